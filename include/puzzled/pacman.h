@@ -1,0 +1,33 @@
+/* Pac-Man with a tongue: the least time in which he can eat the bean.
+ *
+ * Every cost here is in tenths of a second. A step takes 10, or 5 once he has stepped onto the
+ * speed prop. The tongue takes 2 a cell, in a straight line that no obstacle crosses. */
+#ifndef PUZZLED_PACMAN_H
+#define PUZZLED_PACMAN_H
+
+#include "puzzled/result.h"
+#include "puzzled/text.h"
+
+PZ_BEGIN_DECLS
+
+#define PZ_PACMAN_MAX_CELLS 16777216
+
+typedef struct pz_pacman_map pz_pacman_map;
+
+/* Reads `.` ground, `X` obstacle, `P` Pac-Man, `B` bean and `S` prop. NULL on failure. */
+const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text,
+                                    const pz_read_options *options, pz_report *report);
+
+/* The same in two steps, for a text with many maps. The boards point into `text`. */
+bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection);
+const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text *board,
+                                          const pz_read_options *options, pz_report *report);
+
+/* The solution is `lurd` for steps, then one capital for the direction of the tongue. */
+pz_result pz_pacman_solve(pz_budget *budget, const pz_pacman_map *map);
+
+pz_replay pz_pacman_replay(const pz_pacman_map *map, const char *solution);
+
+PZ_END_DECLS
+
+#endif

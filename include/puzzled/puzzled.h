@@ -1,0 +1,10 @@
+/* All of libpuzzled. Start with budget.h, then the header of your puzzle. */
+#ifndef PUZZLED_PUZZLED_H
+#define PUZZLED_PUZZLED_H
+
+#include "puzzled/frogs.h"
+#include "puzzled/grid.h"
+#include "puzzled/pacman.h"
+#include "puzzled/sokoban.h"
+
+#endif

@@ -1,0 +1,56 @@
+/* Sokoban: push every box onto a goal. Everything outside the level's text is wall. */
+#ifndef PUZZLED_SOKOBAN_H
+#define PUZZLED_SOKOBAN_H
+
+#include "puzzled/result.h"
+#include "puzzled/text.h"
+
+PZ_BEGIN_DECLS
+
+#define PZ_SOKOBAN_MAX_SIDE 256
+#define PZ_SOKOBAN_MAX_BOXES 1024
+
+typedef enum { PZ_NOTATION_DETECT, PZ_NOTATION_XSB, PZ_NOTATION_PBF, PZ_NOTATION_HBDW } pz_notation;
+
+typedef struct pz_sokoban_level pz_sokoban_level;
+
+/* Reads a level and checks its rules: one player, a box or more, as many goals. NULL on failure. */
+const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_notation notation,
+                                        const pz_read_options *options, pz_report *report);
+
+/* The same in two steps, for a collection. The boards point into `text`. */
+bool pz_sokoban_find(pz_budget *budget, pz_text text, pz_collection *collection);
+const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_text *board,
+                                              pz_notation notation,
+                                              const pz_read_options *options, pz_report *report);
+
+enum { PZ_SOKOBAN_WALL = 1, PZ_SOKOBAN_BOX = 2, PZ_SOKOBAN_GOAL = 4, PZ_SOKOBAN_PLAYER = 8 };
+
+/* The PZ_SOKOBAN_* flags of a cell; 0 is bare floor. */
+unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell);
+
+/* The number of rows and of columns. */
+pz_pos pz_sokoban_size(const pz_sokoban_level *level);
+pz_notation pz_sokoban_notation(const pz_sokoban_level *level);
+
+typedef enum {
+    PZ_OBJECTIVE_MOVES,
+    PZ_OBJECTIVE_PUSHES, /* with one box, ties go to the fewest moves */
+    PZ_OBJECTIVE_ANY     /* the first solution found; the cost counts its moves */
+} pz_objective;
+
+typedef struct {
+    pz_objective objective;
+} pz_sokoban_options;
+
+/* The solution is LURD: lower case walks, upper case pushes. NULL options minimise moves. */
+pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
+                           const pz_sokoban_options *options);
+
+/* Letter case is ignored. The cost counts moves. */
+pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,
+                            const char *solution);
+
+PZ_END_DECLS
+
+#endif

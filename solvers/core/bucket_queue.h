@@ -1,0 +1,42 @@
+/* A priority queue for small whole priorities: a stack for each. Ties go to the newest entry. */
+#ifndef PZ_CORE_BUCKET_QUEUE_H
+#define PZ_CORE_BUCKET_QUEUE_H
+
+#include "core/arena.h"
+
+typedef PZ_ARRAY(uint32_t) pz_bucket;
+
+/* Start from {0}. */
+typedef struct {
+    PZ_ARRAY(pz_bucket) buckets;
+    size_t lowest; /* no bucket below it holds anything */
+    size_t count;
+} pz_bucket_queue;
+
+static inline bool bucket_queue_push(pz_arena *arena, pz_bucket_queue *queue, size_t priority,
+                                     uint32_t value) {
+    while (queue->buckets.count <= priority) {
+        if (!PZ_APPEND(arena, &queue->buckets, (pz_bucket){0})) {
+            return false;
+        }
+    }
+    if (!PZ_APPEND(arena, &queue->buckets.items[priority], value)) {
+        return false;
+    }
+    queue->lowest = priority < queue->lowest ? priority : queue->lowest;
+    queue->count++;
+    return true;
+}
+
+/* The queue must not be empty. Afterwards `lowest` is the priority of the value. */
+static inline uint32_t bucket_queue_pop(pz_arena *arena, pz_bucket_queue *queue) {
+    pz_bucket *bucket = &queue->buckets.items[queue->lowest];
+    for (; bucket->count == 0; bucket++, queue->lowest++) {
+        pz_release(arena, bucket->items);
+        *bucket = (pz_bucket){0};
+    }
+    queue->count--;
+    return bucket->items[--bucket->count];
+}
+
+#endif

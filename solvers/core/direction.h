@@ -1,0 +1,46 @@
+/* The four directions, in the order of LURD. */
+#ifndef PZ_CORE_DIRECTION_H
+#define PZ_CORE_DIRECTION_H
+
+#include <stdlib.h>
+
+#include "puzzled/common.h"
+
+enum { LEFT, UP, RIGHT, DOWN, DIRECTIONS };
+
+static inline int opposite(int direction) {
+    return direction ^ 2;
+}
+
+static inline char step_letter(int direction) {
+    return "lurd"[direction];
+}
+
+static inline char capital_letter(int direction) {
+    return "LURD"[direction];
+}
+
+/* In either case; -1 for any other character. */
+static inline int direction_of(char letter) {
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        if (letter == step_letter(direction) || letter == capital_letter(direction)) {
+            return direction;
+        }
+    }
+    return -1;
+}
+
+static inline pz_pos neighbour(pz_pos cell, int direction) {
+    return (pz_pos){cell.row + (direction == DOWN) - (direction == UP),
+                    cell.col + (direction == RIGHT) - (direction == LEFT)};
+}
+
+static inline bool same_cell(pz_pos a, pz_pos b) {
+    return a.row == b.row && a.col == b.col;
+}
+
+static inline int manhattan(pz_pos a, pz_pos b) {
+    return abs(a.row - b.row) + abs(a.col - b.col);
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* The positions that a search has seen: records numbered from 0, each a key and the search's own
+ * data. Whole keys are compared, so a hash collision can never spoil a proof. */
+#ifndef PZ_CORE_STATE_TABLE_H
+#define PZ_CORE_STATE_TABLE_H
+
+#include <string.h>
+
+#include "core/arena.h"
+
+#define NO_STATE UINT32_MAX
+
+typedef struct {
+    uint32_t hash;
+    uint32_t id_plus_one; /* 0 in an empty slot */
+} state_slot;
+
+typedef struct {
+    pz_arena *arena;
+    size_t key_words, record_words;
+    PZ_ARRAY(uint64_t) records;
+    uint32_t count;
+    state_slot *slots; /* open addressing, by the top bits of the hash */
+    int slot_bits;
+} pz_state_table;
+
+bool pz_state_table_init(pz_state_table *table, pz_arena *arena, size_t key_words,
+                         size_t data_bytes);
+void pz_state_table_clear(pz_state_table *table);
+
+/* Adds a key that is not in the table, with its data unset. NO_STATE when the budget stops it.
+ * Pointers to records don't survive it. */
+uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t hash);
+
+static inline uint64_t *state_key(const pz_state_table *table, uint32_t id) {
+    return table->records.items + id * table->record_words;
+}
+
+static inline void *state_data(const pz_state_table *table, uint32_t id) {
+    return state_key(table, id) + table->key_words;
+}
+
+static inline uint32_t state_hash(const pz_state_table *table, const uint64_t *key) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < table->key_words; i++) {
+        hash = (hash ^ key[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 32;
+    }
+    return (uint32_t)((hash * UINT64_C(0xD6E8FEB86659FD93)) >> 32);
+}
+
+static inline size_t state_home(const pz_state_table *table, uint32_t hash) {
+    return hash >> (32 - table->slot_bits);
+}
+
+static inline void state_prefetch(const pz_state_table *table, uint32_t hash) {
+    __builtin_prefetch(&table->slots[state_home(table, hash)]);
+}
+
+static inline bool state_has_key(const pz_state_table *table, uint32_t id, const uint64_t *key) {
+    const uint64_t *stored = state_key(table, id);
+    for (size_t i = 0; i < table->key_words; i++) {
+        if (stored[i] != key[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline uint32_t state_find(const pz_state_table *table, const uint64_t *key, uint32_t hash) {
+    size_t mask = ((size_t)1 << table->slot_bits) - 1;
+    for (size_t at = state_home(table, hash); table->slots[at].id_plus_one; at = (at + 1) & mask) {
+        state_slot slot = table->slots[at];
+        if (slot.hash == hash && state_has_key(table, slot.id_plus_one - 1, key)) {
+            return slot.id_plus_one - 1;
+        }
+    }
+    return NO_STATE;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "frogs/ranking.h"
+
+#include "core/budget.h"
+
+enum { MAX_ORDER_BITS = 44 };
+
+typedef struct {
+    int count[MAX_COLOURS];
+} census;
+
+static int bits_for_a_frog(const frog_search *search) {
+    return search->colours > 2 ? 32 - __builtin_clz((unsigned)search->colours - 1) : 1;
+}
+
+static census take_census(const frog_search *search) {
+    census all = {0};
+    for (int cup = 0; cup < search->cups; cup++) {
+        if (cup != search->start.gap) {
+            all.count[search->start.cups[cup] - 1]++;
+        }
+    }
+    return all;
+}
+
+/* The multinomial coefficient, built up a frog at a time so that every division is exact. */
+static uint64_t orders_of(const census *frogs, int colours) {
+    uint64_t orders = 1;
+    uint64_t placed = 0;
+    for (int colour = 0; colour < colours; colour++) {
+        for (int i = 1; i <= frogs->count[colour]; i++) {
+            orders = orders * ++placed / (uint64_t)i;
+        }
+    }
+    return orders;
+}
+
+size_t pz_frogs_count_orders(const frog_search *search) {
+    if ((search->cups - 1) * bits_for_a_frog(search) > MAX_ORDER_BITS) {
+        return 0;
+    }
+    census all = take_census(search);
+    uint64_t orders = orders_of(&all, search->colours);
+    return orders <= UINT32_MAX ? orders : 0;
+}
+
+size_t pz_frogs_ranking_size(const frog_search *search) {
+    return (size_t)2 << search->cups / 2 * bits_for_a_frog(search);
+}
+
+typedef struct {
+    pz_budget *budget;
+    int bits, colours;
+    census left; /* the frogs not yet placed */
+    uint32_t *table;
+    bool high;
+    uint64_t orders_before;
+} half_filler;
+
+/* The place of a half among those with the same frogs, in the order of their values. */
+static uint32_t rank_among_equals(const half_filler *f, uint64_t half, int frogs) {
+    census seen = {0};
+    uint64_t rank = 0;
+    uint64_t orders = 1;
+    for (int placed = 1; placed <= frogs; placed++, half >>= f->bits) {
+        int colour = (int)(half & ((1U << f->bits) - 1));
+        uint64_t lesser = 0;
+        for (int other = 0; other < colour; other++) {
+            lesser += (uint64_t)seen.count[other];
+        }
+        uint64_t same = (uint64_t)++seen.count[colour];
+        rank += orders * lesser / same;
+        orders = orders * (uint64_t)placed / same;
+    }
+    return (uint32_t)rank;
+}
+
+/* Visits, in rising order, just the halves that the frogs at hand can make. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as half a row */
+static bool fill_half(half_filler *f, uint64_t half, int placed, int frogs) {
+    if (placed == frogs) {
+        f->table[half] = f->high ? (uint32_t)f->orders_before : rank_among_equals(f, half, frogs);
+        f->orders_before += f->high ? orders_of(&f->left, f->colours) : 0;
+        return pz_spend(f->budget, 4 * (size_t)frogs);
+    }
+    for (int colour = 0; colour < f->colours; colour++) {
+        if (f->left.count[colour] > 0) {
+            f->left.count[colour]--;
+            if (!fill_half(f, half << f->bits | (uint64_t)colour, placed + 1, frogs)) {
+                return false;
+            }
+            f->left.count[colour]++;
+        }
+    }
+    return true;
+}
+
+static uint32_t *half_table(pz_arena *arena, const frog_search *search, int frogs, bool high) {
+    half_filler f = {.budget = arena->budget,
+                     .bits = bits_for_a_frog(search),
+                     .colours = search->colours,
+                     .left = take_census(search),
+                     .high = high};
+    f.table = PZ_NEW(arena, uint32_t, (size_t)1 << frogs * f.bits);
+    return f.table && fill_half(&f, 0, 0, frogs) ? f.table : NULL;
+}
+
+bool pz_frogs_rank_orders(pz_arena *arena, const frog_search *search, frog_ranking *ranking) {
+    int frogs = search->cups - 1;
+    ranking->bits = bits_for_a_frog(search);
+    ranking->low_bits = frogs / 2 * ranking->bits;
+    ranking->low_rank = half_table(arena, search, frogs / 2, false);
+    ranking->high_offset = half_table(arena, search, frogs - frogs / 2, true);
+    return ranking->low_rank && ranking->high_offset;
+}

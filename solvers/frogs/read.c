@@ -1,0 +1,135 @@
+/* Reads the two rows of a frog puzzle and checks their rules. */
+#include <string.h>
+
+#include "core/budget.h"
+#include "core/lines.h"
+#include "core/report.h"
+#include "frogs/frogs.h"
+
+#define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
+
+static size_t count_cups(pz_text text) {
+    size_t cups = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        cups += text.bytes[i] != ' ' && (text.bytes[i] & 0xC0) != 0x80;
+    }
+    return cups;
+}
+
+static char read_cup(pz_reader *reader, pz_text character, pz_pos cell) {
+    char c = character.bytes[0];
+    if (c != EMPTY_CUP && !is_letter(c)) {
+        pz_character_error(reader, cell, character, ALLOWED);
+        return '?';
+    }
+    if (c != to_upper(c)) {
+        pz_untidy(reader, "letter_case", cell, "in lower case");
+    }
+    return to_upper(c);
+}
+
+/* In faults the start is row 0 and the goal row 1. */
+static const char *read_row(pz_reader *reader, pz_text text, int row) {
+    const char *name = reader->field = row ? "goal" : "start";
+    if (!pz_text_prepare(reader->budget, &text)) {
+        return NULL;
+    }
+    text = reader->options.strict ? text : trim(text);
+    size_t cups = count_cups(text);
+    if (cups > PZ_FROGS_MAX_CUPS) {
+        pz_limit_error(reader, "The %s has %zu cups; the limit is %d.", name, cups, PZ_FROGS_MAX_CUPS);
+        return NULL;
+    }
+    char *letters = PZ_NEW_ZEROED(&reader->budget->kept, char, cups + 1);
+    size_t empty = 0;
+    for (pz_pos cell = {row, 0}; letters && text.size > 0; text = text_after(text, 1)) {
+        if (text.bytes[0] == ' ') {
+            pz_untidy(reader, "spacing", cell, "after a space");
+        } else if ((text.bytes[0] & 0xC0) != 0x80) {
+            letters[cell.col] = read_cup(reader, text, cell);
+            empty += letters[cell.col++] == EMPTY_CUP;
+        }
+    }
+    if (letters && empty != 1) {
+        pz_error(reader, "empty_cup_count", PZ_NO_CELL,
+                 "The %s has %zu empty cups; it needs exactly one, written *.", name, empty);
+    }
+    return letters;
+}
+
+bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
+                        const pz_read_options *options, pz_frogs *frogs, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    frogs->start = read_row(&reader, start, 0);
+    frogs->goal = read_row(&reader, goal, 1);
+    if (!frogs->start || !frogs->goal) {
+        return false;
+    }
+    if (strlen(frogs->start) != strlen(frogs->goal)) {
+        pz_error(&reader, "unequal_rows", PZ_NO_CELL,
+                 "The start has %zu cups and the goal %zu; they must be equally long.",
+                 strlen(frogs->start), strlen(frogs->goal));
+    }
+    return !reader.failed;
+}
+
+typedef struct {
+    pz_text rows[2];
+    size_t count;
+} found_rows;
+
+static void add_row(found_rows *found, pz_text row) {
+    if (found->count < 2) {
+        found->rows[found->count] = row;
+    }
+    found->count++;
+}
+
+static bool has_empty_cup(pz_text text) {
+    return text.size > 0 && memchr(text.bytes, EMPTY_CUP, text.size) != NULL;
+}
+
+/* A line is two rows if it is two words of which neither is a lone cup, as in "*WB WB*" but not
+ * "* W"; with two empty cups, so is "* *". */
+static void add_rows_of_line(found_rows *found, pz_text line) {
+    pz_text rest = line;
+    pz_text first = {0};
+    pz_text second = {0};
+    bool two_words = pz_next_word(&rest, &first) && pz_next_word(&rest, &second) && trim(rest).size == 0;
+    if (two_words && (first.size > 1 || (has_empty_cup(first) && has_empty_cup(second)))) {
+        add_row(found, first);
+        add_row(found, second);
+    } else {
+        add_row(found, line);
+    }
+}
+
+/* Lines with no empty cup are titles, unless the rows are not complete without them. */
+bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options,
+                   pz_frogs *frogs, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    if (!pz_text_prepare(budget, &text)) {
+        return false;
+    }
+    found_rows sure = {0};
+    found_rows all = {0};
+    for (pz_text line; pz_next_line(&text, &line);) {
+        if (!pz_spend(budget, 8)) {
+            return false;
+        }
+        if (trim(line).size > 0 && trim(line).bytes[0] != ';') {
+            add_rows_of_line(&all, line);
+            if (has_empty_cup(line)) {
+                add_rows_of_line(&sure, line);
+            }
+        }
+    }
+    const found_rows *found = sure.count >= 2 && !reader.options.strict ? &sure : &all;
+    if (found->count != 2) {
+        pz_error(&reader, "row_count", PZ_NO_CELL,
+                 "The text must hold two rows, the start and the goal, with a line break or a blank "
+                 "between; it holds %zu. " ALLOWED, found->count);
+        return false;
+    }
+    return pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
+}

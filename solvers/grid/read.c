@@ -1,0 +1,202 @@
+/* Reads a grid from text: rows of digits, or numbers as spreadsheets and numpy save them. */
+#include <string.h>
+
+#include "core/budget.h"
+#include "core/lines.h"
+#include "core/report.h"
+#include "grid/grid.h"
+
+enum { DIGIT_CHUNK = 512 };
+
+/* The values are the characters that stand between cells. */
+typedef enum { EACH_DIGIT = 0, BLANKS = ' ', TABS = '\t', COMMAS = ',', SEMICOLONS = ';' } separator;
+
+static bool holds(pz_text text, char c) {
+    return text.size > 0 && memchr(text.bytes, c, text.size) != NULL;
+}
+
+static separator separator_of(pz_text rows) {
+    if (holds(rows, ';') || holds(rows, ',')) {
+        return holds(rows, ';') ? SEMICOLONS : COMMAS;
+    }
+    if (holds(rows, ' ') || holds(rows, '\t')) {
+        for (pz_text rest = rows, line; pz_next_line(&rest, &line);) {
+            line = trim(line);
+            if (holds(line, ' ') || holds(line, '\t')) {
+                return holds(line, '\t') ? TABS : BLANKS;
+            }
+        }
+    }
+    /* A point can't be a cell, so a text with one is a single column of numbers. */
+    return holds(rows, '.') ? BLANKS : EACH_DIGIT;
+}
+
+static pz_text without_quotes(pz_text cell) {
+    cell = trim(cell);
+    bool quoted = cell.size >= 2 && cell.bytes[0] == '"' && cell.bytes[cell.size - 1] == '"';
+    return quoted ? trim((pz_text){cell.bytes + 1, cell.size - 2}) : cell;
+}
+
+/* Takes the next cell off a row. A separator at the very end opens no cell. */
+static bool next_cell(pz_text *row, separator between, pz_text *cell) {
+    if (between == BLANKS) {
+        return pz_next_word(row, cell);
+    }
+    if (row->size == 0) {
+        return false;
+    }
+    size_t size = 0;
+    for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between); size++) {
+        quoted ^= row->bytes[size] == '"';
+    }
+    *cell = (pz_text){row->bytes, size};
+    *row = text_after(*row, size + (size < row->size));
+    return true;
+}
+
+static bool is_number(pz_text cell, char decimal_mark, double *value) {
+    return cell.size > 0 && pz_text_number(cell, decimal_mark, value) == cell.size;
+}
+
+static void read_cell(pz_grid_builder *builder, pz_text cell, separator between) {
+    double cost = 0;
+    cell = without_quotes(cell);
+    if (cell.size == 0) {
+        pz_grid_add_fault(builder, "empty_cell", "empty");
+    } else if (is_number(cell, '.', &cost) || (between == SEMICOLONS && is_number(cell, ',', &cost))) {
+        pz_grid_add(builder, cost);
+    } else {
+        pz_grid_add_fault(builder, "not_a_number", "not a number");
+    }
+}
+
+static bool read_digits(pz_grid_builder *builder, pz_text row) {
+    while (row.size > 0 && pz_spend(builder->budget, DIGIT_CHUNK / 8)) {
+        uint8_t costs[DIGIT_CHUNK];
+        size_t count = 0;
+        for (; count < row.size && count < DIGIT_CHUNK && is_digit(row.bytes[count]); count++) {
+            costs[count] = (uint8_t)(row.bytes[count] - '0');
+        }
+        pz_grid_add_bytes(builder, costs, count);
+        if (count == 0) {
+            pz_grid_add_fault(builder, "not_a_number", "not a digit");
+            count = pz_text_character_size(row);
+        }
+        row = text_after(row, count ? count : 1);
+    }
+    return row.size == 0;
+}
+
+static bool read_row(pz_grid_builder *builder, pz_text row, separator between) {
+    if (between == EACH_DIGIT) {
+        return read_digits(builder, row) && pz_grid_end_row(builder);
+    }
+    for (pz_text cell; next_cell(&row, between, &cell);) {
+        read_cell(builder, cell, between);
+        if (!pz_spend(builder->budget, 8)) {
+            return false;
+        }
+    }
+    return pz_grid_end_row(builder);
+}
+
+static bool is_any_separator(char c) {
+    return is_blank(c) || c == ',' || c == ';';
+}
+
+/* Spreadsheets save an empty row as its separators alone. */
+static bool is_empty_row(pz_text line) {
+    size_t at = 0;
+    while (at < line.size && (is_any_separator(line.bytes[at]) || line.bytes[at] == '"')) {
+        at++;
+    }
+    return at == line.size;
+}
+
+/* A title holds no number. A number beside words, as in "Floor 2", is too easily a mistyped row,
+ * unless the line is marked as a comment the way numpy marks its header. */
+static bool is_title(pz_text line) {
+    line = trim(line);
+    if (line.size > 1 && line.bytes[0] == '#' && (line.bytes[1] == ' ' || is_letter(line.bytes[1]))) {
+        return true;
+    }
+    for (size_t at = 0, start = 0; at <= line.size; at++) {
+        if (at == line.size || is_any_separator(line.bytes[at])) {
+            pz_text word = without_quotes((pz_text){line.bytes + start, at - start});
+            double number = 0;
+            if (pz_text_number(word, '.', &number) > 0) {
+                return false;
+            }
+            start = at + 1;
+        }
+    }
+    return true;
+}
+
+static bool skip_titles(pz_reader *reader, pz_text *text) {
+    pz_text rest = *text;
+    size_t number = 1;
+    for (pz_text line; pz_next_line(&rest, &line) && is_title(line); *text = rest, number++) {
+        if (reader->options.strict && !is_empty_row(line)) {
+            pz_error(reader, "stray_text", PZ_NO_CELL,
+                     "Line %zu holds no number, which strict reading refuses.", number);
+            return false;
+        }
+        if (!pz_spend(reader->budget, 8 + line.size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pz_text row_content(pz_text line, separator between) {
+    return between == EACH_DIGIT ? trim(line) : trim_end(line);
+}
+
+static size_t count_cells(pz_budget *budget, pz_text row, separator between) {
+    size_t count = 0;
+    if (between == EACH_DIGIT) {
+        for (size_t i = 0; i < row.size; i++) {
+            count += (row.bytes[i] & 0xC0) != 0x80;
+        }
+        return count;
+    }
+    for (pz_text cell; next_cell(&row, between, &cell) && pz_spend(budget, 2);) {
+        count++;
+    }
+    return count;
+}
+
+/* Blank lines between rows are skipped, but an empty row of separators counts unless it trails. */
+static bool measure(pz_budget *budget, pz_text text, separator between, size_t *rows, size_t *cols) {
+    size_t lines = 0;
+    for (pz_text line; pz_next_line(&text, &line) && pz_spend(budget, 8);) {
+        pz_text row = row_content(line, between);
+        *cols = lines == 0 ? count_cells(budget, row, between) : *cols;
+        lines += row.size > 0;
+        *rows = is_empty_row(row) ? *rows : lines;
+    }
+    return !pz_budget_expired(budget);
+}
+
+const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
+                            pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    if (!pz_text_prepare(budget, &text) || (!reader.options.rows_only && !skip_titles(&reader, &text))) {
+        return NULL;
+    }
+    separator between = separator_of(text);
+    size_t rows = 0;
+    size_t cols = 0;
+    pz_grid_builder builder;
+    if (!measure(budget, text, between, &rows, &cols) || !pz_grid_begin(&builder, budget, rows, cols, report)) {
+        return NULL;
+    }
+    for (pz_text line; builder.row < rows && pz_next_line(&text, &line);) {
+        pz_text row = row_content(line, between);
+        if (row.size > 0 ? !read_row(&builder, row, between) : !pz_spend(budget, 8)) {
+            return NULL;
+        }
+    }
+    return pz_grid_finish(&builder);
+}

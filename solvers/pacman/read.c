@@ -1,0 +1,101 @@
+/* Reads a Pac-Man map and checks its rules. */
+#include "core/board_text.h"
+#include "core/budget.h"
+#include "pacman/map.h"
+
+static const board_alphabet ALPHABET = {
+    .symbols = ".XPBS",
+    .help = "A map has '.' for ground, 'X' an obstacle, 'P' Pac-Man, 'B' the bean and 'S' the speed prop.",
+    .wall = 'X',
+    .any_case = true,
+};
+
+static const board_limit LIMIT = {PZ_PACMAN_MAX_CELLS, PZ_PACMAN_MAX_CELLS, "16777216 cells"};
+
+typedef struct {
+    size_t count;
+    pz_pos first, second;
+} sightings;
+
+static void sight(sightings *seen, pz_pos cell) {
+    if (++seen->count <= 2) {
+        *(seen->count == 1 ? &seen->first : &seen->second) = cell;
+    }
+}
+
+static int the_only(pz_reader *reader, const pz_frame *frame, const sightings *seen, const char *code,
+                    const char *name, bool needed) {
+    if (seen->count == 0 && needed) {
+        pz_error(reader, code, PZ_NO_CELL, "The map has no %s; it needs exactly one.", name);
+    } else if (seen->count > 1) {
+        pz_error(reader, code, seen->second,
+                 "The map has a %s at [%d, %d] and another at [%d, %d]; it may have only one.", name,
+                 seen->first.row, seen->first.col, seen->second.row, seen->second.col);
+    }
+    return seen->count ? frame_index(frame, seen->first) : NO_PROP;
+}
+
+static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map *map) {
+    sightings pacmen = {0};
+    sightings beans = {0};
+    sightings props = {0};
+    const char *symbol = board->cells;
+    for (pz_pos at = {0, 0}; at.row < board->rows; at.row++) {
+        for (at.col = 0; at.col < board->cols; at.col++, symbol++) {
+            map->open[frame_index(&map->frame, at)] = *symbol && *symbol != 'X';
+            if (*symbol == 'P' || *symbol == 'B' || *symbol == 'S') {
+                sight(*symbol == 'P' ? &pacmen : *symbol == 'B' ? &beans : &props, at);
+            }
+        }
+        if (!pz_spend(reader->budget, (size_t)board->cols)) {
+            return false;
+        }
+    }
+    map->pacman = the_only(reader, &map->frame, &pacmen, "pacman_count", "Pac-Man (P)", true);
+    map->bean = the_only(reader, &map->frame, &beans, "bean_count", "bean (B)", true);
+    map->prop = the_only(reader, &map->frame, &props, "prop_count", "speed prop (S)", false);
+    return true;
+}
+
+static const pz_pacman_map *build_map(pz_reader *reader, const board_cells *board) {
+    if (board->ragged && reader->options.strict) {
+        pz_error(reader, "ragged_rows", PZ_NO_CELL,
+                 "The rows differ in length, which strict reading refuses.");
+    } else if (board->ragged) {
+        pz_warn(reader, "ragged_rows", "The rows differ in length; what is missing is obstacle.");
+    }
+    pz_pacman_map *map = PZ_NEW(&reader->budget->kept, pz_pacman_map, 1);
+    if (!map) {
+        return NULL;
+    }
+    map->frame = frame_around(board->rows, board->cols);
+    map->open = PZ_NEW_ZEROED(&reader->budget->kept, uint8_t, (size_t)map->frame.size);
+    return map->open && fill_map(reader, board, map) && !reader->failed ? map : NULL;
+}
+
+const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text *board,
+                                          const pz_read_options *options, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    pz_arena scratch = pz_arena_open(budget);
+    board_cells cells;
+    const pz_pacman_map *map = NULL;
+    if (pz_read_cells(&reader, &scratch, board, &ALPHABET, &LIMIT, &cells)) {
+        map = build_map(&reader, &cells);
+    }
+    pz_arena_close(&scratch);
+    return map;
+}
+
+bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection) {
+    return pz_find_boards(budget, text, &ALPHABET, 1, collection);
+}
+
+const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text,
+                                    const pz_read_options *options, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    pz_board_text board;
+    if (!pz_pick_board(&reader, text, &ALPHABET, 1, &board)) {
+        return NULL;
+    }
+    return pz_pacman_read_board(budget, &board, options, report);
+}
