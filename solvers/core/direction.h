@@ -39,6 +39,14 @@ static inline bool same_cell(pz_pos a, pz_pos b) {
     return a.row == b.row && a.col == b.col;
 }
 
+static inline int min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
 static inline int manhattan(pz_pos a, pz_pos b) {
     return abs(a.row - b.row) + abs(a.col - b.col);
 }

@@ -55,9 +55,6 @@ const pz_pos *pz_walk(pz_budget *budget, pz_pos start, const char *letters, size
     }
     path[0] = start;
     for (size_t i = 0; i < count; i++) {
-        if (!pz_spend(budget, 1)) {
-            return NULL;
-        }
         path[i + 1] = neighbour(path[i], direction_of(letters[i]));
     }
     return path;

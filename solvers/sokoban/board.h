@@ -1,0 +1,152 @@
+/* The floor of a level as the many-box engines see it, and sets of its cells.
+ *
+ * The floor is cut into tiles of 8 by 8 cells, and a set has a word for each, so that a whole tile
+ * takes a step in a few shifts. A cell is its tile times 64 plus its bit. One spare tile, which no
+ * set ever has a cell in, stands for everything off the board. */
+#ifndef PZ_SOKOBAN_BOARD_H
+#define PZ_SOKOBAN_BOARD_H
+
+#include "sokoban/level.h"
+
+enum { TILE_SIDE = 8, TILE_CELLS = 64, NO_CELL = -1 };
+
+typedef struct {
+    const pz_sokoban_level *level;
+    int tiles;                 /* the spare one has this number */
+    int (*beside)[DIRECTIONS]; /* by tile */
+    int (*next)[DIRECTIONS];   /* by cell */
+    pz_pos origin;             /* of tile 0 in the level */
+    int tiles_across;
+
+    /* What the player could reach were there no boxes. The rest of the level plays no part. */
+    uint64_t *floor, *goals, *boxes;
+    int player, box_count, floor_count;
+} board;
+
+bool pz_board_open(board *b, pz_arena *arena, const pz_sokoban_level *level);
+
+pz_pos pz_board_pos(const board *b, int cell);
+
+/* NO_CELL unless it is on the board's floor. */
+int pz_board_cell(const board *b, pz_pos pos);
+
+static inline size_t set_words(const board *b) {
+    return (size_t)b->tiles + 1;
+}
+
+/* The size of a table with an entry for each cell. */
+static inline size_t cell_count(const board *b) {
+    return set_words(b) * TILE_CELLS;
+}
+
+/* A set on the stack, at most 8 KiB. Its cells are unset. */
+#define CELL_SET(name, b)                                                                          \
+    uint64_t name[set_words(b)];                                                                   \
+    (name)[(b)->tiles] = 0
+
+static inline uint64_t *set_new(pz_arena *arena, const board *b) {
+    return PZ_NEW_ZEROED(arena, uint64_t, set_words(b));
+}
+
+static inline uint64_t bit_of(int cell) {
+    return UINT64_C(1) << (cell & 63);
+}
+
+static inline bool has(const uint64_t *set, int cell) {
+    return set[cell >> 6] >> (cell & 63) & 1;
+}
+
+static inline void set_add(uint64_t *set, int cell) {
+    set[cell >> 6] |= bit_of(cell);
+}
+
+static inline void set_remove(uint64_t *set, int cell) {
+    set[cell >> 6] &= ~bit_of(cell);
+}
+
+static inline void set_flip(uint64_t *set, int cell) {
+    set[cell >> 6] ^= bit_of(cell);
+}
+
+/* Gives each word of a set the value of an expression in `tile`. */
+#define SET_EACH(b, set, word)                                                                     \
+    for (int tile = 0, tiles_ = (b)->tiles; tile < tiles_; tile++) {                               \
+        (set)[tile] = (word);                                                                      \
+    }
+
+/* Visits the cells of the set whose words are an expression in `tile`. Leave it only by return. */
+#define FOR_EACH_CELL(cell, b, word)                                                               \
+    for (int tile = 0, cell = 0; tile < (b)->tiles; tile++)                                        \
+        for (uint64_t left_ = (word);                                                              \
+             left_ && ((cell) = tile * TILE_CELLS + __builtin_ctzll(left_), true); left_ &= left_ - 1)
+
+static inline int first_cell(const board *b, const uint64_t *set) {
+    FOR_EACH_CELL(cell, b, set[tile]) {
+        return cell;
+    }
+    return NO_CELL;
+}
+
+static inline int set_size(const board *b, const uint64_t *set) {
+    int size = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        size += __builtin_popcountll(set[tile]);
+    }
+    return size;
+}
+
+static inline bool set_within(const board *b, const uint64_t *part, const uint64_t *whole) {
+    uint64_t outside = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        outside |= part[tile] & ~whole[tile];
+    }
+    return !outside;
+}
+
+static inline bool sets_meet(const board *b, const uint64_t *one, const uint64_t *other) {
+    uint64_t shared = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        shared |= one[tile] & other[tile];
+    }
+    return shared != 0;
+}
+
+#define LEFT_COLUMN UINT64_C(0x0101010101010101)
+#define RIGHT_COLUMN UINT64_C(0x8080808080808080)
+
+/* The cells of a tile from which 1 or 2 steps in a direction lead into the set. */
+static inline uint64_t steps_into(const board *b, const uint64_t *set, int tile, int direction, int steps) {
+    uint64_t own = set[tile];
+    uint64_t other = set[b->beside[tile][direction]];
+    uint64_t left_edge = LEFT_COLUMN * (steps == 1 ? 1 : 3);
+    uint64_t right_edge = left_edge << (TILE_SIDE - steps);
+    switch (direction) {
+    case LEFT:
+        return (own << steps & ~left_edge) | (other >> (TILE_SIDE - steps) & left_edge);
+    case RIGHT:
+        return (own >> steps & ~right_edge) | (other << (TILE_SIDE - steps) & right_edge);
+    case UP:
+        return own << TILE_SIDE * steps | other >> (TILE_CELLS - TILE_SIDE * steps);
+    default:
+        return own >> TILE_SIDE * steps | other << (TILE_CELLS - TILE_SIDE * steps);
+    }
+}
+
+/* The cells of a tile that have a neighbour in the set. */
+static inline uint64_t touching(const board *b, const uint64_t *set, int tile) {
+    return steps_into(b, set, tile, LEFT, 1) | steps_into(b, set, tile, RIGHT, 1) |
+           steps_into(b, set, tile, UP, 1) | steps_into(b, set, tile, DOWN, 1);
+}
+
+/* The same, looking at one tile alone. */
+static inline uint64_t touching_in_tile(uint64_t cells) {
+    return (cells << 1 & ~LEFT_COLUMN) | (cells >> 1 & ~RIGHT_COLUMN) | cells << TILE_SIDE | cells >> TILE_SIDE;
+}
+
+/* Sets `region` to the cells of `open` that can be walked to from `from`, one of them. */
+void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region);
+
+/* The parts that `open` falls into. */
+int pz_count_regions(const board *b, const uint64_t *open);
+
+#endif

@@ -1,0 +1,38 @@
+/* Everywhere that one box can be taken while the others stay put, by the fewest pushes. */
+#ifndef PZ_SOKOBAN_BOX_PATHS_H
+#define PZ_SOKOBAN_BOX_PATHS_H
+
+#include "sokoban/position.h"
+
+/* A cell for the box, with the sides of it that the player can then reach. */
+typedef struct {
+    int cell, pushes;
+    int previous;      /* the stop before; the first stop is where the box stands */
+    uint8_t direction; /* of the push from there */
+    uint8_t sides;     /* a bit for each */
+} box_stop;
+
+typedef struct {
+    pz_budget *budget;
+    box_stop *stops; /* in order of pushes */
+    int count;
+    uint8_t *sides_seen; /* by cell; zeros between searches */
+} box_paths;
+
+/* Narrows a search. Start from {0}. */
+typedef struct {
+    const int *price;     /* by stance: allow only pushes that lower it by 1 */
+    const uint64_t *ends; /* end at the first stop that is on one of these cells */
+    int max_pushes;       /* 0 for any number */
+} path_limits;
+
+bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b);
+
+/* `p` needs its region. True if it came to one of the `ends`: that is then the last stop. */
+bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box, path_limits limits);
+
+static inline int player_at_stop(const way *w, const box_stop *stop) {
+    return stand_for(w, stop->cell, stop->direction);
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* The many-box engines. docs/sokoban.md tells how they work together. */
+#ifndef PZ_SOKOBAN_ENGINES_H
+#define PZ_SOKOBAN_ENGINES_H
+
+#include "core/result.h"
+#include "sokoban/task.h"
+
+extern const engine pz_least_pushes, pz_least_moves;
+
+/* Gives the engines turns until the task is settled, the budget stops it, or all have retired. */
+void pz_take_turns(task *t);
+
+/* Looks for a plain reason why the level can't be solved. True if that settles `result`. */
+bool pz_diagnose(task *t, pz_result *result);
+
+/* pz_sokoban_solve with only some of the USE_* parts. */
+pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective, unsigned parts);
+
+#endif

@@ -1,0 +1,17 @@
+#include "sokoban/layers.h"
+
+bool pz_open_next_layer(layers *l) {
+    do {
+        l->estimate++;
+    } while (l->later.items[l->estimate].count == 0);
+    pending_list *layer = &l->later.items[l->estimate];
+    for (size_t i = 0; i < layer->count; i++) {
+        if (!add_to_list(l->arena, &l->ranks, layer->items[i].rank, layer->items[i]) || !pz_spend(l->arena->budget, 1)) {
+            return false;
+        }
+    }
+    pz_release(l->arena, layer->items);
+    *layer = (pending_list){0};
+    l->best_rank = 0;
+    return true;
+}

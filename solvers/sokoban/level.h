@@ -1,0 +1,32 @@
+/* A level as it was written, and its notations. */
+#ifndef PZ_SOKOBAN_LEVEL_H
+#define PZ_SOKOBAN_LEVEL_H
+
+#include "core/board_text.h"
+#include "core/frame.h"
+#include "puzzled/sokoban.h"
+
+struct pz_sokoban_level {
+    pz_frame frame;
+    uint8_t *cells; /* PZ_SOKOBAN_* flags. The frame, and what short rows leave out, is wall */
+    int player, box_count;
+    pz_notation notation;
+};
+
+bool pz_all_boxes_on_goals(const pz_sokoban_level *level);
+
+enum { NOTATION_COUNT = 3 };
+
+/* In the order of pz_notation, from PZ_NOTATION_XSB. */
+extern const board_alphabet pz_sokoban_alphabets[NOTATION_COUNT];
+
+static inline const board_alphabet *alphabet_of(pz_notation notation) {
+    return &pz_sokoban_alphabets[notation - PZ_NOTATION_XSB];
+}
+
+pz_notation pz_detect_notation(const pz_board_text *board);
+
+/* The flags of each character of a notation. NUL is wall, and a bad character too. */
+void pz_notation_flags(pz_notation notation, uint8_t flags_of[256]);
+
+#endif

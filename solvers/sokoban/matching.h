@@ -1,0 +1,53 @@
+/* The cheapest pairing of boxes with targets: a lower bound on what is left to do, and a proof that
+ * the position is dead when there is none. Keeps both optima.
+ *
+ * It remembers the last position it was asked about, and repairs only the boxes that differ. */
+#ifndef PZ_SOKOBAN_MATCHING_H
+#define PZ_SOKOBAN_MATCHING_H
+
+#include "sokoban/distances.h"
+
+/* No true sum comes near it: 1,024 boxes at 65,534 each. */
+enum { NO_MATCHING = 1 << 28 };
+
+typedef struct {
+    const board *board;
+    pz_budget *budget;
+    int size;
+    uint64_t *boxes;
+
+    /* By slot; each box has one. */
+    int *cell_in, *column_of;
+    const distance **row_in;
+    int *slot_of; /* by cell */
+
+    /* By column. A box's *price* is the least of its distances less these worths, and each box is
+     * paired with a target that gives its price. So the bound is the sum of prices and worths. */
+    int *worth, *slot_in;
+
+    int *slack, *reached_by, *columns; /* for repairs */
+} matching;
+
+bool pz_matching_open(matching *m, pz_arena *arena, const way *w);
+
+/* The bound, or NO_MATCHING. It is also NO_MATCHING once the budget has expired. */
+int pz_match(matching *m, const distances *table, const uint64_t *boxes, int player);
+
+/* The price of a row; at least NO_MATCHING / 2 if it reaches no target. */
+static inline int price_of(const int *worth, const distance *row, int size) {
+    int price = NO_MATCHING;
+    for (int column = 0; column < size; column++) {
+        int net = row[column] == UNREACHABLE ? NO_MATCHING : row[column] - worth[column];
+        price = min_int(price, net);
+    }
+    return price;
+}
+
+/* At the least, how the bound of the position just matched changes if `box` gets another row. */
+static inline int least_change(const matching *m, int box, const distance *row) {
+    int slot = m->slot_of[box];
+    int column = m->column_of[slot];
+    return price_of(m->worth, row, m->size) - (m->row_in[slot][column] - m->worth[column]);
+}
+
+#endif

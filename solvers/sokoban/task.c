@@ -1,0 +1,101 @@
+/* Turns the states of a search into pushes, and keeps the best solution. */
+#include "sokoban/task.h"
+
+/* The stop at which the one box that differs stands as it does in `after`. */
+static const box_stop *find_move(task *t, const way *w, const position *before, const position *after) {
+    const board *b = w->board;
+    FOR_EACH_CELL(box, b, before->boxes[tile] & ~after->boxes[tile]) {
+        CELL_SET(ends, b);
+        SET_EACH(b, ends, after->boxes[tile] & ~before->boxes[tile])
+        /* Most moves are one push, and then the rest of the floor need not be searched. */
+        for (int max_pushes = 1; max_pushes >= 0; max_pushes--) {
+            pz_find_box_paths(&t->paths, w, before, box, (path_limits){.max_pushes = max_pushes});
+            for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count; stop++) {
+                if (has(ends, stop->cell) && has(after->region, player_at_stop(w, stop))) {
+                    return stop;
+                }
+            }
+        }
+    }
+    return NULL;
+}
+
+/* A box may also go out and come back, to let the player through. */
+static const box_stop *find_round_trip(task *t, const way *w, const position *before, const position *after) {
+    const board *b = w->board;
+    FOR_EACH_CELL(box, b, before->boxes[tile] & touching(b, after->region, tile)) {
+        pz_find_box_paths(&t->paths, w, before, box, (path_limits){0});
+        for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count; stop++) {
+            if (stop->cell == box && has(after->region, player_at_stop(w, stop))) {
+                return stop;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Last step first. A pull is added as the push that undoes it. */
+static bool add_steps(task *t, const way *w, const box_stop *stop, push_list *pushes) {
+    const board *b = w->board;
+    for (; stop != t->paths.stops; stop = t->paths.stops + stop->previous) {
+        int box = w->pulls ? stop->cell : t->paths.stops[stop->previous].cell;
+        push p = {frame_index(&b->level->frame, pz_board_pos(b, box)), w->pulls ? opposite(stop->direction) : stop->direction};
+        if (!PZ_APPEND(t->arena, pushes, p)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void load_state(const way *w, const pz_state_table *table, uint32_t id, position *p) {
+    unpack_key(w, state_key(table, id), p);
+    pz_flood(w->board, p->open, p->player, p->region);
+}
+
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, push_list *pushes) {
+    POSITION(before, w->board);
+    POSITION(after, w->board);
+    size_t first = pushes->count;
+    for (uint32_t parent = 0; (parent = ((const lineage *)state_data(table, id))->parent) != NO_STATE; id = parent) {
+        load_state(w, table, parent, &before);
+        load_state(w, table, id, &after);
+        const box_stop *stop = set_within(w->board, before.boxes, after.boxes) ? find_round_trip(t, w, &before, &after)
+                                                                               : find_move(t, w, &before, &after);
+        if (!stop || !add_steps(t, w, stop, pushes)) {
+            return false;
+        }
+    }
+    if (!w->pulls && pushes->count > first) {
+        push_list added = {pushes->items + first, pushes->count - first, 0};
+        PZ_REVERSE(&added)
+    }
+    return true;
+}
+
+static int cost_of(task *t, const push_list *pushes) {
+    if (t->objective == PZ_OBJECTIVE_PUSHES) {
+        return (int)pushes->count;
+    }
+    const char *lurd = pz_write_lurd(t->walker, pushes);
+    int moves = lurd ? (int)strlen(lurd) : NO_SOLUTION;
+    pz_budget_release(t->budget, (char *)lurd);
+    return moves;
+}
+
+bool pz_offer_pushes(task *t, push_list *pushes) {
+    int cost = cost_of(t, pushes);
+    if (cost < t->cost) {
+        push_list beaten = t->best;
+        t->best = *pushes;
+        t->cost = cost;
+        *pushes = beaten;
+    }
+    pz_release(t->arena, pushes->items);
+    *pushes = (push_list){0};
+    return cost != NO_SOLUTION;
+}
+
+bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t id) {
+    push_list pushes = {0};
+    return pz_trace_pushes(t, w, table, id, &pushes) && pz_offer_pushes(t, &pushes);
+}

@@ -1,0 +1,84 @@
+/* One many-box solve: what its engines share, and what they have found between them. */
+#ifndef PZ_SOKOBAN_TASK_H
+#define PZ_SOKOBAN_TASK_H
+
+#include "core/budget.h"
+#include "sokoban/box_paths.h"
+#include "sokoban/walker.h"
+
+/* The parts of the solver. Tests switch them off, to hold each against a search without it. */
+enum {
+    USE_FORWARD = 1 << 0,
+    USE_BACKWARD = 1 << 1,
+    USE_FREEZE = 1 << 2,
+    USE_FIXED_BOXES = 1 << 3,
+    USE_PI_CORRALS = 1 << 4,
+    USE_CORRAL_SEARCH = 1 << 5,
+    USE_PAIRS = 1 << 6,
+    USE_WALK_BOUND = 1 << 7,
+    USE_TANGLE_BOUND = 1 << 8,
+    USE_DELIVERIES = 1 << 9,
+    USE_FEATURES = 1 << 10,
+    USE_OPTIMISER = 1 << 11,
+    USE_SHORT_TRIAL = 1 << 12, /* without it, the costly parts start at once */
+    USE_EVERYTHING = (1 << 13) - 1
+};
+
+/* As a cost: no solution is known. As a bound: there is none. */
+enum { NO_SOLUTION = INT32_MAX };
+
+typedef struct {
+    pz_arena *arena;
+    pz_budget *budget;
+    pz_objective objective;
+    unsigned parts;
+    ways ways;
+    walker *walker;
+    box_paths paths;
+
+    int lower_bound, cost; /* by the objective */
+    push_list best;
+} task;
+
+static inline bool is_settled(const task *t) {
+    return t->lower_bound >= t->cost || (t->objective == PZ_OBJECTIVE_ANY && t->cost != NO_SOLUTION);
+}
+
+static inline void raise_bound(task *t, int bound) {
+    t->lower_bound = max_int(t->lower_bound, min_int(bound, t->cost));
+    if (t->lower_bound != NO_SOLUTION) {
+        pz_prove_bound(t->budget, t->lower_bound);
+    }
+}
+
+/* How an engine's turn ended. A retired engine has done what it can, or the budget refused it. */
+typedef enum { TURN_OVER, RETIRED } turn_end;
+
+/* A search that can be run a turn at a time. Its memory is all in the arena it was opened with. */
+typedef struct {
+    void *(*open)(task *t, pz_arena *arena, const way *w);
+    /* Works until pz_work_done reaches `until`, or the task is settled. */
+    turn_end (*run)(void *self, int64_t until);
+} engine;
+
+static inline bool turn_goes_on(const task *t, int64_t until) {
+    return pz_work_done(t->budget) < until && !is_settled(t);
+}
+
+/* The data of a state in an engine's table must start with this. A start has NO_STATE. */
+typedef struct {
+    uint32_t parent;
+} lineage;
+
+/* Adds the pushes that lead to a state, each of whose ancestors differs from the next in one box.
+ * Those of a backward search come out turned round, as they lead from it to the goals. */
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, push_list *pushes);
+
+/* Keeps the solution if it is the best so far, and releases it if not. False if the budget stops
+ * it. The list must be in the task's arena. */
+bool pz_offer_pushes(task *t, push_list *pushes);
+
+/* The two together, for a state that ends its way. */
+bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t id);
+
+#endif

@@ -1,0 +1,60 @@
+/* A level can be solved forward, by pushing the boxes to the goals, or backward, by pulling them
+ * from the goals to where they started. A way is one of the two, so that one engine serves both. */
+#ifndef PZ_SOKOBAN_WAY_H
+#define PZ_SOKOBAN_WAY_H
+
+#include "sokoban/sides.h"
+
+typedef struct {
+    const board *board;
+    const sides *sides; /* of the bare floor */
+    bool pulls;
+    const uint64_t *sources, *targets; /* of the boxes */
+
+    /* Where a lone box could get from a source, and go on to a target. No solution has a box
+     * anywhere else: the other cells are the dead squares. */
+    const uint64_t *live;
+    uint64_t *movable[DIRECTIONS]; /* live cells from which walls let a box move to a live one */
+
+    /* The live cells, numbered from 0. */
+    int square_count;
+    const int *square_of, *cell_of;
+} way;
+
+/* Where the player stands to move a box in a direction, and where that leaves him. */
+static inline int stand_for(const way *w, int box, int direction) {
+    return w->board->next[box][w->pulls ? direction : opposite(direction)];
+}
+
+static inline int player_after(const way *w, int box, int direction) {
+    return w->pulls ? w->board->next[w->board->next[box][direction]][direction] : box;
+}
+
+/* The boxes of a tile that have room to move in a direction, wherever the player is. */
+static inline uint64_t with_room(const way *w, const uint64_t *boxes, int tile, int direction) {
+    const board *b = w->board;
+    uint64_t in_the_way = w->pulls ? steps_into(b, boxes, tile, direction, 2)
+                                   : steps_into(b, boxes, tile, opposite(direction), 1);
+    return boxes[tile] & w->movable[direction][tile] & ~(in_the_way | steps_into(b, boxes, tile, direction, 1));
+}
+
+/* Those that a player in `region` can move. */
+static inline uint64_t within_reach(const way *w, const uint64_t *boxes, const uint64_t *region, int tile,
+                                    int direction) {
+    int side = w->pulls ? direction : opposite(direction);
+    return with_room(w, boxes, tile, direction) & steps_into(w->board, region, tile, side, 1);
+}
+
+/* Both ways through a board, with what they share. */
+typedef struct {
+    board board;
+    sides sides;
+    uint64_t *reaches_goal; /* the cells from which a lone box can be pushed to a goal */
+    uint64_t *reached;      /* those that a lone box can be pushed to from where one starts */
+    way forward, backward;
+} ways;
+
+/* The ways point into `both`, so it must stay where it is. */
+bool pz_ways_open(ways *both, pz_arena *arena, const pz_sokoban_level *level);
+
+#endif
