@@ -28,13 +28,21 @@ static inline bool bucket_queue_push(pz_arena *arena, pz_bucket_queue *queue, si
     return true;
 }
 
-/* The queue must not be empty. Afterwards `lowest` is the priority of the value. */
-static inline uint32_t bucket_queue_pop(pz_arena *arena, pz_bucket_queue *queue) {
-    pz_bucket *bucket = &queue->buckets.items[queue->lowest];
-    for (; bucket->count == 0; bucket++, queue->lowest++) {
+/* Moves `lowest` up to the first bucket that holds anything, and returns whether it had to. The
+ * queue must not be empty. */
+static inline bool bucket_queue_advance(pz_arena *arena, pz_bucket_queue *queue) {
+    size_t before = queue->lowest;
+    for (pz_bucket *bucket = &queue->buckets.items[before]; bucket->count == 0; bucket++, queue->lowest++) {
         pz_release(arena, bucket->items);
         *bucket = (pz_bucket){0};
     }
+    return queue->lowest != before;
+}
+
+/* The queue must not be empty. Afterwards `lowest` is the priority of the value. */
+static inline uint32_t bucket_queue_pop(pz_arena *arena, pz_bucket_queue *queue) {
+    bucket_queue_advance(arena, queue);
+    pz_bucket *bucket = &queue->buckets.items[queue->lowest];
     queue->count--;
     return bucket->items[--bucket->count];
 }

@@ -111,6 +111,13 @@ static inline bool sets_meet(const board *b, const uint64_t *one, const uint64_t
     return shared != 0;
 }
 
+/* A bit for each direction in which the cell's neighbour is in the set. */
+static inline unsigned sides_in(const board *b, const uint64_t *set, int cell) {
+    const int *next = b->next[cell];
+    return (unsigned)has(set, next[LEFT]) << LEFT | (unsigned)has(set, next[UP]) << UP |
+           (unsigned)has(set, next[RIGHT]) << RIGHT | (unsigned)has(set, next[DOWN]) << DOWN;
+}
+
 #define LEFT_COLUMN UINT64_C(0x0101010101010101)
 #define RIGHT_COLUMN UINT64_C(0x8080808080808080)
 

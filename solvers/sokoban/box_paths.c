@@ -9,12 +9,6 @@ bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b) {
     return paths->stops && paths->sides_seen;
 }
 
-static inline unsigned sides_in(const board *b, const uint64_t *set, int cell) {
-    const int *next = b->next[cell];
-    return (unsigned)has(set, next[LEFT]) << LEFT | (unsigned)has(set, next[UP]) << UP |
-           (unsigned)has(set, next[RIGHT]) << RIGHT | (unsigned)has(set, next[DOWN]) << DOWN;
-}
-
 static inline unsigned turned(unsigned sides, int quarters) {
     return (sides << quarters | sides >> (DIRECTIONS - quarters)) & 15;
 }

@@ -1,32 +1,55 @@
-/* The fewest moves: A* in which a step is a walk and one push or pull.
+/* The fewest moves: a search from both ends that meets in the middle.
  *
- * The player's very cell is part of a state, and nothing may be pruned but dead positions: the order
- * of the pushes is just what decides the walking. */
+ * A state is the boxes and the player's very cell just after a push. Forward, a step is a walk and
+ * a push; backward it is a pull and a walk. Nothing may be pruned but dead positions, as the order
+ * of the pushes is just what decides the walking.
+ *
+ * Each side has a consistent bound on the moves to its far end. The *lead* of a state is the forward
+ * bound less the backward one. Forward, states are taken in order of twice their moves plus their
+ * lead, and backward of twice their moves less it, which is Dijkstra's order on reweighted steps
+ * (Ikeda and others, 1994). So the two sides' lowest ranks add up to at most twice the cost of any
+ * solution that has not been met yet. */
 #include "core/bucket_queue.h"
-#include "sokoban/bound.h"
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
+#include "sokoban/matching.h"
+#include "sokoban/ring_walk.h"
+
+enum { FORWARD, BACKWARD, SIDES, UNREACHED = INT32_MAX };
 
 typedef struct {
-    lineage lineage;
-    uint32_t moves : 31, closed : 1;
+    uint32_t parent[SIDES];
+    struct {
+        uint32_t moves : 31, closed : 1;
+    } by[SIDES];
 } node;
+
+typedef struct {
+    const way *way;
+    const int *height; /* see distances.h */
+    int last_height;   /* of the cell where the player ends */
+    distances distances;
+    matching matching;
+    int matched; /* the matching of the position at hand */
+    pz_bucket_queue open;
+    int first_rank; /* what the queue's priorities count from */
+} side;
 
 /* Children are listed first and looked up afterwards, so that their cache misses overlap. */
 typedef struct {
-    int box, direction, moves;
+    int box, direction; /* of a push */
+    int player, moves;
     uint32_t hash;
 } child;
 
 typedef struct {
     task *task;
     pz_arena *arena;
-    const way *way;
-    const int *height;
-    int last_height; /* of the cell where the player ends */
-    bound bound;
+    const board *board;
+    side sides[SIDES];
+    int working; /* the side whose turn it is, until its lowest rank rises */
     pz_state_table states;
-    pz_bucket_queue open;
+    visit *visits;
     child *children;
     uint64_t *child_keys;
     int child_count;
@@ -36,208 +59,315 @@ static node *node_of(const search *s, uint32_t id) {
     return state_data(&s->states, id);
 }
 
-static int climb_from(const search *s, int player) {
-    return s->height ? s->last_height - s->height[player] : 0;
+static int moves_left(const side *d, int matched, int player) {
+    return matched + (d->height ? d->last_height - d->height[player] : 0);
 }
 
-static void add_child(search *s, const uint64_t *key, position *p, child c) {
-    const way *w = s->way;
-    int to = w->board->next[c.box][c.direction];
-    move_box(p, c.box, to);
-    bool dead = s->task->parts & USE_FREEZE && freezes_dead(w, p->boxes, to);
-    move_box(p, to, c.box);
-    if (dead) {
-        return;
+/* False if the position is dead, or the budget has expired. */
+static bool match_both(search *s, const position *p, int first) {
+    for (int i = 0; i < SIDES; i++) {
+        side *d = &s->sides[first ^ i];
+        d->matched = pz_match(&d->matching, &d->distances, p->boxes, p->player);
+        if (d->matched == NO_MATCHING) {
+            return false;
+        }
     }
-    uint64_t *own = s->child_keys + (size_t)s->child_count * s->states.key_words;
-    for (size_t word = 0; word < s->states.key_words; word++) {
-        own[word] = key[word];
+    return true;
+}
+
+static int rank_of(const search *s, int which, int moves, int player) {
+    const side *own = &s->sides[which];
+    const side *other = &s->sides[!which];
+    return 2 * moves + moves_left(own, own->matched, player) - moves_left(other, other->matched, player);
+}
+
+static bool join(search *s, uint32_t id) {
+    push_list pushes = {0};
+    return pz_trace_pushes(s->task, s->sides[FORWARD].way, &s->states, id, FORWARD, &pushes) &&
+           pz_trace_pushes(s->task, s->sides[BACKWARD].way, &s->states, id, BACKWARD, &pushes) &&
+           pz_offer_pushes(s->task, &pushes);
+}
+
+static bool enqueue(search *s, int which, uint32_t id, int rank) {
+    side *d = &s->sides[which];
+    size_t priority = (size_t)max_int(rank - d->first_rank, (int)d->open.lowest);
+    return bucket_queue_push(s->arena, &d->open, priority, id);
+}
+
+/* Records the best way so far to a state, which is added if `id` is NO_STATE. */
+static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c, uint32_t parent, int rank) {
+    if (id == NO_STATE) {
+        if ((id = pz_state_table_add(&s->states, key, c->hash)) == NO_STATE) {
+            return false;
+        }
+        *node_of(s, id) = (node){.by = {{.moves = UNREACHED}, {.moves = UNREACHED}}};
     }
-    key_flip(w, own, c.box);
-    key_flip(w, own, to);
-    key_set_player(w, own, player_after(w, c.box, c.direction));
+    node *n = node_of(s, id);
+    n->parent[which] = parent;
+    n->by[which].moves = (uint32_t)c->moves & INT32_MAX;
+    bool meets = n->by[!which].moves < s->task->cost - c->moves;
+    return enqueue(s, which, id, rank) && (!meets || join(s, id));
+}
+
+static uint64_t *child_key(const search *s, int index) {
+    return s->child_keys + (size_t)index * s->states.key_words;
+}
+
+/* `key` is that of the parent, and the box goes from `c.box` to `to`. */
+static inline void list_child(search *s, const uint64_t *key, child c, int to) {
+    const way *w = s->sides[FORWARD].way;
+    uint64_t *own = child_key(s, s->child_count);
+    copy_key_moving(w, own, key, c.box, to, c.player);
     c.hash = state_hash(&s->states, own);
     state_prefetch(&s->states, c.hash);
     s->children[s->child_count++] = c;
 }
 
-/* The next ring of a walk. False when it is empty. */
-static inline bool step_out(const board *b, uint64_t *ring, uint64_t *unvisited) {
-    if (b->tiles == 1) {
-        unvisited[0] ^= ring[0] = touching_in_tile(ring[0]) & unvisited[0];
-        return ring[0] != 0;
-    }
-    CELL_SET(next, b);
-    uint64_t any = 0;
-    for (int tile = 0; tile < b->tiles; tile++) {
-        any |= next[tile] = touching(b, ring, tile) & unvisited[tile];
-    }
-    SET_EACH(b, unvisited, unvisited[tile] ^ (ring[tile] = next[tile]))
-    return any != 0;
+static inline bool is_fatal(const search *s, const way *w, position *p, int box, int to) {
+    move_box(p, box, to);
+    bool dead = s->task->parts & USE_FREEZE && freezes_dead(w, p->boxes, to);
+    move_box(p, to, box);
+    return dead;
 }
 
-/* Walks outward a ring at a time, until it has come to every place where a box can be moved from. */
-static bool list_children(search *s, const uint64_t *key, position *p, int moves) {
-    const way *w = s->way;
+/* The cells from which a box could be moved, were the player to get there. */
+static inline void find_stands(const way *w, const position *p, uint64_t *stands) {
     const board *b = w->board;
-    uint64_t roomy[DIRECTIONS][set_words(b)];
-    CELL_SET(stands, b);
-    CELL_SET(ring, b);
-    CELL_SET(unvisited, b);
-    SET_EACH(b, stands, ring[tile] = 0)
+    CELL_SET(roomy, b);
+    SET_EACH(b, stands, 0)
 #pragma GCC unroll 4
-    for (int side = 0; side < DIRECTIONS; side++) {
-        roomy[side][b->tiles] = 0;
-        SET_EACH(b, roomy[side], with_room(w, p->boxes, tile, w->pulls ? side : opposite(side)))
-        SET_EACH(b, stands, stands[tile] | steps_into(b, roomy[side], tile, opposite(side), 1))
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        SET_EACH(b, roomy, with_room(w, p->boxes, tile, direction))
+        SET_EACH(b, stands, stands[tile] | steps_into(b, roomy, tile, w->pulls ? opposite(direction) : direction, 1))
     }
-    set_add(ring, p->player);
-    SET_EACH(b, unvisited, p->open[tile] & ~ring[tile])
+}
+
+static void list_pushes(search *s, const uint64_t *key, position *p, int moves) {
+    const way *w = s->sides[FORWARD].way;
+    const board *b = s->board;
+    CELL_SET(stands, b);
+    find_stands(w, p, stands);
+    int count = walk_to_each(b, s->task->budget, p, stands, s->visits);
     s->child_count = 0;
-    do {
-        moves++;
-        FOR_EACH_CELL(cell, b, ring[tile] & stands[tile]) {
-            for (int side = 0; side < DIRECTIONS; side++) {
-                int box = b->next[cell][opposite(side)];
-                if (has(roomy[side], box)) {
-                    add_child(s, key, p, (child){box, w->pulls ? side : opposite(side), moves, 0});
-                }
+    for (const visit *v = s->visits; v < s->visits + count; v++) {
+        for (unsigned beside = sides_in(b, p->boxes, v->cell); beside; beside &= beside - 1) {
+            int direction = __builtin_ctz(beside);
+            int box = b->next[v->cell][direction];
+            int to = b->next[box][direction];
+            if (has(w->movable[direction], box) && has(p->open, to) && !is_fatal(s, w, p, box, to)) {
+                list_child(s, key, (child){box, direction, box, moves + v->steps + 1, 0}, to);
             }
         }
-        if (!pz_spend(s->task->budget, 3 * (size_t)b->tiles)) {
+    }
+}
+
+static inline bool is_no_better(const search *s, int which, uint32_t id, const child *c) {
+    return id != NO_STATE && node_of(s, id)->by[which].moves <= c->moves;
+}
+
+/* A child is ranked without being matched: its forward bound is at least what the prices say, and
+ * its backward bound at most what the parent's pairing would cost. */
+static bool expand_forward(search *s, uint32_t parent, position *p) {
+    const side *ahead = &s->sides[FORWARD];
+    const side *behind = &s->sides[BACKWARD];
+    list_pushes(s, state_key(&s->states, parent), p, node_of(s, parent)->by[FORWARD].moves);
+    for (int i = 0; i < s->child_count; i++) {
+        const child *c = &s->children[i];
+        uint32_t id = state_find(&s->states, child_key(s, i), c->hash);
+        if (is_no_better(s, FORWARD, id, c)) {
+            continue;
+        }
+        int to = s->board->next[c->box][c->direction];
+        int change = least_change(&ahead->matching, c->box, row_after(&ahead->distances, ahead->way, to, c->direction));
+        int left = moves_left(ahead, ahead->matched + change, c->player);
+        int back = most_change(&behind->matching, c->box, row_after(&behind->distances, ahead->way, to, c->direction));
+        int rank = 2 * c->moves + left - moves_left(behind, behind->matched + back, c->player);
+        if (change < NO_MATCHING / 4 && c->moves + left < s->task->cost && !reach(s, FORWARD, id, child_key(s, i), c, parent, rank)) {
             return false;
         }
-    } while (sets_meet(b, unvisited, stands) && step_out(b, ring, unvisited));
+    }
     return true;
 }
 
-/* A new state is entered in the table; one that is there already must have been reached dearer. */
-static bool enqueue(search *s, uint32_t id, const uint64_t *key, uint32_t hash, node n, int estimate) {
-    if (estimate >= s->task->cost) {
-        return true;
+/* `p` is the position after a pull. Its children differ only in where the player walks to: a cell
+ * that a push could have left him on, or his start. */
+static void list_walks(search *s, const uint64_t *key, const position *p, child pull) {
+    const way *w = s->sides[BACKWARD].way;
+    CELL_SET(stands, s->board);
+    find_stands(w, p, stands);
+    if (set_within(s->board, p->boxes, w->targets)) {
+        set_add(stands, s->board->player);
     }
-    id = id == NO_STATE ? pz_state_table_add(&s->states, key, hash) : id;
-    if (id == NO_STATE) {
-        return false;
+    int count = walk_to_each(s->board, s->task->budget, p, stands, s->visits);
+    s->child_count = 0;
+    for (const visit *v = s->visits; v < s->visits + count; v++) {
+        child c = {.box = pull.box, .player = v->cell, .moves = pull.moves + v->steps};
+        list_child(s, key, c, s->board->next[pull.box][pull.direction]);
     }
-    *node_of(s, id) = n;
-    return bucket_queue_push(s->arena, &s->open, (size_t)estimate, id);
 }
 
-static bool queue_children(search *s, uint32_t parent, int matched) {
-    int least = (int)s->open.lowest;
+static bool queue_walks(search *s, uint32_t parent, const position *p) {
+    const side *own = &s->sides[BACKWARD];
+    bool matched = false;
     for (int i = 0; i < s->child_count; i++) {
-        child c = s->children[i];
-        const uint64_t *key = s->child_keys + (size_t)i * s->states.key_words;
-        uint32_t id = state_find(&s->states, key, c.hash);
-        if (id != NO_STATE && node_of(s, id)->moves <= c.moves) {
+        const child *c = &s->children[i];
+        uint32_t id = state_find(&s->states, child_key(s, i), c->hash);
+        if (is_no_better(s, BACKWARD, id, c)) {
             continue;
         }
-        int change = bound_change(&s->bound, c.box, c.direction);
-        int left = matched + change + climb_from(s, player_after(s->way, c.box, c.direction));
-        node n = {.lineage = {parent}, .moves = (uint32_t)c.moves & INT32_MAX};
-        if (change < NO_MATCHING / 4 && !enqueue(s, id, key, c.hash, n, max_int(c.moves + max_int(left, 0), least))) {
+        if (!matched && !match_both(s, p, BACKWARD)) {
+            return true;
+        }
+        matched = true;
+        if (c->moves + moves_left(own, own->matched, c->player) < s->task->cost &&
+            !reach(s, BACKWARD, id, child_key(s, i), c, parent, rank_of(s, BACKWARD, c->moves, c->player))) {
             return false;
         }
     }
-    return pz_spend(s->task->budget, (size_t)s->child_count * (16 + (size_t)s->way->board->box_count));
+    return true;
 }
 
-/* After the last pull the player has yet to walk to his start, so a backward search goes on until
- * no other state could do better. */
-static bool offer_if_finished(search *s, uint32_t id, position *p) {
-    if (!set_within(s->way->board, p->boxes, s->way->targets)) {
-        return true;
+static bool expand_backward(search *s, uint32_t parent, position *p) {
+    const way *w = s->sides[BACKWARD].way;
+    int stand = p->player;
+    for (unsigned beside = sides_in(s->board, p->boxes, stand); beside; beside &= beside - 1) {
+        int direction = opposite(__builtin_ctz(beside));
+        int box = s->board->next[stand][opposite(direction)];
+        p->player = s->board->next[stand][direction];
+        if (!has(w->movable[direction], box) || !has(p->open, p->player) || is_fatal(s, w, p, box, stand)) {
+            continue;
+        }
+        move_box(p, box, stand);
+        child pull = {.box = box, .direction = direction, .moves = node_of(s, parent)->by[BACKWARD].moves + 1};
+        list_walks(s, state_key(&s->states, parent), p, pull);
+        if (!queue_walks(s, parent, p)) {
+            return false;
+        }
+        move_box(p, stand, box);
     }
-    pz_flood(s->way->board, p->open, p->player, p->region);
-    return !is_finished(s->way, p) || pz_offer_state(s->task, s->way, &s->states, id);
+    return true;
 }
 
-static bool take_up(search *s, uint32_t id) {
+/* A forward state was queued on an estimate, and waits again if its true rank is higher. */
+static bool take_up(search *s, int which, uint32_t id) {
+    side *d = &s->sides[which];
     node *n = node_of(s, id);
-    if (n->closed) {
+    if (n->by[which].closed) {
         return true;
     }
-    POSITION(p, s->way->board);
-    unpack_key(s->way, state_key(&s->states, id), &p);
-    int matched = pz_bound_of(&s->bound, &p);
-    if (matched == NO_MATCHING) {
-        *n = (node){.closed = true};
-        return pz_spend(s->task->budget, 1);
+    POSITION(p, s->board);
+    unpack_key(d->way, state_key(&s->states, id), &p);
+    bool alive = which == BACKWARD || match_both(s, &p, FORWARD);
+    int rank = alive && which == FORWARD ? rank_of(s, FORWARD, n->by[FORWARD].moves, p.player) : d->first_rank;
+    if (rank - d->first_rank > (int)d->open.lowest) {
+        return enqueue(s, which, id, rank);
     }
-    int estimate = n->moves + matched + climb_from(s, p.player);
-    if (estimate > (int)s->open.lowest) {
-        return enqueue(s, id, NULL, 0, *n, estimate);
-    }
-    n->closed = true;
-    s->task->budget->progress.expanded++;
-    return offer_if_finished(s, id, &p) && list_children(s, state_key(&s->states, id), &p, n->moves) &&
-           queue_children(s, id, matched);
+    n->by[which].closed = true;
+    s->task->budget->progress.expanded += alive;
+    return !alive || (which == FORWARD ? expand_forward(s, id, &p) : expand_backward(s, id, &p));
+}
+
+static int lowest_rank(const side *d) {
+    return d->first_rank + (int)d->open.lowest;
+}
+
+/* The side with fewer states waiting is likely to raise its rank for less work. */
+static void choose_side(search *s) {
+    unsigned allowed = s->task->parts & (USE_FORWARD | USE_BACKWARD);
+    bool backward = s->sides[BACKWARD].open.count < s->sides[FORWARD].open.count;
+    s->working = allowed == USE_BACKWARD || (allowed != USE_FORWARD && backward) ? BACKWARD : FORWARD;
 }
 
 static turn_end run(void *self, int64_t until) {
     search *s = self;
     task *t = s->task;
     while (turn_goes_on(t, until)) {
-        if (s->open.count == 0) {
+        if (s->sides[FORWARD].open.count == 0 || s->sides[BACKWARD].open.count == 0) {
             raise_bound(t, NO_SOLUTION);
             return RETIRED;
         }
-        uint32_t id = bucket_queue_pop(s->arena, &s->open);
-        raise_bound(t, (int)s->open.lowest);
-        if (!pz_spend(t->budget, 16 + 4 * (size_t)s->way->board->box_count) || !take_up(s, id)) {
+        pz_bucket_queue *open = &s->sides[s->working].open;
+        if (bucket_queue_advance(s->arena, open)) {
+            raise_bound(t, (lowest_rank(&s->sides[FORWARD]) + lowest_rank(&s->sides[BACKWARD]) + 1) / 2);
+            choose_side(s);
+        } else if (!take_up(s, s->working, bucket_queue_pop(s->arena, open)) ||
+                   !pz_spend(t->budget, 64 + 24 * (size_t)s->board->box_count)) {
             return RETIRED;
         }
     }
     return TURN_OVER;
 }
 
-static bool add_start(search *s, int player) {
-    uint64_t key[s->states.key_words];
-    pack_key(s->way, s->way->sources, player, key);
-    return enqueue(s, NO_STATE, key, state_hash(&s->states, key), (node){.lineage = {NO_STATE}}, 0);
-}
-
-/* A solution ends with a push, so pulls start beside a box. */
-static bool add_starts(search *s) {
-    const way *w = s->way;
-    const board *b = w->board;
-    if (!w->pulls) {
-        return add_start(s, b->player);
-    }
-    FOR_EACH_CELL(cell, b, touching(b, w->sources, tile) & b->floor[tile] & ~w->sources[tile]) {
-        if (!add_start(s, cell)) {
-            return false;
+/* Adds the states that a side starts from: its boxes, with the player on any of `cells`. A first
+ * pass finds the lowest of their ranks. */
+static bool add_starts(search *s, int which, const uint64_t *cells) {
+    side *d = &s->sides[which];
+    POSITION(p, s->board);
+    place_boxes(s->board, &p, d->way->sources);
+    d->first_rank = INT32_MAX;
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_EACH_CELL(cell, s->board, cells[tile]) {
+            p.player = cell;
+            if (!match_both(s, &p, which)) {
+                continue;
+            }
+            int rank = rank_of(s, which, 0, cell);
+            d->first_rank = min_int(d->first_rank, rank);
+            pack_key(d->way, p.boxes, cell, s->child_keys);
+            child c = {.hash = state_hash(&s->states, s->child_keys)};
+            if (pass == 1 && !reach(s, which, NO_STATE, s->child_keys, &c, NO_STATE, rank)) {
+                return false;
+            }
         }
     }
-    return true;
+    return pz_spend(s->task->budget, 1);
+}
+
+static bool start_sides(search *s) {
+    POSITION(end, s->board);
+    CELL_SET(cells, s->board);
+    SET_EACH(s->board, cells, 0)
+    set_add(cells, s->board->player);
+    if (!add_starts(s, FORWARD, cells)) {
+        return false;
+    }
+    if (s->sides[FORWARD].open.count > 0) {
+        raise_bound(s->task, moves_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
+    }
+    place_boxes(s->board, &end, s->board->goals);
+    find_stands(s->sides[BACKWARD].way, &end, cells);
+    choose_side(s);
+    return add_starts(s, BACKWARD, cells);
 }
 
 /* Height is the distance from the nearest target, so the bound charges for each walk back out to
  * fetch a box. The last push leaves the player next to a goal. */
-static bool measure_heights(search *s) {
-    const way *w = s->way;
-    if (!(s->task->parts & USE_WALK_BOUND)) {
-        return true;
+static bool open_side(search *s, side *d, const way *w) {
+    d->way = w;
+    if (s->task->parts & USE_WALK_BOUND) {
+        if (!(d->height = pz_steps_from(s->arena, s->board, w->targets))) {
+            return false;
+        }
+        d->last_height = w->pulls ? d->height[s->board->player] : 1;
     }
-    s->height = pz_steps_from(s->arena, w->board, w->targets);
-    s->last_height = s->height && w->pulls ? s->height[w->board->player] : 1;
-    return s->height != NULL;
+    return pz_distances_open(&d->distances, s->arena, w, NULL, d->height) && pz_matching_open(&d->matching, s->arena, w);
 }
 
 static void *open_search(task *t, pz_arena *arena, const way *w) {
-    size_t most_children = DIRECTIONS * (size_t)w->board->box_count;
+    size_t most_children = DIRECTIONS * (size_t)w->board->box_count + 1;
     search *s = PZ_NEW(arena, search, 1);
     if (!s) {
         return NULL;
     }
     *s = (search){.task = t,
                   .arena = arena,
-                  .way = w,
+                  .board = w->board,
+                  .visits = PZ_NEW(arena, visit, most_children),
                   .children = PZ_NEW(arena, child, most_children),
-                  .child_keys = PZ_NEW(arena, uint64_t, most_children * key_words(w))};
-    bool ready = s->children && s->child_keys && measure_heights(s) && pz_bound_open(&s->bound, t, arena, w, s->height) &&
-                 pz_state_table_init(&s->states, arena, key_words(w), sizeof(node)) && add_starts(s);
+                  .child_keys = PZ_NEW(arena, uint64_t, most_children * w->key_words)};
+    bool ready = s->visits && s->children && s->child_keys && open_side(s, &s->sides[FORWARD], &t->ways.forward) &&
+                 open_side(s, &s->sides[BACKWARD], &t->ways.backward) &&
+                 pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) && start_sides(s);
     return ready ? s : NULL;
 }
 

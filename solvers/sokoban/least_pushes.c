@@ -9,7 +9,7 @@
 #include "sokoban/layers.h"
 
 typedef struct {
-    lineage lineage;
+    uint32_t parent;
     unsigned pushes : 30, expanded : 1, dead : 1;
 } node;
 
@@ -82,16 +82,14 @@ static bool reach(search *s, const uint64_t *key, position *p, uint32_t parent, 
     if (id == NO_STATE) {
         return false;
     }
-    *node_of(s, id) = (node){.lineage = {parent}, .pushes = (unsigned)pushes & (UINT32_MAX >> 2)};
+    *node_of(s, id) = (node){.parent = parent, .pushes = (unsigned)pushes & (UINT32_MAX >> 2)};
     return examine(s, id, p);
 }
 
 static bool take_up(search *s, pending entry) {
     const way *w = s->way;
     POSITION(p, w->board);
-    uint64_t key[s->states.key_words];
-    memcpy(key, state_key(&s->states, entry.state), sizeof key);
-    unpack_key(w, key, &p);
+    unpack_key(w, state_key(&s->states, entry.state), &p);
     if (entry.direction == NO_PUSH) {
         pz_flood(w->board, p.open, p.player, p.region);
         return node_of(s, entry.state)->expanded || examine(s, entry.state, &p);
@@ -102,9 +100,8 @@ static bool take_up(search *s, pending entry) {
         return true;
     }
     settle_player(w->board, &p, player_after(w, entry.box, entry.direction));
-    key_flip(w, key, entry.box);
-    key_flip(w, key, to);
-    key_set_player(w, key, p.player);
+    uint64_t key[w->key_words];
+    copy_key_moving(w, key, state_key(&s->states, entry.state), entry.box, to, p.player);
     return reach(s, key, &p, entry.state, node_of(s, entry.state)->pushes + 1);
 }
 
@@ -142,7 +139,7 @@ static void *open_search(task *t, pz_arena *arena, const way *w) {
     }
     *s = (search){.task = t, .way = w, .open = {.arena = arena}};
     bool ready = pz_bound_open(&s->bound, t, arena, w, NULL) &&
-                 pz_state_table_init(&s->states, arena, key_words(w), sizeof(node)) && pz_each_start(w, add_start, s);
+                 pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) && pz_each_start(w, add_start, s);
     return ready ? s : NULL;
 }
 

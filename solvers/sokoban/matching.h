@@ -50,4 +50,10 @@ static inline int least_change(const matching *m, int box, const distance *row) 
     return price_of(m->worth, row, m->size) - (m->row_in[slot][column] - m->worth[column]);
 }
 
+/* At the most: the box keeps its target, which it must still be able to reach. */
+static inline int most_change(const matching *m, int box, const distance *row) {
+    int slot = m->slot_of[box];
+    return row[m->column_of[slot]] - m->row_in[slot][m->column_of[slot]];
+}
+
 #endif

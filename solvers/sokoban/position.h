@@ -46,29 +46,27 @@ static inline bool is_finished(const way *w, const position *p) {
     return set_within(w->board, p->boxes, w->targets) && (!w->pulls || has(p->region, w->board->player));
 }
 
-static inline int player_shift(const way *w) {
-    return __builtin_clzll((uint64_t)w->board->tiles * TILE_CELLS - 1);
-}
-
-static inline size_t key_words(const way *w) {
-    return (size_t)(w->square_count + 64 - player_shift(w) + 63) / 64;
-}
-
 static inline void key_flip(const way *w, uint64_t *key, int box) {
     set_flip(key, w->square_of[box]);
 }
 
 static inline int key_player(const way *w, const uint64_t *key) {
-    return (int)(key[key_words(w) - 1] >> player_shift(w));
+    return (int)(key[w->key_words - 1] >> w->player_shift);
 }
 
-static inline void key_set_player(const way *w, uint64_t *key, int player) {
-    key[key_words(w) - 1] ^= (uint64_t)(key_player(w, key) ^ player) << player_shift(w);
+/* Makes `key` the parent's, with one box moved and the player elsewhere. */
+static inline void copy_key_moving(const way *w, uint64_t *key, const uint64_t *parent, int from, int to, int player) {
+    size_t last = w->key_words - 1;
+    for (size_t word = 0; word <= last; word++) {
+        key[word] = parent[word] ^ (word < last ? 0 : (uint64_t)(key_player(w, parent) ^ player) << w->player_shift);
+    }
+    key_flip(w, key, from);
+    key_flip(w, key, to);
 }
 
 static inline void pack_key(const way *w, const uint64_t *boxes, int player, uint64_t *key) {
-    for (size_t word = 0, words = key_words(w); word < words; word++) {
-        key[word] = word + 1 < words ? 0 : (uint64_t)player << player_shift(w);
+    for (size_t word = 0, words = w->key_words; word < words; word++) {
+        key[word] = word + 1 < words ? 0 : (uint64_t)player << w->player_shift;
     }
     FOR_EACH_CELL(box, w->board, boxes[tile]) {
         key_flip(w, key, box);
@@ -80,8 +78,8 @@ static inline void unpack_key(const way *w, const uint64_t *key, position *p) {
     const board *b = w->board;
     SET_EACH(b, p->boxes, 0)
     p->player = key_player(w, key);
-    for (size_t word = 0, words = key_words(w); word < words; word++) {
-        uint64_t squares = key[word] ^ (word + 1 < words ? 0 : (uint64_t)p->player << player_shift(w));
+    for (size_t word = 0, words = w->key_words; word < words; word++) {
+        uint64_t squares = key[word] ^ (word + 1 < words ? 0 : (uint64_t)p->player << w->player_shift);
         for (; squares; squares &= squares - 1) {
             set_add(p->boxes, w->cell_of[word * 64 + (size_t)__builtin_ctzll(squares)]);
         }

@@ -52,11 +52,11 @@ static void load_state(const way *w, const pz_state_table *table, uint32_t id, p
     pz_flood(w->board, p->open, p->player, p->region);
 }
 
-bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, push_list *pushes) {
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link, push_list *pushes) {
     POSITION(before, w->board);
     POSITION(after, w->board);
     size_t first = pushes->count;
-    for (uint32_t parent = 0; (parent = ((const lineage *)state_data(table, id))->parent) != NO_STATE; id = parent) {
+    for (uint32_t parent = 0; (parent = ((const uint32_t *)state_data(table, id))[link]) != NO_STATE; id = parent) {
         load_state(w, table, parent, &before);
         load_state(w, table, id, &after);
         const box_stop *stop = set_within(w->board, before.boxes, after.boxes) ? find_round_trip(t, w, &before, &after)
@@ -97,5 +97,5 @@ bool pz_offer_pushes(task *t, push_list *pushes) {
 
 bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t id) {
     push_list pushes = {0};
-    return pz_trace_pushes(t, w, table, id, &pushes) && pz_offer_pushes(t, &pushes);
+    return pz_trace_pushes(t, w, table, id, 0, &pushes) && pz_offer_pushes(t, &pushes);
 }

@@ -65,14 +65,10 @@ static inline bool turn_goes_on(const task *t, int64_t until) {
     return pz_work_done(t->budget) < until && !is_settled(t);
 }
 
-/* The data of a state in an engine's table must start with this. A start has NO_STATE. */
-typedef struct {
-    uint32_t parent;
-} lineage;
-
-/* Adds the pushes that lead to a state, each of whose ancestors differs from the next in one box.
- * Those of a backward search come out turned round, as they lead from it to the goals. */
-bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, push_list *pushes);
+/* Adds the pushes that lead to a state. The data of each state must start with its parent, or with
+ * several, of which `link` picks one. A start has NO_STATE, and a parent differs in one box. The
+ * pushes of a backward search come out turned round, as they lead from the state to the goals. */
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link, push_list *pushes);
 
 /* Keeps the solution if it is the best so far, and releases it if not. False if the budget stops
  * it. The list must be in the task's arena. */

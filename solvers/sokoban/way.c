@@ -83,10 +83,14 @@ static bool number_squares(pz_arena *arena, ways *both) {
         cell_of[count] = cell;
         square_of[cell] = count++;
     }
-    both->forward.live = both->backward.live = live;
-    both->forward.square_count = both->backward.square_count = count;
-    both->forward.square_of = both->backward.square_of = square_of;
-    both->forward.cell_of = both->backward.cell_of = cell_of;
+    for (way *w = &both->forward; w; w = w->pulls ? NULL : &both->backward) {
+        w->live = live;
+        w->square_count = count;
+        w->square_of = square_of;
+        w->cell_of = cell_of;
+        w->player_shift = __builtin_clzll((uint64_t)b->tiles * TILE_CELLS - 1);
+        w->key_words = (size_t)(count + 64 - w->player_shift + 63) / 64;
+    }
     return true;
 }
 

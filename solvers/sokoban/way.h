@@ -16,9 +16,11 @@ typedef struct {
     const uint64_t *live;
     uint64_t *movable[DIRECTIONS]; /* live cells from which walls let a box move to a live one */
 
-    /* The live cells, numbered from 0. */
+    /* The live cells, numbered from 0, and the shape of a key: see position.h. */
     int square_count;
     const int *square_of, *cell_of;
+    int player_shift;
+    size_t key_words;
 } way;
 
 /* Where the player stands to move a box in a direction, and where that leaves him. */
@@ -31,7 +33,7 @@ static inline int player_after(const way *w, int box, int direction) {
 }
 
 /* The boxes of a tile that have room to move in a direction, wherever the player is. */
-static inline uint64_t with_room(const way *w, const uint64_t *boxes, int tile, int direction) {
+static inline __attribute__((always_inline)) uint64_t with_room(const way *w, const uint64_t *boxes, int tile, int direction) {
     const board *b = w->board;
     uint64_t in_the_way = w->pulls ? steps_into(b, boxes, tile, direction, 2)
                                    : steps_into(b, boxes, tile, opposite(direction), 1);
