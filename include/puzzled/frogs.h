@@ -20,8 +20,8 @@ typedef struct {
  * line break or a blank between. */
 bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
                         const pz_read_options *options, pz_frogs *frogs, pz_report *report);
-bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options,
-                   pz_frogs *frogs, pz_report *report);
+bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
+                   pz_report *report);
 
 pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs);
 

@@ -15,8 +15,8 @@ PZ_BEGIN_DECLS
 typedef struct pz_pacman_map pz_pacman_map;
 
 /* Reads `.` ground, `X` obstacle, `P` Pac-Man, `B` bean and `S` prop. NULL on failure. */
-const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text,
-                                    const pz_read_options *options, pz_report *report);
+const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_read_options *options,
+                                    pz_report *report);
 
 /* The same in two steps, for a text with many maps. The boards point into `text`. */
 bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection);

@@ -15,8 +15,8 @@ typedef enum {
 } pz_status;
 
 typedef struct {
-    const char *code;   /* stable, such as "no_path" */
-    const char *detail; /* a sentence */
+    const char *code;    /* stable, such as "no_path" */
+    const char *detail;  /* a sentence */
     const pz_pos *cells; /* those to blame, if any */
     size_t cell_count;
 } pz_reason;
@@ -40,12 +40,12 @@ typedef struct {
 
 /* The verdict of the rules on a solution. */
 typedef struct {
-    bool legal;  /* every step is allowed */
-    bool solved; /* legal, and it ends at the goal */
-    double cost; /* of the legal steps */
-    size_t pushes;     /* Sokoban */
-    size_t step;       /* when not legal: the first bad step, from 0 */
-    const char *code;  /* when not legal: why; NULL if the budget had no memory for the replay */
+    bool legal;       /* every step is allowed */
+    bool solved;      /* legal, and it ends at the goal */
+    double cost;      /* of the legal steps */
+    size_t pushes;    /* Sokoban */
+    size_t step;      /* when not legal: the first bad step, from 0 */
+    const char *code; /* when not legal: why; NULL if the budget had no memory for the replay */
 } pz_replay;
 
 PZ_END_DECLS

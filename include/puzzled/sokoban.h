@@ -21,8 +21,8 @@ const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_nota
 /* The same in two steps, for a collection. The boards point into `text`. */
 bool pz_sokoban_find(pz_budget *budget, pz_text text, pz_collection *collection);
 const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_text *board,
-                                              pz_notation notation,
-                                              const pz_read_options *options, pz_report *report);
+                                              pz_notation notation, const pz_read_options *options,
+                                              pz_report *report);
 
 enum { PZ_SOKOBAN_WALL = 1, PZ_SOKOBAN_BOX = 2, PZ_SOKOBAN_GOAL = 4, PZ_SOKOBAN_PLAYER = 8 };
 
@@ -48,8 +48,7 @@ pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
                            const pz_sokoban_options *options);
 
 /* Letter case is ignored. The cost counts moves. */
-pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,
-                            const char *solution);
+pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution);
 
 PZ_END_DECLS
 

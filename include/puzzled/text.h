@@ -16,9 +16,9 @@ typedef struct {
 /* One board of a collection, found but not yet read. */
 typedef struct {
     pz_text rows;
-    pz_text title;  /* empty when it has none */
-    size_t line;    /* of its first row, from 1 */
-    bool has_size;  /* a line "rows cols" came before it */
+    pz_text title; /* empty when it has none */
+    size_t line;   /* of its first row, from 1 */
+    bool has_size; /* a line "rows cols" came before it */
     pz_pos size;
     size_t stray_line; /* the first line near it that is neither row nor comment; 0 for none */
 } pz_board_text;

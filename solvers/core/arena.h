@@ -44,11 +44,11 @@ bool pz_grow(pz_arena *arena, void *items_address, size_t *capacity, size_t need
 #define PZ_APPEND(arena, array, item)                                                              \
     (PZ_RESERVE(arena, array, 1) ? ((array)->items[(array)->count++] = (item), true) : false)
 
-#define PZ_REVERSE(array)  \
-    for (size_t low = 0, high = (array)->count; low + 1 < high; low++, high--) { \
-        __typeof__(*(array)->items) swapped = (array)->items[low]; \
-        (array)->items[low] = (array)->items[high - 1]; \
-        (array)->items[high - 1] = swapped; \
+#define PZ_REVERSE(array)                                                                          \
+    for (size_t low = 0, high = (array)->count; low + 1 < high; low++, high--) {                   \
+        __typeof__(*(array)->items) swapped = (array)->items[low];                                 \
+        (array)->items[low] = (array)->items[high - 1];                                            \
+        (array)->items[high - 1] = swapped;                                                        \
     }
 
 #endif

@@ -39,7 +39,8 @@ static void learn_symbols(cell_reader *r) {
 
 static bool has_adjacent_cells(pz_text line) {
     for (size_t i = 1; i < line.size; i++) {
-        if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) && (line.bytes[i] & 0xC0) != 0x80) {
+        if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) &&
+            (line.bytes[i] & 0xC0) != 0x80) {
             return true;
         }
     }
@@ -54,7 +55,8 @@ static size_t shared_prefix(pz_text a, pz_text b) {
     return size;
 }
 
-/* Where a space is floor, leading spaces are an indent only if a wall shuts them out of each row. */
+/* Where a space is floor, leading spaces are an indent only if a wall shuts them out of each row.
+ */
 static bool find_layout(cell_reader *r, pz_text rows) {
     pz_text indent = {0};
     bool walled = !r->reader->options.rows_only;
@@ -73,7 +75,8 @@ static bool find_layout(cell_reader *r, pz_text rows) {
             r->spaced = r->spaced && !has_adjacent_cells(content);
         }
     }
-    while (space_is_floor(r) && !walled && indent.size > 0 && indent.bytes[indent.size - 1] != '\t') {
+    while (space_is_floor(r) && !walled && indent.size > 0 &&
+           indent.bytes[indent.size - 1] != '\t') {
         indent.size--;
     }
     r->indent = indent.size;
@@ -87,7 +90,8 @@ static bool put_cell(cell_reader *r, char symbol) {
     } else {
         board->rows = r->at.row + 1;
         board->cols = r->at.col < board->cols ? board->cols : r->at.col + 1;
-        r->too_large = (size_t)board->rows > r->limit->side || (size_t)board->cols > r->limit->side ||
+        r->too_large = (size_t)board->rows > r->limit->side ||
+                       (size_t)board->cols > r->limit->side ||
                        (size_t)board->rows * (size_t)board->cols > r->limit->cells;
     }
     r->at.col++;
@@ -215,18 +219,22 @@ static bool read_rows(cell_reader *r, pz_text rows) {
     return true;
 }
 
-static void check_surroundings(pz_reader *reader, const pz_board_text *text, const board_cells *board) {
+static void check_surroundings(pz_reader *reader, const pz_board_text *text,
+                               const board_cells *board) {
     if (text->has_size && (text->size.row != board->rows || text->size.col != board->cols)) {
-        pz_error(reader, "wrong_size", PZ_NO_CELL,
-                 "The size line says %d rows and %d columns, but the board has %d rows and %d columns.",
-                 text->size.row, text->size.col, board->rows, board->cols);
+        pz_error(
+            reader, "wrong_size", PZ_NO_CELL,
+            "The size line says %d rows and %d columns, but the board has %d rows and %d columns.",
+            text->size.row, text->size.col, board->rows, board->cols);
     } else if (text->has_size && board->ragged) {
         pz_error(reader, "wrong_size", PZ_NO_CELL,
-                 "The size line says %d columns, but some row of the board is shorter.", board->cols);
+                 "The size line says %d columns, but some row of the board is shorter.",
+                 board->cols);
     }
     if (text->stray_line && reader->options.strict) {
         pz_error(reader, "stray_text", PZ_NO_CELL,
-                 "Line %zu is neither a row nor a comment, which strict reading refuses. Start it with ';'.",
+                 "Line %zu is neither a row nor a comment, which strict reading refuses. Start it "
+                 "with ';'.",
                  text->stray_line);
     }
 }
@@ -234,12 +242,16 @@ static void check_surroundings(pz_reader *reader, const pz_board_text *text, con
 bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *board,
                    const board_alphabet *alphabet, const board_limit *limit, board_cells *cells) {
     *cells = (board_cells){0};
-    cell_reader r = {.reader = reader, .alphabet = alphabet, .limit = limit, .board = cells,
+    cell_reader r = {.reader = reader,
+                     .alphabet = alphabet,
+                     .limit = limit,
+                     .board = cells,
                      .shortest_row = INT32_MAX};
     learn_symbols(&r);
     if (!find_layout(&r, board->rows) || !read_rows(&r, board->rows)) {
         if (r.too_large) {
-            pz_limit_error(reader, "The board has at least %d rows and %d columns; the limit is %s.",
+            pz_limit_error(reader,
+                           "The board has at least %d rows and %d columns; the limit is %s.",
                            cells->rows, cells->cols, limit->words);
         }
         return false;
@@ -250,6 +262,6 @@ bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *boar
     }
     cells->ragged = r.shortest_row < cells->cols;
     check_surroundings(reader, board, cells);
-    cells->cells = PZ_NEW_ZEROED(arena, char, (size_t)cells->rows * (size_t)cells->cols);
+    cells->cells = PZ_NEW_ZEROED(arena, char, (size_t)cells->rows *(size_t)cells->cols);
     return cells->cells && read_rows(&r, board->rows);
 }

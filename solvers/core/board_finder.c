@@ -25,14 +25,14 @@ typedef struct {
     unsigned with_run_lengths;
     PZ_ARRAY(pz_board_text) boards;
 
-    pz_board_text next;     /* what is known of the board to come, or the one being collected */
-    unsigned collecting;    /* the alphabets of the rows so far; 0 between boards */
+    pz_board_text next;  /* what is known of the board to come, or the one being collected */
+    unsigned collecting; /* the alphabets of the rows so far; 0 between boards */
     text_line first_row;
-    pz_text doubtful;       /* lines just above that may be mistyped rows */
+    pz_text doubtful; /* lines just above that may be mistyped rows */
     size_t doubtful_line;
-    pz_text title_above;    /* the title as it stood before those lines */
+    pz_text title_above; /* the title as it stood before those lines */
     size_t stray_above;
-    pz_text loose_title;    /* a "Title:" that could belong to the board before or after */
+    pz_text loose_title; /* a "Title:" that could belong to the board before or after */
     bool blank_since_board;
 } finder;
 
@@ -73,8 +73,9 @@ static unsigned alphabets_of(const finder *f, pz_text line) {
 
 static bool starts_with_key(pz_text line) {
     size_t size = 0;
-    while (size < line.size && size < MAX_KEY_SIZE &&
-           (is_letter(line.bytes[size]) || (size > 0 && strchr(" -_/0123456789", line.bytes[size])))) {
+    while (
+        size < line.size && size < MAX_KEY_SIZE &&
+        (is_letter(line.bytes[size]) || (size > 0 && strchr(" -_/0123456789", line.bytes[size])))) {
         size++;
     }
     return size > 0 && size < line.size && line.bytes[size] == ':';
@@ -284,14 +285,15 @@ static bool whole_text_as_board(pz_budget *budget, pz_text text, pz_board_text *
 bool pz_pick_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets, size_t count,
                    pz_board_text *board) {
     pz_collection found = {0};
-    if (!reader->options.rows_only && !pz_find_boards(reader->budget, text, alphabets, count, &found)) {
+    if (!reader->options.rows_only &&
+        !pz_find_boards(reader->budget, text, alphabets, count, &found)) {
         return false;
     }
     size_t index = reader->options.index;
     size_t boards = found.count ? found.count : 1;
     if (index > boards) {
-        pz_error(reader, "no_such_index", PZ_NO_CELL, "The index is %zu, but the text holds only %zu.",
-                 index, boards);
+        pz_error(reader, "no_such_index", PZ_NO_CELL,
+                 "The index is %zu, but the text holds only %zu.", index, boards);
         return false;
     }
     if (index == 0 && boards > 1) {

@@ -32,7 +32,8 @@ static inline bool bucket_queue_push(pz_arena *arena, pz_bucket_queue *queue, si
  * queue must not be empty. */
 static inline bool bucket_queue_advance(pz_arena *arena, pz_bucket_queue *queue) {
     size_t before = queue->lowest;
-    for (pz_bucket *bucket = &queue->buckets.items[before]; bucket->count == 0; bucket++, queue->lowest++) {
+    for (pz_bucket *bucket = &queue->buckets.items[before]; bucket->count == 0;
+         bucket++, queue->lowest++) {
         pz_release(arena, bucket->items);
         *bucket = (pz_bucket){0};
     }

@@ -5,7 +5,7 @@
 
 enum {
     STEPS_BETWEEN_POLLS = 32768, /* about 0.1 ms */
-    POOL_GRAIN = 16384,          /* drawing in grains keeps most allocations off the shared counter */
+    POOL_GRAIN = 16384, /* drawing in grains keeps most allocations off the shared counter */
     SMALL_HOLDING = 1 << 20,
 };
 
@@ -73,7 +73,8 @@ void pz_refund(pz_budget *budget, size_t bytes) {
 pz_budget *pz_budget_new(void) {
     pz_budget *budget = malloc(sizeof *budget);
     if (budget) {
-        *budget = (pz_budget){.steps_until_poll = STEPS_BETWEEN_POLLS, .steps_granted = STEPS_BETWEEN_POLLS,
+        *budget = (pz_budget){.steps_until_poll = STEPS_BETWEEN_POLLS,
+                              .steps_granted = STEPS_BETWEEN_POLLS,
                               .deadline_ns = INT64_MAX,
                               .byte_limit = SIZE_MAX,
                               .kept = pz_arena_open(budget)};
@@ -110,7 +111,8 @@ int64_t pz_budget_deadline(const pz_budget *budget) {
 }
 
 void pz_budget_limit_memory(pz_budget *budget, size_t bytes) {
-    budget->byte_limit = bytes > SIZE_MAX - budget->bytes_used ? SIZE_MAX : budget->bytes_used + bytes;
+    budget->byte_limit =
+        bytes > SIZE_MAX - budget->bytes_used ? SIZE_MAX : budget->bytes_used + bytes;
 }
 
 size_t pz_budget_memory_used(const pz_budget *budget) {

@@ -67,7 +67,8 @@ static encoding detect(pz_text *text) {
         return UTF16_BIG;
     }
     const char *b = text->bytes;
-    if (text->size >= 4 && text->size % 2 == 0 && !b[0] != !b[1] && !b[0] == !b[2] && !b[1] == !b[3]) {
+    if (text->size >= 4 && text->size % 2 == 0 && !b[0] != !b[1] && !b[0] == !b[2] &&
+        !b[1] == !b[3]) {
         return b[0] ? UTF16_LITTLE : UTF16_BIG;
     }
     skip_prefix(text, "\xEF\xBB\xBF");

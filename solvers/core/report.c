@@ -20,8 +20,9 @@ static const char *format_detail(pz_budget *budget, const char *format, va_list 
 static pz_fault *add_fault(pz_budget *budget, pz_faults *faults, pz_fault fault, const char *format,
                            va_list arguments) {
     fault.detail = format_detail(budget, format, arguments);
-    pz_fault *items =
-        fault.detail ? pz_resize(&budget->kept, faults->items, faults->count + 1, sizeof fault) : NULL;
+    pz_fault *items = fault.detail
+                          ? pz_resize(&budget->kept, faults->items, faults->count + 1, sizeof fault)
+                          : NULL;
     if (!items) {
         return NULL;
     }

@@ -29,7 +29,8 @@ pz_result pz_unsolvable(const pz_budget *budget, const char *code, const char *d
 }
 
 pz_result pz_invalid(const char *code, const char *detail) {
-    return (pz_result){.status = PZ_INVALID, .cost = -1, .reason = {.code = code, .detail = detail}};
+    return (pz_result){
+        .status = PZ_INVALID, .cost = -1, .reason = {.code = code, .detail = detail}};
 }
 
 pz_result pz_blame(pz_budget *budget, pz_result result, const pz_pos *cells, size_t count) {

@@ -52,13 +52,15 @@ static packed_row pack(const astar *a, const frog_row *row) {
 static frog_row unpack(const astar *a, const packed_row *key) {
     frog_row row = {0};
     for (int cup = 0; cup < a->search->cups; cup++) {
-        row.cups[cup] = (uint8_t)(key->words[a->word_of[cup]] >> a->shift_of[cup] & ((1U << a->bits) - 1));
+        row.cups[cup] =
+            (uint8_t)(key->words[a->word_of[cup]] >> a->shift_of[cup] & ((1U << a->bits) - 1));
         row.gap = row.cups[cup] ? row.gap : cup;
     }
     return row;
 }
 
-static bool reach(astar *a, const frog_row *row, const packed_row *key, int jumps, int previous_gap) {
+static bool reach(astar *a, const frog_row *row, const packed_row *key, int jumps,
+                  int previous_gap) {
     uint32_t hash = state_hash(&a->seen, key->words);
     uint32_t id = state_find(&a->seen, key->words, hash);
     int bound = 0;

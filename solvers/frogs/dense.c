@@ -91,7 +91,8 @@ static dense_row row_after(const dense *d, dense_row row, int cup) {
 }
 
 static uint8_t *entry_of(const dense *d, dense_row row) {
-    return d->table + rank_of(&d->ranking, row >> LIST_BITS) * (size_t)d->search->cups + gap_of(d, row);
+    return d->table + rank_of(&d->ranking, row >> LIST_BITS) * (size_t)d->search->cups +
+           gap_of(d, row);
 }
 
 /* The rows one jump from a few rows of a layer. They are worked through in three passes, each free
@@ -103,7 +104,8 @@ typedef struct {
     uint8_t marks[BATCH]; /* to write; after `claim`, what was there */
 } batch;
 
-static void list_successors(const dense *d, unsigned own, const dense_row *rows, size_t count, batch *b) {
+static void list_successors(const dense *d, unsigned own, const dense_row *rows, size_t count,
+                            batch *b) {
     const frog_ranking ranking = d->ranking;
     uint8_t *table = d->table;
     const jump *jumps = d->jumps;
@@ -170,7 +172,7 @@ static search_end advance(dense *d, side *s) {
     for (size_t done = 0; done < s->layer.count; done += at_a_time) {
         size_t count = s->layer.count - done < at_a_time ? s->layer.count - done : at_a_time;
         size_t successors = count * d->list_size;
-if (!pz_spend(budget, successors) || !PZ_RESERVE(d->arena, &s->next, successors)) {
+        if (!pz_spend(budget, successors) || !PZ_RESERVE(d->arena, &s->next, successors)) {
             return SEARCH_STOPPED;
         }
         budget->progress.expanded += count;
@@ -209,7 +211,8 @@ static bool join(dense *d, const side *forward, const side *backward) {
     return true;
 }
 
-/* No jump led to the first row, so it goes in with two lists that hold all its jumps between them. */
+/* No jump led to the first row, so it goes in with two lists that hold all its jumps between them.
+ */
 static bool start_side(dense *d, side *s, const frog_row *from) {
     dense_row order = pack_order(&d->ranking, from, d->search->cups) << LIST_BITS;
     dense_row from_left = order | (unsigned)list_of(d, from->gap, from->gap - 1);

@@ -37,7 +37,8 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
     text = reader->options.strict ? text : trim(text);
     size_t cups = count_cups(text);
     if (cups > PZ_FROGS_MAX_CUPS) {
-        pz_limit_error(reader, "The %s has %zu cups; the limit is %d.", name, cups, PZ_FROGS_MAX_CUPS);
+        pz_limit_error(reader, "The %s has %zu cups; the limit is %d.", name, cups,
+                       PZ_FROGS_MAX_CUPS);
         return NULL;
     }
     char *letters = PZ_NEW_ZEROED(&reader->budget->kept, char, cups + 1);
@@ -95,7 +96,8 @@ static void add_rows_of_line(found_rows *found, pz_text line) {
     pz_text rest = line;
     pz_text first = {0};
     pz_text second = {0};
-    bool two_words = pz_next_word(&rest, &first) && pz_next_word(&rest, &second) && trim(rest).size == 0;
+    bool two_words =
+        pz_next_word(&rest, &first) && pz_next_word(&rest, &second) && trim(rest).size == 0;
     if (two_words && (first.size > 1 || (has_empty_cup(first) && has_empty_cup(second)))) {
         add_row(found, first);
         add_row(found, second);
@@ -105,8 +107,8 @@ static void add_rows_of_line(found_rows *found, pz_text line) {
 }
 
 /* Lines with no empty cup are titles, unless the rows are not complete without them. */
-bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options,
-                   pz_frogs *frogs, pz_report *report) {
+bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
+                   pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     if (!pz_text_prepare(budget, &text)) {
         return false;
@@ -126,9 +128,11 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
     }
     const found_rows *found = sure.count >= 2 && !reader.options.strict ? &sure : &all;
     if (found->count != 2) {
-        pz_error(&reader, "row_count", PZ_NO_CELL,
-                 "The text must hold two rows, the start and the goal, with a line break or a blank "
-                 "between; it holds %zu. " ALLOWED, found->count);
+        pz_error(
+            &reader, "row_count", PZ_NO_CELL,
+            "The text must hold two rows, the start and the goal, with a line break or a blank "
+            "between; it holds %zu. " ALLOWED,
+            found->count);
         return false;
     }
     return pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);

@@ -32,7 +32,7 @@ static frog_row number_colours(const char *letters, uint8_t *number_of, int *col
     for (int cup = 0; letters[cup]; cup++) {
         if (cup != row.gap) {
             uint8_t *number = &number_of[letters[cup] - 'A'];
-            *number = *number ? *number : (uint8_t)++*colours;
+            *number = *number ? *number : (uint8_t)++ * colours;
             row.cups[cup] = *number;
         }
     }
@@ -44,7 +44,7 @@ static pz_result rows_of_solution(const frog_search *search, const pz_frogs *fro
     size_t count = search->gaps.count + 1;
     size_t size = (size_t)search->cups + 1;
     const char **rows = PZ_NEW(&budget->kept, const char *, count);
-    char *row = PZ_NEW(&budget->kept, char, count * size);
+    char *row = PZ_NEW(&budget->kept, char, count *size);
     if (!rows || !row) {
         return pz_stopped(budget);
     }
@@ -89,7 +89,8 @@ static search_end run_engines(frog_search *search) {
 static pz_result solve(pz_arena *arena, const pz_frogs *frogs) {
     pz_budget *budget = arena->budget;
     if (!have_same_frogs(frogs)) {
-        return pz_unsolvable(budget, "different_frogs", "The start and the goal do not hold the same frogs.");
+        return pz_unsolvable(budget, "different_frogs",
+                             "The start and the goal do not hold the same frogs.");
     }
     frog_search search = {.arena = arena, .cups = (int)strlen(frogs->start)};
     search.max_jump = frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP;
@@ -112,8 +113,9 @@ static pz_result solve(pz_arena *arena, const pz_frogs *frogs) {
 pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs) {
     if (!is_valid_row(frogs->start) || !is_valid_row(frogs->goal) ||
         strlen(frogs->start) != strlen(frogs->goal) || frogs->max_jump < 0) {
-        return pz_invalid("invalid_rows", "The rows must be equally long, up to 64 capitals with one '*' each, "
-                                          "and the longest jump must not be negative.");
+        return pz_invalid("invalid_rows",
+                          "The rows must be equally long, up to 64 capitals with one '*' each, "
+                          "and the longest jump must not be negative.");
     }
     pz_arena scratch = pz_arena_open(budget);
     pz_result result = pz_begin_search(budget) ? solve(&scratch, frogs) : pz_stopped(budget);

@@ -47,7 +47,8 @@ static bool expand(astar *a, pz_pos cell, double cost) {
 
 search_end pz_grid_astar(grid_search *search) {
     pz_budget *budget = search->arena->budget;
-    astar a = {.search = search, .cost_to = PZ_NEW(search->arena, double, (size_t)search->frame.size)};
+    astar a = {.search = search,
+               .cost_to = PZ_NEW(search->arena, double, (size_t)search->frame.size)};
     if (!a.cost_to || !reach(&a, search->start, 0, 0)) {
         return SEARCH_STOPPED;
     }

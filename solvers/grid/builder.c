@@ -25,14 +25,15 @@ bool pz_grid_begin(pz_grid_builder *builder, pz_budget *budget, size_t rows, siz
     *builder = (pz_grid_builder){.budget = budget, .report = report};
     if (rows == 0 || cols == 0) {
         pz_reader reader = failing_reader(builder);
-        pz_error(&reader, "empty_board", PZ_NO_CELL, "%s: give rows of costs, such as [[1, 9], [1, 1]].",
+        pz_error(&reader, "empty_board", PZ_NO_CELL,
+                 "%s: give rows of costs, such as [[1, 9], [1, 1]].",
                  rows ? "The grid's first row is empty" : "The grid is empty");
         return false;
     }
     if (cols > PZ_GRID_MAX_CELLS / rows) {
         pz_reader reader = failing_reader(builder);
-        pz_limit_error(&reader, "The grid has %zu rows and %zu columns; the limit is %d cells.", rows,
-                       cols, PZ_GRID_MAX_CELLS);
+        pz_limit_error(&reader, "The grid has %zu rows and %zu columns; the limit is %d cells.",
+                       rows, cols, PZ_GRID_MAX_CELLS);
         return false;
     }
     builder->rows = (int)rows;
@@ -44,7 +45,7 @@ bool pz_grid_begin(pz_grid_builder *builder, pz_budget *budget, size_t rows, siz
 
 static void widen(pz_grid_builder *builder) {
     pz_arena *arena = &builder->budget->kept;
-    builder->costs = PZ_NEW(arena, double, (size_t)builder->rows * (size_t)builder->cols);
+    builder->costs = PZ_NEW(arena, double, (size_t)builder->rows *(size_t)builder->cols);
     builder->failed = !builder->costs;
     for (size_t i = 0; !builder->failed && i < next_index(builder); i++) {
         builder->costs[i] = builder->byte_costs[i];
@@ -57,7 +58,8 @@ static void widen(pz_grid_builder *builder) {
 void pz_grid_add_fault(pz_grid_builder *builder, const char *code, const char *what) {
     pz_reader reader = failing_reader(builder);
     pz_pos cell = {(int)builder->row, (int)builder->col++};
-    pz_cell_error(&reader, code, cell, "The cell [%d, %d] is %s. A cost is a number from 0 to 1e9, and 0 is a wall.",
+    pz_cell_error(&reader, code, cell,
+                  "The cell [%d, %d] is %s. A cost is a number from 0 to 1e9, and 0 is a wall.",
                   cell.row, cell.col, what);
 }
 
@@ -92,9 +94,10 @@ void pz_grid_add_bytes(pz_grid_builder *builder, const uint8_t *costs, size_t co
 bool pz_grid_end_row(pz_grid_builder *builder) {
     if (builder->col != (size_t)builder->cols) {
         pz_reader reader = failing_reader(builder);
-        pz_cell_error(&reader, "ragged_rows", (pz_pos){(int)builder->row, -1},
-                      "The length of row %zu is %zu, but that of row 0 is %d. All rows must be equally long.",
-                      builder->row, builder->col, builder->cols);
+        pz_cell_error(
+            &reader, "ragged_rows", (pz_pos){(int)builder->row, -1},
+            "The length of row %zu is %zu, but that of row 0 is %d. All rows must be equally long.",
+            builder->row, builder->col, builder->cols);
     }
     builder->row++;
     builder->col = 0;
@@ -106,7 +109,8 @@ bool pz_grid_end_row(pz_grid_builder *builder) {
 }
 
 const pz_grid *pz_grid_finish(pz_grid_builder *builder) {
-    if (!builder->failed && builder->row != (size_t)builder->rows && !pz_budget_expired(builder->budget)) {
+    if (!builder->failed && builder->row != (size_t)builder->rows &&
+        !pz_budget_expired(builder->budget)) {
         pz_reader reader = failing_reader(builder);
         pz_error(&reader, "wrong_size", PZ_NO_CELL, "The grid has %zu rows, not the %d it should.",
                  builder->row, builder->rows);

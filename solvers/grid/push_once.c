@@ -75,7 +75,8 @@ static inline bool touch(pz_arena *arena, ring *r, uint8_t *marks, unsigned mask
     return __builtin_expect(tail != r->limit[bucket], 1) || enlarge(arena, r, bucket);
 }
 
-static bool expand(grid_search *search, ring *r, unsigned distance, const int *cells, size_t count) {
+static bool expand(grid_search *search, ring *r, unsigned distance, const int *cells,
+                   size_t count) {
     pz_arena *arena = search->arena;
     uint8_t *marks = search->marks;
     unsigned mask = r->mask;

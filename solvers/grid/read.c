@@ -9,7 +9,13 @@
 enum { DIGIT_CHUNK = 512 };
 
 /* The values are the characters that stand between cells. */
-typedef enum { EACH_DIGIT = 0, BLANKS = ' ', TABS = '\t', COMMAS = ',', SEMICOLONS = ';' } separator;
+typedef enum {
+    EACH_DIGIT = 0,
+    BLANKS = ' ',
+    TABS = '\t',
+    COMMAS = ',',
+    SEMICOLONS = ';'
+} separator;
 
 static bool holds(pz_text text, char c) {
     return text.size > 0 && memchr(text.bytes, c, text.size) != NULL;
@@ -46,7 +52,8 @@ static bool next_cell(pz_text *row, separator between, pz_text *cell) {
         return false;
     }
     size_t size = 0;
-    for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between); size++) {
+    for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between);
+         size++) {
         quoted ^= row->bytes[size] == '"';
     }
     *cell = (pz_text){row->bytes, size};
@@ -63,7 +70,8 @@ static void read_cell(pz_grid_builder *builder, pz_text cell, separator between)
     cell = without_quotes(cell);
     if (cell.size == 0) {
         pz_grid_add_fault(builder, "empty_cell", "empty");
-    } else if (is_number(cell, '.', &cost) || (between == SEMICOLONS && is_number(cell, ',', &cost))) {
+    } else if (is_number(cell, '.', &cost) ||
+               (between == SEMICOLONS && is_number(cell, ',', &cost))) {
         pz_grid_add(builder, cost);
     } else {
         pz_grid_add_fault(builder, "not_a_number", "not a number");
@@ -117,7 +125,8 @@ static bool is_empty_row(pz_text line) {
  * unless the line is marked as a comment the way numpy marks its header. */
 static bool is_title(pz_text line) {
     line = trim(line);
-    if (line.size > 1 && line.bytes[0] == '#' && (line.bytes[1] == ' ' || is_letter(line.bytes[1]))) {
+    if (line.size > 1 && line.bytes[0] == '#' &&
+        (line.bytes[1] == ' ' || is_letter(line.bytes[1]))) {
         return true;
     }
     for (size_t at = 0, start = 0; at <= line.size; at++) {
@@ -168,7 +177,8 @@ static size_t count_cells(pz_budget *budget, pz_text row, separator between) {
 }
 
 /* Blank lines between rows are skipped, but an empty row of separators counts unless it trails. */
-static bool measure(pz_budget *budget, pz_text text, separator between, size_t *rows, size_t *cols) {
+static bool measure(pz_budget *budget, pz_text text, separator between, size_t *rows,
+                    size_t *cols) {
     size_t lines = 0;
     for (pz_text line; pz_next_line(&text, &line) && pz_spend(budget, 8);) {
         pz_text row = row_content(line, between);
@@ -182,14 +192,16 @@ static bool measure(pz_budget *budget, pz_text text, separator between, size_t *
 const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
                             pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
-    if (!pz_text_prepare(budget, &text) || (!reader.options.rows_only && !skip_titles(&reader, &text))) {
+    if (!pz_text_prepare(budget, &text) ||
+        (!reader.options.rows_only && !skip_titles(&reader, &text))) {
         return NULL;
     }
     separator between = separator_of(text);
     size_t rows = 0;
     size_t cols = 0;
     pz_grid_builder builder;
-    if (!measure(budget, text, between, &rows, &cols) || !pz_grid_begin(&builder, budget, rows, cols, report)) {
+    if (!measure(budget, text, between, &rows, &cols) ||
+        !pz_grid_begin(&builder, budget, rows, cols, report)) {
         return NULL;
     }
     for (pz_text line; builder.row < rows && pz_next_line(&text, &line);) {

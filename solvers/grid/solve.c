@@ -50,7 +50,8 @@ static bool survey(pz_budget *budget, const pz_grid *grid, cost_range *range) {
     return true;
 }
 
-static search_end run_engine(grid_search *search, pz_grid_algorithm algorithm, const cost_range *range) {
+static search_end run_engine(grid_search *search, pz_grid_algorithm algorithm,
+                             const cost_range *range) {
     search->marks = PZ_NEW_ZEROED(search->arena, uint8_t, (size_t)search->frame.size);
     if (!search->marks) {
         return SEARCH_STOPPED;
@@ -76,7 +77,8 @@ static bool trace_path(const grid_search *search, pz_result *result) {
         if (same_cell(cell, search->start)) {
             break;
         }
-        cell = neighbour(cell, opposite(search->marks[frame_index(&search->frame, cell)] - ENTERED_BY));
+        cell = neighbour(cell,
+                         opposite(search->marks[frame_index(&search->frame, cell)] - ENTERED_BY));
     }
     PZ_REVERSE(&path)
     result->path = path.items;
@@ -94,10 +96,12 @@ static pz_result solve(pz_arena *arena, const pz_grid *grid, const pz_grid_query
         return pz_invalid("cost_out_of_range", "A cost is not a number from 0 to 1e9.");
     }
     if (grid_cost(grid, query->start) == 0) {
-        return pz_blame(budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."), &query->start, 1);
+        return pz_blame(budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."),
+                        &query->start, 1);
     }
     if (grid_cost(grid, query->goal) == 0) {
-        return pz_blame(budget, pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."), &query->goal, 1);
+        return pz_blame(budget, pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."),
+                        &query->goal, 1);
     }
     grid_search search = {.arena = arena,
                           .grid = grid,
@@ -134,7 +138,8 @@ pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_qu
 }
 
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {
-    static const int errors[] = {[PZ_UNKNOWN] = ENOMEM, [PZ_INVALID] = EINVAL, [PZ_FAILED_REPLAY] = EDOM};
+    static const int errors[] = {
+        [PZ_UNKNOWN] = ENOMEM, [PZ_INVALID] = EINVAL, [PZ_FAILED_REPLAY] = EDOM};
     pz_result result = {.status = PZ_UNKNOWN, .cost = -1};
     pz_budget *budget = pz_budget_new();
     if (budget) {

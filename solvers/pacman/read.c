@@ -5,7 +5,8 @@
 
 static const board_alphabet ALPHABET = {
     .symbols = ".XPBS",
-    .help = "A map has '.' for ground, 'X' an obstacle, 'P' Pac-Man, 'B' the bean and 'S' the speed prop.",
+    .help = "A map has '.' for ground, 'X' an obstacle, 'P' Pac-Man, 'B' the bean and 'S' the "
+            "speed prop.",
     .wall = 'X',
     .any_case = true,
 };
@@ -23,14 +24,14 @@ static void sight(sightings *seen, pz_pos cell) {
     }
 }
 
-static int the_only(pz_reader *reader, const pz_frame *frame, const sightings *seen, const char *code,
-                    const char *name, bool needed) {
+static int the_only(pz_reader *reader, const pz_frame *frame, const sightings *seen,
+                    const char *code, const char *name, bool needed) {
     if (seen->count == 0 && needed) {
         pz_error(reader, code, PZ_NO_CELL, "The map has no %s; it needs exactly one.", name);
     } else if (seen->count > 1) {
         pz_error(reader, code, seen->second,
-                 "The map has a %s at [%d, %d] and another at [%d, %d]; it may have only one.", name,
-                 seen->first.row, seen->first.col, seen->second.row, seen->second.col);
+                 "The map has a %s at [%d, %d] and another at [%d, %d]; it may have only one.",
+                 name, seen->first.row, seen->first.col, seen->second.row, seen->second.col);
     }
     return seen->count ? frame_index(frame, seen->first) : NO_PROP;
 }
@@ -90,8 +91,8 @@ bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection) 
     return pz_find_boards(budget, text, &ALPHABET, 1, collection);
 }
 
-const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text,
-                                    const pz_read_options *options, pz_report *report) {
+const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_read_options *options,
+                                    pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
     if (!pz_pick_board(&reader, text, &ALPHABET, 1, &board)) {

@@ -2,7 +2,8 @@
 #include "core/result.h"
 #include "pacman/map.h"
 
-static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t step, pz_replay so_far) {
+static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t step,
+                       pz_replay so_far) {
     int cells = 0;
     for (int tip = from; tip != map->bean; cells++) {
         tip += map->frame.step[direction];
@@ -10,7 +11,8 @@ static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t
             return pz_illegal(so_far, step, "tongue_missed");
         }
     }
-    return (pz_replay){.legal = true, .solved = true, .cost = so_far.cost + cells * TONGUE_TIME_PER_CELL};
+    return (pz_replay){
+        .legal = true, .solved = true, .cost = so_far.cost + cells * TONGUE_TIME_PER_CELL};
 }
 
 pz_replay pz_pacman_replay(const pz_pacman_map *map, const char *solution) {

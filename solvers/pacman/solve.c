@@ -51,7 +51,8 @@ static int direction_to_bean(const pz_pacman_map *map, int cell) {
 
 static void consider_shot(search *s, const walk *w, int cell, int steps) {
     int reach = (s->map->bean - cell) / s->map->frame.step[direction_to_bean(s->map, cell)];
-    int64_t time = w->start_time + (int64_t)steps * w->step_time + (int64_t)reach * TONGUE_TIME_PER_CELL;
+    int64_t time =
+        w->start_time + (int64_t)steps * w->step_time + (int64_t)reach * TONGUE_TIME_PER_CELL;
     if (time < s->best_time) {
         s->best_time = time;
         s->best_walk = w;
@@ -82,7 +83,8 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
     s->queue[0] = w->origin;
     size_t queued = 1;
     size_t done = 0;
-    for (int steps = 0; done < queued && w->start_time + (int64_t)steps * w->step_time < s->best_time; steps++) {
+    for (int steps = 0;
+         done < queued && w->start_time + (int64_t)steps * w->step_time < s->best_time; steps++) {
         for (size_t layer_end = queued; done < layer_end; done++) {
             int cell = s->queue[done];
             if (s->in_sight[cell]) {
@@ -123,13 +125,14 @@ static pz_result best_way(const search *s, const walk *slow) {
     result.solution = letters;
     result.path = pz_walk(s->budget, frame_pos(&map->frame, map->pacman), letters, steps);
     result.path_length = steps + 1;
-    return result.path ? pz_confirmed(result, pz_pacman_replay(map, letters)) : pz_stopped(s->budget);
+    return result.path ? pz_confirmed(result, pz_pacman_replay(map, letters))
+                       : pz_stopped(s->budget);
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {
     search s = {.budget = arena->budget,
                 .map = map,
-                .queue = PZ_NEW(arena, int, (size_t)map->frame.rows * (size_t)map->frame.cols + 1),
+                .queue = PZ_NEW(arena, int, (size_t)map->frame.rows *(size_t)map->frame.cols + 1),
                 .in_sight = PZ_NEW_ZEROED(arena, uint8_t, (size_t)map->frame.size),
                 .best_time = NEVER};
     if (!s.queue || !s.in_sight) {

@@ -22,7 +22,8 @@ static void flood_tiles(const board *b, const uint64_t *open, int from, uint64_t
         int tile = waiting[--count];
         uint64_t cells = region[tile] |= fill_tile(spilled[tile], open[tile]);
         spilled[tile] = 0;
-        const uint64_t over[DIRECTIONS] = {cells << 7 & RIGHT_COLUMN, cells << 56, cells >> 7 & LEFT_COLUMN, cells >> 56};
+        const uint64_t over[DIRECTIONS] = {cells << 7 & RIGHT_COLUMN, cells << 56,
+                                           cells >> 7 & LEFT_COLUMN, cells >> 56};
 #pragma GCC unroll 4
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int other = b->beside[tile][direction];
@@ -56,7 +57,8 @@ int pz_count_regions(const board *b, const uint64_t *open) {
 
 pz_pos pz_board_pos(const board *b, int cell) {
     int tile = cell / TILE_CELLS;
-    return (pz_pos){b->origin.row + tile / b->tiles_across * TILE_SIDE + cell % TILE_CELLS / TILE_SIDE,
+    return (pz_pos){b->origin.row + tile / b->tiles_across * TILE_SIDE +
+                        cell % TILE_CELLS / TILE_SIDE,
                     b->origin.col + tile % b->tiles_across * TILE_SIDE + cell % TILE_SIDE};
 }
 
@@ -111,7 +113,8 @@ static void link_neighbours(board *b) {
     }
     for (int tile = 0; tile <= b->tiles; tile++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            int corner = tile * TILE_CELLS + (direction == LEFT || direction == UP ? 0 : TILE_CELLS - 1);
+            int corner =
+                tile * TILE_CELLS + (direction == LEFT || direction == UP ? 0 : TILE_CELLS - 1);
             b->beside[tile][direction] = b->next[corner][direction] / TILE_CELLS;
         }
     }

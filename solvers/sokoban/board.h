@@ -78,10 +78,11 @@ static inline void set_flip(uint64_t *set, int cell) {
 #define FOR_EACH_CELL(cell, b, word)                                                               \
     for (int tile = 0, cell = 0; tile < (b)->tiles; tile++)                                        \
         for (uint64_t left_ = (word);                                                              \
-             left_ && ((cell) = tile * TILE_CELLS + __builtin_ctzll(left_), true); left_ &= left_ - 1)
+             left_ && ((cell) = tile * TILE_CELLS + __builtin_ctzll(left_), true);                 \
+             left_ &= left_ - 1)
 
 static inline int first_cell(const board *b, const uint64_t *set) {
-    FOR_EACH_CELL(cell, b, set[tile]) {
+    FOR_EACH_CELL (cell, b, set[tile]) {
         return cell;
     }
     return NO_CELL;
@@ -122,7 +123,8 @@ static inline unsigned sides_in(const board *b, const uint64_t *set, int cell) {
 #define RIGHT_COLUMN UINT64_C(0x8080808080808080)
 
 /* The cells of a tile from which 1 or 2 steps in a direction lead into the set. */
-static inline uint64_t steps_into(const board *b, const uint64_t *set, int tile, int direction, int steps) {
+static inline uint64_t steps_into(const board *b, const uint64_t *set, int tile, int direction,
+                                  int steps) {
     uint64_t own = set[tile];
     uint64_t other = set[b->beside[tile][direction]];
     uint64_t left_edge = LEFT_COLUMN * (steps == 1 ? 1 : 3);
@@ -147,7 +149,8 @@ static inline uint64_t touching(const board *b, const uint64_t *set, int tile) {
 
 /* The same, looking at one tile alone. */
 static inline uint64_t touching_in_tile(uint64_t cells) {
-    return (cells << 1 & ~LEFT_COLUMN) | (cells >> 1 & ~RIGHT_COLUMN) | cells << TILE_SIDE | cells >> TILE_SIDE;
+    return (cells << 1 & ~LEFT_COLUMN) | (cells >> 1 & ~RIGHT_COLUMN) | cells << TILE_SIDE |
+           cells >> TILE_SIDE;
 }
 
 /* Sets `region` to the cells of `open` that can be walked to from `from`, one of them. */

@@ -9,8 +9,10 @@ enum { CREDIT_PER_POSITION = 64, TRIAL_POSITIONS = 2000 };
 bool pz_bound_open(bound *lb, task *t, pz_arena *arena, const way *w, const int *height) {
     *lb = (bound){.task = t, .arena = arena, .way = w, .height = height};
     lb->credit = t->parts & USE_SHORT_TRIAL ? -CREDIT_PER_POSITION * TRIAL_POSITIONS : INT32_MAX;
-    return pz_distances_open(&lb->bare, arena, w, NULL, height) && pz_matching_open(&lb->matching, arena, w) &&
-           pz_state_table_init(&lb->with_fixed, arena, (size_t)w->board->tiles, sizeof(distances *));
+    return pz_distances_open(&lb->bare, arena, w, NULL, height) &&
+           pz_matching_open(&lb->matching, arena, w) &&
+           pz_state_table_init(&lb->with_fixed, arena, (size_t)w->board->tiles,
+                               sizeof(distances *));
 }
 
 static const distances *build_table(bound *lb, const uint64_t *frozen, uint32_t hash) {
@@ -21,7 +23,9 @@ static const distances *build_table(bound *lb, const uint64_t *frozen, uint32_t 
     uint32_t id = NO_STATE;
     if (fixed && table) {
         SET_EACH(b, fixed, frozen[tile])
-        id = pz_distances_open(table, lb->arena, lb->way, fixed, lb->height) ? pz_state_table_add(&lb->with_fixed, fixed, hash) : NO_STATE;
+        id = pz_distances_open(table, lb->arena, lb->way, fixed, lb->height)
+                 ? pz_state_table_add(&lb->with_fixed, fixed, hash)
+                 : NO_STATE;
     }
     if (id == NO_STATE) {
         lb->credit = INT64_MIN / 2;

@@ -18,7 +18,8 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     unsigned free_sides = sides_in(b, open, box);
     unsigned corners = 0; /* bit d: between side d and the next */
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        corners |= (unsigned)has(open, b->next[b->next[box][direction]][(direction + 1) & 3]) << direction;
+        corners |= (unsigned)has(open, b->next[b->next[box][direction]][(direction + 1) & 3])
+                   << direction;
     }
     unsigned links = corners & free_sides & turned(free_sides, 3);
     unsigned joined = 1U << side;
@@ -36,12 +37,13 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     return sides_in(b, region, box);
 }
 
-static bool is_allowed(const way *w, const path_limits *limits, int from, int to, int side) {
-    const cell_sides *of = w->sides->of;
-    return !limits->price || limits->price[of[to].stance[side]] == limits->price[of[from].stance[side]] - 1;
+static bool is_allowed(const path_limits *limits, int from, int to, int side) {
+    const cell_sides *of = limits->price ? limits->sides->of : NULL;
+    return !of || limits->price[of[to].stance[side]] == limits->price[of[from].stance[side]] - 1;
 }
 
-static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const path_limits *limits, int index) {
+static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const path_limits *limits,
+                       int index) {
     const board *b = w->board;
     box_stop from = paths->stops[index];
     for (unsigned sides = from.sides; sides; sides &= sides - 1) {
@@ -49,12 +51,14 @@ static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const pat
         int direction = w->pulls ? side : opposite(side);
         int to = b->next[from.cell][direction];
         if (!has(w->movable[direction], from.cell) || paths->sides_seen[to] >> side & 1 ||
-            !has(open, w->pulls ? b->next[to][direction] : to) || !is_allowed(w, limits, from.cell, to, side)) {
+            !has(open, w->pulls ? b->next[to][direction] : to) ||
+            !is_allowed(limits, from.cell, to, side)) {
             continue;
         }
         uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side);
         paths->sides_seen[to] |= joined;
-        paths->stops[paths->count++] = (box_stop){to, from.pushes + 1, index, (uint8_t)direction, joined};
+        paths->stops[paths->count++] =
+            (box_stop){to, from.pushes + 1, index, (uint8_t)direction, joined};
         if (limits->ends && has(limits->ends, to)) {
             return true;
         }
@@ -62,7 +66,8 @@ static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const pat
     return false;
 }
 
-bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box, path_limits limits) {
+bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box,
+                       path_limits limits) {
     const board *b = w->board;
     CELL_SET(open, b);
     SET_EACH(b, open, p->open[tile])
@@ -72,7 +77,8 @@ bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int bo
     paths->count = 1;
     bool ended = false;
     for (int done = 0; done < paths->count && !ended; done++) {
-        if ((limits.max_pushes && paths->stops[done].pushes == limits.max_pushes) || !pz_spend(paths->budget, 8)) {
+        if ((limits.max_pushes && paths->stops[done].pushes == limits.max_pushes) ||
+            !pz_spend(paths->budget, 8)) {
             break;
         }
         ended = leave_stop(paths, w, open, &limits, done);

@@ -21,7 +21,8 @@ typedef struct {
 
 /* Narrows a search. Start from {0}. */
 typedef struct {
-    const int *price;     /* by stance: allow only pushes that lower it by 1 */
+    const sides *sides;
+    const int *price;     /* by their stances: allow only pushes that lower it by 1 */
     const uint64_t *ends; /* end at the first stop that is on one of these cells */
     int max_pushes;       /* 0 for any number */
 } path_limits;
@@ -29,7 +30,8 @@ typedef struct {
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b);
 
 /* `p` needs its region. True if it came to one of the `ends`: that is then the last stop. */
-bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box, path_limits limits);
+bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box,
+                       path_limits limits);
 
 static inline int player_at_stop(const way *w, const box_stop *stop) {
     return stand_for(w, stop->cell, stop->direction);

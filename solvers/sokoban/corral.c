@@ -37,7 +37,8 @@ static void take_cell(corral *c, int cell) {
     }
 }
 
-/* Only the corral's own boxes may be blamed, as the others may have left by the time of the push. */
+/* Only the corral's own boxes may be blamed, as the others may have left by the time of the push.
+ */
 static bool is_fatal(const corral *c, int box, int to) {
     const board *b = c->way->board;
     CELL_SET(boxes, b);
@@ -52,7 +53,8 @@ static bool check_push(corral *c, int box, int direction) {
     const position *p = c->position;
     int behind = stand_for(c->way, box, direction);
     int to = c->way->board->next[box][direction];
-    if (!has(c->way->movable[direction], box) || has(c->inside, behind) || (has(c->inside, to) && has(p->boxes, to))) {
+    if (!has(c->way->movable[direction], box) || has(c->inside, behind) ||
+        (has(c->inside, to) && has(p->boxes, to))) {
         return true;
     }
     if (!has(p->region, behind)) {
@@ -93,7 +95,8 @@ void pz_boxes_to_try(const way *w, const position *p, bool all_boxes, uint64_t *
     SET_EACH(b, boxes, p->boxes[tile])
     SET_EACH(b, left, p->open[tile] & ~p->region[tile])
     int fewest = NOT_PI;
-    for (int cell = first_cell(b, left); cell != NO_CELL && fewest > 1; cell = first_cell(b, left)) {
+    for (int cell = first_cell(b, left); cell != NO_CELL && fewest > 1;
+         cell = first_cell(b, left)) {
         pz_flood(b, left, cell, area);
         SET_EACH(b, left, left[tile] & ~area[tile])
         SET_EACH(b, inside, unchecked[tile] = 0)

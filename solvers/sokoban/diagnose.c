@@ -32,9 +32,9 @@ static bool list_frozen(task *t, cell_list *cells) {
     }
     /* Boxes that rest on goals elsewhere are not to blame. */
     CELL_SET(group, b);
-    FOR_EACH_CELL(box, b, frozen[tile] & ~b->goals[tile]) {
+    FOR_EACH_CELL (box, b, frozen[tile] & ~b->goals[tile]) {
         pz_flood(b, frozen, box, group);
-        FOR_EACH_CELL(cell, b, group[tile]) {
+        FOR_EACH_CELL (cell, b, group[tile]) {
             if (!PZ_APPEND(t->arena, cells, pz_board_pos(b, cell))) {
                 return false;
             }
@@ -56,7 +56,8 @@ static const struct {
     bool (*list)(task *t, cell_list *cells);
     const char *code, *detail;
 } FAULTS[] = {
-    {list_dead_boxes, "dead_square", "A box is on a dead square: no pushes lead from there to a goal."},
+    {list_dead_boxes, "dead_square",
+     "A box is on a dead square: no pushes lead from there to a goal."},
     {list_lost_goals, "unreachable_goal", "There is a goal that no box can be pushed to."},
     {list_frozen, "frozen", "Some boxes block one another for good, and not all are on goals."},
 };
@@ -69,7 +70,9 @@ bool pz_diagnose(task *t, pz_result *result) {
             return true;
         }
         if (cells.count > 0) {
-            *result = pz_blame(t->budget, pz_unsolvable(t->budget, FAULTS[i].code, FAULTS[i].detail), cells.items, cells.count);
+            *result =
+                pz_blame(t->budget, pz_unsolvable(t->budget, FAULTS[i].code, FAULTS[i].detail),
+                         cells.items, cells.count);
             return true;
         }
     }

@@ -20,15 +20,20 @@ typedef struct {
     size_t stances;
 } graph;
 
-static void list_arrivals(graph *g, const way *w, const sides *s, const uint64_t *open, const int *height) {
+static void list_arrivals(graph *g, const way *w, const sides *s, const uint64_t *open,
+                          const int *height) {
     const board *b = w->board;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         int side = w->pulls ? direction : opposite(direction);
-        FOR_EACH_CELL(cell, b, w->movable[direction][tile] & open[tile] & steps_into(b, open, tile, direction, 1)) {
+        FOR_EACH_CELL (cell, b,
+                       w->movable[direction][tile] & open[tile] &
+                           steps_into(b, open, tile, direction, 1)) {
             int from = s->of[cell].stance[side];
             int to = s->of[b->next[cell][direction]].stance[side];
             if (from != NO_STANCE && to != NO_STANCE) {
-                int lost = height ? height[stand_for(w, cell, direction)] - height[player_after(w, cell, direction)] : 0;
+                int lost = height ? height[stand_for(w, cell, direction)] -
+                                        height[player_after(w, cell, direction)]
+                                  : 0;
                 g->arrivals[to][g->arrival_count[to]++] = (arrival){from, 1 + lost};
             }
         }
@@ -66,7 +71,8 @@ static void measure_to(graph *g, const way *w, const distances *d, int target) {
         g->cost_from[stance] = INT32_MAX;
     }
     const cell_sides *around = &d->sides.of[target];
-    arrive(g, counts, w->pulls ? stance_of(&d->sides, target, w->board->player) : around->main_stance);
+    arrive(g, counts,
+           w->pulls ? stance_of(&d->sides, target, w->board->player) : around->main_stance);
     for (int side = 0; !w->pulls && side < DIRECTIONS; side++) {
         arrive(g, counts, around->stance[side]);
     }
@@ -88,7 +94,8 @@ static bool fill_column(graph *g, pz_budget *budget, const way *w, distances *d,
     return pz_spend(budget, 6 * g->stances);
 }
 
-static bool fill_rows(pz_arena *scratch, const way *w, distances *d, const uint64_t *open, const int *height) {
+static bool fill_rows(pz_arena *scratch, const way *w, distances *d, const uint64_t *open,
+                      const int *height) {
     size_t stances = (size_t)d->sides.stance_count;
     graph g = {.arrivals = pz_resize(scratch, NULL, stances, sizeof *g.arrivals),
                .arrival_count = PZ_NEW_ZEROED(scratch, uint8_t, stances),
@@ -107,7 +114,7 @@ static bool fill_rows(pz_arena *scratch, const way *w, distances *d, const uint6
             return false;
         }
     }
-    FOR_EACH_CELL(target, w->board, w->targets[tile]) {
+    FOR_EACH_CELL (target, w->board, w->targets[tile]) {
         if (!fill_column(&g, scratch->budget, w, d, target)) {
             return false;
         }
@@ -115,7 +122,8 @@ static bool fill_rows(pz_arena *scratch, const way *w, distances *d, const uint6
     return true;
 }
 
-bool pz_distances_open(distances *d, pz_arena *arena, const way *w, const uint64_t *fixed, const int *height) {
+bool pz_distances_open(distances *d, pz_arena *arena, const way *w, const uint64_t *fixed,
+                       const int *height) {
     const board *b = w->board;
     CELL_SET(open, b);
     SET_EACH(b, open, b->floor[tile] & ~(fixed ? fixed[tile] : 0))
@@ -124,10 +132,11 @@ bool pz_distances_open(distances *d, pz_arena *arena, const way *w, const uint64
     if (!target_of || (fixed && !pz_sides_open(&d->sides, arena, b, open))) {
         return false;
     }
-    FOR_EACH_CELL(target, b, w->targets[tile]) {
+    FOR_EACH_CELL (target, b, w->targets[tile]) {
         target_of[target] = d->width++;
     }
-    d->rows = PZ_NEW(arena, distance, (size_t)(d->sides.stance_count + d->width) * (size_t)d->width);
+    d->rows =
+        PZ_NEW(arena, distance, (size_t)(d->sides.stance_count + d->width) * (size_t)d->width);
     pz_arena scratch = pz_arena_open(arena->budget);
     bool filled = d->rows && fill_rows(&scratch, w, d, open, height);
     pz_arena_close(&scratch);
@@ -143,7 +152,7 @@ int *pz_steps_from(pz_arena *arena, const board *b, const uint64_t *from) {
     CELL_SET(unseen, b);
     SET_EACH(b, unseen, b->floor[tile] & ~from[tile])
     int count = 0;
-    FOR_EACH_CELL(cell, b, from[tile]) {
+    FOR_EACH_CELL (cell, b, from[tile]) {
         steps[queue[count++] = cell] = 0;
     }
     for (int done = 0; done < count; done++) {

@@ -20,7 +20,8 @@ typedef struct {
  * With no `height`, a push costs 1. With one, a push costs 1 plus the height that the player loses
  * by it. Heights must differ by at most 1 between neighbours: he then has to walk a step for each
  * unit that he regains, and the sum bounds his moves, not just his pushes. */
-bool pz_distances_open(distances *d, pz_arena *arena, const way *w, const uint64_t *fixed, const int *height);
+bool pz_distances_open(distances *d, pz_arena *arena, const way *w, const uint64_t *fixed,
+                       const int *height);
 
 static inline const distance *stance_row(const distances *d, int stance) {
     return d->rows + (size_t)stance * (size_t)d->width;

@@ -5,7 +5,7 @@
 #include "core/result.h"
 #include "sokoban/task.h"
 
-extern const engine pz_least_pushes, pz_least_moves;
+extern const engine pz_least_pushes, pz_least_moves, pz_tangle_bound, pz_deliveries;
 
 /* Gives the engines turns until the task is settled, the budget stops it, or all have retired. */
 void pz_take_turns(task *t);
@@ -14,6 +14,7 @@ void pz_take_turns(task *t);
 bool pz_diagnose(task *t, pz_result *result);
 
 /* pz_sokoban_solve with only some of the USE_* parts. */
-pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective, unsigned parts);
+pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
+                                pz_objective objective, unsigned parts);
 
 #endif

@@ -6,7 +6,8 @@ bool pz_open_next_layer(layers *l) {
     } while (l->later.items[l->estimate].count == 0);
     pending_list *layer = &l->later.items[l->estimate];
     for (size_t i = 0; i < layer->count; i++) {
-        if (!add_to_list(l->arena, &l->ranks, layer->items[i].rank, layer->items[i]) || !pz_spend(l->arena->budget, 1)) {
+        if (!add_to_list(l->arena, &l->ranks, layer->items[i].rank, layer->items[i]) ||
+            !pz_spend(l->arena->budget, 1)) {
             return false;
         }
     }

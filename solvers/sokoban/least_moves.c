@@ -4,11 +4,11 @@
  * a push; backward it is a pull and a walk. Nothing may be pruned but dead positions, as the order
  * of the pushes is just what decides the walking.
  *
- * Each side has a consistent bound on the moves to its far end. The *lead* of a state is the forward
- * bound less the backward one. Forward, states are taken in order of twice their moves plus their
- * lead, and backward of twice their moves less it, which is Dijkstra's order on reweighted steps
- * (Ikeda and others, 1994). So the two sides' lowest ranks add up to at most twice the cost of any
- * solution that has not been met yet. */
+ * Each side has a consistent bound on the moves to its far end. The *lead* of a state is the
+ * forward bound less the backward one. Forward, states are taken in order of twice their moves plus
+ * their lead, and backward of twice their moves less it, which is Dijkstra's order on reweighted
+ * steps (Ikeda and others, 1994). So the two sides' lowest ranks add up to at most twice the cost
+ * of any solution that has not been met yet. */
 #include "core/bucket_queue.h"
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
@@ -78,7 +78,8 @@ static bool match_both(search *s, const position *p, int first) {
 static int rank_of(const search *s, int which, int moves, int player) {
     const side *own = &s->sides[which];
     const side *other = &s->sides[!which];
-    return 2 * moves + moves_left(own, own->matched, player) - moves_left(other, other->matched, player);
+    return 2 * moves + moves_left(own, own->matched, player) -
+           moves_left(other, other->matched, player);
 }
 
 static bool join(search *s, uint32_t id) {
@@ -95,7 +96,8 @@ static bool enqueue(search *s, int which, uint32_t id, int rank) {
 }
 
 /* Records the best way so far to a state, which is added if `id` is NO_STATE. */
-static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c, uint32_t parent, int rank) {
+static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c,
+                  uint32_t parent, int rank) {
     if (id == NO_STATE) {
         if ((id = pz_state_table_add(&s->states, key, c->hash)) == NO_STATE) {
             return false;
@@ -138,7 +140,9 @@ static inline void find_stands(const way *w, const position *p, uint64_t *stands
 #pragma GCC unroll 4
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         SET_EACH(b, roomy, with_room(w, p->boxes, tile, direction))
-        SET_EACH(b, stands, stands[tile] | steps_into(b, roomy, tile, w->pulls ? opposite(direction) : direction, 1))
+        SET_EACH(b, stands,
+                 stands[tile] |
+                     steps_into(b, roomy, tile, w->pulls ? opposite(direction) : direction, 1))
     }
 }
 
@@ -154,7 +158,8 @@ static void list_pushes(search *s, const uint64_t *key, position *p, int moves) 
             int direction = __builtin_ctz(beside);
             int box = b->next[v->cell][direction];
             int to = b->next[box][direction];
-            if (has(w->movable[direction], box) && has(p->open, to) && !is_fatal(s, w, p, box, to)) {
+            if (has(w->movable[direction], box) && has(p->open, to) &&
+                !is_fatal(s, w, p, box, to)) {
                 list_child(s, key, (child){box, direction, box, moves + v->steps + 1, 0}, to);
             }
         }
@@ -178,11 +183,14 @@ static bool expand_forward(search *s, uint32_t parent, position *p) {
             continue;
         }
         int to = s->board->next[c->box][c->direction];
-        int change = least_change(&ahead->matching, c->box, row_after(&ahead->distances, ahead->way, to, c->direction));
+        int change = least_change(&ahead->matching, c->box,
+                                  row_after(&ahead->distances, ahead->way, to, c->direction));
         int left = moves_left(ahead, ahead->matched + change, c->player);
-        int back = most_change(&behind->matching, c->box, row_after(&behind->distances, ahead->way, to, c->direction));
+        int back = most_change(&behind->matching, c->box,
+                               row_after(&behind->distances, ahead->way, to, c->direction));
         int rank = 2 * c->moves + left - moves_left(behind, behind->matched + back, c->player);
-        if (change < NO_MATCHING / 4 && c->moves + left < s->task->cost && !reach(s, FORWARD, id, child_key(s, i), c, parent, rank)) {
+        if (change < NO_MATCHING / 4 && c->moves + left < s->task->cost &&
+            !reach(s, FORWARD, id, child_key(s, i), c, parent, rank)) {
             return false;
         }
     }
@@ -220,7 +228,8 @@ static bool queue_walks(search *s, uint32_t parent, const position *p) {
         }
         matched = true;
         if (c->moves + moves_left(own, own->matched, c->player) < s->task->cost &&
-            !reach(s, BACKWARD, id, child_key(s, i), c, parent, rank_of(s, BACKWARD, c->moves, c->player))) {
+            !reach(s, BACKWARD, id, child_key(s, i), c, parent,
+                   rank_of(s, BACKWARD, c->moves, c->player))) {
             return false;
         }
     }
@@ -234,11 +243,14 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
         int direction = opposite(__builtin_ctz(beside));
         int box = s->board->next[stand][opposite(direction)];
         p->player = s->board->next[stand][direction];
-        if (!has(w->movable[direction], box) || !has(p->open, p->player) || is_fatal(s, w, p, box, stand)) {
+        if (!has(w->movable[direction], box) || !has(p->open, p->player) ||
+            is_fatal(s, w, p, box, stand)) {
             continue;
         }
         move_box(p, box, stand);
-        child pull = {.box = box, .direction = direction, .moves = node_of(s, parent)->by[BACKWARD].moves + 1};
+        child pull = {.box = box,
+                      .direction = direction,
+                      .moves = node_of(s, parent)->by[BACKWARD].moves + 1};
         list_walks(s, state_key(&s->states, parent), p, pull);
         if (!queue_walks(s, parent, p)) {
             return false;
@@ -258,7 +270,8 @@ static bool take_up(search *s, int which, uint32_t id) {
     POSITION(p, s->board);
     unpack_key(d->way, state_key(&s->states, id), &p);
     bool alive = which == BACKWARD || match_both(s, &p, FORWARD);
-    int rank = alive && which == FORWARD ? rank_of(s, FORWARD, n->by[FORWARD].moves, p.player) : d->first_rank;
+    int rank = alive && which == FORWARD ? rank_of(s, FORWARD, n->by[FORWARD].moves, p.player)
+                                         : d->first_rank;
     if (rank - d->first_rank > (int)d->open.lowest) {
         return enqueue(s, which, id, rank);
     }
@@ -275,7 +288,8 @@ static int lowest_rank(const side *d) {
 static void choose_side(search *s) {
     unsigned allowed = s->task->parts & (USE_FORWARD | USE_BACKWARD);
     bool backward = s->sides[BACKWARD].open.count < s->sides[FORWARD].open.count;
-    s->working = allowed == USE_BACKWARD || (allowed != USE_FORWARD && backward) ? BACKWARD : FORWARD;
+    s->working =
+        allowed == USE_BACKWARD || (allowed != USE_FORWARD && backward) ? BACKWARD : FORWARD;
 }
 
 static turn_end run(void *self, int64_t until) {
@@ -288,7 +302,8 @@ static turn_end run(void *self, int64_t until) {
         }
         pz_bucket_queue *open = &s->sides[s->working].open;
         if (bucket_queue_advance(s->arena, open)) {
-            raise_bound(t, (lowest_rank(&s->sides[FORWARD]) + lowest_rank(&s->sides[BACKWARD]) + 1) / 2);
+            raise_bound(
+                t, (lowest_rank(&s->sides[FORWARD]) + lowest_rank(&s->sides[BACKWARD]) + 1) / 2);
             choose_side(s);
         } else if (!take_up(s, s->working, bucket_queue_pop(s->arena, open)) ||
                    !pz_spend(t->budget, 64 + 24 * (size_t)s->board->box_count)) {
@@ -306,7 +321,7 @@ static bool add_starts(search *s, int which, const uint64_t *cells) {
     place_boxes(s->board, &p, d->way->sources);
     d->first_rank = INT32_MAX;
     for (int pass = 0; pass < 2; pass++) {
-        FOR_EACH_CELL(cell, s->board, cells[tile]) {
+        FOR_EACH_CELL (cell, s->board, cells[tile]) {
             p.player = cell;
             if (!match_both(s, &p, which)) {
                 continue;
@@ -332,7 +347,8 @@ static bool start_sides(search *s) {
         return false;
     }
     if (s->sides[FORWARD].open.count > 0) {
-        raise_bound(s->task, moves_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
+        raise_bound(s->task,
+                    moves_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
     }
     place_boxes(s->board, &end, s->board->goals);
     find_stands(s->sides[BACKWARD].way, &end, cells);
@@ -350,7 +366,8 @@ static bool open_side(search *s, side *d, const way *w) {
         }
         d->last_height = w->pulls ? d->height[s->board->player] : 1;
     }
-    return pz_distances_open(&d->distances, s->arena, w, NULL, d->height) && pz_matching_open(&d->matching, s->arena, w);
+    return pz_distances_open(&d->distances, s->arena, w, NULL, d->height) &&
+           pz_matching_open(&d->matching, s->arena, w);
 }
 
 static void *open_search(task *t, pz_arena *arena, const way *w) {
@@ -365,9 +382,11 @@ static void *open_search(task *t, pz_arena *arena, const way *w) {
                   .visits = PZ_NEW(arena, visit, most_children),
                   .children = PZ_NEW(arena, child, most_children),
                   .child_keys = PZ_NEW(arena, uint64_t, most_children * w->key_words)};
-    bool ready = s->visits && s->children && s->child_keys && open_side(s, &s->sides[FORWARD], &t->ways.forward) &&
+    bool ready = s->visits && s->children && s->child_keys &&
+                 open_side(s, &s->sides[FORWARD], &t->ways.forward) &&
                  open_side(s, &s->sides[BACKWARD], &t->ways.backward) &&
-                 pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) && start_sides(s);
+                 pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) &&
+                 start_sides(s);
     return ready ? s : NULL;
 }
 

@@ -12,17 +12,21 @@ bool pz_matching_open(matching *m, pz_arena *arena, const way *w) {
     const board *b = w->board;
     size_t size = (size_t)b->box_count;
     int *ints = PZ_NEW_ZEROED(arena, int, 7 * size + cell_count(b));
-    *m = (matching){.board = b, .budget = arena->budget, .size = b->box_count, .boxes = set_new(arena, b),
+    *m = (matching){.board = b,
+                    .budget = arena->budget,
+                    .size = b->box_count,
+                    .boxes = set_new(arena, b),
                     .row_in = PZ_NEW_ZEROED(arena, const distance *, size)};
     if (!ints || !m->boxes || !m->row_in) {
         return false;
     }
-    int **arrays[] = {&m->cell_in, &m->column_of, &m->worth, &m->slot_in, &m->slack, &m->reached_by, &m->columns, &m->slot_of};
+    int **arrays[] = {&m->cell_in, &m->column_of,  &m->worth,   &m->slot_in,
+                      &m->slack,   &m->reached_by, &m->columns, &m->slot_of};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         *arrays[i] = ints + i * size;
     }
     int slot = 0;
-    FOR_EACH_CELL(cell, b, m->boxes[tile] = w->sources[tile]) {
+    FOR_EACH_CELL (cell, b, m->boxes[tile] = w->sources[tile]) {
         m->column_of[slot] = m->slot_in[slot] = UNPAIRED;
         m->slot_of[m->cell_in[slot] = cell] = slot;
         slot++;
@@ -34,10 +38,10 @@ bool pz_matching_open(matching *m, pz_arena *arena, const way *w) {
 static void move_slots(matching *m, const uint64_t *boxes) {
     int *spare = m->columns;
     int count = 0;
-    FOR_EACH_CELL(cell, m->board, m->boxes[tile] & ~boxes[tile]) {
+    FOR_EACH_CELL (cell, m->board, m->boxes[tile] & ~boxes[tile]) {
         spare[count++] = m->slot_of[cell];
     }
-    FOR_EACH_CELL(cell, m->board, boxes[tile] & ~m->boxes[tile]) {
+    FOR_EACH_CELL (cell, m->board, boxes[tile] & ~m->boxes[tile]) {
         m->cell_in[m->slot_of[cell] = spare[--count]] = cell;
     }
     SET_EACH(m->board, m->boxes, boxes[tile])
@@ -113,7 +117,8 @@ int pz_match(matching *m, const distances *table, const uint64_t *boxes, int pla
         const distance *row = row_of(table, m->cell_in[slot], player);
         int column = m->column_of[slot];
         if (row != m->row_in[slot] && column != UNPAIRED &&
-            (row[column] == UNREACHABLE || net_cost(m, row, column) > price_of(m->worth, row, m->size))) {
+            (row[column] == UNREACHABLE ||
+             net_cost(m, row, column) > price_of(m->worth, row, m->size))) {
             m->column_of[slot] = m->slot_in[column] = UNPAIRED;
         }
         m->row_in[slot] = row;

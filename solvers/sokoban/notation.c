@@ -12,12 +12,14 @@ enum {
 
 const board_alphabet pz_sokoban_alphabets[NOTATION_COUNT] = {
     {.symbols = "# $.*@+-_bBpP",
-     .help = "In xsb notation '#' is a wall, a space or '-' floor, '$' a box, '.' a goal, '*' a box "
-             "on a goal, '@' the player and '+' the player on a goal.",
+     .help =
+         "In xsb notation '#' is a wall, a space or '-' floor, '$' a box, '.' a goal, '*' a box "
+         "on a goal, '@' the player and '+' the player on a goal.",
      .wall = '#',
      .run_lengths = true},
     {.symbols = "#.BFPTS",
-     .help = "In pbf notation '#' is a wall, '.' floor, 'B' the box, 'F' the goal and 'P' the player.",
+     .help =
+         "In pbf notation '#' is a wall, '.' floor, 'B' the box, 'F' the goal and 'P' the player.",
      .wall = '#',
      .any_case = true,
      .run_lengths = true},
@@ -31,7 +33,8 @@ const board_alphabet pz_sokoban_alphabets[NOTATION_COUNT] = {
 
 /* What each of those symbols stands for. */
 static const uint8_t MEANINGS[NOTATION_COUNT][16] = {
-    {WALL, 0, BOX, GOAL, BOX | GOAL, PLAYER, PLAYER | GOAL, 0, 0, BOX, BOX | GOAL, PLAYER, PLAYER | GOAL},
+    {WALL, 0, BOX, GOAL, BOX | GOAL, PLAYER, PLAYER | GOAL, 0, 0, BOX, BOX | GOAL, PLAYER,
+     PLAYER | GOAL},
     {WALL, 0, BOX, GOAL, PLAYER, GOAL, PLAYER},
     {WALL, 0, BOX, GOAL, BOX | GOAL, PLAYER},
 };

@@ -55,7 +55,8 @@ static bool measure_pushes(search *s, int box) {
         int cell = queue[done];
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int from = cell + s->step[direction];
-            if (left[from] == NO_WAY && is_floor(s, from) && is_floor(s, from + s->step[direction])) {
+            if (left[from] == NO_WAY && is_floor(s, from) &&
+                is_floor(s, from + s->step[direction])) {
                 left[queue[count++] = from] = (uint16_t)(left[cell] + 1);
             }
         }
@@ -70,8 +71,9 @@ static bool measure_pushes(search *s, int box) {
 static bool heads_for_goal(const search *s, int box, int direction) {
     int stride = s->step[DOWN];
     int ahead = (direction == LEFT || direction == UP ? -1 : 1) * (s->goal - box);
-    bool in_line = direction == UP || direction == DOWN ? ahead % stride == 0
-                                                        : (unsigned)(box - s->goal_row) < (unsigned)stride;
+    bool in_line = direction == UP || direction == DOWN
+                       ? ahead % stride == 0
+                       : (unsigned)(box - s->goal_row) < (unsigned)stride;
     return ahead >= 0 && in_line;
 }
 
@@ -90,7 +92,8 @@ static bool offer(search *s, candidate c, cost before_push) {
 
 static bool can_push(const search *s, int box, int direction) {
     int to = box + s->step[direction];
-    return is_floor(s, to) && is_floor(s, box - s->step[direction]) && !s->came_from[state_of(to, direction)];
+    return is_floor(s, to) && is_floor(s, box - s->step[direction]) &&
+           !s->came_from[state_of(to, direction)];
 }
 
 /* The walk that hugs the box, or 0 where walls are in its way. */
@@ -101,7 +104,8 @@ static int short_walk(const search *s, int box, int before, int direction) {
     }
     for (int aside = -1; aside <= 1; aside += 2) {
         int offset = aside * s->step[before ^ 1];
-        if (is_floor(s, behind + offset) && is_floor(s, box + offset) && is_floor(s, box + s->step[before] + offset)) {
+        if (is_floor(s, behind + offset) && is_floor(s, box + offset) &&
+            is_floor(s, box + s->step[before] + offset)) {
             return HALF_TURN;
         }
     }
@@ -130,7 +134,9 @@ static bool measure_walk(search *s, candidate c) {
     int walk = pz_walk_length(s->walker, player, c.box - s->step[c.direction]);
     walker_set_box(s->walker, c.box, false);
     c.measured = true;
-    return walk == NO_WALK || offer(s, c, (first ? 0 : s->spent[state_of(c.box, c.before)]) + (cost)walk * s->per_step);
+    return walk == NO_WALK ||
+           offer(s, c,
+                 (first ? 0 : s->spent[state_of(c.box, c.before)]) + (cost)walk * s->per_step);
 }
 
 static bool offer_first_pushes(search *s, int box) {
@@ -180,17 +186,20 @@ static pz_result run(search *s, push_list *pushes) {
             return trace(s, c.direction, pushes) ? pz_solved(budget, (double)(entry.priority >> 32))
                                                  : pz_stopped(budget);
         }
-        if (!pz_spend(budget, 16) || !(c.measured ? expand(s, box, c.direction) : measure_walk(s, c))) {
+        if (!pz_spend(budget, 16) ||
+            !(c.measured ? expand(s, box, c.direction) : measure_walk(s, c))) {
             return pz_stopped(budget);
         }
     }
-    return pz_unsolvable(budget, "exhausted", "The player can't get round the box to push it to the goal.");
+    return pz_unsolvable(budget, "exhausted",
+                         "The player can't get round the box to push it to the goal.");
 }
 
 static int find_cell(const pz_sokoban_level *level, uint8_t flag, uint8_t or_with) {
     size_t size = (size_t)level->frame.size;
     const uint8_t *found = memchr(level->cells, flag, size);
-    return (int)((found ? found : (const uint8_t *)memchr(level->cells, flag | or_with, size)) - level->cells);
+    return (int)((found ? found : (const uint8_t *)memchr(level->cells, flag | or_with, size)) -
+                 level->cells);
 }
 
 pz_result pz_solve_one_box(walker *w, pz_objective objective, push_list *pushes) {
@@ -210,10 +219,12 @@ pz_result pz_solve_one_box(walker *w, pz_objective objective, push_list *pushes)
         return pz_stopped(budget);
     }
     s.goal_row = s.goal - s.goal % s.step[DOWN];
-int box = find_cell(w->level, PZ_SOKOBAN_BOX, 0);
+    int box = find_cell(w->level, PZ_SOKOBAN_BOX, 0);
     if (!measure_pushes(&s, box)) {
         pz_pos cell = frame_pos(&w->level->frame, box);
-        pz_result dead = pz_unsolvable(budget, "dead_square", "The box is on a dead square: no pushes lead from there to the goal.");
+        pz_result dead =
+            pz_unsolvable(budget, "dead_square",
+                          "The box is on a dead square: no pushes lead from there to the goal.");
         return pz_blame(budget, dead, &cell, 1);
     }
     return offer_first_pushes(&s, box) ? run(&s, pushes) : pz_stopped(budget);

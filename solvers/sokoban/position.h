@@ -43,7 +43,8 @@ static inline void settle_player(const board *b, position *p, int player) {
 }
 
 static inline bool is_finished(const way *w, const position *p) {
-    return set_within(w->board, p->boxes, w->targets) && (!w->pulls || has(p->region, w->board->player));
+    return set_within(w->board, p->boxes, w->targets) &&
+           (!w->pulls || has(p->region, w->board->player));
 }
 
 static inline void key_flip(const way *w, uint64_t *key, int box) {
@@ -55,10 +56,13 @@ static inline int key_player(const way *w, const uint64_t *key) {
 }
 
 /* Makes `key` the parent's, with one box moved and the player elsewhere. */
-static inline void copy_key_moving(const way *w, uint64_t *key, const uint64_t *parent, int from, int to, int player) {
+static inline void copy_key_moving(const way *w, uint64_t *key, const uint64_t *parent, int from,
+                                   int to, int player) {
     size_t last = w->key_words - 1;
     for (size_t word = 0; word <= last; word++) {
-        key[word] = parent[word] ^ (word < last ? 0 : (uint64_t)(key_player(w, parent) ^ player) << w->player_shift);
+        key[word] =
+            parent[word] ^
+            (word < last ? 0 : (uint64_t)(key_player(w, parent) ^ player) << w->player_shift);
     }
     key_flip(w, key, from);
     key_flip(w, key, to);
@@ -68,7 +72,7 @@ static inline void pack_key(const way *w, const uint64_t *boxes, int player, uin
     for (size_t word = 0, words = w->key_words; word < words; word++) {
         key[word] = word + 1 < words ? 0 : (uint64_t)player << w->player_shift;
     }
-    FOR_EACH_CELL(box, w->board, boxes[tile]) {
+    FOR_EACH_CELL (box, w->board, boxes[tile]) {
         key_flip(w, key, box);
     }
 }
@@ -79,7 +83,8 @@ static inline void unpack_key(const way *w, const uint64_t *key, position *p) {
     SET_EACH(b, p->boxes, 0)
     p->player = key_player(w, key);
     for (size_t word = 0, words = w->key_words; word < words; word++) {
-        uint64_t squares = key[word] ^ (word + 1 < words ? 0 : (uint64_t)p->player << w->player_shift);
+        uint64_t squares =
+            key[word] ^ (word + 1 < words ? 0 : (uint64_t)p->player << w->player_shift);
         for (; squares; squares &= squares - 1) {
             set_add(p->boxes, w->cell_of[word * 64 + (size_t)__builtin_ctzll(squares)]);
         }

@@ -4,7 +4,8 @@
 #include "core/budget.h"
 #include "sokoban/level.h"
 
-static const board_limit LIMIT = {PZ_SOKOBAN_MAX_SIDE, (size_t)PZ_SOKOBAN_MAX_SIDE * PZ_SOKOBAN_MAX_SIDE,
+static const board_limit LIMIT = {PZ_SOKOBAN_MAX_SIDE,
+                                  (size_t)PZ_SOKOBAN_MAX_SIDE *PZ_SOKOBAN_MAX_SIDE,
                                   "256 rows by 256 columns"};
 
 typedef struct {
@@ -37,24 +38,28 @@ static census fill_cells(const board_cells *board, pz_sokoban_level *level) {
 static void check_counts(pz_reader *reader, pz_notation notation, const census *found) {
     const char *player = notation == PZ_NOTATION_HBDW ? "worker" : "player";
     if (found->players == 0) {
-        pz_error(reader, "player_count", PZ_NO_CELL, "The level has no %s; it needs exactly one. %s",
-                 player, alphabet_of(notation)->help);
+        pz_error(reader, "player_count", PZ_NO_CELL,
+                 "The level has no %s; it needs exactly one. %s", player,
+                 alphabet_of(notation)->help);
     } else if (found->players > 1) {
         pz_error(reader, "player_count", found->second_player,
-                 "The level has %d %ss, the second at [%d, %d]; it needs exactly one.", found->players,
-                 player, found->second_player.row, found->second_player.col);
+                 "The level has %d %ss, the second at [%d, %d]; it needs exactly one.",
+                 found->players, player, found->second_player.row, found->second_player.col);
     }
     if (found->boxes > PZ_SOKOBAN_MAX_BOXES) {
-        pz_limit_error(reader, "The level has %d boxes; the limit is %d.", found->boxes, PZ_SOKOBAN_MAX_BOXES);
+        pz_limit_error(reader, "The level has %d boxes; the limit is %d.", found->boxes,
+                       PZ_SOKOBAN_MAX_BOXES);
     } else if (found->boxes == 0) {
         pz_error(reader, "box_count", PZ_NO_CELL, "The level has no box; it needs at least one.");
     } else if (found->boxes != found->goals) {
         pz_error(reader, "goal_count", PZ_NO_CELL,
-                 "The level has %d box%s but %d goal%s; it needs as many boxes as goals.", found->boxes,
-                 found->boxes == 1 ? "" : "es", found->goals, found->goals == 1 ? "" : "s");
+                 "The level has %d box%s but %d goal%s; it needs as many boxes as goals.",
+                 found->boxes, found->boxes == 1 ? "" : "es", found->goals,
+                 found->goals == 1 ? "" : "s");
     } else if (found->boxes > 1 && notation == PZ_NOTATION_PBF) {
         pz_error(reader, "box_count", PZ_NO_CELL,
-                 "The level has %d boxes, but pbf notation is for one box: write it in xsb.", found->boxes);
+                 "The level has %d boxes, but pbf notation is for one box: write it in xsb.",
+                 found->boxes);
     }
 }
 
@@ -79,10 +84,11 @@ static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *
             pz_pos next = neighbour(cell, direction);
             int index = frame_index(&level->frame, next);
             if (!is_written(board, next)) {
-                return pz_faults_add(reader->budget, &reader->report->warnings, "not_enclosed", cell,
-                                     "The walls do not enclose the level: the player can reach its edge at "
-                                     "[%d, %d]. Everything outside the text counts as wall.",
-                                     cell.row, cell.col);
+                return pz_faults_add(
+                    reader->budget, &reader->report->warnings, "not_enclosed", cell,
+                    "The walls do not enclose the level: the player can reach its edge at "
+                    "[%d, %d]. Everything outside the text counts as wall.",
+                    cell.row, cell.col);
             }
             if (!seen[index] && !(level->cells[index] & PZ_SOKOBAN_WALL)) {
                 seen[index] = true;
@@ -93,17 +99,20 @@ static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *
     return true;
 }
 
-static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena, const board_cells *board,
-                                           pz_notation notation) {
+static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
+                                           const board_cells *board, pz_notation notation) {
     pz_frame frame = frame_around(board->rows, board->cols);
-    pz_sokoban_level *level = pz_resize(&reader->budget->kept, NULL, sizeof *level + (size_t)frame.size, 1);
+    pz_sokoban_level *level =
+        pz_resize(&reader->budget->kept, NULL, sizeof *level + (size_t)frame.size, 1);
     if (!level) {
         return NULL;
     }
-    *level = (pz_sokoban_level){.frame = frame, .cells = (uint8_t *)(level + 1), .notation = notation};
+    *level =
+        (pz_sokoban_level){.frame = frame, .cells = (uint8_t *)(level + 1), .notation = notation};
     census found = fill_cells(board, level);
     check_counts(reader, notation, &found);
-    if (reader->failed || (notation != PZ_NOTATION_PBF && !warn_if_open(reader, arena, board, level))) {
+    if (reader->failed ||
+        (notation != PZ_NOTATION_PBF && !warn_if_open(reader, arena, board, level))) {
         return NULL;
     }
     return level;
@@ -139,7 +148,8 @@ const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_nota
 }
 
 unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell) {
-    return frame_holds(&level->frame, cell) ? level->cells[frame_index(&level->frame, cell)] : PZ_SOKOBAN_WALL;
+    return frame_holds(&level->frame, cell) ? level->cells[frame_index(&level->frame, cell)]
+                                            : PZ_SOKOBAN_WALL;
 }
 
 pz_pos pz_sokoban_size(const pz_sokoban_level *level) {

@@ -29,7 +29,8 @@ static inline int walk_one_tile(const position *p, uint64_t wanted, visit *visit
 }
 
 /* Lists the cells of `wanted` that he can reach, nearest first, and returns how many. */
-static inline int walk_to_each(const board *b, pz_budget *budget, const position *p, const uint64_t *wanted, visit *visits) {
+static inline int walk_to_each(const board *b, pz_budget *budget, const position *p,
+                               const uint64_t *wanted, visit *visits) {
     if (b->tiles == 1) {
         return walk_one_tile(p, wanted[0], visits);
     }
@@ -38,7 +39,8 @@ static inline int walk_to_each(const board *b, pz_budget *budget, const position
     CELL_SET(unvisited, b);
     SET_EACH(b, even, tile == p->player >> 6 ? bit_of(p->player) : 0)
     SET_EACH(b, unvisited, p->open[tile] & ~even[tile])
-    int count = note_visits(even[p->player >> 6] & wanted[p->player >> 6], p->player >> 6, 0, visits, 0);
+    int count =
+        note_visits(even[p->player >> 6] & wanted[p->player >> 6], p->player >> 6, 0, visits, 0);
     uint64_t reached = 1;
     uint64_t missing = 1;
     for (int steps = 1; reached && missing && pz_spend(budget, 2 * (size_t)b->tiles); steps++) {

@@ -42,7 +42,8 @@ static pz_replay play(pz_sokoban_level *level, const char *solution) {
     return replay;
 }
 
-pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution) {
+pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,
+                            const char *solution) {
     pz_sokoban_level copy = *level;
     copy.cells = pz_budget_resize(budget, NULL, (size_t)level->frame.size);
     if (!copy.cells) {

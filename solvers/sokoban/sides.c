@@ -53,10 +53,10 @@ bool pz_sides_open(sides *s, pz_arena *arena, const board *b, const uint64_t *op
         return false;
     }
     int order = 0;
-    FOR_EACH_CELL(cell, b, open[tile]) {
+    FOR_EACH_CELL (cell, b, open[tile]) {
         order = s->of[cell].order ? order : walk_from(s, open, stack, cell, order);
     }
-    FOR_EACH_CELL(cell, b, open[tile]) {
+    FOR_EACH_CELL (cell, b, open[tile]) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int next = b->next[cell][direction];
             s->of[cell].stance[direction] = has(open, next) ? stance_of(s, cell, next) : NO_STANCE;

@@ -9,7 +9,7 @@
 enum { NO_STANCE = -1 };
 
 typedef struct {
-    int order, last_below; /* in a depth-first walk: its own number, and its last descendant's */
+    int order, last_below;  /* in a depth-first walk: its own number, and its last descendant's */
     int stance[DIRECTIONS]; /* with the player on that neighbour; NO_STANCE for an obstacle */
     int main_stance;        /* with the player in none of the parts that hang on this cell */
     uint8_t hanging;        /* a bit for each neighbour that such a part starts from */

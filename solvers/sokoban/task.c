@@ -2,15 +2,17 @@
 #include "sokoban/task.h"
 
 /* The stop at which the one box that differs stands as it does in `after`. */
-static const box_stop *find_move(task *t, const way *w, const position *before, const position *after) {
+static const box_stop *find_move(task *t, const way *w, const position *before,
+                                 const position *after) {
     const board *b = w->board;
-    FOR_EACH_CELL(box, b, before->boxes[tile] & ~after->boxes[tile]) {
+    FOR_EACH_CELL (box, b, before->boxes[tile] & ~after->boxes[tile]) {
         CELL_SET(ends, b);
         SET_EACH(b, ends, after->boxes[tile] & ~before->boxes[tile])
         /* Most moves are one push, and then the rest of the floor need not be searched. */
         for (int max_pushes = 1; max_pushes >= 0; max_pushes--) {
             pz_find_box_paths(&t->paths, w, before, box, (path_limits){.max_pushes = max_pushes});
-            for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count; stop++) {
+            for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
+                 stop++) {
                 if (has(ends, stop->cell) && has(after->region, player_at_stop(w, stop))) {
                     return stop;
                 }
@@ -21,11 +23,13 @@ static const box_stop *find_move(task *t, const way *w, const position *before, 
 }
 
 /* A box may also go out and come back, to let the player through. */
-static const box_stop *find_round_trip(task *t, const way *w, const position *before, const position *after) {
+static const box_stop *find_round_trip(task *t, const way *w, const position *before,
+                                       const position *after) {
     const board *b = w->board;
-    FOR_EACH_CELL(box, b, before->boxes[tile] & touching(b, after->region, tile)) {
+    FOR_EACH_CELL (box, b, before->boxes[tile] & touching(b, after->region, tile)) {
         pz_find_box_paths(&t->paths, w, before, box, (path_limits){0});
-        for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count; stop++) {
+        for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
+             stop++) {
             if (stop->cell == box && has(after->region, player_at_stop(w, stop))) {
                 return stop;
             }
@@ -39,7 +43,8 @@ static bool add_steps(task *t, const way *w, const box_stop *stop, push_list *pu
     const board *b = w->board;
     for (; stop != t->paths.stops; stop = t->paths.stops + stop->previous) {
         int box = w->pulls ? stop->cell : t->paths.stops[stop->previous].cell;
-        push p = {frame_index(&b->level->frame, pz_board_pos(b, box)), w->pulls ? opposite(stop->direction) : stop->direction};
+        push p = {frame_index(&b->level->frame, pz_board_pos(b, box)),
+                  w->pulls ? opposite(stop->direction) : stop->direction};
         if (!PZ_APPEND(t->arena, pushes, p)) {
             return false;
         }
@@ -52,15 +57,18 @@ static void load_state(const way *w, const pz_state_table *table, uint32_t id, p
     pz_flood(w->board, p->open, p->player, p->region);
 }
 
-bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link, push_list *pushes) {
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link,
+                     push_list *pushes) {
     POSITION(before, w->board);
     POSITION(after, w->board);
     size_t first = pushes->count;
-    for (uint32_t parent = 0; (parent = ((const uint32_t *)state_data(table, id))[link]) != NO_STATE; id = parent) {
+    for (uint32_t parent = 0;
+         (parent = ((const uint32_t *)state_data(table, id))[link]) != NO_STATE; id = parent) {
         load_state(w, table, parent, &before);
         load_state(w, table, id, &after);
-        const box_stop *stop = set_within(w->board, before.boxes, after.boxes) ? find_round_trip(t, w, &before, &after)
-                                                                               : find_move(t, w, &before, &after);
+        const box_stop *stop = set_within(w->board, before.boxes, after.boxes)
+                                   ? find_round_trip(t, w, &before, &after)
+                                   : find_move(t, w, &before, &after);
         if (!stop || !add_steps(t, w, stop, pushes)) {
             return false;
         }
@@ -84,6 +92,9 @@ static int cost_of(task *t, const push_list *pushes) {
 
 bool pz_offer_pushes(task *t, push_list *pushes) {
     int cost = cost_of(t, pushes);
+    if (cost != NO_SOLUTION) {
+        t->fewest_pushes = min_int(t->fewest_pushes, (int)pushes->count);
+    }
     if (cost < t->cost) {
         push_list beaten = t->best;
         t->best = *pushes;

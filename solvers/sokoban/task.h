@@ -38,10 +38,12 @@ typedef struct {
 
     int lower_bound, cost; /* by the objective */
     push_list best;
+    int fewest_pushes; /* of any solution so far */
 } task;
 
 static inline bool is_settled(const task *t) {
-    return t->lower_bound >= t->cost || (t->objective == PZ_OBJECTIVE_ANY && t->cost != NO_SOLUTION);
+    return t->lower_bound >= t->cost ||
+           (t->objective == PZ_OBJECTIVE_ANY && t->cost != NO_SOLUTION);
 }
 
 static inline void raise_bound(task *t, int bound) {
@@ -49,6 +51,11 @@ static inline void raise_bound(task *t, int bound) {
     if (t->lower_bound != NO_SOLUTION) {
         pz_prove_bound(t->budget, t->lower_bound);
     }
+}
+
+/* For a search that passes over whatever can't beat `fewest_pushes`. Pushes bound moves too. */
+static inline void raise_push_bound(task *t, int bound) {
+    raise_bound(t, min_int(bound, t->fewest_pushes));
 }
 
 /* How an engine's turn ended. A retired engine has done what it can, or the budget refused it. */
@@ -68,7 +75,8 @@ static inline bool turn_goes_on(const task *t, int64_t until) {
 /* Adds the pushes that lead to a state. The data of each state must start with its parent, or with
  * several, of which `link` picks one. A start has NO_STATE, and a parent differs in one box. The
  * pushes of a backward search come out turned round, as they lead from the state to the goals. */
-bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link, push_list *pushes);
+bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_t id, int link,
+                     push_list *pushes);
 
 /* Keeps the solution if it is the best so far, and releases it if not. False if the budget stops
  * it. The list must be in the task's arena. */

@@ -127,7 +127,8 @@ const char *pz_write_lurd(walker *w, const push_list *pushes) {
     for (size_t i = 0; i < pushes->count; i++) {
         push p = pushes->items[i];
         int step = w->level->frame.step[p.direction];
-        int length = w->marks[p.box - step] == OBSTACLE ? NO_WALK : pz_walk_length(w, player, p.box - step);
+        int length =
+            w->marks[p.box - step] == OBSTACLE ? NO_WALK : pz_walk_length(w, player, p.box - step);
         if (length == NO_WALK) {
             break;
         }

@@ -21,7 +21,7 @@ static void reach(spread *s, int cell, int stance) {
 
 /* At the start the player's place is known. At the end he may be on any side of each box. */
 static void reach_sources(spread *s, const way *w) {
-    FOR_EACH_CELL(cell, w->board, w->sources[tile]) {
+    FOR_EACH_CELL (cell, w->board, w->sources[tile]) {
         reach(s, cell, stance_of(w->sides, cell, w->board->player));
         for (int side = 0; w->pulls && side < DIRECTIONS; side++) {
             reach(s, cell, w->sides->of[cell].stance[side]);
@@ -60,8 +60,9 @@ static bool find_movable(pz_arena *arena, way *w) {
     uint64_t *words = PZ_NEW_ZEROED(arena, uint64_t, DIRECTIONS * set_words(b));
     for (int direction = 0; words && direction < DIRECTIONS; direction++) {
         w->movable[direction] = words + (size_t)direction * set_words(b);
-        FOR_EACH_CELL(cell, b, w->live[tile] & steps_into(b, w->live, tile, direction, 1)) {
-            if (has(b->floor, stand_for(w, cell, direction)) && has(b->floor, player_after(w, cell, direction))) {
+        FOR_EACH_CELL (cell, b, w->live[tile] & steps_into(b, w->live, tile, direction, 1)) {
+            if (has(b->floor, stand_for(w, cell, direction)) &&
+                has(b->floor, player_after(w, cell, direction))) {
                 set_add(w->movable[direction], cell);
             }
         }
@@ -79,7 +80,7 @@ static bool number_squares(pz_arena *arena, ways *both) {
     SET_EACH(b, live, both->reached[tile] & both->reaches_goal[tile])
     int *cell_of = square_of + cell_count(b);
     int count = 0;
-    FOR_EACH_CELL(cell, b, live[tile]) {
+    FOR_EACH_CELL (cell, b, live[tile]) {
         cell_of[count] = cell;
         square_of[cell] = count++;
     }
@@ -96,11 +97,14 @@ static bool number_squares(pz_arena *arena, ways *both) {
 
 bool pz_ways_open(ways *both, pz_arena *arena, const pz_sokoban_level *level) {
     const board *b = &both->board;
-    if (!pz_board_open(&both->board, arena, level) || !pz_sides_open(&both->sides, arena, b, b->floor)) {
+    if (!pz_board_open(&both->board, arena, level) ||
+        !pz_sides_open(&both->sides, arena, b, b->floor)) {
         return false;
     }
-    both->forward = (way){.board = b, .sides = &both->sides, .sources = b->boxes, .targets = b->goals};
-    both->backward = (way){.board = b, .sides = &both->sides, .pulls = true, .sources = b->goals, .targets = b->boxes};
+    both->forward =
+        (way){.board = b, .sides = &both->sides, .sources = b->boxes, .targets = b->goals};
+    both->backward = (way){
+        .board = b, .sides = &both->sides, .pulls = true, .sources = b->goals, .targets = b->boxes};
     both->reached = spread_from_sources(arena, &both->forward);
     both->reaches_goal = spread_from_sources(arena, &both->backward);
     return both->reached && both->reaches_goal && number_squares(arena, both) &&

@@ -33,16 +33,18 @@ static inline int player_after(const way *w, int box, int direction) {
 }
 
 /* The boxes of a tile that have room to move in a direction, wherever the player is. */
-static inline __attribute__((always_inline)) uint64_t with_room(const way *w, const uint64_t *boxes, int tile, int direction) {
+static inline __attribute__((always_inline)) uint64_t with_room(const way *w, const uint64_t *boxes,
+                                                                int tile, int direction) {
     const board *b = w->board;
     uint64_t in_the_way = w->pulls ? steps_into(b, boxes, tile, direction, 2)
                                    : steps_into(b, boxes, tile, opposite(direction), 1);
-    return boxes[tile] & w->movable[direction][tile] & ~(in_the_way | steps_into(b, boxes, tile, direction, 1));
+    return boxes[tile] & w->movable[direction][tile] &
+           ~(in_the_way | steps_into(b, boxes, tile, direction, 1));
 }
 
 /* Those that a player in `region` can move. */
-static inline uint64_t within_reach(const way *w, const uint64_t *boxes, const uint64_t *region, int tile,
-                                    int direction) {
+static inline uint64_t within_reach(const way *w, const uint64_t *boxes, const uint64_t *region,
+                                    int tile, int direction) {
     int side = w->pulls ? direction : opposite(direction);
     return with_room(w, boxes, tile, direction) & steps_into(w->board, region, tile, side, 1);
 }

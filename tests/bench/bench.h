@@ -23,7 +23,8 @@ static inline pz_text read_file(pz_budget *budget, const char *path) {
     FILE *file = fopen(path, "rb");
     long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
     char *bytes = size >= 0 ? (char *)pz_budget_resize(budget, NULL, (size_t)size) : NULL;
-    if (!bytes || fseek(file, 0, SEEK_SET) != 0 || fread(bytes, 1, (size_t)size, file) != (size_t)size) {
+    if (!bytes || fseek(file, 0, SEEK_SET) != 0 ||
+        fread(bytes, 1, (size_t)size, file) != (size_t)size) {
         give_up("can't read", path);
     }
     (void)fclose(file);
