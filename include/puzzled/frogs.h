@@ -23,6 +23,9 @@ bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
                    pz_report *report);
 
+/* Finds the puzzles in a text of many. Read the `rows` of each with pz_frogs_read. */
+bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection);
+
 pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs);
 
 pz_replay pz_frogs_replay(const pz_frogs *frogs, const char *const *rows, size_t row_count);

@@ -137,3 +137,46 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
     }
     return pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
 }
+
+/* Letters all of one case may be a row that has lost its empty cup. Were it taken for a title, the
+ * rows after it would pair up wrongly. */
+static bool may_be_row(pz_text line) {
+    size_t letters = 0;
+    size_t capitals = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        letters += is_letter(line.bytes[i]);
+        capitals += line.bytes[i] == to_upper(line.bytes[i]);
+    }
+    return has_empty_cup(line) || (letters == line.size && (capitals == 0 || capitals == letters));
+}
+
+/* Other text is a title if it comes before a puzzle; within one, the reader will report it. */
+bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
+    PZ_ARRAY(pz_board_text) boards = {0};
+    pz_board_text board = {0};
+    found_rows found = {0};
+    if (!pz_text_prepare(budget, &text)) {
+        return false;
+    }
+    pz_text line;
+    for (size_t number = 1; pz_next_line(&text, &line); number++) {
+        line = trim(line);
+        bool is_comment = line.size > 0 && line.bytes[0] == ';';
+        if (found.count == 0 && line.size > 0 && (is_comment || !may_be_row(line))) {
+            board.title = trim(text_after(line, is_comment));
+        } else if (line.size > 0 && !is_comment) {
+            board.line = found.count ? board.line : number;
+            board.rows.bytes = found.count ? board.rows.bytes : line.bytes;
+            board.rows.size = (size_t)(line.bytes + line.size - board.rows.bytes);
+            add_rows_of_line(&found, line);
+        }
+        bool complete = found.count >= 2 || (found.count == 1 && text.size == 0);
+        if (!pz_spend(budget, 8) || (complete && !PZ_APPEND(&budget->kept, &boards, board))) {
+            return false;
+        }
+        board = complete ? (pz_board_text){0} : board;
+        found.count = complete ? 0 : found.count;
+    }
+    *collection = (pz_collection){boards.items, boards.count};
+    return true;
+}

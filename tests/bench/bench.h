@@ -19,6 +19,10 @@ static inline void give_up(const char *why, const char *what) {
     exit(1);
 }
 
+static inline int number_in(const char *argument) {
+    return (int)strtol(argument, NULL, 10);
+}
+
 static inline pz_text read_file(pz_budget *budget, const char *path) {
     FILE *file = fopen(path, "rb");
     long size = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;

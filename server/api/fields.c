@@ -1,0 +1,171 @@
+#include "api/fields.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "api/puzzle.h"
+
+const json_t *json_value(const call *c, const char *name) {
+    const json_t *value = json_object_get(c->item, name);
+    if (!value || json_is_null(value)) {
+        value = json_object_get(c->root, name);
+    }
+    return json_is_null(value) ? NULL : value;
+}
+
+const char *query_value(const call *c, const char *name) {
+    for (size_t i = 0; i < c->request->query_count; i++) {
+        if (strcmp(c->request->query[i].name, name) == 0) {
+            return c->request->query[i].value;
+        }
+    }
+    return NULL;
+}
+
+bool require(call *c, const char *name, const char *hint) {
+    if (is_given(c, name)) {
+        return true;
+    }
+    if (c->text.size == 0 && strcmp(name, c->puzzle->board_field) == 0) {
+        return refuse(c, EMPTY_BODY, NULL, "The body is empty. Send the puzzle as text, or as JSON such as %s.", c->puzzle->example);
+    }
+    return refuse(c, INVALID_REQUEST, name, "The field %s is missing%s: give %s.", name,
+                  c->root ? "" : " from the query string", hint);
+}
+
+static bool refuse_value(call *c, const char *name, const char *wanted) {
+    const json_t *json = json_value(c, name);
+    if (json_is_number(json)) {
+        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %.15g.", name, wanted, json_number_value(json));
+    }
+    if (!json || json_is_string(json)) {
+        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not the text \"%.*s\".", name, wanted, MAX_QUOTED,
+                      json ? json_string_value(json) : query_value(c, name));
+    }
+    return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %s.", name, wanted,
+                  json_is_array(json) ? "this array" : json_is_object(json) ? "this object" : "a boolean");
+}
+
+/* A name with no value, as in "?strict", is true. */
+bool get_bool(call *c, const char *name, bool *value) {
+    const json_t *json = json_value(c, name);
+    const char *text = json ? NULL : query_value(c, name);
+    bool yes = text ? !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0 : json_is_true(json);
+    bool no = text ? strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0 : json_is_false(json);
+    if (!yes && !no) {
+        return (json || text) && refuse_value(c, name, "true or false");
+    }
+    *value = yes;
+    return true;
+}
+
+static bool is_whole(double number) {
+    return number >= 0x1p53 || number <= -0x1p53 || number == (double)(int64_t)number;
+}
+
+static bool read_number(const call *c, const char *name, double *number) {
+    const json_t *json = json_value(c, name);
+    if (json) {
+        *number = json_number_value(json);
+        return json_is_number(json);
+    }
+    pz_text text = pz_text_of(query_value(c, name));
+    return text.size > 0 && pz_text_number(text, '.', number) == text.size;
+}
+
+bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *value) {
+    double number = 0;
+    if (!is_given(c, name)) {
+        return false;
+    }
+    if (!read_number(c, name, &number) || !is_whole(number)) {
+        return refuse_value(c, name, "a whole number");
+    }
+    if (number < (double)least || number > (double)most) {
+        return refuse(c, INVALID_REQUEST, name, "The field %s must be from %" PRId64 " to %" PRId64 ", not %.15g.", name, least, most, number);
+    }
+    *value = (int64_t)number;
+    return true;
+}
+
+bool get_time_limit(call *c, const char *name, int64_t *value) {
+    int64_t most = c->request->service->max_time_ms;
+    double number = 0;
+    *value = *value < most ? *value : most;
+    if (is_given(c, name) && read_number(c, name, &number) && number > (double)most) {
+        return refuse(c, LIMIT_EXCEEDED, name, "The field %s is %.15g; the limit is %" PRId64 ".", name, number, most);
+    }
+    return get_int(c, name, 1, most, value);
+}
+
+static const char *string_value(const call *c, const char *name) {
+    const json_t *json = json_value(c, name);
+    return json ? json_string_value(json) : query_value(c, name);
+}
+
+bool get_text(call *c, const char *name, pz_text *value) {
+    const char *string = string_value(c, name);
+    if (!string) {
+        return is_given(c, name) && refuse_value(c, name, "a string");
+    }
+    *value = pz_text_of(string);
+    return true;
+}
+
+bool get_choice(call *c, const char *name, const char *const *choices, int *value) {
+    const char *string = string_value(c, name);
+    for (int i = 0; string && choices[i]; i++) {
+        if (strcasecmp(string, choices[i]) == 0) {
+            *value = i;
+            return true;
+        }
+    }
+    if (!is_given(c, name)) {
+        return false;
+    }
+    buffer list = {.budget = c->budget};
+    for (int i = 0; choices[i]; i++) {
+        put_format(&list, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+    }
+    return refuse_value(c, name, buffer_string(&list) ? list.bytes : "another word");
+}
+
+static bool pair_in_json(const json_t *json, double pair[2]) {
+    bool by_xy = json_object_get(json, "x") != NULL;
+    const json_t *row = json_is_array(json) ? json_array_get(json, 0) : json_object_get(json, by_xy ? "y" : "row");
+    const json_t *col = json_is_array(json) ? json_array_get(json, 1) : json_object_get(json, by_xy ? "x" : "col");
+    pair[0] = json_number_value(row);
+    pair[1] = json_number_value(col);
+    return json_is_number(row) && json_is_number(col) && json_array_size(json) + json_object_size(json) == 2;
+}
+
+/* "2,3", and also "[2, 3]". */
+static bool pair_in_text(const char *text, double pair[2]) {
+    for (int i = 0; i < 2; i++) {
+        text += strspn(text, i == 0 ? " [(" : " ");
+        size_t size = pz_text_number(pz_text_of(text), '.', &pair[i]);
+        text += size + strspn(text + size, i == 0 ? " " : " ])");
+        if (size == 0 || *text++ != (i == 0 ? ',' : '\0')) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What is too large for an int is outside every board all the same. */
+static int to_coordinate(double number) {
+    return number > INT32_MAX ? INT32_MAX : number < -INT32_MAX ? -INT32_MAX : (int)number;
+}
+
+bool get_position(call *c, const char *name, pz_pos *value) {
+    if (!is_given(c, name)) {
+        return false;
+    }
+    double pair[2] = {0};
+    const char *string = string_value(c, name);
+    if (!(string ? pair_in_text(string, pair) : pair_in_json(json_value(c, name), pair)) || !is_whole(pair[0]) || !is_whole(pair[1])) {
+        return refuse_value(c, name, "a position in whole numbers: [row, col], {\"row\", \"col\"} or {\"x\", \"y\"}, or row,col in a query string");
+    }
+    *value = (pz_pos){to_coordinate(pair[0]), to_coordinate(pair[1])};
+    return true;
+}

@@ -1,0 +1,99 @@
+#include "api/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "api/json_out.h"
+
+#define NO_MEMORY_DETAIL "The server has no memory to spare for this request. Try again shortly."
+
+static const struct {
+    int status;
+    const char *code, *title;
+} KINDS[] = {
+    [MALFORMED_JSON] = {400, "malformed_json", "The body is not valid JSON"},
+    [EMPTY_BODY] = {400, "empty_body", "The body is empty"},
+    [BAD_REQUEST] = {400, "bad_request", "The request is not valid HTTP"},
+    [NOT_FOUND] = {404, "not_found", "Not found"},
+    [METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
+    [BODY_TOO_LARGE] = {413, "body_too_large", "The body is too large"},
+    [UNSUPPORTED_ENCODING] = {415, "unsupported_encoding", "The body's encoding is not supported"},
+    [INVALID_REQUEST] = {422, "invalid_request", "A field is missing or wrong"},
+    [INVALID_PUZZLE] = {422, "invalid_puzzle", "The puzzle breaks its rules"},
+    [LIMIT_EXCEEDED] = {422, "limit_exceeded", "The request is past a limit"},
+    [INTERNAL_ERROR] = {500, "internal_error", "Internal error"},
+    [OVERLOADED] = {503, "overloaded", "The server is overloaded"},
+    [SHUTTING_DOWN] = {503, "shutting_down", "The server is shutting down"},
+};
+
+const problem OUT_OF_MEMORY = {.code = OVERLOADED, .detail = NO_MEMORY_DETAIL};
+
+const char *problem_name(problem_code code) {
+return KINDS[code].code;
+}
+
+void write_faults(buffer *out, const char *key, const pz_faults *faults) {
+    out_raw(out, key, "[");
+    for (size_t i = 0; i < faults->count; i++) {
+        const pz_fault *fault = &faults->items[i];
+        out_raw(out, NULL, "{");
+        out_string(out, "code", fault->code);
+        out_string(out, "detail", fault->detail);
+        if (fault->field) {
+            out_string(out, "pointer", fault->field);
+        }
+        if (fault->cell.row >= 0) {
+            out_int(out, "row", fault->cell.row);
+        }
+        if (fault->cell.col >= 0) {
+            out_int(out, "col", fault->cell.col);
+        }
+        put_char(out, '}');
+    }
+    put_char(out, ']');
+}
+
+void write_problem(buffer *out, const char *key, const problem *p) {
+    const pz_faults *errors = &p->report.errors;
+    p = p->detail || errors->count > 0 ? p : &OUT_OF_MEMORY;
+    out_raw(out, key, "{");
+    put_format(out, "\"type\":\"urn:puzzled:problem:%s\"", KINDS[p->code].code);
+    out_string(out, "title", KINDS[p->code].title);
+    out_int(out, "status", KINDS[p->code].status);
+    out_string(out, "code", KINDS[p->code].code);
+    out_string(out, "detail", p->detail ? p->detail : errors->items[0].detail);
+    if (errors->count > 0) {
+        write_faults(out, "errors", errors);
+    }
+    if (p->report.warnings.count > 0) {
+        write_faults(out, "warnings", &p->report.warnings);
+    }
+    put_char(out, '}');
+}
+
+void reply_with_problem(api_reply *reply, const problem *p) {
+    static char last_resort[] =
+        "{\"type\":\"urn:puzzled:problem:overloaded\",\"title\":\"The server is overloaded\","
+        "\"status\":503,\"code\":\"overloaded\",\"detail\":\"" NO_MEMORY_DETAIL "\"}\n";
+    if (reply->body.bytes != last_resort) {
+        buffer_clear(&reply->body);
+        write_problem(&reply->body, NULL, p);
+        put_char(&reply->body, '\n');
+    }
+    bool whole = !reply->body.failed && (p->detail || p->report.errors.count > 0);
+    if (!whole) {
+        reply->body = (buffer){.bytes = last_resort, .size = sizeof last_resort - 1, .failed = true};
+    }
+    reply->status = KINDS[whole ? p->code : OVERLOADED].status;
+    reply->outcome = KINDS[whole ? p->code : OVERLOADED].code;
+    reply->content_type = "application/problem+json";
+}
+
+void reply_with_error(api_reply *reply, problem_code code, const char *format, ...) {
+    char detail[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    reply_with_problem(reply, &(problem){.code = code, .detail = detail});
+}

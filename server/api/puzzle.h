@@ -1,0 +1,57 @@
+/* The descriptors of puzzles and operations. Routes, /v1/puzzles and batches all come from them. */
+#ifndef API_PUZZLE_H
+#define API_PUZZLE_H
+
+#include "api/call.h"
+#include "puzzled/result.h"
+
+struct puzzle_kind {
+    const char *name, *summary;
+    const char *const *fields; /* its own, ending in NULL */
+    const char *board_field;   /* the one that a text body stands for */
+    bool board_holds_many; /* that field may be a whole collection */
+    const char *limits;        /* a JSON object */
+    const char *example;       /* a solve request that works */
+    int cost_decimals;         /* 1 if the library counts in tenths */
+
+    /* Reads the board and the puzzle's own options into something for the hooks below. It notes
+     * every fault that it can find, and then returns NULL. */
+    const void *(*read)(call *c);
+
+    /* Optional: finds the boards in a text of many. A batch then reads each as the call's `board`. */
+    bool (*find)(pz_budget *budget, pz_text text, pz_collection *collection);
+
+    /* Optional: reads what the items of a batch have in common into the call's `shared`. */
+    bool (*share)(call *c);
+
+    pz_result (*solve)(pz_budget *budget, const void *puzzle);
+
+    /* Optional: adds the puzzle's own fields to a solve reply, whatever its status. */
+    void (*write)(buffer *out, const void *puzzle, const pz_result *result);
+};
+
+extern const puzzle_kind SOKOBAN, GRID, PACMAN, FROGS;
+
+/* Ends in NULL. */
+extern const puzzle_kind *const PUZZLES[];
+
+enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000 };
+
+struct operation {
+    const char *method;
+    const char *name;          /* the last part of its path */
+    const char *const *fields; /* beside the puzzle's own; may be NULL */
+    const char *time_field;    /* limits the whole of it */
+    int64_t default_time_ms;
+
+    /* Writes the reply's body, or fails as a call does. `opened` is what call_open returned. The
+     * batch operation has none: see batch.h. */
+    bool (*answer)(call *c, bool opened, api_reply *reply);
+};
+
+extern const operation SOLVE, BATCH, LIST_PUZZLES;
+
+/* What every puzzle offers. Ends in NULL. */
+extern const operation *const OPERATIONS[];
+
+#endif

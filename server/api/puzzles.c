@@ -1,0 +1,37 @@
+/* The list of puzzles, and the operation that shows it. */
+#include "api/json_out.h"
+#include "api/puzzle.h"
+
+const puzzle_kind *const PUZZLES[] = {&SOKOBAN, &GRID, &PACMAN, &FROGS, NULL};
+const operation *const OPERATIONS[] = {&SOLVE, &BATCH, NULL};
+
+static void write_puzzle(buffer *out, const puzzle_kind *puzzle) {
+    out_raw(out, NULL, "{");
+    out_string(out, "name", puzzle->name);
+    out_string(out, "summary", puzzle->summary);
+    out_raw(out, "operations", "[");
+    for (const operation *const *op = OPERATIONS; *op; op++) {
+        out_string(out, NULL, (*op)->name);
+    }
+    put_char(out, ']');
+    out_raw(out, "limits", puzzle->limits);
+    out_raw(out, "example", puzzle->example);
+    put_char(out, '}');
+}
+
+static bool list_puzzles(call *c, bool opened, api_reply *reply) {
+    buffer *out = &reply->body;
+    put(out, "{\"version\":\"" PZ_VERSION "\",\"puzzles\":[");
+    for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle; puzzle++) {
+        write_puzzle(out, *puzzle);
+    }
+    put(out, "],\"limits\":{");
+    out_int(out, "body_bytes", (int64_t)c->request->service->max_body_bytes);
+    out_int(out, "time_limit_ms", c->request->service->max_time_ms);
+    out_int(out, "batch_items", MAX_BATCH_ITEMS);
+    out_int(out, "json_depth", MAX_JSON_DEPTH);
+    put(out, "}}\n");
+    return opened;
+}
+
+const operation LIST_PUZZLES = {.method = "GET", .name = "puzzles", .answer = list_puzzles};

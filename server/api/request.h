@@ -1,0 +1,57 @@
+/* A request and its reply, with nothing in them of how they travel. */
+#ifndef API_REQUEST_H
+#define API_REQUEST_H
+
+#include <stdatomic.h>
+
+#include "api/buffer.h"
+
+typedef struct puzzle_kind puzzle_kind;
+typedef struct operation operation;
+
+/* What all requests share. */
+typedef struct {
+    int64_t max_time_ms;
+    size_t max_body_bytes;
+} api_service;
+
+typedef struct {
+    const operation *operation;
+    const puzzle_kind *puzzle; /* NULL for an operation on none */
+} api_route;
+
+typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;
+typedef enum { REPLY_JSON, REPLY_TEXT, REPLY_NDJSON } reply_format;
+typedef enum { NOT_INTERRUPTED, CLIENT_LEFT, SERVER_STOPPING, NO_ROOM_TO_WAIT } interruption;
+
+typedef struct {
+    const char *name, *value;
+} query_option;
+
+typedef struct {
+    const api_service *service;
+    api_route route;
+    pz_text body;
+    body_type body_type;
+    const query_option *query;
+    size_t query_count;
+    reply_format format;
+    int64_t received_ns;
+    _Atomic interruption interrupted; /* why its budgets were cancelled; any thread may set it */
+} api_request;
+
+typedef struct {
+    int status;
+    const char *content_type;
+    buffer body;
+    const char *outcome; /* a word for the log: a solve's status, or a problem's code */
+} api_reply;
+
+#define JSON_TYPE "application/json"
+#define TEXT_TYPE "text/plain; charset=utf-8"
+#define NDJSON_TYPE "application/x-ndjson"
+
+/* Call it once, before any thread starts. */
+void api_init(void);
+
+#endif

@@ -1,0 +1,53 @@
+#include "api/routes.h"
+
+#include "api/fields.h"
+
+/* What follows `part` and a slash, or the empty end of the path; NULL if it does not start so. */
+static const char *after(const char *path, const char *part) {
+    size_t size = strlen(part);
+    if (!path || strncmp(path, part, size) != 0 || (path[size] != '/' && path[size] != '\0')) {
+        return NULL;
+    }
+    return path + size + (path[size] == '/');
+}
+
+static bool ends_with(const char *path, const char *part) {
+    const char *rest = after(path, part);
+    return rest && !*rest;
+}
+
+static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
+    buffer choices = {.budget = reply->body.budget};
+    for (size_t i = 0; puzzle ? OPERATIONS[i] != NULL : PUZZLES[i] != NULL; i++) {
+        put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name, OPERATIONS[puzzle ? i : 0]->name);
+    }
+    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
+                     buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
+}
+
+bool api_find_route(const char *path, api_route *route, api_reply *reply) {
+    const char *rest = after(path, "/v1");
+    *route = (api_route){.operation = ends_with(rest, LIST_PUZZLES.name) ? &LIST_PUZZLES : NULL};
+    for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
+        route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
+    }
+    for (const operation *const *op = OPERATIONS; *op && route->puzzle && !route->operation; op++) {
+        route->operation = ends_with(after(rest, route->puzzle->name), (*op)->name) ? *op : NULL;
+    }
+    if (!route->operation) {
+        explain_missing(path, route->puzzle, reply);
+    }
+    return route->operation != NULL;
+}
+
+void api_answer(const api_request *request, pz_budget *budget, api_reply *reply) {
+    call c;
+    bool opened = call_open(&c, request, budget);
+    reply->status = 200;
+    reply->content_type = JSON_TYPE;
+    if (!request->route.operation->answer(&c, opened, reply)) {
+        reply_with_problem(reply, problem_of(&c));
+    } else if (reply->body.failed) {
+        reply_with_problem(reply, &OUT_OF_MEMORY);
+    }
+}

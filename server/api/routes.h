@@ -1,0 +1,13 @@
+/* Which operation a path under /v1/ stands for, and running it. */
+#ifndef API_ROUTES_H
+#define API_ROUTES_H
+
+#include "api/puzzle.h"
+
+/* If there is none, `reply` says so. */
+bool api_find_route(const char *path, api_route *route, api_reply *reply);
+
+/* Any operation but the batch. The reply's body must have a budget other than `budget`. */
+void api_answer(const api_request *request, pz_budget *budget, api_reply *reply);
+
+#endif

@@ -1,0 +1,151 @@
+#include "api/skim.h"
+
+#include <stdlib.h>
+
+#include "puzzled/text.h"
+
+enum { ITEM_DEPTH = 3 };
+
+typedef struct {
+    pz_budget *budget;
+    const char *end;
+    skim *found;
+    buffer matrices;
+    size_t depth;
+    pz_text last_string;
+    bool in_items;
+} skimmer;
+
+static const char *find(const char *from, const char *end, char c) {
+    return memchr(from, c, (size_t)(end - from));
+}
+
+/* `at` is just inside the string. Returns its closing quote, or the end. */
+static const char *string_end(const char *at, const char *end) {
+    for (const char *quote = NULL; (quote = find(at, end, '"')); at = quote + 1) {
+        const char *escapes = quote;
+        while (escapes > at && escapes[-1] == '\\') {
+            escapes--;
+        }
+        if ((quote - escapes) % 2 == 0) {
+            return quote;
+        }
+    }
+    return end;
+}
+
+static size_t count_cells(const char *row, const char *row_end) {
+    size_t cells = skip_json_space(row + 1, row_end) < row_end;
+    for (; row < row_end; row++) {
+        cells += *row == ',';
+    }
+    return cells;
+}
+
+/* Hops from bracket to bracket, and reads no number. False if there is no plain matrix at `at`. */
+static bool measure_matrix(const skimmer *s, const char *at, matrix_span *m) {
+    const char *start = at;
+    do {
+        const char *row = skip_json_space(at + 1, s->end);
+        const char *close = row < s->end && *row == '[' ? find(row, s->end, ']') : NULL;
+        if (!close || find(row + 1, close, '[') || find(row, close, '"') || find(row, close, '{') ||
+            !pz_budget_spend(s->budget, 8)) {
+            return false;
+        }
+        m->cols = m->rows++ == 0 ? count_cells(row, close) : m->cols;
+        at = skip_json_space(close + 1, s->end);
+    } while (at < s->end && *at == ',');
+    m->text = (pz_text){start, (size_t)(at + 1 - start)};
+    return at < s->end && *at == ']';
+}
+
+static bool key_is(const skimmer *s, const char *name) {
+    return s->last_string.size == strlen(name) && memcmp(s->last_string.bytes, name, strlen(name)) == 0;
+}
+
+/* Returns the last character that it has dealt with. */
+static const char *note_field(skimmer *s, const char *colon) {
+    const char *value = skip_json_space(colon + 1, s->end);
+    pz_text rest = {value, (size_t)(s->end - value)};
+    if (s->depth == 1) {
+        s->in_items = key_is(s, "items") && rest.size > 0 && *value == '[';
+        if (key_is(s, "time_limit_ms")) {
+            pz_text_number(rest, '.', &s->found->time_limit_ms);
+        } else if (key_is(s, "batch_time_limit_ms")) {
+            pz_text_number(rest, '.', &s->found->batch_time_limit_ms);
+        }
+    }
+    matrix_span m = {.item = s->depth == 1 ? TOP_LEVEL : (int)s->found->items - 1};
+    if ((s->depth == 1 || (s->depth == ITEM_DEPTH && s->in_items)) && key_is(s, "grid") &&
+        rest.size > 0 && *value == '[' && measure_matrix(s, value, &m)) {
+        put_bytes(&s->matrices, (const char *)&m, sizeof m);
+        return m.text.bytes + m.text.size - 1;
+    }
+    return value - 1;
+}
+
+static void note_value(skimmer *s) {
+    s->found->values++;
+    s->found->items += s->in_items && s->depth == ITEM_DEPTH - 1;
+}
+
+static const char *note_character(skimmer *s, const char *at) {
+    switch (*at) {
+    case '"':
+        s->last_string = (pz_text){at + 1, (size_t)(string_end(at + 1, s->end) - at - 1)};
+        return at + s->last_string.size + (at + 1 + s->last_string.size < s->end);
+    case ':':
+        return note_field(s, at);
+    case '{':
+    case '[':
+        s->found->objects += *at == '{';
+        s->found->depth = ++s->depth > s->found->depth ? s->depth : s->found->depth;
+        note_value(s);
+        return at;
+    case '}':
+    case ']':
+        s->depth -= s->depth > 0;
+        return at;
+    case ',':
+        note_value(s);
+        return at;
+    default:
+        return at;
+    }
+}
+
+static bool is_within_limits(const skim *found) {
+    return found->depth <= MAX_JSON_DEPTH && found->objects <= MAX_JSON_OBJECTS &&
+           found->values <= MAX_JSON_VALUES && found->items <= MAX_BATCH_ITEMS;
+}
+
+bool skim_json(pz_budget *budget, pz_text text, skim *found) {
+    *found = (skim){0};
+    skimmer s = {.budget = budget, .end = text.bytes + text.size, .found = found, .matrices = {.budget = budget}};
+    size_t seen = 0;
+    for (const char *at = text.bytes; at < s.end && is_within_limits(found); at++) {
+        at = note_character(&s, at);
+        if (++seen % 256 == 0 && !pz_budget_spend(budget, 256)) {
+            return false;
+        }
+    }
+    found->matrices = (matrix_span *)(void *)s.matrices.bytes;
+    found->matrix_count = s.matrices.size / sizeof(matrix_span);
+    return !s.matrices.failed && pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
+}
+
+static int compare_items(const void *item, const void *span) {
+    return *(const int *)item - ((const matrix_span *)span)->item;
+}
+
+/* The items' matrices are in order, with the top-level one before them or after. */
+const matrix_span *matrix_of(const skim *found, int item) {
+    if (found->matrix_count == 0) {
+        return NULL;
+    }
+    const matrix_span *last = &found->matrices[found->matrix_count - 1];
+    if (last->item == item) {
+        return last;
+    }
+    return bsearch(&item, found->matrices, found->matrix_count - 1, sizeof *last, compare_items);
+}

@@ -1,0 +1,49 @@
+/* A quick look over a JSON body before jansson reads it. It finds what must be known first: whether
+ * the body is past a limit, how long the request may take, and where its large matrices are.
+ * It checks no syntax. */
+#ifndef API_SKIM_H
+#define API_SKIM_H
+
+#include "api/buffer.h"
+
+enum {
+    MAX_JSON_DEPTH = 32,
+    MAX_JSON_OBJECTS = 500000,
+    MAX_JSON_VALUES = 5000000, /* outside the matrices */
+    MAX_BATCH_ITEMS = 100000,
+};
+
+enum { TOP_LEVEL = -1 };
+
+/* The value of a "grid" field that is an array of arrays, with no string or object in it. */
+typedef struct {
+    pz_text text;
+    size_t rows, cols; /* of its first row */
+    int item;          /* its place in "items", or TOP_LEVEL */
+} matrix_span;
+
+typedef struct {
+    matrix_span *matrices; /* in the order of the text */
+    size_t matrix_count;
+    double time_limit_ms, batch_time_limit_ms; /* 0 unless given */
+    size_t depth, objects, values, items;
+} skim;
+
+/* Ends early once a limit is passed. False when the budget stops it. */
+bool skim_json(pz_budget *budget, pz_text text, skim *found);
+
+/* The matrix of an item, or of the top level; NULL if it has none. */
+const matrix_span *matrix_of(const skim *found, int item);
+
+static inline bool is_json_space(char c) {
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+static inline const char *skip_json_space(const char *at, const char *end) {
+    while (at < end && is_json_space(*at)) {
+        at++;
+    }
+    return at;
+}
+
+#endif

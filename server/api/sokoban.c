@@ -1,0 +1,84 @@
+/* Sokoban in the API. */
+#include "puzzled/sokoban.h"
+
+#include "api/board.h"
+#include "api/fields.h"
+#include "api/json_out.h"
+#include "api/puzzle.h"
+
+/* In the order of pz_objective and of pz_notation. */
+static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
+static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
+
+typedef struct {
+    const pz_sokoban_level *level;
+    pz_sokoban_options options;
+} sokoban_puzzle;
+
+static bool holds(pz_text text, const char *part) {
+    return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
+}
+
+static bool was_flattened(const call *c) {
+    return may_be_flattened(c) && !holds(c->text, "|") && !holds(c->text, "<") &&
+           (holds(c->text, "###") || holds(c->text, "HHH") || holds(c->text, "hhh"));
+}
+
+static const pz_sokoban_level *read_level(call *c, pz_notation notation) {
+    pz_report *report = &c->problem.report;
+    pz_text text;
+    if (was_flattened(c)) {
+        refuse(c, INVALID_PUZZLE, "level", "The level came as one line, because curl -d drops line breaks. Send it with --data-binary.");
+        return NULL;
+    }
+    if (!c->board && !get_board(c, &text)) {
+        return NULL;
+    }
+    size_t known = report->errors.count;
+    const pz_sokoban_level *level = c->board ? pz_sokoban_read_board(c->budget, c->board, notation, &c->reading, report)
+                                             : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
+    refuse_board(c, "level", known);
+    if (!level || pz_sokoban_size(level).row == 1) {
+        warn_if_flattened(c);
+    }
+    return level;
+}
+
+static const void *read_puzzle(call *c) {
+    int objective = PZ_OBJECTIVE_MOVES;
+    int notation = PZ_NOTATION_DETECT;
+    get_choice(c, "objective", OBJECTIVES, &objective);
+    get_choice(c, "notation", NOTATIONS, &notation);
+    get_index(c);
+    sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation), {.objective = (pz_objective)objective}};
+    return puzzle.level && !has_problem(c) ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
+}
+
+static pz_result solve(pz_budget *budget, const void *self) {
+    const sokoban_puzzle *puzzle = self;
+    return pz_sokoban_solve(budget, puzzle->level, &puzzle->options);
+}
+
+static void write_fields(buffer *out, const void *self, const pz_result *result) {
+    const sokoban_puzzle *puzzle = self;
+    out_string(out, "objective", OBJECTIVES[puzzle->options.objective]);
+    out_string(out, "notation", NOTATIONS[pz_sokoban_notation(puzzle->level)]);
+    if (result->status == PZ_SOLVED) {
+        out_int(out, "moves", (int64_t)result->moves);
+        out_int(out, "pushes", (int64_t)result->pushes);
+    }
+}
+
+const puzzle_kind SOKOBAN = {
+    .name = "sokoban",
+    .summary = "Push every box onto a goal, in the fewest moves or pushes.",
+    .fields = (const char *const[]){"level", "objective", "notation", "index", NULL},
+    .board_field = "level",
+.board_holds_many = true,
+    .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
+    .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
+    .read = read_puzzle,
+    .find = pz_sokoban_find,
+    .solve = solve,
+    .write = write_fields,
+};

@@ -1,0 +1,10 @@
+#ifndef HTTP_SERVE_H
+#define HTTP_SERVE_H
+
+#include "app/settings.h"
+
+/* Serves on the listening socket until SIGTERM or SIGINT. False if it could not start. Call it
+ * before any thread exists. */
+bool serve(const settings *s, int listener);
+
+#endif

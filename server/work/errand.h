@@ -1,0 +1,39 @@
+/* An errand takes one API request through the pool, and brings back its reply. */
+#ifndef WORK_ERRAND_H
+#define WORK_ERRAND_H
+
+#include <pthread.h>
+
+#include "api/request.h"
+#include "work/pool.h"
+
+typedef struct errand errand;
+
+/* Called on a worker thread: when there is more of a streamed reply, and once when the errand is
+ * `done`. After that call the errand is not touched again. */
+typedef void errand_news_fn(errand *e, bool done);
+
+struct errand {
+    /* The owner sets these. Both buffers have the same budget. */
+    api_request request;
+    api_reply reply;
+    buffer body; /* released as soon as it is not needed */
+    pool *pool;
+    pz_memory_pool *memory; /* may be NULL */
+    errand_news_fn *on_news;
+
+    pool_task task;
+    pthread_mutex_t lock; /* guards the buffers and their budget while a batch runs */
+    size_t streamed;      /* bytes of the reply that have been taken */
+};
+
+/* Follow it with pool_wake. */
+void errand_start(errand *e);
+
+/* Ends the work soon, with the best answer so far. Safe from any thread. */
+void errand_interrupt(errand *e, interruption why);
+
+/* Takes what is ready of a streamed reply. */
+size_t errand_take(errand *e, char *to, size_t room);
+
+#endif

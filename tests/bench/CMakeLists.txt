@@ -1,0 +1,12 @@
+find_package(PkgConfig REQUIRED)
+find_package(Boost REQUIRED)
+pkg_check_modules(TCOD REQUIRED IMPORTED_TARGET libtcod)
+
+foreach(source grid_search.cpp one_box.c frogs.c sokoban_levels.c)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} ${source})
+  target_include_directories(bench_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/solvers)
+  target_link_libraries(bench_${name} PRIVATE libpuzzled)
+endforeach()
+target_compile_features(bench_grid_search PRIVATE cxx_std_17)
+target_link_libraries(bench_grid_search PRIVATE PkgConfig::TCOD Boost::boost)

@@ -1,0 +1,22 @@
+"""What the benchmark sections share."""
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass
+class Setup:
+    build: Path
+    scratch: Path
+    data: Path | None
+
+    def table(self, program: str, *arguments: object) -> list[list[str]]:
+        """Runs one of the benchmark programs, and returns the cells of its lines."""
+        command = [str(self.build / f"bench_{program}"), *map(str, arguments)]
+        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        return [line.split("\t") for line in output.splitlines()]
+
+
+def report(work: str, ours: str, peer: str = "", ratio: float | None = None) -> None:
+    shown = "" if ratio is None else f"{ratio:.2f}"
+    print(f"{work:<42} {ours:<38} {peer:<38} {shown}".rstrip(), flush=True)

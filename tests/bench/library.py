@@ -1,0 +1,21 @@
+"""The solvers alone, beside their peers. A ratio is the peer's time over ours."""
+from common import Setup, report
+
+
+def grid(setup: Setup) -> None:
+    for side, grids, rounds in ((100, 40, 15), (1000, 3, 5)):
+        ours, libtcod, boost = map(float, setup.table("grid_search", side, grids, rounds)[0])
+        report(f"grid search, {side}x{side}", f"{ours:.3f} ms",
+               f"libtcod {libtcod:.2f} ms, Boost {boost:.2f} ms", min(libtcod, boost) / ours)
+
+
+def one_box(setup: Setup) -> None:
+    for kind, ours, our_nodes, plain, plain_nodes in setup.table("one_box"):
+        report(f"one box, 30x30, {kind}", f"{ours} us, {our_nodes} nodes",
+               f"breadth first {plain} us, {plain_nodes} nodes", float(plain) / float(ours))
+
+
+def frogs(setup: Setup) -> None:
+    for cups, rounds in ((15, 200), (25, 3)):
+        cost, nodes, milliseconds = setup.table("frogs", cups, rounds)[0]
+        report(f"frogs, {cups} cups ({cost} jumps)", f"{milliseconds} ms, {nodes} nodes")

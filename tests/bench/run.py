@@ -1,0 +1,43 @@
+"""Measures puzzled beside its peers. docs/performance.md gives the method."""
+import argparse
+import tempfile
+from pathlib import Path
+
+import library
+import service
+import sokoban
+from common import Setup, report
+
+SECTIONS = {
+    "grid": library.grid,
+    "one-box": library.one_box,
+    "frogs": library.frogs,
+    "small-requests": service.small_requests,
+    "grid-requests": service.grid_requests,
+}
+SECTIONS_WITH_DATA = {
+    "boxoban": sokoban.boxoban,
+    "microban": sokoban.microban,
+    "xsokoban": sokoban.xsokoban,
+}
+
+
+def main() -> None:
+    every = SECTIONS | SECTIONS_WITH_DATA
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(every))
+    parser.add_argument("--data", type=Path, help="a folder with the collections in sokoban/")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    available = every if arguments.data else SECTIONS
+    for name in arguments.sections:
+        if name not in available:
+            parser.error(f"{name} needs --data" if name in every else f"there is no section {name}")
+    report("work", "puzzled", f"{'peer':<38} peer / puzzled")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.sections or available:
+            every[name](Setup(arguments.build, Path(scratch), arguments.data))
+
+
+if __name__ == "__main__":
+    main()
