@@ -1,1 +1,639 @@
 openapi: 3.1.0
+info:
+  title: puzzled
+  version: 0.1.0
+  summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man and jumping frogs.
+  description: |
+    "Optimal" and "unsolvable" are proofs, and every solution is replayed before it is sent.
+
+    - A position is `[row, col]`, counted from 0 at the top left.
+    - A body whose first non-blank character is `{` is JSON, whatever its Content-Type. So is one
+      sent as `application/json`. Any other body is the puzzle as text.
+    - Any scalar field, and a position as `2,3`, may also be given in the query string. The body wins.
+    - An unknown field is refused. `null` means "not given".
+    - Replies may gain fields, and every set of codes in them may grow.
+    - Every reply has an `X-Request-Id`: the request's own, if that is up to 128 printable ASCII
+      characters.
+servers:
+  - url: /
+security: []
+tags:
+  - {name: sokoban, description: Push every box onto a goal.}
+  - {name: grid, description: The cheapest path over a grid of costs.}
+  - {name: pacman, description: Eat the bean in the least time.}
+  - {name: frogs, description: Reorder a row of frogs in the fewest jumps.}
+  - {name: service, description: The server itself.}
+
+paths:
+  /v1/sokoban/solve:
+    post:
+      operationId: solveSokoban
+      tags: [sokoban]
+      summary: Solve a level
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Index"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SokobanRequest"}
+            example:
+              level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
+              include_path: true
+          text/plain:
+            schema: {type: string}
+            example: "######\n# $. #\n#@* ##\n# $. #\n######\n"
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/batch:
+    post:
+      operationId: batchSokoban
+      tags: [sokoban]
+      summary: Solve many levels, or a collection
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Objective"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SokobanBatch"}
+            example:
+              objective: pushes
+              items: [{id: a, level: "#@$.#"}, {id: b, level: "#@$ .#"}]
+          text/plain:
+            schema: {type: string}
+            example: "; First\n#####\n#@$.#\n#####\n\n; Second\n######\n#@$ .#\n######\n"
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
+  /v1/grid/solve:
+    post:
+      operationId: solveGrid
+      tags: [grid]
+      summary: Find the cheapest path
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Start"
+        - $ref: "#/components/parameters/Goal"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GridRequest"}
+            example: {grid: [[1, 9, 1], [1, 9, 1], [1, 1, 1]], start: [0, 0], goal: [0, 2]}
+          text/plain:
+            schema:
+              type: string
+              description: Rows of digits, or numbers between commas, semicolons or blanks.
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/batch:
+    post:
+      operationId: batchGrid
+      tags: [grid]
+      summary: Answer many queries
+      description: A `grid` at the top level is read once, and serves every item that has none.
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GridBatch"}
+            example: {grid: ["191"], start: [0, 0], items: [{goal: [0, 2]}, {goal: [0, 1]}]}
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
+  /v1/pacman/solve:
+    post:
+      operationId: solvePacman
+      tags: [pacman]
+      summary: Find the quickest way to the bean
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Index"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PacmanRequest"}
+            example: {map: [XP, .S, B.], include_path: true}
+          text/plain:
+            schema: {type: string}
+            example: "3 2\nXP\n.S\nB.\n"
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/batch:
+    post:
+      operationId: batchPacman
+      tags: [pacman]
+      summary: Solve many maps
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PacmanBatch"}
+            example: {items: [{map: [XP, B.]}, {map: [PSB]}]}
+          text/plain:
+            schema: {type: string}
+            example: "2 2\nXP\nB.\n3 2\nXP\n.S\nB.\n"
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
+  /v1/frogs/solve:
+    post:
+      operationId: solveFrogs
+      tags: [frogs]
+      summary: Find the fewest jumps
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FrogsRequest"}
+            example: {start: "*WWBB", goal: "WWBB*", include_path: true}
+          text/plain:
+            schema: {type: string}
+            example: "*WWBB\nWWBB*\n"
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/batch:
+    post:
+      operationId: batchFrogs
+      tags: [frogs]
+      summary: Solve many rows of frogs
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FrogsBatch"}
+            example: {start: "*WWBB", items: [{goal: "WWBB*"}, {goal: "BB*WW", max_jump: 2}]}
+          text/plain:
+            schema: {type: string}
+            example: "*WWBB WWBB*\nW*B B*W\n"
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
+  /v1/puzzles:
+    get:
+      operationId: listPuzzles
+      tags: [service]
+      summary: List the puzzles, with their operations, limits and an example
+      responses:
+        "200":
+          description: The list.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PuzzleList"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags: [service]
+      summary: Liveness
+      responses:
+        "200": {$ref: "#/components/responses/Well"}
+        4XX: {$ref: "#/components/responses/Refused"}
+  /readyz:
+    get:
+      operationId: checkReadiness
+      tags: [service]
+      summary: Readiness, which turns to 503 once the server has been told to stop
+      responses:
+        "200": {$ref: "#/components/responses/Well"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /openapi.yaml:
+    get:
+      operationId: getSpecification
+      tags: [service]
+      summary: This document
+      responses:
+        "200":
+          description: The document.
+          content:
+            application/yaml:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
+
+components:
+  parameters:
+    IncludePath: {name: include_path, in: query, schema: {type: boolean}}
+    TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
+    BatchTimeLimit: {name: batch_time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
+    Objective: {name: objective, in: query, schema: {enum: [moves, pushes, any], type: string}}
+    Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
+    Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
+    Goal: {name: goal, in: query, schema: {type: string}, example: "2,3"}
+
+  responses:
+    Solved:
+      description: The outcome, whether it is `solved`, `unsolvable` or `unknown`.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Outcome"}
+          example:
+            puzzle: sokoban
+            status: solved
+            cost: 6
+            optimal: true
+            lower_bound: 6
+            objective: moves
+            notation: pbf
+            moves: 6
+            pushes: 4
+            solution: UruLLL
+            path: [[3, 4], [2, 4], [2, 5], [1, 5], [1, 4], [1, 3], [1, 2]]
+            stats: {expanded: 5, solve_ms: 0.004}
+        text/plain:
+          schema:
+            type: string
+            description: One line with the cost, `-1` or `unknown`. Sent when Accept prefers it.
+          example: "6\n"
+    Batch:
+      description: A result for each item. One bad item spoils no other.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [results]
+            properties:
+              results:
+                description: In the order of the items.
+                type: array
+                items: {$ref: "#/components/schemas/ItemResult"}
+        application/x-ndjson:
+          schema:
+            type: string
+            description: An ItemResult a line, each with `item`, streamed as they finish.
+        text/plain:
+          schema:
+            type: string
+            description: A line for each item, in order, with its cost, `-1`, `unknown` or `error`.
+    Well:
+      description: All is well.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {type: string, const: ok}
+    Refused:
+      description: |
+        | status | code |
+        |---|---|
+        | 400 | `malformed_json`, `empty_body`, `bad_request` |
+        | 404 | `not_found` |
+        | 405 | `method_not_allowed`, with `Allow` |
+        | 413 | `body_too_large` |
+        | 415 | `unsupported_encoding`: the body is compressed, or a multipart form |
+        | 422 | `invalid_request`: a field is missing, unknown, mistyped or out of range |
+        | 422 | `invalid_puzzle`: the board breaks its rules, or a position is outside it |
+        | 422 | `limit_exceeded`: see /v1/puzzles |
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example:
+            type: urn:puzzled:problem:invalid_puzzle
+            title: The puzzle breaks its rules
+            status: 422
+            code: invalid_puzzle
+            detail: "There is a tab at [1, 2], and its width is unknown: write the cells out."
+            errors:
+              - code: tab
+                detail: "There is a tab at [1, 2], and its width is unknown: write the cells out."
+                pointer: /level
+                row: 1
+                col: 2
+    Unavailable:
+      description: |
+        | status | code |
+        |---|---|
+        | 500 | `internal_error`: a solution failed its replay, and is withheld |
+        | 503 | `overloaded`: the queue, the connections or the memory are full |
+        | 503 | `shutting_down` |
+      headers:
+        Retry-After:
+          description: With 503, the seconds to wait.
+          schema: {type: integer}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+
+  schemas:
+    Cell:
+      description: "`[row, col]`"
+      type: array
+      items: {type: integer}
+      minItems: 2
+      maxItems: 2
+    Position:
+      oneOf:
+        - $ref: "#/components/schemas/Cell"
+        - type: object
+          required: [row, col]
+          additionalProperties: false
+          properties: {row: {type: integer}, col: {type: integer}}
+        - type: object
+          required: [x, y]
+          additionalProperties: false
+          properties: {x: {type: integer, description: The column.}, y: {type: integer}}
+    Board:
+      description: One string with line breaks, an array of rows, or a matrix of single characters.
+      anyOf:
+        - type: string
+        - {type: array, items: {type: string}}
+        - {type: array, items: {type: array, items: {type: string, minLength: 1, maxLength: 1}}}
+
+    Options:
+      type: object
+      properties:
+        include_path:
+          description: Add `path`, and `solution` where the puzzle has one. Off by default.
+          type: boolean
+        time_limit_ms:
+          description: >-
+            10,000 by default, and at most 60,000 unless the server allows more. It counts from the
+            end of the upload, reading and queueing included; for a batch item, from when its work
+            starts.
+          type: integer
+          minimum: 1
+        memory_limit_mb:
+          description: For the puzzle and its search. It can only lower what the server has free.
+          type: integer
+          minimum: 1
+        strict:
+          description: Refuse what the reader would tidy (letter case, tabs, stray text).
+          type: boolean
+    BatchOptions:
+      description: Every other top-level field is a default for each item.
+      type: object
+      properties:
+        batch_time_limit_ms:
+          description: For all the items; 55,000 by default. One never started is `unknown`.
+          type: integer
+          minimum: 1
+    ItemOptions:
+      type: object
+      properties:
+        id: {type: [string, number], description: Comes back with the item's result.}
+
+    SokobanFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}]
+      properties:
+        level:
+          $ref: "#/components/schemas/Board"
+          description: >-
+            Up to 256 by 256 cells, with one player, 1 to 1,024 boxes, and as many goals. Everything
+            outside the text is wall.
+        objective:
+          description: >-
+            `moves` by default. With one box, `pushes` breaks ties by fewest moves. `any` returns
+            the first solution found.
+          type: string
+          enum: [moves, pushes, any]
+        notation:
+          description: |
+            Detected from the rows by default.
+
+            | notation | wall | floor | box | goal | box on goal | player | player on goal |
+            |---|---|---|---|---|---|---|---|
+            | `xsb` | `#` | space `-` `_` | `$` `b` | `.` | `*` `B` | `@` `p` | `+` `P` |
+            | `pbf` (one box) | `#` | `.` | `B` | `F` `T` | | `P` `S` | |
+            | `hbdw` | `H` | space | `B` | `D` | `C` | `W` | |
+          type: string
+          enum: [auto, xsb, pbf, hbdw]
+        index: {type: integer, minimum: 1, description: Picks one level of a collection.}
+    GridFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}]
+      properties:
+        grid:
+          description: >-
+            Up to 16,777,216 costs, as a matrix or as rows of digits. Entering a cell costs its
+            value, the start is not paid, and 0 is a wall.
+          anyOf:
+            - {type: array, items: {type: array, items: {type: number, minimum: 0, maximum: 1000000000}}}
+            - $ref: "#/components/schemas/Board"
+        start: {$ref: "#/components/schemas/Position"}
+        goal: {$ref: "#/components/schemas/Position"}
+        algorithm:
+          description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*."
+          type: string
+          enum: [auto, astar]
+    PacmanFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}]
+      properties:
+        map:
+          $ref: "#/components/schemas/Board"
+          description: >-
+            Up to 16,777,216 cells of `.` ground and `X` obstacle, with one `P` (Pac-Man), one `B`
+            (the bean) and at most one `S` (the speed prop). A step takes 1 s, or 0.5 s once he has
+            stepped onto `S`. The tongue takes 0.2 s a cell, in a line that no `X` crosses.
+        index: {type: integer, minimum: 1, description: Picks one map of a text with many.}
+    Cups:
+      description: Up to 64 cups. `*` is the one empty cup, and each letter a colour of frog.
+      anyOf:
+        - type: string
+        - {type: array, items: {type: string, minLength: 1, maxLength: 1}}
+    FrogsFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}]
+      properties:
+        start: {$ref: "#/components/schemas/Cups"}
+        goal: {$ref: "#/components/schemas/Cups"}
+        max_jump:
+          description: How many cups away a frog may jump from; 3 by default.
+          type: integer
+          minimum: 1
+
+    SokobanRequest: {$ref: "#/components/schemas/SokobanFields", required: [level]}
+    GridRequest: {$ref: "#/components/schemas/GridFields", required: [grid, start, goal]}
+    PacmanRequest: {$ref: "#/components/schemas/PacmanFields", required: [map]}
+    FrogsRequest: {$ref: "#/components/schemas/FrogsFields", required: [start, goal]}
+
+    SokobanBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        items:
+          description: Without it, `level` may be a whole collection.
+          type: array
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    GridBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        items:
+          type: array
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    PacmanBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        items:
+          description: Without it, `map` may hold many maps.
+          type: array
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    FrogsBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        items:
+          type: array
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+
+    Outcome:
+      type: object
+      required: [puzzle, status, cost, optimal, stats]
+      properties:
+        puzzle: {type: string}
+        status: {type: string, enum: [solved, unsolvable, unknown]}
+        cost:
+          description: >-
+            -1 when unsolvable, and null when unknown. Sokoban counts pushes under `pushes`, and
+            moves otherwise; Pac-Man counts seconds, exact to a tenth; frogs count jumps.
+          type: [number, "null"]
+        optimal: {type: boolean, description: True only if nothing cheaper exists.}
+        lower_bound:
+          description: Proven, and equal to `cost` when that is optimal. Absent when unsolvable.
+          type: number
+        stopped_by:
+          description: "What ended the search early: `time`, `memory`, `cancelled` or `shutdown`."
+          type: string
+        reason:
+          description: Why it is unsolvable.
+          type: object
+          required: [code, detail]
+          properties:
+            code:
+              description: >-
+                `no_path`, `start_on_wall`, `goal_on_wall`, `different_frogs`, `dead_square`,
+                `frozen`, `unreachable_goal` or `exhausted`.
+              type: string
+            detail: {type: string}
+            cells: {type: array, items: {$ref: "#/components/schemas/Cell"}, description: Those to blame.}
+        objective: {type: string, description: Sokoban.}
+        notation: {type: string, description: Sokoban. The notation that was read.}
+        moves: {type: integer, description: Sokoban. Those of the solution.}
+        pushes: {type: integer, description: Sokoban. Those of the solution.}
+        solution:
+          description: >-
+            Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
+            steps, and one last capital for the direction of the tongue.
+          type: string
+        path:
+          description: From the start to the end, both included. For frogs, the rows; else the mover's cells.
+          anyOf:
+            - {type: array, items: {$ref: "#/components/schemas/Cell"}}
+            - {type: array, items: {type: string}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+        stats:
+          type: object
+          required: [expanded, solve_ms]
+          properties:
+            expanded: {type: integer, description: Positions searched.}
+            solve_ms: {type: number}
+    ItemResult:
+      type: object
+      properties:
+        item: {type: integer, description: "In a stream, the item's place, from 0."}
+        id: {type: [string, number]}
+        title: {type: string, description: That of a board in a collection.}
+      oneOf:
+        - $ref: "#/components/schemas/Outcome"
+        - type: object
+          required: [error]
+          properties:
+            error: {$ref: "#/components/schemas/Problem"}
+
+    Fault:
+      type: object
+      required: [code, detail]
+      properties:
+        code: {type: string}
+        detail: {type: string}
+        pointer: {type: string, description: "The field, as a JSON pointer."}
+        row: {type: integer}
+        col: {type: integer}
+    Problem:
+      description: RFC 9457.
+      type: object
+      required: [type, title, status, code, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: Stable.}
+        detail: {type: string, description: Names the cause and the mend.}
+        errors:
+          description: One for each broken rule, and one for each of the first 100 bad characters.
+          type: array
+          items: {$ref: "#/components/schemas/Fault"}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+
+    PuzzleList:
+      type: object
+      required: [version, puzzles, limits]
+      properties:
+        version: {type: string}
+        limits: {type: object, additionalProperties: {type: number}}
+        puzzles:
+          type: array
+          items:
+            type: object
+            required: [name, summary, operations, limits, example]
+            properties:
+              name: {type: string}
+              summary: {type: string}
+              operations: {type: array, items: {type: string}}
+              limits: {type: object, additionalProperties: {type: number}}
+              example: {type: object, additionalProperties: true, description: A solve request that works.}

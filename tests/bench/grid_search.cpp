@@ -122,7 +122,7 @@ void run_round(Trial &t) {
     const int side = t.grid.side;
     TCOD_path_t path = TCOD_path_new_using_function(side, side, cost_of_entering, &t.grid, 0);
     const double cost = timed(t.ours, [&] { return our_cost(t.grid); });
-    if (timed(t.libtcod, [&] { return libtcod_cost(t.grid, path); }) < cost ||
+    if (timed(t.libtcod, [&] { return libtcod_cost(t.grid, path); }) != cost ||
         timed(t.boost, [&] { return boost_cost(t.graph, static_cast<uint32_t>(side)); }) != cost) {
         give_up("a peer disagrees", "the cost");
     }

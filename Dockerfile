@@ -1,0 +1,18 @@
+FROM debian:bookworm-slim AS build
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
+    && rm -rf /var/lib/apt/lists/*
+COPY . /source
+RUN cmake -S /source -B /build && cmake --build /build --parallel "$(nproc)"
+# libmicrohttpd can't be linked statically on Debian, so the image gets the shared objects.
+RUN install -D -s /build/puzzled /image/usr/bin/puzzled \
+    && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image
+
+FROM scratch
+COPY --from=build /image /
+USER 65532:65532
+ENV PUZZLED_HOST=0.0.0.0
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s CMD ["/usr/bin/puzzled", "--healthcheck"]
+ENTRYPOINT ["/usr/bin/puzzled"]

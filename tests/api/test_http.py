@@ -1,0 +1,109 @@
+"""HTTP itself, and the traps in libmicrohttpd."""
+import contextlib
+import json
+import socket
+
+import pytest
+
+from harness import EASY, Reply, started
+
+SOLVE = "/v1/frogs/solve"
+
+
+@pytest.fixture(scope="module")
+def strict_server():
+    with started("--max-body-mb", 1, "--client-timeout-ms", 1000,
+                 "--cors-origin", "https://a.example/, https://b.example") as running:
+        yield running
+
+
+def test_a_connection_is_kept_open_through_every_kind_of_reply(server):
+    with server.connection() as link:
+        link.connect()
+        first = link.sock
+        for method, path, status in [("GET", "/healthz", 200), ("HEAD", "/v1/puzzles", 200), ("POST", SOLVE, 200),
+                                     ("POST", "/nothing", 404), ("OPTIONS", SOLVE, 204), ("GET", "/readyz", 200)]:
+            link.request(method, path, json.dumps(EASY) if method == "POST" else None)
+            assert Reply(link.getresponse()).status == status
+        assert link.sock is first
+
+
+@pytest.mark.parametrize("count", [128, 256])
+def test_many_sockets_that_are_ready_at_once(server, count):
+    with contextlib.ExitStack() as stack:
+        links = [stack.enter_context(server.begin(SOLVE, EASY)) for _ in range(count)]
+        assert [Reply.read_from(link)["cost"] for link in links] == [2] * count
+
+
+def test_pipelined_requests(server):
+    request = b"POST /v1/frogs/solve HTTP/1.1\r\nHost: x\r\nAccept: text/plain\r\nContent-Length: 5\r\n"
+    with server.raw(request + b"\r\n*W W*" + request + b"Connection: close\r\n\r\n*W *W") as link:
+        text = link.makefile().read()
+    assert [line for line in text.splitlines() if line.isdigit()] == ["1", "0"]
+
+
+def test_a_chunked_body(server):
+    assert server.send(SOLVE, iter([b"*WW", b"BB\nWW", b"BB*"]))["cost"] == 2
+
+
+@pytest.mark.parametrize("headers", ["Content-Length: 5\r\nContent-Length: 4", "Content-Length: 5\r\nTransfer-Encoding: chunked"])
+def test_a_length_given_twice_is_refused_and_the_connection_closed(server, headers):
+    with server.raw(f"POST {SOLVE} HTTP/1.1\r\nHost: x\r\n{headers}\r\n\r\n".encode()) as link:
+        assert link.makefile().read().startswith("HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("body", [b"." * (3 << 20), iter([b"." * (1 << 19)] * 5)], ids=["declared", "chunked"])
+def test_a_client_that_sends_too_much_hears_why(strict_server, body):
+    reply = strict_server.send("/v1/pacman/solve", body)
+    assert (reply.status, reply["code"]) == (413, "body_too_large") and "1048576" in reply["detail"]
+
+
+def test_a_body_of_just_the_limit_is_taken(strict_server):
+    assert strict_server.send(SOLVE, b"*W W*".ljust(1 << 20))["cost"] == 1
+
+
+@pytest.mark.parametrize("headers", ["Content-Length: 2000000\r\nExpect: 100-continue", "Content-Length: 99999999999"])
+def test_a_large_body_is_refused_before_it_is_sent(strict_server, headers):
+    with strict_server.raw(f"POST {SOLVE} HTTP/1.1\r\nHost: x\r\n{headers}\r\n\r\n".encode()) as link:
+        assert Reply.read_from(link).status == 413
+
+
+@pytest.mark.parametrize("start", [b"GET /healthz HTTP/1.1\r\nX: ",
+                                   b"POST /v1/frogs/solve HTTP/1.1\r\nHost: x\r\nContent-Length: 9999\r\n\r\n"])
+def test_a_client_that_drips_is_dropped(strict_server, start):
+    with strict_server.raw(start) as link, pytest.raises(ConnectionError):
+        link.settimeout(0.1)
+        for _ in range(300):
+            link.sendall(b"x")
+            with contextlib.suppress(socket.timeout):
+                link.recv(1)
+
+
+def test_cors_is_open_by_default(server):
+    preflight = server.send(SOLVE, method="OPTIONS", headers={"Origin": "https://c.example"}).headers
+    assert preflight["Access-Control-Allow-Origin"] == "*" and "POST" in preflight["Access-Control-Allow-Methods"]
+    assert "*" in preflight["Access-Control-Allow-Headers"]
+    refusal = server.send(SOLVE, "").headers
+    assert refusal["Access-Control-Allow-Origin"] == "*"
+    assert refusal["Access-Control-Expose-Headers"] == "Location, Retry-After, X-Request-Id"
+
+
+@pytest.mark.parametrize("origin, allowed", [("https://a.example", True), ("https://b.example", True), ("https://b.ex", False)])
+def test_cors_with_a_list_of_origins(strict_server, origin, allowed):
+    headers = strict_server.send(SOLVE, EASY, {"Origin": origin}).headers
+    assert (headers["Access-Control-Allow-Origin"], headers["Vary"]) == (origin if allowed else None, "Origin")
+
+
+def test_a_request_has_an_id_and_a_log_line(server):
+    assert server.send(SOLVE, EASY, {"X-Request-Id": 'my "id"'}).headers["X-Request-Id"] == 'my "id"'
+    line = json.loads(server.log_line("my "))
+    assert (line["id"], line["method"], line["path"], line["status"], line["outcome"]) == ('my "id"', "POST", SOLVE, 200, "solved")
+    made = {server.send("/healthz", headers={"X-Request-Id": given}).headers["X-Request-Id"] for given in ("\x1b[2J", "x" * 129)}
+    assert len(made) == 2 and all(each.isalnum() and len(each) == 16 for each in made)
+
+
+@pytest.mark.parametrize("style, logged", [("json", r"/a\n\u001b\ufffd"), ("text", "/a%0A%1B%FF")])
+def test_a_path_stays_text_in_the_log(style, logged):
+    with started("--log", style) as server:
+        server.send("/a%0A%1B%FF")
+        assert logged in server.log_line("not_found")

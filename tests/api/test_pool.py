@@ -1,0 +1,79 @@
+"""Long work and short work side by side, overload, and stopping."""
+import json
+import select
+import signal
+import socket
+
+import pytest
+
+from harness import EASY, HARD, PATIENCE, Reply, started, wait_until
+
+SOLVE = "/v1/frogs/solve"
+
+
+def test_short_work_passes_long_work_and_a_full_queue_is_refused():
+    with started("--workers", 1, "--queue", 1) as server, server.occupy() as running:
+        with server.begin(SOLVE, HARD | {"time_limit_ms": 60000}) as second, \
+                server.begin(SOLVE, HARD | {"time_limit_ms": 60000}) as third:
+            refused = Reply.read_from(select.select([second, third], [], [], PATIENCE)[0][0])
+            assert (refused.status, refused["code"], refused.headers["Retry-After"]) == (503, "overloaded", "1")
+            assert server.send("/v1/frogs/batch", {"items": [HARD]}, {"Accept": "application/x-ndjson"}).status == 503
+            assert server.send(SOLVE, EASY)["cost"] == 2
+            assert server.send("/healthz")["status"] == "ok"
+            assert not select.select([running], [], [], 0)[0]
+        wait_until(lambda: server.send(SOLVE, HARD | {"time_limit_ms": 100}).status == 200)
+
+
+def test_time_in_the_queue_counts():
+    with started("--workers", 1) as server, server.occupy():
+        assert server.send(SOLVE, HARD | {"time_limit_ms": 200})["stopped_by"] == "time"
+
+
+def test_a_search_stops_when_its_client_leaves():
+    with started("--workers", 1) as server:
+        server.occupy().close()
+        assert json.loads(server.log_line(SOLVE))["ms"] < 50000
+
+
+def test_a_client_that_half_closes_still_gets_its_reply(server):
+    with server.occupy() as link:
+        link.shutdown(socket.SHUT_WR)
+        assert Reply.read_from(link)["stopped_by"] == "cancelled"
+    for _ in range(50):
+        with server.begin(SOLVE, EASY) as link:
+            link.shutdown(socket.SHUT_WR)
+            assert Reply.read_from(link).status == 200
+
+
+def test_the_memory_pool_bounds_searches_and_uploads():
+    with started("--memory-mb", 16) as server:
+        assert server.send(SOLVE, HARD | {"time_limit_ms": 60000})["stopped_by"] == "memory"
+        assert server.send("/v1/pacman/solve", b"." * (20 << 20))["code"] == "overloaded"
+        assert server.send(SOLVE, EASY)["cost"] == 2
+
+
+def test_full_connections_are_refused_but_probes_answer():
+    with started("--max-connections", 2) as server:
+        idle = [server.raw() for _ in range(100)]
+        assert server.send("/healthz").status == 200
+        assert server.send(SOLVE, EASY)["code"] == "overloaded"
+        for link in idle:
+            link.close()
+        wait_until(lambda: server.send(SOLVE, EASY).status == 200)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_stopping_answers_every_running_search(stop):
+    with started("--workers", 1, "--grace-ms", 100) as server, server.occupy() as running, \
+            server.occupy() as queued, server.raw():
+        server.process.send_signal(stop)
+        assert [Reply.read_from(link)["stopped_by"] for link in (running, queued)] == ["shutdown"] * 2
+        assert server.process.wait(PATIENCE) == 0
+
+
+def test_a_draining_server_is_not_ready_but_serves():
+    with started("--drain-ms", 600000) as server:
+        server.process.terminate()
+        wait_until(lambda: server.send("/readyz").status == 503)
+        assert server.send("/healthz").status == 200
+        assert server.send(SOLVE, EASY)["cost"] == 2

@@ -1,0 +1,46 @@
+"""openapi.yaml and the server describe the same API."""
+import re
+
+import pytest
+
+from spec import ROOT, SPEC, assert_fits, fields_of
+
+OPERATIONS = [(path, method, each) for path, item in SPEC["paths"].items() for method, each in item.items()]
+EXAMPLES = [(path, kind, media) for path, _, each in OPERATIONS
+            for kind, media in each.get("requestBody", {}).get("content", {}).items() if "example" in media]
+
+
+def test_the_server_serves_this_document(server):
+    assert server.send("/openapi.yaml").text == (ROOT / "openapi.yaml").read_text()
+    assert server.send("/v1/puzzles")["version"] == SPEC["info"]["version"]
+
+
+def test_the_routes_are_the_servers(server):
+    pages = re.findall(r'\{"(/[^"]*)", answer_', (ROOT / "server/http/pages.c").read_text())
+    listed = [f"/v1/{each['name']}/{name}" for each in server.send("/v1/puzzles")["puzzles"]
+              for name in each["operations"]]
+    assert set(SPEC["paths"]) == {"/v1/puzzles", *pages, *listed}
+
+
+@pytest.mark.parametrize("path", SPEC["paths"])
+def test_the_methods_are_the_servers(server, path):
+    allowed = set(server.send(path, method="OPTIONS").headers["Allow"].lower().split(", "))
+    assert allowed - {"head", "options"} == set(SPEC["paths"][path])
+
+
+@pytest.mark.parametrize("path, operation", [(path, each) for path, method, each in OPERATIONS if method == "post"])
+def test_the_fields_are_the_servers(server, path, operation):
+    known = server.send(path, {"?": 1})["detail"].partition("The fields are ")[2].rstrip(".").split(", ")
+    assert set(known) == set(fields_of(operation["requestBody"]["content"]["application/json"]["schema"]))
+
+
+@pytest.mark.parametrize("path, kind, media", EXAMPLES)
+def test_the_examples_work(server, path, kind, media):
+    assert_fits(media["example"], media["schema"])
+    reply = server.send(path, media["example"], {"Content-Type": kind})
+    assert {each["status"] for each in reply.json.get("results", [reply.json])} == {"solved"}
+
+
+def test_the_listed_examples_work(server):
+    for each in server.send("/v1/puzzles")["puzzles"]:
+        assert server.send(f"/v1/{each['name']}/solve", each["example"])["optimal"]

@@ -1,0 +1,51 @@
+/* CK_RUN_CASE=NAME runs one group. */
+#include "unit.h"
+
+pz_budget *budget;
+
+static void free_budget(void) {
+    pz_budget_free(budget);
+    budget = NULL;
+}
+
+void renew_budget(void) {
+    free_budget();
+    budget = pz_budget_new();
+}
+
+int rounds(void) {
+    const char *given = getenv("PUZZLED_TEST_ROUNDS");
+    return given ? (int)strtol(given, NULL, 10) : 1;
+}
+
+static const struct {
+    const char *name;
+    void (*add)(TCase *tests);
+} GROUPS[] = {
+    {"budget", add_budget_tests},
+    {"text", add_text_tests},
+    {"grid", add_grid_tests},
+    {"pacman", add_pacman_tests},
+    {"frogs", add_frog_tests},
+    {"sokoban_reading", add_sokoban_reading_tests},
+    {"sokoban", add_sokoban_tests},
+    {"sokoban_properties", add_sokoban_property_tests},
+    {"json", add_json_tests},
+    {"machine", add_machine_tests},
+};
+
+int main(void) {
+    Suite *suite = suite_create("puzzled");
+    for (int i = 0; i < COUNT(GROUPS); i++) {
+        TCase *tests = tcase_create(GROUPS[i].name);
+        tcase_add_checked_fixture(tests, renew_budget, free_budget);
+        tcase_set_timeout(tests, 300.0 * rounds());
+        GROUPS[i].add(tests);
+        suite_add_tcase(suite, tests);
+    }
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_failed(runner) == 0 && srunner_ntests_run(runner) > 0;
+    srunner_free(runner);
+    return passed ? 0 : 1;
+}

@@ -1,0 +1,71 @@
+#include "unit.h"
+
+START_TEST(numbers_round_as_strtod_does) {
+    dice d = {1};
+    for (int round = 0; round < 20000 * rounds(); round++) {
+        char text[64];
+        int size = roll(&d, 1, 30);
+        for (int i = 0; i < size; i++) {
+            text[i] = (char)roll(&d, '0', '9');
+        }
+        text[size > 1 ? roll(&d, 0, size - 1) : 1] = '.';
+        (void)sprintf(text + size, "e%d", roll(&d, -330, 310));
+        text[size] = percent(&d, 50) ? 'e' : '\0';
+        double value = 0;
+        REQUIRE(pz_text_number(pz_text_of(text), '.', &value) == strlen(text) && value == strtod(text, NULL), "%s", text);
+    }
+}
+END_TEST
+
+START_TEST(what_is_no_number_has_no_length) {
+    static const char *const texts[] = {"", "-", ".", "e5", "nan", "inf", " 1"};
+    for (int i = 0; i < COUNT(texts); i++) {
+        ck_assert_uint_eq(pz_text_number(pz_text_of(texts[i]), '.', &(double){0}), 0);
+    }
+}
+END_TEST
+
+#define BYTES(literal) { literal, sizeof(literal) - 1 }
+
+static const pz_text ENCODED[] = {
+    BYTES("#\xC3\xB4#"), BYTES("\xEF\xBB\xBF#\xC3\xB4#"), BYTES("#\xF4#"), BYTES("\xFF\xFE#\0\xF4\0#\0"), BYTES("\xFE\xFF\0#\0\xF4\0#"), BYTES("#\0\xF4\0#\0"),
+};
+
+START_TEST(every_encoding_becomes_utf8) {
+    pz_text text = ENCODED[_i];
+    ck_assert(pz_text_decode(budget, &text));
+    ck_assert_uint_eq(text.size, 4);
+    ck_assert_mem_eq(text.bytes, "#\xC3\xB4#", 4);
+}
+END_TEST
+
+/* Each reader either reads the text or says why not, and reads no byte outside it. */
+START_TEST(no_text_is_refused_without_a_reason) {
+    static const char pieces[] = "####  ..$@*+BPFHWDXS019\n\n\n\r\t;:,|()>-\"\xC2\xA0\xFF";
+    dice d = {2};
+    for (int round = 0; round < 20000 * rounds(); round++) {
+        renew_budget();
+        size_t size = (size_t)roll(&d, 1, 24);
+        char *bytes = pz_budget_resize(budget, NULL, size);
+        for (size_t i = 0; i < size; i++) {
+            bytes[i] = pieces[roll(&d, 0, (int)sizeof pieces - 1)];
+        }
+        pz_text text = {bytes, size};
+        pz_read_options options = {.strict = percent(&d, 20), .rows_only = percent(&d, 20)};
+        pz_report reports[4] = {0};
+        bool read[] = {pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, &options, &reports[0]),
+                       pz_pacman_read(budget, text, &options, &reports[1]), pz_grid_read(budget, text, &options, &reports[2]),
+                       pz_frogs_read(budget, text, &options, &(pz_frogs){0}, &reports[3])};
+        for (int i = 0; i < COUNT(read); i++) {
+            REQUIRE(read[i] == (reports[i].errors.count == 0), "reader %d in round %d", i, round);
+        }
+    }
+}
+END_TEST
+
+void add_text_tests(TCase *tests) {
+    tcase_add_test(tests, numbers_round_as_strtod_does);
+    tcase_add_test(tests, what_is_no_number_has_no_length);
+    tcase_add_loop_test(tests, every_encoding_becomes_utf8, 0, COUNT(ENCODED));
+    tcase_add_test(tests, no_text_is_refused_without_a_reason);
+}

@@ -1,0 +1,37 @@
+/* What the suites share. Each test runs in a process of its own, with a fresh `budget`. */
+#ifndef UNIT_H
+#define UNIT_H
+
+#include <check.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "puzzled/puzzled.h"
+#include "support/random.h"
+
+extern pz_budget *budget;
+
+/* Frees the budget and makes another, between the rounds of a property test. */
+void renew_budget(void);
+
+/* Like ck_assert_msg, but free when it holds: Check writes to a file for each of its own. */
+#define REQUIRE(condition, ...) ((condition) ? (void)0 : (void)(ck_abort_msg(__VA_ARGS__), abort()))
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* How many times over the property tests run: PUZZLED_TEST_ROUNDS, or 1. */
+int rounds(void);
+
+void add_budget_tests(TCase *tests);
+void add_text_tests(TCase *tests);
+void add_grid_tests(TCase *tests);
+void add_pacman_tests(TCase *tests);
+void add_frog_tests(TCase *tests);
+void add_sokoban_reading_tests(TCase *tests);
+void add_sokoban_tests(TCase *tests);
+void add_sokoban_property_tests(TCase *tests);
+void add_json_tests(TCase *tests);
+void add_machine_tests(TCase *tests);
+
+#endif
