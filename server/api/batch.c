@@ -15,7 +15,8 @@ static bool open_items(batch *b) {
     call *c = &b->call;
     b->items = json_value(c, "items");
     if (!json_is_array(b->items)) {
-        return refuse(c, INVALID_REQUEST, "items", "The field items must be an array of solve requests, in a JSON body.");
+        return refuse(c, INVALID_REQUEST, "items",
+                      "The field items must be an array of solve requests, in a JSON body.");
     }
     b->count = json_array_size(b->items);
     return !c->puzzle->share || c->puzzle->share(c);
@@ -25,14 +26,17 @@ static bool open_items(batch *b) {
 static bool open_text(batch *b) {
     call *c = &b->call;
     pz_text text;
-    if (c->puzzle->find && !is_given(c, "index") && (has_text_body(c) || (c->puzzle->board_holds_many && json_is_string(json_value(c, c->puzzle->board_field))))) {
+    if (c->puzzle->find && !is_given(c, "index") &&
+        (has_text_body(c) ||
+         (c->puzzle->board_holds_many && json_is_string(json_value(c, c->puzzle->board_field))))) {
         if (!get_board(c, &text) || !c->puzzle->find(c->budget, text, &b->boards)) {
             return false;
         }
     }
     b->count = b->boards.count ? b->boards.count : 1;
     if (b->count > MAX_BATCH_ITEMS) {
-        return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.", b->count, MAX_BATCH_ITEMS);
+        return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
+                      b->count, MAX_BATCH_ITEMS);
     }
     call trial = *c;
     trial.board = b->boards.count ? b->boards.boards : NULL;
@@ -47,7 +51,8 @@ bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_rep
     *b = (batch){0};
     call *c = &b->call;
     int64_t time_ms = DEFAULT_BATCH_TIME_MS;
-    bool opened = call_open(c, request, budget) && call_apply_options(c, request->received_ns, INT64_MAX);
+    bool opened =
+        call_open(c, request, budget) && call_apply_options(c, request->received_ns, INT64_MAX);
     if (opened) {
         get_time_limit(c, "batch_time_limit_ms", &time_ms);
         b->deadline_ns = request->received_ns + time_ms * NS_PER_MS;
@@ -66,7 +71,8 @@ static bool check_item(call *c) {
         return true;
     }
     if (!json_is_object(c->item)) {
-        return refuse(c, INVALID_REQUEST, NULL, "An item must be an object, such as %s.", c->puzzle->example);
+        return refuse(c, INVALID_REQUEST, NULL, "An item must be an object, such as %s.",
+                      c->puzzle->example);
     }
     const json_t *id = json_object_get(c->item, "id");
     if (id && !json_is_string(id) && !json_is_number(id) && !json_is_null(id)) {
@@ -88,7 +94,8 @@ static void write_labels(buffer *out, const call *c, size_t index) {
     }
 }
 
-static void write_result(buffer *out, const call *c, size_t index, const solving *s, const problem *p) {
+static void write_result(buffer *out, const call *c, size_t index, const solving *s,
+                         const problem *p) {
     if (c->request->format == REPLY_TEXT) {
         p ? put(out, "error\n") : write_cost_line(out, c, &s->result);
         return;
@@ -109,7 +116,8 @@ void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *
     solving s = {0};
     const problem *p = &OUT_OF_MEMORY;
     if (budget) {
-        bool ready = check_item(&c) && call_apply_options(&c, pz_now_ns(), b->deadline_ns) && !pz_budget_expired(budget);
+        bool ready = check_item(&c) && call_apply_options(&c, pz_now_ns(), b->deadline_ns) &&
+                     !pz_budget_expired(budget);
         p = solve_call(&c, ready, &s) ? NULL : problem_of(&c);
     }
     write_result(out, &c, index, &s, p);

@@ -11,8 +11,11 @@ static bool put_characters(call *c, buffer *text, const json_t *cells, size_t ro
     const char *field = c->puzzle->board_field;
     for (size_t col = 0; col < json_array_size(cells); col++) {
         pz_text cell = text_in(json_array_get(cells, col));
-        if (cell.size == 0 || pz_text_character_size(cell) != cell.size || strchr("\r\n|0123456789", cell.bytes[0])) {
-            return refuse(c, INVALID_REQUEST, field, "The cell [%zu, %zu] of %s must be a string of one board character.", row, col, field);
+        if (cell.size == 0 || pz_text_character_size(cell) != cell.size ||
+            strchr("\r\n|0123456789", cell.bytes[0])) {
+            return refuse(c, INVALID_REQUEST, field,
+                          "The cell [%zu, %zu] of %s must be a string of one board character.", row,
+                          col, field);
         }
         put_bytes(text, cell.bytes, cell.size);
     }
@@ -30,7 +33,8 @@ static bool join_rows(call *c, const json_t *rows, pz_text *joined) {
             put_bytes(&text, json_string_value(row), json_string_length(row));
             c->reading.rows_only = c->reading.rows_only && json_string_value(row)[0] != ';';
         } else if (!json_is_array(row)) {
-            return refuse(c, INVALID_REQUEST, field, "Row %zu of %s must be a string, or an array of its cells.", i, field);
+            return refuse(c, INVALID_REQUEST, field,
+                          "Row %zu of %s must be a string, or an array of its cells.", i, field);
         } else if (!put_characters(c, &text, row, i)) {
             return false;
         }
@@ -54,7 +58,9 @@ bool get_board(call *c, pz_text *text) {
     }
     const json_t *json = json_value(c, field);
     if (json && !json_is_string(json) && !json_is_array(json)) {
-        return refuse(c, INVALID_REQUEST, field, "The field %s must be one string with line breaks, or an array of rows.", field);
+        return refuse(c, INVALID_REQUEST, field,
+                      "The field %s must be one string with line breaks, or an array of rows.",
+                      field);
     }
     return json_is_array(json) ? join_rows(c, json, text) : get_text(c, field, text);
 }
@@ -67,13 +73,14 @@ void get_index(call *c) {
 }
 
 bool may_be_flattened(const call *c) {
-    return has_text_body(c) && c->request->body_type == SENT_AS_FORM && !memchr(c->text.bytes, '\n', c->text.size) &&
-           !memchr(c->text.bytes, '\r', c->text.size);
+    return has_text_body(c) && c->request->body_type == SENT_AS_FORM &&
+           !memchr(c->text.bytes, '\n', c->text.size) && !memchr(c->text.bytes, '\r', c->text.size);
 }
 
 void warn_if_flattened(call *c) {
     if (may_be_flattened(c)) {
         pz_faults_add(c->budget, &c->problem.report.warnings, "one_line", PZ_NO_CELL,
-                      "The text came as one line. If it had more, curl -d dropped the line breaks: use --data-binary.");
+                      "The text came as one line. If it had more, curl -d dropped the line breaks: "
+                      "use --data-binary.");
     }
 }

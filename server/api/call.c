@@ -9,7 +9,8 @@
 /* A pointer is escaped as RFC 6901 asks. */
 static const char *pointer_to(call *c, const char *field) {
     buffer pointer = {.budget = c->budget};
-    if (c->item && (!field || !json_object_get(c->root, field) || json_object_get(c->item, field))) {
+    if (c->item &&
+        (!field || !json_object_get(c->root, field) || json_object_get(c->item, field))) {
         put_format(&pointer, "/items/%d", c->item_index);
     }
     put(&pointer, field ? "/" : "");
@@ -29,7 +30,8 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    pz_fault *fault = pz_faults_add(c->budget, &c->problem.report.errors, problem_name(code), PZ_NO_CELL, "%s", detail);
+    pz_fault *fault = pz_faults_add(c->budget, &c->problem.report.errors, problem_name(code),
+                                    PZ_NO_CELL, "%s", detail);
     if (fault) {
         fault->field = pointer_to(c, field);
     }
@@ -45,7 +47,8 @@ bool refuse_syntax(call *c, const syntax_error *error) {
         column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
     }
     bool is_board = *skip_json_space(c->text.bytes, c->text.bytes + c->text.size) != '{';
-    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %zu, column %zu: %s.%s", line, column, error->message,
+    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %zu, column %zu: %s.%s",
+                  line, column, error->message,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
@@ -68,7 +71,8 @@ const problem *problem_of(call *c) {
         refuse(c, LIMIT_EXCEEDED, NULL, "The time limit ran out before the request had been read.");
     } else if (pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_CANCEL) {
         bool stopping = c->request->interrupted == SERVER_STOPPING;
-        refuse(c, stopping ? SHUTTING_DOWN : BAD_REQUEST, NULL, "%s before the request had been read.",
+        refuse(c, stopping ? SHUTTING_DOWN : BAD_REQUEST, NULL,
+               "%s before the request had been read.",
                stopping ? "The server had to stop" : "The client closed the connection");
     }
     return has_problem(c) ? &c->problem : &OUT_OF_MEMORY;
@@ -91,7 +95,8 @@ static bool check_json_limits(call *c) {
     };
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
         if (limits[i].found > limits[i].limit) {
-            return refuse(c, LIMIT_EXCEEDED, NULL, "The JSON has at least %zu %s; the limit is %zu.", limits[i].found,
+            return refuse(c, LIMIT_EXCEEDED, NULL,
+                          "The JSON has at least %zu %s; the limit is %zu.", limits[i].found,
                           limits[i].what, limits[i].limit);
         }
     }
@@ -106,26 +111,34 @@ static void limit_reading(call *c, double given_ms) {
         pz_text_number(pz_text_of(in_query), '.', &given_ms);
     }
     int64_t most = c->request->service->max_time_ms;
-    int64_t limit = given_ms >= 1 && given_ms <= (double)most ? (int64_t)given_ms : op->default_time_ms;
-    pz_budget_set_deadline(c->budget, c->request->received_ns + (limit < most ? limit : most) * NS_PER_MS);
+    int64_t limit =
+        given_ms >= 1 && given_ms <= (double)most ? (int64_t)given_ms : op->default_time_ms;
+    pz_budget_set_deadline(c->budget,
+                           c->request->received_ns + (limit < most ? limit : most) * NS_PER_MS);
 }
 
 static bool read_json(call *c) {
     if (!skim_json(c->budget, c->text, &c->skim) || !check_json_limits(c)) {
         return false;
     }
-    limit_reading(c, c->request->route.operation->answer ? c->skim.time_limit_ms : c->skim.batch_time_limit_ms);
+    limit_reading(c, c->request->route.operation->answer ? c->skim.time_limit_ms
+                                                         : c->skim.batch_time_limit_ms);
     syntax_error error;
     c->root = parse_document(c->budget, c->text, &c->skim, &error);
     if (!c->root) {
         return error.at && refuse_syntax(c, &error);
     }
     return json_is_object(c->root) ||
-           refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.", c->puzzle->example);
+           refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.",
+                  c->puzzle->example);
 }
 
 bool call_open(call *c, const api_request *request, pz_budget *budget) {
-    *c = (call){.request = request, .puzzle = request->route.puzzle, .budget = budget, .text = request->body, .item_index = TOP_LEVEL};
+    *c = (call){.request = request,
+                .puzzle = request->route.puzzle,
+                .budget = budget,
+                .text = request->body,
+                .item_index = TOP_LEVEL};
     if (!c->puzzle) {
         return true;
     }
@@ -153,7 +166,8 @@ bool call_apply_options(call *c, int64_t started_ns, int64_t latest_ns) {
     int64_t deadline = started_ns + time_ms * NS_PER_MS;
     pz_budget_set_deadline(c->budget, deadline < latest_ns ? deadline : latest_ns);
     if (memory_mb > 0) {
-        pz_budget_limit_memory(c->budget, (uint64_t)memory_mb < SIZE_MAX >> 20 ? (size_t)memory_mb << 20 : SIZE_MAX);
+        pz_budget_limit_memory(
+            c->budget, (uint64_t)memory_mb < SIZE_MAX >> 20 ? (size_t)memory_mb << 20 : SIZE_MAX);
     }
     return !has_problem(c);
 }

@@ -14,7 +14,7 @@ typedef struct {
     const puzzle_kind *puzzle;
     pz_budget *budget;
 
-    pz_text text; /* the body, decoded; empty if it is blank */
+    pz_text text;       /* the body, decoded; empty if it is blank */
     const json_t *root; /* NULL unless the body is JSON */
     skim skim;
 

@@ -42,7 +42,8 @@ static void *allocate(size_t size) {
         return NULL;
     }
     size = (size + 2 * sizeof(is_own_block) - 1) / sizeof(is_own_block) * sizeof(is_own_block);
-    is_own_block *block = size > SMALL_VALUE ? pz_budget_resize(p->budget, NULL, size) : cut(p, size);
+    is_own_block *block =
+        size > SMALL_VALUE ? pz_budget_resize(p->budget, NULL, size) : cut(p, size);
     p->refused = !block;
     if (!block) {
         return NULL;
@@ -99,7 +100,8 @@ json_t *parse_document(pz_budget *budget, pz_text text, const skim *found, synta
                .at = text.bytes,
                .end = text.bytes + text.size,
                .matrix = found->matrices,
-               .matrices_end = found->matrix_count ? found->matrices + found->matrix_count : found->matrices};
+               .matrices_end =
+                   found->matrix_count ? found->matrices + found->matrix_count : found->matrices};
     json_error_t fault;
     current = &p;
     json_t *root = json_load_callback(feed, &p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
@@ -108,7 +110,8 @@ json_t *parse_document(pz_budget *budget, pz_text text, const skim *found, synta
     if (!root && !p.refused) {
         error->at = place_in_text(text, found, (size_t)fault.position);
         bool has_nul = json_error_code(&fault) == json_error_null_character;
-        (void)snprintf(error->message, sizeof error->message, "%s", has_nul ? "a string holds \\u0000" : fault.text);
+        (void)snprintf(error->message, sizeof error->message, "%s",
+                       has_nul ? "a string holds \\u0000" : fault.text);
     }
     return p.refused ? NULL : root;
 }

@@ -6,7 +6,8 @@
 
 enum { NAME_LISTS = 3, MAX_UNKNOWN = 20 };
 
-static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb", "strict", NULL};
+static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb",
+                                            "strict", NULL};
 static const char *const ITEM_FIELDS[] = {"id", NULL};
 
 typedef struct {
@@ -63,22 +64,27 @@ static void check_name(call *c, const known_names *names, const char *name) {
             put_format(&all, "%s%s", all.size ? ", " : "", *known);
         }
     }
-    refuse(c, INVALID_REQUEST, name, "There is no field \"%.*s\". Did you mean %s? The fields are %s.", MAX_QUOTED, name, nearest,
-           buffer_string(&all) ? all.bytes : "in /openapi.yaml");
+    refuse(c, INVALID_REQUEST, name,
+           "There is no field \"%.*s\". Did you mean %s? The fields are %s.", MAX_QUOTED, name,
+           nearest, buffer_string(&all) ? all.bytes : "in /openapi.yaml");
 }
 
 static void check_query(call *c, const known_names *names) {
-    for (size_t i = 0; i < c->request->query_count && c->problem.report.errors.count < MAX_UNKNOWN; i++) {
+    for (size_t i = 0; i < c->request->query_count && c->problem.report.errors.count < MAX_UNKNOWN;
+         i++) {
         const query_option *option = &c->request->query[i];
         check_name(c, names, option->name);
         if (strcmp(query_value(c, option->name), option->value) != 0) {
-            refuse(c, INVALID_REQUEST, option->name, "The query string gives %.*s twice, with different values.", MAX_QUOTED, option->name);
+            refuse(c, INVALID_REQUEST, option->name,
+                   "The query string gives %.*s twice, with different values.", MAX_QUOTED,
+                   option->name);
         }
     }
 }
 
 bool check_field_names(call *c) {
-    known_names names = {{c->puzzle->fields, SHARED_FIELDS, c->item ? ITEM_FIELDS : c->request->route.operation->fields}};
+    known_names names = {{c->puzzle->fields, SHARED_FIELDS,
+                          c->item ? ITEM_FIELDS : c->request->route.operation->fields}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         check_name(c, &names, json_object_iter_key(at));

@@ -27,7 +27,9 @@ bool require(call *c, const char *name, const char *hint) {
         return true;
     }
     if (c->text.size == 0 && strcmp(name, c->puzzle->board_field) == 0) {
-        return refuse(c, EMPTY_BODY, NULL, "The body is empty. Send the puzzle as text, or as JSON such as %s.", c->puzzle->example);
+        return refuse(c, EMPTY_BODY, NULL,
+                      "The body is empty. Send the puzzle as text, or as JSON such as %s.",
+                      c->puzzle->example);
     }
     return refuse(c, INVALID_REQUEST, name, "The field %s is missing%s: give %s.", name,
                   c->root ? "" : " from the query string", hint);
@@ -36,21 +38,26 @@ bool require(call *c, const char *name, const char *hint) {
 static bool refuse_value(call *c, const char *name, const char *wanted) {
     const json_t *json = json_value(c, name);
     if (json_is_number(json)) {
-        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %.15g.", name, wanted, json_number_value(json));
+        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %.15g.", name, wanted,
+                      json_number_value(json));
     }
     if (!json || json_is_string(json)) {
-        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not the text \"%.*s\".", name, wanted, MAX_QUOTED,
+        return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not the text \"%.*s\".",
+                      name, wanted, MAX_QUOTED,
                       json ? json_string_value(json) : query_value(c, name));
     }
     return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %s.", name, wanted,
-                  json_is_array(json) ? "this array" : json_is_object(json) ? "this object" : "a boolean");
+                  json_is_array(json)    ? "this array"
+                  : json_is_object(json) ? "this object"
+                                         : "a boolean");
 }
 
 /* A name with no value, as in "?strict", is true. */
 bool get_bool(call *c, const char *name, bool *value) {
     const json_t *json = json_value(c, name);
     const char *text = json ? NULL : query_value(c, name);
-    bool yes = text ? !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0 : json_is_true(json);
+    bool yes = text ? !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0
+                    : json_is_true(json);
     bool no = text ? strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0 : json_is_false(json);
     if (!yes && !no) {
         return (json || text) && refuse_value(c, name, "true or false");
@@ -82,7 +89,9 @@ bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *va
         return refuse_value(c, name, "a whole number");
     }
     if (number < (double)least || number > (double)most) {
-        return refuse(c, INVALID_REQUEST, name, "The field %s must be from %" PRId64 " to %" PRId64 ", not %.15g.", name, least, most, number);
+        return refuse(c, INVALID_REQUEST, name,
+                      "The field %s must be from %" PRId64 " to %" PRId64 ", not %.15g.", name,
+                      least, most, number);
     }
     *value = (int64_t)number;
     return true;
@@ -93,7 +102,8 @@ bool get_time_limit(call *c, const char *name, int64_t *value) {
     double number = 0;
     *value = *value < most ? *value : most;
     if (is_given(c, name) && read_number(c, name, &number) && number > (double)most) {
-        return refuse(c, LIMIT_EXCEEDED, name, "The field %s is %.15g; the limit is %" PRId64 ".", name, number, most);
+        return refuse(c, LIMIT_EXCEEDED, name, "The field %s is %.15g; the limit is %" PRId64 ".",
+                      name, number, most);
     }
     return get_int(c, name, 1, most, value);
 }
@@ -132,11 +142,14 @@ bool get_choice(call *c, const char *name, const char *const *choices, int *valu
 
 static bool pair_in_json(const json_t *json, double pair[2]) {
     bool by_xy = json_object_get(json, "x") != NULL;
-    const json_t *row = json_is_array(json) ? json_array_get(json, 0) : json_object_get(json, by_xy ? "y" : "row");
-    const json_t *col = json_is_array(json) ? json_array_get(json, 1) : json_object_get(json, by_xy ? "x" : "col");
+    const json_t *row =
+        json_is_array(json) ? json_array_get(json, 0) : json_object_get(json, by_xy ? "y" : "row");
+    const json_t *col =
+        json_is_array(json) ? json_array_get(json, 1) : json_object_get(json, by_xy ? "x" : "col");
     pair[0] = json_number_value(row);
     pair[1] = json_number_value(col);
-    return json_is_number(row) && json_is_number(col) && json_array_size(json) + json_object_size(json) == 2;
+    return json_is_number(row) && json_is_number(col) &&
+           json_array_size(json) + json_object_size(json) == 2;
 }
 
 /* "2,3", and also "[2, 3]". */
@@ -163,8 +176,11 @@ bool get_position(call *c, const char *name, pz_pos *value) {
     }
     double pair[2] = {0};
     const char *string = string_value(c, name);
-    if (!(string ? pair_in_text(string, pair) : pair_in_json(json_value(c, name), pair)) || !is_whole(pair[0]) || !is_whole(pair[1])) {
-        return refuse_value(c, name, "a position in whole numbers: [row, col], {\"row\", \"col\"} or {\"x\", \"y\"}, or row,col in a query string");
+    if (!(string ? pair_in_text(string, pair) : pair_in_json(json_value(c, name), pair)) ||
+        !is_whole(pair[0]) || !is_whole(pair[1])) {
+        return refuse_value(c, name,
+                            "a position in whole numbers: [row, col], {\"row\", \"col\"} or "
+                            "{\"x\", \"y\"}, or row,col in a query string");
     }
     *value = (pz_pos){to_coordinate(pair[0]), to_coordinate(pair[1])};
     return true;

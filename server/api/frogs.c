@@ -15,7 +15,8 @@ static bool get_row(call *c, const char *name, pz_text *row) {
     for (size_t i = 0; i < json_array_size(cups); i++) {
         const json_t *cup = json_array_get(cups, i);
         if (json_string_length(cup) != 1 || json_string_value(cup)[0] == ' ') {
-            return refuse(c, INVALID_REQUEST, name, "Cup %zu of %s must be a string of one letter, or \"*\".", i, name);
+            return refuse(c, INVALID_REQUEST, name,
+                          "Cup %zu of %s must be a string of one letter, or \"*\".", i, name);
         }
         put(&joined, json_string_value(cup));
     }
@@ -32,7 +33,8 @@ static bool read_rows(call *c, pz_frogs *frogs) {
         return false;
     }
     size_t known = report->errors.count;
-    bool read = as_text ? pz_frogs_read(c->budget, c->board ? c->board->rows : c->text, &c->reading, frogs, report)
+    bool read = as_text ? pz_frogs_read(c->budget, c->board ? c->board->rows : c->text, &c->reading,
+                                        frogs, report)
                         : pz_frogs_read_rows(c->budget, start, goal, &c->reading, frogs, report);
     refuse_board(c, NULL, known);
     if (!read) {

@@ -47,7 +47,9 @@ static bool share_grid(call *c) {
 
 static void check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell) {
     if (cell.row < 0 || cell.row >= grid->rows || cell.col < 0 || cell.col >= grid->cols) {
-        refuse(c, INVALID_PUZZLE, name, "The %s [%d, %d] is outside the grid. A position is [row, col], and the last cell is [%d, %d].",
+        refuse(c, INVALID_PUZZLE, name,
+               "The %s [%d, %d] is outside the grid. A position is [row, col], and the last cell "
+               "is [%d, %d].",
                name, cell.row, cell.col, grid->rows - 1, grid->cols - 1);
     }
 }
@@ -59,7 +61,8 @@ static const void *read_puzzle(call *c) {
                           .query.algorithm = (pz_grid_algorithm)algorithm};
     const char *const names[] = {"start", "goal"};
     pz_pos *cells[] = {&puzzle.query.start, &puzzle.query.goal};
-    for (size_t i = 0; i < 2 && c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON; i++) {
+    for (size_t i = 0; i < 2 && c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON;
+         i++) {
         if (require(c, names[i], c->root ? "a position as [row, col]" : "a position as row,col") &&
             get_position(c, names[i], cells[i]) && puzzle.grid) {
             check_inside(c, puzzle.grid, names[i], *cells[i]);

@@ -51,11 +51,13 @@ static void scan_small_costs(scanner *s) {
 static bool is_json_number(const char *number, size_t size) {
     const char *digits = number + (*number == '-');
     const char *point = memchr(number, '.', size);
-    return is_digit(digits[0]) && !(digits[0] == '0' && is_digit(digits[1])) && (!point || is_digit(point[1]));
+    return is_digit(digits[0]) && !(digits[0] == '0' && is_digit(digits[1])) &&
+           (!point || is_digit(point[1]));
 }
 
 static void add_other(pz_grid_builder *builder, bool is_null) {
-    pz_grid_add_fault(builder, is_null ? "empty_cell" : "not_a_number", is_null ? "empty (null)" : "not a number");
+    pz_grid_add_fault(builder, is_null ? "empty_cell" : "not_a_number",
+                      is_null ? "empty (null)" : "not a number");
 }
 
 static bool scan_cell(scanner *s) {
@@ -84,7 +86,8 @@ static bool scan_row(scanner *s) {
     for (bool more = *s->at != ']'; more;) {
         const char *before = s->at;
         scan_small_costs(s);
-        if (!scan_cell(s) || !pz_budget_spend(s->builder.budget, 8 + (size_t)(s->at - before) / 8)) {
+        if (!scan_cell(s) ||
+            !pz_budget_spend(s->builder.budget, 8 + (size_t)(s->at - before) / 8)) {
             return false;
         }
         s->at = skip_json_space(s->at, s->end);
@@ -97,8 +100,10 @@ static bool scan_row(scanner *s) {
     return pz_grid_end_row(&s->builder);
 }
 
-const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report *report, syntax_error *error) {
-    scanner s = {.at = span->text.bytes + 1, .end = span->text.bytes + span->text.size, .error = error};
+const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report *report,
+                           syntax_error *error) {
+    scanner s = {
+        .at = span->text.bytes + 1, .end = span->text.bytes + span->text.size, .error = error};
     error->at = NULL;
     if (!pz_grid_begin(&s.builder, budget, span->rows, span->cols, report)) {
         return NULL;
@@ -128,7 +133,8 @@ static void convert_cell(pz_grid_builder *builder, const json_t *cell) {
 
 const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, pz_report *report) {
     pz_grid_builder builder;
-    if (!pz_grid_begin(&builder, budget, json_array_size(rows), json_array_size(json_array_get(rows, 0)), report)) {
+    if (!pz_grid_begin(&builder, budget, json_array_size(rows),
+                       json_array_size(json_array_get(rows, 0)), report)) {
         return NULL;
     }
     for (size_t row = 0; row < json_array_size(rows); row++) {

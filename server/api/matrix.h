@@ -7,7 +7,8 @@
 #include "puzzled/grid.h"
 
 /* NULL on failure: `error->at` is set if the text is not JSON; else see the report. */
-const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report *report, syntax_error *error);
+const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report *report,
+                           syntax_error *error);
 
 /* The same for a matrix that jansson has read. */
 const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, pz_report *report);

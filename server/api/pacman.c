@@ -6,15 +6,16 @@
 
 static const void *read_puzzle(call *c) {
     pz_report *report = &c->problem.report;
-    pz_text text;
+    pz_text text = {0};
     get_index(c);
     if (!c->board && !get_board(c, &text)) {
         return NULL;
     }
     warn_if_flattened(c);
     size_t known = report->errors.count;
-    const pz_pacman_map *map = c->board ? pz_pacman_read_board(c->budget, c->board, &c->reading, report)
-                                        : pz_pacman_read(c->budget, text, &c->reading, report);
+    const pz_pacman_map *map = c->board
+                                   ? pz_pacman_read_board(c->budget, c->board, &c->reading, report)
+                                   : pz_pacman_read(c->budget, text, &c->reading, report);
     refuse_board(c, "map", known);
     return has_problem(c) ? NULL : map;
 }
@@ -28,7 +29,7 @@ const puzzle_kind PACMAN = {
     .summary = "Eat the bean in the least time, by walking and with a shot of the tongue.",
     .fields = (const char *const[]){"map", "index", NULL},
     .board_field = "map",
-.board_holds_many = true,
+    .board_holds_many = true,
     .limits = "{\"cells\":16777216}",
     .example = "{\"map\":[\"XP\",\".S\",\"B.\"]}",
     .cost_decimals = 1,

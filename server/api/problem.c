@@ -29,7 +29,7 @@ static const struct {
 const problem OUT_OF_MEMORY = {.code = OVERLOADED, .detail = NO_MEMORY_DETAIL};
 
 const char *problem_name(problem_code code) {
-return KINDS[code].code;
+    return KINDS[code].code;
 }
 
 void write_faults(buffer *out, const char *key, const pz_faults *faults) {
@@ -82,7 +82,8 @@ void reply_with_problem(api_reply *reply, const problem *p) {
     }
     bool whole = !reply->body.failed && (p->detail || p->report.errors.count > 0);
     if (!whole) {
-        reply->body = (buffer){.bytes = last_resort, .size = sizeof last_resort - 1, .failed = true};
+        reply->body =
+            (buffer){.bytes = last_resort, .size = sizeof last_resort - 1, .failed = true};
     }
     reply->status = KINDS[whole ? p->code : OVERLOADED].status;
     reply->outcome = KINDS[whole ? p->code : OVERLOADED].code;

@@ -9,7 +9,7 @@ struct puzzle_kind {
     const char *name, *summary;
     const char *const *fields; /* its own, ending in NULL */
     const char *board_field;   /* the one that a text body stands for */
-    bool board_holds_many; /* that field may be a whole collection */
+    bool board_holds_many;     /* that field may be a whole collection */
     const char *limits;        /* a JSON object */
     const char *example;       /* a solve request that works */
     int cost_decimals;         /* 1 if the library counts in tenths */
@@ -18,7 +18,8 @@ struct puzzle_kind {
      * every fault that it can find, and then returns NULL. */
     const void *(*read)(call *c);
 
-    /* Optional: finds the boards in a text of many. A batch then reads each as the call's `board`. */
+    /* Optional: finds the boards in a text of many. A batch then reads each as the call's `board`.
+     */
     bool (*find)(pz_budget *budget, pz_text text, pz_collection *collection);
 
     /* Optional: reads what the items of a batch have in common into the call's `shared`. */

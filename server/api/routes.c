@@ -19,7 +19,8 @@ static bool ends_with(const char *path, const char *part) {
 static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
     buffer choices = {.budget = reply->body.budget};
     for (size_t i = 0; puzzle ? OPERATIONS[i] != NULL : PUZZLES[i] != NULL; i++) {
-        put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name, OPERATIONS[puzzle ? i : 0]->name);
+        put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name,
+                   OPERATIONS[puzzle ? i : 0]->name);
     }
     reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
                      buffer_string(&choices) ? choices.bytes : "/v1/puzzles");

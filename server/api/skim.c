@@ -60,7 +60,8 @@ static bool measure_matrix(const skimmer *s, const char *at, matrix_span *m) {
 }
 
 static bool key_is(const skimmer *s, const char *name) {
-    return s->last_string.size == strlen(name) && memcmp(s->last_string.bytes, name, strlen(name)) == 0;
+    return s->last_string.size == strlen(name) &&
+           memcmp(s->last_string.bytes, name, strlen(name)) == 0;
 }
 
 /* Returns the last character that it has dealt with. */
@@ -121,7 +122,10 @@ static bool is_within_limits(const skim *found) {
 
 bool skim_json(pz_budget *budget, pz_text text, skim *found) {
     *found = (skim){0};
-    skimmer s = {.budget = budget, .end = text.bytes + text.size, .found = found, .matrices = {.budget = budget}};
+    skimmer s = {.budget = budget,
+                 .end = text.bytes + text.size,
+                 .found = found,
+                 .matrices = {.budget = budget}};
     size_t seen = 0;
     for (const char *at = text.bytes; at < s.end && is_within_limits(found); at++) {
         at = note_character(&s, at);

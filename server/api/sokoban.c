@@ -26,17 +26,20 @@ static bool was_flattened(const call *c) {
 
 static const pz_sokoban_level *read_level(call *c, pz_notation notation) {
     pz_report *report = &c->problem.report;
-    pz_text text;
+    pz_text text = {0};
     if (was_flattened(c)) {
-        refuse(c, INVALID_PUZZLE, "level", "The level came as one line, because curl -d drops line breaks. Send it with --data-binary.");
+        refuse(c, INVALID_PUZZLE, "level",
+               "The level came as one line, because curl -d drops line breaks. Send it with "
+               "--data-binary.");
         return NULL;
     }
     if (!c->board && !get_board(c, &text)) {
         return NULL;
     }
     size_t known = report->errors.count;
-    const pz_sokoban_level *level = c->board ? pz_sokoban_read_board(c->budget, c->board, notation, &c->reading, report)
-                                             : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
+    const pz_sokoban_level *level =
+        c->board ? pz_sokoban_read_board(c->budget, c->board, notation, &c->reading, report)
+                 : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
     refuse_board(c, "level", known);
     if (!level || pz_sokoban_size(level).row == 1) {
         warn_if_flattened(c);
@@ -50,7 +53,8 @@ static const void *read_puzzle(call *c) {
     get_choice(c, "objective", OBJECTIVES, &objective);
     get_choice(c, "notation", NOTATIONS, &notation);
     get_index(c);
-    sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation), {.objective = (pz_objective)objective}};
+    sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation),
+                             {.objective = (pz_objective)objective}};
     return puzzle.level && !has_problem(c) ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
 }
 
@@ -74,7 +78,7 @@ const puzzle_kind SOKOBAN = {
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
     .fields = (const char *const[]){"level", "objective", "notation", "index", NULL},
     .board_field = "level",
-.board_holds_many = true,
+    .board_holds_many = true,
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
     .read = read_puzzle,

@@ -2,12 +2,14 @@
 
 #include "api/json_out.h"
 
-static const char *const STATUS_NAMES[] = {[PZ_UNKNOWN] = "unknown", [PZ_SOLVED] = "solved", [PZ_UNSOLVABLE] = "unsolvable"};
+static const char *const STATUS_NAMES[] = {
+    [PZ_UNKNOWN] = "unknown", [PZ_SOLVED] = "solved", [PZ_UNSOLVABLE] = "unsolvable"};
 
 bool solve_call(call *c, bool ready, solving *s) {
     *s = (solving){.puzzle = ready ? c->puzzle->read(c) : NULL};
     if (!s->puzzle) {
-        s->result = (pz_result){.status = PZ_UNKNOWN, .stopped_by = pz_budget_stopped_by(c->budget)};
+        s->result =
+            (pz_result){.status = PZ_UNKNOWN, .stopped_by = pz_budget_stopped_by(c->budget)};
         return !has_problem(c) && s->result.stopped_by != PZ_NOT_STOPPED;
     }
     int64_t started = pz_now_ns();
@@ -15,9 +17,12 @@ bool solve_call(call *c, bool ready, solving *s) {
     s->solve_ns = pz_now_ns() - started;
     pz_budget_limit_memory(c->budget, SIZE_MAX);
     if (s->result.status == PZ_FAILED_REPLAY) {
-        return refuse(c, INTERNAL_ERROR, NULL, "The solution that was found breaks the rules, so it is withheld. Please report this puzzle.");
+        return refuse(c, INTERNAL_ERROR, NULL,
+                      "The solution that was found breaks the rules, so it is withheld. Please "
+                      "report this puzzle.");
     }
-    return s->result.status != PZ_INVALID || refuse(c, INVALID_PUZZLE, NULL, "%s", s->result.reason.detail);
+    return s->result.status != PZ_INVALID ||
+           refuse(c, INVALID_PUZZLE, NULL, "%s", s->result.reason.detail);
 }
 
 static void write_cost(buffer *out, const char *key, const call *c, double cost) {
@@ -122,4 +127,8 @@ static bool answer_solve(call *c, bool opened, api_reply *reply) {
     return true;
 }
 
-const operation SOLVE = {.method = "POST", .name = "solve", .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_solve};
+const operation SOLVE = {.method = "POST",
+                         .name = "solve",
+                         .time_field = "time_limit_ms",
+                         .default_time_ms = DEFAULT_TIME_MS,
+                         .answer = answer_solve};

@@ -63,7 +63,8 @@ static void *write_backlogs(void *self) {
 
 logger *log_open(const char *style) {
     pz_budget *budget = pz_budget_new();
-    logger *l = budget ? pz_budget_resize(budget, NULL, sizeof *l + 2 * (size_t)BACKLOG_BYTES) : NULL;
+    logger *l =
+        budget ? pz_budget_resize(budget, NULL, sizeof *l + 2 * (size_t)BACKLOG_BYTES) : NULL;
     if (l) {
         char *halves = (char *)(l + 1);
         *l = (logger){.is_off = strcmp(style, "off") == 0,
@@ -100,7 +101,8 @@ static buffer *begin_line(logger *l) {
     clock_gettime(CLOCK_REALTIME, &now);
     if (now.tv_sec != l->stamp_second) {
         struct tm parts;
-        (void)strftime(l->stamp, sizeof l->stamp, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
+        (void)strftime(l->stamp, sizeof l->stamp, "%Y-%m-%dT%H:%M:%S",
+                       gmtime_r(&now.tv_sec, &parts));
         l->stamp_second = now.tv_sec;
     }
     long ms = now.tv_nsec / 1000000;
@@ -108,14 +110,18 @@ static buffer *begin_line(logger *l) {
     l->line.failed = false;
     put(&l->line, l->as_json ? "{\"time\":\"" : "");
     put(&l->line, l->stamp);
-    put_bytes(&l->line, (char[]){'.', (char)('0' + ms / 100), (char)('0' + ms / 10 % 10), (char)('0' + ms % 10), 'Z'}, 5);
+    put_bytes(&l->line,
+              (char[]){'.', (char)('0' + ms / 100), (char)('0' + ms / 10 % 10),
+                       (char)('0' + ms % 10), 'Z'},
+              5);
     put_char(&l->line, l->as_json ? '"' : ' ');
     return &l->line;
 }
 
 static void end_line(logger *l) {
     if (l->dropped > 0) {
-        put_format(&l->line, l->as_json ? ",\"dropped_lines\":%llu" : " (%llu lines were dropped)", (unsigned long long)l->dropped);
+        put_format(&l->line, l->as_json ? ",\"dropped_lines\":%llu" : " (%llu lines were dropped)",
+                   (unsigned long long)l->dropped);
     }
     put(&l->line, l->as_json ? "}\n" : "\n");
     pthread_mutex_lock(&l->lock);
@@ -171,7 +177,8 @@ static void write_as_text(buffer *line, const request_record *r) {
     put_printable(line, r->method);
     put_char(line, ' ');
     put_printable(line, r->path);
-    put_format(line, " %d %s %.3f ms ", r->status, r->outcome ? r->outcome : "-", (double)r->duration_ns / 1e6);
+    put_format(line, " %d %s %.3f ms ", r->status, r->outcome ? r->outcome : "-",
+               (double)r->duration_ns / 1e6);
     put_printable(line, r->id);
 }
 

@@ -34,8 +34,10 @@ static void apply_quota(cgroup_limits *limits, int64_t quota, int64_t period) {
 /* Looks for the files of both versions of control groups. */
 static void apply_group(cgroup_limits *limits, const char *folder) {
     apply_quota(limits, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
-    apply_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0), number_in(folder, "cpu.cfs_period_us", 0));
-    const int64_t bytes[] = {number_in(folder, "memory.max", 0), number_in(folder, "memory.limit_in_bytes", 0)};
+    apply_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0),
+                number_in(folder, "cpu.cfs_period_us", 0));
+    const int64_t bytes[] = {number_in(folder, "memory.max", 0),
+                             number_in(folder, "memory.limit_in_bytes", 0)};
     for (size_t i = 0; i < 2; i++) {
         limits->memory_bytes = smaller(limits->memory_bytes, bytes[i] > 0 ? bytes[i] : INT64_MAX);
     }
@@ -76,10 +78,14 @@ static cgroup_limits own_limits(void) {
 
 int64_t usable_cpus(void) {
     cpu_set_t allowed;
-    int64_t cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    int64_t cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                       ? CPU_COUNT(&allowed)
+                       : sysconf(_SC_NPROCESSORS_ONLN);
     return smaller(cpus > 0 ? cpus : 1, own_limits().cpus);
 }
 
 int64_t usable_memory_mb(void) {
-    return smaller((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), own_limits().memory_bytes) >> 20;
+    return smaller((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                   own_limits().memory_bytes) >>
+           20;
 }

@@ -25,14 +25,18 @@ static const flag FLAGS[] = {
     {"port", AT(port), 0, 65535, "port to listen on; 0 picks a free one (PORT, else 8080)"},
     {"workers", AT(workers), 1, 1024, "long searches at once (the CPUs it may use)"},
     {"queue", AT(queue), 0, 4096, "long searches that may wait for a worker (64)"},
-    {"max-connections", AT(max_connections), 1, 1000000, "connections before it answers 503 (4096)"},
-    {"memory-mb", AT(memory_mb), 16, INT32_MAX, "for all bodies, solves and replies (3/4 of what it may use)"},
+    {"max-connections", AT(max_connections), 1, 1000000,
+     "connections before it answers 503 (4096)"},
+    {"memory-mb", AT(memory_mb), 16, INT32_MAX,
+     "for all bodies, solves and replies (3/4 of what it may use)"},
     {"max-body-mb", AT(max_body_mb), 1, 2047, "largest body (64)"},
     {"max-time-ms", AT(max_time_ms), 1, 86400000, "largest time_limit_ms (60000)"},
-    {"client-timeout-ms", AT(client_timeout_ms), 100, 86400000, "how long a client may idle or dawdle (30000)"},
+    {"client-timeout-ms", AT(client_timeout_ms), 100, 86400000,
+     "how long a client may idle or dawdle (30000)"},
     {"drain-ms", AT(drain_ms), 0, 3600000, "how long it serves on after SIGTERM (0)"},
     {"grace-ms", AT(grace_ms), 0, 3600000, "how long searches may then run on (2000)"},
-    {"cors-origin", AT(cors_origin), 0, 0, "origins that browsers may call from, with commas between (*)"},
+    {"cors-origin", AT(cors_origin), 0, 0,
+     "origins that browsers may call from, with commas between (*)"},
     {"log", AT(log), 0, 0, "json, text or off (text on a terminal, else json)"},
 };
 enum { FLAG_COUNT = sizeof FLAGS / sizeof *FLAGS };
@@ -41,7 +45,8 @@ static command print_help(void) {
     puts("Usage: puzzled [OPTION]...\n"
          "Solves Sokoban, grid, Pac-Man and frog puzzles over HTTP.\n");
     for (const flag *f = FLAGS; f < FLAGS + FLAG_COUNT; f++) {
-        printf("  --%s %-*s %s\n", f->name, 20 - (int)strlen(f->name), f->most ? "N" : "TEXT", f->help);
+        printf("  --%s %-*s %s\n", f->name, 20 - (int)strlen(f->name), f->most ? "N" : "TEXT",
+               f->help);
     }
     puts("  --healthcheck           ask a running server if it is well; exit 0 or 1\n"
          "  --version, --help\n\n"
@@ -52,7 +57,8 @@ static command print_help(void) {
 
 static bool is_valid_text(const flag *f, const char *value) {
     if (f->offset == AT(log)) {
-        return strcmp(value, "json") == 0 || strcmp(value, "text") == 0 || strcmp(value, "off") == 0;
+        return strcmp(value, "json") == 0 || strcmp(value, "text") == 0 ||
+               strcmp(value, "off") == 0;
     }
     return !strpbrk(value, "\r\n");
 }
@@ -71,7 +77,10 @@ static bool set(settings *s, const flag *f, const char *value, const char *sourc
     char *end = NULL;
     int64_t number = strtoll(value, &end, 10);
     if (end == value || end[strspn(end, " \r\n")] || number < f->least || number > f->most) {
-        (void)fprintf(stderr, "puzzled: %s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"\n", source, f->least, f->most, value);
+        (void)fprintf(stderr,
+                      "puzzled: %s must be a whole number from %" PRId64 " to %" PRId64
+                      ", not \"%s\"\n",
+                      source, f->least, f->most, value);
         return false;
     }
     *(int64_t *)field = number;
@@ -96,7 +105,8 @@ static bool set_from_variable(settings *s, const flag *f) {
 static const flag *find_flag(const char *argument) {
     size_t size = strcspn(argument, "=");
     for (const flag *f = FLAGS; f < FLAGS + FLAG_COUNT; f++) {
-        if (size == 2 + strlen(f->name) && strncmp(argument, "--", 2) == 0 && strncmp(argument + 2, f->name, size - 2) == 0) {
+        if (size == 2 + strlen(f->name) && strncmp(argument, "--", 2) == 0 &&
+            strncmp(argument + 2, f->name, size - 2) == 0) {
             return f;
         }
     }
@@ -108,7 +118,8 @@ static int take_flag(settings *s, char **argv, bool *given) {
     const flag *f = find_flag(argv[0]);
     const char *equals = strchr(argv[0], '=');
     if (!f || (!equals && !argv[1])) {
-        (void)fprintf(stderr, "puzzled: %s %s; see --help\n", argv[0], f ? "needs a value" : "is not an option");
+        (void)fprintf(stderr, "puzzled: %s %s; see --help\n", argv[0],
+                      f ? "needs a value" : "is not an option");
         return 0;
     }
     char source[64];

@@ -20,7 +20,8 @@ static int open_socket(const char *host, int64_t port, socket_use *use, const ch
     char service[16];
     (void)snprintf(service, sizeof service, "%d", (int)port);
     struct addrinfo *addresses = NULL;
-    int error = getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
+    int error =
+        getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
     if (error) {
         *why = gai_strerror(error);
         return -1;
@@ -30,7 +31,9 @@ static int open_socket(const char *host, int64_t port, socket_use *use, const ch
         fd = socket(a->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
         if (fd < 0 || !use(fd, a)) {
             error = errno;
-            *why = error == EADDRINUSE ? "the port is already in use. Stop what is using it, or choose another with --port" : strerror(error);
+            *why = error == EADDRINUSE ? "the port is already in use. Stop what is using it, or "
+                                         "choose another with --port"
+                                       : strerror(error);
             fd = fd >= 0 ? (close(fd), -1) : fd;
         }
     }
@@ -40,15 +43,16 @@ static int open_socket(const char *host, int64_t port, socket_use *use, const ch
 
 static bool listen_at(int fd, const struct addrinfo *address) {
     int on = 1;
-    return setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 && bind(fd, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(fd, SOMAXCONN) == 0;
+    return setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
+           bind(fd, address->ai_addr, address->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0;
 }
 
 int open_listener(settings *s) {
     const char *why = "it has no address";
     int fd = open_socket(s->host, s->port, listen_at, &why);
     if (fd < 0) {
-        (void)fprintf(stderr, "puzzled: can't listen on %s port %d: %s.\n", s->host, (int)s->port, why);
+        (void)fprintf(stderr, "puzzled: can't listen on %s port %d: %s.\n", s->host, (int)s->port,
+                      why);
         return -1;
     }
     /* The port is at the same place in the addresses of both families. */
@@ -62,13 +66,17 @@ int open_listener(settings *s) {
 static bool connect_to(int fd, const struct addrinfo *address) {
     struct timeval timeout = {.tv_sec = HEALTH_TIMEOUT_SECONDS};
     return setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) == 0 &&
-           setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) == 0 && connect(fd, address->ai_addr, address->ai_addrlen) == 0;
+           setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) == 0 &&
+           connect(fd, address->ai_addr, address->ai_addrlen) == 0;
 }
 
 bool check_health(const settings *s) {
-    static const char request[] = "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
+    static const char request[] =
+        "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
     static const char healthy[] = "HTTP/1.1 200";
-    const char *host = strcmp(s->host, "0.0.0.0") == 0 ? "127.0.0.1" : strcmp(s->host, "::") == 0 ? "::1" : s->host;
+    const char *host = strcmp(s->host, "0.0.0.0") == 0 ? "127.0.0.1"
+                       : strcmp(s->host, "::") == 0    ? "::1"
+                                                       : s->host;
     const char *why = "it did not answer 200";
     int fd = open_socket(host, s->port, connect_to, &why);
     char status[sizeof healthy] = "";
@@ -79,7 +87,8 @@ bool check_health(const settings *s) {
         close(fd);
     }
     if (strcmp(status, healthy) != 0) {
-        (void)fprintf(stderr, "puzzled: no healthy server on %s port %d: %s.\n", host, (int)s->port, why);
+        (void)fprintf(stderr, "puzzled: no healthy server on %s port %d: %s.\n", host, (int)s->port,
+                      why);
         return false;
     }
     return true;

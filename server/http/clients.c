@@ -17,7 +17,8 @@ void drop_client(client *c) {
 }
 
 void expect_from_client(const server *s, client *c, size_t bytes) {
-    c->deadline_ns = pz_now_ns() + s->settings->client_timeout_ms * NS_PER_MS + (int64_t)bytes * NS_PER_BYTE;
+    c->deadline_ns =
+        pz_now_ns() + s->settings->client_timeout_ms * NS_PER_MS + (int64_t)bytes * NS_PER_BYTE;
 }
 
 void credit_client(client *c, size_t bytes) {
@@ -46,7 +47,9 @@ static client *add_client(server *s, struct MHD_Connection *connection) {
     if (s->client_count >= s->client_limit + SURPLUS_CLIENTS / 2) {
         drop_oldest_surplus(s);
     }
-    *c = (client){.next = s->clients, .fd = fd, .is_surplus = s->client_count - s->surplus_count >= s->client_limit};
+    *c = (client){.next = s->clients,
+                  .fd = fd,
+                  .is_surplus = s->client_count - s->surplus_count >= s->client_limit};
     if (c->next) {
         c->next->previous = c;
     }
@@ -66,7 +69,8 @@ static void remove_client(server *s, client *c) {
     free(c);
 }
 
-void on_connection(void *self, struct MHD_Connection *connection, void **context, enum MHD_ConnectionNotificationCode event) {
+void on_connection(void *self, struct MHD_Connection *connection, void **context,
+                   enum MHD_ConnectionNotificationCode event) {
     server *s = self;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
         *context = add_client(s, connection);

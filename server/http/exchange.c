@@ -52,8 +52,10 @@ static void post_news(errand *e, bool done) {
 }
 
 /* The exchange itself is not charged to the pool, or a full pool would silence the probes. */
-static exchange *open_exchange(server *s, struct MHD_Connection *connection, const char *path, const char *method) {
-    client *c = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+static exchange *open_exchange(server *s, struct MHD_Connection *connection, const char *path,
+                               const char *method) {
+    client *c =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     pz_budget *budget = c ? pz_budget_new() : NULL;
     exchange *x = budget ? malloc(sizeof *x) : NULL;
     if (!x) {
@@ -99,8 +101,10 @@ static uint64_t discard_limit(const exchange *x) {
 
 static bool must_answer_at_once(const exchange *x) {
     const char *expect = header_of(x, MHD_HTTP_HEADER_EXPECT);
-    return x->has_reply && (x->errand.reply.status == MHD_HTTP_BAD_REQUEST || x->declared_size > discard_limit(x) ||
-                            (expect && strcasecmp(expect, "100-continue") == 0 && x->errand.reply.status >= MHD_HTTP_BAD_REQUEST));
+    return x->has_reply &&
+           (x->errand.reply.status == MHD_HTTP_BAD_REQUEST || x->declared_size > discard_limit(x) ||
+            (expect && strcasecmp(expect, "100-continue") == 0 &&
+             x->errand.reply.status >= MHD_HTTP_BAD_REQUEST));
 }
 
 /* Memory is taken as the bytes come, not as they are promised. */
@@ -150,8 +154,9 @@ static void start_work(exchange *x) {
 
 /* libmicrohttpd calls it with the head, with each piece of the body, at the body's end, and again
  * after a resume. A reply to the first call would close the connection. */
-enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path, const char *method, const char *version,
-                           const char *upload, size_t *upload_size, void **context) {
+enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path,
+                           const char *method, const char *version, const char *upload,
+                           size_t *upload_size, void **context) {
     (void)version;
     exchange *x = *context;
     if (!x) {
@@ -171,7 +176,8 @@ enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const 
     return MHD_YES;
 }
 
-void on_request_over(void *self, struct MHD_Connection *connection, void **context, enum MHD_RequestTerminationCode why) {
+void on_request_over(void *self, struct MHD_Connection *connection, void **context,
+                     enum MHD_RequestTerminationCode why) {
     (void)connection;
     (void)why;
     exchange *x = *context;

@@ -31,9 +31,11 @@ struct exchange {
     bool in_news, errand_done;
 };
 
-enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path, const char *method, const char *version,
-                           const char *upload, size_t *upload_size, void **context);
-void on_request_over(void *self, struct MHD_Connection *connection, void **context, enum MHD_RequestTerminationCode why);
+enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path,
+                           const char *method, const char *version, const char *upload,
+                           size_t *upload_size, void **context);
+void on_request_over(void *self, struct MHD_Connection *connection, void **context,
+                     enum MHD_RequestTerminationCode why);
 
 /* Resumes the connections whose errands have news. */
 void deliver_news(server *s);

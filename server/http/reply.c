@@ -13,7 +13,8 @@ static ssize_t read_stream(void *self, uint64_t position, char *to, size_t room)
     x->bytes_out += size;
     credit_client(x->client, size);
     if (size == 0 && !x->working) {
-        return x->errand.reply.body.failed ? MHD_CONTENT_READER_END_WITH_ERROR : MHD_CONTENT_READER_END_OF_STREAM;
+        return x->errand.reply.body.failed ? MHD_CONTENT_READER_END_WITH_ERROR
+                                           : MHD_CONTENT_READER_END_OF_STREAM;
     }
     if (size == 0) {
         suspend(x);
@@ -23,7 +24,8 @@ static ssize_t read_stream(void *self, uint64_t position, char *to, size_t room)
 
 static struct MHD_Response *create_response(exchange *x) {
     if (x->streaming) {
-        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, x, NULL);
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, x,
+                                                 NULL);
     }
     pz_text body = x->fixed_body.bytes ? x->fixed_body : buffer_text(&x->errand.reply.body);
     x->bytes_out = body.size;
@@ -61,19 +63,24 @@ static bool add_cors(const exchange *x, struct MHD_Response *response) {
             return false;
         }
     }
-    return !allowed || (add_header(response, "Access-Control-Allow-Origin", allowed) &&
-                        add_header(response, "Access-Control-Expose-Headers", "Location, Retry-After, X-Request-Id") &&
-                        (strcmp(x->method, MHD_HTTP_METHOD_OPTIONS) != 0 || add_preflight(x, response)));
+    return !allowed ||
+           (add_header(response, "Access-Control-Allow-Origin", allowed) &&
+            add_header(response, "Access-Control-Expose-Headers",
+                       "Location, Retry-After, X-Request-Id") &&
+            (strcmp(x->method, MHD_HTTP_METHOD_OPTIONS) != 0 || add_preflight(x, response)));
 }
 
 static bool add_headers(const exchange *x, struct MHD_Response *response) {
     bool closes = x->client->is_surplus || x->server->phase != SERVING;
     return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->errand.reply.content_type) &&
-           add_header(response, "X-Request-Id", x->id) && add_header(response, MHD_HTTP_HEADER_ALLOW, x->allow) &&
-           add_header(response, MHD_HTTP_HEADER_RETRY_AFTER, x->sent_status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL) &&
+           add_header(response, "X-Request-Id", x->id) &&
+           add_header(response, MHD_HTTP_HEADER_ALLOW, x->allow) &&
+           add_header(response, MHD_HTTP_HEADER_RETRY_AFTER,
+                      x->sent_status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL) &&
            add_header(response, MHD_HTTP_HEADER_CONNECTION, closes ? "close" : NULL) &&
            /* Or nginx would hold the lines back. */
-           add_header(response, "X-Accel-Buffering", x->streaming ? "no" : NULL) && add_cors(x, response);
+           add_header(response, "X-Accel-Buffering", x->streaming ? "no" : NULL) &&
+           add_cors(x, response);
 }
 
 enum MHD_Result send_reply(exchange *x) {
@@ -82,7 +89,10 @@ enum MHD_Result send_reply(exchange *x) {
         return MHD_NO;
     }
     x->sent_status = x->errand.reply.status;
-    enum MHD_Result result = add_headers(x, response) ? MHD_queue_response(x->connection, (unsigned)x->sent_status, response) : MHD_NO;
+    enum MHD_Result result =
+        add_headers(x, response)
+            ? MHD_queue_response(x->connection, (unsigned)x->sent_status, response)
+            : MHD_NO;
     MHD_destroy_response(response);
     return result;
 }

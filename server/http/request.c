@@ -18,7 +18,8 @@ typedef struct {
     const char *length, *type, *accept, *encoding;
 } head;
 
-static enum MHD_Result note_header(void *self, enum MHD_ValueKind kind, const char *name, const char *value) {
+static enum MHD_Result note_header(void *self, enum MHD_ValueKind kind, const char *name,
+                                   const char *value) {
     (void)kind;
     head *h = self;
     if (strcasecmp(name, MHD_HTTP_HEADER_CONTENT_LENGTH) == 0) {
@@ -37,14 +38,16 @@ static enum MHD_Result note_header(void *self, enum MHD_ValueKind kind, const ch
 }
 
 static bool is_type(const char *value, const char *type) {
-    return value && strncasecmp(value, type, strlen(type)) == 0 && strchr(" ;,", value[strlen(type)]);
+    return value && strncasecmp(value, type, strlen(type)) == 0 &&
+           strchr(" ;,", value[strlen(type)]);
 }
 
 /* The weight that an Accept header gives a type, in thousandths. The most specific range counts. */
 static int weight_of(const char *accept, const char *type, const char *family) {
     int best_match = 0;
     double weight = 0;
-    for (const char *range = accept; *(range += strspn(range, " \t,")); range += strcspn(range, ",")) {
+    for (const char *range = accept; *(range += strspn(range, " \t,"));
+         range += strcspn(range, ",")) {
         int match = is_type(range, type) ? 3 : is_type(range, family) ? 2 : is_type(range, "*/*");
         if (match > best_match) {
             const char *q = memmem(range, strcspn(range, ","), "q=", 2);
@@ -61,7 +64,9 @@ static reply_format format_for(const char *accept, const operation *op) {
     }
     int json = weight_of(accept, JSON_TYPE, "application/*");
     int text = weight_of(accept, "text/plain", "text/*");
-    int lines = op == &BATCH && strcasestr(accept, NDJSON_TYPE) ? weight_of(accept, NDJSON_TYPE, "application/*") : 0;
+    int lines = op == &BATCH && strcasestr(accept, NDJSON_TYPE)
+                    ? weight_of(accept, NDJSON_TYPE, "application/*")
+                    : 0;
     bool names_json = strcasestr(accept, JSON_TYPE) != NULL;
     if (lines > 0 && lines >= text && (lines > json || (lines == json && !names_json))) {
         return REPLY_NDJSON;
@@ -76,11 +81,13 @@ static const char *keep_string(buffer *options, const char *text) {
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-static enum MHD_Result note_option(void *self, enum MHD_ValueKind kind, const char *name, const char *value) {
+static enum MHD_Result note_option(void *self, enum MHD_ValueKind kind, const char *name,
+                                   const char *value) {
     (void)kind;
     buffer *options = self;
     if (*name || (value && *value)) {
-        query_option option = {keep_string(options, name), keep_string(options, value ? value : "")};
+        query_option option = {keep_string(options, name),
+                               keep_string(options, value ? value : "")};
         put_bytes(options, (const char *)&option, sizeof option);
     }
     return MHD_YES;
@@ -96,8 +103,10 @@ static bool read_query(exchange *x) {
 
 void refuse_large_body(exchange *x) {
     uint64_t size = x->declared_size ? x->declared_size : x->bytes_in;
-    reply_with_error(&x->errand.reply, BODY_TOO_LARGE, "The body has %s%" PRIu64 " bytes; the limit is %zu (%" PRId64 " MiB).",
-                     x->declared_size ? "" : "at least ", size, x->server->service.max_body_bytes, x->server->settings->max_body_mb);
+    reply_with_error(&x->errand.reply, BODY_TOO_LARGE,
+                     "The body has %s%" PRIu64 " bytes; the limit is %zu (%" PRId64 " MiB).",
+                     x->declared_size ? "" : "at least ", size, x->server->service.max_body_bytes,
+                     x->server->settings->max_body_mb);
     x->has_reply = true;
 }
 
@@ -110,9 +119,11 @@ static bool check_method(exchange *x, const char *method, const char *wanted) {
     x->allow = is_get ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";
     x->fixed_body = (pz_text){0};
     if (strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
-        x->errand.reply = (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
+        x->errand.reply =
+            (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
     } else {
-        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED, "The method %s is not allowed on %s: use %s.", x->method, x->path, wanted);
+        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED,
+                         "The method %s is not allowed on %s: use %s.", x->method, x->path, wanted);
     }
     return false;
 }
@@ -123,13 +134,19 @@ static bool admit(exchange *x, const head *h) {
     if (s->phase >= FINISHING) {
         reply_with_error(reply, SHUTTING_DOWN, "The server is shutting down. Try again shortly.");
     } else if (x->client->is_surplus) {
-        reply_with_error(reply, OVERLOADED, "The server has %zu connections, which is its limit. Try again shortly.", s->client_limit);
+        reply_with_error(reply, OVERLOADED,
+                         "The server has %zu connections, which is its limit. Try again shortly.",
+                         s->client_limit);
     } else if (x->declared_size > s->service.max_body_bytes) {
         refuse_large_body(x);
     } else if (h->encoding && *h->encoding && strcasecmp(h->encoding, "identity") != 0) {
-        reply_with_error(reply, UNSUPPORTED_ENCODING, "The Content-Encoding %.40s is not supported: send the body uncompressed.", h->encoding);
+        reply_with_error(reply, UNSUPPORTED_ENCODING,
+                         "The Content-Encoding %.40s is not supported: send the body uncompressed.",
+                         h->encoding);
     } else if (is_type(h->type, "multipart/form-data")) {
-        reply_with_error(reply, UNSUPPORTED_ENCODING, "A multipart form is not supported: send the file itself as the body, as curl --data-binary @FILE does.");
+        reply_with_error(reply, UNSUPPORTED_ENCODING,
+                         "A multipart form is not supported: send the file itself as the body, as "
+                         "curl --data-binary @FILE does.");
     } else if (!read_query(x)) {
         reply_with_problem(reply, &OUT_OF_MEMORY);
     }
@@ -143,10 +160,14 @@ void read_head(exchange *x, const char *path, const char *method) {
     api_request *request = &x->errand.request;
     x->has_reply = true;
     if (h.lengths + h.transfer_encodings > 1 || strstr(path, "%00")) {
-        reply_with_error(&x->errand.reply, BAD_REQUEST, "%s", strstr(path, "%00") ? "The path holds a NUL character." : "Give the body's length in one way only: one Content-Length, or Transfer-Encoding: chunked.");
+        reply_with_error(&x->errand.reply, BAD_REQUEST, "%s",
+                         strstr(path, "%00") ? "The path holds a NUL character."
+                                             : "Give the body's length in one way only: one "
+                                               "Content-Length, or Transfer-Encoding: chunked.");
     } else if (answer_page(x, path)) {
         check_method(x, method, MHD_HTTP_METHOD_GET);
-    } else if (api_find_route(path, &request->route, &x->errand.reply) && check_method(x, method, request->route.operation->method) && admit(x, &h)) {
+    } else if (api_find_route(path, &request->route, &x->errand.reply) &&
+               check_method(x, method, request->route.operation->method) && admit(x, &h)) {
         request->format = format_for(h.accept, request->route.operation);
         request->body_type = is_type(h.type, JSON_TYPE)                             ? SENT_AS_JSON
                              : is_type(h.type, "application/x-www-form-urlencoded") ? SENT_AS_FORM

@@ -54,9 +54,12 @@ static int open_signals(void) {
 static bool open_server(server *s, const settings *set, int listener) {
     api_init();
     *s = (server){.settings = set,
-                  .service = {.max_time_ms = set->max_time_ms, .max_body_bytes = (size_t)set->max_body_mb << 20},
+                  .service = {.max_time_ms = set->max_time_ms,
+                              .max_body_bytes = (size_t)set->max_body_mb << 20},
                   .pool = pool_new((size_t)set->workers, (size_t)set->queue),
-                  .memory = pz_memory_pool_new((uint64_t)set->memory_mb < SIZE_MAX >> 20 ? (size_t)set->memory_mb << 20 : SIZE_MAX),
+                  .memory = pz_memory_pool_new((uint64_t)set->memory_mb < SIZE_MAX >> 20
+                                                   ? (size_t)set->memory_mb << 20
+                                                   : SIZE_MAX),
                   .log = log_open(set->log),
                   .client_limit = allow_connections(set->max_connections),
                   .news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
@@ -110,7 +113,8 @@ static void next_phase(event_loop *loop) {
 static void take_signal(event_loop *loop) {
     struct signalfd_siginfo signal;
     if (read(loop->signal_fd, &signal, sizeof signal) > 0) {
-        log_note(loop->server.log, "stopping on %s", signal.ssi_signo == SIGINT ? "SIGINT" : "SIGTERM");
+        log_note(loop->server.log, "stopping on %s",
+                 signal.ssi_signo == SIGINT ? "SIGINT" : "SIGTERM");
         next_phase(loop);
     }
 }
@@ -121,7 +125,8 @@ static int timeout_ms(event_loop *loop) {
     if (s->must_run_again || (MHD_get_timeout(s->daemon, &own) == MHD_YES && own == 0)) {
         return 0;
     }
-    int64_t until = s->clients && loop->next_watch_ns < loop->phase_end_ns ? loop->next_watch_ns : loop->phase_end_ns;
+    int64_t until = s->clients && loop->next_watch_ns < loop->phase_end_ns ? loop->next_watch_ns
+                                                                           : loop->phase_end_ns;
     int64_t left = until - pz_now_ns();
     return until == INT64_MAX ? -1 : left > 0 ? (int)(left / NS_PER_MS) + 1 : 0;
 }
@@ -145,9 +150,10 @@ static void keep_time(event_loop *loop) {
 static void run(event_loop *loop) {
     enum { SOCKETS, NEWS, SIGNALS, SOURCES };
     server *s = &loop->server;
-    struct pollfd sources[SOURCES] = {[SOCKETS] = {MHD_get_daemon_info(s->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
-                                      [NEWS] = {s->news_fd, POLLIN, 0},
-                                      [SIGNALS] = {loop->signal_fd, POLLIN, 0}};
+    struct pollfd sources[SOURCES] = {
+        [SOCKETS] = {MHD_get_daemon_info(s->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
+        [NEWS] = {s->news_fd, POLLIN, 0},
+        [SIGNALS] = {loop->signal_fd, POLLIN, 0}};
     while (s->phase < FINISHING || s->exchange_count > 0) {
         (void)poll(sources, SOURCES, timeout_ms(loop));
         if (sources[NEWS].revents) {
@@ -168,12 +174,16 @@ static void run(event_loop *loop) {
 }
 
 bool serve(const settings *s, int listener) {
-    event_loop loop = {.listener = listener, .signal_fd = open_signals(), .phase_end_ns = INT64_MAX};
+    event_loop loop = {
+        .listener = listener, .signal_fd = open_signals(), .phase_end_ns = INT64_MAX};
     bool opened = open_server(&loop.server, s, listener) && loop.signal_fd >= 0;
     if (opened) {
         bool is_ipv6 = strchr(s->host, ':') != NULL;
-        log_note(loop.server.log, "puzzled " PZ_VERSION " is listening on http://%s%s%s:%d, with %d workers and %d MiB", is_ipv6 ? "[" : "",
-                 s->host, is_ipv6 ? "]" : "", (int)s->port, (int)s->workers, (int)s->memory_mb);
+        log_note(loop.server.log,
+                 "puzzled " PZ_VERSION
+                 " is listening on http://%s%s%s:%d, with %d workers and %d MiB",
+                 is_ipv6 ? "[" : "", s->host, is_ipv6 ? "]" : "", (int)s->port, (int)s->workers,
+                 (int)s->memory_mb);
         run(&loop);
     } else {
         perror("puzzled: can't start");

@@ -53,7 +53,8 @@ struct client {
 /* Connections beyond the limit, which are told that the server is full. */
 enum { SURPLUS_CLIENTS = 64 };
 
-void on_connection(void *self, struct MHD_Connection *connection, void **context, enum MHD_ConnectionNotificationCode event);
+void on_connection(void *self, struct MHD_Connection *connection, void **context,
+                   enum MHD_ConnectionNotificationCode event);
 
 /* Gives a client the usual time for its next step, and more for `bytes` that it has to move. */
 void expect_from_client(const server *s, client *c, size_t bytes);

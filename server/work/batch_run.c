@@ -109,7 +109,8 @@ static void recruit(shift *s) {
     }
     if (run->next_item < run->batch.count && s->state == ON_PLACE) {
         run->threads++;
-        run->threads -= !pool_lend_place(run->errand->pool, (pool_task){.run = help, .context = run});
+        run->threads -=
+            !pool_lend_place(run->errand->pool, (pool_task){.run = help, .context = run});
     }
 }
 
@@ -117,7 +118,8 @@ static void take_items(batch_run *run, shift *s, bool is_lead) {
     s->last_deadline_ns = run->batch.deadline_ns;
     s->on_check = recruit;
     s->context = run;
-    for (size_t index = 0; run->errand->request.interrupted != NO_ROOM_TO_WAIT && (index = run->next_item++) < run->batch.count;) {
+    for (size_t index = 0; run->errand->request.interrupted != NO_ROOM_TO_WAIT &&
+                           (index = run->next_item++) < run->batch.count;) {
         answer_item(run, s, index);
         if (s->state == ON_PLACE && worker_give_way(s->worker)) {
             s->state = IN_QUEUE;
@@ -135,8 +137,10 @@ static void help(void *self, worker *w) {
 }
 
 static bool open_run(batch_run *run, errand *e, pz_budget *budget) {
-    static const char *const types[] = {[REPLY_JSON] = JSON_TYPE, [REPLY_TEXT] = TEXT_TYPE, [REPLY_NDJSON] = NDJSON_TYPE};
-    *run = (batch_run){.errand = e, .budget = budget, .threads = 1, .results = {.budget = e->reply.body.budget}};
+    static const char *const types[] = {
+        [REPLY_JSON] = JSON_TYPE, [REPLY_TEXT] = TEXT_TYPE, [REPLY_NDJSON] = NDJSON_TYPE};
+    *run = (batch_run){
+        .errand = e, .budget = budget, .threads = 1, .results = {.budget = e->reply.body.budget}};
     if (!batch_open(&run->batch, &e->request, budget, &e->reply)) {
         return false;
     }

@@ -7,7 +7,9 @@ void errand_finish(errand *e) {
     pthread_mutex_lock(&e->lock);
     buffer_clear(&e->body);
     if (e->request.interrupted == NO_ROOM_TO_WAIT) {
-        reply_with_error(&e->reply, OVERLOADED, "Every worker is busy with a long search, and the queue is full. Try again shortly.");
+        reply_with_error(
+            &e->reply, OVERLOADED,
+            "Every worker is busy with a long search, and the queue is full. Try again shortly.");
     }
     pthread_mutex_unlock(&e->lock);
     e->on_news(e, true);
@@ -29,7 +31,8 @@ static void run_alone(void *self, worker *w) {
 void errand_start(errand *e) {
     e->request.body = buffer_text(&e->body);
     e->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    e->task = (pool_task){.run = e->request.route.operation == &BATCH ? run_batch : run_alone, .context = e};
+    e->task = (pool_task){.run = e->request.route.operation == &BATCH ? run_batch : run_alone,
+                          .context = e};
     pool_add(e->pool, &e->task);
 }
 

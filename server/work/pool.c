@@ -73,7 +73,8 @@ static worker *employ(pool *p, lane in_lane) {
 }
 
 static void staff_short_lane(pool *p) {
-    while (p->task_count > 0 && p->short_count < p->short_limit && p->short_count <= p->task_count && employ(p, SHORT)) {
+    while (p->task_count > 0 && p->short_count < p->short_limit &&
+           p->short_count <= p->task_count && employ(p, SHORT)) {
         if (++p->short_count * TASKS_PER_THREAD >= p->task_count) {
             break;
         }

@@ -1,6 +1,6 @@
-/* Threads in two lanes. Every task starts in the short lane. One that proves long leaves it, so that
- * another thread can take over, and may go on only while it holds one of a few *places*. So long
- * searches never hold up short ones, and never outnumber the places. */
+/* Threads in two lanes. Every task starts in the short lane. One that proves long leaves it, so
+ * that another thread can take over, and may go on only while it holds one of a few *places*. So
+ * long searches never hold up short ones, and never outnumber the places. */
 #ifndef WORK_POOL_H
 #define WORK_POOL_H
 

@@ -21,7 +21,8 @@ static bool has_proven_long(shift *s) {
         s->first_check_ns = now;
         s->first_check_cpu_ns = cpu_time_ns();
     }
-    return now - s->first_check_ns > SHORT_WORK_NS && cpu_time_ns() - s->first_check_cpu_ns > SHORT_WORK_NS;
+    return now - s->first_check_ns > SHORT_WORK_NS &&
+           cpu_time_ns() - s->first_check_cpu_ns > SHORT_WORK_NS;
 }
 
 static void wait_in_queue(shift *s) {
@@ -29,13 +30,16 @@ static void wait_in_queue(shift *s) {
     int64_t own_deadline = pz_budget_deadline(s->budget);
     int64_t deadline = s->last_deadline_ns ? s->last_deadline_ns : own_deadline;
     int64_t now = started;
-    for (; s->state == IN_QUEUE && now < deadline && !s->errand->request.interrupted; now = pz_now_ns()) {
-        if (worker_wait_for_place(s->worker, deadline - now < WAITING_CHECK_NS ? deadline : now + WAITING_CHECK_NS)) {
+    for (; s->state == IN_QUEUE && now < deadline && !s->errand->request.interrupted;
+         now = pz_now_ns()) {
+        if (worker_wait_for_place(
+                s->worker, deadline - now < WAITING_CHECK_NS ? deadline : now + WAITING_CHECK_NS)) {
             s->state = ON_PLACE;
         }
     }
     int64_t waited = now - started;
-    pz_budget_set_deadline(s->budget, own_deadline < deadline - waited ? own_deadline + waited : deadline);
+    pz_budget_set_deadline(s->budget,
+                           own_deadline < deadline - waited ? own_deadline + waited : deadline);
 }
 
 bool shift_check_in(shift *s) {

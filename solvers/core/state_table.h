@@ -42,6 +42,7 @@ static inline void *state_data(const pz_state_table *table, uint32_t id) {
 static inline uint32_t state_hash(const pz_state_table *table, const uint64_t *key) {
     uint64_t hash = 0;
     for (size_t i = 0; i < table->key_words; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses the size */
         hash = (hash ^ key[i]) * UINT64_C(0x9E3779B97F4A7C15);
         hash ^= hash >> 32;
     }

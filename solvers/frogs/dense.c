@@ -39,9 +39,9 @@ typedef struct {
     dense_row met_near, met_far;
 } dense;
 
-static int list_of(const dense *d, int gap, int previous_gap) {
+static int list_of(const dense *d, int now, int before) {
     int max_jump = d->search->max_jump;
-    return gap * (2 * max_jump + 1) + previous_gap - gap + max_jump;
+    return now * (2 * max_jump + 1) + before - now + max_jump;
 }
 
 static int gap_of(const dense *d, dense_row row) {

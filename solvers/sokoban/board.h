@@ -75,11 +75,14 @@ static inline void set_flip(uint64_t *set, int cell) {
     }
 
 /* Visits the cells of the set whose words are an expression in `tile`. Leave it only by return. */
+/* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-core.*): `cell` is declared here, and the
+ * analyzer loses the size of a set on the stack */
 #define FOR_EACH_CELL(cell, b, word)                                                               \
     for (int tile = 0, cell = 0; tile < (b)->tiles; tile++)                                        \
         for (uint64_t left_ = (word);                                                              \
              left_ && ((cell) = tile * TILE_CELLS + __builtin_ctzll(left_), true);                 \
              left_ &= left_ - 1)
+/* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-core.*) */
 
 static inline int first_cell(const board *b, const uint64_t *set) {
     FOR_EACH_CELL (cell, b, set[tile]) {

@@ -61,7 +61,7 @@ static void relax(matching *m, int slot, int offset, int settled) {
         int slack = net_cost(m, row, column) + offset;
         m->reached_by[column] = slack < m->slack[column] ? slot : m->reached_by[column];
         slack = m->slack[column] = min_int(slack, m->slack[column]);
-        int64_t rank = (int64_t)slack * 4096 + (m->slot_in[column] != UNPAIRED) * 2048 + i;
+        int64_t rank = (int64_t)slack * 4096 + (m->slot_in[column] != UNPAIRED ? 2048 : 0) + i;
         best = rank < best ? rank : best;
     }
     int nearest = m->columns[best & 2047];

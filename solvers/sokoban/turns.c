@@ -16,7 +16,7 @@ typedef struct {
 
 static const role LINE_UPS[][MAX_ROLES] = {
     [PZ_OBJECTIVE_MOVES] = {{&pz_least_moves, 0, 16, AT_ONCE},
-                            {&pz_deliveries, USE_DELIVERIES, 1, 20 * AFTER_TRIAL}},
+                            {&pz_deliveries, USE_DELIVERIES, 1, INT64_C(20) * AFTER_TRIAL}},
     [PZ_OBJECTIVE_PUSHES] = {{&pz_least_pushes, USE_FORWARD, 2, AT_ONCE},
                              {&pz_least_pushes, USE_BACKWARD, 2, AT_ONCE},
                              {&pz_tangle_bound, USE_TANGLE_BOUND | USE_FORWARD, 2, AFTER_TRIAL},

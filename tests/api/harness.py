@@ -77,10 +77,10 @@ class Server:
         link.sendall(data)
         return link
 
-    def begin(self, path, body, headers=""):
+    def begin(self, path, body):
         """Sends a request, and returns the socket on which its reply will come."""
         text = json.dumps(body)
-        return self.raw(f"POST {path} HTTP/1.1\r\nHost: x\r\n{headers}Content-Length: {len(text)}\r\n\r\n{text}".encode())
+        return self.raw(f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {len(text)}\r\n\r\n{text}".encode())
 
     def occupy(self, **options):
         """Starts a long search, and returns its socket once it has run for a while."""

@@ -59,7 +59,8 @@ def test_each_item_has_its_own_time_and_all_have_one_together(server):
     body = {"time_limit_ms": 200, "batch_time_limit_ms": 1000, "items": [HARD, EASY] + [HARD] * 30 + [EASY]}
     results = server.send("/v1/frogs/batch", body)["results"]
     assert results[0]["stopped_by"] == "time" and results[1]["cost"] == 2
-    assert (results[-1]["status"], results[-1]["stopped_by"], results[-1]["stats"]["expanded"]) == ("unknown", "time", 0)
+    last = results[-1]
+    assert (last["status"], last["stopped_by"], last["stats"]["expanded"]) == ("unknown", "time", 0)
 
 
 @pytest.mark.parametrize("count", [3, 30000])

@@ -46,7 +46,8 @@ def test_a_chunked_body(server):
     assert server.send(SOLVE, iter([b"*WW", b"BB\nWW", b"BB*"]))["cost"] == 2
 
 
-@pytest.mark.parametrize("headers", ["Content-Length: 5\r\nContent-Length: 4", "Content-Length: 5\r\nTransfer-Encoding: chunked"])
+@pytest.mark.parametrize("headers", ["Content-Length: 5\r\nContent-Length: 4",
+                                     "Content-Length: 5\r\nTransfer-Encoding: chunked"])
 def test_a_length_given_twice_is_refused_and_the_connection_closed(server, headers):
     with server.raw(f"POST {SOLVE} HTTP/1.1\r\nHost: x\r\n{headers}\r\n\r\n".encode()) as link:
         assert link.makefile().read().startswith("HTTP/1.1 400")
@@ -88,7 +89,8 @@ def test_cors_is_open_by_default(server):
     assert refusal["Access-Control-Expose-Headers"] == "Location, Retry-After, X-Request-Id"
 
 
-@pytest.mark.parametrize("origin, allowed", [("https://a.example", True), ("https://b.example", True), ("https://b.ex", False)])
+@pytest.mark.parametrize("origin, allowed", [("https://a.example", True), ("https://b.example", True),
+                                             ("https://b.ex", False)])
 def test_cors_with_a_list_of_origins(strict_server, origin, allowed):
     headers = strict_server.send(SOLVE, EASY, {"Origin": origin}).headers
     assert (headers["Access-Control-Allow-Origin"], headers["Vary"]) == (origin if allowed else None, "Origin")
@@ -97,8 +99,9 @@ def test_cors_with_a_list_of_origins(strict_server, origin, allowed):
 def test_a_request_has_an_id_and_a_log_line(server):
     assert server.send(SOLVE, EASY, {"X-Request-Id": 'my "id"'}).headers["X-Request-Id"] == 'my "id"'
     line = json.loads(server.log_line("my "))
-    assert (line["id"], line["method"], line["path"], line["status"], line["outcome"]) == ('my "id"', "POST", SOLVE, 200, "solved")
-    made = {server.send("/healthz", headers={"X-Request-Id": given}).headers["X-Request-Id"] for given in ("\x1b[2J", "x" * 129)}
+    assert line.items() >= {"id": 'my "id"', "method": "POST", "path": SOLVE, "status": 200, "outcome": "solved"}.items()
+    made = {server.send("/healthz", headers={"X-Request-Id": given}).headers["X-Request-Id"]
+            for given in ("\x1b[2J", "x" * 129)}
     assert len(made) == 2 and all(each.isalnum() and len(each) == 16 for each in made)
 
 

@@ -43,13 +43,15 @@ def test_a_bad_setting_is_named(arguments, variables, words):
 
 
 def test_a_flag_beats_its_variable():
-    with started("--max-time-ms", 7000, variables={"PUZZLED_MAX_TIME_MS": "junk", "PUZZLED_MAX_BODY_MB": "2"}) as server:
+    variables = {"PUZZLED_MAX_TIME_MS": "junk", "PUZZLED_MAX_BODY_MB": "2"}
+    with started("--max-time-ms", 7000, variables=variables) as server:
         limits = server.send("/v1/puzzles")["limits"]
         assert (limits["time_limit_ms"], limits["body_bytes"]) == (7000, 2 << 20)
         assert server.send("/v1/frogs/batch", {"items": [EASY]})["results"][0]["cost"] == 2
 
 
-@pytest.mark.parametrize("variables", [{"PUZZLED_PORT": "{}", "PORT": "junk"}, {"PUZZLED_PORT": "tcp://127.0.0.1:80", "PORT": "{}"}])
+@pytest.mark.parametrize("variables", [{"PUZZLED_PORT": "{}", "PORT": "junk"},
+                                       {"PUZZLED_PORT": "tcp://127.0.0.1:80", "PORT": "{}"}])
 def test_the_port_from_the_environment(variables):
     port = free_port()
     with started(variables={name: value.format(port) for name, value in variables.items()}, port_flag=()) as server:
@@ -102,7 +104,8 @@ def test_linking_through_cmake(prefix, example):
     (folder / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.18)\nproject(example C)\nfind_package(puzzled 0.1 REQUIRED)\n"
         "add_executable(example example1.c)\ntarget_link_libraries(example puzzled::puzzled)\n")
-    subprocess.run(["cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={options}"], cwd=folder, check=True)
+    subprocess.run(["cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_C_FLAGS={options}"],
+                   cwd=folder, check=True)
     subprocess.run(["cmake", "--build", "."], cwd=folder, check=True)
     assert subprocess.check_output([folder / "example"], text=True) == "2 moves: RR\n"
 

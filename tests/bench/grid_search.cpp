@@ -38,7 +38,8 @@ Grid solvable_grid(dice *d, int side) {
 
 float cost_of_entering(int /*from_x*/, int /*from_y*/, int x, int y, void *context) {
     const auto *grid = static_cast<const Grid *>(context);
-    return grid->costs.data()[y * grid->side + x];
+    const int cell = y * grid->side + x;
+    return grid->costs[static_cast<size_t>(cell)];
 }
 
 double libtcod_cost(Grid &grid, TCOD_path_t path) {
@@ -53,7 +54,8 @@ double libtcod_cost(Grid &grid, TCOD_path_t path) {
 struct Edge {
     int cost;
 };
-using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge, boost::no_property, uint32_t, uint32_t>;
+using Graph = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge,
+                                                 boost::no_property, uint32_t, uint32_t>;
 
 Graph graph_of(const Grid &grid) {
     std::vector<std::pair<int, int>> ends;
@@ -61,14 +63,16 @@ Graph graph_of(const Grid &grid) {
     const int side = grid.side;
     const uint8_t *costs = grid.costs.data();
     for (int cell = 0; cell < side * side; cell++) {
-        for (const int next : {cell % side > 0 ? cell - 1 : -1, cell % side < side - 1 ? cell + 1 : -1, cell - side, cell + side}) {
+        for (const int next : {cell % side > 0 ? cell - 1 : -1,
+                               cell % side < side - 1 ? cell + 1 : -1, cell - side, cell + side}) {
             if (costs[cell] > 0 && next >= 0 && next < side * side && costs[next] > 0) {
                 ends.emplace_back(cell, next);
                 edges.push_back({costs[next]});
             }
         }
     }
-    return {boost::edges_are_sorted, ends.begin(), ends.end(), edges.begin(), static_cast<uint32_t>(side * side)};
+    return {boost::edges_are_sorted, ends.begin(), ends.end(), edges.begin(),
+            static_cast<uint32_t>(side * side)};
 }
 
 struct Arrived {};
@@ -83,11 +87,16 @@ struct StopAtGoal : boost::default_astar_visitor {
 double boost_cost(const Graph &graph, uint32_t side) {
     std::vector<int> distance(boost::num_vertices(graph));
     std::vector<uint32_t> parent(distance.size());
-    auto manhattan = [side](uint32_t cell) { return static_cast<int>(2 * (side - 1) - cell / side - cell % side); };
+    [[maybe_unused]] auto manhattan = [side](uint32_t cell) {
+        return static_cast<int>(2 * (side - 1) - cell / side - cell % side);
+    };
     try {
 #ifndef __clang_analyzer__ /* it misreads the reference counts inside Boost */
         boost::astar_search(graph, 0U, manhattan,
-                            boost::weight_map(boost::get(&Edge::cost, graph)).distance_map(distance.data()).predecessor_map(parent.data()).visitor(StopAtGoal()));
+                            boost::weight_map(boost::get(&Edge::cost, graph))
+                                .distance_map(distance.data())
+                                .predecessor_map(parent.data())
+                                .visitor(StopAtGoal()));
 #endif
     } catch (const Arrived &) {
         return distance.back();
@@ -101,7 +110,8 @@ void write_request(std::ofstream &file, const Grid &grid) {
     for (size_t cell = 0; cell < grid.costs.size(); cell++) {
         file << (cell == 0 ? "[" : cell % side == 0 ? "],[" : ",") << int{grid.costs[cell]};
     }
-    file << "]],\"start\":[0,0],\"goal\":[" << side - 1 << "," << side - 1 << "],\"include_path\":true}\n";
+    file << "]],\"start\":[0,0],\"goal\":[" << side - 1 << "," << side - 1
+         << "],\"include_path\":true}\n";
 }
 
 /* Keeps the time of the quickest round. */

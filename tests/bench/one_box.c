@@ -25,9 +25,7 @@ static bool is_floor(const level *l, int cell) {
 
 static int breadth_first(const level *l, uint64_t *expanded) {
     static bool seen[CELLS][CELLS];
-    static struct {
-        int16_t player, box;
-    } queue[CELLS * CELLS];
+    static struct { int16_t player, box; } queue[CELLS * CELLS];
     memset(seen, 0, sizeof seen);
     queue[0].player = (int16_t)l->player;
     queue[0].box = (int16_t)l->box;
@@ -62,7 +60,8 @@ static void carve(dice *d, level *l, int row, int col) { /* NOLINT(misc-no-recur
         int way = (first + i) % 4;
         int next_row = row + rows[way];
         int next_col = col + cols[way];
-        if (next_row >= 0 && next_row < SIDE && next_col >= 0 && next_col < SIDE && !is_floor(l, cell_at(next_row, next_col))) {
+        if (next_row >= 0 && next_row < SIDE && next_col >= 0 && next_col < SIDE &&
+            !is_floor(l, cell_at(next_row, next_col))) {
             for (int k = 0; k < 4; k++) {
                 l->cells[cell_at(row + rows[way] / 3 + k / 2, col + cols[way] / 3 + k % 2)] = '.';
             }
@@ -114,12 +113,14 @@ typedef struct {
 
 static void note(effort *least, double started, uint64_t expanded) {
     double seconds = cpu_seconds() - started;
-    *least = (effort){least->seconds > 0 && least->seconds < seconds ? least->seconds : seconds, expanded};
+    *least = (effort){least->seconds > 0 && least->seconds < seconds ? least->seconds : seconds,
+                      expanded};
 }
 
 static void race(const level *l, effort *ours, effort *plain) {
     pz_budget *budget = pz_budget_new();
-    const pz_sokoban_level *read = pz_sokoban_read(budget, (pz_text){l->cells, CELLS}, PZ_NOTATION_PBF, NULL, &(pz_report){0});
+    const pz_sokoban_level *read =
+        pz_sokoban_read(budget, (pz_text){l->cells, CELLS}, PZ_NOTATION_PBF, NULL, &(pz_report){0});
     double started = cpu_seconds();
     pz_result result = pz_sokoban_solve(budget, read, NULL);
     note(ours, started, result.expanded);
@@ -138,14 +139,16 @@ static void measure(const char *name, bool is_maze, int wall_percent) {
     effort efforts[LEVELS][2] = {0};
     dice d = {1};
     for (int i = 0; i < LEVELS * ROUNDS; i++) {
-        levels[i % LEVELS] = i < LEVELS ? solvable_level(&d, is_maze, wall_percent) : levels[i % LEVELS];
+        levels[i % LEVELS] =
+            i < LEVELS ? solvable_level(&d, is_maze, wall_percent) : levels[i % LEVELS];
         race(&levels[i % LEVELS], &efforts[i % LEVELS][0], &efforts[i % LEVELS][1]);
     }
     printf("%s", name);
     for (int solver = 0; solver < 2; solver++) {
         effort sum = {0};
         for (int i = 0; i < LEVELS; i++) {
-            sum = (effort){sum.seconds + efforts[i][solver].seconds, sum.expanded + efforts[i][solver].expanded};
+            sum = (effort){sum.seconds + efforts[i][solver].seconds,
+                           sum.expanded + efforts[i][solver].expanded};
         }
         printf("\t%.1f\t%.0f", sum.seconds * 1e6 / LEVELS, (double)sum.expanded / LEVELS);
     }

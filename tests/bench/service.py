@@ -6,7 +6,7 @@ import socket
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,6 +100,10 @@ def load(setup: Setup, server: Server, bodies: Path, connections: int) -> tuple[
     return (server.cpu_seconds() - before) * 1e6 / int(count[1]), int(count[1]) / SECONDS
 
 
+def medians(rounds: Sequence[Sequence[float]]) -> list[float]:
+    return [statistics.median(each[i] for each in rounds) for i in range(len(rounds[0]))]
+
+
 def small_requests(setup: Setup) -> None:
     bodies = setup.scratch / "small.json"
     bodies.write_text(SMALL_REQUEST)
@@ -108,7 +112,7 @@ def small_requests(setup: Setup) -> None:
         for connections in (32, 128, 256):
             rounds = [load(setup, ours, bodies, connections) + load(setup, peer, bodies, connections)
                       for _ in range(ROUNDS)]
-            cpu, rate, peer_cpu, peer_rate = map(statistics.median, zip(*rounds))
+            cpu, rate, peer_cpu, peer_rate = medians(rounds)
             report(f"small request, {connections} connections", f"{cpu:.1f} us, {rate:.0f} a second",
                    f"nginx {peer_cpu:.1f} us, {peer_rate:.0f} a second", peer_cpu / cpu)
 
@@ -118,6 +122,6 @@ def grid_requests(setup: Setup) -> None:
     with puzzled(setup) as server:
         rounds = [(float(setup.table("grid_search", 100, 40, 3, bodies)[0][1]),
                    load(setup, server, bodies, 1)[0] / 1e3) for _ in range(ROUNDS)]
-    libtcod, ours = map(statistics.median, zip(*rounds))
+    libtcod, ours = medians(rounds)
     report("whole request, 100x100 with its path", f"{ours:.3f} ms",
            f"libtcod's search alone {libtcod:.2f} ms", libtcod / ours)

@@ -1,8 +1,10 @@
 #include "unit.h"
 
 static pz_result solve_level(const char *text, pz_objective objective) {
-    const pz_sokoban_level *level = pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, NULL, &(pz_report){0});
-    return level ? pz_sokoban_solve(budget, level, &(pz_sokoban_options){.objective = objective}) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+    const pz_sokoban_level *level =
+        pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, NULL, &(pz_report){0});
+    return level ? pz_sokoban_solve(budget, level, &(pz_sokoban_options){.objective = objective})
+                 : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 #define THREE_BOXES "#########\n#   #   #\n# $   $ #\n#  #$#  #\n#. .@  .#\n#########"
@@ -24,13 +26,16 @@ static pz_result frogs(void) {
 }
 
 static pz_result pacman(void) {
-    const pz_pacman_map *map = pz_pacman_read(budget, pz_text_of("XP\n.S\nB."), NULL, &(pz_report){0});
-    return map ? pz_pacman_solve(budget, map) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+    const pz_pacman_map *map =
+        pz_pacman_read(budget, pz_text_of("XP\n.S\nB."), NULL, &(pz_report){0});
+    return map ? pz_pacman_solve(budget, map)
+               : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 static pz_result solve_grid(const char *text) {
     const pz_grid *grid = pz_grid_read(budget, pz_text_of(text), NULL, &(pz_report){0});
-    return grid ? pz_grid_solve(budget, grid, &(pz_grid_query){.goal = {0, 2}}) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+    return grid ? pz_grid_solve(budget, grid, &(pz_grid_query){.goal = {0, 2}})
+                : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 static pz_result small_costs(void) {
@@ -41,7 +46,8 @@ static pz_result fractions(void) {
     return solve_grid("1,9,1\n1,9,1\n1,0.5,1");
 }
 
-static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes, one_box, frogs, pacman, small_costs, fractions};
+static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes, one_box,  frogs,
+                                            pacman,        small_costs,    fractions};
 
 /* The limit rises in steps smaller than any block, so each allocation in turn is refused. */
 START_TEST(a_solve_short_of_memory_is_right_or_says_so) {
@@ -54,8 +60,11 @@ START_TEST(a_solve_short_of_memory_is_right_or_says_so) {
         pz_budget_limit_memory(budget, limit);
         result = SOLVES[_i]();
         REQUIRE(pz_budget_memory_used(budget) <= limit, "over the limit of %zu", limit);
-        REQUIRE(result.lower_bound <= full.cost, "bound %g at %zu bytes", result.lower_bound, limit);
-        REQUIRE(result.optimal || (result.status <= PZ_SOLVED && result.stopped_by == PZ_STOPPED_BY_MEMORY), "status %d at %zu bytes", result.status, limit);
+        REQUIRE(result.lower_bound <= full.cost, "bound %g at %zu bytes", result.lower_bound,
+                limit);
+        REQUIRE(result.optimal ||
+                    (result.status <= PZ_SOLVED && result.stopped_by == PZ_STOPPED_BY_MEMORY),
+                "status %d at %zu bytes", result.status, limit);
         refusals += !result.optimal;
     }
     ck_assert(result.cost == full.cost && refusals > 0);
@@ -86,9 +95,11 @@ static bool stop_at_bound(void *last, const pz_progress *progress) {
 START_TEST(progress_can_stop_a_search_with_its_bound) {
     pz_progress last = {0};
     pz_budget_on_progress(budget, stop_at_bound, &last);
-    pz_result result = pz_frogs_solve(budget, &(pz_frogs){.start = "WWWWWWWWW*BBBBBBBBB", .goal = "BBBBBBBBB*WWWWWWWWW"});
+    pz_result result = pz_frogs_solve(
+        budget, &(pz_frogs){.start = "WWWWWWWWW*BBBBBBBBB", .goal = "BBBBBBBBB*WWWWWWWWW"});
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
-    ck_assert(result.lower_bound >= 30 && result.lower_bound == last.lower_bound && last.expanded > 0);
+    ck_assert(result.lower_bound >= 30 && result.lower_bound == last.lower_bound &&
+              last.expanded > 0);
 }
 END_TEST
 

@@ -61,7 +61,8 @@ static frog_row numbered(row r) {
 }
 
 static int engine_jumps(frog_search search, bool dense) {
-    search_end end = dense ? pz_frogs_dense(search.arena, &search) : pz_frogs_astar(search.arena, &search, UINT64_MAX);
+    search_end end = dense ? pz_frogs_dense(search.arena, &search)
+                           : pz_frogs_astar(search.arena, &search, UINT64_MAX);
     return end == SEARCH_FOUND ? (int)search.gaps.count : end == SEARCH_EXHAUSTED ? -1 : -2;
 }
 
@@ -79,9 +80,12 @@ START_TEST(both_engines_agree_with_breadth_first_search) {
         row goal = shuffled(&d, start);
         int max_jump = roll(&d, 1, cups < 5 ? cups : 5);
         int expected = plain_jumps(start, goal, max_jump);
-        frog_search search = {&budget->kept, cups, colours, max_jump, numbered(start), numbered(goal), {0}};
-        REQUIRE(pz_frogs_solve(budget, &(pz_frogs){start.cups, goal.cups, max_jump}).cost == expected &&
-                    engine_jumps(search, false) == expected && (expected == 0 || engine_jumps(search, true) == expected),
+        frog_search search = {&budget->kept,   cups,           colours, max_jump,
+                              numbered(start), numbered(goal), {0}};
+        REQUIRE(pz_frogs_solve(budget, &(pz_frogs){start.cups, goal.cups, max_jump}).cost ==
+                        expected &&
+                    engine_jumps(search, false) == expected &&
+                    (expected == 0 || engine_jumps(search, true) == expected),
                 "%s to %s by %d: not %d", start.cups, goal.cups, max_jump, expected);
     }
 }
@@ -95,24 +99,29 @@ START_TEST(the_longest_row_is_solved_when_it_is_near_its_goal) {
 END_TEST
 
 START_TEST(different_frogs_are_unsolvable) {
-    ck_assert_str_eq(pz_frogs_solve(budget, &(pz_frogs){"WW*B", "WB*B", 0}).reason.code, "different_frogs");
+    ck_assert_str_eq(pz_frogs_solve(budget, &(pz_frogs){"WW*B", "WB*B", 0}).reason.code,
+                     "different_frogs");
     ck_assert_int_eq(pz_frogs_solve(budget, &(pz_frogs){"WW*B", "WW*", 0}).status, PZ_INVALID);
 }
 END_TEST
 
 START_TEST(the_replay_refuses_what_is_no_jump) {
     const pz_frogs frogs = {"*WWBB", "BWWB*", 0};
-    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "BWWB*"}, 2).code, "too_far");
-    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "WB*WB"}, 2).code, "not_a_jump");
+    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "BWWB*"}, 2).code,
+                     "too_far");
+    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "WB*WB"}, 2).code,
+                     "not_a_jump");
 }
 END_TEST
 
 START_TEST(a_row_without_its_empty_cup_is_no_title) {
     pz_collection found;
-    ck_assert(pz_frogs_find(budget, pz_text_of("First\nWWB\nWB*\n\n*WB WB*\nPuzzle 3\n*W\nW*"), &found));
+    ck_assert(
+        pz_frogs_find(budget, pz_text_of("First\nWWB\nWB*\n\n*WB WB*\nPuzzle 3\n*W\nW*"), &found));
     ck_assert_uint_eq(found.count, 3);
     for (size_t i = 0; i < found.count; i++) {
-        ck_assert(pz_frogs_read(budget, found.boards[i].rows, NULL, &(pz_frogs){0}, &(pz_report){0}) == (i > 0));
+        ck_assert(pz_frogs_read(budget, found.boards[i].rows, NULL, &(pz_frogs){0},
+                                &(pz_report){0}) == (i > 0));
     }
     ck_assert_mem_eq(found.boards[2].title.bytes, "Puzzle 3", found.boards[2].title.size);
 }

@@ -17,8 +17,10 @@ static double plain_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {
         changed = false;
         for (int i = 0; i < 4 * cells; i++) {
             int to = i / 4;
-            int from = (int[]){to % cols > 0 ? to - 1 : -1, to % cols < cols - 1 ? to + 1 : -1, to - cols, to + cols}[i % 4];
-            if (from >= 0 && from < cells && grid->costs[to] > 0 && best[from] + grid->costs[to] < best[to]) {
+            int from = (int[]){to % cols > 0 ? to - 1 : -1, to % cols < cols - 1 ? to + 1 : -1,
+                               to - cols, to + cols}[i % 4];
+            if (from >= 0 && from < cells && grid->costs[to] > 0 &&
+                best[from] + grid->costs[to] < best[to]) {
                 best[to] = best[from] + grid->costs[to];
                 changed = true;
             }
@@ -60,13 +62,16 @@ START_TEST(every_engine_agrees_with_plain_relaxation) {
         double costs[MAX_SIDE * MAX_SIDE] = {0};
         pz_grid grid = {roll(&d, 1, MAX_SIDE), roll(&d, 1, MAX_SIDE), costs, NULL};
         fill_at_random(&d, &grid, costs);
-        pz_grid_query query = {.start = {roll(&d, 0, grid.rows - 1), roll(&d, 0, grid.cols - 1)}, .goal = {roll(&d, 0, grid.rows - 1), roll(&d, 0, grid.cols - 1)}};
+        pz_grid_query query = {.start = {roll(&d, 0, grid.rows - 1), roll(&d, 0, grid.cols - 1)},
+                               .goal = {roll(&d, 0, grid.rows - 1), roll(&d, 0, grid.cols - 1)}};
         double expected = plain_cost(&grid, query.start, query.goal);
         solvable += expected >= 0;
         for (int variant = 0; variant < 4; variant++) {
             query.algorithm = variant % 2 ? PZ_GRID_ASTAR : PZ_GRID_AUTO;
-            pz_result result = pz_grid_solve(budget, variant < 2 ? &grid : compact_copy(&grid), &query);
-            REQUIRE(result.status == (expected < 0 ? PZ_UNSOLVABLE : PZ_SOLVED) && fabs(result.cost - expected) <= 1e-13 * fabs(expected),
+            pz_result result =
+                pz_grid_solve(budget, variant < 2 ? &grid : compact_copy(&grid), &query);
+            REQUIRE(result.status == (expected < 0 ? PZ_UNSOLVABLE : PZ_SOLVED) &&
+                        fabs(result.cost - expected) <= 1e-13 * fabs(expected),
                     "round %d, variant %d: %g, not %g", round, variant, result.cost, expected);
         }
     }
@@ -89,9 +94,11 @@ START_TEST(the_replay_names_the_bad_step) {
     const pz_grid_query query = {.goal = {1, 1}};
     pz_replay good = pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {0, 1}, {1, 1}}, 3);
     ck_assert(good.solved && good.cost == 5);
-    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {1, 1}}, 2).code, "not_adjacent");
+    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {1, 1}}, 2).code,
+                     "not_adjacent");
     ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {1, 0}}, 2).code, "blocked");
-    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 1}, {1, 1}}, 2).code, "wrong_start");
+    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 1}, {1, 1}}, 2).code,
+                     "wrong_start");
 }
 END_TEST
 

@@ -14,15 +14,19 @@ static void put_space(dice *d, buffer *text) {
 }
 
 static pz_text random_document(dice *d) {
-    static const char *const good[] = {"0", "1", "9", "7", "10", "99", "255", "256", "1.5", "0.25", "1e9", "2E+1", "-0", "1.0"};
-    static const char *const bad[] = {"01", "1.", ".5", "+1", "-1", "1e", "2e9", "null", "true", "nul", "\"3\"", "\"]\"", "[1]", "{}", "", "1 2", "-", "1,"};
+    static const char *const good[] = {"0",   "1",   "9",    "7",   "10",   "99", "255",
+                                       "256", "1.5", "0.25", "1e9", "2E+1", "-0", "1.0"};
+    static const char *const bad[] = {"01",  "1.",   ".5",   "+1",  "-1",    "1e",
+                                      "2e9", "null", "true", "nul", "\"3\"", "\"]\"",
+                                      "[1]", "{}",   "",     "1 2", "-",     "1,"};
     buffer text = {.budget = budget};
     int cols = roll(d, 1, 6);
     put(&text, "{\"id\":\"\\\"grid\\\":[[1]]\\\\\",\"grid\":[");
     for (int cell = 0, cells = cols * roll(d, 1, 3); cell < cells; cell++) {
         put(&text, cell == 0 ? "[" : cell % cols ? "," : "] ,[");
         put_space(d, &text);
-        put(&text, percent(d, 4) ? pick(d, bad, COUNT(bad)) : pick(d, good, percent(d, 70) ? 6 : COUNT(good)));
+        put(&text, percent(d, 4) ? pick(d, bad, COUNT(bad))
+                                 : pick(d, good, percent(d, 70) ? 6 : COUNT(good)));
         put(&text, percent(d, 10) ? " " : "");
     }
     put(&text, "]]}");
@@ -40,7 +44,9 @@ static reading read_with(pz_text text, const skim *found) {
     syntax_error error;
     const json_t *root = parse_document(budget, text, found, &error);
     if (root) {
-        r.grid = found->matrix_count ? scan_matrix(budget, found->matrices, &r.report, &error) : convert_matrix(budget, json_object_get(root, "grid"), &r.report);
+        r.grid = found->matrix_count
+                     ? scan_matrix(budget, found->matrices, &r.report, &error)
+                     : convert_matrix(budget, json_object_get(root, "grid"), &r.report);
     }
     r.malformed = error.at != NULL;
     return r;
@@ -49,7 +55,8 @@ static reading read_with(pz_text text, const skim *found) {
 static bool same_grid(const pz_grid *a, const pz_grid *b) {
     size_t cells = (size_t)a->rows * (size_t)a->cols;
     return a->rows == b->rows && a->cols == b->cols && !a->costs == !b->costs &&
-           (a->costs ? memcmp(a->costs, b->costs, cells * sizeof(double)) : memcmp(a->byte_costs, b->byte_costs, cells)) == 0;
+           (a->costs ? memcmp(a->costs, b->costs, cells * sizeof(double))
+                     : memcmp(a->byte_costs, b->byte_costs, cells)) == 0;
 }
 
 START_TEST(the_scanner_reads_matrices_as_jansson_does) {
@@ -63,9 +70,12 @@ START_TEST(the_scanner_reads_matrices_as_jansson_does) {
         REQUIRE(skim_json(budget, text, &found), "not skimmed");
         reading quick = read_with(text, &found);
         reading slow = read_with(text, &(skim){0});
-        bool agree = slow.grid        ? quick.grid && (memmem(text.bytes, text.size, "-0", 2) || same_grid(quick.grid, slow.grid))
-                     : slow.malformed ? !quick.grid && (quick.malformed || found.matrices->cols == 0)
-                                      : !quick.malformed && quick.report.errors.count == slow.report.errors.count;
+        bool agree =
+            slow.grid ? quick.grid && (memmem(text.bytes, text.size, "-0", 2) ||
+                                       same_grid(quick.grid, slow.grid))
+            : slow.malformed
+                ? !quick.grid && (quick.malformed || found.matrices->cols == 0)
+                : !quick.malformed && quick.report.errors.count == slow.report.errors.count;
         REQUIRE(agree, "%.*s", (int)text.size, text.bytes);
         scanned += found.matrix_count == 1 && quick.grid;
     }
@@ -109,8 +119,11 @@ START_TEST(any_bytes_are_written_as_a_valid_string) {
         }
         buffer out = {.budget = budget};
         out_text(&out, NULL, (pz_text){bytes, sizeof bytes});
-        const json_t *read = parse_document(budget, buffer_text(&out), &(skim){0}, &(syntax_error){0});
-        REQUIRE(json_is_string(read) && (!ascii || memcmp(json_string_value(read), bytes, sizeof bytes) == 0), "round %d", round);
+        const json_t *read =
+            parse_document(budget, buffer_text(&out), &(skim){0}, &(syntax_error){0});
+        REQUIRE(json_is_string(read) &&
+                    (!ascii || memcmp(json_string_value(read), bytes, sizeof bytes) == 0),
+                "round %d", round);
     }
 }
 END_TEST
@@ -123,7 +136,9 @@ START_TEST(numbers_are_written_plainly) {
     out_fixed(&out, NULL, 20, 1);
     out_fixed(&out, NULL, 4, 3);
     out_cells(&out, "path", (pz_pos[]){{0, 10}, {-1, 4095}}, 2);
-    ck_assert_str_eq(buffer_string(&out), "1.1,5000000000000000,-9223372036854775808,2.0,0.004,\"path\":[[0,10],[-1,4095]]");
+    ck_assert_str_eq(
+        buffer_string(&out),
+        "1.1,5000000000000000,-9223372036854775808,2.0,0.004,\"path\":[[0,10],[-1,4095]]");
 }
 END_TEST
 

@@ -15,6 +15,16 @@ static int time_to_shoot(const char *map, int cell, int step) {
     return map[cell] == 'B' ? time : NEVER;
 }
 
+static bool relax(const char *map, int *time, int state, int step) {
+    bool quick = state >= CELLS;
+    int cell = state % CELLS + step;
+    int next = cell + (quick || map[cell] == 'S' ? CELLS : 0);
+    int arrival = time[state] + (quick ? 5 : 10);
+    bool improves = is_open(map, cell) && arrival < time[next];
+    time[next] = improves ? arrival : time[next];
+    return improves;
+}
+
 /* Relaxes every step of every (cell, quick) until nothing changes. */
 static int plain_time(const char *map) {
     int time[2 * CELLS];
@@ -25,18 +35,10 @@ static int plain_time(const char *map) {
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = 0; i < 8 * CELLS; i++) {
-            int state = i / 4;
-            bool quick = state >= CELLS;
-            if (time[state] == NEVER) {
-                continue;
-            }
-            int shot = time[state] + time_to_shoot(map, state % CELLS, STEPS[i % 4]);
-            best = shot < best ? shot : best;
-            int cell = state % CELLS + STEPS[i % 4];
-            int next = cell + (quick || map[cell] == 'S' ? CELLS : 0);
-            if (is_open(map, cell) && time[state] + (quick ? 5 : 10) < time[next]) {
-                time[next] = time[state] + (quick ? 5 : 10);
-                changed = true;
+            if (time[i / 4] != NEVER) {
+                int shot = time[i / 4] + time_to_shoot(map, i / 4 % CELLS, STEPS[i % 4]);
+                best = shot < best ? shot : best;
+                changed |= relax(map, time, i / 4, STEPS[i % 4]);
             }
         }
     }
@@ -73,7 +75,9 @@ START_TEST(the_solver_agrees_with_plain_relaxation) {
         REQUIRE(read, "not read:\n%s", text);
         pz_result result = pz_pacman_solve(budget, read);
         int expected = plain_time(map);
-        REQUIRE(result.cost == expected && result.status == (expected < 0 ? PZ_UNSOLVABLE : PZ_SOLVED), "%g, not %d:\n%s", result.cost, expected, text);
+        REQUIRE(result.cost == expected &&
+                    result.status == (expected < 0 ? PZ_UNSOLVABLE : PZ_SOLVED),
+                "%g, not %d:\n%s", result.cost, expected, text);
         with_prop += expected > 0 && expected % 2;
     }
     ck_assert_int_gt(with_prop, 100);
@@ -81,7 +85,8 @@ START_TEST(the_solver_agrees_with_plain_relaxation) {
 END_TEST
 
 START_TEST(the_replay_follows_the_rules) {
-    const pz_pacman_map *map = pz_pacman_read(budget, pz_text_of("XP\n.S\nB."), NULL, &(pz_report){0});
+    const pz_pacman_map *map =
+        pz_pacman_read(budget, pz_text_of("XP\n.S\nB."), NULL, &(pz_report){0});
     ck_assert(pz_pacman_replay(map, "dlD").solved && pz_pacman_replay(map, "dlD").cost == 17);
     ck_assert(pz_pacman_replay(map, "dl").legal && !pz_pacman_replay(map, "dl").solved);
     ck_assert_str_eq(pz_pacman_replay(map, "l").code, "blocked");

@@ -12,8 +12,10 @@ static uint64_t bit(int cell) {
 /* -1 for a wall. */
 static int beside(const small_level *l, int cell, int direction) {
     pz_pos next = neighbour((pz_pos){cell / l->cols, cell % l->cols}, direction);
-    bool inside = cell >= 0 && next.row >= 0 && next.row < l->rows && next.col >= 0 && next.col < l->cols;
-    return inside && l->floor & bit(next.row * l->cols + next.col) ? next.row * l->cols + next.col : -1;
+    bool inside =
+        cell >= 0 && next.row >= 0 && next.row < l->rows && next.col >= 0 && next.col < l->cols;
+    return inside && l->floor & bit(next.row * l->cols + next.col) ? next.row * l->cols + next.col
+                                                                   : -1;
 }
 
 static int random_cell(dice *d, uint64_t among) {
@@ -42,7 +44,8 @@ static int distance_from_goals(const small_level *l) {
         int least = INT32_MAX;
         for (uint64_t goals = l->goals; goals; goals &= goals - 1) {
             int goal = __builtin_ctzll(goals);
-            least = min_int(least, abs(box / l->cols - goal / l->cols) + abs(box % l->cols - goal % l->cols));
+            least = min_int(least, abs(box / l->cols - goal / l->cols) +
+                                       abs(box % l->cols - goal % l->cols));
         }
         sum += least + 2 * (least > 0);
     }
@@ -92,7 +95,8 @@ small_level random_level(dice *d, int boxes) {
 
 small_level turned_level(const small_level *l, int symmetry) {
     bool transposed = symmetry & 4;
-    small_level turned = {.rows = transposed ? l->cols : l->rows, .cols = transposed ? l->rows : l->cols};
+    small_level turned = {.rows = transposed ? l->cols : l->rows,
+                          .cols = transposed ? l->rows : l->cols};
     for (int cell = 0; cell < l->rows * l->cols; cell++) {
         int row = symmetry & 1 ? l->rows - 1 - cell / l->cols : cell / l->cols;
         int col = symmetry & 2 ? l->cols - 1 - cell % l->cols : cell % l->cols;
@@ -109,7 +113,10 @@ const char *level_text(const small_level *l) {
     char *text = pz_budget_resize(budget, NULL, 2 * 64 + 1);
     char *end = text;
     for (int cell = 0; cell < l->rows * l->cols; cell++) {
-        const char *symbols = !(l->floor & bit(cell)) ? "##" : l->boxes & bit(cell) ? "$*" : cell == l->player ? "@+" : "-.";
+        const char *symbols = !(l->floor & bit(cell)) ? "##"
+                              : l->boxes & bit(cell)  ? "$*"
+                              : cell == l->player     ? "@+"
+                                                      : "-.";
         *end++ = symbols[l->goals >> cell & 1];
         *end = '\n';
         end += (cell + 1) % l->cols == 0;
@@ -119,7 +126,8 @@ const char *level_text(const small_level *l) {
 }
 
 const pz_sokoban_level *level_of(const small_level *l) {
-    const pz_sokoban_level *level = pz_sokoban_read(budget, pz_text_of(level_text(l)), PZ_NOTATION_XSB, NULL, &(pz_report){0});
+    const pz_sokoban_level *level =
+        pz_sokoban_read(budget, pz_text_of(level_text(l)), PZ_NOTATION_XSB, NULL, &(pz_report){0});
     REQUIRE(level, "not read:\n%s", level_text(l));
     return level;
 }
@@ -173,7 +181,8 @@ plain_answer plain_search(const small_level *l, pz_objective objective) {
             small_level next = at;
             if (step(&next, direction)) {
                 uint64_t pushed = next.boxes != at.boxes;
-                reach(&s, &next, entry.priority + (by_pushes ? pushed << 32 | 1 : UINT64_C(1) << 32 | pushed));
+                reach(&s, &next,
+                      entry.priority + (by_pushes ? pushed << 32 | 1 : UINT64_C(1) << 32 | pushed));
             }
         }
     }

@@ -6,13 +6,17 @@ static int cost_of(plain_answer answer, pz_objective objective) {
     return objective == PZ_OBJECTIVE_PUSHES ? answer.pushes : answer.moves;
 }
 
-static void require_optimum(const small_level *l, pz_objective objective, unsigned parts, int optimum) {
+static void require_optimum(const small_level *l, pz_objective objective, unsigned parts,
+                            int optimum) {
     pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, parts);
-    bool right = optimum < 0                     ? result.status == PZ_UNSOLVABLE
-                 : objective == PZ_OBJECTIVE_ANY ? result.status == PZ_SOLVED && result.lower_bound <= optimum && result.cost >= optimum
-                                                 : result.optimal && result.cost == optimum;
-    REQUIRE(right, "objective %d, parts %#x: status %d, cost %g, bound %g, but the optimum is %d\n%s", objective, parts, result.status,
-            result.cost, result.lower_bound, optimum, level_text(l));
+    bool right =
+        optimum < 0 ? result.status == PZ_UNSOLVABLE
+        : objective == PZ_OBJECTIVE_ANY
+            ? result.status == PZ_SOLVED && result.lower_bound <= optimum && result.cost >= optimum
+            : result.optimal && result.cost == optimum;
+    REQUIRE(
+        right, "objective %d, parts %#x: status %d, cost %g, bound %g, but the optimum is %d\n%s",
+        objective, parts, result.status, result.cost, result.lower_bound, optimum, level_text(l));
 }
 
 START_TEST(one_box_is_optimal) {
@@ -20,10 +24,14 @@ START_TEST(one_box_is_optimal) {
     for (int round = 0; round < 4000 * rounds(); round++) {
         renew_budget();
         small_level l = random_level(&d, 1);
-        require_optimum(&l, PZ_OBJECTIVE_MOVES, USE_EVERYTHING, plain_search(&l, PZ_OBJECTIVE_MOVES).moves);
+        require_optimum(&l, PZ_OBJECTIVE_MOVES, USE_EVERYTHING,
+                        plain_search(&l, PZ_OBJECTIVE_MOVES).moves);
         plain_answer expected = plain_search(&l, PZ_OBJECTIVE_PUSHES);
-        pz_result result = pz_sokoban_solve(budget, level_of(&l), &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
-        REQUIRE(result.cost == expected.pushes && (expected.moves < 0 || (int)result.moves == expected.moves), "%s", level_text(&l));
+        pz_result result = pz_sokoban_solve(
+            budget, level_of(&l), &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
+        REQUIRE(result.cost == expected.pushes &&
+                    (expected.moves < 0 || (int)result.moves == expected.moves),
+                "%s", level_text(&l));
     }
 }
 END_TEST
@@ -63,10 +71,13 @@ START_TEST(turning_a_level_keeps_its_optimum) {
         renew_budget();
         small_level l = random_level(&d, roll(&d, 1, 7));
         pz_objective objective = round % 2 ? PZ_OBJECTIVE_MOVES : PZ_OBJECTIVE_PUSHES;
-        int optimum = (int)pz_sokoban_solve(budget, level_of(&l), &(pz_sokoban_options){.objective = objective}).cost;
+        int optimum = (int)pz_sokoban_solve(budget, level_of(&l),
+                                            &(pz_sokoban_options){.objective = objective})
+                          .cost;
         for (int symmetry = 1; symmetry < 8; symmetry++) {
             small_level turned = turned_level(&l, symmetry);
-            require_optimum(&turned, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, optimum);
+            require_optimum(&turned, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL,
+                            optimum);
         }
     }
 }
@@ -78,12 +89,14 @@ START_TEST(no_position_along_a_solution_is_called_dead) {
     for (int round = 0; round < 400 * rounds(); round++) {
         renew_budget();
         small_level l = random_level(&d, roll(&d, 2, 7));
-        pz_result best = pz_sokoban_solve(budget, level_of(&l), &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
+        pz_result best = pz_sokoban_solve(budget, level_of(&l),
+                                          &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
         int left = (int)best.pushes;
         for (const char *letter = best.solution; letter && *letter; letter++) {
             play_letter(&l, *letter);
             if (*letter < 'a') {
-                require_optimum(&l, PZ_OBJECTIVE_PUSHES, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, --left);
+                require_optimum(&l, PZ_OBJECTIVE_PUSHES,
+                                USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, --left);
             }
         }
     }
@@ -92,7 +105,8 @@ END_TEST
 
 void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, one_box_is_optimal);
-    tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES, PZ_OBJECTIVE_ANY + 1);
+    tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,
+                        PZ_OBJECTIVE_ANY + 1);
     tcase_add_test(tests, turning_a_level_keeps_its_optimum);
     tcase_add_test(tests, no_position_along_a_solution_is_called_dead);
 }

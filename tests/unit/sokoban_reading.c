@@ -26,7 +26,8 @@ START_TEST(a_level_reads_the_same_however_it_was_saved) {
     REQUIRE(saved, "not read");
     for (int i = 0; i < 100; i++) {
         pz_pos cell = {i / 10, i % 10};
-        REQUIRE(pz_sokoban_cell(saved, cell) == pz_sokoban_cell(clean, cell), "[%d, %d]", cell.row, cell.col);
+        REQUIRE(pz_sokoban_cell(saved, cell) == pz_sokoban_cell(clean, cell), "[%d, %d]", cell.row,
+                cell.col);
     }
 }
 END_TEST
@@ -69,7 +70,8 @@ END_TEST
 START_TEST(titles_go_with_their_boards) {
     static const char *const titles[] = {"First", "2", "Third"};
     pz_collection found;
-    ck_assert(pz_sokoban_find(budget, pz_text_of("; 1\n#@$.#\nTitle: First\n\n; 2\n\n#.$@#\n\nThird\n#@*#\n"), &found));
+    ck_assert(pz_sokoban_find(
+        budget, pz_text_of("; 1\n#@$.#\nTitle: First\n\n; 2\n\n#.$@#\n\nThird\n#@*#\n"), &found));
     ck_assert_uint_eq(found.count, 3);
     for (size_t i = 0; i < 3; i++) {
         ck_assert_uint_eq(found.boards[i].title.size, strlen(titles[i]));

@@ -12,7 +12,9 @@ START_TEST(numbers_round_as_strtod_does) {
         (void)sprintf(text + size, "e%d", roll(&d, -330, 310));
         text[size] = percent(&d, 50) ? 'e' : '\0';
         double value = 0;
-        REQUIRE(pz_text_number(pz_text_of(text), '.', &value) == strlen(text) && value == strtod(text, NULL), "%s", text);
+        REQUIRE(pz_text_number(pz_text_of(text), '.', &value) == strlen(text) &&
+                    value == strtod(text, NULL),
+                "%s", text);
     }
 }
 END_TEST
@@ -25,10 +27,12 @@ START_TEST(what_is_no_number_has_no_length) {
 }
 END_TEST
 
-#define BYTES(literal) { literal, sizeof(literal) - 1 }
+#define BYTES(literal)                                                                             \
+    { literal, sizeof(literal) - 1 }
 
 static const pz_text ENCODED[] = {
-    BYTES("#\xC3\xB4#"), BYTES("\xEF\xBB\xBF#\xC3\xB4#"), BYTES("#\xF4#"), BYTES("\xFF\xFE#\0\xF4\0#\0"), BYTES("\xFE\xFF\0#\0\xF4\0#"), BYTES("#\0\xF4\0#\0"),
+    BYTES("#\xC3\xB4#"),           BYTES("\xEF\xBB\xBF#\xC3\xB4#"), BYTES("#\xF4#"),
+    BYTES("\xFF\xFE#\0\xF4\0#\0"), BYTES("\xFE\xFF\0#\0\xF4\0#"),   BYTES("#\0\xF4\0#\0"),
 };
 
 START_TEST(every_encoding_becomes_utf8) {
@@ -54,7 +58,8 @@ START_TEST(no_text_is_refused_without_a_reason) {
         pz_read_options options = {.strict = percent(&d, 20), .rows_only = percent(&d, 20)};
         pz_report reports[4] = {0};
         bool read[] = {pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, &options, &reports[0]),
-                       pz_pacman_read(budget, text, &options, &reports[1]), pz_grid_read(budget, text, &options, &reports[2]),
+                       pz_pacman_read(budget, text, &options, &reports[1]),
+                       pz_grid_read(budget, text, &options, &reports[2]),
                        pz_frogs_read(budget, text, &options, &(pz_frogs){0}, &reports[3])};
         for (int i = 0; i < COUNT(read); i++) {
             REQUIRE(read[i] == (reports[i].errors.count == 0), "reader %d in round %d", i, round);
