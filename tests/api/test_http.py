@@ -99,7 +99,8 @@ def test_cors_with_a_list_of_origins(strict_server, origin, allowed):
 def test_a_request_has_an_id_and_a_log_line(server):
     assert server.send(SOLVE, EASY, {"X-Request-Id": 'my "id"'}).headers["X-Request-Id"] == 'my "id"'
     line = json.loads(server.log_line("my "))
-    assert line.items() >= {"id": 'my "id"', "method": "POST", "path": SOLVE, "status": 200, "outcome": "solved"}.items()
+    assert line.items() >= {"id": 'my "id"', "method": "POST", "path": SOLVE,
+                            "status": 200, "outcome": "solved"}.items()
     made = {server.send("/healthz", headers={"X-Request-Id": given}).headers["X-Request-Id"]
             for given in ("\x1b[2J", "x" * 129)}
     assert len(made) == 2 and all(each.isalnum() and len(each) == 16 for each in made)
