@@ -13,15 +13,27 @@ static inline unsigned turned(unsigned sides, int quarters) {
     return (sides << quarters | sides >> (DIRECTIONS - quarters)) & 15;
 }
 
-/* The sides of a box that are joined to `side`. The eight cells around it settle most cases. */
-static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side) {
-    unsigned free_sides = sides_in(b, open, box);
-    unsigned corners = 0; /* bit d: between side d and the next */
+/* Bit d: whether the free sides d and d + 1 of a cell are joined by the corner between them. */
+static inline unsigned corner_links(const board *b, const uint64_t *open, int cell, unsigned free_sides) {
+    unsigned corners = 0;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        corners |= (unsigned)has(open, b->next[b->next[box][direction]][(direction + 1) & 3])
-                   << direction;
+        corners |= (unsigned)has(open, b->next[b->next[cell][direction]][(direction + 1) & 3]) << direction;
     }
-    unsigned links = corners & free_sides & turned(free_sides, 3);
+    return corners & free_sides & turned(free_sides, 3);
+}
+
+int pz_count_gaps(const board *b, const uint64_t *open, int cell) {
+    static const uint8_t BITS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    unsigned free_sides = sides_in(b, open, cell);
+    unsigned links = corner_links(b, open, cell, free_sides);
+    return BITS[free_sides] - BITS[links] + (links == 15);
+}
+
+/* The sides of a box that are joined to `side`, of those that are not known to be `elsewhere`. The
+ * eight cells around it settle most cases. */
+static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side, unsigned elsewhere) {
+    unsigned free_sides = sides_in(b, open, box) & ~elsewhere;
+    unsigned links = corner_links(b, open, box, free_sides);
     unsigned joined = 1U << side;
     for (int round = 0; round < 3; round++) {
         joined |= turned(joined & links, 1) | (turned(joined, 3) & links);
@@ -29,12 +41,21 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     if (joined == free_sides) {
         return joined;
     }
-    CELL_SET(region, b);
+CELL_SET(region, b);
+    uint64_t word = open[box >> 6];
     set_remove(open, box);
     pz_flood(b, open, b->next[box][side], region);
-    set_add(open, box);
+    open[box >> 6] = word;
     pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
     return sides_in(b, region, box);
+}
+
+int pz_count_parts(box_paths *paths, const board *b, uint64_t *open, int cell, unsigned joined) {
+    int parts = joined != 0;
+    for (unsigned free_sides = sides_in(b, open, cell); free_sides & ~joined; parts++) {
+        joined |= joined_sides(paths, b, open, cell, __builtin_ctz(free_sides & ~joined), joined);
+    }
+    return parts;
 }
 
 static bool is_allowed(const path_limits *limits, int from, int to, int side) {
@@ -55,7 +76,7 @@ static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const pat
             !is_allowed(limits, from.cell, to, side)) {
             continue;
         }
-        uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side);
+        uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side, paths->sides_seen[to]);
         paths->sides_seen[to] |= joined;
         paths->stops[paths->count++] =
             (box_stop){to, from.pushes + 1, index, (uint8_t)direction, joined};

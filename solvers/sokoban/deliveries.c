@@ -110,17 +110,18 @@ static bool examine(push_search *s, uint32_t id, position *p) {
         return false;
     }
     CELL_SET(boxes, b);
-    pz_choose_boxes(s, p, boxes);
+    choose_boxes(s->task, s->way, p, true, boxes);
     SET_EACH(b, boxes, boxes[tile] & ~filled_at(&d->packing, staged(d, id)->stage)[tile])
     left = pz_bound_of(&d->matched.bound, p);
     return left == NO_MATCHING ||
            pz_queue_pushes(&d->matched, id, p, boxes, left, delivered ? DELAY : 0, 0);
 }
 
-static void *open_search(task *t, pz_arena *arena, const way *w) {
+static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
+    (void)variant;
 
     static const push_hooks hooks = {
-        .node_size = sizeof(staged_node), .all_boxes = true, .examine = examine};
+        .node_size = sizeof(staged_node), .examine = examine};
     deliveries *d = PZ_NEW(arena, deliveries, 1);
     bool ready = d && pz_push_search_open(&d->matched.search, &hooks, t, arena, w) &&
                  pz_bound_open(&d->matched.bound, t, arena, w, NULL) &&

@@ -370,7 +370,8 @@ static bool open_side(search *s, side *d, const way *w) {
            pz_matching_open(&d->matching, s->arena, w);
 }
 
-static void *open_search(task *t, pz_arena *arena, const way *w) {
+static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
+    (void)variant;
     size_t most_children = DIRECTIONS * (size_t)w->board->box_count + 1;
     search *s = PZ_NEW(arena, search, 1);
     if (!s) {

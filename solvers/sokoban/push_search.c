@@ -1,6 +1,5 @@
 #include "sokoban/push_search.h"
 
-#include "sokoban/corral.h"
 #include "sokoban/freeze.h"
 
 bool pz_push_search_open(push_search *s, const push_hooks *hooks, task *t, pz_arena *arena,
@@ -34,14 +33,6 @@ static bool enter_and_examine(push_search *s, position *p, uint32_t parent, int 
 
 bool pz_enter_start(void *self, position *start) {
     return enter_and_examine(self, start, NO_STATE, 0);
-}
-
-void pz_choose_boxes(const push_search *s, const position *p, uint64_t *boxes) {
-    if (!s->way->pulls && s->task->parts & USE_PI_CORRALS) {
-        pz_boxes_to_try(s->way, p, s->hooks->all_boxes, boxes);
-    } else {
-        SET_EACH(s->way->board, boxes, p->boxes[tile])
-    }
 }
 
 static bool take_up(push_search *s, pending entry) {

@@ -19,7 +19,7 @@ typedef struct push_search push_search;
 typedef struct {
     size_t node_size; /* a node starts with a push_node */
     bool proves;      /* the lowest estimate is a lower bound on the level's pushes */
-    bool all_boxes;   /* none is ever taken off the board */
+    
     /* Optional: what a push adds to the cost, if not 1. It may change the position after it. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
     /* False when the search must retire. */
@@ -50,9 +50,6 @@ bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int c
 
 /* Enters a position and examines it. It suits pz_each_start. */
 bool pz_enter_start(void *self, position *start);
-
-/* The boxes whose pushes need trying. */
-void pz_choose_boxes(const push_search *s, const position *p, uint64_t *boxes);
 
 /* Queues a push, or with NO_PUSH the state itself, unless it can't beat the best solution. */
 static inline bool queue_push(push_search *s, int estimate, uint32_t state, int box, int direction,

@@ -17,6 +17,7 @@ static pz_result solve_many_boxes(walker *w, pz_objective objective, unsigned pa
         !pz_box_paths_open(&t.paths, t.arena, &t.ways.board)) {
         return pz_stopped(budget);
     }
+    t.corrals = (corral_search){.arena = t.arena, .way = &t.ways.forward};
     pz_result result;
     if (pz_diagnose(&t, &result)) {
         return result;

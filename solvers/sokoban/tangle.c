@@ -74,7 +74,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     }
     s->task->budget->progress.expanded++;
     CELL_SET(boxes, w->board);
-    pz_choose_boxes(s, p, boxes);
+    choose_boxes(s->task, s->way, p, false, boxes);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         FOR_EACH_CELL (box, w->board,
                        boxes[tile] & within_reach(w, p->boxes, p->region, tile, direction)) {
@@ -107,7 +107,8 @@ static bool add_start(void *self, position *start) {
            (id == NO_STATE || queue_push(&t->search, cost, id, 0, NO_PUSH, 0));
 }
 
-static void *open_search(task *t, pz_arena *arena, const way *w) {
+static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
+    (void)variant;
     static const push_hooks hooks = {.node_size = sizeof(push_node),
                                      .proves = true,
                                      .after_push = after_push,

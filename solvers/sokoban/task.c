@@ -110,3 +110,38 @@ bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t
     push_list pushes = {0};
     return pz_trace_pushes(t, w, table, id, 0, &pushes) && pz_offer_pushes(t, &pushes);
 }
+
+void pz_show_states(task *t, const pz_arena *owner, const way *w, const pz_state_table *states) {
+    shown_states *slot = t->shown;
+    while (slot->owner) {
+        slot++;
+    }
+    *slot = (shown_states){owner, w, states};
+}
+
+void pz_hide_states(task *t, const pz_arena *owner) {
+    for (shown_states *slot = t->shown; slot < t->shown + MAX_ROLES; slot++) {
+        slot->owner = slot->owner == owner ? NULL : slot->owner;
+    }
+}
+
+static void join(task *t, shown_states one, uint32_t one_id, shown_states other, uint32_t other_id) {
+    push_list pushes = {0};
+    if (pz_trace_pushes(t, one.way, one.states, one_id, 0, &pushes) && pz_trace_pushes(t, other.way, other.states, other_id, 0, &pushes)) {
+        pz_offer_pushes(t, &pushes);
+    }
+}
+
+bool pz_meet(task *t, const way *w, const pz_state_table *table, uint32_t id) {
+    const uint64_t *key = state_key(table, id);
+    uint32_t hash = state_hash(table, key);
+    shown_states own = {NULL, w, table};
+    for (const shown_states *slot = t->shown; slot < t->shown + MAX_ROLES; slot++) {
+        uint32_t met = slot->owner && slot->way != w ? state_find(slot->states, key, hash) : NO_STATE;
+        if (met != NO_STATE) {
+            w->pulls ? join(t, *slot, met, own, id) : join(t, own, id, *slot, met);
+            return true;
+        }
+    }
+    return false;
+}

@@ -4,6 +4,8 @@
 
 #include "core/budget.h"
 #include "sokoban/box_paths.h"
+#include "sokoban/corral.h"
+#include "sokoban/corral_search.h"
 #include "sokoban/walker.h"
 
 /* The parts of the solver. Tests switch them off, to hold each against a search without it. */
@@ -27,6 +29,15 @@ enum {
 /* As a cost: no solution is known. As a bound: there is none. */
 enum { NO_SOLUTION = INT32_MAX };
 
+enum { MAX_ROLES = 16 };
+
+/* The positions that an engine has reached, for those of the other way to meet. */
+typedef struct {
+    const pz_arena *owner; /* NULL in a free slot */
+    const way *way;
+    const pz_state_table *states;
+} shown_states;
+
 typedef struct {
     pz_arena *arena;
     pz_budget *budget;
@@ -35,11 +46,30 @@ typedef struct {
     ways ways;
     walker *walker;
     box_paths paths;
+    corral_search corrals;
+    shown_states shown[MAX_ROLES];
 
     int lower_bound, cost; /* by the objective */
     push_list best;
     int fewest_pushes; /* of any solution so far */
 } task;
+
+static inline const way *other_way(const task *t, const way *w) {
+    return w->pulls ? &t->ways.forward : &t->ways.backward;
+}
+
+/* The boxes whose pushes need trying, where only pushes count. */
+static inline void choose_boxes(const task *t, const way *w, const position *p, bool all_boxes, uint64_t *boxes) {
+    if (!w->pulls && t->parts & USE_PI_CORRALS) {
+        pz_boxes_to_try(w, p, all_boxes, boxes);
+    } else {
+        SET_EACH(w->board, boxes, p->boxes[tile])
+    }
+}
+
+static inline bool is_corral_dead(task *t, const way *w, const position *p, int moved) {
+    return !w->pulls && t->parts & USE_CORRAL_SEARCH && pz_has_dead_corral(&t->corrals, p, moved);
+}
 
 static inline bool is_settled(const task *t) {
     return t->lower_bound >= t->cost ||
@@ -63,7 +93,7 @@ typedef enum { TURN_OVER, RETIRED } turn_end;
 
 /* A search that can be run a turn at a time. Its memory is all in the arena it was opened with. */
 typedef struct {
-    void *(*open)(task *t, pz_arena *arena, const way *w);
+    void *(*open)(task *t, pz_arena *arena, const way *w, int variant);
     /* Works until pz_work_done reaches `until`, or the task is settled. */
     turn_end (*run)(void *self, int64_t until);
 } engine;
@@ -84,5 +114,13 @@ bool pz_offer_pushes(task *t, push_list *pushes);
 
 /* The two together, for a state that ends its way. */
 bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t id);
+
+/* Lets other engines meet these states, until the arena's engine retires. Their players must be
+ * settled, and their data as pz_trace_pushes wants it. */
+void pz_show_states(task *t, const pz_arena *owner, const way *w, const pz_state_table *states);
+void pz_hide_states(task *t, const pz_arena *owner);
+
+/* If an engine of the other way has reached the state too, offers the solution and returns true. */
+bool pz_meet(task *t, const way *w, const pz_state_table *table, uint32_t id);
 
 #endif

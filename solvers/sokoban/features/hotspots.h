@@ -1,0 +1,12 @@
+/* Which boxes are in each other's way, were they alone: one is a hotspot for another if, as a wall,
+ * it would cut the other off from a target. */
+#ifndef PZ_SOKOBAN_HOTSPOTS_H
+#define PZ_SOKOBAN_HOTSPOTS_H
+
+#include "sokoban/way.h"
+
+/* For each two squares, how many of the two block the other: a row for each square. NULL if the
+ * floor is too large for such a table, or the budget stops it. */
+const uint8_t *pz_find_hotspots(pz_arena *arena, const way *w);
+
+#endif

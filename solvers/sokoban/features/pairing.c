@@ -1,0 +1,84 @@
+#include "sokoban/features/pairing.h"
+
+#include "core/budget.h"
+
+bool pz_pairing_open(pairing *p, pz_arena *arena, const board *b) {
+    size_t size = (size_t)b->box_count;
+    *p = (pairing){.budget = arena->budget,
+                   .words = slot_words(b),
+                   .wants = PZ_NEW(arena, const uint64_t *, size),
+                   .slot_of = PZ_NEW(arena, int, size),
+                   .box_in = PZ_NEW(arena, int, size),
+                   .offered = PZ_NEW_ZEROED(arena, uint64_t, slot_words(b)),
+                   .vacant = PZ_NEW_ZEROED(arena, uint64_t, slot_words(b)),
+                   .tried = PZ_NEW_ZEROED(arena, uint64_t, slot_words(b))};
+    return p->wants && p->slot_of && p->box_in && p->offered && p->vacant && p->tried;
+}
+
+static bool seat(pairing *p, int box, int slot) {
+    set_remove(p->vacant, slot);
+    p->box_in[p->slot_of[box] = slot] = box;
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as there are boxes */
+static bool find_slot(pairing *p, int box) {
+    const uint64_t *wants = p->wants[box];
+    pz_count_steps(p->budget, 1 + p->words);
+    for (size_t word = 0; word < p->words; word++) {
+        if (wants[word] & p->vacant[word]) {
+            return seat(p, box, (int)word * 64 + __builtin_ctzll(wants[word] & p->vacant[word]));
+        }
+    }
+    for (size_t word = 0; word < p->words; word++) {
+        for (uint64_t left = 0; (left = wants[word] & p->offered[word] & ~p->tried[word]);) {
+            int slot = (int)word * 64 + __builtin_ctzll(left);
+            set_add(p->tried, slot);
+            if (find_slot(p, p->box_in[slot])) {
+                return seat(p, box, slot);
+            }
+        }
+    }
+    return false;
+}
+
+void pz_pairing_change(pairing *p, int box, const uint64_t *wants) {
+    if (p->slot_of[box] != NO_SLOT) {
+        set_add(p->vacant, p->slot_of[box]);
+    }
+    p->slot_of[box] = NO_SLOT;
+    p->wants[box] = wants;
+}
+
+/* A slot that led nowhere for one box leads nowhere for the next, until a box is seated. */
+int pz_pairing_complete(pairing *p) {
+    int left_over = 0;
+    bool seated = true;
+    for (int box = 0; box < p->count; box++) {
+        if (p->slot_of[box] == NO_SLOT && p->wants[box]) {
+            for (size_t word = 0; seated && word < p->words; word++) {
+                p->tried[word] = 0;
+            }
+            seated = find_slot(p, box);
+            left_over += !seated;
+        }
+    }
+    return left_over;
+}
+
+void pz_pairing_spare(const pairing *p, uint64_t *spare) {
+    for (size_t word = 0; word < p->words; word++) {
+        spare[word] = p->vacant[word];
+    }
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int box = 0; box < p->count; box++) {
+            int slot = p->slot_of[box];
+            if (slot != NO_SLOT && !has(spare, slot) && slots_meet(p, p->wants[box], spare)) {
+                set_add(spare, slot);
+                grew = true;
+            }
+        }
+        pz_count_steps(p->budget, (size_t)p->count * p->words / 2);
+    }
+}

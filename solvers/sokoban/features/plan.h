@@ -1,0 +1,56 @@
+/* A packing plan: in which order the targets are to be filled, and where boxes must wait meanwhile.
+ * It is a row of *stages*, each a set of cells that hold boxes. A stage adds a layer of cells to the
+ * one before, in any order, or moves one waiting box. It is advice, and never prunes. */
+#ifndef PZ_SOKOBAN_PLAN_H
+#define PZ_SOKOBAN_PLAN_H
+
+#include "sokoban/distances.h"
+#include "sokoban/features/pairing.h"
+#include "sokoban/task.h"
+
+typedef struct {
+    uint64_t *boxes;
+    int size;  /* of `boxes` */
+    int player; /* where he is once it is complete; NO_CELL if that is not known */
+    int steps; /* of the plan up to here: a box placed or moved is one */
+
+    /* By square: the pushes to a cell that the next stage adds, past the boxes of this one. */
+    distance *to_next;
+} stage;
+
+typedef struct {
+    const way *way;
+    PZ_ARRAY(stage) stages; /* the first is empty, and the last is the targets */
+    uint64_t *used;         /* the cells of any stage */
+
+    /* A *slot* is a cell to which the plan brings a new box. They are numbered in its order. */
+    int *slot_cell;
+    uint64_t *slots_from; /* by square: those that a box could fill from there, when their turn comes */
+} plan;
+
+/* Finds a plan by a search in the other way, or the end of one if that takes over `most_work`. Plans
+ * differ with the seed. False if the budget stops it. */
+bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool far);
+
+/* For the planner, and for a plan of one layer: begin, add the stages in order, and finish. */
+bool pz_plan_begin(plan *pl, pz_arena *arena, const way *w);
+bool pz_plan_add(plan *pl, pz_arena *arena, const uint64_t *boxes, int player);
+bool pz_plan_finish(plan *pl, pz_arena *arena);
+
+typedef struct {
+    int stage; /* the last that is complete */
+    int steps;
+    int placed; /* boxes that are where that stage or the next has them */
+} plan_progress;
+
+plan_progress pz_plan_progress(const plan *pl, const uint64_t *boxes);
+
+static inline uint64_t *slots_from(const plan *pl, int cell) {
+    return pl->slots_from + (size_t)pl->way->square_of[cell] * slot_words(pl->way->board);
+}
+
+static inline const stage *stage_after(const plan *pl, int index) {
+    return &pl->stages.items[(size_t)index + 1 < pl->stages.count ? index + 1 : index];
+}
+
+#endif
