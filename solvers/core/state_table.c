@@ -73,3 +73,12 @@ uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t
     place(table, (state_slot){hash, id + 1});
     return id;
 }
+
+uint32_t pz_state_table_enter(pz_state_table *table, const uint64_t *key) {
+    uint32_t hash = state_hash(table, key);
+    uint32_t id = state_find(table, key, hash);
+    if (id == NO_STATE && (id = pz_state_table_add(table, key, hash)) != NO_STATE) {
+        memset(state_data(table, id), 0, (table->record_words - table->key_words) * sizeof *key);
+    }
+    return id;
+}

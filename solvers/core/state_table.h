@@ -31,6 +31,9 @@ void pz_state_table_clear(pz_state_table *table);
  * Pointers to records don't survive it. */
 uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t hash);
 
+/* Finds a key, or adds it with its data zeroed. */
+uint32_t pz_state_table_enter(pz_state_table *table, const uint64_t *key);
+
 static inline uint64_t *state_key(const pz_state_table *table, uint32_t id) {
     return table->records.items + id * table->record_words;
 }

@@ -5,6 +5,9 @@
 bool pz_push_search_open(push_search *s, const push_hooks *hooks, task *t, pz_arena *arena,
                          const way *w) {
     *s = (push_search){.hooks = hooks, .task = t, .way = w, .open = {.arena = arena}};
+    if (hooks->meets) {
+ pz_show_states(t, arena, w, &s->states);
+}
     return pz_state_table_init(&s->states, arena, w->key_words, hooks->node_size);
 }
 
@@ -25,10 +28,14 @@ bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int c
     return true;
 }
 
+static bool meets(push_search *s, uint32_t id) {
+    return s->hooks->meets && s->task->objective == PZ_OBJECTIVE_ANY && pz_meet(s->task, s->way, &s->states, id);
+}
+
 static bool enter_and_examine(push_search *s, position *p, uint32_t parent, int cost) {
     uint32_t id = NO_STATE;
     return pz_enter_position(s, p, parent, cost, &id) &&
-           (id == NO_STATE || s->hooks->examine(s, id, p));
+           (id == NO_STATE || (!meets(s, id) && s->hooks->examine(s, id, p)));
 }
 
 bool pz_enter_start(void *self, position *start) {
@@ -49,6 +56,7 @@ static bool take_up(push_search *s, pending entry) {
         return true;
     }
     settle_player(w->board, &p, player_after(w, entry.box, entry.direction));
+    if (s->hooks->seeks_corrals && K(CS, 0) && is_corral_dead(s->task, w, &p, to)) return true;
     int step = s->hooks->after_push ? s->hooks->after_push(s, &p, entry.box, entry.direction) : 1;
     return enter_and_examine(s, &p, entry.state, node_of(s, entry.state)->cost + step);
 }

@@ -43,9 +43,8 @@ static bool add_steps(task *t, const way *w, const box_stop *stop, push_list *pu
     const board *b = w->board;
     for (; stop != t->paths.stops; stop = t->paths.stops + stop->previous) {
         int box = w->pulls ? stop->cell : t->paths.stops[stop->previous].cell;
-        push p = {frame_index(&b->level->frame, pz_board_pos(b, box)),
-                  w->pulls ? opposite(stop->direction) : stop->direction};
-        if (!PZ_APPEND(t->arena, pushes, p)) {
+        push p = push_at(b, box, w->pulls ? opposite(stop->direction) : stop->direction);
+if (!PZ_APPEND(t->arena, pushes, p)) {
             return false;
         }
     }

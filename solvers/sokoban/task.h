@@ -47,6 +47,7 @@ typedef struct {
     walker *walker;
     box_paths paths;
     corral_search corrals;
+    const uint8_t *hotspots[2]; /* forward and backward, once they are needed */
     shown_states shown[MAX_ROLES];
 
     int lower_bound, cost; /* by the objective */
@@ -69,6 +70,10 @@ static inline void choose_boxes(const task *t, const way *w, const position *p, 
 
 static inline bool is_corral_dead(task *t, const way *w, const position *p, int moved) {
     return !w->pulls && t->parts & USE_CORRAL_SEARCH && pz_has_dead_corral(&t->corrals, p, moved);
+}
+
+static inline push push_at(const board *b, int cell, int direction) {
+    return (push){frame_index(&b->level->frame, pz_board_pos(b, cell)), direction};
 }
 
 static inline bool is_settled(const task *t) {

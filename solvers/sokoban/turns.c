@@ -1,89 +1,97 @@
 /* Shares one budget among the engines. Turns are measured in steps of work, not in time, so that a
  * solve goes the same way on every run. */
-#include "sokoban/engines.h"
+#include "sokoban/line_ups.h"
 
-enum { TURN = 20000 };
+enum { TURN = 20000, MOST_REFUSALS = 3 };
 
-/* In steps, of which some 200 million make a second. */
-enum { AT_ONCE = 0, AFTER_TRIAL = 400000 };
+/* A role that starts over lives this long the first time, and a tenth longer each time after. */
+#define FIRST_LIFE (K(LIFE, 20) * INT64_C(1000000))
 
-typedef struct {
-    const engine *engine;
-    unsigned needs; /* USE_* parts; with USE_BACKWARD the engine pulls */
-    int share;      /* of the work, beside the other roles' */
-    int64_t starts; /* once this much work is done, or no other is left */
-    int variant;
-} role;
-
-static const role LINE_UPS[][MAX_ROLES] = {
-    [PZ_OBJECTIVE_MOVES] = {{&pz_least_moves, 0, 16, AT_ONCE, 0},
-                            {&pz_deliveries, USE_DELIVERIES, 1, INT64_C(20) * AFTER_TRIAL, 0}},
-    [PZ_OBJECTIVE_PUSHES] = {{&pz_least_pushes, USE_FORWARD, 2, AT_ONCE, 0},
-                             {&pz_least_pushes, USE_BACKWARD, 2, AT_ONCE, 0},
-                             {&pz_tangle_bound, USE_TANGLE_BOUND | USE_FORWARD, 2, AFTER_TRIAL, 0},
-                             {&pz_tangle_bound, USE_TANGLE_BOUND | USE_BACKWARD, 1, AFTER_TRIAL, 0},
-                             {&pz_deliveries, USE_DELIVERIES, 2, AFTER_TRIAL, 0}},
-    [PZ_OBJECTIVE_ANY] = {{&pz_feature_search, USE_FEATURES | USE_FORWARD, 1, AT_ONCE, 0},
-{&pz_feature_search, USE_FEATURES | USE_BACKWARD, 1, AT_ONCE, 0},
-{&pz_feature_search, USE_FEATURES | USE_FORWARD, 2, AT_ONCE, 1},
-{&pz_feature_search, USE_FEATURES | USE_BACKWARD, 2, AT_ONCE, 1},
-},
-};
+/* A role that fades has half its share once it has worked this long for nothing. */
+#define FADING_WORK (K(FADE, 100) * INT64_C(1000000))
 
 typedef struct {
     const role *role;
     pz_arena arena;
     void *self;  /* NULL until its first turn */
     int64_t due; /* the player with the lowest goes next */
+    int64_t age, fruitless_work;
+    int restarts, refusals;
     bool retired;
-    int variant;
-    int64_t spent;
 } player;
 
-static player *next_player(player *players, size_t count) {
+static bool may_play(const task *t, const player *p) {
+    return !p->retired && p->role->phase != (t->cost == NO_SOLUTION ? ONCE_SOLVED : UNTIL_SOLVED);
+}
+
+static void close_engine(task *t, player *p) {
+    pz_hide_states(t, &p->arena);
+    pz_arena_close(&p->arena);
+    p->self = NULL;
+    p->age = 0;
+}
+
+/* One that has to wait for a solution does not save up its turns. */
+static player *next_player(task *t, player *players, size_t count) {
     player *next = NULL;
     for (player *p = players; p < players + count; p++) {
-        next = !p->retired && (!next || p->due < next->due) ? p : next;
+        next = may_play(t, p) && (!next || p->due < next->due) ? p : next;
+    }
+    for (player *p = players; next && p < players + count; p++) {
+        if (!may_play(t, p)) {
+            p->due = p->due > next->due ? p->due : next->due;
+            close_engine(t, p);
+        }
     }
     return next;
+}
+
+static turn_end run_engine(task *t, player *p) {
+    const role *r = p->role;
+    int64_t until = pz_work_done(t->budget) + TURN;
+    if (!p->self) {
+        const way *w = r->needs & USE_BACKWARD ? &t->ways.backward : &t->ways.forward;
+        p->self = r->engine->open(t, &p->arena, w, r->variant + p->restarts);
+    }
+    return p->self ? r->engine->run(p->self, until) : RETIRED;
 }
 
 static void give_turn(task *t, player *p) {
     const role *r = p->role;
     int64_t before = pz_work_done(t->budget);
-    if (!p->self) {
-        p->self = r->engine->open(t, &p->arena,
-                                  r->needs & USE_BACKWARD ? &t->ways.backward : &t->ways.forward, r->variant + p->variant);
-    }
-    p->retired = !p->self || r->engine->run(p->self, before + TURN) == RETIRED;
-    p->due += (pz_work_done(t->budget) - before) / r->share;
-    p->spent += pz_work_done(t->budget) - before;
-    if (r->variant && t->cost == NO_SOLUTION && (p->retired || p->spent > K(LIFE, 20) * (int64_t)1000000 * (10 + p->variant) / 10)) {
-        pz_hide_states(t, &p->arena);
-        pz_arena_close(&p->arena);
-        p->self = NULL; p->retired = false; p->spent = 0; p->variant++;
-    }
-    if (p->retired) {
-        pz_hide_states(t, &p->arena);
-        pz_arena_close(&p->arena);
+    int64_t gap = (int64_t)t->cost - t->lower_bound;
+    t->budget->stopped_by = PZ_NOT_STOPPED;
+    bool ended = run_engine(t, p) == RETIRED;
+    p->refusals += ended && t->budget->stopped_by == PZ_STOPPED_BY_MEMORY;
+
+    int64_t work = pz_work_done(t->budget) - before + 100;
+    p->age += work;
+    p->fruitless_work = (int64_t)t->cost - t->lower_bound < gap || !r->fades ? 0 : p->fruitless_work + work;
+    p->due += work * (FADING_WORK + p->fruitless_work) / FADING_WORK / r->share;
+    if (ended || (r->starts_over && p->age > FIRST_LIFE / 10 * (10 + p->restarts))) {
+        close_engine(t, p);
+        p->restarts++;
+        p->retired = !r->starts_over || p->refusals == MOST_REFUSALS;
     }
 }
 
 void pz_take_turns(task *t) {
     player players[MAX_ROLES];
     size_t count = 0;
-    const role *roles = LINE_UPS[t->objective];
-    for (const role *r = roles; r < roles + MAX_ROLES && r->engine; r++) {
+    const role *roles = pz_line_up(t->objective);
+    for (const role *r = roles; r->engine; r++) {
         if ((t->parts & r->needs) == r->needs && K(E, -1) >> (r - roles) & 1) {
             int64_t due = t->parts & USE_SHORT_TRIAL ? r->starts / roles->share : 0;
             players[count++] = (player){.role = r, .arena = pz_arena_open(t->budget), .due = due};
         }
     }
-    for (player *p = NULL;
-         !is_settled(t) && pz_spend(t->budget, 1) && (p = next_player(players, count));) {
+    for (player *p = NULL; !is_settled(t) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
         give_turn(t, p);
     }
     for (size_t i = 0; i < count; i++) {
-        pz_arena_close(&players[i].arena);
+        close_engine(t, &players[i]);
+    }
+    if (!is_settled(t) && !pz_budget_expired(t->budget)) {
+        pz_note_no_memory(t->budget);
     }
 }

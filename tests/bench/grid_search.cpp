@@ -12,7 +12,7 @@
 #include <libtcod/path.h>
 
 #include "bench.h"
-#include "support/random.h"
+#include "core/dice.h"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "support/random.h"
+#include "core/dice.h"
 
 enum { SIDE = 30, STRIDE = SIDE + 1, CELLS = (SIDE + 2) * STRIDE, LEVELS = 100, ROUNDS = 3 };
 static const int STEPS[] = {-1, 1, -STRIDE, STRIDE};

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "puzzled/puzzled.h"
-#include "support/random.h"
+#include "core/dice.h"
 
 extern pz_budget *budget;
 

@@ -4,6 +4,12 @@
 
 enum { FAR = 60 };
 
+bool pz_judge_open(judge *j, task *t, pz_arena *arena, const way *w) {
+    size_t squares = (size_t)w->square_count;
+    *j = (judge){.task = t, .arena = arena, .number_of = PZ_NEW(arena, int, squares), .heat = PZ_NEW(arena, int16_t, squares)};
+    return j->number_of && j->heat && pz_pairing_open(&j->pairing, arena, w->board);
+}
+
 static bool is_placed(const plan *pl, plan_progress progress, int box) {
     const stage *now = &pl->stages.items[progress.stage];
     const stage *next = stage_after(pl, progress.stage);
@@ -127,6 +133,16 @@ static features features_after(judge *j, position *p, int box, const box_stop *s
     return f;
 }
 
+/* A box changes colour on a chessboard with every push, so waste comes in twos. */
+static int waste_of(const judge *j, int box, const box_stop *stop) {
+    if (!j->bound) {
+        return 0;
+    }
+    const distance *row = row_after(j->bound->table, j->plan.way, stop->cell, stop->direction);
+    pz_count_steps(j->task->budget, 2 + (size_t)j->bound->matching.size / 4);
+    return (max_int(stop->pushes + least_change(&j->bound->matching, box, row), 0) + 1) & ~1;
+}
+
 static bool judge_moves_of(judge *j, position *p, int box) {
     const way *w = j->plan.way;
     box_paths *paths = &j->task->paths;
@@ -148,9 +164,11 @@ static bool judge_moves_of(judge *j, position *p, int box) {
     }
     flip_box(p, box);
     for (const box_stop *stop = paths->stops + 1; stop < paths->stops + paths->count; stop++) {
+        int waste = waste_of(j, box, stop);
         flip_box(p, stop->cell);
-        if (!freezes_dead(w, p->boxes, stop->cell)) {
-            j->moves.items[j->moves.count++] = (box_move){box, stop->cell, stop->direction, stop->pushes, features_after(j, p, box, stop, lifted, placed ? NULL : spare)};
+        if ((!j->bound || waste <= j->spare_pushes) && !freezes_dead(w, p->boxes, stop->cell)) {
+            lifted.of[WASTE] = capped(j->now.of[WASTE] + waste);
+            j->moves.items[j->moves.count++] = (box_move){box, stop->cell, stop->direction, stop->pushes, .after = features_after(j, p, box, stop, lifted, placed ? NULL : spare)};
         }
         flip_box(p, stop->cell);
     }

@@ -2,6 +2,7 @@
 #ifndef PZ_SOKOBAN_FEATURES_H
 #define PZ_SOKOBAN_FEATURES_H
 
+#include "sokoban/bound.h"
 #include "sokoban/features/plan.h"
 
 typedef enum {
@@ -11,6 +12,7 @@ typedef enum {
     PINCHES,    /* passages that a box shuts, though there may be a way round */
     HOTSPOTS,   /* see hotspots.h */
     DISTANCE,   /* of the boxes from where the plan wants the next */
+    WASTE, /* pushes that the solution will have beyond the lower bound; for thrifty searches */
     FEATURES
 } feature;
 
@@ -22,7 +24,11 @@ typedef struct {
 typedef struct {
     int box, to, direction; /* the direction of its last step */
     int pushes;
-    features after; /* all but the first three are estimates */
+    features after; /* all but STEPS_LEFT and REGIONS are estimates */
+
+    /* For the search. */
+    bool advised, rejected;
+    uint64_t rank;
 } box_move;
 
 typedef struct {
@@ -38,9 +44,16 @@ typedef struct {
     int *number_of; /* by square: a box's number in that */
     int16_t *heat; /* by square: the hotspots that a box there would add */
     PZ_ARRAY(box_move) moves;
+
+    /* Optional: the position's bound, and how many pushes a move may waste. */
+    const bound *bound;
+    int spare_pushes;
 } judge;
 
-/* Sets `now`. */
+/* Then give it a plan. */
+bool pz_judge_open(judge *j, task *t, pz_arena *arena, const way *w);
+
+/* Sets `now`, but for its waste. */
 void pz_judge_position(judge *j, const position *p);
 
 /* Sets `moves` to those of the position just judged, but for some that are plainly fatal. */

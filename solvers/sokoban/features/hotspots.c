@@ -98,11 +98,13 @@ static bool fill_table(pz_arena *scratch, const way *w, uint8_t *table) {
     return filled;
 }
 
-const uint8_t *pz_find_hotspots(pz_arena *arena, const way *w) {
+const uint8_t *pz_hotspots_of(task *t, const way *w) {
     size_t squares = (size_t)w->square_count;
-    uint8_t *table = squares <= MOST_SQUARES ? PZ_NEW_ZEROED(arena, uint8_t, squares * squares) : NULL;
-    pz_arena scratch = pz_arena_open(arena->budget);
-    bool filled = table && fill_table(&scratch, w, table);
-    pz_arena_close(&scratch);
-    return filled ? table : NULL;
+    if (!t->hotspots[w->pulls] && squares <= MOST_SQUARES) {
+        uint8_t *table = PZ_NEW_ZEROED(t->arena, uint8_t, squares * squares);
+        pz_arena scratch = pz_arena_open(t->budget);
+        t->hotspots[w->pulls] = table && fill_table(&scratch, w, table) ? table : NULL;
+        pz_arena_close(&scratch);
+    }
+    return t->hotspots[w->pulls];
 }

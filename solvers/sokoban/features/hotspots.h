@@ -3,10 +3,10 @@
 #ifndef PZ_SOKOBAN_HOTSPOTS_H
 #define PZ_SOKOBAN_HOTSPOTS_H
 
-#include "sokoban/way.h"
+#include "sokoban/task.h"
 
 /* For each two squares, how many of the two block the other: a row for each square. NULL if the
  * floor is too large for such a table, or the budget stops it. */
-const uint8_t *pz_find_hotspots(pz_arena *arena, const way *w);
+const uint8_t *pz_hotspots_of(task *t, const way *w);
 
 #endif

@@ -22,7 +22,7 @@ bool pz_plan_begin(plan *pl, pz_arena *arena, const way *w) {
 
 static void measure_from(plan *pl, const distances *d, stage *now, bool adds, int cell) {
     distance *least = &now->to_next[pl->way->square_of[cell]];
-    int only = now->player == NO_CELL || now->player == cell || !K(SIDE, 1) ? NO_STANCE : stance_of(&d->sides, cell, now->player);
+    int only = now->player == NO_CELL || now->player == cell ? NO_STANCE : stance_of(&d->sides, cell, now->player);
     for (int side = 0; side < DIRECTIONS; side++) {
         int stance = d->sides.of[cell].stance[side];
         for (int column = 0; stance != NO_STANCE && (only == NO_STANCE || only == stance) && column < d->width; column++) {
@@ -74,6 +74,10 @@ bool pz_plan_finish(plan *pl, pz_arena *arena) {
         pz_arena_close(&scratch);
     }
     return measured;
+}
+
+bool pz_plan_without_order(plan *pl, pz_arena *arena, const way *w) {
+    return pz_plan_begin(pl, arena, w) && pz_plan_add(pl, arena, w->targets, NO_CELL) && pz_plan_finish(pl, arena);
 }
 
 plan_progress pz_plan_progress(const plan *pl, const uint64_t *boxes) {

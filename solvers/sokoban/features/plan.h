@@ -28,11 +28,15 @@ typedef struct {
     uint64_t *slots_from; /* by square: those that a box could fill from there, when their turn comes */
 } plan;
 
-/* Finds a plan by a search in the other way, or the end of one if that takes over `most_work`. Plans
- * differ with the seed. False if the budget stops it. */
-bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool far);
+/* Finds a plan by a search in the other way, or the end of one if that takes over `most_work`. With
+ * seed 0 a box goes as soon as it can; other seeds give other plans. `parks_far` prefers waiting places
+ * far from the targets. False if the budget stops it. */
+bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool parks_far);
 
-/* For the planner, and for a plan of one layer: begin, add the stages in order, and finish. */
+/* A plan of one layer. */
+bool pz_plan_without_order(plan *pl, pz_arena *arena, const way *w);
+
+/* For the planner: begin, add the stages in order, and finish. */
 bool pz_plan_begin(plan *pl, pz_arena *arena, const way *w);
 bool pz_plan_add(plan *pl, pz_arena *arena, const uint64_t *boxes, int player);
 bool pz_plan_finish(plan *pl, pz_arena *arena);

@@ -4,6 +4,7 @@
  * where one really starts, a *sink*, is taken off the board. All that can go at once make a layer.
  * Only when none can go does it search, for a box to move aside. Read backward, that is the plan.
  * Every box must be left a sink of its own, or a door that few boxes can use would be given them all. */
+#include "core/dice.h"
 #include "core/heap.h"
 #include "sokoban/features/pairing.h"
 #include "sokoban/features/plan.h"
@@ -28,8 +29,9 @@ typedef struct {
     task *task;
     pz_arena *arena;
     const way *way; /* the other one */
-    uint32_t seed;
-    bool far;
+    dice dice;
+    bool hesitates; /* it lets a box that could go stay for another layer, by lot */
+    bool parks_far;
     distances bare;
     uint64_t *sinks_from; /* by stance */
     pz_state_table states;
@@ -81,12 +83,6 @@ static bool pair_boxes(planner *p, const position *at, int last_event) {
     return pz_pairing_complete(pairs) == 0;
 }
 
-static uint32_t draw(planner *p, uint32_t below) {
-    p->seed = p->seed * 1664525;
-    p->seed += p->seed ? 1013904223 : 0;
-    return (p->seed >> 12) % below;
-}
-
 /* Adds the event if the box can leave. */
 static bool try_leaving(planner *p, const position *at, int box, int *last_event, bool starts_layer) {
     const way *w = p->way;
@@ -127,7 +123,7 @@ static void peel_layers(planner *p, position *at, int *last_event) {
         goes_on = false;
         SET_EACH(b, staying, at->boxes[tile])
         FOR_EACH_CELL (box, b, at->boxes[tile] & ~p->way->targets[tile] & touching(b, at->region, tile)) {
-            if (p->seed && draw(p, 100) < (uint32_t)K(SKIP, 30)) {
+            if (p->hesitates && percent(&p->dice, 30)) {
                 goes_on = true;
             } else if (try_leaving(p, at, box, last_event, !peeled)) {
                 set_remove(staying, box);
@@ -142,10 +138,10 @@ static void peel_layers(planner *p, position *at, int *last_event) {
 static bool queue_move(planner *p, uint32_t id, int box, const box_stop *stop, int added_regions) {
     const way *w = p->way;
     const unpacking *u = unpacking_of(p, id);
-    bool lingers = stop->cell != box && has(w->sources, stop->cell);
-    uint64_t rank = (uint64_t)((added_regions + 4) * K(PR, 1) * 2 + lingers * K(PS, 0)) << 20 | (uint64_t)(p->far ? 999 - stop->pushes : stop->pushes) + draw(p, 8);
-    uint64_t move = (uint64_t)w->square_of[box] << 18 | (uint64_t)w->square_of[stop->cell] << 2 | stop->direction;
-    return heap_push(p->arena, state_data(&p->niches, u->niche), (heap_entry){((uint64_t)u->detours * (uint64_t)K(PD, 2) << 20) + rank, (uint64_t)id << 34 | move});
+        int nearness = (p->parks_far ? UINT16_MAX - min_int(stop->pushes, UINT16_MAX) : stop->pushes) + (p->hesitates ? roll(&p->dice, 0, 7) : 0);
+    uint64_t rank = (uint64_t)(u->detours + added_regions + DIRECTIONS) << 20 | (uint64_t)nearness;
+uint64_t move = (uint64_t)w->square_of[box] << 18 | (uint64_t)w->square_of[stop->cell] << 2 | stop->direction;
+    return heap_push(p->arena, state_data(&p->niches, u->niche), (heap_entry){rank, (uint64_t)id << 34 | move});
 }
 
 /* A move to where the box stands means that it leaves. */
@@ -157,7 +153,7 @@ static bool queue_moves_of(planner *p, uint32_t id, position *at, int box) {
         return true;
     }
     int parts = pz_count_parts(paths, w->board, at->open, box, paths->stops[0].sides);
-    bool queued = !has(w->targets, box) || queue_move(p, id, box, paths->stops, -4);
+    bool queued = !has(w->targets, box) || queue_move(p, id, box, paths->stops, -DIRECTIONS);
     flip_box(at, box);
     for (const box_stop *stop = paths->stops + 1; queued && stop < paths->stops + paths->count; stop++) {
         flip_box(at, stop->cell);
@@ -174,13 +170,8 @@ static uint32_t find_niche(planner *p, const position *at) {
     const board *b = p->way->board;
     CELL_SET(unmoved, b);
     SET_EACH(b, unmoved, at->boxes[tile] & p->way->sources[tile])
-    uint64_t key = (uint64_t)set_size(b, at->boxes) << 32 | (uint64_t)(K(PU, 1) * set_size(b, unmoved)) << 16 | (uint64_t)(K(PC, 1) * pz_count_regions(b, at->open));
-    uint32_t hash = state_hash(&p->niches, &key);
-    uint32_t id = state_find(&p->niches, &key, hash);
-    if (id == NO_STATE && (id = pz_state_table_add(&p->niches, &key, hash)) != NO_STATE) {
-        *(pz_heap *)state_data(&p->niches, id) = (pz_heap){0};
-    }
-    return id;
+    uint64_t key = (uint64_t)set_size(b, at->boxes) << 32 | (uint64_t)(set_size(b, unmoved)) << 16 | (uint64_t)(pz_count_regions(b, at->open));
+        return pz_state_table_enter(&p->niches, &key);
 }
 
 static bool enter(planner *p, position *at, unpacking u) {
@@ -278,16 +269,13 @@ static bool write_plan(const planner *p, plan *pl, pz_arena *arena) {
     return true;
 }
 
-bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool far) {
+bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool parks_far) {
     pz_arena scratch = pz_arena_open(t->budget);
-    planner p = {.task = t, .arena = &scratch, .way = other_way(t, w), .seed = seed, .far = far, .fewest_astray = INT32_MAX, .number_of = PZ_NEW(&scratch, int, cell_count(w->board))};
+    planner p = {.task = t, .arena = &scratch, .way = other_way(t, w), .dice = {seed}, .hesitates = seed != 0, .parks_far = parks_far, .fewest_astray = INT32_MAX, .number_of = PZ_NEW(&scratch, int, cell_count(w->board))};
     bool found = p.number_of && pz_pairing_open(&p.pairing, &scratch, w->board) && pz_distances_open(&p.bare, &scratch, p.way, NULL, NULL) && list_bare_sinks(&p) &&
                  pz_state_table_init(&p.states, &scratch, w->key_words, sizeof(unpacking)) && pz_state_table_init(&p.niches, &scratch, 1, sizeof(pz_heap)) &&
                  pz_each_start(p.way, enter_start, &p) && search(&p, pz_work_done(t->budget) + most_work) && p.states.count > 0 &&
                  pz_plan_begin(pl, arena, w) && write_plan(&p, pl, arena);
-    if (K(DBG, 0) && found) {
-        fprintf(stderr, "plan: astray %d states %u detours %d stages %zu\n", p.fewest_astray, p.states.count, unpacking_of(&p, p.best)->detours, pl->stages.count);
-    }
     pz_arena_close(&scratch);
-    return found && !K(PLANONLY, 0) && pz_plan_finish(pl, arena);
+    return found && pz_plan_finish(pl, arena);
 }

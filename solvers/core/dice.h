@@ -1,6 +1,6 @@
 /* Seeded random numbers that are the same on every machine (SplitMix64). */
-#ifndef SUPPORT_RANDOM_H
-#define SUPPORT_RANDOM_H
+#ifndef PZ_CORE_DICE_H
+#define PZ_CORE_DICE_H
 
 #include <stdint.h>
 

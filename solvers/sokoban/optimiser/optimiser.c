@@ -1,0 +1,93 @@
+/* Shortens the best solution, by trying one neighbourhood of it after another: first each box alone
+ * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing, the
+ * larger the groups and the searches. */
+#include "core/dice.h"
+#include "sokoban/engines.h"
+#include "sokoban/optimiser/reroute.h"
+
+typedef struct {
+    task *task;
+    pz_arena *arena;
+    dice dice;
+    int cost; /* of the solution in `steps` */
+    step_list steps;
+    PZ_ARRAY(size_t) run_starts; /* where the box changes, and then the end */
+    int *box_on;                 /* by cell */
+    bool *is_free;
+    int lone_boxes_tried, failures;
+} optimiser;
+
+static bool read_solution(optimiser *o) {
+    const task *t = o->task;
+    const board *b = &t->ways.board;
+    int number = 0;
+    FOR_EACH_CELL (cell, b, b->boxes[tile]) {
+        o->box_on[cell] = number++;
+    }
+    o->steps.count = o->run_starts.count = 0;
+    for (size_t i = 0; i < t->best.count; i++) {
+        int cell = pz_board_cell(b, frame_pos(&b->level->frame, t->best.items[i].box));
+        step s = {cell, t->best.items[i].direction, o->box_on[cell]};
+        o->box_on[b->next[cell][s.direction]] = s.box;
+        bool starts_run = i == 0 || o->steps.items[i - 1].box != s.box;
+        if (!PZ_APPEND(o->arena, &o->steps, s) || (starts_run && !PZ_APPEND(o->arena, &o->run_starts, i))) {
+            return false;
+        }
+    }
+    o->cost = t->cost;
+    o->failures /= 2;
+    return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) && pz_spend(t->budget, 8 * o->steps.count);
+}
+
+/* Boxes that move close together in time are the likeliest to be in each other's way. */
+static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
+    int runs = (int)o->run_starts.count - 1;
+    int boxes = roll(&o->dice, 1, K(MB, 4) + o->failures / K(FS, 200));
+    int length = min_int(boxes << roll(&o->dice, 1, K(ML, 5)), runs);
+    int centre = roll(&o->dice, 0, runs - 1);
+    int first = min_int(max_int(centre - length / 2, 0), runs - length);
+    near->first = o->run_starts.items[first];
+    near->end = o->run_starts.items[first + length];
+    int run = roll(&o->dice, first, first + length - 1);
+    for (int i = 0; i < boxes; i++) {
+        o->is_free[o->steps.items[o->run_starts.items[run]].box] = true;
+        run = percent(&o->dice, K(NEAR, 70)) ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1) : roll(&o->dice, first, first + length - 1);
+    }
+}
+
+static bool try_next(optimiser *o) {
+    int box_count = o->task->ways.board.box_count;
+    neighbourhood near = {o->steps.items, o->steps.count, 0, o->steps.count, o->is_free, K(MW, 500) * (int64_t)1000 * (1 + o->failures / K(FS, 200))};
+    memset(o->is_free, 0, (size_t)box_count * sizeof *o->is_free);
+    if (o->lone_boxes_tried < box_count) {
+        o->is_free[o->lone_boxes_tried++] = true;
+    } else {
+        draw_neighbourhood(o, &near);
+    }
+    o->failures++;
+    return pz_reroute(o->task, &near);
+}
+
+static turn_end run(void *self, int64_t until) {
+    optimiser *o = self;
+    while (turn_goes_on(o->task, until)) {
+        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o)) {
+            return RETIRED;
+        }
+    }
+    return TURN_OVER;
+}
+
+static void *open_optimiser(task *t, pz_arena *arena, const way *w, int variant) {
+    optimiser *o = PZ_NEW(arena, optimiser, 1);
+    if (o) {
+        *o = (optimiser){.task = t,
+                         .arena = arena,
+                         .dice = {(uint64_t)variant},
+                         .box_on = PZ_NEW(arena, int, cell_count(w->board)),
+                         .is_free = PZ_NEW(arena, bool, (size_t)w->board->box_count)};
+    }
+    return o && o->box_on && o->is_free ? o : NULL;
+}
+
+const engine pz_optimiser = {open_optimiser, run};

@@ -1,0 +1,299 @@
+#include "sokoban/optimiser/reroute.h"
+
+#include "core/heap.h"
+#include "core/result.h"
+#include "sokoban/freeze.h"
+#include "sokoban/matching.h"
+#include "sokoban/ring_walk.h"
+
+/* A *run* is some pushes in a row of a box that is not free. Free boxes move only between runs. */
+typedef struct {
+    size_t first, end;
+    int least_left;  /* of the cost, from its first push to the end of the stretch */
+    uint64_t *boxes; /* those that are not free, before it */
+} run;
+
+typedef struct {
+    uint32_t parent;
+    int cost, left;
+    int box, direction; /* the push that led here; NO_CELL for a run */
+} node;
+
+typedef struct {
+    task *task;
+    pz_arena *arena;
+    const neighbourhood *near;
+    const board *board;
+    bool by_moves;
+    PZ_ARRAY(run) runs; /* and one with no pushes for the end */
+    int start_player, old_cost;
+    int last_stand; /* where the player must be able to go at the end; NO_CELL for anywhere */
+
+    /* The free boxes as a level of their own. */
+    board free_board;
+    way free_way;
+    distances distances;
+    matching matching;
+
+    pz_state_table states; /* a key is that of the free boxes, and then the next run */
+    pz_heap open;
+    visit *visits;
+} rerouting;
+
+static node *node_of(const rerouting *r, uint32_t id) {
+    return state_data(&r->states, id);
+}
+
+static int walk_to(rerouting *r, const position *p, int cell) {
+    if (cell == p->player || cell == NO_CELL) {
+        return 0;
+    }
+    CELL_SET(wanted, r->board);
+    SET_EACH(r->board, wanted, tile == cell >> 6 ? bit_of(cell) : 0)
+    pz_count_steps(r->task->budget, 8 * (size_t)r->board->tiles);
+    if (!r->by_moves) {
+        pz_flood(r->board, p->open, p->player, p->region);
+        return has(p->region, cell) ? 0 : NO_WALK;
+    }
+    visit found;
+    return has(p->open, cell) && walk_to_each(r->board, r->task->budget, p, wanted, &found) ? found.steps : NO_WALK;
+}
+
+/* Returns the cost, or NO_WALK if a box is in the way. */
+static int play_steps(rerouting *r, position *p, size_t first, size_t end) {
+    int cost = 0;
+    for (const step *s = r->near->steps + first; s < r->near->steps + end; s++) {
+        int to = r->board->next[s->cell][s->direction];
+        int walk = has(p->open, to) ? walk_to(r, p, r->board->next[s->cell][opposite(s->direction)]) : NO_WALK;
+        if (walk == NO_WALK) {
+            return NO_WALK;
+        }
+        cost += walk + 1;
+        move_box(p, s->cell, to);
+        p->player = s->cell;
+    }
+    return cost;
+}
+
+static bool add_run(rerouting *r, size_t first, const position *fixed) {
+    run next = {first, first, 0, set_new(r->arena, r->board)};
+    if (!next.boxes) {
+        return false;
+    }
+    SET_EACH(r->board, next.boxes, fixed->boxes[tile])
+    return PZ_APPEND(r->arena, &r->runs, next);
+}
+
+/* Plays the stretch without its free boxes. Until the end, `least_left` is the cost so far. */
+static bool list_runs(rerouting *r, position *fixed) {
+    const neighbourhood *near = r->near;
+    int cost = 0;
+    for (size_t i = near->first; i < near->end; i++) {
+        if (near->is_free[near->steps[i].box]) {
+            continue;
+        }
+        bool starts_run = i == near->first || near->steps[i - 1].box != near->steps[i].box;
+        if (starts_run && !add_run(r, i, fixed)) {
+            return false;
+        }
+        cost += play_steps(r, fixed, i, i + 1);
+        run *current = &r->runs.items[r->runs.count - 1];
+        current->least_left = starts_run ? cost - 1 : current->least_left;
+        current->end = i + 1;
+    }
+    for (size_t i = 0; i < r->runs.count; i++) {
+        r->runs.items[i].least_left = cost - r->runs.items[i].least_left;
+    }
+    return add_run(r, near->end, fixed);
+}
+
+static void find_start(const rerouting *r, position *start) {
+    place_boxes(r->board, start, r->board->boxes);
+    start->player = r->board->player;
+    for (const step *s = r->near->steps; s < r->near->steps + r->near->first; s++) {
+        move_box(start, s->cell, r->board->next[s->cell][s->direction]);
+        start->player = s->cell;
+    }
+}
+
+static bool set_up(rerouting *r) {
+    const board *b = r->board;
+    const neighbourhood *near = r->near;
+    POSITION(start, b);
+    POSITION(fixed, b);
+    POSITION(end, b);
+    find_start(r, &start);
+    place_boxes(b, &end, start.boxes);
+    end.player = r->start_player = start.player;
+    r->old_cost = play_steps(r, &end, near->first, near->end);
+    r->last_stand = near->end < near->count ? b->next[near->steps[near->end].cell][opposite(near->steps[near->end].direction)] : NO_CELL;
+    r->old_cost += walk_to(r, &end, r->last_stand);
+
+    uint64_t *sources = set_new(r->arena, b);
+    uint64_t *targets = set_new(r->arena, b);
+    bool *seen = PZ_NEW_ZEROED(r->arena, bool, (size_t)b->box_count);
+    if (!sources || !targets || !seen) {
+        return false;
+    }
+    for (const step *s = near->steps + near->first; s < near->steps + near->end; s++) {
+        if (near->is_free[s->box] && !seen[s->box]) {
+            set_add(sources, s->cell);
+            seen[s->box] = true;
+        }
+    }
+    SET_EACH(b, targets, start.boxes[tile] & ~sources[tile])
+    place_boxes(b, &fixed, targets);
+    fixed.player = start.player;
+    if (!list_runs(r, &fixed)) {
+        return false;
+    }
+    SET_EACH(b, targets, end.boxes[tile] & ~fixed.boxes[tile])
+    r->free_board = *b;
+    r->free_board.box_count = set_size(b, sources);
+    r->free_way = r->task->ways.forward;
+    r->free_way.board = &r->free_board;
+    r->free_way.sources = sources;
+    r->free_way.targets = targets;
+    r->visits = PZ_NEW(r->arena, visit, DIRECTIONS * (size_t)r->free_board.box_count);
+    return r->visits && pz_distances_open(&r->distances, r->arena, &r->free_way, NULL, NULL) && pz_matching_open(&r->matching, r->arena, &r->free_way) &&
+           pz_state_table_init(&r->states, r->arena, r->free_way.key_words + 1, sizeof(node));
+}
+
+/* `p` has all the boxes, and `n.left` is the bound of the free ones. */
+static bool reach(rerouting *r, position *p, size_t next_run, node n) {
+    const board *b = r->board;
+    const run *next = &r->runs.items[next_run];
+    CELL_SET(free_boxes, b);
+    SET_EACH(b, free_boxes, p->boxes[tile] & ~next->boxes[tile])
+    n.left = n.box == NO_CELL && n.parent != NO_STATE ? n.left : pz_match(&r->matching, &r->distances, free_boxes, p->player);
+    pz_count_steps(r->task->budget, 24 + 8 * (size_t)b->tiles);
+    int left = n.left + next->least_left;
+    if (n.cost + left >= r->old_cost) {
+        return true;
+    }
+    if (!r->by_moves) {
+        settle_player(b, p, p->player);
+    }
+    uint64_t key[r->states.key_words];
+    pack_key(&r->free_way, free_boxes, p->player, key);
+    key[r->free_way.key_words] = next_run;
+    uint32_t known = r->states.count;
+    uint32_t id = pz_state_table_enter(&r->states, key);
+    if (id == NO_STATE || (id < known && node_of(r, id)->cost <= n.cost)) {
+        return id != NO_STATE;
+    }
+    *node_of(r, id) = n;
+    uint64_t priority = K(GR, 0) ? (uint64_t)(n.cost + left + n.left * K(GR, 0) / 8) : (uint64_t)(n.cost + left);
+    return heap_push(r->arena, &r->open, (heap_entry){priority << 32 | (uint64_t)left, (uint64_t)n.cost << 32 | id});
+}
+
+static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int direction, int walk) {
+    const board *b = r->board;
+    int to = b->next[box][direction];
+    POSITION(next, b);
+    place_boxes(b, &next, p->boxes);
+    move_box(&next, box, to);
+    next.player = box;
+    return freezes_dead(&r->task->ways.forward, next.boxes, to) ||
+           reach(r, &next, state_key(&r->states, id)[r->free_way.key_words], (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
+}
+
+static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64_t *free_boxes) {
+    const board *b = r->board;
+    CELL_SET(stands, b);
+    SET_EACH(b, stands, touching(b, free_boxes, tile) & p->open[tile])
+    int count = 0;
+    if (r->by_moves) {
+        count = walk_to_each(b, r->task->budget, p, stands, r->visits);
+    } else {
+        pz_flood(b, p->open, p->player, p->region);
+        FOR_EACH_CELL (stand, b, stands[tile] & p->region[tile]) {
+            r->visits[count++] = (visit){stand, 0};
+        }
+    }
+    for (const visit *v = r->visits; v < r->visits + count; v++) {
+        for (unsigned beside = sides_in(b, free_boxes, v->cell); beside; beside &= beside - 1) {
+            int direction = __builtin_ctz(beside);
+            int box = b->next[v->cell][direction];
+            if (has(r->free_way.movable[direction], box) && has(p->open, b->next[box][direction]) && !try_push(r, id, p, box, direction, v->steps)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_push(rerouting *r, push_list *pushes, int cell, int direction) {
+    return PZ_APPEND(r->task->arena, pushes, push_at(r->board, cell, direction));
+}
+
+/* Last first. */
+static bool add_old_pushes(rerouting *r, push_list *pushes, size_t first, size_t end) {
+    while (end > first && add_push(r, pushes, r->near->steps[end - 1].cell, r->near->steps[end - 1].direction)) {
+        end--;
+    }
+    return end == first;
+}
+
+static bool offer(rerouting *r, uint32_t id) {
+    push_list pushes = {0};
+    bool added = add_old_pushes(r, &pushes, r->near->end, r->near->count);
+    for (const node *n = node_of(r, id); added && n->parent != NO_STATE; n = node_of(r, n->parent)) {
+        const run *played = &r->runs.items[state_key(&r->states, n->parent)[r->free_way.key_words]];
+        added = n->box == NO_CELL ? add_old_pushes(r, &pushes, played->first, played->end) : add_push(r, &pushes, n->box, n->direction);
+    }
+    if (!added || !add_old_pushes(r, &pushes, 0, r->near->first)) {
+        return false;
+    }
+    PZ_REVERSE(&pushes)
+    return pz_offer_pushes(r->task, &pushes);
+}
+
+static search_end expand(rerouting *r, uint32_t id) {
+    const board *b = r->board;
+    const node n = *node_of(r, id);
+    size_t next_run = state_key(&r->states, id)[r->free_way.key_words];
+    const run *next = &r->runs.items[next_run];
+    POSITION(p, b);
+    CELL_SET(free_boxes, b);
+    unpack_key(&r->free_way, state_key(&r->states, id), &p);
+    SET_EACH(b, free_boxes, p.boxes[tile])
+    SET_EACH(b, p.open, b->floor[tile] & ~(p.boxes[tile] |= next->boxes[tile]))
+    bool is_last = next_run + 1 == r->runs.count;
+    int walk = is_last && set_within(b, free_boxes, r->free_way.targets) ? walk_to(r, &p, r->last_stand) : NO_WALK;
+    if (walk != NO_WALK && n.cost + walk < r->old_cost) {
+        return offer(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
+    }
+    if (!push_free_boxes(r, id, &p, free_boxes)) {
+        return SEARCH_STOPPED;
+    }
+    int cost = is_last ? NO_WALK : play_steps(r, &p, next->first, next->end);
+    return cost == NO_WALK || reach(r, &p, next_run + 1, (node){id, n.cost + cost, n.left, NO_CELL, 0}) ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
+}
+
+static bool search(rerouting *r) {
+    pz_budget *budget = r->task->budget;
+    int64_t until = pz_work_done(budget) + r->near->most_work;
+    POSITION(start, r->board);
+    find_start(r, &start);
+    search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL}) ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
+    while (end == SEARCH_EXHAUSTED && r->open.count > 0 && pz_work_done(budget) < until) {
+        heap_entry entry = heap_pop(&r->open);
+        if (!pz_spend(budget, 32 + 8 * (size_t)r->board->tiles)) {
+            return false;
+        }
+        if ((int)(entry.value >> 32) == node_of(r, (uint32_t)entry.value)->cost) {
+            budget->progress.expanded++;
+            end = expand(r, (uint32_t)entry.value);
+        }
+    }
+    return end != SEARCH_STOPPED;
+}
+
+bool pz_reroute(task *t, const neighbourhood *near) {
+    pz_arena scratch = pz_arena_open(t->budget);
+    rerouting r = {.task = t, .arena = &scratch, .near = near, .board = &t->ways.board, .by_moves = t->objective != PZ_OBJECTIVE_PUSHES};
+    bool went_well = set_up(&r) && pz_spend(t->budget, 1000 + near->end) && search(&r);
+    pz_arena_close(&scratch);
+    return went_well;
+}
