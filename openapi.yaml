@@ -75,6 +75,59 @@ paths:
         "200": {$ref: "#/components/responses/Batch"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/hint:
+    post:
+      operationId: hintSokoban
+      tags: [sokoban]
+      summary: What to play next
+      description: >-
+        A solve from where `played` has led, always with `solution`, and with `next`. If the game is
+        lost it has `undo`, where that can be proven in time. The time limit defaults to 1,000 ms.
+      parameters:
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Objective"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
+              properties:
+                played: {$ref: "#/components/schemas/Moves"}
+            example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], played: U}
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/optimize:
+    post:
+      operationId: optimizeSokoban
+      tags: [sokoban]
+      summary: Shorten a solution
+      description: >-
+        The reply always has a `solution`, which is never worse than the one sent, and optimal where
+        that can be proven in time. The objective `any` counts as `moves`.
+      parameters:
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Objective"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
+              required: [solution]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+            example:
+              level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
+              solution: lrUdruuLLL
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
 
   /v1/grid/solve:
     post:
@@ -382,6 +435,11 @@ components:
         - type: string
         - {type: array, items: {type: string}}
         - {type: array, items: {type: array, items: {type: string, minLength: 1, maxLength: 1}}}
+    Moves:
+      description: >-
+        Up to 16,777,216 of the letters `lurd`, whose case matters only for Pac-Man. Blanks and line
+        breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`.
+      type: string
 
     Options:
       type: object
@@ -570,6 +628,8 @@ components:
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
             steps, and one last capital for the direction of the tongue.
           type: string
+        next: {type: string, description: A hint. The solution up to and including its first push.}
+        undo: {type: integer, description: A hint. The fewest moves to take back to a solvable position.}
         path:
           description: From the start to the end, both included. For frogs, the rows; else the mover's cells.
           anyOf:

@@ -43,12 +43,34 @@ typedef struct {
     pz_objective objective;
 } pz_sokoban_options;
 
-/* The solution is LURD: lower case walks, upper case pushes. NULL options minimise moves. */
+/* The solution is LURD: lower case walks, upper case pushes. NULL options minimise moves. When a
+ * limit comes before the proof, the result is the best solution so far, if there is one. */
 pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
                            const pz_sokoban_options *options);
 
 /* Letter case is ignored. The cost counts moves. */
 pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution);
+
+typedef struct {
+    pz_replay replay;
+    const pz_sokoban_level *level; /* after the legal moves; NULL if there was no memory */
+    const char *moves;             /* those moves, with capitals for just the pushes */
+} pz_sokoban_game;
+
+/* A replay of the first `count` letters that keeps the position. */
+pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t count);
+
+/* A solve that starts from a solution, and returns one that is no worse. It minimises pushes if the
+ * objective says so, and else moves. */
+pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level, const char *solution, const pz_sokoban_options *options);
+
+typedef struct {
+    pz_result result; /* from where the player has got to */
+    size_t next;      /* when solved: the letters of its solution up to and including the first push */
+    size_t undo;      /* when unsolvable: the fewest moves to take back; 0 unless that is proven */
+} pz_sokoban_advice;
+
+pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const char *played, const pz_sokoban_options *options);
 
 PZ_END_DECLS
 

@@ -65,6 +65,39 @@ bool get_board(call *c, pz_text *text) {
     return json_is_array(json) ? join_rows(c, json, text) : get_text(c, field, text);
 }
 
+bool get_moves(call *c, const char *name, const char **moves) {
+    pz_text text = {0};
+    pz_report report = {0};
+    if (!get_text(c, name, &text)) {
+        return false;
+    }
+    *moves = pz_moves_read(c->budget, text, &report);
+    if (report.errors.count > 0) {
+        refuse(c, report.over_limit ? LIMIT_EXCEEDED : INVALID_REQUEST, name, "The field %s can't be read. %s", name, report.errors.items[0].detail);
+    }
+    return *moves != NULL;
+}
+
+const char *explain_illegal_step(const char *code) {
+    static const char *const sentences[][2] = {
+        {"unknown_move", "It is none of the letters l, u, r and d."},
+        {"blocked", "It runs into a wall, or off the board."},
+        {"box_blocked", "It pushes a box against a wall or another box."},
+        {"tongue_missed", "The tongue does not reach the bean."},
+        {"after_the_end", "It comes after the bean has been eaten."},
+        {"wrong_start", "The path does not begin at the start."},
+        {"not_adjacent", "It does not go to a neighbouring cell."},
+        {"not_a_jump", "The row does not come of one frog's jump into the empty cup."},
+        {"too_far", "The frog jumps further than max_jump."},
+    };
+    for (size_t i = 0; i < sizeof sentences / sizeof *sentences; i++) {
+        if (strcmp(code, sentences[i][0]) == 0) {
+            return sentences[i][1];
+        }
+    }
+    return "It breaks the rules.";
+}
+
 void get_index(call *c) {
     int64_t index = 0;
     if (get_int(c, "index", 1, INT32_MAX, &index)) {

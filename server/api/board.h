@@ -12,6 +12,12 @@ static inline bool has_text_body(const call *c) {
 /* From the puzzle's board field. Sets the call's `reading.rows_only` to suit. */
 bool get_board(call *c, pz_text *text);
 
+/* The letters of a solution, from a field that is given. */
+bool get_moves(call *c, const char *name, const char **moves);
+
+/* A sentence for the code of a replay's illegal step. */
+const char *explain_illegal_step(const char *code);
+
 /* Reads the `index` of a board in a collection into the call's `reading`. */
 void get_index(call *c);
 

@@ -12,6 +12,7 @@ struct puzzle_kind {
     bool board_holds_many;     /* that field may be a whole collection */
     const char *limits;        /* a JSON object */
     const char *example;       /* a solve request that works */
+    const operation *const *own_operations; /* ending in NULL; may be NULL */
     int cost_decimals;         /* 1 if the library counts in tenths */
 
     /* Reads the board and the puzzle's own options into something for the hooks below. It notes
@@ -52,7 +53,7 @@ struct operation {
 
 extern const operation SOLVE, BATCH, LIST_PUZZLES;
 
-/* What every puzzle offers. Ends in NULL. */
-extern const operation *const OPERATIONS[];
+/* Those that every puzzle offers, then its own, then NULL. */
+const operation *operation_of(const puzzle_kind *puzzle, size_t index);
 
 #endif

@@ -3,15 +3,20 @@
 #include "api/puzzle.h"
 
 const puzzle_kind *const PUZZLES[] = {&SOKOBAN, &GRID, &PACMAN, &FROGS, NULL};
-const operation *const OPERATIONS[] = {&SOLVE, &BATCH, NULL};
+
+const operation *operation_of(const puzzle_kind *puzzle, size_t index) {
+    static const operation *const shared[] = {&SOLVE, &BATCH};
+    size_t count = sizeof shared / sizeof(const operation *);
+    return index < count ? shared[index] : puzzle->own_operations ? puzzle->own_operations[index - count] : NULL;
+}
 
 static void write_puzzle(buffer *out, const puzzle_kind *puzzle) {
     out_raw(out, NULL, "{");
     out_string(out, "name", puzzle->name);
     out_string(out, "summary", puzzle->summary);
     out_raw(out, "operations", "[");
-    for (const operation *const *op = OPERATIONS; *op; op++) {
-        out_string(out, NULL, (*op)->name);
+    for (size_t i = 0; operation_of(puzzle, i); i++) {
+        out_string(out, NULL, operation_of(puzzle, i)->name);
     }
     put_char(out, ']');
     out_raw(out, "limits", puzzle->limits);

@@ -18,9 +18,9 @@ static bool ends_with(const char *path, const char *part) {
 
 static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
     buffer choices = {.budget = reply->body.budget};
-    for (size_t i = 0; puzzle ? OPERATIONS[i] != NULL : PUZZLES[i] != NULL; i++) {
+    for (size_t i = 0; puzzle ? operation_of(puzzle, i) != NULL : PUZZLES[i] != NULL; i++) {
         put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name,
-                   OPERATIONS[puzzle ? i : 0]->name);
+                   (puzzle ? operation_of(puzzle, i) : &SOLVE)->name);
     }
     reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
                      buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
@@ -32,10 +32,11 @@ bool api_find_route(const char *path, api_route *route, api_reply *reply) {
     for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
-    for (const operation *const *op = OPERATIONS; *op && route->puzzle && !route->operation; op++) {
-        route->operation = ends_with(after(rest, route->puzzle->name), (*op)->name) ? *op : NULL;
+    const operation *op = NULL;
+    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i)); i++) {
+        route->operation = ends_with(after(rest, route->puzzle->name), op->name) ? op : NULL;
     }
-    if (!route->operation) {
+if (!route->operation) {
         explain_missing(path, route->puzzle, reply);
     }
     return route->operation != NULL;

@@ -1,19 +1,15 @@
 /* Sokoban in the API. */
-#include "puzzled/sokoban.h"
+#include "api/sokoban.h"
 
 #include "api/board.h"
 #include "api/fields.h"
 #include "api/json_out.h"
-#include "api/puzzle.h"
 
-/* In the order of pz_objective and of pz_notation. */
+/* In the order of pz_objective. */
 static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
-static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
+const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
-typedef struct {
-    const pz_sokoban_level *level;
-    pz_sokoban_options options;
-} sokoban_puzzle;
+
 
 static bool holds(pz_text text, const char *part) {
     return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
@@ -81,6 +77,7 @@ const puzzle_kind SOKOBAN = {
     .board_holds_many = true,
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
+    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, NULL},
     .read = read_puzzle,
     .find = pz_sokoban_find,
     .solve = solve,

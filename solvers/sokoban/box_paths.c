@@ -98,7 +98,7 @@ bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int bo
     paths->count = 1;
     bool ended = false;
     for (int done = 0; done < paths->count && !ended; done++) {
-        if ((limits.max_pushes && paths->stops[done].pushes == limits.max_pushes) ||
+        if (
             !pz_spend(paths->budget, 8)) {
             break;
         }

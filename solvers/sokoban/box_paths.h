@@ -24,7 +24,7 @@ typedef struct {
     const sides *sides;
     const int *price;     /* by their stances: allow only pushes that lower it by 1 */
     const uint64_t *ends; /* end at the first stop that is on one of these cells */
-    int max_pushes;       /* 0 for any number */
+    
 } path_limits;
 
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b);

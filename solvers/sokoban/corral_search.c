@@ -4,8 +4,7 @@
 #include "sokoban/corral.h"
 #include "sokoban/freeze.h"
 
-enum { MOST_REMEMBERED = 1 << 21 };
-#define MOST_VISITED K(CV, 200)
+enum { MOST_VISITED = 200, MOST_REMEMBERED = 1 << 21 };
 
 /* HOPEFUL is also what a search that was too long comes to. */
 typedef enum { UNDECIDED, VISITED, HOPEFUL, DEAD } verdict;
@@ -94,7 +93,7 @@ static bool is_dead(corral_search *s, const position *root) {
     uint32_t last = NO_STATE;
     while (found == VISITED && s->open.count > 0) {
         last = (uint32_t)heap_pop(&s->open).value;
-        if (s->visited.count > (size_t)MOST_VISITED) {
+        if (s->visited.count > MOST_VISITED) {
             last = s->visited.items[0];
             found = HOPEFUL;
         } else if (leads_to_hope(s, last)) {

@@ -62,7 +62,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
     (void)variant;
     static const push_hooks hooks = {
-        .node_size = sizeof(push_node), .proves = true, .meets = true, .seeks_corrals = true, .examine = examine};
+        .node_size = sizeof(push_node), .proves = true, .meets = true, .examine = examine};
     matched_search *m = PZ_NEW(arena, matched_search, 1);
     bool ready = m && pz_push_search_open(&m->search, &hooks, t, arena, w) &&
                  pz_bound_open(&m->bound, t, arena, w, NULL) && pz_each_start(w, pz_enter_start, m);

@@ -10,33 +10,35 @@ enum { PUSHING = USE_FEATURES | USE_FORWARD, PULLING = USE_FEATURES | USE_BACKWA
 
 /* clang-format off */
 #define FINDERS(start) \
+    {&pz_greedy, USE_GREEDY | USE_FORWARD, 8, (start) / 4, .phase = UNTIL_SOLVED}, \
+    {&pz_greedy, USE_GREEDY | USE_BACKWARD, 8, (start) / 4, .phase = UNTIL_SOLVED}, \
     {&pz_feature_search, PUSHING, 8, start, .phase = UNTIL_SOLVED, .fades = true}, \
     {&pz_feature_search, PULLING, 4, start, .phase = UNTIL_SOLVED, .fades = true}, \
     {&pz_feature_search, PUSHING, 8, 4 * (int64_t)(start), UNTIL_SOLVED, 1, .starts_over = true}, \
     {&pz_feature_search, PULLING, 8, 4 * (int64_t)(start), UNTIL_SOLVED, 1, .starts_over = true}
 
 static const role FOR_MOVES[MAX_ROLES] = {
-    {&pz_least_moves, 0, 8, .starts = 0},
+    {&pz_least_moves, USE_EXACT_SEARCH, 8, .starts = 0},
     {&pz_optimiser, USE_OPTIMISER, 4, AFTER_LONG_TRIAL, ONCE_SOLVED, .fades = true},
     FINDERS(AFTER_LONG_TRIAL),
 };
 
 static const role FOR_PUSHES[MAX_ROLES] = {
-    {&pz_least_pushes, USE_FORWARD, 4, .starts = 0},
-    {&pz_least_pushes, USE_BACKWARD, 4, .starts = 0},
+    {&pz_least_pushes, USE_EXACT_SEARCH | USE_FORWARD, 6, .starts = 0},
+    {&pz_least_pushes, USE_EXACT_SEARCH | USE_BACKWARD, 6, .starts = 0},
     {&pz_tangle_bound, USE_TANGLE_BOUND | USE_FORWARD, 8, AFTER_TRIAL, .fades = true},
     {&pz_tangle_bound, USE_TANGLE_BOUND | USE_BACKWARD, 4, AFTER_TRIAL, .fades = true},
     {&pz_deliveries, USE_DELIVERIES, 4, AFTER_TRIAL, .fades = true},
     {&pz_optimiser, USE_OPTIMISER, 8, AFTER_TRIAL, ONCE_SOLVED, .fades = true},
-    {&pz_thrifty_search, PUSHING, 8, AFTER_TRIAL, ONCE_SOLVED, 1, .starts_over = true},
-    {&pz_thrifty_search, PULLING, 4, AFTER_TRIAL, ONCE_SOLVED, 1, .starts_over = true},
+    {&pz_thrifty_search, PUSHING, 12, AFTER_TRIAL, ONCE_SOLVED, 1, .starts_over = true, .fades = true},
+    {&pz_thrifty_search, PULLING, 6, AFTER_TRIAL, ONCE_SOLVED, 1, .starts_over = true, .fades = true},
     FINDERS(AFTER_TRIAL),
 };
 
 static const role FOR_ANY[MAX_ROLES] = {
-    {&pz_feature_search, PUSHING, 1, 0, .variant = QUICK_STYLE, .fades = true},
-    {&pz_least_pushes, USE_FORWARD, 1, .starts = 0},
-    {&pz_least_pushes, USE_BACKWARD, 1, .starts = 0},
+    {&pz_feature_search, PUSHING, 2, 0, .variant = QUICK_STYLE, .fades = true},
+    {&pz_least_pushes, USE_EXACT_SEARCH | USE_FORWARD, 2, .starts = 0},
+    {&pz_least_pushes, USE_EXACT_SEARCH | USE_BACKWARD, 2, .starts = 0},
     FINDERS(AFTER_TRIAL / 4),
 };
 /* clang-format on */

@@ -56,7 +56,9 @@ static bool take_up(push_search *s, pending entry) {
         return true;
     }
     settle_player(w->board, &p, player_after(w, entry.box, entry.direction));
-    if (s->hooks->seeks_corrals && K(CS, 0) && is_corral_dead(s->task, w, &p, to)) return true;
+    if (s->hooks->seeks_corrals && is_corral_dead(s->task, w, &p, to)) {
+return true;
+}
     int step = s->hooks->after_push ? s->hooks->after_push(s, &p, entry.box, entry.direction) : 1;
     return enter_and_examine(s, &p, entry.state, node_of(s, entry.state)->cost + step);
 }

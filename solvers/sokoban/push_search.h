@@ -20,7 +20,8 @@ typedef struct {
     size_t node_size; /* a node starts with a push_node */
     bool proves;      /* the lowest estimate is a lower bound on the level's pushes */
     
-    bool meets, seeks_corrals; /* see pz_meet */
+    bool meets; /* see pz_meet */
+bool seeks_corrals; /* which halves its speed, and so pays only where positions are costly */
     /* Optional: what a push adds to the cost, if not 1. It may change the position after it. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
     /* False when the search must retire. */

@@ -12,7 +12,8 @@ bool pz_all_boxes_on_goals(const pz_sokoban_level *level) {
     return !astray;
 }
 
-static pz_replay play(pz_sokoban_level *level, const char *solution) {
+/* Gives each letter its right case. */
+static pz_replay play(pz_sokoban_level *level, char *solution) {
     pz_replay replay = {.legal = true};
     uint8_t *cells = level->cells;
     for (size_t step = 0; solution[step]; step++) {
@@ -24,6 +25,7 @@ static pz_replay play(pz_sokoban_level *level, const char *solution) {
         if (cells[next] & PZ_SOKOBAN_WALL) {
             return pz_illegal(replay, step, "blocked");
         }
+        solution[step] = step_letter(direction);
         if (cells[next] & PZ_SOKOBAN_BOX) {
             int beyond = next + level->frame.step[direction];
             if (cells[beyond] & (PZ_SOKOBAN_WALL | PZ_SOKOBAN_BOX)) {
@@ -31,7 +33,8 @@ static pz_replay play(pz_sokoban_level *level, const char *solution) {
             }
             cells[next] ^= PZ_SOKOBAN_BOX;
             cells[beyond] ^= PZ_SOKOBAN_BOX;
-            replay.pushes++;
+            solution[step] = capital_letter(direction);
+replay.pushes++;
         }
         cells[level->player] ^= PZ_SOKOBAN_PLAYER;
         cells[next] ^= PZ_SOKOBAN_PLAYER;
@@ -42,15 +45,24 @@ static pz_replay play(pz_sokoban_level *level, const char *solution) {
     return replay;
 }
 
-pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,
-                            const char *solution) {
-    pz_sokoban_level copy = *level;
-    copy.cells = pz_budget_resize(budget, NULL, (size_t)level->frame.size);
-    if (!copy.cells) {
-        return (pz_replay){0};
+pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t count) {
+    size_t cells = (size_t)level->frame.size;
+    count = strnlen(moves, count);
+    pz_sokoban_level *copy = pz_budget_resize(budget, NULL, sizeof *copy + cells + count + 1);
+    if (!copy) {
+        return (pz_sokoban_game){0};
     }
-    memcpy(copy.cells, level->cells, (size_t)level->frame.size);
-    pz_replay replay = play(&copy, solution);
-    pz_budget_release(budget, copy.cells);
-    return replay;
+    *copy = *level;
+    copy->cells = memcpy(copy + 1, level->cells, cells);
+    char *letters = memcpy(copy->cells + cells, moves, count);
+    letters[count] = '\0';
+    pz_replay replay = play(copy, letters);
+    letters[(size_t)replay.cost] = '\0';
+    return (pz_sokoban_game){replay, copy, letters};
+}
+
+pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution) {
+    pz_sokoban_game game = pz_sokoban_play(budget, level, solution, strlen(solution));
+    pz_budget_release(budget, (void *)game.level);
+    return game.replay;
 }

@@ -110,7 +110,7 @@ static bool add_start(void *self, position *start) {
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
     (void)variant;
     static const push_hooks hooks = {.node_size = sizeof(push_node),
-                                     .proves = true,
+                                     .proves = true, .seeks_corrals = true,
                                      .after_push = after_push,
                                      .examine = examine};
     tangle *self = PZ_NEW(arena, tangle, 1);

@@ -8,10 +8,10 @@ static const box_stop *find_move(task *t, const way *w, const position *before,
     FOR_EACH_CELL (box, b, before->boxes[tile] & ~after->boxes[tile]) {
         CELL_SET(ends, b);
         SET_EACH(b, ends, after->boxes[tile] & ~before->boxes[tile])
-        /* Most moves are one push, and then the rest of the floor need not be searched. */
-        for (int max_pushes = 1; max_pushes >= 0; max_pushes--) {
-            pz_find_box_paths(&t->paths, w, before, box, (path_limits){.max_pushes = max_pushes});
-            for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
+        /* The first arrival mostly has the player on the right side, and spares the rest of the floor. */
+        for (int thorough = 0; thorough < 2; thorough++) {
+            pz_find_box_paths(&t->paths, w, before, box, (path_limits){.ends = thorough ? NULL : ends});
+for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
                  stop++) {
                 if (has(ends, stop->cell) && has(after->region, player_at_stop(w, stop))) {
                     return stop;
@@ -68,7 +68,7 @@ bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_
         const box_stop *stop = set_within(w->board, before.boxes, after.boxes)
                                    ? find_round_trip(t, w, &before, &after)
                                    : find_move(t, w, &before, &after);
-        if (!stop || !add_steps(t, w, stop, pushes)) {
+        if (!stop || !add_steps(t, w, stop, pushes) || !pz_spend(t->budget, 32 * (size_t)w->board->tiles)) {
             return false;
         }
     }
@@ -79,30 +79,21 @@ bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_
     return true;
 }
 
-static int cost_of(task *t, const push_list *pushes) {
-    if (t->objective == PZ_OBJECTIVE_PUSHES) {
-        return (int)pushes->count;
-    }
-    const char *lurd = pz_write_lurd(t->walker, pushes);
-    int moves = lurd ? (int)strlen(lurd) : NO_SOLUTION;
-    pz_budget_release(t->budget, (char *)lurd);
-    return moves;
-}
-
 bool pz_offer_pushes(task *t, push_list *pushes) {
-    int cost = cost_of(t, pushes);
-    if (cost != NO_SOLUTION) {
-        t->fewest_pushes = min_int(t->fewest_pushes, (int)pushes->count);
-    }
-    if (cost < t->cost) {
-        push_list beaten = t->best;
+    const char *lurd = pz_write_lurd(t->walker, pushes);
+    bool written = lurd != NULL;
+    int cost = !written ? NO_SOLUTION : (int)(t->objective == PZ_OBJECTIVE_PUSHES ? pushes->count : strlen(lurd));
+    t->fewest_pushes = min_int(t->fewest_pushes, written ? (int)pushes->count : NO_SOLUTION);
+    bool is_best = cost < t->cost;
+    pz_release(t->arena, is_best ? t->best.items : pushes->items);
+    pz_budget_release(t->budget, (char *)(is_best ? t->lurd : lurd));
+    if (is_best) {
         t->best = *pushes;
+        t->lurd = lurd;
         t->cost = cost;
-        *pushes = beaten;
     }
-    pz_release(t->arena, pushes->items);
     *pushes = (push_list){0};
-    return cost != NO_SOLUTION;
+    return written;
 }
 
 bool pz_offer_state(task *t, const way *w, const pz_state_table *table, uint32_t id) {

@@ -16,14 +16,15 @@ enum {
     USE_FIXED_BOXES = 1 << 3,
     USE_PI_CORRALS = 1 << 4,
     USE_CORRAL_SEARCH = 1 << 5,
-    USE_PAIRS = 1 << 6,
+    USE_GREEDY = 1 << 6,
     USE_WALK_BOUND = 1 << 7,
     USE_TANGLE_BOUND = 1 << 8,
     USE_DELIVERIES = 1 << 9,
     USE_FEATURES = 1 << 10,
     USE_OPTIMISER = 1 << 11,
-    USE_SHORT_TRIAL = 1 << 12, /* without it, the costly parts start at once */
-    USE_EVERYTHING = (1 << 13) - 1
+    USE_EXACT_SEARCH = 1 << 12,
+    USE_SHORT_TRIAL = 1 << 13, /* without it, the costly parts start at once */
+    USE_EVERYTHING = (1 << 14) - 1
 };
 
 /* As a cost: no solution is known. As a bound: there is none. */
@@ -52,6 +53,7 @@ typedef struct {
 
     int lower_bound, cost; /* by the objective */
     push_list best;
+    const char *lurd; /* the same solution, kept by the budget */
     int fewest_pushes; /* of any solution so far */
 } task;
 

@@ -2,13 +2,16 @@
  * solve goes the same way on every run. */
 #include "sokoban/line_ups.h"
 
-enum { TURN = 20000, MOST_REFUSALS = 3 };
+enum { TURN = 20000 };
+
+/* A role stops starting over after so many refusals of memory, or ends that brought nothing. */
+enum { MOST_REFUSALS = 3, MOST_DEAD_ENDS = 200 };
 
 /* A role that starts over lives this long the first time, and a tenth longer each time after. */
-#define FIRST_LIFE (K(LIFE, 20) * INT64_C(1000000))
+#define FIRST_LIFE INT64_C(20000000)
 
 /* A role that fades has half its share once it has worked this long for nothing. */
-#define FADING_WORK (K(FADE, 100) * INT64_C(1000000))
+#define FADING_WORK INT64_C(100000000)
 
 typedef struct {
     const role *role;
@@ -16,7 +19,7 @@ typedef struct {
     void *self;  /* NULL until its first turn */
     int64_t due; /* the player with the lowest goes next */
     int64_t age, fruitless_work;
-    int restarts, refusals;
+    int restarts, refusals, dead_ends;
     bool retired;
 } player;
 
@@ -66,22 +69,25 @@ static void give_turn(task *t, player *p) {
 
     int64_t work = pz_work_done(t->budget) - before + 100;
     p->age += work;
-    p->fruitless_work = (int64_t)t->cost - t->lower_bound < gap || !r->fades ? 0 : p->fruitless_work + work;
-    p->due += work * (FADING_WORK + p->fruitless_work) / FADING_WORK / r->share;
+    p->fruitless_work = (int64_t)t->cost - t->lower_bound < gap ? 0 : p->fruitless_work + work;
+    p->due += (work + (r->fades ? work * (p->fruitless_work / 1000) / (FADING_WORK / 1000) : 0)) / r->share;
     if (ended || (r->starts_over && p->age > FIRST_LIFE / 10 * (10 + p->restarts))) {
         close_engine(t, p);
         p->restarts++;
-        p->retired = !r->starts_over || p->refusals == MOST_REFUSALS;
+        p->dead_ends += ended && p->fruitless_work > 0;
+p->retired = !r->starts_over || p->refusals == MOST_REFUSALS || p->dead_ends == MOST_DEAD_ENDS;
     }
 }
 
 void pz_take_turns(task *t) {
     player players[MAX_ROLES];
     size_t count = 0;
+    /* Building tables can't be done a turn at a time, so it has to be saved up for. */
+    int64_t tables = (int64_t)t->ways.board.floor_count * t->ways.board.box_count;
     const role *roles = pz_line_up(t->objective);
     for (const role *r = roles; r->engine; r++) {
-        if ((t->parts & r->needs) == r->needs && K(E, -1) >> (r - roles) & 1) {
-            int64_t due = t->parts & USE_SHORT_TRIAL ? r->starts / roles->share : 0;
+        if ((t->parts & r->needs) == r->needs) {
+            int64_t due = (t->parts & USE_SHORT_TRIAL ? r->starts / roles->share : 0) + (r->engine == &pz_greedy ? 0 : tables);
             players[count++] = (player){.role = r, .arena = pz_arena_open(t->budget), .due = due};
         }
     }

@@ -17,6 +17,11 @@ static pz_result sokoban_pushes(void) {
     return solve_level(THREE_BOXES, PZ_OBJECTIVE_PUSHES);
 }
 
+static pz_result sokoban_optimized(void) {
+    const pz_sokoban_level *level = pz_sokoban_read(budget, pz_text_of("#######\n#@$ . #\n# $ . #\n#######"), PZ_NOTATION_DETECT, NULL, &(pz_report){0});
+    return level ? pz_sokoban_optimize(budget, level, "rldrlurrlldrr", NULL) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+}
+
 static pz_result one_box(void) {
     return solve_level("P........\n...####..\n....B.#..\n.........\n........F", PZ_OBJECTIVE_MOVES);
 }
@@ -71,18 +76,18 @@ START_TEST(a_solve_short_of_memory_is_right_or_says_so) {
 }
 END_TEST
 
-START_TEST(a_cancelled_budget_solves_nothing) {
+START_TEST(a_cancelled_budget_proves_nothing) {
     pz_budget_cancel(budget);
     pz_result result = SOLVES[_i]();
-    ck_assert_int_eq(result.status, PZ_UNKNOWN);
+    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) && !result.optimal);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
 }
 END_TEST
 
-START_TEST(a_deadline_in_the_past_solves_nothing) {
+START_TEST(a_deadline_in_the_past_proves_nothing) {
     pz_budget_limit_time(budget, 0);
     pz_result result = SOLVES[_i]();
-    ck_assert_int_eq(result.status, PZ_UNKNOWN);
+    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) && !result.optimal);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_TIME);
 }
 END_TEST
@@ -122,8 +127,8 @@ END_TEST
 
 void add_budget_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_solve_short_of_memory_is_right_or_says_so, 0, COUNT(SOLVES));
-    tcase_add_loop_test(tests, a_cancelled_budget_solves_nothing, 0, COUNT(SOLVES));
-    tcase_add_loop_test(tests, a_deadline_in_the_past_solves_nothing, 0, COUNT(SOLVES));
+    tcase_add_loop_test(tests, a_cancelled_budget_proves_nothing, 0, COUNT(SOLVES));
+    tcase_add_loop_test(tests, a_deadline_in_the_past_proves_nothing, 0, COUNT(SOLVES));
     tcase_add_test(tests, progress_can_stop_a_search_with_its_bound);
     tcase_add_test(tests, a_pool_keeps_its_last_eighth_for_small_work);
 }

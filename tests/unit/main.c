@@ -34,7 +34,7 @@ int main(void) {
     for (int i = 0; i < COUNT(GROUPS); i++) {
         TCase *tests = tcase_create(GROUPS[i].name);
         tcase_add_checked_fixture(tests, renew_budget, free_budget);
-        tcase_set_timeout(tests, 300.0 * rounds());
+        tcase_set_timeout(tests, 120.0 * rounds());
         GROUPS[i].add(tests);
         suite_add_tcase(suite, tests);
     }

@@ -6,6 +6,11 @@ static int cost_of(plain_answer answer, pz_objective objective) {
     return objective == PZ_OBJECTIVE_PUSHES ? answer.pushes : answer.moves;
 }
 
+static bool count_down(void *polls_left, const pz_progress *progress) {
+    (void)progress;
+    return !polls_left || --*(int *)polls_left > 0;
+}
+
 static void require_optimum(const small_level *l, pz_objective objective, unsigned parts,
                             int optimum) {
     pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, parts);
@@ -41,9 +46,28 @@ static void require_of_every_part(const small_level *l, pz_objective objective, 
     require_optimum(l, objective, USE_EVERYTHING, optimum);
     require_optimum(l, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, optimum);
     for (unsigned part = USE_BACKWARD; part < USE_SHORT_TRIAL; part <<= 1) {
-        require_optimum(l, objective, USE_FORWARD | (part & ~(unsigned)USE_BACKWARD), optimum);
-        require_optimum(l, objective, USE_BACKWARD | part, optimum);
+        require_optimum(l, objective, USE_FORWARD | USE_EXACT_SEARCH | (part & ~(unsigned)USE_BACKWARD), optimum);
+        require_optimum(l, objective, USE_BACKWARD | USE_EXACT_SEARCH | part, optimum);
     }
+}
+
+/* On levels this small the exact search is done before the other engines have had a turn. Without
+ * it they may prove less, but nothing false, and the feature search must still decide the level. */
+static void require_without_exact_search(const small_level *l, pz_objective objective, int optimum) {
+    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_SHORT_TRIAL | USE_FORWARD | USE_BACKWARD);
+    const unsigned finders = USE_GREEDY | USE_DELIVERIES | USE_TANGLE_BOUND;
+    for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
+        for (int alone = 0; alone < 2; alone++) {
+            renew_budget();
+            int polls_left = 3;
+            pz_budget_on_progress(budget, count_down, objective == PZ_OBJECTIVE_ANY ? NULL : &polls_left);
+            pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, ways | (alone ? others & ~finders : others));
+            bool right = result.status == PZ_UNKNOWN ? objective != PZ_OBJECTIVE_ANY : result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED);
+            REQUIRE(right && (optimum < 0 || result.lower_bound <= optimum), "objective %d, ways %u, alone %d: status %d, bound %g, but the optimum is %d\n%s",
+                    objective, ways, alone, result.status, result.lower_bound, optimum, level_text(l));
+        }
+    }
+    renew_budget();
 }
 
 START_TEST(every_part_keeps_the_optimum) {
@@ -56,6 +80,7 @@ START_TEST(every_part_keeps_the_optimum) {
         small_level l = random_level(&d, roll(&d, 2, 6));
         int optimum = cost_of(plain_search(&l, objective), objective);
         require_of_every_part(&l, objective, optimum);
+        require_without_exact_search(&l, objective, optimum);
         pz_result result = pz_sokoban_solve(budget, level_of(&l), NULL);
         long_ones += result.pushes >= 8;
         subtly_dead += optimum < 0 && strcmp(result.reason.code, "exhausted") == 0;
@@ -103,7 +128,63 @@ START_TEST(no_position_along_a_solution_is_called_dead) {
 }
 END_TEST
 
+/* The optimiser alone, given the first solution of a search that does not care for length. */
+START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
+    dice d = {14};
+    int wasteful = 0;
+    int mended = 0;
+    for (int round = 0; round < 600; round++) {
+        renew_budget();
+        small_level l = random_level(&d, roll(&d, 2, 4));
+        const unsigned parts = USE_FEATURES | USE_BACKWARD;
+        int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
+        if (pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost > optimum) {
+            wasteful++;
+            mended += pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts | USE_OPTIMISER).cost == optimum;
+        }
+    }
+    ck_assert_int_gt(wasteful, 40);
+    ck_assert_int_gt(mended, wasteful * 9 / 10);
+}
+END_TEST
+
+static char random_legal_letter(dice *d, const small_level *l) {
+    const pz_sokoban_level *level = level_of(l);
+    for (int tries = 0; tries < 20; tries++) {
+        char letter[] = {"lurd"[roll(d, 0, 3)], '\0'};
+        if (pz_sokoban_replay(budget, level, letter).legal) {
+            return letter[0];
+        }
+    }
+    return '\0';
+}
+
+START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
+    dice d = {15};
+    int lost = 0;
+    for (int round = 0; round < 400 * rounds(); round++) {
+        renew_budget();
+        const small_level start = random_level(&d, roll(&d, 1, 3));
+        small_level l = start;
+        char played[61] = "";
+        int last_solvable = plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0 ? 0 : -1;
+        int count = 0;
+        for (int most = roll(&d, 0, 60); count < most && (played[count] = random_legal_letter(&d, &l));) {
+            play_letter(&l, played[count++]);
+            last_solvable += last_solvable == count - 1 && plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0;
+        }
+        pz_sokoban_advice advice = pz_sokoban_hint(budget, level_of(&start), played, NULL);
+        REQUIRE(advice.result.cost == plain_search(&l, PZ_OBJECTIVE_MOVES).moves && (int)advice.undo == (last_solvable < 0 ? 0 : count - last_solvable),
+                "undo %zu after %s\n%s", advice.undo, played, level_text(&start));
+        lost += advice.undo > 0;
+    }
+    ck_assert_int_gt(lost, 50);
+}
+END_TEST
+
 void add_sokoban_property_tests(TCase *tests) {
+    tcase_add_test(tests, the_optimiser_mostly_finds_the_optimum_of_a_small_level);
+    tcase_add_test(tests, undo_is_the_fewest_moves_back_to_a_solvable_position);
     tcase_add_test(tests, one_box_is_optimal);
     tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,
                         PZ_OBJECTIVE_ANY + 1);

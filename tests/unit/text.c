@@ -68,7 +68,20 @@ START_TEST(no_text_is_refused_without_a_reason) {
 }
 END_TEST
 
+static const char *const MOVES[][2] = {
+    {"uR\r\n 3l", "uRlll"}, {"2(u2(lR))d", "ulRlRulRlRd"}, {"1\n2d", "dddddddddddd"}, {"", ""}, {"9()x", "x"},
+    {"u3", NULL}, {"0u", NULL}, {"(u", NULL}, {"u)", NULL}, {"(u2)", NULL}, {"99999(99999(u))", NULL},
+};
+
+START_TEST(moves_are_read_with_their_run_lengths) {
+    pz_report report = {0};
+    ck_assert_pstr_eq(pz_moves_read(budget, pz_text_of(MOVES[_i][0]), &report), MOVES[_i][1]);
+    ck_assert_uint_eq(report.errors.count, !MOVES[_i][1]);
+}
+END_TEST
+
 void add_text_tests(TCase *tests) {
+    tcase_add_loop_test(tests, moves_are_read_with_their_run_lengths, 0, COUNT(MOVES));
     tcase_add_test(tests, numbers_round_as_strtod_does);
     tcase_add_test(tests, what_is_no_number_has_no_length);
     tcase_add_loop_test(tests, every_encoding_becomes_utf8, 0, COUNT(ENCODED));

@@ -274,8 +274,8 @@ bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most
     planner p = {.task = t, .arena = &scratch, .way = other_way(t, w), .dice = {seed}, .hesitates = seed != 0, .parks_far = parks_far, .fewest_astray = INT32_MAX, .number_of = PZ_NEW(&scratch, int, cell_count(w->board))};
     bool found = p.number_of && pz_pairing_open(&p.pairing, &scratch, w->board) && pz_distances_open(&p.bare, &scratch, p.way, NULL, NULL) && list_bare_sinks(&p) &&
                  pz_state_table_init(&p.states, &scratch, w->key_words, sizeof(unpacking)) && pz_state_table_init(&p.niches, &scratch, 1, sizeof(pz_heap)) &&
-                 pz_each_start(p.way, enter_start, &p) && search(&p, pz_work_done(t->budget) + most_work) && p.states.count > 0 &&
-                 pz_plan_begin(pl, arena, w) && write_plan(&p, pl, arena);
+                 pz_each_start(p.way, enter_start, &p) && search(&p, pz_work_done(t->budget) + most_work) &&
+                 (p.states.count > 0 ? pz_plan_begin(pl, arena, w) && write_plan(&p, pl, arena) && pz_plan_finish(pl, arena) : pz_plan_without_order(pl, arena, w));
     pz_arena_close(&scratch);
-    return found && pz_plan_finish(pl, arena);
+    return found;
 }

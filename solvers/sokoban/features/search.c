@@ -204,10 +204,8 @@ static bool enter(search *s, position *p, node n) {
     judge_position(s, p, n.pushes);
     uint32_t id = add_node(s, p, n);
     if (id != NO_STATE && is_finished(s->way, p)) {
-        int before = s->task->cost;
-        pz_offer_state(s->task, s->way, &s->states, id);
-        if (K(WIN, 0)) { style y = s->style; fprintf(stderr, "WIN %d -> %d (lb %d) pull=%d thrift=%d slack=%d inh=%d nov=%d niche=%d w=%d seed=%d far=%d n=%u\n", before, s->task->cost, s->task->lower_bound, s->way->pulls, y.thrift, y.slack, y.keeps_setbacks, y.novelty, y.in_niche, y.order[2] == WASTE ? 2 : y.order[3] == WASTE ? 3 : 4, y.plan_seed != 0, y.parks_far, id); }
-        return false;
+                pz_offer_state(s->task, s->way, &s->states, id);
+return false;
     }
     if (id == NO_STATE || (!s->style.thrift && pz_meet(s->task, s->way, &s->states, id)) || !list_moves(s, p)) {
         return false;

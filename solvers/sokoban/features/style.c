@@ -20,8 +20,8 @@ style pz_style(int variant, bool pulls, bool thrifty) {
         list_features(&s, true, s.prepares, -1);
         return s;
     }
-    dice d = {(uint64_t)variant * 2 + pulls + (uint64_t)K(SALT, 0) * 1000};
-    list_features(&s, percent(&d, 50), percent(&d, 75), thrifty ? K(WP, -1) >= 0 ? K(WP, 0) : roll(&d, 2, 4) : -1);
+    dice d = {(uint64_t)variant * 2 + pulls};
+    list_features(&s, percent(&d, 50), percent(&d, 75), thrifty ? roll(&d, 2, 4) : -1);
     s.ranked -= percent(&d, 40);
     s.in_niche = min_int(roll(&d, 3, 5), s.ranked);
     s.keeps_setbacks = percent(&d, 50);

@@ -1,9 +1,12 @@
 /* Shortens the best solution, by trying one neighbourhood of it after another: first each box alone
  * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing, the
- * larger the groups and the searches. */
+ * larger the groups and the searches, until it gives up. */
 #include "core/dice.h"
 #include "sokoban/engines.h"
 #include "sokoban/optimiser/reroute.h"
+
+/* The largest group and the work of a search at first. Both grow after so many failures. */
+enum { FIRST_GROUP = 4, FIRST_WORK = 500000, PATIENCE = 200 };
 
 typedef struct {
     task *task;
@@ -42,8 +45,8 @@ static bool read_solution(optimiser *o) {
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
 static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
     int runs = (int)o->run_starts.count - 1;
-    int boxes = roll(&o->dice, 1, K(MB, 4) + o->failures / K(FS, 200));
-    int length = min_int(boxes << roll(&o->dice, 1, K(ML, 5)), runs);
+    int boxes = roll(&o->dice, 1, FIRST_GROUP + o->failures / PATIENCE);
+    int length = min_int(boxes << roll(&o->dice, 1, 5), runs);
     int centre = roll(&o->dice, 0, runs - 1);
     int first = min_int(max_int(centre - length / 2, 0), runs - length);
     near->first = o->run_starts.items[first];
@@ -51,13 +54,13 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
     int run = roll(&o->dice, first, first + length - 1);
     for (int i = 0; i < boxes; i++) {
         o->is_free[o->steps.items[o->run_starts.items[run]].box] = true;
-        run = percent(&o->dice, K(NEAR, 70)) ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1) : roll(&o->dice, first, first + length - 1);
+        run = percent(&o->dice, 70) ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1) : roll(&o->dice, first, first + length - 1);
     }
 }
 
 static bool try_next(optimiser *o) {
     int box_count = o->task->ways.board.box_count;
-    neighbourhood near = {o->steps.items, o->steps.count, 0, o->steps.count, o->is_free, K(MW, 500) * (int64_t)1000 * (1 + o->failures / K(FS, 200))};
+    neighbourhood near = {o->steps.items, o->steps.count, 0, o->steps.count, o->is_free, FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
     memset(o->is_free, 0, (size_t)box_count * sizeof *o->is_free);
     if (o->lone_boxes_tried < box_count) {
         o->is_free[o->lone_boxes_tried++] = true;
@@ -71,7 +74,7 @@ static bool try_next(optimiser *o) {
 static turn_end run(void *self, int64_t until) {
     optimiser *o = self;
     while (turn_goes_on(o->task, until)) {
-        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o)) {
+        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o) || (size_t)o->failures > 4 * o->run_starts.count * (size_t)o->task->ways.board.box_count) {
             return RETIRED;
         }
     }

@@ -183,8 +183,7 @@ static bool reach(rerouting *r, position *p, size_t next_run, node n) {
         return id != NO_STATE;
     }
     *node_of(r, id) = n;
-    uint64_t priority = K(GR, 0) ? (uint64_t)(n.cost + left + n.left * K(GR, 0) / 8) : (uint64_t)(n.cost + left);
-    return heap_push(r->arena, &r->open, (heap_entry){priority << 32 | (uint64_t)left, (uint64_t)n.cost << 32 | id});
+    return heap_push(r->arena, &r->open, (heap_entry){(uint64_t)(n.cost + left) << 32 | (uint64_t)left, (uint64_t)n.cost << 32 | id});
 }
 
 static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int direction, int walk) {

@@ -1,0 +1,18 @@
+/* What the Sokoban operations share. */
+#ifndef API_SOKOBAN_H
+#define API_SOKOBAN_H
+
+#include "api/puzzle.h"
+#include "puzzled/sokoban.h"
+
+typedef struct {
+    const pz_sokoban_level *level;
+    pz_sokoban_options options;
+} sokoban_puzzle;
+
+/* In the order of pz_notation. */
+extern const char *const NOTATIONS[];
+
+extern const operation HINT, OPTIMIZE;
+
+#endif

@@ -1,0 +1,53 @@
+/* Hints for a game under way.
+ *
+ * Only a push can lose a game, and a lost game stays lost. So the fatal push is found by going back
+ * in growing strides to a position that can be solved, and then by halving. */
+#include <string.h>
+
+#include "core/budget.h"
+#include "core/result.h"
+#include "sokoban/level.h"
+
+/* Where in `moves` the push with this number is, from 0. */
+static size_t place_of_push(const char *moves, size_t number) {
+    size_t place = strcspn(moves, "LURD");
+    while (number-- > 0) {
+        place += 1 + strcspn(moves + place + 1, "LURD");
+    }
+    return place;
+}
+
+static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t push) {
+    pz_sokoban_game earlier = pz_sokoban_play(budget, level, moves, place_of_push(moves, push));
+    return earlier.level ? pz_sokoban_solve(budget, earlier.level, &(pz_sokoban_options){PZ_OBJECTIVE_ANY}).status : PZ_UNKNOWN;
+}
+
+static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level, const pz_sokoban_game *game) {
+    /* The game is open after fewer pushes than `low`, and lost after `lost`. */
+    size_t low = 0;
+    size_t lost = game->replay.pushes;
+    for (size_t stride = 1; low < lost; stride *= low == 0 ? 2 : 1) {
+        size_t push = low > 0 ? low + (lost - low) / 2 : lost > stride ? lost - stride : 0;
+        pz_status status = status_before(budget, level, game->moves, push);
+        if (status != PZ_SOLVED && status != PZ_UNSOLVABLE) {
+            return 0;
+        }
+        low = status == PZ_SOLVED ? push + 1 : low;
+        lost = status == PZ_SOLVED ? lost : push;
+    }
+    return lost > 0 ? strlen(game->moves) - place_of_push(game->moves, lost - 1) : 0;
+}
+
+pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const char *played, const pz_sokoban_options *options) {
+    pz_sokoban_game game = pz_sokoban_play(budget, level, played, strlen(played));
+    if (!game.level || !game.replay.legal) {
+        return (pz_sokoban_advice){.result = game.level ? pz_invalid("illegal_move", "The moves break the rules.") : pz_stopped(budget)};
+    }
+    pz_sokoban_advice advice = {.result = pz_sokoban_solve(budget, game.level, options)};
+    if (advice.result.status == PZ_SOLVED) {
+        advice.next = advice.result.pushes > 0 ? place_of_push(advice.result.solution, 0) + 1 : 0;
+    } else if (advice.result.status == PZ_UNSOLVABLE) {
+        advice.undo = moves_to_undo(budget, level, &game);
+    }
+    return advice;
+}
