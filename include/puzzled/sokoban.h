@@ -58,19 +58,22 @@ typedef struct {
 } pz_sokoban_game;
 
 /* A replay of the first `count` letters that keeps the position. */
-pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t count);
+pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
+                                size_t count);
 
 /* A solve that starts from a solution, and returns one that is no worse. It minimises pushes if the
  * objective says so, and else moves. */
-pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level, const char *solution, const pz_sokoban_options *options);
+pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
+                              const char *solution, const pz_sokoban_options *options);
 
 typedef struct {
     pz_result result; /* from where the player has got to */
-    size_t next;      /* when solved: the letters of its solution up to and including the first push */
-    size_t undo;      /* when unsolvable: the fewest moves to take back; 0 unless that is proven */
+    size_t next; /* when solved: the letters of its solution up to and including the first push */
+    size_t undo; /* when unsolvable: the fewest moves to take back; 0 unless that is proven */
 } pz_sokoban_advice;
 
-pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const char *played, const pz_sokoban_options *options);
+pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
+                                  const char *played, const pz_sokoban_options *options);
 
 PZ_END_DECLS
 

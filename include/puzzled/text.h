@@ -44,7 +44,8 @@ size_t pz_text_number(pz_text text, char decimal_mark, double *value);
 #define PZ_MAX_MOVES 16777216
 
 /* Reads the letters of a Sokoban or Pac-Man solution: drops blanks and line breaks, and expands run
- * lengths, as in "3l" and "2(ud)". Whether the letters are moves is left to the replay. NULL on failure. */
+ * lengths, as in "3l" and "2(ud)". Whether the letters are moves is left to the replay. NULL on
+ * failure. */
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report);
 
 PZ_END_DECLS

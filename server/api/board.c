@@ -73,7 +73,8 @@ bool get_moves(call *c, const char *name, const char **moves) {
     }
     *moves = pz_moves_read(c->budget, text, &report);
     if (report.errors.count > 0) {
-        refuse(c, report.over_limit ? LIMIT_EXCEEDED : INVALID_REQUEST, name, "The field %s can't be read. %s", name, report.errors.items[0].detail);
+        refuse(c, report.over_limit ? LIMIT_EXCEEDED : INVALID_REQUEST, name,
+               "The field %s can't be read. %s", name, report.errors.items[0].detail);
     }
     return *moves != NULL;
 }

@@ -7,13 +7,13 @@
 
 struct puzzle_kind {
     const char *name, *summary;
-    const char *const *fields; /* its own, ending in NULL */
-    const char *board_field;   /* the one that a text body stands for */
-    bool board_holds_many;     /* that field may be a whole collection */
-    const char *limits;        /* a JSON object */
-    const char *example;       /* a solve request that works */
+    const char *const *fields;              /* its own, ending in NULL */
+    const char *board_field;                /* the one that a text body stands for */
+    bool board_holds_many;                  /* that field may be a whole collection */
+    const char *limits;                     /* a JSON object */
+    const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* ending in NULL; may be NULL */
-    int cost_decimals;         /* 1 if the library counts in tenths */
+    int cost_decimals;                      /* 1 if the library counts in tenths */
 
     /* Reads the board and the puzzle's own options into something for the hooks below. It notes
      * every fault that it can find, and then returns NULL. */

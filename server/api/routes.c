@@ -33,10 +33,11 @@ bool api_find_route(const char *path, api_route *route, api_reply *reply) {
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
     const operation *op = NULL;
-    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i)); i++) {
+    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
+         i++) {
         route->operation = ends_with(after(rest, route->puzzle->name), op->name) ? op : NULL;
     }
-if (!route->operation) {
+    if (!route->operation) {
         explain_missing(path, route->puzzle, reply);
     }
     return route->operation != NULL;

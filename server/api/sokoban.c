@@ -9,8 +9,6 @@
 static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
 const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
-
-
 static bool holds(pz_text text, const char *part) {
     return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
 }

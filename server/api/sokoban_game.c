@@ -16,10 +16,15 @@ typedef struct {
 static bool check_moves(call *c, const char *field, const game *g, bool must_solve) {
     pz_replay replay = pz_sokoban_replay(c->budget, g->puzzle.level, g->moves);
     if (!replay.legal) {
-        return replay.code && refuse(c, INVALID_REQUEST, field, "Move %zu of %s, counted from 0, is not legal. %s", replay.step, field, explain_illegal_step(replay.code));
+        return replay.code &&
+               refuse(c, INVALID_REQUEST, field, "Move %zu of %s, counted from 0, is not legal. %s",
+                      replay.step, field, explain_illegal_step(replay.code));
     }
     return replay.solved || !must_solve ||
-           refuse(c, INVALID_REQUEST, field, "The %s is legal, but leaves a box off its goal. To finish a game, ask for a hint.", field);
+           refuse(
+               c, INVALID_REQUEST, field,
+               "The %s is legal, but leaves a box off its goal. To finish a game, ask for a hint.",
+               field);
 }
 
 static game *read_game(call *c, const char *field, bool must_solve) {
@@ -83,6 +88,16 @@ static bool answer_game(call *c, bool opened, api_reply *reply) {
     return answered;
 }
 
-const operation HINT = {.method = "POST", .name = "hint", .fields = (const char *const[]){"played", NULL}, .time_field = "time_limit_ms", .default_time_ms = 1000, .answer = answer_game};
+const operation HINT = {.method = "POST",
+                        .name = "hint",
+                        .fields = (const char *const[]){"played", NULL},
+                        .time_field = "time_limit_ms",
+                        .default_time_ms = 1000,
+                        .answer = answer_game};
 
-const operation OPTIMIZE = {.method = "POST", .name = "optimize", .fields = (const char *const[]){"solution", NULL}, .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_game};
+const operation OPTIMIZE = {.method = "POST",
+                            .name = "optimize",
+                            .fields = (const char *const[]){"solution", NULL},
+                            .time_field = "time_limit_ms",
+                            .default_time_ms = DEFAULT_TIME_MS,
+                            .answer = answer_game};

@@ -23,7 +23,8 @@ typedef struct {
 static bool repeat(moves_reader *r, size_t start, size_t count) {
     size_t size = r->letters.count - start;
     if (size > 0 && count > (PZ_MAX_MOVES - start) / size) {
-        pz_limit_error(&r->reader, "There are at least %zu moves; the limit is %d.", start + size * count, PZ_MAX_MOVES);
+        pz_limit_error(&r->reader, "There are at least %zu moves; the limit is %d.",
+                       start + size * count, PZ_MAX_MOVES);
         return false;
     }
     if (!PZ_RESERVE(&r->reader.budget->kept, &r->letters, size * count)) {
@@ -36,7 +37,8 @@ static bool repeat(moves_reader *r, size_t start, size_t count) {
 }
 
 static bool refuse(moves_reader *r, const char *fault) {
-    pz_error(&r->reader, "run_length", PZ_NO_CELL, "After move %zu there is %s.", r->letters.count, fault);
+    pz_error(&r->reader, "run_length", PZ_NO_CELL, "After move %zu there is %s.", r->letters.count,
+             fault);
     return false;
 }
 
@@ -48,7 +50,8 @@ static bool read_character(moves_reader *r, char c) {
     }
     if (c == ')') {
         if (r->count || r->depth == 0) {
-            return refuse(r, r->count ? "a count with nothing to repeat" : "a ')' that closes nothing");
+            return refuse(r, r->count ? "a count with nothing to repeat"
+                                      : "a ')' that closes nothing");
         }
         r->depth--;
         return repeat(r, r->groups[r->depth].start, r->groups[r->depth].count);
@@ -61,7 +64,8 @@ static bool read_character(moves_reader *r, char c) {
         r->groups[r->depth++] = (group){r->letters.count, count};
         return true;
     }
-    return PZ_APPEND(&r->reader.budget->kept, &r->letters, c ? c : '?') && repeat(r, r->letters.count - 1, count);
+    return PZ_APPEND(&r->reader.budget->kept, &r->letters, c ? c : '?') &&
+           repeat(r, r->letters.count - 1, count);
 }
 
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
@@ -71,7 +75,8 @@ const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
     }
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
-        if (!pz_spend(budget, 1) || (!is_blank(c) && c != '\n' && c != '\r' && !read_character(&r, c))) {
+        if (!pz_spend(budget, 1) ||
+            (!is_blank(c) && c != '\n' && c != '\r' && !read_character(&r, c))) {
             return NULL;
         }
     }

@@ -14,10 +14,12 @@ static inline unsigned turned(unsigned sides, int quarters) {
 }
 
 /* Bit d: whether the free sides d and d + 1 of a cell are joined by the corner between them. */
-static inline unsigned corner_links(const board *b, const uint64_t *open, int cell, unsigned free_sides) {
+static inline unsigned corner_links(const board *b, const uint64_t *open, int cell,
+                                    unsigned free_sides) {
     unsigned corners = 0;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        corners |= (unsigned)has(open, b->next[b->next[cell][direction]][(direction + 1) & 3]) << direction;
+        corners |= (unsigned)has(open, b->next[b->next[cell][direction]][(direction + 1) & 3])
+                   << direction;
     }
     return corners & free_sides & turned(free_sides, 3);
 }
@@ -31,7 +33,8 @@ int pz_count_gaps(const board *b, const uint64_t *open, int cell) {
 
 /* The sides of a box that are joined to `side`, of those that are not known to be `elsewhere`. The
  * eight cells around it settle most cases. */
-static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side, unsigned elsewhere) {
+static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side,
+                             unsigned elsewhere) {
     unsigned free_sides = sides_in(b, open, box) & ~elsewhere;
     unsigned links = corner_links(b, open, box, free_sides);
     unsigned joined = 1U << side;
@@ -41,7 +44,7 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     if (joined == free_sides) {
         return joined;
     }
-CELL_SET(region, b);
+    CELL_SET(region, b);
     uint64_t word = open[box >> 6];
     set_remove(open, box);
     pz_flood(b, open, b->next[box][side], region);
@@ -98,8 +101,7 @@ bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int bo
     paths->count = 1;
     bool ended = false;
     for (int done = 0; done < paths->count && !ended; done++) {
-        if (
-            !pz_spend(paths->budget, 8)) {
+        if (!pz_spend(paths->budget, 8)) {
             break;
         }
         ended = leave_stop(paths, w, open, &limits, done);

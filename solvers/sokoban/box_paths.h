@@ -24,7 +24,7 @@ typedef struct {
     const sides *sides;
     const int *price;     /* by their stances: allow only pushes that lower it by 1 */
     const uint64_t *ends; /* end at the first stop that is on one of these cells */
-    
+
 } path_limits;
 
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b);
@@ -36,7 +36,8 @@ bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int bo
 /* How many groups the open sides of a cell make, by the eight cells round it alone. */
 int pz_count_gaps(const board *b, const uint64_t *open, int cell);
 
-/* How many regions touch a cell that is not in `open`. `joined` has the sides that one of them does. */
+/* How many regions touch a cell that is not in `open`. `joined` has the sides that one of them
+ * does. */
 int pz_count_parts(box_paths *paths, const board *b, uint64_t *open, int cell, unsigned joined);
 
 static inline int player_at_stop(const way *w, const box_stop *stop) {

@@ -24,7 +24,8 @@ static void keep_fence(const board *b, position *p, const uint64_t *closed) {
     SET_EACH(b, inner, p->boxes[tile] & touching(b, closed, tile))
     uint64_t dropped = 0;
     for (int tile = 0; tile < b->tiles; tile++) {
-        uint64_t far = p->boxes[tile] ? p->boxes[tile] & ~(inner[tile] | touching(b, inner, tile)) : 0;
+        uint64_t far =
+            p->boxes[tile] ? p->boxes[tile] & ~(inner[tile] | touching(b, inner, tile)) : 0;
         p->boxes[tile] ^= far;
         p->open[tile] ^= far;
         dropped |= far;
@@ -51,10 +52,14 @@ static verdict visit(corral_search *s, const position *p, uint32_t parent) {
     }
     bool listed = PZ_APPEND(s->arena, &s->visited, id);
     *fence_of(s, id) = (fence){parent, listed ? VISITED : UNDECIDED};
-    return listed && heap_push(s->arena, &s->open, (heap_entry){(uint64_t)set_size(w->board, p->boxes), id}) ? VISITED : HOPEFUL;
+    return listed && heap_push(s->arena, &s->open,
+                               (heap_entry){(uint64_t)set_size(w->board, p->boxes), id})
+               ? VISITED
+               : HOPEFUL;
 }
 
-static verdict try_push(corral_search *s, const position *from, uint32_t parent, int box, int direction) {
+static verdict try_push(corral_search *s, const position *from, uint32_t parent, int box,
+                        int direction) {
     const board *b = s->way->board;
     POSITION(p, b);
     place_boxes(b, &p, from->boxes);
@@ -78,7 +83,9 @@ static bool leads_to_hope(corral_search *s, uint32_t id) {
     CELL_SET(boxes, w->board);
     pz_boxes_to_try(w, &p, false, boxes);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        FOR_EACH_CELL (box, w->board, boxes[tile] ? boxes[tile] & within_reach(w, p.boxes, p.region, tile, direction) : 0) {
+        FOR_EACH_CELL (
+            box, w->board,
+            boxes[tile] ? boxes[tile] & within_reach(w, p.boxes, p.region, tile, direction) : 0) {
             if (try_push(s, &p, id, box, direction) == HOPEFUL) {
                 return true;
             }
@@ -138,7 +145,8 @@ static bool add_neighbours(const board *b, const position *p, uint64_t *area) {
 /* Each corral is tried alone first, as small ones are quick and come up again and again. */
 bool pz_has_dead_corral(corral_search *s, const position *p, int moved) {
     const board *b = s->way->board;
-    if (!s->fences.slots && !pz_state_table_init(&s->fences, s->arena, s->way->key_words, sizeof(fence))) {
+    if (!s->fences.slots &&
+        !pz_state_table_init(&s->fences, s->arena, s->way->key_words, sizeof(fence))) {
         return false;
     }
     if (s->fences.count > MOST_REMEMBERED) {

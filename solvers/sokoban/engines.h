@@ -5,7 +5,8 @@
 #include "core/result.h"
 #include "sokoban/task.h"
 
-extern const engine pz_least_pushes, pz_least_moves, pz_tangle_bound, pz_deliveries, pz_feature_search, pz_thrifty_search, pz_optimiser, pz_greedy;
+extern const engine pz_least_pushes, pz_least_moves, pz_tangle_bound, pz_deliveries,
+    pz_feature_search, pz_thrifty_search, pz_optimiser, pz_greedy;
 
 /* Gives the engines turns until the task is settled, the budget stops it, or all have retired. */
 void pz_take_turns(task *t);

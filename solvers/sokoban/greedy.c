@@ -1,5 +1,5 @@
-/* Takes one box after another to the nearest free target, and never goes back on a move. It needs no
- * tables, so it is what solves the large, roomy levels, on which those take seconds to build. */
+/* Takes one box after another to the nearest free target, and never goes back on a move. It needs
+ * no tables, so it is what solves the large, roomy levels, on which those take seconds to build. */
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 
@@ -59,7 +59,8 @@ static turn_end run(void *self, int64_t until) {
         } else {
             return RETIRED;
         }
-        if ((box != NO_CELL && !try_box(g, &p, box)) || !pz_spend(g->task->budget, 16 * (size_t)b->tiles)) {
+        if ((box != NO_CELL && !try_box(g, &p, box)) ||
+            !pz_spend(g->task->budget, 16 * (size_t)b->tiles)) {
             return RETIRED;
         }
     }
@@ -89,7 +90,10 @@ static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
     roomiest best = {.board = w->board};
     pz_each_start(w, note_start, &best);
     const position start = {.boxes = (uint64_t *)w->sources, .player = best.player};
-    return g->untried && pz_state_table_init(&g->states, arena, w->key_words, sizeof(uint32_t)) && add_state(g, &start) ? g : NULL;
+    return g->untried && pz_state_table_init(&g->states, arena, w->key_words, sizeof(uint32_t)) &&
+                   add_state(g, &start)
+               ? g
+               : NULL;
 }
 
 const engine pz_greedy = {open_search, run};

@@ -17,12 +17,17 @@ static size_t place_of_push(const char *moves, size_t number) {
     return place;
 }
 
-static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t push) {
+static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
+                               size_t push) {
     pz_sokoban_game earlier = pz_sokoban_play(budget, level, moves, place_of_push(moves, push));
-    return earlier.level ? pz_sokoban_solve(budget, earlier.level, &(pz_sokoban_options){PZ_OBJECTIVE_ANY}).status : PZ_UNKNOWN;
+    return earlier.level
+               ? pz_sokoban_solve(budget, earlier.level, &(pz_sokoban_options){PZ_OBJECTIVE_ANY})
+                     .status
+               : PZ_UNKNOWN;
 }
 
-static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level, const pz_sokoban_game *game) {
+static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level,
+                            const pz_sokoban_game *game) {
     /* The game is open after fewer pushes than `low`, and lost after `lost`. */
     size_t low = 0;
     size_t lost = game->replay.pushes;
@@ -38,10 +43,13 @@ static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level, co
     return lost > 0 ? strlen(game->moves) - place_of_push(game->moves, lost - 1) : 0;
 }
 
-pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const char *played, const pz_sokoban_options *options) {
+pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
+                                  const char *played, const pz_sokoban_options *options) {
     pz_sokoban_game game = pz_sokoban_play(budget, level, played, strlen(played));
     if (!game.level || !game.replay.legal) {
-        return (pz_sokoban_advice){.result = game.level ? pz_invalid("illegal_move", "The moves break the rules.") : pz_stopped(budget)};
+        return (pz_sokoban_advice){
+            .result = game.level ? pz_invalid("illegal_move", "The moves break the rules.")
+                                 : pz_stopped(budget)};
     }
     pz_sokoban_advice advice = {.result = pz_sokoban_solve(budget, game.level, options)};
     if (advice.result.status == PZ_SOLVED) {

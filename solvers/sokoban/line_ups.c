@@ -44,5 +44,7 @@ static const role FOR_ANY[MAX_ROLES] = {
 /* clang-format on */
 
 const role *pz_line_up(pz_objective objective) {
-    return objective == PZ_OBJECTIVE_MOVES ? FOR_MOVES : objective == PZ_OBJECTIVE_PUSHES ? FOR_PUSHES : FOR_ANY;
+    return objective == PZ_OBJECTIVE_MOVES    ? FOR_MOVES
+           : objective == PZ_OBJECTIVE_PUSHES ? FOR_PUSHES
+                                              : FOR_ANY;
 }

@@ -34,7 +34,7 @@ static pz_replay play(pz_sokoban_level *level, char *solution) {
             cells[next] ^= PZ_SOKOBAN_BOX;
             cells[beyond] ^= PZ_SOKOBAN_BOX;
             solution[step] = capital_letter(direction);
-replay.pushes++;
+            replay.pushes++;
         }
         cells[level->player] ^= PZ_SOKOBAN_PLAYER;
         cells[next] ^= PZ_SOKOBAN_PLAYER;
@@ -45,7 +45,8 @@ replay.pushes++;
     return replay;
 }
 
-pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves, size_t count) {
+pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
+                                size_t count) {
     size_t cells = (size_t)level->frame.size;
     count = strnlen(moves, count);
     pz_sokoban_level *copy = pz_budget_resize(budget, NULL, sizeof *copy + cells + count + 1);
@@ -61,7 +62,8 @@ pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level
     return (pz_sokoban_game){replay, copy, letters};
 }
 
-pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution) {
+pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,
+                            const char *solution) {
     pz_sokoban_game game = pz_sokoban_play(budget, level, solution, strlen(solution));
     pz_budget_release(budget, (void *)game.level);
     return game.replay;

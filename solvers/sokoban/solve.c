@@ -1,4 +1,5 @@
-/* Chooses between the one-box engine and the many-box ones, and turns their pushes into a result. */
+/* Chooses between the one-box engine and the many-box ones, and turns their pushes into a result.
+ */
 #include "sokoban/distances.h"
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"
@@ -11,7 +12,8 @@ typedef struct {
 
 static bool open_task(task *t) {
     t->corrals = (corral_search){.arena = t->arena, .way = &t->ways.forward};
-    return pz_ways_open(&t->ways, t->arena, t->walker->level) && pz_box_paths_open(&t->paths, t->arena, &t->ways.board);
+    return pz_ways_open(&t->ways, t->arena, t->walker->level) &&
+           pz_box_paths_open(&t->paths, t->arena, &t->ways.board);
 }
 
 /* A bound that is there at once, however large the level. */
@@ -32,7 +34,8 @@ static bool offer_known(task *t, const char *solution) {
     for (int player = level->player; *solution; solution++) {
         int direction = direction_of(*solution);
         player += level->frame.step[direction];
-        if (*solution == capital_letter(direction) && !PZ_APPEND(t->arena, &pushes, ((push){player, direction}))) {
+        if (*solution == capital_letter(direction) &&
+            !PZ_APPEND(t->arena, &pushes, ((push){player, direction}))) {
             return false;
         }
     }
@@ -41,7 +44,13 @@ static bool offer_known(task *t, const char *solution) {
 
 static pz_result solve_many_boxes(walker *w, const assignment *a) {
     pz_budget *budget = w->arena->budget;
-    task t = {.arena = w->arena, .budget = budget, .objective = a->objective, .parts = a->parts, .walker = w, .cost = NO_SOLUTION, .fewest_pushes = NO_SOLUTION};
+    task t = {.arena = w->arena,
+              .budget = budget,
+              .objective = a->objective,
+              .parts = a->parts,
+              .walker = w,
+              .cost = NO_SOLUTION,
+              .fewest_pushes = NO_SOLUTION};
     pz_result result;
     if (!open_task(&t) || (a->known && !offer_known(&t, a->known))) {
         return pz_stopped(budget);
@@ -52,7 +61,8 @@ static pz_result solve_many_boxes(walker *w, const assignment *a) {
     bound_by_steps(&t);
     pz_take_turns(&t);
     if (t.lower_bound == NO_SOLUTION) {
-        return pz_unsolvable(budget, "exhausted", "The search ran out of positions: none leads to a solution.");
+        return pz_unsolvable(budget, "exhausted",
+                             "The search ran out of positions: none leads to a solution.");
     }
     if (t.cost == NO_SOLUTION) {
         return pz_stopped(budget);
@@ -99,13 +109,15 @@ static size_t count_pushes(const char *solution) {
 }
 
 /* This is not cut short by the deadline, which may be what ended the search. */
-static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective, pz_result result) {
+static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
+                          pz_result result) {
     if (result.status != PZ_SOLVED) {
         return result;
     }
     result.moves = strlen(result.solution);
     result.pushes = count_pushes(result.solution);
-    result.path = pz_walk(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
+    result.path =
+        pz_walk(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
     result.path_length = result.moves + 1;
     pz_replay replay = pz_sokoban_replay(budget, level, result.solution);
     if (!result.path || (!replay.legal && !replay.code)) {
@@ -116,16 +128,23 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
     return pz_confirmed(result, replay);
 }
 
-pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective, unsigned parts) {
-    return complete(budget, level, objective, search(budget, level, &(assignment){objective, parts, NULL}));
+pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
+                                pz_objective objective, unsigned parts) {
+    return complete(budget, level, objective,
+                    search(budget, level, &(assignment){objective, parts, NULL}));
 }
 
-pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level, const pz_sokoban_options *options) {
-    return pz_sokoban_solve_with(budget, level, options ? options->objective : PZ_OBJECTIVE_MOVES, USE_EVERYTHING);
+pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
+                           const pz_sokoban_options *options) {
+    return pz_sokoban_solve_with(budget, level, options ? options->objective : PZ_OBJECTIVE_MOVES,
+                                 USE_EVERYTHING);
 }
 
-pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level, const char *solution, const pz_sokoban_options *options) {
-    pz_objective objective = options && options->objective == PZ_OBJECTIVE_PUSHES ? PZ_OBJECTIVE_PUSHES : PZ_OBJECTIVE_MOVES;
+pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
+                              const char *solution, const pz_sokoban_options *options) {
+    pz_objective objective = options && options->objective == PZ_OBJECTIVE_PUSHES
+                                 ? PZ_OBJECTIVE_PUSHES
+                                 : PZ_OBJECTIVE_MOVES;
     pz_sokoban_game game = pz_sokoban_play(budget, level, solution, strlen(solution));
     if (!game.level) {
         return pz_stopped(budget);
@@ -137,7 +156,8 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level, 
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;
         result.solution = game.moves;
-        result.cost = objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
+        result.cost =
+            objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
         result.optimal = result.cost == result.lower_bound;
     }
     return complete(budget, level, objective, result);

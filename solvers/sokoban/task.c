@@ -8,10 +8,12 @@ static const box_stop *find_move(task *t, const way *w, const position *before,
     FOR_EACH_CELL (box, b, before->boxes[tile] & ~after->boxes[tile]) {
         CELL_SET(ends, b);
         SET_EACH(b, ends, after->boxes[tile] & ~before->boxes[tile])
-        /* The first arrival mostly has the player on the right side, and spares the rest of the floor. */
+        /* The first arrival mostly has the player on the right side, and spares the rest of the
+         * floor. */
         for (int thorough = 0; thorough < 2; thorough++) {
-            pz_find_box_paths(&t->paths, w, before, box, (path_limits){.ends = thorough ? NULL : ends});
-for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
+            pz_find_box_paths(&t->paths, w, before, box,
+                              (path_limits){.ends = thorough ? NULL : ends});
+            for (const box_stop *stop = t->paths.stops + 1; stop < t->paths.stops + t->paths.count;
                  stop++) {
                 if (has(ends, stop->cell) && has(after->region, player_at_stop(w, stop))) {
                     return stop;
@@ -44,7 +46,7 @@ static bool add_steps(task *t, const way *w, const box_stop *stop, push_list *pu
     for (; stop != t->paths.stops; stop = t->paths.stops + stop->previous) {
         int box = w->pulls ? stop->cell : t->paths.stops[stop->previous].cell;
         push p = push_at(b, box, w->pulls ? opposite(stop->direction) : stop->direction);
-if (!PZ_APPEND(t->arena, pushes, p)) {
+        if (!PZ_APPEND(t->arena, pushes, p)) {
             return false;
         }
     }
@@ -68,7 +70,8 @@ bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_
         const box_stop *stop = set_within(w->board, before.boxes, after.boxes)
                                    ? find_round_trip(t, w, &before, &after)
                                    : find_move(t, w, &before, &after);
-        if (!stop || !add_steps(t, w, stop, pushes) || !pz_spend(t->budget, 32 * (size_t)w->board->tiles)) {
+        if (!stop || !add_steps(t, w, stop, pushes) ||
+            !pz_spend(t->budget, 32 * (size_t)w->board->tiles)) {
             return false;
         }
     }
@@ -82,7 +85,8 @@ bool pz_trace_pushes(task *t, const way *w, const pz_state_table *table, uint32_
 bool pz_offer_pushes(task *t, push_list *pushes) {
     const char *lurd = pz_write_lurd(t->walker, pushes);
     bool written = lurd != NULL;
-    int cost = !written ? NO_SOLUTION : (int)(t->objective == PZ_OBJECTIVE_PUSHES ? pushes->count : strlen(lurd));
+    int cost = !written ? NO_SOLUTION
+                        : (int)(t->objective == PZ_OBJECTIVE_PUSHES ? pushes->count : strlen(lurd));
     t->fewest_pushes = min_int(t->fewest_pushes, written ? (int)pushes->count : NO_SOLUTION);
     bool is_best = cost < t->cost;
     pz_release(t->arena, is_best ? t->best.items : pushes->items);
@@ -115,9 +119,11 @@ void pz_hide_states(task *t, const pz_arena *owner) {
     }
 }
 
-static void join(task *t, shown_states one, uint32_t one_id, shown_states other, uint32_t other_id) {
+static void join(task *t, shown_states one, uint32_t one_id, shown_states other,
+                 uint32_t other_id) {
     push_list pushes = {0};
-    if (pz_trace_pushes(t, one.way, one.states, one_id, 0, &pushes) && pz_trace_pushes(t, other.way, other.states, other_id, 0, &pushes)) {
+    if (pz_trace_pushes(t, one.way, one.states, one_id, 0, &pushes) &&
+        pz_trace_pushes(t, other.way, other.states, other_id, 0, &pushes)) {
         pz_offer_pushes(t, &pushes);
     }
 }
@@ -127,7 +133,8 @@ bool pz_meet(task *t, const way *w, const pz_state_table *table, uint32_t id) {
     uint32_t hash = state_hash(table, key);
     shown_states own = {NULL, w, table};
     for (const shown_states *slot = t->shown; slot < t->shown + MAX_ROLES; slot++) {
-        uint32_t met = slot->owner && slot->way != w ? state_find(slot->states, key, hash) : NO_STATE;
+        uint32_t met =
+            slot->owner && slot->way != w ? state_find(slot->states, key, hash) : NO_STATE;
         if (met != NO_STATE) {
             w->pulls ? join(t, *slot, met, own, id) : join(t, own, id, *slot, met);
             return true;

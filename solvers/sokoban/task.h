@@ -53,7 +53,7 @@ typedef struct {
 
     int lower_bound, cost; /* by the objective */
     push_list best;
-    const char *lurd; /* the same solution, kept by the budget */
+    const char *lurd;  /* the same solution, kept by the budget */
     int fewest_pushes; /* of any solution so far */
 } task;
 
@@ -62,7 +62,8 @@ static inline const way *other_way(const task *t, const way *w) {
 }
 
 /* The boxes whose pushes need trying, where only pushes count. */
-static inline void choose_boxes(const task *t, const way *w, const position *p, bool all_boxes, uint64_t *boxes) {
+static inline void choose_boxes(const task *t, const way *w, const position *p, bool all_boxes,
+                                uint64_t *boxes) {
     if (!w->pulls && t->parts & USE_PI_CORRALS) {
         pz_boxes_to_try(w, p, all_boxes, boxes);
     } else {

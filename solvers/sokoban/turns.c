@@ -70,12 +70,14 @@ static void give_turn(task *t, player *p) {
     int64_t work = pz_work_done(t->budget) - before + 100;
     p->age += work;
     p->fruitless_work = (int64_t)t->cost - t->lower_bound < gap ? 0 : p->fruitless_work + work;
-    p->due += (work + (r->fades ? work * (p->fruitless_work / 1000) / (FADING_WORK / 1000) : 0)) / r->share;
+    p->due += (work + (r->fades ? work * (p->fruitless_work / 1000) / (FADING_WORK / 1000) : 0)) /
+              r->share;
     if (ended || (r->starts_over && p->age > FIRST_LIFE / 10 * (10 + p->restarts))) {
         close_engine(t, p);
         p->restarts++;
         p->dead_ends += ended && p->fruitless_work > 0;
-p->retired = !r->starts_over || p->refusals == MOST_REFUSALS || p->dead_ends == MOST_DEAD_ENDS;
+        p->retired =
+            !r->starts_over || p->refusals == MOST_REFUSALS || p->dead_ends == MOST_DEAD_ENDS;
     }
 }
 
@@ -87,11 +89,13 @@ void pz_take_turns(task *t) {
     const role *roles = pz_line_up(t->objective);
     for (const role *r = roles; r->engine; r++) {
         if ((t->parts & r->needs) == r->needs) {
-            int64_t due = (t->parts & USE_SHORT_TRIAL ? r->starts / roles->share : 0) + (r->engine == &pz_greedy ? 0 : tables);
+            int64_t due = (t->parts & USE_SHORT_TRIAL ? r->starts / roles->share : 0) +
+                          (r->engine == &pz_greedy ? 0 : tables);
             players[count++] = (player){.role = r, .arena = pz_arena_open(t->budget), .due = due};
         }
     }
-    for (player *p = NULL; !is_settled(t) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
+    for (player *p = NULL;
+         !is_settled(t) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
         give_turn(t, p);
     }
     for (size_t i = 0; i < count; i++) {

@@ -132,7 +132,8 @@ const char *pz_write_lurd(walker *w, const push_list *pushes) {
         if (length == NO_WALK) {
             break;
         }
-        if (!pz_spend(kept->budget, 4) || !PZ_RESERVE(kept, &text, (size_t)length + pushes->count - i + 1) || !text.items) {
+        if (!pz_spend(kept->budget, 4) ||
+            !PZ_RESERVE(kept, &text, (size_t)length + pushes->count - i + 1) || !text.items) {
             return NULL;
         }
         if (length > 0) {

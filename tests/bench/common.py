@@ -9,6 +9,7 @@ class Setup:
     build: Path
     scratch: Path
     data: Path | None
+    festival: Path | None
 
     def table(self, program: str, *arguments: object) -> list[list[str]]:
         """Runs one of the benchmark programs, and returns the cells of its lines."""

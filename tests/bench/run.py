@@ -16,9 +16,12 @@ SECTIONS = {
     "grid-requests": service.grid_requests,
 }
 SECTIONS_WITH_DATA = {
+    "known-solutions": sokoban.known_solutions,
     "boxoban": sokoban.boxoban,
     "microban": sokoban.microban,
     "xsokoban": sokoban.xsokoban,
+    "any": sokoban.any_solution,
+    "other-collections": sokoban.other_collections,
 }
 
 
@@ -27,6 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(every))
     parser.add_argument("--data", type=Path, help="a folder with the collections in sokoban/")
+    parser.add_argument("--festival", type=Path, help="a Festival binary, to run on the same levels")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     available = every if arguments.data else SECTIONS
@@ -36,7 +40,7 @@ def main() -> None:
     report("work", "puzzled", f"{'peer':<38} peer / puzzled")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sections or available:
-            every[name](Setup(arguments.build, Path(scratch), arguments.data))
+            every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
 """Many-box Sokoban on public collections, checked against their known answers."""
 import csv
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
+import festival
 from common import Setup, report
 
 
@@ -16,8 +19,7 @@ class Outcome:
 
 
 def known_costs(setup: Setup, name: str, objective: str) -> dict[int, int]:
-    assert setup.data
-    path = setup.data / "sokoban" / name
+    path = file_of(setup, name)
     if not path.exists():
         return {}
     with path.open() as file:
@@ -38,12 +40,25 @@ def check(setup: Setup, collection: str, objective: str, outcomes: list[Outcome]
             print(f"{collection} {each.level}: {each.cost} {objective} beats the listed optimum")
 
 
-def solve(setup: Setup, collection: str, objective: str, seconds: int) -> list[Outcome]:
+def file_of(setup: Setup, name: str) -> Path:
     assert setup.data
-    path = setup.data / "sokoban" / f"{collection}.xsb"
+    return setup.data / "sokoban" / name
+
+
+def rotated(setup: Setup, path: Path) -> Path:
+    boards = [board.splitlines() for board in re.findall(r"(?m)(?:^[- _]*#[-#@+$*. _]*\n)+", path.read_text())]
+    turned = ["\n".join(map("".join, zip(*(row.ljust(max(map(len, rows))) for row in reversed(rows)))))
+              for rows in boards]
+    (setup.scratch / path.name).write_text("\n\n".join(turned) + "\n")
+    return setup.scratch / path.name
+
+
+def solve(setup: Setup, collection: str, objective: str, seconds: int, rotate: bool = False) -> list[Outcome]:
+    path = file_of(setup, f"{collection}.xsb")
+    path = rotated(setup, path) if rotate else path
     outcomes = [Outcome(int(row[0]), row[1], int(row[2]), int(row[3]), int(row[4]), float(row[5]))
                 for row in setup.table("sokoban_levels", path, objective, seconds * 1000)]
-    check(setup, collection, objective, outcomes)
+    check(setup, collection, "pushes" if objective == "pushes" else "moves", outcomes)
     return outcomes
 
 
@@ -67,5 +82,55 @@ def boxoban(setup: Setup) -> None:
         report(f"Boxoban hard, mean for {objective}", f"{milliseconds:.3f} ms, {nodes:.0f} nodes")
 
 
+def report_excess(setup: Setup, name: str, pushes: dict[int, int]) -> None:
+    known = known_costs(setup, "xsokoban.known.tsv", "pushes")
+    excess = sum(pushes.values()) / sum(known[level] for level in pushes) - 1
+    near = sum(count <= 1.05 * known[level] for level, count in pushes.items())
+    report(name, f"{excess:+.2%} on {len(pushes)} levels; {near} within 5%")
+
+
 def xsokoban(setup: Setup) -> None:
-    report_proven("XSokoban, pushes proven at 10 s", solve(setup, "xsokoban", "pushes", 10))
+    outcomes = solve(setup, "xsokoban", "pushes", 10)
+    report_proven("XSokoban, pushes proven at 10 s", outcomes)
+    report_excess(setup, "XSokoban, pushes over the known",
+                  {each.level: each.cost for each in outcomes if each.cost >= 0})
+
+
+def tally(times: list[float], count: int) -> str:
+    times = [each for each in times if each <= 10]
+    return f"{len(times)} of {count} in {sum(times):.1f} s; {sum(each <= 2 for each in times)} at 2 s"
+
+
+def race(setup: Setup, collection: str, rotate: bool = False, with_peer: bool = False) -> None:
+    outcomes = solve(setup, collection, "any", 10, rotate)
+    ours = tally([each.milliseconds / 1e3 for each in outcomes if each.cost >= 0], len(outcomes))
+    name = f"{collection}{', rotated' * rotate}, any solution at 10 s"
+    if not (with_peer and setup.festival):
+        report(name, ours)
+        return
+    attempts = festival.solve(setup, file_of(setup, f"{collection}.xsb"), len(outcomes), 10)
+    report(name, ours, "Festival " + tally([each.seconds for each in attempts if each.solution], len(outcomes)))
+    if collection == "xsokoban":
+        report_excess(setup, "Festival's pushes over the known",
+                      {level: sum(map(str.isupper, each.solution))
+                       for level, each in enumerate(attempts, 1) if each.solution and each.seconds <= 10})
+
+
+def any_solution(setup: Setup) -> None:
+    race(setup, "microban1")
+    for collection in ("xsokoban", "sasquatch1"):
+        race(setup, collection, with_peer=True)
+
+
+def other_collections(setup: Setup) -> None:
+    for collection in ("xsokoban", "sasquatch1"):
+        race(setup, collection, rotate=True)
+    for collection in ("microban2", "microban4", "sasquatch2", "sasquatch4"):
+        race(setup, collection)
+
+
+def known_solutions(setup: Setup) -> None:
+    for collection in ("microban1", "xsokoban"):
+        files = [file_of(setup, f"{collection}.{kind}") for kind in ("xsb", "solutions.tsv")]
+        positions = setup.table("sokoban_solutions", *files)[0][0]
+        report(f"{collection}, along known solutions", f"none of {positions} positions misjudged")

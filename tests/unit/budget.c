@@ -18,8 +18,11 @@ static pz_result sokoban_pushes(void) {
 }
 
 static pz_result sokoban_optimized(void) {
-    const pz_sokoban_level *level = pz_sokoban_read(budget, pz_text_of("#######\n#@$ . #\n# $ . #\n#######"), PZ_NOTATION_DETECT, NULL, &(pz_report){0});
-    return level ? pz_sokoban_optimize(budget, level, "rldrlurrlldrr", NULL) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+    const pz_sokoban_level *level =
+        pz_sokoban_read(budget, pz_text_of("#######\n#@$ . #\n# $ . #\n#######"),
+                        PZ_NOTATION_DETECT, NULL, &(pz_report){0});
+    return level ? pz_sokoban_optimize(budget, level, "rldrlurrlldrr", NULL)
+                 : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 static pz_result one_box(void) {
@@ -79,7 +82,8 @@ END_TEST
 START_TEST(a_cancelled_budget_proves_nothing) {
     pz_budget_cancel(budget);
     pz_result result = SOLVES[_i]();
-    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) && !result.optimal);
+    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) &&
+              !result.optimal);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
 }
 END_TEST
@@ -87,7 +91,8 @@ END_TEST
 START_TEST(a_deadline_in_the_past_proves_nothing) {
     pz_budget_limit_time(budget, 0);
     pz_result result = SOLVES[_i]();
-    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) && !result.optimal);
+    ck_assert(result.status == (SOLVES[_i] == sokoban_optimized ? PZ_SOLVED : PZ_UNKNOWN) &&
+              !result.optimal);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_TIME);
 }
 END_TEST

@@ -69,7 +69,10 @@ static const char *largest_level(int pushes) {
     enum { SIDE = 256, STRIDE = SIDE + 1 };
     char *text = pz_budget_resize(budget, NULL, SIDE * STRIDE + 1);
     for (int i = 0; i <= SIDE * STRIDE; i++) {
-        text[i] = (char)(i == SIDE * STRIDE ? '\0' : i % STRIDE == SIDE ? '\n' : i == 0 ? '@' : '-');
+        text[i] = (char)(i == SIDE * STRIDE   ? '\0'
+                         : i % STRIDE == SIDE ? '\n'
+                         : i == 0             ? '@'
+                                              : '-');
     }
     for (int i = 0; i < 1024; i++) {
         int cell = (4 + i / 32 * 7) * STRIDE + 4 + i % 32 * 7;
@@ -94,7 +97,8 @@ static bool watch_polls(void *self, const pz_progress *progress) {
     (void)progress;
     poll_watch *watch = self;
     int64_t work = pz_work_done(budget);
-    watch->longest_gap = work - watch->last_work > watch->longest_gap ? work - watch->last_work : watch->longest_gap;
+    watch->longest_gap =
+        work - watch->last_work > watch->longest_gap ? work - watch->last_work : watch->longest_gap;
     watch->last_work = work;
     return work < 150000000;
 }
@@ -104,15 +108,17 @@ START_TEST(the_largest_level_keeps_polling_its_budget) {
     poll_watch watch = {0};
     pz_budget_on_progress(budget, watch_polls, &watch);
     unsigned parts = USE_EVERYTHING & ~(unsigned)USE_GREEDY;
-    pz_result result = pz_sokoban_solve_with(budget, read_level(largest_level(4)), (pz_objective)_i, parts);
+    pz_result result =
+        pz_sokoban_solve_with(budget, read_level(largest_level(4)), (pz_objective)_i, parts);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
     ck_assert(result.lower_bound >= 3072 && watch.longest_gap < 2000000);
 }
 END_TEST
 
 /* The goals must be filled from the back, through one door, and there are too many boxes for A*. */
-#define WAREHOUSE \
-    "###################\n#@      #   #######\n# $ $ $ # $ #.....#\n#  $ $  $   #.....#\n# $ # $ ## ##.....#\n" \
+#define WAREHOUSE                                                                                  \
+    "###################\n#@      #   #######\n# $ $ $ # $ #.....#\n#  $ $  $   #.....#\n# $ # $ " \
+    "## ##.....#\n"                                                                                \
     "#  $ $  #         #\n# $ $ $   $ #     #\n#       #   #######\n#############"
 
 static bool stop_after(void *work, const pz_progress *progress) {
@@ -140,7 +146,8 @@ END_TEST
 
 void add_sokoban_tests(TCase *tests) {
     tcase_add_test(tests, the_largest_level_is_solved_within_a_small_memory_limit);
-    tcase_add_loop_test(tests, the_largest_level_keeps_polling_its_budget, PZ_OBJECTIVE_MOVES, PZ_OBJECTIVE_ANY + 1);
+    tcase_add_loop_test(tests, the_largest_level_keeps_polling_its_budget, PZ_OBJECTIVE_MOVES,
+                        PZ_OBJECTIVE_ANY + 1);
     tcase_add_test(tests, a_level_too_hard_to_prove_comes_back_solved_and_shortened);
     tcase_add_test(tests, a_solve_goes_the_same_way_every_time);
     tcase_add_test(tests, one_box_breaks_ties_in_pushes_by_moves);

@@ -46,25 +46,34 @@ static void require_of_every_part(const small_level *l, pz_objective objective, 
     require_optimum(l, objective, USE_EVERYTHING, optimum);
     require_optimum(l, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, optimum);
     for (unsigned part = USE_BACKWARD; part < USE_SHORT_TRIAL; part <<= 1) {
-        require_optimum(l, objective, USE_FORWARD | USE_EXACT_SEARCH | (part & ~(unsigned)USE_BACKWARD), optimum);
+        require_optimum(l, objective,
+                        USE_FORWARD | USE_EXACT_SEARCH | (part & ~(unsigned)USE_BACKWARD), optimum);
         require_optimum(l, objective, USE_BACKWARD | USE_EXACT_SEARCH | part, optimum);
     }
 }
 
 /* On levels this small the exact search is done before the other engines have had a turn. Without
  * it they may prove less, but nothing false, and the feature search must still decide the level. */
-static void require_without_exact_search(const small_level *l, pz_objective objective, int optimum) {
-    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_SHORT_TRIAL | USE_FORWARD | USE_BACKWARD);
+static void require_without_exact_search(const small_level *l, pz_objective objective,
+                                         int optimum) {
+    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_SHORT_TRIAL |
+                                                         USE_FORWARD | USE_BACKWARD);
     const unsigned finders = USE_GREEDY | USE_DELIVERIES | USE_TANGLE_BOUND;
     for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
         for (int alone = 0; alone < 2; alone++) {
             renew_budget();
             int polls_left = 3;
-            pz_budget_on_progress(budget, count_down, objective == PZ_OBJECTIVE_ANY ? NULL : &polls_left);
-            pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, ways | (alone ? others & ~finders : others));
-            bool right = result.status == PZ_UNKNOWN ? objective != PZ_OBJECTIVE_ANY : result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED);
-            REQUIRE(right && (optimum < 0 || result.lower_bound <= optimum), "objective %d, ways %u, alone %d: status %d, bound %g, but the optimum is %d\n%s",
-                    objective, ways, alone, result.status, result.lower_bound, optimum, level_text(l));
+            pz_budget_on_progress(budget, count_down,
+                                  objective == PZ_OBJECTIVE_ANY ? NULL : &polls_left);
+            pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective,
+                                                     ways | (alone ? others & ~finders : others));
+            bool right = result.status == PZ_UNKNOWN
+                             ? objective != PZ_OBJECTIVE_ANY
+                             : result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED);
+            REQUIRE(
+                right && (optimum < 0 || result.lower_bound <= optimum),
+                "objective %d, ways %u, alone %d: status %d, bound %g, but the optimum is %d\n%s",
+                objective, ways, alone, result.status, result.lower_bound, optimum, level_text(l));
         }
     }
     renew_budget();
@@ -140,7 +149,9 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         if (pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost > optimum) {
             wasteful++;
-            mended += pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts | USE_OPTIMISER).cost == optimum;
+            mended += pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES,
+                                            parts | USE_OPTIMISER)
+                          .cost == optimum;
         }
     }
     ck_assert_int_gt(wasteful, 40);
@@ -169,12 +180,15 @@ START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
         char played[61] = "";
         int last_solvable = plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0 ? 0 : -1;
         int count = 0;
-        for (int most = roll(&d, 0, 60); count < most && (played[count] = random_legal_letter(&d, &l));) {
+        for (int most = roll(&d, 0, 60);
+             count < most && (played[count] = random_legal_letter(&d, &l));) {
             play_letter(&l, played[count++]);
-            last_solvable += last_solvable == count - 1 && plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0;
+            last_solvable +=
+                last_solvable == count - 1 && plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0;
         }
         pz_sokoban_advice advice = pz_sokoban_hint(budget, level_of(&start), played, NULL);
-        REQUIRE(advice.result.cost == plain_search(&l, PZ_OBJECTIVE_MOVES).moves && (int)advice.undo == (last_solvable < 0 ? 0 : count - last_solvable),
+        REQUIRE(advice.result.cost == plain_search(&l, PZ_OBJECTIVE_MOVES).moves &&
+                    (int)advice.undo == (last_solvable < 0 ? 0 : count - last_solvable),
                 "undo %zu after %s\n%s", advice.undo, played, level_text(&start));
         lost += advice.undo > 0;
     }

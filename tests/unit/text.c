@@ -69,8 +69,17 @@ START_TEST(no_text_is_refused_without_a_reason) {
 END_TEST
 
 static const char *const MOVES[][2] = {
-    {"uR\r\n 3l", "uRlll"}, {"2(u2(lR))d", "ulRlRulRlRd"}, {"1\n2d", "dddddddddddd"}, {"", ""}, {"9()x", "x"},
-    {"u3", NULL}, {"0u", NULL}, {"(u", NULL}, {"u)", NULL}, {"(u2)", NULL}, {"99999(99999(u))", NULL},
+    {"uR\r\n 3l", "uRlll"},
+    {"2(u2(lR))d", "ulRlRulRlRd"},
+    {"1\n2d", "dddddddddddd"},
+    {"", ""},
+    {"9()x", "x"},
+    {"u3", NULL},
+    {"0u", NULL},
+    {"(u", NULL},
+    {"u)", NULL},
+    {"(u2)", NULL},
+    {"99999(99999(u))", NULL},
 };
 
 START_TEST(moves_are_read_with_their_run_lengths) {

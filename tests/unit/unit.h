@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "puzzled/puzzled.h"
 #include "core/dice.h"
+#include "puzzled/puzzled.h"
 
 extern pz_budget *budget;
 

@@ -6,7 +6,10 @@ enum { FAR = 60 };
 
 bool pz_judge_open(judge *j, task *t, pz_arena *arena, const way *w) {
     size_t squares = (size_t)w->square_count;
-    *j = (judge){.task = t, .arena = arena, .number_of = PZ_NEW(arena, int, squares), .heat = PZ_NEW(arena, int16_t, squares)};
+    *j = (judge){.task = t,
+                 .arena = arena,
+                 .number_of = PZ_NEW(arena, int, squares),
+                 .heat = PZ_NEW(arena, int16_t, squares)};
     return j->number_of && j->heat && pz_pairing_open(&j->pairing, arena, w->board);
 }
 
@@ -22,7 +25,8 @@ static int count_late(judge *j, const uint64_t *boxes) {
     pairing_clear(pairs);
     memset(pairs->offered, 0, pairs->words * sizeof *pairs->offered);
     int next_size = stage_after(pl, j->progress.stage)->size;
-    for (int slot = pl->stages.items[j->progress.stage].size; slot < pl->way->board->box_count; slot++) {
+    for (int slot = pl->stages.items[j->progress.stage].size; slot < pl->way->board->box_count;
+         slot++) {
         if (slot >= next_size || !has(boxes, pl->slot_cell[slot])) {
             set_add(pairs->offered, slot);
         }
@@ -98,12 +102,15 @@ void pz_judge_position(judge *j, const position *p) {
     for (int i = 0; i < FEATURES; i++) {
         j->now.of[i] = capped(sums[i]);
     }
-    pz_count_steps(j->task->budget, (size_t)(b->box_count * (8 + (j->hotspots ? w->square_count / 32 : 0)) + b->tiles * (8 + sums[REGIONS])));
+    pz_count_steps(j->task->budget,
+                   (size_t)(b->box_count * (8 + (j->hotspots ? w->square_count / 32 : 0)) +
+                            b->tiles * (8 + sums[REGIONS])));
 }
 
 /* Adds to the features, or takes away, what a box on `cell` has of those that are sums over boxes.
  * `mover` is where that box is in the position that was judged. */
-static void count_box(const judge *j, features *f, const uint64_t *open, int cell, int mover, int sign) {
+static void count_box(const judge *j, features *f, const uint64_t *open, int cell, int mover,
+                      int sign) {
     const way *w = j->plan.way;
     int square = w->square_of[cell];
     int heat = j->hotspots ? j->heat[square] : 0;
@@ -116,7 +123,8 @@ static void count_box(const judge *j, features *f, const uint64_t *open, int cel
 }
 
 /* `p` has the box on its new cell, and `lifted` are the features with it off the board. */
-static features features_after(judge *j, position *p, int box, const box_stop *stop, features lifted, const uint64_t *spare) {
+static features features_after(judge *j, position *p, int box, const box_stop *stop,
+                               features lifted, const uint64_t *spare) {
     const plan *pl = &j->plan;
     const way *w = pl->way;
     int to = stop->cell;
@@ -125,7 +133,8 @@ static features features_after(judge *j, position *p, int box, const box_stop *s
     plan_progress progress = bears_on_plan ? pz_plan_progress(pl, p->boxes) : j->progress;
     f.of[STEPS_LEFT] = capped(steps_left(pl, progress));
     f.of[LATE_BOXES] = capped(f.of[LATE_BOXES] + (spare && is_late(j, spare, progress, to)));
-    f.of[REGIONS] = capped(f.of[REGIONS] - 1 + pz_count_parts(&j->task->paths, w->board, p->open, to, stop->sides));
+    f.of[REGIONS] = capped(f.of[REGIONS] - 1 +
+                           pz_count_parts(&j->task->paths, w->board, p->open, to, stop->sides));
     if (!bears_on_plan || !is_placed(pl, progress, to)) {
         count_box(j, &f, p->open, to, box, 1);
     }
@@ -151,7 +160,9 @@ static bool judge_moves_of(judge *j, position *p, int box) {
         return paths->count == 1;
     }
     features lifted = j->now;
-    lifted.of[REGIONS] = capped(lifted.of[REGIONS] + 1 - pz_count_parts(paths, w->board, p->open, box, paths->stops[0].sides));
+    lifted.of[REGIONS] =
+        capped(lifted.of[REGIONS] + 1 -
+               pz_count_parts(paths, w->board, p->open, box, paths->stops[0].sides));
     uint64_t spare[j->pairing.words];
     bool placed = is_placed(&j->plan, j->progress, box);
     if (!placed) {
@@ -168,7 +179,9 @@ static bool judge_moves_of(judge *j, position *p, int box) {
         flip_box(p, stop->cell);
         if ((!j->bound || waste <= j->spare_pushes) && !freezes_dead(w, p->boxes, stop->cell)) {
             lifted.of[WASTE] = capped(j->now.of[WASTE] + waste);
-            j->moves.items[j->moves.count++] = (box_move){box, stop->cell, stop->direction, stop->pushes, .after = features_after(j, p, box, stop, lifted, placed ? NULL : spare)};
+            j->moves.items[j->moves.count++] =
+                (box_move){box, stop->cell, stop->direction, stop->pushes,
+                           .after = features_after(j, p, box, stop, lifted, placed ? NULL : spare)};
         }
         flip_box(p, stop->cell);
     }

@@ -41,8 +41,8 @@ typedef struct {
     features now;
     plan_progress progress;
     pairing pairing; /* of the boxes yet to be placed with the slots yet to be filled */
-    int *number_of; /* by square: a box's number in that */
-    int16_t *heat; /* by square: the hotspots that a box there would add */
+    int *number_of;  /* by square: a box's number in that */
+    int16_t *heat;   /* by square: the hotspots that a box there would add */
     PZ_ARRAY(box_move) moves;
 
     /* Optional: the position's bound, and how many pushes a move may waste. */

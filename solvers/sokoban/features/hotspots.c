@@ -36,7 +36,8 @@ static void spread_back(spread *s, const uint64_t *open, placed_box box) {
     for (int side = 0; side < DIRECTIONS; side++) {
         int direction = w->pulls ? side : opposite(side);
         int from = w->board->next[box.cell][opposite(direction)];
-        if (stances[side] == stances[box.side] && has(open, from) && has(w->movable[direction], from)) {
+        if (stances[side] == stances[box.side] && has(open, from) &&
+            has(w->movable[direction], from)) {
             add_reach(s, from, side, s->reach[stances[side]]);
         }
     }

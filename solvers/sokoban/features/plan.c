@@ -16,16 +16,24 @@ bool pz_plan_add(plan *pl, pz_arena *arena, const uint64_t *boxes, int player) {
 }
 
 bool pz_plan_begin(plan *pl, pz_arena *arena, const way *w) {
-    *pl = (plan){.way = w, .used = set_new(arena, w->board), .slot_cell = PZ_NEW(arena, int, (size_t)w->board->box_count), .slots_from = PZ_NEW_ZEROED(arena, uint64_t, (size_t)w->square_count * slot_words(w->board))};
+    *pl = (plan){.way = w,
+                 .used = set_new(arena, w->board),
+                 .slot_cell = PZ_NEW(arena, int, (size_t)w->board->box_count),
+                 .slots_from = PZ_NEW_ZEROED(arena, uint64_t,
+                                             (size_t)w->square_count * slot_words(w->board))};
     return pl->used && pl->slot_cell && pl->slots_from && pz_plan_add(pl, arena, pl->used, NO_CELL);
 }
 
 static void measure_from(plan *pl, const distances *d, stage *now, bool adds, int cell) {
     distance *least = &now->to_next[pl->way->square_of[cell]];
-    int only = now->player == NO_CELL || now->player == cell ? NO_STANCE : stance_of(&d->sides, cell, now->player);
+    int only = now->player == NO_CELL || now->player == cell
+                   ? NO_STANCE
+                   : stance_of(&d->sides, cell, now->player);
     for (int side = 0; side < DIRECTIONS; side++) {
         int stance = d->sides.of[cell].stance[side];
-        for (int column = 0; stance != NO_STANCE && (only == NO_STANCE || only == stance) && column < d->width; column++) {
+        for (int column = 0;
+             stance != NO_STANCE && (only == NO_STANCE || only == stance) && column < d->width;
+             column++) {
             distance pushes = stance_row(d, stance)[column];
             *least = pushes < *least ? pushes : *least;
             if (adds && pushes != UNREACHABLE) {
@@ -47,7 +55,7 @@ static bool measure_stage(plan *pl, pz_arena *scratch, stage *now, const stage *
     if (!pz_distances_open(&d, scratch, &toward, staying, NULL)) {
         return false;
     }
-        bool adds = next->size > now->size;
+    bool adds = next->size > now->size;
     FOR_EACH_CELL (cell, b, adds ? added[tile] : 0) {
         pl->slot_cell[now->size + d.target_of[cell]] = cell;
         set_add(slots_from(pl, cell), now->size + d.target_of[cell]);
@@ -57,7 +65,7 @@ static bool measure_stage(plan *pl, pz_arena *scratch, stage *now, const stage *
         if (!has(staying, toward.cell_of[square])) {
             measure_from(pl, &d, now, adds, toward.cell_of[square]);
         }
-if (!pz_spend(scratch->budget, 2 + (size_t)d.width)) {
+        if (!pz_spend(scratch->budget, 2 + (size_t)d.width)) {
             return false;
         }
     }
@@ -70,14 +78,16 @@ bool pz_plan_finish(plan *pl, pz_arena *arena) {
         stage *now = &pl->stages.items[i];
         pz_arena scratch = pz_arena_open(arena->budget);
         now->to_next = PZ_NEW_ZEROED(arena, distance, (size_t)pl->way->square_count);
-        measured = now->to_next && (i + 1 == pl->stages.count || measure_stage(pl, &scratch, now, now + 1));
+        measured = now->to_next &&
+                   (i + 1 == pl->stages.count || measure_stage(pl, &scratch, now, now + 1));
         pz_arena_close(&scratch);
     }
     return measured;
 }
 
 bool pz_plan_without_order(plan *pl, pz_arena *arena, const way *w) {
-    return pz_plan_begin(pl, arena, w) && pz_plan_add(pl, arena, w->targets, NO_CELL) && pz_plan_finish(pl, arena);
+    return pz_plan_begin(pl, arena, w) && pz_plan_add(pl, arena, w->targets, NO_CELL) &&
+           pz_plan_finish(pl, arena);
 }
 
 plan_progress pz_plan_progress(const plan *pl, const uint64_t *boxes) {
@@ -90,7 +100,8 @@ plan_progress pz_plan_progress(const plan *pl, const uint64_t *boxes) {
     const stage *next = stage_after(pl, index);
     int ahead = 0;
     for (int tile = 0; next->size > now->size && tile < b->tiles; tile++) {
-        for (uint64_t cells = boxes[tile] & next->boxes[tile] & ~now->boxes[tile]; cells; cells &= cells - 1) {
+        for (uint64_t cells = boxes[tile] & next->boxes[tile] & ~now->boxes[tile]; cells;
+             cells &= cells - 1) {
             ahead++;
         }
     }

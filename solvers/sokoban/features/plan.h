@@ -1,6 +1,6 @@
 /* A packing plan: in which order the targets are to be filled, and where boxes must wait meanwhile.
- * It is a row of *stages*, each a set of cells that hold boxes. A stage adds a layer of cells to the
- * one before, in any order, or moves one waiting box. It is advice, and never prunes. */
+ * It is a row of *stages*, each a set of cells that hold boxes. A stage adds a layer of cells to
+ * the one before, in any order, or moves one waiting box. It is advice, and never prunes. */
 #ifndef PZ_SOKOBAN_PLAN_H
 #define PZ_SOKOBAN_PLAN_H
 
@@ -10,9 +10,9 @@
 
 typedef struct {
     uint64_t *boxes;
-    int size;  /* of `boxes` */
+    int size;   /* of `boxes` */
     int player; /* where he is once it is complete; NO_CELL if that is not known */
-    int steps; /* of the plan up to here: a box placed or moved is one */
+    int steps;  /* of the plan up to here: a box placed or moved is one */
 
     /* By square: the pushes to a cell that the next stage adds, past the boxes of this one. */
     distance *to_next;
@@ -25,13 +25,15 @@ typedef struct {
 
     /* A *slot* is a cell to which the plan brings a new box. They are numbered in its order. */
     int *slot_cell;
-    uint64_t *slots_from; /* by square: those that a box could fill from there, when their turn comes */
+    uint64_t
+        *slots_from; /* by square: those that a box could fill from there, when their turn comes */
 } plan;
 
 /* Finds a plan by a search in the other way, or the end of one if that takes over `most_work`. With
- * seed 0 a box goes as soon as it can; other seeds give other plans. `parks_far` prefers waiting places
- * far from the targets. False if the budget stops it. */
-bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work, uint32_t seed, bool parks_far);
+ * seed 0 a box goes as soon as it can; other seeds give other plans. `parks_far` prefers waiting
+ * places far from the targets. False if the budget stops it. */
+bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most_work,
+                  uint32_t seed, bool parks_far);
 
 /* A plan of one layer. */
 bool pz_plan_without_order(plan *pl, pz_arena *arena, const way *w);

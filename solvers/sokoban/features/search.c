@@ -1,9 +1,10 @@
 /* Feature-space search (Shoham and Schaeffer, 2020).
  *
  * Positions with the same features share a *niche*, and the niches take turns. So each kind of
- * progress gets its part of the effort, and one that looks good but is dead can't swallow the search.
- * In a niche the move with the least *weight* goes first: the moves on its path that no advisor chose.
- * Unless it is thrifty it drops nothing but dead positions, so running out is a proof. */
+ * progress gets its part of the effort, and one that looks good but is dead can't swallow the
+ * search. In a niche the move with the least *weight* goes first: the moves on its path that no
+ * advisor chose. Unless it is thrifty it drops nothing but dead positions, so running out is a
+ * proof. */
 #include "core/heap.h"
 #include "sokoban/engines.h"
 #include "sokoban/features/hotspots.h"
@@ -22,7 +23,8 @@ typedef struct {
 
 typedef struct {
     pz_heap moves;
-    uint64_t seen[]; /* for each direction, the boxes that any of its positions could move that way */
+    uint64_t
+        seen[]; /* for each direction, the boxes that any of its positions could move that way */
 } niche;
 
 typedef struct {
@@ -52,8 +54,10 @@ static bool queue(search *s, uint32_t id, const box_move *m, int weight, uint64_
     const node *n = node_of(s, id);
     const int *square_of = s->way->square_of;
     weight += n->weight + s->style.thrift * (m->after.of[WASTE] - s->judge.now.of[WASTE]) / 2;
-    heap_entry entry = {(uint64_t)min_int(max_int(weight, 0), (1 << (64 - RANK_BITS)) - 1) << RANK_BITS | m->rank,
-                        (uint64_t)id << 35 | (uint64_t)square_of[m->box] << 19 | (uint64_t)square_of[m->to] << 3 | flags | (uint64_t)m->direction};
+    heap_entry entry = {
+        (uint64_t)min_int(max_int(weight, 0), (1 << (64 - RANK_BITS)) - 1) << RANK_BITS | m->rank,
+        (uint64_t)id << 35 | (uint64_t)square_of[m->box] << 19 | (uint64_t)square_of[m->to] << 3 |
+            flags | (uint64_t)m->direction};
     s->waiting++;
     return heap_push(s->arena, &niche_of(s, n->niche)->moves, entry);
 }
@@ -78,19 +82,25 @@ static bool is_worth_entering(search *s, const position *p, int moved, int pushe
         return false;
     }
     int left = pz_bound_of(&s->bound, p);
-    return left != NO_MATCHING && left <= s->most_pushes - pushes && !is_corral_dead(s->task, s->way, p, moved);
+    return left != NO_MATCHING && left <= s->most_pushes - pushes &&
+           !is_corral_dead(s->task, s->way, p, moved);
 }
 
 /* An advisor wants its feature lower, and takes no step back in the plan or the regions for it. */
 static bool suits(feature wanted, const features *now, const features *after) {
-    return after->of[wanted] < now->of[wanted] && (wanted <= LATE_BOXES || (after->of[STEPS_LEFT] <= now->of[STEPS_LEFT] && after->of[REGIONS] <= now->of[REGIONS]));
+    return after->of[wanted] < now->of[wanted] &&
+           (wanted <= LATE_BOXES || (after->of[STEPS_LEFT] <= now->of[STEPS_LEFT] &&
+                                     after->of[REGIONS] <= now->of[REGIONS]));
 }
 
 static box_move *best_for(search *s, feature wanted) {
     box_move *best = NULL;
     for (size_t i = 0; i < s->judge.moves.count; i++) {
         box_move *m = &s->judge.moves.items[i];
-        best = suits(wanted, &s->judge.now, &m->after) && !m->rejected && (!best || m->rank < best->rank) ? m : best;
+        best = suits(wanted, &s->judge.now, &m->after) && !m->rejected &&
+                       (!best || m->rank < best->rank)
+                   ? m
+                   : best;
     }
     pz_count_steps(s->task->budget, s->judge.moves.count / 2);
     return best;
@@ -98,7 +108,8 @@ static box_move *best_for(search *s, feature wanted) {
 
 static bool ask_advisor(search *s, uint32_t id, const position *p, feature wanted) {
     box_move *m = NULL;
-    for (int tries = 0; tries < ADVISOR_TRIES && (m = best_for(s, wanted)) && !m->advised; tries++) {
+    for (int tries = 0; tries < ADVISOR_TRIES && (m = best_for(s, wanted)) && !m->advised;
+         tries++) {
         POSITION(next, s->way->board);
         place_boxes(s->way->board, &next, p->boxes);
         play(s->way, &next, m->box, m->to, m->direction);
@@ -138,7 +149,8 @@ static void judge_position(search *s, const position *p, int pushes) {
     pz_judge_position(&s->judge, p);
     if (s->style.thrift) {
         int total = pushes + pz_bound_of(&s->bound, p);
-        s->judge.now.of[WASTE] = (int16_t)min_int(max_int(total - s->task->lower_bound, 0), INT16_MAX / 2);
+        s->judge.now.of[WASTE] =
+            (int16_t)min_int(max_int(total - s->task->lower_bound, 0), INT16_MAX / 2);
         s->judge.bound = &s->bound;
         s->judge.spare_pushes = s->most_pushes - total;
     }
@@ -159,7 +171,8 @@ static bool list_moves(search *s, position *p) {
 
 static uint32_t find_niche(search *s, uint32_t parent) {
     uint64_t key = rank_by(&s->style, &s->judge.now, s->style.in_niche);
-    if (s->style.keeps_setbacks && parent != NO_STATE && *state_key(&s->niches, node_of(s, parent)->niche) <= key) {
+    if (s->style.keeps_setbacks && parent != NO_STATE &&
+        *state_key(&s->niches, node_of(s, parent)->niche) <= key) {
         return node_of(s, parent)->niche;
     }
     uint32_t id = pz_state_table_enter(&s->niches, &key);
@@ -192,7 +205,9 @@ static uint32_t add_node(search *s, const position *p, node n) {
         return NO_STATE;
     }
     if (s->style.novelty && is_novel(s, niche_of(s, n.niche), p) && n.parent != NO_STATE) {
-        n.weight = s->style.novelty == FREE_MOVE ? max_int(n.weight - UNADVISED_WEIGHT, node_of(s, n.parent)->weight) : n.weight / 2;
+        n.weight = s->style.novelty == FREE_MOVE
+                       ? max_int(n.weight - UNADVISED_WEIGHT, node_of(s, n.parent)->weight)
+                       : n.weight / 2;
     }
     *node_of(s, id) = n;
     s->task->budget->progress.expanded++;
@@ -204,10 +219,11 @@ static bool enter(search *s, position *p, node n) {
     judge_position(s, p, n.pushes);
     uint32_t id = add_node(s, p, n);
     if (id != NO_STATE && is_finished(s->way, p)) {
-                pz_offer_state(s->task, s->way, &s->states, id);
-return false;
+        pz_offer_state(s->task, s->way, &s->states, id);
+        return false;
     }
-    if (id == NO_STATE || (!s->style.thrift && pz_meet(s->task, s->way, &s->states, id)) || !list_moves(s, p)) {
+    if (id == NO_STATE || (!s->style.thrift && pz_meet(s->task, s->way, &s->states, id)) ||
+        !list_moves(s, p)) {
         return false;
     }
     for (feature wanted = STEPS_LEFT; wanted <= HOTSPOTS; wanted++) {
@@ -263,7 +279,8 @@ static pz_heap *choose_niche(search *s) {
 static void limit_pushes(search *s) {
     const task *t = s->task;
     int gap = t->fewest_pushes - 1 - t->lower_bound;
-    s->most_pushes = s->style.thrift ? t->lower_bound + (int)((int64_t)gap * s->style.slack / 4) : INT32_MAX;
+    s->most_pushes =
+        s->style.thrift ? t->lower_bound + (int)((int64_t)gap * s->style.slack / 4) : INT32_MAX;
 }
 
 static turn_end run(void *self, int64_t until) {
@@ -284,7 +301,8 @@ static turn_end run(void *self, int64_t until) {
 }
 
 static bool enter_start(void *self, position *start) {
-    return enter(self, start, (node){.parent = NO_STATE}) && pz_spend(((search *)self)->task->budget, 1);
+    return enter(self, start, (node){.parent = NO_STATE}) &&
+           pz_spend(((search *)self)->task->budget, 1);
 }
 
 static bool open_judge(search *s) {
@@ -296,7 +314,8 @@ static bool open_judge(search *s) {
         return pz_plan_without_order(&j->plan, s->arena, s->way);
     }
     j->hotspots = pz_hotspots_of(s->task, s->way);
-    return pz_find_plan(&j->plan, s->task, s->arena, s->way, PLANNING_WORK, s->style.plan_seed, s->style.parks_far);
+    return pz_find_plan(&j->plan, s->task, s->arena, s->way, PLANNING_WORK, s->style.plan_seed,
+                        s->style.parks_far);
 }
 
 static void *open_with(task *t, pz_arena *arena, const way *w, style chosen) {
@@ -306,7 +325,8 @@ static void *open_with(task *t, pz_arena *arena, const way *w, style chosen) {
     }
     *s = (search){.task = t, .arena = arena, .way = w, .style = chosen};
     size_t niche_size = sizeof(niche) + DIRECTIONS * (size_t)w->board->tiles * sizeof(uint64_t);
-    if (!open_judge(s) || !pz_bound_open(&s->bound, t, arena, w, NULL) || !pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) ||
+    if (!open_judge(s) || !pz_bound_open(&s->bound, t, arena, w, NULL) ||
+        !pz_state_table_init(&s->states, arena, w->key_words, sizeof(node)) ||
         !pz_state_table_init(&s->niches, arena, 1, niche_size)) {
         return NULL;
     }

@@ -3,7 +3,12 @@
 #include "core/dice.h"
 
 static void list_features(style *s, bool late_first, bool hotspots, int waste_place) {
-    const feature usual[] = {late_first ? LATE_BOXES : STEPS_LEFT, late_first ? STEPS_LEFT : LATE_BOXES, REGIONS, PINCHES, HOTSPOTS, DISTANCE};
+    const feature usual[] = {late_first ? LATE_BOXES : STEPS_LEFT,
+                             late_first ? STEPS_LEFT : LATE_BOXES,
+                             REGIONS,
+                             PINCHES,
+                             HOTSPOTS,
+                             DISTANCE};
     for (int i = 0; i < FEATURES - 1; i++) {
         if (i == waste_place) {
             s->order[s->ranked++] = WASTE;
@@ -15,7 +20,10 @@ static void list_features(style *s, bool late_first, bool hotspots, int waste_pl
 }
 
 style pz_style(int variant, bool pulls, bool thrifty) {
-    style s = {.prepares = variant != QUICK_STYLE, .parks_far = true, .in_niche = 4, .keeps_setbacks = true};
+    style s = {.prepares = variant != QUICK_STYLE,
+               .parks_far = true,
+               .in_niche = 4,
+               .keeps_setbacks = true};
     if (variant <= 0) {
         list_features(&s, true, s.prepares, -1);
         return s;

@@ -19,11 +19,13 @@ typedef struct {
     novelty_reward novelty;  /* for a position that allows a push which none in its niche did */
 
     /* A thrifty search looks for fewer pushes than the best solution has. */
-    int thrift; /* 0 if it is not; else the weight of a wasted push, where an unadvised move has 4 */
+    int thrift; /* 0 if it is not; else the weight of a wasted push, where an unadvised move has 4
+                 */
     int slack;  /* the quarters of the gap between the bound and that solution that it may use */
 } style;
 
-/* Variant 0 is the best all-rounder, QUICK_STYLE needs no tables, and the others are drawn by lot. */
+/* Variant 0 is the best all-rounder, QUICK_STYLE needs no tables, and the others are drawn by lot.
+ */
 enum { QUICK_STYLE = -1 };
 style pz_style(int variant, bool pulls, bool thrifty);
 
@@ -31,7 +33,9 @@ enum { RANK_BITS = 52 };
 
 /* The first `count` features of the style's order in one number, of which less is better. */
 static inline uint64_t rank_by(const style *s, const features *f, int count) {
-    static const int BITS[FEATURES] = {[STEPS_LEFT] = 11, [LATE_BOXES] = 5, [REGIONS] = 6, [PINCHES] = 6, [HOTSPOTS] = 8, [DISTANCE] = 10, [WASTE] = 6};
+    static const int BITS[FEATURES] = {
+        [STEPS_LEFT] = 11, [LATE_BOXES] = 5, [REGIONS] = 6, [PINCHES] = 6,
+        [HOTSPOTS] = 8,    [DISTANCE] = 10,  [WASTE] = 6};
     uint64_t rank = 0;
     for (int i = 0; i < count; i++) {
         int bits = BITS[s->order[i]];

@@ -1,6 +1,6 @@
 /* Shortens the best solution, by trying one neighbourhood of it after another: first each box alone
- * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing, the
- * larger the groups and the searches, until it gives up. */
+ * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing,
+ * the larger the groups and the searches, until it gives up. */
 #include "core/dice.h"
 #include "sokoban/engines.h"
 #include "sokoban/optimiser/reroute.h"
@@ -33,13 +33,15 @@ static bool read_solution(optimiser *o) {
         step s = {cell, t->best.items[i].direction, o->box_on[cell]};
         o->box_on[b->next[cell][s.direction]] = s.box;
         bool starts_run = i == 0 || o->steps.items[i - 1].box != s.box;
-        if (!PZ_APPEND(o->arena, &o->steps, s) || (starts_run && !PZ_APPEND(o->arena, &o->run_starts, i))) {
+        if (!PZ_APPEND(o->arena, &o->steps, s) ||
+            (starts_run && !PZ_APPEND(o->arena, &o->run_starts, i))) {
             return false;
         }
     }
     o->cost = t->cost;
     o->failures /= 2;
-    return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) && pz_spend(t->budget, 8 * o->steps.count);
+    return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) &&
+           pz_spend(t->budget, 8 * o->steps.count);
 }
 
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
@@ -54,13 +56,17 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
     int run = roll(&o->dice, first, first + length - 1);
     for (int i = 0; i < boxes; i++) {
         o->is_free[o->steps.items[o->run_starts.items[run]].box] = true;
-        run = percent(&o->dice, 70) ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1) : roll(&o->dice, first, first + length - 1);
+        run = percent(&o->dice, 70)
+                  ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1)
+                  : roll(&o->dice, first, first + length - 1);
     }
 }
 
 static bool try_next(optimiser *o) {
     int box_count = o->task->ways.board.box_count;
-    neighbourhood near = {o->steps.items, o->steps.count, 0, o->steps.count, o->is_free, FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
+    neighbourhood near = {
+        o->steps.items, o->steps.count, 0,
+        o->steps.count, o->is_free,     FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
     memset(o->is_free, 0, (size_t)box_count * sizeof *o->is_free);
     if (o->lone_boxes_tried < box_count) {
         o->is_free[o->lone_boxes_tried++] = true;
@@ -74,7 +80,8 @@ static bool try_next(optimiser *o) {
 static turn_end run(void *self, int64_t until) {
     optimiser *o = self;
     while (turn_goes_on(o->task, until)) {
-        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o) || (size_t)o->failures > 4 * o->run_starts.count * (size_t)o->task->ways.board.box_count) {
+        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o) ||
+            (size_t)o->failures > 4 * o->run_starts.count * (size_t)o->task->ways.board.box_count) {
             return RETIRED;
         }
     }

@@ -56,7 +56,9 @@ static int walk_to(rerouting *r, const position *p, int cell) {
         return has(p->region, cell) ? 0 : NO_WALK;
     }
     visit found;
-    return has(p->open, cell) && walk_to_each(r->board, r->task->budget, p, wanted, &found) ? found.steps : NO_WALK;
+    return has(p->open, cell) && walk_to_each(r->board, r->task->budget, p, wanted, &found)
+               ? found.steps
+               : NO_WALK;
 }
 
 /* Returns the cost, or NO_WALK if a box is in the way. */
@@ -64,7 +66,8 @@ static int play_steps(rerouting *r, position *p, size_t first, size_t end) {
     int cost = 0;
     for (const step *s = r->near->steps + first; s < r->near->steps + end; s++) {
         int to = r->board->next[s->cell][s->direction];
-        int walk = has(p->open, to) ? walk_to(r, p, r->board->next[s->cell][opposite(s->direction)]) : NO_WALK;
+        int walk = has(p->open, to) ? walk_to(r, p, r->board->next[s->cell][opposite(s->direction)])
+                                    : NO_WALK;
         if (walk == NO_WALK) {
             return NO_WALK;
         }
@@ -126,7 +129,10 @@ static bool set_up(rerouting *r) {
     place_boxes(b, &end, start.boxes);
     end.player = r->start_player = start.player;
     r->old_cost = play_steps(r, &end, near->first, near->end);
-    r->last_stand = near->end < near->count ? b->next[near->steps[near->end].cell][opposite(near->steps[near->end].direction)] : NO_CELL;
+    r->last_stand =
+        near->end < near->count
+            ? b->next[near->steps[near->end].cell][opposite(near->steps[near->end].direction)]
+            : NO_CELL;
     r->old_cost += walk_to(r, &end, r->last_stand);
 
     uint64_t *sources = set_new(r->arena, b);
@@ -155,7 +161,8 @@ static bool set_up(rerouting *r) {
     r->free_way.sources = sources;
     r->free_way.targets = targets;
     r->visits = PZ_NEW(r->arena, visit, DIRECTIONS * (size_t)r->free_board.box_count);
-    return r->visits && pz_distances_open(&r->distances, r->arena, &r->free_way, NULL, NULL) && pz_matching_open(&r->matching, r->arena, &r->free_way) &&
+    return r->visits && pz_distances_open(&r->distances, r->arena, &r->free_way, NULL, NULL) &&
+           pz_matching_open(&r->matching, r->arena, &r->free_way) &&
            pz_state_table_init(&r->states, r->arena, r->free_way.key_words + 1, sizeof(node));
 }
 
@@ -165,7 +172,9 @@ static bool reach(rerouting *r, position *p, size_t next_run, node n) {
     const run *next = &r->runs.items[next_run];
     CELL_SET(free_boxes, b);
     SET_EACH(b, free_boxes, p->boxes[tile] & ~next->boxes[tile])
-    n.left = n.box == NO_CELL && n.parent != NO_STATE ? n.left : pz_match(&r->matching, &r->distances, free_boxes, p->player);
+    n.left = n.box == NO_CELL && n.parent != NO_STATE
+                 ? n.left
+                 : pz_match(&r->matching, &r->distances, free_boxes, p->player);
     pz_count_steps(r->task->budget, 24 + 8 * (size_t)b->tiles);
     int left = n.left + next->least_left;
     if (n.cost + left >= r->old_cost) {
@@ -183,10 +192,13 @@ static bool reach(rerouting *r, position *p, size_t next_run, node n) {
         return id != NO_STATE;
     }
     *node_of(r, id) = n;
-    return heap_push(r->arena, &r->open, (heap_entry){(uint64_t)(n.cost + left) << 32 | (uint64_t)left, (uint64_t)n.cost << 32 | id});
+    return heap_push(r->arena, &r->open,
+                     (heap_entry){(uint64_t)(n.cost + left) << 32 | (uint64_t)left,
+                                  (uint64_t)n.cost << 32 | id});
 }
 
-static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int direction, int walk) {
+static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int direction,
+                     int walk) {
     const board *b = r->board;
     int to = b->next[box][direction];
     POSITION(next, b);
@@ -194,7 +206,8 @@ static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int 
     move_box(&next, box, to);
     next.player = box;
     return freezes_dead(&r->task->ways.forward, next.boxes, to) ||
-           reach(r, &next, state_key(&r->states, id)[r->free_way.key_words], (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
+           reach(r, &next, state_key(&r->states, id)[r->free_way.key_words],
+                 (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
 }
 
 static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64_t *free_boxes) {
@@ -214,7 +227,8 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
         for (unsigned beside = sides_in(b, free_boxes, v->cell); beside; beside &= beside - 1) {
             int direction = __builtin_ctz(beside);
             int box = b->next[v->cell][direction];
-            if (has(r->free_way.movable[direction], box) && has(p->open, b->next[box][direction]) && !try_push(r, id, p, box, direction, v->steps)) {
+            if (has(r->free_way.movable[direction], box) && has(p->open, b->next[box][direction]) &&
+                !try_push(r, id, p, box, direction, v->steps)) {
                 return false;
             }
         }
@@ -228,7 +242,8 @@ static bool add_push(rerouting *r, push_list *pushes, int cell, int direction) {
 
 /* Last first. */
 static bool add_old_pushes(rerouting *r, push_list *pushes, size_t first, size_t end) {
-    while (end > first && add_push(r, pushes, r->near->steps[end - 1].cell, r->near->steps[end - 1].direction)) {
+    while (end > first &&
+           add_push(r, pushes, r->near->steps[end - 1].cell, r->near->steps[end - 1].direction)) {
         end--;
     }
     return end == first;
@@ -237,9 +252,11 @@ static bool add_old_pushes(rerouting *r, push_list *pushes, size_t first, size_t
 static bool offer(rerouting *r, uint32_t id) {
     push_list pushes = {0};
     bool added = add_old_pushes(r, &pushes, r->near->end, r->near->count);
-    for (const node *n = node_of(r, id); added && n->parent != NO_STATE; n = node_of(r, n->parent)) {
+    for (const node *n = node_of(r, id); added && n->parent != NO_STATE;
+         n = node_of(r, n->parent)) {
         const run *played = &r->runs.items[state_key(&r->states, n->parent)[r->free_way.key_words]];
-        added = n->box == NO_CELL ? add_old_pushes(r, &pushes, played->first, played->end) : add_push(r, &pushes, n->box, n->direction);
+        added = n->box == NO_CELL ? add_old_pushes(r, &pushes, played->first, played->end)
+                                  : add_push(r, &pushes, n->box, n->direction);
     }
     if (!added || !add_old_pushes(r, &pushes, 0, r->near->first)) {
         return false;
@@ -259,7 +276,9 @@ static search_end expand(rerouting *r, uint32_t id) {
     SET_EACH(b, free_boxes, p.boxes[tile])
     SET_EACH(b, p.open, b->floor[tile] & ~(p.boxes[tile] |= next->boxes[tile]))
     bool is_last = next_run + 1 == r->runs.count;
-    int walk = is_last && set_within(b, free_boxes, r->free_way.targets) ? walk_to(r, &p, r->last_stand) : NO_WALK;
+    int walk = is_last && set_within(b, free_boxes, r->free_way.targets)
+                   ? walk_to(r, &p, r->last_stand)
+                   : NO_WALK;
     if (walk != NO_WALK && n.cost + walk < r->old_cost) {
         return offer(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
     }
@@ -267,7 +286,10 @@ static search_end expand(rerouting *r, uint32_t id) {
         return SEARCH_STOPPED;
     }
     int cost = is_last ? NO_WALK : play_steps(r, &p, next->first, next->end);
-    return cost == NO_WALK || reach(r, &p, next_run + 1, (node){id, n.cost + cost, n.left, NO_CELL, 0}) ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
+    return cost == NO_WALK ||
+                   reach(r, &p, next_run + 1, (node){id, n.cost + cost, n.left, NO_CELL, 0})
+               ? SEARCH_EXHAUSTED
+               : SEARCH_STOPPED;
 }
 
 static bool search(rerouting *r) {
@@ -275,7 +297,9 @@ static bool search(rerouting *r) {
     int64_t until = pz_work_done(budget) + r->near->most_work;
     POSITION(start, r->board);
     find_start(r, &start);
-    search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL}) ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
+    search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL})
+                         ? SEARCH_EXHAUSTED
+                         : SEARCH_STOPPED;
     while (end == SEARCH_EXHAUSTED && r->open.count > 0 && pz_work_done(budget) < until) {
         heap_entry entry = heap_pop(&r->open);
         if (!pz_spend(budget, 32 + 8 * (size_t)r->board->tiles)) {
@@ -291,7 +315,11 @@ static bool search(rerouting *r) {
 
 bool pz_reroute(task *t, const neighbourhood *near) {
     pz_arena scratch = pz_arena_open(t->budget);
-    rerouting r = {.task = t, .arena = &scratch, .near = near, .board = &t->ways.board, .by_moves = t->objective != PZ_OBJECTIVE_PUSHES};
+    rerouting r = {.task = t,
+                   .arena = &scratch,
+                   .near = near,
+                   .board = &t->ways.board,
+                   .by_moves = t->objective != PZ_OBJECTIVE_PUSHES};
     bool went_well = set_up(&r) && pz_spend(t->budget, 1000 + near->end) && search(&r);
     pz_arena_close(&scratch);
     return went_well;

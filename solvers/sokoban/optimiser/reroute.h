@@ -16,7 +16,7 @@ typedef PZ_ARRAY(step) step_list;
 typedef struct {
     const step *steps; /* of the whole solution */
     size_t count;
-    size_t first, end; /* the stretch */
+    size_t first, end;   /* the stretch */
     const bool *is_free; /* by the number of a box; each must move in the stretch */
     int64_t most_work;
 } neighbourhood;

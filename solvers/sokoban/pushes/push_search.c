@@ -1,4 +1,4 @@
-#include "sokoban/push_search.h"
+#include "sokoban/pushes/push_search.h"
 
 #include "sokoban/freeze.h"
 
@@ -6,8 +6,8 @@ bool pz_push_search_open(push_search *s, const push_hooks *hooks, task *t, pz_ar
                          const way *w) {
     *s = (push_search){.hooks = hooks, .task = t, .way = w, .open = {.arena = arena}};
     if (hooks->meets) {
- pz_show_states(t, arena, w, &s->states);
-}
+        pz_show_states(t, arena, w, &s->states);
+    }
     return pz_state_table_init(&s->states, arena, w->key_words, hooks->node_size);
 }
 
@@ -29,7 +29,8 @@ bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int c
 }
 
 static bool meets(push_search *s, uint32_t id) {
-    return s->hooks->meets && s->task->objective == PZ_OBJECTIVE_ANY && pz_meet(s->task, s->way, &s->states, id);
+    return s->hooks->meets && s->task->objective == PZ_OBJECTIVE_ANY &&
+           pz_meet(s->task, s->way, &s->states, id);
 }
 
 static bool enter_and_examine(push_search *s, position *p, uint32_t parent, int cost) {
@@ -57,8 +58,8 @@ static bool take_up(push_search *s, pending entry) {
     }
     settle_player(w->board, &p, player_after(w, entry.box, entry.direction));
     if (s->hooks->seeks_corrals && is_corral_dead(s->task, w, &p, to)) {
-return true;
-}
+        return true;
+    }
     int step = s->hooks->after_push ? s->hooks->after_push(s, &p, entry.box, entry.direction) : 1;
     return enter_and_examine(s, &p, entry.state, node_of(s, entry.state)->cost + step);
 }

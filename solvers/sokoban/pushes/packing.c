@@ -1,4 +1,4 @@
-#include "sokoban/packing.h"
+#include "sokoban/pushes/packing.h"
 
 /* A box that can't be pulled out at all counts as this much waste. */
 enum { STUCK = 1000 };

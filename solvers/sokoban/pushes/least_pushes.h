@@ -3,7 +3,7 @@
 #define PZ_SOKOBAN_LEAST_PUSHES_H
 
 #include "sokoban/bound.h"
-#include "sokoban/push_search.h"
+#include "sokoban/pushes/push_search.h"
 
 typedef struct {
     push_search search;

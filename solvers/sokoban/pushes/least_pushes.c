@@ -1,5 +1,5 @@
 /* The fewest pushes, by plain A*. Among equals, the position nearest the end goes first. */
-#include "sokoban/least_pushes.h"
+#include "sokoban/pushes/least_pushes.h"
 
 #include "sokoban/engines.h"
 

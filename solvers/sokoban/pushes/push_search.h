@@ -5,7 +5,7 @@
 #ifndef PZ_SOKOBAN_PUSH_SEARCH_H
 #define PZ_SOKOBAN_PUSH_SEARCH_H
 
-#include "sokoban/layers.h"
+#include "sokoban/pushes/layers.h"
 #include "sokoban/task.h"
 
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct push_search push_search;
 typedef struct {
     size_t node_size; /* a node starts with a push_node */
     bool proves;      /* the lowest estimate is a lower bound on the level's pushes */
-    
-    bool meets; /* see pz_meet */
-bool seeks_corrals; /* which halves its speed, and so pays only where positions are costly */
+
+    bool meets;         /* see pz_meet */
+    bool seeks_corrals; /* which halves its speed, and so pays only where positions are costly */
     /* Optional: what a push adds to the cost, if not 1. It may change the position after it. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
     /* False when the search must retire. */

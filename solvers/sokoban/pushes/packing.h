@@ -6,7 +6,7 @@
 #ifndef PZ_SOKOBAN_PACKING_H
 #define PZ_SOKOBAN_PACKING_H
 
-#include "sokoban/prices.h"
+#include "sokoban/pushes/prices.h"
 
 typedef struct {
     task *task;

@@ -1,4 +1,4 @@
-#include "sokoban/layers.h"
+#include "sokoban/pushes/layers.h"
 
 bool pz_open_next_layer(layers *l) {
     do {

@@ -4,8 +4,8 @@
  * stays there, and the position's other pushes are put off. So this proves nothing. But its
  * solutions are often the best, and the bound of another engine then shows it. */
 #include "sokoban/engines.h"
-#include "sokoban/least_pushes.h"
-#include "sokoban/packing.h"
+#include "sokoban/pushes/least_pushes.h"
+#include "sokoban/pushes/packing.h"
 
 /* By how much the other pushes are put off, and how many deliveries a position may have. */
 enum { DELAY = 100, MOST_DELIVERIES = 3 };
@@ -120,8 +120,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
     (void)variant;
 
-    static const push_hooks hooks = {
-        .node_size = sizeof(staged_node), .examine = examine};
+    static const push_hooks hooks = {.node_size = sizeof(staged_node), .examine = examine};
     deliveries *d = PZ_NEW(arena, deliveries, 1);
     bool ready = d && pz_push_search_open(&d->matched.search, &hooks, t, arena, w) &&
                  pz_bound_open(&d->matched.bound, t, arena, w, NULL) &&

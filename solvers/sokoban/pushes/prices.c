@@ -1,4 +1,4 @@
-#include "sokoban/prices.h"
+#include "sokoban/pushes/prices.h"
 
 void pz_reprice(prices *pr, const way *w, const distances *table, const matching *m) {
     pr->sides = &table->sides;

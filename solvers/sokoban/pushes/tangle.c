@@ -5,8 +5,8 @@
  * rest of the tangle comes undone. Boxes that need no thought are just what makes plain A* drown in
  * equally good positions, and here they are gone. */
 #include "sokoban/engines.h"
-#include "sokoban/prices.h"
-#include "sokoban/push_search.h"
+#include "sokoban/pushes/prices.h"
+#include "sokoban/pushes/push_search.h"
 
 typedef struct {
     push_search search;
@@ -110,7 +110,8 @@ static bool add_start(void *self, position *start) {
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
     (void)variant;
     static const push_hooks hooks = {.node_size = sizeof(push_node),
-                                     .proves = true, .seeks_corrals = true,
+                                     .proves = true,
+                                     .seeks_corrals = true,
                                      .after_push = after_push,
                                      .examine = examine};
     tangle *self = PZ_NEW(arena, tangle, 1);

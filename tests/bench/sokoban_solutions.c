@@ -1,0 +1,73 @@
+/* Plays known solutions, and holds every position along them against each test for a deadlock and
+ * against the bound. It prints how many positions there were, and fails if any was misjudged.
+ *
+ * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV */
+#include "bench.h"
+#include "sokoban/bound.h"
+#include "sokoban/freeze.h"
+
+static bool is_misjudged(bound *lb, const position *p, int moved, int pushes_left) {
+    const way *w = lb->way;
+    return !has(w->live, moved) || freezes_dead(w, p->boxes, moved) ||
+           pz_bound_of(lb, p) > pushes_left || is_corral_dead(lb->task, w, p, moved);
+}
+
+static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
+                             pz_sokoban_game game) {
+    task t = {
+        .arena = &budget->kept, .budget = budget, .parts = USE_FIXED_BOXES | USE_CORRAL_SEARCH};
+    t.corrals = (corral_search){.arena = t.arena, .way = &t.ways.forward};
+    bound forward;
+    bound backward;
+    if (!game.replay.solved || !pz_ways_open(&t.ways, t.arena, level) ||
+        !pz_bound_open(&forward, &t, t.arena, &t.ways.forward, NULL) ||
+        !pz_bound_open(&backward, &t, t.arena, &t.ways.backward, NULL)) {
+        give_up("can't check", game.moves);
+    }
+    const board *b = &t.ways.board;
+    POSITION(p, b);
+    place_boxes(b, &p, b->boxes);
+    int pushes = 0;
+    int player = b->player;
+    for (const char *letter = game.moves; *letter; letter++) {
+        int direction = direction_of(*letter);
+        player = b->next[player][direction];
+        if (has(p.boxes, player)) {
+            int to = b->next[player][direction];
+            move_box(&p, player, to);
+            settle_player(b, &p, player);
+            pushes++;
+            if (is_misjudged(&forward, &p, to, (int)game.replay.pushes - pushes) ||
+                is_misjudged(&backward, &p, to, pushes)) {
+                give_up("a position was misjudged before", letter + 1);
+            }
+        }
+    }
+    return game.replay.pushes;
+}
+
+int main(int argc, char **argv) {
+    pz_budget *budget = pz_budget_new();
+    pz_collection levels = {0};
+    if (argc != 3 || !pz_sokoban_find(budget, read_file(budget, argv[1]), &levels)) {
+        give_up("usage", "bench_sokoban_solutions LEVELS SOLUTIONS_TSV");
+    }
+    size_t positions = 0;
+    pz_text rest = read_file(budget, argv[2]);
+    for (pz_text line, word; pz_next_line(&rest, &line);) {
+        int number = 0;
+        if (pz_next_word(&line, &word) && pz_line_of_numbers(word, &number, 1) && number >= 1 &&
+            (size_t)number <= levels.count && pz_next_word(&line, &word)) {
+            pz_budget *own = pz_budget_new();
+            const pz_sokoban_level *level = pz_sokoban_read_board(
+                own, &levels.boards[number - 1], PZ_NOTATION_DETECT, NULL, &(pz_report){0});
+            positions += level ? check_solution(own, level,
+                                                pz_sokoban_play(own, level, word.bytes, word.size))
+                               : 0;
+            pz_budget_free(own);
+        }
+    }
+    printf("%zu\n", positions);
+    pz_budget_free(budget);
+    return 0;
+}
