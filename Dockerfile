@@ -2,9 +2,10 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
+        libexpat1-dev libncurses-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
-RUN cmake -S /source -B /build && cmake --build /build --parallel "$(nproc)"
+RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parallel "$(nproc)"
 # libmicrohttpd can't be linked statically on Debian, so the image gets the shared objects.
 RUN install -D -s /build/puzzled /image/usr/bin/puzzled \
     && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image

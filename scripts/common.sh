@@ -9,6 +9,8 @@ if [[ -f /etc/debian_version ]]; then
     python=/usr/bin/python3
 fi
 
+to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev libncurses-dev)
+
 has_command() { command -v "$1" >/dev/null; }
 has_module() { "$python" -c "import $1" 2>/dev/null; }
 
@@ -20,6 +22,8 @@ is_present() {
     libc6-dev) echo '#include <stdio.h>' | cc -E - >/dev/null 2>&1 ;;
     libmicrohttpd-dev) pkg-config --exists libmicrohttpd 2>/dev/null ;;
     libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
+    libexpat1-dev) pkg-config --exists expat 2>/dev/null ;;
+    libncurses-dev) pkg-config --exists ncursesw 2>/dev/null ;;
     libtcod-dev) pkg-config --exists libtcod 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;
@@ -52,7 +56,7 @@ need() {
 build() {
     local folder=$1
     shift
-    need gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev
+    need "${to_build[@]}"
     cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
     echo "Building in $folder" >&2
     cmake --build "$folder" --parallel "$(nproc)" >"$folder/build.log" || {

@@ -1,5 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(libpuzzled STATIC ${sources})
+set(map_folder ${CMAKE_CURRENT_SOURCE_DIR}/sokoban/maps)
+file(GLOB maps RELATIVE ${map_folder} ${map_folder}/map*.txt)
+embed_files(libpuzzled pz_built_in_maps ${map_folder} ${maps})
 add_library(puzzled::puzzled ALIAS libpuzzled)
 set_target_properties(libpuzzled PROPERTIES
                       OUTPUT_NAME puzzled EXPORT_NAME puzzled POSITION_INDEPENDENT_CODE ON)

@@ -29,4 +29,9 @@ typedef struct {
     size_t size;
 } pz_text;
 
+typedef struct {
+    const char *name;
+    pz_text content;
+} pz_named_text;
+
 #endif

@@ -23,6 +23,16 @@ bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection);
 const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text *board,
                                           const pz_read_options *options, pz_report *report);
 
+/* The character of a cell; `X` outside the map. */
+char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell);
+
+typedef struct {
+    pz_pos size; /* rows and columns */
+    pz_pos pacman, bean, prop; /* PZ_NO_CELL where there is no prop */
+} pz_pacman_layout;
+
+pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map);
+
 /* The solution is `lurd` for steps, then one capital for the direction of the tongue. */
 pz_result pz_pacman_solve(pz_budget *budget, const pz_pacman_map *map);
 

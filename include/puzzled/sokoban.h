@@ -24,6 +24,21 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
                                               pz_notation notation, const pz_read_options *options,
                                               pz_report *report);
 
+#define PZ_SOKOBAN_LAST_MAP 150
+
+/* Reads the file mapNNN.txt, in hbdw, from a folder; or with NULL the built-in map of that number. An
+ * error with the code "no_such_map" means that there is none. */
+const pz_sokoban_level *pz_sokoban_read_map(pz_budget *budget, const char *folder, int number, pz_report *report);
+
+/* Whether the notation has a character for every cell, and room for the boxes. */
+bool pz_sokoban_fits(const pz_sokoban_level *level, pz_notation notation);
+
+/* A line for each row. NULL if the level does not fit the notation, or there is no memory. */
+const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level, pz_notation notation);
+
+/* One line of xsb with run lengths. */
+const char *pz_sokoban_write_runs(pz_budget *budget, const pz_sokoban_level *level);
+
 enum { PZ_SOKOBAN_WALL = 1, PZ_SOKOBAN_BOX = 2, PZ_SOKOBAN_GOAL = 4, PZ_SOKOBAN_PLAYER = 8 };
 
 /* The PZ_SOKOBAN_* flags of a cell; 0 is bare floor. */
@@ -31,6 +46,11 @@ unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell);
 
 /* The number of rows and of columns. */
 pz_pos pz_sokoban_size(const pz_sokoban_level *level);
+pz_pos pz_sokoban_player(const pz_sokoban_level *level);
+
+/* How many cells of a row were written; the rest count as wall. */
+int pz_sokoban_row_length(const pz_sokoban_level *level, int row);
+
 pz_notation pz_sokoban_notation(const pz_sokoban_level *level);
 
 typedef enum {
@@ -74,6 +94,27 @@ typedef struct {
 
 pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
                                   const char *played, const pz_sokoban_options *options);
+
+#define PZ_SOKOBAN_MIN_GENERATED_SIDE 5
+#define PZ_SOKOBAN_MAX_GENERATED_SIDE 16
+#define PZ_SOKOBAN_MAX_GENERATED_BOXES 8
+
+typedef enum { PZ_EASY, PZ_MEDIUM, PZ_HARD } pz_difficulty;
+
+typedef struct {
+    int rows, cols; /* the outer wall included */
+    int boxes;
+    pz_difficulty difficulty;
+    uint64_t seed; /* within a release, an order always gives the same level */
+} pz_sokoban_order;
+
+typedef struct {
+    const pz_sokoban_level *level; /* NULL if the order is out of range or can't be met, or the budget stopped it */
+    size_t moves, pushes;          /* the fewest of each, proven */
+    int score;                     /* how much thought it takes */
+} pz_sokoban_generated;
+
+pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order);
 
 PZ_END_DECLS
 

@@ -25,22 +25,13 @@ static bool open_items(batch *b) {
 /* What is wrong with the options, or with a text that holds no board, is wrong with the whole. */
 static bool open_text(batch *b) {
     call *c = &b->call;
-    pz_text text;
-    if (c->puzzle->find && !is_given(c, "index") &&
-        (has_text_body(c) ||
-         (c->puzzle->board_holds_many && json_is_string(json_value(c, c->puzzle->board_field))))) {
-        if (!get_board(c, &text) || !c->puzzle->find(c->budget, text, &b->boards)) {
-            return false;
-        }
+        if (!find_boards(c, &b->boards)) {
+        return false;
     }
     b->count = b->boards.count ? b->boards.count : 1;
-    if (b->count > MAX_BATCH_ITEMS) {
-        return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
-                      b->count, MAX_BATCH_ITEMS);
-    }
-    call trial = *c;
+call trial = *c;
     trial.board = b->boards.count ? b->boards.boards : NULL;
-    if (c->puzzle->read(&trial) || (trial.board && trial.problem.code != INVALID_REQUEST)) {
+    if (c->puzzle->read(&trial) || (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
         return true;
     }
     c->problem = trial.problem;

@@ -47,7 +47,7 @@ static bool join_rows(call *c, const json_t *rows, pz_text *joined) {
     return !text.failed;
 }
 
-bool get_board(call *c, pz_text *text) {
+static bool get_board_text(call *c, pz_text *text) {
     const char *field = c->puzzle->board_field;
     if (has_text_body(c)) {
         *text = c->text;
@@ -79,31 +79,67 @@ bool get_moves(call *c, const char *name, const char **moves) {
     return *moves != NULL;
 }
 
-const char *explain_illegal_step(const char *code) {
-    static const char *const sentences[][2] = {
-        {"unknown_move", "It is none of the letters l, u, r and d."},
-        {"blocked", "It runs into a wall, or off the board."},
-        {"box_blocked", "It pushes a box against a wall or another box."},
-        {"tongue_missed", "The tongue does not reach the bean."},
-        {"after_the_end", "It comes after the bean has been eaten."},
-        {"wrong_start", "The path does not begin at the start."},
-        {"not_adjacent", "It does not go to a neighbouring cell."},
-        {"not_a_jump", "The row does not come of one frog's jump into the empty cup."},
-        {"too_far", "The frog jumps further than max_jump."},
-    };
-    for (size_t i = 0; i < sizeof sentences / sizeof *sentences; i++) {
-        if (strcmp(code, sentences[i][0]) == 0) {
-            return sentences[i][1];
-        }
+static bool check_untidy(call *c, pz_text text) {
+    const char *untidy = c->reading.strict || c->reading.notes_tidying ? pz_text_find_untidy(text) : NULL;
+    if (!untidy) {
+        return true;
     }
-    return "It breaks the rules.";
+    pz_pos at = {0, 0};
+    for (const char *byte = text.bytes; byte < untidy; byte++) {
+        at = *byte == '\n' ? (pz_pos){at.row + 1, 0} : (pz_pos){at.row, at.col + ((*byte & 0xC0) != 0x80)};
+    }
+    pz_report *report = &c->problem.report;
+    size_t known = report->errors.count;
+    pz_faults_add(c->budget, c->reading.strict ? &report->errors : &report->warnings, "unseen_character", at,
+                  "Line %d, column %d of the text has a no-break space or an invisible character, which %s.", at.row + 1, at.col + 1,
+                  c->reading.strict ? "strict reading refuses" : "was tidied");
+    refuse_board(c, c->puzzle->board_field, known);
+    return !c->reading.strict;
 }
 
-void get_index(call *c) {
+bool get_board(call *c, pz_text *text) {
+    return get_board_text(c, text) && check_untidy(c, *text);
+}
+
+bool find_boards(call *c, pz_collection *boards) {
+    const puzzle_kind *puzzle = c->puzzle;
+    bool is_text = has_text_body(c) || (puzzle->board_holds_many && json_is_string(json_value(c, puzzle->board_field)));
+    pz_text text = {0};
+    if (!puzzle->find || is_given(c, "index") || !is_text) {
+        return true;
+    }
+    if (!get_board(c, &text) || !puzzle->find(c, text, boards)) {
+        return false;
+    }
+    return boards->count <= MAX_BATCH_ITEMS || refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.", boards->count, MAX_BATCH_ITEMS);
+}
+
+static void get_index(call *c) {
     int64_t index = 0;
     if (get_int(c, "index", 1, INT32_MAX, &index)) {
         c->reading.index = (size_t)index;
     }
+}
+
+bool pick_board(call *c, pz_text *text) {
+    get_index(c);
+    pz_collection boards = {0};
+    if (c->board) {
+        return true;
+    }
+    if (!get_board(c, text) || (!c->reading.rows_only && !c->puzzle->find(c, *text, &boards))) {
+        return false;
+    }
+    size_t index = c->reading.index;
+    if (boards.count > 0 && index > boards.count) {
+        return refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but the text holds only %zu.", index, boards.count);
+    }
+    if (index == 0 && boards.count > 1) {
+        return refuse(c, INVALID_PUZZLE, c->puzzle->board_field, "The text holds %zu boards (the second starts on line %zu). Pick one with index, from 1, or solve them all with batch.",
+                      boards.count, boards.boards[1].line);
+    }
+    c->board = boards.count ? &boards.boards[index ? index - 1 : 0] : NULL;
+    return true;
 }
 
 bool may_be_flattened(const call *c) {

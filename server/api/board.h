@@ -15,11 +15,12 @@ bool get_board(call *c, pz_text *text);
 /* The letters of a solution, from a field that is given. */
 bool get_moves(call *c, const char *name, const char **moves);
 
-/* A sentence for the code of a replay's illegal step. */
-const char *explain_illegal_step(const char *code);
+/* The boards of a text that may hold many. None are found where the call is for just one. */
+bool find_boards(call *c, pz_collection *boards);
 
-/* Reads the `index` of a board in a collection into the call's `reading`. */
-void get_index(call *c);
+/* Sets the call's `board` to the one that it asks for, if it is not set yet. Where the text has
+ * nothing like a board, or is all rows, `board` stays NULL: read `text` then. */
+bool pick_board(call *c, pz_text *text);
 
 /* `curl -d @file` drops the line breaks. Whether this body may have come that way. */
 bool may_be_flattened(const call *c);

@@ -68,11 +68,11 @@ const problem *problem_of(call *c) {
         return &c->problem;
     }
     if (pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_TIME) {
-        refuse(c, LIMIT_EXCEEDED, NULL, "The time limit ran out before the request had been read.");
+        refuse(c, LIMIT_EXCEEDED, NULL, "The time limit ran out before there was an answer. Raise it, or send less.");
     } else if (pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_CANCEL) {
         bool stopping = c->request->interrupted == SERVER_STOPPING;
         refuse(c, stopping ? SHUTTING_DOWN : BAD_REQUEST, NULL,
-               "%s before the request had been read.",
+               "%s before there was an answer.",
                stopping ? "The server had to stop" : "The client closed the connection");
     }
     return has_problem(c) ? &c->problem : &OUT_OF_MEMORY;
@@ -139,7 +139,7 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
                 .budget = budget,
                 .text = request->body,
                 .item_index = TOP_LEVEL};
-    if (!c->puzzle) {
+    if (!request->route.operation->time_field) {
         return true;
     }
     if (!pz_text_decode(budget, &c->text)) {

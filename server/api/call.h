@@ -18,12 +18,14 @@ typedef struct {
     const json_t *root; /* NULL unless the body is JSON */
     skim skim;
 
+    const pz_board_text *board; /* one of a collection, in place of the board's field */
+
     /* In a batch. */
     const json_t *item;
     int item_index;             /* TOP_LEVEL without an `item` */
-    const pz_board_text *board; /* one of a collection, in place of the board's field */
     const void *shared;         /* what the puzzle's `share` hook made */
 
+    bool board_is_enough; /* what else a solve would need may be missing */
     bool include_path;
     pz_read_options reading;
     problem problem;

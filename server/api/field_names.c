@@ -4,7 +4,7 @@
 #include "api/fields.h"
 #include "api/puzzle.h"
 
-enum { NAME_LISTS = 3, MAX_UNKNOWN = 20 };
+enum { NAME_LISTS = 4, MAX_UNKNOWN = 20 };
 
 static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb",
                                             "strict", NULL};
@@ -83,9 +83,10 @@ static void check_query(call *c, const known_names *names) {
 }
 
 bool check_field_names(call *c) {
-    known_names names = {{c->puzzle->fields, SHARED_FIELDS,
-                          c->item ? ITEM_FIELDS : c->request->route.operation->fields}};
-    json_t *object = (json_t *)(c->item ? c->item : c->root);
+        const operation *op = c->request->route.operation;
+    const char *const attempt_field[] = {op->takes_attempt ? c->puzzle->attempt_field : NULL, NULL};
+    known_names names = {{op->takes_no_puzzle ? NULL : c->puzzle->fields, op->takes_no_puzzle ? NULL : SHARED_FIELDS, c->item ? ITEM_FIELDS : op->fields, attempt_field}};
+json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         check_name(c, &names, json_object_iter_key(at));
     }

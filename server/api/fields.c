@@ -185,3 +185,39 @@ bool get_position(call *c, const char *name, pz_pos *value) {
     *value = (pz_pos){to_coordinate(pair[0]), to_coordinate(pair[1])};
     return true;
 }
+
+static bool add_position(buffer *cells, const double pair[2]) {
+    pz_pos cell = {to_coordinate(pair[0]), to_coordinate(pair[1])};
+    put_bytes(cells, (const char *)&cell, sizeof cell);
+    return is_whole(pair[0]) && is_whole(pair[1]);
+}
+
+static bool positions_in_text(pz_text text, buffer *cells) {
+    double pair[2] = {0};
+    size_t numbers = 0;
+    for (size_t at = 0, size = 0; (at += size + strspn(text.bytes + at + size, " ,;[]()\r\n")) < text.size; numbers++) {
+        size = pz_text_number((pz_text){text.bytes + at, text.size - at}, '.', &pair[numbers % 2]);
+        if (size == 0 || (numbers % 2 && !add_position(cells, pair))) {
+            return false;
+        }
+    }
+    return numbers % 2 == 0;
+}
+
+bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *count) {
+    const json_t *list = json_value(c, name);
+    const char *string = string_value(c, name);
+    buffer found = {.budget = c->budget};
+    if (string ? !positions_in_text(pz_text_of(string), &found) : !json_is_array(list)) {
+        return is_given(c, name) && refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
+    }
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        double pair[2] = {0};
+        if (!pair_in_json(json_array_get(list, i), pair) || !add_position(&found, pair)) {
+            return refuse(c, INVALID_REQUEST, name, "Entry %zu of %s must be a position in whole numbers, such as [0, 1].", i, name);
+        }
+    }
+    *cells = (const pz_pos *)(void *)found.bytes;
+    *count = found.size / sizeof **cells;
+    return !found.failed;
+}

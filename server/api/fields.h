@@ -26,6 +26,9 @@ bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *va
 bool get_text(call *c, const char *name, pz_text *value);
 bool get_position(call *c, const char *name, pz_pos *value);
 
+/* An array of positions; in a query string, as in "0,0 0,1". */
+bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *count);
+
 /* `value` is the place of the choice among `choices`, which end in NULL. */
 bool get_choice(call *c, const char *name, const char *const *choices, int *value);
 

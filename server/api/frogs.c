@@ -1,9 +1,12 @@
 /* The frogs in the API. */
 #include "puzzled/frogs.h"
 
+#include <ctype.h>
+
 #include "api/board.h"
 #include "api/fields.h"
-#include "api/puzzle.h"
+#include "api/json_out.h"
+#include "api/render/picture.h"
 
 /* A string, or an array with a string for each cup. */
 static bool get_row(call *c, const char *name, pz_text *row) {
@@ -54,14 +57,66 @@ static pz_result solve(pz_budget *budget, const void *frogs) {
     return pz_frogs_solve(budget, frogs);
 }
 
+static bool find(call *c, pz_text text, pz_collection *collection) {
+    return pz_frogs_find(c->budget, text, collection);
+}
+
+static void describe(buffer *out, const void *puzzle) {
+    const char *start = ((const pz_frogs *)puzzle)->start;
+    int64_t colours = 0;
+    for (int letter = 'A'; letter <= 'Z'; letter++) {
+        colours += strchr(start, letter) != NULL;
+    }
+    out_int(out, "cups", (int64_t)strlen(start));
+    out_int(out, "colours", colours);
+}
+
+static void add_row(call *c, buffer *rows, pz_text text) {
+    char *row = pz_budget_resize(c->budget, NULL, text.size + 1);
+    rows->failed = rows->failed || !row || !pz_budget_spend(c->budget, 16 + text.size);
+    for (size_t i = 0; row && i <= text.size; i++) {
+        row[i] = (char)(i < text.size ? toupper((unsigned char)text.bytes[i]) : '\0');
+    }
+    put_bytes(rows, (const char *)&row, sizeof row);
+}
+
+/* An array of rows, or one text with blanks or commas between them. */
+static bool replay(call *c, const void *puzzle, attempt *a) {
+    static const char between[] = " ,\r\n";
+    const json_t *list = json_value(c, "path");
+    buffer rows = {.budget = c->budget};
+    pz_text text = pz_text_of("");
+    if (!json_is_array(list) && !get_text(c, "path", &text)) {
+        return false;
+    }
+    for (const char *row = text.bytes; !rows.failed && *(row += strspn(row, between)); row += strcspn(row, between)) {
+        add_row(c, &rows, (pz_text){row, strcspn(row, between)});
+    }
+    for (size_t i = 0; !rows.failed && i < json_array_size(list); i++) {
+        const char *row = json_string_value(json_array_get(list, i));
+        if (!row) {
+            return refuse(c, INVALID_REQUEST, "path", "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
+        }
+        add_row(c, &rows, pz_text_of(row));
+    }
+    a->rows = (const char *const *)(void *)rows.bytes;
+    a->count = rows.size / sizeof *a->rows;
+    a->replay = pz_frogs_replay(puzzle, a->rows, a->count);
+    return !rows.failed;
+}
+
 const puzzle_kind FROGS = {
     .name = "frogs",
     .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
     .fields = (const char *const[]){"start", "goal", "max_jump", NULL},
     .board_field = "start",
+.attempt_field = "path",
     .limits = "{\"cups\":64}",
     .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
     .read = read_puzzle,
-    .find = pz_frogs_find,
+    .find = find,
     .solve = solve,
+.describe = describe,
+.replay = replay,
+.draw = draw_frogs,
 };

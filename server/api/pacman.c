@@ -2,13 +2,13 @@
 #include "puzzled/pacman.h"
 
 #include "api/board.h"
-#include "api/puzzle.h"
+#include "api/json_out.h"
+#include "api/render/picture.h"
 
 static const void *read_puzzle(call *c) {
     pz_report *report = &c->problem.report;
     pz_text text = {0};
-    get_index(c);
-    if (!c->board && !get_board(c, &text)) {
+    if (!pick_board(c, &text)) {
         return NULL;
     }
     warn_if_flattened(c);
@@ -24,16 +24,40 @@ static pz_result solve(pz_budget *budget, const void *map) {
     return pz_pacman_solve(budget, map);
 }
 
+static bool find(call *c, pz_text text, pz_collection *collection) {
+    return pz_pacman_find(c->budget, text, collection);
+}
+
+static void describe(buffer *out, const void *map) {
+    pz_pacman_layout layout = pz_pacman_layout_of(map);
+    out_int(out, "rows", layout.size.row);
+    out_int(out, "cols", layout.size.col);
+    out_int(out, "props", layout.prop.row >= 0);
+}
+
+static bool replay(call *c, const void *map, attempt *a) {
+    if (!get_moves(c, "solution", &a->letters)) {
+        return false;
+    }
+    a->count = strlen(a->letters);
+    a->replay = pz_pacman_replay(map, a->letters);
+    return true;
+}
+
 const puzzle_kind PACMAN = {
     .name = "pacman",
     .summary = "Eat the bean in the least time, by walking and with a shot of the tongue.",
     .fields = (const char *const[]){"map", "index", NULL},
     .board_field = "map",
     .board_holds_many = true,
+.attempt_field = "solution",
     .limits = "{\"cells\":16777216}",
     .example = "{\"map\":[\"XP\",\".S\",\"B.\"]}",
     .cost_decimals = 1,
     .read = read_puzzle,
-    .find = pz_pacman_find,
+    .find = find,
     .solve = solve,
+.describe = describe,
+.replay = replay,
+.draw = draw_pacman,
 };

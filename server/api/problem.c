@@ -32,22 +32,34 @@ const char *problem_name(problem_code code) {
     return KINDS[code].code;
 }
 
+bool is_fault_of_board(const problem *p) {
+    for (size_t i = 0; i < p->report.errors.count; i++) {
+        if (strcmp(p->report.errors.items[i].code, problem_name(INVALID_REQUEST)) == 0) {
+            return false;
+        }
+    }
+    return p->code == INVALID_PUZZLE || (p->code == LIMIT_EXCEEDED && p->report.over_limit);
+}
+
+void write_fault(buffer *out, const pz_fault *fault) {
+    out_string(out, "code", fault->code);
+    out_string(out, "detail", fault->detail);
+    if (fault->field) {
+        out_string(out, "pointer", fault->field);
+    }
+    if (fault->cell.row >= 0) {
+        out_int(out, "row", fault->cell.row);
+    }
+    if (fault->cell.col >= 0) {
+        out_int(out, "col", fault->cell.col);
+    }
+}
+
 void write_faults(buffer *out, const char *key, const pz_faults *faults) {
     out_raw(out, key, "[");
     for (size_t i = 0; i < faults->count; i++) {
-        const pz_fault *fault = &faults->items[i];
         out_raw(out, NULL, "{");
-        out_string(out, "code", fault->code);
-        out_string(out, "detail", fault->detail);
-        if (fault->field) {
-            out_string(out, "pointer", fault->field);
-        }
-        if (fault->cell.row >= 0) {
-            out_int(out, "row", fault->cell.row);
-        }
-        if (fault->cell.col >= 0) {
-            out_int(out, "col", fault->cell.col);
-        }
+        write_fault(out, &faults->items[i]);
         put_char(out, '}');
     }
     put_char(out, ']');

@@ -33,6 +33,11 @@ extern const problem OUT_OF_MEMORY;
 const char *problem_name(problem_code code);
 
 void write_problem(buffer *out, const char *key, const problem *p);
+/* Whether all its errors are in the board, and none in the way it was asked for. */
+bool is_fault_of_board(const problem *p);
+
+/* The fields of a fault, without the braces. */
+void write_fault(buffer *out, const pz_fault *fault);
 void write_faults(buffer *out, const char *key, const pz_faults *faults);
 
 /* Replaces whatever the reply held. It works even when no memory is left. */

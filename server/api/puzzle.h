@@ -5,11 +5,23 @@
 #include "api/call.h"
 #include "puzzled/result.h"
 
+/* A solution or a path that a user has sent. One of the three is set. */
+typedef struct {
+    const char *letters;
+    const pz_pos *cells;
+    const char *const *rows;
+    size_t count;
+    pz_replay replay;
+} attempt;
+
+typedef struct picture picture;
+
 struct puzzle_kind {
     const char *name, *summary;
     const char *const *fields;              /* its own, ending in NULL */
     const char *board_field;                /* the one that a text body stands for */
     bool board_holds_many;                  /* that field may be a whole collection */
+    const char *attempt_field; /* "solution" or "path" */
     const char *limits;                     /* a JSON object */
     const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* ending in NULL; may be NULL */
@@ -21,7 +33,7 @@ struct puzzle_kind {
 
     /* Optional: finds the boards in a text of many. A batch then reads each as the call's `board`.
      */
-    bool (*find)(pz_budget *budget, pz_text text, pz_collection *collection);
+    bool (*find)(call *c, pz_text text, pz_collection *collection);
 
     /* Optional: reads what the items of a batch have in common into the call's `shared`. */
     bool (*share)(call *c);
@@ -30,6 +42,15 @@ struct puzzle_kind {
 
     /* Optional: adds the puzzle's own fields to a solve reply, whatever its status. */
     void (*write)(buffer *out, const void *puzzle, const pz_result *result);
+
+    /* Writes its size and counts. */
+    void (*describe)(buffer *out, const void *puzzle);
+
+    /* Reads the `attempt_field`, which is given, and has the rules judge it. */
+    bool (*replay)(call *c, const void *puzzle, attempt *a);
+
+    /* The attempt is legal, and may be empty. See render/picture.h. */
+    bool (*draw)(picture *p, const void *puzzle, const attempt *a);
 };
 
 extern const puzzle_kind SOKOBAN, GRID, PACMAN, FROGS;
@@ -43,6 +64,8 @@ struct operation {
     const char *method;
     const char *name;          /* the last part of its path */
     const char *const *fields; /* beside the puzzle's own; may be NULL */
+    bool takes_attempt; /* the puzzle's `attempt_field` is among its fields */
+    bool takes_no_puzzle; /* its own fields are the only ones */
     const char *time_field;    /* limits the whole of it */
     int64_t default_time_ms;
 
@@ -51,7 +74,7 @@ struct operation {
     bool (*answer)(call *c, bool opened, api_reply *reply);
 };
 
-extern const operation SOLVE, BATCH, LIST_PUZZLES;
+extern const operation SOLVE, BATCH, VALIDATE, VERIFY, RENDER, LIST_PUZZLES;
 
 /* Those that every puzzle offers, then its own, then NULL. */
 const operation *operation_of(const puzzle_kind *puzzle, size_t index);

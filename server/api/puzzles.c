@@ -5,7 +5,7 @@
 const puzzle_kind *const PUZZLES[] = {&SOKOBAN, &GRID, &PACMAN, &FROGS, NULL};
 
 const operation *operation_of(const puzzle_kind *puzzle, size_t index) {
-    static const operation *const shared[] = {&SOLVE, &BATCH};
+    static const operation *const shared[] = {&SOLVE, &BATCH, &VALIDATE, &VERIFY, &RENDER};
     size_t count = sizeof shared / sizeof(const operation *);
     return index < count            ? shared[index]
            : puzzle->own_operations ? puzzle->own_operations[index - count]

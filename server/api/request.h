@@ -13,11 +13,13 @@ typedef struct operation operation;
 typedef struct {
     int64_t max_time_ms;
     size_t max_body_bytes;
+    const char *levels_dir; /* NULL for the built-in maps */
 } api_service;
 
 typedef struct {
     const operation *operation;
     const puzzle_kind *puzzle; /* NULL for an operation on none */
+    int number; /* what stood for "{n}" in the operation's name */
 } api_route;
 
 typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;

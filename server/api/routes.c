@@ -1,5 +1,7 @@
 #include "api/routes.h"
 
+#include <stdlib.h>
+
 #include "api/fields.h"
 
 /* What follows `part` and a slash, or the empty end of the path; NULL if it does not start so. */
@@ -14,6 +16,17 @@ static const char *after(const char *path, const char *part) {
 static bool ends_with(const char *path, const char *part) {
     const char *rest = after(path, part);
     return rest && !*rest;
+}
+
+/* "{n}" at the end of a name stands for a number. */
+static bool is_named(const char *path, const char *name, int *number) {
+    size_t fixed = strcspn(name, "{");
+    if (!name[fixed] || strncmp(path, name, fixed) != 0) {
+        return ends_with(path, name);
+    }
+    size_t digits = strspn(path + fixed, "0123456789");
+    *number = digits < 10 ? (int)strtol(path + fixed, NULL, 10) : INT32_MAX;
+    return digits > 0 && !path[fixed + digits];
 }
 
 static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
@@ -35,7 +48,7 @@ bool api_find_route(const char *path, api_route *route, api_reply *reply) {
     const operation *op = NULL;
     for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
          i++) {
-        route->operation = ends_with(after(rest, route->puzzle->name), op->name) ? op : NULL;
+        route->operation = is_named(after(rest, route->puzzle->name), op->name, &route->number) ? op : NULL;
     }
     if (!route->operation) {
         explain_missing(path, route->puzzle, reply);

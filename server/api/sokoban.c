@@ -4,6 +4,8 @@
 #include "api/board.h"
 #include "api/fields.h"
 #include "api/json_out.h"
+#include "api/render/picture.h"
+#include "api/slc.h"
 
 /* In the order of pz_objective. */
 static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
@@ -14,7 +16,7 @@ static bool holds(pz_text text, const char *part) {
 }
 
 static bool was_flattened(const call *c) {
-    return may_be_flattened(c) && !holds(c->text, "|") && !holds(c->text, "<") &&
+    return may_be_flattened(c) && !holds(c->text, "|") && !is_xml(c->text) &&
            (holds(c->text, "###") || holds(c->text, "HHH") || holds(c->text, "hhh"));
 }
 
@@ -27,7 +29,7 @@ static const pz_sokoban_level *read_level(call *c, pz_notation notation) {
                "--data-binary.");
         return NULL;
     }
-    if (!c->board && !get_board(c, &text)) {
+    if (!pick_board(c, &text)) {
         return NULL;
     }
     size_t known = report->errors.count;
@@ -46,7 +48,6 @@ static const void *read_puzzle(call *c) {
     int notation = PZ_NOTATION_DETECT;
     get_choice(c, "objective", OBJECTIVES, &objective);
     get_choice(c, "notation", NOTATIONS, &notation);
-    get_index(c);
     sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation),
                              {.objective = (pz_objective)objective}};
     return puzzle.level && !has_problem(c) ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
@@ -67,17 +68,54 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     }
 }
 
+static bool find(call *c, pz_text text, pz_collection *collection) {
+    return is_xml(text) ? find_in_slc(c, text, collection) : pz_sokoban_find(c->budget, text, collection);
+}
+
+static void describe(buffer *out, const void *self) {
+    const pz_sokoban_level *level = ((const sokoban_puzzle *)self)->level;
+    pz_pos size = pz_sokoban_size(level);
+    int64_t boxes = 0;
+    int64_t on_goals = 0;
+    for (int i = 0; i < size.row * size.col; i++) {
+        unsigned flags = pz_sokoban_cell(level, (pz_pos){i / size.col, i % size.col});
+        boxes += (flags & PZ_SOKOBAN_BOX) != 0;
+        on_goals += flags == (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL);
+    }
+    out_string(out, "notation", NOTATIONS[pz_sokoban_notation(level)]);
+    out_int(out, "rows", size.row);
+    out_int(out, "cols", size.col);
+    out_int(out, "boxes", boxes);
+    out_int(out, "goals", boxes);
+    out_int(out, "boxes_on_goals", on_goals);
+}
+
+static bool replay(call *c, const void *self, attempt *a) {
+    const sokoban_puzzle *puzzle = self;
+    if (!get_moves(c, "solution", &a->letters)) {
+        return false;
+    }
+    pz_sokoban_game game = pz_sokoban_play(c->budget, puzzle->level, a->letters, strlen(a->letters));
+    *a = (attempt){.letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
+    a->replay.cost = puzzle->options.objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
+    return game.level != NULL;
+}
+
 const puzzle_kind SOKOBAN = {
     .name = "sokoban",
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
     .fields = (const char *const[]){"level", "objective", "notation", "index", NULL},
     .board_field = "level",
     .board_holds_many = true,
+.attempt_field = "solution",
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
-    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, NULL},
+    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &CONVERT, &GENERATE, &LIST_MAPS, &GET_MAP, NULL},
     .read = read_puzzle,
-    .find = pz_sokoban_find,
+    .find = find,
     .solve = solve,
     .write = write_fields,
+.describe = describe,
+.replay = replay,
+.draw = draw_sokoban,
 };

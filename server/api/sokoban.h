@@ -13,6 +13,6 @@ typedef struct {
 /* In the order of pz_notation. */
 extern const char *const NOTATIONS[];
 
-extern const operation HINT, OPTIMIZE;
+extern const operation HINT, OPTIMIZE, CONVERT, GENERATE, LIST_MAPS, GET_MAP;
 
 #endif

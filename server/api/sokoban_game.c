@@ -4,7 +4,7 @@
 #include "api/fields.h"
 #include "api/json_out.h"
 #include "api/sokoban.h"
-#include "api/solve.h"
+#include "api/verify.h"
 
 typedef struct {
     sokoban_puzzle puzzle;
@@ -15,12 +15,10 @@ typedef struct {
 
 static bool check_moves(call *c, const char *field, const game *g, bool must_solve) {
     pz_replay replay = pz_sokoban_replay(c->budget, g->puzzle.level, g->moves);
-    if (!replay.legal) {
-        return replay.code &&
-               refuse(c, INVALID_REQUEST, field, "Move %zu of %s, counted from 0, is not legal. %s",
-                      replay.step, field, explain_illegal_step(replay.code));
-    }
-    return replay.solved || !must_solve ||
+        if (!require_legal(c, field, &replay)) {
+return false;
+}
+return replay.solved || !must_solve ||
            refuse(
                c, INVALID_REQUEST, field,
                "The %s is legal, but leaves a box off its goal. To finish a game, ask for a hint.",

@@ -25,7 +25,7 @@ bool solve_call(call *c, bool ready, solving *s) {
            refuse(c, INVALID_PUZZLE, NULL, "%s", s->result.reason.detail);
 }
 
-static void write_cost(buffer *out, const char *key, const call *c, double cost) {
+void write_cost(buffer *out, const char *key, const call *c, double cost) {
     if (c->puzzle->cost_decimals > 0 && cost >= 0) {
         out_fixed(out, key, (int64_t)cost, c->puzzle->cost_decimals);
     } else {

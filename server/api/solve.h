@@ -16,6 +16,9 @@ bool solve_call(call *c, bool ready, solving *s);
 /* The fields of a solve reply, without the braces. */
 void write_solving(buffer *out, const call *c, const solving *s);
 
+/* A cost as the library counts it, in the unit of the API. */
+void write_cost(buffer *out, const char *key, const call *c, double cost);
+
 /* The line of a plain text reply. */
 void write_cost_line(buffer *out, const call *c, const pz_result *result);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/machine.h"
@@ -35,6 +36,7 @@ static const flag FLAGS[] = {
      "how long a client may idle or dawdle (30000)"},
     {"drain-ms", AT(drain_ms), 0, 3600000, "how long it serves on after SIGTERM (0)"},
     {"grace-ms", AT(grace_ms), 0, 3600000, "how long searches may then run on (2000)"},
+    {"levels-dir", AT(levels_dir), 0, 0, "a folder with mapNNN.txt, in place of the built-in maps"},
     {"cors-origin", AT(cors_origin), 0, 0,
      "origins that browsers may call from, with commas between (*)"},
     {"log", AT(log), 0, 0, "json, text or off (text on a terminal, else json)"},
@@ -60,6 +62,10 @@ static bool is_valid_text(const flag *f, const char *value) {
         return strcmp(value, "json") == 0 || strcmp(value, "text") == 0 ||
                strcmp(value, "off") == 0;
     }
+    struct stat folder;
+    if (f->offset == AT(levels_dir)) {
+ return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
+}
     return !strpbrk(value, "\r\n");
 }
 

@@ -22,7 +22,7 @@ static void answer_readiness(exchange *x) {
 }
 
 static void answer_spec(exchange *x) {
-    for (const asset *a = ASSETS; a->name; a++) {
+    for (const pz_named_text *a = ASSETS; a->name; a++) {
         if (strcmp(a->name, "openapi.yaml") == 0) {
             answer_with(x, "application/yaml", a->content);
         }

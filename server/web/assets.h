@@ -4,12 +4,7 @@
 
 #include "puzzled/common.h"
 
-typedef struct {
-    const char *name; /* its path in the repository */
-    pz_text content;
-} asset;
-
-/* The build writes it. It ends with a NULL name. */
-extern const asset ASSETS[];
+/* The build writes it. Each is named by its path in the repository, and a NULL name ends it. */
+extern const pz_named_text ASSETS[];
 
 #endif

@@ -150,6 +150,7 @@ static bool open_run(batch_run *run, errand *e, pz_budget *budget) {
         return false;
     }
     memset(run->spans, 0, size);
+    e->item_count = run->batch.count;
     e->reply.status = 200;
     e->reply.content_type = types[e->request.format];
     return true;

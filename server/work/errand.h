@@ -22,6 +22,8 @@ struct errand {
     pz_memory_pool *memory; /* may be NULL */
     errand_news_fn *on_news;
 
+    size_t item_count; /* of a batch, from its first news on */
+
     pool_task task;
     pthread_mutex_t lock; /* guards the buffers and their budget while a batch runs */
     size_t streamed;      /* bytes of the reply that have been taken */

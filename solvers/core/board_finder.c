@@ -266,7 +266,7 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alpha
                     pz_collection *collection) {
     finder f = {.budget = budget};
     learn_alphabets(&f, alphabets, count);
-    if (!pz_text_prepare(budget, &text) || !read_lines(&f, text)) {
+    if (!pz_text_tidy(budget, &text) || !read_lines(&f, text)) {
         return false;
     }
     settle_loose_title(&f);
@@ -279,7 +279,7 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alpha
 
 static bool whole_text_as_board(pz_budget *budget, pz_text text, pz_board_text *board) {
     *board = (pz_board_text){.rows = text, .line = 1};
-    return pz_text_prepare(budget, &board->rows);
+    return pz_text_tidy(budget, &board->rows);
 }
 
 bool pz_pick_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets, size_t count,

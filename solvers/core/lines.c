@@ -46,7 +46,16 @@ static size_t copy_seen(pz_text rest, char **out) {
     return 1;
 }
 
-bool pz_text_prepare(pz_budget *budget, pz_text *text) {
+const char *pz_text_find_untidy(pz_text text) {
+    const char *first = NULL;
+    for (size_t i = 0; i < UNSEEN_COUNT; i++) {
+        const char *found = memmem(text.bytes, text.size, UNSEEN[i].bytes, strlen(UNSEEN[i].bytes));
+        first = found && (!first || found < first) ? found : first;
+    }
+    return first;
+}
+
+bool pz_text_tidy(pz_budget *budget, pz_text *text) {
     if (!pz_text_decode(budget, text)) {
         return false;
     }

@@ -4,9 +4,6 @@
 
 #include "puzzled/text.h"
 
-/* Decodes the text, turns no-break spaces into plain ones and drops invisible characters. */
-bool pz_text_prepare(pz_budget *budget, pz_text *text);
-
 /* Takes the next line off `rest`. Lines end in LF, CRLF or CR. False at the end. */
 bool pz_next_line(pz_text *rest, pz_text *line);
 

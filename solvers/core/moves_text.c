@@ -70,7 +70,7 @@ static bool read_character(moves_reader *r, char c) {
 
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
     moves_reader r = {.reader = pz_reader_open(budget, NULL, report)};
-    if (!pz_text_prepare(budget, &text)) {
+    if (!pz_text_tidy(budget, &text)) {
         return NULL;
     }
     for (size_t i = 0; i < text.size; i++) {

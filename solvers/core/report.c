@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/budget.h"
 
@@ -96,10 +97,20 @@ void pz_character_error(pz_reader *reader, pz_pos cell, pz_text character, const
     }
 }
 
+static bool has_warning(const pz_report *report, const char *code) {
+    for (size_t i = 0; i < report->warnings.count; i++) {
+        if (strcmp(report->warnings.items[i].code, code) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *what) {
     if (reader->options.strict) {
-        pz_cell_error(reader, code, cell, "The cell [%d, %d] is %s, which strict reading refuses.",
-                      cell.row, cell.col, what);
+        pz_cell_error(reader, code, cell, "The cell [%d, %d] is %s, which strict reading refuses.", cell.row, cell.col, what);
+    } else if (reader->options.notes_tidying && !has_warning(reader->report, code)) {
+        reader->failed |= !pz_faults_add(reader->budget, &reader->report->warnings, code, cell, "The cell [%d, %d] is %s. It was tidied, as were any more like it.", cell.row, cell.col, what);
     }
 }
 

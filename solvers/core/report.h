@@ -26,7 +26,7 @@ void pz_limit_error(pz_reader *reader, const char *format, ...) PZ_PRINTF(2);
 /* Reports a character that has no place in `cell`. `allowed` is a sentence on what has. */
 void pz_character_error(pz_reader *reader, pz_pos cell, pz_text character, const char *allowed);
 
-/* For something that the reader can put right: an error if it is strict, else nothing.
+/* For something that the reader can put right: an error if it is strict, else at most a warning.
  * `what` completes "The cell is ...". */
 void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *what);
 

@@ -31,7 +31,7 @@ static char read_cup(pz_reader *reader, pz_text character, pz_pos cell) {
 /* In faults the start is row 0 and the goal row 1. */
 static const char *read_row(pz_reader *reader, pz_text text, int row) {
     const char *name = reader->field = row ? "goal" : "start";
-    if (!pz_text_prepare(reader->budget, &text)) {
+    if (!pz_text_tidy(reader->budget, &text)) {
         return NULL;
     }
     text = reader->options.strict ? text : trim(text);
@@ -110,7 +110,7 @@ static void add_rows_of_line(found_rows *found, pz_text line) {
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
                    pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
-    if (!pz_text_prepare(budget, &text)) {
+    if (!pz_text_tidy(budget, &text)) {
         return false;
     }
     found_rows sure = {0};
@@ -155,7 +155,7 @@ bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     PZ_ARRAY(pz_board_text) boards = {0};
     pz_board_text board = {0};
     found_rows found = {0};
-    if (!pz_text_prepare(budget, &text)) {
+    if (!pz_text_tidy(budget, &text)) {
         return false;
     }
     pz_text line;

@@ -11,6 +11,8 @@ struct pz_sokoban_level {
     uint8_t *cells; /* PZ_SOKOBAN_* flags. The frame, and what short rows leave out, is wall */
     int player, box_count;
     pz_notation notation;
+    const uint16_t *row_lengths; /* as written */
+    bool is_enclosed; /* false for pbf, where it is not checked */
 };
 
 bool pz_all_boxes_on_goals(const pz_sokoban_level *level);

@@ -69,8 +69,7 @@ static bool is_written(const board_cells *board, pz_pos cell) {
 }
 
 /* A gap in the outer wall is often a lost character. One-box mazes have no border by custom. */
-static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board,
-                         const pz_sokoban_level *level) {
+static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board, pz_sokoban_level *level) {
     pz_pos *stack = PZ_NEW(arena, pz_pos, (size_t)level->frame.size);
     bool *seen = PZ_NEW_ZEROED(arena, bool, (size_t)level->frame.size);
     if (!stack || !seen) {
@@ -96,6 +95,7 @@ static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *
             }
         }
     }
+    level->is_enclosed = true;
     return true;
 }
 
@@ -103,12 +103,15 @@ static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
                                            const board_cells *board, pz_notation notation) {
     pz_frame frame = frame_around(board->rows, board->cols);
     pz_sokoban_level *level =
-        pz_resize(&reader->budget->kept, NULL, sizeof *level + (size_t)frame.size, 1);
+        pz_resize(&reader->budget->kept, NULL, sizeof *level + (size_t)board->rows * sizeof(uint16_t) + (size_t)frame.size, 1);
     if (!level) {
         return NULL;
     }
-    *level =
-        (pz_sokoban_level){.frame = frame, .cells = (uint8_t *)(level + 1), .notation = notation};
+    uint16_t *row_lengths = (uint16_t *)(level + 1);
+    *level = (pz_sokoban_level){.frame = frame, .cells = (uint8_t *)(row_lengths + board->rows), .notation = notation, .row_lengths = row_lengths};
+    for (int row = 0; row < board->rows; row++) {
+        row_lengths[row] = (uint16_t)strnlen(board->cells + (ptrdiff_t)row * board->cols, (size_t)board->cols);
+    }
     census found = fill_cells(board, level);
     check_counts(reader, notation, &found);
     if (reader->failed ||
@@ -154,6 +157,14 @@ unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell) {
 
 pz_pos pz_sokoban_size(const pz_sokoban_level *level) {
     return (pz_pos){level->frame.rows, level->frame.cols};
+}
+
+pz_pos pz_sokoban_player(const pz_sokoban_level *level) {
+    return frame_pos(&level->frame, level->player);
+}
+
+int pz_sokoban_row_length(const pz_sokoban_level *level, int row) {
+    return row >= 0 && row < level->frame.rows ? level->row_lengths[row] : 0;
 }
 
 pz_notation pz_sokoban_notation(const pz_sokoban_level *level) {

@@ -44,6 +44,7 @@ typedef struct {
     pz_budget *budget;
     pz_objective objective;
     unsigned parts;
+    int64_t last_work; /* when the engines get no more turns, by pz_work_done */
     ways ways;
     walker *walker;
     box_paths paths;

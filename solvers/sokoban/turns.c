@@ -95,13 +95,13 @@ void pz_take_turns(task *t) {
         }
     }
     for (player *p = NULL;
-         !is_settled(t) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
+         turn_goes_on(t, t->last_work) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
         give_turn(t, p);
     }
     for (size_t i = 0; i < count; i++) {
         close_engine(t, &players[i]);
     }
-    if (!is_settled(t) && !pz_budget_expired(t->budget)) {
+    if (turn_goes_on(t, t->last_work) && !pz_budget_expired(t->budget)) {
         pz_note_no_memory(t->budget);
     }
 }

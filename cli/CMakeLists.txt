@@ -1,0 +1,5 @@
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(puzzle ${sources})
+target_link_libraries(puzzle PRIVATE service PkgConfig::CURSES)
+install(TARGETS puzzle)

@@ -1,0 +1,16 @@
+/* Prints the API's replies for people and for judges. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "api/document.h"
+#include "command.h"
+
+/* NULL when there is no memory. */
+const json_t *parse_reply(pz_budget *budget, pz_text text);
+
+/* Each complains of what is wrong, and returns the exit code. With --json they print nothing else. */
+exit_code print_problem(const json_t *problem, const char *about);
+exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome, const char *about);
+exit_code print_reply(const command *c, const puzzle_kind *puzzle, const json_t *reply);
+
+#endif
