@@ -75,6 +75,66 @@ paths:
         "200": {$ref: "#/components/responses/Batch"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/validate:
+    post:
+      operationId: validateSokoban
+      tags: [sokoban]
+      summary: List all that is wrong
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SokobanFields"}
+            example: {level: ["#####", "#@$.#", "#####"]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/verify:
+    post:
+      operationId: verifySokoban
+      tags: [sokoban]
+      summary: Judge a solution
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+              required: [solution]
+            example: {level: ["#####", "#@$.#", "#####"], solution: R}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/render:
+    post:
+      operationId: renderSokoban
+      tags: [sokoban]
+      summary: Draw it, with or without a solution
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+            example: {level: ["#####", "#@$.#", "#####"], solution: R}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/hint:
     post:
       operationId: hintSokoban
@@ -128,6 +188,107 @@ paths:
         "200": {$ref: "#/components/responses/Solved"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/convert:
+    post:
+      operationId: convertSokoban
+      tags: [sokoban]
+      summary: Write a level in another notation
+      description: >-
+        Where the notation can't show the level, the error is `invalid_request`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
+              required: [to]
+              properties:
+                to: {type: string, enum: [xsb, pbf, hbdw, rle]}
+            example: {level: ["HHHHH", "HWBDH", "HHHHH"], to: xsb}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Converted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/generate:
+    post:
+      operationId: generateSokoban
+      tags: [sokoban]
+      summary: Make a level, with its proven par
+      description: The error is `limit_exceeded` where no good level is found in time.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                rows: {type: integer, minimum: 5, maximum: 16, description: "8 by default, with the outer wall."}
+                cols: {type: integer, minimum: 5, maximum: 16, description: 8 by default.}
+                boxes: {type: integer, minimum: 1, maximum: 8, description: 3 by default.}
+                difficulty: {type: string, enum: [easy, medium, hard], description: "`medium` by default."}
+                seed:
+                  description: Within a release a seed gives one level. By default it is drawn by lot.
+                  type: integer
+                  minimum: 0
+                  maximum: 9007199254740991
+                time_limit_ms: {type: integer, minimum: 1}
+                memory_limit_mb: {type: integer, minimum: 1}
+            example: {rows: 8, cols: 8, boxes: 3, difficulty: hard, seed: 7}
+      responses:
+        "200":
+          description: The level.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [level, seed, difficulty, moves, pushes, score]
+                properties:
+                  level: {type: array, items: {type: string}, description: Rows of xsb.}
+                  seed: {type: integer}
+                  difficulty: {type: string}
+                  moves: {type: integer, description: The fewest.}
+                  pushes: {type: integer, description: The fewest.}
+                  score:
+                    description: >-
+                      How much thought it takes: the straight runs of pushes in a solution with the
+                      fewest, and two for each change of box.
+                    type: integer
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/levels:
+    get:
+      operationId: listMaps
+      tags: [sokoban]
+      summary: List the numbered maps
+      responses:
+        "200":
+          description: Maps 0 to 150. One that is missing or invalid has an `error`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [levels]
+                properties:
+                  levels: {type: array, items: {$ref: "#/components/schemas/NumberedMap"}}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/levels/{n}:
+    get:
+      operationId: getMap
+      tags: [sokoban]
+      summary: Get a numbered map
+      parameters:
+        - {name: n, in: path, required: true, schema: {type: integer, minimum: 0, maximum: 150}}
+      responses:
+        "200":
+          description: The map.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NumberedMap", required: [level]}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
 
   /v1/grid/solve:
     post:
@@ -171,6 +332,66 @@ paths:
             example: {grid: ["191"], start: [0, 0], items: [{goal: [0, 2]}, {goal: [0, 1]}]}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/validate:
+    post:
+      operationId: validateGrid
+      tags: [grid]
+      summary: List all that is wrong
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GridFields"}
+            example: {grid: ["191"], start: [0, 0], goal: [0, 1]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/verify:
+    post:
+      operationId: verifyGrid
+      tags: [grid]
+      summary: Judge a path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/GridRequest"}]
+              properties:
+                path: {$ref: "#/components/schemas/Cells"}
+              required: [path]
+            example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/render:
+    post:
+      operationId: renderGrid
+      tags: [grid]
+      summary: Draw it, with or without a path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              properties:
+                path: {$ref: "#/components/schemas/Cells"}
+            example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
@@ -218,6 +439,66 @@ paths:
         "200": {$ref: "#/components/responses/Batch"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/validate:
+    post:
+      operationId: validatePacman
+      tags: [pacman]
+      summary: List all that is wrong
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PacmanFields"}
+            example: {map: [XP, .S, B.]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/verify:
+    post:
+      operationId: verifyPacman
+      tags: [pacman]
+      summary: Judge a solution
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/PacmanRequest"}]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+              required: [solution]
+            example: {map: [XP, .S, B.], solution: dlD}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/render:
+    post:
+      operationId: renderPacman
+      tags: [pacman]
+      summary: Draw it, with or without a solution
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+            example: {map: [XP, .S, B.], solution: dlD}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
 
   /v1/frogs/solve:
     post:
@@ -260,6 +541,66 @@ paths:
             example: "*WWBB WWBB*\nW*B B*W\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/validate:
+    post:
+      operationId: validateFrogs
+      tags: [frogs]
+      summary: List all that is wrong
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FrogsFields"}
+            example: {start: "*WB", goal: "BW*"}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/verify:
+    post:
+      operationId: verifyFrogs
+      tags: [frogs]
+      summary: Judge a path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/FrogsRequest"}]
+              properties:
+                path: {$ref: "#/components/schemas/Rows"}
+              required: [path]
+            example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/render:
+    post:
+      operationId: renderFrogs
+      tags: [frogs]
+      summary: Draw it, with or without a path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              properties:
+                path: {$ref: "#/components/schemas/Rows"}
+            example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
@@ -360,6 +701,68 @@ components:
           schema:
             type: string
             description: A line for each item, in order, with its cost, `-1`, `unknown` or `error`.
+    Validation:
+      description: >-
+        What was found, also when the puzzle is not valid. The size and counts are there for a single
+        valid puzzle. A grid needs no `start` or `goal` here.
+      content:
+        application/json:
+          schema:
+            type: object
+            allOf: [{$ref: "#/components/schemas/Measures"}]
+            required: [puzzle, valid, count, valid_count, errors, warnings]
+            properties:
+              puzzle: {type: string}
+              valid: {type: boolean}
+              count: {type: integer, description: The puzzles in the text.}
+              valid_count: {type: integer}
+              errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+              warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
+    Verdict:
+      description: What the rules say.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [puzzle, legal, solved, cost]
+            properties:
+              puzzle: {type: string}
+              legal: {type: boolean}
+              solved: {type: boolean}
+              cost: {type: number, description: Of the legal steps.}
+              moves: {type: integer, description: Sokoban.}
+              pushes: {type: integer, description: Sokoban.}
+              warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+              error:
+                type: object
+                required: [step, code, detail]
+                properties:
+                  step:
+                    description: From 0, the letter after run lengths are expanded, or the move from `path[step]`.
+                    type: integer
+                  code:
+                    description: >-
+                      `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
+                      `wrong_start`, `not_adjacent`, `not_a_jump` or `too_far`.
+                    type: string
+                  detail: {type: string}
+    Picture:
+      description: Of at most 1,048,576 cells and 100,000 steps. In SVG the solution plays.
+      content:
+        image/svg+xml:
+          schema: {type: string}
+        text/plain:
+          schema: {type: string}
+    Converted:
+      description: The level.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [notation, level]
+            properties:
+              notation: {type: string}
+              level: {$ref: "#/components/schemas/Board", description: "Rows, or for `rle` one line."}
     Well:
       description: All is well.
       content:
@@ -429,6 +832,8 @@ components:
           required: [x, y]
           additionalProperties: false
           properties: {x: {type: integer, description: The column.}, y: {type: integer}}
+    Cells: {type: array, items: {$ref: "#/components/schemas/Position"}}
+    Rows: {type: array, items: {type: string}}
     Board:
       description: One string with line breaks, an array of rows, or a matrix of single characters.
       anyOf:
@@ -469,6 +874,11 @@ components:
           description: For all the items; 55,000 by default. One never started is `unknown`.
           type: integer
           minimum: 1
+    PictureOptions:
+      type: object
+      properties:
+        format: {type: string, enum: [svg, ansi, text], description: "`svg` by default."}
+        title: {type: string, description: By default that of the board in its file.}
     ItemOptions:
       type: object
       properties:
@@ -664,6 +1074,9 @@ components:
         pointer: {type: string, description: "The field, as a JSON pointer."}
         row: {type: integer}
         col: {type: integer}
+        item: {type: integer, description: "From validate: which puzzle of the text, from 0."}
+        title: {type: string, description: "From validate: that puzzle's."}
+        line: {type: integer, description: "From validate: the line of the text, from 1."}
     Problem:
       description: RFC 9457.
       type: object
@@ -680,6 +1093,27 @@ components:
           items: {$ref: "#/components/schemas/Fault"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
 
+    Measures:
+      type: object
+      properties:
+        rows: {type: integer}
+        cols: {type: integer}
+        notation: {type: string, description: Sokoban.}
+        boxes: {type: integer, description: Sokoban.}
+        goals: {type: integer, description: Sokoban.}
+        boxes_on_goals: {type: integer, description: Sokoban.}
+        walls: {type: integer, description: Grid.}
+        props: {type: integer, description: Pac-Man.}
+        cups: {type: integer, description: Frogs.}
+        colours: {type: integer, description: Frogs.}
+    NumberedMap:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Measures"}]
+      required: [number]
+      properties:
+        number: {type: integer}
+        level: {type: array, items: {type: string}, description: Rows of hbdw.}
+        error: {$ref: "#/components/schemas/Problem"}
     PuzzleList:
       type: object
       required: [version, puzzles, limits]

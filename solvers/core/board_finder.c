@@ -277,9 +277,20 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alpha
     return true;
 }
 
-static bool whole_text_as_board(pz_budget *budget, pz_text text, pz_board_text *board) {
+static bool whole_text_as_board(const pz_reader *reader, pz_text text, pz_board_text *board) {
     *board = (pz_board_text){.rows = text, .line = 1};
-    return pz_text_tidy(budget, &board->rows);
+    if (!pz_text_tidy(reader->budget, &board->rows)) {
+        return false;
+    }
+    /* Comments above it are still comments. */
+    pz_text line;
+    for (pz_text rest = board->rows; !reader->options.rows_only && pz_next_line(&rest, &line) && (line.size == 0 || line.bytes[0] == ';'); board->line++) {
+        board->rows = rest;
+        if (!pz_spend(reader->budget, 8)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool pz_pick_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets, size_t count,
@@ -305,7 +316,7 @@ bool pz_pick_board(pz_reader *reader, pz_text text, const board_alphabet *alphab
     }
     if (found.count == 0) {
         /* If no line looks like a row, reading them all as rows shows the user why. */
-        return whole_text_as_board(reader->budget, text, board);
+        return whole_text_as_board(reader, text, board);
     }
     *board = found.boards[index ? index - 1 : 0];
     pz_budget_release(reader->budget, found.boards);

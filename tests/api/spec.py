@@ -1,5 +1,6 @@
 """Holds replies against openapi.yaml, more strictly than clients should: no field may be missing from it."""
 import json
+import re
 from pathlib import Path
 
 import jsonschema
@@ -55,7 +56,7 @@ def assert_fits(value, schema):
 
 
 def assert_reply_fits(method, path, reply):
-    operation = SPEC["paths"].get(path.partition("?")[0], {}).get(method.lower())
+    operation = SPEC["paths"].get(re.sub(r"/\d+$", "/{n}", path.partition("?")[0]), {}).get(method.lower())
     if method in ("OPTIONS", "HEAD") or (operation is None and reply.status < 400):
         return
     responses = operation["responses"] if operation else {"4XX": {"$ref": "#/components/responses/Refused"}}

@@ -24,7 +24,7 @@ def test_the_routes_are_the_servers(server):
 
 @pytest.mark.parametrize("path", SPEC["paths"])
 def test_the_methods_are_the_servers(server, path):
-    allowed = set(server.send(path, method="OPTIONS").headers["Allow"].lower().split(", "))
+    allowed = set(server.send(path.format(n=0), method="OPTIONS").headers["Allow"].lower().split(", "))
     assert allowed - {"head", "options"} == set(SPEC["paths"][path])
 
 
@@ -38,7 +38,9 @@ def test_the_fields_are_the_servers(server, path, operation):
 def test_the_examples_work(server, path, kind, media):
     assert_fits(media["example"], media["schema"])
     reply = server.send(path, media["example"], {"Content-Type": kind})
-    assert {each["status"] for each in reply.json.get("results", [reply.json])} == {"solved"}
+    assert reply.status == 200
+    for each in [] if path.endswith("render") else reply.json.get("results", [reply.json]):
+        assert each.get("status", "solved") == "solved" and each.get("valid", True) and each.get("solved", True)
 
 
 def test_the_listed_examples_work(server):

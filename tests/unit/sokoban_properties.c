@@ -196,7 +196,27 @@ START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
 }
 END_TEST
 
+START_TEST(a_written_level_reads_back_the_same) {
+    dice d = {16};
+    for (int round = 0; round < 3000 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, roll(&d, 1, 3));
+        const pz_sokoban_level *level = level_of(&l);
+        pz_notation notation = (pz_notation)(round % 4);
+        const char *text = notation ? pz_sokoban_write(budget, level, notation) : pz_sokoban_write_runs(budget, level);
+        REQUIRE(!text == (notation && !pz_sokoban_fits(level, notation)), "%s", level_text(&l));
+        pz_read_options options = {.rows_only = true};
+        const pz_sokoban_level *read = text ? pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, &options, &(pz_report){0}) : level;
+        for (int cell = 0; cell < l.rows * l.cols; cell++) {
+            pz_pos at = {cell / l.cols, cell % l.cols};
+            REQUIRE(read && pz_sokoban_cell(read, at) == pz_sokoban_cell(level, at), "%s", text);
+        }
+    }
+}
+END_TEST
+
 void add_sokoban_property_tests(TCase *tests) {
+    tcase_add_test(tests, a_written_level_reads_back_the_same);
     tcase_add_test(tests, the_optimiser_mostly_finds_the_optimum_of_a_small_level);
     tcase_add_test(tests, undo_is_the_fewest_moves_back_to_a_solvable_position);
     tcase_add_test(tests, one_box_is_optimal);

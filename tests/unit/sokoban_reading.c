@@ -43,6 +43,7 @@ static const struct {
     {"PBBFF", "box_count", {-1, -1}},
     {"HHHHHH\nHWBDXH\nHHHHHH", "unknown_character", {1, 4}},
     {"## o#\n#@$.#\n#####", "unknown_character", {0, 3}},
+    {"; One\n\n#@$x.#", "unknown_character", {0, 3}},
     {"HHHHHH\nHW\tBDH\nHHHHHH", "tab", {1, 2}},
     {"2 3\nPBF", "wrong_size", {-1, -1}},
     {"#@$.#\n\n#@$.#", "many_puzzles", {-1, -1}},

@@ -6,8 +6,8 @@
 
 enum { MOST_TRIES = 20000, PUSH_PROOF_WORK = 3000000, MOVE_PROOF_WORK = 30000000 };
 
-/* After a proof that was too long the scrambles get shallower, by this many tenths. */
-enum { RETREAT = 8 };
+/* By boxes: more floor would put the fewest moves beyond proof. It shrinks after each that fails. */
+static const int MOST_FLOOR[] = {0, 160, 140, 100, 72, 56, 48, 44, 42};
 
 static const struct {
     int pulls, pulls_a_box;
@@ -43,7 +43,7 @@ static int score_of(const pz_sokoban_level *level, const pz_result *solved) {
 typedef struct {
     pz_budget *budget;
     dice dice;
-    int pulls;
+    int most_floor;
     pz_sokoban_generated best;
     int candidates;
 } generator;
@@ -63,7 +63,7 @@ static void judge(generator *g, const sketch *s) {
         g->best = is_proven ? (pz_sokoban_generated){level, moves.moves, pushes.pushes, score} : g->best;
     }
     g->candidates += score > 0 && is_proven;
-    g->pulls = is_proven ? g->pulls : max_int(g->pulls * RETREAT / 10, 3 * level->box_count);
+    g->most_floor = is_proven ? g->most_floor : max_int(g->most_floor * 19 / 20, 4 * level->box_count + 4);
 }
 
 static bool is_valid(const pz_sokoban_order *order) {
@@ -76,10 +76,11 @@ pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_ord
         return (pz_sokoban_generated){0};
     }
     const __typeof__(*RECIPES) *recipe = &RECIPES[order->difficulty];
-    generator g = {.budget = budget, .dice = {order->seed}, .pulls = recipe->pulls + recipe->pulls_a_box * order->boxes};
-    for (int tries = 0; tries < (g.best.level ? 10 * recipe->candidates : MOST_TRIES) && g.candidates < recipe->candidates; tries++) {
+    generator g = {.budget = budget, .dice = {order->seed}, .most_floor = MOST_FLOOR[order->boxes]};
+int pulls = recipe->pulls + recipe->pulls_a_box * order->boxes;
+    for (int tries = 0; tries < (g.best.level ? 30 * recipe->candidates : MOST_TRIES) && g.candidates < recipe->candidates; tries++) {
         sketch s;
-        if (pz_draw_room(&g.dice, order, &s) && pz_scramble(budget, &g.dice, g.pulls, recipe->width, &s)) {
+        if (pz_draw_room(&g.dice, order, g.most_floor, &s) && pz_scramble(budget, &g.dice, pulls, recipe->width, &s)) {
             judge(&g, &s);
         }
         if (!pz_spend(budget, 20000) || budget->stopped_by != PZ_NOT_STOPPED) {

@@ -37,6 +37,7 @@ static int add_patch(dice *d, sketch *s, bool is_first) {
     static const pz_pos sizes[] = {{2, 2}, {2, 2}, {2, 3}, {3, 2}, {1, 3}, {3, 1}};
     pz_pos size = sizes[roll(d, 0, 5)];
     pz_pos corner = {roll(d, 1, s->rows - 1 - size.row), roll(d, 1, s->cols - 1 - size.col)};
+    corner = is_first ? (pz_pos){(s->rows - size.row) / 2, (s->cols - size.col) / 2} : corner;
     int overlap = floor_in(s, corner, size);
     if (!is_first && (overlap == 0 || overlap > 2)) {
         return 0;
@@ -92,13 +93,12 @@ static bool place_pieces(dice *d, sketch *s, int boxes) {
     return boxes < 0;
 }
 
-bool pz_draw_room(dice *d, const pz_sokoban_order *order, sketch *s) {
+bool pz_draw_room(dice *d, const pz_sokoban_order *order, int most_floor, sketch *s) {
     *s = (sketch){.rows = order->rows, .cols = order->cols};
     for (int row = 0; row < s->rows; row++) {
         memset(s->cells[row], '#', (size_t)s->cols);
     }
-    /* With many boxes a large floor would put the fewest moves beyond proof. */
-    int wanted = min_int((s->rows - 2) * (s->cols - 2) * roll(d, 65, 90) / 100, 40 + 200 / order->boxes);
+    int wanted = min_int((s->rows - 2) * (s->cols - 2) * roll(d, 65, 90) / 100, most_floor);
     int size = 0;
     for (int tries = 0; tries < PATCH_TRIES * (1 + wanted / 20) && size < wanted; tries++) {
         size += add_patch(d, s, size == 0);
