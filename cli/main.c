@@ -46,12 +46,14 @@ exit_code complain(const char *format, ...) {
 bool read_input(const char *path, buffer *into) {
     bool is_stdin = !path || strcmp(path, "-") == 0;
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");
-    for (char *room = NULL; file && !feof(file) && !ferror(file) && into->size <= MAX_INPUT && (room = buffer_room(into, READ_SIZE));) {
+    for (char *room = NULL; file && !feof(file) && !ferror(file) && into->size <= MAX_INPUT &&
+                            (room = buffer_room(into, READ_SIZE));) {
         into->size += fread(room, 1, READ_SIZE, file);
     }
     bool whole = file && feof(file);
     if (!whole) {
-        complain("can't read %s: %s", is_stdin ? "standard input" : path, into->size > MAX_INPUT ? "it is over the limit of 1 GiB" : strerror(errno));
+        complain("can't read %s: %s", is_stdin ? "standard input" : path,
+                 into->size > MAX_INPUT ? "it is over the limit of 1 GiB" : strerror(errno));
     }
     if (file && !is_stdin) {
         (void)fclose(file);
@@ -60,8 +62,10 @@ bool read_input(const char *path, buffer *into) {
 }
 
 static bool takes_no_value(const command *c, const char *name) {
-    return strcmp(name, "json") == 0 || strcmp(name, "strict") == 0 || strncmp(name, "include_", 8) == 0 ||
-           (strcmp(name, "path") == 0 && strcmp(c->verb, "verify") != 0 && strcmp(c->verb, "render") != 0);
+    return strcmp(name, "json") == 0 || strcmp(name, "strict") == 0 ||
+           strncmp(name, "include_", 8) == 0 ||
+           (strcmp(name, "path") == 0 && strcmp(c->verb, "verify") != 0 &&
+            strcmp(c->verb, "render") != 0);
 }
 
 /* Takes the flag at `argv`, and returns how many arguments it was made of; 0 if it is wrong. */
@@ -77,7 +81,9 @@ static int take_flag(command *c, char **argv) {
     bool is_bare = !equals && takes_no_value(c, name);
     const char *value = equals ? equals + 1 : is_bare ? "true" : argv[1];
     if (!value || c->option_count + 2 >= MAX_OPTIONS) {
-        complain(value ? "--%s is one flag too many" : "--%s needs a value, or is no flag; see --help", name);
+        complain(value ? "--%s is one flag too many"
+                       : "--%s needs a value, or is no flag; see --help",
+                 name);
         return 0;
     }
     if (strcmp(name, "json") == 0) {
@@ -96,7 +102,8 @@ static bool read_arguments(command *c, char **argv) {
     for (int taken = 1; *argv; argv += taken) {
         taken = strncmp(*argv, "--", 2) == 0 ? take_flag(c, argv) : words < 2;
         if (taken == 0) {
-            return strncmp(*argv, "--", 2) != 0 && !complain("\"%s\" is one word too many; see --help", *argv);
+            return strncmp(*argv, "--", 2) != 0 &&
+                   !complain("\"%s\" is one word too many; see --help", *argv);
         }
         if (strncmp(*argv, "--", 2) != 0) {
             c->words[words++] = *argv;
@@ -120,8 +127,10 @@ int main(int argc, char **argv) {
     command c = {.verb = argv[1], .budget = pz_budget_new()};
     exit_code code = EXIT_BAD_INPUT;
     if (c.budget && read_arguments(&c, argv + 2)) {
-        code = strcmp(c.verb, "show") == 0 || strcmp(c.verb, "play") == 0 ? run_viewer(&c) : run_operation(&c);
+        code = strcmp(c.verb, "show") == 0 || strcmp(c.verb, "play") == 0 ? run_viewer(&c)
+                                                                          : run_operation(&c);
     }
     pz_budget_free(c.budget);
-    return (int)(fflush(stdout) == 0 && !ferror(stdout) ? code : complain("can't write the output"));
+    return (int)(fflush(stdout) == 0 && !ferror(stdout) ? code
+                                                        : complain("can't write the output"));
 }

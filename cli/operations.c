@@ -1,5 +1,6 @@
-/* Runs an API operation through the same errand and pool as the server. `solve` is a streamed batch,
- * so a collection uses all cores, and its lines are printed as soon as their turn has come. */
+/* Runs an API operation through the same errand and pool as the server. `solve` is a streamed
+ * batch, so a collection uses all cores, and its lines are printed as soon as their turn has come.
+ */
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,12 +51,21 @@ static void print_item(run *r, size_t item) {
     const char *title = json_string_value(json_object_get(outcome, "title"));
     char about[128] = "";
     if (count > 1) {
-        (void)snprintf(about, sizeof about, "puzzle %zu%s%.80s%s: ", item + 1, title ? " (" : "", title ? title : "", title ? ")" : "");
+        (void)snprintf(about, sizeof about, "puzzle %zu%s%.80s%s: ", item + 1, title ? " (" : "",
+                       title ? title : "", title ? ")" : "");
     }
     if (r->command->as_json) {
-        printf("%s%.*s%s", count == 1 ? "" : item == 0 ? "{\"results\":[" : ",", (int)line.size, line.bytes, count == 1 ? "\n" : item + 1 == count ? "]}\n" : "");
+        printf("%s%.*s%s",
+               count == 1  ? ""
+               : item == 0 ? "{\"results\":["
+                           : ",",
+               (int)line.size, line.bytes,
+               count == 1          ? "\n"
+               : item + 1 == count ? "]}\n"
+                                   : "");
     }
-    r->code = graver(r->code, print_outcome(r->command, r->errand.request.route.puzzle, outcome, about));
+    r->code =
+        graver(r->code, print_outcome(r->command, r->errand.request.route.puzzle, outcome, about));
     pz_budget_free(budget);
 }
 
@@ -65,7 +75,8 @@ static bool keep_line(run *r, const char *line, const char *end) {
     size_t item = strtoul(line + strlen("{\"item\":"), &comma, 10);
     char *kept = pz_budget_resize(r->command->budget, NULL, (size_t)(end - comma));
     if (kept) {
-        r->lines[item] = (pz_text){memcpy(kept, comma, (size_t)(end - comma)), (size_t)(end - comma)};
+        r->lines[item] =
+            (pz_text){memcpy(kept, comma, (size_t)(end - comma)), (size_t)(end - comma)};
         *kept = '{';
         r->arrived++;
     }
@@ -77,11 +88,13 @@ static bool take_lines(run *r) {
     if (!r->lines && (r->lines = pz_budget_resize(r->command->budget, NULL, size))) {
         memset(r->lines, 0, size);
     }
-    for (size_t taken = 1; taken > 0 && buffer_room(&r->stream, TAKE_SIZE); r->stream.size += taken) {
+    for (size_t taken = 1; taken > 0 && buffer_room(&r->stream, TAKE_SIZE);
+         r->stream.size += taken) {
         taken = errand_take(&r->errand, r->stream.bytes + r->stream.size, TAKE_SIZE);
     }
     bool kept = r->lines && !r->stream.failed;
-    for (const char *end = NULL; kept && (end = memchr(r->stream.bytes + r->scanned, '\n', r->stream.size - r->scanned));) {
+    for (const char *end = NULL;
+         kept && (end = memchr(r->stream.bytes + r->scanned, '\n', r->stream.size - r->scanned));) {
         kept = keep_line(r, r->stream.bytes + r->scanned, end);
         r->scanned = (size_t)(end + 1 - r->stream.bytes);
     }
@@ -95,10 +108,12 @@ static void show_progress(run *r) {
         print_item(r, r->printed);
     }
     (void)fflush(stdout);
-    r->shows_bar = count > 1 && r->arrived < count && isatty(STDERR_FILENO) && !(r->command->as_json && isatty(STDOUT_FILENO));
+    r->shows_bar = count > 1 && r->arrived < count && isatty(STDERR_FILENO) &&
+                   !(r->command->as_json && isatty(STDOUT_FILENO));
     if (r->shows_bar) {
         int filled = (int)(r->arrived * BAR_WIDTH / count);
-        (void)fprintf(stderr, "[%-*.*s] %zu of %zu", BAR_WIDTH, filled, "##############################", r->arrived, count);
+        (void)fprintf(stderr, "[%-*.*s] %zu of %zu", BAR_WIDTH, filled,
+                      "##############################", r->arrived, count);
     }
 }
 
@@ -112,7 +127,9 @@ static exit_code print_whole(const run *r) {
         return EXIT_SOLVED;
     }
     const json_t *parsed = parse_reply(r->command->budget, buffer_text(&reply->body));
-    return reply->status == 200 && parsed ? print_reply(r->command, r->errand.request.route.puzzle, parsed) : print_problem(parsed, "");
+    return reply->status == 200 && parsed
+               ? print_reply(r->command, r->errand.request.route.puzzle, parsed)
+               : print_problem(parsed, "");
 }
 
 static exit_code follow(run *r) {
@@ -129,13 +146,15 @@ static exit_code follow(run *r) {
     if (!is_batch || r->errand.reply.status != 200) {
         return print_whole(r);
     }
-    (void)fputs(r->command->as_json && r->errand.item_count == 0 ? "{\"results\":[]}\n" : "", stdout);
+    (void)fputs(r->command->as_json && r->errand.item_count == 0 ? "{\"results\":[]}\n" : "",
+                stdout);
     return r->printed == r->errand.item_count ? r->code : print_problem(NULL, "");
 }
 
 static const operation *find_operation(const puzzle_kind *puzzle, const char *verb) {
     const operation *op = NULL;
-    for (size_t i = 0; (op = operation_of(puzzle, i)) && (strcmp(op->name, verb) != 0 || strcmp(op->method, "POST") != 0);) {
+    for (size_t i = 0; (op = operation_of(puzzle, i)) &&
+                       (strcmp(op->name, verb) != 0 || strcmp(op->method, "POST") != 0);) {
         i++;
     }
     return op == &SOLVE ? &BATCH : op;
@@ -154,7 +173,8 @@ static bool find_route(command *c, api_route *route) {
         return !complain("name the puzzle after %s: sokoban, grid, pacman or frogs", c->verb);
     }
     route->operation = find_operation(route->puzzle, c->verb);
-    return route->operation || !complain("there is no command %s for %s; see --help", c->verb, route->puzzle->name);
+    return route->operation ||
+           !complain("there is no command %s for %s; see --help", c->verb, route->puzzle->name);
 }
 
 static bool has_option(const command *c, const char *name) {
@@ -171,14 +191,19 @@ static exit_code run_on_pool(command *c, api_route route, pz_budget *own) {
     if (route.operation == &BATCH && !has_option(c, BATCH.time_field)) {
         c->options[c->option_count++] = (query_option){BATCH.time_field, TEXT_OF(MAX_TIME_MS)};
     }
-    run r = {.errand = {.request = {.service = &service, .route = route, .query = c->options, .query_count = c->option_count,
-                                    .format = route.operation == &BATCH ? REPLY_NDJSON : REPLY_JSON},
-                        .reply = {.body = {.budget = own}},
-                        .body = {.budget = own},
-                        .on_news = on_news},
-             .command = c,
-             .stream = {.budget = c->budget}};
-    bool needs_input = c->words[1] || (!route.operation->takes_no_puzzle && !has_option(c, route.puzzle->board_field));
+    run r = {
+        .errand = {.request = {.service = &service,
+                               .route = route,
+                               .query = c->options,
+                               .query_count = c->option_count,
+                               .format = route.operation == &BATCH ? REPLY_NDJSON : REPLY_JSON},
+                   .reply = {.body = {.budget = own}},
+                   .body = {.budget = own},
+                   .on_news = on_news},
+        .command = c,
+        .stream = {.budget = c->budget}};
+    bool needs_input = c->words[1] || (!route.operation->takes_no_puzzle &&
+                                       !has_option(c, route.puzzle->board_field));
     if (needs_input && !read_input(c->words[1], &r.errand.body)) {
         return EXIT_BAD_INPUT;
     }

@@ -27,7 +27,8 @@ static void print_faults(const json_t *faults, const char *about, const char *ki
         const char *title = string_in(fault, "title");
         char place[128] = "";
         if (json_object_get(fault, "line")) {
-            (void)snprintf(place, sizeof place, "line %.0f%s%.80s%s: ", number_in(fault, "line"), *title ? " (" : "", title, *title ? ")" : "");
+            (void)snprintf(place, sizeof place, "line %.0f%s%.80s%s: ", number_in(fault, "line"),
+                           *title ? " (" : "", title, *title ? ")" : "");
         }
         complain("%s%s%s%s", about, place, kind, string_in(fault, "detail"));
     }
@@ -43,7 +44,8 @@ exit_code print_problem(const json_t *problem, const char *about) {
 }
 
 static void print_cost(const puzzle_kind *puzzle, double cost) {
-    cost >= 0 && puzzle->cost_decimals ? printf("%.*f", puzzle->cost_decimals, cost) : printf(cost < 1e15 ? "%.15g" : "%.0f", cost);
+    cost >= 0 && puzzle->cost_decimals ? printf("%.*f", puzzle->cost_decimals, cost)
+                                       : printf(cost < 1e15 ? "%.15g" : "%.0f", cost);
 }
 
 static void print_way(const json_t *outcome) {
@@ -55,15 +57,18 @@ static void print_way(const json_t *outcome) {
     for (size_t i = 0; i < json_array_size(path); i++) {
         const json_t *step = json_array_get(path, i);
         json_is_string(step) ? printf(" %s", json_string_value(step))
-                             : printf(" %.0f,%.0f", json_number_value(json_array_get(step, 0)), json_number_value(json_array_get(step, 1)));
+                             : printf(" %.0f,%.0f", json_number_value(json_array_get(step, 0)),
+                                      json_number_value(json_array_get(step, 1)));
     }
 }
 
-exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome, const char *about) {
+exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome,
+                        const char *about) {
     const char *status = string_in(outcome, "status");
     bool is_unknown = strcmp(status, "unknown") == 0;
     if (!c->as_json) {
-        !*status || is_unknown ? (void)printf(is_unknown ? "unknown" : "error") : print_cost(puzzle, number_in(outcome, "cost"));
+        !*status || is_unknown ? (void)printf(is_unknown ? "unknown" : "error")
+                               : print_cost(puzzle, number_in(outcome, "cost"));
         print_way(outcome);
         putchar('\n');
     }
@@ -72,21 +77,27 @@ exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_
     }
     print_faults(json_object_get(outcome, "warnings"), about, "warning: ");
     if (json_object_get(outcome, "stopped_by")) {
-        complain("%sstopped by %s%s; the lower bound is %.15g", about, string_in(outcome, "stopped_by"), is_unknown ? "" : " before this cost was proven least",
+        complain("%sstopped by %s%s; the lower bound is %.15g", about,
+                 string_in(outcome, "stopped_by"),
+                 is_unknown ? "" : " before this cost was proven least",
                  number_in(outcome, "lower_bound"));
     }
     if (json_object_get(outcome, "undo")) {
         complain("the game is lost: take back %.0f moves", number_in(outcome, "undo"));
     }
-    return is_unknown ? EXIT_UNKNOWN : strcmp(status, "solved") == 0 ? EXIT_SOLVED : EXIT_UNSOLVABLE;
+    return is_unknown                      ? EXIT_UNKNOWN
+           : strcmp(status, "solved") == 0 ? EXIT_SOLVED
+                                           : EXIT_UNSOLVABLE;
 }
 
 static exit_code print_validation(const command *c, const json_t *reply) {
     print_faults(json_object_get(reply, "errors"), "", "");
     print_faults(json_object_get(reply, "warnings"), "", "warning: ");
     if (!c->as_json) {
-        number_in(reply, "count") > 1 ? printf("%.0f of %.0f valid\n", number_in(reply, "valid_count"), number_in(reply, "count"))
-                                      : puts(is_true(reply, "valid") ? "valid" : "invalid");
+        number_in(reply, "count") > 1
+            ? printf("%.0f of %.0f valid\n", number_in(reply, "valid_count"),
+                     number_in(reply, "count"))
+            : puts(is_true(reply, "valid") ? "valid" : "invalid");
     }
     return is_true(reply, "valid") ? EXIT_SOLVED : EXIT_BAD_INPUT;
 }
@@ -94,7 +105,8 @@ static exit_code print_validation(const command *c, const json_t *reply) {
 static exit_code print_verdict(const command *c, const puzzle_kind *puzzle, const json_t *reply) {
     const json_t *error = json_object_get(reply, "error");
     if (error) {
-        complain("step %.0f, counted from 0, is not legal. %s", number_in(error, "step"), string_in(error, "detail"));
+        complain("step %.0f, counted from 0, is not legal. %s", number_in(error, "step"),
+                 string_in(error, "detail"));
     }
     if (!c->as_json) {
         printf("%s ", error ? "illegal" : is_true(reply, "solved") ? "solved" : "unfinished");
@@ -107,7 +119,9 @@ static exit_code print_verdict(const command *c, const puzzle_kind *puzzle, cons
 static void print_level(const json_t *reply) {
     const json_t *level = json_object_get(reply, "level");
     if (json_object_get(reply, "seed")) {
-        printf("; seed %.0f, %s: %.0f moves, %.0f pushes\n", number_in(reply, "seed"), string_in(reply, "difficulty"), number_in(reply, "moves"), number_in(reply, "pushes"));
+        printf("; seed %.0f, %s: %.0f moves, %.0f pushes\n", number_in(reply, "seed"),
+               string_in(reply, "difficulty"), number_in(reply, "moves"),
+               number_in(reply, "pushes"));
     }
     for (size_t i = 0; i < (json_is_array(level) ? json_array_size(level) : 1); i++) {
         puts(json_string_value(json_is_array(level) ? json_array_get(level, i) : level));

@@ -17,7 +17,8 @@ static bool in_colour;
 bool open_screen(void) {
     const char *terminal = getenv("TERM");
     (void)setlocale(LC_CTYPE, "");
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || !terminal || strcmp(terminal, "dumb") == 0 || !(screen = newterm(NULL, stdout, stdin))) {
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || !terminal ||
+        strcmp(terminal, "dumb") == 0 || !(screen = newterm(NULL, stdout, stdin))) {
         return false;
     }
     cbreak();
@@ -44,11 +45,18 @@ void close_screen(void) {
 /* Without colour, a destination is in reverse video. */
 static chtype look_of(unsigned flags) {
     bool on_goal = flags & PZ_SOKOBAN_GOAL;
-    chtype symbol = flags & PZ_SOKOBAN_WALL ? 'H' : flags & PZ_SOKOBAN_PLAYER ? 'W' : !(flags & PZ_SOKOBAN_BOX) ? ' ' : on_goal ? 'C' : 'B';
+    chtype symbol = flags & PZ_SOKOBAN_WALL     ? 'H'
+                    : flags & PZ_SOKOBAN_PLAYER ? 'W'
+                    : !(flags & PZ_SOKOBAN_BOX) ? ' '
+                    : on_goal                   ? 'C'
+                                                : 'B';
     if (!in_colour) {
         return symbol | (on_goal ? A_REVERSE : A_NORMAL);
     }
-    return symbol | (chtype)COLOR_PAIR(on_goal ? DESTINATION_COLOURS : symbol == 'H' ? WALL_COLOURS : symbol == 'B' ? BOX_COLOURS : WORKER_COLOURS);
+    return symbol | (chtype)COLOR_PAIR(on_goal         ? DESTINATION_COLOURS
+                                       : symbol == 'H' ? WALL_COLOURS
+                                       : symbol == 'B' ? BOX_COLOURS
+                                                       : WORKER_COLOURS);
 }
 
 static int first_shown(int player, int size, int room) {
@@ -61,13 +69,15 @@ static void draw_line(int row, const char *text) {
     clrtobot();
 }
 
-void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status, const char *keys) {
+void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status,
+                 const char *keys) {
     pz_pos size = pz_sokoban_size(level);
     pz_pos player = pz_sokoban_player(level);
     bool has_text = LINES >= TEXT_LINES + LEAST_BOARD_LINES;
     int room = has_text ? LINES - TEXT_LINES : LINES;
     int rows = size.row < room ? size.row : room;
-    pz_pos first = {first_shown(player.row, size.row, rows), first_shown(player.col, size.col, COLS)};
+    pz_pos first = {first_shown(player.row, size.row, rows),
+                    first_shown(player.col, size.col, COLS)};
     erase();
     if (has_text) {
         draw_line(0, heading);
@@ -76,7 +86,8 @@ void draw_screen(const pz_sokoban_level *level, const char *heading, const char 
     for (int row = 0; row < rows; row++) {
         int length = pz_sokoban_row_length(level, first.row + row);
         for (int col = 0; col < COLS && first.col + col < length; col++) {
-            mvaddch(has_text + row, col, look_of(pz_sokoban_cell(level, (pz_pos){first.row + row, first.col + col})));
+            mvaddch(has_text + row, col,
+                    look_of(pz_sokoban_cell(level, (pz_pos){first.row + row, first.col + col})));
         }
     }
     if (has_text) {

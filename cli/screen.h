@@ -8,8 +8,10 @@
 bool open_screen(void);
 void close_screen(void);
 
-/* The board scrolls to keep the player in view. In a small window the lines of text give way to it. */
-void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status, const char *keys);
+/* The board scrolls to keep the player in view. In a small window the lines of text give way to it.
+ */
+void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status,
+                 const char *keys);
 
 enum { NO_KEY = -1, REDRAW = -2, TERMINAL_GONE = -3 };
 

@@ -18,6 +18,7 @@ typedef struct {
 bool open_shelf(shelf *s, const command *c);
 
 /* `label` gets where the level is from; or, with NULL, why there is none. */
-const pz_sokoban_level *take_level(const shelf *s, pz_budget *budget, int number, char label[LABEL_SIZE]);
+const pz_sokoban_level *take_level(const shelf *s, pz_budget *budget, int number,
+                                   char label[LABEL_SIZE]);
 
 #endif

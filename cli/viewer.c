@@ -1,4 +1,5 @@
-/* `show` and `play`. A game is its level and the moves so far: the position is replayed from them. */
+/* `show` and `play`. A game is its level and the moves so far: the position is replayed from them.
+ */
 #include <stdio.h>
 
 #include "screen.h"
@@ -19,8 +20,9 @@ typedef struct {
 /* On failure the game stays as it was, and the message says why. */
 static bool turn_to(game *g, int number) {
     pz_budget *budget = pz_budget_new();
-    const pz_sokoban_level *level = budget ? take_level(&g->shelf, budget, number, g->message) : NULL;
-        pz_budget_free(level ? g->budget : budget);
+    const pz_sokoban_level *level =
+        budget ? take_level(&g->shelf, budget, number, g->message) : NULL;
+    pz_budget_free(level ? g->budget : budget);
     if (level) {
         g->shelf.number = number;
         g->budget = budget;
@@ -29,7 +31,7 @@ static bool turn_to(game *g, int number) {
         memcpy(g->label, g->message, LABEL_SIZE);
         g->message[0] = '\0';
     }
-return level != NULL;
+    return level != NULL;
 }
 
 static pz_sokoban_game position_of(game *g) {
@@ -39,8 +41,11 @@ static pz_sokoban_game position_of(game *g) {
 static void draw(game *g, const char *keys) {
     pz_sokoban_game now = position_of(g);
     char status[2 * LABEL_SIZE];
-    (void)snprintf(status, sizeof status, "%zu moves, %zu pushes. %s", g->moves.size, now.replay.pushes,
-                   *g->message ? g->message : now.replay.solved ? "Solved!" : "");
+    (void)snprintf(status, sizeof status, "%zu moves, %zu pushes. %s", g->moves.size,
+                   now.replay.pushes,
+                   *g->message         ? g->message
+                   : now.replay.solved ? "Solved!"
+                                       : "");
     draw_screen(now.level ? now.level : g->level, g->label, status, keys);
     pz_budget_release(g->budget, (void *)now.level);
 }
@@ -74,9 +79,12 @@ static void ask_solver(game *g, bool to_the_end) {
     if (advice.result.status == PZ_SOLVED) {
         watch(g, advice.result.solution, to_the_end ? advice.result.moves : advice.next);
     } else if (advice.undo > 0) {
-        (void)snprintf(g->message, LABEL_SIZE, "You are stuck: take back %zu move%s.", advice.undo, advice.undo == 1 ? "" : "s");
+        (void)snprintf(g->message, LABEL_SIZE, "You are stuck: take back %zu move%s.", advice.undo,
+                       advice.undo == 1 ? "" : "s");
     } else {
-        (void)snprintf(g->message, LABEL_SIZE, "%s", advice.result.status == PZ_UNSOLVABLE ? "There is no solution from here." : "No solution was found in time.");
+        (void)snprintf(g->message, LABEL_SIZE, "%s",
+                       advice.result.status == PZ_UNSOLVABLE ? "There is no solution from here."
+                                                             : "No solution was found in time.");
     }
     pz_budget_free(budget);
 }
@@ -122,7 +130,9 @@ static void show(const game *g) {
 }
 
 static exit_code print_plainly(const game *g) {
-    const char *text = pz_sokoban_write(g->budget, g->level, pz_sokoban_fits(g->level, PZ_NOTATION_HBDW) ? PZ_NOTATION_HBDW : PZ_NOTATION_XSB);
+    const char *text = pz_sokoban_write(
+        g->budget, g->level,
+        pz_sokoban_fits(g->level, PZ_NOTATION_HBDW) ? PZ_NOTATION_HBDW : PZ_NOTATION_XSB);
     (void)fprintf(stderr, "%s\n", g->label);
     return text && fputs(text, stdout) >= 0 ? EXIT_SOLVED : EXIT_BAD_INPUT;
 }

@@ -27,7 +27,7 @@ const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text
 char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell);
 
 typedef struct {
-    pz_pos size; /* rows and columns */
+    pz_pos size;               /* rows and columns */
     pz_pos pacman, bean, prop; /* PZ_NO_CELL where there is no prop */
 } pz_pacman_layout;
 

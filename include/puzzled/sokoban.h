@@ -26,15 +26,17 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
 
 #define PZ_SOKOBAN_LAST_MAP 150
 
-/* Reads the file mapNNN.txt, in hbdw, from a folder; or with NULL the built-in map of that number. An
- * error with the code "no_such_map" means that there is none. */
-const pz_sokoban_level *pz_sokoban_read_map(pz_budget *budget, const char *folder, int number, pz_report *report);
+/* Reads the file mapNNN.txt, in hbdw, from a folder; or with NULL the built-in map of that number.
+ * An error with the code "no_such_map" means that there is none. */
+const pz_sokoban_level *pz_sokoban_read_map(pz_budget *budget, const char *folder, int number,
+                                            pz_report *report);
 
 /* Whether the notation has a character for every cell, and room for the boxes. */
 bool pz_sokoban_fits(const pz_sokoban_level *level, pz_notation notation);
 
 /* A line for each row. NULL if the level does not fit the notation, or there is no memory. */
-const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level, pz_notation notation);
+const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level,
+                             pz_notation notation);
 
 /* One line of xsb with run lengths. */
 const char *pz_sokoban_write_runs(pz_budget *budget, const pz_sokoban_level *level);
@@ -109,9 +111,10 @@ typedef struct {
 } pz_sokoban_order;
 
 typedef struct {
-    const pz_sokoban_level *level; /* NULL if the order is out of range or can't be met, or the budget stopped it */
-    size_t moves, pushes;          /* the fewest of each, proven */
-    int score;                     /* how much thought it takes */
+    const pz_sokoban_level
+        *level; /* NULL if the order is out of range or can't be met, or the budget stopped it */
+    size_t moves, pushes; /* the fewest of each, proven */
+    int score;            /* how much thought it takes */
 } pz_sokoban_generated;
 
 pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order);

@@ -8,10 +8,10 @@ PZ_BEGIN_DECLS
 
 /* Every reader takes NULL for the defaults. */
 typedef struct {
-    bool strict;    /* refuse what would be tidied: letter case, tabs, spacing, stray text */
-    bool rows_only; /* every line is a row, placed as it stands: look for no title or indent */
+    bool strict;        /* refuse what would be tidied: letter case, tabs, spacing, stray text */
+    bool rows_only;     /* every line is a row, placed as it stands: look for no title or indent */
     bool notes_tidying; /* add a warning for each kind of thing that was tidied */
-    size_t index;   /* which board of a collection, from 1; 0 wants a text with just one */
+    size_t index;       /* which board of a collection, from 1; 0 wants a text with just one */
 } pz_read_options;
 
 /* One board of a collection, found but not yet read. */
@@ -38,7 +38,8 @@ bool pz_text_decode(pz_budget *budget, pz_text *text);
 /* The same, and turns no-break spaces into plain ones and drops invisible characters. */
 bool pz_text_tidy(pz_budget *budget, pz_text *text);
 
-/* Where in a decoded text the first character is that tidying would change; NULL if there is none. */
+/* Where in a decoded text the first character is that tidying would change; NULL if there is none.
+ */
 const char *pz_text_find_untidy(pz_text text);
 
 /* The length of the UTF-8 character that `text` starts with; 0 if it starts with none. */

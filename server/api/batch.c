@@ -25,13 +25,14 @@ static bool open_items(batch *b) {
 /* What is wrong with the options, or with a text that holds no board, is wrong with the whole. */
 static bool open_text(batch *b) {
     call *c = &b->call;
-        if (!find_boards(c, &b->boards)) {
+    if (!find_boards(c, &b->boards)) {
         return false;
     }
     b->count = b->boards.count ? b->boards.count : 1;
-call trial = *c;
+    call trial = *c;
     trial.board = b->boards.count ? b->boards.boards : NULL;
-    if (c->puzzle->read(&trial) || (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
+    if (c->puzzle->read(&trial) ||
+        (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
         return true;
     }
     c->problem = trial.problem;

@@ -80,19 +80,22 @@ bool get_moves(call *c, const char *name, const char **moves) {
 }
 
 static bool check_untidy(call *c, pz_text text) {
-    const char *untidy = c->reading.strict || c->reading.notes_tidying ? pz_text_find_untidy(text) : NULL;
+    const char *untidy =
+        c->reading.strict || c->reading.notes_tidying ? pz_text_find_untidy(text) : NULL;
     if (!untidy) {
         return true;
     }
     pz_pos at = {0, 0};
     for (const char *byte = text.bytes; byte < untidy; byte++) {
-        at = *byte == '\n' ? (pz_pos){at.row + 1, 0} : (pz_pos){at.row, at.col + ((*byte & 0xC0) != 0x80)};
+        at = *byte == '\n' ? (pz_pos){at.row + 1, 0}
+                           : (pz_pos){at.row, at.col + ((*byte & 0xC0) != 0x80)};
     }
     pz_report *report = &c->problem.report;
     size_t known = report->errors.count;
-    pz_faults_add(c->budget, c->reading.strict ? &report->errors : &report->warnings, "unseen_character", at,
-                  "Line %d, column %d of the text has a no-break space or an invisible character, which %s.", at.row + 1, at.col + 1,
-                  c->reading.strict ? "strict reading refuses" : "was tidied");
+    pz_faults_add(
+        c->budget, c->reading.strict ? &report->errors : &report->warnings, "unseen_character", at,
+        "Line %d, column %d of the text has a no-break space or an invisible character, which %s.",
+        at.row + 1, at.col + 1, c->reading.strict ? "strict reading refuses" : "was tidied");
     refuse_board(c, c->puzzle->board_field, known);
     return !c->reading.strict;
 }
@@ -103,7 +106,8 @@ bool get_board(call *c, pz_text *text) {
 
 bool find_boards(call *c, pz_collection *boards) {
     const puzzle_kind *puzzle = c->puzzle;
-    bool is_text = has_text_body(c) || (puzzle->board_holds_many && json_is_string(json_value(c, puzzle->board_field)));
+    bool is_text = has_text_body(c) ||
+                   (puzzle->board_holds_many && json_is_string(json_value(c, puzzle->board_field)));
     pz_text text = {0};
     if (!puzzle->find || is_given(c, "index") || !is_text) {
         return true;
@@ -111,7 +115,9 @@ bool find_boards(call *c, pz_collection *boards) {
     if (!get_board(c, &text) || !puzzle->find(c, text, boards)) {
         return false;
     }
-    return boards->count <= MAX_BATCH_ITEMS || refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.", boards->count, MAX_BATCH_ITEMS);
+    return boards->count <= MAX_BATCH_ITEMS ||
+           refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
+                  boards->count, MAX_BATCH_ITEMS);
 }
 
 static void get_index(call *c) {
@@ -132,10 +138,13 @@ bool pick_board(call *c, pz_text *text) {
     }
     size_t index = c->reading.index;
     if (boards.count > 0 && index > boards.count) {
-        return refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but the text holds only %zu.", index, boards.count);
+        return refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but the text holds only %zu.",
+                      index, boards.count);
     }
     if (index == 0 && boards.count > 1) {
-        return refuse(c, INVALID_PUZZLE, c->puzzle->board_field, "The text holds %zu boards (the second starts on line %zu). Pick one with index, from 1, or solve them all with batch.",
+        return refuse(c, INVALID_PUZZLE, c->puzzle->board_field,
+                      "The text holds %zu boards (the second starts on line %zu). Pick one with "
+                      "index, from 1, or solve them all with batch.",
                       boards.count, boards.boards[1].line);
     }
     c->board = boards.count ? &boards.boards[index ? index - 1 : 0] : NULL;

@@ -46,7 +46,7 @@ bool refuse_syntax(call *c, const syntax_error *error) {
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
     }
-    bool is_board = *skip_json_space(c->text.bytes, c->text.bytes + c->text.size) != '{';
+    bool is_board = !memchr(c->text.bytes, '{', c->text.size);
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %zu, column %zu: %s.%s",
                   line, column, error->message,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
@@ -68,11 +68,11 @@ const problem *problem_of(call *c) {
         return &c->problem;
     }
     if (pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_TIME) {
-        refuse(c, LIMIT_EXCEEDED, NULL, "The time limit ran out before there was an answer. Raise it, or send less.");
+        refuse(c, LIMIT_EXCEEDED, NULL,
+               "The time limit ran out before there was an answer. Raise it, or send less.");
     } else if (pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_CANCEL) {
         bool stopping = c->request->interrupted == SERVER_STOPPING;
-        refuse(c, stopping ? SHUTTING_DOWN : BAD_REQUEST, NULL,
-               "%s before there was an answer.",
+        refuse(c, stopping ? SHUTTING_DOWN : BAD_REQUEST, NULL, "%s before there was an answer.",
                stopping ? "The server had to stop" : "The client closed the connection");
     }
     return has_problem(c) ? &c->problem : &OUT_OF_MEMORY;
@@ -133,6 +133,26 @@ static bool read_json(call *c) {
                   c->puzzle->example);
 }
 
+/* A puzzle that was copied from a chat or a README may still be inside its ``` lines. */
+static pz_text without_fence(pz_text text) {
+    const char *end = text.bytes + text.size;
+    const char *first = skip_json_space(text.bytes, end);
+    while (end > first && is_json_space(end[-1])) {
+        end--;
+    }
+    bool is_fenced =
+        end - first > 6 && memcmp(first, "```", 3) == 0 && memcmp(end - 3, "```", 3) == 0;
+    const char *inside = is_fenced ? memchr(first, '\n', (size_t)(end - first)) : NULL;
+    return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
+}
+
+/* JSON has no comments, but one that starts with them is best told so. */
+static bool is_json(const char *first, const char *end) {
+    const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
+    const char *key = brace ? skip_json_space(brace + 1, end) : end;
+    return *first == '{' || (key < end && *key == '"');
+}
+
 bool call_open(call *c, const api_request *request, pz_budget *budget) {
     *c = (call){.request = request,
                 .puzzle = request->route.puzzle,
@@ -145,10 +165,11 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     if (!pz_text_decode(budget, &c->text)) {
         return false;
     }
+    c->text = without_fence(c->text);
     const char *end = c->text.bytes + c->text.size;
     const char *first = skip_json_space(c->text.bytes, end);
     c->text.size = first == end ? 0 : c->text.size;
-    if (first < end && (*first == '{' || request->body_type == SENT_AS_JSON)) {
+    if (first < end && (is_json(first, end) || request->body_type == SENT_AS_JSON)) {
         return read_json(c) && check_field_names(c);
     }
     limit_reading(c, 0);

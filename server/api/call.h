@@ -22,8 +22,8 @@ typedef struct {
 
     /* In a batch. */
     const json_t *item;
-    int item_index;             /* TOP_LEVEL without an `item` */
-    const void *shared;         /* what the puzzle's `share` hook made */
+    int item_index;     /* TOP_LEVEL without an `item` */
+    const void *shared; /* what the puzzle's `share` hook made */
 
     bool board_is_enough; /* what else a solve would need may be missing */
     bool include_path;

@@ -195,7 +195,8 @@ static bool add_position(buffer *cells, const double pair[2]) {
 static bool positions_in_text(pz_text text, buffer *cells) {
     double pair[2] = {0};
     size_t numbers = 0;
-    for (size_t at = 0, size = 0; (at += size + strspn(text.bytes + at + size, " ,;[]()\r\n")) < text.size; numbers++) {
+    for (size_t at = 0, size = 0;
+         (at += size + strspn(text.bytes + at + size, " ,;[]()\r\n")) < text.size; numbers++) {
         size = pz_text_number((pz_text){text.bytes + at, text.size - at}, '.', &pair[numbers % 2]);
         if (size == 0 || (numbers % 2 && !add_position(cells, pair))) {
             return false;
@@ -209,12 +210,15 @@ bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *coun
     const char *string = string_value(c, name);
     buffer found = {.budget = c->budget};
     if (string ? !positions_in_text(pz_text_of(string), &found) : !json_is_array(list)) {
-        return is_given(c, name) && refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
+        return is_given(c, name) &&
+               refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
         double pair[2] = {0};
         if (!pair_in_json(json_array_get(list, i), pair) || !add_position(&found, pair)) {
-            return refuse(c, INVALID_REQUEST, name, "Entry %zu of %s must be a position in whole numbers, such as [0, 1].", i, name);
+            return refuse(c, INVALID_REQUEST, name,
+                          "Entry %zu of %s must be a position in whole numbers, such as [0, 1].", i,
+                          name);
         }
     }
     *cells = (const pz_pos *)(void *)found.bytes;

@@ -89,13 +89,15 @@ static bool replay(call *c, const void *puzzle, attempt *a) {
     if (!json_is_array(list) && !get_text(c, "path", &text)) {
         return false;
     }
-    for (const char *row = text.bytes; !rows.failed && *(row += strspn(row, between)); row += strcspn(row, between)) {
+    for (const char *row = text.bytes; !rows.failed && *(row += strspn(row, between));
+         row += strcspn(row, between)) {
         add_row(c, &rows, (pz_text){row, strcspn(row, between)});
     }
     for (size_t i = 0; !rows.failed && i < json_array_size(list); i++) {
         const char *row = json_string_value(json_array_get(list, i));
         if (!row) {
-            return refuse(c, INVALID_REQUEST, "path", "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
+            return refuse(c, INVALID_REQUEST, "path",
+                          "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
         }
         add_row(c, &rows, pz_text_of(row));
     }
@@ -110,13 +112,13 @@ const puzzle_kind FROGS = {
     .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
     .fields = (const char *const[]){"start", "goal", "max_jump", NULL},
     .board_field = "start",
-.attempt_field = "path",
+    .attempt_field = "path",
     .limits = "{\"cups\":64}",
     .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
     .read = read_puzzle,
     .find = find,
     .solve = solve,
-.describe = describe,
-.replay = replay,
-.draw = draw_frogs,
+    .describe = describe,
+    .replay = replay,
+    .draw = draw_frogs,
 };

@@ -3,8 +3,8 @@
 
 #include "api/board.h"
 #include "api/fields.h"
-#include "api/matrix.h"
 #include "api/json_out.h"
+#include "api/matrix.h"
 #include "api/render/picture.h"
 
 /* In the order of pz_grid_algorithm. */
@@ -61,7 +61,9 @@ static const void *read_puzzle(call *c) {
     pz_pos *cells[] = {&puzzle.query.start, &puzzle.query.goal};
     for (size_t i = 0; i < 2 && c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON;
          i++) {
-        if ((c->board_is_enough || require(c, names[i], c->root ? "a position as [row, col]" : "a position as row,col")) &&
+        if ((c->board_is_enough ||
+             require(c, names[i],
+                     c->root ? "a position as [row, col]" : "a position as row,col")) &&
             get_position(c, names[i], cells[i]) && puzzle.grid) {
             check_inside(c, puzzle.grid, names[i], *cells[i]);
         }
@@ -99,13 +101,13 @@ const puzzle_kind GRID = {
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
     .fields = (const char *const[]){"grid", "start", "goal", "algorithm", NULL},
     .board_field = "grid",
-.attempt_field = "path",
+    .attempt_field = "path",
     .limits = "{\"cells\":16777216,\"cost\":1000000000}",
     .example = "{\"grid\":[[1,9,1],[1,9,1],[1,1,1]],\"start\":[0,0],\"goal\":[0,2]}",
     .read = read_puzzle,
     .share = share_grid,
     .solve = solve,
-.describe = describe,
-.replay = replay,
-.draw = draw_grid,
+    .describe = describe,
+    .replay = replay,
+    .draw = draw_grid,
 };

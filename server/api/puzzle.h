@@ -21,7 +21,7 @@ struct puzzle_kind {
     const char *const *fields;              /* its own, ending in NULL */
     const char *board_field;                /* the one that a text body stands for */
     bool board_holds_many;                  /* that field may be a whole collection */
-    const char *attempt_field; /* "solution" or "path" */
+    const char *attempt_field;              /* "solution" or "path" */
     const char *limits;                     /* a JSON object */
     const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* ending in NULL; may be NULL */
@@ -64,8 +64,8 @@ struct operation {
     const char *method;
     const char *name;          /* the last part of its path */
     const char *const *fields; /* beside the puzzle's own; may be NULL */
-    bool takes_attempt; /* the puzzle's `attempt_field` is among its fields */
-    bool takes_no_puzzle; /* its own fields are the only ones */
+    bool takes_attempt;        /* the puzzle's `attempt_field` is among its fields */
+    bool takes_no_puzzle;      /* its own fields are the only ones */
     const char *time_field;    /* limits the whole of it */
     int64_t default_time_ms;
 

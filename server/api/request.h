@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const operation *operation;
     const puzzle_kind *puzzle; /* NULL for an operation on none */
-    int number; /* what stood for "{n}" in the operation's name */
+    int number;                /* what stood for "{n}" in the operation's name */
 } api_route;
 
 typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;

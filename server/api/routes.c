@@ -48,7 +48,8 @@ bool api_find_route(const char *path, api_route *route, api_reply *reply) {
     const operation *op = NULL;
     for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
          i++) {
-        route->operation = is_named(after(rest, route->puzzle->name), op->name, &route->number) ? op : NULL;
+        route->operation =
+            is_named(after(rest, route->puzzle->name), op->name, &route->number) ? op : NULL;
     }
     if (!route->operation) {
         explain_missing(path, route->puzzle, reply);

@@ -33,11 +33,14 @@ bool is_xml(pz_text text) {
     const char *end = text.bytes + text.size;
     const char *first = skip_json_space(text.bytes, end);
     size_t size = (size_t)(end - first);
-    return size > 5 && first[0] == '<' && (first[1] == '?' || first[1] == '!' || strncasecmp(first + 1, "Soko", 4) == 0 || strncasecmp(first + 1, "Leve", 4) == 0);
+    return size > 5 && first[0] == '<' &&
+           (first[1] == '?' || first[1] == '!' || strncasecmp(first + 1, "Soko", 4) == 0 ||
+            strncasecmp(first + 1, "Leve", 4) == 0);
 }
 
 static void stop_at(slc_reader *r, const char *fault) {
-    refuse(r->call, INVALID_PUZZLE, "level", "The XML can't be read at line %lu, column %lu: %s.", (unsigned long)XML_GetCurrentLineNumber(r->parser),
+    refuse(r->call, INVALID_PUZZLE, "level", "The XML can't be read at line %lu, column %lu: %s.",
+           (unsigned long)XML_GetCurrentLineNumber(r->parser),
            (unsigned long)XML_GetCurrentColumnNumber(r->parser) + 1, fault);
     XML_StopParser(r->parser, XML_FALSE);
 }
@@ -76,7 +79,8 @@ static void on_end(void *self, const XML_Char *name) {
         r->in_row = false;
     } else if (strcasecmp(name, "Level") == 0) {
         r->board.rows = buffer_text(&r->rows);
-        r->boards.failed = r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
+        r->boards.failed =
+            r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
         put_bytes(&r->boards, (const char *)&r->board, sizeof r->board);
         r->in_level = false;
     }
@@ -87,7 +91,8 @@ static void on_text(void *self, const XML_Char *text, int size) {
     put_bytes(&r->rows, text, r->in_row ? (size_t)size : 0);
 }
 
-static void on_doctype(void *self, const XML_Char *name, const XML_Char *system, const XML_Char *public, int has_declarations) {
+static void on_doctype(void *self, const XML_Char *name, const XML_Char *system,
+                       const XML_Char *public, int has_declarations) {
     (void)name;
     (void)system;
     (void)public;
@@ -111,7 +116,8 @@ static bool parse(slc_reader *r, pz_text text) {
     XML_SetSkippedEntityHandler(r->parser, on_unknown_entity);
     for (size_t at = 0; at < text.size; at += CHUNK) {
         size_t size = text.size - at < CHUNK ? text.size - at : CHUNK;
-        if (XML_Parse(r->parser, text.bytes + at, (int)size, at + size == text.size) != XML_STATUS_OK) {
+        if (XML_Parse(r->parser, text.bytes + at, (int)size, at + size == text.size) !=
+            XML_STATUS_OK) {
             enum XML_Error error = XML_GetErrorCode(r->parser);
             if (error != XML_ERROR_NO_MEMORY && error != XML_ERROR_ABORTED) {
                 stop_at(r, XML_ErrorString(error));
@@ -131,9 +137,14 @@ bool find_in_slc(call *c, pz_text text, pz_collection *collection) {
     const char *first = skip_json_space(text.bytes, text.bytes + text.size);
     text = (pz_text){first, text.size - (size_t)(first - text.bytes)};
     current_budget = c->budget;
-    slc_reader r = {.call = c, .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL), .boards = {.budget = c->budget}};
+    slc_reader r = {.call = c,
+                    .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL),
+                    .boards = {.budget = c->budget}};
     bool parsed = r.parser && parse(&r, text);
     XML_ParserFree(r.parser);
-    *collection = (pz_collection){(pz_board_text *)(void *)r.boards.bytes, r.boards.size / sizeof(pz_board_text)};
-    return parsed && (collection->count > 0 || refuse(c, INVALID_PUZZLE, "level", "The XML has no <Level> with rows in <L>, as an .slc file has."));
+    *collection = (pz_collection){(pz_board_text *)(void *)r.boards.bytes,
+                                  r.boards.size / sizeof(pz_board_text)};
+    return parsed && (collection->count > 0 ||
+                      refuse(c, INVALID_PUZZLE, "level",
+                             "The XML has no <Level> with rows in <L>, as an .slc file has."));
 }

@@ -69,7 +69,8 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
 }
 
 static bool find(call *c, pz_text text, pz_collection *collection) {
-    return is_xml(text) ? find_in_slc(c, text, collection) : pz_sokoban_find(c->budget, text, collection);
+    return is_xml(text) ? find_in_slc(c, text, collection)
+                        : pz_sokoban_find(c->budget, text, collection);
 }
 
 static void describe(buffer *out, const void *self) {
@@ -95,9 +96,11 @@ static bool replay(call *c, const void *self, attempt *a) {
     if (!get_moves(c, "solution", &a->letters)) {
         return false;
     }
-    pz_sokoban_game game = pz_sokoban_play(c->budget, puzzle->level, a->letters, strlen(a->letters));
+    pz_sokoban_game game =
+        pz_sokoban_play(c->budget, puzzle->level, a->letters, strlen(a->letters));
     *a = (attempt){.letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
-    a->replay.cost = puzzle->options.objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
+    a->replay.cost = puzzle->options.objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes
+                                                                      : game.replay.cost;
     return game.level != NULL;
 }
 
@@ -107,15 +110,16 @@ const puzzle_kind SOKOBAN = {
     .fields = (const char *const[]){"level", "objective", "notation", "index", NULL},
     .board_field = "level",
     .board_holds_many = true,
-.attempt_field = "solution",
+    .attempt_field = "solution",
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
-    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &CONVERT, &GENERATE, &LIST_MAPS, &GET_MAP, NULL},
+    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &CONVERT, &GENERATE, &LIST_MAPS,
+                                                 &GET_MAP, NULL},
     .read = read_puzzle,
     .find = find,
     .solve = solve,
     .write = write_fields,
-.describe = describe,
-.replay = replay,
-.draw = draw_sokoban,
+    .describe = describe,
+    .replay = replay,
+    .draw = draw_sokoban,
 };

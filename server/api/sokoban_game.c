@@ -15,10 +15,10 @@ typedef struct {
 
 static bool check_moves(call *c, const char *field, const game *g, bool must_solve) {
     pz_replay replay = pz_sokoban_replay(c->budget, g->puzzle.level, g->moves);
-        if (!require_legal(c, field, &replay)) {
-return false;
-}
-return replay.solved || !must_solve ||
+    if (!require_legal(c, field, &replay)) {
+        return false;
+    }
+    return replay.solved || !must_solve ||
            refuse(
                c, INVALID_REQUEST, field,
                "The %s is legal, but leaves a box off its goal. To finish a game, ask for a hint.",

@@ -1,4 +1,5 @@
-/* The operations that give Sokoban levels: converting one, generating one, and the numbered maps. */
+/* The operations that give Sokoban levels: converting one, generating one, and the numbered maps.
+ */
 #include <sys/random.h>
 
 #include "api/fields.h"
@@ -19,15 +20,23 @@ static bool write_rows(buffer *out, call *c, const pz_sokoban_level *level, pz_n
 }
 
 static bool answer_convert(call *c, bool opened, api_reply *reply) {
-    static const char *const targets[] = {"rle", "xsb", "pbf", "hbdw", NULL}; /* as pz_notation, but the first */
-    const sokoban_puzzle *puzzle = opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? SOKOBAN.read(c) : NULL;
+    static const char *const targets[] = {"rle", "xsb", "pbf", "hbdw",
+                                          NULL}; /* as pz_notation, but the first */
+    const sokoban_puzzle *puzzle =
+        opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? SOKOBAN.read(c)
+                                                                            : NULL;
     int to = 0;
-    if (!puzzle || !require(c, "to", "xsb, pbf, hbdw or rle") || !get_choice(c, "to", targets, &to)) {
+    if (!puzzle || !require(c, "to", "xsb, pbf, hbdw or rle") ||
+        !get_choice(c, "to", targets, &to)) {
         return false;
     }
     if (to && !pz_sokoban_fits(puzzle->level, (pz_notation)to)) {
-        return refuse(c, INVALID_REQUEST, "to", "The notation %s can't show this level: it has %s. Use xsb.", targets[to],
-                      to == PZ_NOTATION_PBF ? "room for one box only, and no character for a box or the player on a goal" : "no character for the player on a goal");
+        return refuse(
+            c, INVALID_REQUEST, "to", "The notation %s can't show this level: it has %s. Use xsb.",
+            targets[to],
+            to == PZ_NOTATION_PBF
+                ? "room for one box only, and no character for a box or the player on a goal"
+                : "no character for the player on a goal");
     }
     buffer *out = &reply->body;
     put_char(out, '{');
@@ -44,7 +53,8 @@ static bool answer_convert(call *c, bool opened, api_reply *reply) {
 
 static int get_size(call *c, const char *name, int64_t value, int64_t least, int64_t limit) {
     if (get_int(c, name, least, INT32_MAX, &value) && value > limit) {
-        refuse(c, LIMIT_EXCEEDED, name, "The field %s is %d; the limit is %d.", name, (int)value, (int)limit);
+        refuse(c, LIMIT_EXCEEDED, name, "The field %s is %d; the limit is %d.", name, (int)value,
+               (int)limit);
     }
     return (int)value;
 }
@@ -53,32 +63,40 @@ static const char *const DIFFICULTIES[] = {"easy", "medium", "hard", NULL};
 
 static bool read_order(call *c, pz_sokoban_order *order) {
     uint32_t chance = 0;
-    int64_t seed = getrandom(&chance, sizeof chance, GRND_NONBLOCK) > 0 ? chance : (uint32_t)pz_now_ns();
+    int64_t seed =
+        getrandom(&chance, sizeof chance, GRND_NONBLOCK) > 0 ? chance : (uint32_t)pz_now_ns();
     int difficulty = PZ_MEDIUM;
-    order->rows = get_size(c, "rows", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
-    order->cols = get_size(c, "cols", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
+    order->rows =
+        get_size(c, "rows", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
+    order->cols =
+        get_size(c, "cols", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
     order->boxes = get_size(c, "boxes", 3, 1, PZ_SOKOBAN_MAX_GENERATED_BOXES);
     get_choice(c, "difficulty", DIFFICULTIES, &difficulty);
     get_int(c, "seed", 0, MAX_SEED, &seed);
     order->difficulty = (pz_difficulty)difficulty;
     order->seed = (uint64_t)seed;
     if (!c->root && c->text.size > 0) {
-        refuse(c, INVALID_REQUEST, NULL, "The body must be JSON, such as {\"rows\":8,\"cols\":8,\"boxes\":3}, or empty.");
+        refuse(c, INVALID_REQUEST, NULL,
+               "The body must be JSON, such as {\"rows\":8,\"cols\":8,\"boxes\":3}, or empty.");
     }
     return !has_problem(c);
 }
 
 static bool answer_generate(call *c, bool opened, api_reply *reply) {
     pz_sokoban_order order;
-    if (!opened || !call_apply_options(c, c->request->received_ns, INT64_MAX) || !read_order(c, &order)) {
+    if (!opened || !call_apply_options(c, c->request->received_ns, INT64_MAX) ||
+        !read_order(c, &order)) {
         return false;
     }
     pz_sokoban_generated made = pz_sokoban_generate(c->budget, &order);
     pz_stop stop = pz_budget_stopped_by(c->budget);
     if (!made.level) {
         return (stop == PZ_NOT_STOPPED || stop == PZ_STOPPED_BY_TIME) &&
-               refuse(c, LIMIT_EXCEEDED, NULL, "No good level with %d boxes on %d by %d cells was found%s", order.boxes, order.rows, order.cols,
-                      stop ? " in time. Raise time_limit_ms, or ask for fewer boxes." : ". Ask for more cells, or fewer boxes.");
+               refuse(c, LIMIT_EXCEEDED, NULL,
+                      "No good level with %d boxes on %d by %d cells was found%s", order.boxes,
+                      order.rows, order.cols,
+                      stop ? " in time. Raise time_limit_ms, or ask for fewer boxes."
+                           : ". Ask for more cells, or fewer boxes.");
     }
     buffer *out = &reply->body;
     put_char(out, '{');
@@ -94,9 +112,12 @@ static bool answer_generate(call *c, bool opened, api_reply *reply) {
 
 static const pz_sokoban_level *read_map(call *c, int number) {
     pz_report *report = &c->problem.report;
-    const pz_sokoban_level *level = pz_sokoban_read_map(c->budget, c->request->service->levels_dir, number, report);
+    const pz_sokoban_level *level =
+        pz_sokoban_read_map(c->budget, c->request->service->levels_dir, number, report);
     if (report->errors.count > 0) {
-        c->problem.code = strcmp(report->errors.items[0].code, "no_such_map") == 0 ? NOT_FOUND : report->over_limit ? LIMIT_EXCEEDED : INVALID_PUZZLE;
+        c->problem.code = strcmp(report->errors.items[0].code, "no_such_map") == 0 ? NOT_FOUND
+                          : report->over_limit                                     ? LIMIT_EXCEEDED
+                                                                                   : INVALID_PUZZLE;
     }
     return level;
 }
@@ -121,7 +142,8 @@ static bool answer_maps(call *c, bool opened, api_reply *reply) {
         const pz_sokoban_level *level = read_map(c, number);
         out_raw(out, NULL, "{");
         out_int(out, "number", number);
-        level ? SOKOBAN.describe(out, &(sokoban_puzzle){.level = level}) : write_problem(out, "error", problem_of(c));
+        level ? SOKOBAN.describe(out, &(sokoban_puzzle){.level = level})
+              : write_problem(out, "error", problem_of(c));
         put_char(out, '}');
         c->problem = (problem){0};
     }
@@ -129,10 +151,22 @@ static bool answer_maps(call *c, bool opened, api_reply *reply) {
     return opened;
 }
 
-const operation CONVERT = {.method = "POST", .name = "convert", .fields = (const char *const[]){"to", NULL}, .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_convert};
+const operation CONVERT = {.method = "POST",
+                           .name = "convert",
+                           .fields = (const char *const[]){"to", NULL},
+                           .time_field = "time_limit_ms",
+                           .default_time_ms = DEFAULT_TIME_MS,
+                           .answer = answer_convert};
 
-const operation GENERATE = {.method = "POST", .name = "generate", .fields = (const char *const[]){"rows", "cols", "boxes", "difficulty", "seed", "time_limit_ms", "memory_limit_mb", NULL},
-                            .takes_no_puzzle = true, .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_generate};
+const operation GENERATE = {.method = "POST",
+                            .name = "generate",
+                            .fields =
+                                (const char *const[]){"rows", "cols", "boxes", "difficulty", "seed",
+                                                      "time_limit_ms", "memory_limit_mb", NULL},
+                            .takes_no_puzzle = true,
+                            .time_field = "time_limit_ms",
+                            .default_time_ms = DEFAULT_TIME_MS,
+                            .answer = answer_generate};
 
 const operation LIST_MAPS = {.method = "GET", .name = "levels", .answer = answer_maps};
 const operation GET_MAP = {.method = "GET", .name = "levels/{n}", .answer = answer_map};

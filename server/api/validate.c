@@ -11,10 +11,13 @@ typedef struct {
 
 /* Rows that run lengths have joined are all on one line. */
 static size_t line_of(const pz_board_text *board, const pz_fault *fault) {
-    return board->line + (fault->cell.row > 0 && !memchr(board->rows.bytes, '|', board->rows.size) ? (size_t)fault->cell.row : 0);
+    return board->line + (fault->cell.row > 0 && !memchr(board->rows.bytes, '|', board->rows.size)
+                              ? (size_t)fault->cell.row
+                              : 0);
 }
 
-static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text *board, size_t item) {
+static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text *board,
+                       size_t item) {
     for (size_t i = 0; i < faults->count; i++) {
         out_raw(out, NULL, "{");
         write_fault(out, &faults->items[i]);
@@ -33,7 +36,8 @@ static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text
 static bool check_board(call *c, size_t item, findings *f) {
     f->puzzle = c->puzzle->read(c);
     const pz_faults *errors = &c->problem.report.errors;
-    if (!f->puzzle && (!is_fault_of_board(&c->problem) || pz_budget_stopped_by(c->budget) != PZ_NOT_STOPPED)) {
+    if (!f->puzzle &&
+        (!is_fault_of_board(&c->problem) || pz_budget_stopped_by(c->budget) != PZ_NOT_STOPPED)) {
         return false;
     }
     add_faults(&f->errors, errors, c->board, item);
@@ -73,7 +77,8 @@ static bool answer_validate(call *c, bool opened, api_reply *reply) {
     findings f = {.errors = {.budget = c->budget}, .warnings = {.budget = c->budget}};
     size_t count = 0;
     c->board_is_enough = c->reading.notes_tidying = true;
-    if (!opened || !call_apply_options(c, c->request->received_ns, INT64_MAX) || !check_boards(c, &f, &count)) {
+    if (!opened || !call_apply_options(c, c->request->received_ns, INT64_MAX) ||
+        !check_boards(c, &f, &count)) {
         return false;
     }
     buffer *out = &reply->body;
@@ -91,4 +96,8 @@ static bool answer_validate(call *c, bool opened, api_reply *reply) {
     return true;
 }
 
-const operation VALIDATE = {.method = "POST", .name = "validate", .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_validate};
+const operation VALIDATE = {.method = "POST",
+                            .name = "validate",
+                            .time_field = "time_limit_ms",
+                            .default_time_ms = DEFAULT_TIME_MS,
+                            .answer = answer_validate};

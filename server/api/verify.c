@@ -26,15 +26,21 @@ static const char *explain(const char *code) {
 
 bool read_attempt(call *c, const void *puzzle, attempt *a) {
     *a = (attempt){0};
-    return require(c, c->puzzle->attempt_field, "it as a solve reply has it") && c->puzzle->replay(c, puzzle, a) && (a->replay.legal || a->replay.code);
+    return require(c, c->puzzle->attempt_field, "it as a solve reply has it") &&
+           c->puzzle->replay(c, puzzle, a) && (a->replay.legal || a->replay.code);
 }
 
 bool require_legal(call *c, const char *field, const pz_replay *replay) {
-    return replay->legal || (replay->code && refuse(c, INVALID_REQUEST, field, "Move %zu of %s, counted from 0, is not legal. %s", replay->step, field, explain(replay->code)));
+    return replay->legal ||
+           (replay->code &&
+            refuse(c, INVALID_REQUEST, field, "Move %zu of %s, counted from 0, is not legal. %s",
+                   replay->step, field, explain(replay->code)));
 }
 
 static bool answer_verify(call *c, bool opened, api_reply *reply) {
-    const void *puzzle = opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? c->puzzle->read(c) : NULL;
+    const void *puzzle = opened && call_apply_options(c, c->request->received_ns, INT64_MAX)
+                             ? c->puzzle->read(c)
+                             : NULL;
     attempt a;
     if (!puzzle || !read_attempt(c, puzzle, &a)) {
         return false;
@@ -63,4 +69,9 @@ static bool answer_verify(call *c, bool opened, api_reply *reply) {
     return true;
 }
 
-const operation VERIFY = {.method = "POST", .name = "verify", .takes_attempt = true, .time_field = "time_limit_ms", .default_time_ms = DEFAULT_TIME_MS, .answer = answer_verify};
+const operation VERIFY = {.method = "POST",
+                          .name = "verify",
+                          .takes_attempt = true,
+                          .time_field = "time_limit_ms",
+                          .default_time_ms = DEFAULT_TIME_MS,
+                          .answer = answer_verify};

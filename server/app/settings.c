@@ -64,8 +64,8 @@ static bool is_valid_text(const flag *f, const char *value) {
     }
     struct stat folder;
     if (f->offset == AT(levels_dir)) {
- return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
-}
+        return stat(value, &folder) == 0 && S_ISDIR(folder.st_mode);
+    }
     return !strpbrk(value, "\r\n");
 }
 

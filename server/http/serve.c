@@ -54,7 +54,8 @@ static int open_signals(void) {
 static bool open_server(server *s, const settings *set, int listener) {
     api_init();
     *s = (server){.settings = set,
-                  .service = {.levels_dir = set->levels_dir, .max_time_ms = set->max_time_ms,
+                  .service = {.levels_dir = set->levels_dir,
+                              .max_time_ms = set->max_time_ms,
                               .max_body_bytes = (size_t)set->max_body_mb << 20},
                   .pool = pool_new((size_t)set->workers, (size_t)set->queue),
                   .memory = pz_memory_pool_new((uint64_t)set->memory_mb < SIZE_MAX >> 20

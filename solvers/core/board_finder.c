@@ -284,7 +284,9 @@ static bool whole_text_as_board(const pz_reader *reader, pz_text text, pz_board_
     }
     /* Comments above it are still comments. */
     pz_text line;
-    for (pz_text rest = board->rows; !reader->options.rows_only && pz_next_line(&rest, &line) && (line.size == 0 || line.bytes[0] == ';'); board->line++) {
+    for (pz_text rest = board->rows; !reader->options.rows_only && pz_next_line(&rest, &line) &&
+                                     (line.size == 0 || line.bytes[0] == ';');
+         board->line++) {
         board->rows = rest;
         if (!pz_spend(reader->budget, 8)) {
             return false;

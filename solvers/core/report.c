@@ -108,9 +108,13 @@ static bool has_warning(const pz_report *report, const char *code) {
 
 void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *what) {
     if (reader->options.strict) {
-        pz_cell_error(reader, code, cell, "The cell [%d, %d] is %s, which strict reading refuses.", cell.row, cell.col, what);
+        pz_cell_error(reader, code, cell, "The cell [%d, %d] is %s, which strict reading refuses.",
+                      cell.row, cell.col, what);
     } else if (reader->options.notes_tidying && !has_warning(reader->report, code)) {
-        reader->failed |= !pz_faults_add(reader->budget, &reader->report->warnings, code, cell, "The cell [%d, %d] is %s. It was tidied, as were any more like it.", cell.row, cell.col, what);
+        reader->failed |=
+            !pz_faults_add(reader->budget, &reader->report->warnings, code, cell,
+                           "The cell [%d, %d] is %s. It was tidied, as were any more like it.",
+                           cell.row, cell.col, what);
     }
 }
 

@@ -103,10 +103,17 @@ const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_re
 
 char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell) {
     int at = frame_holds(&map->frame, cell) ? frame_index(&map->frame, cell) : 0;
-    return (char)(!map->open[at] ? 'X' : at == map->pacman ? 'P' : at == map->bean ? 'B' : at == map->prop ? 'S' : '.');
+    return (char)(!map->open[at]      ? 'X'
+                  : at == map->pacman ? 'P'
+                  : at == map->bean   ? 'B'
+                  : at == map->prop   ? 'S'
+                                      : '.');
 }
 
 pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map) {
     const pz_frame *frame = &map->frame;
-    return (pz_pacman_layout){{frame->rows, frame->cols}, frame_pos(frame, map->pacman), frame_pos(frame, map->bean), map->prop == NO_PROP ? PZ_NO_CELL : frame_pos(frame, map->prop)};
+    return (pz_pacman_layout){{frame->rows, frame->cols},
+                              frame_pos(frame, map->pacman),
+                              frame_pos(frame, map->bean),
+                              map->prop == NO_PROP ? PZ_NO_CELL : frame_pos(frame, map->prop)};
 }

@@ -12,7 +12,7 @@ struct pz_sokoban_level {
     int player, box_count;
     pz_notation notation;
     const uint16_t *row_lengths; /* as written */
-    bool is_enclosed; /* false for pbf, where it is not checked */
+    bool is_enclosed;            /* false for pbf, where it is not checked */
 };
 
 bool pz_all_boxes_on_goals(const pz_sokoban_level *level);

@@ -69,7 +69,8 @@ static bool is_written(const board_cells *board, pz_pos cell) {
 }
 
 /* A gap in the outer wall is often a lost character. One-box mazes have no border by custom. */
-static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board, pz_sokoban_level *level) {
+static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board,
+                         pz_sokoban_level *level) {
     pz_pos *stack = PZ_NEW(arena, pz_pos, (size_t)level->frame.size);
     bool *seen = PZ_NEW_ZEROED(arena, bool, (size_t)level->frame.size);
     if (!stack || !seen) {
@@ -103,14 +104,19 @@ static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
                                            const board_cells *board, pz_notation notation) {
     pz_frame frame = frame_around(board->rows, board->cols);
     pz_sokoban_level *level =
-        pz_resize(&reader->budget->kept, NULL, sizeof *level + (size_t)board->rows * sizeof(uint16_t) + (size_t)frame.size, 1);
+        pz_resize(&reader->budget->kept, NULL,
+                  sizeof *level + (size_t)board->rows * sizeof(uint16_t) + (size_t)frame.size, 1);
     if (!level) {
         return NULL;
     }
     uint16_t *row_lengths = (uint16_t *)(level + 1);
-    *level = (pz_sokoban_level){.frame = frame, .cells = (uint8_t *)(row_lengths + board->rows), .notation = notation, .row_lengths = row_lengths};
+    *level = (pz_sokoban_level){.frame = frame,
+                                .cells = (uint8_t *)(row_lengths + board->rows),
+                                .notation = notation,
+                                .row_lengths = row_lengths};
     for (int row = 0; row < board->rows; row++) {
-        row_lengths[row] = (uint16_t)strnlen(board->cells + (ptrdiff_t)row * board->cols, (size_t)board->cols);
+        row_lengths[row] =
+            (uint16_t)strnlen(board->cells + (ptrdiff_t)row * board->cols, (size_t)board->cols);
     }
     census found = fill_cells(board, level);
     check_counts(reader, notation, &found);

@@ -48,7 +48,8 @@ static pz_result solve_many_boxes(walker *w, const assignment *a) {
     task t = {.arena = w->arena,
               .budget = budget,
               .objective = a->objective,
-              .parts = a->parts, .last_work = a->last_work,
+              .parts = a->parts,
+              .last_work = a->last_work,
               .walker = w,
               .cost = NO_SOLUTION,
               .fewest_pushes = NO_SOLUTION};
@@ -135,7 +136,8 @@ pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level
                     search(budget, level, &(assignment){objective, parts, NULL, INT64_MAX}));
 }
 
-pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective, int64_t most_work) {
+pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
+                           int64_t most_work) {
     unsigned others = USE_GREEDY | USE_TANGLE_BOUND | USE_DELIVERIES | USE_FEATURES | USE_OPTIMISER;
     assignment a = {objective, USE_EVERYTHING & ~others, NULL, pz_work_done(budget) + most_work};
     return complete(budget, level, objective, search(budget, level, &a));
@@ -159,7 +161,8 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
     if (!game.replay.solved) {
         return pz_invalid("not_a_solution", "The moves do not solve the level.");
     }
-    pz_result result = search(budget, level, &(assignment){objective, USE_EVERYTHING, game.moves, INT64_MAX});
+    pz_result result =
+        search(budget, level, &(assignment){objective, USE_EVERYTHING, game.moves, INT64_MAX});
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;
         result.solution = game.moves;

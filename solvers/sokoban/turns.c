@@ -94,8 +94,8 @@ void pz_take_turns(task *t) {
             players[count++] = (player){.role = r, .arena = pz_arena_open(t->budget), .due = due};
         }
     }
-    for (player *p = NULL;
-         turn_goes_on(t, t->last_work) && pz_spend(t->budget, 1) && (p = next_player(t, players, count));) {
+    for (player *p = NULL; turn_goes_on(t, t->last_work) && pz_spend(t->budget, 1) &&
+                           (p = next_player(t, players, count));) {
         give_turn(t, p);
     }
     for (size_t i = 0; i < count; i++) {

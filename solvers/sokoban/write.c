@@ -35,9 +35,12 @@ static bool needs_visible_floor(const pz_sokoban_level *level) {
     return has_bare_row || !level->is_enclosed;
 }
 
-const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level, pz_notation notation) {
+const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level,
+                             pz_notation notation) {
     notation = notation == PZ_NOTATION_DETECT ? level->notation : notation;
-    char *text = pz_sokoban_fits(level, notation) ? PZ_NEW(&budget->kept, char, (size_t)level->frame.size) : NULL;
+    char *text = pz_sokoban_fits(level, notation)
+                     ? PZ_NEW(&budget->kept, char, (size_t)level->frame.size)
+                     : NULL;
     if (!text) {
         return NULL;
     }

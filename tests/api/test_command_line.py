@@ -60,7 +60,8 @@ def test_bad_input_is_explained(arguments, text, words):
 def test_json_is_the_apis_reply(server, operation, text):
     def timeless(text):
         return json.loads(text, object_hook=lambda fields: fields | {"solve_ms": 0})
-    assert timeless(puzzle("solve sokoban --json", text).stdout) == timeless(server.send(f"/v1/sokoban/{operation}", text).text)
+    reply = server.send(f"/v1/sokoban/{operation}", text)
+    assert timeless(puzzle("solve sokoban --json", text).stdout) == timeless(reply.text)
 
 
 def test_a_long_collection_comes_out_in_order():

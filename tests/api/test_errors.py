@@ -26,6 +26,10 @@ def test_malformed_json(server, body, place):
     assert_problem(server.send("/v1/grid/solve", body, JSON), 400, "malformed_json", place)
 
 
+def test_json_under_a_comment_is_not_taken_for_a_board(server):
+    assert_problem(server.send("/v1/grid/solve", '// mine\n{"grid": [[1]]}'), 400, "malformed_json", "line 1")
+
+
 @pytest.mark.parametrize("puzzle", ["sokoban", "grid", "pacman", "frogs"])
 @pytest.mark.parametrize("operation", ["solve", "batch"])
 @pytest.mark.parametrize("body", ["", " \r\n"])

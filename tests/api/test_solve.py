@@ -74,6 +74,8 @@ def test_ways_to_send_a_board(server, body):
 @pytest.mark.parametrize("query, body", [
     ("", RING | {"start": {"row": 0, "col": 0}, "goal": {"x": 2.0, "y": 2}}),
     ("", json.dumps(RING, indent=2)),
+    ("", f"```json\n{json.dumps(RING)}\n```\n"),
+    ("?start=0,0&goal=2,2", "```\r\n111\r\n101\r\n111\r\n```"),
     ("", RING | {"grid": [["1", "1", "1"], ["1", "0", "1"], ["1", "1", "1"]]}),
     ("?start=0,0&goal=%5B2,+2%5D", "1,1,1\n1,0,1\n1,1,1\n"),
     ("?start=0,0&goal=0,1", RING | {"start": None}),

@@ -126,7 +126,8 @@ def test_a_solution_plays_in_the_svg(server, puzzle):
     assert animations and not list(still.iter(f"{SVG}animateTransform"))
     for each in animations:
         times = [float(time) for time in each.get("keyTimes").split(";")]
-        assert times == sorted(times) and (times[0], times[-1], len(times)) == (0, 1, len(each.get("values").split(";")))
+        assert times == sorted(times)
+        assert (times[0], times[-1], len(times)) == (0, 1, len(each.get("values").split(";")))
 
 
 def test_the_boxes_of_the_svg_end_on_their_goals(server):
@@ -137,8 +138,10 @@ def test_the_boxes_of_the_svg_end_on_their_goals(server):
 
 
 @pytest.mark.parametrize("puzzle, request_, picture", [
-    ("sokoban", {"level": "; One\n#####\n#@$.#\n#####", "solution": "r"}, "; One\n#####\n#@$.#\n#####\n\n#####\n# @*#\n#####\n"),
-    ("grid", {"grid": ["120", "345"], "start": [0, 0], "goal": [1, 1], "path": [[0, 0], [0, 1], [1, 1]]}, "S1 *2  #\n 3 G4  5\n"),
+    ("sokoban", {"level": "; One\n#####\n#@$.#\n#####", "solution": "r"},
+     "; One\n#####\n#@$.#\n#####\n\n#####\n# @*#\n#####\n"),
+    ("grid", {"grid": ["120", "345"], "start": [0, 0], "goal": [1, 1], "path": [[0, 0], [0, 1], [1, 1]]},
+     "S1 *2  #\n 3 G4  5\n"),
     ("pacman", {"map": ["PX..", "...B"], "solution": "dR"}, "PX..\no--B\n"),
     ("frogs", FROGS, "*WWBB\nWWBB*\n"),
 ])
@@ -185,7 +188,8 @@ def test_generated_levels_have_their_par_and_differ_by_difficulty(server):
         for each in made:
             assert [len(row) for row in each["level"]] == [8] * 7 and "".join(each["level"]).count("$") == 3
             for objective in "moves", "pushes":
-                assert server.send(f"/v1/sokoban/solve?objective={objective}", {"level": each["level"]})["cost"] == each[objective]
+                solved = server.send("/v1/sokoban/solve", {"level": each["level"], "objective": objective})
+                assert solved["cost"] == each[objective]
         medians.append(statistics.median(each["pushes"] for each in made))
     assert medians[0] < medians[1] < medians[2]
 
@@ -197,7 +201,8 @@ def test_generate_needs_no_body_and_names_its_seed(server):
 
 @pytest.mark.parametrize("order, code", [
     ({"rows": 17}, "limit_exceeded"), ({"boxes": 9}, "limit_exceeded"), ({"rows": 2}, "invalid_request"),
-    ({"rows": 5, "cols": 5, "boxes": 4}, "limit_exceeded"), ({"boxes": 8, "rows": 12, "time_limit_ms": 1}, "limit_exceeded"),
+    ({"rows": 5, "cols": 5, "boxes": 4}, "limit_exceeded"),
+    ({"boxes": 8, "rows": 12, "time_limit_ms": 1}, "limit_exceeded"),
 ])
 def test_orders_that_cannot_be_met(server, order, code):
     assert server.send("/v1/sokoban/generate", order)["code"] == code
@@ -207,7 +212,8 @@ def test_the_built_in_maps_are_all_different_solvable_and_rising(server):
     assert [each["number"] for each in server.send("/v1/sokoban/levels")["levels"]] == list(range(151))
     maps = [server.send(f"/v1/sokoban/levels/{number}")["level"] for number in range(151)]
     assert maps[0] == MAP_0 and len(set(map(tuple, maps))) == 151
-    results = server.send("/v1/sokoban/batch?objective=pushes", {"items": [{"level": each} for each in maps]})["results"]
+    batch = {"objective": "pushes", "items": [{"level": each} for each in maps]}
+    results = server.send("/v1/sokoban/batch", batch)["results"]
     assert all(each["optimal"] and "warnings" not in each for each in results)
     totals = [sum(each["cost"] for each in results[first:first + 30]) for first in range(1, 151, 30)]
     assert totals == sorted(totals)

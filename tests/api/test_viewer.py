@@ -59,8 +59,9 @@ def start(tmp_path):
     with contextlib.ExitStack() as stack:
         def start_one(*arguments, **variables):
             terminal = Terminal(arguments, tmp_path, variables)
-            for undo, argument in (os.close, terminal.master), (os.close, terminal.slave), (terminal.process.wait, PATIENCE):
-                stack.callback(undo, argument)
+            stack.callback(os.close, terminal.master)
+            stack.callback(os.close, terminal.slave)
+            stack.callback(terminal.process.wait, PATIENCE)
             stack.callback(terminal.process.kill)
             return terminal
         yield start_one

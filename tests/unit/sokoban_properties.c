@@ -203,10 +203,14 @@ START_TEST(a_written_level_reads_back_the_same) {
         small_level l = random_level(&d, roll(&d, 1, 3));
         const pz_sokoban_level *level = level_of(&l);
         pz_notation notation = (pz_notation)(round % 4);
-        const char *text = notation ? pz_sokoban_write(budget, level, notation) : pz_sokoban_write_runs(budget, level);
+        const char *text = notation ? pz_sokoban_write(budget, level, notation)
+                                    : pz_sokoban_write_runs(budget, level);
         REQUIRE(!text == (notation && !pz_sokoban_fits(level, notation)), "%s", level_text(&l));
         pz_read_options options = {.rows_only = true};
-        const pz_sokoban_level *read = text ? pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, &options, &(pz_report){0}) : level;
+        const pz_sokoban_level *read =
+            text ? pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, &options,
+                                   &(pz_report){0})
+                 : level;
         for (int cell = 0; cell < l.rows * l.cols; cell++) {
             pz_pos at = {cell / l.cols, cell % l.cols};
             REQUIRE(read && pz_sokoban_cell(read, at) == pz_sokoban_cell(level, at), "%s", text);

@@ -19,7 +19,10 @@ static double cost_at(const pz_grid *grid, pz_pos cell) {
 
 static int shade_at(const scene *s, pz_pos cell) {
     double cost = cost_at(s->grid, cell);
-    return cost == 0 ? -1 : cost == s->least ? 0 : (int)((cost - s->least) / (s->greatest - s->least) * (SHADES - 1) + 0.5);
+    return cost == 0 ? -1
+           : cost == s->least
+               ? 0
+               : (int)((cost - s->least) / (s->greatest - s->least) * (SHADES - 1) + 0.5);
 }
 
 static bool has_shade(const void *self, pz_pos cell) {
@@ -29,7 +32,9 @@ static bool has_shade(const void *self, pz_pos cell) {
 static void draw_marker(picture *p, pz_pos cell, const char *colour) {
     if (cell.row >= 0) {
         begin_piece(p, cell);
-        put_format(p->out, "<circle r=\"4\" fill=\"none\" stroke=\"%s\" stroke-width=\"1.2\"/></g>\n", colour);
+        put_format(p->out,
+                   "<circle r=\"4\" fill=\"none\" stroke=\"%s\" stroke-width=\"1.2\"/></g>\n",
+                   colour);
     }
 }
 
@@ -38,20 +43,26 @@ static void draw_labels(picture *p, const pz_grid *grid) {
     for (int i = 0; i < grid->rows * grid->cols; i++) {
         pz_pos cell = {i / grid->cols, i % grid->cols};
         if (cost_at(grid, cell) > 0) {
-            put_format(p->out, "<text x=\"%d\" y=\"%d.3\">%.3g</text>", 10 * cell.col + 5, 10 * cell.row + 6, cost_at(grid, cell));
+            put_format(p->out, "<text x=\"%d\" y=\"%d.3\">%.3g</text>", 10 * cell.col + 5,
+                       10 * cell.row + 6, cost_at(grid, cell));
         }
     }
     put(p->out, "</g>\n");
 }
 
 static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const attempt *a) {
-    static const char *const fills[SHADES] = {"fill=\"#eef3e2\"", "fill=\"#e4e6bb\"", "fill=\"#e2d297\"", "fill=\"#dfb87a\"", "fill=\"#d69a66\"", "fill=\"#c77b5a\""};
+    static const char *const fills[SHADES] = {"fill=\"#eef3e2\"", "fill=\"#e4e6bb\"",
+                                              "fill=\"#e2d297\"", "fill=\"#dfb87a\"",
+                                              "fill=\"#d69a66\"", "fill=\"#c77b5a\""};
     pz_pos size = {s->grid->rows, s->grid->cols};
     for (s->shade = -1; s->shade < SHADES; s->shade++) {
         fill_cells(p, size, has_shade, s, s->shade < 0 ? "fill=\"#414b64\"" : fills[s->shade]);
     }
     int longer = size.row > size.col ? size.row : size.col;
-    put_format(p->out, "<polyline fill=\"none\" stroke=\"#2f7de1\" stroke-opacity=\".55\" stroke-width=\"%d\" stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"", 4 + longer / 40);
+    put_format(p->out,
+               "<polyline fill=\"none\" stroke=\"#2f7de1\" stroke-opacity=\".55\" "
+               "stroke-width=\"%d\" stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"",
+               4 + longer / 40);
     for (size_t i = 0; i < a->count; i++) {
         put_format(p->out, "%d,%d ", 10 * a->cells[i].col + 5, 10 * a->cells[i].row + 5);
     }
@@ -66,12 +77,15 @@ static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const att
     }
     begin_piece(p, a->cells[0]);
     bool drawn = animate_walk(p, a->cells, a->count);
-    put_format(p->out, "<circle r=\"%d\" fill=\"#2f7de1\" stroke=\"#fff\" stroke-width=\".8\"/></g>\n", 3 + longer / 20);
+    put_format(p->out,
+               "<circle r=\"%d\" fill=\"#2f7de1\" stroke=\"#fff\" stroke-width=\".8\"/></g>\n",
+               3 + longer / 20);
     return drawn;
 }
 
 /* Each cell is a mark and its cost, in columns. */
-static bool draw_characters(picture *p, const scene *s, const pz_grid_query *query, const attempt *a) {
+static bool draw_characters(picture *p, const scene *s, const pz_grid_query *query,
+                            const attempt *a) {
     const pz_grid *grid = s->grid;
     size_t cells = (size_t)grid->rows * (size_t)grid->cols;
     char *marks = pz_budget_resize(p->call->budget, NULL, cells);
@@ -89,7 +103,8 @@ static bool draw_characters(picture *p, const scene *s, const pz_grid_query *que
     for (size_t i = 0; i < cells && pz_budget_spend(p->call->budget, 64); i++) {
         double cost = cost_at(grid, (pz_pos){(int)i / grid->cols, (int)i % grid->cols});
         char text[32];
-        cost > 0 ? (void)snprintf(text, sizeof text, "%c%-*.4g", marks[i], width, cost) : (void)snprintf(text, sizeof text, "%c%-*s", marks[i], width, "#");
+        cost > 0 ? (void)snprintf(text, sizeof text, "%c%-*.4g", marks[i], width, cost)
+                 : (void)snprintf(text, sizeof text, "%c%-*s", marks[i], width, "#");
         put_cell(p, text, marks[i] != ' ' ? "1;37;44" : cost > 0 ? NULL : "2");
         (i + 1) % (size_t)grid->cols ? put_cell(p, " ", NULL) : end_line(p);
     }
@@ -108,5 +123,6 @@ bool draw_grid(picture *p, const void *self, const attempt *a) {
         s.least = cost > 0 && cost < s.least ? cost : s.least;
         s.greatest = cost > s.greatest ? cost : s.greatest;
     }
-    return p->format == AS_SVG ? draw_svg(p, &s, &puzzle->query, a) : draw_characters(p, &s, &puzzle->query, a);
+    return p->format == AS_SVG ? draw_svg(p, &s, &puzzle->query, a)
+                               : draw_characters(p, &s, &puzzle->query, a);
 }

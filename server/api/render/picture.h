@@ -26,7 +26,8 @@ void end_line(picture *p);
 
 /* One path of all the cells that `test` is true of. */
 typedef bool cell_test(const void *context, pz_pos cell);
-void fill_cells(picture *p, pz_pos size, cell_test *test, const void *context, const char *attributes);
+void fill_cells(picture *p, pz_pos size, cell_test *test, const void *context,
+                const char *attributes);
 
 /* Opens a group whose origin is the middle of a cell. Close it with "</g>". */
 void begin_piece(picture *p, pz_pos cell);
@@ -41,7 +42,8 @@ void animate_piece(picture *p, const keyframe *frames, size_t count);
 bool animate_walk(picture *p, const pz_pos *cells, size_t count);
 
 /* Changes an attribute of the open element from one value to another, during the given step. */
-void animate_change(picture *p, const char *attribute, const char *before, const char *after, size_t step);
+void animate_change(picture *p, const char *attribute, const char *before, const char *after,
+                    size_t step);
 
 /* The cells that LURD letters visit, `start` included. NULL when the budget refuses. */
 const pz_pos *walk_of(picture *p, pz_pos start, const char *letters, size_t count);

@@ -2,7 +2,12 @@
 
 #include "api/render/picture.h"
 
-enum { WALL = PZ_SOKOBAN_WALL, BOX = PZ_SOKOBAN_BOX, GOAL = PZ_SOKOBAN_GOAL, PLAYER = PZ_SOKOBAN_PLAYER };
+enum {
+    WALL = PZ_SOKOBAN_WALL,
+    BOX = PZ_SOKOBAN_BOX,
+    GOAL = PZ_SOKOBAN_GOAL,
+    PLAYER = PZ_SOKOBAN_PLAYER
+};
 
 typedef struct {
     const pz_sokoban_level *level;
@@ -16,7 +21,8 @@ static int index_of(const scene *s, pz_pos cell) {
 
 static bool is_inside(const void *self, pz_pos cell) {
     const scene *s = self;
-    return cell.row >= 0 && cell.row < s->size.row && cell.col >= 0 && cell.col < s->size.col && s->inside[index_of(s, cell)];
+    return cell.row >= 0 && cell.row < s->size.row && cell.col >= 0 && cell.col < s->size.col &&
+           s->inside[index_of(s, cell)];
 }
 
 static bool is_seen_wall(const void *self, pz_pos cell) {
@@ -47,7 +53,8 @@ static bool find_inside(picture *p, scene *s) {
     return true;
 }
 
-static void draw_box(picture *p, const scene *s, pz_pos cell, const char *moves, const pz_pos *walk, keyframe *frames) {
+static void draw_box(picture *p, const scene *s, pz_pos cell, const char *moves, const pz_pos *walk,
+                     keyframe *frames) {
     begin_piece(p, cell);
     bool starts_home = pz_sokoban_cell(s->level, cell) & GOAL;
     size_t count = 0;
@@ -62,11 +69,15 @@ static void draw_box(picture *p, const scene *s, pz_pos cell, const char *moves,
     }
     animate_piece(p, frames, count);
     const char *const colours[] = {"#e0973c", "#4fbf7f"};
-    put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">", colours[starts_home]);
+    put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">",
+               colours[starts_home]);
     if (count > 0) {
-        animate_change(p, "fill", colours[starts_home], colours[(pz_sokoban_cell(s->level, cell) & GOAL) != 0], (size_t)frames[count - 1].step - 1);
+        animate_change(p, "fill", colours[starts_home],
+                       colours[(pz_sokoban_cell(s->level, cell) & GOAL) != 0],
+                       (size_t)frames[count - 1].step - 1);
     }
-    put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
+    put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" "
+                "stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
     pz_budget_spend(p->call->budget, p->steps + 1);
 }
 
@@ -76,15 +87,20 @@ static bool draw_svg(picture *p, scene *s, const char *moves) {
     if (!walk || !frames || !find_inside(p, s)) {
         return false;
     }
-    put(p->out, "<defs><pattern id=\"bricks\" width=\"10\" height=\"10\" patternUnits=\"userSpaceOnUse\"><path d=\"M0 0h10v10H0z\" fill=\"#5b6785\"/>"
-                "<path d=\"M0 0h10M0 5h10M0 10h10M2.5 0v5M7.5 5v5\" stroke=\"#414b64\" stroke-width=\".6\"/></pattern></defs>\n");
+    put(p->out, "<defs><pattern id=\"bricks\" width=\"10\" height=\"10\" "
+                "patternUnits=\"userSpaceOnUse\"><path d=\"M0 0h10v10H0z\" fill=\"#5b6785\"/>"
+                "<path d=\"M0 0h10M0 5h10M0 10h10M2.5 0v5M7.5 5v5\" stroke=\"#414b64\" "
+                "stroke-width=\".6\"/></pattern></defs>\n");
     fill_cells(p, s->size, is_inside, s, "fill=\"#262e40\"");
     fill_cells(p, s->size, is_seen_wall, s, "fill=\"url(#bricks)\"");
     for (unsigned kind = GOAL; kind >= BOX; kind /= 2) {
         for (int i = 0; i < s->size.row * s->size.col; i++) {
             pz_pos cell = {i / s->size.col, i % s->size.col};
             if (pz_sokoban_cell(s->level, cell) & kind & GOAL) {
-                put_format(p->out, "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n", 10 * cell.col + 5, 10 * cell.row + 5);
+                put_format(
+                    p->out,
+                    "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n",
+                    10 * cell.col + 5, 10 * cell.row + 5);
             } else if (pz_sokoban_cell(s->level, cell) & kind) {
                 draw_box(p, s, cell, moves, walk, frames);
             }
@@ -92,17 +108,22 @@ static bool draw_svg(picture *p, scene *s, const char *moves) {
     }
     begin_piece(p, s->player);
     bool drawn = animate_walk(p, walk, p->steps + 1);
-    put(p->out, "<circle r=\"3.7\" fill=\"#63b3ff\"/><circle cx=\"-1.3\" cy=\"-.8\" r=\".6\"/><circle cx=\"1.3\" cy=\"-.8\" r=\".6\"/>"
-                "<path d=\"M-1.5 1.1q1.5 1.4 3 0\" fill=\"none\" stroke=\"#000\" stroke-width=\".5\" stroke-linecap=\"round\"/></g>\n");
+    put(p->out, "<circle r=\"3.7\" fill=\"#63b3ff\"/><circle cx=\"-1.3\" cy=\"-.8\" "
+                "r=\".6\"/><circle cx=\"1.3\" cy=\"-.8\" r=\".6\"/>"
+                "<path d=\"M-1.5 1.1q1.5 1.4 3 0\" fill=\"none\" stroke=\"#000\" "
+                "stroke-width=\".5\" stroke-linecap=\"round\"/></g>\n");
     return drawn;
 }
 
 static bool draw_characters(picture *p, const pz_sokoban_level *level, pz_notation notation) {
-    static const char *const styles[] = {[WALL] = "33;40", [BOX] = "31;40", [GOAL] = "37;46", [BOX | GOAL] = "1;37;46", [PLAYER] = "1;37;40", [PLAYER | GOAL] = "1;37;46"};
+    static const char *const styles[] = {
+        [WALL] = "33;40",         [BOX] = "31;40",      [GOAL] = "37;46",
+        [BOX | GOAL] = "1;37;46", [PLAYER] = "1;37;40", [PLAYER | GOAL] = "1;37;46"};
     const char *text = pz_sokoban_write(p->call->budget, level, notation);
     pz_pos at = {0, 0};
     for (const char *symbol = text; symbol && *symbol; symbol++) {
-        *symbol == '\n' ? end_line(p) : put_cell(p, (char[]){*symbol, '\0'}, styles[pz_sokoban_cell(level, at)]);
+        *symbol == '\n' ? end_line(p)
+                        : put_cell(p, (char[]){*symbol, '\0'}, styles[pz_sokoban_cell(level, at)]);
         at = *symbol == '\n' ? (pz_pos){at.row + 1, 0} : (pz_pos){at.row, at.col + 1};
     }
     return text != NULL;
@@ -119,7 +140,8 @@ bool draw_sokoban(picture *p, const void *puzzle, const attempt *a) {
     if (p->format == AS_SVG) {
         return draw_svg(p, &s, a->letters);
     }
-    const pz_sokoban_level *end = a->count ? pz_sokoban_play(p->call->budget, s.level, a->letters, a->count).level : s.level;
+    const pz_sokoban_level *end =
+        a->count ? pz_sokoban_play(p->call->budget, s.level, a->letters, a->count).level : s.level;
     pz_notation notation = pz_sokoban_notation(s.level);
     notation = end && pz_sokoban_fits(end, notation) ? notation : PZ_NOTATION_XSB;
     bool drawn = end && draw_characters(p, s.level, notation);

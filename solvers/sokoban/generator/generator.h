@@ -23,8 +23,8 @@ const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s);
 /* Draws a room with its boxes on their goals. False if it came out poor: try again. */
 bool pz_draw_room(dice *d, const pz_sokoban_order *order, int most_floor, sketch *s);
 
-/* Pulls the boxes off their goals, for up to `pulls` pulls, keeping `width` positions at each depth.
- * False if not all came off, or the budget stopped it. */
+/* Pulls the boxes off their goals, for up to `pulls` pulls, keeping `width` positions at each
+ * depth. False if not all came off, or the budget stopped it. */
 bool pz_scramble(pz_budget *budget, dice *d, int pulls, size_t width, sketch *s);
 
 #endif

@@ -7,7 +7,8 @@
 enum { PATCH_TRIES = 300, GOAL_TRIES = 200 };
 
 static bool is_floor(const sketch *s, int row, int col) {
-    return row > 0 && row < s->rows - 1 && col > 0 && col < s->cols - 1 && s->cells[row][col] != '#' && s->cells[row][col] != ' ';
+    return row > 0 && row < s->rows - 1 && col > 0 && col < s->cols - 1 &&
+           s->cells[row][col] != '#' && s->cells[row][col] != ' ';
 }
 
 static int floor_in(const sketch *s, pz_pos corner, pz_pos size) {
@@ -19,13 +20,15 @@ static int floor_in(const sketch *s, pz_pos corner, pz_pos size) {
 }
 
 static int floor_beside(const sketch *s, pz_pos cell) {
-    return is_floor(s, cell.row - 1, cell.col) + is_floor(s, cell.row + 1, cell.col) + is_floor(s, cell.row, cell.col - 1) + is_floor(s, cell.row, cell.col + 1);
+    return is_floor(s, cell.row - 1, cell.col) + is_floor(s, cell.row + 1, cell.col) +
+           is_floor(s, cell.row, cell.col - 1) + is_floor(s, cell.row, cell.col + 1);
 }
 
 static bool makes_hall(const sketch *s, pz_pos patch) {
     for (int i = 0; i < 36; i++) {
         pz_pos corner = {patch.row - 3 + i / 6, patch.col - 3 + i % 6};
-        if (floor_in(s, corner, (pz_pos){3, 4}) == 12 || floor_in(s, corner, (pz_pos){4, 3}) == 12) {
+        if (floor_in(s, corner, (pz_pos){3, 4}) == 12 ||
+            floor_in(s, corner, (pz_pos){4, 3}) == 12) {
             return true;
         }
     }
@@ -103,7 +106,8 @@ bool pz_draw_room(dice *d, const pz_sokoban_order *order, int most_floor, sketch
     for (int tries = 0; tries < PATCH_TRIES * (1 + wanted / 20) && size < wanted; tries++) {
         size += add_patch(d, s, size == 0);
     }
-    return fill_dead_ends(s) >= max_int(wanted * 3 / 4, 3 * order->boxes + 3) && place_pieces(d, s, order->boxes);
+    return fill_dead_ends(s) >= max_int(wanted * 3 / 4, 3 * order->boxes + 3) &&
+           place_pieces(d, s, order->boxes);
 }
 
 const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s) {
@@ -114,5 +118,6 @@ const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s) {
         size += (size_t)s->cols;
         text[size++] = '\n';
     }
-    return pz_sokoban_read(budget, (pz_text){text, size}, PZ_NOTATION_XSB, &(pz_read_options){.rows_only = true}, &(pz_report){0});
+    return pz_sokoban_read(budget, (pz_text){text, size}, PZ_NOTATION_XSB,
+                           &(pz_read_options){.rows_only = true}, &(pz_report){0});
 }

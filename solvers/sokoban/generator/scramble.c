@@ -54,7 +54,8 @@ static bool visit(scrambler *s, const position *p, int depth) {
     FOR_EACH_CELL (box, b, p->boxes[tile]) {
         worth += s->worth[box];
     }
-    if (!sets_meet(b, p->boxes, b->goals) && !set_within(b, p->region, b->goals) && worth + 2 * depth > s->best_worth) {
+    if (!sets_meet(b, p->boxes, b->goals) && !set_within(b, p->region, b->goals) &&
+        worth + 2 * depth > s->best_worth) {
         s->best_worth = worth + 2 * depth;
         s->best = id;
     }
@@ -68,7 +69,7 @@ static bool visit(scrambler *s, const position *p, int depth) {
 }
 
 static bool visit_start(void *self, position *start) {
-return visit(self, start, 0);
+    return visit(self, start, 0);
 }
 
 static void load(const scrambler *s, uint32_t id, position *p) {
@@ -83,7 +84,9 @@ static bool visit_pulls(scrambler *s, uint32_t id, int depth) {
     POSITION(p, b);
     load(s, id, &from);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        FOR_EACH_CELL (box, b, from.boxes[tile] & steps_into(b, from.region, tile, direction, 1) & steps_into(b, from.region, tile, direction, 2)) {
+        FOR_EACH_CELL (box, b,
+                       from.boxes[tile] & steps_into(b, from.region, tile, direction, 1) &
+                           steps_into(b, from.region, tile, direction, 2)) {
             int to = b->next[box][direction];
             place_boxes(b, &p, from.boxes);
             move_box(&p, box, to);
@@ -121,7 +124,10 @@ static void draw_best(scrambler *s, sketch *drawn) {
     int skipped = roll(s->dice, 0, set_size(b, p.region) - 1);
     FOR_EACH_CELL (cell, b, b->floor[tile]) {
         bool is_player = has(p.region, cell) && skipped-- == 0;
-        *sketch_cell(drawn, pz_board_pos(b, cell)) = (char)(is_player ? '@' : has(p.boxes, cell) ? '$' : has(b->goals, cell) ? '.' : '-');
+        *sketch_cell(drawn, pz_board_pos(b, cell)) = (char)(is_player             ? '@'
+                                                            : has(p.boxes, cell)  ? '$'
+                                                            : has(b->goals, cell) ? '.'
+                                                                                  : '-');
     }
 }
 
@@ -129,8 +135,10 @@ bool pz_scramble(pz_budget *budget, dice *d, int pulls, size_t width, sketch *dr
     pz_arena scratch = pz_arena_open(budget);
     scrambler s = {.arena = &scratch, .dice = d, .width = width, .best = NO_STATE};
     const pz_sokoban_level *level = pz_level_of_sketch(budget, drawn);
-    bool found = level && pz_board_open(&s.board, &scratch, level) && s.board.box_count == level->box_count && value_cells(&s) &&
-                 pz_state_table_init(&s.states, &scratch, set_words(&s.board), 0) && search(&s, pulls);
+    bool found = level && pz_board_open(&s.board, &scratch, level) &&
+                 s.board.box_count == level->box_count && value_cells(&s) &&
+                 pz_state_table_init(&s.states, &scratch, set_words(&s.board), 0) &&
+                 search(&s, pulls);
     if (found) {
         draw_best(&s, drawn);
     }
