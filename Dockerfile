@@ -2,7 +2,7 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
-        libexpat1-dev libncurses-dev \
+        libexpat1-dev libncurses-dev nettle-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
 RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parallel "$(nproc)"

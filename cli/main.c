@@ -13,6 +13,7 @@ static const char USAGE[] =
     "       puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
     "       puzzle generate [--rows N --cols N --boxes N --difficulty easy|medium|hard --seed N]\n"
     "       puzzle convert | hint | optimize [FILE]\n"
+    "       puzzle matrix | field grid [FILE]\n"
     "       puzzle show | play N|FILE       Sokoban map N (0 to 150), or a file's levels\n\n"
     "PUZZLE is sokoban, grid, pacman or frogs. With no FILE, standard input is read.\n"
     "Every option of the API is a flag, as in --start 0,0 or --objective pushes. Also:\n"
@@ -63,7 +64,7 @@ bool read_input(const char *path, buffer *into) {
 
 static bool takes_no_value(const command *c, const char *name) {
     return strcmp(name, "json") == 0 || strcmp(name, "strict") == 0 ||
-           strncmp(name, "include_", 8) == 0 ||
+           strncmp(name, "include_", 8) == 0 || strcmp(name, "allow_partial") == 0 ||
            (strcmp(name, "path") == 0 && strcmp(c->verb, "verify") != 0 &&
             strcmp(c->verb, "render") != 0);
 }

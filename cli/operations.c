@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/puzzle.h"
+#include "api/sokoban.h"
 #include "app/machine.h"
 #include "output.h"
 #include "work/errand.h"
@@ -119,7 +119,8 @@ static void show_progress(run *r) {
 
 static exit_code print_whole(const run *r) {
     const api_reply *reply = &r->errand.reply;
-    bool is_json = strstr(reply->content_type, "json") != NULL;
+    /* Pictures and tables have no plainer form. */
+    bool is_json = strstr(reply->content_type, "json") && !(reply->body.size > 9 && memcmp(reply->body.bytes, "{\"costs\"", 8) == 0);
     if (r->command->as_json || !is_json) {
         (void)fwrite(reply->body.bytes, 1, reply->body.size, stdout);
     }
@@ -202,7 +203,7 @@ static exit_code run_on_pool(command *c, api_route route, pz_budget *own) {
                    .on_news = on_news},
         .command = c,
         .stream = {.budget = c->budget}};
-    bool needs_input = c->words[1] || (!route.operation->takes_no_puzzle &&
+    bool needs_input = c->words[1] || (route.operation != &GENERATE &&
                                        !has_option(c, route.puzzle->board_field));
     if (needs_input && !read_input(c->words[1], &r.errand.body)) {
         return EXIT_BAD_INPUT;

@@ -37,7 +37,7 @@ static const pz_sokoban_level *take_from_file(const shelf *s, pz_budget *budget,
     char index[16];
     (void)snprintf(index, sizeof index, "%d", number);
     const api_request request = {.service = &service,
-                                 .route = {&SOLVE, &SOKOBAN, 0},
+                                 .route = {.operation = &SOLVE, .puzzle = &SOKOBAN},
                                  .body = buffer_text(&s->file),
                                  .query = &(query_option){"index", index},
                                  .query_count = 1,

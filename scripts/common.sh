@@ -9,7 +9,8 @@ if [[ -f /etc/debian_version ]]; then
     python=/usr/bin/python3
 fi
 
-to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev libncurses-dev)
+to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
+    libncurses-dev nettle-dev)
 
 has_command() { command -v "$1" >/dev/null; }
 has_module() { "$python" -c "import $1" 2>/dev/null; }
@@ -24,6 +25,7 @@ is_present() {
     libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
     libexpat1-dev) pkg-config --exists expat 2>/dev/null ;;
     libncurses-dev) pkg-config --exists ncursesw 2>/dev/null ;;
+    nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
     libtcod-dev) pkg-config --exists libtcod 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;

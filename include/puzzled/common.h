@@ -23,6 +23,11 @@ typedef struct {
     int row, col;
 } pz_pos;
 
+typedef struct {
+    const pz_pos *items;
+    size_t count;
+} pz_cells;
+
 /* Bytes that belong to someone else. They need not end in NUL. */
 typedef struct {
     const char *bytes;

@@ -36,6 +36,10 @@ typedef struct {
     const char *const *rows; /* frogs: the path as rows of cups */
     const char *solution;    /* Pac-Man, Sokoban: a letter a move */
     size_t moves, pushes;    /* Sokoban */
+
+    /* Grid, where the query asks for them. */
+    pz_cells explored;
+    double partial_cost; /* when unsolvable: that of `path`, which then goes as near as it can */
 } pz_result;
 
 /* The verdict of the rules on a solution. */

@@ -31,7 +31,9 @@ static bool open_text(batch *b) {
     b->count = b->boards.count ? b->boards.count : 1;
     call trial = *c;
     trial.board = b->boards.count ? b->boards.boards : NULL;
-    if (c->puzzle->read(&trial) ||
+    bool is_read = c->puzzle->read(&trial) != NULL;
+    call_close(&trial);
+    if (is_read ||
         (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
         return true;
     }
@@ -54,6 +56,7 @@ bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_rep
     }
     if (!opened) {
         reply_with_problem(reply, problem_of(c));
+call_close(c);
     }
     return opened;
 }
@@ -102,6 +105,7 @@ void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *
     call c = b->call;
     c.budget = budget;
     c.problem = (problem){0};
+    c.held_map = NULL;
     c.item = json_array_get(b->items, index);
     c.item_index = c.item ? (int)index : TOP_LEVEL;
     c.board = b->boards.count ? &b->boards.boards[index] : NULL;
@@ -113,4 +117,5 @@ void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *
         p = solve_call(&c, ready, &s) ? NULL : problem_of(&c);
     }
     write_result(out, &c, index, &s, p);
+call_close(&c);
 }

@@ -12,7 +12,8 @@ typedef struct {
     int64_t deadline_ns;
 } batch;
 
-/* Checks all that is not in the items. On failure `reply` holds the problem. */
+/* Checks all that is not in the items. On failure `reply` holds the problem; else close its call
+ * at the end. */
 bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_reply *reply);
 
 /* Writes an item's result in the request's format: a line, or for JSON a bare object. `budget` is

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/fields.h"
+#include "api/map_cache.h"
 #include "api/puzzle.h"
 
 /* A pointer is escaped as RFC 6901 asks. */
@@ -174,6 +175,11 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     }
     limit_reading(c, 0);
     return check_field_names(c);
+}
+
+void call_close(call *c) {
+    map_cache_release(c->request->service->maps, c->held_map);
+    c->held_map = NULL;
 }
 
 bool call_apply_options(call *c, int64_t started_ns, int64_t latest_ns) {

@@ -25,6 +25,7 @@ typedef struct {
     int item_index;     /* TOP_LEVEL without an `item` */
     const void *shared; /* what the puzzle's `share` hook made */
 
+    cached_map *held_map; /* until the call is closed */
     bool board_is_enough; /* what else a solve would need may be missing */
     bool include_path;
     pz_read_options reading;
@@ -34,6 +35,8 @@ typedef struct {
 /* Reads the body, and checks that its fields are known. Here and in every function that takes a
  * call, failure with no problem noted means that the budget stopped it. */
 bool call_open(call *c, const api_request *request, pz_budget *budget);
+
+void call_close(call *c);
 
 /* Reads the options that all operations share, and limits the budget by them. The time counts from
  * `started_ns`, and ends by `latest_ns`. */

@@ -85,8 +85,8 @@ static void check_query(call *c, const known_names *names) {
 bool check_field_names(call *c) {
     const operation *op = c->request->route.operation;
     const char *const attempt_field[] = {op->takes_attempt ? c->puzzle->attempt_field : NULL, NULL};
-    known_names names = {{op->takes_no_puzzle ? NULL : c->puzzle->fields,
-                          op->takes_no_puzzle ? NULL : SHARED_FIELDS,
+    known_names names = {{op->has_only_own_fields ? NULL : c->puzzle->fields,
+                          op->has_only_own_fields ? NULL : SHARED_FIELDS,
                           c->item ? ITEM_FIELDS : op->fields, attempt_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {

@@ -97,6 +97,15 @@ bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *va
     return true;
 }
 
+bool get_amount(call *c, const char *name, double *value) {
+    double number = 0;
+    if (!is_given(c, name) || !read_number(c, name, &number) || number < 0) {
+        return is_given(c, name) && refuse_value(c, name, "a number that is not negative");
+    }
+    *value = number;
+    return true;
+}
+
 bool get_time_limit(call *c, const char *name, int64_t *value) {
     int64_t most = c->request->service->max_time_ms;
     double number = 0;

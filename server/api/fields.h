@@ -23,6 +23,7 @@ bool require(call *c, const char *name, const char *hint);
 
 bool get_bool(call *c, const char *name, bool *value);
 bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *value);
+bool get_amount(call *c, const char *name, double *value); /* a number, not negative */
 bool get_text(call *c, const char *name, pz_text *value);
 bool get_position(call *c, const char *name, pz_pos *value);
 

@@ -15,6 +15,7 @@ static const struct {
     [EMPTY_BODY] = {400, "empty_body", "The body is empty"},
     [BAD_REQUEST] = {400, "bad_request", "The request is not valid HTTP"},
     [NOT_FOUND] = {404, "not_found", "Not found"},
+    [MAP_NOT_FOUND] = {404, "map_not_found", "There is no such prepared map"},
     [METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
     [BODY_TOO_LARGE] = {413, "body_too_large", "The body is too large"},
     [UNSUPPORTED_ENCODING] = {415, "unsupported_encoding", "The body's encoding is not supported"},

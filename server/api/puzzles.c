@@ -18,7 +18,9 @@ static void write_puzzle(buffer *out, const puzzle_kind *puzzle) {
     out_string(out, "summary", puzzle->summary);
     out_raw(out, "operations", "[");
     for (size_t i = 0; operation_of(puzzle, i); i++) {
-        out_string(out, NULL, operation_of(puzzle, i)->name);
+        if (strcmp(operation_of(puzzle, i)->method, "DELETE") != 0) {
+out_string(out, NULL, operation_of(puzzle, i)->name);
+}
     }
     put_char(out, ']');
     out_raw(out, "limits", puzzle->limits);

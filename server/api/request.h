@@ -8,18 +8,26 @@
 
 typedef struct puzzle_kind puzzle_kind;
 typedef struct operation operation;
+typedef struct map_cache map_cache;
+typedef struct cached_map cached_map;
+
+enum { MAP_ID_SIZE = 32 };
+enum { ALLOWS_GET = 1, ALLOWS_POST = 2, ALLOWS_DELETE = 4 };
 
 /* What all requests share. */
 typedef struct {
     int64_t max_time_ms;
     size_t max_body_bytes;
     const char *levels_dir; /* NULL for the built-in maps */
+    map_cache *maps; /* NULL where none are kept */
 } api_service;
 
 typedef struct {
     const operation *operation;
     const puzzle_kind *puzzle; /* NULL for an operation on none */
     int number;                /* what stood for "{n}" in the operation's name */
+    char id[2 * MAP_ID_SIZE]; /* or for "{id}" */
+    unsigned methods; /* without an operation: the ALLOWS_* of the path */
 } api_route;
 
 typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;
@@ -46,6 +54,7 @@ typedef struct {
     int status;
     const char *content_type;
     buffer body;
+    char location[2 * MAP_ID_SIZE]; /* of what was created; else empty */
     const char *outcome; /* a word for the log: a solve's status, or a problem's code */
 } api_reply;
 

@@ -1,5 +1,6 @@
 #include "api/routes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/fields.h"
@@ -18,43 +19,55 @@ static bool ends_with(const char *path, const char *part) {
     return rest && !*rest;
 }
 
-/* "{n}" at the end of a name stands for a number. */
-static bool is_named(const char *path, const char *name, int *number) {
+/* A name may end in "{n}" for a number, or "{id}" for any word. */
+static bool is_named(const char *path, const char *name, api_route *route) {
     size_t fixed = strcspn(name, "{");
     if (!name[fixed] || strncmp(path, name, fixed) != 0) {
         return ends_with(path, name);
     }
-    size_t digits = strspn(path + fixed, "0123456789");
-    *number = digits < 10 ? (int)strtol(path + fixed, NULL, 10) : INT32_MAX;
-    return digits > 0 && !path[fixed + digits];
+    const char *word = path + fixed;
+    size_t size = name[fixed + 1] == 'n' ? strspn(word, "0123456789") : strcspn(word, "/");
+    route->number = size < 10 ? (int)strtol(word, NULL, 10) : INT32_MAX;
+    (void)snprintf(route->id, sizeof route->id, "%s", word);
+    return size > 0 && !word[size];
 }
 
 static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
     buffer choices = {.budget = reply->body.budget};
     for (size_t i = 0; puzzle ? operation_of(puzzle, i) != NULL : PUZZLES[i] != NULL; i++) {
-        put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name,
-                   (puzzle ? operation_of(puzzle, i) : &SOLVE)->name);
+        const operation *op = puzzle ? operation_of(puzzle, i) : &SOLVE;
+        if (strcmp(op->method, "DELETE") != 0) {
+            put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name, op->name);
+        }
     }
-    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
-                     buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
+    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path, buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
 }
 
-bool api_find_route(const char *path, api_route *route, api_reply *reply) {
+static void consider(const operation *op, const char *method, api_route *route) {
+    bool is_get = strcmp(op->method, "GET") == 0;
+    route->methods |= is_get ? ALLOWS_GET : strcmp(op->method, "POST") == 0 ? ALLOWS_POST : ALLOWS_DELETE;
+    route->operation = strcmp(op->method, method) == 0 || (is_get && strcmp(method, "HEAD") == 0) ? op : route->operation;
+}
+
+bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
     const char *rest = after(path, "/v1");
-    *route = (api_route){.operation = ends_with(rest, LIST_PUZZLES.name) ? &LIST_PUZZLES : NULL};
+    *route = (api_route){0};
+    if (ends_with(rest, LIST_PUZZLES.name)) {
+        consider(&LIST_PUZZLES, method, route);
+    }
     for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
     const operation *op = NULL;
-    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
-         i++) {
-        route->operation =
-            is_named(after(rest, route->puzzle->name), op->name, &route->number) ? op : NULL;
+    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i)); i++) {
+        if (is_named(after(rest, route->puzzle->name), op->name, route)) {
+            consider(op, method, route);
+        }
     }
-    if (!route->operation) {
+    if (!route->methods) {
         explain_missing(path, route->puzzle, reply);
     }
-    return route->operation != NULL;
+    return route->methods != 0;
 }
 
 void api_answer(const api_request *request, pz_budget *budget, api_reply *reply) {
@@ -67,4 +80,5 @@ void api_answer(const api_request *request, pz_budget *budget, api_reply *reply)
     } else if (reply->body.failed) {
         reply_with_problem(reply, &OUT_OF_MEMORY);
     }
+    call_close(&c);
 }

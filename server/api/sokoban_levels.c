@@ -163,7 +163,7 @@ const operation GENERATE = {.method = "POST",
                             .fields =
                                 (const char *const[]){"rows", "cols", "boxes", "difficulty", "seed",
                                                       "time_limit_ms", "memory_limit_mb", NULL},
-                            .takes_no_puzzle = true,
+                            .has_only_own_fields = true,
                             .time_field = "time_limit_ms",
                             .default_time_ms = DEFAULT_TIME_MS,
                             .answer = answer_generate};

@@ -13,6 +13,7 @@ static const char *explain(const char *code) {
         {"after_the_end", "It comes after the bean has been eaten."},
         {"wrong_start", "The path does not begin at the start."},
         {"not_adjacent", "It does not go to a neighbouring cell."},
+        {"cuts_corner", "The diagonal rule does not let it pass between those cells."},
         {"not_a_jump", "The next row does not come of one frog's jump into the empty cup."},
         {"too_far", "The frog jumps further than max_jump."},
     };

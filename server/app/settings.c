@@ -30,6 +30,7 @@ static const flag FLAGS[] = {
      "connections before it answers 503 (4096)"},
     {"memory-mb", AT(memory_mb), 16, INT32_MAX,
      "for all bodies, solves and replies (3/4 of what it may use)"},
+    {"map-cache-mb", AT(map_cache_mb), 1, INT32_MAX, "how much of that prepared maps may take (1/4)"},
     {"max-body-mb", AT(max_body_mb), 1, 2047, "largest body (64)"},
     {"max-time-ms", AT(max_time_ms), 1, 86400000, "largest time_limit_ms (60000)"},
     {"client-timeout-ms", AT(client_timeout_ms), 100, 86400000,

@@ -9,6 +9,7 @@ typedef struct {
     const char *host, *cors_origin, *log, *levels_dir;
     int64_t port, workers, queue, max_connections;
     int64_t memory_mb, max_body_mb;
+    int64_t map_cache_mb; /* 0 for the default */
     int64_t max_time_ms, drain_ms, grace_ms, client_timeout_ms;
 } settings;
 

@@ -110,22 +110,15 @@ void refuse_large_body(exchange *x) {
     x->has_reply = true;
 }
 
-/* Answers OPTIONS, and any method that the route does not have. True if it is the route's own. */
-static bool check_method(exchange *x, const char *method, const char *wanted) {
-    bool is_get = strcmp(wanted, MHD_HTTP_METHOD_GET) == 0;
-    if (strcmp(method, wanted) == 0 || (is_get && strcmp(method, MHD_HTTP_METHOD_HEAD) == 0)) {
-        return true;
-    }
-    x->allow = is_get ? "GET, HEAD, OPTIONS" : "POST, OPTIONS";
-    x->fixed_body = (pz_text){0};
+/* Answers OPTIONS, and any method that the path does not have. */
+static void answer_other_method(exchange *x, const char *method, unsigned methods) {
+    x->allow = methods & ALLOWS_POST ? "POST, OPTIONS" : methods & ALLOWS_DELETE ? "GET, HEAD, DELETE, OPTIONS" : "GET, HEAD, OPTIONS";
     if (strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
-        x->errand.reply =
-            (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
+        x->errand.reply = (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
     } else {
-        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED,
-                         "The method %s is not allowed on %s: use %s.", x->method, x->path, wanted);
+        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED, "The method %s is not allowed on %s, which has %s.", x->method, x->path, x->allow);
     }
-    return false;
+    x->fixed_body = (pz_text){0};
 }
 
 static bool admit(exchange *x, const head *h) {
@@ -165,10 +158,13 @@ void read_head(exchange *x, const char *path, const char *method) {
                                              : "Give the body's length in one way only: one "
                                                "Content-Length, or Transfer-Encoding: chunked.");
     } else if (answer_page(x, path)) {
-        check_method(x, method, MHD_HTTP_METHOD_GET);
-    } else if (api_find_route(path, &request->route, &x->errand.reply) &&
-               check_method(x, method, request->route.operation->method) && admit(x, &h)) {
-        request->format = format_for(h.accept, request->route.operation);
+                if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
+            answer_other_method(x, method, ALLOWS_GET);
+        }
+    } else if (api_find_route(method, path, &request->route, &x->errand.reply) && !request->route.operation) {
+        answer_other_method(x, method, request->route.methods);
+    } else if (request->route.operation && admit(x, &h)) {
+request->format = format_for(h.accept, request->route.operation);
         request->body_type = is_type(h.type, JSON_TYPE)                             ? SENT_AS_JSON
                              : is_type(h.type, "application/x-www-form-urlencoded") ? SENT_AS_FORM
                                                                                     : SENT_AS_OTHER;

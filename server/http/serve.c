@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "api/map_cache.h"
 #include "http/exchange.h"
 
 /* Descriptors that are kept for other things than connections. */
@@ -65,6 +66,7 @@ static bool open_server(server *s, const settings *set, int listener) {
                   .client_limit = allow_connections(set->max_connections),
                   .news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
                   .news_lock = PTHREAD_MUTEX_INITIALIZER};
+    s->service.maps = map_cache_new((size_t)(set->map_cache_mb ? set->map_cache_mb : set->memory_mb / 4) << 20, s->memory);
     if (getrandom(&s->next_id, sizeof s->next_id, GRND_NONBLOCK) < 0) {
         s->next_id = (uint64_t)pz_now_ns();
     }
@@ -78,7 +80,7 @@ static bool open_server(server *s, const settings *set, int listener) {
                                  MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
                                  MHD_OPTION_END);
     /* clang-format on */
-    return s->pool && s->memory && s->log && s->news_fd >= 0 && s->daemon;
+    return s->pool && s->memory && s->service.maps && s->log && s->news_fd >= 0 && s->daemon;
 }
 
 static void close_server(server *s) {
@@ -86,6 +88,7 @@ static void close_server(server *s) {
         MHD_stop_daemon(s->daemon);
     }
     pool_free(s->pool);
+    map_cache_free(s->service.maps);
     pz_memory_pool_free(s->memory);
     if (s->log) {
         log_close(s->log);

@@ -93,6 +93,7 @@ static void leave(batch_run *run) {
     } else if (!run->admitted && e->reply.body.failed) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
     }
+    call_close(&run->batch.call);
     pz_budget_free(run->budget);
     errand_finish(e);
 }
@@ -146,6 +147,7 @@ static bool open_run(batch_run *run, errand *e, pz_budget *budget) {
     }
     size_t size = run->batch.count * sizeof *run->spans;
     if (!(run->spans = pz_budget_resize(budget, NULL, size))) {
+        call_close(&run->batch.call);
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
         return false;
     }

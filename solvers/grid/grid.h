@@ -2,42 +2,187 @@
 #ifndef PZ_GRID_GRID_H
 #define PZ_GRID_GRID_H
 
-#include "core/arena.h"
+#include "core/budget.h"
 #include "core/frame.h"
 #include "core/result.h"
+#include "core/state_table.h"
 #include "puzzled/grid.h"
 
-/* An engine keeps a byte for each cell of the frame. Up to MAX_SMALL_COST the byte is the engine's
- * own; a cell it has reached holds ENTERED_BY plus the direction of the step into it. */
-enum { MAX_SMALL_COST = 251, ENTERED_BY = 252 };
+#define SQRT_2 1.4142135623730951
 
-typedef struct {
-    pz_arena *arena;
-    const pz_grid *grid;
-    pz_frame frame;
-    pz_pos start, goal;
-    double least_cost, greatest_cost; /* of the open cells */
-    uint8_t *marks;                   /* starts as zeros */
-    double cost;                      /* once found */
-} grid_search;
+/* After the four directions come the diagonals: 4 + d lies between d and the next. */
+enum { HEADINGS = 8 };
+
+static inline pz_pos step_from(pz_pos cell, int heading) {
+    static const pz_pos STEPS[HEADINGS] = {{0, -1}, {-1, 0}, {0, 1}, {1, 0}, {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
+    return (pz_pos){cell.row + STEPS[heading].row, cell.col + STEPS[heading].col};
+}
+
+static inline size_t grid_index(const pz_grid *grid, pz_pos cell) {
+    return (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col;
+}
+
+static inline size_t grid_cells(const pz_grid *grid) {
+    return (size_t)grid->rows * (size_t)grid->cols;
+}
 
 static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
-    size_t index = (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col;
-    return grid->costs ? grid->costs[index] : grid->byte_costs[index];
+    return grid->costs ? grid->costs[grid_index(grid, cell)] : grid->byte_costs[grid_index(grid, cell)];
 }
 
 static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
-    return cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols;
+    return (unsigned)cell.row < (unsigned)grid->rows && (unsigned)cell.col < (unsigned)grid->cols;
 }
 
 static inline bool is_valid_cost(double cost) {
     return cost >= 0 && cost <= PZ_GRID_MAX_COST;
 }
 
-/* Any costs. */
+static inline uint64_t cell_key(pz_pos cell) {
+    return (uint64_t)(uint32_t)cell.row << 32 | (uint32_t)cell.col;
+}
+
+static inline pz_pos cell_of_key(uint64_t key) {
+    return (pz_pos){(int)(key >> 32), (int)(uint32_t)key};
+}
+
+/* The bits of doubles that are not negative sort as the doubles do. */
+static inline uint64_t priority_of(double cost) {
+    uint64_t bits = 0;
+    memcpy(&bits, &cost, sizeof bits);
+    return bits;
+}
+
+/* A set of cells that costs nothing while it is empty. Start from {0}. */
+bool pz_cell_set_open(pz_state_table *set, pz_arena *arena, const pz_pos *cells, size_t count);
+
+static inline bool cell_set_has(const pz_state_table *set, pz_pos cell) {
+    uint64_t key = cell_key(cell);
+    return set->count > 0 && state_find(set, &key, state_hash(set, &key)) != NO_STATE;
+}
+
+/* The ground as one query's mover finds it. */
+typedef struct {
+    pz_grid grid; /* a copy, where a wide mover or blocked cells have been drawn into it */
+    pz_state_table blocked; /* those that have not */
+    pz_diagonal diagonal;
+
+    /* Of the open cells; set by pz_survey. They may be those of a grid with fewer walls. */
+    double least, greatest;
+    bool whole;
+} terrain;
+
+/* With `may_copy`, blocked cells are drawn into a copy, on which every engine works. */
+bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query, bool may_copy);
+
+/* False if the budget stops it. If some cost is out of range, `greatest` is no valid cost either. */
+bool pz_survey(terrain *t, pz_budget *budget);
+
+/* Points the grid at a copy of its costs. */
+bool pz_copy_grid(pz_arena *arena, pz_grid *grid);
+
+pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path, size_t path_length);
+
+const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
+
+/* Why a grid, or some cell of a list, is no puzzle; with no `code` if they are. */
+pz_reason pz_check_grid(const pz_grid *grid, const pz_pos *cells, size_t count);
+
+static inline double cost_at(const terrain *t, pz_pos cell) {
+    return grid_holds(&t->grid, cell) && !cell_set_has(&t->blocked, cell) ? grid_cost(&t->grid, cell) : 0;
+}
+
+static inline bool lets_pass(pz_diagonal rule, int open_sides) {
+    return open_sides >= (int)PZ_DIAGONAL_ALWAYS - (int)rule;
+}
+
+/* Sets the cost of each neighbour that a step can enter, and 0 for the others. Returns the number
+ * of headings. */
+static inline int look_around(const terrain *t, pz_pos cell, double costs[HEADINGS]) {
+    for (int heading = 0; heading < DIRECTIONS; heading++) {
+        costs[heading] = cost_at(t, step_from(cell, heading));
+    }
+    if (t->diagonal == PZ_DIAGONAL_NEVER) {
+        return DIRECTIONS;
+    }
+    for (int side = 0; side < DIRECTIONS; side++) {
+        bool passes = lets_pass(t->diagonal, (costs[side] > 0) + (costs[(side + 1) & 3] > 0));
+        costs[DIRECTIONS + side] = passes ? cost_at(t, step_from(cell, DIRECTIONS + side)) : 0;
+    }
+    return HEADINGS;
+}
+
+static inline double step_cost(double entered, int heading) {
+    return heading < DIRECTIONS ? entered : SQRT_2 * entered;
+}
+
+/* The length of the shortest way where there are no walls. */
+static inline double open_distance(pz_diagonal rule, int rows, int cols) {
+    return rule == PZ_DIAGONAL_NEVER ? rows + cols : max_int(rows, cols) + (SQRT_2 - 1) * min_int(rows, cols);
+}
+
+/* The bucket engines keep a byte for each cell. Up to MAX_SMALL_COST it is the cell's cost. */
+enum { MAX_SMALL_COST = 251 };
+
+static inline bool has_small_costs(const terrain *t) {
+    return t->diagonal == PZ_DIAGONAL_NEVER && t->whole && t->greatest <= MAX_SMALL_COST;
+}
+
+static inline bool suits_jump_points(const terrain *t) {
+    return t->diagonal == PZ_DIAGONAL_BOTH_SIDES_OPEN && t->least == t->greatest;
+}
+
+typedef PZ_ARRAY(pz_pos) cell_list;
+
+typedef struct {
+    pz_arena *arena;
+    const terrain *terrain;
+    const pz_grid_map *map; /* NULL unless its tables hold for this terrain */
+    pz_pos start;
+    const pz_pos *goals; /* those that are open */
+    size_t goal_count;
+    bool lists_explored;
+
+    /* Kept by the budget. */
+    cell_list explored;
+    cell_list path; /* once found, from its end back to the start */
+    double cost;
+} grid_search;
+
+static inline bool note_explored(grid_search *s, pz_pos cell) {
+    return !s->lists_explored || s->explored.count >= PZ_GRID_MAX_EXPLORED || PZ_APPEND(&s->arena->budget->kept, &s->explored, cell);
+}
+
+/* Sets the path, given the heading by which each cell was entered. */
+typedef int heading_into(const void *engine, pz_pos cell);
+
+static inline search_end trace_back(grid_search *s, pz_pos end, heading_into *heading_of, const void *engine) {
+    pz_budget *budget = s->arena->budget;
+    for (pz_pos cell = end;; cell = step_from(cell, opposite(heading_of(engine, cell)))) {
+        if (!pz_spend(budget, 2) || !PZ_APPEND(&budget->kept, &s->path, cell)) {
+            return SEARCH_STOPPED;
+        }
+        if (same_cell(cell, s->start)) {
+            return SEARCH_FOUND;
+        }
+    }
+}
+
+/* Any terrain, and any number of goals. */
 search_end pz_grid_astar(grid_search *search);
 
-/* Whole costs up to MAX_SMALL_COST. */
+/* Goes as near to any of `goals` as can be, by Manhattan distance and then by cost. */
+search_end pz_grid_approach(grid_search *search, const pz_pos *goals, size_t count);
+
+/* The others take one goal, which is not the start, and a terrain with nothing in `blocked`. */
+
+/* Small costs. */
 search_end pz_grid_push_once(grid_search *search);
+
+/* Small costs, on a map with narrow landmarks. */
+search_end pz_grid_landmark_search(grid_search *search);
+
+/* A terrain that suits jump points. */
+search_end pz_grid_jump_points(grid_search *search);
 
 #endif

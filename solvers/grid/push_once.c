@@ -5,10 +5,7 @@
  * and its cost byte can be overwritten with the direction it was entered by. Whether a neighbour
  * is fresh is a coin toss to the processor, so the loop queues without branching: it always
  * writes the cell, and advances the bucket's end only for a fresh one. */
-#include <string.h>
-
-#include "core/budget.h"
-#include "grid/grid.h"
+#include "grid/sweep.h"
 
 enum { RING = 256, FIRST_CAPACITY = 64, CELLS_BETWEEN_POLLS = 4096 };
 
@@ -17,6 +14,18 @@ typedef struct {
     int *tail[RING], *limit[RING], *first[RING];
     unsigned mask; /* the buckets in use, less one */
 } ring;
+
+/* A cell that has been reached holds this plus the direction of the step into it. */
+enum { ENTERED_BY = MAX_SMALL_COST + 1 };
+
+typedef struct {
+    pz_arena *arena;
+    const pz_grid *grid;
+    pz_frame frame;
+    uint8_t *marks;
+    grid_search *listing; /* optional: wants the cells that are explored */
+    double *costs;        /* optional: wants the cost of every cell */
+} engine;
 
 static bool enlarge(pz_arena *arena, ring *r, unsigned bucket) {
     size_t count = r->first[bucket] ? (size_t)(r->tail[bucket] - r->first[bucket]) : 0;
@@ -44,11 +53,11 @@ static bool open_ring(pz_arena *arena, ring *r, unsigned greatest_cost) {
     return true;
 }
 
-static bool copy_costs(grid_search *search) {
-    const pz_grid *grid = search->grid;
+static bool copy_costs(engine *e) {
+    const pz_grid *grid = e->grid;
     size_t cols = (size_t)grid->cols;
     for (int row = 0; row < grid->rows; row++) {
-        uint8_t *marks = search->marks + frame_index(&search->frame, (pz_pos){row, 0});
+        uint8_t *marks = e->marks + frame_index(&e->frame, (pz_pos){row, 0});
         if (grid->costs) {
             for (size_t col = 0; col < cols; col++) {
                 marks[col] = (uint8_t)grid->costs[(size_t)row * cols + col];
@@ -56,7 +65,7 @@ static bool copy_costs(grid_search *search) {
         } else {
             memcpy(marks, grid->byte_costs + (size_t)row * cols, cols);
         }
-        if (!pz_spend(search->arena->budget, 2 + cols / 16)) {
+        if (!pz_spend(e->arena->budget, 2 + cols / 16)) {
             return false;
         }
     }
@@ -75,12 +84,12 @@ static inline bool touch(pz_arena *arena, ring *r, uint8_t *marks, unsigned mask
     return __builtin_expect(tail != r->limit[bucket], 1) || enlarge(arena, r, bucket);
 }
 
-static bool expand(grid_search *search, ring *r, unsigned distance, const int *cells,
+static bool expand(engine *e, ring *r, unsigned distance, const int *cells,
                    size_t count) {
-    pz_arena *arena = search->arena;
-    uint8_t *marks = search->marks;
+    pz_arena *arena = e->arena;
+    uint8_t *marks = e->marks;
     unsigned mask = r->mask;
-    int stride = search->frame.stride;
+    int stride = e->frame.stride;
     for (size_t i = 0; i < count; i++) {
         int cell = cells[i];
         if (!touch(arena, r, marks, mask, distance, cell - 1, LEFT) ||
@@ -94,13 +103,25 @@ static bool expand(grid_search *search, ring *r, unsigned distance, const int *c
     return pz_spend(arena->budget, 2 * count + 1);
 }
 
+static bool report_cells(engine *e, unsigned distance, const int *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        pz_pos cell = frame_pos(&e->frame, cells[i]);
+        if (e->costs) {
+            e->costs[grid_index(e->grid, cell)] = distance;
+        } else if (!note_explored(e->listing, cell)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* No cost is a whole turn of the ring, so nothing joins the bucket while it is emptied. */
-static bool empty_bucket(grid_search *search, ring *r, unsigned distance) {
+static bool empty_bucket(engine *e, ring *r, unsigned distance) {
     unsigned bucket = distance & r->mask;
     for (const int *cells = r->first[bucket]; cells < r->tail[bucket];) {
         size_t left = (size_t)(r->tail[bucket] - cells);
         size_t count = left < CELLS_BETWEEN_POLLS ? left : CELLS_BETWEEN_POLLS;
-        if (!expand(search, r, distance, cells, count)) {
+        if (((e->costs || e->listing) && !report_cells(e, distance, cells, count)) || !expand(e, r, distance, cells, count)) {
             return false;
         }
         cells += count;
@@ -109,31 +130,61 @@ static bool empty_bucket(grid_search *search, ring *r, unsigned distance) {
     return true;
 }
 
+static bool open_engine(engine *e, ring *r, const terrain *t, pz_pos start) {
+    e->grid = &t->grid;
+    e->frame = frame_around(t->grid.rows, t->grid.cols);
+    e->marks = PZ_NEW_ZEROED(e->arena, uint8_t, (size_t)e->frame.size);
+    if (!e->marks || !open_ring(e->arena, r, (unsigned)t->greatest) || !copy_costs(e)) {
+        return false;
+    }
+    e->marks[frame_index(&e->frame, start)] = ENTERED_BY;
+    *r->tail[0]++ = frame_index(&e->frame, start);
+    return true;
+}
+
+/* Moves on to the next bucket that holds anything. 2^24 cells at 251 each still fit in 32 bits. */
+static bool find_next(const ring *r, unsigned *distance) {
+    for (unsigned idle = 0; idle <= r->mask; idle++, ++*distance) {
+        if (r->tail[*distance & r->mask] != r->first[*distance & r->mask]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int direction_into(const void *self, pz_pos cell) {
+    const engine *e = self;
+    return e->marks[frame_index(&e->frame, cell)] - ENTERED_BY;
+}
+
 search_end pz_grid_push_once(grid_search *search) {
+    engine e = {.arena = search->arena, .listing = search->lists_explored ? search : NULL};
     ring r;
-    if (!open_ring(search->arena, &r, (unsigned)search->greatest_cost) || !copy_costs(search)) {
+    if (!open_engine(&e, &r, search->terrain, search->start)) {
         return SEARCH_STOPPED;
     }
-    int start = frame_index(&search->frame, search->start);
-    int goal = frame_index(&search->frame, search->goal);
-    unsigned goal_cost = search->marks[goal];
-    search->marks[start] = ENTERED_BY;
-    *r.tail[0]++ = start;
-    /* 2^24 cells at 251 each still fit in 32 bits. */
-    for (unsigned distance = 0, idle = 0; idle <= r.mask; distance++) {
-        if (r.tail[distance & r.mask] == r.first[distance & r.mask]) {
-            idle++;
-            continue;
-        }
-        idle = 0;
+    int goal = frame_index(&e.frame, search->goals[0]);
+    unsigned goal_cost = e.marks[goal];
+    for (unsigned distance = 0; find_next(&r, &distance);) {
         search->cost = (double)distance + goal_cost;
         pz_prove_bound(search->arena->budget, search->cost);
-        if (!empty_bucket(search, &r, distance)) {
+        if (!empty_bucket(&e, &r, distance)) {
             return SEARCH_STOPPED;
         }
-        if (search->marks[goal] >= ENTERED_BY) {
-            return SEARCH_FOUND;
+        if (e.marks[goal] >= ENTERED_BY) {
+            return trace_back(search, search->goals[0], direction_into, &e);
         }
     }
     return SEARCH_EXHAUSTED;
+}
+
+bool pz_push_once_sweep(pz_arena *arena, const terrain *t, pz_pos from, double *costs) {
+    engine e = {.arena = arena};
+    e.costs = costs;
+    ring r;
+    bool swept = open_engine(&e, &r, t, from);
+    for (unsigned distance = 0; swept && find_next(&r, &distance);) {
+        swept = empty_bucket(&e, &r, distance);
+    }
+    return swept;
 }

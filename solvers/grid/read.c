@@ -192,8 +192,13 @@ static bool measure(pz_budget *budget, pz_text text, separator between, size_t *
 const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
                             pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
-    if (!pz_text_tidy(budget, &text) ||
-        (!reader.options.rows_only && !skip_titles(&reader, &text))) {
+    if (!pz_text_tidy(budget, &text)) {
+        return NULL;
+    }
+    if (pz_grid_is_moving_ai(text)) {
+        return pz_read_moving_ai(budget, text, report);
+    }
+    if (!reader.options.rows_only && !skip_titles(&reader, &text)) {
         return NULL;
     }
     separator between = separator_of(text);

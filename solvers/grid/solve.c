@@ -1,145 +1,125 @@
-/* Checks a query, chooses an engine, and turns its marks into a path. */
+/* Checks a query, chooses an engine, and makes the result. */
 #include <errno.h>
+#include <math.h>
 
-#include "core/budget.h"
-#include "grid/grid.h"
+#include "grid/map.h"
 
-enum { SURVEY_CHUNK = 16384 };
-
-typedef struct {
-    double least, greatest; /* of the open cells */
-    bool whole, valid;
-} cost_range;
-
-static void survey_bytes(const uint8_t *costs, size_t count, cost_range *range) {
-    uint8_t below_least = UINT8_MAX; /* a wall wraps round to this, and so never counts */
-    uint8_t greatest = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint8_t below = (uint8_t)(costs[i] - 1);
-        below_least = below < below_least ? below : below_least;
-        greatest = costs[i] > greatest ? costs[i] : greatest;
+/* The one place where the engine is chosen. */
+static search_end run_engine(grid_search *s, pz_grid_algorithm algorithm) {
+    const terrain *t = s->terrain;
+    if (algorithm == PZ_GRID_ASTAR || s->goal_count != 1 || t->blocked.count > 0 || same_cell(s->start, s->goals[0])) {
+        return pz_grid_astar(s);
     }
-    range->least = below_least + 1 < range->least ? below_least + 1 : range->least;
-    range->greatest = greatest > range->greatest ? greatest : range->greatest;
+    if (suits_jump_points(t)) {
+        return pz_grid_jump_points(s);
+    }
+    if (s->map && s->map->landmarks.narrow) {
+        return pz_grid_landmark_search(s);
+    }
+    /* Push-once copies the whole grid, which a map with tables must not cost. */
+    return has_small_costs(t) && !(s->map && s->map->components) ? pz_grid_push_once(s) : pz_grid_astar(s);
 }
 
-static void survey_doubles(const double *costs, size_t count, cost_range *range) {
-    for (size_t i = 0; i < count && range->valid; i++) {
-        double cost = costs[i];
-        range->valid = is_valid_cost(cost);
-        range->whole = range->whole && range->valid && cost == (int32_t)cost;
-        range->least = cost > 0 && cost < range->least ? cost : range->least;
-        range->greatest = cost > range->greatest ? cost : range->greatest;
+/* Keeps the goals that are open, and that the map does not know to be shut off. */
+static bool choose_goals(grid_search *s, pz_cells all, bool *any_open) {
+    const pz_grid *grid = &s->terrain->grid;
+    const uint32_t *components = s->map ? s->map->components : NULL;
+    pz_pos *goals = PZ_NEW(s->arena, pz_pos, all.count);
+    for (size_t i = 0; goals && i < all.count; i++) {
+        bool is_open = cost_at(s->terrain, all.items[i]) > 0;
+        *any_open = *any_open || is_open;
+        goals[s->goal_count] = all.items[i];
+        s->goal_count += is_open && (!components || components[grid_index(grid, s->start)] == components[grid_index(grid, all.items[i])]);
     }
+    s->goals = goals;
+    return goals != NULL;
 }
 
-static bool survey(pz_budget *budget, const pz_grid *grid, cost_range *range) {
-    *range = (cost_range){.least = PZ_GRID_MAX_COST, .whole = true, .valid = true};
-    size_t cells = (size_t)grid->rows * (size_t)grid->cols;
-    for (size_t at = 0; at < cells; at += SURVEY_CHUNK) {
-        size_t count = cells - at < SURVEY_CHUNK ? cells - at : SURVEY_CHUNK;
-        if (grid->costs) {
-            survey_doubles(grid->costs + at, count, range);
-        } else {
-            survey_bytes(grid->byte_costs + at, count, range);
-        }
-        if (!pz_spend(budget, grid->costs ? count : count / 16)) {
-            return false;
-        }
+/* An engine may sum the steps in another order than the replay, whose sum is the one that is given. */
+static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result result) {
+    PZ_REVERSE(&s->path)
+    result.path = s->path.items;
+    result.path_length = s->path.count;
+    pz_replay replay = pz_replay_on(s->terrain, query, result.path, result.path_length);
+    double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
+    if (result.status == PZ_UNSOLVABLE) {
+        result.partial_cost = cost;
+        return replay.legal && replay.cost == cost ? result : pz_confirmed(result, (pz_replay){0});
     }
-    return true;
+    result.cost = result.lower_bound = cost;
+    return pz_confirmed(result, replay);
 }
 
-static search_end run_engine(grid_search *search, pz_grid_algorithm algorithm,
-                             const cost_range *range) {
-    search->marks = PZ_NEW_ZEROED(search->arena, uint8_t, (size_t)search->frame.size);
-    if (!search->marks) {
-        return SEARCH_STOPPED;
+static pz_result unreached(grid_search *s, const pz_grid_query *query, bool any_open) {
+    pz_budget *budget = s->arena->budget;
+    pz_cells goals = pz_goals_of(query);
+    pz_result result = any_open ? pz_unsolvable(budget, "no_path", "Walls shut the start off from the goal.")
+                                : pz_blame(budget, pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."), goals.items, goals.count);
+    if (!query->allow_partial) {
+        return result;
     }
-    if (same_cell(search->start, search->goal)) {
-        return SEARCH_FOUND;
+    if (pz_grid_approach(s, goals.items, goals.count) == SEARCH_FOUND) {
+        return with_path(s, query, result);
     }
-    if (algorithm == PZ_GRID_AUTO && range->whole && range->greatest <= MAX_SMALL_COST) {
-        return pz_grid_push_once(search);
-    }
-    return pz_grid_astar(search);
+    result.stopped_by = budget->stopped_by;
+    return result;
 }
 
-/* Follows the marks back from the goal, and then turns the cells round. */
-static bool trace_path(const grid_search *search, pz_result *result) {
-    pz_budget *budget = search->arena->budget;
-    PZ_ARRAY(pz_pos) path = {0};
-    pz_pos cell = search->goal;
-    for (;;) {
-        if (!pz_spend(budget, 2) || !PZ_APPEND(&budget->kept, &path, cell)) {
-            return false;
-        }
-        if (same_cell(cell, search->start)) {
-            break;
-        }
-        cell = neighbour(cell,
-                         opposite(search->marks[frame_index(&search->frame, cell)] - ENTERED_BY));
+static pz_result search_terrain(grid_search *s, const pz_grid_query *query) {
+    pz_budget *budget = s->arena->budget;
+    if (cost_at(s->terrain, s->start) == 0) {
+        return pz_blame(budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."), &s->start, 1);
     }
-    PZ_REVERSE(&path)
-    result->path = path.items;
-    result->path_length = path.count;
-    return true;
-}
-
-static pz_result solve(pz_arena *arena, const pz_grid *grid, const pz_grid_query *query) {
-    pz_budget *budget = arena->budget;
-    cost_range range;
-    if (!pz_begin_search(budget) || !survey(budget, grid, &range)) {
+    bool any_open = false;
+    if (!choose_goals(s, pz_goals_of(query), &any_open)) {
         return pz_stopped(budget);
     }
-    if (!range.valid) {
+    search_end end = s->goal_count > 0 ? run_engine(s, query->algorithm) : SEARCH_EXHAUSTED;
+    pz_result result = end == SEARCH_FOUND ? with_path(s, query, pz_solved(budget, s->cost)) : end == SEARCH_STOPPED ? pz_stopped(budget) : unreached(s, query, any_open);
+    result.explored = (pz_cells){s->explored.items, s->explored.count};
+    return result;
+}
+
+static pz_result solve(pz_arena *arena, const pz_grid *grid, const pz_grid_map *map, const pz_grid_query *query) {
+    bool fits = map && query->diagonal == map->terrain.diagonal && query->agent_size <= 1 && query->algorithm == PZ_GRID_AUTO;
+    terrain t = map ? map->terrain : (terrain){.grid = *grid};
+    if (!pz_begin_search(arena->budget) || (!map && !pz_survey(&t, arena->budget))) {
+        return pz_stopped(arena->budget);
+    }
+    if (!is_valid_cost(t.greatest)) {
         return pz_invalid("cost_out_of_range", "A cost is not a number from 0 to 1e9.");
     }
-    if (grid_cost(grid, query->start) == 0) {
-        return pz_blame(budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."),
-                        &query->start, 1);
+    if (!pz_terrain_open(&t, arena, grid, query, !fits)) {
+        return pz_stopped(arena->budget);
     }
-    if (grid_cost(grid, query->goal) == 0) {
-        return pz_blame(budget, pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."),
-                        &query->goal, 1);
-    }
-    grid_search search = {.arena = arena,
-                          .grid = grid,
-                          .frame = frame_around(grid->rows, grid->cols),
-                          .start = query->start,
-                          .goal = query->goal,
-                          .least_cost = range.least,
-                          .greatest_cost = range.greatest};
-    search_end end = run_engine(&search, query->algorithm, &range);
-    if (end == SEARCH_EXHAUSTED) {
-        return pz_unsolvable(budget, "no_path", "Walls shut the start off from the goal.");
-    }
-    pz_result result = pz_solved(budget, search.cost);
-    if (end == SEARCH_STOPPED || !trace_path(&search, &result)) {
-        return pz_stopped(budget);
-    }
-    return pz_confirmed(result, pz_grid_replay(grid, query, result.path, result.path_length));
+    grid_search search = {.arena = arena, .terrain = &t, .map = fits ? map : NULL, .start = query->start, .lists_explored = query->include_explored};
+    return search_terrain(&search, query);
 }
 
-pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
-    if (grid->rows < 1 || grid->cols < 1 || !grid->costs == !grid->byte_costs) {
-        return pz_invalid("empty_board", "A grid needs a row, a column, and one array of costs.");
-    }
-    if ((int64_t)grid->rows * grid->cols > PZ_GRID_MAX_CELLS) {
-        return pz_invalid("limit_exceeded", "The grid has over 16777216 cells.");
-    }
-    if (!grid_holds(grid, query->start) || !grid_holds(grid, query->goal)) {
-        return pz_invalid("outside_grid", "The start or the goal is outside the grid.");
+static pz_result check_and_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_map *map, const pz_grid_query *query) {
+    const pz_cells lists[] = {{&query->start, 1}, pz_goals_of(query), {query->blocked, query->blocked_count}};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        pz_reason fault = pz_check_grid(grid, lists[i].items, lists[i].count);
+        if (fault.code) {
+            return pz_invalid(fault.code, fault.detail);
+        }
     }
     pz_arena scratch = pz_arena_open(budget);
-    pz_result result = solve(&scratch, grid, query);
+    pz_result result = solve(&scratch, grid, map, query);
     pz_arena_close(&scratch);
     return result;
 }
 
+pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
+    return check_and_solve(budget, grid, NULL, query);
+}
+
+pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query) {
+    return check_and_solve(budget, &map->terrain.grid, map, query);
+}
+
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {
-    static const int errors[] = {
-        [PZ_UNKNOWN] = ENOMEM, [PZ_INVALID] = EINVAL, [PZ_FAILED_REPLAY] = EDOM};
+    static const int errors[] = {[PZ_UNKNOWN] = ENOMEM, [PZ_INVALID] = EINVAL, [PZ_FAILED_REPLAY] = EDOM};
     pz_result result = {.status = PZ_UNKNOWN, .cost = -1};
     pz_budget *budget = pz_budget_new();
     if (budget) {

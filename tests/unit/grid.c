@@ -92,12 +92,12 @@ END_TEST
 START_TEST(the_replay_names_the_bad_step) {
     const pz_grid grid = {2, 2, NULL, (const uint8_t[]){1, 2, 0, 3}};
     const pz_grid_query query = {.goal = {1, 1}};
-    pz_replay good = pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {0, 1}, {1, 1}}, 3);
+    pz_replay good = pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {0, 1}, {1, 1}}, 3);
     ck_assert(good.solved && good.cost == 5);
-    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {1, 1}}, 2).code,
+    ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {1, 1}}, 2).code,
                      "not_adjacent");
-    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 0}, {1, 0}}, 2).code, "blocked");
-    ck_assert_str_eq(pz_grid_replay(&grid, &query, (pz_pos[]){{0, 1}, {1, 1}}, 2).code,
+    ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {1, 0}}, 2).code, "blocked");
+    ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 1}, {1, 1}}, 2).code,
                      "wrong_start");
 }
 END_TEST
