@@ -394,6 +394,124 @@ paths:
         "200": {$ref: "#/components/responses/Picture"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/matrix:
+    post:
+      operationId: gridMatrix
+      tags: [grid]
+      summary: The costs from each source to each target
+      description: One search a source, for at most 1,000,000 pairs.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
+              required: [sources, targets]
+              properties:
+                sources: {$ref: "#/components/schemas/Cells"}
+                targets: {$ref: "#/components/schemas/Cells"}
+            example: {grid: ["1901"], sources: [[0, 0], [0, 1]], targets: [[0, 1], [0, 3]]}
+      responses:
+        "200":
+          description: The costs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [costs]
+                properties:
+                  costs: {$ref: "#/components/schemas/Costs", description: "By source, then by target."}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/field:
+    post:
+      operationId: gridField
+      tags: [grid]
+      summary: For every cell, the cost to its cheapest goal and the first step
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
+              properties:
+                goals: {$ref: "#/components/schemas/Cells"}
+                goal: {$ref: "#/components/schemas/Position", description: In place of `goals`.}
+                max_cost: {type: number, minimum: 0, description: Cells that cost more count as having no way.}
+            example: {grid: ["12301"], goals: [[0, 0]]}
+      responses:
+        "200":
+          description: The field.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [costs, directions]
+                properties:
+                  costs: {$ref: "#/components/schemas/Costs", description: "By row, then by column."}
+                  directions:
+                    $ref: "#/components/schemas/Rows"
+                    description: "A digit of the keypad for each cell: 8 is up, 6 right, 5 a goal, and 0 none."
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/maps:
+    post:
+      operationId: prepareMap
+      tags: [grid]
+      summary: Prepare a map for many queries
+      description: >-
+        The server keeps it in memory until it is deleted or has to make room, so be ready for
+        `map_not_found`. The time limit defaults to 55,000 ms.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [grid]
+              properties:
+                grid: {$ref: "#/components/schemas/Grid"}
+                diagonal: {$ref: "#/components/schemas/Diagonal"}
+                time_limit_ms: {type: integer, minimum: 1}
+                strict: {type: boolean}
+            example: {grid: ["191", "111"], diagonal: never}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "201":
+          description: It is ready.
+          headers:
+            Location: {schema: {type: string}}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PreparedMap"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/maps/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getPreparedMap
+      tags: [grid]
+      summary: Ask whether a map is there
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PreparedMap"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deletePreparedMap
+      tags: [grid]
+      summary: Drop a map
+      responses:
+        "204": {description: It is gone. Queries under way finish on it.}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
 
   /v1/pacman/solve:
     post:
@@ -743,7 +861,7 @@ components:
                   code:
                     description: >-
                       `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
-                      `wrong_start`, `not_adjacent`, `not_a_jump` or `too_far`.
+                      `wrong_start`, `not_adjacent`, `cuts_corner`, `not_a_jump` or `too_far`.
                     type: string
                   detail: {type: string}
     Picture:
@@ -777,7 +895,7 @@ components:
         | status | code |
         |---|---|
         | 400 | `malformed_json`, `empty_body`, `bad_request` |
-        | 404 | `not_found` |
+        | 404 | `not_found`, `map_not_found` |
         | 405 | `method_not_allowed`, with `Allow` |
         | 413 | `body_too_large` |
         | 415 | `unsupported_encoding`: the body is compressed, or a multipart form |
@@ -848,10 +966,14 @@ components:
 
     Options:
       type: object
+      allOf: [{$ref: "#/components/schemas/Limits"}]
       properties:
         include_path:
           description: Add `path`, and `solution` where the puzzle has one. Off by default.
           type: boolean
+    Limits:
+      type: object
+      properties:
         time_limit_ms:
           description: >-
             10,000 by default, and at most 60,000 unless the server allows more. It counts from the
@@ -911,23 +1033,44 @@ components:
           type: string
           enum: [auto, xsb, pbf, hbdw]
         index: {type: integer, minimum: 1, description: Picks one level of a collection.}
+    Grid:
+      description: >-
+        Up to 16,777,216 costs, as a matrix, rows of digits, or the text of a CSV or Moving AI file.
+        Entering a cell costs its value, the start is not paid, and 0 is a wall.
+      anyOf:
+        - {type: array, items: {type: array, items: {type: number, minimum: 0, maximum: 1000000000}}}
+        - $ref: "#/components/schemas/Board"
+    Diagonal:
+      description: >-
+        When a diagonal step is allowed, by the two cells it passes between. It costs the root of 2
+        times the cell entered. By default `never`; for a Moving AI map `both_sides_open`; for a
+        prepared map its own.
+      type: string
+      enum: [never, both_sides_open, one_side_open, always]
+    Ground:
+      type: object
+      properties:
+        grid: {$ref: "#/components/schemas/Grid"}
+        map_id: {type: string, description: "A prepared map, in place of `grid`."}
+        diagonal: {$ref: "#/components/schemas/Diagonal"}
+        agent_size:
+          description: The mover is a square of this many cells, placed by its top left cell, whose cost it pays.
+          type: integer
+          minimum: 1
+        blocked: {$ref: "#/components/schemas/Cells", description: Walls for this query alone.}
     GridFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/Options"}]
+      allOf: [{$ref: "#/components/schemas/Options"}, {$ref: "#/components/schemas/Ground"}]
       properties:
-        grid:
-          description: >-
-            Up to 16,777,216 costs, as a matrix or as rows of digits. Entering a cell costs its
-            value, the start is not paid, and 0 is a wall.
-          anyOf:
-            - {type: array, items: {type: array, items: {type: number, minimum: 0, maximum: 1000000000}}}
-            - $ref: "#/components/schemas/Board"
         start: {$ref: "#/components/schemas/Position"}
         goal: {$ref: "#/components/schemas/Position"}
+        goals: {$ref: "#/components/schemas/Cells", description: "In place of `goal`: the cheapest of several."}
         algorithm:
           description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*."
           type: string
           enum: [auto, astar]
+        allow_partial: {type: boolean, description: "If there is no way, add `partial`."}
+        include_explored: {type: boolean, description: Add `explored`.}
     PacmanFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
@@ -956,7 +1099,7 @@ components:
           minimum: 1
 
     SokobanRequest: {$ref: "#/components/schemas/SokobanFields", required: [level]}
-    GridRequest: {$ref: "#/components/schemas/GridFields", required: [grid, start, goal]}
+    GridRequest: {$ref: "#/components/schemas/GridFields", required: [start]}
     PacmanRequest: {$ref: "#/components/schemas/PacmanFields", required: [map]}
     FrogsRequest: {$ref: "#/components/schemas/FrogsFields", required: [start, goal]}
 
@@ -1038,6 +1181,18 @@ components:
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
             steps, and one last capital for the direction of the tongue.
           type: string
+        goal: {$ref: "#/components/schemas/Cell", description: "Grid, with `goals`. The one that was reached."}
+        explored:
+          description: Grid. The first 1,000,000 cells that the search settled, in order.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        partial:
+          description: Grid. The way to the cell nearest a goal, by Manhattan distance and then by cost.
+          type: object
+          required: [cost, path]
+          properties:
+            cost: {type: number}
+            path: {type: array, items: {$ref: "#/components/schemas/Cell"}}
         next: {type: string, description: A hint. The solution up to and including its first push.}
         undo: {type: integer, description: A hint. The fewest moves to take back to a solvable position.}
         path:
@@ -1106,6 +1261,20 @@ components:
         props: {type: integer, description: Pac-Man.}
         cups: {type: integer, description: Frogs.}
         colours: {type: integer, description: Frogs.}
+    Costs:
+      description: -1 where there is no way.
+      type: array
+      items: {type: array, items: {type: number}}
+    PreparedMap:
+      type: object
+      required: [map_id, rows, cols, diagonal, landmarks, bytes]
+      properties:
+        map_id: {type: string, description: 128 bits of a SHA-256 of the grid and the rule.}
+        rows: {type: integer}
+        cols: {type: integer}
+        diagonal: {type: string}
+        landmarks: {type: integer, description: 0 if the map is too large for them.}
+        bytes: {type: integer, description: What it takes of the server's map cache.}
     NumberedMap:
       type: object
       allOf: [{$ref: "#/components/schemas/Measures"}]

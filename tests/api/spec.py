@@ -56,8 +56,9 @@ def assert_fits(value, schema):
 
 
 def assert_reply_fits(method, path, reply):
-    operation = SPEC["paths"].get(re.sub(r"/\d+$", "/{n}", path.partition("?")[0]), {}).get(method.lower())
-    if method in ("OPTIONS", "HEAD") or (operation is None and reply.status < 400):
+    route = re.sub(r"/maps/\w+$", "/maps/{id}", re.sub(r"/levels/\d+$", "/levels/{n}", path.partition("?")[0]))
+    operation = SPEC["paths"].get(route, {}).get(method.lower())
+    if method == "HEAD" or reply.status == 204 or (operation is None and reply.status < 400):
         return
     responses = operation["responses"] if operation else {"4XX": {"$ref": "#/components/responses/Refused"}}
     response = resolved(responses.get(str(reply.status)) or responses[f"{reply.status // 100}XX"])

@@ -5,7 +5,8 @@ import pytest
 
 from spec import ROOT, SPEC, assert_fits, fields_of
 
-OPERATIONS = [(path, method, each) for path, item in SPEC["paths"].items() for method, each in item.items()]
+OPERATIONS = [(path, method, each) for path, item in SPEC["paths"].items() for method, each in item.items()
+              if method != "parameters"]
 EXAMPLES = [(path, kind, media) for path, _, each in OPERATIONS
             for kind, media in each.get("requestBody", {}).get("content", {}).items() if "example" in media]
 
@@ -24,8 +25,8 @@ def test_the_routes_are_the_servers(server):
 
 @pytest.mark.parametrize("path", SPEC["paths"])
 def test_the_methods_are_the_servers(server, path):
-    allowed = set(server.send(path.format(n=0), method="OPTIONS").headers["Allow"].lower().split(", "))
-    assert allowed - {"head", "options"} == set(SPEC["paths"][path])
+    allowed = set(server.send(path.format(n=0, id="a"), method="OPTIONS").headers["Allow"].lower().split(", "))
+    assert allowed - {"head", "options"} == set(SPEC["paths"][path]) - {"parameters"}
 
 
 @pytest.mark.parametrize("path, operation", [(path, each) for path, method, each in OPERATIONS if method == "post"])
@@ -38,7 +39,7 @@ def test_the_fields_are_the_servers(server, path, operation):
 def test_the_examples_work(server, path, kind, media):
     assert_fits(media["example"], media["schema"])
     reply = server.send(path, media["example"], {"Content-Type": kind})
-    assert reply.status == 200
+    assert reply.status in (200, 201)
     for each in [] if path.endswith("render") else reply.json.get("results", [reply.json]):
         assert each.get("status", "solved") == "solved" and each.get("valid", True) and each.get("solved", True)
 

@@ -10,6 +10,7 @@ class Setup:
     scratch: Path
     data: Path | None
     festival: Path | None
+    warthog: Path | None
 
     def table(self, program: str, *arguments: object) -> list[list[str]]:
         """Runs one of the benchmark programs, and returns the cells of its lines."""

@@ -2,7 +2,10 @@
  * prints the CPU milliseconds that each takes over a grid. The peers' graphs are built beforehand
  * and not timed. The grids are also written out, as JSON requests, one a line.
  *
- * usage: bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE] */
+ * usage: bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]
+ *
+ * With "pairs" for GRIDS it answers ROUNDS random queries on one prepared grid, and prints the seconds
+ * to prepare it, and the milliseconds of a query for libpuzzled and for libtcod. */
 #include <algorithm>
 #include <fstream>
 #include <vector>
@@ -42,8 +45,8 @@ float cost_of_entering(int /*from_x*/, int /*from_y*/, int x, int y, void *conte
     return grid->costs[static_cast<size_t>(cell)];
 }
 
-double libtcod_cost(Grid &grid, TCOD_path_t path) {
-    TCOD_path_compute(path, 0, 0, grid.side - 1, grid.side - 1);
+double libtcod_cost(Grid &grid, TCOD_path_t path, pz_pos start, pz_pos goal) {
+    TCOD_path_compute(path, start.col, start.row, goal.col, goal.row);
     double cost = 0;
     for (int x = 0, y = 0; TCOD_path_walk(path, &x, &y, false);) {
         cost += cost_of_entering(0, 0, x, y, &grid);
@@ -132,11 +135,43 @@ void run_round(Trial &t) {
     const int side = t.grid.side;
     TCOD_path_t path = TCOD_path_new_using_function(side, side, cost_of_entering, &t.grid, 0);
     const double cost = timed(t.ours, [&] { return our_cost(t.grid); });
-    if (timed(t.libtcod, [&] { return libtcod_cost(t.grid, path); }) != cost ||
+    if (timed(t.libtcod, [&] { return libtcod_cost(t.grid, path, {0, 0}, {side - 1, side - 1}); }) != cost ||
         timed(t.boost, [&] { return boost_cost(t.graph, static_cast<uint32_t>(side)); }) != cost) {
         give_up("a peer disagrees", "the cost");
     }
     TCOD_path_delete(path);
+}
+
+/* Each query is timed once, so that it finds the caches as another has left them. */
+void race_pairs(dice *d, int side, int pairs) {
+    Grid grid = solvable_grid(d, side);
+    const pz_grid view = {side, side, nullptr, grid.costs.data()};
+    pz_budget *kept = pz_budget_new();
+    double started = cpu_seconds();
+    const pz_grid_map *map = pz_grid_prepare(kept, &view, PZ_DIAGONAL_NEVER, SIZE_MAX);
+    const double preparing = cpu_seconds() - started;
+    std::vector<std::pair<pz_grid_query, double>> solved;
+    started = cpu_seconds();
+    while (solved.size() < static_cast<size_t>(pairs)) {
+        pz_grid_query query = {};
+        query.start = {roll(d, 0, side - 1), roll(d, 0, side - 1)};
+        query.goal = {roll(d, 0, side - 1), roll(d, 0, side - 1)};
+        pz_budget *budget = pz_budget_new();
+        const double cost = pz_grid_map_solve(budget, map, &query).cost;
+        pz_budget_free(budget);
+        solved.insert(solved.end(), cost > 0 ? 1 : 0, {query, cost});
+    }
+    const double ours = cpu_seconds() - started;
+    TCOD_path_t path = TCOD_path_new_using_function(side, side, cost_of_entering, &grid, 0);
+    started = cpu_seconds();
+    for (const auto &[query, cost] : solved) {
+        if (libtcod_cost(grid, path, query.start, query.goal) != cost) {
+            give_up("a peer disagrees", "the cost");
+        }
+    }
+    printf("%.3f\t%.4f\t%.4f\n", preparing, ours * 1e3 / pairs, (cpu_seconds() - started) * 1e3 / pairs);
+    TCOD_path_delete(path);
+    pz_budget_free(kept);
 }
 
 } // namespace
@@ -146,6 +181,10 @@ int main(int argc, char **argv) try {
         give_up("usage", "bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]");
     }
     dice d = {1};
+    if (number_in(argv[2]) == 0) {
+        race_pairs(&d, number_in(argv[1]), number_in(argv[3]));
+        return 0;
+    }
     std::vector<Trial> trials;
     std::ofstream requests(argc > 4 ? argv[4] : "/dev/null");
     for (int i = 0; i < number_in(argv[2]); i++) {

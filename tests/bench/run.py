@@ -3,6 +3,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import grids
 import library
 import service
 import sokoban
@@ -10,12 +11,15 @@ from common import Setup, report
 
 SECTIONS = {
     "grid": library.grid,
+    "prepared-grid": grids.prepared,
     "one-box": library.one_box,
     "frogs": library.frogs,
     "small-requests": service.small_requests,
     "grid-requests": service.grid_requests,
+    "large-requests": grids.large_requests,
 }
 SECTIONS_WITH_DATA = {
+    "moving-ai": grids.moving_ai,
     "known-solutions": sokoban.known_solutions,
     "boxoban": sokoban.boxoban,
     "microban": sokoban.microban,
@@ -29,8 +33,9 @@ def main() -> None:
     every = SECTIONS | SECTIONS_WITH_DATA
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(every))
-    parser.add_argument("--data", type=Path, help="a folder with the collections in sokoban/")
+    parser.add_argument("--data", type=Path, help="a folder with sokoban/ and movingai/ in it")
     parser.add_argument("--festival", type=Path, help="a Festival binary, to run on the same levels")
+    parser.add_argument("--warthog", type=Path, help="a warthog-jps binary, to run on the same scenarios")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     available = every if arguments.data else SECTIONS
@@ -40,7 +45,7 @@ def main() -> None:
     report("work", "puzzled", f"{'peer':<38} peer / puzzled")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sections or available:
-            every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival))
+            every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival, arguments.warthog))
 
 
 if __name__ == "__main__":

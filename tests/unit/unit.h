@@ -26,6 +26,7 @@ int rounds(void);
 void add_budget_tests(TCase *tests);
 void add_text_tests(TCase *tests);
 void add_grid_tests(TCase *tests);
+void add_grid_property_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_frog_tests(TCase *tests);
 void add_sokoban_reading_tests(TCase *tests);

@@ -1,0 +1,63 @@
+"""Grids beside Warthog and libtcod. A ratio is the peer's time over ours."""
+import csv
+import http.client
+import statistics
+import subprocess
+from pathlib import Path
+
+import service
+from common import Setup, report
+
+
+def warthog_microseconds(program: Path, algorithm: str, scenarios: Path) -> float:
+    """Its own clock round each search, in the quickest of three rounds."""
+    command = [str(program), "--alg", algorithm, "--scen", str(scenarios), "--map", str(scenarios.with_suffix(""))]
+    rounds = [subprocess.run(command, check=True, capture_output=True, text=True).stdout for _ in range(3)]
+    return min(statistics.mean(int(row["nanos"]) for row in csv.DictReader(each.splitlines(), delimiter="\t"))
+               for each in rounds) / 1e3
+
+
+def moving_ai(setup: Setup) -> None:
+    assert setup.data
+    ratios: dict[str, list[float]] = {"bare grid": [], "held as bits": [], "prepared": []}
+    for scenarios in sorted((setup.data / "movingai").glob("*.map.scen")):
+        seconds, *times = map(float, setup.table("moving_ai", scenarios.with_suffix(""), scenarios)[0])
+        peers = [warthog_microseconds(setup.warthog, name, scenarios) for name in ("jps2", "jps2+") if setup.warthog]
+        report(f"{scenarios.stem}, prepared in {seconds:.2f} s", " / ".join(f"{each:.1f}" for each in times) + " us",
+               f"JPS2 {peers[0]:.1f} us, JPS2+ {peers[1]:.1f} us" if peers else "")
+        for kind, ours, peer in zip(ratios, times, peers[:1] + peers):
+            ratios[kind].append(peer / ours)
+    for kind, each in ratios.items():
+        if each:
+            report(f"Moving AI, {kind}", "geometric mean", "JPS2+" if kind == "prepared" else "JPS2",
+                   statistics.geometric_mean(each))
+
+
+def prepared(setup: Setup) -> None:
+    seconds, ours, libtcod = map(float, setup.table("grid_search", 1000, "pairs", 100)[0])
+    report(f"1000x1000, random pairs, prepared in {seconds:.2f} s", f"{ours:.3f} ms", f"libtcod {libtcod:.1f} ms",
+           libtcod / ours)
+
+
+def peak_mb(server: service.Server) -> float:
+    return int(Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
+def large_requests(setup: Setup) -> None:
+    for side, count in ((1000, 60), (4096, 6)):
+        body = setup.scratch / "large.json"
+        libtcod = float(setup.table("grid_search", side, 1, 3 if side == 1000 else 0, body)[0][1])
+        with service.puzzled(setup) as server:
+            idle = peak_mb(server)
+            link = http.client.HTTPConnection("127.0.0.1", server.port)
+            for _ in range(count):
+                link.request("POST", "/v1/grid/solve", body.read_bytes())
+                assert b'"solved"' in link.getresponse().read()
+            link.close()
+            ours = server.cpu_seconds() * 1e3 / count
+            beyond = peak_mb(server) - idle - body.stat().st_size / 1e6
+        figures = f"whole request, {side}x{side}", f"{ours:.1f} ms, {beyond:.1f} MB beyond the body"
+        if side == 1000:
+            report(*figures, f"libtcod's search alone {libtcod:.0f} ms", libtcod / ours)
+        else:
+            report(*figures)
