@@ -92,7 +92,7 @@ static bool take_lines(run *r) {
          r->stream.size += taken) {
         taken = errand_take(&r->errand, r->stream.bytes + r->stream.size, TAKE_SIZE);
     }
-    bool kept = r->lines && !r->stream.failed;
+    bool kept = r->lines && r->stream.bytes && !r->stream.failed;
     for (const char *end = NULL;
          kept && (end = memchr(r->stream.bytes + r->scanned, '\n', r->stream.size - r->scanned));) {
         kept = keep_line(r, r->stream.bytes + r->scanned, end);
@@ -120,7 +120,8 @@ static void show_progress(run *r) {
 static exit_code print_whole(const run *r) {
     const api_reply *reply = &r->errand.reply;
     /* Pictures and tables have no plainer form. */
-    bool is_json = strstr(reply->content_type, "json") && !(reply->body.size > 9 && memcmp(reply->body.bytes, "{\"costs\"", 8) == 0);
+    bool is_json = strstr(reply->content_type, "json") &&
+                   !(reply->body.size > 9 && memcmp(reply->body.bytes, "{\"costs\"", 8) == 0);
     if (r->command->as_json || !is_json) {
         (void)fwrite(reply->body.bytes, 1, reply->body.size, stdout);
     }
@@ -171,11 +172,14 @@ static bool find_route(command *c, api_route *route) {
         c->words[1] = c->words[0];
     }
     if (!route->puzzle) {
-        return !complain("name the puzzle after %s: sokoban, grid, pacman or frogs", c->verb);
+        complain("name the puzzle after %s: sokoban, grid, pacman or frogs", c->verb);
+        return false;
     }
     route->operation = find_operation(route->puzzle, c->verb);
-    return route->operation ||
-           !complain("there is no command %s for %s; see --help", c->verb, route->puzzle->name);
+    if (!route->operation) {
+        complain("there is no command %s for %s; see --help", c->verb, route->puzzle->name);
+    }
+    return route->operation != NULL;
 }
 
 static bool has_option(const command *c, const char *name) {
@@ -203,8 +207,8 @@ static exit_code run_on_pool(command *c, api_route route, pz_budget *own) {
                    .on_news = on_news},
         .command = c,
         .stream = {.budget = c->budget}};
-    bool needs_input = c->words[1] || (route.operation != &GENERATE &&
-                                       !has_option(c, route.puzzle->board_field));
+    bool needs_input =
+        c->words[1] || (route.operation != &GENERATE && !has_option(c, route.puzzle->board_field));
     if (needs_input && !read_input(c->words[1], &r.errand.body)) {
         return EXIT_BAD_INPUT;
     }

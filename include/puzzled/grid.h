@@ -29,7 +29,12 @@ typedef enum {
 
 /* When a diagonal step is allowed, by the two cells that it passes between. It costs the root of 2
  * times the cell entered. */
-typedef enum { PZ_DIAGONAL_NEVER, PZ_DIAGONAL_BOTH_SIDES_OPEN, PZ_DIAGONAL_ONE_SIDE_OPEN, PZ_DIAGONAL_ALWAYS } pz_diagonal;
+typedef enum {
+    PZ_DIAGONAL_NEVER,
+    PZ_DIAGONAL_BOTH_SIDES_OPEN,
+    PZ_DIAGONAL_ONE_SIDE_OPEN,
+    PZ_DIAGONAL_ALWAYS
+} pz_diagonal;
 
 #define PZ_GRID_MAX_EXPLORED 1000000
 
@@ -42,26 +47,30 @@ typedef struct {
     size_t goal_count;
     const pz_pos *blocked; /* walls for this query alone */
     size_t blocked_count;
-    int agent_size; /* the mover is a square, placed by its top left cell, whose cost it pays */
-    bool allow_partial; /* if there is no way, go as near as can be: by Manhattan distance, then cost */
+    int agent_size;     /* the mover is a square, placed by its top left cell, whose cost it pays */
+    bool allow_partial; /* if there is no way, go as near as can be: by Manhattan distance, then
+                           cost */
     bool include_explored; /* list the cells in the order that the search settled them */
 } pz_grid_query;
 
 static inline pz_cells pz_goals_of(const pz_grid_query *query) {
-    pz_cells goals = {query->goal_count ? query->goals : &query->goal, query->goal_count ? query->goal_count : 1};
+    pz_cells goals = {query->goal_count ? query->goals : &query->goal,
+                      query->goal_count ? query->goal_count : 1};
     return goals;
 }
 
 pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query);
 
-pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, const pz_pos *path, size_t path_length);
+pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                         const pz_pos *path, size_t path_length);
 
 /* A copy of a grid, with tables that make queries quick. Any number of threads may share it. */
 typedef struct pz_grid_map pz_grid_map;
 
 /* Makes the tables that pay for so many queries (SIZE_MAX for all), and leaves out the landmarks if
  * they don't fit in the budget. NULL if the grid is no puzzle, or the budget stops it. */
-const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal, size_t queries);
+const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
+                                   size_t queries);
 
 /* A query with another diagonal rule, or a wide mover, gets a plain search. */
 pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query);
@@ -74,19 +83,22 @@ typedef struct {
 
 pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map);
 
-/* These two take the diagonal rule, the mover and the blocked cells from `query`. They return PZ_SOLVED
- * when they have filled the caller's arrays, with -1 where there is no way. */
+/* These two take the diagonal rule, the mover and the blocked cells from `query`. They return
+ * PZ_SOLVED when they have filled the caller's arrays, with -1 where there is no way. */
 
 /* A row of `costs` for each source, with an entry for each target. */
-pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, pz_cells sources, pz_cells targets, double *costs);
+pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                         pz_cells sources, pz_cells targets, double *costs);
 
-/* For each cell, the cost to the query's cheapest goal, if that is at most `max_cost`, and its first step
- * as a digit of the keypad: '8' is up, '5' a goal, and '0' none. */
-pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, double max_cost, double *costs, char *directions);
+/* For each cell, the cost to the query's cheapest goal, if that is at most `max_cost`, and its
+ * first step as a digit of the keypad: '8' is up, '5' a goal, and '0' none. */
+pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                        double max_cost, double *costs, char *directions);
 
 /* Reads rows of digits, numbers between commas, semicolons or blanks, or a Moving AI map. NULL on
  * failure. */
-const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_report *report);
+const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
+                            pz_report *report);
 
 /* Whether a decoded text is a Moving AI map, whose rule is PZ_DIAGONAL_BOTH_SIDES_OPEN. */
 bool pz_grid_is_moving_ai(pz_text text);

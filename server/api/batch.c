@@ -33,8 +33,7 @@ static bool open_text(batch *b) {
     trial.board = b->boards.count ? b->boards.boards : NULL;
     bool is_read = c->puzzle->read(&trial) != NULL;
     call_close(&trial);
-    if (is_read ||
-        (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
+    if (is_read || (trial.board && (!has_problem(&trial) || is_fault_of_board(&trial.problem)))) {
         return true;
     }
     c->problem = trial.problem;
@@ -56,7 +55,7 @@ bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_rep
     }
     if (!opened) {
         reply_with_problem(reply, problem_of(c));
-call_close(c);
+        call_close(c);
     }
     return opened;
 }
@@ -117,5 +116,5 @@ void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *
         p = solve_call(&c, ready, &s) ? NULL : problem_of(&c);
     }
     write_result(out, &c, index, &s, p);
-call_close(&c);
+    call_close(&c);
 }

@@ -17,7 +17,8 @@ static bool item_has(const call *c, const char *name) {
     return value && !json_is_null(value);
 }
 
-/* Of two fields that stand for each other, an item's beats the batch's. Both at once is an error. */
+/* Of two fields that stand for each other, an item's beats the batch's. Both at once is an error.
+ */
 static bool takes_second(call *c, const char *first, const char *second, bool has_first) {
     if (item_has(c, first) != item_has(c, second)) {
         return item_has(c, second);
@@ -40,8 +41,11 @@ static void read_grid(call *c, grid_puzzle *puzzle) {
     warn_if_flattened(c);
     size_t known = report->errors.count;
     syntax_error error = {0};
-    puzzle->grid = span ? scan_matrix(c->budget, span, report, &error) : is_matrix ? convert_matrix(c->budget, rows, report) : pz_grid_read(c->budget, text, &c->reading, report);
-    puzzle->query.diagonal = pz_grid_is_moving_ai(text) ? PZ_DIAGONAL_BOTH_SIDES_OPEN : PZ_DIAGONAL_NEVER;
+    puzzle->grid = span        ? scan_matrix(c->budget, span, report, &error)
+                   : is_matrix ? convert_matrix(c->budget, rows, report)
+                               : pz_grid_read(c->budget, text, &c->reading, report);
+    puzzle->query.diagonal =
+        pz_grid_is_moving_ai(text) ? PZ_DIAGONAL_BOTH_SIDES_OPEN : PZ_DIAGONAL_NEVER;
     if (error.at) {
         c->problem = (problem){0};
         refuse_syntax(c, &error);
@@ -79,15 +83,19 @@ static bool share_ground(call *c) {
     size_t queries = json_array_size(json_value(c, "items"));
     bool tables_would_fit = !is_given(c, "agent_size") && !is_given(c, "algorithm");
     if (!puzzle.map && queries > 1) {
-        puzzle.map = pz_grid_prepare(c->budget, puzzle.grid, puzzle.query.diagonal, tables_would_fit ? queries : 1);
+        puzzle.map = pz_grid_prepare(c->budget, puzzle.grid, puzzle.query.diagonal,
+                                     tables_would_fit ? queries : 1);
     }
     return (c->shared = call_keep(c, &puzzle, sizeof puzzle)) != NULL;
 }
 
 static bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell) {
-    return !grid || (cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols) ||
-           refuse(c, INVALID_PUZZLE, name, "In %s, [%d, %d] is outside the grid. A position is [row, col], and the last cell is [%d, %d].", name, cell.row, cell.col,
-                  grid->rows - 1, grid->cols - 1);
+    return !grid ||
+           (cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols) ||
+           refuse(c, INVALID_PUZZLE, name,
+                  "In %s, [%d, %d] is outside the grid. A position is [row, col], and the last "
+                  "cell is [%d, %d].",
+                  name, cell.row, cell.col, grid->rows - 1, grid->cols - 1);
 }
 
 bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
@@ -99,7 +107,9 @@ bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) 
 }
 
 static void read_end(call *c, const pz_grid *grid, const char *name, pz_pos *cell) {
-    if ((c->board_is_enough || require(c, name, c->root ? "a position as [row, col]" : "a position as row,col")) && get_position(c, name, cell)) {
+    if ((c->board_is_enough ||
+         require(c, name, c->root ? "a position as [row, col]" : "a position as row,col")) &&
+        get_position(c, name, cell)) {
         check_inside(c, grid, name, *cell);
     }
 }
@@ -111,14 +121,19 @@ static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
     pz_cells blocked = {0};
     get_choice(c, "algorithm", ALGORITHMS, &algorithm);
     get_int(c, "agent_size", 1, PZ_GRID_MAX_CELLS, &agent_size);
-    *query = (pz_grid_query){.start = PZ_NO_CELL, .goal = PZ_NO_CELL, .algorithm = (pz_grid_algorithm)algorithm, .diagonal = query->diagonal, .agent_size = (int)agent_size};
+    *query = (pz_grid_query){.start = PZ_NO_CELL,
+                             .goal = PZ_NO_CELL,
+                             .algorithm = (pz_grid_algorithm)algorithm,
+                             .diagonal = query->diagonal,
+                             .agent_size = (int)agent_size};
     get_bool(c, "allow_partial", &query->allow_partial);
     get_bool(c, "include_explored", &query->include_explored);
     read_end(c, grid, "start", &query->start);
     if (!takes_second(c, "goal", "goals", is_given(c, "goal"))) {
         read_end(c, grid, "goal", &query->goal);
     } else if (get_cells(c, "goals", grid, &goals) && goals.count == 0) {
-        refuse(c, INVALID_REQUEST, "goals", "The field goals is empty: give at least one position.");
+        refuse(c, INVALID_REQUEST, "goals",
+               "The field goals is empty: give at least one position.");
     }
     get_cells(c, "blocked", grid, &blocked);
     query->goals = goals.items;
@@ -133,13 +148,15 @@ static const void *read_puzzle(call *c) {
     if (c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON) {
         read_query(c, puzzle.grid, &puzzle.query);
     }
-    bool is_whole = puzzle.grid && !has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+    bool is_whole =
+        puzzle.grid && !has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
     return is_whole ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
 }
 
 static pz_result solve(pz_budget *budget, const void *self) {
     const grid_puzzle *puzzle = self;
-    return puzzle->map ? pz_grid_map_solve(budget, puzzle->map, &puzzle->query) : pz_grid_solve(budget, puzzle->grid, &puzzle->query);
+    return puzzle->map ? pz_grid_map_solve(budget, puzzle->map, &puzzle->query)
+                       : pz_grid_solve(budget, puzzle->grid, &puzzle->query);
 }
 
 static void write_fields(buffer *out, const void *self, const pz_result *result) {
@@ -183,12 +200,16 @@ static bool replay(call *c, const void *self, attempt *a) {
 const puzzle_kind GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
-    .fields = (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm", "diagonal", "agent_size", "blocked", "allow_partial", "include_explored", NULL},
+    .fields =
+        (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm", "diagonal",
+                              "agent_size", "blocked", "allow_partial", "include_explored", NULL},
     .board_field = "grid",
     .attempt_field = "path",
-    .limits = "{\"cells\":16777216,\"cost\":1000000000,\"matrix_pairs\":1000000,\"explored\":1000000}",
+    .limits =
+        "{\"cells\":16777216,\"cost\":1000000000,\"matrix_pairs\":1000000,\"explored\":1000000}",
     .example = "{\"grid\":[[1,9,1],[1,9,1],[1,1,1]],\"start\":[0,0],\"goal\":[0,2]}",
-    .own_operations = (const operation *const[]){&MATRIX, &FIELD, &ADD_MAP, &GET_PREPARED_MAP, &DELETE_MAP, NULL},
+    .own_operations =
+        (const operation *const[]){&MATRIX, &FIELD, &ADD_MAP, &GET_PREPARED_MAP, &DELETE_MAP, NULL},
     .read = read_puzzle,
     .share = share_ground,
     .solve = solve,

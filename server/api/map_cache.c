@@ -96,10 +96,12 @@ cached_map *map_cache_find(map_cache *cache, const char *id) {
 /* Nothing is dropped unless that makes room enough. */
 static bool make_room(map_cache *cache, size_t bytes) {
     size_t left = cache->bytes;
-    for (const cached_map *map = cache->oldest; map && left + bytes > cache->cap; map = map->newer) {
+    for (const cached_map *map = cache->oldest; map && left + bytes > cache->cap;
+         map = map->newer) {
         left -= map->users ? 0 : map->bytes;
     }
-    for (cached_map *map = cache->oldest, *next = NULL; map && left + bytes <= cache->cap && cache->bytes > left; map = next) {
+    for (cached_map *map = cache->oldest, *next = NULL;
+         map && left + bytes <= cache->cap && cache->bytes > left; map = next) {
         next = map->newer;
         if (map->users == 0) {
             unlist(cache, map);

@@ -26,8 +26,8 @@ size_t map_cache_cap(const map_cache *cache);
 /* A budget for a map to be made under; NULL if there is no memory. */
 pz_budget *map_cache_new_budget(map_cache *cache);
 
-/* Each returns a map that must be released, or NULL: there is none, or no room for the new one. Adding
- * takes over the new map's budget, even where the cache has that map already. */
+/* Each returns a map that must be released, or NULL: there is none, or no room for the new one.
+ * Adding takes over the new map's budget, even where the cache has that map already. */
 cached_map *map_cache_find(map_cache *cache, const char *id);
 cached_map *map_cache_add(map_cache *cache, cached_map *fresh);
 

@@ -65,7 +65,7 @@ struct operation {
     const char *name;          /* the last part of its path */
     const char *const *fields; /* beside the puzzle's own; may be NULL */
     bool takes_attempt;        /* the puzzle's `attempt_field` is among its fields */
-    bool has_only_own_fields;      /* its own fields are the only ones */
+    bool has_only_own_fields;  /* its own fields are the only ones */
     const char *time_field;    /* limits the whole of it */
     int64_t default_time_ms;
 

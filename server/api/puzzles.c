@@ -19,8 +19,8 @@ static void write_puzzle(buffer *out, const puzzle_kind *puzzle) {
     out_raw(out, "operations", "[");
     for (size_t i = 0; operation_of(puzzle, i); i++) {
         if (strcmp(operation_of(puzzle, i)->method, "DELETE") != 0) {
-out_string(out, NULL, operation_of(puzzle, i)->name);
-}
+            out_string(out, NULL, operation_of(puzzle, i)->name);
+        }
     }
     put_char(out, ']');
     out_raw(out, "limits", puzzle->limits);

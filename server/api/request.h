@@ -19,15 +19,15 @@ typedef struct {
     int64_t max_time_ms;
     size_t max_body_bytes;
     const char *levels_dir; /* NULL for the built-in maps */
-    map_cache *maps; /* NULL where none are kept */
+    map_cache *maps;        /* NULL where none are kept */
 } api_service;
 
 typedef struct {
     const operation *operation;
     const puzzle_kind *puzzle; /* NULL for an operation on none */
     int number;                /* what stood for "{n}" in the operation's name */
-    char id[2 * MAP_ID_SIZE]; /* or for "{id}" */
-    unsigned methods; /* without an operation: the ALLOWS_* of the path */
+    char id[2 * MAP_ID_SIZE];  /* or for "{id}" */
+    unsigned methods;          /* without an operation: the ALLOWS_* of the path */
 } api_route;
 
 typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;
@@ -55,7 +55,7 @@ typedef struct {
     const char *content_type;
     buffer body;
     char location[2 * MAP_ID_SIZE]; /* of what was created; else empty */
-    const char *outcome; /* a word for the log: a solve's status, or a problem's code */
+    const char *outcome;            /* a word for the log: a solve's status, or a problem's code */
 } api_reply;
 
 #define JSON_TYPE "application/json"

@@ -37,16 +37,22 @@ static void explain_missing(const char *path, const puzzle_kind *puzzle, api_rep
     for (size_t i = 0; puzzle ? operation_of(puzzle, i) != NULL : PUZZLES[i] != NULL; i++) {
         const operation *op = puzzle ? operation_of(puzzle, i) : &SOLVE;
         if (strcmp(op->method, "DELETE") != 0) {
-            put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name, op->name);
+            put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name,
+                       op->name);
         }
     }
-    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path, buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
+    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
+                     buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
 }
 
 static void consider(const operation *op, const char *method, api_route *route) {
     bool is_get = strcmp(op->method, "GET") == 0;
-    route->methods |= is_get ? ALLOWS_GET : strcmp(op->method, "POST") == 0 ? ALLOWS_POST : ALLOWS_DELETE;
-    route->operation = strcmp(op->method, method) == 0 || (is_get && strcmp(method, "HEAD") == 0) ? op : route->operation;
+    route->methods |= is_get                            ? ALLOWS_GET
+                      : strcmp(op->method, "POST") == 0 ? ALLOWS_POST
+                                                        : ALLOWS_DELETE;
+    route->operation = strcmp(op->method, method) == 0 || (is_get && strcmp(method, "HEAD") == 0)
+                           ? op
+                           : route->operation;
 }
 
 bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
@@ -59,7 +65,8 @@ bool api_find_route(const char *method, const char *path, api_route *route, api_
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
     const operation *op = NULL;
-    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i)); i++) {
+    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
+         i++) {
         if (is_named(after(rest, route->puzzle->name), op->name, route)) {
             consider(op, method, route);
         }

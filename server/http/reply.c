@@ -73,7 +73,9 @@ static bool add_cors(const exchange *x, struct MHD_Response *response) {
 static bool add_headers(const exchange *x, struct MHD_Response *response) {
     bool closes = x->client->is_surplus || x->server->phase != SERVING;
     return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->errand.reply.content_type) &&
-           add_header(response, "X-Request-Id", x->id) && add_header(response, MHD_HTTP_HEADER_LOCATION, x->sent_status == MHD_HTTP_CREATED ? x->errand.reply.location : NULL) &&
+           add_header(response, "X-Request-Id", x->id) &&
+           add_header(response, MHD_HTTP_HEADER_LOCATION,
+                      x->sent_status == MHD_HTTP_CREATED ? x->errand.reply.location : NULL) &&
            add_header(response, MHD_HTTP_HEADER_ALLOW, x->allow) &&
            add_header(response, MHD_HTTP_HEADER_RETRY_AFTER,
                       x->sent_status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL) &&

@@ -112,11 +112,16 @@ void refuse_large_body(exchange *x) {
 
 /* Answers OPTIONS, and any method that the path does not have. */
 static void answer_other_method(exchange *x, const char *method, unsigned methods) {
-    x->allow = methods & ALLOWS_POST ? "POST, OPTIONS" : methods & ALLOWS_DELETE ? "GET, HEAD, DELETE, OPTIONS" : "GET, HEAD, OPTIONS";
+    x->allow = methods & ALLOWS_POST     ? "POST, OPTIONS"
+               : methods & ALLOWS_DELETE ? "GET, HEAD, DELETE, OPTIONS"
+                                         : "GET, HEAD, OPTIONS";
     if (strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
-        x->errand.reply = (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
+        x->errand.reply =
+            (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
     } else {
-        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED, "The method %s is not allowed on %s, which has %s.", x->method, x->path, x->allow);
+        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED,
+                         "The method %s is not allowed on %s, which has %s.", x->method, x->path,
+                         x->allow);
     }
     x->fixed_body = (pz_text){0};
 }
@@ -158,13 +163,14 @@ void read_head(exchange *x, const char *path, const char *method) {
                                              : "Give the body's length in one way only: one "
                                                "Content-Length, or Transfer-Encoding: chunked.");
     } else if (answer_page(x, path)) {
-                if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
+        if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
             answer_other_method(x, method, ALLOWS_GET);
         }
-    } else if (api_find_route(method, path, &request->route, &x->errand.reply) && !request->route.operation) {
+    } else if (api_find_route(method, path, &request->route, &x->errand.reply) &&
+               !request->route.operation) {
         answer_other_method(x, method, request->route.methods);
     } else if (request->route.operation && admit(x, &h)) {
-request->format = format_for(h.accept, request->route.operation);
+        request->format = format_for(h.accept, request->route.operation);
         request->body_type = is_type(h.type, JSON_TYPE)                             ? SENT_AS_JSON
                              : is_type(h.type, "application/x-www-form-urlencoded") ? SENT_AS_FORM
                                                                                     : SENT_AS_OTHER;

@@ -13,7 +13,8 @@ static inline int roll(dice *d, int least, int most) {
     uint64_t z = d->state += UINT64_C(0x9E3779B97F4A7C15);
     z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
-    return least + (int)((z ^ z >> 31) % (uint64_t)((int64_t)most - least + 1));
+    uint64_t faces = (uint64_t)((int64_t)most - least + 1);
+    return least + (faces ? (int)((z ^ z >> 31) % faces) : 0);
 }
 
 static inline int percent(dice *d, int chance) {

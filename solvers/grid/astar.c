@@ -1,6 +1,6 @@
 /* Textbook A*. The heuristic is the open distance times the least cost of a cell, which never
- * overestimates, however cheap the cells are; on a prepared map, the landmarks may raise it. A cell that
- * is improved is queued again, and its stale entry is skipped when it comes up. */
+ * overestimates, however cheap the cells are; on a prepared map, the landmarks may raise it. A cell
+ * that is improved is queued again, and its stale entry is skipped when it comes up. */
 #include <math.h>
 
 #include "core/heap.h"
@@ -39,7 +39,8 @@ static double bound_of(const astar *a, pz_pos cell) {
     double least = INFINITY;
     for (const pz_pos *goal = s->goals; goal < s->goals + s->goal_count; goal++) {
         double bound = bound_to(a, cell, *goal, *goal);
-        double known = s->map ? landmark_bound(&s->map->landmarks, &a->terrain->grid, cell, *goal) : 0;
+        double known =
+            s->map ? landmark_bound(&s->map->landmarks, &a->terrain->grid, cell, *goal) : 0;
         bound = known > bound ? known : bound;
         least = bound < least ? bound : least;
     }
@@ -55,13 +56,16 @@ static bool reach(astar *a, pz_pos cell, int heading, double cost) {
     }
     p->mark[index] = (uint8_t)((p->mark[index] & IS_GOAL) | REACHED | heading);
     p->cost[index] = cost;
-    return heap_push(a->search->arena, &a->open, (heap_entry){priority_of(cost + bound_of(a, cell)), cell_key(cell)});
+    return heap_push(a->search->arena, &a->open,
+                     (heap_entry){priority_of(cost + bound_of(a, cell)), cell_key(cell)});
 }
 
 static bool expand(astar *a, pz_pos cell, double cost) {
     double costs[HEADINGS];
-    for (int heading = 0, count = look_around(a->terrain, cell, costs); heading < count; heading++) {
-        if (costs[heading] > 0 && !reach(a, step_from(cell, heading), heading, cost + step_cost(costs[heading], heading))) {
+    for (int heading = 0, count = look_around(a->terrain, cell, costs); heading < count;
+         heading++) {
+        if (costs[heading] > 0 && !reach(a, step_from(cell, heading), heading,
+                                         cost + step_cost(costs[heading], heading))) {
             return false;
         }
     }
@@ -91,7 +95,8 @@ static bool take_next(astar *a, settled *next) {
         index %= PAGE_CELLS;
         if (p && !(p->mark[index] & EXPANDED)) {
             p->mark[index] |= EXPANDED;
-            *next = (settled){cell_of_key(entry.value), p->cost[index], 0, p->mark[index] & IS_GOAL};
+            *next =
+                (settled){cell_of_key(entry.value), p->cost[index], 0, p->mark[index] & IS_GOAL};
             memcpy(&next->estimate, &entry.priority, sizeof next->estimate);
             return true;
         }
@@ -136,7 +141,8 @@ search_end pz_grid_astar(grid_search *search) {
     return SEARCH_EXHAUSTED;
 }
 
-/* With no goal to aim for, the cells come up in order of cost: the first of the nearest is cheapest. */
+/* With no goal to aim for, the cells come up in order of cost: the first of the nearest is
+ * cheapest. */
 search_end pz_grid_approach(grid_search *search, const pz_pos *goals, size_t count) {
     astar a;
     search->goal_count = 0;

@@ -1,67 +1,83 @@
 #include "grid/bit_planes.h"
 
-static int padded(int cells) {
-    return (cells + 7) / 8 * 8 + 2 * PLANE_MARGIN;
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { BLOCK = 64 };
+
+static size_t padded(int cells) {
+    return ((size_t)cells + PLANE_MARGIN + PLANE_MARGIN + BLOCK - 1) / BLOCK * BLOCK;
 }
 
-/* A bit for each of eight bytes that is not 0: the product gathers their top bits. */
-static uint8_t pack_eight(const uint8_t *costs) {
-    const uint64_t low = UINT64_C(0x7F7F7F7F7F7F7F7F);
-    uint64_t word = load_bits(costs);
-    uint64_t tops = (word | ((word & low) + low)) & ~low;
-    return (uint8_t)((tops >> 7) * UINT64_C(0x0102040810204080) >> 56);
+/* Returns how many cells it packed. Every x86-64 processor has SSE2. */
+static int pack_by_sixteens(const uint8_t *costs, int count, uint8_t *bytes) {
+    int done = 0;
+#ifdef __SSE2__
+    for (; costs && done + 16 <= count; done += 16) {
+        __m128i walls =
+            _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(costs + done)), _mm_setzero_si128());
+        memcpy(bytes + done / 8, &(uint16_t){(uint16_t)~_mm_movemask_epi8(walls)}, 2);
+    }
+#else
+    (void)costs, (void)count, (void)bytes;
+#endif
+    return done;
 }
 
 static void pack_row(const pz_grid *grid, int row, uint8_t *bytes) {
-    int col = 0;
-    for (; grid->byte_costs && col + 8 <= grid->cols; col += 8) {
-        bytes[col / 8] = pack_eight(grid->byte_costs + grid_index(grid, (pz_pos){row, col}));
-    }
-    for (; col < grid->cols; col++) {
+    const uint8_t *costs =
+        grid->byte_costs ? grid->byte_costs + grid_index(grid, (pz_pos){row, 0}) : NULL;
+    for (int col = pack_by_sixteens(costs, grid->cols, bytes); col < grid->cols; col++) {
         bytes[col / 8] |= (uint8_t)((grid_cost(grid, (pz_pos){row, col}) > 0) << col % 8);
     }
 }
 
-/* Swaps the corners of blocks of 2 by 2, then of 4 by 4, then of the whole. */
-static uint64_t transposed(uint64_t block) {
-    static const uint64_t masks[] = {UINT64_C(0x00AA00AA00AA00AA), UINT64_C(0x0000CCCC0000CCCC), UINT64_C(0x00000000F0F0F0F0)};
-    for (int level = 0; level < 3; level++) {
-        uint64_t swapped = (block ^ block >> (7 << level)) & masks[level];
-        block ^= swapped | swapped << (7 << level);
+/* Swaps two quarters of the block, then two of each quarter, and so on down to single bits. */
+static void transpose(uint64_t block[BLOCK]) {
+    uint64_t mask = UINT32_MAX;
+#pragma GCC unroll 6
+    for (int half = BLOCK / 2; half > 0; half /= 2, mask ^= mask << half) {
+        for (int first = 0; first < BLOCK; first += 2 * half) {
+            for (int i = first; i < first + half; i++) {
+                uint64_t swapped = (block[i] >> half ^ block[i + half]) & mask;
+                block[i] ^= swapped << half;
+                block[i + half] ^= swapped;
+            }
+        }
     }
-    return block;
 }
 
-static void transpose_block(const bit_planes *planes, int row, int col) {
-    const uint8_t *from = plane_byte(&planes->by_rows, row, col);
-    uint64_t block = 0;
-    for (int i = 0; i < 8; i++) {
-        block |= (uint64_t)from[i * planes->by_rows.stride] << 8 * i;
+static void transpose_block(bit_plane from, bit_plane to, ptrdiff_t row, ptrdiff_t col) {
+    uint64_t block[BLOCK];
+    for (ptrdiff_t i = 0; i < BLOCK; i++) {
+        block[i] = load_bits(from.bytes + (row + i) * from.stride + col / 8);
     }
-    block = transposed(block);
-    uint8_t *to = (uint8_t *)plane_byte(&planes->by_cols, col, row);
-    for (int i = 0; i < 8; i++) {
-        to[i * planes->by_cols.stride] = (uint8_t)(block >> 8 * i);
+    transpose(block);
+    for (ptrdiff_t i = 0; i < BLOCK; i++) {
+        memcpy(to.bytes + (col + i) * to.stride + row / 8, &(uint64_t){htole64(block[i])},
+               sizeof *block);
     }
 }
 
 bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid) {
-    size_t size = (size_t)padded(grid->rows) * (size_t)padded(grid->cols) / 8;
-    uint8_t *bytes = PZ_NEW_ZEROED(arena, uint8_t, 2 * size);
+    size_t rows = padded(grid->rows);
+    size_t cols = padded(grid->cols);
+    uint8_t *bytes = PZ_NEW_ZEROED(arena, uint8_t, 2 * (rows * cols / 8));
     if (!bytes) {
         return false;
     }
-    *planes = (bit_planes){{bytes, padded(grid->cols) / 8}, {bytes + size, padded(grid->rows) / 8}};
-    for (int first = 0; first < grid->rows; first += 8) {
-        for (int row = first; row < min_int(first + 8, grid->rows); row++) {
-            pack_row(grid, row, (uint8_t *)plane_byte(&planes->by_rows, row, 0));
-        }
-        for (int col = 0; col < grid->cols; col += 8) {
-            transpose_block(planes, first, col);
-        }
-        if (!pz_spend(arena->budget, 8 + (size_t)grid->cols)) {
-            return false;
-        }
+    *planes =
+        (bit_planes){{bytes, (ptrdiff_t)cols / 8}, {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
+    bool goes_on = true;
+    for (int row = 0; goes_on && row < grid->rows; row++) {
+        pack_row(grid, row, (uint8_t *)plane_byte(&planes->by_rows, row, 0));
+        goes_on = pz_spend(arena->budget, 2 + (size_t)grid->cols / (grid->costs ? 2 : 32));
     }
-    return true;
+    for (size_t at = 0; goes_on && at < rows / BLOCK * (cols / BLOCK); at++) {
+        transpose_block(planes->by_rows, planes->by_cols, (ptrdiff_t)(at / (cols / BLOCK) * BLOCK),
+                        (ptrdiff_t)(at % (cols / BLOCK) * BLOCK));
+        goes_on = pz_spend(arena->budget, BLOCK);
+    }
+    return goes_on;
 }

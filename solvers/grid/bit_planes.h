@@ -7,7 +7,7 @@
 
 #include "grid/grid.h"
 
-/* Walls on every side. Being a whole byte, they keep the blocks of 8 by 8 aligned. */
+/* Walls on every side. Being a whole byte, they keep the rows aligned. */
 enum { PLANE_MARGIN = 8, SCAN_CELLS = 56 };
 
 typedef struct {
@@ -49,7 +49,8 @@ static inline run_end scan_up(const bit_plane *plane, int line, int place) {
         uint64_t own = load_bits(at) >> shift;
         uint64_t one = load_bits(at - plane->stride) >> shift;
         uint64_t other = load_bits(at + plane->stride) >> shift;
-        uint64_t stops = ((one & ~(one << 1)) | (other & ~(other << 1)) | ~own) & ((UINT64_C(2) << SCAN_CELLS) - 2);
+        uint64_t stops = ((one & ~(one << 1)) | (other & ~(other << 1)) | ~own) &
+                         ((UINT64_C(2) << SCAN_CELLS) - 2);
         if (stops) {
             int first = __builtin_ctzll(stops);
             bool jumps = own >> first & 1;
@@ -65,7 +66,8 @@ static inline run_end scan_down(const bit_plane *plane, int line, int place) {
         uint64_t own = load_bits(at) << shift;
         uint64_t one = load_bits(at - plane->stride) << shift;
         uint64_t other = load_bits(at + plane->stride) << shift;
-        uint64_t stops = ((one & ~(one >> 1)) | (other & ~(other >> 1)) | ~own) & (UINT64_MAX >> 1 & UINT64_MAX << (63 - SCAN_CELLS));
+        uint64_t stops = ((one & ~(one >> 1)) | (other & ~(other >> 1)) | ~own) &
+                         (UINT64_MAX >> 1 & UINT64_MAX << (63 - SCAN_CELLS));
         if (stops) {
             int first = __builtin_clzll(stops);
             bool jumps = own << first >> 63;

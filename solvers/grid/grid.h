@@ -14,7 +14,8 @@
 enum { HEADINGS = 8 };
 
 static inline pz_pos step_from(pz_pos cell, int heading) {
-    static const pz_pos STEPS[HEADINGS] = {{0, -1}, {-1, 0}, {0, 1}, {1, 0}, {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
+    static const pz_pos STEPS[HEADINGS] = {{0, -1},  {-1, 0}, {0, 1}, {1, 0},
+                                           {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
     return (pz_pos){cell.row + STEPS[heading].row, cell.col + STEPS[heading].col};
 }
 
@@ -27,7 +28,8 @@ static inline size_t grid_cells(const pz_grid *grid) {
 }
 
 static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
-    return grid->costs ? grid->costs[grid_index(grid, cell)] : grid->byte_costs[grid_index(grid, cell)];
+    return grid->costs ? grid->costs[grid_index(grid, cell)]
+                       : grid->byte_costs[grid_index(grid, cell)];
 }
 
 static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
@@ -73,15 +75,18 @@ typedef struct {
 } terrain;
 
 /* With `may_copy`, blocked cells are drawn into a copy, on which every engine works. */
-bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query, bool may_copy);
+bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query,
+                     bool may_copy);
 
-/* False if the budget stops it. If some cost is out of range, `greatest` is no valid cost either. */
+/* False if the budget stops it. If some cost is out of range, `greatest` is no valid cost either.
+ */
 bool pz_survey(terrain *t, pz_budget *budget);
 
 /* Points the grid at a copy of its costs. */
 bool pz_copy_grid(pz_arena *arena, pz_grid *grid);
 
-pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path, size_t path_length);
+pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path,
+                       size_t path_length);
 
 const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
 
@@ -89,7 +94,9 @@ const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *rep
 pz_reason pz_check_grid(const pz_grid *grid, const pz_pos *cells, size_t count);
 
 static inline double cost_at(const terrain *t, pz_pos cell) {
-    return grid_holds(&t->grid, cell) && !cell_set_has(&t->blocked, cell) ? grid_cost(&t->grid, cell) : 0;
+    return grid_holds(&t->grid, cell) && !cell_set_has(&t->blocked, cell)
+               ? grid_cost(&t->grid, cell)
+               : 0;
 }
 
 static inline bool lets_pass(pz_diagonal rule, int open_sides) {
@@ -118,7 +125,8 @@ static inline double step_cost(double entered, int heading) {
 
 /* The length of the shortest way where there are no walls. */
 static inline double open_distance(pz_diagonal rule, int rows, int cols) {
-    return rule == PZ_DIAGONAL_NEVER ? rows + cols : max_int(rows, cols) + (SQRT_2 - 1) * min_int(rows, cols);
+    return rule == PZ_DIAGONAL_NEVER ? rows + cols
+                                     : max_int(rows, cols) + (SQRT_2 - 1) * min_int(rows, cols);
 }
 
 /* The bucket engines keep a byte for each cell. Up to MAX_SMALL_COST it is the cell's cost. */
@@ -150,13 +158,15 @@ typedef struct {
 } grid_search;
 
 static inline bool note_explored(grid_search *s, pz_pos cell) {
-    return !s->lists_explored || s->explored.count >= PZ_GRID_MAX_EXPLORED || PZ_APPEND(&s->arena->budget->kept, &s->explored, cell);
+    return !s->lists_explored || s->explored.count >= PZ_GRID_MAX_EXPLORED ||
+           PZ_APPEND(&s->arena->budget->kept, &s->explored, cell);
 }
 
 /* Sets the path, given the heading by which each cell was entered. */
 typedef int heading_into(const void *engine, pz_pos cell);
 
-static inline search_end trace_back(grid_search *s, pz_pos end, heading_into *heading_of, const void *engine) {
+static inline search_end trace_back(grid_search *s, pz_pos end, heading_into *heading_of,
+                                    const void *engine) {
     pz_budget *budget = s->arena->budget;
     for (pz_pos cell = end;; cell = step_from(cell, opposite(heading_of(engine, cell)))) {
         if (!pz_spend(budget, 2) || !PZ_APPEND(&budget->kept, &s->path, cell)) {

@@ -1,14 +1,14 @@
 /* Jump point search (Harabor and Grastien, 2011 and 2014), for even costs where no corner is cut.
  *
- * Of all the equally short ways, one takes its diagonal steps as early as it can, and turns only where
- * a wall ends. So A* need visit only those cells. A diagonal run looks along both its straight
- * directions at every step, and what it sees is queued at once: each node is reached by some diagonal
- * steps and then some straight ones. */
+ * Of all the equally short ways, one takes its diagonal steps as early as it can, and turns only
+ * where a wall ends. So A* need visit only those cells. A diagonal run looks along both its
+ * straight directions at every step, and what it sees is queued at once: each node is reached by
+ * some diagonal steps and then some straight ones. */
 #include "core/heap.h"
 #include "grid/map.h"
 
-/* Lengths that differ by less are the same sum in another order: a + b times the root of 2 can't come
- * nearer to another such length on a grid of this size. */
+/* Lengths that differ by less are the same sum in another order: a + b times the root of 2 can't
+ * come nearer to another such length on a grid of this size. */
 #define ROUNDING 1e-9
 
 typedef struct {
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     grid_search *search;
     bit_planes planes;
+    const jump_row *table; /* these two may be NULL */
     const landmarks *landmarks;
     pz_pos goal;
     double per_cost; /* steps for a unit of cost */
@@ -35,8 +36,12 @@ static node *node_of(const jumper *j, uint32_t id) {
 }
 
 static double bound_of(const jumper *j, pz_pos cell) {
-    double bound = open_distance(PZ_DIAGONAL_ALWAYS, abs(cell.row - j->goal.row), abs(cell.col - j->goal.col));
-    double known = j->landmarks ? landmark_bound(j->landmarks, &j->search->terrain->grid, cell, j->goal) * j->per_cost : 0;
+    double bound =
+        open_distance(PZ_DIAGONAL_ALWAYS, abs(cell.row - j->goal.row), abs(cell.col - j->goal.col));
+    double known =
+        j->landmarks
+            ? landmark_bound(j->landmarks, &j->search->terrain->grid, cell, j->goal) * j->per_cost
+            : 0;
     return known > bound ? known : bound;
 }
 
@@ -53,37 +58,70 @@ static void reach(jumper *j, pz_pos cell, int direction, double length) {
         return;
     }
     *node_of(j, id) = (node){length, bound, j->current, (int8_t)direction, false};
-    j->failed |= !heap_push(j->search->arena, &j->open, (heap_entry){priority_of(length + bound), id});
+    j->failed |=
+        !heap_push(j->search->arena, &j->open, (heap_entry){priority_of(length + bound), id});
 }
 
-static inline __attribute__((always_inline)) void run_straight(jumper *j, pz_pos from, int direction, double length) {
+static inline run_end stored_run_from(const jumper *j, pz_pos cell, int heading) {
+    return stored_run(&j->table[grid_index(&j->search->terrain->grid, cell)], heading);
+}
+
+static inline __attribute__((always_inline)) void run_straight(jumper *j, pz_pos from,
+                                                               int direction, double length) {
     bool along_row = direction == LEFT || direction == RIGHT;
     int sign = direction == RIGHT || direction == DOWN ? 1 : -1;
     const bit_plane *plane = along_row ? &j->planes.by_rows : &j->planes.by_cols;
     int line = along_row ? from.row : from.col;
     int place = along_row ? from.col : from.row;
-    run_end end = sign > 0 ? scan_up(plane, line, place) : scan_down(plane, line, place);
+    run_end end = j->table   ? stored_run_from(j, from, direction)
+                  : sign > 0 ? scan_up(plane, line, place)
+                             : scan_down(plane, line, place);
     if (line == (along_row ? j->goal.row : j->goal.col)) {
         int to_goal = sign * ((along_row ? j->goal.col : j->goal.row) - place);
         end = to_goal >= 0 && to_goal <= end.steps ? (run_end){to_goal, true} : end;
     }
     if (end.jumps) {
         place += sign * end.steps;
-        reach(j, along_row ? (pz_pos){line, place} : (pz_pos){place, line}, direction, length + end.steps);
+        reach(j, along_row ? (pz_pos){line, place} : (pz_pos){place, line}, direction,
+              length + end.steps);
     }
 }
 
-static inline __attribute__((always_inline)) void run_diagonally(jumper *j, pz_pos from, int side, double length) {
+static inline __attribute__((always_inline)) void run_diagonally(jumper *j, pz_pos from, int side,
+                                                                 double length) {
     const bit_planes *planes = &j->planes;
     pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
     int steps = 1;
-    for (; is_open_bit(planes, from.row + step.row, from.col) && is_open_bit(planes, from.row, from.col + step.col) &&
-           is_open_bit(planes, from.row + step.row, from.col + step.col); steps++) {
+    for (; is_open_bit(planes, from.row + step.row, from.col) &&
+           is_open_bit(planes, from.row, from.col + step.col) &&
+           is_open_bit(planes, from.row + step.row, from.col + step.col);
+         steps++) {
         from = (pz_pos){from.row + step.row, from.col + step.col};
         run_straight(j, from, side, length + steps * SQRT_2);
         run_straight(j, from, (side + 1) & 3, length + steps * SQRT_2);
     }
     pz_count_steps(j->search->arena->budget, 8 * (size_t)steps);
+}
+
+/* The same by the table, which skips the steps that see nothing. It knows no goal, so the run also
+ * stops where it comes in line with that. */
+static inline __attribute__((always_inline)) void leap_diagonally(jumper *j, pz_pos from, int side,
+                                                                  double length) {
+    pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
+    int in_line = min_int((j->goal.row - from.row) * step.row, (j->goal.col - from.col) * step.col);
+    for (int steps = 0;;) {
+        run_end end = stored_run_from(j, from, DIRECTIONS + side);
+        end = in_line > steps && in_line - steps <= end.steps ? (run_end){in_line - steps, true}
+                                                              : end;
+        if (!end.jumps) {
+            return;
+        }
+        steps += end.steps;
+        from = (pz_pos){from.row + end.steps * step.row, from.col + end.steps * step.col};
+        run_straight(j, from, side, length + steps * SQRT_2);
+        run_straight(j, from, (side + 1) & 3, length + steps * SQRT_2);
+        pz_count_steps(j->search->arena->budget, 8);
+    }
 }
 
 /* A bit for each heading worth taking: straight on, and round each wall that has just ended. */
@@ -97,7 +135,8 @@ static unsigned headings_from(const jumper *j, pz_pos cell, int direction) {
         int side = (direction + turn) & 3;
         pz_pos beside = step_from(cell, side);
         pz_pos wall = step_from(behind, side);
-        unsigned forced = is_open_bit(&j->planes, beside.row, beside.col) & !is_open_bit(&j->planes, wall.row, wall.col);
+        unsigned forced = is_open_bit(&j->planes, beside.row, beside.col) &
+                          !is_open_bit(&j->planes, wall.row, wall.col);
         headings |= forced << side | forced << (DIRECTIONS + (turn == 1 ? direction : side));
     }
     return headings;
@@ -111,7 +150,8 @@ static void expand(jumper *j, pz_pos cell, node n) {
             run_straight(j, cell, side, n.length);
         }
         if (headings >> (DIRECTIONS + side) & 1) {
-            run_diagonally(j, cell, side, n.length);
+            j->table ? leap_diagonally(j, cell, side, n.length)
+                     : run_diagonally(j, cell, side, n.length);
         }
     }
 }
@@ -150,9 +190,16 @@ static search_end trace(jumper *j, uint32_t id) {
 search_end pz_grid_jump_points(grid_search *search) {
     const pz_grid_map *map = search->map;
     pz_budget *budget = search->arena->budget;
-    jumper j = {.search = search, .landmarks = map && map->landmarks.wide ? &map->landmarks : NULL, .goal = search->goals[0], .per_cost = 1 / search->terrain->least, .current = NO_STATE};
+    jumper j = {.search = search,
+                .table = map ? map->jumps : NULL,
+                .landmarks = map && map->landmarks.wide ? &map->landmarks : NULL,
+                .goal = search->goals[0],
+                .per_cost = 1 / search->terrain->least,
+                .current = NO_STATE};
     j.planes = map ? map->planes : j.planes;
-    if ((!j.planes.by_rows.bytes && !pz_bit_planes_open(&j.planes, search->arena, &search->terrain->grid)) || !pz_state_table_init(&j.nodes, search->arena, 1, sizeof(node))) {
+    if ((!j.planes.by_rows.bytes &&
+         !pz_bit_planes_open(&j.planes, search->arena, &search->terrain->grid)) ||
+        !pz_state_table_init(&j.nodes, search->arena, 1, sizeof(node))) {
         return SEARCH_STOPPED;
     }
     for (reach(&j, search->start, -1, 0); !j.failed && j.open.count > 0;) {
@@ -164,7 +211,8 @@ search_end pz_grid_jump_points(grid_search *search) {
         if (!n->expanded) {
             n->expanded = true;
             budget->progress.expanded++;
-            pz_prove_bound(budget, (n->length + n->bound) * search->terrain->least * (1 - ROUNDING));
+            pz_prove_bound(budget,
+                           (n->length + n->bound) * search->terrain->least * (1 - ROUNDING));
             expand(&j, cell, *n);
             j.failed |= !note_explored(search, cell) || !pz_spend(budget, 48);
         }

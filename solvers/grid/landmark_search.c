@@ -1,6 +1,6 @@
-/* A* under narrow landmarks, on the lengths that landmarks.h defines. Its bound is consistent, so the
- * first time that a cell comes up is final, and a step raises the estimate by at most twice its own
- * length. So a ring of buckets is the queue, and a cell needs no stored cost. */
+/* A* under narrow landmarks, on the lengths that landmarks.h defines. Its bound is consistent, so
+ * the first time that a cell comes up is final, and a step raises the estimate by at most twice its
+ * own length. So a ring of buckets is the queue, and a cell needs no stored cost. */
 #include "grid/map.h"
 #include "grid/pages.h"
 
@@ -49,8 +49,10 @@ static bool expand(engine *e, entry from) {
     __builtin_prefetch(has_above ? row - cols : row);
     __builtin_prefetch(has_below ? row + cols : row);
     unsigned base = cost_of(e->grid, cell) - from.bound;
-    return (col == 0 || queue(e, cell - 1, LEFT, base)) && (col + 1 == cols || queue(e, cell + 1, RIGHT, base)) &&
-           (!has_above || queue(e, cell - cols, UP, base)) && (!has_below || queue(e, cell + cols, DOWN, base));
+    return (col == 0 || queue(e, cell - 1, LEFT, base)) &&
+           (col + 1 == cols || queue(e, cell + 1, RIGHT, base)) &&
+           (!has_above || queue(e, cell - cols, UP, base)) &&
+           (!has_below || queue(e, cell + cols, DOWN, base));
 }
 
 static int direction_into(const void *self, pz_pos cell) {
@@ -85,7 +87,9 @@ static search_end run(engine *e, size_t goal) {
             return trace_back(s, s->goals[0], direction_into, e);
         }
         budget->progress.expanded++;
-        if ((s->lists_explored && !note_explored(s, (pz_pos){(int)next.cell / e->grid->cols, (int)next.cell % e->grid->cols})) || !pz_spend(budget, 16) || !expand(e, next)) {
+        if ((s->lists_explored && !note_explored(s, (pz_pos){(int)next.cell / e->grid->cols,
+                                                             (int)next.cell % e->grid->cols})) ||
+            !pz_spend(budget, 16) || !expand(e, next)) {
             return SEARCH_STOPPED;
         }
     }
@@ -97,12 +101,14 @@ search_end pz_grid_landmark_search(grid_search *search) {
     const landmarks *l = &search->map->landmarks;
     size_t start = grid_index(grid, search->start);
     size_t goal = grid_index(grid, search->goals[0]);
-    engine e = {.search = search, .grid = grid, .landmarks = l, .goal = &l->narrow[goal], .mask = 1};
+    engine e = {
+        .search = search, .grid = grid, .landmarks = l, .goal = &l->narrow[goal], .mask = 1};
     while ((double)e.mask < 4 * search->terrain->greatest) {
         e.mask = 2 * e.mask + 1;
     }
     e.ring = PZ_NEW_ZEROED(search->arena, bucket, e.mask + 1);
-    bool ready = e.ring && pages_open(&e.entered, search->arena, grid_cells(grid), PAGE_CELLS) && queue(&e, start, 0, -cost_of(grid, start));
+    bool ready = e.ring && pages_open(&e.entered, search->arena, grid_cells(grid), PAGE_CELLS) &&
+                 queue(&e, start, 0, -cost_of(grid, start));
     e.estimate = l->narrow_bound(&l->narrow[start], e.goal);
     return ready ? run(&e, goal) : SEARCH_STOPPED;
 }

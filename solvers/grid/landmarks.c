@@ -23,7 +23,8 @@ static pz_pos edge_landmark(const pz_grid_map *map, int number) {
     double col = (double[]){along, 1, 1 - along, 0}[side] * (grid->cols - 1);
     for (int i = 0, steps = max_int(grid->rows, grid->cols); i < steps; i++) {
         double part = (double)i / steps;
-        pz_pos cell = {(int)(row + (grid->rows - 1 - 2 * row) * part), (int)(col + (grid->cols - 1 - 2 * col) * part)};
+        pz_pos cell = {(int)(row + (grid->rows - 1 - 2 * row) * part),
+                       (int)(col + (grid->cols - 1 - 2 * col) * part)};
         if (map->components[grid_index(grid, cell)] == map->largest) {
             return cell;
         }
@@ -32,16 +33,21 @@ static pz_pos edge_landmark(const pz_grid_map *map, int number) {
 }
 
 /* SEARCH_EXHAUSTED if a distance needs over 16 bits. */
-static search_end fill_narrow(pz_arena *scratch, const pz_grid_map *map, narrow_row *rows, double *costs) {
+static search_end fill_narrow(pz_arena *scratch, const pz_grid_map *map, narrow_row *rows,
+                              double *costs) {
     const pz_grid *grid = &map->terrain.grid;
     for (int number = 0; number < NARROW_COUNT; number++) {
         pz_pos landmark = edge_landmark(map, number);
-        if (!pz_sweep(scratch->budget, &map->terrain, &(sweep){.from = &landmark, .count = 1, .costs = costs})) {
+        if (!pz_sweep(scratch->budget, &map->terrain,
+                      &(sweep){.from = &landmark, .count = 1, .costs = costs})) {
             return SEARCH_STOPPED;
         }
         double first = grid_cost(grid, landmark);
         for (size_t cell = 0; cell < grid_cells(grid); cell++) {
-            double length = costs[cell] < 0 ? 0 : 2 * costs[cell] + first - (grid->costs ? grid->costs[cell] : grid->byte_costs[cell]);
+            double length = costs[cell] < 0
+                                ? 0
+                                : 2 * costs[cell] + first -
+                                      (grid->costs ? grid->costs[cell] : grid->byte_costs[cell]);
             if (length > UINT16_MAX || !pz_spend(scratch->budget, 2)) {
                 return length > UINT16_MAX ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
             }
@@ -60,7 +66,8 @@ static pz_pos furthest_cell(const pz_grid *grid, const double *nearest) {
     return (pz_pos){(int)(best / (size_t)grid->cols), (int)(best % (size_t)grid->cols)};
 }
 
-static bool fill_wide(pz_budget *budget, pz_grid_map *map, wide_row *rows, double *costs, double *nearest) {
+static bool fill_wide(pz_budget *budget, pz_grid_map *map, wide_row *rows, double *costs,
+                      double *nearest) {
     const terrain *t = &map->terrain;
     bool is_symmetric = t->least == t->greatest;
     double greatest = 0;
@@ -69,11 +76,15 @@ static bool fill_wide(pz_budget *budget, pz_grid_map *map, wide_row *rows, doubl
     for (int column = 0; swept && column < WIDE_COUNT; column++) {
         bool backward = column % 2;
         landmark = backward ? landmark : furthest_cell(&t->grid, nearest);
-        swept = (backward && is_symmetric) || pz_sweep(budget, t, &(sweep){.from = &landmark, .count = 1, .backward = backward, .costs = costs});
+        swept =
+            (backward && is_symmetric) ||
+            pz_sweep(budget, t,
+                     &(sweep){.from = &landmark, .count = 1, .backward = backward, .costs = costs});
         for (size_t cell = 0; swept && cell < grid_cells(&t->grid); cell++) {
             double cost = costs[cell] < 0 ? 0 : costs[cell];
             rows[cell].of[column] = (float)(backward ? -cost : cost);
-            nearest[cell] = column == 0 || costs[cell] < nearest[cell] ? costs[cell] : nearest[cell];
+            nearest[cell] =
+                column == 0 || costs[cell] < nearest[cell] ? costs[cell] : nearest[cell];
             greatest = cost > greatest ? cost : greatest;
             swept = pz_spend(budget, 3);
         }
@@ -90,8 +101,11 @@ static bool place(pz_arena *arena, pz_arena *scratch, pz_grid_map *map) {
     void *block = NULL;
     void *rows = new_rows(arena, cells, &block);
     double *costs = PZ_NEW(scratch, double, cells);
-    search_end end = !rows || !costs ? SEARCH_STOPPED : has_small_costs(&map->terrain) ? fill_narrow(scratch, map, rows, costs) : SEARCH_EXHAUSTED;
-    double *nearest = end == SEARCH_EXHAUSTED && cells <= MOST_WIDE_CELLS ? PZ_NEW(scratch, double, cells) : NULL;
+    search_end end = !rows || !costs                  ? SEARCH_STOPPED
+                     : has_small_costs(&map->terrain) ? fill_narrow(scratch, map, rows, costs)
+                                                      : SEARCH_EXHAUSTED;
+    double *nearest =
+        end == SEARCH_EXHAUSTED && cells <= MOST_WIDE_CELLS ? PZ_NEW(scratch, double, cells) : NULL;
     if (end == SEARCH_FOUND) {
         map->landmarks.narrow = rows;
     } else if (nearest && fill_wide(arena->budget, map, rows, costs, nearest)) {

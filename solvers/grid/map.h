@@ -2,7 +2,7 @@
 #ifndef PZ_GRID_MAP_H
 #define PZ_GRID_MAP_H
 
-#include "grid/bit_planes.h"
+#include "grid/jump_table.h"
 #include "grid/landmarks.h"
 
 /* Any of the tables may be missing. */
@@ -13,6 +13,7 @@ struct pz_grid_map {
     pz_pos in_largest;
     landmarks landmarks;
     bit_planes planes;
+    const jump_row *jumps;
 };
 
 #endif

@@ -1,4 +1,5 @@
-/* The .map text of the Moving AI benchmarks: "type octile", a height, a width, "map", and the rows. */
+/* The .map text of the Moving AI benchmarks: "type octile", a height, a width, "map", and the rows.
+ */
 #include <strings.h>
 
 #include "core/lines.h"
@@ -25,26 +26,32 @@ bool pz_grid_is_moving_ai(pz_text text) {
 static bool read_header(pz_reader *reader, pz_text *text, pz_pos *size) {
     pz_text line;
     pz_text word = {0};
-    for (int number = 0; number < 2 * MOST_HEADER_LINES && !is_word(word, "map") && pz_next_line(text, &line); number++) {
+    for (int number = 0;
+         number < 2 * MOST_HEADER_LINES && !is_word(word, "map") && pz_next_line(text, &line);
+         number++) {
         pz_next_word(&line, &word);
         if (is_word(word, "height") || is_word(word, "width")) {
             pz_line_of_numbers(line, is_word(word, "height") ? &size->row : &size->col, 1);
         }
     }
     if (!is_word(word, "map") || size->row == 0 || size->col == 0) {
-        pz_error(reader, "wrong_size", PZ_NO_CELL, "After \"type octile\" must come the lines \"height N\", \"width N\" and \"map\".");
+        pz_error(
+            reader, "wrong_size", PZ_NO_CELL,
+            "After \"type octile\" must come the lines \"height N\", \"width N\" and \"map\".");
     }
     return !reader->failed;
 }
 
 static bool read_row(pz_grid_builder *builder, pz_text row) {
-    static const uint8_t COST_PLUS_ONE[256] = {['.'] = 2, ['G'] = 2, ['S'] = 2, ['@'] = 1, ['O'] = 1, ['T'] = 1, ['W'] = 1};
+    static const uint8_t COST_PLUS_ONE[256] = {
+        ['.'] = 2, ['G'] = 2, ['S'] = 2, ['@'] = 1, ['O'] = 1, ['T'] = 1, ['W'] = 1};
     for (size_t i = 0; i < row.size && pz_spend(builder->budget, 2); i++) {
         uint8_t known = COST_PLUS_ONE[(unsigned char)to_upper(row.bytes[i])];
         if (known) {
             pz_grid_add_bytes(builder, &(uint8_t){(uint8_t)(known - 1)}, 1);
         } else if ((row.bytes[i] & 0xC0) != 0x80) {
-            pz_grid_add_fault(builder, "unknown_character", "none of '.GS', which cost 1, and '@OTW', which are walls");
+            pz_grid_add_fault(builder, "unknown_character",
+                              "none of '.GS', which cost 1, and '@OTW', which are walls");
         }
     }
     return pz_grid_end_row(builder);
@@ -54,7 +61,8 @@ const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *rep
     pz_reader reader = pz_reader_open(budget, NULL, report);
     pz_pos size = {0, 0};
     pz_grid_builder builder;
-    if (!read_header(&reader, &text, &size) || !pz_grid_begin(&builder, budget, (size_t)size.row, (size_t)size.col, report)) {
+    if (!read_header(&reader, &text, &size) ||
+        !pz_grid_begin(&builder, budget, (size_t)size.row, (size_t)size.col, report)) {
         return NULL;
     }
     for (pz_text line; pz_next_line(&text, &line);) {

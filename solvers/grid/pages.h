@@ -1,5 +1,5 @@
-/* An array with an entry for each cell, whose pages are made when they are first touched. So a query
- * costs time and memory for what it touches, and hardly for the size of the map. */
+/* An array with an entry for each cell, whose pages are made when they are first touched. So a
+ * query costs time and memory for what it touches, and hardly for the size of the map. */
 #ifndef PZ_GRID_PAGES_H
 #define PZ_GRID_PAGES_H
 
@@ -23,7 +23,8 @@ static inline bool pages_open(pages *p, pz_arena *arena, size_t cells, size_t pa
 /* NULL if the cell's page has not been made. */
 static inline void *page_of(const pages *p, size_t cell) {
     uint32_t number = p->numbers[cell / PAGE_CELLS];
-    return number-- ? p->chunks.items[number / CHUNK_PAGES] + number % CHUNK_PAGES * p->page_size : NULL;
+    return number-- ? p->chunks.items[number / CHUNK_PAGES] + number % CHUNK_PAGES * p->page_size
+                    : NULL;
 }
 
 /* A new page is zeros. NULL when the budget refuses. */

@@ -5,13 +5,15 @@
 enum { QUERIES_FOR_LANDMARKS = 100, JUMP_QUERIES_FOR_LANDMARKS = 2000 };
 
 /* Only a step that may squeeze between two walls joins cells that straight steps don't. */
-static size_t flood(pz_arena *scratch, pz_grid_map *map, cell_list *stack, pz_pos from, uint32_t number) {
+static size_t flood(pz_arena *scratch, pz_grid_map *map, cell_list *stack, pz_pos from,
+                    uint32_t number) {
     const terrain *t = &map->terrain;
     int headings = t->diagonal == PZ_DIAGONAL_ALWAYS ? HEADINGS : DIRECTIONS;
     size_t size = 0;
     map->components[grid_index(&t->grid, from)] = number;
     for (pz_pos cell = from;; cell = stack->items[--stack->count]) {
-        if (!PZ_RESERVE(scratch, stack, HEADINGS) || !stack->items || !pz_spend(scratch->budget, 8)) {
+        if (!PZ_RESERVE(scratch, stack, HEADINGS) || !stack->items ||
+            !pz_spend(scratch->budget, 8)) {
             return 0;
         }
         size++;
@@ -60,19 +62,29 @@ static bool make_tables(pz_budget *budget, pz_grid_map *map, size_t queries) {
     pz_arena scratch = pz_arena_open(budget);
     bool found = find_components(&scratch, map);
     pz_arena_close(&scratch);
+    map->jumps =
+        found && jumps ? pz_make_jump_table(&budget->kept, &map->terrain.grid, &map->planes) : NULL;
     return found && pz_place_landmarks(&budget->kept, map);
 }
 
-const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal, size_t queries) {
-    pz_grid_map *map = pz_begin_search(budget) && !pz_check_grid(grid, NULL, 0).code ? PZ_NEW_ZEROED(&budget->kept, pz_grid_map, 1) : NULL;
+const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
+                                   size_t queries) {
+    pz_grid_map *map = pz_begin_search(budget) && !pz_check_grid(grid, NULL, 0).code
+                           ? PZ_NEW_ZEROED(&budget->kept, pz_grid_map, 1)
+                           : NULL;
     if (!map) {
         return NULL;
     }
     map->terrain = (terrain){.grid = *grid, .diagonal = diagonal};
-    bool made = pz_copy_grid(&budget->kept, &map->terrain.grid) && pz_survey(&map->terrain, budget) && is_valid_cost(map->terrain.greatest) && make_tables(budget, map, queries);
+    bool made = pz_copy_grid(&budget->kept, &map->terrain.grid) &&
+                pz_survey(&map->terrain, budget) && is_valid_cost(map->terrain.greatest) &&
+                make_tables(budget, map, queries);
     return made ? map : NULL;
 }
 
 pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map) {
-    return (pz_grid_map_facts){&map->terrain.grid, map->terrain.diagonal, map->landmarks.narrow ? NARROW_COUNT : map->landmarks.wide ? WIDE_COUNT / 2 : 0};
+    return (pz_grid_map_facts){&map->terrain.grid, map->terrain.diagonal,
+                               map->landmarks.narrow ? NARROW_COUNT
+                               : map->landmarks.wide ? WIDE_COUNT / 2
+                                                     : 0};
 }

@@ -84,8 +84,7 @@ static inline bool touch(pz_arena *arena, ring *r, uint8_t *marks, unsigned mask
     return __builtin_expect(tail != r->limit[bucket], 1) || enlarge(arena, r, bucket);
 }
 
-static bool expand(engine *e, ring *r, unsigned distance, const int *cells,
-                   size_t count) {
+static bool expand(engine *e, ring *r, unsigned distance, const int *cells, size_t count) {
     pz_arena *arena = e->arena;
     uint8_t *marks = e->marks;
     unsigned mask = r->mask;
@@ -121,7 +120,8 @@ static bool empty_bucket(engine *e, ring *r, unsigned distance) {
     for (const int *cells = r->first[bucket]; cells < r->tail[bucket];) {
         size_t left = (size_t)(r->tail[bucket] - cells);
         size_t count = left < CELLS_BETWEEN_POLLS ? left : CELLS_BETWEEN_POLLS;
-        if (((e->costs || e->listing) && !report_cells(e, distance, cells, count)) || !expand(e, r, distance, cells, count)) {
+        if (((e->costs || e->listing) && !report_cells(e, distance, cells, count)) ||
+            !expand(e, r, distance, cells, count)) {
             return false;
         }
         cells += count;

@@ -10,11 +10,13 @@ static const char *fault_in_step(const terrain *t, pz_pos from, pz_pos to) {
     if (rows != 1 || cols != 1 || t->diagonal == PZ_DIAGONAL_NEVER) {
         return "not_adjacent";
     }
-    int open_sides = (cost_at(t, (pz_pos){from.row, to.col}) > 0) + (cost_at(t, (pz_pos){to.row, from.col}) > 0);
+    int open_sides =
+        (cost_at(t, (pz_pos){from.row, to.col}) > 0) + (cost_at(t, (pz_pos){to.row, from.col}) > 0);
     return lets_pass(t->diagonal, open_sides) ? NULL : "cuts_corner";
 }
 
-pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path, size_t path_length) {
+pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path,
+                       size_t path_length) {
     pz_replay replay = {.legal = true};
     if (path_length == 0 || !same_cell(path[0], query->start)) {
         return pz_illegal(replay, 0, "wrong_start");
@@ -39,10 +41,13 @@ pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_po
     return replay;
 }
 
-pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, const pz_pos *path, size_t path_length) {
+pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                         const pz_pos *path, size_t path_length) {
     pz_arena scratch = pz_arena_open(budget);
     terrain t;
-    pz_replay replay = pz_terrain_open(&t, &scratch, grid, query, false) ? pz_replay_on(&t, query, path, path_length) : (pz_replay){0};
+    pz_replay replay = pz_terrain_open(&t, &scratch, grid, query, false)
+                           ? pz_replay_on(&t, query, path, path_length)
+                           : (pz_replay){0};
     pz_arena_close(&scratch);
     return replay;
 }

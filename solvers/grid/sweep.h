@@ -7,8 +7,8 @@
 typedef struct {
     const pz_pos *from; /* those on walls are passed over */
     size_t count;
-    bool backward; /* find the costs to those cells, not from them */
-    const double *most; /* optional: go no further than this */
+    bool backward;                /* find the costs to those cells, not from them */
+    const double *most;           /* optional: go no further than this */
     const pz_state_table *wanted; /* optional: the sweep may end once it has these cells */
 
     double *costs;     /* by cell; -1 where there is no way */

@@ -6,17 +6,20 @@ static pz_status status_of(bool done) {
 }
 
 /* PZ_SOLVED if all is ready. */
-static pz_status open_terrain(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query) {
+static pz_status open_terrain(terrain *t, pz_arena *arena, const pz_grid *grid,
+                              const pz_grid_query *query) {
     if (pz_check_grid(grid, query->blocked, query->blocked_count).code) {
         return PZ_INVALID;
     }
-    if (!pz_begin_search(arena->budget) || !pz_terrain_open(t, arena, grid, query, true) || !pz_survey(t, arena->budget)) {
+    if (!pz_begin_search(arena->budget) || !pz_terrain_open(t, arena, grid, query, true) ||
+        !pz_survey(t, arena->budget)) {
         return PZ_UNKNOWN;
     }
     return is_valid_cost(t->greatest) ? PZ_SOLVED : PZ_INVALID;
 }
 
-static bool fill_matrix(pz_arena *arena, const terrain *t, pz_cells sources, pz_cells targets, double *matrix) {
+static bool fill_matrix(pz_arena *arena, const terrain *t, pz_cells sources, pz_cells targets,
+                        double *matrix) {
     pz_state_table wanted = {0};
     sweep s = {.count = 1, .wanted = &wanted, .costs = PZ_NEW(arena, double, grid_cells(&t->grid))};
     bool swept = s.costs && pz_cell_set_open(&wanted, arena, targets.items, targets.count);
@@ -30,14 +33,17 @@ static bool fill_matrix(pz_arena *arena, const terrain *t, pz_cells sources, pz_
     return swept;
 }
 
-pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, pz_cells sources, pz_cells targets, double *costs) {
-    if (pz_check_grid(grid, sources.items, sources.count).code || pz_check_grid(grid, targets.items, targets.count).code) {
+pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                         pz_cells sources, pz_cells targets, double *costs) {
+    if (pz_check_grid(grid, sources.items, sources.count).code ||
+        pz_check_grid(grid, targets.items, targets.count).code) {
         return PZ_INVALID;
     }
     pz_arena scratch = pz_arena_open(budget);
     terrain t;
     pz_status status = open_terrain(&t, &scratch, grid, query);
-    status = status == PZ_SOLVED ? status_of(fill_matrix(&scratch, &t, sources, targets, costs)) : status;
+    status = status == PZ_SOLVED ? status_of(fill_matrix(&scratch, &t, sources, targets, costs))
+                                 : status;
     pz_arena_close(&scratch);
     return status;
 }
@@ -53,7 +59,8 @@ static bool fill_field(pz_budget *budget, const terrain *t, const sweep *s) {
     return swept;
 }
 
-pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query, double max_cost, double *costs, char *directions) {
+pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                        double max_cost, double *costs, char *directions) {
     pz_cells goals = pz_goals_of(query);
     if (pz_check_grid(grid, goals.items, goals.count).code || !(max_cost >= 0)) {
         return PZ_INVALID;

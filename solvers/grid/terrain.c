@@ -5,7 +5,8 @@ enum { SURVEY_CHUNK = 16384 };
 
 pz_reason pz_check_grid(const pz_grid *grid, const pz_pos *cells, size_t count) {
     if (grid->rows < 1 || grid->cols < 1 || !grid->costs == !grid->byte_costs) {
-        return (pz_reason){.code = "empty_board", .detail = "A grid needs a row, a column, and one array of costs."};
+        return (pz_reason){.code = "empty_board",
+                           .detail = "A grid needs a row, a column, and one array of costs."};
     }
     if ((int64_t)grid->rows * grid->cols > PZ_GRID_MAX_CELLS) {
         return (pz_reason){.code = "limit_exceeded", .detail = "The grid has over 16777216 cells."};
@@ -21,7 +22,8 @@ pz_reason pz_check_grid(const pz_grid *grid, const pz_pos *cells, size_t count) 
 bool pz_cell_set_open(pz_state_table *set, pz_arena *arena, const pz_pos *cells, size_t count) {
     bool added = count == 0 || pz_state_table_init(set, arena, 1, 0);
     for (size_t i = 0; added && i < count; i++) {
-        added = pz_state_table_enter(set, &(uint64_t){cell_key(cells[i])}) != NO_STATE && pz_spend(arena->budget, 16);
+        added = pz_state_table_enter(set, &(uint64_t){cell_key(cells[i])}) != NO_STATE &&
+                pz_spend(arena->budget, 16);
     }
     return added;
 }
@@ -54,7 +56,8 @@ bool pz_survey(terrain *t, pz_budget *budget) {
     t->whole = true;
     for (size_t at = 0, cells = grid_cells(grid); at < cells; at += SURVEY_CHUNK) {
         size_t count = cells - at < SURVEY_CHUNK ? cells - at : SURVEY_CHUNK;
-        grid->costs ? survey_doubles(grid->costs + at, count, t) : survey_bytes(grid->byte_costs + at, count, t);
+        grid->costs ? survey_doubles(grid->costs + at, count, t)
+                    : survey_bytes(grid->byte_costs + at, count, t);
         if (!pz_spend(budget, grid->costs ? count : count / 16)) {
             return false;
         }
@@ -99,11 +102,13 @@ bool pz_copy_grid(pz_arena *arena, pz_grid *grid) {
         memcpy(copy + at, from + at, size - at < SURVEY_CHUNK ? size - at : SURVEY_CHUNK);
         copy = pz_spend(arena->budget, SURVEY_CHUNK / 16) ? copy : NULL;
     }
-    *grid = (pz_grid){grid->rows, grid->cols, grid->costs ? (double *)(void *)copy : NULL, grid->costs ? NULL : (uint8_t *)copy};
+    *grid = (pz_grid){grid->rows, grid->cols, grid->costs ? (double *)(void *)copy : NULL,
+                      grid->costs ? NULL : (uint8_t *)copy};
     return copy != NULL;
 }
 
-bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query, bool may_copy) {
+bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query,
+                     bool may_copy) {
     t->grid = *grid;
     t->blocked = (pz_state_table){0};
     t->diagonal = query->diagonal;

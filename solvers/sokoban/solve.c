@@ -113,7 +113,7 @@ static size_t count_pushes(const char *solution) {
 /* This is not cut short by the deadline, which may be what ended the search. */
 static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                           pz_result result) {
-    if (result.status != PZ_SOLVED) {
+    if (result.status != PZ_SOLVED || !result.solution) {
         return result;
     }
     result.moves = strlen(result.solution);

@@ -4,8 +4,8 @@
  *
  * usage: bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]
  *
- * With "pairs" for GRIDS it answers ROUNDS random queries on one prepared grid, and prints the seconds
- * to prepare it, and the milliseconds of a query for libpuzzled and for libtcod. */
+ * With "pairs" for GRIDS it answers ROUNDS random queries on one prepared grid, and prints the
+ * seconds to prepare it, and the milliseconds of a query for libpuzzled and for libtcod. */
 #include <algorithm>
 #include <fstream>
 #include <vector>
@@ -135,7 +135,10 @@ void run_round(Trial &t) {
     const int side = t.grid.side;
     TCOD_path_t path = TCOD_path_new_using_function(side, side, cost_of_entering, &t.grid, 0);
     const double cost = timed(t.ours, [&] { return our_cost(t.grid); });
-    if (timed(t.libtcod, [&] { return libtcod_cost(t.grid, path, {0, 0}, {side - 1, side - 1}); }) != cost ||
+    if (timed(t.libtcod,
+              [&] {
+                  return libtcod_cost(t.grid, path, {0, 0}, {side - 1, side - 1});
+              }) != cost ||
         timed(t.boost, [&] { return boost_cost(t.graph, static_cast<uint32_t>(side)); }) != cost) {
         give_up("a peer disagrees", "the cost");
     }
@@ -169,7 +172,8 @@ void race_pairs(dice *d, int side, int pairs) {
             give_up("a peer disagrees", "the cost");
         }
     }
-    printf("%.3f\t%.4f\t%.4f\n", preparing, ours * 1e3 / pairs, (cpu_seconds() - started) * 1e3 / pairs);
+    printf("%.3f\t%.4f\t%.4f\n", preparing, ours * 1e3 / pairs,
+           (cpu_seconds() - started) * 1e3 / pairs);
     TCOD_path_delete(path);
     pz_budget_free(kept);
 }

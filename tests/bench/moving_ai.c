@@ -1,6 +1,6 @@
-/* Answers the scenarios of a Moving AI map, checks each against its published length, and prints the
- * seconds to prepare the map and the mean CPU microseconds of a query: from the bare grid, from the grid
- * held as bits, and on the prepared map.
+/* Answers the scenarios of a Moving AI map, checks each against its published length, and prints
+ * the seconds to prepare the map and the mean CPU microseconds of a query: from the bare grid, from
+ * the grid held as bits, and on the prepared map.
  *
  * usage: bench_moving_ai MAP SCENARIOS */
 #include <math.h>
@@ -23,20 +23,25 @@ static size_t read_scenarios(pz_text text, scenario *all) {
         while (fields < FIELDS && pz_next_word(&line, &word)) {
             pz_text_number(word, '.', &numbers[fields++]);
         }
-        pz_grid_query query = {.start = {(int)numbers[5], (int)numbers[4]}, .goal = {(int)numbers[7], (int)numbers[6]}, .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
+        pz_grid_query query = {.start = {(int)numbers[5], (int)numbers[4]},
+                               .goal = {(int)numbers[7], (int)numbers[6]},
+                               .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
         all[count] = (scenario){query, numbers[8]};
         count += fields == FIELDS;
     }
     return count;
 }
 
-static double mean_microseconds(const pz_grid *grid, const pz_grid_map *map, const scenario *all, size_t count) {
+static double mean_microseconds(const pz_grid *grid, const pz_grid_map *map, const scenario *all,
+                                size_t count) {
     double least = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double started = cpu_seconds();
         for (const scenario *s = all; s < all + count; s++) {
             pz_budget *budget = pz_budget_new();
-            double cost = (map ? pz_grid_map_solve(budget, map, &s->query) : pz_grid_solve(budget, grid, &s->query)).cost;
+            double cost = (map ? pz_grid_map_solve(budget, map, &s->query)
+                               : pz_grid_solve(budget, grid, &s->query))
+                              .cost;
             if (fabs(cost - s->length) > 0.01) {
                 give_up("a scenario's length", "not the published one");
             }
@@ -49,7 +54,8 @@ static double mean_microseconds(const pz_grid *grid, const pz_grid_map *map, con
 
 int main(int argc, char **argv) {
     pz_budget *budget = pz_budget_new();
-    const pz_grid *grid = argc == 3 ? pz_grid_read(budget, read_file(budget, argv[1]), NULL, &(pz_report){0}) : NULL;
+    const pz_grid *grid =
+        argc == 3 ? pz_grid_read(budget, read_file(budget, argv[1]), NULL, &(pz_report){0}) : NULL;
     if (!grid) {
         give_up("usage", "bench_moving_ai MAP SCENARIOS");
     }

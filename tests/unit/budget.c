@@ -57,7 +57,11 @@ static pz_result fractions(void) {
 static pz_result solve_prepared(const char *text, pz_diagonal diagonal) {
     const pz_grid *grid = pz_grid_read(budget, pz_text_of(text), NULL, &(pz_report){0});
     const pz_grid_map *map = grid ? pz_grid_prepare(budget, grid, diagonal, SIZE_MAX) : NULL;
-    return map ? pz_grid_map_solve(budget, map, &(pz_grid_query){.goal = {0, 2}, .diagonal = diagonal, .include_explored = true}) : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
+    return map ? pz_grid_map_solve(budget, map,
+                                   &(pz_grid_query){.goal = {0, 2},
+                                                    .diagonal = diagonal,
+                                                    .include_explored = true})
+               : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 static pz_result landmarks(void) {
@@ -68,8 +72,9 @@ static pz_result jump_points(void) {
     return solve_prepared("101\n101\n111", PZ_DIAGONAL_BOTH_SIDES_OPEN);
 }
 
-static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes, one_box,  frogs,
-                                            pacman,        small_costs, fractions, landmarks, jump_points};
+static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes,   one_box,   frogs,
+                                            pacman,        small_costs,      fractions, landmarks,
+                                            jump_points,   sokoban_optimized};
 
 /* The limit rises in steps smaller than any block, so each allocation in turn is refused. */
 START_TEST(a_solve_short_of_memory_is_right_or_says_so) {

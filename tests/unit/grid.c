@@ -20,7 +20,8 @@ START_TEST(the_replay_names_the_bad_step) {
     ck_assert(good.solved && good.cost == 5);
     ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {1, 1}}, 2).code,
                      "not_adjacent");
-    ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {1, 0}}, 2).code, "blocked");
+    ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 0}, {1, 0}}, 2).code,
+                     "blocked");
     ck_assert_str_eq(pz_grid_replay(budget, &grid, &query, (pz_pos[]){{0, 1}, {1, 1}}, 2).code,
                      "wrong_start");
 }

@@ -1,4 +1,5 @@
-/* Holds every grid engine, under every option, against a plain Dijkstra that knows only the rules. */
+/* Holds every grid engine, under every option, against a plain Dijkstra that knows only the rules.
+ */
 #include <math.h>
 
 #include "grid/map.h"
@@ -66,8 +67,8 @@ static pz_pos random_cell(dice *d, const pz_grid *grid) {
     return (pz_pos){roll(d, 0, grid->rows - 1), roll(d, 0, grid->cols - 1)};
 }
 
-/* The costs lie on both sides of each engine's limits. Long thin grids need several words a scan, and
- * overflow the narrow landmarks. */
+/* The costs lie on both sides of each engine's limits. Long thin grids need several words a scan,
+ * and overflow the narrow landmarks. */
 static void draw_grid(dice *d, trial *t) {
     static const int greatest[] = {1, 1, 1, 2, 9, 9, 128, 251, 251, 252, 256, 1000000000};
     int shorter = roll(d, 1, 14);
@@ -88,16 +89,17 @@ static void draw_query(dice *d, trial *t, pz_diagonal diagonal) {
         t->goals[i] = random_cell(d, &t->grid);
         t->blocked[i] = random_cell(d, &t->grid);
     }
-    t->query = (pz_grid_query){.start = random_cell(d, &t->grid),
-                               .goal = t->goals[0],
-                               .diagonal = percent(d, 90) ? diagonal : (pz_diagonal)roll(d, 0, 3),
-                               .goals = t->goals,
-                               .goal_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
-                               .blocked = t->blocked,
-                               .blocked_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
-                               .agent_size = percent(d, 15) ? roll(d, 2, 3) : 1,
-                               .allow_partial = percent(d, 50),
-                               .include_explored = percent(d, 20)};
+    t->query =
+        (pz_grid_query){.start = random_cell(d, &t->grid),
+                        .goal = t->goals[0],
+                        .diagonal = percent(d, 90) ? diagonal : (pz_diagonal)roll(d, 0, 3),
+                        .goals = t->goals,
+                        .goal_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
+                        .blocked = t->blocked,
+                        .blocked_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
+                        .agent_size = percent(d, 15) ? roll(d, 2, 3) : 1,
+                        .allow_partial = percent(d, 50),
+                        .include_explored = percent(d, 20)};
 }
 
 static const pz_grid *compact_copy(const pz_grid *grid) {
@@ -117,14 +119,16 @@ static bool is_close(double found, double expected) {
     return isinf(expected) ? found == -1 : fabs(found - expected) <= 1e-12 * expected;
 }
 
-/* The cheapest of the cells that can be reached and are nearest to a goal, and how near they are. */
+/* The cheapest of the cells that can be reached and are nearest to a goal, and how near they are.
+ */
 static double nearest_cost(const trial *t, const double *best, int *least) {
     pz_cells goals = pz_goals_of(&t->query);
     double cost = INFINITY;
     *least = INT32_MAX;
     for (int i = 0; i < t->grid.rows * t->grid.cols * (int)goals.count; i++) {
         int cell = i / (int)goals.count;
-        int away = manhattan((pz_pos){cell / t->grid.cols, cell % t->grid.cols}, goals.items[i % (int)goals.count]);
+        int away = manhattan((pz_pos){cell / t->grid.cols, cell % t->grid.cols},
+                             goals.items[i % (int)goals.count]);
         if (isfinite(best[cell]) && (away < *least || (away == *least && best[cell] < cost))) {
             *least = away;
             cost = best[cell];
@@ -135,10 +139,12 @@ static double nearest_cost(const trial *t, const double *best, int *least) {
 
 static bool is_right(const trial *t, const pz_result *result, double cost, int away) {
     if (away == 0) {
-        return result->optimal && is_close(result->cost, cost) && (t->query.include_explored ? result->expanded : 0) == result->explored.count;
+        return result->optimal && is_close(result->cost, cost) &&
+               (t->query.include_explored ? result->expanded : 0) == result->explored.count;
     }
     bool has_partial = t->query.allow_partial && isfinite(cost);
-    return result->status == PZ_UNSOLVABLE && has_partial == (result->path != NULL) && (!has_partial || is_close(result->partial_cost, cost));
+    return result->status == PZ_UNSOLVABLE && has_partial == (result->path != NULL) &&
+           (!has_partial || is_close(result->partial_cost, cost));
 }
 
 START_TEST(every_engine_agrees_with_plain_dijkstra) {
@@ -151,7 +157,8 @@ START_TEST(every_engine_agrees_with_plain_dijkstra) {
         trial t;
         draw_grid(&d, &t);
         const pz_grid *compact = compact_copy(&t.grid);
-        pz_grid_map *map = (pz_grid_map *)pz_grid_prepare(budget, round % 4 ? compact : &t.grid, diagonal, SIZE_MAX);
+        pz_grid_map *map = (pz_grid_map *)pz_grid_prepare(budget, round % 4 ? compact : &t.grid,
+                                                          diagonal, SIZE_MAX);
         const pz_grid_map *bare = pz_grid_prepare(budget, compact, diagonal, 1);
         pz_choose_bounds(&map->landmarks, round % 2);
         kinds_of_landmarks[pz_grid_map_facts_of(map).landmarks]++;
@@ -164,15 +171,20 @@ START_TEST(every_engine_agrees_with_plain_dijkstra) {
             solvable += away == 0;
             pz_grid_query textbook = t.query;
             textbook.algorithm = PZ_GRID_ASTAR;
-            const pz_result results[] = {pz_grid_solve(budget, &t.grid, &t.query), pz_grid_solve(budget, compact, &t.query), pz_grid_solve(budget, compact, &textbook),
-                                         pz_grid_map_solve(budget, map, &t.query), pz_grid_map_solve(budget, bare, &t.query)};
+            const pz_result results[] = {
+                pz_grid_solve(budget, &t.grid, &t.query), pz_grid_solve(budget, compact, &t.query),
+                pz_grid_solve(budget, compact, &textbook), pz_grid_map_solve(budget, map, &t.query),
+                pz_grid_map_solve(budget, bare, &t.query)};
             for (int i = 0; i < COUNT(results); i++) {
-                REQUIRE(is_right(&t, &results[i], cost, away), "round %d, question %d, engine %d: status %d, %.17g, not %.17g", round, question, i, results[i].status, results[i].cost, cost);
+                REQUIRE(is_right(&t, &results[i], cost, away),
+                        "round %d, question %d, engine %d: status %d, %.17g, not %.17g", round,
+                        question, i, results[i].status, results[i].cost, cost);
             }
         }
     }
     ck_assert_int_gt(solvable, 1500);
-    ck_assert(kinds_of_landmarks[WIDE_COUNT / 2] > 100 && (diagonal || kinds_of_landmarks[NARROW_COUNT] > 100));
+    ck_assert(kinds_of_landmarks[WIDE_COUNT / 2] > 100 &&
+              (diagonal || kinds_of_landmarks[NARROW_COUNT] > 100));
 }
 END_TEST
 
@@ -188,26 +200,35 @@ START_TEST(jump_points_agree_with_astar_on_larger_maps) {
         for (int cell = 0; cell < SIDE * SIDE; cell++) {
             costs[cell] = percent(&d, cell > 0 && !costs[cell - 1] ? 2 * walls : walls) ? 0 : 3;
         }
-        const pz_grid_map *map = pz_grid_prepare(budget, &grid, PZ_DIAGONAL_BOTH_SIDES_OPEN, SIZE_MAX);
+        const pz_grid_map *map =
+            pz_grid_prepare(budget, &grid, PZ_DIAGONAL_BOTH_SIDES_OPEN, SIZE_MAX);
         for (int question = 0; question < 40; question++) {
-            pz_grid_query query = {.start = random_cell(&d, &grid), .goal = random_cell(&d, &grid), .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
+            pz_grid_query query = {.start = random_cell(&d, &grid),
+                                   .goal = random_cell(&d, &grid),
+                                   .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
             double online = pz_grid_solve(budget, &grid, &query).cost;
             double prepared = pz_grid_map_solve(budget, map, &query).cost;
             query.algorithm = PZ_GRID_ASTAR;
             double expected = pz_grid_solve(budget, &grid, &query).cost;
-            REQUIRE(fabs(online - expected) < 1e-9 && fabs(prepared - expected) < 1e-9, "round %d, question %d", round, question);
+            REQUIRE(fabs(online - expected) < 1e-9 && fabs(prepared - expected) < 1e-9,
+                    "round %d, question %d", round, question);
         }
     }
 }
 END_TEST
 
-static void require_of_field(const trial *t, const double *costs, const char *keys, int cell, double expected) {
-    REQUIRE(is_close(costs[cell], expected) && (keys[cell] == '0') == (costs[cell] < 0) && (keys[cell] == '5') == (costs[cell] == 0), "cell %d", cell);
+static void require_of_field(const trial *t, const double *costs, const char *keys, int cell,
+                             double expected) {
+    REQUIRE(is_close(costs[cell], expected) && (keys[cell] == '0') == (costs[cell] < 0) &&
+                (keys[cell] == '5') == (costs[cell] == 0),
+            "cell %d", cell);
     if (costs[cell] > 0) {
         int down = 1 - (keys[cell] - '1') / 3;
         int right = (keys[cell] - '1') % 3 - 1;
-        double step = price_of_step(t, (pz_pos){cell / t->grid.cols, cell % t->grid.cols}, down, right);
-        REQUIRE(is_close(step + costs[cell + down * t->grid.cols + right], expected), "the step from cell %d", cell);
+        double step =
+            price_of_step(t, (pz_pos){cell / t->grid.cols, cell % t->grid.cols}, down, right);
+        REQUIRE(is_close(step + costs[cell + down * t->grid.cols + right], expected),
+                "the step from cell %d", cell);
     }
 }
 
@@ -219,13 +240,16 @@ START_TEST(matrix_and_field_agree_with_plain_dijkstra) {
         draw_grid(&d, &t);
         draw_query(&d, &t, (pz_diagonal)(round % 4));
         pz_cells goals = pz_goals_of(&t.query);
-        pz_pos sources[] = {random_cell(&d, &t.grid), random_cell(&d, &t.grid), random_cell(&d, &t.grid)};
+        pz_pos sources[] = {random_cell(&d, &t.grid), random_cell(&d, &t.grid),
+                            random_cell(&d, &t.grid)};
         double most = percent(&d, 30) ? roll(&d, 0, 30) + 0.0001 : INFINITY;
         double matrix[COUNT(sources) * MAX_LISTED];
         double field[MAX_CELLS];
         char keys[MAX_CELLS];
-        REQUIRE(pz_grid_matrix(budget, &t.grid, &t.query, (pz_cells){sources, COUNT(sources)}, goals, matrix) == PZ_SOLVED &&
-                    pz_grid_field(budget, &t.grid, &t.query, most, field, keys) == PZ_SOLVED, "round %d", round);
+        REQUIRE(pz_grid_matrix(budget, &t.grid, &t.query, (pz_cells){sources, COUNT(sources)},
+                               goals, matrix) == PZ_SOLVED &&
+                    pz_grid_field(budget, &t.grid, &t.query, most, field, keys) == PZ_SOLVED,
+                "round %d", round);
         for (size_t source = 0; source < COUNT(sources); source++) {
             double best[MAX_CELLS];
             plain_costs(&t, sources[source], best);
@@ -235,7 +259,8 @@ START_TEST(matrix_and_field_agree_with_plain_dijkstra) {
                 REQUIRE(is_close(matrix[source * goals.count + goal], expected), "round %d", round);
                 cheapest = fmin(cheapest, expected);
             }
-            require_of_field(&t, field, keys, (int)grid_index(&t.grid, sources[source]), cheapest <= most ? cheapest : INFINITY);
+            require_of_field(&t, field, keys, (int)grid_index(&t.grid, sources[source]),
+                             cheapest <= most ? cheapest : INFINITY);
         }
     }
 }
@@ -247,9 +272,13 @@ START_TEST(a_query_on_a_prepared_map_takes_memory_for_what_it_touches) {
     for (int cell = 0; cell < SIDE * SIDE; cell++) {
         costs[cell] = (uint8_t)(cell % SIDE == 600 ? 0 : _i ? 1 : 1 + cell % 7);
     }
-    const pz_grid_map *map = pz_grid_prepare(budget, &(pz_grid){SIDE, SIDE, NULL, costs}, (pz_diagonal)_i, SIZE_MAX);
+    const pz_grid_map *map =
+        pz_grid_prepare(budget, &(pz_grid){SIDE, SIDE, NULL, costs}, (pz_diagonal)_i, SIZE_MAX);
     pz_budget_limit_memory(budget, 200000);
-    pz_grid_query query = {.start = {300, 300}, .goal = {310, 310}, .diagonal = (pz_diagonal)_i, .blocked = &(pz_pos){305, 305}};
+    pz_grid_query query = {.start = {300, 300},
+                           .goal = {310, 310},
+                           .diagonal = (pz_diagonal)_i,
+                           .blocked = &(pz_pos){305, 305}};
     for (; query.blocked_count < 2; query.blocked_count++) {
         ck_assert(pz_grid_map_solve(budget, map, &query).optimal);
     }
@@ -260,8 +289,10 @@ START_TEST(a_query_on_a_prepared_map_takes_memory_for_what_it_touches) {
 END_TEST
 
 void add_grid_property_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_engine_agrees_with_plain_dijkstra, PZ_DIAGONAL_NEVER, PZ_DIAGONAL_ALWAYS + 1);
+    tcase_add_loop_test(tests, every_engine_agrees_with_plain_dijkstra, PZ_DIAGONAL_NEVER,
+                        PZ_DIAGONAL_ALWAYS + 1);
     tcase_add_test(tests, jump_points_agree_with_astar_on_larger_maps);
     tcase_add_test(tests, matrix_and_field_agree_with_plain_dijkstra);
-    tcase_add_loop_test(tests, a_query_on_a_prepared_map_takes_memory_for_what_it_touches, PZ_DIAGONAL_NEVER, PZ_DIAGONAL_BOTH_SIDES_OPEN + 1);
+    tcase_add_loop_test(tests, a_query_on_a_prepared_map_takes_memory_for_what_it_touches,
+                        PZ_DIAGONAL_NEVER, PZ_DIAGONAL_BOTH_SIDES_OPEN + 1);
 }

@@ -22,12 +22,17 @@ static const struct {
     const char *name;
     void (*add)(TCase *tests);
 } GROUPS[] = {
-    {"budget", add_budget_tests},   {"text", add_text_tests},
-    {"grid", add_grid_tests},       {"grid_properties", add_grid_property_tests},
-{"pacman", add_pacman_tests},
-    {"frogs", add_frog_tests},      {"sokoban_reading", add_sokoban_reading_tests},
-    {"sokoban", add_sokoban_tests}, {"sokoban_properties", add_sokoban_property_tests},
-    {"json", add_json_tests},       {"machine", add_machine_tests},
+    {"budget", add_budget_tests},
+    {"text", add_text_tests},
+    {"grid", add_grid_tests},
+    {"grid_properties", add_grid_property_tests},
+    {"pacman", add_pacman_tests},
+    {"frogs", add_frog_tests},
+    {"sokoban_reading", add_sokoban_reading_tests},
+    {"sokoban", add_sokoban_tests},
+    {"sokoban_properties", add_sokoban_property_tests},
+    {"json", add_json_tests},
+    {"machine", add_machine_tests},
 };
 
 int main(void) {

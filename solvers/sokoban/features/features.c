@@ -102,9 +102,9 @@ void pz_judge_position(judge *j, const position *p) {
     for (int i = 0; i < FEATURES; i++) {
         j->now.of[i] = capped(sums[i]);
     }
-    pz_count_steps(j->task->budget,
-                   (size_t)(b->box_count * (8 + (j->hotspots ? w->square_count / 32 : 0)) +
-                            b->tiles * (8 + sums[REGIONS])));
+    int work = b->box_count * (8 + (j->hotspots ? w->square_count / 32 : 0)) +
+               b->tiles * (8 + sums[REGIONS]);
+    pz_count_steps(j->task->budget, (size_t)work);
 }
 
 /* Adds to the features, or takes away, what a box on `cell` has of those that are sums over boxes.

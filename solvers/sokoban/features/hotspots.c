@@ -81,8 +81,8 @@ static bool find_reach(pz_arena *scratch, const way *w, int wall, uint64_t *reac
 
 static bool fill_table(pz_arena *scratch, const way *w, uint8_t *table) {
     size_t squares = (size_t)w->square_count;
-    uint64_t bare[squares];
-    uint64_t walled[squares];
+    uint64_t bare[MOST_SQUARES] = {0};
+    uint64_t walled[MOST_SQUARES] = {0};
     bool filled = find_reach(scratch, w, NO_CELL, bare);
     for (size_t wall = 0; filled && wall < squares; wall++) {
         pz_arena_close(scratch);
