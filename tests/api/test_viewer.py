@@ -16,6 +16,11 @@ from harness import BUILD, PATIENCE, clean_environment, wait_until
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 
 
+def take_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell has it ignored in background jobs
+
+
 class Terminal:
     def __init__(self, arguments, folder, variables):
         self.master, self.slave = os.openpty()
@@ -27,7 +32,7 @@ class Terminal:
         self.process = subprocess.Popen(
             [BUILD / "puzzle", *arguments], stdin=self.slave, stdout=self.slave, stderr=self.slave, cwd=folder,
             env=clean_environment({"TERM": "linux", "NO_COLOR": "", "LINES": "", "COLUMNS": ""} | variables),
-            start_new_session=True, preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
+            start_new_session=True, preexec_fn=take_terminal)
 
     def resize(self, rows, cols):
         self.screen.resize(rows, cols)
