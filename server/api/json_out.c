@@ -12,7 +12,7 @@ static bool is_plain(char c) {
 static size_t put_special(buffer *out, pz_text rest) {
     const unsigned char *bytes = (const unsigned char *)rest.bytes;
     size_t size = pz_text_character_size(rest);
-    if (size == 0) {
+    if (size == 0 || bytes[0] == 0) {
         put(out, "\\ufffd");
     } else if (bytes[0] == '"' || bytes[0] == '\\' || bytes[0] == '\n') {
         put_format(out, "\\%c", bytes[0] == '\n' ? 'n' : bytes[0]);

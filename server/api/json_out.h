@@ -28,8 +28,8 @@ static inline void out_bool(buffer *out, const char *key, bool value) {
     out_raw(out, key, value ? "true" : "false");
 }
 
-/* Bytes that are not UTF-8 become U+FFFD, and control characters are escaped, so the result is
- * safe in a log or on a terminal as well. */
+/* NUL and bytes that are not UTF-8 become U+FFFD, and other control characters are escaped, so the
+ * result is safe in a log or on a terminal as well. */
 void out_text(buffer *out, const char *key, pz_text text);
 void out_string(buffer *out, const char *key, const char *string);
 

@@ -28,8 +28,9 @@ static inline size_t grid_cells(const pz_grid *grid) {
 }
 
 static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
-    return grid->costs ? grid->costs[grid_index(grid, cell)]
-                       : grid->byte_costs[grid_index(grid, cell)];
+    size_t index = grid_index(grid, cell);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a grid has one of the two */
+    return grid->costs ? grid->costs[index] : grid->byte_costs[index];
 }
 
 static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {

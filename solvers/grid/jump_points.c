@@ -135,7 +135,7 @@ static unsigned headings_from(const jumper *j, pz_pos cell, int direction) {
         int side = (direction + turn) & 3;
         pz_pos beside = step_from(cell, side);
         pz_pos wall = step_from(behind, side);
-        unsigned forced = is_open_bit(&j->planes, beside.row, beside.col) &
+        unsigned forced = is_open_bit(&j->planes, beside.row, beside.col) &&
                           !is_open_bit(&j->planes, wall.row, wall.col);
         headings |= forced << side | forced << (DIRECTIONS + (turn == 1 ? direction : side));
     }

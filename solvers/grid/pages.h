@@ -23,8 +23,9 @@ static inline bool pages_open(pages *p, pz_arena *arena, size_t cells, size_t pa
 /* NULL if the cell's page has not been made. */
 static inline void *page_of(const pages *p, size_t cell) {
     uint32_t number = p->numbers[cell / PAGE_CELLS];
-    return number-- ? p->chunks.items[number / CHUNK_PAGES] + number % CHUNK_PAGES * p->page_size
-                    : NULL;
+    return number-- && p->chunks.items
+               ? p->chunks.items[number / CHUNK_PAGES] + number % CHUNK_PAGES * p->page_size
+               : NULL;
 }
 
 /* A new page is zeros. NULL when the budget refuses. */

@@ -132,7 +132,8 @@ pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_qu
 }
 
 pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query) {
-    return check_and_solve(budget, &map->terrain.grid, map, query);
+    const pz_grid grid = map->terrain.grid;
+    return check_and_solve(budget, &grid, map, query);
 }
 
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {
