@@ -8,5 +8,5 @@ foreach(source grid_search.cpp moving_ai.c one_box.c frogs.c sokoban_levels.c so
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/solvers)
   target_link_libraries(bench_${name} PRIVATE libpuzzled)
 endforeach()
-target_compile_features(bench_grid_search PRIVATE cxx_std_17)
+set_target_properties(bench_grid_search PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(bench_grid_search PRIVATE PkgConfig::TCOD Boost::boost)
