@@ -20,7 +20,7 @@ def puzzle(arguments, text="", folder=None):
     ("solve frogs -", "*WWBB\nWWBB*\n", "2\n", 0),
     ("solve frogs --start *WB --goal=BW* --path", "", "1 *WB BW*\n", 0),
     ("solve sokoban --path --objective pushes", LEVELS, "1 R\n2 RR\n", 0),
-    ("solve sokoban", "; a\0b\n#@$.#\n", "1\n", 0),
+    ("solve sokoban", "; a\0b\n#####\n#@$.#\n#####\n", "1\n", 0),
     ("solve sokoban --index 2", LEVELS, "2\n", 0),
     ("solve grid --start 0,0 --goal 0,2 --path", "1;0,5;1\n", "1.5 0,0 0,1 0,2\n", 0),
     ("solve frogs --time-limit-ms 50", json.dumps(HARD), "unknown\n", 3),
