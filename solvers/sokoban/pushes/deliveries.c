@@ -100,7 +100,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     deliveries *d = (deliveries *)s;
     const board *b = s->way->board;
     int left = 0;
-    examination verdict = pz_examine_bound(&d->matched, id, p, 0, &left);
+    examination verdict = pz_examine_bound(&d->matched, id, p, &left);
     if (verdict != EXPAND_NOW) {
         return verdict == NOTHING_TO_EXPAND;
     }
@@ -114,7 +114,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     SET_EACH(b, boxes, boxes[tile] & ~filled_at(&d->packing, staged(d, id)->stage)[tile])
     left = pz_bound_of(&d->matched.bound, p);
     return left == NO_MATCHING ||
-           pz_queue_pushes(&d->matched, id, p, boxes, left, delivered ? DELAY : 0, 0);
+           pz_queue_pushes(&d->matched, id, p, boxes, left, delivered ? DELAY : 0);
 }
 
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {

@@ -6,7 +6,7 @@
 /* A push is estimated from the prices of its parent's matching. The bound changes by an odd number
  * with every push, as a box changes colour on a chessboard. */
 bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const uint64_t *boxes,
-                     int left, int delay, int handicap) {
+                     int left, int delay) {
     const way *w = m->search.way;
     int pushes = node_of(&m->search, id)->cost + 1;
 #pragma GCC unroll 4
@@ -16,8 +16,8 @@ bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const ui
             boxes[tile] ? boxes[tile] & within_reach(w, p->boxes, p->region, tile, direction) : 0) {
             int change = bound_change(&m->bound, box, direction);
             int after = max_int(left + (change | 1), 0);
-            if (change < NO_MATCHING / 4 && !queue_push(&m->search, pushes + after + delay, id, box,
-                                                        direction, after + handicap)) {
+            if (change < NO_MATCHING / 4 &&
+                !queue_push(&m->search, pushes + after + delay, id, box, direction, after)) {
                 return false;
             }
         }
@@ -25,8 +25,7 @@ bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const ui
     return true;
 }
 
-examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, int handicap,
-                             int *left) {
+examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, int *left) {
     push_search *s = &m->search;
     push_node *n = node_of(s, id);
     pz_count_steps(s->task->budget, 16 * (size_t)s->way->board->box_count);
@@ -38,7 +37,7 @@ examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, 
     } else if (*left == 0 && is_finished(s->way, p)) {
         went_well = pz_offer_state(s->task, s->way, &s->states, id);
     } else if (n->cost + *left > s->open.estimate) {
-        went_well = queue_push(s, n->cost + *left, id, 0, NO_PUSH, *left + handicap);
+        went_well = queue_push(s, n->cost + *left, id, 0, NO_PUSH, *left);
     } else {
         n->expanded = true;
         s->task->budget->progress.expanded++;
@@ -50,13 +49,13 @@ examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, 
 static bool examine(push_search *s, uint32_t id, position *p) {
     matched_search *m = (matched_search *)s;
     int left = 0;
-    examination verdict = pz_examine_bound(m, id, p, 0, &left);
+    examination verdict = pz_examine_bound(m, id, p, &left);
     if (verdict != EXPAND_NOW) {
         return verdict == NOTHING_TO_EXPAND;
     }
     CELL_SET(boxes, s->way->board);
     choose_boxes(s->task, s->way, p, true, boxes);
-    return pz_queue_pushes(m, id, p, boxes, left, 0, 0);
+    return pz_queue_pushes(m, id, p, boxes, left, 0);
 }
 
 static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {

@@ -13,13 +13,12 @@ typedef struct {
 typedef enum { EXAMINATION_FAILED, NOTHING_TO_EXPAND, EXPAND_NOW } examination;
 
 /* Finds the pushes `left` at the least. It deals with a position that is dead, finished, or not yet
- * due; one of the last waits with the rank `left` plus `handicap`. */
-examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, int handicap,
-                             int *left);
+ * due; one of the last waits with the rank `left`. */
+examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, int *left);
 
 /* Queues the pushes of `boxes` in the position that was bounded last. `delay` is added to their
- * estimates, and `handicap` to their ranks. */
+ * estimates. */
 bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const uint64_t *boxes,
-                     int left, int delay, int handicap);
+                     int left, int delay);
 
 #endif
