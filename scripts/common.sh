@@ -17,6 +17,7 @@ has_module() { "$python" -c "import $1" 2>/dev/null; }
 
 # Whether what a Debian package provides is here, however it was installed.
 is_present() {
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]] && return
     case $1 in
     gcc) has_command cc ;;
     g++) has_command c++ ;;
@@ -51,7 +52,7 @@ need() {
     echo "Installing ${missing[*]}" >&2
     "${as_root[@]}" apt-get -qq update || echo "Going on with the package lists at hand." >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq -y --no-install-recommends install "${missing[@]}" >/dev/null
+        apt-get -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends install "${missing[@]}" >/dev/null
 }
 
 # usage: build FOLDER [CMAKE_OPTION...]

@@ -14,5 +14,5 @@ target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EX
 file(GLOB sources CONFIGURE_DEPENDS http/*.c)
 add_executable(puzzled ${sources} app/log.c app/main.c app/settings.c app/sockets.c)
 target_link_libraries(puzzled PRIVATE service PkgConfig::MICROHTTPD)
-embed_files(puzzled ASSETS ${PROJECT_SOURCE_DIR} openapi.yaml)
+include(web/assets.cmake)
 install(TARGETS puzzled)

@@ -19,8 +19,9 @@ struct exchange {
 
     /* A reply that is known from the headers alone is sent after the body has been thrown away. */
     bool has_reply;
-    pz_text fixed_body; /* in place of the reply's own */
-    const char *allow;  /* the methods of the route, for the Allow header */
+    pz_text fixed_body;         /* in place of the reply's own */
+    const char *allow;          /* the methods of the route, for the Allow header */
+    const char *const *headers; /* optional: further names and values in turn, up to a NULL */
 
     bool working;   /* the errand is under way */
     bool streaming; /* the reply is sent while it is written */
@@ -52,8 +53,15 @@ void read_head(exchange *x, const char *path, const char *method);
 size_t unescape_keeping_nul(void *unused, struct MHD_Connection *connection, char *text);
 void refuse_large_body(exchange *x);
 
-/* In pages.c: the routes outside /v1/. False if the path is none of them. */
-bool answer_page(exchange *x, const char *path);
+/* The routes outside /v1/, in probes.c and site.c. False if the path is none of theirs. */
+bool answer_probe(exchange *x, const char *path);
+bool answer_site(exchange *x, const char *path);
+
+static inline void answer_with(exchange *x, const char *type, pz_text body) {
+    x->errand.reply.status = MHD_HTTP_OK;
+    x->errand.reply.content_type = type;
+    x->fixed_body = body;
+}
 
 /* In reply.c. */
 enum MHD_Result send_reply(exchange *x);

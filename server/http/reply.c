@@ -71,6 +71,11 @@ static bool add_cors(const exchange *x, struct MHD_Response *response) {
 }
 
 static bool add_headers(const exchange *x, struct MHD_Response *response) {
+    for (const char *const *pair = x->headers; pair && *pair; pair += 2) {
+        if (!add_header(response, pair[0], pair[1])) {
+            return false;
+        }
+    }
     bool closes = x->client->is_surplus || x->server->phase != SERVING;
     return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->errand.reply.content_type) &&
            add_header(response, "X-Request-Id", x->id) &&

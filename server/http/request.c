@@ -162,7 +162,7 @@ void read_head(exchange *x, const char *path, const char *method) {
                          strstr(path, "%00") ? "The path holds a NUL character."
                                              : "Give the body's length in one way only: one "
                                                "Content-Length, or Transfer-Encoding: chunked.");
-    } else if (answer_page(x, path)) {
+    } else if (answer_probe(x, path) || answer_site(x, path)) {
         if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
             answer_other_method(x, method, ALLOWS_GET);
         }

@@ -1,0 +1,1 @@
+embed_files(puzzled ASSETS ${PROJECT_SOURCE_DIR} openapi.yaml)
