@@ -53,6 +53,10 @@ void pz_budget_on_progress(pz_budget *budget, pz_progress_fn *callback, void *co
 typedef struct pz_memory_pool pz_memory_pool;
 pz_memory_pool *pz_memory_pool_new(size_t bytes);
 void pz_memory_pool_free(pz_memory_pool *pool);
+size_t pz_memory_pool_used(const pz_memory_pool *pool);
+
+/* A share of `whole` for one kind of work: what its budgets hold counts against both. */
+pz_memory_pool *pz_memory_pool_within(pz_memory_pool *whole, size_t bytes);
 
 /* Call it before the budget holds anything. */
 void pz_budget_draw_on(pz_budget *budget, pz_memory_pool *pool);

@@ -12,14 +12,24 @@ enum {
 struct pz_memory_pool {
     size_t capacity;
     atomic_size_t drawn;
+    pz_memory_pool *whole; /* NULL unless it is a share */
 };
 
-pz_memory_pool *pz_memory_pool_new(size_t bytes) {
+pz_memory_pool *pz_memory_pool_within(pz_memory_pool *whole, size_t bytes) {
     pz_memory_pool *pool = calloc(1, sizeof *pool);
     if (pool) {
         pool->capacity = bytes;
+        pool->whole = whole;
     }
     return pool;
+}
+
+pz_memory_pool *pz_memory_pool_new(size_t bytes) {
+    return pz_memory_pool_within(NULL, bytes);
+}
+
+size_t pz_memory_pool_used(const pz_memory_pool *pool) {
+    return atomic_load(&pool->drawn);
 }
 
 void pz_memory_pool_free(pz_memory_pool *pool) {
@@ -30,16 +40,32 @@ static size_t whole_grains(size_t bytes) {
     return (bytes + POOL_GRAIN - 1) / POOL_GRAIN * POOL_GRAIN;
 }
 
-static bool draw_up_to(pz_budget *budget, size_t holding) {
-    pz_memory_pool *pool = budget->pool;
+static bool draw(pz_memory_pool *pool, size_t more, size_t holding) {
     size_t ceiling = pool->capacity - (holding > SMALL_HOLDING ? pool->capacity / 8 : 0);
-    size_t more = holding - budget->bytes_drawn;
     size_t drawn = atomic_load(&pool->drawn);
     do {
         if (drawn > ceiling || more > ceiling - drawn) {
             return false;
         }
     } while (!atomic_compare_exchange_weak(&pool->drawn, &drawn, drawn + more));
+    return true;
+}
+
+/* To `pool`, and to those that it is a share of, short of `end`. */
+static void give_back(pz_memory_pool *pool, const pz_memory_pool *end, size_t bytes) {
+    for (; pool != end; pool = pool->whole) {
+        atomic_fetch_sub(&pool->drawn, bytes);
+    }
+}
+
+static bool draw_up_to(pz_budget *budget, size_t holding) {
+    size_t more = holding - budget->bytes_drawn;
+    for (pz_memory_pool *pool = budget->pool; pool; pool = pool->whole) {
+        if (!draw(pool, more, holding)) {
+            give_back(budget->pool, pool, more);
+            return false;
+        }
+    }
     budget->bytes_drawn = holding;
     return true;
 }
@@ -65,7 +91,7 @@ void pz_refund(pz_budget *budget, size_t bytes) {
     budget->bytes_used -= bytes;
     size_t needed = whole_grains(budget->bytes_used);
     if (budget->bytes_drawn > needed) {
-        atomic_fetch_sub(&budget->pool->drawn, budget->bytes_drawn - needed);
+        give_back(budget->pool, NULL, budget->bytes_drawn - needed);
         budget->bytes_drawn = needed;
     }
 }

@@ -149,10 +149,33 @@ START_TEST(a_pool_keeps_its_last_eighth_for_small_work) {
 }
 END_TEST
 
+START_TEST(a_share_of_a_pool_is_held_to_both) {
+    const size_t mb = 1 << 20;
+    pz_memory_pool *whole = pz_memory_pool_new(32 * mb);
+    pz_memory_pool *share = pz_memory_pool_within(whole, 16 * mb);
+    pz_budget *inside = pz_budget_new();
+    pz_budget *outside = pz_budget_new();
+    pz_budget_draw_on(inside, share);
+    pz_budget_draw_on(outside, whole);
+    ck_assert_ptr_null(pz_budget_resize(inside, NULL, 15 * mb));
+    ck_assert_ptr_nonnull(pz_budget_resize(outside, NULL, 20 * mb));
+    ck_assert_ptr_null(pz_budget_resize(inside, NULL, 10 * mb));
+    ck_assert_uint_eq(pz_memory_pool_used(share), 0);
+    ck_assert_ptr_nonnull(pz_budget_resize(inside, NULL, 6 * mb));
+    ck_assert_uint_eq(pz_memory_pool_used(whole) / mb, 26);
+    pz_budget_free(inside);
+    pz_budget_free(outside);
+    ck_assert_uint_eq(pz_memory_pool_used(share) + pz_memory_pool_used(whole), 0);
+    pz_memory_pool_free(share);
+    pz_memory_pool_free(whole);
+}
+END_TEST
+
 void add_budget_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_solve_short_of_memory_is_right_or_says_so, 0, COUNT(SOLVES));
     tcase_add_loop_test(tests, a_cancelled_budget_proves_nothing, 0, COUNT(SOLVES));
     tcase_add_loop_test(tests, a_deadline_in_the_past_proves_nothing, 0, COUNT(SOLVES));
     tcase_add_test(tests, progress_can_stop_a_search_with_its_bound);
     tcase_add_test(tests, a_pool_keeps_its_last_eighth_for_small_work);
+    tcase_add_test(tests, a_share_of_a_pool_is_held_to_both);
 }
