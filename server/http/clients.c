@@ -1,5 +1,7 @@
 /* Keeps track of the connections. libmicrohttpd's own timeout would let a client that sends a byte
  * now and then stay for ever, and it does not notice when a suspended one leaves. */
+#include <linux/tcp.h>
+#include <netinet/in.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -16,13 +18,23 @@ void drop_client(client *c) {
     c->deadline_ns = 0;
 }
 
-void expect_from_client(const server *s, client *c, size_t bytes) {
-    c->deadline_ns =
-        pz_now_ns() + s->settings->client_timeout_ms * NS_PER_MS + (int64_t)bytes * NS_PER_BYTE;
+void expect_from_client(const server *s, client *c) {
+    c->deadline_ns = pz_now_ns() + s->settings->client_timeout_ms * NS_PER_MS;
 }
 
-void credit_client(client *c, size_t bytes) {
-    c->deadline_ns += c->deadline_ns ? (int64_t)bytes * NS_PER_BYTE : 0;
+/* Only the kernel knows how much of a reply the client has taken. Time can't be saved up, or a
+ * client that was once fast could stall for long, and hold its share of the memory pool. */
+static void extend_or_drop(const server *s, client *c, int64_t now) {
+    struct tcp_info info = {0};
+    getsockopt(c->fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    uint64_t moved = info.tcpi_bytes_received + info.tcpi_bytes_acked;
+    int64_t earned = (int64_t)(moved - c->bytes_credited) * NS_PER_BYTE;
+    int64_t most = s->settings->client_timeout_ms * NS_PER_MS;
+    c->bytes_credited = moved;
+    c->deadline_ns += earned < most ? earned : most;
+    if (now > c->deadline_ns) {
+        drop_client(c);
+    }
 }
 
 /* The newest come first in the list. */
@@ -55,7 +67,7 @@ static client *add_client(server *s, struct MHD_Connection *connection) {
     }
     s->client_count++;
     s->surplus_count += c->is_surplus;
-    expect_from_client(s, c, 0);
+    expect_from_client(s, c);
     return s->clients = c;
 }
 
@@ -104,7 +116,7 @@ void watch_clients(server *s) {
     for (client *c = s->clients; c; c = c->next) {
         exchange *x = c->exchange;
         if (c->deadline_ns && now > c->deadline_ns) {
-            drop_client(c);
+            extend_or_drop(s, c, now);
         }
         if (x && x->working && s->phase == CUTTING_OFF) {
             errand_interrupt(&x->errand, SERVER_STOPPING);

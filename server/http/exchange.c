@@ -77,7 +77,7 @@ static exchange *open_exchange(server *s, struct MHD_Connection *connection, con
     copy_start(x->path, sizeof x->path, path);
     choose_id(x);
     s->exchange_count++;
-    expect_from_client(s, c, 0);
+    expect_from_client(s, c);
     return c->exchange = x;
 }
 
@@ -125,7 +125,6 @@ static void keep_upload(exchange *x, const char *bytes, size_t size) {
 
 static enum MHD_Result take_upload(exchange *x, const char *bytes, size_t *size) {
     x->bytes_in += *size;
-    credit_client(x->client, *size);
     if (!x->has_reply && x->bytes_in > x->server->service.max_body_bytes) {
         buffer_clear(&x->errand.body);
         refuse_large_body(x);
@@ -186,7 +185,7 @@ void on_request_over(void *self, struct MHD_Connection *connection, void **conte
     }
     *context = NULL;
     x->client->exchange = NULL;
-    expect_from_client(self, x->client, 0);
+    expect_from_client(self, x->client);
     x->connection = NULL;
     if (x->working) {
         errand_interrupt(&x->errand, CLIENT_LEFT);
@@ -201,7 +200,7 @@ static void act_on_news(exchange *x, bool done) {
     x->server->working_count -= done;
     if (x->suspended) {
         x->suspended = false;
-        expect_from_client(x->server, x->client, 0);
+        expect_from_client(x->server, x->client);
         MHD_resume_connection(x->connection);
     } else if (done && !x->connection) {
         close_exchange(x);

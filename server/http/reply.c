@@ -11,7 +11,6 @@ static ssize_t read_stream(void *self, uint64_t position, char *to, size_t room)
     exchange *x = self;
     size_t size = errand_take(&x->errand, to, room);
     x->bytes_out += size;
-    credit_client(x->client, size);
     if (size == 0 && !x->working) {
         return x->errand.reply.body.failed ? MHD_CONTENT_READER_END_WITH_ERROR
                                            : MHD_CONTENT_READER_END_OF_STREAM;
@@ -29,7 +28,7 @@ static struct MHD_Response *create_response(exchange *x) {
     }
     pz_text body = x->fixed_body.bytes ? x->fixed_body : buffer_text(&x->errand.reply.body);
     x->bytes_out = body.size;
-    expect_from_client(x->server, x->client, body.size);
+    expect_from_client(x->server, x->client);
     return MHD_create_response_from_buffer(body.size, (char *)body.bytes, MHD_RESPMEM_PERSISTENT);
 }
 

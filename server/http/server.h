@@ -46,6 +46,7 @@ struct client {
     client *previous, *next;
     int fd;
     int64_t deadline_ns; /* by which it must have done its part; 0 while the server is working */
+    uint64_t bytes_credited;
     exchange *exchange;
     bool is_surplus; /* it came when the connections were full */
 };
@@ -56,11 +57,8 @@ enum { SURPLUS_CLIENTS = 64 };
 void on_connection(void *self, struct MHD_Connection *connection, void **context,
                    enum MHD_ConnectionNotificationCode event);
 
-/* Gives a client the usual time for its next step, and more for `bytes` that it has to move. */
-void expect_from_client(const server *s, client *c, size_t bytes);
-
-/* Moves the deadline on, for bytes that the client has moved. */
-void credit_client(client *c, size_t bytes);
+/* Gives a client the usual time for its next step. Moving bytes earns it more. */
+void expect_from_client(const server *s, client *c);
 
 #define WATCH_INTERVAL_NS (20 * NS_PER_MS)
 

@@ -1,7 +1,9 @@
 """HTTP itself, and the traps in libmicrohttpd."""
 import contextlib
+import http.client
 import json
 import socket
+import time
 
 import pytest
 
@@ -78,6 +80,48 @@ def test_a_client_that_drips_is_dropped(strict_server, start):
             link.sendall(b"x")
             with contextlib.suppress(socket.timeout):
                 link.recv(1)
+
+
+LARGE_REPLY = "/v1/grid/field", {"grid": ["9" * 1400] * 1400, "goals": [[0, 0]]}
+
+
+@pytest.fixture(scope="module")
+def impatient_server():
+    with started("--client-timeout-ms", 500) as running:
+        yield running
+
+
+def test_a_client_that_never_reads_is_dropped(impatient_server):
+    with impatient_server.begin(*LARGE_REPLY) as link:
+        impatient_server.log_line(LARGE_REPLY[0])
+        with pytest.raises(http.client.IncompleteRead):
+            Reply.read_from(link)
+
+
+def test_a_client_that_was_fast_and_then_stalls_is_dropped(impatient_server):
+    head = f"POST {SOLVE} HTTP/1.1\r\nHost: x\r\nContent-Length: {16 << 20}\r\n\r\n".encode()
+    with impatient_server.raw(head + b" " * (15 << 20)) as link:
+        assert link.recv(1) == b""
+
+
+def test_a_client_that_keeps_sending_may_outlast_its_timeout(strict_server):
+    def pieces():
+        for _ in range(15):
+            time.sleep(0.1)
+            yield b" " * (64 << 10)
+        yield b"*W W*"
+    assert strict_server.send(SOLVE, pieces())["cost"] == 1
+
+
+def test_a_client_that_keeps_reading_may_outlast_its_timeout():
+    with started("--client-timeout-ms", 1000) as server, server.begin(*LARGE_REPLY) as link:
+        response = http.client.HTTPResponse(link)
+        response.begin()
+        pieces = []
+        for _ in range(15):
+            pieces.append(response.read(128 << 10))
+            time.sleep(0.1)
+        assert len(json.loads(b"".join(pieces) + response.read())["costs"]) == 1400
 
 
 def test_cors_is_open_by_default(server):
