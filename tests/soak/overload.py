@@ -77,11 +77,13 @@ def seconds_to_drop(server: Server, start: bytes, drip: bytes) -> float:
 
     idle = server.open_files()
     with server.begin(start) as link:
+        if start and not drip:
+            seconds_until(link.has_news)
         return seconds_until(is_dropped, patience=8)
 
 
 def dawdlers() -> None:
-    """Clients that drip bytes or never read, under --client-timeout-ms 1000."""
+    """Clients that drip bytes or never read, under --client-timeout-ms 1000. A burst earns as long again."""
     field = encode("/v1/grid/field", inputs.json_grid(1500, b'"goals":[[0,0]],'))
     stream = encode("/v1/grid/batch", {"grid": ["1" * 9000], "start": [0, 0], "goal": [0, 8999], "include_path": True,
                                        "items": [{}] * 200}, "Accept: application/x-ndjson\r\n")
