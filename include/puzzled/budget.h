@@ -38,9 +38,11 @@ size_t pz_budget_memory_used(const pz_budget *budget);
 /* Stops the work at its next poll, for good. Safe from any thread and from a signal handler. */
 void pz_budget_cancel(pz_budget *budget);
 
+/* In the units of the result. Within one solve the cost only falls, and the others only rise. */
 typedef struct {
     uint64_t expanded;  /* positions searched so far */
     double lower_bound; /* no solution costs less */
+    double cost;        /* of the solution that stopping now would give; -1 while there is none */
 } pz_progress;
 
 /* Called on the working thread at every poll, some thousands of times a second. It may block.

@@ -103,7 +103,8 @@ pz_budget *pz_budget_new(void) {
                               .steps_granted = STEPS_BETWEEN_POLLS,
                               .deadline_ns = INT64_MAX,
                               .byte_limit = SIZE_MAX,
-                              .kept = pz_arena_open(budget)};
+                              .kept = pz_arena_open(budget),
+                              .progress = {.cost = -1}};
     }
     return budget;
 }
@@ -189,7 +190,7 @@ bool pz_budget_spend(pz_budget *budget, size_t steps) {
 }
 
 bool pz_begin_search(pz_budget *budget) {
-    budget->progress = (pz_progress){0};
+    budget->progress = (pz_progress){.cost = -1};
     budget->stopped_by = PZ_NOT_STOPPED;
     return !pz_budget_expired(budget);
 }

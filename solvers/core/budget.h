@@ -49,6 +49,12 @@ static inline void pz_prove_bound(pz_budget *budget, double lower_bound) {
     }
 }
 
+static inline void pz_note_solution(pz_budget *budget, double cost) {
+    if (budget->progress.cost < 0 || cost < budget->progress.cost) {
+        budget->progress.cost = cost;
+    }
+}
+
 /* A refusal is noted in `stopped_by`, but stops nothing: the caller may have a thriftier way. */
 bool pz_charge(pz_budget *budget, size_t bytes);
 void pz_refund(pz_budget *budget, size_t bytes);

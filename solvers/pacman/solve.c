@@ -85,12 +85,15 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
     size_t done = 0;
     for (int steps = 0;
          done < queued && w->start_time + (int64_t)steps * w->step_time < s->best_time; steps++) {
+        /* A way by the prop may be quicker than this walk, but not before it gets there. */
+        int sure_steps = w->steps_to_prop < 0 ? steps : w->steps_to_prop;
+        pz_prove_bound(s->budget, (double)(w->start_time + (int64_t)sure_steps * w->step_time));
         for (size_t layer_end = queued; done < layer_end; done++) {
             int cell = s->queue[done];
             if (s->in_sight[cell]) {
                 consider_shot(s, w, cell, steps);
             }
-            w->steps_to_prop = cell == s->map->prop ? steps : w->steps_to_prop;
+            w->steps_to_prop = cell == s->map->prop && steps > 0 ? steps : w->steps_to_prop;
             queued = enter_neighbours(s, w, cell, queued);
             s->budget->progress.expanded++;
             if (!pz_spend(s->budget, 3)) {
@@ -148,7 +151,8 @@ static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {
     }
     walk quick = {.origin = map->prop,
                   .start_time = (int64_t)slow.steps_to_prop * STEP_TIME,
-                  .step_time = QUICK_STEP_TIME};
+                  .step_time = QUICK_STEP_TIME,
+                  .steps_to_prop = -1};
     if (slow.steps_to_prop >= 0 && !explore(&s, arena, &quick)) {
         return pz_stopped(s.budget);
     }

@@ -9,6 +9,7 @@ typedef struct {
     unsigned parts;
     const char *known; /* a solution to beat, with capitals for its pushes; may be NULL */
     int64_t last_work;
+    double known_cost;
 } assignment;
 
 static bool open_task(task *t) {
@@ -86,11 +87,19 @@ static pz_result solve_one_box(walker *w, pz_objective objective) {
     return result;
 }
 
+static bool begin(pz_budget *budget, const assignment *a) {
+    bool goes_on = pz_begin_search(budget);
+    if (a->known) {
+        pz_note_solution(budget, a->known_cost);
+    }
+    return goes_on;
+}
+
 static pz_result search(pz_budget *budget, const pz_sokoban_level *level, const assignment *a) {
     pz_arena scratch = pz_arena_open(budget);
     walker w;
     pz_result result;
-    if (!pz_begin_search(budget) || !pz_walker_open(&w, &scratch, level)) {
+    if (!begin(budget, a) || !pz_walker_open(&w, &scratch, level)) {
         result = pz_stopped(budget);
     } else if (pz_all_boxes_on_goals(level)) {
         result = pz_solved(budget, 0);
@@ -133,13 +142,14 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
 pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
                                 pz_objective objective, unsigned parts) {
     return complete(budget, level, objective,
-                    search(budget, level, &(assignment){objective, parts, NULL, INT64_MAX}));
+                    search(budget, level, &(assignment){objective, parts, .last_work = INT64_MAX}));
 }
 
 pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                            int64_t most_work) {
     unsigned others = USE_GREEDY | USE_TANGLE_BOUND | USE_DELIVERIES | USE_FEATURES | USE_OPTIMISER;
-    assignment a = {objective, USE_EVERYTHING & ~others, NULL, pz_work_done(budget) + most_work};
+    assignment a = {objective, USE_EVERYTHING & ~others,
+                    .last_work = pz_work_done(budget) + most_work};
     return complete(budget, level, objective, search(budget, level, &a));
 }
 
@@ -161,13 +171,13 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
     if (!game.replay.solved) {
         return pz_invalid("not_a_solution", "The moves do not solve the level.");
     }
-    pz_result result =
-        search(budget, level, &(assignment){objective, USE_EVERYTHING, game.moves, INT64_MAX});
+    double cost = objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
+    pz_result result = search(
+        budget, level, &(assignment){objective, USE_EVERYTHING, game.moves, INT64_MAX, cost});
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;
         result.solution = game.moves;
-        result.cost =
-            objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
+        result.cost = cost;
         result.optimal = result.cost == result.lower_bound;
     }
     return complete(budget, level, objective, result);
