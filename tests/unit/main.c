@@ -23,6 +23,8 @@ static const struct {
     void (*add)(TCase *tests);
 } GROUPS[] = {
     {"budget", add_budget_tests},
+    {"progress", add_progress_tests},
+    {"corpus", add_corpus_tests},
     {"text", add_text_tests},
     {"grid", add_grid_tests},
     {"grid_properties", add_grid_property_tests},

@@ -24,6 +24,8 @@ void renew_budget(void);
 int rounds(void);
 
 void add_budget_tests(TCase *tests);
+void add_progress_tests(TCase *tests);
+void add_corpus_tests(TCase *tests);
 void add_text_tests(TCase *tests);
 void add_grid_tests(TCase *tests);
 void add_grid_property_tests(TCase *tests);
