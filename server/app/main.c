@@ -1,19 +1,9 @@
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
 #include "app/sockets.h"
 #include "http/serve.h"
-
-/* Left to itself, glibc raises its threshold for mapping blocks up to 32 MB, and then keeps what
- * searches have freed: resident memory would outgrow the pool. */
-static void tune_allocator(void) {
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_ARENA_MAX, 4);
-#endif
-}
+#include "work/allocator.h"
 
 int main(int argc, char **argv) {
     settings s;
@@ -27,7 +17,7 @@ int main(int argc, char **argv) {
     default:
         break;
     }
-    tune_allocator();
+    allocator_init();
     (void)signal(SIGPIPE, SIG_IGN);
     int listener = open_listener(&s);
     return listener >= 0 && serve(&s, listener) ? 0 : 1;

@@ -14,6 +14,7 @@
 
 #include "api/map_cache.h"
 #include "http/exchange.h"
+#include "work/allocator.h"
 
 /* Descriptors that are kept for other things than connections. */
 enum { SPARE_FILES = 32 };
@@ -175,6 +176,7 @@ static void run(event_loop *loop) {
             take_signal(loop);
         }
         keep_time(loop);
+        allocator_follow(s->memory);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "api/call.h"
+#include "work/allocator.h"
 
 #define SHORT_WORK_NS (2 * NS_PER_MS)
 #define WAITING_CHECK_NS (20 * NS_PER_MS)
@@ -44,6 +45,7 @@ static void wait_in_queue(shift *s) {
 
 bool shift_check_in(shift *s) {
     errand *e = s->errand;
+    allocator_follow(e->memory);
     if (s->state == IN_SHORT_LANE && !e->request.interrupted && has_proven_long(s)) {
         if (worker_ask_for_place(s->worker)) {
             s->state = IN_QUEUE;

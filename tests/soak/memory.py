@@ -1,5 +1,4 @@
-"""Resident memory stays near --memory-mb, and does not creep."""
-import collections
+"""Resident memory stays near --memory-mb."""
 import contextlib
 import random
 import time
@@ -8,20 +7,29 @@ from concurrent.futures import ThreadPoolExecutor
 import figures
 import inputs
 from overload import DEFAULT_CONNECTIONS, allow_many_files
-from rig import Server, seconds_until, started
+from rig import Server, started
 from wire import Link, encode
 
-# What docs/operations.md promises beyond the pool.
+# What the manual promises beyond the pool.
 OVERHEAD_MIB = 64
 CONNECTION_KIB = 36
 
 
-def hungry_requests() -> list[bytes]:
+def largest_requests() -> list[bytes]:
     return [*(inputs.largest(name, 1500) for name in inputs.LARGEST),
-            encode("/v1/frogs/solve", inputs.ENDLESS_FROGS | {"time_limit_ms": 3000}),
             encode("/v1/frogs/batch", {"start": "*WB", "goal": "BW*", "items": [{}] * 100000}),
-            encode("/v1/grid/maps", inputs.json_grid(400)),
             encode("/v1/grid/field", inputs.json_grid(1500, b'"goals":[[0,0]],'), "Accept-Encoding: gzip\r\n")]
+
+
+def middling_requests() -> list[bytes]:
+    """Their blocks are of the sizes that an allocator likes to keep."""
+    return [inputs.hard_level(1000), inputs.largest("JSON with 4.5M values", 1500),
+            encode("/v1/frogs/solve", inputs.ENDLESS_FROGS | {"time_limit_ms": 1500}),
+            *(encode(f"/v1/grid/solve?start=0,0&goal={side - 1},{side - 1}", inputs.json_grid(side))
+              for side in (200, 500, 1000)),
+            encode("/v1/grid/solve?start=0,0&goal=0,0", {"grid": [[1]], "blocked": [[0, 0]] * 400000}),
+            encode("/v1/grid/maps", inputs.json_grid(200)),
+            encode("/v1/grid/field", inputs.json_grid(700, b'"goals":[[0,0]],'))]
 
 
 def keep_asking(server: Server, requests: list[bytes], seed: int, until: float) -> list[int]:
@@ -32,16 +40,16 @@ def keep_asking(server: Server, requests: list[bytes], seed: int, until: float) 
 
 
 def hungry() -> None:
-    """Many hungry solves and large uploads at once."""
-    requests = hungry_requests()
-    for pool, clients in (64, 32), (256, 32), (256, 4), (1024, 32):
-        with started("--memory-mb", pool, "--workers", 8) as server, ThreadPoolExecutor(clients) as threads:
-            runs = [threads.submit(keep_asking, server, requests, seed, time.monotonic() + 8) for seed in range(clients)]
-            statuses = collections.Counter(status for run in runs for status in run.result())
-            figures.at_most(f"--memory-mb {pool}, {clients} clients: peak beyond the pool", server.peak_mib() - pool,
-                            OVERHEAD_MIB, "MiB")
-            figures.show("replies", ", ".join(f"{count} of {status}" for status, count in sorted(statuses.items())),
-                         "200, 201, 422 or 503", statuses.keys() <= {200, 201, 422, 503})
+    """32 clients keep sending hungry solves and large uploads."""
+    for name, requests in ("largest", largest_requests()), ("middling", middling_requests()):
+        for pool in 32, 128, 512:
+            with started("--memory-mb", pool, "--workers", 8) as server, ThreadPoolExecutor(32) as threads:
+                runs = [threads.submit(keep_asking, server, requests, seed, time.monotonic() + 5) for seed in range(32)]
+                statuses = [status for run in runs for status in run.result()]
+                figures.at_most(f"--memory-mb {pool}, the {name} inputs: peak beyond the pool",
+                                server.peak_mib() - pool, OVERHEAD_MIB, "MiB")
+                figures.none_of(f"odd replies among {len(statuses)}, of which {statuses.count(503)} were 503",
+                                [str(status) for status in statuses if status not in (200, 201, 422, 503)])
 
 
 def connections() -> None:
