@@ -31,6 +31,7 @@ is_present() {
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;
     nginx-light) PATH=$PATH:/usr/sbin has_command nginx ;;
+    nodejs) has_command node ;;
     python3) has_command "$python" ;;
     python3-*) has_module "${1#python3-}" ;;
     *) has_command "$1" ;;

@@ -5,8 +5,8 @@
 #include <sys/eventfd.h>
 
 /* Many clients read no reply until they have sent all. So a body that is refused is read and thrown
- * away, unless it is this many times the limit. */
-enum { DISCARD_FACTOR = 4, SMALL_BODY = 256 << 10 };
+ * away, unless it is this far over the limit. */
+enum { DISCARD_MARGIN = 256 << 20, SMALL_BODY = 256 << 10 };
 
 static void copy_start(char *to, size_t room, const char *text) {
     size_t size = strnlen(text, room - 1);
@@ -96,7 +96,7 @@ static void close_exchange(exchange *x) {
 }
 
 static uint64_t discard_limit(const exchange *x) {
-    return (uint64_t)x->server->service.max_body_bytes * DISCARD_FACTOR;
+    return (uint64_t)x->server->service.max_body_bytes + DISCARD_MARGIN;
 }
 
 static bool must_answer_at_once(const exchange *x) {
