@@ -10,6 +10,16 @@ from harness import EASY, HARD, PATIENCE, Reply, started, wait_until
 
 SOLVE = "/v1/frogs/solve"
 
+# A solution is found at once, but none is ever proven the shortest.
+ROOMY_LEVEL = ["@" + "-" * 19, *["-$" * 9 + "--", "-" * 20] * 3, *["-" * 20, "." * 9 + "-" * 11] * 3]
+
+
+def begin_roomy_level(server):
+    before = server.cpu_seconds()
+    link = server.begin("/v1/sokoban/solve", {"level": ROOMY_LEVEL, "time_limit_ms": 60000, "include_path": True})
+    wait_until(lambda: server.cpu_seconds() > before + 1)
+    return link
+
 
 def test_short_work_passes_long_work_and_a_full_queue_is_refused():
     with started("--workers", 1, "--queue", 1) as server, server.occupy() as running:
@@ -45,6 +55,14 @@ def test_a_client_that_half_closes_still_gets_its_reply(server):
             assert Reply.read_from(link).status == 200
 
 
+def test_a_half_close_gets_the_best_solution_so_far(server):
+    with begin_roomy_level(server) as link:
+        link.shutdown(socket.SHUT_WR)
+        reply = Reply.read_from(link)
+    assert (reply["status"], reply["optimal"], reply["stopped_by"]) == ("solved", False, "cancelled")
+    assert server.send("/v1/sokoban/verify", {"level": ROOMY_LEVEL, "solution": reply["solution"]})["solved"]
+
+
 def test_the_memory_pool_bounds_searches_and_uploads():
     with started("--memory-mb", 16) as server:
         assert server.send(SOLVE, HARD | {"time_limit_ms": 60000})["stopped_by"] == "memory"
@@ -68,6 +86,20 @@ def test_stopping_answers_every_running_search(stop):
             server.occupy() as queued, server.raw():
         server.process.send_signal(stop)
         assert [Reply.read_from(link)["stopped_by"] for link in (running, queued)] == ["shutdown"] * 2
+        assert server.process.wait(PATIENCE) == 0
+
+
+def test_stopping_returns_the_best_solution_so_far():
+    with started("--grace-ms", 0) as server, begin_roomy_level(server) as link:
+        server.process.terminate()
+        reply = Reply.read_from(link)
+        assert (reply["status"], reply["optimal"], reply["stopped_by"]) == ("solved", False, "shutdown")
+
+
+def test_a_search_may_finish_in_the_grace_period():
+    with started("--grace-ms", 600000) as server, server.occupy(time_limit_ms=1000) as link:
+        server.process.terminate()
+        assert Reply.read_from(link)["stopped_by"] == "time"
         assert server.process.wait(PATIENCE) == 0
 
 

@@ -58,6 +58,36 @@ def test_the_port_from_the_environment(variables):
         assert server.port == port
 
 
+def variables_of_a_service(name):
+    """What Kubernetes gives every pod in the Service's namespace."""
+    address = "tcp://127.0.0.1:80"
+    return {f"{name}_SERVICE_HOST": "127.0.0.1", f"{name}_SERVICE_PORT": "80", f"{name}_SERVICE_PORT_HTTP": "80",
+            f"{name}_PORT": address, f"{name}_PORT_80_TCP": address, f"{name}_PORT_80_TCP_PROTO": "tcp",
+            f"{name}_PORT_80_TCP_PORT": "80", f"{name}_PORT_80_TCP_ADDR": "127.0.0.1"}
+
+
+def test_a_start_among_the_variables_of_kubernetes():
+    variables = variables_of_a_service("PUZZLED") | variables_of_a_service("PUZZLED_STORE")
+    variables["PORT"] = str(free_port())
+    with started(variables=variables, port_flag=()) as server:
+        assert server.port == int(variables["PORT"]) and server.send("/v1/frogs/solve", EASY)["cost"] == 2
+        assert run("--healthcheck", variables=variables).returncode == 0
+
+
+# The server sees these files in place of the real ones, in a mount namespace of its own.
+IN_A_CONTROL_GROUP = """mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup &&
+    echo '50000 100000' >cpu.max && echo 419430400 >memory.max && exec "$@"
+"""
+
+
+def test_the_defaults_come_from_the_control_group():
+    confine = ["--map-root-user", "--mount", "sh", "-c", IN_A_CONTROL_GROUP, "sh"]
+    if subprocess.run(["unshare", *confine, "grep", "-q", "^0::", "/proc/self/cgroup"]).returncode:
+        pytest.skip("it needs user namespaces, and version 2 of control groups")
+    with started(program="unshare", port_flag=(*confine, BUILD / "puzzled", "--port", "0")) as server:
+        assert "with 1 workers and 300 MiB" in server.log_line("listening")
+
+
 def test_a_port_that_is_taken(server):
     result = run("--port", server.port)
     assert result.returncode == 1 and f"port {server.port}: the port is already in use" in result.stderr
