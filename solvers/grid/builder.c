@@ -72,7 +72,7 @@ void pz_grid_add(pz_grid_builder *builder, double cost) {
         widen(builder);
     }
     if (has_room(builder, 1) && builder->costs) {
-        builder->costs[next_index(builder)] = cost;
+        builder->costs[next_index(builder)] = cost + 0; /* -0 becomes 0: a grid has one form */
     } else if (has_room(builder, 1)) {
         builder->byte_costs[next_index(builder)] = (uint8_t)cost;
     }

@@ -2,6 +2,7 @@
 #include "api/json_out.h"
 #include "api/matrix.h"
 #include "api/request.h"
+#include "fuzz/fuzz.h"
 #include "unit.h"
 
 static const char *pick(dice *d, const char *const *choices, int count) {
@@ -52,13 +53,6 @@ static reading read_with(pz_text text, const skim *found) {
     return r;
 }
 
-static bool same_grid(const pz_grid *a, const pz_grid *b) {
-    size_t cells = (size_t)a->rows * (size_t)a->cols;
-    return a->rows == b->rows && a->cols == b->cols && !a->costs == !b->costs &&
-           (a->costs ? memcmp(a->costs, b->costs, cells * sizeof(double))
-                     : memcmp(a->byte_costs, b->byte_costs, cells)) == 0;
-}
-
 START_TEST(the_scanner_reads_matrices_as_jansson_does) {
     api_init();
     dice d = {12};
@@ -71,8 +65,7 @@ START_TEST(the_scanner_reads_matrices_as_jansson_does) {
         reading quick = read_with(text, &found);
         reading slow = read_with(text, &(skim){0});
         bool agree =
-            slow.grid ? quick.grid && (memmem(text.bytes, text.size, "-0", 2) ||
-                                       same_grid(quick.grid, slow.grid))
+            slow.grid ? same_grid(quick.grid, slow.grid)
             : slow.malformed
                 ? !quick.grid && (quick.malformed || found.matrices->cols == 0)
                 : !quick.malformed && quick.report.errors.count == slow.report.errors.count;
