@@ -18,6 +18,12 @@ typedef struct {
     const uint8_t *byte_costs;
 } pz_grid;
 
+/* The cost of the cell with this number: its row times `cols`, plus its column. */
+static inline double pz_grid_cost(const pz_grid *grid, size_t cell) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a grid has one of the two */
+    return grid->costs ? grid->costs[cell] : grid->byte_costs[cell];
+}
+
 /* The least cost from start to goal, or -1. With -1, errno is 0 when there is no path, EINVAL
  * when the arguments are no puzzle, and ENOMEM when memory ran out. */
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal);

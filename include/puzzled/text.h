@@ -29,6 +29,10 @@ typedef struct {
     size_t count;
 } pz_collection;
 
+/* The board that `index` asks for, as in pz_read_options. NULL, with an error, if there is none. */
+pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collection, size_t index,
+                                  pz_report *report);
+
 pz_text pz_text_of(const char *string);
 
 /* Turns UTF-8, UTF-16 or Latin-1 into UTF-8 with no byte order mark. It copies only when it has

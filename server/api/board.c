@@ -1,7 +1,10 @@
 #include "api/board.h"
 
 #include "api/fields.h"
+#include "api/place.h"
 #include "api/puzzle.h"
+
+enum { MAX_TITLE_BYTES = 1000 };
 
 static pz_text text_in(const json_t *string) {
     return (pz_text){json_string_value(string), json_string_length(string)};
@@ -18,6 +21,9 @@ static bool put_characters(call *c, buffer *text, const json_t *cells, size_t ro
                           col, field);
         }
         put_bytes(text, cell.bytes, cell.size);
+        if (!pz_budget_spend(c->budget, 8)) {
+            return false;
+        }
     }
     return true;
 }
@@ -39,7 +45,7 @@ static bool join_rows(call *c, const json_t *rows, pz_text *joined) {
             return false;
         }
         put_char(&text, '\n');
-        if (!pz_budget_spend(c->budget, 8 + 4 * json_array_size(row))) {
+        if (!pz_budget_spend(c->budget, 8 + json_string_length(row) / 8)) {
             return false;
         }
     }
@@ -79,17 +85,28 @@ bool get_moves(call *c, const char *name, const char **moves) {
     return *moves != NULL;
 }
 
+/* A window at a time, so that the budget can stop it. They overlap by a character. */
+static bool find_untidy(call *c, pz_text text, const char **untidy) {
+    enum { WINDOW = 16384, OVERLAP = 3 };
+    for (size_t at = 0; !*untidy && at < text.size; at += WINDOW - OVERLAP) {
+        size_t size = text.size - at < WINDOW ? text.size - at : WINDOW;
+        *untidy = pz_text_find_untidy((pz_text){text.bytes + at, size});
+        if (!pz_budget_spend(c->budget, size / 8)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_untidy(call *c, pz_text text) {
-    const char *untidy =
-        c->reading.strict || c->reading.notes_tidying ? pz_text_find_untidy(text) : NULL;
+    const char *untidy = NULL;
+    if ((c->reading.strict || c->reading.notes_tidying) && !find_untidy(c, text, &untidy)) {
+        return false;
+    }
     if (!untidy) {
         return true;
     }
-    pz_pos at = {0, 0};
-    for (const char *byte = text.bytes; byte < untidy; byte++) {
-        at = *byte == '\n' ? (pz_pos){at.row + 1, 0}
-                           : (pz_pos){at.row, at.col + ((*byte & 0xC0) != 0x80)};
-    }
+    pz_pos at = place_of(text, untidy);
     pz_report *report = &c->problem.report;
     size_t known = report->errors.count;
     pz_faults_add(
@@ -104,6 +121,16 @@ bool get_board(call *c, pz_text *text) {
     return get_board_text(c, text) && check_untidy(c, *text);
 }
 
+/* A reply repeats a board's title with each of its faults. */
+static void clip_title(pz_text *title) {
+    if (title->size > MAX_TITLE_BYTES) {
+        title->size = MAX_TITLE_BYTES;
+        while (title->size > 0 && (title->bytes[title->size] & 0xC0) == 0x80) {
+            title->size--;
+        }
+    }
+}
+
 bool find_boards(call *c, pz_collection *boards) {
     const puzzle_kind *puzzle = c->puzzle;
     bool is_text = has_text_body(c) ||
@@ -115,9 +142,14 @@ bool find_boards(call *c, pz_collection *boards) {
     if (!get_board(c, &text) || !puzzle->find(c, text, boards)) {
         return false;
     }
-    return boards->count <= MAX_BATCH_ITEMS ||
-           refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
-                  boards->count, MAX_BATCH_ITEMS);
+    if (boards->count > MAX_BATCH_ITEMS) {
+        return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
+                      boards->count, MAX_BATCH_ITEMS);
+    }
+    for (size_t i = 0; i < boards->count; i++) {
+        clip_title(&boards->boards[i].title);
+    }
+    return true;
 }
 
 static void get_index(call *c) {
@@ -125,6 +157,20 @@ static void get_index(call *c) {
     if (get_int(c, "index", 1, INT32_MAX, &index)) {
         c->reading.index = (size_t)index;
     }
+}
+
+static bool choose_among(call *c, const pz_collection *boards) {
+    size_t index = c->reading.index;
+    pz_report report = {0};
+    pz_board_text *board = pz_collection_pick(c->budget, boards, index, &report);
+    if (!board) {
+        return report.errors.count > 0 &&
+               refuse(c, INVALID_PUZZLE, index ? "index" : c->puzzle->board_field, "%s",
+                      report.errors.items[0].detail);
+    }
+    clip_title(&board->title);
+    c->board = board;
+    return true;
 }
 
 bool pick_board(call *c, pz_text *text) {
@@ -136,19 +182,7 @@ bool pick_board(call *c, pz_text *text) {
     if (!get_board(c, text) || (!c->reading.rows_only && !c->puzzle->find(c, *text, &boards))) {
         return false;
     }
-    size_t index = c->reading.index;
-    if (boards.count > 0 && index > boards.count) {
-        return refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but the text holds only %zu.",
-                      index, boards.count);
-    }
-    if (index == 0 && boards.count > 1) {
-        return refuse(c, INVALID_PUZZLE, c->puzzle->board_field,
-                      "The text holds %zu boards (the second starts on line %zu). Pick one with "
-                      "index, from 1, or solve them all with batch.",
-                      boards.count, boards.boards[1].line);
-    }
-    c->board = boards.count ? &boards.boards[index ? index - 1 : 0] : NULL;
-    return true;
+    return boards.count == 0 || choose_among(c, &boards);
 }
 
 bool may_be_flattened(const call *c) {

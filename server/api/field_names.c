@@ -50,7 +50,7 @@ static bool is_known(const known_names *names, const char *name) {
 }
 
 static void check_name(call *c, const known_names *names, const char *name) {
-    if (is_known(names, name) || c->problem.report.errors.count >= MAX_UNKNOWN) {
+    if (is_known(names, name)) {
         return;
     }
     const char *nearest = "";
@@ -89,7 +89,8 @@ bool check_field_names(call *c) {
                           op->has_only_own_fields ? NULL : SHARED_FIELDS,
                           c->item ? ITEM_FIELDS : op->fields, attempt_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+    for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
+         at = json_object_iter_next(object, at)) {
         check_name(c, &names, json_object_iter_key(at));
     }
     if (!c->item) {

@@ -195,9 +195,11 @@ bool get_position(call *c, const char *name, pz_pos *value) {
     return true;
 }
 
+/* False if the numbers are not whole. If the budget stops it, the buffer fails. */
 static bool add_position(buffer *cells, const double pair[2]) {
     pz_pos cell = {to_coordinate(pair[0]), to_coordinate(pair[1])};
     put_bytes(cells, (const char *)&cell, sizeof cell);
+    cells->failed = cells->failed || !pz_budget_spend(cells->budget, 16);
     return is_whole(pair[0]) && is_whole(pair[1]);
 }
 
@@ -209,6 +211,9 @@ static bool positions_in_text(pz_text text, buffer *cells) {
         size = pz_text_number((pz_text){text.bytes + at, text.size - at}, '.', &pair[numbers % 2]);
         if (size == 0 || (numbers % 2 && !add_position(cells, pair))) {
             return false;
+        }
+        if (cells->failed) {
+            return true;
         }
     }
     return numbers % 2 == 0;
@@ -222,7 +227,7 @@ bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *coun
         return is_given(c, name) &&
                refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
     }
-    for (size_t i = 0; i < json_array_size(list); i++) {
+    for (size_t i = 0; !found.failed && i < json_array_size(list); i++) {
         double pair[2] = {0};
         if (!pair_in_json(json_array_get(list, i), pair) || !add_position(&found, pair)) {
             return refuse(c, INVALID_REQUEST, name,

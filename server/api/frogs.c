@@ -22,6 +22,9 @@ static bool get_row(call *c, const char *name, pz_text *row) {
                           "Cup %zu of %s must be a string of one letter, or \"*\".", i, name);
         }
         put(&joined, json_string_value(cup));
+        if (!pz_budget_spend(c->budget, 8)) {
+            return false;
+        }
     }
     *row = buffer_text(&joined);
     return !joined.failed;
@@ -103,7 +106,9 @@ static bool replay(call *c, const void *puzzle, attempt *a) {
     }
     a->rows = (const char *const *)(void *)rows.bytes;
     a->count = rows.size / sizeof *a->rows;
-    a->replay = pz_frogs_replay(puzzle, a->rows, a->count);
+    if (!rows.failed) {
+        a->replay = pz_frogs_replay(puzzle, a->rows, a->count);
+    }
     return !rows.failed;
 }
 

@@ -101,7 +101,7 @@ static bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos 
 bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
     bool read = get_positions(c, name, &cells->items, &cells->count);
     for (size_t i = 0; read && i < cells->count; i++) {
-        read = check_inside(c, grid, name, cells->items[i]);
+        read = pz_budget_spend(c->budget, 1) && check_inside(c, grid, name, cells->items[i]);
     }
     return read;
 }
@@ -181,7 +181,7 @@ static void describe(buffer *out, const void *self) {
     const pz_grid *grid = ((const grid_puzzle *)self)->grid;
     int64_t walls = 0;
     for (size_t i = 0, cells = (size_t)grid->rows * (size_t)grid->cols; i < cells; i++) {
-        walls += grid->costs ? grid->costs[i] == 0 : grid->byte_costs[i] == 0;
+        walls += pz_grid_cost(grid, i) == 0;
     }
     out_int(out, "rows", grid->rows);
     out_int(out, "cols", grid->cols);

@@ -81,6 +81,9 @@ static bool answer_field(call *c, bool opened, api_reply *reply) {
     out_raw(out, "directions", "[");
     for (size_t row = 0; row < rows; row++) {
         out_text(out, NULL, (pz_text){directions + row * cols, cols});
+        if (!pz_budget_spend(c->budget, 4 + cols / 2)) {
+            return false;
+        }
     }
     put(out, "]}\n");
     return true;

@@ -15,9 +15,12 @@ static size_t put_special(buffer *out, pz_text rest) {
     if (size == 0 || bytes[0] == 0) {
         put(out, "\\ufffd");
     } else if (bytes[0] == '"' || bytes[0] == '\\' || bytes[0] == '\n') {
-        put_format(out, "\\%c", bytes[0] == '\n' ? 'n' : bytes[0]);
+        put_bytes(out, (char[]){'\\', (char)(bytes[0] == '\n' ? 'n' : bytes[0])}, 2);
     } else if (size == 1 || (bytes[0] == 0xC2 && bytes[1] < 0xA0)) {
-        put_format(out, "\\u%04x", bytes[size - 1]);
+        static const char hex[] = "0123456789abcdef";
+        put_bytes(
+            out,
+            (char[]){'\\', 'u', '0', '0', hex[bytes[size - 1] / 16], hex[bytes[size - 1] % 16]}, 6);
     } else {
         put_bytes(out, rest.bytes, size);
     }
@@ -85,6 +88,23 @@ void out_fixed(buffer *out, const char *key, int64_t value, int decimals) {
     put_int(out, value % unit, decimals);
 }
 
+/* A path may have millions of these, and nearly all have four digits at most. A leading zero is
+ * written over. */
+static inline char *write_coordinate(char *to, int value) {
+    unsigned number = (unsigned)value;
+    if (number > 9999) {
+        return write_int(to, value, 1);
+    }
+    *to = (char)('0' + number / 1000);
+    to += number >= 1000;
+    *to = (char)('0' + number / 100 % 10);
+    to += number >= 100;
+    *to = (char)('0' + number / 10 % 10);
+    to += number >= 10;
+    *to = (char)('0' + number % 10);
+    return to + 1;
+}
+
 void out_cells(buffer *out, const char *key, const pz_pos *cells, size_t count) {
     out_raw(out, key, "[");
     char *to = NULL;
@@ -92,9 +112,9 @@ void out_cells(buffer *out, const char *key, const pz_pos *cells, size_t count) 
         *to = ',';
         to += i > 0;
         *to++ = '[';
-        to = write_int(to, cells[i].row, 1);
+        to = write_coordinate(to, cells[i].row);
         *to++ = ',';
-        to = write_int(to, cells[i].col, 1);
+        to = write_coordinate(to, cells[i].col);
         *to++ = ']';
         out->size = (size_t)(to - out->bytes);
     }

@@ -109,10 +109,7 @@ const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report
         return NULL;
     }
     for (size_t row = 0; row < span->rows; row++) {
-        while (*s.at != '[') {
-            s.at++;
-        }
-        s.at++;
+        s.at = (const char *)memchr(s.at, '[', (size_t)(s.end - s.at)) + 1;
         if (!scan_row(&s)) {
             return NULL;
         }
@@ -141,6 +138,9 @@ const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, pz_report *
         const json_t *cells = json_array_get(rows, row);
         for (size_t col = 0; col < json_array_size(cells); col++) {
             convert_cell(&builder, json_array_get(cells, col));
+            if (!pz_budget_spend(budget, 8)) {
+                return NULL;
+            }
         }
         if (!pz_grid_end_row(&builder)) {
             return NULL;

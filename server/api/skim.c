@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/place.h"
 #include "puzzled/text.h"
 
 enum { ITEM_DEPTH = 3 };
@@ -16,13 +17,26 @@ typedef struct {
     bool in_items;
 } skimmer;
 
+const char *skip_long_json_space(const char *at, const char *end) {
+    for (uint8_t others = 0; end - at >= LONG_SPACE; at += LONG_SPACE) {
+        for (size_t i = 0; i < LONG_SPACE; i++) {
+            others |= (uint8_t)!is_json_space(at[i]);
+        }
+        if (others) {
+            break;
+        }
+    }
+    return at;
+}
+
 static const char *find(const char *from, const char *end, char c) {
     return memchr(from, c, (size_t)(end - from));
 }
 
-/* `at` is just inside the string. Returns its closing quote, or the end. */
-static const char *string_end(const char *at, const char *end) {
-    for (const char *quote = NULL; (quote = find(at, end, '"')); at = quote + 1) {
+/* `at` is just inside the string. Returns its closing quote; or the end, also if it is stopped. */
+static const char *string_end(const skimmer *s, const char *at) {
+    for (const char *quote = NULL; (quote = find(at, s->end, '"')) && pz_budget_spend(s->budget, 2);
+         at = quote + 1) {
         const char *escapes = quote;
         while (escapes > at && escapes[-1] == '\\') {
             escapes--;
@@ -31,15 +45,11 @@ static const char *string_end(const char *at, const char *end) {
             return quote;
         }
     }
-    return end;
+    return s->end;
 }
 
 static size_t count_cells(const char *row, const char *row_end) {
-    size_t cells = skip_json_space(row + 1, row_end) < row_end;
-    for (; row < row_end; row++) {
-        cells += *row == ',';
-    }
-    return cells;
+    return (skip_json_space(row + 1, row_end) < row_end) + count_byte(row, row_end, ',');
 }
 
 /* Hops from bracket to bracket, and reads no number. False if there is no plain matrix at `at`. */
@@ -93,7 +103,7 @@ static void note_value(skimmer *s) {
 static const char *note_character(skimmer *s, const char *at) {
     switch (*at) {
     case '"':
-        s->last_string = (pz_text){at + 1, (size_t)(string_end(at + 1, s->end) - at - 1)};
+        s->last_string = (pz_text){at + 1, (size_t)(string_end(s, at + 1) - at - 1)};
         return at + s->last_string.size + (at + 1 + s->last_string.size < s->end);
     case ':':
         return note_field(s, at);

@@ -36,12 +36,18 @@ bool skim_json(pz_budget *budget, pz_text text, skim *found);
 const matrix_span *matrix_of(const skim *found, int item);
 
 static inline bool is_json_space(char c) {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+    return (c == ' ') | (c == '\n') | (c == '\r') | (c == '\t');
 }
 
+/* Skips whole blocks of this size, many times faster: a body may be nothing but space. */
+enum { LONG_SPACE = 64 };
+const char *skip_long_json_space(const char *at, const char *end);
+
 static inline const char *skip_json_space(const char *at, const char *end) {
-    while (at < end && is_json_space(*at)) {
-        at++;
+    for (const char *start = at; at < end && is_json_space(*at);) {
+        if (++at - start == LONG_SPACE) {
+            at = skip_long_json_space(at, end);
+        }
     }
     return at;
 }

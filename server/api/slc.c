@@ -3,7 +3,7 @@
 #include <expat.h>
 #include <strings.h>
 
-enum { CHUNK = 16 << 10, MAX_DEPTH = 32 };
+enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20 };
 
 typedef struct {
     call *call;
@@ -11,6 +11,7 @@ typedef struct {
     buffer boards, rows;
     pz_board_text board;
     int depth;
+    size_t unreported; /* bytes that expat has had since it last reported anything */
     bool in_level, in_row;
 } slc_reader;
 
@@ -60,6 +61,7 @@ static void begin_level(slc_reader *r, const XML_Char **attributes) {
 
 static void on_start(void *self, const XML_Char *name, const XML_Char **attributes) {
     slc_reader *r = self;
+    r->unreported = 0;
     bool is_level = strcasecmp(name, "Level") == 0;
     if (++r->depth > MAX_DEPTH || r->in_row || (is_level && r->in_level)) {
         stop_at(r, "an element is nested too deep");
@@ -88,6 +90,7 @@ static void on_end(void *self, const XML_Char *name) {
 
 static void on_text(void *self, const XML_Char *text, int size) {
     slc_reader *r = self;
+    r->unreported = 0;
     put_bytes(&r->rows, text, r->in_row ? (size_t)size : 0);
 }
 
@@ -122,6 +125,11 @@ static bool parse(slc_reader *r, pz_text text) {
             if (error != XML_ERROR_NO_MEMORY && error != XML_ERROR_ABORTED) {
                 stop_at(r, XML_ErrorString(error));
             }
+            return false;
+        }
+        /* expat takes in a tag whole, and can't be stopped while it does. */
+        if ((r->unreported += size) > LONGEST_MARKUP) {
+            stop_at(r, "a tag or a comment is longer than 1 MiB");
             return false;
         }
         if (!pz_budget_spend(r->call->budget, 2 * size)) {

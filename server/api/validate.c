@@ -10,20 +10,20 @@ typedef struct {
 } findings;
 
 /* Rows that run lengths have joined are all on one line. */
-static size_t line_of(const pz_board_text *board, const pz_fault *fault) {
-    return board->line + (fault->cell.row > 0 && !memchr(board->rows.bytes, '|', board->rows.size)
-                              ? (size_t)fault->cell.row
-                              : 0);
+static bool has_a_line_a_row(const pz_board_text *board) {
+    return !memchr(board->rows.bytes, '|', board->rows.size);
 }
 
 static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text *board,
                        size_t item) {
+    bool rows_are_lines = board && faults->count > 0 && has_a_line_a_row(board);
     for (size_t i = 0; i < faults->count; i++) {
+        int row = faults->items[i].cell.row;
         out_raw(out, NULL, "{");
         write_fault(out, &faults->items[i]);
         if (board) {
             out_int(out, "item", (int64_t)item);
-            out_int(out, "line", (int64_t)line_of(board, &faults->items[i]));
+            out_int(out, "line", (int64_t)board->line + (rows_are_lines && row > 0 ? row : 0));
         }
         if (board && board->title.size > 0) {
             out_text(out, "title", board->title);

@@ -37,10 +37,10 @@ static void learn_symbols(cell_reader *r) {
     }
 }
 
-static bool has_adjacent_cells(pz_text line) {
-    for (size_t i = 1; i < line.size; i++) {
+static bool has_adjacent_cells(const cell_reader *r, pz_text line) {
+    for (size_t i = 1; i < line.size && pz_spend_along(r->reader->budget, i); i++) {
         if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) &&
-            (line.bytes[i] & 0xC0) != 0x80) {
+            starts_character(line.bytes[i])) {
             return true;
         }
     }
@@ -62,7 +62,7 @@ static bool find_layout(cell_reader *r, pz_text rows) {
     bool walled = !r->reader->options.rows_only;
     r->spaced = !space_is_floor(r);
     for (pz_text line; pz_next_line(&rows, &line);) {
-        if (!pz_spend(r->reader->budget, 8)) {
+        if (!pz_spend(r->reader->budget, steps_for(line))) {
             return false;
         }
         line = unquote(line);
@@ -72,14 +72,10 @@ static bool find_layout(cell_reader *r, pz_text rows) {
             indent = indent.bytes ? (pz_text){indent.bytes, shared_prefix(indent, blanks)} : blanks;
             walled = walled && content.size > 0 &&
                      r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
-            r->spaced = r->spaced && !has_adjacent_cells(content);
+            r->spaced = r->spaced && !has_adjacent_cells(r, content);
         }
     }
-    while (space_is_floor(r) && !walled && indent.size > 0 &&
-           indent.bytes[indent.size - 1] != '\t') {
-        indent.size--;
-    }
-    r->indent = indent.size;
+    r->indent = indent.size - (space_is_floor(r) && !walled ? span_at_end(indent, is_space) : 0);
     return true;
 }
 
@@ -129,9 +125,10 @@ static bool read_character(cell_reader *r, pz_text character) {
 }
 
 /* The size of the group that `rest` starts with, brackets included; 0 if it is never closed. */
-static size_t group_size(pz_text rest) {
+static size_t group_size(const cell_reader *r, pz_text rest) {
     size_t depth = 0;
-    for (size_t i = 0; i < rest.size && depth <= MAX_GROUP_DEPTH; i++) {
+    for (size_t i = 0;
+         i < rest.size && depth <= MAX_GROUP_DEPTH && pz_spend_along(r->reader->budget, i); i++) {
         depth += rest.bytes[i] == '(';
         depth -= rest.bytes[i] == ')';
         if (depth == 0) {
@@ -144,15 +141,16 @@ static size_t group_size(pz_text rest) {
 /* Takes a run length off `rest`. A count that is 0 or has nothing to repeat is left as it is, to
  * be reported as a bad character. Counts are capped just past the limit. */
 static size_t take_count(const cell_reader *r, pz_text *rest) {
-    size_t count = 0;
-    size_t digits = 0;
-    for (; digits < rest->size && is_digit(rest->bytes[digits]); digits++) {
-        count = count > r->limit->side ? count : count * 10 + (size_t)(rest->bytes[digits] - '0');
-    }
-    if (count == 0 || digits == rest->size || rest->bytes[digits] == '|') {
+    if (!is_digit(rest->bytes[0])) {
         return 1;
     }
-    *rest = text_after(*rest, digits);
+    pz_text after = *rest;
+    size_t count = pz_take_digits(&after, r->limit->side + 1);
+    pz_count_steps(r->reader->budget, (rest->size - after.size) / 8);
+    if (count == 0 || after.size == 0 || after.bytes[0] == '|') {
+        return 1;
+    }
+    *rest = after;
     return count;
 }
 
@@ -160,7 +158,7 @@ static size_t take_count(const cell_reader *r, pz_text *rest) {
 static bool read_runs(cell_reader *r, pz_text rest) { /* NOLINT(misc-no-recursion): depth-capped */
     while (rest.size > 0) {
         size_t count = take_count(r, &rest);
-        size_t group = rest.bytes[0] == '(' ? group_size(rest) : 0;
+        size_t group = rest.bytes[0] == '(' ? group_size(r, rest) : 0;
         size_t size = group ? group : character_size(rest);
         for (size_t i = 0; i < count; i++) {
             if (!pz_spend(r->reader->budget, size)) {
@@ -192,9 +190,7 @@ static pz_text row_content(const cell_reader *r, pz_text line) {
     line = unquote(line);
     line = text_after(line, r->indent < line.size ? r->indent : line.size);
     size_t size = trim_end(line).size;
-    while (space_is_floor(r) && size < line.size && line.bytes[size] == ' ') {
-        size++;
-    }
+    size += space_is_floor(r) ? span_at_start(text_after(line, size), is_space) : 0;
     return (pz_text){line.bytes, size};
 }
 
@@ -205,7 +201,7 @@ static bool read_rows(cell_reader *r, pz_text rows) {
         if (filling(r) && content.bytes != line.bytes) {
             pz_untidy(r->reader, "indent", r->at, "indented or quoted");
         }
-        if (!pz_spend(r->reader->budget, 8) ||
+        if (!pz_spend(r->reader->budget, steps_for(line)) ||
             !(r->alphabet->run_lengths ? read_runs(r, content) : read_plain(r, content))) {
             return false;
         }

@@ -56,7 +56,7 @@ static unsigned alphabets_of(const finder *f, pz_text line) {
     unsigned possible = UINT8_MAX;
     unsigned walls = 0;
     bool counted = false;
-    for (size_t i = 0; i < line.size && possible; i++) {
+    for (size_t i = 0; i < line.size && possible && pz_spend_along(f->budget, i); i++) {
         char c = line.bytes[i];
         walls |= f->wall_in[(unsigned char)c];
         if (is_digit(c) || c == '|' || c == '(' || c == ')') {
@@ -106,9 +106,9 @@ static bool may_be_mistyped_row(const finder *f, pz_text line, unsigned alphabet
     }
     size_t symbols = 0;
     size_t characters = 0;
-    for (size_t i = 0; i < line.size; i++) {
+    for (size_t i = 0; i < line.size && pz_spend_along(f->budget, i); i++) {
         unsigned char c = (unsigned char)line.bytes[i];
-        bool counts = !is_blank((char)c) && (c & 0xC0) != 0x80;
+        bool counts = !is_blank((char)c) && starts_character((char)c);
         characters += counts;
         symbols += counts && f->symbol_in[c] & alphabets;
     }
@@ -116,8 +116,8 @@ static bool may_be_mistyped_row(const finder *f, pz_text line, unsigned alphabet
 }
 
 /* A line such as "-----" or "* * *". Dots are never one: they may be a row cut off by a blank. */
-static bool is_ornament(pz_text line) {
-    for (size_t i = 0; i < line.size; i++) {
+static bool is_ornament(const finder *f, pz_text line) {
+    for (size_t i = 0; i < line.size && pz_spend_along(f->budget, i); i++) {
         if (line.bytes[i] != line.bytes[0] && !is_blank(line.bytes[i])) {
             return false;
         }
@@ -136,7 +136,8 @@ static void take_doubtful_rows(finder *f) {
     pz_text line;
     f->next.title = f->title_above;
     f->next.stray_line = f->stray_above;
-    for (size_t number = f->doubtful_line; pz_next_line(&rest, &line); number++) {
+    for (size_t number = f->doubtful_line;
+         pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line)); number++) {
         pz_text trimmed = trim(unquote(line));
         if (!may_be_mistyped_row(f, trimmed, f->collecting)) {
             f->next.rows = (pz_text){0};
@@ -171,7 +172,7 @@ static bool end_board(finder *f) {
         return true;
     }
     f->collecting = 0;
-    if (f->next.rows.size == f->first_row.raw.size && is_ornament(f->first_row.trimmed)) {
+    if (f->next.rows.size == f->first_row.raw.size && is_ornament(f, f->first_row.trimmed)) {
         f->next.rows = (pz_text){0};
         return true;
     }
@@ -241,6 +242,7 @@ static void note_text(finder *f, const text_line *line) {
     }
 }
 
+/* A stop may cut the look at a line short, so nothing counts unless a later poll succeeds. */
 static bool read_lines(finder *f, pz_text text) {
     text_line line = {0};
     while (pz_next_line(&text, &line.raw)) {
@@ -259,7 +261,7 @@ static bool read_lines(finder *f, pz_text text) {
             return false;
         }
     }
-    return end_board(f);
+    return end_board(f) && pz_spend(f->budget, 1);
 }
 
 bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets, size_t count,
@@ -274,53 +276,5 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alpha
         f.boards.items[f.boards.count - 1].stray_line = f.next.stray_line;
     }
     *collection = (pz_collection){f.boards.items, f.boards.count};
-    return true;
-}
-
-static bool whole_text_as_board(const pz_reader *reader, pz_text text, pz_board_text *board) {
-    *board = (pz_board_text){.rows = text, .line = 1};
-    if (!pz_text_tidy(reader->budget, &board->rows)) {
-        return false;
-    }
-    /* Comments above it are still comments. */
-    pz_text line;
-    for (pz_text rest = board->rows; !reader->options.rows_only && pz_next_line(&rest, &line) &&
-                                     (line.size == 0 || line.bytes[0] == ';');
-         board->line++) {
-        board->rows = rest;
-        if (!pz_spend(reader->budget, 8)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool pz_pick_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets, size_t count,
-                   pz_board_text *board) {
-    pz_collection found = {0};
-    if (!reader->options.rows_only &&
-        !pz_find_boards(reader->budget, text, alphabets, count, &found)) {
-        return false;
-    }
-    size_t index = reader->options.index;
-    size_t boards = found.count ? found.count : 1;
-    if (index > boards) {
-        pz_error(reader, "no_such_index", PZ_NO_CELL,
-                 "The index is %zu, but the text holds only %zu.", index, boards);
-        return false;
-    }
-    if (index == 0 && boards > 1) {
-        pz_error(reader, "many_puzzles", PZ_NO_CELL,
-                 "The text holds %zu boards (the second starts on line %zu). Pick one with index, "
-                 "from 1, or solve them all with batch.",
-                 boards, found.boards[1].line);
-        return false;
-    }
-    if (found.count == 0) {
-        /* If no line looks like a row, reading them all as rows shows the user why. */
-        return whole_text_as_board(reader, text, board);
-    }
-    *board = found.boards[index ? index - 1 : 0];
-    pz_budget_release(reader->budget, found.boards);
     return true;
 }

@@ -41,7 +41,8 @@ bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *boar
 
 /* Drops the marks that e-mail puts before a quoted line. */
 static inline pz_text unquote(pz_text line) {
-    while (line.size > 0 && line.bytes[0] == '>') {
+    enum { DEEPEST_QUOTE = 64 };
+    for (int depth = 0; depth < DEEPEST_QUOTE && line.size > 0 && line.bytes[0] == '>'; depth++) {
         bool nested = line.size > 2 && line.bytes[1] == ' ' && line.bytes[2] == '>';
         line = text_after(line, 1 + nested);
     }

@@ -35,6 +35,12 @@ static inline bool pz_spend(pz_budget *budget, size_t steps) {
     return budget->steps_until_poll > 0 || pz_poll(budget);
 }
 
+/* For a loop whose turns are a step each, and too short to count one by one. */
+static inline bool pz_spend_along(pz_budget *budget, size_t turn) {
+    enum { STRIDE = 4096 };
+    return turn % STRIDE != STRIDE - 1 || pz_spend(budget, STRIDE);
+}
+
 /* Forgets the progress and the refusals of earlier work. False if the budget has expired. */
 bool pz_begin_search(pz_budget *budget);
 

@@ -22,12 +22,10 @@ static inline char capital_letter(int direction) {
 
 /* In either case; -1 for any other character. */
 static inline int direction_of(char letter) {
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        if (letter == step_letter(direction) || letter == capital_letter(direction)) {
-            return direction;
-        }
-    }
-    return -1;
+    static const int8_t ONE_MORE[UINT8_MAX + 1] = {
+        ['l'] = 1 + LEFT, ['u'] = 1 + UP, ['r'] = 1 + RIGHT, ['d'] = 1 + DOWN,
+        ['L'] = 1 + LEFT, ['U'] = 1 + UP, ['R'] = 1 + RIGHT, ['D'] = 1 + DOWN};
+    return ONE_MORE[(uint8_t)letter] - 1;
 }
 
 static inline pz_pos neighbour(pz_pos cell, int direction) {

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "core/budget.h"
-#include "puzzled/text.h"
+#include "core/lines.h"
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD, ASCII_RUN = 64 };
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
-typedef enum { UTF8, LATIN1, UTF16_LITTLE, UTF16_BIG } encoding;
+typedef enum { UTF8, LATIN1, UTF16_LITTLE, UTF16_BIG, UNDECIDED } encoding;
 
 size_t pz_text_character_size(pz_text text) {
     const unsigned char *bytes = (const unsigned char *)text.bytes;
@@ -29,24 +29,23 @@ size_t pz_text_character_size(pz_text text) {
     return code < least_code[size] || code > 0x10FFFF || surrogate ? 0 : size;
 }
 
-static bool is_ascii_run(const char *bytes) {
-    unsigned char all = 0;
-    for (size_t i = 0; i < ASCII_RUN; i++) {
-        all |= (unsigned char)bytes[i];
-    }
-    return all < 0x80;
+static bool is_ascii(char c) {
+    return (c & 0x80) == 0;
 }
 
-static bool is_utf8(pz_text text) {
-    for (size_t at = 0, size = 0; at < text.size; at += size) {
-        pz_text rest = {text.bytes + at, text.size - at};
-        size = rest.size >= ASCII_RUN && is_ascii_run(rest.bytes) ? ASCII_RUN
-                                                                  : pz_text_character_size(rest);
-        if (size == 0) {
-            return false;
+/* Only the slow part polls, so a plain text is not held up before its time limit has been read. */
+static encoding utf8_or_latin1(pz_budget *budget, pz_text rest) {
+    while (rest.size > 0) {
+        size_t size = span_at_start(rest, is_ascii);
+        if (size == 0 && !pz_spend(budget, 2)) {
+            return UNDECIDED;
         }
+        if (size == 0 && (size = pz_text_character_size(rest)) == 0) {
+            return LATIN1;
+        }
+        rest = text_after(rest, size);
     }
-    return true;
+    return UTF8;
 }
 
 static bool skip_prefix(pz_text *text, const char *prefix) {
@@ -59,7 +58,7 @@ static bool skip_prefix(pz_text *text, const char *prefix) {
 }
 
 /* Drops the byte order mark. UTF-16 without one shows by the NUL in each ASCII character. */
-static encoding detect(pz_text *text) {
+static encoding detect(pz_budget *budget, pz_text *text) {
     if (skip_prefix(text, "\xFF\xFE")) {
         return UTF16_LITTLE;
     }
@@ -72,7 +71,7 @@ static encoding detect(pz_text *text) {
         return b[0] ? UTF16_LITTLE : UTF16_BIG;
     }
     skip_prefix(text, "\xEF\xBB\xBF");
-    return is_utf8(*text) ? UTF8 : LATIN1;
+    return utf8_or_latin1(budget, *text);
 }
 
 static uint32_t utf16_unit(pz_text text, size_t at, encoding order) {
@@ -111,9 +110,9 @@ static char *put_utf8(char *out, uint32_t code) {
 }
 
 bool pz_text_decode(pz_budget *budget, pz_text *text) {
-    encoding from = detect(text);
-    if (from == UTF8) {
-        return true;
+    encoding from = detect(budget, text);
+    if (from == UTF8 || from == UNDECIDED) {
+        return from == UTF8;
     }
     char *decoded = PZ_NEW(&budget->kept, char, 2 * text->size + 2);
     if (!decoded) {

@@ -1,79 +1,9 @@
 #include "core/lines.h"
 
-#include <string.h>
-
-#include "core/budget.h"
-
-enum { NUMBER_CAP = 1000000000, LINE_WINDOW = 256 };
-
-/* Characters that web pages and editors put in a text without showing them. */
-static const struct {
-    const char *bytes;
-    bool is_space;
-} UNSEEN[] = {
-    {"\xC2\xA0", true},      /* no-break space */
-    {"\xE2\x80\xAF", true},  /* narrow no-break space */
-    {"\xE2\x80\x87", true},  /* figure space */
-    {"\xE2\x80\x8B", false}, /* zero-width space */
-    {"\xEF\xBB\xBF", false}, /* the byte order mark of a file joined to another */
-    {"\x1A", false},         /* the end-of-file mark of DOS */
-};
-enum { UNSEEN_COUNT = sizeof UNSEEN / sizeof *UNSEEN };
+enum { NUMBER_CAP = 1000000000, LINE_WINDOW = 256, COUNT_BLOCK = 128 };
 
 pz_text pz_text_of(const char *string) {
     return (pz_text){string, strlen(string)};
-}
-
-static bool may_hold_unseen(pz_text text) {
-    bool found = false;
-    for (size_t i = 0; i < text.size; i++) {
-        found |= ((unsigned char)text.bytes[i] >= 0xC2) | (text.bytes[i] == '\x1A');
-    }
-    return found;
-}
-
-/* Copies or replaces the start of `rest`, and returns how many bytes that took. */
-static size_t copy_seen(pz_text rest, char **out) {
-    for (size_t i = 0; i < UNSEEN_COUNT; i++) {
-        size_t size = strlen(UNSEEN[i].bytes);
-        if (rest.size >= size && memcmp(rest.bytes, UNSEEN[i].bytes, size) == 0) {
-            **out = ' ';
-            *out += UNSEEN[i].is_space;
-            return size;
-        }
-    }
-    *(*out)++ = rest.bytes[0];
-    return 1;
-}
-
-const char *pz_text_find_untidy(pz_text text) {
-    const char *first = NULL;
-    for (size_t i = 0; i < UNSEEN_COUNT; i++) {
-        const char *found = memmem(text.bytes, text.size, UNSEEN[i].bytes, strlen(UNSEEN[i].bytes));
-        first = found && (!first || found < first) ? found : first;
-    }
-    return first;
-}
-
-bool pz_text_tidy(pz_budget *budget, pz_text *text) {
-    if (!pz_text_decode(budget, text)) {
-        return false;
-    }
-    if (!may_hold_unseen(*text)) {
-        return true;
-    }
-    char *copy = PZ_NEW(&budget->kept, char, text->size);
-    if (!copy) {
-        return false;
-    }
-    char *out = copy;
-    for (pz_text rest = *text; rest.size > 0; rest = text_after(rest, copy_seen(rest, &out))) {
-        if (!pz_spend(budget, 2)) {
-            return false;
-        }
-    }
-    *text = (pz_text){copy, (size_t)(out - copy)};
-    return true;
 }
 
 /* Looks a window at a time, or a text with one kind of line end would be searched to its end for
@@ -109,29 +39,47 @@ bool pz_next_line(pz_text *rest, pz_text *line) {
     return true;
 }
 
+static bool is_in_word(char c) {
+    return !is_blank(c);
+}
+
 bool pz_next_word(pz_text *rest, pz_text *word) {
     *rest = trim_start(*rest);
-    *word = (pz_text){rest->bytes, 0};
-    while (word->size < rest->size && !is_blank(rest->bytes[word->size])) {
-        word->size++;
-    }
+    *word = (pz_text){rest->bytes, span_at_start(*rest, is_in_word)};
     *rest = text_after(*rest, word->size);
     return word->size > 0;
+}
+
+size_t pz_take_digits(pz_text *rest, size_t cap) {
+    pz_text digits = {rest->bytes, span_at_start(*rest, is_digit)};
+    *rest = text_after(*rest, digits.size);
+    size_t number = 0;
+    for (size_t i = span_at_start(digits, is_zero); i < digits.size && number < cap; i++) {
+        number = number > cap / 10 ? cap : number * 10 + (size_t)(digits.bytes[i] - '0');
+    }
+    return number < cap ? number : cap;
 }
 
 bool pz_line_of_numbers(pz_text line, int *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         line = trim_start(line);
-        size_t size_before = line.size;
-        int64_t number = 0;
-        for (; line.size > 0 && is_digit(line.bytes[0]); line = text_after(line, 1)) {
-            number = number * 10 + (line.bytes[0] - '0');
-            number = number < NUMBER_CAP ? number : NUMBER_CAP;
-        }
-        if (line.size == size_before) {
+        if (line.size == 0 || !is_digit(line.bytes[0])) {
             return false;
         }
-        numbers[i] = (int)number;
+        numbers[i] = (int)pz_take_digits(&line, NUMBER_CAP);
     }
     return trim_start(line).size == 0;
+}
+
+size_t pz_count_characters(pz_text text) {
+    size_t count = 0;
+    for (size_t at = 0; at < text.size; at += COUNT_BLOCK) {
+        uint8_t in_block = 0; /* a byte, so that many are counted at once */
+        size_t end = text.size - at < COUNT_BLOCK ? text.size : at + COUNT_BLOCK;
+        for (size_t i = at; i < end; i++) {
+            in_block += starts_character(text.bytes[i]);
+        }
+        count += in_block;
+    }
+    return count;
 }

@@ -30,10 +30,12 @@ static bool repeat(moves_reader *r, size_t start, size_t count) {
     if (!PZ_RESERVE(&r->reader.budget->kept, &r->letters, size * count)) {
         return false;
     }
-    for (; r->letters.count < start + size * count; r->letters.count++) {
-        r->letters.items[r->letters.count] = r->letters.items[r->letters.count - size];
+    for (size_t done = size; done < size * count; done *= 2) {
+        char *first = r->letters.items + start;
+        memcpy(first + done, first, done < size * count - done ? done : size * count - done);
     }
-    return pz_spend(r->reader.budget, 2 + size * count / 4);
+    r->letters.count = start + size * count;
+    return pz_spend(r->reader.budget, 2 + size * count / 16);
 }
 
 static bool refuse(moves_reader *r, const char *fault) {

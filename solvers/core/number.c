@@ -5,7 +5,7 @@
 #include "core/lines.h"
 
 /* No double needs more digits than this to be rounded rightly. */
-enum { MAX_DIGITS = 780, EXPONENT_CAP = 100000000 };
+enum { MAX_DIGITS = 780, EXPONENT_CAP = 1000000000 };
 
 /* The number digits * 10^exponent. */
 typedef struct {
@@ -16,15 +16,17 @@ typedef struct {
 } decimal;
 
 static size_t read_digits(pz_text text, size_t at, bool fraction, decimal *number) {
-    for (; at < text.size && is_digit(text.bytes[at]); at++) {
-        char digit = text.bytes[at];
-        number->exponent -= fraction;
-        if (number->count == MAX_DIGITS) {
-            number->exponent++;
-            number->dropped_nonzero |= digit != '0';
-        } else if (number->count > 0 || digit != '0') {
-            number->digits[number->count++] = digit;
-        }
+    size_t start = at;
+    at += number->count == 0 ? span_at_start(text_after(text, at), is_zero) : 0;
+    for (; at < text.size && is_digit(text.bytes[at]) && number->count < MAX_DIGITS; at++) {
+        number->digits[number->count++] = text.bytes[at];
+    }
+    number->exponent -= fraction ? (long)(at - start) : 0;
+    if (number->count == MAX_DIGITS) {
+        size_t dropped = span_at_start(text_after(text, at), is_digit);
+        number->dropped_nonzero |= span_at_start(text_after(text, at), is_zero) < dropped;
+        number->exponent += fraction ? 0 : (long)dropped;
+        at += dropped;
     }
     return at;
 }
@@ -36,13 +38,10 @@ static size_t read_exponent(pz_text text, size_t start, decimal *number) {
     size_t at = start + 1;
     bool negative = at < text.size && text.bytes[at] == '-';
     at += negative || (at < text.size && text.bytes[at] == '+');
-    size_t first_digit = at;
-    long exponent = 0;
-    for (; at < text.size && is_digit(text.bytes[at]); at++) {
-        exponent = exponent < EXPONENT_CAP ? exponent * 10 + (text.bytes[at] - '0') : exponent;
-    }
+    pz_text rest = text_after(text, at);
+    long exponent = (long)pz_take_digits(&rest, EXPONENT_CAP);
     number->exponent += negative ? -exponent : exponent;
-    return at > first_digit ? at : start;
+    return text.size - rest.size > at ? text.size - rest.size : start;
 }
 
 /* Up to 15 digits and powers of ten up to 22 are exact doubles, so one operation rounds once. */

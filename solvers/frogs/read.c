@@ -8,10 +8,10 @@
 
 #define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
 
-static size_t count_cups(pz_text text) {
+static size_t count_cups(pz_budget *budget, pz_text text) {
     size_t cups = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        cups += text.bytes[i] != ' ' && (text.bytes[i] & 0xC0) != 0x80;
+    for (size_t i = 0; i < text.size && pz_spend_along(budget, i); i++) {
+        cups += text.bytes[i] != ' ' && starts_character(text.bytes[i]);
     }
     return cups;
 }
@@ -35,7 +35,10 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
         return NULL;
     }
     text = reader->options.strict ? text : trim(text);
-    size_t cups = count_cups(text);
+    size_t cups = count_cups(reader->budget, text);
+    if (!pz_spend(reader->budget, 1)) {
+        return NULL;
+    }
     if (cups > PZ_FROGS_MAX_CUPS) {
         pz_limit_error(reader, "The %s has %zu cups; the limit is %d.", name, cups,
                        PZ_FROGS_MAX_CUPS);
@@ -44,9 +47,12 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
     char *letters = PZ_NEW_ZEROED(&reader->budget->kept, char, cups + 1);
     size_t empty = 0;
     for (pz_pos cell = {row, 0}; letters && text.size > 0; text = text_after(text, 1)) {
+        if (!pz_spend(reader->budget, 4)) {
+            return NULL;
+        }
         if (text.bytes[0] == ' ') {
             pz_untidy(reader, "spacing", cell, "after a space");
-        } else if ((text.bytes[0] & 0xC0) != 0x80) {
+        } else if (starts_character(text.bytes[0])) {
             letters[cell.col] = read_cup(reader, text, cell);
             empty += letters[cell.col++] == EMPTY_CUP;
         }
@@ -87,7 +93,7 @@ static void add_row(found_rows *found, pz_text row) {
 }
 
 static bool has_empty_cup(pz_text text) {
-    return text.size > 0 && memchr(text.bytes, EMPTY_CUP, text.size) != NULL;
+    return text_holds(text, EMPTY_CUP);
 }
 
 /* A line is two rows if it is two words of which neither is a lone cup, as in "*WB WB*" but not
@@ -116,7 +122,7 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
     found_rows sure = {0};
     found_rows all = {0};
     for (pz_text line; pz_next_line(&text, &line);) {
-        if (!pz_spend(budget, 8)) {
+        if (!pz_spend(budget, steps_for(line))) {
             return false;
         }
         if (trim(line).size > 0 && trim(line).bytes[0] != ';') {
@@ -140,10 +146,10 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
 
 /* Letters all of one case may be a row that has lost its empty cup. Were it taken for a title, the
  * rows after it would pair up wrongly. */
-static bool may_be_row(pz_text line) {
+static bool may_be_row(pz_budget *budget, pz_text line) {
     size_t letters = 0;
     size_t capitals = 0;
-    for (size_t i = 0; i < line.size; i++) {
+    for (size_t i = 0; i < line.size && pz_spend_along(budget, i); i++) {
         letters += is_letter(line.bytes[i]);
         capitals += line.bytes[i] == to_upper(line.bytes[i]);
     }
@@ -162,7 +168,7 @@ bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     for (size_t number = 1; pz_next_line(&text, &line); number++) {
         line = trim(line);
         bool is_comment = line.size > 0 && line.bytes[0] == ';';
-        if (found.count == 0 && line.size > 0 && (is_comment || !may_be_row(line))) {
+        if (found.count == 0 && line.size > 0 && (is_comment || !may_be_row(budget, line))) {
             board.title = trim(text_after(line, is_comment));
         } else if (line.size > 0 && !is_comment) {
             board.line = found.count ? board.line : number;
@@ -171,7 +177,8 @@ bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
             add_rows_of_line(&found, line);
         }
         bool complete = found.count >= 2 || (found.count == 1 && text.size == 0);
-        if (!pz_spend(budget, 8) || (complete && !PZ_APPEND(&budget->kept, &boards, board))) {
+        if (!pz_spend(budget, steps_for(line)) ||
+            (complete && !PZ_APPEND(&budget->kept, &boards, board))) {
             return false;
         }
         board = complete ? (pz_board_text){0} : board;

@@ -28,9 +28,7 @@ static inline size_t grid_cells(const pz_grid *grid) {
 }
 
 static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
-    size_t index = grid_index(grid, cell);
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a grid has one of the two */
-    return grid->costs ? grid->costs[index] : grid->byte_costs[index];
+    return pz_grid_cost(grid, grid_index(grid, cell));
 }
 
 static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
@@ -86,8 +84,9 @@ bool pz_survey(terrain *t, pz_budget *budget);
 /* Points the grid at a copy of its costs. */
 bool pz_copy_grid(pz_arena *arena, pz_grid *grid);
 
-pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path,
-                       size_t path_length);
+/* Neither legal nor with a code, if the budget stops it. */
+pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query *query,
+                       const pz_pos *path, size_t path_length);
 
 const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
 

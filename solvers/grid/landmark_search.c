@@ -23,7 +23,7 @@ typedef struct {
 } engine;
 
 static unsigned cost_of(const pz_grid *grid, size_t cell) {
-    return grid->costs ? (unsigned)grid->costs[cell] : grid->byte_costs[cell];
+    return (unsigned)pz_grid_cost(grid, cell);
 }
 
 static inline bool queue(engine *e, size_t cell, unsigned direction, unsigned length_less_bound) {

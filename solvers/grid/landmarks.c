@@ -44,10 +44,8 @@ static search_end fill_narrow(pz_arena *scratch, const pz_grid_map *map, narrow_
         }
         double first = grid_cost(grid, landmark);
         for (size_t cell = 0; cell < grid_cells(grid); cell++) {
-            double length = costs[cell] < 0
-                                ? 0
-                                : 2 * costs[cell] + first -
-                                      (grid->costs ? grid->costs[cell] : grid->byte_costs[cell]);
+            double length =
+                costs[cell] < 0 ? 0 : 2 * costs[cell] + first - pz_grid_cost(grid, cell);
             if (length > UINT16_MAX || !pz_spend(scratch->budget, 2)) {
                 return length > UINT16_MAX ? SEARCH_EXHAUSTED : SEARCH_STOPPED;
             }

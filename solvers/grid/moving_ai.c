@@ -6,13 +6,14 @@
 #include "core/report.h"
 #include "grid/grid.h"
 
-enum { MOST_HEADER_LINES = 16 };
+enum { MOST_HEADER_LINES = 16, MOST_HEADER_BYTES = 1 << 16 };
 
 static bool is_word(pz_text word, const char *expected) {
     return word.size == strlen(expected) && strncasecmp(word.bytes, expected, word.size) == 0;
 }
 
 bool pz_grid_is_moving_ai(pz_text text) {
+    text.size = text.size < MOST_HEADER_BYTES ? text.size : MOST_HEADER_BYTES;
     pz_text line = {0};
     pz_text word = {0};
     for (int number = 0; number < MOST_HEADER_LINES && pz_next_line(&text, &line); number++) {
@@ -49,12 +50,12 @@ static bool read_row(pz_grid_builder *builder, pz_text row) {
         uint8_t known = COST_PLUS_ONE[(unsigned char)to_upper(row.bytes[i])];
         if (known) {
             pz_grid_add_bytes(builder, &(uint8_t){(uint8_t)(known - 1)}, 1);
-        } else if ((row.bytes[i] & 0xC0) != 0x80) {
+        } else if (starts_character(row.bytes[i])) {
             pz_grid_add_fault(builder, "unknown_character",
                               "none of '.GS', which cost 1, and '@OTW', which are walls");
         }
     }
-    return pz_grid_end_row(builder);
+    return pz_spend(builder->budget, 1) && pz_grid_end_row(builder);
 }
 
 const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report) {
@@ -66,7 +67,8 @@ const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *rep
         return NULL;
     }
     for (pz_text line; pz_next_line(&text, &line);) {
-        if (trim(line).size > 0 ? !read_row(&builder, trim(line)) : !pz_spend(budget, 8)) {
+        if (trim(line).size > 0 ? !read_row(&builder, trim(line))
+                                : !pz_spend(budget, steps_for(line))) {
             return NULL;
         }
     }

@@ -17,24 +17,21 @@ typedef enum {
     SEMICOLONS = ';'
 } separator;
 
-static bool holds(pz_text text, char c) {
-    return text.size > 0 && memchr(text.bytes, c, text.size) != NULL;
-}
-
-static separator separator_of(pz_text rows) {
-    if (holds(rows, ';') || holds(rows, ',')) {
-        return holds(rows, ';') ? SEMICOLONS : COMMAS;
+static separator separator_of(pz_budget *budget, pz_text rows) {
+    if (text_holds(rows, ';') || text_holds(rows, ',')) {
+        return text_holds(rows, ';') ? SEMICOLONS : COMMAS;
     }
-    if (holds(rows, ' ') || holds(rows, '\t')) {
-        for (pz_text rest = rows, line; pz_next_line(&rest, &line);) {
+    if (text_holds(rows, ' ') || text_holds(rows, '\t')) {
+        for (pz_text rest = rows, line;
+             pz_next_line(&rest, &line) && pz_spend(budget, steps_for(line));) {
             line = trim(line);
-            if (holds(line, ' ') || holds(line, '\t')) {
-                return holds(line, '\t') ? TABS : BLANKS;
+            if (text_holds(line, ' ') || text_holds(line, '\t')) {
+                return text_holds(line, '\t') ? TABS : BLANKS;
             }
         }
     }
     /* A point can't be a cell, so a text with one is a single column of numbers. */
-    return holds(rows, '.') ? BLANKS : EACH_DIGIT;
+    return text_holds(rows, '.') ? BLANKS : EACH_DIGIT;
 }
 
 static pz_text without_quotes(pz_text cell) {
@@ -44,7 +41,7 @@ static pz_text without_quotes(pz_text cell) {
 }
 
 /* Takes the next cell off a row. A separator at the very end opens no cell. */
-static bool next_cell(pz_text *row, separator between, pz_text *cell) {
+static bool next_cell(pz_budget *budget, pz_text *row, separator between, pz_text *cell) {
     if (between == BLANKS) {
         return pz_next_word(row, cell);
     }
@@ -52,7 +49,8 @@ static bool next_cell(pz_text *row, separator between, pz_text *cell) {
         return false;
     }
     size_t size = 0;
-    for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between);
+    for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between) &&
+                              pz_spend_along(budget, size);
          size++) {
         quoted ^= row->bytes[size] == '"';
     }
@@ -99,45 +97,47 @@ static bool read_row(pz_grid_builder *builder, pz_text row, separator between) {
     if (between == EACH_DIGIT) {
         return read_digits(builder, row) && pz_grid_end_row(builder);
     }
-    for (pz_text cell; next_cell(&row, between, &cell);) {
-        read_cell(builder, cell, between);
-        if (!pz_spend(builder->budget, 8)) {
+    for (pz_text cell; next_cell(builder->budget, &row, between, &cell);) {
+        if (!pz_spend(builder->budget, steps_for(cell))) {
             return false;
         }
+        read_cell(builder, cell, between);
     }
     return pz_grid_end_row(builder);
 }
 
 static bool is_any_separator(char c) {
-    return is_blank(c) || c == ',' || c == ';';
+    return is_blank(c) | (c == ',') | (c == ';');
+}
+
+static bool is_padding(char c) {
+    return is_any_separator(c) | (c == '"');
+}
+
+static bool is_in_word(char c) {
+    return !is_any_separator(c);
 }
 
 /* Spreadsheets save an empty row as its separators alone. */
 static bool is_empty_row(pz_text line) {
-    size_t at = 0;
-    while (at < line.size && (is_any_separator(line.bytes[at]) || line.bytes[at] == '"')) {
-        at++;
-    }
-    return at == line.size;
+    return span_at_start(line, is_padding) == line.size;
 }
 
 /* A title holds no number. A number beside words, as in "Floor 2", is too easily a mistyped row,
  * unless the line is marked as a comment the way numpy marks its header. */
-static bool is_title(pz_text line) {
+static bool is_title(pz_budget *budget, pz_text line) {
     line = trim(line);
     if (line.size > 1 && line.bytes[0] == '#' &&
         (line.bytes[1] == ' ' || is_letter(line.bytes[1]))) {
         return true;
     }
-    for (size_t at = 0, start = 0; at <= line.size; at++) {
-        if (at == line.size || is_any_separator(line.bytes[at])) {
-            pz_text word = without_quotes((pz_text){line.bytes + start, at - start});
-            double number = 0;
-            if (pz_text_number(word, '.', &number) > 0) {
-                return false;
-            }
-            start = at + 1;
+    while (line.size > 0 && pz_spend(budget, 4)) {
+        pz_text word = {line.bytes, span_at_start(line, is_in_word)};
+        double number = 0;
+        if (pz_text_number(without_quotes(word), '.', &number) > 0) {
+            return false;
         }
+        line = text_after(line, word.size + (word.size < line.size));
     }
     return true;
 }
@@ -145,13 +145,15 @@ static bool is_title(pz_text line) {
 static bool skip_titles(pz_reader *reader, pz_text *text) {
     pz_text rest = *text;
     size_t number = 1;
-    for (pz_text line; pz_next_line(&rest, &line) && is_title(line); *text = rest, number++) {
+    for (pz_text line; pz_next_line(&rest, &line) && pz_spend(reader->budget, steps_for(line)) &&
+                       is_title(reader->budget, line);
+         *text = rest, number++) {
+        if (!pz_spend(reader->budget, steps_for(line))) {
+            return false;
+        }
         if (reader->options.strict && !is_empty_row(line)) {
             pz_error(reader, "stray_text", PZ_NO_CELL,
                      "Line %zu holds no number, which strict reading refuses.", number);
-            return false;
-        }
-        if (!pz_spend(reader->budget, 8 + line.size)) {
             return false;
         }
     }
@@ -163,14 +165,11 @@ static pz_text row_content(pz_text line, separator between) {
 }
 
 static size_t count_cells(pz_budget *budget, pz_text row, separator between) {
-    size_t count = 0;
     if (between == EACH_DIGIT) {
-        for (size_t i = 0; i < row.size; i++) {
-            count += (row.bytes[i] & 0xC0) != 0x80;
-        }
-        return count;
+        return pz_count_characters(row);
     }
-    for (pz_text cell; next_cell(&row, between, &cell) && pz_spend(budget, 2);) {
+    size_t count = 0;
+    for (pz_text cell; next_cell(budget, &row, between, &cell) && pz_spend(budget, 2);) {
         count++;
     }
     return count;
@@ -180,7 +179,7 @@ static size_t count_cells(pz_budget *budget, pz_text row, separator between) {
 static bool measure(pz_budget *budget, pz_text text, separator between, size_t *rows,
                     size_t *cols) {
     size_t lines = 0;
-    for (pz_text line; pz_next_line(&text, &line) && pz_spend(budget, 8);) {
+    for (pz_text line; pz_next_line(&text, &line) && pz_spend(budget, steps_for(line));) {
         pz_text row = row_content(line, between);
         *cols = lines == 0 ? count_cells(budget, row, between) : *cols;
         lines += row.size > 0;
@@ -201,7 +200,7 @@ const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_optio
     if (!reader.options.rows_only && !skip_titles(&reader, &text)) {
         return NULL;
     }
-    separator between = separator_of(text);
+    separator between = separator_of(budget, text);
     size_t rows = 0;
     size_t cols = 0;
     pz_grid_builder builder;
@@ -211,7 +210,7 @@ const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_optio
     }
     for (pz_text line; builder.row < rows && pz_next_line(&text, &line);) {
         pz_text row = row_content(line, between);
-        if (row.size > 0 ? !read_row(&builder, row, between) : !pz_spend(budget, 8)) {
+        if (row.size > 0 ? !read_row(&builder, row, between) : !pz_spend(budget, steps_for(line))) {
             return NULL;
         }
     }

@@ -15,8 +15,8 @@ static const char *fault_in_step(const terrain *t, pz_pos from, pz_pos to) {
     return lets_pass(t->diagonal, open_sides) ? NULL : "cuts_corner";
 }
 
-pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_pos *path,
-                       size_t path_length) {
+pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query *query,
+                       const pz_pos *path, size_t path_length) {
     pz_replay replay = {.legal = true};
     if (path_length == 0 || !same_cell(path[0], query->start)) {
         return pz_illegal(replay, 0, "wrong_start");
@@ -25,6 +25,9 @@ pz_replay pz_replay_on(const terrain *t, const pz_grid_query *query, const pz_po
         return pz_illegal(replay, 0, "blocked");
     }
     for (size_t step = 0; step + 1 < path_length; step++) {
+        if (!pz_spend_along(budget, step)) {
+            return (pz_replay){0};
+        }
         pz_pos from = path[step];
         pz_pos to = path[step + 1];
         double cost = cost_at(t, to);
@@ -46,7 +49,7 @@ pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_q
     pz_arena scratch = pz_arena_open(budget);
     terrain t;
     pz_replay replay = pz_terrain_open(&t, &scratch, grid, query, false)
-                           ? pz_replay_on(&t, query, path, path_length)
+                           ? pz_replay_on(budget, &t, query, path, path_length)
                            : (pz_replay){0};
     pz_arena_close(&scratch);
     return replay;

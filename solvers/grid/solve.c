@@ -28,6 +28,9 @@ static bool choose_goals(grid_search *s, pz_cells all, bool *any_open) {
     const uint32_t *components = s->map ? s->map->components : NULL;
     pz_pos *goals = PZ_NEW(s->arena, pz_pos, all.count);
     for (size_t i = 0; goals && i < all.count; i++) {
+        if (!pz_spend_along(s->arena->budget, i)) {
+            return false;
+        }
         bool is_open = cost_at(s->terrain, all.items[i]) > 0;
         *any_open = *any_open || is_open;
         goals[s->goal_count] = all.items[i];
@@ -44,7 +47,11 @@ static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result
     PZ_REVERSE(&s->path)
     result.path = s->path.items;
     result.path_length = s->path.count;
-    pz_replay replay = pz_replay_on(s->terrain, query, result.path, result.path_length);
+    pz_replay replay =
+        pz_replay_on(s->arena->budget, s->terrain, query, result.path, result.path_length);
+    if (!replay.legal && !replay.code) {
+        return pz_stopped(s->arena->budget);
+    }
     double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
     if (result.status == PZ_UNSOLVABLE) {
         result.partial_cost = cost;

@@ -35,7 +35,8 @@ static bool sweep_on_heap(pz_arena *arena, const terrain *t, const sweep *s) {
     bool went_well = true;
     for (size_t i = 0; went_well && i < s->count; i++) {
         went_well =
-            cost_at(t, s->from[i]) == 0 || reach(arena, t, s, &open, s->from[i], HEADINGS, 0);
+            pz_spend(arena->budget, 4) &&
+            (cost_at(t, s->from[i]) == 0 || reach(arena, t, s, &open, s->from[i], HEADINGS, 0));
     }
     for (size_t missing = s->wanted ? s->wanted->count : 1;
          went_well && open.count > 0 && missing > 0;) {

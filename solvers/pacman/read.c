@@ -47,9 +47,9 @@ static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map 
             if (*symbol == 'P' || *symbol == 'B' || *symbol == 'S') {
                 sight(*symbol == 'P' ? &pacmen : *symbol == 'B' ? &beans : &props, at);
             }
-        }
-        if (!pz_spend(reader->budget, (size_t)board->cols)) {
-            return false;
+            if (!pz_spend_along(reader->budget, (size_t)(symbol - board->cells))) {
+                return false;
+            }
         }
     }
     map->pacman = the_only(reader, &map->frame, &pacmen, "pacman_count", "Pac-Man (P)", true);

@@ -126,10 +126,13 @@ static pz_result best_way(const search *s, const walk *slow) {
 
     pz_result result = pz_solved(s->budget, (double)s->best_time);
     result.solution = letters;
-    result.path = pz_walk(s->budget, frame_pos(&map->frame, map->pacman), letters, steps);
+    result.path = pz_spend(s->budget, steps)
+                      ? pz_walk(s->budget, frame_pos(&map->frame, map->pacman), letters, steps)
+                      : NULL;
     result.path_length = steps + 1;
-    return result.path ? pz_confirmed(result, pz_pacman_replay(map, letters))
-                       : pz_stopped(s->budget);
+    return result.path && pz_spend(s->budget, steps)
+               ? pz_confirmed(result, pz_pacman_replay(map, letters))
+               : pz_stopped(s->budget);
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {

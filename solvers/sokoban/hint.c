@@ -11,8 +11,8 @@
 /* Where in `moves` the push with this number is, from 0. */
 static size_t place_of_push(const char *moves, size_t number) {
     size_t place = strcspn(moves, "LURD");
-    while (number-- > 0) {
-        place += 1 + strcspn(moves + place + 1, "LURD");
+    while (number > 0) {
+        number -= moves[++place] < 'a';
     }
     return place;
 }
@@ -20,10 +20,13 @@ static size_t place_of_push(const char *moves, size_t number) {
 static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
                                size_t push) {
     pz_sokoban_game earlier = pz_sokoban_play(budget, level, moves, place_of_push(moves, push));
-    return earlier.level
-               ? pz_sokoban_solve(budget, earlier.level, &(pz_sokoban_options){PZ_OBJECTIVE_ANY})
-                     .status
-               : PZ_UNKNOWN;
+    pz_status status =
+        earlier.level && pz_spend(budget, (size_t)earlier.replay.cost)
+            ? pz_sokoban_solve(budget, earlier.level, &(pz_sokoban_options){PZ_OBJECTIVE_ANY})
+                  .status
+            : PZ_UNKNOWN;
+    pz_budget_release(budget, (void *)earlier.level);
+    return status;
 }
 
 static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level,

@@ -26,7 +26,8 @@ static inline const board_alphabet *alphabet_of(pz_notation notation) {
     return &pz_sokoban_alphabets[notation - PZ_NOTATION_XSB];
 }
 
-pz_notation pz_detect_notation(const pz_board_text *board);
+/* A guess, if the budget stops it. */
+pz_notation pz_detect_notation(pz_budget *budget, const pz_board_text *board);
 
 /* The flags of each character of a notation. NUL is wall, and a bad character too. */
 void pz_notation_flags(pz_notation notation, uint8_t flags_of[256]);

@@ -132,7 +132,7 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
                                               pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_arena scratch = pz_arena_open(budget);
-    notation = notation == PZ_NOTATION_DETECT ? pz_detect_notation(board) : notation;
+    notation = notation == PZ_NOTATION_DETECT ? pz_detect_notation(budget, board) : notation;
     board_cells cells;
     const pz_sokoban_level *level = NULL;
     if (pz_read_cells(&reader, &scratch, board, alphabet_of(notation), &LIMIT, &cells)) {

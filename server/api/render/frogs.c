@@ -59,7 +59,7 @@ static bool draw_svg(picture *p, const pz_frogs *frogs, const attempt *a) {
             draw_frog(p, frogs->goal[cup], 0.55);
         }
     }
-    for (int cup = 0; frames && frogs->start[cup]; cup++) {
+    for (int cup = 0; frames && frogs->start[cup] && draws_on(p, 2 * p->steps); cup++) {
         if (frogs->start[cup] != '*') {
             begin_piece(p, (pz_pos){POND_ROW, cup});
             animate_jumps(p, cup, a, frames);
@@ -88,7 +88,8 @@ bool draw_frogs(picture *p, const void *puzzle, const attempt *a) {
     if (p->format == AS_SVG) {
         return draw_svg(p, frogs, a);
     }
-    for (size_t i = 0; i < (a->count ? a->count : 2); i++) {
+    for (size_t i = 0;
+         i < (a->count ? a->count : 2) && draws_on(p, CELL_STEPS * strlen(frogs->start)); i++) {
         draw_row(p, a->count ? a->rows[i] : i == 0 ? frogs->start : frogs->goal);
     }
     return true;

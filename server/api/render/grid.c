@@ -13,8 +13,7 @@ typedef struct {
 } scene;
 
 static double cost_at(const pz_grid *grid, pz_pos cell) {
-    size_t index = (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col;
-    return grid->costs ? grid->costs[index] : grid->byte_costs[index];
+    return pz_grid_cost(grid, (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col);
 }
 
 static int shade_at(const scene *s, pz_pos cell) {
@@ -63,7 +62,7 @@ static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const att
                "<polyline fill=\"none\" stroke=\"#2f7de1\" stroke-opacity=\".55\" "
                "stroke-width=\"%d\" stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"",
                4 + longer / 40);
-    for (size_t i = 0; i < a->count; i++) {
+    for (size_t i = 0; i < a->count && draws_on(p, FORMAT_STEPS); i++) {
         put_format(p->out, "%d,%d ", 10 * a->cells[i].col + 5, 10 * a->cells[i].row + 5);
     }
     put(p->out, "\"/>\n");
@@ -100,8 +99,8 @@ static bool draw_characters(picture *p, const scene *s, const pz_grid_query *que
         }
     }
     int width = grid->costs ? 9 : snprintf(NULL, 0, "%g", s->greatest);
-    for (size_t i = 0; i < cells && pz_budget_spend(p->call->budget, 64); i++) {
-        double cost = cost_at(grid, (pz_pos){(int)i / grid->cols, (int)i % grid->cols});
+    for (size_t i = 0; i < cells && draws_on(p, FORMAT_STEPS); i++) {
+        double cost = pz_grid_cost(grid, i);
         char text[32];
         cost > 0 ? (void)snprintf(text, sizeof text, "%c%-*.4g", marks[i], width, cost)
                  : (void)snprintf(text, sizeof text, "%c%-*s", marks[i], width, "#");
@@ -119,7 +118,7 @@ bool draw_grid(picture *p, const void *self, const attempt *a) {
     }
     scene s = {.grid = grid, .least = PZ_GRID_MAX_COST};
     for (int i = 0; i < grid->rows * grid->cols; i++) {
-        double cost = cost_at(grid, (pz_pos){i / grid->cols, i % grid->cols});
+        double cost = pz_grid_cost(grid, (size_t)i);
         s.least = cost > 0 && cost < s.least ? cost : s.least;
         s.greatest = cost > s.greatest ? cost : s.greatest;
     }

@@ -94,7 +94,7 @@ static bool draw_characters(picture *p, const scene *s) {
         symbols[i] = pz_pacman_cell(s->map, (pz_pos){i / cols, i % cols});
     }
     mark_way(s, symbols);
-    for (int i = 0; i < cells; i++) {
+    for (int i = 0; i < cells && draws_on(p, CELL_STEPS); i++) {
         put_cell(p, (char[]){symbols[i], '\0'}, styles[(unsigned char)symbols[i]]);
         if ((i + 1) % cols == 0) {
             end_line(p);

@@ -73,6 +73,10 @@ bool begin_picture(picture *p, pz_pos size, size_t steps) {
     return true;
 }
 
+bool draws_on(picture *p, size_t steps) {
+    return pz_budget_spend(p->call->budget, steps);
+}
+
 void put_cell(picture *p, const char *text, const char *style) {
     if (p->format == AS_ANSI && style != p->style) {
         put(p->out, style ? "\033[0;" : "\033[0");
@@ -81,7 +85,6 @@ void put_cell(picture *p, const char *text, const char *style) {
         p->style = style;
     }
     put(p->out, text);
-    pz_budget_spend(p->call->budget, 8);
 }
 
 void end_line(picture *p) {
@@ -91,9 +94,8 @@ void end_line(picture *p) {
 void fill_cells(picture *p, pz_pos size, cell_test *test, const void *context,
                 const char *attributes) {
     put_format(p->out, "<path %s d=\"M0 0", attributes);
-    for (int row = 0; row < size.row && pz_budget_spend(p->call->budget, 16 * (size_t)size.col);
-         row++) {
-        for (int col = 0, run = 0; col <= size.col; col++) {
+    for (int row = 0; row < size.row && draws_on(p, 1); row++) {
+        for (int col = 0, run = 0; col <= size.col && draws_on(p, 16); col++) {
             bool filled = col < size.col && test(context, (pz_pos){row, col});
             if (!filled && run > 0) {
                 put_format(p->out, "M%d %dh%dv10h-%dz", 10 * (col - run), 10 * row, 10 * run,
@@ -124,17 +126,16 @@ void animate_piece(picture *p, const keyframe *frames, size_t count) {
         return;
     }
     put(p->out, "<animateTransform attributeName=\"transform\" type=\"translate\" values=\"");
-    for (size_t i = 0; i <= count + 1; i++) {
+    for (size_t i = 0; i <= count + 1 && draws_on(p, FORMAT_STEPS); i++) {
         const keyframe *frame = &frames[i == 0 ? 0 : i > count ? count - 1 : i - 1];
         put_format(p->out, "%s%.9g %.9g", i ? ";" : "", 10 * frame->col + 5, 10 * frame->row + 5);
     }
     put(p->out, "\" keyTimes=\"0");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && draws_on(p, FORMAT_STEPS); i++) {
         put_format(p->out, ";%.*f", p->steps > 1000 ? 7 : 4, time_of(p, frames[i].step));
     }
     put(p->out, ";1\"");
     put_timing(p);
-    pz_budget_spend(p->call->budget, 128 * count);
 }
 
 /* Steps in a straight line need no keyframe between them. */

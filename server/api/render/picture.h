@@ -20,6 +20,10 @@ enum { MAX_DRAWN_CELLS = 1 << 20, MAX_DRAWN_STEPS = 100000 };
 /* Writes the title, and opens the SVG. Refuses a picture that is past the limits. */
 bool begin_picture(picture *p, pz_pos size, size_t steps);
 
+/* Every long loop asks this. A picture that was cut short is never sent. */
+bool draws_on(picture *p, size_t steps);
+enum { CELL_STEPS = 8, FORMAT_STEPS = 96 };
+
 /* Text and ANSI. `style` is the parameters of an SGR code, or NULL. */
 void put_cell(picture *p, const char *text, const char *style);
 void end_line(picture *p);

@@ -78,7 +78,6 @@ static void draw_box(picture *p, const scene *s, pz_pos cell, const char *moves,
     }
     put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" "
                 "stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
-    pz_budget_spend(p->call->budget, p->steps + 1);
 }
 
 static bool draw_svg(picture *p, scene *s, const char *moves) {
@@ -101,7 +100,7 @@ static bool draw_svg(picture *p, scene *s, const char *moves) {
                     p->out,
                     "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n",
                     10 * cell.col + 5, 10 * cell.row + 5);
-            } else if (pz_sokoban_cell(s->level, cell) & kind) {
+            } else if (pz_sokoban_cell(s->level, cell) & kind && draws_on(p, p->steps + 1)) {
                 draw_box(p, s, cell, moves, walk, frames);
             }
         }

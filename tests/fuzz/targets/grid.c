@@ -1,10 +1,6 @@
 /* Grids as text: digits, separated numbers, and Moving AI maps. */
 #include "fuzz/fuzz.h"
 
-static double cost_of(const pz_grid *grid, int cell) {
-    return grid->costs ? grid->costs[cell] : grid->byte_costs[cell];
-}
-
 static const pz_grid *read_with(pz_budget *budget, pz_text text, pz_read_options options) {
     pz_report report = {0};
     const pz_grid *grid = pz_grid_read(budget, text, &options, &report);
@@ -16,7 +12,7 @@ static const pz_grid *read_with(pz_budget *budget, pz_text text, pz_read_options
 static void check_form(pz_budget *budget, const pz_grid *grid) {
     buffer text = {.budget = budget};
     for (int cell = 0; cell < grid->rows * grid->cols; cell++) {
-        double cost = cost_of(grid, cell);
+        double cost = pz_grid_cost(grid, (size_t)cell);
         EXPECT(cost >= 0 && cost <= PZ_GRID_MAX_COST);
         put_format(&text, "%.17g,%s", cost == 0 ? 0 : cost, (cell + 1) % grid->cols ? "" : "\n");
     }
