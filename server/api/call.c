@@ -5,6 +5,7 @@
 
 #include "api/fields.h"
 #include "api/map_cache.h"
+#include "api/place.h"
 #include "api/puzzle.h"
 
 /* A pointer is escaped as RFC 6901 asks. */
@@ -41,15 +42,10 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
 }
 
 bool refuse_syntax(call *c, const syntax_error *error) {
-    size_t line = 1;
-    size_t column = 1;
-    for (const char *at = c->text.bytes; at < error->at; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
-    }
+    pz_pos at = place_of(c->text, error->at);
     bool is_board = !memchr(c->text.bytes, '{', c->text.size);
-    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %zu, column %zu: %s.%s",
-                  line, column, error->message,
+    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
+                  at.row + 1, at.col + 1, error->message,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
@@ -104,10 +100,12 @@ static bool check_json_limits(call *c) {
     return true;
 }
 
-/* The limit is taken on trust until the options are read, so that it covers the reading too. */
-static void limit_reading(call *c, double given_ms) {
+/* The limit is taken on trust until the options are read, so that it covers the reading too, and
+ * any wait for a worker during it. */
+static void limit_reading(call *c) {
     const operation *op = c->request->route.operation;
     const char *in_query = query_value(c, op->time_field);
+    double given_ms = peek_number(c->text, op->time_field);
     if (given_ms == 0 && in_query) {
         pz_text_number(pz_text_of(in_query), '.', &given_ms);
     }
@@ -122,8 +120,6 @@ static bool read_json(call *c) {
     if (!skim_json(c->budget, c->text, &c->skim) || !check_json_limits(c)) {
         return false;
     }
-    limit_reading(c, c->request->route.operation->answer ? c->skim.time_limit_ms
-                                                         : c->skim.batch_time_limit_ms);
     syntax_error error;
     c->root = parse_document(c->budget, c->text, &c->skim, &error);
     if (!c->root) {
@@ -163,17 +159,20 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     if (!request->route.operation->time_field) {
         return true;
     }
+    limit_reading(c);
     if (!pz_text_decode(budget, &c->text)) {
         return false;
     }
     c->text = without_fence(c->text);
+    if (c->text.bytes != request->body.bytes) {
+        limit_reading(c);
+    }
     const char *end = c->text.bytes + c->text.size;
     const char *first = skip_json_space(c->text.bytes, end);
     c->text.size = first == end ? 0 : c->text.size;
     if (first < end && (is_json(first, end) || request->body_type == SENT_AS_JSON)) {
         return read_json(c) && check_field_names(c);
     }
-    limit_reading(c, 0);
     return check_field_names(c);
 }
 

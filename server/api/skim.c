@@ -1,5 +1,6 @@
 #include "api/skim.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/place.h"
@@ -80,11 +81,6 @@ static const char *note_field(skimmer *s, const char *colon) {
     pz_text rest = {value, (size_t)(s->end - value)};
     if (s->depth == 1) {
         s->in_items = key_is(s, "items") && rest.size > 0 && *value == '[';
-        if (key_is(s, "time_limit_ms")) {
-            pz_text_number(rest, '.', &s->found->time_limit_ms);
-        } else if (key_is(s, "batch_time_limit_ms")) {
-            pz_text_number(rest, '.', &s->found->batch_time_limit_ms);
-        }
     }
     matrix_span m = {.item = s->depth == 1 ? TOP_LEVEL : (int)s->found->items - 1};
     if ((s->depth == 1 || (s->depth == ITEM_DEPTH && s->in_items)) && key_is(s, "grid") &&
@@ -146,6 +142,21 @@ bool skim_json(pz_budget *budget, pz_text text, skim *found) {
     found->matrices = (matrix_span *)(void *)s.matrices.bytes;
     found->matrix_count = s.matrices.size / sizeof(matrix_span);
     return !s.matrices.failed && pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
+}
+
+double peek_number(pz_text text, const char *field) {
+    const char *end = text.bytes + text.size;
+    const char *at = skip_json_space(text.bytes, end);
+    char key[64];
+    size_t size = (size_t)snprintf(key, sizeof key, "\"%s\"", field);
+    at = at < end && *at == '{' ? memmem(at, (size_t)(end - at), key, size) : NULL;
+    at = at ? skip_json_space(at + size, end) : end;
+    double number = 0;
+    if (at < end && *at == ':') {
+        at = skip_json_space(at + 1, end);
+        pz_text_number((pz_text){at, (size_t)(end - at)}, '.', &number);
+    }
+    return number;
 }
 
 static int compare_items(const void *item, const void *span) {

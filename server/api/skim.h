@@ -25,12 +25,15 @@ typedef struct {
 typedef struct {
     matrix_span *matrices; /* in the order of the text */
     size_t matrix_count;
-    double time_limit_ms, batch_time_limit_ms; /* 0 unless given */
     size_t depth, objects, values, items;
 } skim;
 
 /* Ends early once a limit is passed. False when the budget stops it. */
 bool skim_json(pz_budget *budget, pz_text text, skim *found);
+
+/* The number after the first key of this name, however deep; 0 if there is none. It polls nothing,
+ * so it can find a time limit before any work has to wait under that limit. */
+double peek_number(pz_text text, const char *field);
 
 /* The matrix of an item, or of the top level; NULL if it has none. */
 const matrix_span *matrix_of(const skim *found, int item);

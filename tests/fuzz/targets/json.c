@@ -59,8 +59,18 @@ static void compare_facts(const skim *found, const json_t *root) {
     EXPECT(found->depth == whole.depth || (found->matrix_count && found->depth < whole.depth));
     size_t items = json_array_size(json_object_get(root, "items"));
     EXPECT(found->items == 0 || found->items == (items ? items : 1));
-    EXPECT(found->time_limit_ms == 0 ||
-           found->time_limit_ms == json_number_value(json_object_get(root, "time_limit_ms")));
+}
+
+/* It may be misled by another mention of the name, and does not see through escapes. */
+static void compare_peek(pz_text input, const json_t *root) {
+    static const char name[] = "time_limit_ms";
+    const char *first = memmem(input.bytes, input.size, name, strlen(name));
+    bool is_plain =
+        first && !memchr(input.bytes, '\\', input.size) &&
+        !memmem(first + 1, input.size - (size_t)(first + 1 - input.bytes), name, strlen(name));
+    const json_t *given = json_object_get(root, name);
+    double peeked = peek_number(input, name);
+    EXPECT(!is_plain || !given || peeked == json_number_value(given));
 }
 
 /* jansson refuses integers past 64 bits, where the scanner sees a cost that is out of range. Either
@@ -91,6 +101,7 @@ void check_json(pz_budget *budget, pz_text input) {
     if (slow) {
         EXPECT(quick && (found.matrix_count > 0 || json_equal(quick, slow)));
         compare_facts(&found, slow);
+        compare_peek(input, slow);
         compare_matrices(budget, &found, slow);
     } else {
         EXPECT(!quick || scanner_refuses(budget, &found));
