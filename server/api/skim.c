@@ -21,7 +21,9 @@ typedef struct {
 const char *skip_long_json_space(const char *at, const char *end) {
     for (uint8_t others = 0; end - at >= LONG_SPACE; at += LONG_SPACE) {
         for (size_t i = 0; i < LONG_SPACE; i++) {
-            others |= (uint8_t)!is_json_space(at[i]);
+            /* As a sum, since is_json_space compiles to a bit test that can't be vectorised. */
+            others |=
+                (uint8_t)((at[i] == ' ') + (at[i] == '\n') + (at[i] == '\r') + (at[i] == '\t') - 1);
         }
         if (others) {
             break;

@@ -39,7 +39,7 @@ double peek_number(pz_text text, const char *field);
 const matrix_span *matrix_of(const skim *found, int item);
 
 static inline bool is_json_space(char c) {
-    return (c == ' ') | (c == '\n') | (c == '\r') | (c == '\t');
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
 /* Skips whole blocks of this size, many times faster: a body may be nothing but space. */

@@ -32,12 +32,20 @@ static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text
     }
 }
 
+/* After a stop, some fault may have gone unseen or found no memory. */
+static bool is_complete(call *c) {
+    bool complete = pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+    if (!complete && is_fault_of_board(&c->problem)) {
+        c->problem = (problem){0};
+    }
+    return complete;
+}
+
 /* False if the fault is the request's and not the puzzle's, or the budget stopped it. */
 static bool check_board(call *c, size_t item, findings *f) {
     f->puzzle = c->puzzle->read(c);
     const pz_faults *errors = &c->problem.report.errors;
-    if (!f->puzzle &&
-        (!is_fault_of_board(&c->problem) || pz_budget_stopped_by(c->budget) != PZ_NOT_STOPPED)) {
+    if (!is_complete(c) || (!f->puzzle && !is_fault_of_board(&c->problem))) {
         return false;
     }
     add_faults(&f->errors, errors, c->board, item);
@@ -50,7 +58,7 @@ static bool check_board(call *c, size_t item, findings *f) {
 static bool check_boards(call *c, findings *f, size_t *count) {
     pz_collection boards = {0};
     if (!find_boards(c, &boards)) {
-        if (!is_fault_of_board(&c->problem)) {
+        if (!is_complete(c) || !is_fault_of_board(&c->problem)) {
             return false;
         }
         add_faults(&f->errors, &c->problem.report.errors, NULL, 0);

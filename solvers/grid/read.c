@@ -106,12 +106,13 @@ static bool read_row(pz_grid_builder *builder, pz_text row, separator between) {
     return pz_grid_end_row(builder);
 }
 
+/* These are sums, as spans of them must be vectorised, and a bit test is not. */
 static bool is_any_separator(char c) {
-    return is_blank(c) | (c == ',') | (c == ';');
+    return (c == ' ') + (c == '\t') + (c == ',') + (c == ';');
 }
 
 static bool is_padding(char c) {
-    return is_any_separator(c) | (c == '"');
+    return is_any_separator(c) + (c == '"');
 }
 
 static bool is_in_word(char c) {

@@ -24,6 +24,7 @@ static const struct {
 } GROUPS[] = {
     {"budget", add_budget_tests},
     {"progress", add_progress_tests},
+    {"stopping", add_stopping_tests},
     {"corpus", add_corpus_tests},
     {"text", add_text_tests},
     {"grid", add_grid_tests},

@@ -25,6 +25,7 @@ int rounds(void);
 
 void add_budget_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
+void add_stopping_tests(TCase *tests);
 void add_corpus_tests(TCase *tests);
 void add_text_tests(TCase *tests);
 void add_grid_tests(TCase *tests);

@@ -1,0 +1,135 @@
+"""Each allocation of a small request fails in turn, in the real server. The requests are the fuzzer's seeds."""
+import ctypes
+import http.client
+import itertools
+import json
+import mmap
+import os
+import re
+
+import pytest
+
+import spec
+from harness import BUILD, Reply, started, wait_until
+
+SEEDS = sorted((spec.ROOT / "tests/fuzz/corpus/request").glob("*.seed"))
+HEADERS = {"json": ("Content-Type", "application/json"), "form": ("Content-Type", "application/x-www-form-urlencoded"),
+           "text": ("Accept", "text/plain"), "ndjson": ("Accept", "application/x-ndjson")}
+BLOCKS_OF_A_THREAD = 2
+
+
+class Controls(ctypes.Structure):
+    """As in tests/faults/failing_malloc.c."""
+    _fields_ = [(name, ctypes.c_int64) for name in ("calls", "first_to_fail", "last_to_fail", "live_blocks")]
+
+
+@pytest.fixture(scope="module")
+def failing(tmp_path_factory):
+    path = tmp_path_factory.mktemp("malloc") / "controls"
+    path.write_bytes(bytes(Controls()))
+    variables = {"LD_PRELOAD": str(BUILD / "failing_malloc.so"), "FAILING_MALLOC": str(path),
+                 "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    with path.open("r+b") as file, started("--workers", 1, variables=variables) as server:
+        yield server, Controls.from_buffer(mmap.mmap(file.fileno(), 0))
+
+
+def requests_in(seed):
+    """In the form that tests/fuzz/exchange.h describes."""
+    for request in seed.read_bytes().split(b"\f"):
+        line, _, body = request.partition(b"\n")
+        method, path, *words = line.decode().split()
+        yield method, path, body, dict(HEADERS[word] for word in words)
+
+
+def send(server, request):
+    """None if the connection was closed, which is all that libmicrohttpd can do when it has no memory."""
+    with server.connection() as link:
+        try:
+            link.request(*request)
+            return Reply(link.getresponse())
+        except (ConnectionError, http.client.IncompleteRead):
+            return None
+
+
+def outcomes_in(reply):
+    """One for each item, without what may differ between two right answers."""
+    if "json" not in reply.headers.get("Content-Type", ""):
+        return reply.text.splitlines()
+    documents = [json.loads(line) for line in reply.text.splitlines()]
+    items = documents[0].get("results", documents[0].get("levels", documents))
+    return [{name: value for name, value in item.items() if name not in ("stats", "bytes", "landmarks")}
+            for item in sorted(items, key=lambda item: item.get("item", 0))]
+
+
+def is_right_or_says_why(outcome, right):
+    if outcome == right or isinstance(outcome, str):
+        return outcome in (right, "unknown", "error")
+    if outcome.get("stopped_by") == "memory":
+        return not outcome["optimal"] and (right.get("status") != "solved" or outcome["lower_bound"] <= right["cost"])
+    if "error" in outcome:
+        return outcome["error"]["code"] in ("overloaded", right.get("error", {}).get("code"))
+    # Another engine may have found another way, or the cells to blame may have been left out.
+    return "status" in right and all(outcome.get(name) == right.get(name) for name in ("status", "cost", "optimal"))
+
+
+def assert_acceptable(request, reply, right):
+    spec.assert_reply_fits(request[0], request[1], reply)
+    if reply.status != right.status:
+        assert (reply.status, reply["code"]) == (503, "overloaded")
+        return
+    outcomes, right_outcomes = outcomes_in(reply), outcomes_in(right)
+    assert len(outcomes) == len(right_outcomes)
+    for outcome, right_outcome in zip(outcomes, right_outcomes):
+        assert is_right_or_says_why(outcome, right_outcome), (outcome, right_outcome)
+
+
+def blocks_held(server, controls):
+    return controls.live_blocks - BLOCKS_OF_A_THREAD * len(os.listdir(f"/proc/{server.process.pid}/task"))
+
+
+def fail_each_allocation(server, controls, before, request, after, failures):
+    """`before` and `after` set up and clear away, with nothing failing, so that every round starts alike."""
+    def play_round(n):
+        for other in before:
+            send(server, other)
+        first = controls.first_to_fail = controls.calls + n
+        controls.last_to_fail = first + failures - 1 if n else 0
+        reply = send(server, request)
+        controls.last_to_fail = 0
+        reached = controls.calls >= first
+        for other in after:
+            send(server, other)
+        return reply, reached
+
+    right, _ = play_round(0)
+    assert right.status < 300
+    spoilt = 0
+    for n in itertools.chain(range(1, 300), itertools.count(300, 37)):  # only the list of maps is that long
+        reply, reached = play_round(n)
+        if reply:
+            assert_acceptable(request, reply, right)
+        spoilt += not reply or reply.status != right.status or outcomes_in(reply) != outcomes_in(right)
+        if not reached:
+            assert spoilt > 0 and reply.status == right.status
+            return
+
+
+@pytest.mark.parametrize("failures", [1, 2 ** 40], ids=["once", "from_then_on"])
+@pytest.mark.parametrize("seed", SEEDS, ids=lambda seed: seed.stem)
+def test_a_failed_allocation_spoils_only_its_request(failing, seed, failures):
+    server, controls = failing
+    requests = list(requests_in(seed))
+    for request in requests:
+        send(server, request)
+    held = blocks_held(server, controls)
+    for i, request in enumerate(requests):
+        fail_each_allocation(server, controls, requests[:i], request, requests[1:][-1:], failures)
+    wait_until(lambda: blocks_held(server, controls) <= held)
+
+
+def test_the_seeds_cover_every_operation(failing):
+    paths = [path.partition("?")[0] for seed in SEEDS for _, path, _, _ in requests_in(seed)]
+    for puzzle in failing[0].send("/v1/puzzles")["puzzles"]:
+        for operation in puzzle["operations"]:
+            pattern = f"/v1/{puzzle['name']}/" + re.sub("{.*}", ".+", operation)
+            assert any(re.fullmatch(pattern, path) for path in paths), pattern

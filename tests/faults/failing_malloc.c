@@ -1,0 +1,75 @@
+/* Preloaded into the server, this makes its allocations fail on demand. A test steers it through
+ * the file that FAILING_MALLOC names, which both map into memory. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+    _Atomic int64_t calls; /* so far */
+    _Atomic int64_t first_to_fail, last_to_fail;
+    _Atomic int64_t live_blocks;
+} controls;
+
+static controls idle;
+static controls *shared = &idle;
+
+__attribute__((constructor)) static void map_controls(void) {
+    const char *path = getenv("FAILING_MALLOC");
+    int file = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (shared == MAP_FAILED) {
+        abort();
+    }
+    close(file);
+}
+
+static bool fails(void) {
+    int64_t call = ++shared->calls;
+    bool chosen = call >= shared->first_to_fail && call <= shared->last_to_fail;
+    errno = chosen ? ENOMEM : errno;
+    return chosen;
+}
+
+static void *counted(void *block) {
+    shared->live_blocks += block != NULL;
+    return block;
+}
+
+/* The next in line, which may be a sanitizer's. */
+#define REAL(name)                                                                                 \
+    static __typeof__(name) *_Atomic real;                                                         \
+    if (!real) {                                                                                   \
+        real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                        \
+    }
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
+void *malloc(size_t size) {
+    REAL(malloc)
+    return fails() ? NULL : counted(real(size));
+}
+
+void *calloc(size_t count, size_t size) {
+    REAL(calloc)
+    return fails() ? NULL : counted(real(count, size));
+}
+
+void *realloc(void *block, size_t size) {
+    REAL(realloc)
+    if (fails()) {
+        return NULL;
+    }
+    return block ? real(block, size) : counted(real(NULL, size));
+}
+
+void free(void *block) {
+    REAL(free)
+    shared->live_blocks -= block != NULL;
+    real(block);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
