@@ -14,14 +14,16 @@ info:
     - Replies may gain fields, and every set of codes in them may grow.
     - Every reply has an `X-Request-Id`: the request's own, if that is up to 128 printable ASCII
       characters.
+    - A reply of 2 KiB or more is compressed for a client that accepts gzip, unless it is streamed.
 servers:
   - url: /
-security: []
+security: [{}, {apiKey: []}]
 tags:
   - {name: sokoban, description: Push every box onto a goal.}
   - {name: grid, description: The cheapest path over a grid of costs.}
   - {name: pacman, description: Eat the bean in the least time.}
   - {name: frogs, description: Reorder a row of frogs in the fewest jumps.}
+  - {name: jobs, description: Work that outlasts a request.}
   - {name: service, description: The server itself.}
 
 paths:
@@ -35,6 +37,9 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -48,6 +53,7 @@ paths:
             example: "######\n# $. #\n#@* ##\n# $. #\n######\n"
       responses:
         "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/batch:
@@ -60,6 +66,9 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -73,6 +82,7 @@ paths:
             example: "; First\n#####\n#@$.#\n#####\n\n; Second\n######\n#@$ .#\n######\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/validate:
@@ -171,6 +181,9 @@ paths:
       parameters:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -186,6 +199,7 @@ paths:
               solution: lrUdruuLLL
       responses:
         "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/convert:
@@ -300,6 +314,9 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Start"
         - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -312,6 +329,7 @@ paths:
               description: Rows of digits, or numbers between commas, semicolons or blanks.
       responses:
         "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/batch:
@@ -324,6 +342,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -332,6 +353,7 @@ paths:
             example: {grid: ["191"], start: [0, 0], items: [{goal: [0, 2]}, {goal: [0, 1]}]}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/validate:
@@ -462,8 +484,8 @@ paths:
       tags: [grid]
       summary: Prepare a map for many queries
       description: >-
-        The server keeps it in memory until it is deleted or has to make room, so be ready for
-        `map_not_found`. The time limit defaults to 55,000 ms.
+        It is kept, across restarts and replicas, until it is deleted or has to make room, so be ready
+        for `map_not_found`. The time limit defaults to 55,000 ms.
       requestBody:
         required: true
         content:
@@ -522,6 +544,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -533,6 +558,7 @@ paths:
             example: "3 2\nXP\n.S\nB.\n"
       responses:
         "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/pacman/batch:
@@ -544,6 +570,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -555,6 +584,7 @@ paths:
             example: "2 2\nXP\nB.\n3 2\nXP\n.S\nB.\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/pacman/validate:
@@ -626,6 +656,9 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -637,6 +670,7 @@ paths:
             example: "*WWBB\nWWBB*\n"
       responses:
         "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/frogs/batch:
@@ -648,6 +682,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         required: true
         content:
@@ -659,6 +696,7 @@ paths:
             example: "*WWBB WWBB*\nW*B B*W\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/frogs/validate:
@@ -722,6 +760,49 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      operationId: getJob
+      tags: [jobs]
+      summary: Ask after a job
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: cancelJob
+      tags: [jobs]
+      summary: Cancel a job, and keep its best result so far
+      description: >-
+        It waits up to a second for the work to stop. If the job is still `running`, ask again. A job
+        that is over stays as it is.
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/jobs/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      operationId: followJob
+      security: []
+      tags: [jobs]
+      summary: Follow a job by server-sent events
+      description: The job's id is enough, since a browser's EventSource can send no key.
+      responses:
+        "200":
+          description: >-
+            A `progress` event at once and at each change, whose data is a Progress with the job's
+            `state`. The last event is `done`, however the job ended, and its data is the Job. If the
+            stream ends before that, connect again.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
   /v1/puzzles:
     get:
       operationId: listPuzzles
@@ -738,6 +819,7 @@ paths:
   /healthz:
     get:
       operationId: checkHealth
+      security: []
       tags: [service]
       summary: Liveness
       responses:
@@ -746,15 +828,30 @@ paths:
   /readyz:
     get:
       operationId: checkReadiness
+      security: []
       tags: [service]
       summary: Readiness, which turns to 503 once the server has been told to stop
       responses:
         "200": {$ref: "#/components/responses/Well"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      security: []
+      tags: [service]
+      summary: Figures for Prometheus
+      responses:
+        "200":
+          description: In its text format.
+          content:
+            text/plain:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
   /openapi.yaml:
     get:
       operationId: getSpecification
+      security: []
       tags: [service]
       summary: This document
       responses:
@@ -764,9 +861,73 @@ paths:
             application/yaml:
               schema: {type: string}
         4XX: {$ref: "#/components/responses/Refused"}
+  /docs:
+    get:
+      operationId: getDocs
+      security: []
+      tags: [service]
+      summary: This document, to be read in a browser
+      responses:
+        "200":
+          description: The page.
+          content:
+            text/html:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
+  /:
+    get:
+      operationId: getPlayground
+      security: []
+      tags: [service]
+      summary: The playground
+      responses:
+        "200":
+          description: The page.
+          content:
+            text/html:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
+  /assets/{file}:
+    parameters:
+      - {name: file, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: getAsset
+      security: []
+      tags: [service]
+      summary: A file of those two pages, whose name may change with a release
+      responses:
+        "200":
+          description: The file.
+          content:
+            text/javascript:
+              schema: {type: string}
+            text/css:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+        4XX: {$ref: "#/components/responses/Refused"}
 
 components:
+  securitySchemes:
+    apiKey: {type: http, scheme: bearer, description: "Only if the server runs with `--api-key-file`."}
+
   parameters:
+    Async:
+      name: async
+      in: query
+      description: Check the request, store it as a job, and answer 202.
+      schema: {type: boolean}
+    Prefer:
+      name: Prefer
+      in: header
+      description: "`respond-async` does the same as `async`."
+      schema: {type: string}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: For a job. The same request with the same key gives the same job, for as long as that is kept.
+      schema: {type: string}
+    JobId: {name: id, in: path, required: true, schema: {type: string}}
     IncludePath: {name: include_path, in: query, schema: {type: boolean}}
     TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
     BatchTimeLimit: {name: batch_time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
@@ -803,14 +964,7 @@ components:
       description: A result for each item. One bad item spoils no other.
       content:
         application/json:
-          schema:
-            type: object
-            required: [results]
-            properties:
-              results:
-                description: In the order of the items.
-                type: array
-                items: {$ref: "#/components/schemas/ItemResult"}
+          schema: {$ref: "#/components/schemas/BatchResults"}
         application/x-ndjson:
           schema:
             type: string
@@ -819,6 +973,23 @@ components:
           schema:
             type: string
             description: A line for each item, in order, with its cost, `-1`, `unknown` or `error`.
+    Accepted:
+      description: It is stored as a job.
+      headers:
+        Location: {schema: {type: string}}
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [id, state]
+            properties:
+              id: {type: string}
+              state: {$ref: "#/components/schemas/JobState"}
+    Job:
+      description: The job.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Job"}
     Validation:
       description: >-
         What was found, also when the puzzle is not valid. The size and counts are there for a single
@@ -895,8 +1066,10 @@ components:
         | status | code |
         |---|---|
         | 400 | `malformed_json`, `empty_body`, `bad_request` |
-        | 404 | `not_found`, `map_not_found` |
+        | 401 | `unauthorized` |
+        | 404 | `not_found`, `map_not_found`, `job_not_found` |
         | 405 | `method_not_allowed`, with `Allow` |
+        | 409 | `idempotency_conflict`: the key was used for another request |
         | 413 | `body_too_large` |
         | 415 | `unsupported_encoding`: the body is compressed, or a multipart form |
         | 422 | `invalid_request`: a field is missing, unknown, mistyped or out of range |
@@ -924,6 +1097,7 @@ components:
         | 500 | `internal_error`: a solution failed its replay, and is withheld |
         | 503 | `overloaded`: the queue, the connections or the memory are full |
         | 503 | `shutting_down` |
+        | 503 | `store_unavailable`, `store_full`: only jobs are affected |
       headers:
         Retry-After:
           description: With 503, the seconds to wait.
@@ -976,9 +1150,9 @@ components:
       properties:
         time_limit_ms:
           description: >-
-            10,000 by default, and at most 60,000 unless the server allows more. It counts from the
-            end of the upload, reading and queueing included; for a batch item, from when its work
-            starts.
+            10,000 by default. At most 60,000, or 3,600,000 in a job, unless the server allows more.
+            It counts from the end of the upload, reading and queueing included; for a job or a batch
+            item, from when its work starts.
           type: integer
           minimum: 1
         memory_limit_mb:
@@ -993,7 +1167,7 @@ components:
       type: object
       properties:
         batch_time_limit_ms:
-          description: For all the items; 55,000 by default. One never started is `unknown`.
+          description: For all the items; 55,000 by default, and none in a job. One never started is `unknown`.
           type: integer
           minimum: 1
     PictureOptions:
@@ -1220,6 +1394,36 @@ components:
           properties:
             error: {$ref: "#/components/schemas/Problem"}
 
+    BatchResults:
+      type: object
+      required: [results]
+      properties:
+        results:
+          description: In the order of the items.
+          type: array
+          items: {$ref: "#/components/schemas/ItemResult"}
+    JobState: {type: string, enum: [queued, running, done, cancelled, failed]}
+    Progress:
+      description: It starts again if the job moves to another server.
+      type: object
+      required: [cost, lower_bound, expanded, items_done, items]
+      properties:
+        cost: {type: [number, "null"], description: Of the best solution so far; null for a batch.}
+        lower_bound: {type: number, description: Proven; 0 for a batch.}
+        expanded: {type: integer}
+        items_done: {type: integer}
+        items: {type: integer}
+    Job:
+      type: object
+      required: [id, state, progress]
+      properties:
+        id: {type: string}
+        state: {$ref: "#/components/schemas/JobState"}
+        progress: {$ref: "#/components/schemas/Progress"}
+        result:
+          description: When `done` or `cancelled`, the JSON reply that the request would have had.
+          oneOf: [{$ref: "#/components/schemas/Outcome"}, {$ref: "#/components/schemas/BatchResults"}]
+        error: {$ref: "#/components/schemas/Problem", description: When `failed`.}
     Fault:
       type: object
       required: [code, detail]
@@ -1267,7 +1471,7 @@ components:
       items: {type: array, items: {type: number}}
     PreparedMap:
       type: object
-      required: [map_id, rows, cols, diagonal, landmarks, bytes]
+      required: [map_id, rows, cols, diagonal, landmarks, bytes, shared]
       properties:
         map_id: {type: string, description: 128 bits of a SHA-256 of the grid and the rule.}
         rows: {type: integer}
@@ -1275,6 +1479,7 @@ components:
         diagonal: {type: string}
         landmarks: {type: integer, description: 0 if the map is too large for them.}
         bytes: {type: integer, description: What it takes of the server's map cache.}
+        shared: {type: boolean, description: "Its grid is in the store, so every replica knows the id."}
     NumberedMap:
       type: object
       allOf: [{$ref: "#/components/schemas/Measures"}]

@@ -10,9 +10,10 @@ if [[ -f /etc/debian_version ]]; then
 fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
-    libncurses-dev nettle-dev)
+    libncurses-dev nettle-dev zlib1g-dev libsqlite3-dev libhiredis-dev)
 
 has_command() { command -v "$1" >/dev/null; }
+as_root() { if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi; }
 has_module() { "$python" -c "import $1" 2>/dev/null; }
 
 # Whether what a Debian package provides is here, however it was installed.
@@ -27,12 +28,16 @@ is_present() {
     libexpat1-dev) pkg-config --exists expat 2>/dev/null ;;
     libncurses-dev) pkg-config --exists ncursesw 2>/dev/null ;;
     nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
+    zlib1g-dev) pkg-config --exists zlib 2>/dev/null ;;
+    libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
+    libhiredis-dev) pkg-config --exists hiredis 2>/dev/null ;;
     libtcod-dev) pkg-config --exists libtcod 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;
     nginx-light) PATH=$PATH:/usr/sbin has_command nginx ;;
     nodejs) has_command node ;;
     python3) has_command "$python" ;;
+    python3-pytest-xdist) has_module xdist ;;
     python3-*) has_module "${1#python3-}" ;;
     *) has_command "$1" ;;
     esac
@@ -40,20 +45,33 @@ is_present() {
 
 # Installs those of the Debian packages that are missing. Elsewhere it names them, and exits.
 need() {
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
         is_present "$package" || missing+=("$package")
     done
     [[ ${#missing[@]} -eq 0 ]] && return
-    [[ $EUID -eq 0 ]] || as_root=(sudo)
-    if ! has_command apt-get || ! has_command "${as_root[0]:-true}"; then
+    if ! has_command apt-get || ! { [[ $EUID -eq 0 ]] || has_command sudo; }; then
         echo "Please install these, or your system's packages for them: ${missing[*]}" >&2
         exit 1
     fi
     echo "Installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get -qq update || echo "Going on with the package lists at hand." >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get -qq update || echo "Going on with the package lists at hand." >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends install "${missing[@]}" >/dev/null
+}
+
+# Debian's package of promtool would also start Prometheus, so the tool is only unpacked from it.
+need_promtool() {
+    PATH=$PATH:$root/build-tools/usr/bin
+    has_command promtool && return
+    has_command apt-get || need promtool
+    mkdir -p "$root/build-tools"
+    (
+        cd "$root/build-tools" || exit
+        apt-get -qq download prometheus 2>/dev/null || { as_root apt-get -qq update && apt-get -qq download prometheus; }
+        dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool 2>/dev/null || need promtool
+        rm prometheus_*.deb
+    )
 }
 
 # usage: build FOLDER [CMAKE_OPTION...]

@@ -3,16 +3,27 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.73)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
+pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET GLOBAL hiredis>=0.14)
 
 # The service without its transport: the API, and the pool that runs it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c work/*.c)
 add_library(service STATIC ${sources} app/machine.c)
 target_include_directories(service PUBLIC .)
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
-                      PkgConfig::NETTLE Threads::Threads)
+                      PkgConfig::NETTLE PkgConfig::ZLIB Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS http/*.c)
-add_executable(puzzled ${sources} app/log.c app/main.c app/settings.c app/sockets.c)
-target_link_libraries(puzzled PRIVATE service PkgConfig::MICROHTTPD)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c)
+list(FILTER sources EXCLUDE REGEX "/app/machine.c$")
+add_executable(puzzled main.c ${sources})
+target_link_libraries(puzzled PRIVATE service PkgConfig::MICROHTTPD PkgConfig::SQLITE
+                      PkgConfig::HIREDIS)
+
+set(migrations_folder ${CMAKE_CURRENT_SOURCE_DIR}/store/sqlite/migrations)
+file(GLOB migrations CONFIGURE_DEPENDS RELATIVE ${migrations_folder} ${migrations_folder}/*.sql)
+list(TRANSFORM migrations PREPEND migrations/)
+embed_files(puzzled MIGRATIONS ${CMAKE_CURRENT_SOURCE_DIR}/store/sqlite ${migrations})
+embed_files(puzzled REDIS_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/store/redis operations.lua)
 include(web/assets.cmake)
 install(TARGETS puzzled)

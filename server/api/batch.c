@@ -8,6 +8,7 @@
 const operation BATCH = {.method = "POST",
                          .name = "batch",
                          .fields = (const char *const[]){"items", "batch_time_limit_ms", NULL},
+                         .may_be_job = true,
                          .time_field = "batch_time_limit_ms",
                          .default_time_ms = DEFAULT_BATCH_TIME_MS};
 
@@ -47,8 +48,9 @@ bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_rep
     bool opened =
         call_open(c, request, budget) && call_apply_options(c, request->received_ns, INT64_MAX);
     if (opened) {
-        get_time_limit(c, "batch_time_limit_ms", &time_ms);
-        b->deadline_ns = request->received_ns + time_ms * NS_PER_MS;
+        bool has_limit =
+            get_time_limit(c, "batch_time_limit_ms", &time_ms) || request->role == DIRECT;
+        b->deadline_ns = has_limit ? request->received_ns + time_ms * NS_PER_MS : INT64_MAX;
         pz_budget_set_deadline(budget, b->deadline_ns);
         pz_budget_limit_memory(budget, SIZE_MAX);
         opened = !has_problem(c) && (is_given(c, "items") ? open_items(b) : open_text(b));
@@ -100,7 +102,7 @@ static void write_result(buffer *out, const call *c, size_t index, const solving
     put(out, c->request->format == REPLY_NDJSON ? "}\n" : "}");
 }
 
-void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *out) {
+uint64_t batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *out) {
     call c = b->call;
     c.budget = budget;
     c.problem = (problem){0};
@@ -117,4 +119,5 @@ void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *
     }
     write_result(out, &c, index, &s, p);
     call_close(&c);
+    return s.result.expanded;
 }

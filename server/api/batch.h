@@ -17,7 +17,8 @@ typedef struct {
 bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_reply *reply);
 
 /* Writes an item's result in the request's format: a line, or for JSON a bare object. `budget` is
- * the item's own; with NULL the result is that there was no memory for it. */
-void batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *out);
+ * the item's own; with NULL the result is that there was no memory for it. Returns the
+ * positions that it searched. */
+uint64_t batch_answer_item(const batch *b, size_t index, pz_budget *budget, buffer *out);
 
 #endif

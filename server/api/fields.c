@@ -52,18 +52,22 @@ static bool refuse_value(call *c, const char *name, const char *wanted) {
                                          : "a boolean");
 }
 
-/* A name with no value, as in "?strict", is true. */
+bool read_truth(const char *text, bool *value) {
+    bool yes = !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    bool no = strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
+    *value = yes || (*value && !no);
+    return yes || no;
+}
+
 bool get_bool(call *c, const char *name, bool *value) {
     const json_t *json = json_value(c, name);
     const char *text = json ? NULL : query_value(c, name);
-    bool yes = text ? !*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0
-                    : json_is_true(json);
-    bool no = text ? strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0 : json_is_false(json);
-    if (!yes && !no) {
-        return (json || text) && refuse_value(c, name, "true or false");
+    if (json_is_boolean(json)) {
+        *value = json_is_true(json);
+        return true;
     }
-    *value = yes;
-    return true;
+    return (text && read_truth(text, value)) ||
+           ((json || text) && refuse_value(c, name, "true or false"));
 }
 
 static bool is_whole(double number) {

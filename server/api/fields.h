@@ -21,6 +21,9 @@ static inline bool is_given(const call *c, const char *name) {
 /* Refuses a field that is not given. `hint` says what it should be. */
 bool require(call *c, const char *name, const char *hint);
 
+/* A boolean in a query string. A name with no value, as in "?strict", is true. */
+bool read_truth(const char *text, bool *value);
+
 bool get_bool(call *c, const char *name, bool *value);
 bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *value);
 bool get_amount(call *c, const char *name, double *value); /* a number, not negative */

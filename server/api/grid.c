@@ -3,6 +3,7 @@
 
 #include "api/board.h"
 #include "api/fields.h"
+#include "api/held_map.h"
 #include "api/json_out.h"
 #include "api/map_cache.h"
 #include "api/matrix.h"

@@ -18,9 +18,6 @@ extern const char *const DIAGONALS[];
 /* A list of cells, which must all be inside the grid. */
 bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
 
-/* Holds the prepared map with this id for as long as the call lasts. */
-const cached_map *hold_map(call *c, const char *id);
-
 extern const operation ADD_MAP, GET_PREPARED_MAP, DELETE_MAP, MATRIX, FIELD;
 
 #endif

@@ -10,7 +10,8 @@ enum { LEAST_BYTES = 16384 };
 struct map_cache {
     pthread_mutex_t lock;
     pz_memory_pool *memory;
-    size_t cap, bytes;
+    size_t cap;
+    atomic_size_t bytes;
     void *by_id; /* a tree of tsearch */
     cached_map *newest, *oldest;
 };
@@ -67,6 +68,10 @@ size_t map_cache_cap(const map_cache *cache) {
     return cache->cap;
 }
 
+size_t map_cache_bytes(const map_cache *cache) {
+    return cache->bytes;
+}
+
 pz_budget *map_cache_new_budget(map_cache *cache) {
     pz_budget *budget = pz_budget_new();
     if (budget) {
@@ -114,7 +119,7 @@ cached_map *map_cache_add(map_cache *cache, cached_map *fresh) {
     size_t used = pz_budget_memory_used(fresh->budget);
     fresh->bytes = used > LEAST_BYTES ? used : LEAST_BYTES;
     pthread_mutex_lock(&cache->lock);
-    cached_map *map = use(cache, fresh->id);
+    cached_map *map = use(cache, fresh->id.text);
     if (!map && make_room(cache, fresh->bytes) && tsearch(fresh, &cache->by_id, compare_ids)) {
         map = fresh;
         map->users = 1;

@@ -7,10 +7,12 @@
 #include "puzzled/grid.h"
 
 struct cached_map {
-    char id[MAP_ID_SIZE + 1];
+    digest id;
     const pz_grid_map *map;
     pz_budget *budget; /* holds the map, and this */
     size_t bytes;
+    bool has_tables;
+    _Atomic int64_t trusted_until_ns; /* to be still in the store */
 
     /* The cache's own. */
     cached_map *newer, *older;
@@ -18,10 +20,18 @@ struct cached_map {
     bool is_listed;
 };
 
+#define NEVER_STORED INT64_MAX
+
+/* Whether other servers can find it. */
+static inline bool is_shared(const cached_map *map) {
+    return map->trusted_until_ns != NEVER_STORED;
+}
+
 /* Its maps draw on `memory`, which may be NULL. NULL if there is no memory for it. */
 map_cache *map_cache_new(size_t cap_bytes, pz_memory_pool *memory);
 void map_cache_free(map_cache *cache);
 size_t map_cache_cap(const map_cache *cache);
+size_t map_cache_bytes(const map_cache *cache);
 
 /* A budget for a map to be made under; NULL if there is no memory. */
 pz_budget *map_cache_new_budget(map_cache *cache);

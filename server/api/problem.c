@@ -14,9 +14,12 @@ static const struct {
     [MALFORMED_JSON] = {400, "malformed_json", "The body is not valid JSON"},
     [EMPTY_BODY] = {400, "empty_body", "The body is empty"},
     [BAD_REQUEST] = {400, "bad_request", "The request is not valid HTTP"},
+    [UNAUTHORIZED] = {401, "unauthorized", "An API key is needed"},
     [NOT_FOUND] = {404, "not_found", "Not found"},
     [MAP_NOT_FOUND] = {404, "map_not_found", "There is no such prepared map"},
+    [JOB_NOT_FOUND] = {404, "job_not_found", "There is no such job"},
     [METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
+    [IDEMPOTENCY_CONFLICT] = {409, "idempotency_conflict", "The key belongs to another request"},
     [BODY_TOO_LARGE] = {413, "body_too_large", "The body is too large"},
     [UNSUPPORTED_ENCODING] = {415, "unsupported_encoding", "The body's encoding is not supported"},
     [INVALID_REQUEST] = {422, "invalid_request", "A field is missing or wrong"},
@@ -25,6 +28,8 @@ static const struct {
     [INTERNAL_ERROR] = {500, "internal_error", "Internal error"},
     [OVERLOADED] = {503, "overloaded", "The server is overloaded"},
     [SHUTTING_DOWN] = {503, "shutting_down", "The server is shutting down"},
+    [STORE_UNAVAILABLE] = {503, "store_unavailable", "The store is unavailable"},
+    [STORE_FULL] = {503, "store_full", "The store is full"},
 };
 
 const problem OUT_OF_MEMORY = {.code = OVERLOADED, .detail = NO_MEMORY_DETAIL};

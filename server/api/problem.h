@@ -10,9 +10,12 @@ typedef enum {
     MALFORMED_JSON,
     EMPTY_BODY,
     BAD_REQUEST,
+    UNAUTHORIZED,
     NOT_FOUND,
     MAP_NOT_FOUND,
+    JOB_NOT_FOUND,
     METHOD_NOT_ALLOWED,
+    IDEMPOTENCY_CONFLICT,
     BODY_TOO_LARGE,
     UNSUPPORTED_ENCODING,
     INVALID_REQUEST,
@@ -21,6 +24,8 @@ typedef enum {
     INTERNAL_ERROR,
     OVERLOADED,
     SHUTTING_DOWN,
+    STORE_UNAVAILABLE,
+    STORE_FULL,
 } problem_code;
 
 typedef struct {

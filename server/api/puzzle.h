@@ -66,7 +66,8 @@ struct operation {
     const char *const *fields; /* beside the puzzle's own; may be NULL */
     bool takes_attempt;        /* the puzzle's `attempt_field` is among its fields */
     bool has_only_own_fields;  /* its own fields are the only ones */
-    const char *time_field;    /* limits the whole of it */
+    bool may_be_job;
+    const char *time_field; /* limits the whole of it */
     int64_t default_time_ms;
 
     /* Writes the reply's body, or fails as a call does. `opened` is what call_open returned. The

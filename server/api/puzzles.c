@@ -37,6 +37,7 @@ static bool list_puzzles(call *c, bool opened, api_reply *reply) {
     put(out, "],\"limits\":{");
     out_int(out, "body_bytes", (int64_t)c->request->service->max_body_bytes);
     out_int(out, "time_limit_ms", c->request->service->max_time_ms);
+    out_int(out, "job_time_limit_ms", c->request->service->max_job_time_ms);
     out_int(out, "batch_items", MAX_BATCH_ITEMS);
     out_int(out, "json_depth", MAX_JSON_DEPTH);
     put(out, "}}\n");

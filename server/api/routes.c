@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/batch.h"
 #include "api/fields.h"
 
 /* What follows `part` and a slash, or the empty end of the path; NULL if it does not start so. */
@@ -19,7 +20,7 @@ static bool ends_with(const char *path, const char *part) {
     return rest && !*rest;
 }
 
-/* A name may end in "{n}" for a number, or "{id}" for any word. */
+/* A name may hold "{n}" for a number, or "{id}" for any word. */
 static bool is_named(const char *path, const char *name, api_route *route) {
     size_t fixed = strcspn(name, "{");
     if (!name[fixed] || strncmp(path, name, fixed) != 0) {
@@ -28,8 +29,8 @@ static bool is_named(const char *path, const char *name, api_route *route) {
     const char *word = path + fixed;
     size_t size = name[fixed + 1] == 'n' ? strspn(word, "0123456789") : strcspn(word, "/");
     route->number = size < 10 ? (int)strtol(word, NULL, 10) : INT32_MAX;
-    (void)snprintf(route->id, sizeof route->id, "%s", word);
-    return size > 0 && !word[size];
+    (void)snprintf(route->id, sizeof route->id, "%.*s", (int)size, word);
+    return size > 0 && strcmp(word + size, strchr(name, '}') + 1) == 0;
 }
 
 static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
@@ -55,12 +56,21 @@ static void consider(const operation *op, const char *method, api_route *route) 
                            : route->operation;
 }
 
-bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
+bool api_find_among(const operation *const *operations, const char *method, const char *path,
+                    api_route *route) {
     const char *rest = after(path, "/v1");
     *route = (api_route){0};
-    if (ends_with(rest, LIST_PUZZLES.name)) {
-        consider(&LIST_PUZZLES, method, route);
+    for (; rest && *operations && !route->operation; operations++) {
+        if (is_named(rest, (*operations)->name, route)) {
+            consider(*operations, method, route);
+        }
     }
+    return route->methods != 0;
+}
+
+bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
+    const char *rest = after(path, "/v1");
+    api_find_among((const operation *const[]){&LIST_PUZZLES, NULL}, method, path, route);
     for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
@@ -88,4 +98,16 @@ void api_answer(const api_request *request, pz_budget *budget, api_reply *reply)
         reply_with_problem(reply, &OUT_OF_MEMORY);
     }
     call_close(&c);
+}
+
+bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply,
+                   int64_t *items) {
+    batch b = {.count = 1};
+    if (request->route.operation != &BATCH) {
+        api_answer(request, budget, reply);
+    } else if (batch_open(&b, request, budget, reply)) {
+        call_close(&b.call);
+    }
+    *items = (int64_t)b.count;
+    return reply->status < 400;
 }

@@ -96,6 +96,7 @@ const operation HINT = {.method = "POST",
 const operation OPTIMIZE = {.method = "POST",
                             .name = "optimize",
                             .fields = (const char *const[]){"solution", NULL},
+                            .may_be_job = true,
                             .time_field = "time_limit_ms",
                             .default_time_ms = DEFAULT_TIME_MS,
                             .answer = answer_game};

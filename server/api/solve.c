@@ -25,6 +25,10 @@ bool solve_call(call *c, bool ready, solving *s) {
            refuse(c, INVALID_PUZZLE, NULL, "%s", s->result.reason.detail);
 }
 
+double cost_in_api(const puzzle_kind *puzzle, double cost) {
+    return puzzle->cost_decimals > 0 && cost >= 0 ? cost / 10 : cost;
+}
+
 void write_cost(buffer *out, const char *key, const call *c, double cost) {
     if (c->puzzle->cost_decimals > 0 && cost >= 0) {
         out_fixed(out, key, (int64_t)cost, c->puzzle->cost_decimals);
@@ -110,11 +114,30 @@ void write_solving(buffer *out, const call *c, const solving *s) {
     put_char(out, '}');
 }
 
+static pz_progress summary_of(const call *c, const pz_result *result) {
+    return (pz_progress){
+        .expanded = result->expanded,
+        .lower_bound =
+            result->status == PZ_UNSOLVABLE ? 0 : cost_in_api(c->puzzle, result->lower_bound),
+        .cost = result->status == PZ_SOLVED ? cost_in_api(c->puzzle, result->cost) : -1};
+}
+
+/* One that can't even be read in its time is no fault: it will be "unknown". */
+static bool check_call(call *c, bool ready) {
+    return (ready && c->puzzle->read(c)) ||
+           (!has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_TIME);
+}
+
 static bool answer_solve(call *c, bool opened, api_reply *reply) {
+    bool ready = opened && call_apply_options(c, c->request->received_ns, INT64_MAX);
+    if (c->request->role == CHECK_FOR_JOB) {
+        return check_call(c, ready);
+    }
     solving s;
-    if (!solve_call(c, opened && call_apply_options(c, c->request->received_ns, INT64_MAX), &s)) {
+    if (!solve_call(c, ready, &s)) {
         return false;
     }
+    reply->summary = summary_of(c, &s.result);
     reply->outcome = STATUS_NAMES[s.result.status];
     if (c->request->format == REPLY_TEXT) {
         reply->content_type = TEXT_TYPE;
@@ -129,6 +152,7 @@ static bool answer_solve(call *c, bool opened, api_reply *reply) {
 
 const operation SOLVE = {.method = "POST",
                          .name = "solve",
+                         .may_be_job = true,
                          .time_field = "time_limit_ms",
                          .default_time_ms = DEFAULT_TIME_MS,
                          .answer = answer_solve};

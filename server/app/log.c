@@ -14,6 +14,8 @@ enum { BACKLOG_BYTES = 1 << 20, GATHERING_NS = 10000000, CLOSING_SECONDS = 1 };
 
 struct logger {
     bool is_off, as_json;
+
+    pthread_mutex_t line_lock; /* held from the beginning of a line to its end */
     buffer line;
     time_t stamp_second;
     char stamp[sizeof "2000-01-01T00:00:00"];
@@ -69,6 +71,7 @@ logger *log_open(const char *style) {
         char *halves = (char *)(l + 1);
         *l = (logger){.is_off = strcmp(style, "off") == 0,
                       .as_json = strcmp(style, "json") == 0,
+                      .line_lock = PTHREAD_MUTEX_INITIALIZER,
                       .line = {.budget = budget},
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .wake = PTHREAD_COND_INITIALIZER,
@@ -97,6 +100,7 @@ void log_close(logger *l) {
 }
 
 static buffer *begin_line(logger *l) {
+    pthread_mutex_lock(&l->line_lock);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     if (now.tv_sec != l->stamp_second) {
@@ -133,6 +137,7 @@ static void end_line(logger *l) {
     }
     pthread_mutex_unlock(&l->lock);
     l->dropped = fits ? 0 : l->dropped + 1;
+    pthread_mutex_unlock(&l->line_lock);
 }
 
 /* Users' text can't start a line of its own, or send codes to a terminal. */

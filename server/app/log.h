@@ -11,8 +11,6 @@ typedef struct logger logger;
 logger *log_open(const char *style);
 void log_close(logger *l);
 
-/* Only one thread may call these. */
-
 void log_note(logger *l, const char *format, ...) PRINTF_LIKE(2);
 
 typedef struct {

@@ -89,3 +89,7 @@ int64_t usable_memory_mb(void) {
                    own_limits().memory_bytes) >>
            20;
 }
+
+uint64_t resident_bytes(void) {
+    return (uint64_t)(number_in("/proc/self", "statm", 1) * sysconf(_SC_PAGESIZE));
+}

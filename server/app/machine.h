@@ -7,6 +7,9 @@
 int64_t usable_cpus(void);
 int64_t usable_memory_mb(void);
 
+/* What it does use. 0 if the system does not say. */
+uint64_t resident_bytes(void);
+
 typedef struct {
     int64_t cpus, memory_bytes; /* INT64_MAX where there is no limit */
 } cgroup_limits;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,17 @@ static const flag FLAGS[] = {
     {"levels-dir", AT(levels_dir), 0, 0, "a folder with mapNNN.txt, in place of the built-in maps"},
     {"cors-origin", AT(cors_origin), 0, 0,
      "origins that browsers may call from, with commas between (*)"},
+    {"api-key-file", AT(api_key_file), 0, 0, "keys, one a line, of which /v1/ then wants one"},
+    {"store", AT(store), 0, 0, "sqlite:PATH, redis://HOST:PORT or off (a file in $XDG_STATE_HOME)"},
+    {"store-password-file", AT(store_password_file), 0, 0, "the password for Redis"},
+    {"max-job-time-ms", AT(max_job_time_ms), 1, 604800000,
+     "largest time_limit_ms in a job (3600000)"},
+    {"job-ttl-s", AT(job_ttl_s), 1, INT32_MAX, "how long a job is kept after its end (86400)"},
+    {"max-jobs", AT(max_jobs), 1, INT32_MAX, "jobs in the store, finished ones too (10000)"},
+    {"max-jobs-mb", AT(max_jobs_mb), 1, INT32_MAX, "their requests and results (1024)"},
+    {"stored-maps-mb", AT(stored_maps_mb), 1, INT32_MAX, "the grids of maps in the store (256)"},
+    {"lease-ms", AT(lease_ms), 500, 3600000,
+     "how long until a dead server's jobs are taken over (10000)"},
     {"log", AT(log), 0, 0, "json, text or off (text on a terminal, else json)"},
 };
 enum { FLAG_COUNT = sizeof FLAGS / sizeof *FLAGS };
@@ -49,10 +61,10 @@ static command print_help(void) {
     puts("Usage: puzzled [OPTION]...\n"
          "Solves Sokoban, grid, Pac-Man and frog puzzles over HTTP.\n");
     for (const flag *f = FLAGS; f < FLAGS + FLAG_COUNT; f++) {
-        printf("  --%s %-*s %s\n", f->name, 20 - (int)strlen(f->name), f->most ? "N" : "TEXT",
+        printf("  --%s %-*s %s\n", f->name, 23 - (int)strlen(f->name), f->most ? "N" : "TEXT",
                f->help);
     }
-    puts("  --healthcheck           ask a running server if it is well; exit 0 or 1\n"
+    puts("  --healthcheck              ask a running server if it is well; exit 0 or 1\n"
          "  --version, --help\n\n"
          "Each option with a value has a variable, which the option beats: --max-body-mb is\n"
          "PUZZLED_MAX_BODY_MB. The API is described at /openapi.yaml.");
@@ -136,6 +148,21 @@ static int take_flag(settings *s, char **argv, bool *given) {
     return set(s, f, equals ? equals + 1 : argv[1], source) ? 1 + !equals : 0;
 }
 
+/* As the XDG Base Directory Specification has it, a relative path counts for none. */
+static const char *default_store(void) {
+    static char address[PATH_MAX];
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    bool has_state = state && *state == '/';
+    bool has_home = home && *home == '/';
+    (void)snprintf(address, sizeof address, "sqlite:%s%s/puzzled/jobs.db",
+                   has_state  ? state
+                   : has_home ? home
+                              : "/var/lib",
+                   !has_state && has_home ? "/.local/state" : "");
+    return address;
+}
+
 static settings defaults(void) {
     return (settings){.host = "127.0.0.1",
                       .port = 8080,
@@ -147,6 +174,13 @@ static settings defaults(void) {
                       .max_time_ms = 60000,
                       .client_timeout_ms = 30000,
                       .grace_ms = 2000,
+                      .store = default_store(),
+                      .max_job_time_ms = 3600000,
+                      .job_ttl_s = 86400,
+                      .max_jobs = 10000,
+                      .max_jobs_mb = 1024,
+                      .stored_maps_mb = 256,
+                      .lease_ms = 10000,
                       .cors_origin = "*",
                       .log = isatty(STDERR_FILENO) ? "text" : "json"};
 }

@@ -4,6 +4,8 @@
 #include <strings.h>
 #include <sys/eventfd.h>
 
+#include "http/metrics.h"
+
 /* Many clients read no reply until they have sent all. So a body that is refused is read and thrown
  * away, unless it is this far over the limit. */
 enum { DISCARD_MARGIN = 256 << 20, SMALL_BODY = 256 << 10 };
@@ -82,12 +84,14 @@ static exchange *open_exchange(server *s, struct MHD_Connection *connection, con
 }
 
 static void close_exchange(exchange *x) {
+    int64_t duration_ns = pz_now_ns() - x->started_ns;
+    count_request(x->server->metrics, x, duration_ns);
     log_request(x->server->log, &(request_record){.id = x->id,
                                                   .method = x->method,
                                                   .path = x->path,
                                                   .outcome = x->errand.reply.outcome,
                                                   .status = x->sent_status,
-                                                  .duration_ns = pz_now_ns() - x->started_ns,
+                                                  .duration_ns = duration_ns,
                                                   .bytes_in = x->bytes_in,
                                                   .bytes_out = x->bytes_out});
     x->server->exchange_count--;

@@ -13,6 +13,7 @@ struct exchange {
     client *client;
 
     char id[MAX_ID_SIZE + 1], method[16], path[MAX_LOGGED_PATH + 1];
+    const char *page; /* outside /v1/: its name in the metrics */
     int64_t started_ns;
     uint64_t declared_size, bytes_in, bytes_out;
     int sent_status;

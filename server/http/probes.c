@@ -1,6 +1,6 @@
-/* The probes. They cost nothing, so the event loop answers them itself, however busy
- * the workers are. */
-#include "http/exchange.h"
+/* The probes and the metrics. They cost little, so the event loop answers them itself, however
+ * busy the workers are. */
+#include "http/metrics.h"
 
 static void answer_health(exchange *x) {
     answer_with(x, JSON_TYPE, pz_text_of("{\"status\":\"ok\"}\n"));
@@ -14,17 +14,30 @@ static void answer_readiness(exchange *x) {
     }
 }
 
+/* They draw on no pool: a full one is when they are wanted most. */
+static void answer_metrics(exchange *x) {
+    api_reply *reply = &x->errand.reply;
+    pz_budget_draw_on(reply->body.budget, NULL);
+    answer_with(x, METRICS_TYPE, (pz_text){0});
+    write_metrics(&reply->body, x->server);
+    if (reply->body.failed) {
+        reply_with_problem(reply, &OUT_OF_MEMORY);
+    }
+}
+
 static const struct {
     const char *path;
     void (*answer)(exchange *x);
 } PAGES[] = {
     {"/healthz", answer_health},
     {"/readyz", answer_readiness},
+    {"/metrics", answer_metrics},
 };
 
 bool answer_probe(exchange *x, const char *path) {
     for (size_t i = 0; i < sizeof PAGES / sizeof *PAGES; i++) {
         if (strcmp(path, PAGES[i].path) == 0) {
+            x->page = PAGES[i].path;
             PAGES[i].answer(x);
             return true;
         }

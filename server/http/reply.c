@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "http/exchange.h"
+#include "work/gzip.h"
 
 enum { STREAM_BLOCK = 16 << 10 };
 
@@ -75,11 +76,19 @@ static bool add_headers(const exchange *x, struct MHD_Response *response) {
             return false;
         }
     }
+    bool is_created = x->sent_status == MHD_HTTP_CREATED || x->sent_status == MHD_HTTP_ACCEPTED;
+    bool is_gzipped = x->errand.is_gzipped;
     bool closes = x->client->is_surplus || x->server->phase != SERVING;
     return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->errand.reply.content_type) &&
            add_header(response, "X-Request-Id", x->id) &&
            add_header(response, MHD_HTTP_HEADER_LOCATION,
-                      x->sent_status == MHD_HTTP_CREATED ? x->errand.reply.location : NULL) &&
+                      is_created ? x->errand.reply.location : NULL) &&
+           add_header(response, MHD_HTTP_HEADER_CONTENT_ENCODING, is_gzipped ? "gzip" : NULL) &&
+           add_header(response, MHD_HTTP_HEADER_VARY,
+                      is_gzipped || x->bytes_out >= LEAST_TO_GZIP ? MHD_HTTP_HEADER_ACCEPT_ENCODING
+                                                                  : NULL) &&
+           add_header(response, MHD_HTTP_HEADER_CACHE_CONTROL,
+                      x->errand.action ? "no-store" : NULL) &&
            add_header(response, MHD_HTTP_HEADER_ALLOW, x->allow) &&
            add_header(response, MHD_HTTP_HEADER_RETRY_AFTER,
                       x->sent_status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL) &&

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "api/fields.h"
 #include "api/routes.h"
 #include "http/exchange.h"
+#include "http/wishes.h"
 
 /* libmicrohttpd would decode "%00" and so cut the text short. Left as it is, it matches nothing. */
 size_t unescape_keeping_nul(void *unused, struct MHD_Connection *connection, char *text) {
@@ -15,7 +17,8 @@ size_t unescape_keeping_nul(void *unused, struct MHD_Connection *connection, cha
 
 typedef struct {
     int lengths, transfer_encodings;
-    const char *length, *type, *accept, *encoding;
+    const char *length, *type, *accept, *encoding, *accept_encoding;
+    bool prefers_async;
 } head;
 
 static enum MHD_Result note_header(void *self, enum MHD_ValueKind kind, const char *name,
@@ -29,49 +32,16 @@ static enum MHD_Result note_header(void *self, enum MHD_ValueKind kind, const ch
         h->type = value;
     } else if (strcasecmp(name, MHD_HTTP_HEADER_ACCEPT) == 0) {
         h->accept = value;
+    } else if (strcasecmp(name, MHD_HTTP_HEADER_ACCEPT_ENCODING) == 0) {
+        h->accept_encoding = value;
+    } else if (strcasecmp(name, "Prefer") == 0) {
+        h->prefers_async = h->prefers_async || prefers_async(value);
     } else if (strcasecmp(name, MHD_HTTP_HEADER_CONTENT_ENCODING) == 0) {
         h->encoding = value;
     } else if (strcasecmp(name, MHD_HTTP_HEADER_TRANSFER_ENCODING) == 0) {
         h->transfer_encodings += strcasecmp(value, "chunked") == 0 ? 1 : 2;
     }
     return MHD_YES;
-}
-
-static bool is_type(const char *value, const char *type) {
-    return value && strncasecmp(value, type, strlen(type)) == 0 &&
-           strchr(" ;,", value[strlen(type)]);
-}
-
-/* The weight that an Accept header gives a type, in thousandths. The most specific range counts. */
-static int weight_of(const char *accept, const char *type, const char *family) {
-    int best_match = 0;
-    double weight = 0;
-    for (const char *range = accept; *(range += strspn(range, " \t,"));
-         range += strcspn(range, ",")) {
-        int match = is_type(range, type) ? 3 : is_type(range, family) ? 2 : is_type(range, "*/*");
-        if (match > best_match) {
-            const char *q = memmem(range, strcspn(range, ","), "q=", 2);
-            best_match = match;
-            weight = q ? strtod(q + 2, NULL) : 1;
-        }
-    }
-    return weight > 0 && weight <= 1 ? (int)(weight * 1000) : 0;
-}
-
-static reply_format format_for(const char *accept, const operation *op) {
-    if (!accept) {
-        return REPLY_JSON;
-    }
-    int json = weight_of(accept, JSON_TYPE, "application/*");
-    int text = weight_of(accept, "text/plain", "text/*");
-    int lines = op == &BATCH && strcasestr(accept, NDJSON_TYPE)
-                    ? weight_of(accept, NDJSON_TYPE, "application/*")
-                    : 0;
-    bool names_json = strcasestr(accept, JSON_TYPE) != NULL;
-    if (lines > 0 && lines >= text && (lines > json || (lines == json && !names_json))) {
-        return REPLY_NDJSON;
-    }
-    return text > json ? REPLY_TEXT : REPLY_JSON;
 }
 
 /* The texts are copied: a streamed batch may outlive its connection. */
@@ -81,11 +51,20 @@ static const char *keep_string(buffer *options, const char *text) {
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
+typedef struct {
+    buffer options;
+    bool takes_async;
+    const char *async; /* is for this layer, and so not among the options */
+} query;
+
 static enum MHD_Result note_option(void *self, enum MHD_ValueKind kind, const char *name,
                                    const char *value) {
     (void)kind;
-    buffer *options = self;
-    if (*name || (value && *value)) {
+    query *q = self;
+    buffer *options = &q->options;
+    if (q->takes_async && strcmp(name, "async") == 0) {
+        q->async = value ? value : "";
+    } else if (*name || (value && *value)) {
         query_option option = {keep_string(options, name),
                                keep_string(options, value ? value : "")};
         put_bytes(options, (const char *)&option, sizeof option);
@@ -93,12 +72,31 @@ static enum MHD_Result note_option(void *self, enum MHD_ValueKind kind, const ch
     return MHD_YES;
 }
 
-static bool read_query(exchange *x) {
-    buffer options = {.budget = x->errand.body.budget};
-    MHD_get_connection_values(x->connection, MHD_GET_ARGUMENT_KIND, note_option, &options);
-    x->errand.request.query = (const query_option *)(void *)options.bytes;
-    x->errand.request.query_count = options.size / sizeof(query_option);
-    return !options.failed;
+static void ask_for_job(exchange *x, buffer *strings) {
+    const char *key = header_of(x, "Idempotency-Key");
+    x->errand.request.idempotency_key = key && *key ? keep_string(strings, key) : NULL;
+    x->errand.request.role = CHECK_FOR_JOB;
+    x->errand.action = submit_job;
+}
+
+static void read_query(exchange *x, const head *h) {
+    api_request *request = &x->errand.request;
+    query q = {.options = {.budget = x->errand.body.budget},
+               .takes_async = request->route.operation->may_be_job};
+    MHD_get_connection_values(x->connection, MHD_GET_ARGUMENT_KIND, note_option, &q);
+    request->query = (const query_option *)(void *)q.options.bytes;
+    request->query_count = q.options.size / sizeof(query_option);
+    bool is_async = q.takes_async && h->prefers_async;
+    if (q.async && !read_truth(q.async, &is_async)) {
+        reply_with_error(&x->errand.reply, INVALID_REQUEST,
+                         "The option async must be true or false, not \"%.*s\".", MAX_QUOTED,
+                         q.async);
+    } else if (is_async) {
+        ask_for_job(x, &q.options);
+    }
+    if (q.options.failed) {
+        reply_with_problem(&x->errand.reply, &OUT_OF_MEMORY);
+    }
 }
 
 void refuse_large_body(exchange *x) {
@@ -145,17 +143,71 @@ static bool admit(exchange *x, const head *h) {
         reply_with_error(reply, UNSUPPORTED_ENCODING,
                          "A multipart form is not supported: send the file itself as the body, as "
                          "curl --data-binary @FILE does.");
-    } else if (!read_query(x)) {
-        reply_with_problem(reply, &OUT_OF_MEMORY);
+    } else {
+        read_query(x, h);
     }
     return reply->status == 0;
+}
+
+/* A browser sends no key with OPTIONS. */
+static bool is_authorized(exchange *x, const char *method) {
+    static const char *const challenge[] = {MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer", NULL};
+    const api_keys *keys = x->server->secrets->api_keys;
+    if (!keys || x->errand.request.route.operation == &JOB_EVENTS ||
+        strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
+        return true;
+    }
+    const char *given = header_of(x, MHD_HTTP_HEADER_AUTHORIZATION);
+    bool is_bearer = given && strncasecmp(given, "Bearer ", strlen("Bearer ")) == 0;
+    const char *key = is_bearer ? given + strlen("Bearer") : NULL;
+    if (key && is_api_key(keys, key + strspn(key, " "))) {
+        return true;
+    }
+    reply_with_error(&x->errand.reply, UNAUTHORIZED, "%s",
+                     key ? "That is not one of this server's API keys."
+                         : "This server wants an API key. Send it as Authorization: Bearer KEY.");
+    x->headers = challenge;
+    return false;
+}
+
+static void read_api_head(exchange *x, const head *h, const char *path, const char *method) {
+    api_request *request = &x->errand.request;
+    api_route *route = &request->route;
+    if ((!api_find_among(JOB_OPERATIONS, method, path, route) &&
+         !api_find_route(method, path, route, &x->errand.reply)) ||
+        !is_authorized(x, method)) {
+        return;
+    }
+    x->errand.action = action_of(route->operation);
+    if (!route->operation) {
+        answer_other_method(x, method, route->methods);
+    } else if (admit(x, h)) {
+        request->format = format_for(h->accept, route->operation);
+        request->wants_only_head = strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
+        request->body_type = is_type(h->type, JSON_TYPE) ? SENT_AS_JSON
+                             : is_type(h->type, "application/x-www-form-urlencoded")
+                                 ? SENT_AS_FORM
+                                 : SENT_AS_OTHER;
+        x->has_reply = false;
+    }
+}
+
+static void finish_page(exchange *x, const char *method) {
+    x->page = x->page ? x->page : "site";
+    if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
+        answer_other_method(x, method, ALLOWS_GET);
+    } else if (!x->fixed_body.bytes) {
+        errand_compress(&x->errand, 0);
+    } else if (x->errand.may_gzip) {
+        x->errand.is_gzipped = pack_file(&x->server->packed_files, &x->fixed_body);
+    }
 }
 
 void read_head(exchange *x, const char *path, const char *method) {
     head h = {0};
     MHD_get_connection_values(x->connection, MHD_HEADER_KIND, note_header, &h);
     x->declared_size = h.length ? strtoull(h.length, NULL, 10) : 0;
-    api_request *request = &x->errand.request;
+    x->errand.may_gzip = accepts_gzip(h.accept_encoding);
     x->has_reply = true;
     if (h.lengths + h.transfer_encodings > 1 || strstr(path, "%00")) {
         reply_with_error(&x->errand.reply, BAD_REQUEST, "%s",
@@ -163,17 +215,8 @@ void read_head(exchange *x, const char *path, const char *method) {
                                              : "Give the body's length in one way only: one "
                                                "Content-Length, or Transfer-Encoding: chunked.");
     } else if (answer_probe(x, path) || answer_site(x, path)) {
-        if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
-            answer_other_method(x, method, ALLOWS_GET);
-        }
-    } else if (api_find_route(method, path, &request->route, &x->errand.reply) &&
-               !request->route.operation) {
-        answer_other_method(x, method, request->route.methods);
-    } else if (request->route.operation && admit(x, &h)) {
-        request->format = format_for(h.accept, request->route.operation);
-        request->body_type = is_type(h.type, JSON_TYPE)                             ? SENT_AS_JSON
-                             : is_type(h.type, "application/x-www-form-urlencoded") ? SENT_AS_FORM
-                                                                                    : SENT_AS_OTHER;
-        x->has_reply = false;
+        finish_page(x, method);
+    } else {
+        read_api_head(x, &h, path, method);
     }
 }

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/random.h>
 #include <sys/resource.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 #include "api/map_cache.h"
-#include "http/exchange.h"
+#include "http/metrics.h"
 #include "work/allocator.h"
 
 /* Descriptors that are kept for other things than connections. */
@@ -53,22 +54,45 @@ static int open_signals(void) {
     return signalfd(-1, &stops, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-static bool open_server(server *s, const settings *set, int listener) {
+static size_t bytes_in(int64_t mebibytes) {
+    return (uint64_t)mebibytes < SIZE_MAX >> 20 ? (size_t)mebibytes << 20 : SIZE_MAX;
+}
+
+static bool start_jobs(server *s) {
+    const settings *set = s->settings;
+    jobs_setup setup = {.store = {.address = set->store,
+                                  .password = s->secrets->store_password,
+                                  .lease_ms = set->lease_ms,
+                                  .ttl_ms = set->job_ttl_s * 1000,
+                                  .max_jobs = set->max_jobs,
+                                  .max_job_bytes = set->max_jobs_mb << 20,
+                                  .max_map_bytes = set->stored_maps_mb << 20},
+                        .workers = (size_t)set->workers,
+                        .memory_bytes = bytes_in(set->memory_mb),
+                        .pool = s->pool,
+                        .memory = s->memory,
+                        .log = s->log};
+    return (s->jobs = jobs_start(&setup, &s->service)) != NULL;
+}
+
+static bool open_server(server *s, const settings *set, const secrets *hidden, int listener) {
     api_init();
     *s = (server){.settings = set,
+                  .secrets = hidden,
                   .service = {.levels_dir = set->levels_dir,
                               .max_time_ms = set->max_time_ms,
+                              .max_job_time_ms = set->max_job_time_ms,
                               .max_body_bytes = (size_t)set->max_body_mb << 20},
                   .pool = pool_new((size_t)set->workers, (size_t)set->queue),
-                  .memory = pz_memory_pool_new((uint64_t)set->memory_mb < SIZE_MAX >> 20
-                                                   ? (size_t)set->memory_mb << 20
-                                                   : SIZE_MAX),
+                  .memory = pz_memory_pool_new(bytes_in(set->memory_mb)),
+                  .metrics = metrics_new(),
+                  .packed_files = {.budget = pz_budget_new()},
                   .log = log_open(set->log),
                   .client_limit = allow_connections(set->max_connections),
                   .news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
                   .news_lock = PTHREAD_MUTEX_INITIALIZER};
     s->service.maps = map_cache_new(
-        (size_t)(set->map_cache_mb ? set->map_cache_mb : set->memory_mb / 4) << 20, s->memory);
+        bytes_in(set->map_cache_mb ? set->map_cache_mb : set->memory_mb / 4), s->memory);
     if (getrandom(&s->next_id, sizeof s->next_id, GRND_NONBLOCK) < 0) {
         s->next_id = (uint64_t)pz_now_ns();
     }
@@ -82,14 +106,18 @@ static bool open_server(server *s, const settings *set, int listener) {
                                  MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
                                  MHD_OPTION_END);
     /* clang-format on */
-    return s->pool && s->memory && s->service.maps && s->log && s->news_fd >= 0 && s->daemon;
+    return s->pool && s->memory && s->service.maps && s->log && s->metrics &&
+           s->packed_files.budget && s->news_fd >= 0 && s->daemon;
 }
 
 static void close_server(server *s) {
     if (s->daemon) {
         MHD_stop_daemon(s->daemon);
     }
+    jobs_free(s->jobs);
     pool_free(s->pool);
+    pz_budget_free(s->packed_files.budget);
+    free(s->metrics);
     map_cache_free(s->service.maps);
     pz_memory_pool_free(s->memory);
     if (s->log) {
@@ -106,7 +134,10 @@ static void next_phase(event_loop *loop) {
         for (client *c = s->clients; c; c = c->next) {
             drop_client(c);
         }
-    } else if (++s->phase == FINISHING) {
+    } else if (++s->phase == DRAINING) {
+        jobs_hand_back(s->jobs);
+    } else if (s->phase == FINISHING) {
+        jobs_end_streams(s->jobs);
         /* Or new clients would hang in the backlog. */
         MHD_quiesce_daemon(s->daemon);
         shutdown(loop->listener, SHUT_RDWR);
@@ -180,17 +211,22 @@ static void run(event_loop *loop) {
     }
 }
 
-bool serve(const settings *s, int listener) {
+static void announce(logger *log, const settings *set) {
+    bool is_ipv6 = strchr(set->host, ':') != NULL;
+    log_note(log,
+             "puzzled " PZ_VERSION " is listening on http://%s%s%s:%d, with %d workers and %d MiB",
+             is_ipv6 ? "[" : "", set->host, is_ipv6 ? "]" : "", (int)set->port, (int)set->workers,
+             (int)set->memory_mb);
+}
+
+bool serve(const settings *set, const secrets *hidden, int listener) {
     event_loop loop = {
         .listener = listener, .signal_fd = open_signals(), .phase_end_ns = INT64_MAX};
-    bool opened = open_server(&loop.server, s, listener) && loop.signal_fd >= 0;
+    bool opened = open_server(&loop.server, set, hidden, listener) && loop.signal_fd >= 0;
     if (opened) {
-        bool is_ipv6 = strchr(s->host, ':') != NULL;
-        log_note(loop.server.log,
-                 "puzzled " PZ_VERSION
-                 " is listening on http://%s%s%s:%d, with %d workers and %d MiB",
-                 is_ipv6 ? "[" : "", s->host, is_ipv6 ? "]" : "", (int)s->port, (int)s->workers,
-                 (int)s->memory_mb);
+        announce(loop.server.log, set);
+    }
+    if ((opened = opened && start_jobs(&loop.server))) {
         run(&loop);
     } else {
         perror("puzzled: can't start");

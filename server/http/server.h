@@ -7,11 +7,14 @@
 
 #include "api/call.h"
 #include "app/log.h"
+#include "app/secrets.h"
 #include "app/settings.h"
-#include "work/errand.h"
+#include "http/packed_files.h"
+#include "jobs/jobs.h"
 
 typedef struct exchange exchange;
 typedef struct client client;
+typedef struct metrics metrics;
 
 typedef enum {
     SERVING,
@@ -22,11 +25,15 @@ typedef enum {
 
 typedef struct {
     const settings *settings;
+    const secrets *secrets;
     api_service service;
     struct MHD_Daemon *daemon;
     pool *pool;
     pz_memory_pool *memory;
     logger *log;
+    jobs *jobs;
+    metrics *metrics;
+    packed_files packed_files;
     server_phase phase;
 
     client *clients;

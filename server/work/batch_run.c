@@ -90,6 +90,7 @@ static void leave(batch_run *run) {
     errand *e = run->errand;
     if (!is_streamed(run)) {
         join_results(run);
+        errand_compress(e, run->batch.deadline_ns);
     } else if (!run->admitted && e->reply.body.failed) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
     }

@@ -1,7 +1,19 @@
 #include "work/errand.h"
 
 #include "api/routes.h"
+#include "work/gzip.h"
 #include "work/shift.h"
+
+void errand_compress(errand *e, int64_t deadline_ns) {
+    buffer *body = &e->reply.body;
+    buffer packed = {.budget = body->budget};
+    if (e->may_gzip && body->size >= LEAST_TO_GZIP && e->request.interrupted != NO_ROOM_TO_WAIT &&
+        gzip_text(buffer_text(body), deadline_ns, &packed)) {
+        buffer_clear(body);
+        *body = packed;
+        e->is_gzipped = true;
+    }
+}
 
 void errand_finish(errand *e) {
     pthread_mutex_lock(&e->lock);
@@ -19,26 +31,49 @@ static void run_alone(void *self, worker *w) {
     errand *e = self;
     shift s = {.errand = e, .worker = w};
     pz_budget *budget = shift_new_budget(&s);
-    if (budget) {
-        api_answer(&e->request, budget, &e->reply);
-    } else {
+    bool is_answered = true;
+    if (!budget) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
+    } else if (e->action) {
+        is_answered = e->action(e, budget);
+    } else {
+        api_answer(&e->request, budget, &e->reply);
     }
+    int64_t deadline = budget ? pz_budget_deadline(budget) : 0;
     pz_budget_free(budget);
-    errand_finish(e);
+    if (is_answered) {
+        errand_compress(e, deadline);
+        errand_finish(e);
+    }
 }
 
 void errand_start(errand *e) {
     e->request.body = buffer_text(&e->body);
     e->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    e->task = (pool_task){.run = e->request.route.operation == &BATCH ? run_batch : run_alone,
-                          .context = e};
+    bool is_batch = e->request.route.operation == &BATCH && !e->action;
+    e->task = (pool_task){.run = is_batch ? run_batch : run_alone, .context = e};
     pool_add(e->pool, &e->task);
 }
 
 void errand_interrupt(errand *e, interruption why) {
     interruption none = NOT_INTERRUPTED;
     atomic_compare_exchange_strong(&e->request.interrupted, &none, why);
+}
+
+bool errand_send(errand *e, pz_text more) {
+    pthread_mutex_lock(&e->lock);
+    put_bytes(&e->reply.body, more.bytes, more.size);
+    bool is_kept = !e->reply.body.failed;
+    pthread_mutex_unlock(&e->lock);
+    e->on_news(e, false);
+    return is_kept;
+}
+
+bool errand_has_unsent(errand *e) {
+    pthread_mutex_lock(&e->lock);
+    bool has_unsent = e->reply.body.size > 0;
+    pthread_mutex_unlock(&e->lock);
+    return has_unsent;
 }
 
 size_t errand_take(errand *e, char *to, size_t room) {

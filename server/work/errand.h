@@ -13,6 +13,10 @@ typedef struct errand errand;
  * `done`. After that call the errand is not touched again. */
 typedef void errand_news_fn(errand *e, bool done);
 
+/* Does an errand in place of the API. False if it has passed the errand on, to one who will finish
+ * it. */
+typedef bool errand_action(errand *e, pz_budget *budget);
+
 struct errand {
     /* The owner sets these. Both buffers have the same budget. */
     api_request request;
@@ -21,7 +25,10 @@ struct errand {
     pool *pool;
     pz_memory_pool *memory; /* may be NULL */
     errand_news_fn *on_news;
+    errand_action *action; /* optional */
+    bool may_gzip;
 
+    bool is_gzipped;
     size_t item_count; /* of a batch, from its first news on */
 
     pool_task task;
@@ -37,5 +44,15 @@ void errand_interrupt(errand *e, interruption why);
 
 /* Takes what is ready of a streamed reply. */
 size_t errand_take(errand *e, char *to, size_t room);
+
+/* For whoever streams a reply. Sending fails for lack of memory. */
+bool errand_send(errand *e, pz_text more);
+bool errand_has_unsent(errand *e);
+
+/* Compresses a whole reply, if the owner allows it and it is large. */
+void errand_compress(errand *e, int64_t deadline_ns);
+
+/* Releases the body, and tells the owner. */
+void errand_finish(errand *e);
 
 #endif

@@ -1,6 +1,5 @@
 #include "work/pool.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -12,6 +11,8 @@ enum { STACK_SIZE = 2 << 20, LEAST_SHORT_THREADS = 2 };
 
 /* Most tasks take less time than a wake-up, so a burst wakes a thread for this many of them. */
 enum { TASKS_PER_THREAD = 32 };
+
+enum { MAX_ASIDE = 256 };
 
 typedef enum { IDLE, SHORT, WAITING, PLACED } lane;
 
@@ -32,9 +33,28 @@ struct pool {
     worker *workers, *idle, *waiting;
     size_t short_count, short_limit;
     size_t waiting_count, waiting_limit;
+    size_t aside_count, places;
     atomic_size_t free_places;
     bool closing;
 };
+
+static _Thread_local worker *this_worker;
+
+bool start_thread(pthread_t *thread, void *(*run)(void *), void *context) {
+    pthread_attr_t stack;
+    pthread_attr_init(&stack);
+    pthread_attr_setstacksize(&stack, STACK_SIZE);
+    int error = pthread_create(thread, &stack, run, context);
+    pthread_attr_destroy(&stack);
+    return error == 0;
+}
+
+void init_monotonic_condition(pthread_cond_t *condition) {
+    pthread_condattr_t clock;
+    pthread_condattr_init(&clock);
+    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &clock);
+}
 
 static void *work(void *self);
 
@@ -44,16 +64,8 @@ static worker *start_worker(pool *p) {
         return NULL;
     }
     w->pool = p;
-    pthread_condattr_t clock;
-    pthread_condattr_init(&clock);
-    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
-    pthread_cond_init(&w->wake, &clock);
-    pthread_attr_t stack;
-    pthread_attr_init(&stack);
-    pthread_attr_setstacksize(&stack, STACK_SIZE);
-    int error = pthread_create(&w->thread, &stack, work, w);
-    pthread_attr_destroy(&stack);
-    if (error) {
+    init_monotonic_condition(&w->wake);
+    if (!start_thread(&w->thread, work, w)) {
         free(w);
         return NULL;
     }
@@ -140,7 +152,7 @@ static pool_task take_task(pool *p, const worker *w) {
 }
 
 static void *work(void *self) {
-    worker *w = self;
+    worker *w = this_worker = self;
     pool *p = w->pool;
     pthread_mutex_lock(&p->lock);
     while (w->lane != IDLE || !p->closing) {
@@ -170,6 +182,7 @@ pool *pool_new(size_t places, size_t queue) {
                 .tasks_end = &p->first_task,
                 .short_limit = places > LEAST_SHORT_THREADS ? places : LEAST_SHORT_THREADS,
                 .waiting_limit = queue,
+                .places = places,
                 .free_places = places};
     pthread_mutex_lock(&p->lock);
     p->idle = start_worker(p);
@@ -229,6 +242,41 @@ bool pool_lend_place(pool *p, pool_task task) {
     }
     pthread_mutex_unlock(&p->lock);
     return w != NULL;
+}
+
+pool_load pool_load_of(pool *p) {
+    pthread_mutex_lock(&p->lock);
+    pool_load load = {p->places - p->free_places, p->waiting_count};
+    pthread_mutex_unlock(&p->lock);
+    return load;
+}
+
+size_t pool_free_places(const pool *p) {
+    return p->free_places;
+}
+
+bool pool_step_aside(void) {
+    if (!this_worker) {
+        return true;
+    }
+    pool *p = this_worker->pool;
+    pthread_mutex_lock(&p->lock);
+    bool has_room = p->aside_count < MAX_ASIDE;
+    p->aside_count += has_room;
+    p->short_count -= has_room && this_worker->lane == SHORT;
+    staff_short_lane(p);
+    pthread_mutex_unlock(&p->lock);
+    return has_room;
+}
+
+void pool_step_back(void) {
+    if (this_worker) {
+        pool *p = this_worker->pool;
+        pthread_mutex_lock(&p->lock);
+        p->aside_count--;
+        p->short_count += this_worker->lane == SHORT;
+        pthread_mutex_unlock(&p->lock);
+    }
 }
 
 bool worker_ask_for_place(worker *w) {

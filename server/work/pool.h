@@ -4,6 +4,7 @@
 #ifndef WORK_POOL_H
 #define WORK_POOL_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -32,6 +33,18 @@ void pool_wake(pool *p);
 /* If a place is free, runs a copy of the task on it. */
 bool pool_lend_place(pool *p, pool_task task);
 
+typedef struct {
+    size_t busy, waiting;
+} pool_load;
+
+pool_load pool_load_of(pool *p);
+size_t pool_free_places(const pool *p);
+
+/* Put these round a wait for something outside, such as a store. If the thread is one of a pool's,
+ * another takes over its part in the short lane. False if too many are waiting so already. */
+bool pool_step_aside(void);
+void pool_step_back(void);
+
 /* Leaves the short lane, and takes a place or joins the queue. False if the queue is full. */
 bool worker_ask_for_place(worker *w);
 
@@ -40,5 +53,11 @@ bool worker_wait_for_place(worker *w, int64_t until_ns);
 
 /* If others are waiting, passes the place on and goes to the back of the queue. */
 bool worker_give_way(worker *w);
+
+/* A thread with a stack that any search fits in. */
+bool start_thread(pthread_t *thread, void *(*run)(void *), void *context);
+
+/* A condition whose timed waits go by pz_now_ns. */
+void init_monotonic_condition(pthread_cond_t *condition);
 
 #endif

@@ -26,9 +26,6 @@ pz_budget *shift_new_budget(shift *s);
 /* May wait for a place. False if the work must stop. */
 bool shift_check_in(shift *s);
 
-/* Releases the body, and tells the owner. */
-void errand_finish(errand *e);
-
 void run_batch(void *self, worker *w);
 
 #endif

@@ -1,5 +1,6 @@
 """Runs the real server on loopback, and talks to it."""
 import contextlib
+import gzip
 import http.client
 import json
 import os
@@ -36,7 +37,8 @@ def clean_environment(variables=None):
 
 class Reply:
     def __init__(self, response):
-        self.status, self.headers, self.text = response.status, response.headers, response.read().decode()
+        self.status, self.headers, self.bytes = response.status, response.headers, response.read()
+        self.text = (gzip.decompress(self.bytes) if self.headers["Content-Encoding"] else self.bytes).decode()
 
     @classmethod
     def read_from(cls, link):
@@ -54,7 +56,7 @@ class Reply:
 
 class Server:
     def __init__(self, process, log):
-        self.process, self.log = process, log
+        self.process, self.log, self.was_killed = process, log, False
         started = wait_until(lambda: re.search(r"http://[^ ]+:(\d+)", log.read_text()) or process.poll())
         assert isinstance(started, re.Match), log.read_text()
         self.port = int(started[1])
@@ -93,6 +95,16 @@ class Server:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def metric(self, name):
+        """The value of a series, named with its labels; None if there is none."""
+        found = re.search(f"^{re.escape(name)} (.*)", self.send("/metrics").text, re.MULTILINE)
+        return found and float(found[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.was_killed = True
+
     def log_line(self, text):
         return wait_until(lambda: next((line for line in self.log.read_text().splitlines() if text in line), None))
 
@@ -104,11 +116,11 @@ def started(*flags, variables=None, program=BUILD / "puzzled", port_flag=("--por
         log = Path(folder, "log")
         with log.open("w") as file:
             process = subprocess.Popen([program, *port_flag, *map(str, flags)], stderr=file, cwd=folder,
-                                       env=clean_environment(variables))
+                                       env=clean_environment({"XDG_STATE_HOME": folder} | (variables or {})))
         try:
-            yield Server(process, log)
+            yield (server := Server(process, log))
             process.terminate()
-            assert process.wait(PATIENCE) == 0, log.read_text()[-4000:]
+            assert process.wait(PATIENCE) == 0 or server.was_killed, log.read_text()[-4000:]
         finally:
             process.kill()
             process.wait()

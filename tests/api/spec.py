@@ -56,7 +56,7 @@ def assert_fits(value, schema):
 
 
 def assert_reply_fits(method, path, reply):
-    route = re.sub(r"/maps/\w+$", "/maps/{id}", re.sub(r"/levels/\d+$", "/levels/{n}", path.partition("?")[0]))
+    route = re.sub(r"/(maps|jobs)/\w+", r"/\1/{id}", re.sub(r"/levels/\d+$", "/levels/{n}", path.partition("?")[0]))
     operation = SPEC["paths"].get(route, {}).get(method.lower())
     if method == "HEAD" or reply.status == 204 or (operation is None and reply.status < 400):
         return

@@ -86,7 +86,7 @@ def square(cost, side=70):
 
 
 def test_the_least_recently_used_map_goes_first():
-    with started("--map-cache-mb", 1) as server:
+    with started("--map-cache-mb", 1, "--store", "off") as server:
         places = [server.send("/v1/grid/maps", square(cost)).headers["Location"] for cost in (1, 2, 3)]
         server.send(places[0])
         server.send("/v1/grid/maps", square(4))

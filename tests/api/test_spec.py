@@ -17,15 +17,21 @@ def test_the_server_serves_this_document(server):
 
 
 def test_the_routes_are_the_servers(server):
-    pages = re.findall(r'\{"(/[^"]*)", answer_', (ROOT / "server/http/pages.c").read_text())
+    sources = {name: (ROOT / "server" / name).read_text() for name in ("http/probes.c", "http/site.c", "jobs/routes.c")}
+    pages = re.findall(r'^ +\{"(/[^"]*)", ', sources["http/probes.c"] + sources["http/site.c"], re.MULTILINE)
+    jobs = ["/v1/" + name for name in re.findall(r'\.name = "(.*)"', sources["jobs/routes.c"])]
     listed = [f"/v1/{each['name']}/{name}" for each in server.send("/v1/puzzles")["puzzles"]
               for name in each["operations"]]
-    assert set(SPEC["paths"]) == {"/v1/puzzles", *pages, *listed}
+    assert set(SPEC["paths"]) == {"/v1/puzzles", "/assets/{file}", *pages, *jobs, *listed}
 
 
 @pytest.mark.parametrize("path", SPEC["paths"])
 def test_the_methods_are_the_servers(server, path):
-    allowed = set(server.send(path.format(n=0, id="a"), method="OPTIONS").headers["Allow"].lower().split(", "))
+    if "{file}" in path:
+        path_to_ask = re.search(r"/?(assets/[\w.]+)", server.send("/").text).expand(r"/\1")
+    else:
+        path_to_ask = path.format(n=0, id="a")
+    allowed = set(server.send(path_to_ask, method="OPTIONS").headers["Allow"].lower().split(", "))
     assert allowed - {"head", "options"} == set(SPEC["paths"][path]) - {"parameters"}
 
 

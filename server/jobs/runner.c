@@ -1,0 +1,248 @@
+/* A runner's thread. It holds none of the pool's places: it uses one that is idle, and pauses as
+ * soon as a direct request takes it. */
+#include "api/solve.h"
+#include "jobs/office.h"
+
+#define REPORT_INTERVAL_NS (20 * NS_PER_MS)
+#define PAUSE_NS (5 * NS_PER_MS)
+
+/* Both stores refuse values of about twice this. */
+#define MAX_RESULT_BYTES ((size_t)256 << 20)
+
+static bool take_idle_place(jobs *j) {
+    size_t working = j->working;
+    return working < pool_free_places(j->setup.pool) &&
+           atomic_compare_exchange_strong(&j->working, &working, working + 1);
+}
+
+static bool yield_place(jobs *j) {
+    size_t working = j->working;
+    return working > pool_free_places(j->setup.pool) &&
+           atomic_compare_exchange_strong(&j->working, &working, working - 1);
+}
+
+static bool must_stop(const runner *r) {
+    return r->standing != STORE_OK || r->jobs->is_handing_back;
+}
+
+/* The pause does not count against the time limit of the item in hand. */
+static void pause_for_direct_work(runner *r) {
+    int64_t started = pz_now_ns();
+    bool has_place = false;
+    while (!must_stop(r) && !(has_place = take_idle_place(r->jobs))) {
+        sleep_ns(PAUSE_NS);
+    }
+    r->jobs->working += !has_place;
+    pz_budget *budget = r->work.budget ? r->work.budget : r->order.budget;
+    int64_t latest = r->order.has_batch ? r->order.batch.deadline_ns : INT64_MAX;
+    int64_t deadline = pz_budget_deadline(budget);
+    int64_t paused = pz_now_ns() - started;
+    pz_budget_set_deadline(budget, deadline < latest - paused ? deadline + paused : latest);
+}
+
+static void report(runner *r, const pz_progress *of_item) {
+    job_progress progress = r->work.progress;
+    if (r->work.budget) {
+        progress.expanded += (int64_t)of_item->expanded;
+    }
+    if (r->work.budget && !r->order.has_batch) {
+        progress.cost = cost_in_api(r->order.request.route.puzzle, of_item->cost);
+        progress.lower_bound = cost_in_api(r->order.request.route.puzzle, of_item->lower_bound);
+    }
+    pthread_mutex_lock(&r->jobs->lock);
+    r->progress = progress;
+    pthread_mutex_unlock(&r->jobs->lock);
+}
+
+static bool check_in(void *self, const pz_progress *progress) {
+    runner *r = self;
+    bool pauses = !must_stop(r) && yield_place(r->jobs);
+    if (pauses || pz_now_ns() >= r->next_report_ns) {
+        report(r, progress);
+        r->next_report_ns = pz_now_ns() + REPORT_INTERVAL_NS;
+    }
+    if (pauses) {
+        pause_for_direct_work(r);
+    }
+    if (must_stop(r) && !r->order.request.interrupted) {
+        r->order.request.interrupted = r->standing == STORE_ENDED ? CANCELLED : SERVER_STOPPING;
+    }
+    return !r->order.request.interrupted;
+}
+
+static void forget_order(runner *r) {
+    pz_budget *budget = r->order.budget;
+    order_close(&r->order);
+    pz_budget_free(budget);
+}
+
+static store_status open_order(runner *r, api_reply *failure) {
+    order *o = &r->order;
+    if (strcmp(o->job.text, r->lease.job.text) == 0) {
+        return STORE_OK;
+    }
+    forget_order(r);
+    *o = (order){.job = r->lease.job, .budget = pz_budget_new()};
+    if (!o->budget) {
+        reply_with_problem(failure, &OUT_OF_MEMORY);
+        return STORE_OK;
+    }
+    pz_budget_draw_on(o->budget, r->jobs->memory);
+    pz_budget_on_progress(o->budget, check_in, r);
+    store_status status = order_open(o, r->jobs->store, &r->jobs->service, failure);
+    if (o->has_batch && o->batch.deadline_ns != INT64_MAX) {
+        o->batch.deadline_ns -= r->lease.job_age_ms * NS_PER_MS;
+    }
+    return status;
+}
+
+static store_status fail(runner *r, const api_reply *problem) {
+    pz_text line = {problem->body.bytes, problem->body.size - strlen("\n")};
+    store_status status = STORE_CALL(r->jobs->store, end, r->lease.job.text, ENDED_FAILED, line);
+    if (status == STORE_OK) {
+        log_note(r->jobs->setup.log, "job %s has failed: %s", r->lease.job.text, problem->outcome);
+    }
+    return status;
+}
+
+static store_status store_result(runner *r, api_reply *reply) {
+    store_status status = STORE_AT_CAP;
+    if (reply->body.size <= MAX_RESULT_BYTES) {
+        status = STORE_CALL(r->jobs->store, finish, &r->lease, &r->work.progress,
+                            buffer_text(&reply->body));
+    }
+    if (status == STORE_AT_CAP) {
+        reply_with_error(reply, STORE_FULL,
+                         "A result of %zu bytes does not fit in the job store. Ask for less.",
+                         reply->body.size);
+    }
+    return status;
+}
+
+/* Work that lacked memory is left for its lease to lapse: that waits a while, and counts as a try.
+ */
+static store_status settle(runner *r, api_reply *reply) {
+    interruption why = r->order.request.interrupted;
+    if (reply->status == 200 && why != SERVER_STOPPING) {
+        store_status status = store_result(r, reply);
+        if (status != STORE_AT_CAP) {
+            return status;
+        }
+    }
+    if (reply->status == 0 || why != NOT_INTERRUPTED) {
+        return STORE_CALL(r->jobs->store, hand_back, &r->lease);
+    }
+    if (strcmp(reply->outcome, problem_name(OVERLOADED)) == 0) {
+        return STORE_OK;
+    }
+    store_status status = fail(r, reply);
+    return status == STORE_OK ? STORE_CALL(r->jobs->store, hand_back, &r->lease) : status;
+}
+
+static bool is_passing(store_status status) {
+    return status == STORE_DOWN || status == STORE_NO_SPACE || status == STORE_CROWDED;
+}
+
+static void answer(runner *r, api_reply *reply) {
+    r->work = (chunk_work){.chunk = r->lease.chunk,
+                           .chunks = r->lease.chunks,
+                           .memory = r->jobs->memory,
+                           .on_progress = check_in,
+                           .context = r,
+                           .progress = {.cost = NO_COST}};
+    if (r->lease.tries > MAX_TRIES) {
+        reply_with_error(reply, INTERNAL_ERROR,
+                         "The job was started %d times, and each time its server died or had no "
+                         "memory for it.",
+                         MAX_TRIES);
+        return;
+    }
+    store_status status = open_order(r, reply);
+    if (status == STORE_MISSING) {
+        reply_with_error(reply, INTERNAL_ERROR, "The store has lost the job's request.");
+    } else if (status == STORE_OK && reply->status == 0) {
+        answer_chunk(&r->order, &r->work, reply);
+    }
+}
+
+/* A result is kept through an outage, for as long as the lease is nobody else's. */
+static void run_chunk(runner *r) {
+    pz_budget *budget = pz_budget_new();
+    if (!budget) {
+        return;
+    }
+    pz_budget_draw_on(budget, r->jobs->memory);
+    api_reply reply = {.body = {.budget = budget}};
+    r->jobs->working++;
+    answer(r, &reply);
+    r->jobs->working--;
+    while (is_passing(settle(r, &reply)) && !r->jobs->is_handing_back) {
+        sleep_ns(TICK_NS);
+    }
+    if (reply.status != 200 || r->order.request.interrupted || !r->order.has_batch) {
+        forget_order(r);
+    }
+    pz_budget_free(budget);
+}
+
+/* A chunk on its last try is not joined by others. So of two that a server's death took together,
+ * only the one to blame fails. */
+static bool has_room(const jobs *j) {
+    size_t held = 0;
+    for (const runner *r = j->runners; r < j->runners + j->runner_count; r++) {
+        if (r->holds_lease && r->lease.tries >= MAX_TRIES) {
+            return false;
+        }
+        held += r->holds_lease;
+    }
+    return held < pool_free_places(j->setup.pool);
+}
+
+static void claim_chunk(runner *r) {
+    jobs *j = r->jobs;
+    j->is_claiming = true;
+    j->may_claim = false;
+    pthread_mutex_unlock(&j->lock);
+    lease wanted = {.token = random_digest()};
+    bool is_claimed = *wanted.token.text && STORE_CALL(j->store, claim, &wanted) == STORE_OK;
+    pthread_mutex_lock(&j->lock);
+    j->is_claiming = false;
+    if (is_claimed) {
+        r->holds_lease = true;
+        r->lease = wanted;
+        r->progress = (job_progress){.cost = NO_COST};
+        r->standing = STORE_OK;
+    }
+    if (is_claimed || j->may_claim) {
+        wake_a_runner(j);
+    }
+}
+
+/* One runner claims at a time, so an idle server asks the store once a tick. */
+void *run_chunks(void *self) {
+    runner *r = self;
+    jobs *j = r->jobs;
+    pthread_mutex_lock(&j->lock);
+    while (!j->is_handing_back || r->holds_lease) {
+        if (r->holds_lease) {
+            pthread_mutex_unlock(&j->lock);
+            run_chunk(r);
+            pthread_mutex_lock(&j->lock);
+            r->holds_lease = false;
+            j->may_claim = true;
+        } else if (j->may_claim && !j->is_claiming && has_room(j)) {
+            claim_chunk(r);
+        } else if (r->order.budget && !j->is_claiming) {
+            pthread_mutex_unlock(&j->lock);
+            forget_order(r);
+            pthread_mutex_lock(&j->lock);
+        } else if (r->order.budget) {
+            rest(j, &j->runners_wake);
+        } else {
+            pthread_cond_wait(&j->runners_wake, &j->lock);
+        }
+    }
+    pthread_mutex_unlock(&j->lock);
+    forget_order(r);
+    return NULL;
+}

@@ -1,0 +1,116 @@
+"""The two job stores, each in a folder of its own, and what a client does with a job."""
+import json
+import resource
+import socket
+import subprocess
+
+import spec
+from harness import HARD, PATIENCE, started, wait_until
+
+ENDLESS = HARD | {"time_limit_ms": 3600000, "memory_limit_mb": 2000}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Store:
+    def serve(self, *flags):
+        return started("--store", self.address, *flags)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+
+class Sqlite(Store):
+    def __init__(self, folder):
+        self.file = folder / "jobs.db"
+        self.address = f"sqlite:{self.file}"
+
+    def fill_up(self, server):
+        """No file of the server's can grow, which is all that it would see of a full disk."""
+        size = self.file.with_name("jobs.db-wal").stat().st_size
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def make_room(self, server):
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+
+
+class Redis(Store):
+    def __init__(self, folder, password=None):
+        self.folder, self.password, self.port = folder, password, free_port()
+        self.address = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        self.process = subprocess.Popen(
+            ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder, "--save", "",
+             "--appendonly", "yes", "--appendfsync", "always", "--requirepass", self.password or ""],
+            stdout=subprocess.DEVNULL)
+        wait_until(lambda: self.process.poll() is not None or self.ask("PING") == "PONG")
+        assert self.process.poll() is None
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def ask(self, *words):
+        login = ["--no-auth-warning", "-a", self.password] if self.password else []
+        return subprocess.run(["redis-cli", "-h", "127.0.0.1", "-p", str(self.port), *login, *words],
+                              capture_output=True, text=True, timeout=PATIENCE).stdout.strip()
+
+    def fill_up(self, _):
+        self.ask("CONFIG", "SET", "maxmemory", "1")
+
+    def make_room(self, _):
+        self.ask("CONFIG", "SET", "maxmemory", "0")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+def submit(server, route, body, headers=None):
+    """Returns the job's path."""
+    reply = server.send(f"/v1/{route}{'&' if '?' in route else '?'}async=true", body, headers)
+    assert reply.status == 202, reply.text
+    assert reply.headers["Location"] == f"/v1/jobs/{reply['id']}"
+    return reply.headers["Location"]
+
+
+def job_when(server, path, condition):
+    """Waits through outages of the store too."""
+    def ask():
+        reply = server.send(path)
+        assert reply.status in (200, 503), reply.text
+        return reply.status == 200 and condition(reply.json) and reply.json
+    return wait_until(ask)
+
+
+def when_over(server, path):
+    return job_when(server, path, lambda job: job["state"] not in ("queued", "running"))
+
+
+def when_searching(server, path):
+    return job_when(server, path, lambda job: job["state"] == "running" and job["progress"]["expanded"] > 0)
+
+
+def events_of(server, path):
+    """Yields the name and the data of each event as it comes."""
+    with server.connection() as link:
+        link.request("GET", path + "/events")
+        stream = link.getresponse()
+        assert (stream.status, stream.headers["Content-Type"]) == (200, "text/event-stream")
+        for line in stream:
+            if line.startswith(b"event: "):
+                name, data = line[len("event: "):].decode().strip(), json.loads(next(stream)[len("data: "):])
+                shown = data if name == "done" else {key: data[key] for key in data if key != "state"}
+                spec.assert_fits(shown, {"$ref": "#/components/schemas/" + ("Job" if name == "done" else "Progress")})
+                yield name, data

@@ -1,0 +1,43 @@
+"""/metrics."""
+import re
+import subprocess
+
+from harness import EASY, HARD, started, wait_until
+from spec import ROOT
+
+
+def requests(server, route, status, outcome):
+    return server.metric(f'puzzled_requests_total{{route="{route}",status="{status}",outcome="{outcome}"}}')
+
+
+def test_requests_are_counted_by_route_and_outcome():
+    with started() as server:
+        for body in EASY, EASY, {"start": "*W", "goal": "*B"}, "{":
+            server.send("/v1/frogs/solve", body)
+        for number in range(30):
+            for path in "/v1/sokoban/levels/", "/v1/grid/maps/", "/v1/jobs/", "/v1/frogs/x", "/%22%0A":
+                server.send(f"{path}{number}")
+        server.send("/healthz")
+        assert [requests(server, "/v1/frogs/solve", *end) for end in
+                [(200, "solved"), (200, "unsolvable"), (400, "malformed_json")]] == [2, 1, 1]
+        assert requests(server, "/v1/sokoban/levels/{n}", 200, "ok") == 30
+        assert requests(server, "other", 404, "not_found") == 60
+        assert server.metric('puzzled_request_duration_seconds_bucket{route="/v1/frogs/solve",le="+Inf"}') == 4
+        text = server.send("/metrics").text
+    assert len(set(re.findall(r'route="([^"]*)"', text))) == 7
+    subprocess.run(["promtool", "check", "metrics"], input=text, text=True, check=True)
+    manual = (ROOT / "docs/operations.md").read_text()
+    assert [name for name in re.findall(r"# TYPE (\w+)", text) if f"`{name}`" not in manual] == []
+
+
+def test_the_gauges_follow_the_load():
+    def load():
+        return server.metric("puzzled_workers_busy"), server.metric("puzzled_queue_depth")
+
+    with started("--workers", 1, "--memory-mb", 4096) as server:
+        with server.occupy(), server.begin("/v1/frogs/solve", HARD | {"time_limit_ms": 60000}):
+            wait_until(lambda: load() == (1, 1))
+            assert 1 << 20 < server.metric("puzzled_memory_used_bytes") < 4096 << 20
+            assert server.metric("puzzled_memory_limit_bytes") == 4096 << 20
+            assert server.metric("process_resident_memory_bytes") > 1 << 20
+        wait_until(lambda: load() == (0, 0) and server.metric("puzzled_memory_used_bytes") == 0)
