@@ -55,7 +55,8 @@ test("a collection is solved into a table, where titles stay text", async (t) =>
 test("an .slc file is opened with the button", async (t) => {
   const user = await visit(t, "/");
   const level = (id, row) => `<Level Id="${id}"><L>######</L><L>${row}</L><L>######</L></Level>`;
-  const xml = `<?xml version="1.0"?>\n<SokobanLevels><LevelCollection>${level("A &amp; B", "#@$. #")}${level("C", "#@$ .#")}</LevelCollection></SokobanLevels>`;
+  const levels = level("A &amp; B", "#@$. #") + level("C", "#@$ .#");
+  const xml = `<?xml version="1.0"?>\n<SokobanLevels><LevelCollection>${levels}</LevelCollection></SokobanLevels>`;
   const [chooser] = await Promise.all([user.page.waitForEvent("filechooser"), user.click("Open a file")]);
   await chooser.setFiles({ name: "set.slc", mimeType: "text/xml", buffer: Buffer.from(xml) });
   await user.sees("tbody td:is(:nth-child(2), :nth-child(3))", "A & B 1 move C 2 moves");

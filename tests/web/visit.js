@@ -170,7 +170,8 @@ class User {
       const [x, y] = [((col + 0.5) * canvas.width) / cols, ((row + 0.5) * canvas.height) / rows];
       const copy = new OffscreenCanvas(1, 1).getContext("2d");
       copy.drawImage(canvas, -Math.floor(x), -Math.floor(y));
-      return `#${[...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)].map((each) => each.toString(16).padStart(2, "0")).join("")}`;
+      const channels = [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+      return `#${channels.map((each) => each.toString(16).padStart(2, "0")).join("")}`;
     }, cell);
   }
 }

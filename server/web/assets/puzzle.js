@@ -63,7 +63,7 @@
  * @property {boolean} [isLive] it is solved after every edit
  * @property {(text: string) => Cells} parse reads what `format` writes, and makes its best of the rest
  * @property {(cells: Cells) => string} format
- * @property {(picture: string, text: string) => Cells | Promise<Cells>} [parsePicture] where `parse` can't read `render`'s text
+ * @property {(picture: string, text: string) => Cells | Promise<Cells>} [parsePicture] for `render`'s text
  * @property {(text: string, index: number) => string} [pick] one of a collection, where the API has no `index`
  * @property {(draft: Draft) => object} request the board's fields of a solve request
  * @property {(draft: Draft, cell: Cell) => Brush | undefined} [grab] the brush that drags what is on a cell
