@@ -43,7 +43,8 @@ bool submit_job(errand *e, pz_budget *budget) {
     jobs *j = e->request.service->jobs;
     e->request.service = &j->service;
     new_job job = {0};
-    if (!api_check_job(&e->request, budget, &e->reply, &job.items)) {
+    if (!api_check_job(&e->request, budget, &e->reply, &job.items) ||
+        e->request.interrupted == NO_ROOM_TO_WAIT) {
         return true;
     }
     pz_budget_set_deadline(budget, INT64_MAX);

@@ -4,14 +4,24 @@
 #include "work/gzip.h"
 #include "work/shift.h"
 
+/* This much takes longer to compress than work in the short lane may. */
+enum { LONG_TO_GZIP = 256 << 10 };
+
 void errand_compress(errand *e, int64_t deadline_ns) {
     buffer *body = &e->reply.body;
+    bool is_long = body->size >= LONG_TO_GZIP;
+    if (!e->may_gzip || body->size < LEAST_TO_GZIP || e->request.interrupted == NO_ROOM_TO_WAIT ||
+        (is_long && !pool_step_aside())) {
+        return;
+    }
     buffer packed = {.budget = body->budget};
-    if (e->may_gzip && body->size >= LEAST_TO_GZIP && e->request.interrupted != NO_ROOM_TO_WAIT &&
-        gzip_text(buffer_text(body), deadline_ns, &packed)) {
+    e->is_gzipped = gzip_text(buffer_text(body), deadline_ns, &packed);
+    if (e->is_gzipped) {
         buffer_clear(body);
         *body = packed;
-        e->is_gzipped = true;
+    }
+    if (is_long) {
+        pool_step_back();
     }
 }
 

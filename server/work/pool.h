@@ -40,8 +40,9 @@ typedef struct {
 pool_load pool_load_of(pool *p);
 size_t pool_free_places(const pool *p);
 
-/* Put these round a wait for something outside, such as a store. If the thread is one of a pool's,
- * another takes over its part in the short lane. False if too many are waiting so already. */
+/* Put these round what takes long but is no search, such as a wait for a store. If the thread is
+ * one of a pool's, another takes over its part in the short lane. False if too many are aside
+ * already. */
 bool pool_step_aside(void);
 void pool_step_back(void);
 

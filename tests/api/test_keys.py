@@ -40,7 +40,8 @@ def test_what_stays_open(locked):
 def test_a_file_as_it_is_saved(tmp_path, content):
     (tmp_path / "keys").write_bytes(content)
     with started(variables={"PUZZLED_API_KEY_FILE": str(tmp_path / "keys")}) as server:
-        assert [server.send(SOLVE, EASY, {"Authorization": f"Bearer {key}"}).status for key in ("key", "")] == [200, 401]
+        replies = [server.send(SOLVE, EASY, {"Authorization": f"Bearer {key}"}) for key in ("key", "")]
+        assert [each.status for each in replies] == [200, 401]
 
 
 @pytest.mark.parametrize("content, cause", [(None, "No such file"), ("", "no key"), ("# none yet\n", "no key"),
