@@ -60,15 +60,11 @@ static bool fits_in_a_header(const char *key) {
     return !*key;
 }
 
-static const api_keys *read_api_keys(pz_budget *budget, const char *path) {
-    char *rest = read_file(budget, path);
-    if (!rest) {
-        return NULL;
-    }
+const api_keys *api_keys_in(pz_budget *budget, char *text, const char **fault) {
     buffer digests = {.budget = budget};
-    for (const char *line = next_line(&rest); line; line = next_line(&rest)) {
+    for (const char *line = next_line(&text); line; line = next_line(&text)) {
         if (*line != '#' && !fits_in_a_header(line)) {
-            complain(path, "a key has a blank in it, or a character that is not ASCII");
+            *fault = "a key has a blank in it, or a character that is not ASCII";
             return NULL;
         }
         digest of_key = digest_of((pz_text[]){pz_text_of(line)}, 1);
@@ -76,10 +72,20 @@ static const api_keys *read_api_keys(pz_budget *budget, const char *path) {
     }
     api_keys *keys = digests.failed ? NULL : pz_budget_resize(budget, NULL, sizeof *keys);
     if (!keys || digests.size == 0) {
-        complain(path, keys ? "it holds no key" : strerror(ENOMEM));
+        *fault = keys ? "it holds no key" : strerror(ENOMEM);
         return NULL;
     }
     *keys = (api_keys){digests.size / sizeof(digest), (const digest *)digests.bytes};
+    return keys;
+}
+
+static const api_keys *read_api_keys(pz_budget *budget, const char *path) {
+    const char *fault = NULL;
+    char *text = read_file(budget, path);
+    const api_keys *keys = text ? api_keys_in(budget, text, &fault) : NULL;
+    if (fault) {
+        complain(path, fault);
+    }
     return keys;
 }
 

@@ -17,6 +17,9 @@ typedef struct {
  * said why on standard error. */
 bool read_secrets(pz_budget *budget, const settings *set, secrets *found);
 
+/* Cuts the text into its lines. NULL on failure, with the cause in `fault`. */
+const api_keys *api_keys_in(pz_budget *budget, char *text, const char **fault);
+
 /* Takes the same time whichever key it is, and however much of one is right. */
 bool is_api_key(const api_keys *keys, const char *given);
 

@@ -1,62 +1,13 @@
 #include "jobs/order.h"
 
 #include "api/routes.h"
+#include "jobs/order_head.h"
 
 /* Enough to keep many servers busy to the end, and to lose little with one. */
 enum { MAX_CHUNKS = 128 };
 
-/* In the order of body_type. */
-static const char *const BODY_TYPES[] = {"other", "json", "form"};
-
 int64_t chunks_for(int64_t items) {
     return items < 1 ? 1 : items < MAX_CHUNKS ? items : MAX_CHUNKS;
-}
-
-static void put_word(buffer *out, const char *word) {
-    put_bytes(out, word, strlen(word) + 1);
-}
-
-/* The stored form is words that each end in NUL: the path, the body's type, and then the name and
- * the value of each option in the query string. */
-void write_order_head(buffer *out, const api_request *request) {
-    put_format(out, "/v1/%s/", request->route.puzzle->name);
-    put_word(out, request->route.operation->name);
-    put_word(out, BODY_TYPES[request->body_type]);
-    for (size_t i = 0; i < request->query_count; i++) {
-        put_word(out, request->query[i].name);
-        put_word(out, request->query[i].value);
-    }
-}
-
-static const char *take_word(pz_text *head) {
-    const char *word = head->bytes;
-    const char *end = memchr(word, '\0', head->size);
-    size_t size = end ? (size_t)(end + 1 - word) : head->size;
-    *head = (pz_text){word + size, head->size - size};
-    return end ? word : "";
-}
-
-static bool read_head(order *o, pz_text head, api_reply *failure) {
-    api_request *request = &o->request;
-    const char *path = take_word(&head);
-    const char *type = take_word(&head);
-    for (body_type each = SENT_AS_OTHER; each <= SENT_AS_FORM; each++) {
-        request->body_type = strcmp(type, BODY_TYPES[each]) == 0 ? each : request->body_type;
-    }
-    buffer options = {.budget = o->budget};
-    for (; head.size > 0; request->query_count++) {
-        query_option option = {.name = take_word(&head)};
-        option.value = take_word(&head);
-        put_bytes(&options, (const char *)&option, sizeof option);
-    }
-    request->query = (const query_option *)(void *)options.bytes;
-    if (options.failed) {
-        reply_with_problem(failure, &OUT_OF_MEMORY);
-    } else if (!api_find_route("POST", path, &request->route, failure) ||
-               !request->route.operation) {
-        reply_with_error(failure, NOT_FOUND, "The server that took up the job has no %.60s.", path);
-    }
-    return failure->status == 0;
 }
 
 store_status order_open(order *o, store *s, const api_service *service, api_reply *failure) {
@@ -71,7 +22,8 @@ store_status order_open(order *o, store *s, const api_service *service, api_repl
         .service = service, .body = buffer_text(&body), .received_ns = pz_now_ns(), .role = IN_JOB};
     if (head.failed || body.failed) {
         reply_with_problem(failure, &OUT_OF_MEMORY);
-    } else if (read_head(o, buffer_text(&head), failure) && o->request.route.operation == &BATCH) {
+    } else if (read_order_head(o->budget, buffer_text(&head), &o->request, failure) &&
+               o->request.route.operation == &BATCH) {
         o->has_batch = batch_open(&o->batch, &o->request, o->budget, failure);
     }
     return STORE_OK;

@@ -6,9 +6,6 @@
 #include "api/batch.h"
 #include "store/store.h"
 
-/* All of the request but its body. */
-void write_order_head(buffer *out, const api_request *request);
-
 int64_t chunks_for(int64_t items);
 
 typedef struct {

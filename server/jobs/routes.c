@@ -3,6 +3,7 @@
 #include "api/json_out.h"
 #include "jobs/events.h"
 #include "jobs/office.h"
+#include "jobs/order_head.h"
 #include "jobs/report.h"
 
 /* What a job and each of its chunks count for, beside their texts. */

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A "%" that starts no escape stands for itself. */
+/* A "%" that starts no escape stands for itself, and so does "%00", which would cut the text. */
 static bool decode(const char *from, const char *end, char *to, size_t room) {
     for (; from < end && room > 1; room--) {
         bool is_escape = *from == '%' && end - from > 2 && isxdigit((unsigned char)from[1]) &&
-                         isxdigit((unsigned char)from[2]);
+                         isxdigit((unsigned char)from[2]) && strncmp(from, "%00", 3) != 0;
         *to++ = (char)(is_escape ? strtol((char[]){from[1], from[2], '\0'}, NULL, 16) : *from);
         from += is_escape ? 3 : 1;
     }

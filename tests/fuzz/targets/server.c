@@ -1,0 +1,79 @@
+/* The server's small parsers: headers, a Redis URL, a file of keys, and a stored request's head. */
+#include "api/puzzle.h"
+#include "app/secrets.h"
+#include "fuzz/fuzz.h"
+#include "http/wishes.h"
+#include "jobs/order_head.h"
+#include "store/redis/address.h"
+
+static void check_headers(const char *value) {
+    EXPECT(format_for(value, &SOLVE) != REPLY_NDJSON);
+    EXPECT(format_for(value, &BATCH) != REPLY_NDJSON || strcasestr(value, NDJSON_TYPE));
+    EXPECT(!accepts_gzip(value) || strcasestr(value, "gzip") || strchr(value, '*'));
+    EXPECT(!prefers_async(value) || strcasestr(value, "respond-async"));
+}
+
+static void put_escaped(buffer *out, const char *text) {
+    for (; *text; text++) {
+        put_format(out, "%%%02x", (unsigned char)*text);
+    }
+}
+
+/* Written out again, it is the same address. */
+static void check_address(pz_budget *budget, const char *url) {
+    redis_address first;
+    redis_address again;
+    if (!read_redis_address(url, &first)) {
+        return;
+    }
+    buffer out = {.budget = budget};
+    put(&out, "redis://");
+    put_escaped(&out, first.user);
+    put_char(&out, ':');
+    put_escaped(&out, first.password);
+    put_char(&out, '@');
+    put_escaped(&out, first.host);
+    put_format(&out, ":%d/%d", first.port, first.database);
+    EXPECT(read_redis_address(buffer_string(&out), &again));
+    EXPECT(strcmp(first.user, again.user) == 0 && strcmp(first.password, again.password) == 0);
+    EXPECT(strcmp(first.host, again.host) == 0 && first.port == again.port &&
+           first.database == again.database);
+}
+
+/* The text is left cut into its lines. */
+static void check_keys(pz_budget *budget, char *text) {
+    const char *fault = NULL;
+    const api_keys *keys = api_keys_in(budget, text, &fault);
+    EXPECT((keys == NULL) != (fault == NULL));
+    const char *first = text + strspn(text, " \t\r\n");
+    EXPECT(!keys || (is_api_key(keys, first) == (*first != '#') && !is_api_key(keys, "")));
+}
+
+static void check_head(pz_budget *budget, pz_text head) {
+    api_request first = {0};
+    api_request again = {0};
+    api_reply failure = {.body = {.budget = budget}};
+    if (!read_order_head(budget, head, &first, &failure)) {
+        EXPECT(failure.status >= 400);
+        return;
+    }
+    buffer out = {.budget = budget};
+    write_order_head(&out, &first);
+    EXPECT(read_order_head(budget, buffer_text(&out), &again, &failure));
+    EXPECT(first.route.operation == again.route.operation && first.body_type == again.body_type &&
+           first.query_count == again.query_count);
+    for (size_t i = 0; i < first.query_count; i++) {
+        EXPECT(strcmp(first.query[i].value, again.query[i].value) == 0);
+    }
+}
+
+void check_server_texts(pz_budget *budget, pz_text input) {
+    buffer copy = {.budget = budget};
+    put_bytes(&copy, input.bytes, input.size);
+    EXPECT(buffer_string(&copy));
+    buffer_resize(&copy, copy.size + 1); /* so that a read past the end is seen */
+    check_headers(copy.bytes);
+    check_address(budget, copy.bytes);
+    check_keys(budget, copy.bytes);
+    check_head(budget, input);
+}
