@@ -2,6 +2,7 @@
 //
 //   npm ci && npm run example
 //   node examples/typed-client/client.js http://localhost:8080
+import { setTimeout as sleep } from "node:timers/promises";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./openapi.js";
 
@@ -26,11 +27,21 @@ function describe(outcome: Outcome): string {
   }
 }
 
+async function outcomeOfJob(id: string): Promise<Outcome> {
+  for (;;) {
+    const { data: job, error } = await api.GET("/v1/jobs/{id}", { params: { path: { id } } });
+    if (error || job.error) throw new Error((error ?? job.error)?.detail);
+    if (job.result && "status" in job.result) return job.result;
+    await sleep(100);
+  }
+}
+
 const level = await api.POST("/v1/sokoban/solve", {
   body: { level: ["######", "#@$ .#", "######"], objective: "pushes", include_path: true },
 });
 if (level.error) throw new Error(level.error.detail);
-console.log(`sokoban: ${describe(level.data)}, by ${level.data.solution}`);
+// Had we asked for a job, the reply would be its id.
+if ("status" in level.data) console.log(`sokoban: ${describe(level.data)}, by ${level.data.solution}`);
 
 // One grid serves many queries, and a bad one spoils no other.
 const batch = await api.POST("/v1/grid/batch", {
@@ -45,9 +56,17 @@ const batch = await api.POST("/v1/grid/batch", {
   },
 });
 if (batch.error) throw new Error(batch.error.detail);
-for (const result of batch.data.results) {
+for (const result of "results" in batch.data ? batch.data.results : []) {
   console.log(`${result.id}: ${"error" in result ? result.error.code : describe(result)}`);
 }
+
+// Work that may outlast a request goes into a job.
+const accepted = await api.POST("/v1/frogs/solve", {
+  params: { query: { async: true } },
+  body: { start: "GGG*RRR", goal: "RRR*GGG", time_limit_ms: 600_000 },
+});
+if (accepted.error) throw new Error(accepted.error.detail);
+if ("id" in accepted.data) console.log(`frogs: ${describe(await outcomeOfJob(accepted.data.id))}`);
 
 // A refusal is a typed problem document, which lists every fault.
 const refused = await api.POST("/v1/pacman/solve", { body: { map: ["P?B"] } });

@@ -72,6 +72,7 @@ test("the typed client works", () => {
     "near: exactly 10",
     "wall: unsolvable (goal_on_wall)",
     "outside: invalid_puzzle",
+    "frogs: exactly 10",
     "pacman: unknown_character at [0, 1]",
   ]);
 });

@@ -1,9 +1,11 @@
 // The page as a whole: its policy, its looks, the keyboard, and a server that says no.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { test } from "node:test";
-import { startServer } from "./harness.js";
+import { startServer, temporaryFolder } from "./harness.js";
 import { PHONE, eventually, linkTo, shared, visit } from "./visit.js";
 
 const MAP = linkTo("pacman", "P..\n..B");
@@ -145,4 +147,22 @@ test("while the server is away, edits are kept", async (t) => {
   await user.click("Try again");
   await user.sees(".cost", "0.8 s");
   await user.sees(".notice", "");
+});
+
+test("a server that wants a key gets it, and no snippet or link does", async (t) => {
+  const keyFile = join(temporaryFolder(), "keys");
+  writeFileSync(keyFile, "the-right-key-of-this-test\n");
+  const server = await startServer("--api-key-file", keyFile);
+  t.after(() => server.stop());
+  const user = await visit(t, MAP, { server, refusals: /status of 401/ });
+  await user.sees(".notice", /wants an API key/);
+  await user.page.getByLabel("API key").fill("wrong");
+  await user.press("Enter");
+  await user.sees(".notice", /refused the one you gave/);
+  await user.page.keyboard.type("the-right-key-of-this-test\n");
+  await user.sees(".notice", "");
+  await user.page.reload();
+  await user.solve("1.4 s");
+  assert.match(await user.copy("Copy as curl"), /Bearer \$API_KEY/);
+  assert.doesNotMatch((await user.copy("Copy as fetch")) + (await user.copy("Copy link")), /right-key/);
 });

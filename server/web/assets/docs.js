@@ -63,7 +63,9 @@ function introductionView({ info, components }) {
     ),
     h("p", { class: "summary" }, info.summary),
     ...markdown(info.description),
-    ...Object.values(components.securitySchemes ?? {}).flatMap(({ description }) => markdown(description)),
+    ...Object.values(components.securitySchemes ?? {}).flatMap(({ scheme, description = "" }) =>
+      markdown(`Authorization: a ${scheme} key. ${description}`),
+    ),
   );
 }
 

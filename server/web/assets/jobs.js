@@ -1,9 +1,10 @@
 // A solve that may take long: as a job, it tells how far it is, and keeps its best when cancelled.
 import { ApiError, fetchJson, urlOf } from "./api.js";
 
+/** @import { components } from "#openapi" */
 /** @import { Outcome } from "./api.js" */
-/** @typedef {{cost?: number | null, lower_bound?: number, expanded?: number}} Progress */
-/** @typedef {{id: string, state: string, result?: any}} Job */
+/** @typedef {components["schemas"]["Job"]} Job */
+/** @typedef {{cost: number | null, lower_bound?: number, expanded?: number}} Progress */
 /** @typedef {{signal: AbortSignal, onProgress: (progress: Progress) => void}} Watcher */
 
 /** Most puzzles are done within this, and need no job. */
@@ -17,21 +18,36 @@ const RECONNECT_MS = 1000;
  * @param {Watcher} watcher
  * @returns {Promise<Outcome>}
  */
-export async function solveWithProgress(path, body, watcher) {
-  const { signal, onProgress } = watcher;
+export async function solveWithProgress(path, body, { signal, onProgress }) {
   /** @type {Outcome} */
   const first = await fetchJson(path, { body: { ...body, time_limit_ms: FIRST_TRY_MS }, signal });
   if (first.stopped_by !== "time") return first;
   onProgress({ ...first, expanded: first.stats.expanded });
   try {
     const job = await startJob(path, body);
-    const last = job ? await resultOf(job, watcher) : await fetchJson(path, { body, signal });
-    if (last && !(last.cost === null && first.cost !== null)) return last;
-    return { ...first, stopped_by: last?.stopped_by ?? "cancelled" };
+    /** @type {Outcome} */
+    const last = job
+      ? await resultOf(job, { signal, onProgress: (progress) => onProgress(bestOf(first, progress)) })
+      : await fetchJson(path, { body, signal });
+    return last.optimal || last.status === "unsolvable"
+      ? last
+      : { ...bestOf(first, last), stopped_by: last.stopped_by };
   } catch (error) {
     if (!signal.aborted) throw error;
     return { ...first, stopped_by: "cancelled" };
   }
+}
+
+/**
+ * The second search begins afresh, so for a while the first may have the better cost or bound.
+ * @template {Progress} Later
+ * @param {Outcome} first
+ * @param {Later} later
+ * @returns {Later}
+ */
+function bestOf(first, later) {
+  const cheaper = (first.cost ?? Infinity) < (later.cost ?? Infinity) ? first : {};
+  return { ...later, ...cheaper, lower_bound: Math.max(first.lower_bound ?? 0, later.lower_bound ?? 0) };
 }
 
 /**
@@ -49,12 +65,7 @@ async function startJob(path, body) {
   }
 }
 
-/**
- * Gives nothing if it was cancelled before it began.
- * @param {Job} job
- * @param {Watcher} watcher
- * @returns {Promise<Outcome | undefined>}
- */
+/** @param {Job} job @param {Watcher} watcher */
 async function resultOf(job, { signal, onProgress }) {
   const path = `v1/jobs/${job.id}`;
   // With keepalive it is sent even while the page is closing. If it fails, the time limit ends the job.
@@ -62,21 +73,22 @@ async function resultOf(job, { signal, onProgress }) {
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
   try {
-    while (["queued", "running"].includes(job.state)) {
+    do {
       job = (await followEvents(path, onProgress)) ?? (await fetchJson(path));
-    }
+    } while (job.state === "queued" || job.state === "running");
   } finally {
     signal.removeEventListener("abort", cancel);
   }
-  if (job.state === "failed") {
-    throw new ApiError(job.result?.code ?? "job_failed", job.result?.detail ?? "The job failed.", 500);
-  }
-  return job.result;
+  if (job.error) throw new ApiError(job.error.code, job.error.detail, job.error.status);
+  if (!job.result) throw new ApiError("no_result", `The job is ${job.state}, and left no result.`);
+  return /** @type {Outcome} */ (job.result);
 }
 
 /**
  * Gives the finished job, or nothing if the stream broke first.
- * @param {string} path @param {Watcher["onProgress"]} onProgress @returns {Promise<Job | undefined>}
+ * @param {string} path
+ * @param {Watcher["onProgress"]} onProgress
+ * @returns {Promise<Job | undefined>}
  */
 function followEvents(path, onProgress) {
   const events = new EventSource(urlOf(`${path}/events`));

@@ -54,6 +54,7 @@ function show(error, retry) {
     ),
     iconButton("Dismiss", dismiss, "close"),
   );
+  if (!document.activeElement?.matches("textarea")) notice.querySelector("input")?.focus();
 }
 
 /** @param {() => void} retry */
