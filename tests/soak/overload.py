@@ -90,7 +90,7 @@ def dawdlers() -> None:
     clients = {"says nothing": (b"", b""),
                "drips its headers": (b"GET /healthz HTTP/1.1\r\nX: ", b"x"),
                "drips its body": (encode("/v1/grid/solve", b"1" * 9999)[:-9999], b"1"),
-               "sends 30 MiB at once, and drips the rest": (encode("/v1/grid/solve", inputs.csv_grid())[:30 << 20], b"1"),
+               "sends 30 MiB, and then drips": (encode("/v1/grid/solve", inputs.csv_grid())[:30 << 20], b"1"),
                "never reads a reply of 14 MiB": (field, b""),
                "never reads a stream of 15 MiB": (stream, b"")}
     for name, (start, drip) in clients.items():
@@ -123,7 +123,7 @@ def sigterm() -> None:
         figures.at_least("new clients are served for", time.monotonic() - start, 1, "s")
         replies = [link.receive().json for link in searches]
         figures.at_least("searches run on until", time.monotonic() - start, 2, "s")
-        figures.exactly("searches stopped by the shutdown", sum(each["stopped_by"] == "shutdown" for each in replies), 8)
+        figures.exactly("searches stopped by it", sum(each["stopped_by"] == "shutdown" for each in replies), 8)
         figures.exactly("the running one has its best so far", any(each["cost"] for each in replies), True)
         figures.exactly("exit code", server.process.wait(), 0)
         figures.at_most("it has exited after", time.monotonic() - start, 2.2, "s")

@@ -5,6 +5,7 @@ import time
 import traceback
 from collections.abc import Callable
 
+import endurance
 import figures
 import memory
 import overload
@@ -13,7 +14,7 @@ import timing
 SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
     timing.busy, timing.deadlines, timing.disconnects,
     overload.full, overload.bombs, overload.dawdlers, overload.sigterm,
-    memory.hungry, memory.connections,
+    memory.hungry, memory.connections, endurance.million,
 ]}
 
 
