@@ -1,19 +1,24 @@
-FROM debian:bookworm-slim AS build
+ARG BASE=docker.io/library/debian:bookworm-slim
+
+FROM $BASE AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
-        libexpat1-dev libncurses-dev nettle-dev \
+        libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
 RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parallel "$(nproc)"
 # libmicrohttpd can't be linked statically on Debian, so the image gets the shared objects.
 RUN install -D -s /build/puzzled /image/usr/bin/puzzled \
-    && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image
+    && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image \
+    && mkdir /data
 
 FROM scratch
 COPY --from=build /image /
+COPY --from=build --chown=65532:65532 /data /data
 USER 65532:65532
-ENV PUZZLED_HOST=0.0.0.0
+ENV PUZZLED_HOST=0.0.0.0 PUZZLED_STORE=sqlite:/data/jobs.db
+VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s CMD ["/usr/bin/puzzled", "--healthcheck"]
 ENTRYPOINT ["/usr/bin/puzzled"]
