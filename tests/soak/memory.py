@@ -11,8 +11,8 @@ from rig import Server, started
 from wire import Link, encode
 
 # What the manual promises beyond the pool.
-OVERHEAD_MIB = 64
-CONNECTION_KIB = 36
+OVERHEAD_MIB = 32
+CONNECTION_KIB = 34
 
 
 def largest_requests() -> list[bytes]:
@@ -39,17 +39,24 @@ def keep_asking(server: Server, requests: list[bytes], seed: int, until: float) 
     return statuses
 
 
+def middling_jobs() -> list[bytes]:
+    return [request.replace(b"Host:", b"Prefer: respond-async\r\nHost:", 1) for request in middling_requests()]
+
+
 def hungry() -> None:
     """32 clients keep sending hungry solves and large uploads."""
-    for name, requests in ("largest", largest_requests()), ("middling", middling_requests()):
-        for pool in 32, 128, 512:
+    loads = {"largest inputs": (largest_requests(), [32, 128, 512]),
+             "middling inputs": (middling_requests(), [32, 128, 512]),
+             "the same as jobs": (middling_jobs(), [32, 256])}
+    for name, (requests, pools) in loads.items():
+        for pool in pools:
             with started("--memory-mb", pool, "--workers", 8) as server, ThreadPoolExecutor(32) as threads:
                 runs = [threads.submit(keep_asking, server, requests, seed, time.monotonic() + 5) for seed in range(32)]
                 statuses = [status for run in runs for status in run.result()]
-                figures.at_most(f"--memory-mb {pool}, the {name} inputs: peak beyond the pool",
-                                server.peak_mib() - pool, OVERHEAD_MIB, "MiB")
+                figures.at_most(f"--memory-mb {pool}, {name}: peak beyond the pool", server.peak_mib() - pool,
+                                OVERHEAD_MIB, "MiB")
                 figures.none_of(f"odd replies among {len(statuses)}, of which {statuses.count(503)} were 503",
-                                [str(status) for status in statuses if status not in (200, 201, 422, 503)])
+                                [str(status) for status in statuses if status not in (200, 201, 202, 422, 503)])
 
 
 def connections() -> None:

@@ -5,8 +5,10 @@ import time
 import traceback
 from collections.abc import Callable
 
+import crashes
 import endurance
 import figures
+import jobs
 import memory
 import overload
 import timing
@@ -15,6 +17,7 @@ SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
     timing.busy, timing.deadlines, timing.disconnects,
     overload.full, overload.bombs, overload.dawdlers, overload.sigterm,
     memory.hungry, memory.connections, endurance.million,
+    crashes.kills, crashes.replicas, crashes.outages, jobs.hand_back, jobs.full_disk, jobs.scaling,
 ]}
 
 
