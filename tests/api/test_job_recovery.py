@@ -28,18 +28,22 @@ def test_every_accepted_job_finishes_through_kills(store):
 
 
 def test_finished_chunks_are_not_solved_again(store):
-    """The first item's map is gone when the batch is taken up again, so solving it twice would fail."""
-    with store.serve("--workers", 1, *SHORT_LEASE) as server:
-        made = server.send("/v1/grid/maps", {"grid": ["13"]})
-        slow = {"grid": ["19" * 250] * 500, "goal": [499, 499], "algorithm": "astar", "diagonal": "always"}
-        items = [{"map_id": made["map_id"], "goal": [0, 1]}, *[slow] * 5]
-        path = submit(server, "grid/batch", {"start": [0, 0], "items": items})
-        job_when(server, path, lambda job: job["progress"]["items_done"] >= 2)
-        server.send(made.headers["Location"], method="DELETE")
-        server.kill()
-    with store.serve(*SHORT_LEASE) as server:
-        results = when_over(server, path)["result"]["results"]
-    assert results[0]["cost"] == 3 and [each["optimal"] for each in results] == [True] * 6
+    """A search that is ended by the clock never gets equally far twice. A draining server runs no jobs."""
+    with store.serve("--drain-ms", 3600000, *SHORT_LEASE) as observer:
+        observer.process.terminate()
+        wait_until(lambda: observer.send("/readyz").status == 503)
+        path = submit(observer, "frogs/batch", {"items": [HARD | {"time_limit_ms": 300}, ENDLESS]})
+        with store.serve("--workers", 1, *SHORT_LEASE) as server:
+            job_when(server, path, lambda job: job["progress"]["items_done"] == 1)
+            wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 0)
+            server.kill()
+        wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 1)
+        of_first = observer.send(path)["progress"]["expanded"]
+        with store.serve("--workers", 1, *SHORT_LEASE) as server:
+            job_when(server, path, lambda job: job["progress"]["expanded"] > of_first)
+            server.send(path, method="DELETE")
+            first, second = when_over(server, path)["result"]["results"]
+    assert (first["stats"]["expanded"], first["stopped_by"], second["stopped_by"]) == (of_first, "time", "cancelled")
 
 
 def test_another_replica_takes_over_from_one_that_died(store):

@@ -173,7 +173,7 @@ def test_a_job_pauses_for_direct_requests(store):
 
 
 def test_jobs_leave_half_of_the_memory(store):
-    with store.serve("--memory-mb", 64) as server:
+    with store.serve("--memory-mb", 16) as server:
         job = when_over(server, submit(server, "frogs/solve", ENDLESS))["result"]
         direct = server.send("/v1/frogs/solve", HARD | {"time_limit_ms": 60000})
     assert job["stopped_by"] == direct["stopped_by"] == "memory"
@@ -197,8 +197,7 @@ def test_the_number_of_jobs_is_capped_until_they_expire(store):
 
 def test_the_bytes_of_jobs_are_capped(store):
     padded = '{"start":"*W","goal":"W*"}' + " " * 500000
-    vast = {"grid": ["1" * 400] * 400, "start": [0, 0], "goal": [399, 399], "include_explored": True,
-            "algorithm": "astar", "blocked": [[398, 399], [399, 398]]}
+    vast = {"grid": ["1" * 120000], "start": [0, 0], "goal": [0, 119999], "include_path": True}
     with store.serve("--max-jobs-mb", 1) as server:
         assert server.send("/v1/frogs/solve?async", padded + padded[100:])["code"] == "store_full"
         for _ in range(3):

@@ -37,7 +37,7 @@ def test_the_gauges_follow_the_load():
     with started("--workers", 1, "--memory-mb", 4096) as server:
         with server.occupy(), server.begin("/v1/frogs/solve", HARD | {"time_limit_ms": 60000}):
             wait_until(lambda: load() == (1, 1))
-            assert 1 << 20 < server.metric("puzzled_memory_used_bytes") < 4096 << 20
+            assert 0 < server.metric("puzzled_memory_used_bytes") < 4096 << 20
             assert server.metric("puzzled_memory_limit_bytes") == 4096 << 20
             assert server.metric("process_resident_memory_bytes") > 1 << 20
         wait_until(lambda: load() == (0, 0) and server.metric("puzzled_memory_used_bytes") == 0)

@@ -124,15 +124,15 @@ def test_a_map_works_on_every_replica_until_it_is_deleted(store, grid, cost):
         wait_until(lambda: other.send("/v1/grid/solve", query).status == 404)
 
 
-def square(cost):
-    """It has 360,000 cells, and walls so that its tables are quickly made."""
-    return {"grid": [f"{cost}1" * 300] + ["0" * 600] * 599}
+def walled(cost, side):
+    """A fraction makes it take 8 bytes a cell, and the walls make its tables quick to make."""
+    return "\n".join([f"{cost}.5" + ",1" * (side - 1)] + ["0" + ",0" * (side - 1)] * (side - 1))
 
 
 def test_the_least_recently_used_grid_leaves_the_store(store):
-    with store.serve("--stored-maps-mb", 1) as server:
-        places = [server.send("/v1/grid/maps", square(cost)).headers["Location"] for cost in (2, 3, 2, 4)]
-        assert not server.send("/v1/grid/maps", {"grid": ["1" * 1100000]})["shared"]
+    with store.serve("--stored-maps-mb", 1, "--map-cache-mb", 4) as server:
+        places = [server.send("/v1/grid/maps", walled(cost, 212)).headers["Location"] for cost in (2, 3, 2, 4)]
+        assert not server.send("/v1/grid/maps", walled(2, 370))["shared"]
     with store.serve() as server:
         assert [server.send(place, method="DELETE").status for place in places[1:]] == [404, 204, 204]
 
@@ -140,12 +140,12 @@ def test_the_least_recently_used_grid_leaves_the_store(store):
 def test_a_query_in_a_hurry_leaves_the_tables_to_a_later_one(tmp_path):
     store = Sqlite(tmp_path)
     with store.serve() as server:
-        made = server.send("/v1/grid/maps", square(2))
+        made = server.send("/v1/grid/maps", walled(2, 250))
     query = {"map_id": made["map_id"], "start": [0, 0], "goal": [0, 5]}
     with store.serve() as server:
-        assert wait_until(lambda: server.send("/v1/grid/solve", query | {"time_limit_ms": 700})["cost"]) == 7
+        assert wait_until(lambda: server.send("/v1/grid/solve", query | {"time_limit_ms": 120})["cost"]) == 5
         assert 0 < server.metric("puzzled_map_cache_bytes") < made["bytes"] / 2
-        assert server.send("/v1/grid/solve", query)["cost"] == 7
+        assert server.send("/v1/grid/solve", query)["cost"] == 5
         assert server.metric("puzzled_map_cache_bytes") == made["bytes"]
 
 
