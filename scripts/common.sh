@@ -35,6 +35,7 @@ is_present() {
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;
     nginx-light) PATH=$PATH:/usr/sbin has_command nginx ;;
+    lua-check) has_command luacheck ;;
     nodejs) has_command node ;;
     python3) has_command "$python" ;;
     python3-pytest-xdist) has_module xdist ;;
