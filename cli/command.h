@@ -3,9 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "api/request.h"
-
-/* When a text holds many puzzles, the gravest decides. */
-typedef enum { EXIT_SOLVED, EXIT_UNSOLVABLE, EXIT_BAD_INPUT, EXIT_UNKNOWN } exit_code;
+#include "console.h"
 
 enum { MAX_OPTIONS = 64 };
 
@@ -19,14 +17,8 @@ typedef struct {
     pz_budget *budget;
 } command;
 
-/* Prints "puzzle: ..." on standard error, with no code in it that a terminal would obey. */
-exit_code complain(const char *format, ...) PRINTF_LIKE(1);
-
-/* Replaces control characters with '?'. */
-void make_printable(char *text);
-
-/* From standard input if `path` is NULL or "-". It complains if it can't. */
-bool read_input(const char *path, buffer *into);
+/* `argv` is what follows the verb. It complains if they are wrong. */
+bool read_arguments(command *c, char **argv);
 
 exit_code run_operation(command *c);
 exit_code run_viewer(const command *c);

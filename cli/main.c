@@ -1,10 +1,6 @@
-#include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "command.h"
-
-enum { MAX_INPUT = 1 << 30, READ_SIZE = 64 << 10 };
 
 static const char USAGE[] =
     "Usage: puzzle solve PUZZLE [FILE]      the least cost, a line for each puzzle in the text\n"
@@ -22,96 +18,6 @@ static const char USAGE[] =
     "  --levels-dir DIR  where mapNNN.txt is; else the current folder, else the built-in map\n"
     "  --version, --help\n\n"
     "Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown (a limit came first).\n";
-
-void make_printable(char *text) {
-    for (unsigned char *at = (unsigned char *)text; *at; at++) {
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
-            at[0] = at[1] = '?';
-        }
-        *at = *at < ' ' || *at == 0x7F ? '?' : *at;
-    }
-}
-
-exit_code complain(const char *format, ...) {
-    char message[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    make_printable(message);
-    (void)fflush(stdout);
-    (void)fprintf(stderr, "puzzle: %s\n", message);
-    return EXIT_BAD_INPUT;
-}
-
-bool read_input(const char *path, buffer *into) {
-    bool is_stdin = !path || strcmp(path, "-") == 0;
-    FILE *file = is_stdin ? stdin : fopen(path, "rbe");
-    for (char *room = NULL; file && !feof(file) && !ferror(file) && into->size <= MAX_INPUT &&
-                            (room = buffer_room(into, READ_SIZE));) {
-        into->size += fread(room, 1, READ_SIZE, file);
-    }
-    bool whole = file && feof(file);
-    if (!whole) {
-        complain("can't read %s: %s", is_stdin ? "standard input" : path,
-                 into->size > MAX_INPUT ? "it is over the limit of 1 GiB" : strerror(errno));
-    }
-    if (file && !is_stdin) {
-        (void)fclose(file);
-    }
-    return whole;
-}
-
-static bool takes_no_value(const command *c, const char *name) {
-    return strcmp(name, "json") == 0 || strcmp(name, "strict") == 0 ||
-           strncmp(name, "include_", 8) == 0 || strcmp(name, "allow_partial") == 0 ||
-           (strcmp(name, "path") == 0 && strcmp(c->verb, "verify") != 0 &&
-            strcmp(c->verb, "render") != 0);
-}
-
-/* Takes the flag at `argv`, and returns how many arguments it was made of; 0 if it is wrong. */
-static int take_flag(command *c, char **argv) {
-    char *name = argv[0] + 2;
-    char *equals = strchr(name, '=');
-    for (char *at = name; *at && at != equals; at++) {
-        *at = (char)(*at == '-' ? '_' : *at);
-    }
-    if (equals) {
-        *equals = '\0';
-    }
-    bool is_bare = !equals && takes_no_value(c, name);
-    const char *value = equals ? equals + 1 : is_bare ? "true" : argv[1];
-    if (!value || c->option_count + 2 >= MAX_OPTIONS) {
-        complain(value ? "--%s is one flag too many"
-                       : "--%s needs a value, or is no flag; see --help",
-                 name);
-        return 0;
-    }
-    if (strcmp(name, "json") == 0) {
-        c->as_json = true;
-    } else if (strcmp(name, "levels_dir") == 0) {
-        c->levels_dir = value;
-    } else {
-        bool is_path = (is_bare && strcmp(name, "path") == 0) || strcmp(name, "include_path") == 0;
-        c->options[c->option_count++] = (query_option){is_path ? "include_path" : name, value};
-    }
-    return equals || is_bare ? 1 : 2;
-}
-
-static bool read_arguments(command *c, char **argv) {
-    size_t words = 0;
-    for (int taken = 1; *argv; argv += taken) {
-        taken = strncmp(*argv, "--", 2) == 0 ? take_flag(c, argv) : words < 2;
-        if (taken == 0) {
-            return strncmp(*argv, "--", 2) != 0 &&
-                   !complain("\"%s\" is one word too many; see --help", *argv);
-        }
-        if (strncmp(*argv, "--", 2) != 0) {
-            c->words[words++] = *argv;
-        }
-    }
-    return true;
-}
 
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
