@@ -4,12 +4,13 @@
 #include <curses.h>
 #include <errno.h>
 #include <locale.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { WALL_COLOURS = 1, WORKER_COLOURS, BOX_COLOURS, DESTINATION_COLOURS };
-enum { TEXT_LINES = 3, LEAST_BOARD_LINES = 3 };
+enum { TEXT_LINES = 3, LEAST_BOARD_LINES = 3, WAIT_SLICE_MS = 500 };
 
 static SCREEN *screen;
 static bool in_colour;
@@ -97,10 +98,25 @@ void draw_screen(const pz_sokoban_level *level, const char *heading, const char 
     refresh();
 }
 
+static bool has_hung_up(void) {
+    struct pollfd terminal = {.fd = STDIN_FILENO};
+    return poll(&terminal, 1, 0) > 0;
+}
+
+/* An endless wait is made of short ones. TSan holds a signal that comes just before a wait back
+ * until its end, so Ctrl-C would be lost. */
+static int wait_for_key(int milliseconds) {
+    int key = ERR;
+    timeout(milliseconds < 0 ? WAIT_SLICE_MS : milliseconds);
+    do {
+        errno = 0;
+        key = getch();
+    } while (key == ERR && milliseconds < 0 && errno == 0 && !has_hung_up());
+    return key;
+}
+
 int read_key(int milliseconds) {
-    timeout(milliseconds);
-    errno = 0;
-    int key = getch();
+    int key = wait_for_key(milliseconds);
     switch (key) {
     case KEY_LEFT:
         return 'L';

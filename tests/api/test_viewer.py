@@ -125,6 +125,19 @@ def test_a_signal_restores_the_terminal(start, stop):
     terminal.assert_restored()
 
 
+def test_it_ends_when_the_terminal_goes_even_under_nohup():
+    handler = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    terminal = Terminal(["play", "0"], None, {})
+    signal.signal(signal.SIGHUP, handler)
+    try:
+        terminal.press("", "0 moves")
+        os.close(terminal.master)
+        assert terminal.process.wait(PATIENCE) >= 0
+    finally:
+        terminal.process.kill()
+        os.close(terminal.slave)
+
+
 def test_a_collection_has_a_progress_bar(start, tmp_path):
     (tmp_path / "frogs.txt").write_text("*W W*\nABCDEFGHIJKLMNOPQRSTUVWXYZ* *ZYXWVUTSRQPONMLKJIHGFEDCBA\n")
     terminal = start("solve", "frogs", "frogs.txt", "--time-limit-ms", "300")
