@@ -10,6 +10,8 @@
 /* A byte of the table is 0, or the side that reached the row and where the empty cup was before. */
 enum { GAP_MASK = 63, FORWARD = 64, BACKWARD = 128, BATCH = 768 };
 
+enum { PAGE_BYTES = 4096, FRESH_PAGE_STEPS = 256 };
+
 /* A row in a word: its order, and below it the list of the jumps worth trying from it. */
 typedef uint64_t dense_row;
 enum { LIST_BITS = 16, LIST_MASK = (1 << LIST_BITS) - 1 };
@@ -36,6 +38,7 @@ typedef struct {
      * of the row change nothing, and keep the lists equally long. */
     jump *jumps;
     size_t list_size;
+    int64_t fresh_pages; /* of the table, roughly: the first rows each wait for one to be zeroed */
     dense_row met_near, met_far;
 } dense;
 
@@ -172,9 +175,11 @@ static search_end advance(dense *d, side *s) {
     for (size_t done = 0; done < s->layer.count; done += at_a_time) {
         size_t count = s->layer.count - done < at_a_time ? s->layer.count - done : at_a_time;
         size_t successors = count * d->list_size;
-        if (!pz_spend(budget, successors) || !PZ_RESERVE(d->arena, &s->next, successors)) {
+        if (!pz_spend(budget, successors * (d->fresh_pages > 0 ? FRESH_PAGE_STEPS : 1)) ||
+            !PZ_RESERVE(d->arena, &s->next, successors)) {
             return SEARCH_STOPPED;
         }
+        d->fresh_pages -= (int64_t)count;
         budget->progress.expanded += count;
         if (expand_rows(d, s, s->layer.items + done, count)) {
             return SEARCH_FOUND;
@@ -225,7 +230,9 @@ search_end pz_frogs_dense(pz_arena *arena, frog_search *search) {
     dense d = {.search = search, .arena = arena};
     side forward = {.mark = FORWARD};
     side backward = {.mark = BACKWARD};
-    d.table = PZ_NEW_ZEROED(arena, uint8_t, pz_frogs_count_orders(search) * (size_t)search->cups);
+    size_t rows = pz_frogs_count_orders(search) * (size_t)search->cups;
+    d.table = PZ_NEW_ZEROED(arena, uint8_t, rows);
+    d.fresh_pages = (int64_t)(rows / PAGE_BYTES);
     if (!d.table || !pz_frogs_rank_orders(arena, search, &d.ranking) || !list_jumps(&d) ||
         !start_side(&d, &forward, &search->start) || !start_side(&d, &backward, &search->goal)) {
         return SEARCH_STOPPED;
