@@ -31,7 +31,7 @@ void pz_state_table_clear(pz_state_table *table);
  * Pointers to records don't survive it. */
 uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t hash);
 
-/* Finds a key, or adds it with its data zeroed. */
+/* Finds a key, or adds it with its data zeroed; its number is then what `count` was. */
 uint32_t pz_state_table_enter(pz_state_table *table, const uint64_t *key);
 
 static inline uint64_t *state_key(const pz_state_table *table, uint32_t id) {

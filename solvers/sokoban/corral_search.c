@@ -6,7 +6,7 @@
 
 enum { MOST_VISITED = 200, MOST_REMEMBERED = 1 << 21 };
 
-/* HOPEFUL is also what a search that was too long comes to. */
+/* A new entry is UNDECIDED. HOPEFUL is also what a search that was too long comes to. */
 typedef enum { UNDECIDED, VISITED, HOPEFUL, DEAD } verdict;
 
 typedef struct {
@@ -42,13 +42,9 @@ static verdict visit(corral_search *s, const position *p, uint32_t parent) {
     }
     uint64_t key[w->key_words];
     pack_key(w, p->boxes, p->player, key);
-    uint32_t hash = state_hash(&s->fences, key);
-    uint32_t id = state_find(&s->fences, key, hash);
-    if (id != NO_STATE && fence_of(s, id)->verdict != UNDECIDED) {
-        return fence_of(s, id)->verdict;
-    }
-    if (id == NO_STATE && (id = pz_state_table_add(&s->fences, key, hash)) == NO_STATE) {
-        return HOPEFUL;
+    uint32_t id = pz_state_table_enter(&s->fences, key);
+    if (id == NO_STATE || fence_of(s, id)->verdict != UNDECIDED) {
+        return id == NO_STATE ? HOPEFUL : fence_of(s, id)->verdict;
     }
     bool listed = PZ_APPEND(s->arena, &s->visited, id);
     *fence_of(s, id) = (fence){parent, listed ? VISITED : UNDECIDED};

@@ -88,10 +88,10 @@ static int measure_waste(packing *pk, const uint64_t *filled) {
 }
 
 static uint32_t find_stage(packing *pk, const uint64_t *filled) {
-    uint32_t hash = state_hash(&pk->stages, filled);
-    uint32_t stage = state_find(&pk->stages, filled, hash);
-    if (stage == NO_STATE && (stage = pz_state_table_add(&pk->stages, filled, hash)) != NO_STATE) {
-        *facts_of(pk, stage) = (stage_facts){.waste = measure_waste(pk, filled)};
+    uint32_t fresh = pk->stages.count;
+    uint32_t stage = pz_state_table_enter(&pk->stages, filled);
+    if (stage == fresh) {
+        facts_of(pk, stage)->waste = measure_waste(pk, filled);
     }
     return pz_spend(pk->task->budget, 16) ? stage : NO_STATE;
 }

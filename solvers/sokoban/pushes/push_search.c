@@ -14,14 +14,13 @@ bool pz_push_search_open(push_search *s, const push_hooks *hooks, task *t, pz_ar
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id) {
     uint64_t key[s->way->key_words];
     pack_key(s->way, p->boxes, p->player, key);
-    uint32_t hash = state_hash(&s->states, key);
-    *id = state_find(&s->states, key, hash);
-    if (*id != NO_STATE && (node_of(s, *id)->dead || node_of(s, *id)->cost <= cost)) {
+    uint32_t fresh = s->states.count;
+    if ((*id = pz_state_table_enter(&s->states, key)) == NO_STATE) {
+        return false;
+    }
+    if (*id != fresh && (node_of(s, *id)->dead || node_of(s, *id)->cost <= cost)) {
         *id = NO_STATE;
         return true;
-    }
-    if (*id == NO_STATE && (*id = pz_state_table_add(&s->states, key, hash)) == NO_STATE) {
-        return false;
     }
     memset(node_of(s, *id), 0, s->hooks->node_size);
     *node_of(s, *id) = (push_node){.parent = parent, .cost = cost & (INT32_MAX >> 2)};
