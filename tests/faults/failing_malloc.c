@@ -42,34 +42,45 @@ static void *counted(void *block) {
 }
 
 /* The next in line, which may be a sanitizer's. */
-#define REAL(name)                                                                                 \
-    static __typeof__(name) *_Atomic real;                                                         \
-    if (!real) {                                                                                   \
-        real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                        \
+static struct {
+    void *(*malloc)(size_t size);
+    void *(*calloc)(size_t count, size_t size);
+    void *(*realloc)(void *block, size_t size);
+    void (*free)(void *block);
+} real;
+
+/* All at the first call, as a later dlsym may itself free something. */
+static void find_real(void) {
+    if (!real.malloc) {
+        real.free = (__typeof__(real.free))dlsym(RTLD_NEXT, "free");
+        real.realloc = (__typeof__(real.realloc))dlsym(RTLD_NEXT, "realloc");
+        real.calloc = (__typeof__(real.calloc))dlsym(RTLD_NEXT, "calloc");
+        real.malloc = (__typeof__(real.malloc))dlsym(RTLD_NEXT, "malloc");
     }
+}
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
 void *malloc(size_t size) {
-    REAL(malloc)
-    return fails() ? NULL : counted(real(size));
+    find_real();
+    return fails() ? NULL : counted(real.malloc(size));
 }
 
 void *calloc(size_t count, size_t size) {
-    REAL(calloc)
-    return fails() ? NULL : counted(real(count, size));
+    find_real();
+    return fails() ? NULL : counted(real.calloc(count, size));
 }
 
 void *realloc(void *block, size_t size) {
-    REAL(realloc)
+    find_real();
     if (fails()) {
         return NULL;
     }
-    return block ? real(block, size) : counted(real(NULL, size));
+    return block ? real.realloc(block, size) : counted(real.realloc(NULL, size));
 }
 
 void free(void *block) {
-    REAL(free)
+    find_real();
     shared->live_blocks -= block != NULL;
-    real(block);
+    real.free(block);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

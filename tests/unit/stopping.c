@@ -1,5 +1,6 @@
 /* A text can be one huge line. Readers must poll within it, and a stop there must not be taken for
  * a fault of the text. */
+#include "fuzz/fuzz.h"
 #include "unit.h"
 
 enum { SIZE = 300000 };
@@ -58,18 +59,13 @@ static pz_text long_text(int which) {
     return pz_text_of(text);
 }
 
-static bool count_down(void *polls_left, const pz_progress *progress) {
-    (void)progress;
-    return --*(int *)polls_left > 0;
-}
-
 START_TEST(a_reader_can_be_stopped_within_a_line) {
     pz_text text = long_text(_i);
     int stops = 0;
     for (bool was_read = false; !was_read; stops += !was_read) {
-        renew_budget();
         int polls_left = stops + 1;
-        pz_budget_on_progress(budget, count_down, &polls_left);
+        pz_budget_free(budget);
+        budget = brief_budget(&polls_left);
         pz_report report = {0};
         was_read = TEXTS[_i].read(text, &report);
         REQUIRE(report.errors.count == 0, "poll %d: %s", stops, report.errors.items[0].detail);
