@@ -795,8 +795,8 @@ paths:
         "200":
           description: >-
             A `progress` event at once and at each change, whose data is a Progress with the job's
-            `state`. The last event is `done`, however the job ended, and its data is the Job. If the
-            stream ends before that, connect again.
+            `state`. The last event is `done`, however the job ended, and its data is the Job, less a
+            `result` of over 4 MiB. If the stream ends before that, connect again.
           content:
             text/event-stream:
               schema: {type: string}

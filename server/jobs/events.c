@@ -9,6 +9,9 @@
 /* Proxies close a connection that is silent for long. */
 #define HEARTBEAT_NS (15000 * NS_PER_MS)
 
+/* A larger result is not for one line of a stream, nor for the one thread that feeds them all. */
+enum { MAX_EVENT_BYTES = 4 << 20 };
+
 struct listener {
     errand *errand;
     listener *next;
@@ -34,7 +37,7 @@ static void write_progress_event(buffer *out, const job_record *record) {
 static store_status write_done_event(jobs *j, pz_budget *budget, const char *id,
                                      const job_record *record, buffer *out) {
     put(out, "event: done\ndata: ");
-    store_status status = write_job(j, budget, id, record, out);
+    store_status status = write_job(j, budget, id, record, record->bytes <= MAX_EVENT_BYTES, out);
     put(out, "\n\n");
     return status;
 }

@@ -44,6 +44,7 @@ jobs *jobs_start(const jobs_setup *setup, api_service *service) {
         return NULL;
     }
     j->setup = *setup;
+    j->setup.store.max_bytes_of_one_job = (int64_t)(setup->memory_bytes / 4 * 3);
     j->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     j->store = store_new(&j->setup.store, setup->log);
     j->memory = pz_memory_pool_within(setup->memory, setup->memory_bytes / 2);

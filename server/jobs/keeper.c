@@ -5,17 +5,14 @@
 #define RENEWAL_INTERVAL_NS (200 * NS_PER_MS)
 #define TIDYING_INTERVAL_NS (500 * NS_PER_MS)
 
-/* After an outage, the time for every server to renew its leases before any claims them. */
-#define TRUCE_NS (1000 * NS_PER_MS)
-
 typedef struct {
     jobs *jobs;
-    int64_t next_renewal_ns, next_tidying_ns, truce_end_ns;
+    int64_t next_renewal_ns, next_tidying_ns;
 } keeper;
 
 /* Each of these is called with the lock, and lets go of it while it waits for the store. */
 
-static bool renew_lease(jobs *j, runner *r) {
+static void renew_lease(jobs *j, runner *r) {
     lease held = r->lease;
     job_progress progress = r->progress;
     pthread_mutex_unlock(&j->lock);
@@ -25,7 +22,6 @@ static bool renew_lease(jobs *j, runner *r) {
     if (is_answer && strcmp(r->lease.token.text, held.token.text) == 0) {
         r->standing = status;
     }
-    return is_answer;
 }
 
 /* With many leases and a slow store, it leaves most of the store's time to others. */
@@ -34,8 +30,8 @@ static void renew_leases(keeper *k) {
     int64_t started = pz_now_ns();
     j->must_renew = false;
     for (size_t i = 0; i < j->runner_count; i++) {
-        if (j->runners[i].holds_lease && !renew_lease(j, &j->runners[i])) {
-            k->truce_end_ns = pz_now_ns() + TRUCE_NS;
+        if (j->runners[i].holds_lease) {
+            renew_lease(j, &j->runners[i]);
         }
     }
     int64_t interval = 4 * (pz_now_ns() - started);
@@ -54,13 +50,10 @@ static void tidy_store(keeper *k) {
     k->next_tidying_ns = pz_now_ns() + TIDYING_INTERVAL_NS;
 }
 
-static void connect_store(keeper *k) {
-    jobs *j = k->jobs;
-    bool was_up = store_is_up(j->store);
+static void connect_store(jobs *j) {
     pthread_mutex_unlock(&j->lock);
     store_connect(j->store);
     pthread_mutex_lock(&j->lock);
-    k->truce_end_ns = was_up ? k->truce_end_ns : pz_now_ns() + TRUCE_NS;
 }
 
 void *keep_store(void *self) {
@@ -68,16 +61,14 @@ void *keep_store(void *self) {
     keeper k = {.jobs = j};
     pthread_mutex_lock(&j->lock);
     /* The first attempt is always made, since calls wait for it. */
-    for (connect_store(&k); !j->is_closing; connect_store(&k)) {
+    for (connect_store(j); !j->is_closing; connect_store(j)) {
         if (j->must_renew || pz_now_ns() >= k.next_renewal_ns) {
             renew_leases(&k);
         }
         if (pz_now_ns() >= k.next_tidying_ns) {
             tidy_store(&k);
         }
-        if (pz_now_ns() >= k.truce_end_ns) {
-            wake_a_runner(j);
-        }
+        wake_a_runner(j);
         if (!j->must_renew && !j->is_closing) {
             rest(j, &j->keeper_wake);
         }

@@ -37,8 +37,9 @@ void write_progress(buffer *out, const job_record *record) {
 typedef struct {
     jobs *jobs;
     const job_record *record;
-    order order;     /* opened when it is first needed */
-    api_reply reply; /* gathers the result */
+    order order; /* opened when it is first needed */
+    buffer *out;
+    api_reply unstarted; /* of the last chunk that had no result */
 } gathering;
 
 static bool never_start(void *request_budget, const pz_progress *progress) {
@@ -51,16 +52,19 @@ static bool never_start(void *request_budget, const pz_progress *progress) {
  * gives when it is cancelled at once. */
 static store_status answer_unstarted(gathering *g, int64_t chunk) {
     order *o = &g->order;
-    store_status status =
-        o->request.service ? STORE_OK : order_open(o, g->jobs->store, &g->jobs->service, &g->reply);
-    if (status == STORE_OK && g->reply.status < 400) {
+    store_status status = o->request.service
+                              ? STORE_OK
+                              : order_open(o, g->jobs->store, &g->jobs->service, &g->unstarted);
+    if (status == STORE_OK && g->unstarted.status < 400) {
         o->request.interrupted = CANCELLED;
         chunk_work work = {.chunk = chunk,
                            .chunks = g->record->chunks,
                            .memory = g->jobs->setup.memory,
                            .on_progress = never_start,
                            .context = o->budget};
-        answer_chunk(o, &work, &g->reply);
+        g->unstarted.body.size = 0;
+        answer_chunk(o, &work, &g->unstarted);
+        put_bytes(g->out, g->unstarted.body.bytes, g->unstarted.body.size);
     }
     return status;
 }
@@ -68,9 +72,9 @@ static store_status answer_unstarted(gathering *g, int64_t chunk) {
 static store_status gather(gathering *g) {
     store_status status = STORE_OK;
     for (int64_t chunk = 0;
-         chunk < g->record->chunks && status == STORE_OK && g->reply.status < 400; chunk++) {
-        status = STORE_CALL(g->jobs->store, read, g->order.job.text, result_part(chunk).text,
-                            &g->reply.body);
+         chunk < g->record->chunks && status == STORE_OK && g->unstarted.status < 400; chunk++) {
+        status =
+            STORE_CALL(g->jobs->store, read, g->order.job.text, result_part(chunk).text, g->out);
         if (status == STORE_MISSING && g->record->ending == ENDED_CANCELLED) {
             status = answer_unstarted(g, chunk);
         }
@@ -84,22 +88,26 @@ static store_status write_result(jobs *j, pz_budget *budget, const char *id,
     gathering g = {.jobs = j,
                    .record = record,
                    .order = {.budget = budget},
-                   .reply = {.body = {.budget = budget}}};
+                   .out = out,
+                   .unstarted = {.body = {.budget = budget}}};
     memcpy(g.order.job.text, id, DIGEST_SIZE);
+    size_t before = out->size;
+    if (record->finished_chunks == record->chunks) {
+        buffer_resize(out, before + (size_t)record->bytes); /* which has room for what follows */
+    }
+    out_key(out, "result");
     store_status status = gather(&g);
     order_close(&g.order);
-    bool was_stopped = g.reply.status >= 400 && pz_budget_stopped_by(budget) != PZ_NOT_STOPPED;
-    out->failed = out->failed || g.reply.body.failed || g.reply.status >= 500 || was_stopped;
-    if (g.reply.status < 400) {
-        out_key(out, "result");
-        buffer_resize(out, out->size + g.reply.body.size + 8);
-        put_bytes(out, g.reply.body.bytes, g.reply.body.size);
+    if (g.unstarted.status >= 400) {
+        out->size = before;
+        out->failed = out->failed || g.unstarted.status >= 500 ||
+                      pz_budget_stopped_by(budget) != PZ_NOT_STOPPED;
     }
     return status;
 }
 
 store_status write_job(jobs *j, pz_budget *budget, const char *id, const job_record *record,
-                       buffer *out) {
+                       bool with_result, buffer *out) {
     put_char(out, '{');
     out_string(out, "id", id);
     out_string(out, "state", state_of(record));
@@ -110,7 +118,7 @@ store_status write_job(jobs *j, pz_budget *budget, const char *id, const job_rec
     if (record->ending == ENDED_FAILED) {
         out_key(out, "error");
         status = STORE_CALL(j->store, read, id, ERROR_PART, out);
-    } else if (is_over(record)) {
+    } else if (is_over(record) && with_result) {
         status = write_result(j, budget, id, record, out);
     }
     put_char(out, '}');

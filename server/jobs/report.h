@@ -18,7 +18,7 @@ void write_progress(buffer *out, const job_record *record);
 /* Appends the job as JSON on one line, with its result or its error once it is over. A lack of
  * memory or time fails `out`. */
 store_status write_job(jobs *j, pz_budget *budget, const char *id, const job_record *record,
-                       buffer *out);
+                       bool with_result, buffer *out);
 
 /* For any status but STORE_OK. */
 void reply_with_job_trouble(jobs *j, store_status status, const char *id, api_reply *reply);

@@ -19,8 +19,6 @@ static bool describe_job(const api_request *request, pz_budget *budget, new_job 
     job->id = random_digest();
     job->head = buffer_text(&head);
     job->body = request->body;
-    job->chunks = chunks_for(job->items);
-    job->overhead = JOB_OVERHEAD + CHUNK_OVERHEAD * job->chunks;
     if (request->idempotency_key) {
         job->key = digest_of((pz_text[]){pz_text_of(request->idempotency_key)}, 1);
         job->fingerprint = digest_under(budget, (pz_text[]){job->head, job->body}, 2);
@@ -33,19 +31,30 @@ static void accept_job(jobs *j, const char *id, const job_record *record, api_re
     wake_a_runner(j);
     pthread_mutex_unlock(&j->lock);
     reply->status = 202;
+    reply->body.size = 0;
     reply->content_type = JSON_TYPE;
     reply->outcome = "accepted";
     (void)snprintf(reply->location, sizeof reply->location, "/v1/jobs/%s", id);
     put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"}\n", id, state_of(record));
 }
 
-/* The reply's memory is taken first: a job that is stored must get its 202. */
+/* If its key is known, the job's id becomes that of the first. */
+static store_status add_job(jobs *j, new_job *job, job_record *record) {
+    digest chosen = job->id;
+    job->overhead = JOB_OVERHEAD + CHUNK_OVERHEAD * job->chunks;
+    store_status status = STORE_CALL(j->store, add, job);
+    bool is_known = status == STORE_OK && strcmp(job->id.text, chosen.text) != 0;
+    return is_known ? look_up_job(j, job->id.text, record) : status;
+}
+
+/* The reply's memory is taken first: a job that is stored must get its 202. A retry gets its job
+ * even if it would not pass the check again, as when its map has gone. */
 bool submit_job(errand *e, pz_budget *budget) {
     jobs *j = e->request.service->jobs;
     e->request.service = &j->service;
     new_job job = {0};
-    if (!api_check_job(&e->request, budget, &e->reply, &job.items) ||
-        e->request.interrupted == NO_ROOM_TO_WAIT) {
+    bool is_fit = api_check_job(&e->request, budget, &e->reply, &job.items);
+    if ((!is_fit && !e->request.idempotency_key) || e->request.interrupted == NO_ROOM_TO_WAIT) {
         return true;
     }
     pz_budget_set_deadline(budget, INT64_MAX);
@@ -54,15 +63,12 @@ bool submit_job(errand *e, pz_budget *budget) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
         return true;
     }
-    digest chosen = job.id;
+    job.chunks = is_fit ? chunks_for(job.items) : 0;
     job_record record = {0};
-    store_status status = STORE_CALL(j->store, add, &job);
-    if (status == STORE_OK && strcmp(job.id.text, chosen.text) != 0) {
-        status = look_up_job(j, job.id.text, &record);
-    }
+    store_status status = add_job(j, &job, &record);
     if (status == STORE_OK) {
         accept_job(j, job.id.text, &record, &e->reply);
-    } else {
+    } else if (is_fit) {
         reply_with_job_trouble(j, status, job.id.text, &e->reply);
     }
     return true;
@@ -74,7 +80,7 @@ static void reply_with_job(errand *e, pz_budget *budget, store_status status,
     const char *id = e->request.route.id;
     e->reply.status = 200;
     e->reply.content_type = JSON_TYPE;
-    status = status == STORE_OK ? write_job(j, budget, id, record, &e->reply.body) : status;
+    status = status == STORE_OK ? write_job(j, budget, id, record, true, &e->reply.body) : status;
     put_char(&e->reply.body, '\n');
     if (status != STORE_OK) {
         reply_with_job_trouble(j, status, id, &e->reply);

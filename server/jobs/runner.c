@@ -113,8 +113,8 @@ static store_status store_result(runner *r, api_reply *reply) {
     }
     if (status == STORE_AT_CAP) {
         reply_with_error(reply, STORE_FULL,
-                         "A result of %zu bytes does not fit in the job store. Ask for less.",
-                         reply->body.size);
+                         "The job's results do not fit in the store, or in three quarters of the "
+                         "server's memory. Split it, or ask for less.");
     }
     return status;
 }
@@ -132,11 +132,7 @@ static store_status settle(runner *r, api_reply *reply) {
     if (reply->status == 0 || why != NOT_INTERRUPTED) {
         return STORE_CALL(r->jobs->store, hand_back, &r->lease);
     }
-    if (strcmp(reply->outcome, problem_name(OVERLOADED)) == 0) {
-        return STORE_OK;
-    }
-    store_status status = fail(r, reply);
-    return status == STORE_OK ? STORE_CALL(r->jobs->store, hand_back, &r->lease) : status;
+    return strcmp(reply->outcome, problem_name(OVERLOADED)) == 0 ? STORE_OK : fail(r, reply);
 }
 
 static bool is_passing(store_status status) {

@@ -26,7 +26,14 @@ typedef struct {
     const char *address, *password; /* the password may be NULL */
     int64_t lease_ms, ttl_ms;
     int64_t max_jobs, max_job_bytes, max_map_bytes;
+    int64_t max_bytes_of_one_job; /* or no server could read it back */
 } store_settings;
+
+/* A lease that has lapsed is taken only this long after a claim first noticed it. If it was the
+ * store that was away, the holder then has the time to renew it. */
+static inline int64_t grace_ms(const store_settings *s) {
+    return s->lease_ms / 2 < 2000 ? s->lease_ms / 2 : 2000;
+}
 
 /* New jobs leave a quarter of the bytes for the results of those that were accepted. */
 static inline int64_t bytes_for_new_jobs(const store_settings *s) {
@@ -70,6 +77,7 @@ typedef enum { NOT_ENDED = 0, ENDED_DONE = 1, ENDED_CANCELLED = 2, ENDED_FAILED 
 typedef struct {
     job_ending ending;
     int64_t items, chunks, finished_chunks, leased_chunks;
+    int64_t bytes;
     job_progress progress; /* of the finished and the leased chunks together */
 } job_record;
 
@@ -100,10 +108,11 @@ typedef struct {
     store_link *(*open)(const store_settings *settings, char *why);
     void (*close)(store_link *link);
 
-    /* Durable once it returns. If the key is known, the id becomes that of the key's job. */
+    /* Durable once it returns. If the key is known, the id becomes that of the key's job. One with
+     * no chunks is only looked for. */
     store_status (*add)(store_link *link, new_job *job);
 
-    /* Takes the oldest chunk that is not under a lease. */
+    /* Takes the oldest chunk that is free: new, handed back, or lapsed and past its grace. */
     store_status (*claim)(store_link *link, lease *l);
     store_status (*renew)(store_link *link, const lease *l, const job_progress *progress);
     store_status (*hand_back)(store_link *link, const lease *l);
@@ -112,8 +121,9 @@ typedef struct {
     store_status (*finish)(store_link *link, const lease *l, const job_progress *progress,
                            pz_text result);
 
-    /* Durable. No more of its chunks can be claimed, and a failed job's request is dropped. A job
-     * that has ended, or is not there, stays as it is. */
+    /* Durable. No more of its chunks can be claimed, and a lease that lapses is lost. A failed job
+     * loses its leases at once, and its request. A job that has ended, or is not there, stays as it
+     * is. */
     store_status (*end)(store_link *link, const char *id, job_ending ending, pz_text error);
 
     store_status (*look)(store_link *link, const char *id, job_record *record);

@@ -68,6 +68,34 @@ def test_a_replica_that_was_frozen_gives_up_its_lost_lease(tmp_path):
             assert heir.send(path)["state"] == "running"
 
 
+def test_a_cancel_is_final_though_the_holder_comes_back(tmp_path):
+    with Redis(tmp_path) as store, store.serve("--lease-ms", 1000) as frozen:
+        path = submit(frozen, "frogs/solve", ENDLESS)
+        when_searching(frozen, path)
+        with store.serve("--lease-ms", 1000) as other:
+            frozen.process.send_signal(signal.SIGSTOP)
+            other.send(path, method="DELETE")
+            job = when_over(other, path)
+            frozen.process.send_signal(signal.SIGCONT)
+            wait_until(lambda: frozen.metric("puzzled_jobs_running") == 0)
+            assert other.send(path).json == job
+
+
+def test_a_store_that_was_away_takes_no_job_from_a_live_server(tmp_path):
+    lease = ("--lease-ms", 2000)
+    with Redis(tmp_path) as store, store.serve(*lease) as holder:
+        path = submit(holder, "frogs/solve", ENDLESS)
+        when_searching(holder, path)
+        with store.serve(*lease) as other:
+            store.process.send_signal(signal.SIGSTOP)
+            time.sleep(2.2)
+            store.process.send_signal(signal.SIGCONT)
+            when_over(other, submit(other, "frogs/solve", EASY))
+            when_searching(other, path)
+            *_, deliveries = store.ask("XPENDING", "puzzled:queue", "servers", "-", "+", "1").split()
+            assert deliveries == "1"
+
+
 def test_sigterm_hands_a_job_back_at_once_and_costs_it_no_try(store):
     path = None
     for _ in range(4):
@@ -88,10 +116,11 @@ def test_a_job_that_kills_its_server_three_times_fails_and_its_neighbour_does_no
             server.kill()
         time.sleep(0.6)  # so that both leases have lapsed
     with store.serve("--workers", 2, *SHORT_LEASE) as server:
+        when_searching(server, paths[1])
+        server.send(paths[1], method="DELETE")
         job = when_over(server, paths[0])
         assert job["state"] == "failed" and "3 times" in job["error"]["detail"] and "result" not in job
         assert list(events_of(server, paths[0]))[-1] == ("done", job)
-        when_searching(server, paths[1])
 
 
 def test_a_full_store_refuses_jobs_and_harms_none(store):

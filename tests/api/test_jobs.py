@@ -84,6 +84,16 @@ def test_a_retry_with_its_key_gets_the_same_job(store):
         assert submit(one, "frogs/solve", EASY, {"Idempotency-Key": "order-18"}) != path
 
 
+def test_a_retry_gets_its_job_though_its_map_has_gone(store):
+    with store.serve() as server:
+        made = server.send("/v1/grid/maps", {"grid": ["11"]})
+        query = {"map_id": made["map_id"], "start": [0, 0], "goal": [0, 1]}
+        path = submit(server, "grid/solve", query, {"Idempotency-Key": "a"})
+        server.send(made.headers["Location"], method="DELETE")
+        assert submit(server, "grid/solve", query, {"Idempotency-Key": "a"}) == path
+        assert server.send("/v1/grid/solve?async", query, {"Idempotency-Key": "b"})["code"] == "map_not_found"
+
+
 def test_progress_closes_in_and_a_cancel_keeps_the_best(store):
     with store.serve("--workers", 1) as runner:
         path = submit(runner, "sokoban/solve", {"level": ROOMY, "time_limit_ms": 3600000, "include_path": True})
@@ -204,6 +214,20 @@ def test_the_bytes_of_jobs_are_capped(store):
             assert when_over(server, submit(server, "frogs/solve", padded))["state"] == "done"
         job = when_over(server, submit(server, "grid/solve", vast))
         assert (job["state"], job["error"]["code"]) == ("failed", "store_full")
+
+
+@pytest.mark.parametrize("megabytes, state", [(10, "done"), (13, "failed")])
+def test_a_job_that_is_done_can_be_read(store, megabytes, state):
+    batch = {"grid": ["1" * 11000], "start": [0, 0], "goal": [0, 10999], "include_path": True,
+             "items": [{}] * (megabytes * 11)}
+    with store.serve("--memory-mb", 16) as server:
+        path = submit(server, "grid/batch", batch)
+        *_, (_, told) = events_of(server, path)
+        assert (told["state"], "result" in told) == (state, False)
+        with server.connection() as link:
+            link.request("GET", path)
+            reply = link.getresponse()
+            assert (reply.status, reply.read().count(b'"solved"')) == (200, len(batch["items"]) * (state == "done"))
 
 
 def test_replicas_share_a_batch(store):

@@ -43,7 +43,7 @@ static store_status add(store_link *link, new_job *job) {
 }
 
 static store_status claim(store_link *link, lease *l) {
-    store_status status = RUN(link, "claim", WORD(l->token.text));
+    store_status status = RUN(link, "claim", WORD(l->token.text), NUMBER(grace_ms(link->settings)));
     *l = (lease){.token = l->token,
                  .job = digest_at(link, 0),
                  .chunk = int_at(link, 1),
@@ -64,7 +64,8 @@ static store_status hand_back(store_link *link, const lease *l) {
 static store_status finish(store_link *link, const lease *l, const job_progress *progress,
                            pz_text result) {
     return RUN(link, "finish", LEASE(l), WORD(line_of(progress).text),
-               NUMBER(link->settings->max_job_bytes), WORD(result_part(l->chunk).text), result);
+               NUMBER(link->settings->max_job_bytes), NUMBER(link->settings->max_bytes_of_one_job),
+               WORD(result_part(l->chunk).text), result);
 }
 
 static store_status end(store_link *link, const char *id, job_ending ending, pz_text error) {
@@ -78,6 +79,7 @@ static store_status look(store_link *link, const char *id, job_record *record) {
                            .chunks = int_at(link, 2),
                            .finished_chunks = int_at(link, 3),
                            .leased_chunks = int_at(link, 4),
+                           .bytes = int_at(link, 9),
                            .progress = {.cost = number_at(link, 5),
                                         .lower_bound = number_at(link, 6),
                                         .expanded = int_at(link, 7),

@@ -10,6 +10,7 @@ local VERSION = 1
 local QUEUE, GROUP = 'puzzled:queue', 'servers'
 local EXPIRY = 'puzzled:expiry' -- the ended jobs, by when they are dropped
 local KEY_OWNERS = 'puzzled:keys' -- the job of each idempotency key
+local NOTICED = 'puzzled:noticed' -- when a claim first found each token's lease lapsed
 local TOTALS = 'puzzled:totals'
 local MAPS, MAP_USE = 'puzzled:maps', 'puzzled:map-use'
 local NOBODY = 'nobody' -- holds what was handed back
@@ -65,6 +66,7 @@ end
 local function forget_holder(holder)
   if holder and holder ~= NOBODY then
     call('XGROUP', 'DELCONSUMER', QUEUE, GROUP, holder)
+    call('HDEL', NOTICED, holder)
   end
 end
 
@@ -98,15 +100,35 @@ end
 -- The chunk's entry, if the token holds it.
 local function held_entry(id, chunk, token)
   local entry = field(id, 'entry:' .. chunk)
-  return pending(entry) == token and entry
+  local holder, idle_ms = pending(entry)
+  return holder == token and (idle_ms < lease_ms or field(id, 'ending') == '0') and entry
+end
+
+local function lapsed_entries()
+  return call('XPENDING', QUEUE, GROUP, 'IDLE', lease_ms, '-', '+', call('XPENDING', QUEUE, GROUP)[1] + 1)
+end
+
+-- The oldest that was handed back or is past its grace, and its holder.
+local function abandoned_entry(grace_ms)
+  local found = {}
+  for _, lapsed in ipairs(lapsed_entries()) do
+    local holder = lapsed[2]
+    if holder ~= NOBODY then
+      call('HSETNX', NOTICED, holder, now_ms)
+    end
+    if not found[1] and (holder == NOBODY or call('HGET', NOTICED, holder) + grace_ms <= now_ms) then
+      found = lapsed
+    end
+  end
+  return found[1], found[2]
 end
 
 -- Asking the group for what is not there would write, and an idle server asks often.
-local function next_entry(token)
-  local lapsed = call('XPENDING', QUEUE, GROUP, 'IDLE', lease_ms, '-', '+', 1)[1]
-  if lapsed then
-    local entry = call('XCLAIM', QUEUE, GROUP, token, 0, lapsed[1])[1]
-    forget_holder(lapsed[2] ~= token and lapsed[2])
+local function next_entry(token, grace_ms)
+  local abandoned, holder = abandoned_entry(grace_ms)
+  if abandoned then
+    local entry = call('XCLAIM', QUEUE, GROUP, token, 0, abandoned)[1]
+    forget_holder(holder)
     return entry
   end
   if call('XLEN', QUEUE) > call('XPENDING', QUEUE, GROUP)[1] then
@@ -137,6 +159,9 @@ function operations.add(id, key, fingerprint, items, chunks, overhead, max_jobs,
   if known then
     return {field(known, 'fingerprint') == fingerprint and 'ok' or 'conflict', known}
   end
+  if chunks == '0' then
+    return {'missing'}
+  end
   if total('jobs') >= tonumber(max_jobs) or total('size') + overhead + #head + #body > tonumber(max_size) then
     return {'at_cap'}
   end
@@ -155,8 +180,8 @@ function operations.add(id, key, fingerprint, items, chunks, overhead, max_jobs,
   return {'ok', id}
 end
 
-function operations.claim(token)
-  for entry in next_entry, token do
+function operations.claim(token, grace_ms)
+  for entry in function() return next_entry(token, grace_ms) end do
     local id, chunk = entry[2][2], entry[2][4]
     if field(id, 'ending') == '0' then
       call('HSETNX', job_key(id), 'started', now_ms)
@@ -175,6 +200,7 @@ function operations.renew(id, chunk, token, progress)
     return {'missing'}
   end
   call('XCLAIM', QUEUE, GROUP, token, 0, entry, 'JUSTID')
+  call('HDEL', NOTICED, token)
   call('HSET', job_key(id), 'progress:' .. chunk, progress)
   return {field(id, 'ending') == '0' and 'ok' or 'ended'}
 end
@@ -193,10 +219,13 @@ function operations.hand_back(id, chunk, token)
   return {'ok'}
 end
 
-function operations.finish(id, chunk, token, progress, max_size, part, result)
+function operations.finish(id, chunk, token, progress, max_size, max_size_of_one, part, result)
   local entry = held_entry(id, chunk, token)
-  if not entry or total('size') + #result > tonumber(max_size) then
-    return {entry and 'at_cap' or 'missing'}
+  if not entry then
+    return {'missing'}
+  end
+  if total('size') + #result > tonumber(max_size) or field(id, 'size') + #result > tonumber(max_size_of_one) then
+    return {'at_cap'}
   end
   add_part(id, part, result)
   drop_entry(entry)
@@ -213,13 +242,14 @@ operations['end'] = function(id, ending, problem)
   if not set_ending(id, ending) then
     return {'ok'}
   end
+  local has_failed = tonumber(ending) == FAILED
   for chunk = 0, field(id, 'chunks') - 1 do
     local entry = field(id, 'entry:' .. chunk)
-    if entry and not is_leased(entry) then
+    if entry and (has_failed or not is_leased(entry)) then
       drop_entry(entry)
     end
   end
-  if tonumber(ending) == FAILED then
+  if has_failed then
     add_part(id, 'error', problem)
     drop_request(id)
   end
@@ -244,7 +274,7 @@ function operations.look(id)
     end
   end
   return {'ok', field(id, 'ending'), field(id, 'items'), chunks, field(id, 'finished') or 0, leased,
-    cost, bound, expanded, items_done}
+    cost, bound, expanded, items_done, field(id, 'size')}
 end
 
 function operations.read(id, part)
@@ -254,9 +284,8 @@ end
 
 function operations.tidy()
   drop_expired()
-  local held = call('XPENDING', QUEUE, GROUP)[1]
-  local lapsed = #call('XPENDING', QUEUE, GROUP, 'IDLE', lease_ms, '-', '+', held + 1)
-  return {'ok', total('jobs'), total('size'), call('XLEN', QUEUE) - held + lapsed}
+  local leased = call('XPENDING', QUEUE, GROUP)[1] - #lapsed_entries()
+  return {'ok', total('jobs'), total('size'), call('XLEN', QUEUE) - leased}
 end
 
 function operations.touch_map(id)

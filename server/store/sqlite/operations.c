@@ -23,6 +23,9 @@ static store_status add(store_link *link, new_job *job) {
         job->id = digest_at(db, 0);
         return commit(db, int_at(db, 1) ? STORE_OK : STORE_CONFLICT);
     }
+    if (job->chunks == 0) {
+        return commit(db, STORE_MISSING);
+    }
     int64_t size = job->overhead + (int64_t)(job->head.size + job->body.size);
     if (!SQL(db, "SELECT 1 FROM totals WHERE jobs < ? AND size + ? <= ?",
              INT(link->settings->max_jobs), INT(size), INT(bytes_for_new_jobs(link->settings)))) {
@@ -44,12 +47,19 @@ static store_status add(store_link *link, new_job *job) {
 
 static store_status claim(store_link *link, lease *l) {
     database *db = begin(link, WRITING);
+    SQL(db,
+        "UPDATE chunks SET noticed_ms = ?1 WHERE holder IS NOT NULL AND lapses_ms <= ?1 AND "
+        "noticed_ms IS NULL",
+        INT(db->now_ms));
     if (!SQL(db,
-             "UPDATE chunks SET holder = ?1, lapses_ms = ?2 + ?3, tries = tries + 1, cost = NULL,"
-             " lower_bound = NULL, expanded = NULL, items_done = NULL WHERE place ="
-             " (SELECT place FROM chunks INDEXED BY queue WHERE queued AND lapses_ms <= ?2"
-             " ORDER BY place LIMIT 1) RETURNING job, number, tries",
-             TEXT(l->token.text), INT(db->now_ms), INT(link->settings->lease_ms))) {
+             "UPDATE chunks SET holder = ?1, lapses_ms = ?2 + ?3, noticed_ms = NULL, tries = tries "
+             "+ 1,"
+             " cost = NULL, lower_bound = NULL, expanded = NULL, items_done = NULL WHERE place ="
+             " (SELECT place FROM chunks INDEXED BY queue WHERE queued"
+             " AND (holder IS NULL OR noticed_ms <= ?2 - ?4) ORDER BY place LIMIT 1)"
+             " RETURNING job, number, tries",
+             TEXT(l->token.text), INT(db->now_ms), INT(link->settings->lease_ms),
+             INT(grace_ms(link->settings)))) {
         return commit(db, STORE_MISSING);
     }
     l->job = digest_at(db, 0);
@@ -66,9 +76,10 @@ static store_status claim(store_link *link, lease *l) {
 
 static store_status extend_lease(database *db, const lease *l, const job_progress *p) {
     if (!SQL(db,
-             "UPDATE chunks SET lapses_ms = ?, cost = ?, lower_bound = ?, expanded = ?,"
-             " items_done = ? WHERE job = ? AND number = ? AND holder = ? RETURNING queued",
-             INT(db->now_ms + db->link.settings->lease_ms), REAL(p->cost), REAL(p->lower_bound),
+             "UPDATE chunks SET lapses_ms = ?1 + ?2, noticed_ms = NULL, cost = ?, lower_bound = ?,"
+             " expanded = ?, items_done = ? WHERE job = ? AND number = ? AND holder = ?"
+             " AND (queued OR lapses_ms > ?1) RETURNING queued",
+             INT(db->now_ms), INT(db->link.settings->lease_ms), REAL(p->cost), REAL(p->lower_bound),
              INT(p->expanded), INT(p->items_done), TEXT(l->job.text), INT(l->chunk),
              TEXT(l->token.text))) {
         return STORE_MISSING;
@@ -113,8 +124,11 @@ static store_status finish(store_link *link, const lease *l, const job_progress 
     if (extend_lease(db, l, progress) == STORE_MISSING) {
         return commit(db, STORE_MISSING);
     }
-    if (!SQL(db, "SELECT 1 FROM totals WHERE size + ? <= ?", INT(result.size),
-             INT(link->settings->max_job_bytes))) {
+    if (!SQL(db,
+             "SELECT 1 FROM totals, jobs WHERE id = ?1 AND totals.size + ?2 <= ?3 AND jobs.size + "
+             "?2 <= ?4",
+             TEXT(l->job.text), INT(result.size), INT(link->settings->max_job_bytes),
+             INT(link->settings->max_bytes_of_one_job))) {
         return commit(db, STORE_AT_CAP);
     }
     add_part(db, l->job.text, result_part(l->chunk).text, result);
@@ -132,6 +146,7 @@ static store_status finish(store_link *link, const lease *l, const job_progress 
 static store_status end(store_link *link, const char *id, job_ending ending, pz_text error) {
     database *db = begin(link, WRITING_DURABLY);
     if (set_ending(db, id, ending) && ending == ENDED_FAILED) {
+        SQL(db, "UPDATE chunks SET holder = NULL, lapses_ms = 0 WHERE job = ?", TEXT(id));
         add_part(db, id, ERROR_PART, error);
         drop_request(db, id);
     }
@@ -142,7 +157,7 @@ static store_status look(store_link *link, const char *id, job_record *record) {
     database *db = begin(link, READING);
     if (!SQL(db,
              "SELECT ending, items, chunks, sum(finished), sum(lapses_ms > ?2),"
-             " coalesce(max(cost), -1), max(lower_bound), sum(expanded), sum(items_done)"
+             " coalesce(max(cost), -1), max(lower_bound), sum(expanded), sum(items_done), size"
              " FROM jobs LEFT JOIN chunks ON job = id AND (finished OR lapses_ms > ?2)"
              " WHERE id = ?1 AND (expires_ms IS NULL OR expires_ms > ?2) GROUP BY id",
              TEXT(id), INT(db->now_ms))) {
@@ -153,6 +168,7 @@ static store_status look(store_link *link, const char *id, job_record *record) {
                            .chunks = int_at(db, 2),
                            .finished_chunks = int_at(db, 3),
                            .leased_chunks = int_at(db, 4),
+                           .bytes = int_at(db, 9),
                            .progress = {.cost = sqlite3_column_double(db->row, 5),
                                         .lower_bound = sqlite3_column_double(db->row, 6),
                                         .expanded = int_at(db, 7),

@@ -28,6 +28,7 @@ CREATE TABLE chunks (
     finished INTEGER NOT NULL DEFAULT 0,
     holder TEXT,
     lapses_ms INTEGER NOT NULL DEFAULT 0,
+    noticed_ms INTEGER, -- when a claim first found the lease lapsed
     tries INTEGER NOT NULL DEFAULT 0,
     cost REAL,
     lower_bound REAL,
@@ -36,6 +37,7 @@ CREATE TABLE chunks (
     UNIQUE (job, number)
 );
 CREATE INDEX queue ON chunks (place, lapses_ms) WHERE queued;
+CREATE INDEX leases ON chunks (lapses_ms) WHERE holder IS NOT NULL;
 
 -- One row, so that the caps can be checked without counting.
 CREATE TABLE totals (jobs INTEGER NOT NULL, size INTEGER NOT NULL);
