@@ -131,3 +131,12 @@ test("edits outlast another tab, another page and a reload", async (t) => {
   await follow("Pac-Man");
   await user.hasText("P.?B");
 });
+
+test("a board too large to draw is refused, and the last answer does not pass for its own", async (t) => {
+  const user = await visit(t, "/#grid", { refusals: /status of 422/ });
+  await user.sees(".caption", /^Cost/);
+  const buffer = Buffer.from(`${"1".repeat(1025)}\n`.repeat(1025));
+  await user.page.locator("input[type=file]").setInputFiles({ name: "large.txt", mimeType: "text/plain", buffer });
+  await user.sees(".notice", /1025 by 1025 cells/);
+  assert.doesNotMatch(await user.text(".caption, .solver"), /Cost \d/);
+});

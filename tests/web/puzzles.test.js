@@ -1,7 +1,7 @@
 // The grid, Pac-Man and the frogs; and the examples of all four.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, linkTo, visit } from "./visit.js";
+import { PHONE, eventually, linkTo, visit } from "./visit.js";
 
 const TONGUE = "#ff5d87";
 const GREEN_FROG = "#52c47f";
@@ -121,3 +121,11 @@ for (const puzzle of ["sokoban", "grid", "pacman", "frogs"]) {
     }
   });
 }
+
+test("a finger that lands beside a small marker drags it, and paints nothing", async (t) => {
+  const field = Array(5).fill("1".repeat(40)).join("\n");
+  const user = await visit(t, linkTo("grid", field, { start: "2,0", goal: "2,20" }), PHONE);
+  await user.swipe([3, 21], [2, 30]);
+  await user.sees(".cost", "Cost 30");
+  await user.hasText(field);
+});

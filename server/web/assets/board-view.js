@@ -53,6 +53,11 @@ export class BoardView {
     this.#draw();
   }
 
+  /** A cell's width on the screen. */
+  get cellSize() {
+    return this.surface.clientWidth / sizeOf(this.#cells)[1];
+  }
+
   /** @param {Mark[]} marks */
   mark(marks) {
     const [rows, cols] = sizeOf(this.#cells);

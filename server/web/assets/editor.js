@@ -1,6 +1,6 @@
 // Holds a puzzle's draft with its history, and keeps the server's opinion of it up to date.
 import { attempt } from "./notice.js";
-import { inspect, textOf } from "./reader.js";
+import { inspect, sketch, textOf } from "./reader.js";
 
 /** @import { Cells, Draft, Example, Puzzle } from "./puzzle.js" */
 /** @import { Reading } from "./reader.js" */
@@ -90,11 +90,15 @@ export class Editor extends EventTarget {
     while (this.reading?.draft !== this.draft) {
       const { draft } = this;
       const reading = await this.#read(draft);
-      if (!reading || draft !== this.draft) continue;
-      this.reading = reading;
-      this.draft = reading.draft;
-      this.dispatchEvent(new Event("reading"));
+      if (reading && draft === this.draft) this.#accept(reading.draft, reading);
     }
+  }
+
+  /** @param {Draft} draft @param {Reading | undefined} reading */
+  #accept(draft, reading) {
+    this.draft = draft;
+    this.reading = reading;
+    this.dispatchEvent(new Event("reading"));
   }
 
   /** @param {Draft} draft @returns {Promise<Reading | undefined>} nothing if it failed, but no longer matters */
@@ -106,7 +110,10 @@ export class Editor extends EventTarget {
     try {
       return await inspect(this.puzzle, draft);
     } catch (error) {
-      if (draft === this.draft) throw error;
+      if (draft !== this.draft) return;
+      // Or the last board and its answer would stay on show, as if they were the new text's.
+      if (!draft.isRead) this.#accept(sketch(this.puzzle, draft), undefined);
+      throw error;
     }
   }
 }

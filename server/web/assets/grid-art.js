@@ -47,14 +47,6 @@ export function drawGround(pen, cells) {
   });
 }
 
-/**
- * On a large grid, marks stay large enough to be seen.
- * @param {Pen} pen
- */
-function zoomOf(pen) {
-  return Math.max(1, 18 / pen.cellSize);
-}
-
 /** @param {Pen} pen @param {Cells} cells @param {Cell[]} settled */
 export function drawFog(pen, cells, settled) {
   const [rows, cols] = sizeOf(cells);
@@ -73,8 +65,8 @@ export function drawFog(pen, cells, settled) {
 export function drawPath(pen, way, walked) {
   if (walked <= 0) return;
   const behind = [...way.slice(0, Math.floor(walked) + 1), along(way, walked)];
-  pen.trail(["#fff", "#141826"], behind, 0.34 * zoomOf(pen));
-  pen.trail(PATH, behind, 0.2 * zoomOf(pen));
+  pen.trail(["#fff", "#141826"], behind, 0.34 * pen.zoom);
+  pen.trail(PATH, behind, 0.2 * pen.zoom);
 }
 
 /** @param {Pen} pen */
@@ -93,12 +85,6 @@ export function drawGoal(pen) {
 
 /** @param {Pen} pen @param {{start: Cell, goal: Cell}} ends */
 export function drawEnds(pen, { start, goal }) {
-  /** @param {Cell} cell @param {(pen: Pen) => void} draw */
-  const drawAt = (cell, draw) =>
-    pen.at(cell, () => {
-      pen.context.scale(zoomOf(pen), zoomOf(pen));
-      draw(pen);
-    });
-  drawAt(start, drawStart);
-  drawAt(goal, drawGoal);
+  pen.piece(start, () => drawStart(pen));
+  pen.piece(goal, () => drawGoal(pen));
 }

@@ -1,7 +1,7 @@
 // Weighted grids in the playground.
 import { EXAMPLES } from "./grid-examples.js";
 import { drawEnds, drawFog, drawGoal, drawGround, drawPath, drawStart, drawSwatch } from "./grid-art.js";
-import { formatCharacters, isSame, sizeOf, valueAt, withValue } from "./puzzle.js";
+import { distance, formatCharacters, sizeOf, valueAt, withValue } from "./puzzle.js";
 import { counted, figure } from "./words.js";
 
 /** @import { Outcome } from "./api.js" */
@@ -105,6 +105,14 @@ function endBrush(label, end, icon) {
 const START = endBrush("Start", "start", drawStart);
 const GOAL = endBrush("Goal", "goal", drawGoal);
 
+/** @param {Draft} draft @param {Cell} cell @param {number} reach */
+function grab(draft, cell, reach) {
+  const { start, goal } = endsOf(draft);
+  const [toStart, toGoal] = [distance(cell, start), distance(cell, goal)];
+  if (Math.min(toStart, toGoal) > reach) return undefined;
+  return toStart < toGoal ? START : GOAL;
+}
+
 /**
  * First the search spreads, and then the path is walked.
  * @param {Draft} solved
@@ -140,12 +148,7 @@ function replay(solved, { explored = [], path = [], cost }) {
 
 /** @param {Cells} cells @param {Cell[]} way */
 function costOf(cells, way) {
-  return way
-    .slice(1)
-    .reduce(
-      (sum, cell, i) => sum + Number(valueAt(cells, cell)) * Math.hypot(cell[0] - way[i][0], cell[1] - way[i][1]),
-      0,
-    );
+  return way.slice(1).reduce((sum, cell, i) => sum + Number(valueAt(cells, cell)) * distance(cell, way[i]), 0);
 }
 
 /** @type {Puzzle} */
@@ -204,14 +207,11 @@ export const grid = {
     return { grid: rows, ...endsOf(draft) };
   },
 
-  grab(draft, cell) {
-    const { start, goal } = endsOf(draft);
-    return isSame(cell, goal) ? GOAL : isSame(cell, start) ? START : undefined;
-  },
+  grab,
 
   describe(draft, cell) {
     const cost = valueAt(draft.cells, cell);
-    return [this.grab?.(draft, cell)?.label, cost === "0" ? "wall" : `cost ${cost}`].filter(Boolean).join(", ");
+    return [grab(draft, cell, 0)?.label, cost === "0" ? "wall" : `cost ${cost}`].filter(Boolean).join(", ");
   },
 
   drawGround,

@@ -79,11 +79,11 @@ function drawProp(pen) {
 
 /** @param {Pen} pen @param {Scene} scene */
 export function drawScene(pen, { pacmen, beans, props, facing, gape, trail = [], tongue = [] }) {
-  pen.trail(`${YELLOW}59`, trail, 0.1);
-  for (const cell of props) pen.at(cell, () => drawProp(pen));
-  pen.trail("#ff5d87", tongue, 0.16);
-  for (const cell of beans) pen.at(cell, () => drawBean(pen));
-  for (const cell of pacmen) pen.at(cell, () => drawPacman(pen, facing, gape));
+  pen.trail(`${YELLOW}59`, trail, 0.1 * pen.zoom);
+  for (const cell of props) pen.piece(cell, () => drawProp(pen));
+  pen.trail("#ff5d87", tongue, 0.16 * pen.zoom);
+  for (const cell of beans) pen.piece(cell, () => drawBean(pen));
+  for (const cell of pacmen) pen.piece(cell, () => drawPacman(pen, facing, gape));
 }
 
 /** @param {(pen: Pen) => void} draw @returns {(pen: Pen) => void} */

@@ -1,6 +1,16 @@
 // Pac-Man in the playground.
 import { ICONS, drawGround, drawScene } from "./pacman-art.js";
-import { along, between, findAll, formatCharacters, isSame, parseCharacters, valueAt, withValue } from "./puzzle.js";
+import {
+  along,
+  between,
+  distance,
+  findAll,
+  formatCharacters,
+  isSame,
+  parseCharacters,
+  valueAt,
+  withValue,
+} from "./puzzle.js";
 
 /** @import { Outcome } from "./api.js" */
 /** @import { Brush, Cell, Cells, Draft, Puzzle, Run } from "./puzzle.js" */
@@ -76,7 +86,7 @@ function replay({ cells }, { solution, path }) {
   } = piecesOf(cells);
   const walk = way.length - 1;
   const stand = way[walk];
-  const reach = Math.abs(bean[0] - stand[0]) + Math.abs(bean[1] - stand[1]);
+  const reach = distance(stand, bean);
   const onProp = way.findIndex((cell) => valueAt(cells, cell) === "S");
   const quickFrom = onProp < 0 ? Infinity : onProp;
   /** @param {number} step */

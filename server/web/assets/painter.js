@@ -10,6 +10,9 @@ import { theme } from "./theme.js";
 /** @import { Brush, Cell } from "./puzzle.js" */
 
 const ICON_PIXELS = 48;
+/** In pixels. Where cells are small, no one can hit the very cell that a marker is on. */
+const FINGER_REACH = 24;
+const MOUSE_REACH = 10;
 const HELP = "Click or drag to paint, or use the arrow keys and Space.";
 
 /** Sends `change` when another brush is chosen. */
@@ -60,23 +63,28 @@ export class Painter extends EventTarget {
   }
 
   /** @param {PointerEvent} event */
+  #grabbedBy(event) {
+    const { puzzle, draft } = this.#editor;
+    const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
+    return puzzle.grab?.(draft, this.#view.cellAt(event), reach / this.#view.cellSize);
+  }
+
+  /** @param {PointerEvent} event */
   #press(event) {
     if (!this.#canPaint || event.button !== 0 || !event.isPrimary) return;
-    const { puzzle, draft } = this.#editor;
     const cell = (this.#cursor = this.#view.cellAt(event));
     this.#view.pointAt(undefined);
     this.#view.surface.setPointerCapture(event.pointerId);
-    this.#stroke = { brush: puzzle.grab?.(draft, cell) ?? this.brush, cell };
+    this.#stroke = { brush: this.#grabbedBy(event) ?? this.brush, cell };
     this.#paint(this.#stroke.brush, cell);
   }
 
   /** @param {PointerEvent} event */
   #drag(event) {
-    const { puzzle, draft } = this.#editor;
     const stroke = this.#stroke;
     const cell = this.#view.cellAt(event);
     if (!stroke) {
-      this.#view.surface.style.cursor = puzzle.grab?.(draft, cell) ? "grab" : this.#canPaint ? "crosshair" : "";
+      this.#view.surface.style.cursor = this.#grabbedBy(event) ? "grab" : this.#canPaint ? "crosshair" : "";
     } else if (event.isPrimary && !isSame(cell, stroke.cell)) {
       // A fast pointer skips cells, which would leave gaps in a wall.
       const steps = Math.max(...cell.map((each, axis) => Math.abs(each - stroke.cell[axis])));

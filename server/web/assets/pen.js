@@ -6,6 +6,7 @@ import { isDark } from "./theme.js";
 
 /** Browsers round or refuse tiny fonts, so text is set large and scaled down. */
 const TEXT_SCALE = 100;
+const SMALLEST_PIECE = 18;
 
 export class Pen {
   /**
@@ -21,6 +22,8 @@ export class Pen {
     this.context.lineCap = this.context.lineJoin = "round";
     /** A cell's width on the screen, in CSS pixels. */
     this.cellSize = pixels / devicePixelRatio;
+    /** How much a piece has to grow to be seen on a large board. */
+    this.zoom = Math.max(1, SMALLEST_PIECE / this.cellSize);
     this.cellHeight = cellHeight;
     this.shade = isDark() ? 1 : 0;
   }
@@ -40,6 +43,18 @@ export class Pen {
     this.context.translate(col + 0.5, (row + 0.5) * this.cellHeight);
     draw();
     this.context.restore();
+  }
+
+  /**
+   * Like `at`, but never too small to be seen.
+   * @param {Cell} cell
+   * @param {() => void} draw
+   */
+  piece(cell, draw) {
+    this.at(cell, () => {
+      this.context.scale(this.zoom, this.zoom);
+      draw();
+    });
   }
 
   /**

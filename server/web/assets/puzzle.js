@@ -66,7 +66,7 @@
  * @property {(picture: string, text: string) => Cells | Promise<Cells>} [parsePicture] for `render`'s text
  * @property {(text: string, index: number) => string} [pick] one of a collection, where the API has no `index`
  * @property {(draft: Draft) => object} request the board's fields of a solve request
- * @property {(draft: Draft, cell: Cell) => Brush | undefined} [grab] the brush that drags what is on a cell
+ * @property {(draft: Draft, cell: Cell, reach: number) => Brush | undefined} [grab] drags what is within reach
  * @property {(draft: Draft, cell: Cell) => string} describe for screen readers
  * @property {(pen: Pen, cells: Cells) => void} drawGround what never moves; it is drawn once
  * @property {(pen: Pen, draft: Draft) => void} drawPieces
@@ -102,6 +102,11 @@ export function beside([row, col], letter) {
 /** @param {Cell} a @param {Cell} b */
 export function isSame(a, b) {
   return a[0] === b[0] && a[1] === b[1];
+}
+
+/** @param {Cell} a @param {Cell} b */
+export function distance(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }
 
 /**

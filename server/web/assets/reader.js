@@ -50,7 +50,18 @@ export async function inspect(puzzle, draft) {
     return { draft: await read(puzzle, draft, item), errors: [], warnings: [], collection: { source: draft, count } };
   }
   if (valid) return { draft: await read(puzzle, draft), errors, warnings };
-  return { draft: { ...draft, cells: puzzle.parse(faultyBoard(draft.text, errors[0])) }, errors, warnings };
+  return { draft: sketch(puzzle, draft, errors[0]), errors, warnings };
+}
+
+/**
+ * The best that the page can draw of a text which the server did not read.
+ * @param {Puzzle} puzzle
+ * @param {Draft} draft
+ * @param {Partial<Fault>} [fault]
+ * @returns {Draft}
+ */
+export function sketch(puzzle, draft, fault = {}) {
+  return { ...draft, cells: puzzle.parse(faultyBoard(draft.text, fault)) };
 }
 
 /**
@@ -73,7 +84,8 @@ export async function read(puzzle, draft, item) {
 /**
  * The server draws no invalid board, but the fault's line leads to its rows. They lose their
  * indent, as they did when the fault's column was counted.
- * @param {string} text @param {Fault} fault
+ * @param {string} text
+ * @param {Partial<Fault>} fault
  */
 function faultyBoard(text, { line, row = 0 }) {
   const lines = text.trimStart().startsWith("<") ? [] : text.split("\n").slice(line ? line - row - 1 : 0);

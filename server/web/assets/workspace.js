@@ -75,14 +75,14 @@ export class Workspace {
       { class: `workspace ${puzzle.name}` },
       h(
         "div",
-        { class: "stack primary-column" },
+        { class: "stack" },
         stage,
         this.table.element,
         h("div", { class: "pair" }, textPanel(editor), requestPanel(editor, solver.path)),
       ),
       h(
         "div",
-        { class: "stack side-column" },
+        { class: "stack" },
         h(
           "section",
           { class: "card intro" },
@@ -130,7 +130,7 @@ export class Workspace {
   #showReading() {
     const { errors = [], collection } = this.editor.reading ?? {};
     // A live puzzle's outcome may have come first, with marks of its own.
-    if (errors.length || !this.puzzle.isLive) this.annotate(marksOf(errors));
+    if (errors.length || !this.puzzle.isLive || !this.editor.draft.isRead) this.annotate(marksOf(errors));
     if (collection) this.table.solve(collection);
   }
 
