@@ -94,7 +94,7 @@ def dawdlers() -> None:
                "never reads a reply of 14 MiB": (field, b""),
                "never reads a stream of 15 MiB": (stream, b"")}
     for name, (start, drip) in clients.items():
-        with started("--client-timeout-ms", 1000) as server:
+        with started("--client-timeout-ms", 1000, "--store", "off") as server:
             figures.at_most(f"{name}: dropped after", seconds_to_drop(server, start, drip), 2.5, "s")
 
 
