@@ -136,7 +136,7 @@ static store_status settle(runner *r, api_reply *reply) {
 }
 
 static bool is_passing(store_status status) {
-    return status == STORE_DOWN || status == STORE_NO_SPACE || status == STORE_CROWDED;
+    return status == STORE_DOWN || status == STORE_NO_SPACE || status == STORE_OVERLOADED;
 }
 
 static void answer(runner *r, api_reply *reply) {

@@ -18,8 +18,8 @@ typedef enum {
     STORE_CONFLICT, /* the key belongs to another request */
     STORE_AT_CAP,
     STORE_NO_SPACE,
-    STORE_DOWN, /* the link is of no more use */
-    STORE_CROWDED
+    STORE_DOWN,      /* the link is of no more use */
+    STORE_OVERLOADED /* this server is: too many calls are waiting, or it lacks memory */
 } store_status;
 
 typedef struct {

@@ -203,9 +203,10 @@ void reply_with_store_trouble(store *s, store_status status, api_reply *reply) {
                          s->settings->ttl_ms / 1000);
     } else if (status == STORE_NO_SPACE) {
         reply_with_error(reply, STORE_FULL, "The job store has no space: %s.", why);
-    } else if (status == STORE_CROWDED) {
+    } else if (status == STORE_OVERLOADED) {
         reply_with_error(reply, OVERLOADED,
-                         "Too many requests are waiting for the job store. Try again shortly.");
+                         "The server has too many requests waiting for the job store, or no memory "
+                         "to spare. Try again shortly.");
     } else {
         reply_with_error(reply, STORE_UNAVAILABLE,
                          "The job store is unavailable: %s. Requests that are not jobs still work.",

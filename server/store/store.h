@@ -27,7 +27,7 @@ bool store_is_up(const store *s);
 /* Calls one of the operations in back_end.h. It blocks, so never use it on the event loop. */
 #define STORE_CALL(s, operation, ...)                                                               \
     (store_enter(s)   ? store_leave(s, store_back_end(s)->operation(store_link_of(s), __VA_ARGS__)) \
-     : store_is_up(s) ? STORE_CROWDED                                                               \
+     : store_is_up(s) ? STORE_OVERLOADED                                                            \
                       : STORE_DOWN)
 
 /* Makes the reply a 503 that explains a status from STORE_AT_CAP on. */

@@ -9,7 +9,9 @@ bool succeeded(database *db, int code) {
         int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? errno : 0;
         bool is_full = code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
         bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-        db->trouble = is_full ? STORE_NO_SPACE : STORE_DOWN;
+        db->trouble = is_full                ? STORE_NO_SPACE
+                      : code == SQLITE_NOMEM ? STORE_OVERLOADED
+                                             : STORE_DOWN;
         (void)snprintf(db->link.why, WHY_SIZE, "%s%s",
                        is_damaged ? "it is damaged, and is left as it is: " : "",
                        is_full ? "the disk is full" : sqlite3_errmsg(db->file));
@@ -47,9 +49,10 @@ bool run_sql(database *db, const char *statement, const sql_value *values) {
     return succeeded(db, code) && code == SQLITE_ROW;
 }
 
-digest digest_at(const database *db, int column) {
+digest digest_at(database *db, int column) {
     digest found;
     const unsigned char *text = sqlite3_column_text(db->row, column);
+    succeeded(db, text ? SQLITE_OK : SQLITE_NOMEM);
     (void)snprintf(found.text, sizeof found.text, "%s", text ? (const char *)text : "");
     return found;
 }
@@ -57,9 +60,10 @@ digest digest_at(const database *db, int column) {
 database *begin(store_link *link, transaction_kind kind) {
     database *db = (database *)link;
     db->trouble = STORE_OK;
-    if (kind != READING && db->syncs != (kind == WRITING_DURABLY)) {
-        db->syncs = !db->syncs;
-        run_sql(db, db->syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", NULL);
+    if (kind != READING && kind != db->set_up_for) {
+        run_sql(db, kind == WRITING ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL",
+                NULL);
+        db->set_up_for = db->trouble ? READING : kind;
     }
     run_sql(db, kind == READING ? "BEGIN" : "BEGIN IMMEDIATE", NULL);
     struct timespec now;

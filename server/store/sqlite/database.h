@@ -7,21 +7,21 @@
 
 #include "store/back_end.h"
 
+/* What is only WRITING outlives the process, but perhaps not a power cut. */
+typedef enum { READING, WRITING, WRITING_DURABLY } transaction_kind;
+
 typedef struct {
     store_link link; /* first, so that one pointer is the other */
     sqlite3 *file;
     sqlite3_stmt *row; /* of the last statement */
     store_status trouble;
-    bool syncs;
+    transaction_kind set_up_for;
     int64_t now_ms; /* when the transaction began, in Unix time */
 } database;
 
 /* In open.c. */
 store_link *open_database(const store_settings *settings, char *why);
 void close_database(store_link *link);
-
-/* What is only WRITING outlives the process, but perhaps not a power cut. */
-typedef enum { READING, WRITING, WRITING_DURABLY } transaction_kind;
 
 database *begin(store_link *link, transaction_kind kind);
 
@@ -50,7 +50,7 @@ static inline int64_t int_at(const database *db, int column) {
     return sqlite3_column_int64(db->row, column);
 }
 
-digest digest_at(const database *db, int column);
+digest digest_at(database *db, int column);
 void drop_row(database *db);
 
 /* These move the column `bytes` of a table in place, where binding it would make a copy. The row

@@ -108,7 +108,7 @@ static void configure(database *db) {
         sqlite3_busy_handler(db->file, NULL, NULL);
         code = sqlite3_exec(db->file,
                             "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
-                            "PRAGMA journal_size_limit = 8388608; PRAGMA synchronous = NORMAL;"
+                            "PRAGMA journal_size_limit = 8388608;"
                             "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
                             "PRAGMA secure_delete = FAST",
                             NULL, NULL, NULL);
