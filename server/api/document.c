@@ -1,5 +1,6 @@
 #include "api/document.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 
 #include "api/json_out.h"
@@ -8,7 +9,7 @@
 #define PLACEHOLDER "[]"
 
 /* Small values are cut from chunks and never freed one by one. A word before each says which. */
-enum { SMALL_VALUE = 512, FIRST_CHUNK = 4096, LARGEST_CHUNK = 256 << 10 };
+enum { SMALL_VALUE = 512, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
 typedef uint64_t is_own_block;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     char *chunk;
     size_t chunk_left, chunk_size;
     bool refused;
+    jmp_buf way_out;
 
     const char *at, *end;
     const matrix_span *matrix, *matrices_end;
@@ -76,10 +78,22 @@ static size_t feed(void *to, size_t room, void *context) {
         return 1;
     }
     size_t size = (size_t)(stop - p->at) < room ? (size_t)(stop - p->at) : room;
-    p->refused = p->refused || !pz_budget_spend(p->budget, 16 * size);
+    if (p->refused || !pz_budget_spend(p->budget, 16 * size)) {
+        longjmp(p->way_out, 1);
+    }
     memcpy(to, p->at, size);
     p->at += size;
-    return p->refused ? 0 : size;
+    return size;
+}
+
+/* jansson would take a tenth of a second to undo a large document that it has half read. All that
+ * it holds is the budget's, so a parse that must stop jumps out of it. */
+static json_t *load(parse *p, json_error_t *fault) {
+    if (setjmp(p->way_out)) {
+        p->refused = true;
+        return NULL;
+    }
+    return json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, fault);
 }
 
 /* `position` counts the bytes that jansson had read, the bad one included. */
@@ -104,7 +118,7 @@ json_t *parse_document(pz_budget *budget, pz_text text, const skim *found, synta
                    found->matrix_count ? found->matrices + found->matrix_count : found->matrices};
     json_error_t fault;
     current = &p;
-    json_t *root = json_load_callback(feed, &p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
+    json_t *root = load(&p, &fault);
     current = NULL;
     error->at = NULL;
     if (!root && !p.refused) {
