@@ -77,10 +77,16 @@ test("a puzzle is edited, solved and stepped through by keyboard alone", async (
   await user.sees(".cost", "1.4 s");
 });
 
-test("the board can be resized", async (t) => {
+test("the board can be resized, and a late check undoes no typing", async (t) => {
   const user = await visit(t, MAP);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await user.page.route("**/validate", (route) => released.then(() => route.continue()), { times: 1 });
   await user.page.getByLabel("Columns").fill("4");
   await user.page.getByLabel("Rows").fill("3");
+  release();
+  await user.sees(".request pre", /P\.\.\./);
+  await user.page.waitForLoadState("networkidle");
   await user.press("Tab");
   await user.hasText("P...\n..B.\n....");
 });

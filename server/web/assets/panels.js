@@ -64,6 +64,7 @@ export function sizeFields(editor) {
 /** @param {Editor} editor @param {string} label @param {number} axis */
 function sideField(editor, label, axis) {
   const input = h("input", { type: "number", min: 1, required: true });
+  let shown = -1;
   input.addEventListener("change", () => {
     const { cells } = editor.draft;
     const size = sizeOf(cells)
@@ -73,7 +74,8 @@ function sideField(editor, label, axis) {
   });
   watch(editor, ({ cells }) => {
     const side = sizeOf(cells)[axis];
-    input.value = String(side);
+    // A check that comes late must not undo what is being typed.
+    if (side !== shown) input.value = String((shown = side));
     input.max = String(Math.max(side, LONGEST_SIDE));
   });
   return h("label", {}, label, input);
