@@ -1,4 +1,5 @@
 """Each allocation of a small request fails in turn, in the real server. The requests are the fuzzer's seeds."""
+import contextlib
 import ctypes
 import http.client
 import itertools
@@ -10,7 +11,7 @@ import re
 import pytest
 
 import spec
-from harness import BUILD, Reply, started, wait_until
+from harness import BUILD, EASY, Reply, started, wait_until
 
 SEEDS = sorted((spec.ROOT / "tests/fuzz/corpus/request").glob("*.seed"))
 HEADERS = {"json": ("Content-Type", "application/json"), "form": ("Content-Type", "application/x-www-form-urlencoded"),
@@ -23,14 +24,27 @@ class Controls(ctypes.Structure):
     _fields_ = [(name, ctypes.c_int64) for name in ("calls", "first_to_fail", "last_to_fail", "live_blocks")]
 
 
-@pytest.fixture(scope="module")
-def failing(tmp_path_factory):
-    path = tmp_path_factory.mktemp("malloc") / "controls"
+@contextlib.contextmanager
+def failing_server(folder, *flags):
+    path = folder / "controls"
     path.write_bytes(bytes(Controls()))
     variables = {"LD_PRELOAD": str(BUILD / "failing_malloc.so"), "FAILING_MALLOC": str(path),
                  "ASAN_OPTIONS": "verify_asan_link_order=0"}
-    with path.open("r+b") as file, started("--workers", 1, variables=variables) as server:
+    with path.open("r+b") as file, started("--workers", 1, *flags, variables=variables) as server:
         yield server, Controls.from_buffer(mmap.mmap(file.fileno(), 0))
+
+
+@pytest.fixture(scope="module")
+def failing(tmp_path_factory):
+    """With no store, whose threads allocate at any time."""
+    with failing_server(tmp_path_factory.mktemp("malloc"), "--store", "off") as server_and_controls:
+        yield server_and_controls
+
+
+@pytest.fixture
+def failing_with_store(tmp_path):
+    with failing_server(tmp_path, "--lease-ms", 500) as server_and_controls:
+        yield server_and_controls
 
 
 def requests_in(seed):
@@ -125,6 +139,28 @@ def test_a_failed_allocation_spoils_only_its_request(failing, seed, failures):
     for i, request in enumerate(requests):
         fail_each_allocation(server, controls, requests[:i], request, requests[1:][-1:], failures)
     wait_until(lambda: blocks_held(server, controls) <= held)
+
+
+def ended_job(server, location):
+    """None also if it was the asking that failed."""
+    reply = send(server, ("GET", location))
+    return reply.json if reply and reply.status == 200 and reply["state"] not in ("queued", "running") else None
+
+
+def test_an_accepted_job_ends_whichever_allocation_fails(failing_with_store):
+    server, controls = failing_with_store
+    right = server.send("/v1/frogs/solve", EASY).json
+    for n in itertools.count(1, 11):  # SQLite allocates thousands of times
+        first = controls.first_to_fail = controls.last_to_fail = controls.calls + n
+        reply = send(server, ("POST", "/v1/frogs/solve?async=true", json.dumps(EASY)))
+        assert not reply or reply.status in (202, 503)
+        if reply and reply.status == 202:
+            result = wait_until(lambda: ended_job(server, reply.headers["Location"]))["result"]
+            assert result.get("status") == 503 or is_right_or_says_why(result, right), result
+        controls.last_to_fail = 0
+        if controls.calls < first:
+            assert n > 1 and result["optimal"]
+            return
 
 
 def test_the_seeds_cover_every_operation(failing):

@@ -1,6 +1,7 @@
 """Jobs outlive their servers, and their store's troubles. scripts/soak has the long forms."""
 import contextlib
 import random
+import re
 import signal
 import time
 
@@ -68,6 +69,10 @@ def test_a_replica_that_was_frozen_gives_up_its_lost_lease(tmp_path):
             assert heir.send(path)["state"] == "running"
 
 
+def timeless(job):
+    return re.sub("'solve_ms': [^,}]+", "", repr(job))
+
+
 def test_a_cancel_is_final_though_the_holder_comes_back(tmp_path):
     with Redis(tmp_path) as store, store.serve("--lease-ms", 1000) as frozen:
         path = submit(frozen, "frogs/solve", ENDLESS)
@@ -78,7 +83,7 @@ def test_a_cancel_is_final_though_the_holder_comes_back(tmp_path):
             job = when_over(other, path)
             frozen.process.send_signal(signal.SIGCONT)
             wait_until(lambda: frozen.metric("puzzled_jobs_running") == 0)
-            assert other.send(path).json == job
+            assert timeless(other.send(path).json) == timeless(job)
 
 
 def test_a_store_that_was_away_takes_no_job_from_a_live_server(tmp_path):

@@ -39,10 +39,12 @@ def test_time_in_the_queue_counts():
         assert server.send(SOLVE, HARD | {"time_limit_ms": 200})["stopped_by"] == "time"
 
 
-@pytest.mark.parametrize("limit, cause", [("time_limit_ms=100", "time"), ("memory_limit_mb=8", "memory")])
-def test_a_limit_stops_the_reading_of_a_large_document(server, limit, cause):
+@pytest.mark.parametrize("time_ms, memory_mb, cause", [(50, 1024, "time"), (60000, 32, "memory")])
+def test_a_limit_stops_the_reading_of_a_large_document(time_ms, memory_mb, cause):
     body = '{"grid":[[1]],"blocked":[' + "[0,0]," * 1500000 + "oops"
-    assert server.send(f"/v1/grid/solve?{limit}", body)["stopped_by"] == cause
+    with started("--memory-mb", memory_mb) as server:
+        assert server.send(f"/v1/grid/solve?time_limit_ms={time_ms}", body)["stopped_by"] == cause
+        wait_until(lambda: server.metric("puzzled_memory_used_bytes") < 1 << 20)
 
 
 def test_a_search_stops_when_its_client_leaves():

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,7 +30,12 @@ __attribute__((constructor)) static void map_controls(void) {
     close(file);
 }
 
+static _Thread_local bool is_spared;
+
 static bool fails(void) {
+    if (is_spared) {
+        return false;
+    }
     int64_t call = ++shared->calls;
     bool chosen = call >= shared->first_to_fail && call <= shared->last_to_fail;
     errno = chosen ? ENOMEM : errno;
@@ -60,6 +66,14 @@ static void find_real(void) {
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved */
+/* The sanitizers call it as a thread starts, and abort if it fails. */
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
+    is_spared = true;
+    int error = ((__typeof__(&pthread_getattr_np))dlsym(RTLD_NEXT, __func__))(thread, attributes);
+    is_spared = false;
+    return error;
+}
+
 void *malloc(size_t size) {
     find_real();
     return fails() ? NULL : counted(real.malloc(size));
