@@ -56,9 +56,12 @@ need() {
         exit 1
     fi
     echo "Installing ${missing[*]}" >&2
-    as_root apt-get -qq update || echo "Going on with the package lists at hand." >&2
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends install "${missing[@]}" >/dev/null
+    {
+        flock 9 # two scripts may be running
+        as_root apt-get -qq update || echo "Going on with the package lists at hand." >&2
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get -qq -y -o DPkg::Lock::Timeout=300 --no-install-recommends install "${missing[@]}" >/dev/null 9<&-
+    } 9<"$root/scripts/common.sh"
 }
 
 # Debian's package of promtool would also start Prometheus, so the tool is only unpacked from it.
