@@ -1,6 +1,5 @@
 /* Runs an API operation through the same errand and pool as the server. `solve` is a streamed
- * batch, so a collection uses all cores, and its lines are printed as soon as their turn has come.
- */
+ * batch, so a collection uses all cores, and its lines are printed as soon as their turn comes. */
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -8,8 +8,7 @@
 /* NULL when there is no memory. */
 const json_t *parse_reply(pz_budget *budget, pz_text text);
 
-/* Each complains of what is wrong, and returns the exit code. With --json they print nothing else.
- */
+/* Each complains of what is wrong, and returns the exit code. With --json, that is all. */
 exit_code print_problem(const json_t *problem, const char *about);
 exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome,
                         const char *about);

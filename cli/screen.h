@@ -8,8 +8,7 @@
 bool open_screen(void);
 void close_screen(void);
 
-/* The board scrolls to keep the player in view. In a small window the lines of text give way to it.
- */
+/* The board scrolls to keep the player in view. In a small window the text gives way to it. */
 void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status,
                  const char *keys);
 

@@ -1,5 +1,4 @@
-/* `show` and `play`. A game is its level and the moves so far: the position is replayed from them.
- */
+/* `show` and `play`. A game is its level and the moves so far: the position is a replay. */
 #include <stdio.h>
 
 #include "screen.h"

@@ -42,8 +42,7 @@ bool pz_text_decode(pz_budget *budget, pz_text *text);
 /* The same, and turns no-break spaces into plain ones and drops invisible characters. */
 bool pz_text_tidy(pz_budget *budget, pz_text *text);
 
-/* Where in a decoded text the first character is that tidying would change; NULL if there is none.
- */
+/* The first character of a decoded text that tidying would change; NULL if there is none. */
 const char *pz_text_find_untidy(pz_text text);
 
 /* The length of the UTF-8 character that `text` starts with; 0 if it starts with none. */

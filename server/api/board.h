@@ -1,5 +1,4 @@
-/* The text of a board, however it was sent: as the body, a string, rows, or a matrix of characters.
- */
+/* The text of a board, however it was sent: as the body, a string, rows, or rows of cells. */
 #ifndef API_BOARD_H
 #define API_BOARD_H
 

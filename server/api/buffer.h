@@ -9,6 +9,15 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+/* A new budget that draws on `memory`, which may be NULL. NULL if there is no memory for it. */
+static inline pz_budget *new_budget_in(pz_memory_pool *memory) {
+    pz_budget *budget = pz_budget_new();
+    if (budget) {
+        pz_budget_draw_on(budget, memory);
+    }
+    return budget;
+}
+
 /* Start from {.budget}. */
 typedef struct {
     pz_budget *budget;

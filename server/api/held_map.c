@@ -60,8 +60,7 @@ static void hold(call *c, cached_map *map) {
     c->held_map = map;
 }
 
-/* The map has a budget of its own, as it outlives the request; but it works at the request's pace.
- */
+/* The map outlives the request, so it has its own budget; but it works at the request's pace. */
 static bool follow_request(void *request_budget, const pz_progress *progress) {
     (void)progress;
     return pz_budget_spend(request_budget, INT32_MAX);

@@ -73,9 +73,8 @@ size_t map_cache_bytes(const map_cache *cache) {
 }
 
 pz_budget *map_cache_new_budget(map_cache *cache) {
-    pz_budget *budget = pz_budget_new();
+    pz_budget *budget = new_budget_in(cache->memory);
     if (budget) {
-        pz_budget_draw_on(budget, cache->memory);
         pz_budget_limit_memory(budget, cache->cap);
     }
     return budget;

@@ -31,8 +31,7 @@ struct puzzle_kind {
      * every fault that it can find, and then returns NULL. */
     const void *(*read)(call *c);
 
-    /* Optional: finds the boards in a text of many. A batch then reads each as the call's `board`.
-     */
+    /* Optional: finds the boards in a text of many. A batch reads each as the call's `board`. */
     bool (*find)(call *c, pz_text text, pz_collection *collection);
 
     /* Optional: reads what the items of a batch have in common into the call's `shared`. */

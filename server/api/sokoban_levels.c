@@ -1,5 +1,4 @@
-/* The operations that give Sokoban levels: converting one, generating one, and the numbered maps.
- */
+/* The operations that give Sokoban levels: converting, generating, and the numbered maps. */
 #include <sys/random.h>
 
 #include "api/fields.h"

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "api/json_out.h"
+#include "work/threads.h"
 
 enum { BACKLOG_BYTES = 1 << 20, GATHERING_NS = 10000000, CLOSING_SECONDS = 1 };
 
@@ -58,7 +59,7 @@ static void *write_backlogs(void *self) {
         pthread_mutex_unlock(&l->lock);
         write_all(bytes, size);
         /* Lets lines gather, so that a busy server makes few writes and no wake-ups. */
-        nanosleep(&(struct timespec){.tv_nsec = closing ? 0 : GATHERING_NS}, NULL);
+        sleep_ns(closing ? 0 : GATHERING_NS);
     }
     return NULL;
 }
@@ -78,7 +79,7 @@ logger *log_open(const char *style) {
                       .backlog = halves,
                       .halves = {halves, halves + BACKLOG_BYTES}};
     }
-    if (!l || pthread_create(&l->thread, NULL, write_backlogs, l) != 0) {
+    if (!l || !start_thread(&l->thread, write_backlogs, l)) {
         pz_budget_free(budget);
         return NULL;
     }

@@ -58,13 +58,12 @@ static exchange *open_exchange(server *s, struct MHD_Connection *connection, con
                                const char *method) {
     client *c =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    pz_budget *budget = c ? pz_budget_new() : NULL;
+    pz_budget *budget = c ? new_budget_in(s->memory) : NULL;
     exchange *x = budget ? malloc(sizeof *x) : NULL;
     if (!x) {
         pz_budget_free(budget);
         return NULL;
     }
-    pz_budget_draw_on(budget, s->memory);
     *x = (exchange){.errand = {.request = {.service = &s->service},
                                .reply = {.body = {.budget = budget}},
                                .body = {.budget = budget},

@@ -103,11 +103,10 @@ static bool write_news(jobs *j, listener *l, buffer *out) {
 
 /* A stream that lacks memory just ends, and an EventSource then connects again. */
 static bool feed(jobs *j, listener *l) {
-    buffer news = {.budget = pz_budget_new()};
+    buffer news = {.budget = new_budget_in(j->setup.memory)};
     if (!news.budget) {
         return false;
     }
-    pz_budget_draw_on(news.budget, j->setup.memory);
     bool goes_on = write_news(j, l, &news) && !news.failed;
     if (news.size > 0 && !news.failed) {
         goes_on = errand_send(l->errand, buffer_text(&news)) && goes_on;

@@ -1,28 +1,12 @@
 /* Starts and stops the threads. */
 #include <stdlib.h>
-#include <time.h>
 
 #include "jobs/office.h"
 
-static struct timespec timespec_of(int64_t ns) {
-    return (struct timespec){ns / 1000000000, ns % 1000000000};
-}
-
-void rest(jobs *j, pthread_cond_t *wake) {
-    struct timespec until = timespec_of(pz_now_ns() + TICK_NS);
-    /* NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions,cert-con36-c,cert-con54-cpp) */
-    pthread_cond_timedwait(wake, &j->lock, &until);
-}
-
-void sleep_ns(int64_t duration) {
-    struct timespec left = timespec_of(duration);
-    nanosleep(&left, NULL);
-}
-
 static bool start_threads(jobs *j) {
-    init_monotonic_condition(&j->runners_wake);
-    init_monotonic_condition(&j->keeper_wake);
-    init_monotonic_condition(&j->herald_wake);
+    init_timed_condition(&j->runners_wake);
+    init_timed_condition(&j->keeper_wake);
+    init_timed_condition(&j->herald_wake);
     pthread_mutex_lock(&j->lock);
     j->has_keeper = start_thread(&j->keeper, keep_store, j);
     j->has_herald = start_thread(&j->herald, feed_streams, j);

@@ -8,6 +8,7 @@
 #include "api/map_store.h"
 #include "jobs/jobs.h"
 #include "jobs/order.h"
+#include "work/threads.h"
 
 #define TICK_NS (100 * NS_PER_MS)
 
@@ -66,9 +67,9 @@ static inline void wake_a_runner(jobs *j) {
 }
 
 /* Waits for a signal, but no longer than a tick. */
-void rest(jobs *j, pthread_cond_t *wake);
-
-void sleep_ns(int64_t duration);
+static inline void rest(jobs *j, pthread_cond_t *wake) {
+    wait_until(wake, &j->lock, pz_now_ns() + TICK_NS);
+}
 
 /* In maps.c. */
 map_store maps_in(store *s);

@@ -37,9 +37,8 @@ void order_close(order *o) {
 }
 
 static bool begin_item(chunk_work *work) {
-    pz_budget *budget = work->budget = pz_budget_new();
+    pz_budget *budget = work->budget = new_budget_in(work->memory);
     if (budget) {
-        pz_budget_draw_on(budget, work->memory);
         pz_budget_on_progress(budget, work->on_progress, work->context);
     }
     if (budget && !work->on_progress(work->context, &(pz_progress){.cost = NO_COST})) {

@@ -2,6 +2,7 @@
  * soon as a direct request takes it. */
 #include "api/solve.h"
 #include "jobs/office.h"
+#include "work/allocator.h"
 
 #define REPORT_INTERVAL_NS (20 * NS_PER_MS)
 #define PAUSE_NS (5 * NS_PER_MS)
@@ -56,6 +57,7 @@ static void report(runner *r, const pz_progress *of_item) {
 
 static bool check_in(void *self, const pz_progress *progress) {
     runner *r = self;
+    allocator_follow(r->jobs->setup.memory);
     bool pauses = !must_stop(r) && yield_place(r->jobs);
     if (pauses || pz_now_ns() >= r->next_report_ns) {
         report(r, progress);
@@ -82,12 +84,11 @@ static store_status open_order(runner *r, api_reply *failure) {
         return STORE_OK;
     }
     forget_order(r);
-    *o = (order){.job = r->lease.job, .budget = pz_budget_new()};
+    *o = (order){.job = r->lease.job, .budget = new_budget_in(r->jobs->memory)};
     if (!o->budget) {
         reply_with_problem(failure, &OUT_OF_MEMORY);
         return STORE_OK;
     }
-    pz_budget_draw_on(o->budget, r->jobs->memory);
     pz_budget_on_progress(o->budget, check_in, r);
     store_status status = order_open(o, r->jobs->store, &r->jobs->service, failure);
     if (o->has_batch && o->batch.deadline_ns != INT64_MAX) {
@@ -119,8 +120,7 @@ static store_status store_result(runner *r, api_reply *reply) {
     return status;
 }
 
-/* Work that lacked memory is left for its lease to lapse: that waits a while, and counts as a try.
- */
+/* Work that lacked memory is left for its lease to lapse, which takes a while and counts a try. */
 static store_status settle(runner *r, api_reply *reply) {
     interruption why = r->order.request.interrupted;
     if (reply->status == 200 && why != SERVER_STOPPING) {
@@ -163,11 +163,10 @@ static void answer(runner *r, api_reply *reply) {
 
 /* A result is kept through an outage, for as long as the lease is nobody else's. */
 static void run_chunk(runner *r) {
-    pz_budget *budget = pz_budget_new();
+    pz_budget *budget = new_budget_in(r->jobs->memory);
     if (!budget) {
         return;
     }
-    pz_budget_draw_on(budget, r->jobs->memory);
     api_reply reply = {.body = {.budget = budget}};
     r->jobs->working++;
     answer(r, &reply);

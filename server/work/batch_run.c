@@ -49,10 +49,9 @@ static void answer_item(batch_run *run, shift *s, size_t index) {
     if (budget && !shift_check_in(s)) {
         pz_budget_cancel(budget);
     }
-    buffer result = {.budget = pz_budget_new()};
+    buffer result = {.budget = new_budget_in(run->errand->memory)};
     result.failed = !result.budget;
     if (result.budget) {
-        pz_budget_draw_on(result.budget, run->errand->memory);
         batch_answer_item(&run->batch, index, budget, &result);
     }
     pz_budget_free(budget);

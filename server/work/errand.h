@@ -4,6 +4,8 @@
 
 #include <pthread.h>
 
+#include <pthread.h>
+
 #include "api/request.h"
 #include "work/pool.h"
 

@@ -2,17 +2,14 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "puzzled/budget.h"
+#include "work/threads.h"
 
-/* The Sokoban engines keep sets on the stack, and musl's default of 128 KiB is too little. */
-enum { STACK_SIZE = 2 << 20, LEAST_SHORT_THREADS = 2 };
+enum { LEAST_SHORT_THREADS = 2, MAX_ASIDE = 256 };
 
 /* Most tasks take less time than a wake-up, so a burst wakes a thread for this many of them. */
 enum { TASKS_PER_THREAD = 32 };
-
-enum { MAX_ASIDE = 256 };
 
 typedef enum { IDLE, SHORT, WAITING, PLACED } lane;
 
@@ -40,22 +37,6 @@ struct pool {
 
 static _Thread_local worker *this_worker;
 
-bool start_thread(pthread_t *thread, void *(*run)(void *), void *context) {
-    pthread_attr_t stack;
-    pthread_attr_init(&stack);
-    pthread_attr_setstacksize(&stack, STACK_SIZE);
-    int error = pthread_create(thread, &stack, run, context);
-    pthread_attr_destroy(&stack);
-    return error == 0;
-}
-
-void init_monotonic_condition(pthread_cond_t *condition) {
-    pthread_condattr_t clock;
-    pthread_condattr_init(&clock);
-    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
-    pthread_cond_init(condition, &clock);
-}
-
 static void *work(void *self);
 
 static worker *start_worker(pool *p) {
@@ -64,7 +45,7 @@ static worker *start_worker(pool *p) {
         return NULL;
     }
     w->pool = p;
-    init_monotonic_condition(&w->wake);
+    init_timed_condition(&w->wake);
     if (!start_thread(&w->thread, work, w)) {
         free(w);
         return NULL;
@@ -296,10 +277,9 @@ bool worker_ask_for_place(worker *w) {
 }
 
 bool worker_wait_for_place(worker *w, int64_t until_ns) {
-    struct timespec until = {until_ns / 1000000000, until_ns % 1000000000};
     pthread_mutex_lock(&w->pool->lock);
     while (w->lane == WAITING && pz_now_ns() < until_ns) {
-        pthread_cond_timedwait(&w->wake, &w->pool->lock, &until);
+        wait_until(&w->wake, &w->pool->lock, until_ns);
     }
     bool placed = w->lane == PLACED;
     pthread_mutex_unlock(&w->pool->lock);

@@ -4,7 +4,6 @@
 #ifndef WORK_POOL_H
 #define WORK_POOL_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -54,11 +53,5 @@ bool worker_wait_for_place(worker *w, int64_t until_ns);
 
 /* If others are waiting, passes the place on and goes to the back of the queue. */
 bool worker_give_way(worker *w);
-
-/* A thread with a stack that any search fits in. */
-bool start_thread(pthread_t *thread, void *(*run)(void *), void *context);
-
-/* A condition whose timed waits go by pz_now_ns. */
-void init_monotonic_condition(pthread_cond_t *condition);
 
 #endif

@@ -68,9 +68,8 @@ static bool on_progress(void *self, const pz_progress *progress) {
 }
 
 pz_budget *shift_new_budget(shift *s) {
-    pz_budget *budget = pz_budget_new();
+    pz_budget *budget = new_budget_in(s->errand->memory);
     if (budget) {
-        pz_budget_draw_on(budget, s->errand->memory);
         pz_budget_on_progress(budget, on_progress, s);
         s->budget = budget;
     }

@@ -55,8 +55,7 @@ static size_t shared_prefix(pz_text a, pz_text b) {
     return size;
 }
 
-/* Where a space is floor, leading spaces are an indent only if a wall shuts them out of each row.
- */
+/* Where space is floor, leading spaces are an indent only if walls shut them out of each row. */
 static bool find_layout(cell_reader *r, pz_text rows) {
     pz_text indent = {0};
     bool walled = !r->reader->options.rows_only;

@@ -216,8 +216,7 @@ static bool join(dense *d, const side *forward, const side *backward) {
     return true;
 }
 
-/* No jump led to the first row, so it goes in with two lists that hold all its jumps between them.
- */
+/* No jump led to the first row, so it goes in with two lists that together hold all its jumps. */
 static bool start_side(dense *d, side *s, const frog_row *from) {
     dense_row order = pack_order(&d->ranking, from, d->search->cups) << LIST_BITS;
     dense_row from_left = order | (unsigned)list_of(d, from->gap, from->gap - 1);

@@ -77,8 +77,7 @@ typedef struct {
 bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_grid_query *query,
                      bool may_copy);
 
-/* False if the budget stops it. If some cost is out of range, `greatest` is no valid cost either.
- */
+/* False if the budget stops it. If a cost is out of range, `greatest` is no valid cost either. */
 bool pz_survey(terrain *t, pz_budget *budget);
 
 /* Points the grid at a copy of its costs. */

@@ -27,8 +27,7 @@ __attribute__((target("avx2"))) static inline __m256i differences(const uint16_t
     return _mm256_or_si256(_mm256_subs_epu16(a, b), _mm256_subs_epu16(b, a));
 }
 
-/* There is an instruction for the least of eight, so the greatest is found among the complements.
- */
+/* One instruction gives the least of eight, so the greatest is found among the complements. */
 __attribute__((target("avx2"))) static unsigned narrow_bound_avx2(const narrow_row *cell,
                                                                   const narrow_row *goal) {
     __m256i sixteen = _mm256_max_epu16(differences(cell->to, goal->to),

@@ -1,7 +1,6 @@
 /* Lower bounds from the known costs to and from a few *landmarks*: no way from u to the goal is
  * cheaper than the difference of their costs from one. Each cell has a row of them, a cache line
- * long, and the bound is the greatest difference between two rows. More walls never make it false.
- */
+ * long, and the bound is the greatest difference between two rows. More walls keep it true. */
 #ifndef PZ_GRID_LANDMARKS_H
 #define PZ_GRID_LANDMARKS_H
 

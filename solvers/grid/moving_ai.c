@@ -1,5 +1,4 @@
-/* The .map text of the Moving AI benchmarks: "type octile", a height, a width, "map", and the rows.
- */
+/* The .map text of the Moving AI benchmarks: "type octile", height, width, "map", and the rows. */
 #include <strings.h>
 
 #include "core/lines.h"

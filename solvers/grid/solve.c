@@ -41,8 +41,7 @@ static bool choose_goals(grid_search *s, pz_cells all, bool *any_open) {
     return goals != NULL;
 }
 
-/* An engine may sum the steps in another order than the replay, whose sum is the one that is given.
- */
+/* An engine may sum the steps in another order than the replay, whose sum is the one given. */
 static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result result) {
     PZ_REVERSE(&s->path)
     result.path = s->path.items;

@@ -37,8 +37,7 @@ static void take_cell(corral *c, int cell) {
     }
 }
 
-/* Only the corral's own boxes may be blamed, as the others may have left by the time of the push.
- */
+/* Only the corral's own boxes may be blamed, as others may have left by the time of the push. */
 static bool is_fatal(const corral *c, int box, int to) {
     const board *b = c->way->board;
     CELL_SET(boxes, b);

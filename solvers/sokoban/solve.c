@@ -1,5 +1,4 @@
-/* Chooses between the one-box engine and the many-box ones, and turns their pushes into a result.
- */
+/* Chooses between the one-box and the many-box engines, and turns their pushes into a result. */
 #include "sokoban/distances.h"
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"

@@ -1,5 +1,4 @@
-/* Holds every grid engine, under every option, against a plain Dijkstra that knows only the rules.
- */
+/* Holds every grid engine, under every option, against a plain Dijkstra that knows the rules. */
 #include <math.h>
 
 #include "grid/map.h"
@@ -119,8 +118,7 @@ static bool is_close(double found, double expected) {
     return isinf(expected) ? found == -1 : fabs(found - expected) <= 1e-12 * expected;
 }
 
-/* The cheapest of the cells that can be reached and are nearest to a goal, and how near they are.
- */
+/* The cheapest of the reachable cells that are nearest to a goal, and how near they are. */
 static double nearest_cost(const trial *t, const double *best, int *least) {
     pz_cells goals = pz_goals_of(&t->query);
     double cost = INFINITY;

@@ -48,14 +48,14 @@ static store_status add(store_link *link, new_job *job) {
 static store_status claim(store_link *link, lease *l) {
     database *db = begin(link, WRITING);
     SQL(db,
-        "UPDATE chunks SET noticed_ms = ?1 WHERE holder IS NOT NULL AND lapses_ms <= ?1 AND "
-        "noticed_ms IS NULL",
+        "UPDATE chunks SET noticed_ms = ?1"
+        " WHERE holder IS NOT NULL AND lapses_ms <= ?1 AND noticed_ms IS NULL",
         INT(db->now_ms));
     if (!SQL(db,
-             "UPDATE chunks SET holder = ?1, lapses_ms = ?2 + ?3, noticed_ms = NULL, tries = tries "
-             "+ 1,"
-             " cost = NULL, lower_bound = NULL, expanded = NULL, items_done = NULL WHERE place ="
-             " (SELECT place FROM chunks INDEXED BY queue WHERE queued"
+             "UPDATE chunks SET holder = ?1, lapses_ms = ?2 + ?3, tries = tries + 1,"
+             " noticed_ms = NULL, cost = NULL, lower_bound = NULL, expanded = NULL,"
+             " items_done = NULL"
+             " WHERE place = (SELECT place FROM chunks INDEXED BY queue WHERE queued"
              " AND (holder IS NULL OR noticed_ms <= ?2 - ?4) ORDER BY place LIMIT 1)"
              " RETURNING job, number, tries",
              TEXT(l->token.text), INT(db->now_ms), INT(link->settings->lease_ms),
@@ -125,8 +125,8 @@ static store_status finish(store_link *link, const lease *l, const job_progress 
         return commit(db, STORE_MISSING);
     }
     if (!SQL(db,
-             "SELECT 1 FROM totals, jobs WHERE id = ?1 AND totals.size + ?2 <= ?3 AND jobs.size + "
-             "?2 <= ?4",
+             "SELECT 1 FROM totals, jobs"
+             " WHERE id = ?1 AND totals.size + ?2 <= ?3 AND jobs.size + ?2 <= ?4",
              TEXT(l->job.text), INT(result.size), INT(link->settings->max_job_bytes),
              INT(link->settings->max_bytes_of_one_job))) {
         return commit(db, STORE_AT_CAP);

@@ -121,8 +121,7 @@ static bool try_leaving(planner *p, const position *at, int box, int *last_event
     return leaves;
 }
 
-/* A box that is on a sink may never need to move, so it stays unless it is found to be in the way.
- */
+/* A box on a sink may never need to move, so it stays unless it is found to be in the way. */
 static void peel_layers(planner *p, position *at, int *last_event) {
     const board *b = p->way->board;
     CELL_SET(staying, b);

@@ -19,13 +19,11 @@ typedef struct {
     novelty_reward novelty;  /* for a position that allows a push which none in its niche did */
 
     /* A thrifty search looks for fewer pushes than the best solution has. */
-    int thrift; /* 0 if it is not; else the weight of a wasted push, where an unadvised move has 4
-                 */
+    int thrift; /* 0 if not; else the weight of a wasted push, where an unadvised move has 4 */
     int slack;  /* the quarters of the gap between the bound and that solution that it may use */
 } style;
 
-/* Variant 0 is the best all-rounder, QUICK_STYLE needs no tables, and the others are drawn by lot.
- */
+/* Variant 0 is the best all-rounder, QUICK_STYLE needs no tables, and others are drawn by lot. */
 enum { QUICK_STYLE = -1 };
 style pz_style(int variant, bool pulls, bool thrifty);
 

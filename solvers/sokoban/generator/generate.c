@@ -6,8 +6,7 @@
 
 enum { MOST_TRIES = 20000, PUSH_PROOF_WORK = 3000000, MOVE_PROOF_WORK = 30000000 };
 
-/* By boxes: more floor would put the fewest moves beyond proof. It shrinks after each that fails.
- */
+/* By boxes: more floor would put the fewest moves beyond proof. It shrinks after each failure. */
 static const int MOST_FLOOR[] = {0, 160, 140, 100, 72, 56, 48, 44, 42};
 
 static const struct {
@@ -18,8 +17,7 @@ static const struct {
     [PZ_EASY] = {3, 3, 40, 2}, [PZ_MEDIUM] = {8, 5, 100, 8}, [PZ_HARD] = {40, 8, 250, 30}};
 
 /* A *line* is the pushes of one box in one direction, with no other push between. The score counts
- * lines, and changes of box twice over. It is 0 if some box gets home in one line, without thought.
- */
+ * lines, and changes of box twice over. It is 0 if a box gets home in one line, without thought. */
 static int score_of(const pz_sokoban_level *level, const pz_result *solved) {
     int lines_of[(SKETCH_SIDE + 2) * (SKETCH_SIDE + 1) + 1] = {0};
     int score = 0;

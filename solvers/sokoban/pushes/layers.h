@@ -1,6 +1,5 @@
 /* The open list of a search over pushes. Pushes are queued unplayed, as most never come up. They
- * wait in layers of equal estimate; only the lowest layer is sorted, by rank and then newest first.
- */
+ * wait in layers of equal estimate; only the lowest is sorted, by rank and then newest first. */
 #ifndef PZ_SOKOBAN_LAYERS_H
 #define PZ_SOKOBAN_LAYERS_H
 

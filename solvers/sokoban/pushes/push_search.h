@@ -46,8 +46,7 @@ static inline push_node *node_of(const push_search *s, uint32_t id) {
     return state_data(&s->states, id);
 }
 
-/* Enters a position. `id` is NO_STATE if it is known to be dead, or was reached as cheaply before.
- */
+/* Enters a position. `id` is NO_STATE if it is known dead, or was reached as cheaply before. */
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id);
 
 /* Enters a position and examines it. It suits pz_each_start. */
