@@ -41,6 +41,14 @@ static bool open_text(batch *b) {
     return false;
 }
 
+/* An item that is never started still takes about a microsecond to answer, and there may be
+ * 100,000 of them. */
+static void leave_time_to_write(batch *b, int64_t time_ms) {
+    int64_t needed = (int64_t)b->count * 1000;
+    int64_t most = time_ms * NS_PER_MS / 2;
+    b->deadline_ns -= needed < most ? needed : most;
+}
+
 bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_reply *reply) {
     *b = (batch){0};
     call *c = &b->call;
@@ -58,6 +66,8 @@ bool batch_open(batch *b, const api_request *request, pz_budget *budget, api_rep
     if (!opened) {
         reply_with_problem(reply, problem_of(c));
         call_close(c);
+    } else if (request->role == DIRECT) {
+        leave_time_to_write(b, time_ms);
     }
     return opened;
 }

@@ -135,7 +135,7 @@ def seconds_for_batch(replicas: int) -> float:
 
 def scaling() -> None:
     """A batch of 1,000 levels on two replicas of one worker, against one. It needs two idle cores."""
-    pairs = [(seconds_for_batch(1), seconds_for_batch(2)) for _ in range(3)]
+    pairs = [(seconds_for_batch(1), seconds_for_batch(2)) for _ in range(5)]
     for one, two in pairs:
         figures.show("on one, and on two", f"{one:.2f} s, {two:.2f} s")
     figures.at_least("the median gain", statistics.median(one / two for one, two in pairs), 1.8, "times")
