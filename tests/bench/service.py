@@ -75,8 +75,8 @@ def running(command: list[str], port: int) -> Iterator[Server]:
 
 
 def puzzled(setup: Setup) -> contextlib.AbstractContextManager[Server]:
-    port = free_port()
-    return running([str(setup.build / "puzzled"), "--port", str(port)], port)
+    port, store = free_port(), f"sqlite:{setup.scratch / 'jobs.db'}"
+    return running([str(setup.build / "puzzled"), "--port", str(port), "--store", store], port)
 
 
 def nginx(setup: Setup) -> contextlib.AbstractContextManager[Server]:
@@ -108,7 +108,11 @@ def small_requests(setup: Setup) -> None:
     bodies = setup.scratch / "small.json"
     bodies.write_text(SMALL_REQUEST)
     with puzzled(setup) as ours, nginx(setup) as peer:
-        report("idle server", f"{ours.resident_mb():.1f} MB resident")
+        time.sleep(1)
+        before = ours.cpu_seconds()
+        time.sleep(10)
+        share = (ours.cpu_seconds() - before) / 10
+        report("idle server", f"{ours.resident_mb():.1f} MB resident, {share:.1%} of a core")
         for connections in (32, 128, 256):
             rounds = [load(setup, ours, bodies, connections) + load(setup, peer, bodies, connections)
                       for _ in range(ROUNDS)]
