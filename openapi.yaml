@@ -21,7 +21,7 @@ security: [{}, {apiKey: []}]
 tags:
   - {name: sokoban, description: Push every box onto a goal.}
   - {name: grid, description: The cheapest path over a grid of costs.}
-  - {name: pacman, description: Eat the bean in the least time.}
+  - {name: pacman, x-displayName: Pac-Man, description: Eat the bean in the least time.}
   - {name: frogs, description: Reorder a row of frogs in the fewest jumps.}
   - {name: jobs, description: Work that outlasts a request.}
   - {name: service, description: The server itself.}

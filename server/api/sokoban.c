@@ -7,9 +7,9 @@
 #include "api/render/picture.h"
 #include "api/slc.h"
 
-/* In the order of pz_objective. */
+/* In the order of pz_objective, and of pz_notation. */
 static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
-const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
+static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
 static bool holds(pz_text text, const char *part) {
     return memmem(text.bytes, text.size, part, strlen(part)) != NULL;

@@ -10,9 +10,6 @@ typedef struct {
     pz_sokoban_options options;
 } sokoban_puzzle;
 
-/* In the order of pz_notation. */
-extern const char *const NOTATIONS[];
-
 extern const operation HINT, OPTIMIZE, CONVERT, GENERATE, LIST_MAPS, GET_MAP;
 
 #endif

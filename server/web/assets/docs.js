@@ -9,7 +9,7 @@ import { themeButton } from "./theme.js";
 import { parseYaml } from "./yaml.js";
 
 /** @import { Part } from "./docs-schema.js" */
-/** @typedef {{name: string, description?: string, operations: Part[]}} Group */
+/** @typedef {{name: string, title: string, description?: string, operations: Part[]}} Group */
 
 const METHODS = ["get", "post", "put", "patch", "delete"];
 const isWide = matchMedia("(width >= 60rem)");
@@ -26,6 +26,7 @@ function groupsOf(spec) {
   );
   return spec.tags.map((/** @type {Part} */ tag) => ({
     ...tag,
+    title: tag["x-displayName"] ?? tag.name,
     operations: operations.filter(({ tags }) => tags[0] === tag.name),
   }));
 }
@@ -39,8 +40,8 @@ function contentsView(groups) {
     h(
       "nav",
       { "aria-label": "Operations" },
-      ...groups.flatMap(({ name, operations }) => [
-        h("a", { class: "group", href: `#tag-${name}` }, name),
+      ...groups.flatMap(({ name, title, operations }) => [
+        h("a", { class: "group", href: `#tag-${name}` }, title),
         ...operations.map(({ operationId, method, path }) =>
           h("a", { href: `#${operationId}` }, methodBadge(method), path),
         ),
@@ -85,8 +86,8 @@ function show(spec) {
       "article",
       { class: "stack" },
       introductionView(spec),
-      ...groups.flatMap(({ name, description, operations }) => [
-        groupHeading(`tag-${name}`, name, description),
+      ...groups.flatMap(({ name, title, description, operations }) => [
+        groupHeading(`tag-${name}`, title, description),
         ...operations.map((each) => operationView(schemas, each)),
       ]),
       groupHeading("schemas", "schemas"),

@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 
 /** @param {string} text */
-export function inline(text) {
+function inline(text) {
   return text.split(/`([^`]*)`/).map((piece, i) => (i % 2 ? h("code", {}, piece) : piece));
 }
 

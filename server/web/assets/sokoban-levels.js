@@ -21,7 +21,7 @@ export function mapPicker(editor) {
       if (map.number === wanted) editor.open({ title: `Map ${map.number}`, text: map.level.join("\n") });
     });
   }
-  const picker = select("Map", [["", "Pick a map…"]], (value) => open(Number(value)));
+  const picker = select("Map", [["", "Pick…"]], (value) => open(Number(value)));
   picker.options[0].disabled = true;
   for (let number = 0; number <= LAST_MAP; number++) picker.add(new Option(`Map ${number}`, String(number)));
   watch(editor, ({ title }) => (picker.value = /^Map (\d+)$/.exec(title)?.[1] ?? ""));

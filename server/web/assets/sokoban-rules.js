@@ -8,7 +8,7 @@ import { STEPS, beside, findAll, valueAt } from "./puzzle.js";
  */
 
 /** @param {Cells} cells @param {Cell} cell */
-export function isWall(cells, cell) {
+function isWall(cells, cell) {
   return (valueAt(cells, cell) ?? "#") === "#";
 }
 
