@@ -30,7 +30,8 @@ __attribute__((constructor)) static void map_controls(void) {
     close(file);
 }
 
-static _Thread_local bool is_spared;
+/* Another model would call into the sanitizer before that is ready. */
+static _Thread_local bool is_spared __attribute__((tls_model("initial-exec")));
 
 static bool fails(void) {
     if (is_spared) {
