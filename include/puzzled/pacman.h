@@ -36,7 +36,7 @@ pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map);
 /* The solution is `lurd` for steps, then one capital for the direction of the tongue. */
 pz_result pz_pacman_solve(pz_budget *budget, const pz_pacman_map *map);
 
-pz_replay pz_pacman_replay(const pz_pacman_map *map, const char *solution);
+pz_replay pz_pacman_replay(pz_budget *budget, const pz_pacman_map *map, const char *solution);
 
 PZ_END_DECLS
 

@@ -49,7 +49,7 @@ typedef struct {
     double cost;      /* of the legal steps */
     size_t pushes;    /* Sokoban */
     size_t step;      /* when not legal: the first bad step, from 0 */
-    const char *code; /* when not legal: why; NULL if the budget had no memory for the replay */
+    const char *code; /* when not legal: why; NULL if the budget stopped the replay */
 } pz_replay;
 
 PZ_END_DECLS

@@ -40,7 +40,7 @@ static bool replay(call *c, const void *map, attempt *a) {
         return false;
     }
     a->count = strlen(a->letters);
-    a->replay = pz_pacman_replay(map, a->letters);
+    a->replay = pz_pacman_replay(c->budget, map, a->letters);
     return true;
 }
 

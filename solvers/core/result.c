@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/budget.h"
-#include "core/direction.h"
 
 pz_result pz_stopped(const pz_budget *budget) {
     return (pz_result){.status = PZ_UNKNOWN,
@@ -47,16 +46,4 @@ pz_result pz_confirmed(pz_result result, pz_replay replay) {
         return result;
     }
     return (pz_result){.status = PZ_FAILED_REPLAY, .cost = -1, .expanded = result.expanded};
-}
-
-const pz_pos *pz_walk(pz_budget *budget, pz_pos start, const char *letters, size_t count) {
-    pz_pos *path = PZ_NEW(&budget->kept, pz_pos, count + 1);
-    if (!path) {
-        return NULL;
-    }
-    path[0] = start;
-    for (size_t i = 0; i < count; i++) {
-        path[i + 1] = neighbour(path[i], direction_of(letters[i]));
-    }
-    return path;
 }

@@ -22,7 +22,4 @@ static inline pz_replay pz_illegal(pz_replay so_far, size_t step, const char *co
     return (pz_replay){.cost = so_far.cost, .pushes = so_far.pushes, .step = step, .code = code};
 }
 
-/* The cells that the first `count` LURD letters visit, `start` included. */
-const pz_pos *pz_walk(pz_budget *budget, pz_pos start, const char *letters, size_t count);
-
 #endif

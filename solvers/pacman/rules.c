@@ -1,4 +1,5 @@
 /* The rules of Pac-Man, as a plain replay. */
+#include "core/budget.h"
 #include "core/result.h"
 #include "pacman/map.h"
 
@@ -15,11 +16,14 @@ static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t
         .legal = true, .solved = true, .cost = so_far.cost + cells * TONGUE_TIME_PER_CELL};
 }
 
-pz_replay pz_pacman_replay(const pz_pacman_map *map, const char *solution) {
+pz_replay pz_pacman_replay(pz_budget *budget, const pz_pacman_map *map, const char *solution) {
     pz_replay replay = {.legal = true};
     int at = map->pacman;
     int step_time = STEP_TIME;
     for (size_t step = 0; solution[step] && replay.legal; step++) {
+        if (!pz_spend_along(budget, step)) {
+            return (pz_replay){0};
+        }
         int direction = direction_of(solution[step]);
         if (direction < 0) {
             return pz_illegal(replay, step, "unknown_move");

@@ -104,35 +104,46 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
     return true;
 }
 
-static void write_steps(const pz_frame *frame, const walk *w, int cell, int steps, char *letters) {
+typedef struct {
+    char *letters;
+    pz_pos *cells;
+} trail;
+
+/* Follows a walk back from `cell`. False when the budget stops it. */
+static bool write_steps(const search *s, const walk *w, int cell, size_t steps, trail to) {
+    to.cells[steps] = frame_pos(&s->map->frame, cell);
     while (steps-- > 0) {
         int direction = w->cells[cell] - ENTERED_BY;
-        letters[steps] = step_letter(direction);
-        cell -= frame->step[direction];
+        to.letters[steps] = step_letter(direction);
+        to.cells[steps] = neighbour(to.cells[steps + 1], opposite(direction));
+        cell -= s->map->frame.step[direction];
+        if (!pz_spend_along(s->budget, steps)) {
+            return false;
+        }
     }
+    return true;
 }
 
 static pz_result best_way(const search *s, const walk *slow) {
     const pz_pacman_map *map = s->map;
-    int to_prop = s->best_walk == slow ? 0 : slow->steps_to_prop;
-    size_t steps = (size_t)to_prop + (size_t)s->best_steps;
-    char *letters = PZ_NEW_ZEROED(&s->budget->kept, char, steps + 2);
-    if (!letters) {
+    size_t to_prop = s->best_walk == slow ? 0 : (size_t)slow->steps_to_prop;
+    size_t steps = to_prop + (size_t)s->best_steps;
+    trail way = {PZ_NEW_ZEROED(&s->budget->kept, char, steps + 2),
+                 PZ_NEW(&s->budget->kept, pz_pos, steps + 1)};
+    if (!way.letters || !way.cells ||
+        (to_prop > 0 && !write_steps(s, slow, map->prop, to_prop, way)) ||
+        !write_steps(s, s->best_walk, s->best_cell, steps - to_prop,
+                     (trail){way.letters + to_prop, way.cells + to_prop})) {
         return pz_stopped(s->budget);
     }
-    write_steps(&map->frame, slow, map->prop, to_prop, letters);
-    write_steps(&map->frame, s->best_walk, s->best_cell, s->best_steps, letters + to_prop);
-    letters[steps] = capital_letter(direction_to_bean(map, s->best_cell));
+    way.letters[steps] = capital_letter(direction_to_bean(map, s->best_cell));
 
     pz_result result = pz_solved(s->budget, (double)s->best_time);
-    result.solution = letters;
-    result.path = pz_spend(s->budget, steps)
-                      ? pz_walk(s->budget, frame_pos(&map->frame, map->pacman), letters, steps)
-                      : NULL;
+    result.solution = way.letters;
+    result.path = way.cells;
     result.path_length = steps + 1;
-    return result.path && pz_spend(s->budget, steps)
-               ? pz_confirmed(result, pz_pacman_replay(map, letters))
-               : pz_stopped(s->budget);
+    pz_replay replay = pz_pacman_replay(s->budget, map, way.letters);
+    return replay.legal || replay.code ? pz_confirmed(result, replay) : pz_stopped(s->budget);
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {

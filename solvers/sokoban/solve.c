@@ -118,6 +118,19 @@ static size_t count_pushes(const char *solution) {
     return pushes;
 }
 
+static const pz_pos *cells_along(pz_budget *budget, pz_pos start, const char *letters,
+                                 size_t count) {
+    pz_pos *path = PZ_NEW(&budget->kept, pz_pos, count + 1);
+    if (!path) {
+        return NULL;
+    }
+    path[0] = start;
+    for (size_t i = 0; i < count; i++) {
+        path[i + 1] = neighbour(path[i], direction_of(letters[i]));
+    }
+    return path;
+}
+
 /* This is not cut short by the deadline, which may be what ended the search. */
 static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                           pz_result result) {
@@ -127,7 +140,7 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
     result.moves = strlen(result.solution);
     result.pushes = count_pushes(result.solution);
     result.path =
-        pz_walk(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
+        cells_along(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
     result.path_length = result.moves + 1;
     pz_replay replay = pz_sokoban_replay(budget, level, result.solution);
     if (!result.path || (!replay.legal && !replay.code)) {

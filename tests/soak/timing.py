@@ -45,7 +45,7 @@ def deadlines() -> None:
     with started() as server:
         for name in inputs.LARGEST:
             late, limit = max((lateness_ms(server, inputs.largest(name, limit), limit), limit)
-                              for limit in (1, 30, 100, 250, 500, 1000))
+                              for limit in (1, 30, *range(100, 650, 60), 1000))
             figures.at_most(f"{name}: latest, at {limit} ms", late, allowance_ms(limit), "ms")
         for name in "Sokoban, 256 by 256, 1,024 boxes", "frogs, 64 cups":
             figures.at_most(f"{name}: at 5 s", lateness_ms(server, inputs.largest(name, 5000), 5000),

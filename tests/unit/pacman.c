@@ -87,11 +87,13 @@ END_TEST
 START_TEST(the_replay_follows_the_rules) {
     const pz_pacman_map *map =
         pz_pacman_read(budget, pz_text_of("XP\n.S\nB."), NULL, &(pz_report){0});
-    ck_assert(pz_pacman_replay(map, "dlD").solved && pz_pacman_replay(map, "dlD").cost == 17);
-    ck_assert(pz_pacman_replay(map, "dl").legal && !pz_pacman_replay(map, "dl").solved);
-    ck_assert_str_eq(pz_pacman_replay(map, "l").code, "blocked");
-    ck_assert_str_eq(pz_pacman_replay(map, "D").code, "tongue_missed");
-    ck_assert_uint_eq(pz_pacman_replay(map, "dlDu").step, 3);
+    ck_assert(pz_pacman_replay(budget, map, "dlD").solved &&
+              pz_pacman_replay(budget, map, "dlD").cost == 17);
+    ck_assert(pz_pacman_replay(budget, map, "dl").legal &&
+              !pz_pacman_replay(budget, map, "dl").solved);
+    ck_assert_str_eq(pz_pacman_replay(budget, map, "l").code, "blocked");
+    ck_assert_str_eq(pz_pacman_replay(budget, map, "D").code, "tongue_missed");
+    ck_assert_uint_eq(pz_pacman_replay(budget, map, "dlDu").step, 3);
 }
 END_TEST
 

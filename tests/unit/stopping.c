@@ -75,6 +75,33 @@ START_TEST(a_reader_can_be_stopped_within_a_line) {
 }
 END_TEST
 
+/* He must walk a whole corridor to see the bean. */
+static const pz_pacman_map *long_pacman_map(void) {
+    static char text[2 * SIZE + 2];
+    memset(text, '.', SIZE);
+    memset(text + SIZE, 'X', SIZE);
+    text[0] = 'P';
+    text[SIZE] = '\n';
+    text[sizeof text - 2] = 'B';
+    return pz_pacman_read(budget, pz_text_of(text), NULL, &(pz_report){0});
+}
+
+START_TEST(pacman_can_be_stopped_after_his_search) {
+    const pz_pacman_map *map = long_pacman_map();
+    int late_stops = 0;
+    for (int polls = 1, polls_left = 0; polls_left <= 0; polls++) {
+        polls_left = polls;
+        pz_budget *brief = brief_budget(&polls_left);
+        pz_result result = pz_pacman_solve(brief, map);
+        ck_assert_int_eq(result.status, polls_left > 0 ? PZ_SOLVED : PZ_UNKNOWN);
+        late_stops += result.status == PZ_UNKNOWN && result.expanded == SIZE;
+        pz_budget_free(brief);
+    }
+    ck_assert_int_ge(late_stops, 2 * SIZE / 60000);
+}
+END_TEST
+
 void add_stopping_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_reader_can_be_stopped_within_a_line, 0, COUNT(TEXTS));
+    tcase_add_test(tests, pacman_can_be_stopped_after_his_search);
 }
