@@ -119,7 +119,8 @@ def full_disk() -> None:
             fill_and_free(store, disk / "ballast", restart_while_full)
 
 
-def seconds_for_batch(replicas: int) -> float:
+def time_batch(replicas: int) -> tuple[float, float]:
+    """Seconds by the clock, and of the servers' CPU."""
     levels = known_levels()[:1000]
     with new_store("Redis") as store, contextlib.ExitStack() as stack:
         servers = [stack.enter_context(started(*store.flags, "--workers", 1)) for _ in range(replicas)]
@@ -128,14 +129,18 @@ def seconds_for_batch(replicas: int) -> float:
         path = submit(servers[0], "sokoban/batch", {"items": [{"level": level.rows} for level in levels]})
         servers[0].ask(encode(f"{path}/events"))
         seconds = time.monotonic() - start
+        cpu_seconds = sum(server.cpu_ms() for server in servers) / 1000
         costs = [each["cost"] for each in job_at(servers[-1], path)["result"]["results"]]
         assert costs == [level.cost for level in levels]
-    return seconds
+    return seconds, cpu_seconds
 
 
 def scaling() -> None:
     """A batch of 1,000 levels on two replicas of one worker, against one. It needs two idle cores."""
-    pairs = [(seconds_for_batch(1), seconds_for_batch(2)) for _ in range(5)]
-    for one, two in pairs:
-        figures.show("on one, and on two", f"{one:.2f} s, {two:.2f} s")
-    figures.at_least("the median gain", statistics.median(one / two for one, two in pairs), 1.8, "times")
+    gains = []
+    for _ in range(11):  # a shared machine's speed moves by a fifth between runs, as the CPU times show
+        (one, cpu_of_one), (two, cpu_of_two) = time_batch(1), time_batch(2)
+        figures.show(f"on one, and on two, with {cpu_of_one:.1f} s and {cpu_of_two:.1f} s of CPU",
+                     f"{one:.2f} s, {two:.2f} s")
+        gains.append(one / two)
+    figures.at_least("the median gain", statistics.median(gains), 1.8, "times")
