@@ -4,8 +4,6 @@
 
 #include <pthread.h>
 
-#include <pthread.h>
-
 #include "api/request.h"
 #include "work/pool.h"
 
