@@ -151,12 +151,13 @@ def test_an_accepted_job_ends_whichever_allocation_fails(failing_with_store):
     server, controls = failing_with_store
     right = server.send("/v1/frogs/solve", EASY).json
     for n in itertools.count(1, 11):  # SQLite allocates thousands of times
+        wait_until(lambda: server.send("/v1/jobs/" + "0" * 32).status == 404)  # the store is open
         first = controls.first_to_fail = controls.last_to_fail = controls.calls + n
         reply = send(server, ("POST", "/v1/frogs/solve?async=true", json.dumps(EASY)))
         assert not reply or reply.status in (202, 503)
         if reply and reply.status == 202:
             result = wait_until(lambda: ended_job(server, reply.headers["Location"]))["result"]
-            assert result.get("status") == 503 or is_right_or_says_why(result, right), result
+            assert is_right_or_says_why(result, right), result
         controls.last_to_fail = 0
         if controls.calls < first:
             assert n > 1 and result["optimal"]

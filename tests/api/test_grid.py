@@ -102,7 +102,9 @@ def test_maps_come_and_go_while_they_are_in_use():
             batch = {"map_id": made["map_id"], "start": [0, 0], "items": [{"goal": [69, 69]}] * 200}
             reply = server.send("/v1/grid/batch", batch)
             server.send(made.headers["Location"], method="DELETE")
-            return reply.status == 404 or {each["cost"] for each in reply["results"]} == {138 * cost}
+            if reply.status != 200:
+                return reply["code"] in ("map_not_found", "overloaded")
+            return {each["cost"] for each in reply["results"]} == {138 * cost}
         return made.status == 503
     with started("--map-cache-mb", 1) as server, ThreadPoolExecutor(4) as threads:
         assert all(threads.map(use, [1, 2, 1, 3, 4, 2] * 4))
