@@ -105,6 +105,7 @@ def test_every_replica_reports_the_same_backlog(fleet):
 def test_a_large_body_passes_and_a_search_stops_when_its_client_leaves(fleet):
     proxy, replicas = fleet
     assert proxy.send("/v1/frogs/solve", b"*W W*".ljust(3 << 20))["cost"] == 1
+    wait_until(lambda: not any(each.metric("puzzled_workers_busy") for each in replicas))
     with proxy.begin("/v1/frogs/batch", HARD | {"items": [{}], "time_limit_ms": 60000}):
         busy = wait_until(lambda: next((each for each in replicas if each.metric("puzzled_workers_busy")), None))
     assert json.loads(busy.log_line("/v1/frogs/batch"))["ms"] < 50000
