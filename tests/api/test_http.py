@@ -82,7 +82,7 @@ def test_a_client_that_drips_is_dropped(strict_server, start):
                 link.recv(1)
 
 
-LARGE_REPLY = "/v1/grid/field", {"grid": ["9" * 1400] * 1400, "goals": [[0, 0]]}
+LARGE_REPLY = "/v1/grid/field", {"grid": ["9" * 1400] * 1400, "goals": [[0, 0]], "time_limit_ms": 60000}
 
 
 @pytest.fixture(scope="module")
