@@ -18,6 +18,11 @@ pz_result pz_blame(pz_budget *budget, pz_result result, const pz_pos *cells, siz
 /* Passes a solved result on only if the rules agree that it solves the puzzle at its cost. */
 pz_result pz_confirmed(pz_result result, pz_replay replay);
 
+/* A replay that the budget has stopped says nothing of its solution. */
+static inline bool pz_was_stopped(pz_replay replay) {
+    return !replay.legal && !replay.code;
+}
+
 static inline pz_replay pz_illegal(pz_replay so_far, size_t step, const char *code) {
     return (pz_replay){.cost = so_far.cost, .pushes = so_far.pushes, .step = step, .code = code};
 }

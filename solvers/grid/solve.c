@@ -48,7 +48,7 @@ static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result
     result.path_length = s->path.count;
     pz_replay replay =
         pz_replay_on(s->arena->budget, s->terrain, query, result.path, result.path_length);
-    if (!replay.legal && !replay.code) {
+    if (pz_was_stopped(replay)) {
         return pz_stopped(s->arena->budget);
     }
     double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;

@@ -143,7 +143,7 @@ static pz_result best_way(const search *s, const walk *slow) {
     result.path = way.cells;
     result.path_length = steps + 1;
     pz_replay replay = pz_pacman_replay(s->budget, map, way.letters);
-    return replay.legal || replay.code ? pz_confirmed(result, replay) : pz_stopped(s->budget);
+    return pz_was_stopped(replay) ? pz_stopped(s->budget) : pz_confirmed(result, replay);
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {

@@ -143,7 +143,7 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
         cells_along(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
     result.path_length = result.moves + 1;
     pz_replay replay = pz_sokoban_replay(budget, level, result.solution);
-    if (!result.path || (!replay.legal && !replay.code)) {
+    if (!result.path || pz_was_stopped(replay)) {
         return pz_stopped(budget);
     }
     replay.solved = replay.solved && replay.pushes == result.pushes;
