@@ -107,7 +107,7 @@ def million() -> None:
     chance = random.Random(1)
     cases = GOOD * 350 + BAD * 200 + RARE * 2 + [garbled(chance) for _ in range(2000)]
     with started("--workers", 2) as server:
-        seconds_until(lambda: server.metric("puzzled_store_up"))
+        seconds_until(lambda: server.has_logged("the job store is "))
         idle_files = server.open_files()
         faults, resident = [], []
         for _ in range(10):
