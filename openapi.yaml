@@ -1167,7 +1167,9 @@ components:
       type: object
       properties:
         batch_time_limit_ms:
-          description: For all the items; 55,000 by default, and none in a job. One never started is `unknown`.
+          description: >-
+            For all the items; 55,000 by default, and none in a job. One never started is `unknown`.
+            Outside a job, a microsecond an item, up to half the limit, is kept for writing the reply.
           type: integer
           minimum: 1
     PictureOptions:

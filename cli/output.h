@@ -8,7 +8,7 @@
 /* NULL when there is no memory. */
 const json_t *parse_reply(pz_budget *budget, pz_text text);
 
-/* Each complains of what is wrong, and returns the exit code. With --json, that is all. */
+/* Each complains of any fault, and returns the exit code. With --json it prints nothing else. */
 exit_code print_problem(const json_t *problem, const char *about);
 exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome,
                         const char *about);

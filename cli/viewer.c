@@ -1,4 +1,4 @@
-/* `show` and `play`. A game is its level and the moves so far: the position is a replay. */
+/* `show` and `play`. A game is its level and its moves: the position is replayed from them. */
 #include <stdio.h>
 
 #include "screen.h"

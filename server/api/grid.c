@@ -18,7 +18,7 @@ static bool item_has(const call *c, const char *name) {
     return value && !json_is_null(value);
 }
 
-/* Of two fields that stand for each other, an item's beats the batch's. Both is an error. */
+/* Of two fields that stand for each other, an item's beats the batch's. Two are refused. */
 static bool takes_second(call *c, const char *first, const char *second, bool has_first) {
     if (item_has(c, first) != item_has(c, second)) {
         return item_has(c, second);

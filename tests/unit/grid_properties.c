@@ -1,4 +1,4 @@
-/* Holds every grid engine, under every option, against a plain Dijkstra that knows the rules. */
+/* Holds every grid engine, under every option, against a Dijkstra that knows only the rules. */
 #include <math.h>
 
 #include "grid/map.h"

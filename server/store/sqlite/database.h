@@ -15,8 +15,8 @@ typedef struct {
     sqlite3 *file;
     sqlite3_stmt *row; /* of the last statement */
     store_status trouble;
-    transaction_kind set_up_for;
-    int64_t now_ms; /* when the transaction began, in Unix time */
+    transaction_kind set_up_for; /* READING while the synchronous pragma is in doubt */
+    int64_t now_ms;              /* when the transaction began, in Unix time */
 } database;
 
 /* In open.c. */
