@@ -2,7 +2,7 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
-#include "api/buffer.h"
+#include "base/buffer.h"
 
 /* When a text holds many puzzles, the gravest decides. */
 typedef enum { EXIT_SOLVED, EXIT_UNSOLVABLE, EXIT_BAD_INPUT, EXIT_UNKNOWN } exit_code;

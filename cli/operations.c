@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/sokoban.h"
-#include "app/machine.h"
+#include "base/machine.h"
 #include "output.h"
-#include "work/errand.h"
+#include "puzzles/sokoban/sokoban_descriptor.h"
+#include "scheduler/request_task.h"
 
 /* A day for each puzzle, or for all. */
 #define MAX_TIME_MS 86400000
@@ -18,7 +18,7 @@
 enum { BAR_WIDTH = 30, TAKE_SIZE = 64 << 10 };
 
 typedef struct {
-    errand errand;
+    request_task task;
     sem_t news;
     atomic_bool done;
 
@@ -31,7 +31,7 @@ typedef struct {
     bool shows_bar;
 } run;
 
-static void on_news(errand *e, bool done) {
+static void on_news(request_task *e, bool done) {
     run *r = (run *)e;
     r->done = done;
     sem_post(&r->news);
@@ -43,7 +43,7 @@ static exit_code graver(exit_code a, exit_code b) {
 }
 
 static void print_item(run *r, size_t item) {
-    size_t count = r->errand.item_count;
+    size_t count = r->task.item_count;
     pz_text line = r->lines[item];
     pz_budget *budget = pz_budget_new();
     const json_t *outcome = budget ? parse_reply(budget, line) : NULL;
@@ -64,7 +64,7 @@ static void print_item(run *r, size_t item) {
                                    : "");
     }
     r->code =
-        graver(r->code, print_outcome(r->command, r->errand.request.route.puzzle, outcome, about));
+        graver(r->code, print_outcome(r->command, r->task.request.route.puzzle, outcome, about));
     pz_budget_free(budget);
 }
 
@@ -83,13 +83,13 @@ static bool keep_line(run *r, const char *line, const char *end) {
 }
 
 static bool take_lines(run *r) {
-    size_t size = r->errand.item_count * sizeof *r->lines;
+    size_t size = r->task.item_count * sizeof *r->lines;
     if (!r->lines && (r->lines = pz_budget_resize(r->command->budget, NULL, size))) {
         memset(r->lines, 0, size);
     }
     for (size_t taken = 1; taken > 0 && buffer_room(&r->stream, TAKE_SIZE);
          r->stream.size += taken) {
-        taken = errand_take(&r->errand, r->stream.bytes + r->stream.size, TAKE_SIZE);
+        taken = task_take(&r->task, r->stream.bytes + r->stream.size, TAKE_SIZE);
     }
     bool kept = r->lines && r->stream.bytes && !r->stream.failed;
     for (const char *end = NULL;
@@ -101,7 +101,7 @@ static bool take_lines(run *r) {
 }
 
 static void show_progress(run *r) {
-    size_t count = r->errand.item_count;
+    size_t count = r->task.item_count;
     (void)fputs(r->shows_bar ? "\r\033[K" : "", stderr);
     for (; r->printed < count && r->lines[r->printed].bytes; r->printed++) {
         print_item(r, r->printed);
@@ -117,7 +117,7 @@ static void show_progress(run *r) {
 }
 
 static exit_code print_whole(const run *r) {
-    const api_reply *reply = &r->errand.reply;
+    const api_reply *reply = &r->task.reply;
     /* Pictures and tables have no plainer form. */
     bool is_json = strstr(reply->content_type, "json") &&
                    !(reply->body.size > 9 && memcmp(reply->body.bytes, "{\"costs\"", 8) == 0);
@@ -129,30 +129,29 @@ static exit_code print_whole(const run *r) {
     }
     const json_t *parsed = parse_reply(r->command->budget, buffer_text(&reply->body));
     return reply->status == 200 && parsed
-               ? print_reply(r->command, r->errand.request.route.puzzle, parsed)
+               ? print_reply(r->command, r->task.request.route.puzzle, parsed)
                : print_problem(parsed, "");
 }
 
 static exit_code follow(run *r) {
-    bool is_batch = r->errand.request.route.operation == &BATCH;
-    errand_start(&r->errand);
-    pool_wake(r->errand.pool);
+    bool is_batch = r->task.request.route.operation == &BATCH;
+    task_start(&r->task);
+    pool_wake(r->task.pool);
     for (bool done = false; !done;) {
         bool woken = sem_wait(&r->news) == 0;
         done = woken && r->done;
-        if (woken && is_batch && (!done || r->errand.reply.status == 200) && take_lines(r)) {
+        if (woken && is_batch && (!done || r->task.reply.status == 200) && take_lines(r)) {
             show_progress(r);
         }
     }
-    if (!is_batch || r->errand.reply.status != 200) {
+    if (!is_batch || r->task.reply.status != 200) {
         return print_whole(r);
     }
-    (void)fputs(r->command->as_json && r->errand.item_count == 0 ? "{\"results\":[]}\n" : "",
-                stdout);
-    return r->printed == r->errand.item_count ? r->code : print_problem(NULL, "");
+    (void)fputs(r->command->as_json && r->task.item_count == 0 ? "{\"results\":[]}\n" : "", stdout);
+    return r->printed == r->task.item_count ? r->code : print_problem(NULL, "");
 }
 
-static const operation *find_operation(const puzzle_kind *puzzle, const char *verb) {
+static const operation *find_operation(const puzzle_descriptor *puzzle, const char *verb) {
     const operation *op = NULL;
     for (size_t i = 0; (op = operation_of(puzzle, i)) &&
                        (strcmp(op->name, verb) != 0 || strcmp(op->method, "POST") != 0);) {
@@ -163,7 +162,7 @@ static const operation *find_operation(const puzzle_kind *puzzle, const char *ve
 
 /* What only Sokoban can do needs no puzzle named. */
 static bool find_route(command *c, api_route *route) {
-    for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && c->words[0]; puzzle++) {
+    for (const puzzle_descriptor *const *puzzle = PUZZLES; *puzzle && c->words[0]; puzzle++) {
         route->puzzle = strcmp((*puzzle)->name, c->words[0]) == 0 ? *puzzle : route->puzzle;
     }
     if (!route->puzzle && !c->words[1] && !find_operation(&FROGS, c->verb)) {
@@ -195,29 +194,28 @@ static exit_code run_on_pool(command *c, api_route route, pz_budget *own) {
     if (route.operation == &BATCH && !has_option(c, BATCH.time_field)) {
         c->options[c->option_count++] = (query_option){BATCH.time_field, TEXT_OF(MAX_TIME_MS)};
     }
-    run r = {
-        .errand = {.request = {.service = &service,
-                               .route = route,
-                               .query = c->options,
-                               .query_count = c->option_count,
-                               .format = route.operation == &BATCH ? REPLY_NDJSON : REPLY_JSON},
-                   .reply = {.body = {.budget = own}},
-                   .body = {.budget = own},
-                   .on_news = on_news},
-        .command = c,
-        .stream = {.budget = c->budget}};
+    run r = {.task = {.request = {.service = &service,
+                                  .route = route,
+                                  .query = c->options,
+                                  .query_count = c->option_count,
+                                  .format = route.operation == &BATCH ? REPLY_NDJSON : REPLY_JSON},
+                      .reply = {.body = {.budget = own}},
+                      .body = {.budget = own},
+                      .on_progress = on_news},
+             .command = c,
+             .stream = {.budget = c->budget}};
     bool needs_input =
         c->words[1] || (route.operation != &GENERATE && !has_option(c, route.puzzle->board_field));
-    if (needs_input && !read_input(c->words[1], &r.errand.body)) {
+    if (needs_input && !read_input(c->words[1], &r.task.body)) {
         return EXIT_BAD_INPUT;
     }
     sem_init(&r.news, 0, 0);
-    r.errand.request.received_ns = pz_now_ns();
-    r.errand.pool = pool_new((size_t)usable_cpus(), 1);
-    r.errand.memory = pz_memory_pool_new((size_t)(usable_memory_mb() / 4 * 3) << 20);
-    exit_code code = r.errand.pool ? follow(&r) : print_problem(NULL, "");
-    pool_free(r.errand.pool);
-    pz_memory_pool_free(r.errand.memory);
+    r.task.request.received_ns = pz_now_ns();
+    r.task.pool = pool_new((size_t)usable_cpus(), 1);
+    r.task.memory = pz_memory_pool_new((size_t)(usable_memory_mb() / 4 * 3) << 20);
+    exit_code code = r.task.pool ? follow(&r) : print_problem(NULL, "");
+    pool_free(r.task.pool);
+    pz_memory_pool_free(r.task.memory);
     return code;
 }
 

@@ -18,7 +18,7 @@ static bool is_true(const json_t *object, const char *name) {
 }
 
 const json_t *parse_reply(pz_budget *budget, pz_text text) {
-    return parse_document(budget, text, &(skim){0}, &(syntax_error){0});
+    return parse_document(budget, text, &(json_prescan){0}, &(syntax_error){0});
 }
 
 static void print_faults(const json_t *faults, const char *about, const char *kind) {
@@ -43,7 +43,7 @@ exit_code print_problem(const json_t *problem, const char *about) {
     return problem && number_in(problem, "status") < 500 ? EXIT_BAD_INPUT : EXIT_UNKNOWN;
 }
 
-static void print_cost(const puzzle_kind *puzzle, double cost) {
+static void print_cost(const puzzle_descriptor *puzzle, double cost) {
     cost >= 0 && puzzle->cost_decimals ? printf("%.*f", puzzle->cost_decimals, cost)
                                        : printf(cost < 1e15 ? "%.15g" : "%.0f", cost);
 }
@@ -62,7 +62,7 @@ static void print_way(const json_t *outcome) {
     }
 }
 
-exit_code print_outcome(const command *c, const puzzle_kind *puzzle, const json_t *outcome,
+exit_code print_outcome(const command *c, const puzzle_descriptor *puzzle, const json_t *outcome,
                         const char *about) {
     const char *status = string_in(outcome, "status");
     bool is_unknown = strcmp(status, "unknown") == 0;
@@ -102,7 +102,8 @@ static exit_code print_validation(const command *c, const json_t *reply) {
     return is_true(reply, "valid") ? EXIT_SOLVED : EXIT_BAD_INPUT;
 }
 
-static exit_code print_verdict(const command *c, const puzzle_kind *puzzle, const json_t *reply) {
+static exit_code print_verdict(const command *c, const puzzle_descriptor *puzzle,
+                               const json_t *reply) {
     const json_t *error = json_object_get(reply, "error");
     if (error) {
         complain("step %.0f, counted from 0, is not legal. %s", number_in(error, "step"),
@@ -128,7 +129,7 @@ static void print_level(const json_t *reply) {
     }
 }
 
-exit_code print_reply(const command *c, const puzzle_kind *puzzle, const json_t *reply) {
+exit_code print_reply(const command *c, const puzzle_descriptor *puzzle, const json_t *reply) {
     if (json_object_get(reply, "valid")) {
         return print_validation(c, reply);
     }

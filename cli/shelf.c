@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/sokoban.h"
+#include "puzzles/sokoban/sokoban_descriptor.h"
 
 static bool is_number(const char *word) {
     return *word && strlen(word) < 10 && !word[strspn(word, "0123456789")];

@@ -8,14 +8,13 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
 pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET GLOBAL hiredis>=0.14)
 
 # The service without its transport: the API, and the pool that runs it.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.c work/*.c)
-add_library(service STATIC ${sources} app/machine.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c json/*.c api/*.c puzzles/*.c scheduler/*.c)
+add_library(service STATIC ${sources})
 target_include_directories(service PUBLIC .)
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
                       PkgConfig::NETTLE PkgConfig::ZLIB Threads::Threads)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c)
-list(FILTER sources EXCLUDE REGEX "/app/machine.c$")
 add_executable(puzzled main.c ${sources})
 target_link_libraries(puzzled PRIVATE service PkgConfig::MICROHTTPD PkgConfig::SQLITE
                       PkgConfig::HIREDIS)

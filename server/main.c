@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "app/sockets.h"
+#include "base/allocator.h"
 #include "http/serve.h"
 #include "store/store.h"
-#include "work/allocator.h"
 
 /* The address is not repeated, since it may hold a password. */
 static bool check_store(const char *address) {

@@ -1,9 +1,9 @@
 #include "api/batch.h"
 
-#include "api/board.h"
+#include "api/board_input.h"
 #include "api/fields.h"
-#include "api/json_out.h"
 #include "api/solve.h"
+#include "json/writer.h"
 
 const operation BATCH = {.method = "POST",
                          .name = "batch",
@@ -14,7 +14,7 @@ const operation BATCH = {.method = "POST",
 
 static bool open_items(batch *b) {
     call *c = &b->call;
-    b->items = json_value(c, "items");
+    b->items = field_in_json(c, "items");
     if (!json_is_array(b->items)) {
         return refuse(c, INVALID_REQUEST, "items",
                       "The field items must be an array of solve requests, in a JSON body.");
@@ -90,13 +90,13 @@ static bool check_item(call *c) {
 static void write_labels(buffer *out, const call *c, size_t index) {
     const json_t *id = json_object_get(c->item, "id");
     if (c->request->format == REPLY_NDJSON) {
-        out_int(out, "item", (int64_t)index);
+        json_add_int(out, "item", (int64_t)index);
     }
     if (json_is_string(id) || json_is_number(id)) {
-        out_scalar(out, "id", id);
+        json_add_scalar(out, "id", id);
     }
     if (c->board && c->board->title.size > 0) {
-        out_text(out, "title", c->board->title);
+        json_add_text(out, "title", c->board->title);
     }
 }
 

@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "api/fields.h"
-#include "api/map_cache.h"
-#include "api/place.h"
 #include "api/puzzle.h"
+#include "base/text_position.h"
+#include "puzzles/grid/map_cache.h"
 
 /* A pointer is escaped as RFC 6901 asks. */
 static const char *pointer_to(call *c, const char *field) {
@@ -42,7 +42,7 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
 }
 
 bool refuse_syntax(call *c, const syntax_error *error) {
-    pz_pos at = place_of(c->text, error->at);
+    pz_pos at = text_position_of(c->text, error->at);
     bool is_board = !memchr(c->text.bytes, '{', c->text.size);
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
                   at.row + 1, at.col + 1, error->message,
@@ -85,10 +85,10 @@ static bool check_json_limits(call *c) {
         size_t found, limit;
         const char *what;
     } limits[] = {
-        {c->skim.depth, MAX_JSON_DEPTH, "levels of nesting"},
-        {c->skim.items, MAX_BATCH_ITEMS, "items"},
-        {c->skim.objects, MAX_JSON_OBJECTS, "objects"},
-        {c->skim.values, MAX_JSON_VALUES, "values outside its grid"},
+        {c->prescan.depth, MAX_JSON_DEPTH, "levels of nesting"},
+        {c->prescan.items, MAX_BATCH_ITEMS, "items"},
+        {c->prescan.objects, MAX_JSON_OBJECTS, "objects"},
+        {c->prescan.values, MAX_JSON_VALUES, "values outside its grid"},
     };
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
         if (limits[i].found > limits[i].limit) {
@@ -104,7 +104,7 @@ static bool check_json_limits(call *c) {
  * any wait for a worker during it. */
 static void limit_reading(call *c) {
     const operation *op = c->request->route.operation;
-    const char *in_query = query_value(c, op->time_field);
+    const char *in_query = field_in_query(c, op->time_field);
     double given_ms = peek_number(c->text, op->time_field);
     if (given_ms == 0 && in_query) {
         pz_text_number(pz_text_of(in_query), '.', &given_ms);
@@ -117,11 +117,11 @@ static void limit_reading(call *c) {
 }
 
 static bool read_json(call *c) {
-    if (!skim_json(c->budget, c->text, &c->skim) || !check_json_limits(c)) {
+    if (!prescan_json(c->budget, c->text, &c->prescan) || !check_json_limits(c)) {
         return false;
     }
     syntax_error error;
-    c->root = parse_document(c->budget, c->text, &c->skim, &error);
+    c->root = parse_document(c->budget, c->text, &c->prescan, &error);
     if (!c->root) {
         return error.at && refuse_syntax(c, &error);
     }

@@ -3,20 +3,20 @@
 #ifndef API_CALL_H
 #define API_CALL_H
 
-#include "api/document.h"
 #include "api/problem.h"
 #include "puzzled/text.h"
+#include "json/document.h"
 
 #define NS_PER_MS INT64_C(1000000)
 
 typedef struct {
     const api_request *request;
-    const puzzle_kind *puzzle;
+    const puzzle_descriptor *puzzle;
     pz_budget *budget;
 
     pz_text text;       /* the body, decoded; empty if it is blank */
     const json_t *root; /* NULL unless the body is JSON */
-    skim skim;
+    json_prescan prescan;
 
     const pz_board_text *board; /* one of a collection, in place of the board's field */
 

@@ -74,7 +74,7 @@ static void check_query(call *c, const known_names *names) {
          i++) {
         const query_option *option = &c->request->query[i];
         check_name(c, names, option->name);
-        if (strcmp(query_value(c, option->name), option->value) != 0) {
+        if (strcmp(field_in_query(c, option->name), option->value) != 0) {
             refuse(c, INVALID_REQUEST, option->name,
                    "The query string gives %.*s twice, with different values.", MAX_QUOTED,
                    option->name);
@@ -84,10 +84,11 @@ static void check_query(call *c, const known_names *names) {
 
 bool check_field_names(call *c) {
     const operation *op = c->request->route.operation;
-    const char *const attempt_field[] = {op->takes_attempt ? c->puzzle->attempt_field : NULL, NULL};
+    const char *const solution_field[] = {op->takes_solution ? c->puzzle->solution_field : NULL,
+                                          NULL};
     known_names names = {{op->has_only_own_fields ? NULL : c->puzzle->fields,
                           op->has_only_own_fields ? NULL : SHARED_FIELDS,
-                          c->item ? ITEM_FIELDS : op->fields, attempt_field}};
+                          c->item ? ITEM_FIELDS : op->fields, solution_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {

@@ -5,7 +5,7 @@
 
 #include "api/puzzle.h"
 
-const json_t *json_value(const call *c, const char *name) {
+const json_t *field_in_json(const call *c, const char *name) {
     const json_t *value = json_object_get(c->item, name);
     if (!value || json_is_null(value)) {
         value = json_object_get(c->root, name);
@@ -13,7 +13,7 @@ const json_t *json_value(const call *c, const char *name) {
     return json_is_null(value) ? NULL : value;
 }
 
-const char *query_value(const call *c, const char *name) {
+const char *field_in_query(const call *c, const char *name) {
     for (size_t i = 0; i < c->request->query_count; i++) {
         if (strcmp(c->request->query[i].name, name) == 0) {
             return c->request->query[i].value;
@@ -36,7 +36,7 @@ bool require(call *c, const char *name, const char *hint) {
 }
 
 static bool refuse_value(call *c, const char *name, const char *wanted) {
-    const json_t *json = json_value(c, name);
+    const json_t *json = field_in_json(c, name);
     if (json_is_number(json)) {
         return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %.15g.", name, wanted,
                       json_number_value(json));
@@ -44,7 +44,7 @@ static bool refuse_value(call *c, const char *name, const char *wanted) {
     if (!json || json_is_string(json)) {
         return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not the text \"%.*s\".",
                       name, wanted, MAX_QUOTED,
-                      json ? json_string_value(json) : query_value(c, name));
+                      json ? json_string_value(json) : field_in_query(c, name));
     }
     return refuse(c, INVALID_REQUEST, name, "The field %s must be %s, not %s.", name, wanted,
                   json_is_array(json)    ? "this array"
@@ -60,8 +60,8 @@ bool read_truth(const char *text, bool *value) {
 }
 
 bool get_bool(call *c, const char *name, bool *value) {
-    const json_t *json = json_value(c, name);
-    const char *text = json ? NULL : query_value(c, name);
+    const json_t *json = field_in_json(c, name);
+    const char *text = json ? NULL : field_in_query(c, name);
     if (json_is_boolean(json)) {
         *value = json_is_true(json);
         return true;
@@ -75,12 +75,12 @@ static bool is_whole(double number) {
 }
 
 static bool read_number(const call *c, const char *name, double *number) {
-    const json_t *json = json_value(c, name);
+    const json_t *json = field_in_json(c, name);
     if (json) {
         *number = json_number_value(json);
         return json_is_number(json);
     }
-    pz_text text = pz_text_of(query_value(c, name));
+    pz_text text = pz_text_of(field_in_query(c, name));
     return text.size > 0 && pz_text_number(text, '.', number) == text.size;
 }
 
@@ -122,8 +122,8 @@ bool get_time_limit(call *c, const char *name, int64_t *value) {
 }
 
 static const char *string_value(const call *c, const char *name) {
-    const json_t *json = json_value(c, name);
-    return json ? json_string_value(json) : query_value(c, name);
+    const json_t *json = field_in_json(c, name);
+    return json ? json_string_value(json) : field_in_query(c, name);
 }
 
 bool get_text(call *c, const char *name, pz_text *value) {
@@ -189,7 +189,7 @@ bool get_position(call *c, const char *name, pz_pos *value) {
     }
     double pair[2] = {0};
     const char *string = string_value(c, name);
-    if (!(string ? pair_in_text(string, pair) : pair_in_json(json_value(c, name), pair)) ||
+    if (!(string ? pair_in_text(string, pair) : pair_in_json(field_in_json(c, name), pair)) ||
         !is_whole(pair[0]) || !is_whole(pair[1])) {
         return refuse_value(c, name,
                             "a position in whole numbers: [row, col], {\"row\", \"col\"} or "
@@ -224,7 +224,7 @@ static bool positions_in_text(pz_text text, buffer *cells) {
 }
 
 bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *count) {
-    const json_t *list = json_value(c, name);
+    const json_t *list = field_in_json(c, name);
     const char *string = string_value(c, name);
     buffer found = {.budget = c->budget};
     if (string ? !positions_in_text(pz_text_of(string), &found) : !json_is_array(list)) {

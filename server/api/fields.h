@@ -11,11 +11,11 @@
 enum { MAX_QUOTED = 60 };
 
 /* NULL where there is none. */
-const json_t *json_value(const call *c, const char *name);
-const char *query_value(const call *c, const char *name);
+const json_t *field_in_json(const call *c, const char *name);
+const char *field_in_query(const call *c, const char *name);
 
 static inline bool is_given(const call *c, const char *name) {
-    return json_value(c, name) || query_value(c, name);
+    return field_in_json(c, name) || field_in_query(c, name);
 }
 
 /* Refuses a field that is not given. `hint` says what it should be. */

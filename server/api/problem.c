@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "api/json_out.h"
+#include "json/writer.h"
 
 #define NO_MEMORY_DETAIL "The server has no memory to spare for this request. Try again shortly."
 
@@ -48,23 +48,23 @@ bool is_fault_of_board(const problem *p) {
 }
 
 void write_fault(buffer *out, const pz_fault *fault) {
-    out_string(out, "code", fault->code);
-    out_string(out, "detail", fault->detail);
+    json_add_string(out, "code", fault->code);
+    json_add_string(out, "detail", fault->detail);
     if (fault->field) {
-        out_string(out, "pointer", fault->field);
+        json_add_string(out, "pointer", fault->field);
     }
     if (fault->cell.row >= 0) {
-        out_int(out, "row", fault->cell.row);
+        json_add_int(out, "row", fault->cell.row);
     }
     if (fault->cell.col >= 0) {
-        out_int(out, "col", fault->cell.col);
+        json_add_int(out, "col", fault->cell.col);
     }
 }
 
 void write_faults(buffer *out, const char *key, const pz_faults *faults) {
-    out_raw(out, key, "[");
+    json_add_raw(out, key, "[");
     for (size_t i = 0; i < faults->count; i++) {
-        out_raw(out, NULL, "{");
+        json_add_raw(out, NULL, "{");
         write_fault(out, &faults->items[i]);
         put_char(out, '}');
     }
@@ -74,12 +74,12 @@ void write_faults(buffer *out, const char *key, const pz_faults *faults) {
 void write_problem(buffer *out, const char *key, const problem *p) {
     const pz_faults *errors = &p->report.errors;
     p = p->detail || errors->count > 0 ? p : &OUT_OF_MEMORY;
-    out_raw(out, key, "{");
+    json_add_raw(out, key, "{");
     put_format(out, "\"type\":\"urn:puzzled:problem:%s\"", KINDS[p->code].code);
-    out_string(out, "title", KINDS[p->code].title);
-    out_int(out, "status", KINDS[p->code].status);
-    out_string(out, "code", KINDS[p->code].code);
-    out_string(out, "detail", p->detail ? p->detail : errors->items[0].detail);
+    json_add_string(out, "title", KINDS[p->code].title);
+    json_add_int(out, "status", KINDS[p->code].status);
+    json_add_string(out, "code", KINDS[p->code].code);
+    json_add_string(out, "detail", p->detail ? p->detail : errors->items[0].detail);
     if (errors->count > 0) {
         write_faults(out, "errors", errors);
     }

@@ -12,16 +12,16 @@ typedef struct {
     const char *const *rows;
     size_t count;
     pz_replay replay;
-} attempt;
+} user_solution;
 
 typedef struct picture picture;
 
-struct puzzle_kind {
+struct puzzle_descriptor {
     const char *name, *summary;
     const char *const *fields;              /* its own, ending in NULL */
     const char *board_field;                /* the one that a text body stands for */
     bool board_holds_many;                  /* that field may be a whole collection */
-    const char *attempt_field;              /* "solution" or "path" */
+    const char *solution_field;             /* "solution" or "path" */
     const char *limits;                     /* a JSON object */
     const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* ending in NULL; may be NULL */
@@ -45,17 +45,17 @@ struct puzzle_kind {
     /* Writes its size and counts. */
     void (*describe)(buffer *out, const void *puzzle);
 
-    /* Reads the `attempt_field`, which is given, and has the rules judge it. */
-    bool (*replay)(call *c, const void *puzzle, attempt *a);
+    /* Reads the `solution_field`, which is given, and has the rules judge it. */
+    bool (*replay)(call *c, const void *puzzle, user_solution *a);
 
     /* The attempt is legal, and may be empty. See render/picture.h. */
-    bool (*draw)(picture *p, const void *puzzle, const attempt *a);
+    bool (*draw)(picture *p, const void *puzzle, const user_solution *a);
 };
 
-extern const puzzle_kind SOKOBAN, GRID, PACMAN, FROGS;
+extern const puzzle_descriptor SOKOBAN, GRID, PACMAN, FROGS;
 
 /* Ends in NULL. */
-extern const puzzle_kind *const PUZZLES[];
+extern const puzzle_descriptor *const PUZZLES[];
 
 enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000 };
 
@@ -63,7 +63,7 @@ struct operation {
     const char *method;
     const char *name;          /* the last part of its path */
     const char *const *fields; /* beside the puzzle's own; may be NULL */
-    bool takes_attempt;        /* the puzzle's `attempt_field` is among its fields */
+    bool takes_solution;       /* the puzzle's `solution_field` is among its fields */
     bool has_only_own_fields;  /* its own fields are the only ones */
     bool may_be_job;
     const char *time_field; /* limits the whole of it */
@@ -77,6 +77,6 @@ struct operation {
 extern const operation SOLVE, BATCH, VALIDATE, VERIFY, RENDER, LIST_PUZZLES;
 
 /* Those that every puzzle offers, then its own, then NULL. */
-const operation *operation_of(const puzzle_kind *puzzle, size_t index);
+const operation *operation_of(const puzzle_descriptor *puzzle, size_t index);
 
 #endif

@@ -4,10 +4,10 @@
 
 #include <stdatomic.h>
 
-#include "api/buffer.h"
-#include "api/digest.h"
+#include "base/buffer.h"
+#include "base/digest.h"
 
-typedef struct puzzle_kind puzzle_kind;
+typedef struct puzzle_descriptor puzzle_descriptor;
 typedef struct operation operation;
 typedef struct map_cache map_cache;
 typedef struct cached_map cached_map;
@@ -30,21 +30,15 @@ typedef struct {
 
 typedef struct {
     const operation *operation;
-    const puzzle_kind *puzzle; /* NULL for an operation on none */
-    int number;                /* what stood for "{n}" in the operation's name */
-    char id[2 * DIGEST_SIZE];  /* or for "{id}" */
-    unsigned methods;          /* without an operation: the ALLOWS_* of the path */
+    const puzzle_descriptor *puzzle; /* NULL for an operation on none */
+    int number;                      /* what stood for "{n}" in the operation's name */
+    char id[2 * DIGEST_SIZE];        /* or for "{id}" */
+    unsigned methods;                /* without an operation: the ALLOWS_* of the path */
 } api_route;
 
 typedef enum { SENT_AS_OTHER, SENT_AS_JSON, SENT_AS_FORM } body_type;
 typedef enum { REPLY_JSON, REPLY_TEXT, REPLY_NDJSON } reply_format;
-typedef enum {
-    NOT_INTERRUPTED,
-    CLIENT_LEFT,
-    CANCELLED,
-    SERVER_STOPPING,
-    NO_ROOM_TO_WAIT
-} interruption;
+typedef enum { NOT_INTERRUPTED, CLIENT_LEFT, CANCELLED, SERVER_STOPPING, QUEUE_FULL } interruption;
 
 /* A request for a job is read twice: to check it, and later to answer it. */
 typedef enum { DIRECT, CHECK_FOR_JOB, IN_JOB } request_role;

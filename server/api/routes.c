@@ -33,7 +33,7 @@ static bool is_named(const char *path, const char *name, api_route *route) {
     return size > 0 && strcmp(word + size, strchr(name, '}') + 1) == 0;
 }
 
-static void explain_missing(const char *path, const puzzle_kind *puzzle, api_reply *reply) {
+static void explain_missing(const char *path, const puzzle_descriptor *puzzle, api_reply *reply) {
     buffer choices = {.budget = reply->body.budget};
     for (size_t i = 0; puzzle ? operation_of(puzzle, i) != NULL : PUZZLES[i] != NULL; i++) {
         const operation *op = puzzle ? operation_of(puzzle, i) : &SOLVE;
@@ -71,7 +71,7 @@ bool api_find_among(const operation *const *operations, const char *method, cons
 bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
     const char *rest = after(path, "/v1");
     api_find_among((const operation *const[]){&LIST_PUZZLES, NULL}, method, path, route);
-    for (const puzzle_kind *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
+    for (const puzzle_descriptor *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
         route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
     }
     const operation *op = NULL;

@@ -1,6 +1,6 @@
 #include "api/solve.h"
 
-#include "api/json_out.h"
+#include "json/writer.h"
 
 static const char *const STATUS_NAMES[] = {
     [PZ_UNKNOWN] = "unknown", [PZ_SOLVED] = "solved", [PZ_UNSOLVABLE] = "unsolvable"};
@@ -25,15 +25,15 @@ bool solve_call(call *c, bool ready, solving *s) {
            refuse(c, INVALID_PUZZLE, NULL, "%s", s->result.reason.detail);
 }
 
-double cost_in_api(const puzzle_kind *puzzle, double cost) {
+double cost_in_api(const puzzle_descriptor *puzzle, double cost) {
     return puzzle->cost_decimals > 0 && cost >= 0 ? cost / 10 : cost;
 }
 
 void write_cost(buffer *out, const char *key, const call *c, double cost) {
     if (c->puzzle->cost_decimals > 0 && cost >= 0) {
-        out_fixed(out, key, (int64_t)cost, c->puzzle->cost_decimals);
+        json_add_fixed(out, key, (int64_t)cost, c->puzzle->cost_decimals);
     } else {
-        out_number(out, key, cost);
+        json_add_number(out, key, cost);
     }
 }
 
@@ -54,50 +54,50 @@ static const char *stop_name(const call *c, pz_stop stop) {
 }
 
 static void write_reason(buffer *out, const pz_reason *reason) {
-    out_raw(out, "reason", "{");
-    out_string(out, "code", reason->code);
-    out_string(out, "detail", reason->detail);
+    json_add_raw(out, "reason", "{");
+    json_add_string(out, "code", reason->code);
+    json_add_string(out, "detail", reason->detail);
     if (reason->cell_count > 0) {
-        out_cells(out, "cells", reason->cells, reason->cell_count);
+        json_add_cells(out, "cells", reason->cells, reason->cell_count);
     }
     put_char(out, '}');
 }
 
 static void write_outcome(buffer *out, const call *c, const pz_result *result) {
-    out_string(out, "status", STATUS_NAMES[result->status]);
+    json_add_string(out, "status", STATUS_NAMES[result->status]);
     if (result->status == PZ_UNKNOWN) {
-        out_raw(out, "cost", "null");
+        json_add_raw(out, "cost", "null");
     } else {
         write_cost(out, "cost", c, result->cost);
     }
-    out_bool(out, "optimal", result->optimal);
+    json_add_bool(out, "optimal", result->optimal);
     if (result->status == PZ_UNSOLVABLE) {
         write_reason(out, &result->reason);
     } else {
         write_cost(out, "lower_bound", c, result->lower_bound);
     }
     if (result->stopped_by != PZ_NOT_STOPPED) {
-        out_string(out, "stopped_by", stop_name(c, result->stopped_by));
+        json_add_string(out, "stopped_by", stop_name(c, result->stopped_by));
     }
 }
 
 static void write_path(buffer *out, const pz_result *result) {
     if (result->solution) {
-        out_string(out, "solution", result->solution);
+        json_add_string(out, "solution", result->solution);
     }
     if (!result->rows) {
-        out_cells(out, "path", result->path, result->path_length);
+        json_add_cells(out, "path", result->path, result->path_length);
         return;
     }
-    out_raw(out, "path", "[");
+    json_add_raw(out, "path", "[");
     for (size_t i = 0; i < result->path_length; i++) {
-        out_string(out, NULL, result->rows[i]);
+        json_add_string(out, NULL, result->rows[i]);
     }
     put_char(out, ']');
 }
 
 void write_solving(buffer *out, const call *c, const solving *s) {
-    out_string(out, "puzzle", c->puzzle->name);
+    json_add_string(out, "puzzle", c->puzzle->name);
     write_outcome(out, c, &s->result);
     if (s->puzzle && c->puzzle->write) {
         c->puzzle->write(out, s->puzzle, &s->result);
@@ -108,9 +108,9 @@ void write_solving(buffer *out, const call *c, const solving *s) {
     if (c->problem.report.warnings.count > 0) {
         write_faults(out, "warnings", &c->problem.report.warnings);
     }
-    out_raw(out, "stats", "{");
-    out_int(out, "expanded", (int64_t)s->result.expanded);
-    out_fixed(out, "solve_ms", s->solve_ns / 1000, 3);
+    json_add_raw(out, "stats", "{");
+    json_add_int(out, "expanded", (int64_t)s->result.expanded);
+    json_add_fixed(out, "solve_ms", s->solve_ns / 1000, 3);
     put_char(out, '}');
 }
 

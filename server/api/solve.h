@@ -17,7 +17,7 @@ bool solve_call(call *c, bool ready, solving *s);
 void write_solving(buffer *out, const call *c, const solving *s);
 
 /* A cost as the library counts it, in the unit of the API. */
-double cost_in_api(const puzzle_kind *puzzle, double cost);
+double cost_in_api(const puzzle_descriptor *puzzle, double cost);
 void write_cost(buffer *out, const char *key, const call *c, double cost);
 
 /* The line of a plain text reply. */

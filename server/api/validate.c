@@ -1,7 +1,7 @@
 /* Lists all that is wrong with a puzzle, or with each puzzle of a collection. */
-#include "api/board.h"
-#include "api/json_out.h"
+#include "api/board_input.h"
 #include "api/puzzle.h"
+#include "json/writer.h"
 
 typedef struct {
     buffer errors, warnings; /* the elements of the two arrays */
@@ -19,14 +19,14 @@ static void add_faults(buffer *out, const pz_faults *faults, const pz_board_text
     bool rows_are_lines = board && faults->count > 0 && has_a_line_a_row(board);
     for (size_t i = 0; i < faults->count; i++) {
         int row = faults->items[i].cell.row;
-        out_raw(out, NULL, "{");
+        json_add_raw(out, NULL, "{");
         write_fault(out, &faults->items[i]);
         if (board) {
-            out_int(out, "item", (int64_t)item);
-            out_int(out, "line", (int64_t)board->line + (rows_are_lines && row > 0 ? row : 0));
+            json_add_int(out, "item", (int64_t)item);
+            json_add_int(out, "line", (int64_t)board->line + (rows_are_lines && row > 0 ? row : 0));
         }
         if (board && board->title.size > 0) {
-            out_text(out, "title", board->title);
+            json_add_text(out, "title", board->title);
         }
         put_char(out, '}');
     }
@@ -75,7 +75,7 @@ static bool check_boards(call *c, findings *f, size_t *count) {
 }
 
 static void write_list(buffer *out, const char *key, buffer *elements) {
-    out_raw(out, key, "[");
+    json_add_raw(out, key, "[");
     put_bytes(out, elements->bytes, elements->size);
     put_char(out, ']');
     out->failed = out->failed || elements->failed;
@@ -91,10 +91,10 @@ static bool answer_validate(call *c, bool opened, api_reply *reply) {
     }
     buffer *out = &reply->body;
     put_char(out, '{');
-    out_string(out, "puzzle", c->puzzle->name);
-    out_bool(out, "valid", f.errors.size == 0);
-    out_int(out, "count", (int64_t)count);
-    out_int(out, "valid_count", (int64_t)f.valid_count);
+    json_add_string(out, "puzzle", c->puzzle->name);
+    json_add_bool(out, "valid", f.errors.size == 0);
+    json_add_int(out, "count", (int64_t)count);
+    json_add_int(out, "valid_count", (int64_t)f.valid_count);
     if (count == 1 && f.puzzle) {
         c->puzzle->describe(out, f.puzzle);
     }

@@ -1,8 +1,8 @@
 #include "api/verify.h"
 
 #include "api/fields.h"
-#include "api/json_out.h"
 #include "api/solve.h"
+#include "json/writer.h"
 
 static const char *explain(const char *code) {
     static const char *const sentences[][2] = {
@@ -25,9 +25,9 @@ static const char *explain(const char *code) {
     return "It breaks the rules.";
 }
 
-bool read_attempt(call *c, const void *puzzle, attempt *a) {
-    *a = (attempt){0};
-    return require(c, c->puzzle->attempt_field, "it as a solve reply has it") &&
+bool read_user_solution(call *c, const void *puzzle, user_solution *a) {
+    *a = (user_solution){0};
+    return require(c, c->puzzle->solution_field, "it as a solve reply has it") &&
            c->puzzle->replay(c, puzzle, a) && (a->replay.legal || a->replay.code);
 }
 
@@ -42,25 +42,25 @@ static bool answer_verify(call *c, bool opened, api_reply *reply) {
     const void *puzzle = opened && call_apply_options(c, c->request->received_ns, INT64_MAX)
                              ? c->puzzle->read(c)
                              : NULL;
-    attempt a;
-    if (!puzzle || !read_attempt(c, puzzle, &a)) {
+    user_solution a;
+    if (!puzzle || !read_user_solution(c, puzzle, &a)) {
         return false;
     }
     buffer *out = &reply->body;
     put_char(out, '{');
-    out_string(out, "puzzle", c->puzzle->name);
-    out_bool(out, "legal", a.replay.legal);
-    out_bool(out, "solved", a.replay.solved);
+    json_add_string(out, "puzzle", c->puzzle->name);
+    json_add_bool(out, "legal", a.replay.legal);
+    json_add_bool(out, "solved", a.replay.solved);
     write_cost(out, "cost", c, a.replay.cost);
     if (c->puzzle == &SOKOBAN) {
-        out_int(out, "moves", (int64_t)a.count);
-        out_int(out, "pushes", (int64_t)a.replay.pushes);
+        json_add_int(out, "moves", (int64_t)a.count);
+        json_add_int(out, "pushes", (int64_t)a.replay.pushes);
     }
     if (!a.replay.legal) {
-        out_raw(out, "error", "{");
-        out_int(out, "step", (int64_t)a.replay.step);
-        out_string(out, "code", a.replay.code);
-        out_string(out, "detail", explain(a.replay.code));
+        json_add_raw(out, "error", "{");
+        json_add_int(out, "step", (int64_t)a.replay.step);
+        json_add_string(out, "code", a.replay.code);
+        json_add_string(out, "detail", explain(a.replay.code));
         put_char(out, '}');
     }
     if (c->problem.report.warnings.count > 0) {
@@ -72,7 +72,7 @@ static bool answer_verify(call *c, bool opened, api_reply *reply) {
 
 const operation VERIFY = {.method = "POST",
                           .name = "verify",
-                          .takes_attempt = true,
+                          .takes_solution = true,
                           .time_field = "time_limit_ms",
                           .default_time_ms = DEFAULT_TIME_MS,
                           .answer = answer_verify};

@@ -4,8 +4,8 @@
 #include <nettle/memops.h>
 #include <stdio.h>
 
-#include "api/buffer.h"
-#include "api/digest.h"
+#include "base/buffer.h"
+#include "base/digest.h"
 #include "puzzled/text.h"
 
 enum { MAX_FILE_SIZE = 1 << 20 };

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/machine.h"
+#include "base/machine.h"
 #include "puzzled/common.h"
 
 typedef struct {

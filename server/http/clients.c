@@ -103,7 +103,7 @@ static void interrupt_those_who_left(waiting_clients *waiting) {
     bool any = waiting->count > 0 && poll(waiting->fds, waiting->count, 0) > 0;
     for (size_t i = 0; any && i < waiting->count; i++) {
         if (waiting->fds[i].revents) {
-            errand_interrupt(&waiting->exchanges[i]->errand, CLIENT_LEFT);
+            task_interrupt(&waiting->exchanges[i]->task, CLIENT_LEFT);
         }
     }
     waiting->count = 0;
@@ -119,9 +119,9 @@ void watch_clients(server *s) {
             extend_or_drop(s, c, now);
         }
         if (x && x->working && s->phase == CUTTING_OFF) {
-            errand_interrupt(&x->errand, SERVER_STOPPING);
+            task_interrupt(&x->task, SERVER_STOPPING);
         }
-        if (x && x->working && now - x->errand.request.received_ns > WATCH_INTERVAL_NS) {
+        if (x && x->working && now - x->task.request.received_ns > WATCH_INTERVAL_NS) {
             waiting.fds[waiting.count] = (struct pollfd){.fd = c->fd, .events = POLLRDHUP};
             waiting.exchanges[waiting.count++] = x;
         }

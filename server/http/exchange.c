@@ -36,12 +36,12 @@ static void choose_id(exchange *x) {
     }
 }
 
-static void post_news(errand *e, bool done) {
+static void post_news(request_task *e, bool done) {
     exchange *x = (exchange *)e;
     server *s = x->server;
     pthread_mutex_lock(&s->news_lock);
     bool is_first = !s->news;
-    x->errand_done = done;
+    x->task_done = done;
     if (!x->in_news) {
         x->in_news = true;
         x->next_news = s->news;
@@ -64,12 +64,12 @@ static exchange *open_exchange(server *s, struct MHD_Connection *connection, con
         pz_budget_free(budget);
         return NULL;
     }
-    *x = (exchange){.errand = {.request = {.service = &s->service},
-                               .reply = {.body = {.budget = budget}},
-                               .body = {.budget = budget},
-                               .pool = s->pool,
-                               .memory = s->memory,
-                               .on_news = post_news},
+    *x = (exchange){.task = {.request = {.service = &s->service},
+                             .reply = {.body = {.budget = budget}},
+                             .body = {.budget = budget},
+                             .pool = s->pool,
+                             .memory = s->memory,
+                             .on_progress = post_news},
                     .server = s,
                     .connection = connection,
                     .client = c,
@@ -88,13 +88,13 @@ static void close_exchange(exchange *x) {
     log_request(x->server->log, &(request_record){.id = x->id,
                                                   .method = x->method,
                                                   .path = x->path,
-                                                  .outcome = x->errand.reply.outcome,
+                                                  .outcome = x->task.reply.outcome,
                                                   .status = x->sent_status,
                                                   .duration_ns = duration_ns,
                                                   .bytes_in = x->bytes_in,
                                                   .bytes_out = x->bytes_out});
     x->server->exchange_count--;
-    pz_budget_free(x->errand.body.budget);
+    pz_budget_free(x->task.body.budget);
     free(x);
 }
 
@@ -105,14 +105,14 @@ static uint64_t discard_limit(const exchange *x) {
 static bool must_answer_at_once(const exchange *x) {
     const char *expect = header_of(x, MHD_HTTP_HEADER_EXPECT);
     return x->has_reply &&
-           (x->errand.reply.status == MHD_HTTP_BAD_REQUEST || x->declared_size > discard_limit(x) ||
+           (x->task.reply.status == MHD_HTTP_BAD_REQUEST || x->declared_size > discard_limit(x) ||
             (expect && strcasecmp(expect, "100-continue") == 0 &&
-             x->errand.reply.status >= MHD_HTTP_BAD_REQUEST));
+             x->task.reply.status >= MHD_HTTP_BAD_REQUEST));
 }
 
 /* Memory is taken as the bytes come, not as they are promised. */
 static void keep_upload(exchange *x, const char *bytes, size_t size) {
-    buffer *body = &x->errand.body;
+    buffer *body = &x->task.body;
     if (body->size + size >= body->capacity) {
         uint64_t wanted = 2 * (body->size + size) + SMALL_BODY / 2;
         uint64_t most = x->declared_size ? x->declared_size : x->server->service.max_body_bytes;
@@ -121,7 +121,7 @@ static void keep_upload(exchange *x, const char *bytes, size_t size) {
     put_bytes(body, bytes, size);
     if (body->failed) {
         buffer_clear(body);
-        reply_with_problem(&x->errand.reply, &OUT_OF_MEMORY);
+        reply_with_problem(&x->task.reply, &OUT_OF_MEMORY);
         x->has_reply = true;
     }
 }
@@ -129,7 +129,7 @@ static void keep_upload(exchange *x, const char *bytes, size_t size) {
 static enum MHD_Result take_upload(exchange *x, const char *bytes, size_t *size) {
     x->bytes_in += *size;
     if (!x->has_reply && x->bytes_in > x->server->service.max_body_bytes) {
-        buffer_clear(&x->errand.body);
+        buffer_clear(&x->task.body);
         refuse_large_body(x);
     }
     if (!x->has_reply) {
@@ -146,12 +146,12 @@ void suspend(exchange *x) {
 }
 
 static void start_work(exchange *x) {
-    x->errand.request.received_ns = pz_now_ns();
+    x->task.request.received_ns = pz_now_ns();
     x->working = x->has_reply = true;
     x->server->working_count++;
     x->server->has_new_work = true;
     suspend(x);
-    errand_start(&x->errand);
+    task_start(&x->task);
 }
 
 /* libmicrohttpd calls it with the head, with each piece of the body, at the body's end, and again
@@ -191,7 +191,7 @@ void on_request_over(void *self, struct MHD_Connection *connection, void **conte
     expect_from_client(self, x->client);
     x->connection = NULL;
     if (x->working) {
-        errand_interrupt(&x->errand, CLIENT_LEFT);
+        task_interrupt(&x->task, CLIENT_LEFT);
     } else {
         close_exchange(x);
     }
@@ -218,7 +218,7 @@ void deliver_news(server *s) {
         exchange *x = next;
         next = x->next_news;
         x->in_news = false;
-        bool done = x->errand_done;
+        bool done = x->task_done;
         pthread_mutex_unlock(&s->news_lock);
         act_on_news(x, done);
         pthread_mutex_lock(&s->news_lock);

@@ -7,7 +7,7 @@
 enum { MAX_ID_SIZE = 128, MAX_LOGGED_PATH = 200 };
 
 struct exchange {
-    errand errand; /* first, so that one pointer is the other */
+    request_task task; /* first, so that one pointer is the other */
     server *server;
     struct MHD_Connection *connection; /* NULL once the request is over */
     client *client;
@@ -30,7 +30,7 @@ struct exchange {
 
     /* Under the server's news lock. */
     exchange *next_news;
-    bool in_news, errand_done;
+    bool in_news, task_done;
 };
 
 enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path,
@@ -59,8 +59,8 @@ bool answer_probe(exchange *x, const char *path);
 bool answer_site(exchange *x, const char *path);
 
 static inline void answer_with(exchange *x, const char *type, pz_text body) {
-    x->errand.reply.status = MHD_HTTP_OK;
-    x->errand.reply.content_type = type;
+    x->task.reply.status = MHD_HTTP_OK;
+    x->task.reply.content_type = type;
     x->fixed_body = body;
 }
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "api/map_cache.h"
 #include "api/puzzle.h"
-#include "app/machine.h"
+#include "base/machine.h"
+#include "puzzles/grid/map_cache.h"
 
 static const double BUCKET_SECONDS[] = {0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1,
                                         0.25,   1,       2.5,   10,     25,   60};
@@ -46,7 +46,7 @@ metrics *metrics_new(void) {
 }
 
 static route_label label_of(const exchange *x) {
-    const api_route *route = &x->errand.request.route;
+    const api_route *route = &x->task.request.route;
     return route->operation ? (route_label){"/v1/", route->puzzle ? route->puzzle->name : NULL,
                                             route->operation->name}
                             : (route_label){"", NULL, x->page ? x->page : "other"};
@@ -83,7 +83,7 @@ void count_request(metrics *m, const exchange *x, int64_t duration_ns) {
     if (!r) {
         return;
     }
-    const char *outcome = x->errand.reply.outcome ? x->errand.reply.outcome : "ok";
+    const char *outcome = x->task.reply.outcome ? x->task.reply.outcome : "ok";
     count_end(r, x->sent_status, x->sent_status ? outcome : "client_left");
     double seconds = (double)duration_ns / 1e9;
     size_t bucket = 0;

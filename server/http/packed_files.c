@@ -1,6 +1,6 @@
 #include "http/packed_files.h"
 
-#include "work/gzip.h"
+#include "base/gzip.h"
 
 struct packed_file {
     const char *original;

@@ -10,13 +10,13 @@ static void answer_readiness(exchange *x) {
     if (x->server->phase == SERVING) {
         answer_health(x);
     } else {
-        reply_with_error(&x->errand.reply, SHUTTING_DOWN, "The server is shutting down.");
+        reply_with_error(&x->task.reply, SHUTTING_DOWN, "The server is shutting down.");
     }
 }
 
 /* They draw on no pool: a full one is when they are wanted most. */
 static void answer_metrics(exchange *x) {
-    api_reply *reply = &x->errand.reply;
+    api_reply *reply = &x->task.reply;
     pz_budget_draw_on(reply->body.budget, NULL);
     answer_with(x, METRICS_TYPE, (pz_text){0});
     write_metrics(&reply->body, x->server);

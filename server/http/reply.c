@@ -1,8 +1,8 @@
 /* Sends a reply with its headers, whole or as a stream. */
 #include <strings.h>
 
+#include "base/gzip.h"
 #include "http/exchange.h"
-#include "work/gzip.h"
 
 enum { STREAM_BLOCK = 16 << 10 };
 
@@ -10,11 +10,11 @@ enum { STREAM_BLOCK = 16 << 10 };
 static ssize_t read_stream(void *self, uint64_t position, char *to, size_t room) {
     (void)position;
     exchange *x = self;
-    size_t size = errand_take(&x->errand, to, room);
+    size_t size = task_take(&x->task, to, room);
     x->bytes_out += size;
     if (size == 0 && !x->working) {
-        return x->errand.reply.body.failed ? MHD_CONTENT_READER_END_WITH_ERROR
-                                           : MHD_CONTENT_READER_END_OF_STREAM;
+        return x->task.reply.body.failed ? MHD_CONTENT_READER_END_WITH_ERROR
+                                         : MHD_CONTENT_READER_END_OF_STREAM;
     }
     if (size == 0) {
         suspend(x);
@@ -27,7 +27,7 @@ static struct MHD_Response *create_response(exchange *x) {
         return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, x,
                                                  NULL);
     }
-    pz_text body = x->fixed_body.bytes ? x->fixed_body : buffer_text(&x->errand.reply.body);
+    pz_text body = x->fixed_body.bytes ? x->fixed_body : buffer_text(&x->task.reply.body);
     x->bytes_out = body.size;
     expect_from_client(x->server, x->client);
     return MHD_create_response_from_buffer(body.size, (char *)body.bytes, MHD_RESPMEM_PERSISTENT);
@@ -77,18 +77,18 @@ static bool add_headers(const exchange *x, struct MHD_Response *response) {
         }
     }
     bool is_created = x->sent_status == MHD_HTTP_CREATED || x->sent_status == MHD_HTTP_ACCEPTED;
-    bool is_gzipped = x->errand.is_gzipped;
+    bool is_gzipped = x->task.is_gzipped;
     bool closes = x->client->is_surplus || x->server->phase != SERVING;
-    return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->errand.reply.content_type) &&
+    return add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, x->task.reply.content_type) &&
            add_header(response, "X-Request-Id", x->id) &&
            add_header(response, MHD_HTTP_HEADER_LOCATION,
-                      is_created ? x->errand.reply.location : NULL) &&
+                      is_created ? x->task.reply.location : NULL) &&
            add_header(response, MHD_HTTP_HEADER_CONTENT_ENCODING, is_gzipped ? "gzip" : NULL) &&
            add_header(response, MHD_HTTP_HEADER_VARY,
                       is_gzipped || x->bytes_out >= LEAST_TO_GZIP ? MHD_HTTP_HEADER_ACCEPT_ENCODING
                                                                   : NULL) &&
            add_header(response, MHD_HTTP_HEADER_CACHE_CONTROL,
-                      x->errand.action ? "no-store" : NULL) &&
+                      x->task.handler ? "no-store" : NULL) &&
            add_header(response, MHD_HTTP_HEADER_ALLOW, x->allow) &&
            add_header(response, MHD_HTTP_HEADER_RETRY_AFTER,
                       x->sent_status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL) &&
@@ -103,7 +103,7 @@ enum MHD_Result send_reply(exchange *x) {
     if (!response) {
         return MHD_NO;
     }
-    x->sent_status = x->errand.reply.status;
+    x->sent_status = x->task.reply.status;
     enum MHD_Result result =
         add_headers(x, response)
             ? MHD_queue_response(x->connection, (unsigned)x->sent_status, response)

@@ -6,7 +6,7 @@
 #include "api/fields.h"
 #include "api/routes.h"
 #include "http/exchange.h"
-#include "http/wishes.h"
+#include "http/negotiation.h"
 
 /* libmicrohttpd would decode "%00" and so cut the text short. Left as it is, it matches nothing. */
 size_t unescape_keeping_nul(void *unused, struct MHD_Connection *connection, char *text) {
@@ -74,34 +74,34 @@ static enum MHD_Result note_option(void *self, enum MHD_ValueKind kind, const ch
 
 static void ask_for_job(exchange *x, buffer *strings) {
     const char *key = header_of(x, "Idempotency-Key");
-    x->errand.request.idempotency_key = key && *key ? keep_string(strings, key) : NULL;
-    x->errand.request.role = CHECK_FOR_JOB;
-    x->errand.action = submit_job;
+    x->task.request.idempotency_key = key && *key ? keep_string(strings, key) : NULL;
+    x->task.request.role = CHECK_FOR_JOB;
+    x->task.handler = submit_job;
 }
 
 static void read_query(exchange *x, const head *h) {
-    api_request *request = &x->errand.request;
-    query q = {.options = {.budget = x->errand.body.budget},
+    api_request *request = &x->task.request;
+    query q = {.options = {.budget = x->task.body.budget},
                .takes_async = request->route.operation->may_be_job};
     MHD_get_connection_values(x->connection, MHD_GET_ARGUMENT_KIND, note_option, &q);
     request->query = (const query_option *)(void *)q.options.bytes;
     request->query_count = q.options.size / sizeof(query_option);
     bool is_async = q.takes_async && h->prefers_async;
     if (q.async && !read_truth(q.async, &is_async)) {
-        reply_with_error(&x->errand.reply, INVALID_REQUEST,
+        reply_with_error(&x->task.reply, INVALID_REQUEST,
                          "The option async must be true or false, not \"%.*s\".", MAX_QUOTED,
                          q.async);
     } else if (is_async) {
         ask_for_job(x, &q.options);
     }
     if (q.options.failed) {
-        reply_with_problem(&x->errand.reply, &OUT_OF_MEMORY);
+        reply_with_problem(&x->task.reply, &OUT_OF_MEMORY);
     }
 }
 
 void refuse_large_body(exchange *x) {
     uint64_t size = x->declared_size ? x->declared_size : x->bytes_in;
-    reply_with_error(&x->errand.reply, BODY_TOO_LARGE,
+    reply_with_error(&x->task.reply, BODY_TOO_LARGE,
                      "The body has %s%" PRIu64 " bytes; the limit is %zu (%" PRId64 " MiB).",
                      x->declared_size ? "" : "at least ", size, x->server->service.max_body_bytes,
                      x->server->settings->max_body_mb);
@@ -114,10 +114,10 @@ static void answer_other_method(exchange *x, const char *method, unsigned method
                : methods & ALLOWS_DELETE ? "GET, HEAD, DELETE, OPTIONS"
                                          : "GET, HEAD, OPTIONS";
     if (strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
-        x->errand.reply =
-            (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->errand.body.budget}};
+        x->task.reply =
+            (api_reply){.status = MHD_HTTP_NO_CONTENT, .body = {.budget = x->task.body.budget}};
     } else {
-        reply_with_error(&x->errand.reply, METHOD_NOT_ALLOWED,
+        reply_with_error(&x->task.reply, METHOD_NOT_ALLOWED,
                          "The method %s is not allowed on %s, which has %s.", x->method, x->path,
                          x->allow);
     }
@@ -126,7 +126,7 @@ static void answer_other_method(exchange *x, const char *method, unsigned method
 
 static bool admit(exchange *x, const head *h) {
     const server *s = x->server;
-    api_reply *reply = &x->errand.reply;
+    api_reply *reply = &x->task.reply;
     if (s->phase >= FINISHING) {
         reply_with_error(reply, SHUTTING_DOWN, "The server is shutting down. Try again shortly.");
     } else if (x->client->is_surplus) {
@@ -153,7 +153,7 @@ static bool admit(exchange *x, const head *h) {
 static bool is_authorized(exchange *x, const char *method) {
     static const char *const challenge[] = {MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer", NULL};
     const api_keys *keys = x->server->secrets->api_keys;
-    if (!keys || x->errand.request.route.operation == &JOB_EVENTS ||
+    if (!keys || x->task.request.route.operation == &JOB_EVENTS ||
         strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
         return true;
     }
@@ -163,7 +163,7 @@ static bool is_authorized(exchange *x, const char *method) {
     if (key && is_api_key(keys, key + strspn(key, " "))) {
         return true;
     }
-    reply_with_error(&x->errand.reply, UNAUTHORIZED, "%s",
+    reply_with_error(&x->task.reply, UNAUTHORIZED, "%s",
                      key ? "That is not one of this server's API keys."
                          : "This server wants an API key. Send it as Authorization: Bearer KEY.");
     x->headers = challenge;
@@ -171,14 +171,14 @@ static bool is_authorized(exchange *x, const char *method) {
 }
 
 static void read_api_head(exchange *x, const head *h, const char *path, const char *method) {
-    api_request *request = &x->errand.request;
+    api_request *request = &x->task.request;
     api_route *route = &request->route;
     if ((!api_find_among(JOB_OPERATIONS, method, path, route) &&
-         !api_find_route(method, path, route, &x->errand.reply)) ||
+         !api_find_route(method, path, route, &x->task.reply)) ||
         !is_authorized(x, method)) {
         return;
     }
-    x->errand.action = action_of(route->operation);
+    x->task.handler = job_handler_for(route->operation);
     if (!route->operation) {
         answer_other_method(x, method, route->methods);
     } else if (admit(x, h)) {
@@ -197,9 +197,9 @@ static void finish_page(exchange *x, const char *method) {
     if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0) {
         answer_other_method(x, method, ALLOWS_GET);
     } else if (!x->fixed_body.bytes) {
-        errand_compress(&x->errand, 0);
-    } else if (x->errand.may_gzip) {
-        x->errand.is_gzipped = pack_file(&x->server->packed_files, &x->fixed_body);
+        task_compress(&x->task, 0);
+    } else if (x->task.may_gzip) {
+        x->task.is_gzipped = pack_file(&x->server->packed_files, &x->fixed_body);
     }
 }
 
@@ -207,10 +207,10 @@ void read_head(exchange *x, const char *path, const char *method) {
     head h = {0};
     MHD_get_connection_values(x->connection, MHD_HEADER_KIND, note_header, &h);
     x->declared_size = h.length ? strtoull(h.length, NULL, 10) : 0;
-    x->errand.may_gzip = accepts_gzip(h.accept_encoding);
+    x->task.may_gzip = accepts_gzip(h.accept_encoding);
     x->has_reply = true;
     if (h.lengths + h.transfer_encodings > 1 || strstr(path, "%00")) {
-        reply_with_error(&x->errand.reply, BAD_REQUEST, "%s",
+        reply_with_error(&x->task.reply, BAD_REQUEST, "%s",
                          strstr(path, "%00") ? "The path holds a NUL character."
                                              : "Give the body's length in one way only: one "
                                                "Content-Length, or Transfer-Encoding: chunked.");

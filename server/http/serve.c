@@ -13,9 +13,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "api/map_cache.h"
+#include "base/allocator.h"
 #include "http/metrics.h"
-#include "work/allocator.h"
+#include "puzzles/grid/map_cache.h"
 
 /* Descriptors that are kept for other things than connections. */
 enum { SPARE_FILES = 32 };

@@ -6,9 +6,9 @@
 #include <microhttpd.h>
 
 #include "api/call.h"
-#include "app/log.h"
 #include "app/secrets.h"
 #include "app/settings.h"
+#include "base/log.h"
 #include "http/packed_files.h"
 #include "jobs/jobs.h"
 

@@ -2,9 +2,9 @@
  * thread, and works whichever server runs its job. */
 #include "jobs/events.h"
 
-#include "api/json_out.h"
-#include "jobs/office.h"
-#include "jobs/report.h"
+#include "jobs/job_report.h"
+#include "jobs/job_service.h"
+#include "json/writer.h"
 
 /* Proxies close a connection that is silent for long. */
 #define HEARTBEAT_NS (15000 * NS_PER_MS)
@@ -13,7 +13,7 @@
 enum { MAX_EVENT_BYTES = 4 << 20 };
 
 struct listener {
-    errand *errand;
+    request_task *task;
     listener *next;
     job_record last_sent;
     int64_t heartbeat_ns;
@@ -29,7 +29,7 @@ static bool is_news(const job_record *old, const job_record *now) {
 
 static void write_progress_event(buffer *out, const job_record *record) {
     put(out, "event: progress\ndata: {");
-    out_string(out, "state", state_of(record));
+    json_add_string(out, "state", state_of(record));
     write_progress(out, record);
     put(out, "}\n\n");
 }
@@ -42,10 +42,10 @@ static store_status write_done_event(jobs *j, pz_budget *budget, const char *id,
     return status;
 }
 
-static bool pass_to_herald(jobs *j, errand *e, const job_record *record) {
+static bool pass_to_herald(jobs *j, request_task *e, const job_record *record) {
     listener *l = pz_budget_resize(e->reply.body.budget, NULL, sizeof *l);
     if (l) {
-        e->on_news(e, false);
+        e->on_progress(e, false);
         pthread_mutex_lock(&j->lock);
         *l = (listener){e, j->new_listeners, *record, pz_now_ns() + HEARTBEAT_NS};
         j->new_listeners = l;
@@ -55,7 +55,7 @@ static bool pass_to_herald(jobs *j, errand *e, const job_record *record) {
     return l != NULL;
 }
 
-bool open_stream(errand *e, pz_budget *budget) {
+bool open_stream(request_task *e, pz_budget *budget) {
     jobs *j = e->request.service->jobs;
     const char *id = e->request.route.id;
     buffer *out = &e->reply.body;
@@ -83,11 +83,11 @@ bool open_stream(errand *e, pz_budget *budget) {
 /* Writes what there is to tell. False if nothing will follow it. A client that is behind with its
  * reading misses progress, and while the store is down there is none. */
 static bool write_news(jobs *j, listener *l, buffer *out) {
-    const char *id = l->errand->request.route.id;
+    const char *id = l->task->request.route.id;
     job_record record = {0};
     store_status status = look_up_job(j, id, &record);
     bool ends = status == STORE_OK && is_over(&record);
-    bool may_write = ends || !errand_has_unsent(l->errand);
+    bool may_write = ends || !task_has_unsent(l->task);
     if (may_write && status == STORE_OK && is_news(&l->last_sent, &record)) {
         write_progress_event(out, &record);
         l->last_sent = record;
@@ -109,7 +109,7 @@ static bool feed(jobs *j, listener *l) {
     }
     bool goes_on = write_news(j, l, &news) && !news.failed;
     if (news.size > 0 && !news.failed) {
-        goes_on = errand_send(l->errand, buffer_text(&news)) && goes_on;
+        goes_on = task_send(l->task, buffer_text(&news)) && goes_on;
         l->heartbeat_ns = pz_now_ns() + HEARTBEAT_NS;
     }
     pz_budget_free(news.budget);
@@ -119,11 +119,11 @@ static bool feed(jobs *j, listener *l) {
 static void feed_all(jobs *j, listener **list, bool ends_all) {
     while (*list) {
         listener *l = *list;
-        if (!ends_all && !l->errand->request.interrupted && feed(j, l)) {
+        if (!ends_all && !l->task->request.interrupted && feed(j, l)) {
             list = &l->next;
         } else {
             *list = l->next;
-            errand_finish(l->errand);
+            task_finish(l->task);
         }
     }
 }

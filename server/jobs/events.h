@@ -2,9 +2,9 @@
 #ifndef JOBS_EVENTS_H
 #define JOBS_EVENTS_H
 
-#include "work/errand.h"
+#include "scheduler/request_task.h"
 
 /* Starts the stream, and passes the errand to the herald unless the job is over. */
-errand_action open_stream;
+task_handler open_stream;
 
 #endif

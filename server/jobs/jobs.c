@@ -1,7 +1,7 @@
 /* Starts and stops the threads. */
 #include <stdlib.h>
 
-#include "jobs/office.h"
+#include "jobs/job_service.h"
 
 static bool start_threads(jobs *j) {
     init_timed_condition(&j->runners_wake);

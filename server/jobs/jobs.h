@@ -4,8 +4,8 @@
 #define JOBS_JOBS_H
 
 #include "api/puzzle.h"
+#include "scheduler/request_task.h"
 #include "store/store.h"
-#include "work/errand.h"
 
 typedef struct {
     store_settings store;
@@ -26,11 +26,11 @@ void jobs_end_streams(jobs *j);
 void jobs_free(jobs *j);
 
 /* Stores the errand's request as a job, in place of answering it. */
-errand_action submit_job;
+task_handler submit_job;
 
 /* The operations under /v1/jobs/, up to a NULL, and what carries out each. */
 extern const operation *const JOB_OPERATIONS[];
-errand_action *action_of(const operation *op);
+task_handler *job_handler_for(const operation *op);
 
 /* An EventSource can send no key, so for this one the job's id is enough. */
 extern const operation JOB_EVENTS;

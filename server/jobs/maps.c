@@ -1,5 +1,5 @@
 /* Offers the store to the API as its place for the grids of prepared maps. */
-#include "jobs/office.h"
+#include "jobs/job_service.h"
 
 static map_answer answer_of(store_status status) {
     return status == STORE_OK        ? MAP_IS_THERE

@@ -1,8 +1,8 @@
 /* A runner's thread. It holds none of the pool's places: it uses one that is idle, and pauses as
  * soon as a direct request takes it. */
 #include "api/solve.h"
-#include "jobs/office.h"
-#include "work/allocator.h"
+#include "base/allocator.h"
+#include "jobs/job_service.h"
 
 #define REPORT_INTERVAL_NS (20 * NS_PER_MS)
 #define PAUSE_NS (5 * NS_PER_MS)

@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
-#include "api/buffer.h"
-#include "api/digest.h"
+#include "base/buffer.h"
+#include "base/digest.h"
 
 typedef enum {
     STORE_OK,

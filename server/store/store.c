@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "api/call.h"
+#include "scheduler/pool.h"
 #include "store/redis/address.h"
-#include "work/pool.h"
 
 #define RETRY_NS (200 * NS_PER_MS)
 #define NO_SPACE_NOTE_INTERVAL_NS (10000 * NS_PER_MS)
@@ -160,13 +160,13 @@ void store_connect(store *s) {
 }
 
 bool store_enter(store *s) {
-    if (s->state == DOWN || !pool_step_aside()) {
+    if (s->state == DOWN || !pool_begin_blocking()) {
         return false;
     }
     take_turn(s);
     if (!s->link) {
         pass_turn(s);
-        pool_step_back();
+        pool_end_blocking();
         return false;
     }
     return true;
@@ -185,7 +185,7 @@ store_status store_leave(store *s, store_status status) {
         s->next_no_space_note_ns = pz_now_ns() + NO_SPACE_NOTE_INTERVAL_NS;
     }
     pass_turn(s);
-    pool_step_back();
+    pool_end_blocking();
     return status;
 }
 

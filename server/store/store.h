@@ -4,7 +4,7 @@
 #define STORE_STORE_H
 
 #include "api/problem.h"
-#include "app/log.h"
+#include "base/log.h"
 #include "store/back_end.h"
 
 typedef struct store store;

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { HUGE_BLOCK = 4 << 20, DOUBLING_LIMIT = 64 << 20 };
 

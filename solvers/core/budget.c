@@ -1,4 +1,4 @@
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 #include <stdlib.h>
 #include <time.h>

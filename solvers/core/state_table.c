@@ -1,6 +1,6 @@
 #include "core/state_table.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { FIRST_SLOT_BITS = 8, MAX_SLOT_BITS = 31 };
 

@@ -1,6 +1,6 @@
 /* A* over packed rows, for any number of cups and colours. */
 #include "core/bucket_queue.h"
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/state_table.h"
 #include "frogs/frogs.h"
 
@@ -136,7 +136,7 @@ search_end pz_frogs_astar(pz_arena *arena, frog_search *search, uint64_t max_exp
         if (best.estimate != a.open.lowest) {
             continue;
         }
-        pz_prove_bound(budget, best.estimate);
+        pz_report_bound(budget, best.estimate);
         if (best.estimate == best.jumps) {
             return trace_back(&a, best.jumps) ? SEARCH_FOUND : SEARCH_STOPPED;
         }

@@ -4,7 +4,7 @@
  * neighbours in the packed order, so it is a few shifts. */
 #include <stdlib.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "frogs/ranking.h"
 
 /* A byte of the table is 0, or the side that reached the row and where the empty cup was before. */
@@ -238,7 +238,7 @@ search_end pz_frogs_dense(pz_arena *arena, frog_search *search) {
     }
     search_end end = SEARCH_EXHAUSTED;
     while (end == SEARCH_EXHAUSTED && forward.layer.count > 0 && backward.layer.count > 0) {
-        pz_prove_bound(arena->budget, forward.depth + backward.depth + 1);
+        pz_report_bound(arena->budget, forward.depth + backward.depth + 1);
         end = advance(&d, forward.layer.count <= backward.layer.count ? &forward : &backward);
     }
     return end == SEARCH_FOUND && !join(&d, &forward, &backward) ? SEARCH_STOPPED : end;

@@ -3,7 +3,7 @@
 #define PZ_FROGS_FROGS_H
 
 #include "core/arena.h"
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "puzzled/frogs.h"
 
 enum { EMPTY_CUP = '*', MAX_COLOURS = 26 };

@@ -1,6 +1,6 @@
 #include "frogs/ranking.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { MAX_ORDER_BITS = 44 };
 

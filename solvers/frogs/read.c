@@ -1,16 +1,16 @@
 /* Reads the two rows of a frog puzzle and checks their rules. */
 #include <string.h>
 
-#include "core/budget.h"
-#include "core/lines.h"
-#include "core/report.h"
+#include "core/budget_internal.h"
 #include "frogs/frogs.h"
+#include "text/lines.h"
+#include "text/reader.h"
 
 #define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
 
 static size_t count_cups(pz_budget *budget, pz_text text) {
     size_t cups = 0;
-    for (size_t i = 0; i < text.size && pz_spend_along(budget, i); i++) {
+    for (size_t i = 0; i < text.size && pz_spend_in_loop(budget, i); i++) {
         cups += text.bytes[i] != ' ' && starts_character(text.bytes[i]);
     }
     return cups;
@@ -149,7 +149,7 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
 static bool may_be_row(pz_budget *budget, pz_text line) {
     size_t letters = 0;
     size_t capitals = 0;
-    for (size_t i = 0; i < line.size && pz_spend_along(budget, i); i++) {
+    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
         letters += is_letter(line.bytes[i]);
         capitals += line.bytes[i] == to_upper(line.bytes[i]);
     }

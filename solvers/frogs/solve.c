@@ -1,7 +1,7 @@
 /* Checks a frog puzzle, settles whether it can be solved, and turns the jumps into rows. */
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "frogs/ranking.h"
 
 /* A* takes about a hundred times as long over a row as the dense search. */
@@ -59,7 +59,7 @@ static pz_result rows_of_solution(const frog_search *search, const pz_frogs *fro
     pz_result result = pz_solved(budget, (double)search->gaps.count);
     result.rows = rows;
     result.path_length = count;
-    return pz_confirmed(result, pz_frogs_replay(frogs, rows, count));
+    return pz_checked_by_replay(result, pz_frogs_replay(frogs, rows, count));
 }
 
 /* A* is quick when few frogs are far from home; the dense search is quick over all rows. So A* has

@@ -133,7 +133,7 @@ search_end pz_grid_astar(grid_search *search) {
             search->cost = next.cost;
             return trace_back(search, next.cell, heading_of, &a);
         }
-        pz_prove_bound(search->arena->budget, next.estimate);
+        pz_report_bound(search->arena->budget, next.estimate);
         if (!note_explored(search, next.cell) || !expand(&a, next.cell, next.cost)) {
             return SEARCH_STOPPED;
         }

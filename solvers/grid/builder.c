@@ -1,9 +1,9 @@
 /* Collects the cells of a grid from any format, and checks them in one place. */
 #include <string.h>
 
-#include "core/budget.h"
-#include "core/report.h"
+#include "core/budget_internal.h"
 #include "grid/grid.h"
+#include "text/reader.h"
 
 static pz_reader failing_reader(pz_grid_builder *builder) {
     builder->failed = true;

@@ -2,9 +2,9 @@
 #ifndef PZ_GRID_GRID_H
 #define PZ_GRID_GRID_H
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/frame.h"
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "core/state_table.h"
 #include "puzzled/grid.h"
 

@@ -211,8 +211,8 @@ search_end pz_grid_jump_points(grid_search *search) {
         if (!n->expanded) {
             n->expanded = true;
             budget->progress.expanded++;
-            pz_prove_bound(budget,
-                           (n->length + n->bound) * search->terrain->least * (1 - ROUNDING));
+            pz_report_bound(budget,
+                            (n->length + n->bound) * search->terrain->least * (1 - ROUNDING));
             expand(&j, cell, *n);
             j.failed |= !note_explored(search, cell) || !pz_spend(budget, 48);
         }

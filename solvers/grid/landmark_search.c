@@ -69,7 +69,7 @@ static search_end run(engine *e, size_t goal) {
     while (e->waiting > 0) {
         bucket *b = &e->ring[e->estimate & e->mask];
         if (b->count == 0) {
-            pz_prove_bound(budget, ((double)++e->estimate + ends) / 2);
+            pz_report_bound(budget, ((double)++e->estimate + ends) / 2);
             continue;
         }
         entry next = b->items[--b->count];

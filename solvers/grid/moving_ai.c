@@ -1,9 +1,9 @@
 /* The .map text of the Moving AI benchmarks: "type octile", height, width, "map", and the rows. */
 #include <strings.h>
 
-#include "core/lines.h"
-#include "core/report.h"
 #include "grid/grid.h"
+#include "text/lines.h"
+#include "text/reader.h"
 
 enum { MOST_HEADER_LINES = 16, MOST_HEADER_BYTES = 1 << 16 };
 

@@ -167,7 +167,7 @@ search_end pz_grid_push_once(grid_search *search) {
     unsigned goal_cost = e.marks[goal];
     for (unsigned distance = 0; find_next(&r, &distance);) {
         search->cost = (double)distance + goal_cost;
-        pz_prove_bound(search->arena->budget, search->cost);
+        pz_report_bound(search->arena->budget, search->cost);
         if (!empty_bucket(&e, &r, distance)) {
             return SEARCH_STOPPED;
         }

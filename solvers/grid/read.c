@@ -1,10 +1,10 @@
 /* Reads a grid from text: rows of digits, or numbers as spreadsheets and numpy save them. */
 #include <string.h>
 
-#include "core/budget.h"
-#include "core/lines.h"
-#include "core/report.h"
+#include "core/budget_internal.h"
 #include "grid/grid.h"
+#include "text/lines.h"
+#include "text/reader.h"
 
 enum { DIGIT_CHUNK = 512 };
 
@@ -50,7 +50,7 @@ static bool next_cell(pz_budget *budget, pz_text *row, separator between, pz_tex
     }
     size_t size = 0;
     for (bool quoted = false; size < row->size && (quoted || row->bytes[size] != (char)between) &&
-                              pz_spend_along(budget, size);
+                              pz_spend_in_loop(budget, size);
          size++) {
         quoted ^= row->bytes[size] == '"';
     }

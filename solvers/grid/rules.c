@@ -25,7 +25,7 @@ pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query 
         return pz_illegal(replay, 0, "blocked");
     }
     for (size_t step = 0; step + 1 < path_length; step++) {
-        if (!pz_spend_along(budget, step)) {
+        if (!pz_spend_in_loop(budget, step)) {
             return (pz_replay){0};
         }
         pz_pos from = path[step];

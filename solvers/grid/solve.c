@@ -28,7 +28,7 @@ static bool choose_goals(grid_search *s, pz_cells all, bool *any_open) {
     const uint32_t *components = s->map ? s->map->components : NULL;
     pz_pos *goals = PZ_NEW(s->arena, pz_pos, all.count);
     for (size_t i = 0; goals && i < all.count; i++) {
-        if (!pz_spend_along(s->arena->budget, i)) {
+        if (!pz_spend_in_loop(s->arena->budget, i)) {
             return false;
         }
         bool is_open = cost_at(s->terrain, all.items[i]) > 0;
@@ -54,19 +54,22 @@ static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result
     double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
     if (result.status == PZ_UNSOLVABLE) {
         result.partial_cost = cost;
-        return replay.legal && replay.cost == cost ? result : pz_confirmed(result, (pz_replay){0});
+        return replay.legal && replay.cost == cost ? result
+                                                   : pz_checked_by_replay(result, (pz_replay){0});
     }
     result.cost = result.lower_bound = cost;
-    return pz_confirmed(result, replay);
+    return pz_checked_by_replay(result, replay);
 }
 
 static pz_result unreached(grid_search *s, const pz_grid_query *query, bool any_open) {
     pz_budget *budget = s->arena->budget;
     pz_cells goals = pz_goals_of(query);
     pz_result result =
-        any_open ? pz_unsolvable(budget, "no_path", "Walls shut the start off from the goal.")
-                 : pz_blame(budget, pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."),
-                            goals.items, goals.count);
+        any_open
+            ? pz_unsolvable(budget, "no_path", "Walls shut the start off from the goal.")
+            : pz_with_reason_cells(budget,
+                                   pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."),
+                                   goals.items, goals.count);
     if (!query->allow_partial) {
         return result;
     }
@@ -80,8 +83,9 @@ static pz_result unreached(grid_search *s, const pz_grid_query *query, bool any_
 static pz_result search_terrain(grid_search *s, const pz_grid_query *query) {
     pz_budget *budget = s->arena->budget;
     if (cost_at(s->terrain, s->start) == 0) {
-        return pz_blame(budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."),
-                        &s->start, 1);
+        return pz_with_reason_cells(
+            budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."), &s->start,
+            1);
     }
     bool any_open = false;
     if (!choose_goals(s, pz_goals_of(query), &any_open)) {

@@ -119,7 +119,7 @@ bool pz_terrain_open(terrain *t, pz_arena *arena, const pz_grid *grid, const pz_
         return false;
     }
     for (size_t i = 0; i < query->blocked_count; i++) {
-        if (!pz_spend_along(arena->budget, i)) {
+        if (!pz_spend_in_loop(arena->budget, i)) {
             return false;
         }
         if (grid_holds(grid, query->blocked[i])) {

@@ -1,7 +1,7 @@
 /* Reads a Pac-Man map and checks its rules. */
-#include "core/board_text.h"
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "pacman/map.h"
+#include "text/board_text.h"
 
 static const board_alphabet ALPHABET = {
     .symbols = ".XPBS",
@@ -47,7 +47,7 @@ static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map 
             if (*symbol == 'P' || *symbol == 'B' || *symbol == 'S') {
                 sight(*symbol == 'P' ? &pacmen : *symbol == 'B' ? &beans : &props, at);
             }
-            if (!pz_spend_along(reader->budget, (size_t)(symbol - board->cells))) {
+            if (!pz_spend_in_loop(reader->budget, (size_t)(symbol - board->cells))) {
                 return false;
             }
         }

@@ -1,6 +1,6 @@
 /* The rules of Pac-Man, as a plain replay. */
-#include "core/budget.h"
-#include "core/result.h"
+#include "core/budget_internal.h"
+#include "core/result_builder.h"
 #include "pacman/map.h"
 
 static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t step,
@@ -21,7 +21,7 @@ pz_replay pz_pacman_replay(pz_budget *budget, const pz_pacman_map *map, const ch
     int at = map->pacman;
     int step_time = STEP_TIME;
     for (size_t step = 0; solution[step] && replay.legal; step++) {
-        if (!pz_spend_along(budget, step)) {
+        if (!pz_spend_in_loop(budget, step)) {
             return (pz_replay){0};
         }
         int direction = direction_of(solution[step]);

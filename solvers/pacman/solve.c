@@ -6,8 +6,8 @@
  * true price, and wins. */
 #include <string.h>
 
-#include "core/budget.h"
-#include "core/result.h"
+#include "core/budget_internal.h"
+#include "core/result_builder.h"
 #include "pacman/map.h"
 
 /* What a walk knows of a cell. The first two are the map's own values. */
@@ -87,7 +87,7 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
          done < queued && w->start_time + (int64_t)steps * w->step_time < s->best_time; steps++) {
         /* A way by the prop may be quicker than this walk, but not before it gets there. */
         int sure_steps = w->steps_to_prop < 0 ? steps : w->steps_to_prop;
-        pz_prove_bound(s->budget, (double)(w->start_time + (int64_t)sure_steps * w->step_time));
+        pz_report_bound(s->budget, (double)(w->start_time + (int64_t)sure_steps * w->step_time));
         for (size_t layer_end = queued; done < layer_end; done++) {
             int cell = s->queue[done];
             if (s->in_sight[cell]) {
@@ -117,7 +117,7 @@ static bool write_steps(const search *s, const walk *w, int cell, size_t steps, 
         to.letters[steps] = step_letter(direction);
         to.cells[steps] = neighbour(to.cells[steps + 1], opposite(direction));
         cell -= s->map->frame.step[direction];
-        if (!pz_spend_along(s->budget, steps)) {
+        if (!pz_spend_in_loop(s->budget, steps)) {
             return false;
         }
     }
@@ -143,7 +143,7 @@ static pz_result best_way(const search *s, const walk *slow) {
     result.path = way.cells;
     result.path_length = steps + 1;
     pz_replay replay = pz_pacman_replay(s->budget, map, way.letters);
-    return pz_was_stopped(replay) ? pz_stopped(s->budget) : pz_confirmed(result, replay);
+    return pz_was_stopped(replay) ? pz_stopped(s->budget) : pz_checked_by_replay(result, replay);
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {

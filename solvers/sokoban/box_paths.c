@@ -1,6 +1,6 @@
 #include "sokoban/box_paths.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b) {
     *paths = (box_paths){.budget = arena->budget,

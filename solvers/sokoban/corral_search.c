@@ -1,6 +1,6 @@
 #include "sokoban/corral_search.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/corral.h"
 #include "sokoban/freeze.h"
 

@@ -70,9 +70,9 @@ bool pz_diagnose(task *t, pz_result *result) {
             return true;
         }
         if (cells.count > 0) {
-            *result =
-                pz_blame(t->budget, pz_unsolvable(t->budget, FAULTS[i].code, FAULTS[i].detail),
-                         cells.items, cells.count);
+            *result = pz_with_reason_cells(
+                t->budget, pz_unsolvable(t->budget, FAULTS[i].code, FAULTS[i].detail), cells.items,
+                cells.count);
             return true;
         }
     }

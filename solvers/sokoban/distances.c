@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { MAX_STEP_COST = 2, RING = MAX_STEP_COST + 1 };
 

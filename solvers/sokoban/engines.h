@@ -2,7 +2,7 @@
 #ifndef PZ_SOKOBAN_ENGINES_H
 #define PZ_SOKOBAN_ENGINES_H
 
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "sokoban/task.h"
 
 extern const engine pz_least_pushes, pz_least_moves, pz_tangle_bound, pz_deliveries,

@@ -4,8 +4,8 @@
  * in growing strides to a position that can be solved, and then by halving. */
 #include <string.h>
 
-#include "core/budget.h"
-#include "core/result.h"
+#include "core/budget_internal.h"
+#include "core/result_builder.h"
 #include "sokoban/level.h"
 
 /* Where in `moves` the push with this number is, from 0. */

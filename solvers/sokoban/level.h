@@ -2,9 +2,9 @@
 #ifndef PZ_SOKOBAN_LEVEL_H
 #define PZ_SOKOBAN_LEVEL_H
 
-#include "core/board_text.h"
 #include "core/frame.h"
 #include "puzzled/sokoban.h"
+#include "text/board_text.h"
 
 struct pz_sokoban_level {
     pz_frame frame;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/level.h"
 
 enum { MAX_FILE_SIZE = 1 << 20 };

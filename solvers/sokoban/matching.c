@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { UNPAIRED = -1, WORTH_DRIFT = 1 << 24 };
 

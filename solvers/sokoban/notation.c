@@ -1,7 +1,7 @@
 /* The three ways of writing a level. */
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/level.h"
 
 enum {
@@ -57,7 +57,7 @@ static bool any_seen(const bool *seen, const char *characters) {
 
 pz_notation pz_detect_notation(pz_budget *budget, const pz_board_text *board) {
     bool seen[256] = {false};
-    for (size_t i = 0; i < board->rows.size && pz_spend_along(budget, i); i++) {
+    for (size_t i = 0; i < board->rows.size && pz_spend_in_loop(budget, i); i++) {
         seen[(unsigned char)board->rows.bytes[i]] = true;
     }
     if (any_seen(seen, "$@*+")) {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/heap.h"
 
 /* A cost has the objective in its high half and the tie-break in its low half. */
@@ -176,7 +176,7 @@ static pz_result run(search *s, push_list *pushes) {
         if (s->came_from[state]) {
             continue;
         }
-        pz_prove_bound(budget, (double)(entry.priority >> 32));
+        pz_report_bound(budget, (double)(entry.priority >> 32));
         if (c.measured) {
             s->came_from[state] = c.before + 1;
             s->spent[state] = entry.priority - estimate(s, box, c.direction);
@@ -225,7 +225,7 @@ pz_result pz_solve_one_box(walker *w, pz_objective objective, push_list *pushes)
         pz_result dead =
             pz_unsolvable(budget, "dead_square",
                           "The box is on a dead square: no pushes lead from there to the goal.");
-        return pz_blame(budget, dead, &cell, 1);
+        return pz_with_reason_cells(budget, dead, &cell, 1);
     }
     return offer_first_pushes(&s, box) ? run(&s, pushes) : pz_stopped(budget);
 }

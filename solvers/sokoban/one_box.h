@@ -1,7 +1,7 @@
 #ifndef PZ_SOKOBAN_ONE_BOX_H
 #define PZ_SOKOBAN_ONE_BOX_H
 
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "sokoban/walker.h"
 
 /* Solves a level with one box, which is not on its goal. The pushes come from the walker's arena.

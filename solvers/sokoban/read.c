@@ -1,7 +1,7 @@
 /* Reads a level and checks its rules. */
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/level.h"
 
 static const board_limit LIMIT = {PZ_SOKOBAN_MAX_SIDE,

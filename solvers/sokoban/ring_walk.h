@@ -2,7 +2,7 @@
 #ifndef PZ_SOKOBAN_RING_WALK_H
 #define PZ_SOKOBAN_RING_WALK_H
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/position.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The rules of Sokoban, as a plain replay. */
 #include <string.h>
 
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "sokoban/level.h"
 
 bool pz_all_boxes_on_goals(const pz_sokoban_level *level) {

@@ -2,7 +2,7 @@
  * a neighbour hangs on a cell if nothing in it touches anything that was visited earlier. */
 #include "sokoban/sides.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 typedef struct {
     int cell, direction; /* the next to try */

@@ -89,7 +89,7 @@ static pz_result solve_one_box(walker *w, pz_objective objective) {
 static bool begin(pz_budget *budget, const assignment *a) {
     bool goes_on = pz_begin_search(budget);
     if (a->known) {
-        pz_note_solution(budget, a->known_cost);
+        pz_report_cost(budget, a->known_cost);
     }
     return goes_on;
 }
@@ -148,7 +148,7 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
     }
     replay.solved = replay.solved && replay.pushes == result.pushes;
     replay.cost = objective == PZ_OBJECTIVE_PUSHES ? (double)replay.pushes : replay.cost;
-    return pz_confirmed(result, replay);
+    return pz_checked_by_replay(result, replay);
 }
 
 pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,

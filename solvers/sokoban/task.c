@@ -95,7 +95,7 @@ bool pz_offer_pushes(task *t, push_list *pushes) {
         t->best = *pushes;
         t->lurd = lurd;
         t->cost = cost;
-        pz_note_solution(t->budget, cost);
+        pz_report_cost(t->budget, cost);
     }
     *pushes = (push_list){0};
     return written;

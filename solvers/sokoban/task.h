@@ -2,7 +2,7 @@
 #ifndef PZ_SOKOBAN_TASK_H
 #define PZ_SOKOBAN_TASK_H
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/box_paths.h"
 #include "sokoban/corral.h"
 #include "sokoban/corral_search.h"
@@ -88,7 +88,7 @@ static inline bool is_settled(const task *t) {
 static inline void raise_bound(task *t, int bound) {
     t->lower_bound = max_int(t->lower_bound, min_int(bound, t->cost));
     if (t->lower_bound != NO_SOLUTION) {
-        pz_prove_bound(t->budget, t->lower_bound);
+        pz_report_bound(t->budget, t->lower_bound);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Breadth-first from both ends, so that a walk out of a small pocket fails at once. */
 #include "sokoban/walker.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 enum { STEP_MASK = 3, FAR_END = 4, MARKS_PER_WALK = 8 };
 

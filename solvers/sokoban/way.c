@@ -1,6 +1,6 @@
 #include "sokoban/way.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 typedef struct {
     int cell, stance;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/level.h"
 
 /* The first of the notation's characters with these flags; NUL if it has none. */

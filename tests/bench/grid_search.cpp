@@ -15,7 +15,7 @@
 #include <libtcod/path.h>
 
 #include "bench.h"
-#include "core/dice.h"
+#include "core/random.h"
 
 namespace {
 
@@ -29,11 +29,11 @@ double our_cost(const Grid &grid) {
     return pz_a_star_cost(&view, {0, 0}, {grid.side - 1, grid.side - 1});
 }
 
-Grid solvable_grid(dice *d, int side) {
+Grid solvable_grid(pz_random *d, int side) {
     Grid grid = {side, std::vector<uint8_t>(static_cast<size_t>(side) * static_cast<size_t>(side))};
     do {
         for (uint8_t &cost : grid.costs) {
-            cost = static_cast<uint8_t>(percent(d, 20) != 0 ? 0 : roll(d, 1, 9));
+            cost = static_cast<uint8_t>(random_chance(d, 20) != 0 ? 0 : random_between(d, 1, 9));
         }
     } while (our_cost(grid) < 0);
     return grid;
@@ -146,7 +146,7 @@ void run_round(Trial &t) {
 }
 
 /* Each query is timed once, so that it finds the caches as another has left them. */
-void race_pairs(dice *d, int side, int pairs) {
+void race_pairs(pz_random *d, int side, int pairs) {
     Grid grid = solvable_grid(d, side);
     const pz_grid view = {side, side, nullptr, grid.costs.data()};
     pz_budget *kept = pz_budget_new();
@@ -157,8 +157,8 @@ void race_pairs(dice *d, int side, int pairs) {
     started = cpu_seconds();
     while (solved.size() < static_cast<size_t>(pairs)) {
         pz_grid_query query = {};
-        query.start = {roll(d, 0, side - 1), roll(d, 0, side - 1)};
-        query.goal = {roll(d, 0, side - 1), roll(d, 0, side - 1)};
+        query.start = {random_between(d, 0, side - 1), random_between(d, 0, side - 1)};
+        query.goal = {random_between(d, 0, side - 1), random_between(d, 0, side - 1)};
         pz_budget *budget = pz_budget_new();
         const double cost = pz_grid_map_solve(budget, map, &query).cost;
         pz_budget_free(budget);
@@ -184,7 +184,7 @@ int main(int argc, char **argv) try {
     if (argc < 4) {
         give_up("usage", "bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]");
     }
-    dice d = {1};
+    pz_random d = {1};
     if (number_in(argv[2]) == 0) {
         race_pairs(&d, number_in(argv[1]), number_in(argv[3]));
         return 0;

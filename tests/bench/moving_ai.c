@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "bench.h"
-#include "core/lines.h"
+#include "text/lines.h"
 
 enum { ROUNDS = 3, FIELDS = 9 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "core/dice.h"
+#include "core/random.h"
 
 enum { SIDE = 30, STRIDE = SIDE + 1, CELLS = (SIDE + 2) * STRIDE, LEVELS = 100, ROUNDS = 3 };
 static const int STEPS[] = {-1, 1, -STRIDE, STRIDE};
@@ -50,13 +50,13 @@ static int breadth_first(const level *l, uint64_t *expanded) {
 }
 
 /* A maze of corridors two cells wide, so that a box can be taken round its corners. */
-static void carve(dice *d, level *l, int row, int col) { /* NOLINT(misc-no-recursion) */
+static void carve(pz_random *d, level *l, int row, int col) { /* NOLINT(misc-no-recursion) */
     static const int rows[] = {0, 0, -3, 3};
     static const int cols[] = {-3, 3, 0, 0};
     for (int i = 0; i < 4; i++) {
         l->cells[cell_at(row + i / 2, col + i % 2)] = '.';
     }
-    for (int first = roll(d, 0, 3), i = 0; i < 4; i++) {
+    for (int first = random_between(d, 0, 3), i = 0; i < 4; i++) {
         int way = (first + i) % 4;
         int next_row = row + rows[way];
         int next_col = col + cols[way];
@@ -70,25 +70,25 @@ static void carve(dice *d, level *l, int row, int col) { /* NOLINT(misc-no-recur
     }
 }
 
-static void loosen(dice *d, level *l, int wall_percent) {
+static void loosen(pz_random *d, level *l, int wall_percent) {
     for (int row = 0; row < SIDE; row++) {
         for (int col = 0; col < SIDE; col++) {
             char *cell = &l->cells[cell_at(row, col)];
-            *cell = *cell == '#' && percent(d, wall_percent) ? '#' : '.';
+            *cell = *cell == '#' && random_chance(d, wall_percent) ? '#' : '.';
         }
     }
 }
 
-static int place(dice *d, level *l, char symbol) {
+static int place(pz_random *d, level *l, char symbol) {
     int cell = 0;
     while (l->cells[cell] != '.') {
-        cell = roll(d, 0, CELLS - 1);
+        cell = random_between(d, 0, CELLS - 1);
     }
     l->cells[cell] = symbol;
     return cell;
 }
 
-static level solvable_level(dice *d, bool is_maze, int wall_percent) {
+static level solvable_level(pz_random *d, bool is_maze, int wall_percent) {
     level l;
     do {
         memset(l.cells, '\n', sizeof l.cells);
@@ -137,7 +137,7 @@ static void race(const level *l, effort *ours, effort *plain) {
 static void measure(const char *name, bool is_maze, int wall_percent) {
     static level levels[LEVELS];
     effort efforts[LEVELS][2] = {0};
-    dice d = {1};
+    pz_random d = {1};
     for (int i = 0; i < LEVELS * ROUNDS; i++) {
         levels[i % LEVELS] =
             i < LEVELS ? solvable_level(&d, is_maze, wall_percent) : levels[i % LEVELS];

@@ -3,26 +3,26 @@
 #include <semaphore.h>
 
 #include "api/routes.h"
-#include "work/errand.h"
+#include "scheduler/request_task.h"
 
 enum { MAX_LINE = 1024, MAX_OPTIONS = 16 };
 
 typedef struct {
-    errand errand;
+    request_task task;
     sem_t done;
     char line[MAX_LINE];
     const char *method, *path;
     query_option query[MAX_OPTIONS];
 } exchange;
 
-static void on_news(errand *e, bool done) {
+static void on_news(request_task *e, bool done) {
     if (done) {
         sem_post(&((exchange *)e)->done);
     }
 }
 
 static void read_query(exchange *x, char *query) {
-    api_request *request = &x->errand.request;
+    api_request *request = &x->task.request;
     request->query = x->query;
     while (query && request->query_count < MAX_OPTIONS) {
         char *value = strsep(&query, "&");
@@ -51,9 +51,9 @@ static bool read_request(exchange *x, pz_text request) {
     x->path = query ? strsep(&query, "?") : "";
     read_query(x, query);
     while (rest) {
-        read_word(&x->errand.request, strsep(&rest, " "));
+        read_word(&x->task.request, strsep(&rest, " "));
     }
-    buffer *body = &x->errand.body;
+    buffer *body = &x->task.body;
     size_t size = line_end ? request.size - line_size - 1 : 0;
     if (size > 0 && buffer_resize(body, size)) {
         memcpy(body->bytes, line_end + 1, body->size = size);
@@ -68,13 +68,13 @@ static pool *shared_pool(void) {
 }
 
 static void answer(exchange *x, pz_text request) {
-    errand *e = &x->errand;
+    request_task *e = &x->task;
     if (!read_request(x, request)) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
     } else if (api_find_route(x->method, x->path, &e->request.route, &e->reply) &&
                e->request.route.operation) {
         sem_init(&x->done, 0, 0);
-        errand_start(e);
+        task_start(e);
         pool_wake(e->pool);
         while (sem_wait(&x->done) != 0) {
         }
@@ -84,17 +84,17 @@ static void answer(exchange *x, pz_text request) {
 
 test_reply send_request(pz_budget *budget, const api_service *service, pz_memory_pool *memory,
                         pz_text request) {
-    exchange x = {.errand = {.request = {.service = service, .received_ns = pz_now_ns()},
-                             .reply = {.body = {.budget = budget}},
-                             .body = {.budget = budget},
-                             .pool = shared_pool(),
-                             .memory = memory,
-                             .on_news = on_news}};
+    exchange x = {.task = {.request = {.service = service, .received_ns = pz_now_ns()},
+                           .reply = {.body = {.budget = budget}},
+                           .body = {.budget = budget},
+                           .pool = shared_pool(),
+                           .memory = memory,
+                           .on_progress = on_news}};
     answer(&x, request);
-    const api_reply *reply = &x.errand.reply;
+    const api_reply *reply = &x.task.reply;
     return (test_reply){reply->status, reply->content_type, buffer_text(&reply->body)};
 }
 
 const json_t *parse_plainly(pz_budget *budget, pz_text text) {
-    return parse_document(budget, text, &(skim){0}, &(syntax_error){0});
+    return parse_document(budget, text, &(json_prescan){0}, &(syntax_error){0});
 }

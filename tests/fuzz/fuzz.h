@@ -2,7 +2,7 @@
 #ifndef FUZZ_H
 #define FUZZ_H
 
-#include "api/buffer.h"
+#include "base/buffer.h"
 #include "puzzled/puzzled.h"
 
 typedef struct {

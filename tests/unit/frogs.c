@@ -1,6 +1,6 @@
 #include "frogs/frogs.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/state_table.h"
 #include "unit.h"
 
@@ -42,9 +42,9 @@ static int plain_jumps(row start, row goal, int max_jump) {
     return -1;
 }
 
-static row shuffled(dice *d, row r) {
+static row shuffled(pz_random *d, row r) {
     for (int i = (int)strlen(r.cups) - 1; i > 0; i--) {
-        int other = roll(d, 0, i);
+        int other = random_between(d, 0, i);
         char cup = r.cups[i];
         r.cups[i] = r.cups[other];
         r.cups[other] = cup;
@@ -67,18 +67,19 @@ static int engine_jumps(frog_search search, bool dense) {
 }
 
 START_TEST(both_engines_agree_with_breadth_first_search) {
-    dice d = {5};
+    pz_random d = {5};
     for (int round = 0; round < 3000 * rounds(); round++) {
         renew_budget();
-        int colours = roll(&d, 1, 6);
-        int cups = roll(&d, colours + 1, colours <= 2 ? MAX_CUPS : colours == 3 ? 9 : 7);
+        int colours = random_between(&d, 1, 6);
+        int cups = random_between(&d, colours + 1, colours <= 2 ? MAX_CUPS : colours == 3 ? 9 : 7);
         row start = {"*"};
         for (int cup = 1; cup < cups; cup++) {
-            start.cups[cup] = (char)('A' + (cup <= colours ? cup - 1 : roll(&d, 0, colours - 1)));
+            start.cups[cup] =
+                (char)('A' + (cup <= colours ? cup - 1 : random_between(&d, 0, colours - 1)));
         }
         start = shuffled(&d, start);
         row goal = shuffled(&d, start);
-        int max_jump = roll(&d, 1, cups < 5 ? cups : 5);
+        int max_jump = random_between(&d, 1, cups < 5 ? cups : 5);
         int expected = plain_jumps(start, goal, max_jump);
         frog_search search = {&budget->kept,   cups,           colours, max_jump,
                               numbered(start), numbered(goal), {0}};

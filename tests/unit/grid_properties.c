@@ -62,43 +62,43 @@ static void plain_costs(const trial *t, pz_pos start, double *best) {
     }
 }
 
-static pz_pos random_cell(dice *d, const pz_grid *grid) {
-    return (pz_pos){roll(d, 0, grid->rows - 1), roll(d, 0, grid->cols - 1)};
+static pz_pos random_cell(pz_random *d, const pz_grid *grid) {
+    return (pz_pos){random_between(d, 0, grid->rows - 1), random_between(d, 0, grid->cols - 1)};
 }
 
 /* The costs lie on both sides of each engine's limits. Long thin grids need several words a scan,
  * and overflow the narrow landmarks. */
-static void draw_grid(dice *d, trial *t) {
+static void draw_grid(pz_random *d, trial *t) {
     static const int greatest[] = {1, 1, 1, 2, 9, 9, 128, 251, 251, 252, 256, 1000000000};
-    int shorter = roll(d, 1, 14);
-    int longer = percent(d, 15) ? MAX_CELLS / shorter : roll(d, 1, 16);
-    bool is_tall = percent(d, 50);
+    int shorter = random_between(d, 1, 14);
+    int longer = random_chance(d, 15) ? MAX_CELLS / shorter : random_between(d, 1, 16);
+    bool is_tall = random_chance(d, 50);
     t->grid = (pz_grid){is_tall ? longer : shorter, is_tall ? shorter : longer, t->costs, NULL};
-    int most = greatest[roll(d, 0, COUNT(greatest) - 1)];
-    int least = percent(d, 30) ? most - most / 8 : 1;
-    double unit = percent(d, 25) ? 0.001 * roll(d, 1, 999) : 1;
-    int walls = roll(d, 0, longer > 16 ? shorter : 40);
+    int most = greatest[random_between(d, 0, COUNT(greatest) - 1)];
+    int least = random_chance(d, 30) ? most - most / 8 : 1;
+    double unit = random_chance(d, 25) ? 0.001 * random_between(d, 1, 999) : 1;
+    int walls = random_between(d, 0, longer > 16 ? shorter : 40);
     for (int cell = 0; cell < shorter * longer; cell++) {
-        t->costs[cell] = percent(d, walls) ? 0 : roll(d, least, most) * unit;
+        t->costs[cell] = random_chance(d, walls) ? 0 : random_between(d, least, most) * unit;
     }
 }
 
-static void draw_query(dice *d, trial *t, pz_diagonal diagonal) {
+static void draw_query(pz_random *d, trial *t, pz_diagonal diagonal) {
     for (int i = 0; i < MAX_LISTED; i++) {
         t->goals[i] = random_cell(d, &t->grid);
         t->blocked[i] = random_cell(d, &t->grid);
     }
-    t->query =
-        (pz_grid_query){.start = random_cell(d, &t->grid),
-                        .goal = t->goals[0],
-                        .diagonal = percent(d, 90) ? diagonal : (pz_diagonal)roll(d, 0, 3),
-                        .goals = t->goals,
-                        .goal_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
-                        .blocked = t->blocked,
-                        .blocked_count = (size_t)(percent(d, 20) ? roll(d, 1, MAX_LISTED) : 0),
-                        .agent_size = percent(d, 15) ? roll(d, 2, 3) : 1,
-                        .allow_partial = percent(d, 50),
-                        .include_explored = percent(d, 20)};
+    t->query = (pz_grid_query){
+        .start = random_cell(d, &t->grid),
+        .goal = t->goals[0],
+        .diagonal = random_chance(d, 90) ? diagonal : (pz_diagonal)random_between(d, 0, 3),
+        .goals = t->goals,
+        .goal_count = (size_t)(random_chance(d, 20) ? random_between(d, 1, MAX_LISTED) : 0),
+        .blocked = t->blocked,
+        .blocked_count = (size_t)(random_chance(d, 20) ? random_between(d, 1, MAX_LISTED) : 0),
+        .agent_size = random_chance(d, 15) ? random_between(d, 2, 3) : 1,
+        .allow_partial = random_chance(d, 50),
+        .include_explored = random_chance(d, 20)};
 }
 
 static const pz_grid *compact_copy(const pz_grid *grid) {
@@ -147,7 +147,7 @@ static bool is_right(const trial *t, const pz_result *result, double cost, int a
 
 START_TEST(every_engine_agrees_with_plain_dijkstra) {
     pz_diagonal diagonal = (pz_diagonal)_i;
-    dice d = {3 + (uint64_t)_i};
+    pz_random d = {3 + (uint64_t)_i};
     int solvable = 0;
     int kinds_of_landmarks[NARROW_COUNT + 1] = {0};
     for (int round = 0; round < 700 * rounds(); round++) {
@@ -190,13 +190,15 @@ END_TEST
 START_TEST(jump_points_agree_with_astar_on_larger_maps) {
     enum { SIDE = 130 };
     static uint8_t costs[SIDE * SIDE];
-    dice d = {17};
+    pz_random d = {17};
     for (int round = 0; round < 30 * rounds(); round++) {
         renew_budget();
-        const pz_grid grid = {roll(&d, 20, SIDE), roll(&d, 20, SIDE), NULL, costs};
-        int walls = round % 2 ? roll(&d, 0, 3) : roll(&d, 0, 35);
+        const pz_grid grid = {random_between(&d, 20, SIDE), random_between(&d, 20, SIDE), NULL,
+                              costs};
+        int walls = round % 2 ? random_between(&d, 0, 3) : random_between(&d, 0, 35);
         for (int cell = 0; cell < SIDE * SIDE; cell++) {
-            costs[cell] = percent(&d, cell > 0 && !costs[cell - 1] ? 2 * walls : walls) ? 0 : 3;
+            costs[cell] =
+                random_chance(&d, cell > 0 && !costs[cell - 1] ? 2 * walls : walls) ? 0 : 3;
         }
         const pz_grid_map *map =
             pz_grid_prepare(budget, &grid, PZ_DIAGONAL_BOTH_SIDES_OPEN, SIZE_MAX);
@@ -231,7 +233,7 @@ static void require_of_field(const trial *t, const double *costs, const char *ke
 }
 
 START_TEST(matrix_and_field_agree_with_plain_dijkstra) {
-    dice d = {18};
+    pz_random d = {18};
     for (int round = 0; round < 600 * rounds(); round++) {
         renew_budget();
         trial t;
@@ -240,7 +242,7 @@ START_TEST(matrix_and_field_agree_with_plain_dijkstra) {
         pz_cells goals = pz_goals_of(&t.query);
         pz_pos sources[] = {random_cell(&d, &t.grid), random_cell(&d, &t.grid),
                             random_cell(&d, &t.grid)};
-        double most = percent(&d, 30) ? roll(&d, 0, 30) + 0.0001 : INFINITY;
+        double most = random_chance(&d, 30) ? random_between(&d, 0, 30) + 0.0001 : INFINITY;
         double matrix[COUNT(sources) * MAX_LISTED];
         double field[MAX_CELLS];
         char keys[MAX_CELLS];

@@ -1,4 +1,4 @@
-#include "app/machine.h"
+#include "base/machine.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -45,15 +45,15 @@ static int plain_time(const char *map) {
     return best == NEVER ? -1 : best;
 }
 
-static void draw_map(dice *d, char *map, char *text) {
-    int rows = roll(d, 1, MAX_SIDE);
-    int cols = roll(d, 3, MAX_SIDE);
-    int walls = roll(d, 0, 45);
+static void draw_map(pz_random *d, char *map, char *text) {
+    int rows = random_between(d, 1, MAX_SIDE);
+    int cols = random_between(d, 3, MAX_SIDE);
+    int walls = random_between(d, 0, 45);
     for (int i = 0; i < rows * cols; i++) {
-        map[(i / cols + 1) * STRIDE + i % cols] = percent(d, walls) ? 'X' : '.';
+        map[(i / cols + 1) * STRIDE + i % cols] = random_chance(d, walls) ? 'X' : '.';
     }
-    for (const char *piece = percent(d, 85) ? "PBS" : "PB"; *piece;) {
-        char *cell = &map[roll(d, 1, rows) * STRIDE + roll(d, 0, cols - 1)];
+    for (const char *piece = random_chance(d, 85) ? "PBS" : "PB"; *piece;) {
+        char *cell = &map[random_between(d, 1, rows) * STRIDE + random_between(d, 0, cols - 1)];
         if (*cell == '.' || *cell == 'X') {
             *cell = *piece++;
         }
@@ -64,7 +64,7 @@ static void draw_map(dice *d, char *map, char *text) {
 }
 
 START_TEST(the_solver_agrees_with_plain_relaxation) {
-    dice d = {4};
+    pz_random d = {4};
     int with_prop = 0;
     for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();

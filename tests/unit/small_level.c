@@ -1,6 +1,6 @@
 #include "small_level.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/direction.h"
 #include "core/heap.h"
 #include "core/state_table.h"
@@ -18,21 +18,23 @@ static int beside(const small_level *l, int cell, int direction) {
                                                                    : -1;
 }
 
-static int random_cell(dice *d, uint64_t among) {
-    for (int skipped = roll(d, 0, __builtin_popcountll(among) - 1); skipped > 0; skipped--) {
+static int random_cell(pz_random *d, uint64_t among) {
+    for (int skipped = random_between(d, 0, __builtin_popcountll(among) - 1); skipped > 0;
+         skipped--) {
         among &= among - 1;
     }
     return __builtin_ctzll(among);
 }
 
 /* A wandering digger, who may keep to his direction, makes one connected floor. */
-static void dig(dice *d, small_level *l, int size) {
+static void dig(pz_random *d, small_level *l, int size) {
     small_level solid = {.rows = l->rows, .cols = l->cols, .floor = UINT64_MAX};
-    int straightness = roll(d, 0, 70);
+    int straightness = random_between(d, 0, 70);
     int direction = 0;
-    for (int cell = roll(d, 0, l->rows * l->cols - 1); __builtin_popcountll(l->floor) < size;) {
+    for (int cell = random_between(d, 0, l->rows * l->cols - 1);
+         __builtin_popcountll(l->floor) < size;) {
         l->floor |= bit(cell);
-        direction = percent(d, straightness) ? direction : roll(d, 0, 3);
+        direction = random_chance(d, straightness) ? direction : random_between(d, 0, 3);
         cell = beside(&solid, cell, direction) < 0 ? cell : beside(&solid, cell, direction);
     }
 }
@@ -52,19 +54,19 @@ static int distance_from_goals(const small_level *l) {
     return sum;
 }
 
-static void pull_about(dice *d, small_level *l) {
-    for (int steps = roll(d, 20, 300), direction = 0; steps > 0; steps--) {
-        direction = percent(d, 40) ? direction : roll(d, 0, 3);
+static void pull_about(pz_random *d, small_level *l) {
+    for (int steps = random_between(d, 20, 300), direction = 0; steps > 0; steps--) {
+        direction = random_chance(d, 40) ? direction : random_between(d, 0, 3);
         int next = beside(l, l->player, direction);
         uint64_t behind = l->boxes & bit(beside(l, l->player, opposite(direction)));
         if (next >= 0 && !(l->boxes & bit(next))) {
-            l->boxes ^= behind && percent(d, 70) ? behind | bit(l->player) : 0;
+            l->boxes ^= behind && random_chance(d, 70) ? behind | bit(l->player) : 0;
             l->player = next;
         }
     }
 }
 
-static small_level scrambled(dice *d, small_level l, int boxes) {
+static small_level scrambled(pz_random *d, small_level l, int boxes) {
     for (int i = 0; i < boxes; i++) {
         l.goals |= bit(random_cell(d, l.floor & ~l.goals));
     }
@@ -74,22 +76,25 @@ static small_level scrambled(dice *d, small_level l, int boxes) {
     return l;
 }
 
-small_level random_level(dice *d, int boxes) {
-    small_level l = {.rows = roll(d, 3, 8)};
-    l.cols = roll(d, 4, 64 / l.rows);
+small_level random_level(pz_random *d, int boxes) {
+    small_level l = {.rows = random_between(d, 3, 8)};
+    l.cols = random_between(d, 4, 64 / l.rows);
     int most = min_int(l.rows * l.cols * 9 / 10, boxes <= 2 ? 56 : 50 - 6 * min_int(boxes, 5));
-    dig(d, &l, max_int(roll(d, most * 2 / 3, most), boxes + 2));
+    dig(d, &l, max_int(random_between(d, most * 2 / 3, most), boxes + 2));
     const small_level bare = l;
     l = scrambled(d, bare, boxes);
-    for (int tries = roll(d, 0, 40); tries > 0; tries--) {
+    for (int tries = random_between(d, 0, 40); tries > 0; tries--) {
         small_level other = scrambled(d, bare, boxes);
         l = distance_from_goals(&other) > distance_from_goals(&l) ? other : l;
     }
-    for (int dropped = percent(d, 60) ? 0 : percent(d, 80) ? 1 : boxes; dropped > 0; dropped--) {
+    for (int dropped = random_chance(d, 60)   ? 0
+                       : random_chance(d, 80) ? 1
+                                              : boxes;
+         dropped > 0; dropped--) {
         l.boxes ^= bit(random_cell(d, l.boxes));
         l.boxes |= bit(random_cell(d, l.floor & ~l.boxes & ~bit(l.player)));
     }
-    l.player = percent(d, 30) ? random_cell(d, l.floor & ~l.boxes) : l.player;
+    l.player = random_chance(d, 30) ? random_cell(d, l.floor & ~l.boxes) : l.player;
     return l;
 }
 

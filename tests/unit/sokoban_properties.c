@@ -25,7 +25,7 @@ static void require_optimum(const small_level *l, pz_objective objective, unsign
 }
 
 START_TEST(one_box_is_optimal) {
-    dice d = {6};
+    pz_random d = {6};
     for (int round = 0; round < 4000 * rounds(); round++) {
         renew_budget();
         small_level l = random_level(&d, 1);
@@ -81,12 +81,12 @@ static void require_without_exact_search(const small_level *l, pz_objective obje
 
 START_TEST(every_part_keeps_the_optimum) {
     pz_objective objective = (pz_objective)_i;
-    dice d = {7 + (uint64_t)_i};
+    pz_random d = {7 + (uint64_t)_i};
     int long_ones = 0;
     int subtly_dead = 0;
     for (int round = 0; round < 2500 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, roll(&d, 2, 6));
+        small_level l = random_level(&d, random_between(&d, 2, 6));
         int optimum = cost_of(plain_search(&l, objective), objective);
         require_of_every_part(&l, objective, optimum);
         require_without_exact_search(&l, objective, optimum);
@@ -100,10 +100,10 @@ START_TEST(every_part_keeps_the_optimum) {
 END_TEST
 
 START_TEST(turning_a_level_keeps_its_optimum) {
-    dice d = {10};
+    pz_random d = {10};
     for (int round = 0; round < 600 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, roll(&d, 1, 7));
+        small_level l = random_level(&d, random_between(&d, 1, 7));
         pz_objective objective = round % 2 ? PZ_OBJECTIVE_MOVES : PZ_OBJECTIVE_PUSHES;
         int optimum = (int)pz_sokoban_solve(budget, level_of(&l),
                                             &(pz_sokoban_options){.objective = objective})
@@ -119,10 +119,10 @@ END_TEST
 
 /* The rest of an optimal solution is optimal from every position along it. */
 START_TEST(no_position_along_a_solution_is_called_dead) {
-    dice d = {11};
+    pz_random d = {11};
     for (int round = 0; round < 400 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, roll(&d, 2, 7));
+        small_level l = random_level(&d, random_between(&d, 2, 7));
         pz_result best = pz_sokoban_solve(budget, level_of(&l),
                                           &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
         int left = (int)best.pushes;
@@ -139,12 +139,12 @@ END_TEST
 
 /* The optimiser alone, given the first solution of a search that does not care for length. */
 START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
-    dice d = {14};
+    pz_random d = {14};
     int wasteful = 0;
     int mended = 0;
     for (int round = 0; round < 600; round++) {
         renew_budget();
-        small_level l = random_level(&d, roll(&d, 2, 4));
+        small_level l = random_level(&d, random_between(&d, 2, 4));
         const unsigned parts = USE_FEATURES | USE_BACKWARD;
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         if (pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost > optimum) {
@@ -159,10 +159,10 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
 }
 END_TEST
 
-static char random_legal_letter(dice *d, const small_level *l) {
+static char random_legal_letter(pz_random *d, const small_level *l) {
     const pz_sokoban_level *level = level_of(l);
     for (int tries = 0; tries < 20; tries++) {
-        char letter[] = {"lurd"[roll(d, 0, 3)], '\0'};
+        char letter[] = {"lurd"[random_between(d, 0, 3)], '\0'};
         if (pz_sokoban_replay(budget, level, letter).legal) {
             return letter[0];
         }
@@ -171,16 +171,16 @@ static char random_legal_letter(dice *d, const small_level *l) {
 }
 
 START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
-    dice d = {15};
+    pz_random d = {15};
     int lost = 0;
     for (int round = 0; round < 400 * rounds(); round++) {
         renew_budget();
-        const small_level start = random_level(&d, roll(&d, 1, 3));
+        const small_level start = random_level(&d, random_between(&d, 1, 3));
         small_level l = start;
         char played[61] = "";
         int last_solvable = plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0 ? 0 : -1;
         int count = 0;
-        for (int most = roll(&d, 0, 60);
+        for (int most = random_between(&d, 0, 60);
              count < most && (played[count] = random_legal_letter(&d, &l));) {
             play_letter(&l, played[count++]);
             last_solvable +=
@@ -197,10 +197,10 @@ START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
 END_TEST
 
 START_TEST(a_written_level_reads_back_the_same) {
-    dice d = {16};
+    pz_random d = {16};
     for (int round = 0; round < 3000 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, roll(&d, 1, 3));
+        small_level l = random_level(&d, random_between(&d, 1, 3));
         const pz_sokoban_level *level = level_of(&l);
         pz_notation notation = (pz_notation)(round % 4);
         const char *text = notation ? pz_sokoban_write(budget, level, notation)

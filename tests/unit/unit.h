@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/dice.h"
+#include "core/random.h"
 #include "puzzled/puzzled.h"
 
 extern pz_budget *budget;

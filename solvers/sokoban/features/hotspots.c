@@ -1,6 +1,6 @@
 #include "sokoban/features/hotspots.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/sides.h"
 
 enum { MOST_SQUARES = 1000 };

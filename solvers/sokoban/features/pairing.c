@@ -1,6 +1,6 @@
 #include "sokoban/features/pairing.h"
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 
 bool pz_pairing_open(pairing *p, pz_arena *arena, const board *b) {
     size_t size = (size_t)b->box_count;

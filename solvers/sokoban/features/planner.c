@@ -5,8 +5,8 @@
  * Only when none can go does it search, for a box to move aside. Read backward, that is the plan.
  * Every box must be left a sink of its own, or a door that few boxes can use would be given them
  * all. */
-#include "core/dice.h"
 #include "core/heap.h"
+#include "core/random.h"
 #include "sokoban/features/pairing.h"
 #include "sokoban/features/plan.h"
 #include "sokoban/freeze.h"
@@ -30,7 +30,7 @@ typedef struct {
     task *task;
     pz_arena *arena;
     const way *way; /* the other one */
-    dice dice;
+    pz_random random;
     bool hesitates; /* it lets a box that could go stay for another layer, by lot */
     bool parks_far;
     distances bare;
@@ -131,7 +131,7 @@ static void peel_layers(planner *p, position *at, int *last_event) {
         SET_EACH(b, staying, at->boxes[tile])
         FOR_EACH_CELL (box, b,
                        at->boxes[tile] & ~p->way->targets[tile] & touching(b, at->region, tile)) {
-            if (p->hesitates && percent(&p->dice, 30)) {
+            if (p->hesitates && random_chance(&p->random, 30)) {
                 goes_on = true;
             } else if (try_leaving(p, at, box, last_event, !peeled)) {
                 set_remove(staying, box);
@@ -147,7 +147,7 @@ static bool queue_move(planner *p, uint32_t id, int box, const box_stop *stop, i
     const way *w = p->way;
     const unpacking *u = unpacking_of(p, id);
     int nearness = (p->parks_far ? UINT16_MAX - min_int(stop->pushes, UINT16_MAX) : stop->pushes) +
-                   (p->hesitates ? roll(&p->dice, 0, 7) : 0);
+                   (p->hesitates ? random_between(&p->random, 0, 7) : 0);
     uint64_t rank = (uint64_t)(u->detours + added_regions + DIRECTIONS) << 20 | (uint64_t)nearness;
     uint64_t move = (uint64_t)w->square_of[box] << 18 | (uint64_t)w->square_of[stop->cell] << 2 |
                     stop->direction;
@@ -297,7 +297,7 @@ bool pz_find_plan(plan *pl, task *t, pz_arena *arena, const way *w, int64_t most
     planner p = {.task = t,
                  .arena = &scratch,
                  .way = other_way(t, w),
-                 .dice = {seed},
+                 .random = {seed},
                  .hesitates = seed != 0,
                  .parks_far = parks_far,
                  .fewest_astray = INT32_MAX,

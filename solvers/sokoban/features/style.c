@@ -1,6 +1,6 @@
 #include "sokoban/features/style.h"
 
-#include "core/dice.h"
+#include "core/random.h"
 
 static void list_features(style *s, bool late_first, bool hotspots, int waste_place) {
     const feature usual[] = {late_first ? LATE_BOXES : STEPS_LEFT,
@@ -28,17 +28,18 @@ style pz_style(int variant, bool pulls, bool thrifty) {
         list_features(&s, true, s.prepares, -1);
         return s;
     }
-    dice d = {(uint64_t)variant * 2 + pulls};
-    list_features(&s, percent(&d, 50), percent(&d, 75), thrifty ? roll(&d, 2, 4) : -1);
-    s.ranked -= percent(&d, 40);
-    s.in_niche = min_int(roll(&d, 3, 5), s.ranked);
-    s.keeps_setbacks = percent(&d, 50);
-    s.novelty = (novelty_reward)roll(&d, NO_REWARD, HALF_WEIGHT);
-    s.plan_seed = percent(&d, 50) ? (uint32_t)roll(&d, 1, INT32_MAX) : 0;
-    s.parks_far = percent(&d, 50);
+    pz_random d = {(uint64_t)variant * 2 + pulls};
+    list_features(&s, random_chance(&d, 50), random_chance(&d, 75),
+                  thrifty ? random_between(&d, 2, 4) : -1);
+    s.ranked -= random_chance(&d, 40);
+    s.in_niche = min_int(random_between(&d, 3, 5), s.ranked);
+    s.keeps_setbacks = random_chance(&d, 50);
+    s.novelty = (novelty_reward)random_between(&d, NO_REWARD, HALF_WEIGHT);
+    s.plan_seed = random_chance(&d, 50) ? (uint32_t)random_between(&d, 1, INT32_MAX) : 0;
+    s.parks_far = random_chance(&d, 50);
     if (thrifty) {
-        s.thrift = 1 << roll(&d, 0, 3);
-        s.slack = (int[]){0, 2, 4, 4}[roll(&d, 0, 3)];
+        s.thrift = 1 << random_between(&d, 0, 3);
+        s.slack = (int[]){0, 2, 4, 4}[random_between(&d, 0, 3)];
     }
     return s;
 }

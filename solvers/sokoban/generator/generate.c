@@ -1,6 +1,6 @@
 /* Makes many candidates, and keeps the one that takes the most thought. Effort is counted in work
  * and never in time, so a seed gives one level however busy the machine is. */
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "sokoban/engines.h"
 #include "sokoban/generator/generator.h"
 
@@ -43,7 +43,7 @@ static int score_of(const pz_sokoban_level *level, const pz_result *solved) {
 
 typedef struct {
     pz_budget *budget;
-    dice dice;
+    pz_random random;
     int most_floor;
     pz_sokoban_generated best;
     int candidates;
@@ -80,14 +80,15 @@ pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_ord
         return (pz_sokoban_generated){0};
     }
     const __typeof__(*RECIPES) *recipe = &RECIPES[order->difficulty];
-    generator g = {.budget = budget, .dice = {order->seed}, .most_floor = MOST_FLOOR[order->boxes]};
+    generator g = {
+        .budget = budget, .random = {order->seed}, .most_floor = MOST_FLOOR[order->boxes]};
     int pulls = recipe->pulls + recipe->pulls_a_box * order->boxes;
     for (int tries = 0; tries < (g.best.level ? 30 * recipe->candidates : MOST_TRIES) &&
                         g.candidates < recipe->candidates;
          tries++) {
         sketch s;
-        if (pz_draw_room(&g.dice, order, g.most_floor, &s) &&
-            pz_scramble(budget, &g.dice, pulls, recipe->width, &s)) {
+        if (pz_draw_room(&g.random, order, g.most_floor, &s) &&
+            pz_scramble(budget, &g.random, pulls, recipe->width, &s)) {
             judge(&g, &s);
         }
         if (!pz_spend(budget, 20000) || budget->stopped_by != PZ_NOT_STOPPED) {

@@ -36,10 +36,11 @@ static bool makes_hall(const sketch *s, pz_pos patch) {
 }
 
 /* Returns the cells that it added. A patch must overlap the floor, but not by much. */
-static int add_patch(dice *d, sketch *s, bool is_first) {
+static int add_patch(pz_random *d, sketch *s, bool is_first) {
     static const pz_pos sizes[] = {{2, 2}, {2, 2}, {2, 3}, {3, 2}, {1, 3}, {3, 1}};
-    pz_pos size = sizes[roll(d, 0, 5)];
-    pz_pos corner = {roll(d, 1, s->rows - 1 - size.row), roll(d, 1, s->cols - 1 - size.col)};
+    pz_pos size = sizes[random_between(d, 0, 5)];
+    pz_pos corner = {random_between(d, 1, s->rows - 1 - size.row),
+                     random_between(d, 1, s->cols - 1 - size.col)};
     corner = is_first ? (pz_pos){(s->rows - size.row) / 2, (s->cols - size.col) / 2} : corner;
     int overlap = floor_in(s, corner, size);
     if (!is_first && (overlap == 0 || overlap > 2)) {
@@ -83,11 +84,11 @@ static bool can_pull_from(const sketch *s, pz_pos cell) {
 }
 
 /* Goals near each other make the order of the boxes matter. */
-static bool place_pieces(dice *d, sketch *s, int boxes) {
+static bool place_pieces(pz_random *d, sketch *s, int boxes) {
     pz_pos last = PZ_NO_CELL;
     for (int tries = 0; tries < GOAL_TRIES * (boxes + 1) && boxes >= 0; tries++) {
-        pz_pos cell = {roll(d, 1, s->rows - 2), roll(d, 1, s->cols - 2)};
-        bool is_wanted = last.row < 0 || manhattan(cell, last) <= 2 || percent(d, 5);
+        pz_pos cell = {random_between(d, 1, s->rows - 2), random_between(d, 1, s->cols - 2)};
+        bool is_wanted = last.row < 0 || manhattan(cell, last) <= 2 || random_chance(d, 5);
         if (*sketch_cell(s, cell) == '-' && (boxes == 0 || (is_wanted && can_pull_from(s, cell)))) {
             *sketch_cell(s, cell) = boxes-- > 0 ? '*' : '@';
             last = cell;
@@ -96,12 +97,13 @@ static bool place_pieces(dice *d, sketch *s, int boxes) {
     return boxes < 0;
 }
 
-bool pz_draw_room(dice *d, const pz_sokoban_order *order, int most_floor, sketch *s) {
+bool pz_draw_room(pz_random *d, const pz_sokoban_order *order, int most_floor, sketch *s) {
     *s = (sketch){.rows = order->rows, .cols = order->cols};
     for (int row = 0; row < s->rows; row++) {
         memset(s->cells[row], '#', (size_t)s->cols);
     }
-    int wanted = min_int((s->rows - 2) * (s->cols - 2) * roll(d, 65, 90) / 100, most_floor);
+    int wanted =
+        min_int((s->rows - 2) * (s->cols - 2) * random_between(d, 65, 90) / 100, most_floor);
     int size = 0;
     for (int tries = 0; tries < PATCH_TRIES * (1 + wanted / 20) && size < wanted; tries++) {
         size += add_patch(d, s, size == 0);

@@ -1,7 +1,7 @@
 /* Finds a start by pulling the boxes off their goals, so it can always be solved. The search is
  * breadth first, and so goes to positions that are truly far; where a depth has too many, it keeps
  * those whose boxes are furthest out. */
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/heap.h"
 #include "sokoban/distances.h"
 #include "sokoban/generator/generator.h"
@@ -9,7 +9,7 @@
 
 typedef struct {
     pz_arena *arena;
-    dice *dice;
+    pz_random *random;
     board board;
     int *worth;            /* of a box, by cell */
     pz_state_table states; /* a key is the boxes, and then the player */
@@ -50,7 +50,7 @@ static bool visit(scrambler *s, const position *p, int depth) {
     if (id == NO_STATE || id < known) {
         return id != NO_STATE;
     }
-    int worth = roll(s->dice, 0, 3);
+    int worth = random_between(s->random, 0, 3);
     FOR_EACH_CELL (box, b, p->boxes[tile]) {
         worth += s->worth[box];
     }
@@ -121,7 +121,7 @@ static void draw_best(scrambler *s, sketch *drawn) {
     POSITION(p, b);
     load(s, s->best, &p);
     SET_EACH(b, p.region, p.region[tile] & ~b->goals[tile])
-    int skipped = roll(s->dice, 0, set_size(b, p.region) - 1);
+    int skipped = random_between(s->random, 0, set_size(b, p.region) - 1);
     FOR_EACH_CELL (cell, b, b->floor[tile]) {
         bool is_player = has(p.region, cell) && skipped-- == 0;
         *sketch_cell(drawn, pz_board_pos(b, cell)) = (char)(is_player             ? '@'
@@ -131,9 +131,9 @@ static void draw_best(scrambler *s, sketch *drawn) {
     }
 }
 
-bool pz_scramble(pz_budget *budget, dice *d, int pulls, size_t width, sketch *drawn) {
+bool pz_scramble(pz_budget *budget, pz_random *d, int pulls, size_t width, sketch *drawn) {
     pz_arena scratch = pz_arena_open(budget);
-    scrambler s = {.arena = &scratch, .dice = d, .width = width, .best = NO_STATE};
+    scrambler s = {.arena = &scratch, .random = d, .width = width, .best = NO_STATE};
     const pz_sokoban_level *level = pz_level_of_sketch(budget, drawn);
     bool found = level && pz_board_open(&s.board, &scratch, level) &&
                  s.board.box_count == level->box_count && value_cells(&s) &&

@@ -1,7 +1,7 @@
 /* Shortens the best solution, by trying one neighbourhood of it after another: first each box alone
  * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing,
  * the larger the groups and the searches, until it gives up. */
-#include "core/dice.h"
+#include "core/random.h"
 #include "sokoban/engines.h"
 #include "sokoban/optimiser/reroute.h"
 
@@ -11,7 +11,7 @@ enum { FIRST_GROUP = 4, FIRST_WORK = 500000, PATIENCE = 200 };
 typedef struct {
     task *task;
     pz_arena *arena;
-    dice dice;
+    pz_random random;
     int cost; /* of the solution in `steps` */
     step_list steps;
     PZ_ARRAY(size_t) run_starts; /* where the box changes, and then the end */
@@ -47,18 +47,19 @@ static bool read_solution(optimiser *o) {
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
 static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
     int runs = (int)o->run_starts.count - 1;
-    int boxes = roll(&o->dice, 1, FIRST_GROUP + o->failures / PATIENCE);
-    int length = min_int(boxes << roll(&o->dice, 1, 5), runs);
-    int centre = roll(&o->dice, 0, runs - 1);
+    int boxes = random_between(&o->random, 1, FIRST_GROUP + o->failures / PATIENCE);
+    int length = min_int(boxes << random_between(&o->random, 1, 5), runs);
+    int centre = random_between(&o->random, 0, runs - 1);
     int first = min_int(max_int(centre - length / 2, 0), runs - length);
     near->first = o->run_starts.items[first];
     near->end = o->run_starts.items[first + length];
-    int run = roll(&o->dice, first, first + length - 1);
+    int run = random_between(&o->random, first, first + length - 1);
     for (int i = 0; i < boxes; i++) {
         o->is_free[o->steps.items[o->run_starts.items[run]].box] = true;
-        run = percent(&o->dice, 70)
-                  ? min_int(max_int(run + roll(&o->dice, -2, 2), first), first + length - 1)
-                  : roll(&o->dice, first, first + length - 1);
+        run = random_chance(&o->random, 70)
+                  ? min_int(max_int(run + random_between(&o->random, -2, 2), first),
+                            first + length - 1)
+                  : random_between(&o->random, first, first + length - 1);
     }
 }
 
@@ -93,7 +94,7 @@ static void *open_optimiser(task *t, pz_arena *arena, const way *w, int variant)
     if (o) {
         *o = (optimiser){.task = t,
                          .arena = arena,
-                         .dice = {(uint64_t)variant},
+                         .random = {(uint64_t)variant},
                          .box_on = PZ_NEW(arena, int, cell_count(w->board)),
                          .is_free = PZ_NEW(arena, bool, (size_t)w->board->box_count)};
     }

@@ -1,7 +1,7 @@
 #include "sokoban/optimiser/reroute.h"
 
 #include "core/heap.h"
-#include "core/result.h"
+#include "core/result_builder.h"
 #include "sokoban/freeze.h"
 #include "sokoban/matching.h"
 #include "sokoban/ring_walk.h"

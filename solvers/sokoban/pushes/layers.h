@@ -3,7 +3,7 @@
 #ifndef PZ_SOKOBAN_LAYERS_H
 #define PZ_SOKOBAN_LAYERS_H
 
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "core/direction.h"
 
 enum { NO_PUSH = DIRECTIONS, MAX_RANK = (1 << 13) - 1 };

@@ -1,13 +1,14 @@
-/* The skim and the matrix scanner, held against jansson. */
-#include "api/matrix.h"
+/* The json_prescan and the matrix scanner, held against jansson. */
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
+#include "puzzles/grid/json_matrix.h"
 
 typedef struct {
     size_t depth, objects;
 } shape;
 
-static shape shape_of(const json_t *value) { /* NOLINT(misc-no-recursion): the skim limits it */
+static shape
+shape_of(const json_t *value) { /* NOLINT(misc-no-recursion): the json_prescan limits it */
     shape whole = {0, json_is_object(value)};
     void *member = json_object_iter((json_t *)value);
     for (size_t i = 0; i < json_array_size(value) + json_object_size(value); i++) {
@@ -41,7 +42,7 @@ static void compare_matrix(pz_budget *budget, const matrix_span *span, const jso
 }
 
 /* Every matrix that was found is the one that its item has, and can be found again. */
-static void compare_matrices(pz_budget *budget, const skim *found, const json_t *root) {
+static void compare_matrices(pz_budget *budget, const json_prescan *found, const json_t *root) {
     for (size_t i = 0; i < found->matrix_count; i++) {
         const matrix_span *span = &found->matrices[i];
         const json_t *owner =
@@ -53,7 +54,7 @@ static void compare_matrices(pz_budget *budget, const skim *found, const json_t 
     }
 }
 
-static void compare_facts(const skim *found, const json_t *root) {
+static void compare_facts(const json_prescan *found, const json_t *root) {
     shape whole = shape_of(root);
     EXPECT(found->objects == whole.objects);
     EXPECT(found->depth == whole.depth || (found->matrix_count && found->depth < whole.depth));
@@ -75,7 +76,7 @@ static void compare_peek(pz_text input, const json_t *root) {
 
 /* jansson refuses integers past 64 bits, where the scanner sees a cost that is out of range. Either
  * way there is no grid. */
-static bool scanner_refuses(pz_budget *budget, const skim *found) {
+static bool scanner_refuses(pz_budget *budget, const json_prescan *found) {
     for (size_t i = 0; i < found->matrix_count; i++) {
         pz_text text = found->matrices[i].text;
         syntax_error error;
@@ -88,8 +89,8 @@ static bool scanner_refuses(pz_budget *budget, const skim *found) {
 }
 
 void check_json(pz_budget *budget, pz_text input) {
-    skim found;
-    EXPECT(skim_json(budget, input, &found));
+    json_prescan found;
+    EXPECT(prescan_json(budget, input, &found));
     /* jansson passes over a NUL after a number, so it is no judge of a text that has one. */
     if (found.depth > MAX_JSON_DEPTH || memchr(input.bytes, '\0', input.size)) {
         return;

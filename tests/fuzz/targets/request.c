@@ -2,10 +2,10 @@
  * one can use a map that an earlier one prepared. */
 #include <expat.h>
 
-#include "api/map_cache.h"
-#include "core/budget.h"
+#include "core/budget_internal.h"
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
+#include "puzzles/grid/map_cache.h"
 
 enum { MOST_REQUESTS = 4, MAX_TIME_MS = 30, MEMORY = 64 << 20 };
 

@@ -2,8 +2,8 @@
 #include "api/puzzle.h"
 #include "app/secrets.h"
 #include "fuzz/fuzz.h"
-#include "http/wishes.h"
-#include "jobs/order_head.h"
+#include "http/negotiation.h"
+#include "jobs/request_head.h"
 #include "store/redis/address.h"
 
 static void check_headers(const char *value) {

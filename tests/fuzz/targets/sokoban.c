@@ -1,6 +1,6 @@
 /* Sokoban levels and collections, as text and as SLC. */
-#include "api/slc.h"
 #include "fuzz/fuzz.h"
+#include "puzzles/sokoban/slc.h"
 
 enum { MOST_BOARDS_READ = 4, MOST_CELLS_SEARCHED = 400 };
 

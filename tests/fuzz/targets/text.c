@@ -2,9 +2,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "api/json_out.h"
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
+#include "json/writer.h"
 
 enum { MOST_MOVES_COMPARED = 1 << 16 };
 
@@ -23,7 +23,7 @@ static void check_decoding(pz_budget *budget, pz_text input) {
 
 static void check_string_writer(pz_budget *budget, pz_text input) {
     buffer out = {.budget = budget};
-    out_text(&out, NULL, input);
+    json_add_text(&out, NULL, input);
     const json_t *read = parse_plainly(budget, buffer_text(&out));
     EXPECT(json_is_string(read));
     EXPECT(!is_valid_utf8(input) || memchr(input.bytes, '\0', input.size) ||

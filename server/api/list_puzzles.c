@@ -1,0 +1,47 @@
+/* The list of puzzles, and the operation that shows it. */
+#include "api/puzzle.h"
+#include "json/writer.h"
+
+const puzzle_descriptor *const PUZZLES[] = {&SOKOBAN, &GRID, &PACMAN, &FROGS, NULL};
+
+const operation *operation_of(const puzzle_descriptor *puzzle, size_t index) {
+    static const operation *const shared[] = {&SOLVE, &BATCH, &VALIDATE, &VERIFY, &RENDER};
+    size_t count = sizeof shared / sizeof(const operation *);
+    return index < count            ? shared[index]
+           : puzzle->own_operations ? puzzle->own_operations[index - count]
+                                    : NULL;
+}
+
+static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {
+    json_add_raw(out, NULL, "{");
+    json_add_string(out, "name", puzzle->name);
+    json_add_string(out, "summary", puzzle->summary);
+    json_add_raw(out, "operations", "[");
+    for (size_t i = 0; operation_of(puzzle, i); i++) {
+        if (strcmp(operation_of(puzzle, i)->method, "DELETE") != 0) {
+            json_add_string(out, NULL, operation_of(puzzle, i)->name);
+        }
+    }
+    put_char(out, ']');
+    json_add_raw(out, "limits", puzzle->limits);
+    json_add_raw(out, "example", puzzle->example);
+    put_char(out, '}');
+}
+
+static bool list_puzzles(call *c, bool opened, api_reply *reply) {
+    buffer *out = &reply->body;
+    put(out, "{\"version\":\"" PZ_VERSION "\",\"puzzles\":[");
+    for (const puzzle_descriptor *const *puzzle = PUZZLES; *puzzle; puzzle++) {
+        write_puzzle(out, *puzzle);
+    }
+    put(out, "],\"limits\":{");
+    json_add_int(out, "body_bytes", (int64_t)c->request->service->max_body_bytes);
+    json_add_int(out, "time_limit_ms", c->request->service->max_time_ms);
+    json_add_int(out, "job_time_limit_ms", c->request->service->max_job_time_ms);
+    json_add_int(out, "batch_items", MAX_BATCH_ITEMS);
+    json_add_int(out, "json_depth", MAX_JSON_DEPTH);
+    put(out, "}}\n");
+    return opened;
+}
+
+const operation LIST_PUZZLES = {.method = "GET", .name = "puzzles", .answer = list_puzzles};

@@ -1,0 +1,129 @@
+/* The frogs in the API. */
+#include "puzzled/frogs.h"
+
+#include <ctype.h>
+
+#include "api/board_input.h"
+#include "api/fields.h"
+#include "api/picture.h"
+#include "json/writer.h"
+
+/* A string, or an array with a string for each cup. */
+static bool get_row(call *c, const char *name, pz_text *row) {
+    const json_t *cups = field_in_json(c, name);
+    if (!json_is_array(cups)) {
+        return require(c, name, "a row of cups, such as \"*WWBB\"") && get_text(c, name, row);
+    }
+    buffer joined = {.budget = c->budget};
+    for (size_t i = 0; i < json_array_size(cups); i++) {
+        const json_t *cup = json_array_get(cups, i);
+        if (json_string_length(cup) != 1 || json_string_value(cup)[0] == ' ') {
+            return refuse(c, INVALID_REQUEST, name,
+                          "Cup %zu of %s must be a string of one letter, or \"*\".", i, name);
+        }
+        put(&joined, json_string_value(cup));
+        if (!pz_budget_spend(c->budget, 8)) {
+            return false;
+        }
+    }
+    *row = buffer_text(&joined);
+    return !joined.failed;
+}
+
+static bool read_rows(call *c, pz_frogs *frogs) {
+    pz_report *report = &c->problem.report;
+    pz_text start = {0};
+    pz_text goal = {0};
+    bool as_text = c->board || has_text_body(c);
+    if (!as_text && !(get_row(c, "start", &start) && get_row(c, "goal", &goal))) {
+        return false;
+    }
+    size_t known = report->errors.count;
+    bool read = as_text ? pz_frogs_read(c->budget, c->board ? c->board->rows : c->text, &c->reading,
+                                        frogs, report)
+                        : pz_frogs_read_rows(c->budget, start, goal, &c->reading, frogs, report);
+    refuse_board(c, NULL, known);
+    if (!read) {
+        warn_if_flattened(c);
+    }
+    return read;
+}
+
+static const void *read_puzzle(call *c) {
+    int64_t max_jump = PZ_FROGS_DEFAULT_JUMP;
+    get_int(c, "max_jump", 1, INT32_MAX, &max_jump);
+    pz_frogs frogs = {.max_jump = (int)max_jump};
+    return read_rows(c, &frogs) && !has_problem(c) ? call_keep(c, &frogs, sizeof frogs) : NULL;
+}
+
+static pz_result solve(pz_budget *budget, const void *frogs) {
+    return pz_frogs_solve(budget, frogs);
+}
+
+static bool find(call *c, pz_text text, pz_collection *collection) {
+    return pz_frogs_find(c->budget, text, collection);
+}
+
+static void describe(buffer *out, const void *puzzle) {
+    const char *start = ((const pz_frogs *)puzzle)->start;
+    int64_t colours = 0;
+    for (int letter = 'A'; letter <= 'Z'; letter++) {
+        colours += strchr(start, letter) != NULL;
+    }
+    json_add_int(out, "cups", (int64_t)strlen(start));
+    json_add_int(out, "colours", colours);
+}
+
+static void add_row(call *c, buffer *rows, pz_text text) {
+    char *row = pz_budget_resize(c->budget, NULL, text.size + 1);
+    rows->failed = rows->failed || !row || !pz_budget_spend(c->budget, 16 + text.size);
+    for (size_t i = 0; row && i <= text.size; i++) {
+        row[i] = (char)(i < text.size ? toupper((unsigned char)text.bytes[i]) : '\0');
+    }
+    put_bytes(rows, (const char *)&row, sizeof row);
+}
+
+/* An array of rows, or one text with blanks or commas between them. */
+static bool replay(call *c, const void *puzzle, user_solution *a) {
+    static const char between[] = " ,\r\n";
+    const json_t *list = field_in_json(c, "path");
+    buffer rows = {.budget = c->budget};
+    pz_text text = pz_text_of("");
+    if (!json_is_array(list) && !get_text(c, "path", &text)) {
+        return false;
+    }
+    for (const char *row = text.bytes; !rows.failed && *(row += strspn(row, between));
+         row += strcspn(row, between)) {
+        add_row(c, &rows, (pz_text){row, strcspn(row, between)});
+    }
+    for (size_t i = 0; !rows.failed && i < json_array_size(list); i++) {
+        const char *row = json_string_value(json_array_get(list, i));
+        if (!row) {
+            return refuse(c, INVALID_REQUEST, "path",
+                          "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
+        }
+        add_row(c, &rows, pz_text_of(row));
+    }
+    a->rows = (const char *const *)(void *)rows.bytes;
+    a->count = rows.size / sizeof *a->rows;
+    if (!rows.failed) {
+        a->replay = pz_frogs_replay(puzzle, a->rows, a->count);
+    }
+    return !rows.failed;
+}
+
+const puzzle_descriptor FROGS = {
+    .name = "frogs",
+    .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
+    .fields = (const char *const[]){"start", "goal", "max_jump", NULL},
+    .board_field = "start",
+    .solution_field = "path",
+    .limits = "{\"cups\":64}",
+    .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
+    .read = read_puzzle,
+    .find = find,
+    .solve = solve,
+    .describe = describe,
+    .replay = replay,
+    .draw = draw_frogs,
+};

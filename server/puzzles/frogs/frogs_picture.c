@@ -1,0 +1,97 @@
+#include "puzzled/frogs.h"
+
+#include "api/picture.h"
+
+/* In SVG the frogs sit on row 1, with room to jump, and the goal is shown small on row 2. */
+enum { POND_ROW = 1, GOAL_ROW = 2 };
+
+static int gap_in(const char *row) {
+    return (int)strcspn(row, "*");
+}
+
+static void put_colour(picture *p, char letter) {
+    static const char *const named[26] = {['W' - 'A'] = "#f1f3f7",
+                                          ['B' - 'A'] = "#63b3ff",
+                                          ['G' - 'A'] = "#4fbf7f",
+                                          ['R' - 'A'] = "#f0736a",
+                                          ['Y' - 'A'] = "#ffd23f"};
+    named[letter - 'A'] ? put(p->out, named[letter - 'A'])
+                        : put_format(p->out, "hsl(%d,65%%,68%%)", (letter - 'A') * 137 % 360);
+}
+
+static void draw_frog(picture *p, char letter, double scale) {
+    put_format(p->out, "<g transform=\"scale(%g)\"><g fill=\"", scale);
+    put_colour(p, letter);
+    put_format(p->out,
+               "\"><ellipse cy=\".6\" rx=\"3.8\" ry=\"3\"/><circle cx=\"-2\" cy=\"-2.3\" "
+               "r=\"1.4\"/><circle cx=\"2\" cy=\"-2.3\" r=\"1.4\"/></g>"
+               "<circle cx=\"-2\" cy=\"-2.4\" r=\".6\"/><circle cx=\"2\" cy=\"-2.4\" "
+               "r=\".6\"/><text y=\"2.2\" font-size=\"3.6\">%c</text></g></g>\n",
+               letter);
+}
+
+static void animate_jumps(picture *p, int cup, const user_solution *a, keyframe *frames) {
+    size_t count = 0;
+    for (size_t i = 0; i < p->steps; i++) {
+        if (gap_in(a->rows[i + 1]) == cup) {
+            int landing = gap_in(a->rows[i]);
+            frames[count++] = (keyframe){3.0 * (double)i, POND_ROW, cup};
+            frames[count++] =
+                (keyframe){3.0 * (double)i + 0.8, POND_ROW - 0.9, (2 * cup + landing) / 3.0};
+            frames[count++] =
+                (keyframe){3.0 * (double)i + 1.6, POND_ROW - 0.9, (cup + 2 * landing) / 3.0};
+            frames[count++] = (keyframe){3.0 * (double)i + 2.4, POND_ROW, cup = landing};
+        }
+    }
+    size_t jumps = p->steps;
+    p->steps *= 3;
+    animate_piece(p, frames, count);
+    p->steps = jumps;
+}
+
+static bool draw_svg(picture *p, const pz_frogs *frogs, const user_solution *a) {
+    keyframe *frames = pz_budget_resize(p->call->budget, NULL, 4 * p->steps * sizeof *frames);
+    for (int cup = 0; frogs->start[cup]; cup++) {
+        put_format(p->out, "<path d=\"M%d.4 %d.5h9.2l-1.4 3.5h-6.4z\" fill=\"#5b6785\"/>\n",
+                   10 * cup, 10 * POND_ROW + 7);
+        if (frogs->goal[cup] != '*') {
+            begin_piece(p, (pz_pos){GOAL_ROW, cup});
+            draw_frog(p, frogs->goal[cup], 0.55);
+        }
+    }
+    for (int cup = 0; frames && frogs->start[cup] && picture_spend(p, 2 * p->steps); cup++) {
+        if (frogs->start[cup] != '*') {
+            begin_piece(p, (pz_pos){POND_ROW, cup});
+            animate_jumps(p, cup, a, frames);
+            draw_frog(p, frogs->start[cup], 1);
+        }
+    }
+    return frames != NULL;
+}
+
+static void draw_row(picture *p, const char *row) {
+    static const char *const styles[] = {"1;35", "1;34", "1;36", "1;31", "1;33", "1;37", "1;32"};
+    for (; *row; row++) {
+        put_cell(p, (char[]){*row, '\0'},
+                 *row == '*' ? "2" : styles[*row == 'W' ? 5 : (*row - 'A') % 7]);
+    }
+    end_line(p);
+}
+
+/* In characters: the rows of the path, or else the start and the goal. */
+bool draw_frogs(picture *p, const void *puzzle, const user_solution *a) {
+    const pz_frogs *frogs = puzzle;
+    if (!begin_picture(p, (pz_pos){GOAL_ROW + 1, (int)strlen(frogs->start)},
+                       a->count ? a->count - 1 : 0)) {
+        return false;
+    }
+    if (p->format == AS_SVG) {
+        return draw_svg(p, frogs, a);
+    }
+    for (size_t i = 0;
+         i < (a->count ? a->count : 2) && picture_spend(p, CELL_STEPS * strlen(frogs->start));
+         i++) {
+        draw_row(p, a->count ? a->rows[i] : i == 0 ? frogs->start : frogs->goal);
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Gets a call the prepared map that it names: from this server's cache, or else by preparing the
+ * grid that any server has put in the store. A map is held for as long as the call lasts. */
+#ifndef PUZZLES_GRID_MAP_LOOKUP_H
+#define PUZZLES_GRID_MAP_LOOKUP_H
+
+#include "api/call.h"
+#include "puzzled/grid.h"
+
+const cached_map *hold_map(call *c, const char *id);
+
+/* Prepares the grid and stores it, as far as that has not been done. */
+const cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal);
+
+bool delete_map(call *c, const char *id);
+
+#endif

@@ -1,0 +1,112 @@
+/* The grid's operations that give many costs at once. */
+#include <math.h>
+
+#include "api/fields.h"
+#include "puzzles/grid/grid_descriptor.h"
+#include "json/writer.h"
+
+enum { MAX_PAIRS = 1000000 };
+
+static const grid_puzzle *read_ground(call *c, bool opened) {
+    c->board_is_enough = true;
+    return opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? GRID.read(c)
+                                                                               : NULL;
+}
+
+static bool write_costs(call *c, buffer *out, const double *costs, size_t rows, size_t cols) {
+    put(out, "{\"costs\":[");
+    for (size_t row = 0; row < rows; row++) {
+        json_add_raw(out, NULL, "[");
+        for (size_t col = 0; col < cols; col++) {
+            json_add_number(out, NULL, *costs++);
+            if (!pz_budget_spend(c->budget, 16)) {
+                return false;
+            }
+        }
+        put_char(out, ']');
+    }
+    put_char(out, ']');
+    return true;
+}
+
+static bool get_list(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
+    return require(c, name, "a list of positions, such as [[0, 0], [2, 3]]") &&
+           get_cells(c, name, grid, cells);
+}
+
+static bool answer_matrix(call *c, bool opened, api_reply *reply) {
+    const grid_puzzle *puzzle = read_ground(c, opened);
+    pz_cells sources = {0};
+    pz_cells targets = {0};
+    if (!puzzle || !get_list(c, "sources", puzzle->grid, &sources) ||
+        !get_list(c, "targets", puzzle->grid, &targets)) {
+        return false;
+    }
+    if ((uint64_t)sources.count * targets.count > MAX_PAIRS) {
+        return refuse(c, LIMIT_EXCEEDED, NULL,
+                      "There are %zu sources and %zu targets; the limit is %d pairs.",
+                      sources.count, targets.count, MAX_PAIRS);
+    }
+    double *costs =
+        pz_budget_resize(c->budget, NULL, sources.count * targets.count * sizeof *costs);
+    bool written = costs &&
+                   pz_grid_matrix(c->budget, puzzle->grid, &puzzle->query, sources, targets,
+                                  costs) == PZ_SOLVED &&
+                   write_costs(c, &reply->body, costs, sources.count, targets.count);
+    put(&reply->body, "}\n");
+    return written;
+}
+
+static bool answer_field(call *c, bool opened, api_reply *reply) {
+    const grid_puzzle *puzzle = read_ground(c, opened);
+    double max_cost = INFINITY;
+    if (!puzzle ||
+        (!is_given(c, "goal") && !require(c, "goals", "a list of positions, such as [[0, 0]]"))) {
+        return false;
+    }
+    get_amount(c, "max_cost", &max_cost);
+    size_t rows = (size_t)puzzle->grid->rows;
+    size_t cols = (size_t)puzzle->grid->cols;
+    double *costs = has_problem(c)
+                        ? NULL
+                        : pz_budget_resize(c->budget, NULL, rows * cols * (sizeof *costs + 1));
+    char *directions = costs ? (char *)(costs + rows * cols) : NULL;
+    buffer *out = &reply->body;
+    if (!costs ||
+        pz_grid_field(c->budget, puzzle->grid, &puzzle->query, max_cost, costs, directions) !=
+            PZ_SOLVED ||
+        !write_costs(c, out, costs, rows, cols)) {
+        return false;
+    }
+    json_add_raw(out, "directions", "[");
+    for (size_t row = 0; row < rows; row++) {
+        json_add_text(out, NULL, (pz_text){directions + row * cols, cols});
+        if (!pz_budget_spend(c->budget, 4 + cols / 2)) {
+            return false;
+        }
+    }
+    put(out, "]}\n");
+    return true;
+}
+
+#define GROUND_FIELDS                                                                              \
+    "grid", "map_id", "diagonal", "agent_size", "blocked", "time_limit_ms", "memory_limit_mb",     \
+        "strict"
+
+const operation MATRIX = {.method = "POST",
+                          .name = "matrix",
+                          .fields =
+                              (const char *const[]){"sources", "targets", GROUND_FIELDS, NULL},
+                          .has_only_own_fields = true,
+                          .time_field = "time_limit_ms",
+                          .default_time_ms = DEFAULT_TIME_MS,
+                          .answer = answer_matrix};
+
+const operation FIELD = {
+    .method = "POST",
+    .name = "field",
+    .fields = (const char *const[]){"goals", "goal", "max_cost", GROUND_FIELDS, NULL},
+    .has_only_own_fields = true,
+    .time_field = "time_limit_ms",
+    .default_time_ms = DEFAULT_TIME_MS,
+    .answer = answer_field};

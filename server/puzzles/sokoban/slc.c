@@ -1,0 +1,158 @@
+#include "puzzles/sokoban/slc.h"
+
+#include <expat.h>
+#include <strings.h>
+
+enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20 };
+
+typedef struct {
+    call *call;
+    XML_Parser parser;
+    buffer boards, rows;
+    pz_board_text board;
+    int depth;
+    size_t unreported; /* bytes that expat has had since it last reported anything */
+    bool in_level, in_row;
+} slc_reader;
+
+/* expat's memory functions take no context. */
+static _Thread_local pz_budget *current_budget;
+
+static void *resize(void *block, size_t size) {
+    return pz_budget_resize(current_budget, block, size);
+}
+
+static void *allocate(size_t size) {
+    return resize(NULL, size);
+}
+
+static void release(void *block) {
+    pz_budget_release(current_budget, block);
+}
+
+bool is_xml(pz_text text) {
+    const char *end = text.bytes + text.size;
+    const char *first = skip_json_space(text.bytes, end);
+    size_t size = (size_t)(end - first);
+    return size > 5 && first[0] == '<' &&
+           (first[1] == '?' || first[1] == '!' || strncasecmp(first + 1, "Soko", 4) == 0 ||
+            strncasecmp(first + 1, "Leve", 4) == 0);
+}
+
+static void stop_at(slc_reader *r, const char *fault) {
+    refuse(r->call, INVALID_PUZZLE, "level", "The XML can't be read at line %lu, column %lu: %s.",
+           (unsigned long)XML_GetCurrentLineNumber(r->parser),
+           (unsigned long)XML_GetCurrentColumnNumber(r->parser) + 1, fault);
+    XML_StopParser(r->parser, XML_FALSE);
+}
+
+static void begin_level(slc_reader *r, const XML_Char **attributes) {
+    r->in_level = true;
+    r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->parser)};
+    r->rows = (buffer){.budget = r->call->budget};
+    for (; *attributes; attributes += 2) {
+        if (strcasecmp(attributes[0], "Id") == 0) {
+            const char *title = call_keep(r->call, attributes[1], strlen(attributes[1]) + 1);
+            r->board.title = title ? pz_text_of(title) : r->board.title;
+            r->rows.failed = !title;
+        }
+    }
+}
+
+static void on_start(void *self, const XML_Char *name, const XML_Char **attributes) {
+    slc_reader *r = self;
+    r->unreported = 0;
+    bool is_level = strcasecmp(name, "Level") == 0;
+    if (++r->depth > MAX_DEPTH || r->in_row || (is_level && r->in_level)) {
+        stop_at(r, "an element is nested too deep");
+    } else if (is_level) {
+        begin_level(r, attributes);
+    } else if (strcasecmp(name, "L") == 0 && r->in_level) {
+        r->in_row = true;
+        r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->parser);
+    }
+}
+
+static void on_end(void *self, const XML_Char *name) {
+    slc_reader *r = self;
+    r->depth--;
+    if (r->in_row) {
+        put_char(&r->rows, '\n');
+        r->in_row = false;
+    } else if (strcasecmp(name, "Level") == 0) {
+        r->board.rows = buffer_text(&r->rows);
+        r->boards.failed =
+            r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
+        put_bytes(&r->boards, (const char *)&r->board, sizeof r->board);
+        r->in_level = false;
+    }
+}
+
+static void on_text(void *self, const XML_Char *text, int size) {
+    slc_reader *r = self;
+    r->unreported = 0;
+    put_bytes(&r->rows, text, r->in_row ? (size_t)size : 0);
+}
+
+static void on_doctype(void *self, const XML_Char *name, const XML_Char *system,
+                       const XML_Char *public, int has_declarations) {
+    (void)name;
+    (void)system;
+    (void)public;
+    if (has_declarations) {
+        stop_at(self, "a DOCTYPE may declare nothing, such as entities");
+    }
+}
+
+/* With an external DTD, expat would pass over an unknown entity in silence. */
+static void on_unknown_entity(void *self, const XML_Char *name, int is_parameter) {
+    (void)name;
+    (void)is_parameter;
+    stop_at(self, "entities are not supported");
+}
+
+static bool parse(slc_reader *r, pz_text text) {
+    XML_SetUserData(r->parser, r);
+    XML_SetElementHandler(r->parser, on_start, on_end);
+    XML_SetCharacterDataHandler(r->parser, on_text);
+    XML_SetStartDoctypeDeclHandler(r->parser, on_doctype);
+    XML_SetSkippedEntityHandler(r->parser, on_unknown_entity);
+    for (size_t at = 0; at < text.size; at += CHUNK) {
+        size_t size = text.size - at < CHUNK ? text.size - at : CHUNK;
+        if (XML_Parse(r->parser, text.bytes + at, (int)size, at + size == text.size) !=
+            XML_STATUS_OK) {
+            enum XML_Error error = XML_GetErrorCode(r->parser);
+            if (error != XML_ERROR_NO_MEMORY && error != XML_ERROR_ABORTED) {
+                stop_at(r, XML_ErrorString(error));
+            }
+            return false;
+        }
+        /* expat takes in a tag whole, and can't be stopped while it does. */
+        if ((r->unreported += size) > LONGEST_MARKUP) {
+            stop_at(r, "a tag or a comment is longer than 1 MiB");
+            return false;
+        }
+        if (!pz_budget_spend(r->call->budget, 2 * size)) {
+            return false;
+        }
+    }
+    return !r->boards.failed;
+}
+
+bool find_in_slc(call *c, pz_text text, pz_collection *collection) {
+    static const XML_Memory_Handling_Suite memory = {allocate, resize, release};
+    /* Blanks before the declaration are not XML, but come of pasting. */
+    const char *first = skip_json_space(text.bytes, text.bytes + text.size);
+    text = (pz_text){first, text.size - (size_t)(first - text.bytes)};
+    current_budget = c->budget;
+    slc_reader r = {.call = c,
+                    .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL),
+                    .boards = {.budget = c->budget}};
+    bool parsed = r.parser && parse(&r, text);
+    XML_ParserFree(r.parser);
+    *collection = (pz_collection){(pz_board_text *)(void *)r.boards.bytes,
+                                  r.boards.size / sizeof(pz_board_text)};
+    return parsed && (collection->count > 0 ||
+                      refuse(c, INVALID_PUZZLE, "level",
+                             "The XML has no <Level> with rows in <L>, as an .slc file has."));
+}

@@ -1,0 +1,262 @@
+/* Reads the rows of one board into cells. It goes over them twice: once to measure the board, so
+ * that one past the limit is refused before memory is taken, and once to fill it in. */
+#include <string.h>
+
+#include "core/budget_internal.h"
+#include "text/board_text.h"
+
+enum { MAX_GROUP_DEPTH = 8 };
+
+typedef struct {
+    pz_reader *reader;
+    const board_alphabet *alphabet;
+    const board_limit *limit;
+    char symbol_of[256]; /* NUL for a character that is not in the alphabet */
+    size_t indent;       /* that all rows share */
+    bool spaced;         /* spaces stand between the cells */
+    board_cells *board;  /* its `cells` are NULL while measuring */
+    pz_pos at;
+    int shortest_row;
+    bool too_large;
+} cell_reader;
+
+static bool space_is_floor(const cell_reader *r) {
+    return r->symbol_of[' '] != '\0';
+}
+
+static bool filling(const cell_reader *r) {
+    return r->board->cells != NULL;
+}
+
+static void learn_symbols(cell_reader *r) {
+    for (const char *symbol = r->alphabet->symbols; *symbol; symbol++) {
+        r->symbol_of[(unsigned char)*symbol] = *symbol;
+        if (r->alphabet->any_case && is_letter(*symbol)) {
+            r->symbol_of[(unsigned char)*symbol | 0x20] = *symbol;
+        }
+    }
+}
+
+static bool has_adjacent_cells(const cell_reader *r, pz_text line) {
+    for (size_t i = 1; i < line.size && pz_spend_in_loop(r->reader->budget, i); i++) {
+        if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) &&
+            starts_character(line.bytes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t shared_prefix(pz_text a, pz_text b) {
+    size_t size = 0;
+    while (size < a.size && size < b.size && a.bytes[size] == b.bytes[size]) {
+        size++;
+    }
+    return size;
+}
+
+/* Where space is floor, leading spaces are an indent only if walls shut them out of each row. */
+static bool find_layout(cell_reader *r, pz_text rows) {
+    pz_text indent = {0};
+    bool walled = !r->reader->options.rows_only;
+    r->spaced = !space_is_floor(r);
+    for (pz_text line; pz_next_line(&rows, &line);) {
+        if (!pz_spend(r->reader->budget, steps_for(line))) {
+            return false;
+        }
+        line = unquote(line);
+        pz_text content = trim_start(line);
+        pz_text blanks = {line.bytes, line.size - content.size};
+        if (line.size > 0) {
+            indent = indent.bytes ? (pz_text){indent.bytes, shared_prefix(indent, blanks)} : blanks;
+            walled = walled && content.size > 0 &&
+                     r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
+            r->spaced = r->spaced && !has_adjacent_cells(r, content);
+        }
+    }
+    r->indent = indent.size - (space_is_floor(r) && !walled ? span_at_end(indent, is_space) : 0);
+    return true;
+}
+
+static bool put_cell(cell_reader *r, char symbol) {
+    board_cells *board = r->board;
+    if (filling(r)) {
+        board->cells[(size_t)r->at.row * (size_t)board->cols + (size_t)r->at.col] = symbol;
+    } else {
+        board->rows = r->at.row + 1;
+        board->cols = r->at.col < board->cols ? board->cols : r->at.col + 1;
+        r->too_large = (size_t)board->rows > r->limit->side ||
+                       (size_t)board->cols > r->limit->side ||
+                       (size_t)board->rows * (size_t)board->cols > r->limit->cells;
+    }
+    r->at.col++;
+    return !r->too_large;
+}
+
+/* Empty lines before the first row are no rows. */
+static void end_row(cell_reader *r) {
+    if (r->at.col > 0 && r->at.col < r->shortest_row) {
+        r->shortest_row = r->at.col;
+    }
+    r->at = (pz_pos){r->at.row + (r->at.row > 0 || r->at.col > 0), 0};
+}
+
+static size_t character_size(pz_text rest) {
+    size_t size = (rest.bytes[0] & 0x80) ? pz_text_character_size(rest) : 1;
+    return size ? size : 1;
+}
+
+static bool read_character(cell_reader *r, pz_text character) {
+    char c = character.bytes[0];
+    char symbol = r->symbol_of[(unsigned char)c];
+    if (r->spaced && c == ' ' && r->at.col > 0) {
+        if (filling(r)) {
+            pz_untidy(r->reader, "spacing", r->at, "after a space");
+        }
+        return true;
+    }
+    if (filling(r) && !symbol) {
+        pz_character_error(r->reader, r->at, character, r->alphabet->help);
+    } else if (filling(r) && symbol != c) {
+        pz_untidy(r->reader, "letter_case", r->at, "in lower case");
+    }
+    return put_cell(r, symbol);
+}
+
+/* The size of the group that `rest` starts with, brackets included; 0 if it is never closed. */
+static size_t group_size(const cell_reader *r, pz_text rest) {
+    size_t depth = 0;
+    for (size_t i = 0;
+         i < rest.size && depth <= MAX_GROUP_DEPTH && pz_spend_in_loop(r->reader->budget, i); i++) {
+        depth += rest.bytes[i] == '(';
+        depth -= rest.bytes[i] == ')';
+        if (depth == 0) {
+            return i > 1 ? i + 1 : 0;
+        }
+    }
+    return 0;
+}
+
+/* Takes a run length off `rest`. A count that is 0 or has nothing to repeat is left as it is, to
+ * be reported as a bad character. Counts are capped just past the limit. */
+static size_t take_count(const cell_reader *r, pz_text *rest) {
+    if (!is_digit(rest->bytes[0])) {
+        return 1;
+    }
+    pz_text after = *rest;
+    size_t count = pz_take_digits(&after, r->limit->side + 1);
+    pz_count_steps(r->reader->budget, (rest->size - after.size) / 8);
+    if (count == 0 || after.size == 0 || after.bytes[0] == '|') {
+        return 1;
+    }
+    *rest = after;
+    return count;
+}
+
+/* Each repeat adds a cell or a row, so the limit also bounds the time of nested groups. */
+static bool read_runs(cell_reader *r, pz_text rest) { /* NOLINT(misc-no-recursion): depth-capped */
+    while (rest.size > 0) {
+        size_t count = take_count(r, &rest);
+        size_t group = rest.bytes[0] == '(' ? group_size(r, rest) : 0;
+        size_t size = group ? group : character_size(rest);
+        for (size_t i = 0; i < count; i++) {
+            if (!pz_spend(r->reader->budget, size)) {
+                return false;
+            }
+            if (rest.bytes[0] == '|' && r->at.col > 0) {
+                end_row(r);
+            } else if (group ? !read_runs(r, (pz_text){rest.bytes + 1, size - 2})
+                             : !read_character(r, (pz_text){rest.bytes, size})) {
+                return false;
+            }
+        }
+        rest = text_after(rest, size);
+    }
+    return true;
+}
+
+static bool read_plain(cell_reader *r, pz_text rest) {
+    for (size_t size = 0; rest.size > 0; rest = text_after(rest, size)) {
+        size = character_size(rest);
+        if (!pz_spend(r->reader->budget, 1) || !read_character(r, (pz_text){rest.bytes, size})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pz_text row_content(const cell_reader *r, pz_text line) {
+    line = unquote(line);
+    line = text_after(line, r->indent < line.size ? r->indent : line.size);
+    size_t size = trim_end(line).size;
+    size += space_is_floor(r) ? span_at_start(text_after(line, size), is_space) : 0;
+    return (pz_text){line.bytes, size};
+}
+
+static bool read_rows(cell_reader *r, pz_text rows) {
+    r->at = (pz_pos){0, 0};
+    for (pz_text line; pz_next_line(&rows, &line);) {
+        pz_text content = row_content(r, line);
+        if (filling(r) && content.bytes != line.bytes) {
+            pz_untidy(r->reader, "indent", r->at, "indented or quoted");
+        }
+        if (!pz_spend(r->reader->budget, steps_for(line)) ||
+            !(r->alphabet->run_lengths ? read_runs(r, content) : read_plain(r, content))) {
+            return false;
+        }
+        if (filling(r) && content.bytes + content.size != line.bytes + line.size) {
+            pz_untidy(r->reader, "trailing_blank", r->at, "a trailing tab or space");
+        }
+        if (r->at.col > 0 || content.size == 0) {
+            end_row(r);
+        }
+    }
+    return true;
+}
+
+static void check_surroundings(pz_reader *reader, const pz_board_text *text,
+                               const board_cells *board) {
+    if (text->has_size && (text->size.row != board->rows || text->size.col != board->cols)) {
+        pz_error(
+            reader, "wrong_size", PZ_NO_CELL,
+            "The size line says %d rows and %d columns, but the board has %d rows and %d columns.",
+            text->size.row, text->size.col, board->rows, board->cols);
+    } else if (text->has_size && board->ragged) {
+        pz_error(reader, "wrong_size", PZ_NO_CELL,
+                 "The size line says %d columns, but some row of the board is shorter.",
+                 board->cols);
+    }
+    if (text->stray_line && reader->options.strict) {
+        pz_error(reader, "stray_text", PZ_NO_CELL,
+                 "Line %zu is neither a row nor a comment, which strict reading refuses. Start it "
+                 "with ';'.",
+                 text->stray_line);
+    }
+}
+
+bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *board,
+                   const board_alphabet *alphabet, const board_limit *limit, board_cells *cells) {
+    *cells = (board_cells){0};
+    cell_reader r = {.reader = reader,
+                     .alphabet = alphabet,
+                     .limit = limit,
+                     .board = cells,
+                     .shortest_row = INT32_MAX};
+    learn_symbols(&r);
+    if (!find_layout(&r, board->rows) || !read_rows(&r, board->rows)) {
+        if (r.too_large) {
+            pz_limit_error(reader,
+                           "The board has at least %d rows and %d columns; the limit is %s.",
+                           cells->rows, cells->cols, limit->words);
+        }
+        return false;
+    }
+    if (cells->rows == 0) {
+        pz_error(reader, "empty_board", PZ_NO_CELL, "The board is empty. %s", alphabet->help);
+        return false;
+    }
+    cells->ragged = r.shortest_row < cells->cols;
+    check_surroundings(reader, board, cells);
+    cells->cells = PZ_NEW_ZEROED(arena, char, (size_t)cells->rows *(size_t)cells->cols);
+    return cells->cells && read_rows(&r, board->rows);
+}

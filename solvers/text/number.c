@@ -1,0 +1,94 @@
+/* Decimal numbers, read without regard to the locale. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "text/lines.h"
+
+/* No double needs more digits than this to be rounded rightly. */
+enum { MAX_DIGITS = 780, EXPONENT_CAP = 1000000000 };
+
+/* The number digits * 10^exponent. */
+typedef struct {
+    char digits[MAX_DIGITS + 24];
+    size_t count;
+    long exponent;
+    bool dropped_nonzero;
+} decimal;
+
+static size_t read_digits(pz_text text, size_t at, bool fraction, decimal *number) {
+    size_t start = at;
+    at += number->count == 0 ? span_at_start(text_after(text, at), is_zero) : 0;
+    for (; at < text.size && is_digit(text.bytes[at]) && number->count < MAX_DIGITS; at++) {
+        number->digits[number->count++] = text.bytes[at];
+    }
+    number->exponent -= fraction ? (long)(at - start) : 0;
+    if (number->count == MAX_DIGITS) {
+        size_t dropped = span_at_start(text_after(text, at), is_digit);
+        number->dropped_nonzero |= span_at_start(text_after(text, at), is_zero) < dropped;
+        number->exponent += fraction ? 0 : (long)dropped;
+        at += dropped;
+    }
+    return at;
+}
+
+static size_t read_exponent(pz_text text, size_t start, decimal *number) {
+    if (start == text.size || to_upper(text.bytes[start]) != 'E') {
+        return start;
+    }
+    size_t at = start + 1;
+    bool negative = at < text.size && text.bytes[at] == '-';
+    at += negative || (at < text.size && text.bytes[at] == '+');
+    pz_text rest = text_after(text, at);
+    long exponent = (long)pz_take_digits(&rest, EXPONENT_CAP);
+    number->exponent += negative ? -exponent : exponent;
+    return text.size - rest.size > at ? text.size - rest.size : start;
+}
+
+/* Up to 15 digits and powers of ten up to 22 are exact doubles, so one operation rounds once. */
+static double to_double(decimal *number) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (number->dropped_nonzero) {
+        number->digits[number->count++] = '1';
+        number->exponent--;
+    }
+    for (; number->count > 0 && number->digits[number->count - 1] == '0'; number->count--) {
+        number->exponent++;
+    }
+    if (number->count == 0) {
+        return 0;
+    }
+    if (number->count > 15 || labs(number->exponent) > 22) {
+        (void)snprintf(number->digits + number->count, 23, "e%ld", number->exponent);
+        return strtod(number->digits, NULL);
+    }
+    int64_t whole = 0;
+    for (size_t i = 0; i < number->count; i++) {
+        whole = whole * 10 + (number->digits[i] - '0');
+    }
+    double power = powers[labs(number->exponent)];
+    return number->exponent < 0 ? (double)whole / power : (double)whole * power;
+}
+
+size_t pz_text_number(pz_text text, char decimal_mark, double *value) {
+    decimal number;
+    number.count = 0;
+    number.exponent = 0;
+    number.dropped_nonzero = false;
+
+    bool negative = text.size > 0 && text.bytes[0] == '-';
+    size_t start = negative || (text.size > 0 && text.bytes[0] == '+');
+    size_t at = read_digits(text, start, false, &number);
+    bool has_mark = at < text.size && text.bytes[at] == decimal_mark;
+    if (has_mark) {
+        at = read_digits(text, at + 1, true, &number);
+    }
+    if (at == start + has_mark) {
+        return 0;
+    }
+    at = read_exponent(text, at, &number);
+    double magnitude = to_double(&number);
+    *value = negative ? -magnitude : magnitude;
+    return at;
+}

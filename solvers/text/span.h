@@ -1,0 +1,47 @@
+/* Measures a run of characters of one kind. One run can be a whole 64 MiB body, and there is no
+ * budget here to poll, so a long run goes a block at a time, in code that compilers vectorise. */
+#ifndef PZ_TEXT_SPAN_H
+#define PZ_TEXT_SPAN_H
+
+#include "puzzled/common.h"
+
+enum { SPAN_BLOCK = 64 };
+
+typedef bool character_test(char c);
+
+static inline __attribute__((always_inline)) bool all_of_block(const char *block,
+                                                               character_test *test) {
+    uint8_t misses = 0;
+    for (size_t i = 0; i < SPAN_BLOCK; i++) {
+        misses |= (uint8_t)!test(block[i]);
+    }
+    return misses == 0;
+}
+
+static inline __attribute__((always_inline)) size_t span_at_start(pz_text text,
+                                                                  character_test *test) {
+    size_t size = 0;
+    while (size < text.size && test(text.bytes[size])) {
+        size++;
+        while (size % SPAN_BLOCK == 0 && text.size - size >= SPAN_BLOCK &&
+               all_of_block(text.bytes + size, test)) {
+            size += SPAN_BLOCK;
+        }
+    }
+    return size;
+}
+
+static inline __attribute__((always_inline)) size_t span_at_end(pz_text text,
+                                                                character_test *test) {
+    size_t left = text.size;
+    while (left > 0 && test(text.bytes[left - 1])) {
+        left--;
+        while (left % SPAN_BLOCK == 0 && left > 0 &&
+               all_of_block(text.bytes + left - SPAN_BLOCK, test)) {
+            left -= SPAN_BLOCK;
+        }
+    }
+    return text.size - left;
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* Takes out of a text what its author could not see in it. */
+#include "core/budget_internal.h"
+#include "text/lines.h"
+
+enum { WINDOW = 16384 };
+
+/* Characters that web pages and editors put in a text without showing them. */
+static const struct {
+    const char *bytes;
+    bool is_space;
+} UNSEEN[] = {
+    {"\xC2\xA0", true},      /* no-break space */
+    {"\xE2\x80\xAF", true},  /* narrow no-break space */
+    {"\xE2\x80\x87", true},  /* figure space */
+    {"\xE2\x80\x8B", false}, /* zero-width space */
+    {"\xEF\xBB\xBF", false}, /* the byte order mark of a file joined to another */
+    {"\x1A", false},         /* the end-of-file mark of DOS */
+};
+enum { UNSEEN_COUNT = sizeof UNSEEN / sizeof *UNSEEN };
+
+/* The entry that `rest` starts with; UNSEEN_COUNT if there is none. */
+static size_t unseen_at(pz_text rest) {
+    size_t i = 0;
+    while (i < UNSEEN_COUNT &&
+           (rest.bytes[0] != UNSEEN[i].bytes[0] || rest.size < strlen(UNSEEN[i].bytes) ||
+            memcmp(rest.bytes, UNSEEN[i].bytes, strlen(UNSEEN[i].bytes)) != 0)) {
+        i++;
+    }
+    return i;
+}
+
+static bool starts_none(char c) {
+    return (c != '\xC2') & (c != '\xE2') & (c != '\xEF') & (c != '\x1A');
+}
+
+/* How many of the first `most` bytes come before any unseen character. */
+static size_t seen_size(pz_text text, size_t most) {
+    pz_text window = {text.bytes, text.size < most ? text.size : most};
+    size_t size = 0;
+    while (size < window.size &&
+           (size += span_at_start(text_after(window, size), starts_none)) < window.size &&
+           unseen_at(text_after(text, size)) == UNSEEN_COUNT) {
+        size++;
+    }
+    return size;
+}
+
+const char *pz_text_find_untidy(pz_text text) {
+    size_t size = seen_size(text, text.size);
+    return size < text.size ? text.bytes + size : NULL;
+}
+
+/* Moves `rest` on to its first unseen character, or its end. With `out`, copies what it passes. */
+static bool pass_seen(pz_budget *budget, pz_text *rest, char **out) {
+    for (size_t size = WINDOW; size == WINDOW && rest->size > 0; *rest = text_after(*rest, size)) {
+        size = seen_size(*rest, WINDOW);
+        if (out) {
+            *out = mempcpy(*out, rest->bytes, size);
+        }
+        if (!pz_spend(budget, 8 + size / 8)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool copy_tidily(pz_budget *budget, pz_text *text) {
+    char *copy = PZ_NEW(&budget->kept, char, text->size);
+    char *out = copy;
+    for (pz_text rest = *text; copy && pass_seen(budget, &rest, &out);) {
+        if (rest.size == 0) {
+            *text = (pz_text){copy, (size_t)(out - copy)};
+            return true;
+        }
+        size_t which = unseen_at(rest);
+        *out = ' ';
+        out += UNSEEN[which].is_space;
+        rest = text_after(rest, strlen(UNSEEN[which].bytes));
+    }
+    return false;
+}
+
+bool pz_text_tidy(pz_budget *budget, pz_text *text) {
+    if (!pz_text_decode(budget, text)) {
+        return false;
+    }
+    pz_text rest = *text;
+    return pass_seen(budget, &rest, NULL) && (rest.size == 0 || copy_tidily(budget, text));
+}
