@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "grid/grid.h"
+#include "grid/cells.h"
 #include "text/reader.h"
 
 static pz_reader failing_reader(pz_grid_builder *builder) {

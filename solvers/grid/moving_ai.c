@@ -1,7 +1,7 @@
 /* The .map text of the Moving AI benchmarks: "type octile", height, width, "map", and the rows. */
 #include <strings.h>
 
-#include "grid/grid.h"
+#include "grid/cells.h"
 #include "text/lines.h"
 #include "text/reader.h"
 
