@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "core/heap.h"
-#include "grid/map.h"
 #include "grid/pages.h"
+#include "grid/prepared_map.h"
 
 /* For more goals than this, the heuristic is the distance to the box round them. */
 enum { FEW_GOALS = 8 };

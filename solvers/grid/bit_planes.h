@@ -5,7 +5,7 @@
 
 #include <endian.h>
 
-#include "grid/grid.h"
+#include "grid/terrain.h"
 
 /* Walls on every side. Being a whole byte, they keep the rows aligned. */
 enum { PLANE_MARGIN = 8, SCAN_CELLS = 56 };

@@ -5,7 +5,7 @@
  * straight directions at every step, and what it sees is queued at once: each node is reached by
  * some diagonal steps and then some straight ones. */
 #include "core/heap.h"
-#include "grid/map.h"
+#include "grid/prepared_map.h"
 
 /* Lengths that differ by less are the same sum in another order: a + b times the root of 2 can't
  * come nearer to another such length on a grid of this size. */

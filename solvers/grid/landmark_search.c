@@ -1,8 +1,8 @@
 /* A* under narrow landmarks, on the lengths that landmarks.h defines. Its bound is consistent, so
  * the first time that a cell comes up is final, and a step raises the estimate by at most twice its
  * own length. So a ring of buckets is the queue, and a cell needs no stored cost. */
-#include "grid/map.h"
 #include "grid/pages.h"
+#include "grid/prepared_map.h"
 
 typedef struct {
     uint32_t cell : 29, direction : 2;

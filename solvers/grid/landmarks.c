@@ -1,7 +1,7 @@
 /* Places the landmarks, and fills in their rows. */
 #include <float.h>
 
-#include "grid/map.h"
+#include "grid/prepared_map.h"
 #include "grid/sweep.h"
 
 enum { CACHE_LINE = 64 };

@@ -4,7 +4,7 @@
 #ifndef PZ_GRID_LANDMARKS_H
 #define PZ_GRID_LANDMARKS_H
 
-#include "grid/grid.h"
+#include "grid/terrain.h"
 
 enum { NARROW_COUNT = 32, WIDE_COUNT = 16 };
 

@@ -1,5 +1,5 @@
 /* Makes the tables of a prepared map, as far as they pay and fit. */
-#include "grid/map.h"
+#include "grid/prepared_map.h"
 
 /* After how many queries the landmarks have paid for their sweeps. */
 enum { QUERIES_FOR_LANDMARKS = 100, JUMP_QUERIES_FOR_LANDMARKS = 2000 };

@@ -1,5 +1,5 @@
 /* The rules of the grid, as a plain replay. */
-#include "grid/grid.h"
+#include "grid/terrain.h"
 
 static const char *fault_in_step(const terrain *t, pz_pos from, pz_pos to) {
     int rows = abs(to.row - from.row);

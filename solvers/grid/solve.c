@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "grid/map.h"
+#include "grid/prepared_map.h"
 
 /* The one place where the engine is chosen. */
 static search_end run_engine(grid_search *s, pz_grid_algorithm algorithm) {

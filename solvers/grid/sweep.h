@@ -2,7 +2,7 @@
 #ifndef PZ_GRID_SWEEP_H
 #define PZ_GRID_SWEEP_H
 
-#include "grid/grid.h"
+#include "grid/terrain.h"
 
 typedef struct {
     const pz_pos *from; /* those on walls are passed over */

@@ -1,5 +1,5 @@
 /* Checks a grid, and draws a query's options into it. */
-#include "grid/grid.h"
+#include "grid/terrain.h"
 
 enum { SURVEY_CHUNK = 16384 };
 

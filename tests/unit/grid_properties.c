@@ -1,7 +1,7 @@
 /* Holds every grid engine, under every option, against a Dijkstra that knows only the rules. */
 #include <math.h>
 
-#include "grid/map.h"
+#include "grid/prepared_map.h"
 #include "unit.h"
 
 enum { MAX_CELLS = 600, MAX_LISTED = 12 };

@@ -1,43 +1,12 @@
 /* What the grid engines share. */
-#ifndef PZ_GRID_GRID_H
-#define PZ_GRID_GRID_H
+#ifndef PZ_GRID_TERRAIN_H
+#define PZ_GRID_TERRAIN_H
 
 #include "core/budget_internal.h"
 #include "core/frame.h"
 #include "core/result_builder.h"
 #include "core/state_table.h"
-#include "puzzled/grid.h"
-
-#define SQRT_2 1.4142135623730951
-
-/* After the four directions come the diagonals: 4 + d lies between d and the next. */
-enum { HEADINGS = 8 };
-
-static inline pz_pos step_from(pz_pos cell, int heading) {
-    static const pz_pos STEPS[HEADINGS] = {{0, -1},  {-1, 0}, {0, 1}, {1, 0},
-                                           {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
-    return (pz_pos){cell.row + STEPS[heading].row, cell.col + STEPS[heading].col};
-}
-
-static inline size_t grid_index(const pz_grid *grid, pz_pos cell) {
-    return (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col;
-}
-
-static inline size_t grid_cells(const pz_grid *grid) {
-    return (size_t)grid->rows * (size_t)grid->cols;
-}
-
-static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
-    return pz_grid_cost(grid, grid_index(grid, cell));
-}
-
-static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
-    return (unsigned)cell.row < (unsigned)grid->rows && (unsigned)cell.col < (unsigned)grid->cols;
-}
-
-static inline bool is_valid_cost(double cost) {
-    return cost >= 0 && cost <= PZ_GRID_MAX_COST;
-}
+#include "grid/cells.h"
 
 static inline uint64_t cell_key(pz_pos cell) {
     return (uint64_t)(uint32_t)cell.row << 32 | (uint32_t)cell.col;
@@ -86,8 +55,6 @@ bool pz_copy_grid(pz_arena *arena, pz_grid *grid);
 /* Neither legal nor with a code, if the budget stops it. */
 pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query *query,
                        const pz_pos *path, size_t path_length);
-
-const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
 
 /* Why a grid, or some cell of a list, is no puzzle; with no `code` if they are. */
 pz_reason pz_check_grid(const pz_grid *grid, const pz_pos *cells, size_t count);
@@ -138,8 +105,6 @@ static inline bool has_small_costs(const terrain *t) {
 static inline bool suits_jump_points(const terrain *t) {
     return t->diagonal == PZ_DIAGONAL_BOTH_SIDES_OPEN && t->least == t->greatest;
 }
-
-typedef PZ_ARRAY(pz_pos) cell_list;
 
 typedef struct {
     pz_arena *arena;

@@ -1,6 +1,6 @@
 /* A prepared map. Nothing in it changes once it is made. */
-#ifndef PZ_GRID_MAP_H
-#define PZ_GRID_MAP_H
+#ifndef PZ_GRID_PREPARED_MAP_H
+#define PZ_GRID_PREPARED_MAP_H
 
 #include "grid/jump_table.h"
 #include "grid/landmarks.h"

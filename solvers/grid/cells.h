@@ -1,0 +1,55 @@
+/* The cells of a pz_grid: their numbers, their costs, and the eight steps between them. Every file
+ * of the grid solver and of its readers uses these helpers. */
+#ifndef PZ_GRID_CELLS_H
+#define PZ_GRID_CELLS_H
+
+#include <string.h>
+
+#include "core/budget_internal.h"
+#include "core/direction.h"
+#include "puzzled/grid.h"
+
+#define SQRT_2 1.4142135623730951
+
+/* A heading is one of the four directions, or a diagonal: heading 4 + d lies between direction d
+ * and the next direction clockwise. */
+enum { HEADINGS = 8 };
+
+typedef PZ_ARRAY(pz_pos) cell_list;
+
+/* The neighbour of `cell` on that heading. It may lie outside the grid. */
+static inline pz_pos step_from(pz_pos cell, int heading) {
+    static const pz_pos STEPS[HEADINGS] = {{0, -1},  {-1, 0}, {0, 1}, {1, 0},
+                                           {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
+    return (pz_pos){cell.row + STEPS[heading].row, cell.col + STEPS[heading].col};
+}
+
+/* The number of a cell, counting row after row. */
+static inline size_t grid_index(const pz_grid *grid, pz_pos cell) {
+    return (size_t)cell.row * (size_t)grid->cols + (size_t)cell.col;
+}
+
+/* How many cells the grid has. */
+static inline size_t grid_cells(const pz_grid *grid) {
+    return (size_t)grid->rows * (size_t)grid->cols;
+}
+
+/* The cost of a cell that is inside the grid. */
+static inline double grid_cost(const pz_grid *grid, pz_pos cell) {
+    return pz_grid_cost(grid, grid_index(grid, cell));
+}
+
+/* Whether the cell is inside the grid. */
+static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
+    return (unsigned)cell.row < (unsigned)grid->rows && (unsigned)cell.col < (unsigned)grid->cols;
+}
+
+/* Whether a cell may have this cost. NaN is not valid. */
+static inline bool is_valid_cost(double cost) {
+    return cost >= 0 && cost <= PZ_GRID_MAX_COST;
+}
+
+/* Reads a map in the Moving AI format. NULL on failure, with the faults in `report`. */
+const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
+
+#endif
