@@ -1,3 +1,4 @@
+/* The functions of buffer.h that are not inline: growing a buffer, and formatting into it. */
 #include "base/buffer.h"
 
 #include <stdarg.h>
@@ -24,6 +25,34 @@ void put_format(buffer *b, const char *format, ...) {
         b->size += (size_t)vsnprintf(room, size + 1, format, arguments);
         va_end(arguments);
     }
+}
+
+/* Appends the decimal digits of `value`, with leading zeros up to `least_digits`. */
+static void put_digits(buffer *b, uint64_t value, int least_digits) {
+    char digits[sizeof "18446744073709551615"];
+    char *end = digits + sizeof digits;
+    char *first = end;
+    for (; value > 0 || end - first < least_digits; value /= 10) {
+        *--first = (char)('0' + value % 10);
+    }
+    put_bytes(b, first, (size_t)(end - first));
+}
+
+void put_int(buffer *b, int64_t value) {
+    if (value < 0) {
+        put_char(b, '-');
+    }
+    put_digits(b, value < 0 ? -(uint64_t)value : (uint64_t)value, 1);
+}
+
+void put_fixed(buffer *b, int64_t value, int decimals) {
+    uint64_t unit = 1;
+    for (int i = 0; i < decimals; i++) {
+        unit *= 10;
+    }
+    put_digits(b, (uint64_t)value / unit, 1);
+    put_char(b, '.');
+    put_digits(b, (uint64_t)value % unit, decimals);
 }
 
 void buffer_clear(buffer *b) {

@@ -1,3 +1,4 @@
+/* Computes digests with Nettle's SHA-256, and random ones with getrandom. */
 #include "base/digest.h"
 
 #include <nettle/base16.h>

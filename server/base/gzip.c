@@ -1,9 +1,16 @@
+/* Runs zlib a slice at a time, so that deadlines and limits are checked between slices. */
 #include "base/gzip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { SLICE = 32 << 10, GZIP_WINDOW = 15 + 16, MEMORY_LEVEL = 8, OVERTIME_NS = 10000000 };
+enum {
+    SLICE = 32 << 10,
+    GZIP_WINDOW = 15 + 16,       /* zlib's code for the largest window with a gzip header */
+    MEMORY_LEVEL = 8,            /* zlib's default */
+    OVERTIME_NS = 10000000,      /* compression gets this long even if the deadline has passed */
+    KEPT_ON_FIRST_PASS = 4 << 20 /* longer contents are measured before they are given memory */
+};
 
 static void *allocate(void *budget, unsigned count, unsigned size) {
     return pz_budget_resize(budget, NULL, (size_t)count * size);
@@ -38,4 +45,96 @@ bool gzip_text(pz_text text, int64_t deadline_ns, buffer *out) {
         buffer_clear(out);
     }
     return out->size > 0;
+}
+
+bool is_gzip(pz_text bytes) {
+    return bytes.size >= 2 && memcmp(bytes.bytes, "\x1f\x8b", 2) == 0;
+}
+
+/* One pass over a gzip file. */
+typedef struct {
+    pz_budget *budget;
+    z_stream stream;
+    pz_text rest; /* the input that zlib has not consumed */
+    size_t size;  /* of the contents so far */
+    size_t limit;
+    size_t most_kept; /* `out` gets the contents only if they are no longer than this */
+    buffer *out;
+} inflation;
+
+/* Inflates up to a slice of input into up to a slice of output, and returns zlib's status. */
+static int inflate_slice(inflation *pass) {
+    char slice[SLICE];
+    z_stream *stream = &pass->stream;
+    unsigned offered = pass->rest.size < SLICE ? (unsigned)pass->rest.size : SLICE;
+    stream->next_in = (const Bytef *)pass->rest.bytes;
+    stream->avail_in = offered;
+    stream->next_out = (Bytef *)slice;
+    stream->avail_out = SLICE;
+    int status = inflate(stream, Z_NO_FLUSH);
+    size_t consumed = offered - stream->avail_in;
+    size_t produced = SLICE - stream->avail_out;
+    pass->rest = (pz_text){pass->rest.bytes + consumed, pass->rest.size - consumed};
+    pass->size += produced;
+    if (pass->size <= pass->most_kept) {
+        put_bytes(pass->out, slice, produced);
+    } else {
+        /* The second pass will verify the checksum, if there is one. */
+        inflateValidate(stream, false);
+    }
+    bool may_go_on = pz_budget_spend(pass->budget, 64 + consumed + produced / 4);
+    return may_go_on && !pass->out->failed ? status : Z_MEM_ERROR;
+}
+
+static gunzip_result inflate_members(inflation *pass) {
+    int status = Z_OK;
+    while (status == Z_OK && pass->size <= pass->limit) {
+        status = inflate_slice(pass);
+        if (status == Z_STREAM_END && pass->rest.size > 0) {
+            status = is_gzip(pass->rest) ? inflateReset(&pass->stream) : Z_DATA_ERROR;
+        }
+    }
+    if (pass->size > pass->limit) {
+        return GUNZIP_TOO_LARGE;
+    }
+    switch (status) {
+    case Z_STREAM_END:
+        return GUNZIP_DONE;
+    case Z_BUF_ERROR:
+        return GUNZIP_TRUNCATED;
+    case Z_MEM_ERROR:
+        return GUNZIP_STOPPED;
+    default:
+        return GUNZIP_CORRUPT;
+    }
+}
+
+static gunzip_result inflate_file(inflation *pass, pz_text compressed) {
+    pass->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = pass->budget};
+    pass->rest = compressed;
+    pass->size = 0;
+    if (inflateInit2(&pass->stream, GZIP_WINDOW) != Z_OK) {
+        return GUNZIP_STOPPED;
+    }
+    gunzip_result result = inflate_members(pass);
+    inflateEnd(&pass->stream);
+    return result;
+}
+
+/* The length in a gzip file's trailer can't be trusted, so long contents are inflated twice: first
+ * only to count them, and then, if they are within the limit, to keep them. */
+gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit, buffer *out) {
+    inflation pass = {
+        .budget = budget, .limit = limit, .most_kept = KEPT_ON_FIRST_PASS, .out = out};
+    gunzip_result result = inflate_file(&pass, compressed);
+    if (result == GUNZIP_DONE && pass.size > pass.most_kept) {
+        pass.most_kept = pass.size;
+        buffer_clear(out);
+        result =
+            buffer_resize(out, pass.size + 1) ? inflate_file(&pass, compressed) : GUNZIP_STOPPED;
+    }
+    if (result != GUNZIP_DONE) {
+        buffer_clear(out);
+    }
+    return result;
 }

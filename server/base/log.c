@@ -1,3 +1,5 @@
+/* Formats log lines and hands them to the writer thread through two buffers: callers append to one
+ * while the writer writes the other to standard error. */
 #include "base/log.h"
 
 #include <errno.h>
@@ -8,8 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "base/threads.h"
-#include "json/writer.h"
+#include "puzzled/text.h"
 
 enum { BACKLOG_BYTES = 1 << 20, GATHERING_NS = 10000000, CLOSING_SECONDS = 1 };
 
@@ -20,14 +23,14 @@ struct logger {
     buffer line;
     time_t stamp_second;
     char stamp[sizeof "2000-01-01T00:00:00"];
-    uint64_t dropped;
+    uint64_t dropped; /* lines since the last one that fitted in the backlog */
 
     pthread_t thread;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* guards what follows */
     pthread_cond_t wake;
     bool closing;
     size_t backlog_size;
-    char *backlog; /* one of the halves; the writer has the other */
+    char *backlog; /* the one of `halves` that callers append to */
     char *halves[2];
 };
 
@@ -38,12 +41,14 @@ static void write_all(const char *bytes, size_t size) {
             (void)poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, -1);
         } else if (written < 0 && errno != EINTR) {
             return;
+        } else if (written > 0) {
+            bytes += written;
+            size -= (size_t)written;
         }
-        bytes += written > 0 ? written : 0;
-        size -= written > 0 ? (size_t)written : 0;
     }
 }
 
+/* The writer thread. */
 static void *write_backlogs(void *self) {
     logger *l = self;
     for (bool closing = false; !closing;) {
@@ -86,7 +91,7 @@ logger *log_open(const char *style) {
     return l;
 }
 
-/* A writer that is stuck keeps its memory: the process is about to end. */
+/* If the writer thread is stuck, the memory is not freed: the process is about to end anyway. */
 void log_close(logger *l) {
     pthread_mutex_lock(&l->lock);
     l->closing = true;
@@ -100,6 +105,7 @@ void log_close(logger *l) {
     }
 }
 
+/* Locks the line buffer and writes the time into it. end_line must follow. */
 static buffer *begin_line(logger *l) {
     pthread_mutex_lock(&l->line_lock);
     struct timespec now;
@@ -123,6 +129,7 @@ static buffer *begin_line(logger *l) {
     return &l->line;
 }
 
+/* Moves the line to the backlog, or drops it if it does not fit, and unlocks the line buffer. */
 static void end_line(logger *l) {
     if (l->dropped > 0) {
         put_format(&l->line, l->as_json ? ",\"dropped_lines\":%llu" : " (%llu lines were dropped)",
@@ -141,56 +148,93 @@ static void end_line(logger *l) {
     pthread_mutex_unlock(&l->line_lock);
 }
 
-/* Users' text can't start a line of its own, or send codes to a terminal. */
-static void put_printable(buffer *line, const char *text) {
-    for (; *text; text++) {
-        if (*text > ' ' && *text < 0x7F) {
-            put_char(line, *text);
-        } else {
-            put_format(line, "%%%02X", (unsigned char)*text);
-        }
+/* A user's text in the text style can't split a field, start a line or send codes to a terminal. */
+static void put_word(buffer *line, const char *text) {
+    put_percent_encoded(line, pz_text_of(text), " ");
+}
+
+static inline void put_field(logger *l, log_field field) {
+    buffer *line = &l->line;
+    if (!field.is_number && !field.text) {
+        return;
+    }
+    put(line, l->as_json ? ",\"" : " ");
+    put(line, field.name);
+    put(line, l->as_json ? "\":" : "=");
+    if (field.is_number) {
+        put_int(line, field.number);
+    } else if (l->as_json) {
+        put_json_string(line, pz_text_of(field.text));
+    } else {
+        put_word(line, field.text);
     }
 }
 
-void log_note(logger *l, const char *format, ...) {
+void log_event(logger *l, const char *message, const log_field *fields, size_t count) {
     if (l->is_off) {
         return;
     }
+    buffer *line = begin_line(l);
+    if (l->as_json) {
+        put_field(l, log_text("message", message));
+    } else {
+        put(line, message);
+    }
+    for (size_t i = 0; i < count; i++) {
+        put_field(l, fields[i]);
+    }
+    end_line(l);
+}
+
+void log_note(logger *l, const char *format, ...) {
     char note[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(note, sizeof note, format, arguments);
     va_end(arguments);
-    buffer *line = begin_line(l);
-    l->as_json ? json_add_string(line, "message", note) : put(line, note);
-    end_line(l);
+    log_event(l, note, NULL, 0);
 }
 
-static void write_as_json(buffer *line, const request_record *r) {
-    json_add_string(line, "id", r->id);
-    json_add_string(line, "method", r->method);
-    json_add_string(line, "path", r->path);
-    json_add_int(line, "status", r->status);
-    if (r->outcome) {
-        json_add_string(line, "outcome", r->outcome);
-    }
-    json_add_fixed(line, "ms", r->duration_ns / 1000, 3);
-    json_add_int(line, "bytes_in", (int64_t)r->bytes_in);
-    json_add_int(line, "bytes_out", (int64_t)r->bytes_out);
+static void put_milliseconds(buffer *line, int64_t ns) {
+    put_fixed(line, ns / 1000, 3);
 }
 
-static void write_as_text(buffer *line, const request_record *r) {
-    put_printable(line, r->method);
+static void put_request_as_json(logger *l, const request_record *r) {
+    put_field(l, log_text("id", r->id));
+    put_field(l, log_text("method", r->method));
+    put_field(l, log_text("path", r->path));
+    put_field(l, log_number("status", r->status));
+    put_field(l, log_text("outcome", r->outcome));
+    put(&l->line, ",\"ms\":");
+    put_milliseconds(&l->line, r->duration_ns);
+    put_field(l, log_number("bytes_in", (int64_t)r->bytes_in));
+    put_field(l, log_number("bytes_out", (int64_t)r->bytes_out));
+}
+
+static void put_request_as_text(buffer *line, const request_record *r) {
+    put_word(line, r->method);
     put_char(line, ' ');
-    put_printable(line, r->path);
-    put_format(line, " %d %s %.3f ms ", r->status, r->outcome ? r->outcome : "-",
-               (double)r->duration_ns / 1e6);
-    put_printable(line, r->id);
+    put_word(line, r->path);
+    put_format(line, " %d %s ", r->status, r->outcome ? r->outcome : "-");
+    put_milliseconds(line, r->duration_ns);
+    put(line, " ms ");
+    put_word(line, r->id);
 }
 
 void log_request(logger *l, const request_record *r) {
-    if (!l->is_off) {
-        (l->as_json ? write_as_json : write_as_text)(begin_line(l), r);
-        end_line(l);
+    if (l->is_off) {
+        return;
     }
+    buffer *line = begin_line(l);
+    if (l->as_json) {
+        put_request_as_json(l, r);
+    } else {
+        put_request_as_text(line, r);
+    }
+    if (r->key_name) {
+        put_field(l, log_text("key", r->key_name));
+        put(line, l->as_json ? ",\"cpu_ms\":" : " cpu_ms=");
+        put_milliseconds(line, r->cpu_ns);
+    }
+    end_line(l);
 }

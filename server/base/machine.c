@@ -1,3 +1,4 @@
+/* Reads the limits on CPUs and memory from /proc and from the control groups' files. */
 #include "base/machine.h"
 
 #include <limits.h>
@@ -11,7 +12,8 @@ static int64_t smaller(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-/* The number at a place in the first line of a file; 0 for "max", or if there is none. */
+/* Reads the first (`place` 0) or second (`place` 1) number on the first line of a file. Returns 0
+ * if the file or the number is missing, or if the word there is "max". */
 static int64_t number_in(const char *folder, const char *name, int place) {
     char text[PATH_MAX + 64];
     (void)snprintf(text, sizeof text, "%s/%s", folder, name);
@@ -31,7 +33,7 @@ static void apply_quota(cgroup_limits *limits, int64_t quota, int64_t period) {
     }
 }
 
-/* Looks for the files of both versions of control groups. */
+/* Lowers the limits to those of one control group, trying the file names of both versions. */
 static void apply_group(cgroup_limits *limits, const char *folder) {
     apply_quota(limits, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
     apply_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0),
@@ -43,7 +45,8 @@ static void apply_group(cgroup_limits *limits, const char *folder) {
     }
 }
 
-/* A line is "id:controllers:/path". Every group on the path limits the process. */
+/* Applies one line of the membership file, "id:controllers:/path". The group at that path and each
+ * of its ancestors limit the process. */
 static void apply_membership(cgroup_limits *limits, const char *mount, char *line) {
     line[strcspn(line, "\n")] = '\0';
     char *controllers = strchr(line, ':');

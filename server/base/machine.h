@@ -1,4 +1,5 @@
-/* What this process may use: the machine's CPUs and memory, or its control group's if less. */
+/* Finds how many CPUs and how much memory this process may use: the machine's, or its control
+ * group's (a container's limits) if those are less. The default settings are derived from them. */
 #ifndef BASE_MACHINE_H
 #define BASE_MACHINE_H
 
@@ -7,14 +8,15 @@
 int64_t usable_cpus(void);
 int64_t usable_memory_mb(void);
 
-/* What it does use. 0 if the system does not say. */
+/* The process's resident memory, for the metrics. 0 if the system does not report it. */
 uint64_t resident_bytes(void);
 
 typedef struct {
     int64_t cpus, memory_bytes; /* INT64_MAX where there is no limit */
 } cgroup_limits;
 
-/* `membership` is a file like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
+/* Reads the tightest limits of a process's control groups, version 1 or 2. `membership` is a file
+ * like /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup; tests pass their own. */
 cgroup_limits read_cgroup_limits(const char *membership, const char *mount);
 
 #endif

@@ -1,10 +1,12 @@
+/* Counts line breaks and characters, in loops that the compiler vectorises. */
 #include "base/text_position.h"
 
 #include <string.h>
 
 enum { BLOCK = 128 };
 
-/* Counting a block in one byte lets the compiler count many at once. */
+/* Counts the bytes whose bits under `mask` equal `value`. Each block's count is kept in a single
+ * byte, so that the compiler can use one vector lane for each byte of text. */
 static size_t count_matches(const char *from, const char *end, uint8_t mask, uint8_t value) {
     size_t count = 0;
     while (from < end) {

@@ -1,3 +1,4 @@
+/* Starts threads with a fixed stack size, and waits by the monotonic clock. */
 #include "base/threads.h"
 
 #include <time.h>

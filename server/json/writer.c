@@ -1,72 +1,23 @@
+/* Writes JSON numbers, strings and lists of positions. */
 #include "json/writer.h"
 
+#include "base/escape.h"
 #include "puzzled/text.h"
 
-enum { MAX_DIGITS = 20, CELL_SIZE = sizeof ",[-2147483648,-2147483648]" };
-
-static bool is_plain(char c) {
-    return c >= ' ' && c < 0x7F && c != '"' && c != '\\';
-}
-
-/* Returns how many bytes of `rest` it stood for. */
-static size_t put_special(buffer *out, pz_text rest) {
-    const unsigned char *bytes = (const unsigned char *)rest.bytes;
-    size_t size = pz_text_character_size(rest);
-    if (size == 0 || bytes[0] == 0) {
-        put(out, "\\ufffd");
-    } else if (bytes[0] == '"' || bytes[0] == '\\' || bytes[0] == '\n') {
-        put_bytes(out, (char[]){'\\', (char)(bytes[0] == '\n' ? 'n' : bytes[0])}, 2);
-    } else if (size == 1 || (bytes[0] == 0xC2 && bytes[1] < 0xA0)) {
-        static const char hex[] = "0123456789abcdef";
-        put_bytes(
-            out,
-            (char[]){'\\', 'u', '0', '0', hex[bytes[size - 1] / 16], hex[bytes[size - 1] % 16]}, 6);
-    } else {
-        put_bytes(out, rest.bytes, size);
-    }
-    return size ? size : 1;
-}
+enum { LONGEST_POSITION = sizeof ",[9999,9999]", LARGEST_SHORT_COORDINATE = 9999 };
 
 void json_add_text(buffer *out, const char *key, pz_text text) {
-    json_add_raw(out, key, "\"");
-    for (size_t at = 0; at < text.size;) {
-        size_t start = at;
-        while (at < text.size && is_plain(text.bytes[at])) {
-            at++;
-        }
-        put_bytes(out, text.bytes + start, at - start);
-        at += at < text.size ? put_special(out, (pz_text){text.bytes + at, text.size - at}) : 0;
-    }
-    put_char(out, '"');
+    json_add_key(out, key);
+    put_json_string(out, text);
 }
 
 void json_add_string(buffer *out, const char *key, const char *string) {
     json_add_text(out, key, pz_text_of(string));
 }
 
-static inline char *write_int(char *to, int64_t value, int least_digits) {
-    *to = '-';
-    to += value < 0;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    char digits[MAX_DIGITS];
-    int count = 0;
-    for (; rest > 0 || count < least_digits; rest /= 10) {
-        digits[count++] = (char)('0' + rest % 10);
-    }
-    while (count > 0) {
-        *to++ = digits[--count];
-    }
-    return to;
-}
-
-static void put_int(buffer *out, int64_t value, int least_digits) {
-    char *room = buffer_room(out, MAX_DIGITS + 1);
-    out->size += room ? (size_t)(write_int(room, value, least_digits) - room) : 0;
-}
-
 void json_add_int(buffer *out, const char *key, int64_t value) {
     json_add_key(out, key);
-    put_int(out, value, 1);
+    put_int(out, value);
 }
 
 void json_add_number(buffer *out, const char *key, double value) {
@@ -79,22 +30,13 @@ void json_add_number(buffer *out, const char *key, double value) {
 }
 
 void json_add_fixed(buffer *out, const char *key, int64_t value, int decimals) {
-    int64_t unit = 1;
-    for (int i = 0; i < decimals; i++) {
-        unit *= 10;
-    }
-    json_add_int(out, key, value / unit);
-    put_char(out, '.');
-    put_int(out, value % unit, decimals);
+    json_add_key(out, key);
+    put_fixed(out, value, decimals);
 }
 
-/* A path may have millions of these, and nearly all have four digits at most. A leading zero is
- * written over. */
-static inline char *write_coordinate(char *to, int value) {
-    unsigned number = (unsigned)value;
-    if (number > 9999) {
-        return write_int(to, value, 1);
-    }
+/* Writes a number of up to four digits without a branch, and returns its end. Each digit is stored,
+ * but the pointer does not move past a leading zero, so the next digit overwrites it. */
+static inline char *write_coordinate(char *to, unsigned number) {
     *to = (char)('0' + number / 1000);
     to += number >= 1000;
     *to = (char)('0' + number / 100 % 10);
@@ -105,18 +47,34 @@ static inline char *write_coordinate(char *to, int value) {
     return to + 1;
 }
 
-void json_add_cells(buffer *out, const char *key, const pz_pos *cells, size_t count) {
-    json_add_raw(out, key, "[");
-    char *to = NULL;
-    for (size_t i = 0; i < count && (to = buffer_room(out, CELL_SIZE)); i++) {
+/* A path may have millions of positions, and nearly all have short coordinates. */
+static inline void add_position(buffer *out, pz_pos cell, bool is_first) {
+    unsigned row = (unsigned)cell.row;
+    unsigned col = (unsigned)cell.col;
+    if (row > LARGEST_SHORT_COORDINATE || col > LARGEST_SHORT_COORDINATE) {
+        json_add_raw(out, NULL, "[");
+        json_add_int(out, NULL, cell.row);
+        json_add_int(out, NULL, cell.col);
+        put_char(out, ']');
+        return;
+    }
+    char *to = buffer_room(out, LONGEST_POSITION);
+    if (to) {
         *to = ',';
-        to += i > 0;
+        to += !is_first;
         *to++ = '[';
-        to = write_coordinate(to, cells[i].row);
+        to = write_coordinate(to, row);
         *to++ = ',';
-        to = write_coordinate(to, cells[i].col);
+        to = write_coordinate(to, col);
         *to++ = ']';
         out->size = (size_t)(to - out->bytes);
+    }
+}
+
+void json_add_cells(buffer *out, const char *key, const pz_pos *cells, size_t count) {
+    json_add_raw(out, key, "[");
+    for (size_t i = 0; i < count && !out->failed; i++) {
+        add_position(out, cells[i], i == 0);
     }
     put_char(out, ']');
 }
