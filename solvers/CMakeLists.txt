@@ -1,20 +1,29 @@
+# libpuzzled, static and shared, and what is installed with it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(libpuzzled STATIC ${sources})
 set(map_folder ${CMAKE_CURRENT_SOURCE_DIR}/sokoban/maps)
 file(GLOB maps RELATIVE ${map_folder} ${map_folder}/map*.txt)
 embed_files(libpuzzled pz_built_in_maps ${map_folder} ${maps})
 add_library(puzzled::puzzled ALIAS libpuzzled)
-set_target_properties(libpuzzled PROPERTIES
-                      OUTPUT_NAME puzzled EXPORT_NAME puzzled POSITION_INDEPENDENT_CODE ON)
+# Symbols are hidden unless a public header declares them: see PZ_BEGIN_DECLS.
+set_target_properties(libpuzzled PROPERTIES OUTPUT_NAME puzzled EXPORT_NAME puzzled
+                      POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_compile_options(libpuzzled PRIVATE -fno-semantic-interposition)
-target_include_directories(libpuzzled
-                           PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-                           PRIVATE .)
+set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(libpuzzled PUBLIC ${public_headers} PRIVATE .)
 target_link_libraries(libpuzzled PUBLIC m)
 
+# The same objects, as a shared library. SOVERSION rises only if programs must be built again.
+add_library(libpuzzled_shared SHARED $<TARGET_OBJECTS:libpuzzled>)
+add_library(puzzled::shared ALIAS libpuzzled_shared)
+set_target_properties(libpuzzled_shared PROPERTIES OUTPUT_NAME puzzled EXPORT_NAME shared
+                      LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(libpuzzled_shared INTERFACE ${public_headers})
+target_link_libraries(libpuzzled_shared PRIVATE m)
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/puzzled)
-install(TARGETS libpuzzled EXPORT puzzled)
+install(TARGETS libpuzzled libpuzzled_shared EXPORT puzzled)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/puzzled TYPE INCLUDE)
 install(EXPORT puzzled NAMESPACE puzzled:: FILE puzzled-config.cmake DESTINATION ${package_dir})
 

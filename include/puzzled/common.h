@@ -1,4 +1,11 @@
-/* Types that every part of libpuzzled shares. */
+/* The version, and the small types that every other header of libpuzzled uses.
+ *
+ * A program built against one release runs with every later library of the same SOVERSION:
+ * - A struct that the library returns by value ends in a `reserved` member. New members take its
+ *   place, so the struct keeps its size and offsets. Don't read `reserved`.
+ * - A struct that the caller fills never changes, unless its first member is `size_t size`. Set
+ *   that to the struct's sizeof; members added later then take their defaults.
+ * - Enums gain values only at the end. */
 #ifndef PUZZLED_COMMON_H
 #define PUZZLED_COMMON_H
 
@@ -8,13 +15,15 @@
 
 #define PZ_VERSION "0.1.0"
 
+/* Every public header puts its functions between these two. They give C linkage in C++, and mark
+ * the functions as exported: the shared library hides all others. */
 /* clang-format off */
 #ifdef __cplusplus
-#define PZ_BEGIN_DECLS extern "C" {
-#define PZ_END_DECLS }
+#define PZ_BEGIN_DECLS extern "C" { _Pragma("GCC visibility push(default)")
+#define PZ_END_DECLS _Pragma("GCC visibility pop") }
 #else
-#define PZ_BEGIN_DECLS
-#define PZ_END_DECLS
+#define PZ_BEGIN_DECLS _Pragma("GCC visibility push(default)")
+#define PZ_END_DECLS _Pragma("GCC visibility pop")
 #endif
 /* clang-format on */
 
@@ -23,17 +32,19 @@ typedef struct {
     int row, col;
 } pz_pos;
 
+/* A list of cells. It does not own them. */
 typedef struct {
     const pz_pos *items;
     size_t count;
 } pz_cells;
 
-/* Bytes that belong to someone else. They need not end in NUL. */
+/* A view of some bytes. It does not own them, and they need not end in NUL. */
 typedef struct {
     const char *bytes;
     size_t size;
 } pz_text;
 
+/* A file that is built into a program: its name and its bytes. */
 typedef struct {
     const char *name;
     pz_text content;

@@ -1,4 +1,5 @@
-/* What solving and replaying give back, for every puzzle. */
+/* The two structs that every puzzle's functions return: pz_result from a solve, and pz_replay from
+ * checking a solution against the rules. What they point to lives until the budget is freed. */
 #ifndef PUZZLED_RESULT_H
 #define PUZZLED_RESULT_H
 
@@ -7,49 +8,66 @@
 PZ_BEGIN_DECLS
 
 typedef enum {
-    PZ_UNKNOWN,      /* a limit came first: see `stopped_by` and `lower_bound` */
-    PZ_SOLVED,       /* the solution has been replayed under the rules */
-    PZ_UNSOLVABLE,   /* proven: see `reason` */
-    PZ_INVALID,      /* the arguments are no puzzle: see `reason` */
+    PZ_UNKNOWN,      /* a limit came before any solution: see `stopped_by` and `lower_bound` */
+    PZ_SOLVED,       /* there is a solution, and it has been replayed under the rules */
+    PZ_UNSOLVABLE,   /* it is proven that there is no solution: see `reason` */
+    PZ_INVALID,      /* the arguments do not describe a puzzle: see `reason` */
     PZ_FAILED_REPLAY /* a bug in the library: a search returned a solution that breaks the rules */
 } pz_status;
 
+/* Why a puzzle is unsolvable or invalid. */
 typedef struct {
-    const char *code;    /* stable, such as "no_path" */
-    const char *detail;  /* a sentence */
-    const pz_pos *cells; /* those to blame, if any */
+    const char *code;    /* for programs, and the same in every release, such as "no_path" */
+    const char *detail;  /* for people: a sentence */
+    const pz_pos *cells; /* the cells that cause it, if any */
     size_t cell_count;
 } pz_reason;
 
+/* The second count of a two-level objective, such as the pushes of "moves, then pushes". It is
+ * minimised among the solutions that are least in the first count. */
+typedef struct {
+    bool present;       /* the objective has a second count; if not, the other members are 0 */
+    bool optimal;       /* both counts are proven least */
+    double cost;        /* the solution's second count; -1 unless solved */
+    double lower_bound; /* proven */
+} pz_tie_break;
+
+/* The outcome of a solve. */
 typedef struct {
     pz_status status;
-    double cost;        /* -1 unless solved */
-    double lower_bound; /* proven; equal to `cost` when optimal */
-    bool optimal;
-    pz_stop stopped_by;
+    double cost;        /* of the solution; -1 unless solved */
+    double lower_bound; /* it is proven that no solution costs less; equal to `cost` when optimal */
+    bool optimal;       /* the solution is proven to be a cheapest one */
+    pz_stop stopped_by; /* the limit that came before the proof, if one did */
     pz_reason reason;
-    uint64_t expanded; /* positions searched */
+    uint64_t expanded; /* how many positions the search expanded */
 
-    /* When solved. A path includes its start and its end. */
+    /* The solution, when solved. A path includes its start and its end. */
     size_t path_length;
-    const pz_pos *path;      /* grid, Pac-Man, Sokoban: the mover's cells */
+    const pz_pos *path;      /* all but frogs: the cells of the mover, the player or the blank */
     const char *const *rows; /* frogs: the path as rows of cups */
-    const char *solution;    /* Pac-Man, Sokoban: a letter a move */
+    const char *solution;    /* Pac-Man, Sokoban, tiles: one letter for each move */
     size_t moves, pushes;    /* Sokoban */
 
     /* Grid, where the query asks for them. */
     pz_cells explored;
-    double partial_cost; /* when unsolvable: that of `path`, which then goes as near as it can */
+    double partial_cost; /* when unsolvable: the cost of `path`, which ends nearest to the goal */
+
+    pz_tie_break tie_break;
+
+    uint64_t reserved[8]; /* room for later members: see common.h */
 } pz_result;
 
-/* The verdict of the rules on a solution. */
+/* The outcome of playing a solution, step by step, under the rules. */
 typedef struct {
     bool legal;       /* every step is allowed */
-    bool solved;      /* legal, and it ends at the goal */
+    bool solved;      /* it is legal, and it ends at the goal */
     double cost;      /* of the legal steps */
     size_t pushes;    /* Sokoban */
-    size_t step;      /* when not legal: the first bad step, from 0 */
-    const char *code; /* when not legal: why; NULL if the budget stopped the replay */
+    size_t step;      /* when not legal: the first illegal step, counted from 0 */
+    const char *code; /* when not legal: the rule it broke; NULL if the budget stopped the replay */
+
+    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_replay;
 
 PZ_END_DECLS

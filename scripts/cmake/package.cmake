@@ -6,7 +6,7 @@ endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "puzzled" CACHE STRING "The package's Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION "An HTTP service that returns a puzzle's least cost and its path,
-the command line `puzzle`, and the static library libpuzzled with its headers.")
+the command line `puzzle`, and the library libpuzzled, static and shared, with its headers.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

@@ -1,3 +1,4 @@
+/* Arenas: each block comes from malloc, with a header that links it into its arena's list. */
 #include "core/arena.h"
 
 #include <stdalign.h>
@@ -6,11 +7,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/budget_internal.h"
-
 enum { HUGE_BLOCK = 4 << 20, DOUBLING_LIMIT = 64 << 20 };
 
-/* Stands before the bytes of every allocation. */
+/* The header before the bytes of every allocation. */
 typedef struct pz_block {
     alignas(max_align_t) struct pz_block *previous;
     struct pz_block *next;
@@ -27,7 +26,11 @@ static void link_block(pz_arena *arena, pz_block *block) {
 }
 
 static void unlink_block(pz_arena *arena, const pz_block *block) {
-    *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
+    if (block->previous) {
+        block->previous->next = block->next;
+    } else {
+        arena->blocks = block->next;
+    }
     if (block->next) {
         block->next->previous = block->previous;
     }

@@ -1,4 +1,5 @@
-/* A priority queue for small whole priorities: a stack for each. Ties go to the newest entry. */
+/* A bucket queue: the open list of searches whose priorities are small integers. It keeps a stack
+ * of values for each priority, and pops the newest value of the lowest priority. */
 #ifndef PZ_CORE_BUCKET_QUEUE_H
 #define PZ_CORE_BUCKET_QUEUE_H
 
@@ -6,13 +7,14 @@
 
 typedef PZ_ARRAY(uint32_t) pz_bucket;
 
-/* Start from {0}. */
+/* Initialise it with {0}. */
 typedef struct {
     PZ_ARRAY(pz_bucket) buckets;
     size_t lowest; /* no bucket below it holds anything */
     size_t count;
 } pz_bucket_queue;
 
+/* Adds a value. False when the budget refuses the memory. */
 static inline bool bucket_queue_push(pz_arena *arena, pz_bucket_queue *queue, size_t priority,
                                      uint32_t value) {
     while (queue->buckets.count <= priority) {
@@ -40,7 +42,8 @@ static inline bool bucket_queue_advance(pz_arena *arena, pz_bucket_queue *queue)
     return queue->lowest != before;
 }
 
-/* The queue must not be empty. Afterwards `lowest` is the priority of the value. */
+/* Removes and returns the first value; `lowest` is then its priority. The queue must not be empty.
+ */
 static inline uint32_t bucket_queue_pop(pz_arena *arena, pz_bucket_queue *queue) {
     bucket_queue_advance(arena, queue);
     pz_bucket *bucket = &queue->buckets.items[queue->lowest];

@@ -1,4 +1,5 @@
-/* The four directions, in the order of LURD. */
+/* The four directions on a board, their letters, and small arithmetic on cells, for every puzzle
+ * that is played on one. The order is left, up, right, down, as in the LURD notation of moves. */
 #ifndef PZ_CORE_DIRECTION_H
 #define PZ_CORE_DIRECTION_H
 
@@ -12,6 +13,7 @@ static inline int opposite(int direction) {
     return direction ^ 2;
 }
 
+/* The lower-case letter of a direction. */
 static inline char step_letter(int direction) {
     return "lurd"[direction];
 }
@@ -20,7 +22,7 @@ static inline char capital_letter(int direction) {
     return "LURD"[direction];
 }
 
-/* In either case; -1 for any other character. */
+/* The direction of a letter in either case; -1 for any other character. */
 static inline int direction_of(char letter) {
     static const int8_t ONE_MORE[UINT8_MAX + 1] = {
         ['l'] = 1 + LEFT, ['u'] = 1 + UP, ['r'] = 1 + RIGHT, ['d'] = 1 + DOWN,
@@ -28,6 +30,7 @@ static inline int direction_of(char letter) {
     return ONE_MORE[(uint8_t)letter] - 1;
 }
 
+/* The cell one step away. It may be outside the board. */
 static inline pz_pos neighbour(pz_pos cell, int direction) {
     return (pz_pos){cell.row + (direction == DOWN) - (direction == UP),
                     cell.col + (direction == RIGHT) - (direction == LEFT)};

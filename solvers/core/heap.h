@@ -1,4 +1,5 @@
-/* A binary min-heap, for searches whose priorities are too wide for buckets. */
+/* A binary min-heap: the open list of searches whose priorities have too wide a range for
+ * bucket_queue.h. */
 #ifndef PZ_CORE_HEAP_H
 #define PZ_CORE_HEAP_H
 
@@ -11,8 +12,9 @@ typedef struct {
 
 typedef PZ_ARRAY(heap_entry) pz_heap;
 
+/* Places `entry` at the empty index `hole`, or as far above it as its priority requires. */
 static inline void heap_sift_up(heap_entry *items, size_t hole, heap_entry entry) {
-    /* An entry passes its equals, so that ties lean to the newest: the deepest in a search. */
+    /* It rises past equal priorities, so ties favour the newest entry: the deepest in a search. */
     while (hole > 0 && entry.priority <= items[(hole - 1) / 2].priority) {
         items[hole] = items[(hole - 1) / 2];
         hole = (hole - 1) / 2;
@@ -20,6 +22,7 @@ static inline void heap_sift_up(heap_entry *items, size_t hole, heap_entry entry
     items[hole] = entry;
 }
 
+/* Adds an entry. False when the budget refuses the memory. */
 static inline bool heap_push(pz_arena *arena, pz_heap *heap, heap_entry entry) {
     if (!PZ_RESERVE(arena, heap, 1)) {
         return false;
@@ -28,7 +31,7 @@ static inline bool heap_push(pz_arena *arena, pz_heap *heap, heap_entry entry) {
     return true;
 }
 
-/* The heap must not be empty. */
+/* Removes and returns an entry of the lowest priority. The heap must not be empty. */
 static inline heap_entry heap_pop(pz_heap *heap) {
     heap_entry *items = heap->items;
     heap_entry top = items[0];

@@ -1,3 +1,4 @@
+/* The constructors of results, one for each outcome. */
 #include "core/result_builder.h"
 
 #include <string.h>

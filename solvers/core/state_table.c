@@ -1,3 +1,4 @@
+/* The parts of the state table that are not inlined: creating it, adding to it and growing it. */
 #include "core/state_table.h"
 
 #include "core/budget_internal.h"

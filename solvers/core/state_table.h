@@ -1,5 +1,6 @@
-/* The positions that a search has seen: records numbered from 0, each a key and the search's own
- * data. Whole keys are compared, so a hash collision can never spoil a proof. */
+/* The hash table in which a search keeps the positions that it has seen. Each has a record, with an
+ * id counted from 0: a key of whole 64-bit words, followed by the search's own data. Whole keys are
+ * compared, so a hash collision can never spoil a proof. */
 #ifndef PZ_CORE_STATE_TABLE_H
 #define PZ_CORE_STATE_TABLE_H
 
@@ -23,15 +24,19 @@ typedef struct {
     int slot_bits;
 } pz_state_table;
 
+/* Makes an empty table in the arena. False when the budget refuses the memory. */
 bool pz_state_table_init(pz_state_table *table, pz_arena *arena, size_t key_words,
                          size_t data_bytes);
+
+/* Empties the table, and keeps its memory. */
 void pz_state_table_clear(pz_state_table *table);
 
-/* Adds a key that is not in the table, with its data unset. NO_STATE when the budget stops it.
- * Pointers to records don't survive it. */
+/* Adds a key that is not in the table, with its data unset, and returns its id; NO_STATE when the
+ * budget stops it. The records may move, so pointers to them become invalid. */
 uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t hash);
 
-/* Finds a key, or adds it with its data zeroed; its number is then what `count` was. */
+/* Returns the id of a key, and first adds it with zeroed data if it is new (`count` then rises).
+ * NO_STATE when the budget stops it. */
 uint32_t pz_state_table_enter(pz_state_table *table, const uint64_t *key);
 
 static inline uint64_t *state_key(const pz_state_table *table, uint32_t id) {
@@ -52,6 +57,7 @@ static inline uint32_t state_hash(const pz_state_table *table, const uint64_t *k
     return (uint32_t)((hash * UINT64_C(0xD6E8FEB86659FD93)) >> 32);
 }
 
+/* The first slot to probe for a hash. */
 static inline size_t state_home(const pz_state_table *table, uint32_t hash) {
     return hash >> (32 - table->slot_bits);
 }
@@ -70,6 +76,7 @@ static inline bool state_has_key(const pz_state_table *table, uint32_t id, const
     return true;
 }
 
+/* The id of a key, or NO_STATE. `hash` is its state_hash. */
 static inline uint32_t state_find(const pz_state_table *table, const uint64_t *key, uint32_t hash) {
     size_t mask = ((size_t)1 << table->slot_bits) - 1;
     for (size_t at = state_home(table, hash); table->slots[at].id_plus_one; at = (at + 1) & mask) {
