@@ -31,6 +31,7 @@ static const struct {
     {"grid_properties", add_grid_property_tests},
     {"pacman", add_pacman_tests},
     {"frogs", add_frog_tests},
+    {"generator", add_generator_tests},
     {"sokoban_reading", add_sokoban_reading_tests},
     {"sokoban", add_sokoban_tests},
     {"sokoban_properties", add_sokoban_property_tests},
