@@ -1,3 +1,4 @@
+/* Reads the input of the `puzzle` program and prints its error messages. */
 #include "console.h"
 
 #include <errno.h>
@@ -8,10 +9,12 @@ enum { MAX_INPUT = 1 << 30, READ_SIZE = 64 << 10 };
 
 void make_printable(char *text) {
     for (unsigned char *at = (unsigned char *)text; *at; at++) {
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
+        bool is_c1_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0; /* U+0080 to U+009F */
+        if (is_c1_control) {
             at[0] = at[1] = '?';
+        } else if (*at < ' ' || *at == 0x7F) {
+            *at = '?';
         }
-        *at = *at < ' ' || *at == 0x7F ? '?' : *at;
     }
 }
 
@@ -27,20 +30,33 @@ exit_code complain(const char *format, ...) {
     return EXIT_BAD_INPUT;
 }
 
+/* Returns NULL once the whole file is read, or else why it could not be. */
+static const char *read_to_end(FILE *file, buffer *into) {
+    while (!feof(file)) {
+        char *room = buffer_room(into, READ_SIZE);
+        if (!room) {
+            return strerror(ENOMEM);
+        }
+        into->size += fread(room, 1, READ_SIZE, file);
+        if (ferror(file)) {
+            return strerror(errno);
+        }
+        if (into->size > MAX_INPUT) {
+            return "it is over the limit of 1 GiB";
+        }
+    }
+    return NULL;
+}
+
 bool read_input(const char *path, buffer *into) {
     bool is_stdin = !path || strcmp(path, "-") == 0;
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");
-    for (char *room = NULL; file && !feof(file) && !ferror(file) && into->size <= MAX_INPUT &&
-                            (room = buffer_room(into, READ_SIZE));) {
-        into->size += fread(room, 1, READ_SIZE, file);
-    }
-    bool whole = file && feof(file);
-    if (!whole) {
-        complain("can't read %s: %s", is_stdin ? "standard input" : path,
-                 into->size > MAX_INPUT ? "it is over the limit of 1 GiB" : strerror(errno));
+    const char *failure = file ? read_to_end(file, into) : strerror(errno);
+    if (failure) {
+        complain("can't read %s: %s", is_stdin ? "standard input" : path, failure);
     }
     if (file && !is_stdin) {
         (void)fclose(file);
     }
-    return whole;
+    return !failure;
 }

@@ -1,19 +1,21 @@
-/* What the program reads, what it complains of, and how it ends. */
+/* The standard streams of the `puzzle` program: reading its input, printing error messages, and
+ * its exit codes. Every other file in cli/ uses it. */
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
 #include "base/buffer.h"
 
-/* When a text holds many puzzles, the gravest decides. */
 typedef enum { EXIT_SOLVED, EXIT_UNSOLVABLE, EXIT_BAD_INPUT, EXIT_UNKNOWN } exit_code;
 
-/* Prints "puzzle: ..." on standard error, with no code in it that a terminal would obey. */
+/* Prints "puzzle: MESSAGE" on standard error, with control characters replaced so that text from a
+ * file can't send commands to the terminal. Always returns EXIT_BAD_INPUT. */
 exit_code complain(const char *format, ...) PRINTF_LIKE(1);
 
-/* Replaces control characters with '?'. */
+/* Replaces each control character of a UTF-8 string with '?'. */
 void make_printable(char *text);
 
-/* From standard input if `path` is NULL or "-". It complains if it can't. */
+/* Appends a whole file to a buffer, or standard input if `path` is NULL or "-". On failure it
+ * prints the cause and returns false. */
 bool read_input(const char *path, buffer *into);
 
 #endif

@@ -1,3 +1,4 @@
+/* The viewer's use of ncurses: colours, scrolling and keys. */
 #include "screen.h"
 
 #include <ctype.h>
@@ -43,14 +44,23 @@ void close_screen(void) {
     delscreen(screen);
 }
 
-/* Without colour, a destination is in reverse video. */
+static chtype symbol_of(unsigned flags) {
+    if (flags & PZ_SOKOBAN_WALL) {
+        return 'H';
+    }
+    if (flags & PZ_SOKOBAN_PLAYER) {
+        return 'W';
+    }
+    if (flags & PZ_SOKOBAN_BOX) {
+        return flags & PZ_SOKOBAN_GOAL ? 'C' : 'B';
+    }
+    return ' ';
+}
+
+/* A cell's character with its colours. Without colour, a destination is in reverse video. */
 static chtype look_of(unsigned flags) {
     bool on_goal = flags & PZ_SOKOBAN_GOAL;
-    chtype symbol = flags & PZ_SOKOBAN_WALL     ? 'H'
-                    : flags & PZ_SOKOBAN_PLAYER ? 'W'
-                    : !(flags & PZ_SOKOBAN_BOX) ? ' '
-                    : on_goal                   ? 'C'
-                                                : 'B';
+    chtype symbol = symbol_of(flags);
     if (!in_colour) {
         return symbol | (on_goal ? A_REVERSE : A_NORMAL);
     }
@@ -60,6 +70,8 @@ static chtype look_of(unsigned flags) {
                                                        : WORKER_COLOURS);
 }
 
+/* The first row or column to draw, such that the player is as near the middle as the edges allow.
+ */
 static int first_shown(int player, int size, int room) {
     int first = player - room / 2 < size - room ? player - room / 2 : size - room;
     return first > 0 ? first : 0;
@@ -103,8 +115,8 @@ static bool has_hung_up(void) {
     return poll(&terminal, 1, 0) > 0;
 }
 
-/* An endless wait is made of short ones. TSan holds a signal that comes just before a wait back
- * until its end, so Ctrl-C would be lost. */
+/* A wait without a time limit is a series of short waits. ThreadSanitizer delays a signal that
+ * arrives just before a wait until that wait ends, so one endless wait would lose a Ctrl-C. */
 static int wait_for_key(int milliseconds) {
     int key = ERR;
     timeout(milliseconds < 0 ? WAIT_SLICE_MS : milliseconds);
@@ -129,7 +141,10 @@ int read_key(int milliseconds) {
     case KEY_BACKSPACE:
         return 'u';
     case ERR:
-        return errno == EINTR ? REDRAW : milliseconds < 0 ? TERMINAL_GONE : NO_KEY;
+        if (errno == EINTR) {
+            return REDRAW;
+        }
+        return milliseconds < 0 ? TERMINAL_GONE : NO_KEY;
     default:
         return key < 128 ? tolower(key) : REDRAW;
     }

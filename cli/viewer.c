@@ -1,29 +1,31 @@
-/* `show` and `play`. A game is its level and its moves: the position is replayed from them. */
+/* The commands `show` and `play`. A game is stored as its first position and the moves made since.
+ * The current position is replayed from those, so undo and restart only shorten the moves. */
 #include <stdio.h>
 
+#include "level_source.h"
 #include "screen.h"
-#include "shelf.h"
 
 enum { HINT_MS = 1000, SOLUTION_MS = 3000, STEP_MS = 120 };
 
 #define KEYS "arrows move, u undo, r restart, h hint, s solution, n next, p previous, q quit"
 
 typedef struct {
-    shelf shelf;
+    level_source source;
     pz_budget *budget; /* holds the level and the moves */
     const pz_sokoban_level *level;
     buffer moves;
     char label[LABEL_SIZE], message[LABEL_SIZE];
 } game;
 
-/* On failure the game stays as it was, and the message says why. */
-static bool turn_to(game *g, int number) {
+/* Starts a new game on the level with this number. If that level can't be loaded, the game stays as
+ * it was and its message says why. */
+static bool go_to_level(game *g, int number) {
     pz_budget *budget = pz_budget_new();
     const pz_sokoban_level *level =
-        budget ? take_level(&g->shelf, budget, number, g->message) : NULL;
+        budget ? load_level(&g->source, budget, number, g->message) : NULL;
     pz_budget_free(level ? g->budget : budget);
     if (level) {
-        g->shelf.number = number;
+        g->source.number = number;
         g->budget = budget;
         g->level = level;
         g->moves = (buffer){.budget = budget};
@@ -49,6 +51,7 @@ static void draw(game *g, const char *keys) {
     pz_budget_release(g->budget, (void *)now.level);
 }
 
+/* Makes the move if it is legal. */
 static void try_move(game *g, char letter) {
     put_char(&g->moves, letter);
     pz_sokoban_game now = position_of(g);
@@ -56,8 +59,8 @@ static void try_move(game *g, char letter) {
     pz_budget_release(g->budget, (void *)now.level);
 }
 
-/* Any key stops it. */
-static void watch(game *g, const char *moves, size_t count) {
+/* Plays the moves one by one on the screen, until they end or a key is pressed. */
+static void animate(game *g, const char *moves, size_t count) {
     for (int key = NO_KEY; count > 0 && (key == NO_KEY || key == REDRAW); count--) {
         try_move(g, *moves++);
         draw(g, "any key stops");
@@ -65,7 +68,7 @@ static void watch(game *g, const char *moves, size_t count) {
     }
 }
 
-/* A hint plays up to the next push. */
+/* Solves from the current position, and plays the solution to its end or to its first push. */
 static void ask_solver(game *g, bool to_the_end) {
     pz_budget *budget = pz_budget_new();
     if (!budget || !buffer_string(&g->moves)) {
@@ -76,7 +79,7 @@ static void ask_solver(game *g, bool to_the_end) {
     pz_budget_limit_time(budget, to_the_end ? SOLUTION_MS : HINT_MS);
     pz_sokoban_advice advice = pz_sokoban_hint(budget, g->level, g->moves.bytes, NULL);
     if (advice.result.status == PZ_SOLVED) {
-        watch(g, advice.result.solution, to_the_end ? advice.result.moves : advice.next);
+        animate(g, advice.result.solution, to_the_end ? advice.result.moves : advice.next);
     } else if (advice.undo > 0) {
         (void)snprintf(g->message, LABEL_SIZE, "You are stuck: take back %zu move%s.", advice.undo,
                        advice.undo == 1 ? "" : "s");
@@ -88,22 +91,26 @@ static void ask_solver(game *g, bool to_the_end) {
     pz_budget_free(budget);
 }
 
-/* A map that is missing or wrong is passed over, so that it bars no other. */
-static void turn_page(game *g, int step) {
-    enum { MOST_PASSED = PZ_SOKOBAN_LAST_MAP };
-    if (turn_to(g, g->shelf.number + step)) {
+/* Goes to the next level (`step` is 1) or the previous one (-1). Levels that can't be loaded are
+ * skipped, so that those beyond them stay in reach, and the message names the first such level. */
+static void go_to_neighbour(game *g, int step) {
+    if (go_to_level(g, g->source.number + step)) {
         return;
     }
     char why[LABEL_SIZE];
     memcpy(why, g->message, sizeof why);
-    for (int passed = 2; passed <= MOST_PASSED && !turn_to(g, g->shelf.number + passed * step);) {
-        passed++;
+    for (int distance = 2; distance <= PZ_SOKOBAN_LAST_MAP; distance++) {
+        if (go_to_level(g, g->source.number + distance * step)) {
+            break;
+        }
     }
     memcpy(g->message, why, sizeof why);
 }
 
 static void act_on(game *g, int key) {
-    g->message[0] = (char)(key == REDRAW ? g->message[0] : '\0');
+    if (key != REDRAW) {
+        g->message[0] = '\0';
+    }
     if (key == 'L' || key == 'U' || key == 'R' || key == 'D') {
         try_move(g, (char)key);
     } else if (key == 'u' || key == 'r') {
@@ -111,7 +118,7 @@ static void act_on(game *g, int key) {
     } else if (key == 'h' || key == 's') {
         ask_solver(g, key == 's');
     } else if (key == 'n' || key == 'p') {
-        turn_page(g, key == 'n' ? 1 : -1);
+        go_to_neighbour(g, key == 'n' ? 1 : -1);
     }
 }
 
@@ -138,19 +145,22 @@ static exit_code print_plainly(const game *g) {
 
 exit_code run_viewer(const command *c) {
     game g = {0};
-    if (!open_shelf(&g.shelf, c)) {
+    if (!open_level_source(&g.source, c)) {
         return EXIT_BAD_INPUT;
     }
-    if (!turn_to(&g, g.shelf.number)) {
+    if (!go_to_level(&g, g.source.number)) {
         return complain("%s", g.message);
     }
     bool plays = strcmp(c->verb, "play") == 0;
     exit_code code = EXIT_SOLVED;
-    if (open_screen()) {
-        plays ? play(&g) : show(&g);
+    if (!open_screen()) {
+        code = plays ? complain("play needs a terminal; show prints the map") : print_plainly(&g);
+    } else if (plays) {
+        play(&g);
         close_screen();
     } else {
-        code = plays ? complain("play needs a terminal; show prints the map") : print_plainly(&g);
+        show(&g);
+        close_screen();
     }
     pz_budget_free(g.budget);
     return code;

@@ -1,4 +1,6 @@
-#include "shelf.h"
+/* Loads the viewer's levels: numbered maps through the library, and the levels of a file through
+ * the same reader as the API. */
+#include "level_source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +11,13 @@ static bool is_number(const char *word) {
     return *word && strlen(word) < 10 && !word[strspn(word, "0123456789")];
 }
 
-bool open_shelf(shelf *s, const command *c) {
+bool open_level_source(level_source *s, const command *c) {
     if (!c->words[0] || c->words[1]) {
         return !complain("%s takes the number of a map, from 0 to %d, or one file", c->verb,
                          PZ_SOKOBAN_LAST_MAP);
     }
-    *s = (shelf){.command = c, .file = {.budget = c->budget}, .is_file = !is_number(c->words[0])};
+    *s = (level_source){
+        .command = c, .file = {.budget = c->budget}, .is_file = !is_number(c->words[0])};
     const char *number = s->is_file ? "1" : c->words[0];
     for (size_t i = 0; i < c->option_count; i++) {
         if (strcmp(c->options[i].name, "index") != 0 || !is_number(c->options[i].value) ||
@@ -31,7 +34,7 @@ static const char *first_error(const pz_report *report) {
     return report->errors.count ? report->errors.items[0].detail : "There is no memory for it.";
 }
 
-static const pz_sokoban_level *take_from_file(const shelf *s, pz_budget *budget, int number,
+static const pz_sokoban_level *load_from_file(const level_source *s, pz_budget *budget, int number,
                                               char *label) {
     static const api_service service = {.max_time_ms = DEFAULT_TIME_MS};
     char index[16];
@@ -54,7 +57,7 @@ static const pz_sokoban_level *take_from_file(const shelf *s, pz_budget *budget,
 }
 
 /* A file that is there but wrong is an error: to show another map in its place would mislead. */
-static const pz_sokoban_level *take_map(const shelf *s, pz_budget *budget, int number,
+static const pz_sokoban_level *load_map(const level_source *s, pz_budget *budget, int number,
                                         char *label) {
     const char *given =
         s->command->levels_dir ? s->command->levels_dir : getenv("PUZZLED_LEVELS_DIR");
@@ -74,10 +77,10 @@ static const pz_sokoban_level *take_map(const shelf *s, pz_budget *budget, int n
     return level;
 }
 
-const pz_sokoban_level *take_level(const shelf *s, pz_budget *budget, int number,
+const pz_sokoban_level *load_level(const level_source *s, pz_budget *budget, int number,
                                    char label[LABEL_SIZE]) {
     const pz_sokoban_level *level =
-        (s->is_file ? take_from_file : take_map)(s, budget, number, label);
+        (s->is_file ? load_from_file : load_map)(s, budget, number, label);
     make_printable(label);
     return level;
 }
