@@ -942,19 +942,43 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Outcome"}
-          example:
-            puzzle: sokoban
-            status: solved
-            cost: 6
-            optimal: true
-            lower_bound: 6
-            objective: moves
-            notation: pbf
-            moves: 6
-            pushes: 4
-            solution: UruLLL
-            path: [[3, 4], [2, 4], [2, 5], [1, 5], [1, 4], [1, 3], [1, 2]]
-            stats: {expanded: 5, solve_ms: 0.004}
+          # The page at /docs shows a route the example that has the name of its tag.
+          examples:
+            sokoban:
+              value:
+                puzzle: sokoban
+                status: solved
+                cost: 6
+                optimal: true
+                lower_bound: 6
+                objective: moves
+                notation: pbf
+                moves: 6
+                pushes: 4
+                solution: UruLLL
+                path: [[3, 4], [2, 4], [2, 5], [1, 5], [1, 4], [1, 3], [1, 2]]
+                stats: {expanded: 5, solve_ms: 0.004}
+            grid:
+              value: {puzzle: grid, status: solved, cost: 6, optimal: true, lower_bound: 6, stats: {expanded: 7, solve_ms: 0.002}}
+            pacman:
+              value:
+                puzzle: pacman
+                status: solved
+                cost: 1.7
+                optimal: true
+                lower_bound: 1.7
+                solution: dlD
+                path: [[0, 1], [1, 1], [1, 0]]
+                stats: {expanded: 5, solve_ms: 0.002}
+            frogs:
+              value:
+                puzzle: frogs
+                status: solved
+                cost: 2
+                optimal: true
+                lower_bound: 2
+                path: ["*WWBB", "WW*BB", "WWBB*"]
+                stats: {expanded: 2, solve_ms: 0.003}
         text/plain:
           schema:
             type: string
@@ -1083,13 +1107,9 @@ components:
             title: The puzzle breaks its rules
             status: 422
             code: invalid_puzzle
-            detail: "There is a tab at [1, 2], and its width is unknown: write the cells out."
+            detail: "The character '?' at [1, 2] is not allowed."
             errors:
-              - code: tab
-                detail: "There is a tab at [1, 2], and its width is unknown: write the cells out."
-                pointer: /level
-                row: 1
-                col: 2
+              - {code: unknown_character, detail: "The character '?' at [1, 2] is not allowed.", row: 1, col: 2}
     Unavailable:
       description: |
         | status | code |

@@ -78,11 +78,20 @@ need_promtool() {
     )
 }
 
+# Installs the OpenAPI viewer that the server builds into /docs. Without it, /docs is a plain page.
+install_viewer() {
+    if [[ ! -e $root/node_modules/rapidoc ]] && has_command npm; then
+        (cd "$root" && npm ci --omit=dev --ignore-scripts --no-audit --no-fund >/dev/null) ||
+            echo "Going on without the viewer for /docs." >&2
+    fi
+}
+
 # usage: build FOLDER [CMAKE_OPTION...]
 build() {
     local folder=$1
     shift
     need "${to_build[@]}"
+    install_viewer
     cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
     echo "Building in $folder" >&2
     cmake --build "$folder" --parallel "$(nproc)" >"$folder/build.log" || {
