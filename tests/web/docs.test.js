@@ -5,64 +5,76 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
-import { parseYaml } from "../../server/web/assets/yaml.js";
 import { ROOT } from "./harness.js";
-import { eventually, shared, visit } from "./visit.js";
+import { PHONE, eventually, shared, visit } from "./visit.js";
 
 const TEXT = readFileSync(join(ROOT, "openapi.yaml"), "utf8");
 const SPEC = parse(TEXT);
+const OPERATIONS = Object.entries(SPEC.paths).flatMap(([path, item]) =>
+  Object.entries(item)
+    .filter(([method]) => method !== "parameters")
+    .map(([method, operation]) => ({ path, method, ...operation })),
+);
 
-test("the viewer reads openapi.yaml as a full parser does", () => {
-  assert.deepEqual(parseYaml(TEXT), SPEC);
+/** The viewer's id for a route, which is also its address within the page. */
+function idOf({ method, path }) {
+  return `${method}-${path.replace(/[{}]/g, "-")}`;
+}
+
+test("/docs/ leads to the reference, where an example can be edited and sent", async (t) => {
+  const user = await visit(t, "/docs/#post-/v1/pacman/solve");
+  const body = user.page.locator("textarea.request-body-param-user-input");
+  await eventually(() => body.inputValue(), /"XP"/);
+  await body.fill('{"map": ["P..B"]}');
+  await user.click("TRY");
+  await user.page.getByText('"cost": 0.6').waitFor();
 });
 
-test("and so it does other ways of writing, or else says which line it can't read", () => {
-  const text = `
-# a comment
-plain: it's one
-  in two lines # and a comment
-quoted: ['it''s # 1', "a: b, c", http://x/y, 1.5, 0.1.0, {}]
-flow: {a: [1,
-  2], "b c": null}
-list:
-  - a: 1
-    b: >
-      x
-      y
-
-      z
-  - - 2
-empty:
-`;
-  assert.deepEqual(parseYaml(text), parse(text));
-  assert.throws(() => parseYaml("a: 1\nb: &x 2\n"), /Line 2 .* anchor/);
-  assert.throws(() => parseYaml("a: [1, 2\n"), /never closed/);
-});
-
-test("the reference has every operation and schema, and its links lead somewhere", async (t) => {
+test("every route can be tried, with the example of its own puzzle", async (t) => {
   const user = await visit(t, "/docs");
-  const operations = Object.entries(SPEC.paths).flatMap(([path, item]) =>
-    Object.keys(item)
-      .filter((key) => key !== "parameters")
-      .map((method) => method.toUpperCase() + path),
-  );
-  const headings = async () => (await user.page.locator("h3").allTextContents()).sort();
-  await eventually(headings, [...operations, ...Object.keys(SPEC.components.schemas)].sort());
-
-  await user.page.locator("details").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
-  await eventually(() => user.page.locator("details > div:empty").count(), 0);
-  await user.sees("#hintSokoban details:first-of-type dt", /^levelrequired played objective .* time_limit_ms/);
-  assert.doesNotMatch(await user.text("main"), /undefined|\[object/);
-  const broken = await user.page
-    .locator("a[href^='#']")
-    .evaluateAll((links) => links.map((link) => link.hash).filter((hash) => !document.querySelector(hash)));
-  assert.deepEqual(broken, []);
+  await user.page.getByRole("button", { name: "SEARCH" }).waitFor();
+  const shown = await user.page.locator("rapi-doc").evaluate(async (viewer, ids) => {
+    const pages = [];
+    for (const id of ids) {
+      await viewer.scrollToPath(id);
+      await viewer.updateComplete;
+      const request = viewer.shadowRoot.querySelector("api-request");
+      await request.updateComplete;
+      pages.push({
+        path: request.path,
+        canBeTried: [...request.shadowRoot.querySelectorAll("button")].some((each) => /TRY/.test(each.textContent)),
+        body: request.shadowRoot.querySelector("textarea.request-body-param-user-input")?.value,
+      });
+    }
+    return pages;
+  }, OPERATIONS.map(idOf));
+  for (const [i, { path, requestBody }] of OPERATIONS.entries()) {
+    assert.deepEqual([shown[i].path, shown[i].canBeTried], [path, true]);
+    assert.deepEqual(
+      shown[i].body && JSON.parse(shown[i].body),
+      requestBody?.content["application/json"].example,
+      path,
+    );
+  }
 });
 
-test("an example in the reference can be sent", async (t) => {
-  const user = await visit(t, "/docs#solvePacman");
-  await user.page.locator("#solvePacman").getByRole("button", { name: "Send" }).click();
-  await user.sees("#solvePacman [role=status]", /^HTTP 200.*"cost": 1.7,/);
+test("on a phone the reference is short, and can be searched", async (t) => {
+  const user = await visit(t, "/docs", PHONE);
+  const routes = user.page.locator("section.m-endpoint");
+  await eventually(() => routes.count(), OPERATIONS.length);
+  assert.ok((await routes.last().boundingBox()).y < 8000);
+  assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  await user.page.getByPlaceholder("Filter").fill("frogs/verify");
+  await user.press("Enter");
+  await eventually(() => routes.count(), 1);
+});
+
+test("a server that was built without the viewer shows example requests and the document", async (t) => {
+  const user = await visit(t, "/docs", { refusals: /status of 404/ });
+  await user.page.route("**/rapidoc/**", (route) => route.fulfill({ status: 404 }));
+  await user.page.reload();
+  await user.sees(".plain", /Routes: solve, batch.*curl .*\/v1\/sokoban\/solve/);
+  assert.equal(await user.page.locator(".document").textContent(), TEXT);
 });
 
 test("the typed client works", () => {

@@ -14,6 +14,15 @@ export const PATIENCE_MS = 30_000;
 
 /** The shell is Chromium without its windows, and opens a page three times as fast. */
 const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+/** With these the browser calls no host but the test's server. */
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 const PROGRAM = join(process.env.PUZZLED_BUILD ?? join(ROOT, "build"), "puzzled");
 
 export function temporaryFolder() {
@@ -53,5 +62,5 @@ export function startBrowser() {
   const onPath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
 }

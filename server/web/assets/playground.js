@@ -1,17 +1,13 @@
 // The playground's entry: the tabs, the address, and what is dropped or pasted on the page.
-import { h, isFromField, part } from "./dom.js";
-import { frogs } from "./frogs.js";
-import { grid } from "./grid.js";
-import { linkTo, readLink } from "./link.js";
-import { pacman } from "./pacman.js";
-import { sokoban } from "./sokoban.js";
-import { recall, remember } from "./storage.js";
-import { themeButton } from "./theme.js";
-import { Workspace } from "./workspace.js";
+import { h, isFromField, part } from "./ui/dom.js";
+import { linkTo, readLink } from "./model/link.js";
+import { PUZZLES } from "./puzzles/list.js";
+import { recall, remember } from "./ui/storage.js";
+import { themeButton } from "./ui/theme.js";
+import { Workspace } from "./panels/workspace.js";
 
-/** @import { Puzzle } from "./puzzle.js" */
+/** @import { Puzzle } from "./puzzles/descriptor.js" */
 
-const PUZZLES = [sokoban, grid, pacman, frogs];
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_DELAY_MS = 300;
 const LONGEST_ADDRESS = 500_000;

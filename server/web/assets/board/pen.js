@@ -1,0 +1,143 @@
+// Shapes on a canvas, in a board's own measure: a cell is 1 wide.
+import { isDark } from "../ui/theme.js";
+
+/** @import { Cell } from "../puzzles/descriptor.js" */
+/** @typedef {string | [light: string, dark: string]} Colour */
+
+/** Browsers round or refuse tiny fonts, so text is set large and scaled down. */
+const TEXT_SCALE = 100;
+const SMALLEST_PIECE = 18;
+
+export class Pen {
+  /**
+   * Clears the canvas.
+   * @param {HTMLCanvasElement} canvas
+   * @param {number} pixels device pixels to a cell's width
+   * @param {number} [cellHeight]
+   */
+  constructor(canvas, pixels, cellHeight = 1) {
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context.reset();
+    this.context.scale(pixels, pixels);
+    this.context.lineCap = this.context.lineJoin = "round";
+    /** A cell's width on the screen, in CSS pixels. */
+    this.cellSize = pixels / devicePixelRatio;
+    /** How much a piece has to grow to be seen on a large board. */
+    this.zoom = Math.max(1, SMALLEST_PIECE / this.cellSize);
+    this.cellHeight = cellHeight;
+    this.shade = isDark() ? 1 : 0;
+  }
+
+  /** @param {Colour} colour */
+  #pick(colour) {
+    return typeof colour === "string" ? colour : colour[this.shade];
+  }
+
+  /**
+   * Draws with the origin at the centre of a cell, which may have fractions.
+   * @param {Cell} cell
+   * @param {() => void} draw
+   */
+  at([row, col], draw) {
+    this.context.save();
+    this.context.translate(col + 0.5, (row + 0.5) * this.cellHeight);
+    draw();
+    this.context.restore();
+  }
+
+  /**
+   * Like `at`, but never too small to be seen.
+   * @param {Cell} cell
+   * @param {() => void} draw
+   */
+  piece(cell, draw) {
+    this.at(cell, () => {
+      this.context.scale(this.zoom, this.zoom);
+      draw();
+    });
+  }
+
+  /**
+   * Fills whole cells, rightwards.
+   * @param {Cell} cell
+   * @param {Colour} colour
+   */
+  tile([row, col], colour, count = 1) {
+    this.context.fillStyle = this.#pick(colour);
+    this.context.fillRect(col, row, count, 1);
+  }
+
+  /**
+   * @param {Colour} colour
+   * @param {number} x of the centre
+   * @param {number} y
+   * @param {number} width
+   * @param {number} height
+   * @param {number | number[]} radius
+   */
+  box(colour, x, y, width, height, radius = 0) {
+    this.context.fillStyle = this.#pick(colour);
+    this.context.beginPath();
+    this.context.roundRect(x - width / 2, y - height / 2, width, height, radius);
+    this.context.fill();
+  }
+
+  /**
+   * @param {Colour} colour
+   * @param {number} x
+   * @param {number} y
+   * @param {number} radius
+   */
+  oval(colour, x, y, radius, upwards = radius) {
+    this.context.fillStyle = this.#pick(colour);
+    this.context.beginPath();
+    this.context.ellipse(x, y, radius, upwards, 0, 0, 2 * Math.PI);
+    this.context.fill();
+  }
+
+  /**
+   * Fills an SVG path, or with a width strokes it.
+   * @param {Colour} colour
+   * @param {string} path
+   * @param {number} [width]
+   */
+  shape(colour, path, width) {
+    this.context.fillStyle = this.context.strokeStyle = this.#pick(colour);
+    this.context.lineWidth = width ?? 1;
+    if (width) this.context.stroke(new Path2D(path));
+    else this.context.fill(new Path2D(path));
+  }
+
+  /**
+   * A line through the centres of cells.
+   * @param {Colour} colour
+   * @param {Cell[]} cells
+   * @param {number} width
+   */
+  trail(colour, cells, width) {
+    if (cells.length > 1)
+      this.shape(colour, `M${cells.map(([row, col]) => `${col + 0.5} ${row + 0.5}`).join("L")}`, width);
+  }
+
+  /** @param {Colour} colour @param {string} text @param {number} size */
+  label(colour, text, size, x = 0, y = 0) {
+    const { context } = this;
+    context.save();
+    context.scale(1 / TEXT_SCALE, 1 / TEXT_SCALE);
+    context.font = `600 ${size * TEXT_SCALE}px Inter, system-ui, sans-serif`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.fillStyle = this.#pick(colour);
+    context.fillText(text, x * TEXT_SCALE, y * TEXT_SCALE, 0.9 * TEXT_SCALE);
+    context.restore();
+  }
+
+  /**
+   * What a board holds though its puzzle has no such piece.
+   * @param {Cell} cell
+   * @param {string} value
+   */
+  stranger(cell, value) {
+    this.at(cell, () => this.label("#e5484d", value, 0.55));
+  }
+}

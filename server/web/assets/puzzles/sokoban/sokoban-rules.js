@@ -1,0 +1,74 @@
+// Sokoban's rules, so that playing needs no request for each move.
+import { STEPS, beside, findAll, valueAt } from "../descriptor.js";
+
+/** @import { Cell, Cells } from "../descriptor.js" */
+/**
+ * @typedef {{players: Cell[], boxes: Map<string, Cell>, pushes: number}} Position a board under edit may have many
+ * players
+ */
+
+/** @param {Cells} cells @param {Cell} cell */
+function isWall(cells, cell) {
+  return (valueAt(cells, cell) ?? "#") === "#";
+}
+
+/** @param {Cells} cells @param {Cell} cell */
+export function isGoal(cells, cell) {
+  return ".*+".includes(valueAt(cells, cell) ?? "#");
+}
+
+/** @param {Cells} cells @returns {Position} */
+export function startOf(cells) {
+  return {
+    players: findAll(cells, "@+"),
+    boxes: new Map(findAll(cells, "$*").map((box) => [String(box), box])),
+    pushes: 0,
+  };
+}
+
+/** @param {Position} start @param {string} moves legal LURD, with capitals for pushes @returns {Position} */
+export function positionAfter(start, moves) {
+  let [player] = start.players;
+  let { pushes } = start;
+  const boxes = new Map(start.boxes);
+  for (const letter of moves) {
+    player = beside(player, letter);
+    if (boxes.delete(String(player))) {
+      boxes.set(String(beside(player, letter)), beside(player, letter));
+      pushes++;
+    }
+  }
+  return { players: [player], boxes, pushes };
+}
+
+/**
+ * The move's letter, a capital if it pushes; empty if it is blocked.
+ * @param {Cells} cells
+ * @param {Position} position
+ * @param {string} direction
+ */
+export function moveTowards(cells, { players, boxes }, direction) {
+  const next = beside(players[0], direction);
+  if (!boxes.has(String(next))) return isWall(cells, next) ? "" : direction;
+  const beyond = beside(next, direction);
+  return isWall(cells, beyond) || boxes.has(String(beyond)) ? "" : direction.toUpperCase();
+}
+
+/** @param {Cells} cells @param {Position} position */
+export function isSolved(cells, { boxes }) {
+  return [...boxes.values()].every((box) => isGoal(cells, box));
+}
+
+/**
+ * The cells that no wall parts from a piece or a goal.
+ * @param {Cells} cells
+ */
+export function interiorOf(cells) {
+  const interior = new Map(findAll(cells, "@+$*.").map((cell) => [String(cell), cell]));
+  for (const cell of interior.values()) {
+    for (const next of Object.keys(STEPS).map((letter) => beside(cell, letter))) {
+      if (!isWall(cells, next)) interior.set(String(next), next);
+    }
+  }
+  return interior;
+}

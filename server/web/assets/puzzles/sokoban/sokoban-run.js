@@ -1,0 +1,42 @@
+// Sokoban moves as something to play back: a solution, or the user's own game.
+import { beside, between } from "../descriptor.js";
+import { drawPosition } from "./sokoban-art.js";
+import { isSolved, positionAfter, startOf } from "./sokoban-rules.js";
+import { counted, figure } from "../../ui/numbers.js";
+
+/** @import { Cells, Run } from "../descriptor.js" */
+
+const STEP_SECONDS = 0.13;
+
+/** @param {Cells} cells @param {string} moves legal LURD @returns {Run} */
+export function runOf(cells, moves) {
+  const start = startOf(cells);
+  return {
+    moves,
+    steps: moves.length,
+    secondsOf: () => STEP_SECONDS,
+
+    caption(at) {
+      const step = Math.floor(at);
+      const position = positionAfter(start, moves.slice(0, step));
+      const pushes = counted(position.pushes, "push");
+      return isSolved(cells, position)
+        ? ["Solved", `in ${counted(step, "move")} and ${pushes}`]
+        : [`Move ${figure(step)}`, `of ${figure(moves.length)}, with ${pushes}`];
+    },
+
+    draw(pen, at) {
+      const step = Math.floor(at);
+      const position = positionAfter(start, moves.slice(0, step));
+      const letter = moves[Math.ceil(at) - 1];
+      if (at > step) {
+        const [player] = position.players;
+        const next = beside(player, letter);
+        position.players = [between(player, next, at - step)];
+        if (position.boxes.has(String(next)))
+          position.boxes.set(String(next), between(next, beside(next, letter), at - step));
+      }
+      drawPosition(pen, cells, position, letter);
+    },
+  };
+}
