@@ -1,3 +1,5 @@
+/* The entry point of the server, `puzzled`: it reads the settings and the secrets, opens the
+ * listening socket, and hands over to the event loop in http/serve.c. */
 #include <signal.h>
 #include <stdio.h>
 
@@ -6,44 +8,46 @@
 #include "http/serve.h"
 #include "store/store.h"
 
-/* The address is not repeated, since it may hold a password. */
-static bool check_store(const char *address) {
-    if (!is_store_address(address)) {
-        (void)fprintf(stderr,
-                      "puzzled: --store (PUZZLED_STORE) must be sqlite:PATH, "
-                      "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE] or off%s\n",
-                      strncmp(address, "rediss:", strlen("rediss:")) == 0
-                          ? "; for TLS, put a proxy such as stunnel between"
-                          : "");
+enum { SUCCESS = 0, FAILURE = 1, USAGE_ERROR = 2 };
+
+/* The message does not repeat the address, since that may hold a password. */
+static bool check_store_address(const char *address) {
+    if (is_store_address(address)) {
+        return true;
     }
-    return is_store_address(address);
+    bool wants_tls = strncmp(address, "rediss:", strlen("rediss:")) == 0;
+    (void)fprintf(stderr,
+                  "puzzled: --store (PUZZLED_STORE) must be sqlite:PATH, "
+                  "redis://[USER[:PASSWORD]@]HOST[:PORT][/DATABASE] or off%s\n",
+                  wants_tls ? "; for TLS, use a tunnel as in the stunnel example in docs/stores.md"
+                            : "");
+    return false;
 }
 
 static int run_server(settings *s) {
-    pz_budget *budget = pz_budget_new();
-    secrets hidden;
-    int code = budget && check_store(s->store) && read_secrets(budget, s, &hidden) ? 0 : 2;
-    if (code == 0) {
-        (void)signal(SIGPIPE, SIG_IGN);
-        (void)signal(SIGXFSZ, SIG_IGN);
+    allocator_init();
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    secrets from_files = {0};
+    int exit_code = USAGE_ERROR;
+    if (check_store_address(s->store) && read_secrets(s, &from_files)) {
         int listener = open_listener(s);
-        code = listener >= 0 && serve(s, &hidden, listener) ? 0 : 1;
+        exit_code = listener >= 0 && serve(s, &from_files, listener) ? SUCCESS : FAILURE;
     }
-    pz_budget_free(budget);
-    return code;
+    free_secrets(&from_files);
+    return exit_code;
 }
 
 int main(int argc, char **argv) {
     settings s;
     switch (read_settings(argc, argv, &s)) {
-    case EXIT_WELL:
-        return 0;
-    case EXIT_MISUSED:
-        return 2;
-    case CHECK_HEALTH:
-        return check_health(&s) ? 0 : 1;
-    default:
-        allocator_init();
+    case SERVE:
         return run_server(&s);
+    case CHECK_HEALTH:
+        return check_health(&s) ? SUCCESS : FAILURE;
+    case EXIT_WITH_SUCCESS:
+        return SUCCESS;
+    default:
+        return USAGE_ERROR;
     }
 }

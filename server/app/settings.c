@@ -1,7 +1,9 @@
+/* One table describes every setting. The getopt_long options, the environment variables, the range
+ * checks and the help are all derived from it. */
 #include "app/settings.h"
 
 #include <ctype.h>
-#include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -13,65 +15,89 @@
 #include "base/machine.h"
 #include "puzzled/common.h"
 
+/* A SWITCH takes no value as a flag, and is true or false as a variable. */
+typedef enum { NUMBER, TEXT, SWITCH } value_kind;
+
 typedef struct {
     const char *name;
-    size_t offset;
-    int64_t least, most; /* both 0 for a text */
-    const char *help;
-} flag;
+    value_kind kind;
+    size_t offset;       /* of its member in `settings` */
+    int64_t least, most; /* the range of a NUMBER */
+    const char *help;    /* ends with the default */
+} setting;
 
-#define AT(field) offsetof(settings, field)
+#define AT(member) offsetof(settings, member)
 
-static const flag FLAGS[] = {
-    {"host", AT(host), 0, 0, "address to listen on (127.0.0.1)"},
-    {"port", AT(port), 0, 65535, "port to listen on; 0 picks a free one (PORT, else 8080)"},
-    {"workers", AT(workers), 1, 1024, "long searches at once (the CPUs it may use)"},
-    {"queue", AT(queue), 0, 4096, "long searches that may wait for a worker (64)"},
-    {"max-connections", AT(max_connections), 1, 1000000,
-     "connections before it answers 503 (4096)"},
-    {"memory-mb", AT(memory_mb), 16, INT32_MAX,
-     "for all bodies, solves and replies (3/4 of what it may use)"},
-    {"map-cache-mb", AT(map_cache_mb), 1, INT32_MAX,
-     "how much of that prepared maps may take (1/4)"},
-    {"max-body-mb", AT(max_body_mb), 1, 2047, "largest body (64)"},
-    {"max-time-ms", AT(max_time_ms), 1, 86400000, "largest time_limit_ms (60000)"},
-    {"client-timeout-ms", AT(client_timeout_ms), 100, 86400000,
-     "how long a client may idle or dawdle (30000)"},
-    {"drain-ms", AT(drain_ms), 0, 3600000, "how long it serves on after SIGTERM (0)"},
-    {"grace-ms", AT(grace_ms), 0, 3600000, "how long searches may then run on (2000)"},
-    {"levels-dir", AT(levels_dir), 0, 0, "a folder with mapNNN.txt, in place of the built-in maps"},
-    {"cors-origin", AT(cors_origin), 0, 0,
-     "origins that browsers may call from, with commas between (*)"},
-    {"api-key-file", AT(api_key_file), 0, 0, "keys, one a line, of which /v1/ then wants one"},
-    {"store", AT(store), 0, 0, "sqlite:PATH, redis://HOST:PORT or off (a file in $XDG_STATE_HOME)"},
-    {"store-password-file", AT(store_password_file), 0, 0, "the password for Redis"},
-    {"max-job-time-ms", AT(max_job_time_ms), 1, 604800000,
-     "largest time_limit_ms in a job (3600000)"},
-    {"job-ttl-s", AT(job_ttl_s), 1, INT32_MAX, "how long a job is kept after its end (86400)"},
-    {"max-jobs", AT(max_jobs), 1, INT32_MAX, "jobs in the store, finished ones too (10000)"},
-    {"max-jobs-mb", AT(max_jobs_mb), 1, INT32_MAX, "their requests and results (1024)"},
-    {"stored-maps-mb", AT(stored_maps_mb), 1, INT32_MAX, "the grids of maps in the store (256)"},
-    {"lease-ms", AT(lease_ms), 500, 3600000,
-     "how long until a dead server's jobs are taken over (10000)"},
-    {"log", AT(log), 0, 0, "json, text or off (text on a terminal, else json)"},
+/* clang-format off */
+static const setting SETTINGS[] = {
+    {"host", TEXT, AT(host), .help = "address to listen on (127.0.0.1)"},
+    {"port", NUMBER, AT(port), 0, 65535, "port to listen on; 0 picks a free one (PORT, else 8080)"},
+    {"workers", NUMBER, AT(workers), 1, 1024, "long searches at once (the CPUs it may use)"},
+    {"threads", NUMBER, AT(threads), 1, 1024, "default for the most workers that one solve uses (1)"},
+    {"queue", NUMBER, AT(queue), 0, 4096, "long searches that may wait for a worker (64)"},
+    {"max-connections", NUMBER, AT(max_connections), 1, 1000000, "connections before it answers 503 (4096)"},
+    {"max-event-streams", NUMBER, AT(max_event_streams), 1, 1000000, "open streams of job events (half of --max-connections)"},
+    {"memory-mb", NUMBER, AT(memory_mb), 16, INT32_MAX, "for all bodies, solves and replies (3/4 of what it may use)"},
+    {"map-cache-mb", NUMBER, AT(map_cache_mb), 1, INT32_MAX, "how much of that prepared maps may take (1/4)"},
+    {"result-cache-mb", NUMBER, AT(result_cache_mb), 0, INT32_MAX, "how much of that remembered results may take (1/32)"},
+    {"max-body-mb", NUMBER, AT(max_body_mb), 1, 2047, "largest body, also after decompression (64)"},
+    {"max-time-ms", NUMBER, AT(max_time_ms), 1, 86400000, "largest time_limit_ms (60000)"},
+    {"client-timeout-ms", NUMBER, AT(client_timeout_ms), 100, 86400000, "how long a client may be idle or slow (30000)"},
+    {"drain-ms", NUMBER, AT(drain_ms), 0, 3600000, "how long it goes on serving after SIGTERM (0)"},
+    {"grace-ms", NUMBER, AT(grace_ms), 0, 3600000, "how long searches may then go on running (2000)"},
+    {"levels-dir", TEXT, AT(levels_dir), .help = "a folder with mapNNN.txt, in place of the built-in maps"},
+    {"cors-origin", TEXT, AT(cors_origin), .help = "origins that browsers may call from, with commas between (*)"},
+    {"api-key-file", TEXT, AT(api_key_file), .help = "a file of API keys, one a line; /v1/ then requires one"},
+    {"key-running", NUMBER, AT(key_running), 0, 1000000, "workers that one key may hold at once (0: no cap)"},
+    {"key-waiting", NUMBER, AT(key_waiting), 0, 1000000, "requests, and jobs, of one key that may wait (0: no cap)"},
+    {"store", TEXT, AT(store), .help = "sqlite:PATH, redis://HOST:PORT or off (a file in $XDG_STATE_HOME)"},
+    {"store-password-file", TEXT, AT(store_password_file), .help = "a file with the password for Redis"},
+    {"list-jobs", SWITCH, AT(list_jobs), .help = "serve GET /v1/jobs even though there are no API keys"},
+    {"max-job-time-ms", NUMBER, AT(max_job_time_ms), 1, 604800000, "largest time_limit_ms in a job (3600000)"},
+    {"job-ttl-s", NUMBER, AT(job_ttl_s), 1, INT32_MAX, "how long a job is kept after its end (86400)"},
+    {"max-jobs", NUMBER, AT(max_jobs), 1, INT32_MAX, "jobs in the store, finished ones too (10000)"},
+    {"max-jobs-mb", NUMBER, AT(max_jobs_mb), 1, INT32_MAX, "their requests and results (1024)"},
+    {"stored-maps-mb", NUMBER, AT(stored_maps_mb), 1, INT32_MAX, "the grids of maps in the store (256)"},
+    {"lease-ms", NUMBER, AT(lease_ms), 500, 3600000, "how long until a dead server's jobs are taken over (10000)"},
+    {"log", TEXT, AT(log), .help = "json, text or off (text on a terminal, else json)"},
 };
-enum { FLAG_COUNT = sizeof FLAGS / sizeof *FLAGS };
+/* clang-format on */
+enum { SETTING_COUNT = sizeof SETTINGS / sizeof *SETTINGS };
 
-static command print_help(void) {
+/* What getopt_long returns. SETTINGS[i] is FIRST_SETTING + i. */
+enum { HELP_FLAG = 'h', VERSION_FLAG = 256, HEALTHCHECK_FLAG, BACKUP_FLAG, FIRST_SETTING };
+
+/* The flags that choose a command, and so have no variable. */
+static const struct option COMMAND_FLAGS[] = {
+    {"help", no_argument, NULL, HELP_FLAG},
+    {"version", no_argument, NULL, VERSION_FLAG},
+    {"healthcheck", no_argument, NULL, HEALTHCHECK_FLAG},
+    {"backup", required_argument, NULL, BACKUP_FLAG},
+};
+enum { COMMAND_FLAG_COUNT = sizeof COMMAND_FLAGS / sizeof *COMMAND_FLAGS };
+
+/* Marks a default that is computed from other settings once they are known. */
+enum { DERIVED = -1 };
+
+static void print_help(void) {
+    static const char *const value_names[] = {[NUMBER] = "N", [TEXT] = "TEXT", [SWITCH] = ""};
     puts("Usage: puzzled [OPTION]...\n"
-         "Solves Sokoban, grid, Pac-Man and frog puzzles over HTTP.\n");
-    for (const flag *f = FLAGS; f < FLAGS + FLAG_COUNT; f++) {
-        printf("  --%s %-*s %s\n", f->name, 23 - (int)strlen(f->name), f->most ? "N" : "TEXT",
+         "Solves puzzles over HTTP. GET /v1/puzzles lists them.\n");
+    for (const setting *f = SETTINGS; f < SETTINGS + SETTING_COUNT; f++) {
+        printf("  --%s %-*s %s\n", f->name, 23 - (int)strlen(f->name), value_names[f->kind],
                f->help);
     }
-    puts("  --healthcheck              ask a running server if it is well; exit 0 or 1\n"
+    puts("\nEach option above has a variable, which the option overrides: --max-body-mb is\n"
+         "PUZZLED_MAX_BODY_MB. These do something else instead of serving:\n\n"
+         "  --healthcheck              ask a running server if it is healthy; exit 0 or 1\n"
+         "  --backup FILE              copy the SQLite store to FILE, even while it is in use\n"
          "  --version, --help\n\n"
-         "Each option with a value has a variable, which the option beats: --max-body-mb is\n"
-         "PUZZLED_MAX_BODY_MB. The API is described at /openapi.yaml.");
-    return EXIT_WELL;
+         "The API is described at /openapi.yaml.");
 }
 
-static bool is_valid_text(const flag *f, const char *value) {
+/* In the functions that set a value, `source` names the flag or the variable, for messages. */
+
+static bool is_valid_text(const setting *f, const char *value) {
     if (f->offset == AT(log)) {
         return strcmp(value, "json") == 0 || strcmp(value, "text") == 0 ||
                strcmp(value, "off") == 0;
@@ -83,17 +109,16 @@ static bool is_valid_text(const flag *f, const char *value) {
     return !strpbrk(value, "\r\n");
 }
 
-/* `source` names the flag or the variable, for a message. */
-static bool set(settings *s, const flag *f, const char *value, const char *source) {
-    void *field = (char *)s + f->offset;
-    if (!f->most && !is_valid_text(f, value)) {
+static bool set_text(const char **member, const setting *f, const char *value, const char *source) {
+    if (!is_valid_text(f, value)) {
         (void)fprintf(stderr, "puzzled: %s is \"%s\", but wants: %s\n", source, value, f->help);
         return false;
     }
-    if (!f->most) {
-        *(const char **)field = value;
-        return true;
-    }
+    *member = value;
+    return true;
+}
+
+static bool set_number(int64_t *member, const setting *f, const char *value, const char *source) {
     char *end = NULL;
     int64_t number = strtoll(value, &end, 10);
     if (end == value || end[strspn(end, " \r\n")] || number < f->least || number > f->most) {
@@ -103,11 +128,39 @@ static bool set(settings *s, const flag *f, const char *value, const char *sourc
                       source, f->least, f->most, value);
         return false;
     }
-    *(int64_t *)field = number;
+    *member = number;
     return true;
 }
 
-static bool set_from_variable(settings *s, const flag *f) {
+static bool set_switch(bool *member, const char *value, const char *source) {
+    *member = strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    if (!*member && strcmp(value, "false") != 0 && strcmp(value, "0") != 0) {
+        (void)fprintf(stderr, "puzzled: %s must be true or false, not \"%s\"\n", source, value);
+        return false;
+    }
+    return true;
+}
+
+static bool set_value(settings *s, const setting *f, const char *value, const char *source) {
+    void *member = (char *)s + f->offset;
+    switch (f->kind) {
+    case TEXT:
+        return set_text(member, f, value, source);
+    case NUMBER:
+        return set_number(member, f, value, source);
+    default:
+        return set_switch(member, value, source);
+    }
+}
+
+static bool set_from_flag(settings *s, const setting *f, const char *value) {
+    char source[64];
+    (void)snprintf(source, sizeof source, "--%s", f->name);
+    return set_value(s, f, value ? value : "true", source);
+}
+
+/* An empty variable counts as not set. */
+static bool set_from_variable(settings *s, const setting *f) {
     char name[64];
     (void)snprintf(name, sizeof name, "PUZZLED_%s", f->name);
     for (char *c = name; *c; c++) {
@@ -117,49 +170,27 @@ static bool set_from_variable(settings *s, const flag *f) {
     /* Kubernetes sets PUZZLED_PORT=tcp://... for a Service of this name. */
     if (f->offset == AT(port) && (!value || !*value || strstr(value, "://"))) {
         value = getenv("PORT");
-        return !value || !*value || set(s, f, value, "PORT");
+        return !value || !*value || set_value(s, f, value, "PORT");
     }
-    return !value || !*value || set(s, f, value, name);
+    return !value || !*value || set_value(s, f, value, name);
 }
 
-static const flag *find_flag(const char *argument) {
-    size_t size = strcspn(argument, "=");
-    for (const flag *f = FLAGS; f < FLAGS + FLAG_COUNT; f++) {
-        if (size == 2 + strlen(f->name) && strncmp(argument, "--", 2) == 0 &&
-            strncmp(argument + 2, f->name, size - 2) == 0) {
-            return f;
-        }
-    }
-    return NULL;
+/* The XDG Base Directory Specification says to ignore a relative path. */
+static const char *absolute_path_in(const char *variable) {
+    const char *path = getenv(variable);
+    return path && *path == '/' ? path : NULL;
 }
 
-/* Takes the flag at `argv`, and returns how many arguments it was made of; 0 if it is wrong. */
-static int take_flag(settings *s, char **argv, bool *given) {
-    const flag *f = find_flag(argv[0]);
-    const char *equals = strchr(argv[0], '=');
-    if (!f || (!equals && !argv[1])) {
-        (void)fprintf(stderr, "puzzled: %s %s; see --help\n", argv[0],
-                      f ? "needs a value" : "is not an option");
-        return 0;
-    }
-    char source[64];
-    (void)snprintf(source, sizeof source, "--%s", f->name);
-    given[f - FLAGS] = true;
-    return set(s, f, equals ? equals + 1 : argv[1], source) ? 1 + !equals : 0;
-}
-
-/* As the XDG Base Directory Specification has it, a relative path counts for none. */
 static const char *default_store(void) {
     static char address[PATH_MAX];
-    const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
-    bool has_state = state && *state == '/';
-    bool has_home = home && *home == '/';
-    (void)snprintf(address, sizeof address, "sqlite:%s%s/puzzled/jobs.db",
-                   has_state  ? state
-                   : has_home ? home
-                              : "/var/lib",
-                   !has_state && has_home ? "/.local/state" : "");
+    const char *state = absolute_path_in("XDG_STATE_HOME");
+    const char *home = absolute_path_in("HOME");
+    if (!state && home) {
+        (void)snprintf(address, sizeof address, "sqlite:%s/.local/state/puzzled/jobs.db", home);
+    } else {
+        (void)snprintf(address, sizeof address, "sqlite:%s/puzzled/jobs.db",
+                       state ? state : "/var/lib");
+    }
     return address;
 }
 
@@ -167,7 +198,11 @@ static settings defaults(void) {
     return (settings){.host = "127.0.0.1",
                       .port = 8080,
                       .workers = usable_cpus(),
+                      .threads = 1,
                       .queue = 64,
+                      .max_event_streams = DERIVED,
+                      .map_cache_mb = DERIVED,
+                      .result_cache_mb = DERIVED,
                       .max_connections = 4096,
                       .memory_mb = usable_memory_mb() / 4 * 3,
                       .max_body_mb = 64,
@@ -185,28 +220,77 @@ static settings defaults(void) {
                       .log = isatty(STDERR_FILENO) ? "text" : "json"};
 }
 
+static void derive_defaults(settings *s) {
+    if (s->max_event_streams == DERIVED) {
+        s->max_event_streams = (s->max_connections + 1) / 2;
+    }
+    if (s->map_cache_mb == DERIVED) {
+        s->map_cache_mb = s->memory_mb / 4;
+    }
+    if (s->result_cache_mb == DERIVED) {
+        s->result_cache_mb = (s->memory_mb + 31) / 32;
+    }
+}
+
+static command usage_error(const char *argument, const char *fault) {
+    (void)fprintf(stderr, "puzzled: %s %s; see --help\n", argument, fault);
+    return EXIT_WITH_USAGE_ERROR;
+}
+
+/* Applies the flags to `s`, and marks in `given` which settings they set. */
+static command read_flags(int argc, char **argv, settings *s, bool given[SETTING_COUNT]) {
+    struct option flags[SETTING_COUNT + COMMAND_FLAG_COUNT + 1] = {0};
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        int value = SETTINGS[i].kind == SWITCH ? optional_argument : required_argument;
+        flags[i] = (struct option){SETTINGS[i].name, value, NULL, FIRST_SETTING + i};
+    }
+    memcpy(flags + SETTING_COUNT, COMMAND_FLAGS, sizeof COMMAND_FLAGS);
+    command wanted = SERVE;
+    for (;;) {
+        const char *argument = argv[optind];
+        /* "+" stops at the first argument that is not a flag; ":" leaves the messages to us. */
+        int flag = getopt_long(argc, argv, "+:h", flags, NULL);
+        switch (flag) {
+        case -1:
+            return optind < argc ? usage_error(argv[optind], "is not an option") : wanted;
+        case '?':
+            return usage_error(argument, "is not an option");
+        case ':':
+            return usage_error(argument, "needs a value");
+        case HELP_FLAG:
+            print_help();
+            return EXIT_WITH_SUCCESS;
+        case VERSION_FLAG:
+            puts("puzzled " PZ_VERSION);
+            return EXIT_WITH_SUCCESS;
+        case HEALTHCHECK_FLAG:
+            wanted = CHECK_HEALTH;
+            break;
+        case BACKUP_FLAG:
+            wanted = BACK_UP;
+            s->backup_file = optarg;
+            break;
+        default:
+            given[flag - FIRST_SETTING] = true;
+            if (!set_from_flag(s, &SETTINGS[flag - FIRST_SETTING], optarg)) {
+                return EXIT_WITH_USAGE_ERROR;
+            }
+        }
+    }
+}
+
 command read_settings(int argc, char **argv, settings *s) {
     *s = defaults();
-    bool given[FLAG_COUNT] = {false};
-    command wanted = SERVE;
-    for (int i = 1, taken = 1; i < argc; i += taken, taken = 1) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            return print_help();
-        }
-        if (strcmp(argv[i], "--version") == 0) {
-            puts("puzzled " PZ_VERSION);
-            return EXIT_WELL;
-        }
-        if (strcmp(argv[i], "--healthcheck") == 0) {
-            wanted = CHECK_HEALTH;
-        } else if (!(taken = take_flag(s, argv + i, given))) {
-            return EXIT_MISUSED;
+    bool given[SETTING_COUNT] = {false};
+    command wanted = read_flags(argc, argv, s, given);
+    if (wanted == EXIT_WITH_SUCCESS || wanted == EXIT_WITH_USAGE_ERROR) {
+        return wanted;
+    }
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        if (!given[i] && !set_from_variable(s, &SETTINGS[i])) {
+            return EXIT_WITH_USAGE_ERROR;
         }
     }
-    for (size_t i = 0; i < FLAG_COUNT; i++) {
-        if (!given[i] && !set_from_variable(s, &FLAGS[i])) {
-            return EXIT_MISUSED;
-        }
-    }
+    derive_defaults(s);
     return wanted;
 }

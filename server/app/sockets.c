@@ -1,3 +1,4 @@
+/* Resolves a host and tries its addresses in turn, to listen on one or to connect to one. */
 #include "app/sockets.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 
 enum { HEALTH_TIMEOUT_SECONDS = 3 };
 
+/* Binds or connects a new socket. False, with errno set, on failure. */
 typedef bool socket_use(int fd, const struct addrinfo *address);
 
 /* Returns a socket on the first of the host's addresses that `use` succeeds with. If there is none
@@ -34,7 +36,10 @@ static int open_socket(const char *host, int64_t port, socket_use *use, const ch
             *why = error == EADDRINUSE ? "the port is already in use. Stop what is using it, or "
                                          "choose another with --port"
                                        : strerror(error);
-            fd = fd >= 0 ? (close(fd), -1) : fd;
+            if (fd >= 0) {
+                close(fd);
+            }
+            fd = -1;
         }
     }
     freeaddrinfo(addresses);

@@ -152,15 +152,15 @@ static bool admit(exchange *x, const head *h) {
 /* A browser sends no key with OPTIONS. */
 static bool is_authorized(exchange *x, const char *method) {
     static const char *const challenge[] = {MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer", NULL};
-    const api_keys *keys = x->server->secrets->api_keys;
-    if (!keys || x->task.request.route.operation == &JOB_EVENTS ||
+    const api_keys *keys = &x->server->secrets->api_keys;
+    if (keys->count == 0 || x->task.request.route.operation == &JOB_EVENTS ||
         strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0) {
         return true;
     }
     const char *given = header_of(x, MHD_HTTP_HEADER_AUTHORIZATION);
     bool is_bearer = given && strncasecmp(given, "Bearer ", strlen("Bearer ")) == 0;
     const char *key = is_bearer ? given + strlen("Bearer") : NULL;
-    if (key && is_api_key(keys, key + strspn(key, " "))) {
+    if (key && find_api_key(keys, key + strspn(key, " "))) {
         return true;
     }
     reply_with_error(&x->task.reply, UNAUTHORIZED, "%s",

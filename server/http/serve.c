@@ -91,8 +91,7 @@ static bool open_server(server *s, const settings *set, const secrets *hidden, i
                   .client_limit = allow_connections(set->max_connections),
                   .news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
                   .news_lock = PTHREAD_MUTEX_INITIALIZER};
-    s->service.maps = map_cache_new(
-        bytes_in(set->map_cache_mb ? set->map_cache_mb : set->memory_mb / 4), s->memory);
+    s->service.maps = map_cache_new(bytes_in(set->map_cache_mb), s->memory);
     if (getrandom(&s->next_id, sizeof s->next_id, GRND_NONBLOCK) < 0) {
         s->next_id = (uint64_t)pz_now_ns();
     }

@@ -25,7 +25,7 @@ def test_version():
 
 
 def test_every_flag_is_in_the_manual():
-    flags = {word.rstrip(",") for word in run("--help").stdout.split() if word.startswith("--")}
+    flags = {word.rstrip(",)") for word in run("--help").stdout.split() if word.startswith("--")}
     manual = (ROOT / "docs/operations.md").read_text()
     assert len(flags) > 10 and [flag for flag in flags if f"`{flag}`" not in manual] == []
 
@@ -33,6 +33,11 @@ def test_every_flag_is_in_the_manual():
 @pytest.mark.parametrize("arguments, variables, words", [
     (["--prot", "1"], {}, "--prot is not an option"),
     (["--port"], {}, "needs a value"),
+    (["--", "--port"], {}, "--port is not an option"),
+    (["8080"], {}, "8080 is not an option"),
+    (["-p", "1"], {}, "-p is not an option"),
+    (["--healthcheck=false"], {}, "--healthcheck=false is not an option"),
+    (["--list-jobs=perhaps"], {}, "--list-jobs must be true or false"),
     (["--port=70000"], {}, "0 to 65535"),
     (["--log", "loud"], {}, "json, text or off"),
     ([], {"PUZZLED_WORKERS": "many"}, "PUZZLED_WORKERS must be a whole number"),

@@ -1,6 +1,6 @@
 /* The server's small parsers: headers, a Redis URL, a file of keys, and a stored request's head. */
 #include "api/puzzle.h"
-#include "app/secrets.h"
+#include "app/api_keys.h"
 #include "fuzz/fuzz.h"
 #include "http/negotiation.h"
 #include "jobs/request_head.h"
@@ -40,13 +40,23 @@ static void check_address(pz_budget *budget, const char *url) {
            first.database == again.database);
 }
 
-/* The text is left cut into its lines. */
+/* The first word of a good file is one of its keys, unless it starts a comment. Every name can
+ * stand in a metric's label as it is. */
 static void check_keys(pz_budget *budget, char *text) {
-    const char *fault = NULL;
-    const api_keys *keys = api_keys_in(budget, text, &fault);
-    EXPECT((keys == NULL) != (fault == NULL));
-    const char *first = text + strspn(text, " \t\r\n");
-    EXPECT(!keys || (is_api_key(keys, first) == (*first != '#') && !is_api_key(keys, "")));
+    char fault[KEY_FAULT_SIZE] = "";
+    api_keys keys;
+    const char *first_word = text + strspn(text, " \t\r\n"); /* the parser puts a NUL after it */
+    bool is_good = parse_api_keys(budget, text, &keys, fault);
+    EXPECT(is_good == !*fault);
+    if (!is_good) {
+        return;
+    }
+    EXPECT((find_api_key(&keys, first_word) != NULL) == (*first_word != '#'));
+    EXPECT(!find_api_key(&keys, ""));
+    for (size_t i = 0; i < keys.count; i++) {
+        const char *label = key_label(keys.keys[i].client);
+        EXPECT(*label && !strpbrk(label, "#\"\\\n "));
+    }
 }
 
 static void check_head(pz_budget *budget, pz_text head) {
