@@ -85,6 +85,7 @@ typedef struct {
     const pz_grid *grid;
     pz_diagonal diagonal;
     int landmarks;
+    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_grid_map_facts;
 
 pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map);

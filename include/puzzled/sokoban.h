@@ -77,6 +77,7 @@ typedef struct {
     pz_replay replay;
     const pz_sokoban_level *level; /* after the legal moves; NULL if there was no memory */
     const char *moves;             /* those moves, with capitals for just the pushes */
+    uint64_t reserved[4];          /* room for later members: see common.h */
 } pz_sokoban_game;
 
 /* A replay of the first `count` letters that keeps the position. */
@@ -92,6 +93,7 @@ typedef struct {
     pz_result result; /* from where the player has got to */
     size_t next; /* when solved: the letters of its solution up to and including the first push */
     size_t undo; /* when unsolvable: the fewest moves to take back; 0 unless that is proven */
+    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_sokoban_advice;
 
 pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
@@ -115,6 +117,7 @@ typedef struct {
         *level; /* NULL if the order is out of range or can't be met, or the budget stopped it */
     size_t moves, pushes; /* the fewest of each, proven */
     int score;            /* how much thought it takes */
+    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_sokoban_generated;
 
 pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 #include "text/lines.h"
 #include "text/reader.h"
 

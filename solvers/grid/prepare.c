@@ -83,8 +83,9 @@ const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_di
 }
 
 pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map) {
-    return (pz_grid_map_facts){&map->terrain.grid, map->terrain.diagonal,
-                               map->landmarks.narrow ? NARROW_COUNT
-                               : map->landmarks.wide ? WIDE_COUNT / 2
-                                                     : 0};
+    return (pz_grid_map_facts){.grid = &map->terrain.grid,
+                               .diagonal = map->terrain.diagonal,
+                               .landmarks = map->landmarks.narrow ? NARROW_COUNT
+                                            : map->landmarks.wide ? WIDE_COUNT / 2
+                                                                  : 0};
 }

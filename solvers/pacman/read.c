@@ -1,6 +1,6 @@
 /* Reads a Pac-Man map and checks its rules. */
 #include "core/budget_internal.h"
-#include "pacman/map.h"
+#include "pacman/pacman_map.h"
 #include "text/board_text.h"
 
 static const board_alphabet ALPHABET = {
@@ -112,8 +112,9 @@ char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell) {
 
 pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map) {
     const pz_frame *frame = &map->frame;
-    return (pz_pacman_layout){{frame->rows, frame->cols},
-                              frame_pos(frame, map->pacman),
-                              frame_pos(frame, map->bean),
-                              map->prop == NO_PROP ? PZ_NO_CELL : frame_pos(frame, map->prop)};
+    return (pz_pacman_layout){.size = {frame->rows, frame->cols},
+                              .pacman = frame_pos(frame, map->pacman),
+                              .bean = frame_pos(frame, map->bean),
+                              .prop =
+                                  map->prop == NO_PROP ? PZ_NO_CELL : frame_pos(frame, map->prop)};
 }

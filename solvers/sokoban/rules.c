@@ -59,7 +59,7 @@ pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level
     letters[count] = '\0';
     pz_replay replay = play(copy, letters);
     letters[(size_t)replay.cost] = '\0';
-    return (pz_sokoban_game){replay, copy, letters};
+    return (pz_sokoban_game){.replay = replay, .level = copy, .moves = letters};
 }
 
 pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level,

@@ -61,8 +61,11 @@ static void judge(generator *g, const sketch *s) {
     if (score > g->best.score) {
         pz_result moves = pz_sokoban_prove(g->budget, level, PZ_OBJECTIVE_MOVES, MOVE_PROOF_WORK);
         is_proven = moves.optimal;
-        g->best =
-            is_proven ? (pz_sokoban_generated){level, moves.moves, pushes.pushes, score} : g->best;
+        g->best = is_proven ? (pz_sokoban_generated){.level = level,
+                                                     .moves = moves.moves,
+                                                     .pushes = pushes.pushes,
+                                                     .score = score}
+                            : g->best;
     }
     g->candidates += score > 0 && is_proven;
     g->most_floor =
