@@ -2,7 +2,7 @@
 #include "core/bucket_queue.h"
 #include "core/budget_internal.h"
 #include "core/state_table.h"
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 
 /* 27 values need 5 bits, and 12 such cups fill a word. */
 enum { MAX_KEY_WORDS = (PZ_FROGS_MAX_CUPS + 11) / 12 };

@@ -6,7 +6,7 @@
  * farthest unfinished cup on either side, and come back. A jump crosses at most `max_jump`
  * neighbouring boundaries in one direction, so the jumps of each direction must cover that
  * direction's crossings, which a greedy sweep does with the fewest. */
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 
 typedef struct {
     uint8_t started[2 * PZ_FROGS_MAX_CUPS]; /* jumps, by their first boundary plus `max_jump` */

@@ -6,7 +6,7 @@
 #ifndef PZ_FROGS_RANKING_H
 #define PZ_FROGS_RANKING_H
 
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 
 typedef struct {
     int bits; /* for a frog */

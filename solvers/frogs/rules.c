@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 
 /* Why `after` does not come of one jump in `before`; NULL if it does. */
 static const char *fault_in_jump(const char *before, const char *after, int max_jump) {

@@ -1,7 +1,8 @@
-/* The rules of Pac-Man, as a plain replay. */
+/* The rules of Pac-Man: plays a solution step by step. It shares no code with the search, so it can
+ * check the search's solutions as well as users'. */
 #include "core/budget_internal.h"
 #include "core/result_builder.h"
-#include "pacman/map.h"
+#include "pacman/pacman_map.h"
 
 static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t step,
                        pz_replay so_far) {

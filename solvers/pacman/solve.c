@@ -1,16 +1,19 @@
-/* Pac-Man walks to a cell that has the bean in sight and shoots, or first walks to the prop. So two
- * breadth-first walks settle it: one from him, and one from the prop at the quicker pace.
+/* Solves Pac-Man with two breadth-first searches (Moore, 1959).
  *
- * He never gains by stepping onto the bean: he could shoot from the cell before for less. The first
- * walk may cross the prop and so be priced too high, but then the second has the same way at its
- * true price, and wins. */
+ * A solution walks to a cell from which the tongue reaches the bean, either directly or by way of
+ * the speed prop. So one search starts from Pac-Man at the slow pace, and the other from the prop
+ * at the quick pace. Each finds the fewest steps to every cell, and the best shot of the two wins.
+ *
+ * That is a proof, because no other kind of solution is quicker. Stepping onto the bean is slower
+ * than shooting from the cell before it. A path of the first search that crosses the prop is timed
+ * too slow, but the second search has the same path at its true time. */
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "core/result_builder.h"
-#include "pacman/map.h"
+#include "pacman/pacman_map.h"
 
-/* What a walk knows of a cell. The first two are the map's own values. */
+/* What a search knows of a cell. The first two are the map's own values. */
 enum { CLOSED, OPEN, ENTERED_BY /* plus the direction of the step */ };
 
 #define NEVER INT64_MAX
@@ -20,8 +23,8 @@ typedef struct {
     int origin;
     int64_t start_time;
     int step_time;
-    int steps_to_prop; /* -1 unless the walk came by it */
-} walk;
+    int steps_to_prop; /* -1 until the search reaches the prop */
+} bfs;
 
 typedef struct {
     pz_budget *budget;
@@ -29,7 +32,7 @@ typedef struct {
     int *queue;
     uint8_t *in_sight; /* 1 where the tongue reaches the bean */
     int64_t best_time;
-    const walk *best_walk;
+    const bfs *best_bfs;
     int best_cell, best_steps;
 } search;
 
@@ -49,19 +52,20 @@ static int direction_to_bean(const pz_pacman_map *map, int cell) {
     return cell < map->bean ? DOWN : UP;
 }
 
-static void consider_shot(search *s, const walk *w, int cell, int steps) {
+static void consider_shot(search *s, const bfs *w, int cell, int steps) {
     int reach = (s->map->bean - cell) / s->map->frame.step[direction_to_bean(s->map, cell)];
     int64_t time =
         w->start_time + (int64_t)steps * w->step_time + (int64_t)reach * TONGUE_TIME_PER_CELL;
     if (time < s->best_time) {
         s->best_time = time;
-        s->best_walk = w;
+        s->best_bfs = w;
         s->best_cell = cell;
         s->best_steps = steps;
     }
 }
 
-static size_t enter_neighbours(search *s, walk *w, int cell, size_t queued) {
+/* Queues the neighbours not yet seen, without a branch, and returns the new length of the queue. */
+static size_t enter_neighbours(search *s, bfs *w, int cell, size_t queued) {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         int next = cell + s->map->frame.step[direction];
         bool fresh = w->cells[next] == OPEN;
@@ -72,8 +76,8 @@ static size_t enter_neighbours(search *s, walk *w, int cell, size_t queued) {
     return queued;
 }
 
-/* Ends once walking alone takes as long as the best way known. False when the budget stops it. */
-static bool explore(search *s, pz_arena *arena, walk *w) {
+/* Searches until walking alone takes as long as the best solution. False if the budget stops it. */
+static bool run_bfs(search *s, pz_arena *arena, bfs *w) {
     w->cells = PZ_NEW(arena, uint8_t, (size_t)s->map->frame.size);
     if (!w->cells) {
         return false;
@@ -85,15 +89,17 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
     size_t done = 0;
     for (int steps = 0;
          done < queued && w->start_time + (int64_t)steps * w->step_time < s->best_time; steps++) {
-        /* A way by the prop may be quicker than this walk, but not before it gets there. */
-        int sure_steps = w->steps_to_prop < 0 ? steps : w->steps_to_prop;
-        pz_report_bound(s->budget, (double)(w->start_time + (int64_t)sure_steps * w->step_time));
+        /* Beyond the prop the quick pace may do better, so the bound stops rising there. */
+        int proven_steps = w->steps_to_prop < 0 ? steps : w->steps_to_prop;
+        pz_report_bound(s->budget, (double)(w->start_time + (int64_t)proven_steps * w->step_time));
         for (size_t layer_end = queued; done < layer_end; done++) {
             int cell = s->queue[done];
             if (s->in_sight[cell]) {
                 consider_shot(s, w, cell, steps);
             }
-            w->steps_to_prop = cell == s->map->prop && steps > 0 ? steps : w->steps_to_prop;
+            if (cell == s->map->prop && steps > 0) {
+                w->steps_to_prop = steps;
+            }
             queued = enter_neighbours(s, w, cell, queued);
             s->budget->progress.expanded++;
             if (!pz_spend(s->budget, 3)) {
@@ -107,10 +113,11 @@ static bool explore(search *s, pz_arena *arena, walk *w) {
 typedef struct {
     char *letters;
     pz_pos *cells;
-} trail;
+} solution_arrays;
 
-/* Follows a walk back from `cell`. False when the budget stops it. */
-static bool write_steps(const search *s, const walk *w, int cell, size_t steps, trail to) {
+/* Writes the steps that led to `cell`, from the last to the first. False when the budget stops it.
+ */
+static bool write_steps(const search *s, const bfs *w, int cell, size_t steps, solution_arrays to) {
     to.cells[steps] = frame_pos(&s->map->frame, cell);
     while (steps-- > 0) {
         int direction = w->cells[cell] - ENTERED_BY;
@@ -124,25 +131,25 @@ static bool write_steps(const search *s, const walk *w, int cell, size_t steps, 
     return true;
 }
 
-static pz_result best_way(const search *s, const walk *slow) {
+static pz_result best_result(const search *s, const bfs *slow) {
     const pz_pacman_map *map = s->map;
-    size_t to_prop = s->best_walk == slow ? 0 : (size_t)slow->steps_to_prop;
+    size_t to_prop = s->best_bfs == slow ? 0 : (size_t)slow->steps_to_prop;
     size_t steps = to_prop + (size_t)s->best_steps;
-    trail way = {PZ_NEW_ZEROED(&s->budget->kept, char, steps + 2),
-                 PZ_NEW(&s->budget->kept, pz_pos, steps + 1)};
-    if (!way.letters || !way.cells ||
-        (to_prop > 0 && !write_steps(s, slow, map->prop, to_prop, way)) ||
-        !write_steps(s, s->best_walk, s->best_cell, steps - to_prop,
-                     (trail){way.letters + to_prop, way.cells + to_prop})) {
+    solution_arrays solution = {PZ_NEW_ZEROED(&s->budget->kept, char, steps + 2),
+                                PZ_NEW(&s->budget->kept, pz_pos, steps + 1)};
+    if (!solution.letters || !solution.cells ||
+        (to_prop > 0 && !write_steps(s, slow, map->prop, to_prop, solution)) ||
+        !write_steps(s, s->best_bfs, s->best_cell, steps - to_prop,
+                     (solution_arrays){solution.letters + to_prop, solution.cells + to_prop})) {
         return pz_stopped(s->budget);
     }
-    way.letters[steps] = capital_letter(direction_to_bean(map, s->best_cell));
+    solution.letters[steps] = capital_letter(direction_to_bean(map, s->best_cell));
 
     pz_result result = pz_solved(s->budget, (double)s->best_time);
-    result.solution = way.letters;
-    result.path = way.cells;
+    result.solution = solution.letters;
+    result.path = solution.cells;
     result.path_length = steps + 1;
-    pz_replay replay = pz_pacman_replay(s->budget, map, way.letters);
+    pz_replay replay = pz_pacman_replay(s->budget, map, solution.letters);
     return pz_was_stopped(replay) ? pz_stopped(s->budget) : pz_checked_by_replay(result, replay);
 }
 
@@ -156,21 +163,21 @@ static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {
         return pz_stopped(s.budget);
     }
     mark_sight_lines(&s);
-    walk slow = {.origin = map->pacman, .step_time = STEP_TIME, .steps_to_prop = -1};
-    if (!explore(&s, arena, &slow)) {
+    bfs slow = {.origin = map->pacman, .step_time = STEP_TIME, .steps_to_prop = -1};
+    if (!run_bfs(&s, arena, &slow)) {
         return pz_stopped(s.budget);
     }
     if (s.best_time == NEVER) {
         return pz_unsolvable(s.budget, "no_path", "Obstacles shut Pac-Man off from the bean.");
     }
-    walk quick = {.origin = map->prop,
-                  .start_time = (int64_t)slow.steps_to_prop * STEP_TIME,
-                  .step_time = QUICK_STEP_TIME,
-                  .steps_to_prop = -1};
-    if (slow.steps_to_prop >= 0 && !explore(&s, arena, &quick)) {
+    bfs quick = {.origin = map->prop,
+                 .start_time = (int64_t)slow.steps_to_prop * STEP_TIME,
+                 .step_time = QUICK_STEP_TIME,
+                 .steps_to_prop = -1};
+    if (slow.steps_to_prop >= 0 && !run_bfs(&s, arena, &quick)) {
         return pz_stopped(s.budget);
     }
-    return best_way(&s, &slow);
+    return best_result(&s, &slow);
 }
 
 pz_result pz_pacman_solve(pz_budget *budget, const pz_pacman_map *map) {

@@ -1,6 +1,6 @@
 /* What the frog engines share. */
-#ifndef PZ_FROGS_FROGS_H
-#define PZ_FROGS_FROGS_H
+#ifndef PZ_FROGS_FROG_ROW_H
+#define PZ_FROGS_FROG_ROW_H
 
 #include "core/arena.h"
 #include "core/result_builder.h"
