@@ -1,4 +1,4 @@
-#include "frogs/frogs.h"
+#include "frogs/frog_row.h"
 
 #include "core/budget_internal.h"
 #include "core/state_table.h"
