@@ -3,9 +3,9 @@
  * those whose boxes are furthest out. */
 #include "core/budget_internal.h"
 #include "core/heap.h"
-#include "sokoban/distances.h"
 #include "sokoban/generator/generator.h"
 #include "sokoban/position.h"
+#include "sokoban/push_distances.h"
 
 typedef struct {
     pz_arena *arena;
@@ -34,7 +34,7 @@ static bool is_in_line_with_goal(const board *b, int cell) {
 static bool value_cells(scrambler *s) {
     const board *b = &s->board;
     s->worth = pz_steps_from(s->arena, b, b->goals);
-    FOR_EACH_CELL (cell, b, s->worth ? b->floor[tile] & ~b->goals[tile] : 0) {
+    FOR_EACH_CELL_WHERE (cell, tile, b, s->worth ? b->floor[tile] & ~b->goals[tile] : 0) {
         s->worth[cell] = min_int(s->worth[cell], 6) + (is_in_line_with_goal(b, cell) ? 8 : 14);
     }
     return s->worth != NULL;
@@ -43,7 +43,7 @@ static bool value_cells(scrambler *s) {
 static bool visit(scrambler *s, const position *p, int depth) {
     const board *b = &s->board;
     uint64_t key[set_words(b)];
-    SET_EACH(b, key, p->boxes[tile])
+    set_copy(b, key, p->boxes);
     key[b->tiles] = (uint64_t)p->player;
     uint32_t known = s->states.count;
     uint32_t id = pz_state_table_enter(&s->states, key);
@@ -51,10 +51,10 @@ static bool visit(scrambler *s, const position *p, int depth) {
         return id != NO_STATE;
     }
     int worth = random_between(s->random, 0, 3);
-    FOR_EACH_CELL (box, b, p->boxes[tile]) {
+    FOR_EACH_CELL (box, b, p->boxes) {
         worth += s->worth[box];
     }
-    if (!sets_meet(b, p->boxes, b->goals) && !set_within(b, p->region, b->goals) &&
+    if (!sets_intersect(b, p->boxes, b->goals) && !is_subset(b, p->region, b->goals) &&
         worth + 2 * depth > s->best_worth) {
         s->best_worth = worth + 2 * depth;
         s->best = id;
@@ -75,22 +75,24 @@ static bool visit_start(void *self, position *start) {
 static void load(const scrambler *s, uint32_t id, position *p) {
     const uint64_t *key = state_key(&s->states, id);
     place_boxes(&s->board, p, key);
-    settle_player(&s->board, p, (int)key[s->board.tiles]);
+    normalise_player(&s->board, p, (int)key[s->board.tiles]);
 }
 
 static bool visit_pulls(scrambler *s, uint32_t id, int depth) {
     const board *b = &s->board;
-    POSITION(from, b);
-    POSITION(p, b);
+    uint64_t from_words[position_words(b)];
+    position from = position_in(b, from_words);
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
     load(s, id, &from);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        FOR_EACH_CELL (box, b,
-                       from.boxes[tile] & steps_into(b, from.region, tile, direction, 1) &
-                           steps_into(b, from.region, tile, direction, 2)) {
+        FOR_EACH_CELL_WHERE (box, tile, b,
+                             from.boxes[tile] & steps_into(b, from.region, tile, direction, 1) &
+                                 steps_into(b, from.region, tile, direction, 2)) {
             int to = b->next[box][direction];
             place_boxes(b, &p, from.boxes);
             move_box(&p, box, to);
-            settle_player(b, &p, b->next[to][direction]);
+            normalise_player(b, &p, b->next[to][direction]);
             if (!visit(s, &p, depth) || !pz_spend(s->arena->budget, 48)) {
                 return false;
             }
@@ -101,9 +103,9 @@ static bool visit_pulls(scrambler *s, uint32_t id, int depth) {
 
 static bool search(scrambler *s, int pulls) {
     const board *b = &s->board;
-    const way from_goals = {.board = b, .pulls = true, .sources = b->goals};
+    const search_direction from_goals = {.board = b, .pulls = true, .sources = b->goals};
     pz_heap layer = {0};
-    bool went_well = pz_each_start(&from_goals, visit_start, s);
+    bool went_well = pz_visit_starts(&from_goals, visit_start, s);
     for (int depth = 1; went_well && depth <= pulls && s->next.count > 0; depth++) {
         pz_heap spare = layer;
         layer = s->next;
@@ -118,11 +120,12 @@ static bool search(scrambler *s, int pulls) {
 /* The player never starts on a goal, as not every notation can show that. */
 static void draw_best(scrambler *s, sketch *drawn) {
     const board *b = &s->board;
-    POSITION(p, b);
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
     load(s, s->best, &p);
-    SET_EACH(b, p.region, p.region[tile] & ~b->goals[tile])
+    set_difference(b, p.region, p.region, b->goals);
     int skipped = random_between(s->random, 0, set_size(b, p.region) - 1);
-    FOR_EACH_CELL (cell, b, b->floor[tile]) {
+    FOR_EACH_CELL (cell, b, b->floor) {
         bool is_player = has(p.region, cell) && skipped-- == 0;
         *sketch_cell(drawn, pz_board_pos(b, cell)) = (char)(is_player             ? '@'
                                                             : has(p.boxes, cell)  ? '$'
