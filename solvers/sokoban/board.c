@@ -2,9 +2,9 @@
 
 static inline uint64_t fill_tile(uint64_t cells, uint64_t open) {
     for (uint64_t before = 0; cells != before;) {
-        cells |= touching_in_tile(cells) & open;
+        cells |= adjacent_in_tile(cells) & open;
         before = cells;
-        cells |= touching_in_tile(cells) & open;
+        cells |= adjacent_in_tile(cells) & open;
     }
     return cells;
 }
@@ -44,13 +44,13 @@ void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region) 
 }
 
 int pz_count_regions(const board *b, const uint64_t *open) {
-    CELL_SET(left, b);
-    CELL_SET(region, b);
-    SET_EACH(b, left, open[tile])
+    DECLARE_CELL_SET(left, b);
+    DECLARE_CELL_SET(region, b);
+    set_copy(b, left, open);
     int count = 0;
     for (int cell = first_cell(b, left); cell != NO_CELL; cell = first_cell(b, left), count++) {
         pz_flood(b, left, cell, region);
-        SET_EACH(b, left, left[tile] & ~region[tile])
+        set_difference(b, left, left, region);
     }
     return count;
 }

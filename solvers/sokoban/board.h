@@ -40,7 +40,7 @@ static inline size_t cell_count(const board *b) {
 }
 
 /* A set on the stack, at most 8 KiB. Its cells are unset. */
-#define CELL_SET(name, b)                                                                          \
+#define DECLARE_CELL_SET(name, b)                                                                  \
     uint64_t name[set_words(b)];                                                                   \
     (name)[(b)->tiles] = 0
 
@@ -68,24 +68,59 @@ static inline void set_flip(uint64_t *set, int cell) {
     set[cell >> 6] ^= bit_of(cell);
 }
 
-/* Gives each word of a set the value of an expression in `tile`. */
-#define SET_EACH(b, set, word)                                                                     \
-    for (int tile = 0, tiles_ = (b)->tiles; tile < tiles_; tile++) {                               \
-        (set)[tile] = (word);                                                                      \
-    }
+/* In the operations on whole sets, `result` may be one of the operands. */
 
-/* Visits the cells of the set whose words are an expression in `tile`. Leave it only by return. */
-/* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-core.*): `cell` is declared here, and the
- * analyzer loses the size of a set on the stack */
-#define FOR_EACH_CELL(cell, b, word)                                                               \
+static inline void set_clear(const board *b, uint64_t *result) {
+    for (int tile = 0; tile < b->tiles; tile++) {
+        result[tile] = 0;
+    }
+}
+
+static inline void set_copy(const board *b, uint64_t *result, const uint64_t *set) {
+    for (int tile = 0; tile < b->tiles; tile++) {
+        result[tile] = set[tile];
+    }
+}
+
+static inline void set_union(const board *b, uint64_t *result, const uint64_t *one,
+                             const uint64_t *other) {
+    for (int tile = 0; tile < b->tiles; tile++) {
+        result[tile] = one[tile] | other[tile];
+    }
+}
+
+static inline void set_intersection(const board *b, uint64_t *result, const uint64_t *one,
+                                    const uint64_t *other) {
+    for (int tile = 0; tile < b->tiles; tile++) {
+        result[tile] = one[tile] & other[tile];
+    }
+}
+
+static inline void set_difference(const board *b, uint64_t *result, const uint64_t *set,
+                                  const uint64_t *removed) {
+    for (int tile = 0; tile < b->tiles; tile++) {
+        result[tile] = set[tile] & ~removed[tile];
+    }
+}
+
+/* Loops over a set that is computed a word at a time, and so is never stored. It declares the two
+ * ints that the caller names: `word` is an expression in `tile` that gives the cells of that tile,
+ * and `cell` takes each of them in rising order. `break` would only skip to the next tile, so leave
+ * the loop with `return`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-core.*): the arguments are names to
+ * declare, and the analyzer loses the size of a set on the stack */
+#define FOR_EACH_CELL_WHERE(cell, tile, b, word)                                                   \
     for (int tile = 0, cell = 0; tile < (b)->tiles; tile++)                                        \
-        for (uint64_t left_ = (word);                                                              \
-             left_ && ((cell) = tile * TILE_CELLS + __builtin_ctzll(left_), true);                 \
-             left_ &= left_ - 1)
+        for (uint64_t cell##_bits = (word);                                                        \
+             cell##_bits && ((cell) = tile * TILE_CELLS + __builtin_ctzll(cell##_bits), true);     \
+             cell##_bits &= cell##_bits - 1)
+
+/* The same loop over a stored set. It declares `int cell`. */
+#define FOR_EACH_CELL(cell, b, set) FOR_EACH_CELL_WHERE (cell, cell##_tile, b, (set)[cell##_tile])
 /* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-core.*) */
 
 static inline int first_cell(const board *b, const uint64_t *set) {
-    FOR_EACH_CELL (cell, b, set[tile]) {
+    FOR_EACH_CELL (cell, b, set) {
         return cell;
     }
     return NO_CELL;
@@ -99,7 +134,7 @@ static inline int set_size(const board *b, const uint64_t *set) {
     return size;
 }
 
-static inline bool set_within(const board *b, const uint64_t *part, const uint64_t *whole) {
+static inline bool is_subset(const board *b, const uint64_t *part, const uint64_t *whole) {
     uint64_t outside = 0;
     for (int tile = 0; tile < b->tiles; tile++) {
         outside |= part[tile] & ~whole[tile];
@@ -107,7 +142,7 @@ static inline bool set_within(const board *b, const uint64_t *part, const uint64
     return !outside;
 }
 
-static inline bool sets_meet(const board *b, const uint64_t *one, const uint64_t *other) {
+static inline bool sets_intersect(const board *b, const uint64_t *one, const uint64_t *other) {
     uint64_t shared = 0;
     for (int tile = 0; tile < b->tiles; tile++) {
         shared |= one[tile] & other[tile];
@@ -145,13 +180,13 @@ static inline uint64_t steps_into(const board *b, const uint64_t *set, int tile,
 }
 
 /* The cells of a tile that have a neighbour in the set. */
-static inline uint64_t touching(const board *b, const uint64_t *set, int tile) {
+static inline uint64_t adjacent_to(const board *b, const uint64_t *set, int tile) {
     return steps_into(b, set, tile, LEFT, 1) | steps_into(b, set, tile, RIGHT, 1) |
            steps_into(b, set, tile, UP, 1) | steps_into(b, set, tile, DOWN, 1);
 }
 
 /* The same, looking at one tile alone. */
-static inline uint64_t touching_in_tile(uint64_t cells) {
+static inline uint64_t adjacent_in_tile(uint64_t cells) {
     return (cells << 1 & ~LEFT_COLUMN) | (cells >> 1 & ~RIGHT_COLUMN) | cells << TILE_SIDE |
            cells >> TILE_SIDE;
 }

@@ -3,10 +3,11 @@
 #include "core/budget_internal.h"
 
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b) {
-    *paths = (box_paths){.budget = arena->budget,
-                         .stops = PZ_NEW(arena, box_stop, (size_t)b->floor_count * DIRECTIONS),
-                         .sides_seen = PZ_NEW_ZEROED(arena, uint8_t, cell_count(b))};
-    return paths->stops && paths->sides_seen;
+    *paths =
+        (box_paths){.budget = arena->budget,
+                    .placements = PZ_NEW(arena, box_placement, (size_t)b->floor_count * DIRECTIONS),
+                    .sides_seen = PZ_NEW_ZEROED(arena, uint8_t, cell_count(b))};
+    return paths->placements && paths->sides_seen;
 }
 
 static inline unsigned turned(unsigned sides, int quarters) {
@@ -24,7 +25,7 @@ static inline unsigned corner_links(const board *b, const uint64_t *open, int ce
     return corners & free_sides & turned(free_sides, 3);
 }
 
-int pz_count_gaps(const board *b, const uint64_t *open, int cell) {
+int pz_count_side_groups(const board *b, const uint64_t *open, int cell) {
     static const uint8_t BITS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     unsigned free_sides = sides_in(b, open, cell);
     unsigned links = corner_links(b, open, cell, free_sides);
@@ -44,7 +45,7 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     if (joined == free_sides) {
         return joined;
     }
-    CELL_SET(region, b);
+    DECLARE_CELL_SET(region, b);
     uint64_t word = open[box >> 6];
     set_remove(open, box);
     pz_flood(b, open, b->next[box][side], region);
@@ -53,7 +54,8 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     return sides_in(b, region, box);
 }
 
-int pz_count_parts(box_paths *paths, const board *b, uint64_t *open, int cell, unsigned joined) {
+int pz_count_adjacent_regions(box_paths *paths, const board *b, uint64_t *open, int cell,
+                              unsigned joined) {
     int parts = joined != 0;
     for (unsigned free_sides = sides_in(b, open, cell); free_sides & ~joined; parts++) {
         joined |= joined_sides(paths, b, open, cell, __builtin_ctz(free_sides & ~joined), joined);
@@ -62,27 +64,28 @@ int pz_count_parts(box_paths *paths, const board *b, uint64_t *open, int cell, u
 }
 
 static bool is_allowed(const path_limits *limits, int from, int to, int side) {
-    const cell_sides *of = limits->price ? limits->sides->of : NULL;
-    return !of || limits->price[of[to].stance[side]] == limits->price[of[from].stance[side]] - 1;
+    const cell_box_states *of = limits->potential ? limits->box_states->of : NULL;
+    return !of ||
+           limits->potential[of[to].by_side[side]] == limits->potential[of[from].by_side[side]] - 1;
 }
 
-static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const path_limits *limits,
-                       int index) {
-    const board *b = w->board;
-    box_stop from = paths->stops[index];
+static bool extend_placement(box_paths *paths, const search_direction *sd, uint64_t *open,
+                             const path_limits *limits, int index) {
+    const board *b = sd->board;
+    box_placement from = paths->placements[index];
     for (unsigned sides = from.sides; sides; sides &= sides - 1) {
         int side = __builtin_ctz(sides);
-        int direction = w->pulls ? side : opposite(side);
+        int direction = sd->pulls ? side : opposite(side);
         int to = b->next[from.cell][direction];
-        if (!has(w->movable[direction], from.cell) || paths->sides_seen[to] >> side & 1 ||
-            !has(open, w->pulls ? b->next[to][direction] : to) ||
+        if (!has(sd->movable[direction], from.cell) || paths->sides_seen[to] >> side & 1 ||
+            !has(open, sd->pulls ? b->next[to][direction] : to) ||
             !is_allowed(limits, from.cell, to, side)) {
             continue;
         }
         uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side, paths->sides_seen[to]);
         paths->sides_seen[to] |= joined;
-        paths->stops[paths->count++] =
-            (box_stop){to, from.pushes + 1, index, (uint8_t)direction, joined};
+        paths->placements[paths->count++] =
+            (box_placement){to, from.pushes + 1, index, (uint8_t)direction, joined};
         if (limits->ends && has(limits->ends, to)) {
             return true;
         }
@@ -90,24 +93,25 @@ static bool leave_stop(box_paths *paths, const way *w, uint64_t *open, const pat
     return false;
 }
 
-bool pz_find_box_paths(box_paths *paths, const way *w, const position *p, int box,
+bool pz_find_box_paths(box_paths *paths, const search_direction *sd, const position *p, int box,
                        path_limits limits) {
-    const board *b = w->board;
-    CELL_SET(open, b);
-    SET_EACH(b, open, p->open[tile])
+    const board *b = sd->board;
+    DECLARE_CELL_SET(open, b);
+    set_copy(b, open, p->open);
     set_add(open, box);
-    paths->stops[0] = (box_stop){.cell = box, .sides = (uint8_t)sides_in(b, p->region, box)};
-    paths->sides_seen[box] = paths->stops[0].sides;
+    paths->placements[0] =
+        (box_placement){.cell = box, .sides = (uint8_t)sides_in(b, p->region, box)};
+    paths->sides_seen[box] = paths->placements[0].sides;
     paths->count = 1;
     bool ended = false;
     for (int done = 0; done < paths->count && !ended; done++) {
         if (!pz_spend(paths->budget, 8)) {
             break;
         }
-        ended = leave_stop(paths, w, open, &limits, done);
+        ended = extend_placement(paths, sd, open, &limits, done);
     }
     for (int i = 0; i < paths->count; i++) {
-        paths->sides_seen[paths->stops[i].cell] = 0;
+        paths->sides_seen[paths->placements[i].cell] = 0;
     }
     return ended;
 }

@@ -4,19 +4,19 @@
 
 typedef PZ_ARRAY(pz_pos) cell_list;
 
-static bool is_stranded(const task *t, pz_pos pos, unsigned flag) {
-    const board *b = &t->ways.board;
+static bool is_stranded(const solve_context *ctx, pz_pos pos, unsigned flag) {
+    const board *b = &ctx->prepared.board;
     unsigned flags = pz_sokoban_cell(b->level, pos) & (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL);
     int cell = flags == flag ? pz_board_cell(b, pos) : NO_CELL;
-    return flags == flag && (cell == NO_CELL || !has(t->ways.forward.live, cell));
+    return flags == flag && (cell == NO_CELL || !has(ctx->prepared.forward.live, cell));
 }
 
 /* The bare boxes, or the bare goals, that are walled off or on dead squares. */
-static bool list_stranded(task *t, unsigned flag, cell_list *cells) {
-    pz_pos size = pz_sokoban_size(t->ways.board.level);
+static bool list_stranded(solve_context *ctx, unsigned flag, cell_list *cells) {
+    pz_pos size = pz_sokoban_size(ctx->prepared.board.level);
     for (pz_pos pos = {0, 0}; pos.row < size.row; pos.row++) {
         for (pos.col = 0; pos.col < size.col; pos.col++) {
-            if (is_stranded(t, pos, flag) && !PZ_APPEND(t->arena, cells, pos)) {
+            if (is_stranded(ctx, pos, flag) && !PZ_APPEND(ctx->arena, cells, pos)) {
                 return false;
             }
         }
@@ -24,18 +24,18 @@ static bool list_stranded(task *t, unsigned flag, cell_list *cells) {
     return true;
 }
 
-static bool list_frozen(task *t, cell_list *cells) {
-    const board *b = &t->ways.board;
-    CELL_SET(frozen, b);
-    if (!find_frozen(&t->ways.forward, b->boxes, frozen) || set_within(b, frozen, b->goals)) {
+static bool list_frozen(solve_context *ctx, cell_list *cells) {
+    const board *b = &ctx->prepared.board;
+    DECLARE_CELL_SET(frozen, b);
+    if (!find_frozen(&ctx->prepared.forward, b->boxes, frozen) || is_subset(b, frozen, b->goals)) {
         return true;
     }
     /* Boxes that rest on goals elsewhere are not to blame. */
-    CELL_SET(group, b);
-    FOR_EACH_CELL (box, b, frozen[tile] & ~b->goals[tile]) {
+    DECLARE_CELL_SET(group, b);
+    FOR_EACH_CELL_WHERE (box, tile, b, frozen[tile] & ~b->goals[tile]) {
         pz_flood(b, frozen, box, group);
-        FOR_EACH_CELL (cell, b, group[tile]) {
-            if (!PZ_APPEND(t->arena, cells, pz_board_pos(b, cell))) {
+        FOR_EACH_CELL (cell, b, group) {
+            if (!PZ_APPEND(ctx->arena, cells, pz_board_pos(b, cell))) {
                 return false;
             }
         }
@@ -44,16 +44,16 @@ static bool list_frozen(task *t, cell_list *cells) {
     return true;
 }
 
-static bool list_dead_boxes(task *t, cell_list *cells) {
-    return list_stranded(t, PZ_SOKOBAN_BOX, cells);
+static bool list_dead_boxes(solve_context *ctx, cell_list *cells) {
+    return list_stranded(ctx, PZ_SOKOBAN_BOX, cells);
 }
 
-static bool list_lost_goals(task *t, cell_list *cells) {
-    return list_stranded(t, PZ_SOKOBAN_GOAL, cells);
+static bool list_lost_goals(solve_context *ctx, cell_list *cells) {
+    return list_stranded(ctx, PZ_SOKOBAN_GOAL, cells);
 }
 
 static const struct {
-    bool (*list)(task *t, cell_list *cells);
+    bool (*list)(solve_context *ctx, cell_list *cells);
     const char *code, *detail;
 } FAULTS[] = {
     {list_dead_boxes, "dead_square",
@@ -62,17 +62,17 @@ static const struct {
     {list_frozen, "frozen", "Some boxes block one another for good, and not all are on goals."},
 };
 
-bool pz_diagnose(task *t, pz_result *result) {
+bool pz_diagnose(solve_context *ctx, pz_result *result) {
     cell_list cells = {0};
     for (size_t i = 0; i < sizeof FAULTS / sizeof *FAULTS; i++) {
-        if (!FAULTS[i].list(t, &cells)) {
-            *result = pz_stopped(t->budget);
+        if (!FAULTS[i].list(ctx, &cells)) {
+            *result = pz_stopped(ctx->budget);
             return true;
         }
         if (cells.count > 0) {
             *result = pz_with_reason_cells(
-                t->budget, pz_unsolvable(t->budget, FAULTS[i].code, FAULTS[i].detail), cells.items,
-                cells.count);
+                ctx->budget, pz_unsolvable(ctx->budget, FAULTS[i].code, FAULTS[i].detail),
+                cells.items, cells.count);
             return true;
         }
     }

@@ -4,16 +4,16 @@
 #include "sokoban/freeze.h"
 
 typedef struct {
-    task *task;
-    const way *way;
+    solve_context *ctx;
+    const search_direction *search_dir;
     pz_state_table states; /* a chain: each has the one before as its parent */
     uint64_t *untried;     /* the boxes that this pass has yet to look at */
     bool pass_moved;
 } greedy;
 
 static bool add_state(greedy *g, const position *p) {
-    uint64_t key[g->way->key_words];
-    pack_key(g->way, p->boxes, p->player, key);
+    uint64_t key[g->search_dir->key_words];
+    pack_key(g->search_dir, p->boxes, p->player, key);
     uint32_t id = pz_state_table_enter(&g->states, key);
     if (id != NO_STATE) {
         *(uint32_t *)state_data(&g->states, id) = id > 0 ? id - 1 : NO_STATE;
@@ -22,75 +22,78 @@ static bool add_state(greedy *g, const position *p) {
 }
 
 static bool try_box(greedy *g, position *p, int box) {
-    const way *w = g->way;
-    box_paths *paths = &g->task->paths;
-    CELL_SET(ends, w->board);
-    SET_EACH(w->board, ends, w->targets[tile] & p->open[tile])
-    if (!pz_find_box_paths(paths, w, p, box, (path_limits){.ends = ends})) {
+    const search_direction *sd = g->search_dir;
+    box_paths *paths = &g->ctx->paths;
+    DECLARE_CELL_SET(ends, sd->board);
+    set_intersection(sd->board, ends, sd->targets, p->open);
+    if (!pz_find_box_paths(paths, sd, p, box, (path_limits){.ends = ends})) {
         return true;
     }
-    const box_stop *stop = &paths->stops[paths->count - 1];
-    move_box(p, box, stop->cell);
-    if (freezes_dead(w, p->boxes, stop->cell)) {
-        move_box(p, stop->cell, box);
+    const box_placement *placement = &paths->placements[paths->count - 1];
+    move_box(p, box, placement->cell);
+    if (is_freeze_deadlock(sd, p->boxes, placement->cell)) {
+        move_box(p, placement->cell, box);
         return true;
     }
-    settle_player(w->board, p, player_at_stop(w, stop));
+    normalise_player(sd->board, p, player_at_placement(sd, placement));
     g->pass_moved = true;
     return add_state(g, p);
 }
 
-static turn_end run(void *self, int64_t until) {
+static slice_end run(void *self, int64_t until) {
     greedy *g = self;
-    const board *b = g->way->board;
-    POSITION(p, b);
-    unpack_key(g->way, state_key(&g->states, g->states.count - 1), &p);
+    const board *b = g->search_dir->board;
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
+    unpack_key(g->search_dir, state_key(&g->states, g->states.count - 1), &p);
     pz_flood(b, p.open, p.player, p.region);
-    while (turn_goes_on(g->task, until)) {
+    while (slice_continues(g->ctx, until)) {
         int box = first_cell(b, g->untried);
         if (box != NO_CELL) {
             set_remove(g->untried, box);
-        } else if (is_finished(g->way, &p)) {
-            pz_offer_state(g->task, g->way, &g->states, g->states.count - 1);
-            return RETIRED;
+        } else if (is_finished(g->search_dir, &p)) {
+            pz_offer_state(g->ctx, g->search_dir, &g->states, g->states.count - 1);
+            return ENGINE_ENDED;
         } else if (g->pass_moved) {
-            SET_EACH(b, g->untried, p.boxes[tile] & ~g->way->targets[tile])
+            set_difference(b, g->untried, p.boxes, g->search_dir->targets);
             g->pass_moved = false;
         } else {
-            return RETIRED;
+            return ENGINE_ENDED;
         }
         if ((box != NO_CELL && !try_box(g, &p, box)) ||
-            !pz_spend(g->task->budget, 16 * (size_t)b->tiles)) {
-            return RETIRED;
+            !pz_spend(g->ctx->budget, 16 * (size_t)b->tiles)) {
+            return ENGINE_ENDED;
         }
     }
-    return TURN_OVER;
+    return SLICE_USED;
 }
 
 /* Pulls may start in any region, and the largest is the best guess. */
 typedef struct {
     const board *board;
     int player, size;
-} roomiest;
+} largest_region;
 
 static bool note_start(void *self, position *start) {
-    roomiest *best = self;
+    largest_region *best = self;
     int size = set_size(best->board, start->region);
-    *best = size > best->size ? (roomiest){best->board, start->player, size} : *best;
+    *best = size > best->size ? (largest_region){best->board, start->player, size} : *best;
     return true;
 }
 
-static void *open_search(task *t, pz_arena *arena, const way *w, int variant) {
+static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
+                         int variant) {
     (void)variant;
     greedy *g = PZ_NEW(arena, greedy, 1);
     if (!g) {
         return NULL;
     }
-    *g = (greedy){.task = t, .way = w, .untried = set_new(arena, w->board), .pass_moved = true};
-    roomiest best = {.board = w->board};
-    pz_each_start(w, note_start, &best);
-    const position start = {.boxes = (uint64_t *)w->sources, .player = best.player};
-    return g->untried && pz_state_table_init(&g->states, arena, w->key_words, sizeof(uint32_t)) &&
+    *g = (greedy){
+        .ctx = ctx, .search_dir = sd, .untried = set_new(arena, sd->board), .pass_moved = true};
+    largest_region best = {.board = sd->board};
+    pz_visit_starts(sd, note_start, &best);
+    const position start = {.boxes = (uint64_t *)sd->sources, .player = best.player};
+    return g->untried && pz_state_table_init(&g->states, arena, sd->key_words, sizeof(uint32_t)) &&
                    add_state(g, &start)
                ? g
                : NULL;

@@ -14,7 +14,7 @@
 typedef uint64_t cost;
 #define HIGH (UINT64_C(1) << 32)
 
-enum { NO_WAY = UINT16_MAX, FIRST_PUSH = DIRECTIONS + 1, TURN = 2, HALF_TURN = 4, DETOUR = 6 };
+enum { NO_ROUTE = UINT16_MAX, FIRST_PUSH = DIRECTIONS + 1, TURN = 2, HALF_TURN = 4, DETOUR = 6 };
 
 /* A push of the box on `box`, which was last pushed in the direction `before`. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } candidate;
 
 typedef struct {
-    walker *walker;
+    walk_finder *walks;
     const uint8_t *cells;
     const int *step;
     int goal, goal_row; /* the second is the first cell of its row */
@@ -46,16 +46,16 @@ static bool is_floor(const search *s, int cell) {
 /* Pulls the box back from the goal, and stops on reaching `box`: all cells not yet reached are at
  * least as far, and for them that bound will do. False if the box can't get to the goal. */
 static bool measure_pushes(search *s, int box) {
-    int size = s->walker->level->frame.size;
+    int size = s->walks->level->frame.size;
     uint16_t *left = memset(s->pushes_left, UINT8_MAX, (size_t)size * sizeof *left);
-    int *queue = s->walker->queues[0];
+    int *queue = s->walks->queues[0];
     int count = 0;
     left[queue[count++] = s->goal] = 0;
-    for (int done = 0; done < count && left[box] == NO_WAY; done++) {
+    for (int done = 0; done < count && left[box] == NO_ROUTE; done++) {
         int cell = queue[done];
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int from = cell + s->step[direction];
-            if (left[from] == NO_WAY && is_floor(s, from) &&
+            if (left[from] == NO_ROUTE && is_floor(s, from) &&
                 is_floor(s, from + s->step[direction])) {
                 left[queue[count++] = from] = (uint16_t)(left[cell] + 1);
             }
@@ -65,7 +65,7 @@ static bool measure_pushes(search *s, int box) {
     for (int cell = 0; cell < size; cell++) {
         left[cell] = left[cell] < farthest ? left[cell] : farthest;
     }
-    return farthest != NO_WAY;
+    return farthest != NO_ROUTE;
 }
 
 static bool heads_for_goal(const search *s, int box, int direction) {
@@ -87,7 +87,7 @@ static bool offer(search *s, candidate c, cost before_push) {
     int to = c.box + s->step[c.direction];
     heap_entry entry = {.priority = before_push + s->per_push + estimate(s, to, c.direction)};
     memcpy(&entry.value, &c, sizeof c);
-    return heap_push(s->walker->arena, &s->open, entry);
+    return heap_push(s->walks->arena, &s->open, entry);
 }
 
 static bool can_push(const search *s, int box, int direction) {
@@ -129,10 +129,10 @@ static bool expand(search *s, int box, int before) {
 
 static bool measure_walk(search *s, candidate c) {
     bool first = c.before == FIRST_PUSH - 1;
-    int player = first ? s->walker->level->player : c.box - s->step[c.before];
-    walker_set_box(s->walker, c.box, true);
-    int walk = pz_walk_length(s->walker, player, c.box - s->step[c.direction]);
-    walker_set_box(s->walker, c.box, false);
+    int player = first ? s->walks->level->player : c.box - s->step[c.before];
+    walk_finder_set_box(s->walks, c.box, true);
+    int walk = pz_walk_length(s->walks, player, c.box - s->step[c.direction]);
+    walk_finder_set_box(s->walks, c.box, false);
     c.measured = true;
     return walk == NO_WALK ||
            offer(s, c,
@@ -140,8 +140,8 @@ static bool measure_walk(search *s, candidate c) {
 }
 
 static bool offer_first_pushes(search *s, int box) {
-    const pz_frame *frame = &s->walker->level->frame;
-    pz_pos player = frame_pos(frame, s->walker->level->player);
+    const pz_frame *frame = &s->walks->level->frame;
+    pz_pos player = frame_pos(frame, s->walks->level->player);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         candidate c = {box, FIRST_PUSH - 1, (uint8_t)direction, false};
         int least_walk = manhattan(player, frame_pos(frame, box - s->step[direction]));
@@ -156,7 +156,7 @@ static bool trace(const search *s, int direction, push_list *pushes) {
     for (int box = s->goal; direction != FIRST_PUSH - 1;) {
         int before = s->came_from[state_of(box, direction)] - 1;
         box -= s->step[direction];
-        if (!PZ_APPEND(s->walker->arena, pushes, ((push){box, direction}))) {
+        if (!PZ_APPEND(s->walks->arena, pushes, ((push){box, direction}))) {
             return false;
         }
         direction = before;
@@ -166,7 +166,7 @@ static bool trace(const search *s, int direction, push_list *pushes) {
 }
 
 static pz_result run(search *s, push_list *pushes) {
-    pz_budget *budget = s->walker->arena->budget;
+    pz_budget *budget = s->walks->arena->budget;
     while (s->open.count > 0) {
         heap_entry entry = heap_pop(&s->open);
         candidate c;
@@ -202,26 +202,26 @@ static int find_cell(const pz_sokoban_level *level, uint8_t flag, uint8_t or_wit
                  level->cells);
 }
 
-pz_result pz_solve_one_box(walker *w, pz_objective objective, push_list *pushes) {
-    pz_budget *budget = w->arena->budget;
-    size_t size = (size_t)w->level->frame.size;
+pz_result pz_solve_one_box(walk_finder *walks, pz_objective objective, push_list *pushes) {
+    pz_budget *budget = walks->arena->budget;
+    size_t size = (size_t)walks->level->frame.size;
     bool by_pushes = objective == PZ_OBJECTIVE_PUSHES;
-    search s = {.walker = w,
-                .cells = w->level->cells,
-                .step = w->level->frame.step,
-                .goal = find_cell(w->level, PZ_SOKOBAN_GOAL, PZ_SOKOBAN_PLAYER),
+    search s = {.walks = walks,
+                .cells = walks->level->cells,
+                .step = walks->level->frame.step,
+                .goal = find_cell(walks->level, PZ_SOKOBAN_GOAL, PZ_SOKOBAN_PLAYER),
                 .per_step = by_pushes ? 1 : HIGH,
                 .per_push = HIGH + 1,
-                .pushes_left = PZ_NEW(w->arena, uint16_t, size),
-                .came_from = PZ_NEW_ZEROED(w->arena, uint8_t, size * DIRECTIONS),
-                .spent = PZ_NEW(w->arena, cost, size * DIRECTIONS)};
+                .pushes_left = PZ_NEW(walks->arena, uint16_t, size),
+                .came_from = PZ_NEW_ZEROED(walks->arena, uint8_t, size * DIRECTIONS),
+                .spent = PZ_NEW(walks->arena, cost, size * DIRECTIONS)};
     if (!s.pushes_left || !s.came_from || !s.spent) {
         return pz_stopped(budget);
     }
     s.goal_row = s.goal - s.goal % s.step[DOWN];
-    int box = find_cell(w->level, PZ_SOKOBAN_BOX, 0);
+    int box = find_cell(walks->level, PZ_SOKOBAN_BOX, 0);
     if (!measure_pushes(&s, box)) {
-        pz_pos cell = frame_pos(&w->level->frame, box);
+        pz_pos cell = frame_pos(&walks->level->frame, box);
         pz_result dead =
             pz_unsolvable(budget, "dead_square",
                           "The box is on a dead square: no pushes lead from there to the goal.");

@@ -1,18 +1,19 @@
 #include "sokoban/position.h"
 
-bool pz_each_start(const way *w, start_visitor *visit, void *context) {
-    const board *b = w->board;
-    POSITION(start, b);
-    CELL_SET(left, b);
-    SET_EACH(b, left, b->floor[tile] & ~w->sources[tile])
-    for (int cell = w->pulls ? first_cell(b, left) : b->player; cell != NO_CELL;) {
-        place_boxes(b, &start, w->sources);
-        settle_player(b, &start, cell);
-        SET_EACH(b, left, left[tile] & ~start.region[tile])
+bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *context) {
+    const board *b = sd->board;
+    uint64_t start_words[position_words(b)];
+    position start = position_in(b, start_words);
+    DECLARE_CELL_SET(left, b);
+    set_difference(b, left, b->floor, sd->sources);
+    for (int cell = sd->pulls ? first_cell(b, left) : b->player; cell != NO_CELL;) {
+        place_boxes(b, &start, sd->sources);
+        normalise_player(b, &start, cell);
+        set_difference(b, left, left, start.region);
         if (!visit(context, &start)) {
             return false;
         }
-        cell = w->pulls ? first_cell(b, left) : NO_CELL;
+        cell = sd->pulls ? first_cell(b, left) : NO_CELL;
     }
     return true;
 }

@@ -5,11 +5,11 @@
 #include "sokoban/level.h"
 
 bool pz_all_boxes_on_goals(const pz_sokoban_level *level) {
-    uint8_t astray = 0;
+    uint8_t off_goal = 0;
     for (int cell = 0; cell < level->frame.size; cell++) {
-        astray |= (level->cells[cell] & (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL)) == PZ_SOKOBAN_BOX;
+        off_goal |= (level->cells[cell] & (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL)) == PZ_SOKOBAN_BOX;
     }
-    return !astray;
+    return !off_goal;
 }
 
 /* Gives each letter its right case. */

@@ -1,92 +1,92 @@
 /* Chooses between the one-box and the many-box engines, and turns their pushes into a result. */
-#include "sokoban/distances.h"
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"
+#include "sokoban/push_distances.h"
 
 typedef struct {
     pz_objective objective;
     unsigned parts;
     const char *known; /* a solution to beat, with capitals for its pushes; may be NULL */
-    int64_t last_work;
+    int64_t work_limit;
     double known_cost;
-} assignment;
+} solve_request;
 
-static bool open_task(task *t) {
-    t->corrals = (corral_search){.arena = t->arena, .way = &t->ways.forward};
-    return pz_ways_open(&t->ways, t->arena, t->walker->level) &&
-           pz_box_paths_open(&t->paths, t->arena, &t->ways.board);
+static bool open_task(solve_context *ctx) {
+    ctx->corrals = (corral_detector){.arena = ctx->arena, .search_dir = &ctx->prepared.forward};
+    return pz_prepare_level(&ctx->prepared, ctx->arena, ctx->walks->level) &&
+           pz_box_paths_open(&ctx->paths, ctx->arena, &ctx->prepared.board);
 }
 
 /* A bound that is there at once, however large the level. */
-static void bound_by_steps(task *t) {
-    const board *b = &t->ways.board;
-    int *steps = pz_steps_from(t->arena, b, b->goals);
+static void bound_by_steps(solve_context *ctx) {
+    const board *b = &ctx->prepared.board;
+    int *steps = pz_steps_from(ctx->arena, b, b->goals);
     int sum = 0;
-    FOR_EACH_CELL (box, b, steps ? b->boxes[tile] : 0) {
+    FOR_EACH_CELL_WHERE (box, tile, b, steps ? b->boxes[tile] : 0) {
         sum += steps[box];
     }
-    pz_release(t->arena, steps);
-    raise_bound(t, sum);
+    pz_release(ctx->arena, steps);
+    raise_bound(ctx, sum);
 }
 
-static bool offer_known(task *t, const char *solution) {
-    const pz_sokoban_level *level = t->walker->level;
+static bool offer_known(solve_context *ctx, const char *solution) {
+    const pz_sokoban_level *level = ctx->walks->level;
     push_list pushes = {0};
     for (int player = level->player; *solution; solution++) {
         int direction = direction_of(*solution);
         player += level->frame.step[direction];
         if (*solution == capital_letter(direction) &&
-            !PZ_APPEND(t->arena, &pushes, ((push){player, direction}))) {
+            !PZ_APPEND(ctx->arena, &pushes, ((push){player, direction}))) {
             return false;
         }
     }
-    return pz_offer_pushes(t, &pushes);
+    return pz_offer_pushes(ctx, &pushes);
 }
 
-static pz_result solve_many_boxes(walker *w, const assignment *a) {
-    pz_budget *budget = w->arena->budget;
-    task t = {.arena = w->arena,
-              .budget = budget,
-              .objective = a->objective,
-              .parts = a->parts,
-              .last_work = a->last_work,
-              .walker = w,
-              .cost = NO_SOLUTION,
-              .fewest_pushes = NO_SOLUTION};
+static pz_result solve_many_boxes(walk_finder *walks, const solve_request *a) {
+    pz_budget *budget = walks->arena->budget;
+    solve_context ctx = {.arena = walks->arena,
+                         .budget = budget,
+                         .objective = a->objective,
+                         .parts = a->parts,
+                         .work_limit = a->work_limit,
+                         .walks = walks,
+                         .cost = NO_SOLUTION,
+                         .fewest_pushes = NO_SOLUTION};
     pz_result result;
-    if (!open_task(&t) || (a->known && !offer_known(&t, a->known))) {
+    if (!open_task(&ctx) || (a->known && !offer_known(&ctx, a->known))) {
         return pz_stopped(budget);
     }
-    if (pz_diagnose(&t, &result)) {
+    if (pz_diagnose(&ctx, &result)) {
         return result;
     }
-    bound_by_steps(&t);
-    pz_take_turns(&t);
-    if (t.lower_bound == NO_SOLUTION) {
+    bound_by_steps(&ctx);
+    pz_run_portfolio(&ctx);
+    if (ctx.lower_bound == NO_SOLUTION) {
         return pz_unsolvable(budget, "exhausted",
                              "The search ran out of positions: none leads to a solution.");
     }
-    if (t.cost == NO_SOLUTION) {
+    if (ctx.cost == NO_SOLUTION) {
         return pz_stopped(budget);
     }
-    result = pz_solved(budget, t.cost);
-    result.solution = t.lurd;
-    result.lower_bound = t.lower_bound;
-    result.optimal = t.lower_bound == t.cost;
-    result.stopped_by = is_settled(&t) ? PZ_NOT_STOPPED : budget->stopped_by;
+    result = pz_solved(budget, ctx.cost);
+    result.solution = ctx.lurd;
+    result.lower_bound = ctx.lower_bound;
+    result.optimal = ctx.lower_bound == ctx.cost;
+    result.stopped_by = is_decided(&ctx) ? PZ_NOT_STOPPED : budget->stopped_by;
     return result;
 }
 
-static pz_result solve_one_box(walker *w, pz_objective objective) {
+static pz_result solve_one_box(walk_finder *walks, pz_objective objective) {
     push_list pushes = {0};
-    pz_result result = pz_solve_one_box(w, objective, &pushes);
-    if (result.status == PZ_SOLVED && !(result.solution = pz_write_lurd(w, &pushes))) {
-        return pz_stopped(w->arena->budget);
+    pz_result result = pz_solve_one_box(walks, objective, &pushes);
+    if (result.status == PZ_SOLVED && !(result.solution = pz_write_lurd(walks, &pushes))) {
+        return pz_stopped(walks->arena->budget);
     }
     return result;
 }
 
-static bool begin(pz_budget *budget, const assignment *a) {
+static bool begin(pz_budget *budget, const solve_request *a) {
     bool goes_on = pz_begin_search(budget);
     if (a->known) {
         pz_report_cost(budget, a->known_cost);
@@ -94,17 +94,18 @@ static bool begin(pz_budget *budget, const assignment *a) {
     return goes_on;
 }
 
-static pz_result search(pz_budget *budget, const pz_sokoban_level *level, const assignment *a) {
+static pz_result search(pz_budget *budget, const pz_sokoban_level *level, const solve_request *a) {
     pz_arena scratch = pz_arena_open(budget);
-    walker w;
+    walk_finder walks;
     pz_result result;
-    if (!begin(budget, a) || !pz_walker_open(&w, &scratch, level)) {
+    if (!begin(budget, a) || !pz_walk_finder_open(&walks, &scratch, level)) {
         result = pz_stopped(budget);
     } else if (pz_all_boxes_on_goals(level)) {
         result = pz_solved(budget, 0);
         result.solution = "";
     } else {
-        result = level->box_count == 1 ? solve_one_box(&w, a->objective) : solve_many_boxes(&w, a);
+        result = level->box_count == 1 ? solve_one_box(&walks, a->objective)
+                                       : solve_many_boxes(&walks, a);
     }
     pz_arena_close(&scratch);
     return result;
@@ -153,15 +154,16 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
 
 pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
                                 pz_objective objective, unsigned parts) {
-    return complete(budget, level, objective,
-                    search(budget, level, &(assignment){objective, parts, .last_work = INT64_MAX}));
+    return complete(
+        budget, level, objective,
+        search(budget, level, &(solve_request){objective, parts, .work_limit = INT64_MAX}));
 }
 
 pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
-                           int64_t most_work) {
-    unsigned others = USE_GREEDY | USE_TANGLE_BOUND | USE_DELIVERIES | USE_FEATURES | USE_OPTIMISER;
-    assignment a = {objective, USE_EVERYTHING & ~others,
-                    .last_work = pz_work_done(budget) + most_work};
+                           int64_t max_work) {
+    unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER;
+    solve_request a = {objective, USE_EVERYTHING & ~others,
+                       .work_limit = pz_work_done(budget) + max_work};
     return complete(budget, level, objective, search(budget, level, &a));
 }
 
@@ -185,7 +187,7 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
     }
     double cost = objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
     pz_result result = search(
-        budget, level, &(assignment){objective, USE_EVERYTHING, game.moves, INT64_MAX, cost});
+        budget, level, &(solve_request){objective, USE_EVERYTHING, game.moves, INT64_MAX, cost});
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;
         result.solution = game.moves;

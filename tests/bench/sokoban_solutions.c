@@ -3,29 +3,30 @@
  *
  * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV */
 #include "bench.h"
-#include "sokoban/bound.h"
 #include "sokoban/freeze.h"
+#include "sokoban/matching_bound.h"
 
-static bool is_misjudged(bound *lb, const position *p, int moved, int pushes_left) {
-    const way *w = lb->way;
-    return !has(w->live, moved) || freezes_dead(w, p->boxes, moved) ||
-           pz_bound_of(lb, p) > pushes_left || is_corral_dead(lb->task, w, p, moved);
+static bool is_misjudged(matching_bound *lb, const position *p, int moved, int pushes_left) {
+    const search_direction *sd = lb->search_dir;
+    return !has(sd->live, moved) || is_freeze_deadlock(sd, p->boxes, moved) ||
+           pz_bound_of(lb, p) > pushes_left || is_corral_deadlock(lb->ctx, sd, p, moved);
 }
 
 static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
                              pz_sokoban_game game) {
-    task t = {
+    solve_context ctx = {
         .arena = &budget->kept, .budget = budget, .parts = USE_FIXED_BOXES | USE_CORRAL_SEARCH};
-    t.corrals = (corral_search){.arena = t.arena, .way = &t.ways.forward};
-    bound forward;
-    bound backward;
-    if (!game.replay.solved || !pz_ways_open(&t.ways, t.arena, level) ||
-        !pz_bound_open(&forward, &t, t.arena, &t.ways.forward, NULL) ||
-        !pz_bound_open(&backward, &t, t.arena, &t.ways.backward, NULL)) {
+    ctx.corrals = (corral_detector){.arena = ctx.arena, .search_dir = &ctx.prepared.forward};
+    matching_bound forward;
+    matching_bound backward;
+    if (!game.replay.solved || !pz_prepare_level(&ctx.prepared, ctx.arena, level) ||
+        !pz_bound_open(&forward, &ctx, ctx.arena, &ctx.prepared.forward, NULL) ||
+        !pz_bound_open(&backward, &ctx, ctx.arena, &ctx.prepared.backward, NULL)) {
         give_up("can't check", game.moves);
     }
-    const board *b = &t.ways.board;
-    POSITION(p, b);
+    const board *b = &ctx.prepared.board;
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
     place_boxes(b, &p, b->boxes);
     int pushes = 0;
     int player = b->player;
@@ -35,7 +36,7 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
         if (has(p.boxes, player)) {
             int to = b->next[player][direction];
             move_box(&p, player, to);
-            settle_player(b, &p, player);
+            normalise_player(b, &p, player);
             pushes++;
             if (is_misjudged(&forward, &p, to, (int)game.replay.pushes - pushes) ||
                 is_misjudged(&backward, &p, to, pushes)) {

@@ -44,8 +44,8 @@ END_TEST
 /* Everything; everything at once; and for each direction nothing, and each part alone. */
 static void require_of_every_part(const small_level *l, pz_objective objective, int optimum) {
     require_optimum(l, objective, USE_EVERYTHING, optimum);
-    require_optimum(l, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, optimum);
-    for (unsigned part = USE_BACKWARD; part < USE_SHORT_TRIAL; part <<= 1) {
+    require_optimum(l, objective, USE_EVERYTHING & ~(unsigned)USE_DELAYED_START, optimum);
+    for (unsigned part = USE_BACKWARD; part < USE_DELAYED_START; part <<= 1) {
         require_optimum(l, objective,
                         USE_FORWARD | USE_EXACT_SEARCH | (part & ~(unsigned)USE_BACKWARD), optimum);
         require_optimum(l, objective, USE_BACKWARD | USE_EXACT_SEARCH | part, optimum);
@@ -56,9 +56,9 @@ static void require_of_every_part(const small_level *l, pz_objective objective, 
  * it they may prove less, but nothing false, and the feature search must still decide the level. */
 static void require_without_exact_search(const small_level *l, pz_objective objective,
                                          int optimum) {
-    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_SHORT_TRIAL |
+    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_DELAYED_START |
                                                          USE_FORWARD | USE_BACKWARD);
-    const unsigned finders = USE_GREEDY | USE_DELIVERIES | USE_TANGLE_BOUND;
+    const unsigned finders = USE_GREEDY | USE_GOAL_MACROS | USE_CONFLICT_BOUND;
     for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
         for (int alone = 0; alone < 2; alone++) {
             renew_budget();
@@ -110,7 +110,7 @@ START_TEST(turning_a_level_keeps_its_optimum) {
                           .cost;
         for (int symmetry = 1; symmetry < 8; symmetry++) {
             small_level turned = turned_level(&l, symmetry);
-            require_optimum(&turned, objective, USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL,
+            require_optimum(&turned, objective, USE_EVERYTHING & ~(unsigned)USE_DELAYED_START,
                             optimum);
         }
     }
@@ -130,7 +130,7 @@ START_TEST(no_position_along_a_solution_is_called_dead) {
             play_letter(&l, *letter);
             if (*letter < 'a') {
                 require_optimum(&l, PZ_OBJECTIVE_PUSHES,
-                                USE_EVERYTHING & ~(unsigned)USE_SHORT_TRIAL, --left);
+                                USE_EVERYTHING & ~(unsigned)USE_DELAYED_START, --left);
             }
         }
     }
@@ -145,7 +145,7 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
     for (int round = 0; round < 600; round++) {
         renew_budget();
         small_level l = random_level(&d, random_between(&d, 2, 4));
-        const unsigned parts = USE_FEATURES | USE_BACKWARD;
+        const unsigned parts = USE_FESS | USE_BACKWARD;
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         if (pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost > optimum) {
             wasteful++;

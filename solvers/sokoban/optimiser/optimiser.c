@@ -9,7 +9,7 @@
 enum { FIRST_GROUP = 4, FIRST_WORK = 500000, PATIENCE = 200 };
 
 typedef struct {
-    task *task;
+    solve_context *ctx;
     pz_arena *arena;
     pz_random random;
     int cost; /* of the solution in `steps` */
@@ -21,16 +21,16 @@ typedef struct {
 } optimiser;
 
 static bool read_solution(optimiser *o) {
-    const task *t = o->task;
-    const board *b = &t->ways.board;
+    const solve_context *ctx = o->ctx;
+    const board *b = &ctx->prepared.board;
     int number = 0;
-    FOR_EACH_CELL (cell, b, b->boxes[tile]) {
+    FOR_EACH_CELL (cell, b, b->boxes) {
         o->box_on[cell] = number++;
     }
     o->steps.count = o->run_starts.count = 0;
-    for (size_t i = 0; i < t->best.count; i++) {
-        int cell = pz_board_cell(b, frame_pos(&b->level->frame, t->best.items[i].box));
-        step s = {cell, t->best.items[i].direction, o->box_on[cell]};
+    for (size_t i = 0; i < ctx->best.count; i++) {
+        int cell = pz_board_cell(b, frame_pos(&b->level->frame, ctx->best.items[i].box));
+        step s = {cell, ctx->best.items[i].direction, o->box_on[cell]};
         o->box_on[b->next[cell][s.direction]] = s.box;
         bool starts_run = i == 0 || o->steps.items[i - 1].box != s.box;
         if (!PZ_APPEND(o->arena, &o->steps, s) ||
@@ -38,10 +38,10 @@ static bool read_solution(optimiser *o) {
             return false;
         }
     }
-    o->cost = t->cost;
+    o->cost = ctx->cost;
     o->failures /= 2;
     return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) &&
-           pz_spend(t->budget, 8 * o->steps.count);
+           pz_spend(ctx->budget, 8 * o->steps.count);
 }
 
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
@@ -64,7 +64,7 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
 }
 
 static bool try_next(optimiser *o) {
-    int box_count = o->task->ways.board.box_count;
+    int box_count = o->ctx->prepared.board.box_count;
     neighbourhood near = {
         o->steps.items, o->steps.count, 0,
         o->steps.count, o->is_free,     FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
@@ -75,28 +75,30 @@ static bool try_next(optimiser *o) {
         draw_neighbourhood(o, &near);
     }
     o->failures++;
-    return pz_reroute(o->task, &near);
+    return pz_reroute(o->ctx, &near);
 }
 
-static turn_end run(void *self, int64_t until) {
+static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
-    while (turn_goes_on(o->task, until)) {
-        if ((o->cost != o->task->cost && !read_solution(o)) || !try_next(o) ||
-            (size_t)o->failures > 4 * o->run_starts.count * (size_t)o->task->ways.board.box_count) {
-            return RETIRED;
+    while (slice_continues(o->ctx, until)) {
+        if ((o->cost != o->ctx->cost && !read_solution(o)) || !try_next(o) ||
+            (size_t)o->failures >
+                4 * o->run_starts.count * (size_t)o->ctx->prepared.board.box_count) {
+            return ENGINE_ENDED;
         }
     }
-    return TURN_OVER;
+    return SLICE_USED;
 }
 
-static void *open_optimiser(task *t, pz_arena *arena, const way *w, int variant) {
+static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_direction *sd,
+                            int variant) {
     optimiser *o = PZ_NEW(arena, optimiser, 1);
     if (o) {
-        *o = (optimiser){.task = t,
+        *o = (optimiser){.ctx = ctx,
                          .arena = arena,
                          .random = {(uint64_t)variant},
-                         .box_on = PZ_NEW(arena, int, cell_count(w->board)),
-                         .is_free = PZ_NEW(arena, bool, (size_t)w->board->box_count)};
+                         .box_on = PZ_NEW(arena, int, cell_count(sd->board)),
+                         .is_free = PZ_NEW(arena, bool, (size_t)sd->board->box_count)};
     }
     return o && o->box_on && o->is_free ? o : NULL;
 }

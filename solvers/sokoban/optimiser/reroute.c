@@ -3,8 +3,8 @@
 #include "core/heap.h"
 #include "core/result_builder.h"
 #include "sokoban/freeze.h"
-#include "sokoban/matching.h"
-#include "sokoban/ring_walk.h"
+#include "sokoban/min_cost_matching.h"
+#include "sokoban/walk_distances.h"
 
 /* A *run* is some pushes in a row of a box that is not free. Free boxes move only between runs. */
 typedef struct {
@@ -20,18 +20,18 @@ typedef struct {
 } node;
 
 typedef struct {
-    task *task;
+    solve_context *ctx;
     pz_arena *arena;
     const neighbourhood *near;
     const board *board;
     bool by_moves;
     PZ_ARRAY(run) runs; /* and one with no pushes for the end */
     int start_player, old_cost;
-    int last_stand; /* where the player must be able to go at the end; NO_CELL for anywhere */
+    int last_push_cell; /* where the player must be able to go at the end; NO_CELL for anywhere */
 
     /* The free boxes as a level of their own. */
     board free_board;
-    way free_way;
+    search_direction free_direction;
     distances distances;
     matching matching;
 
@@ -48,15 +48,17 @@ static int walk_to(rerouting *r, const position *p, int cell) {
     if (cell == p->player || cell == NO_CELL) {
         return 0;
     }
-    CELL_SET(wanted, r->board);
-    SET_EACH(r->board, wanted, tile == cell >> 6 ? bit_of(cell) : 0)
-    pz_count_steps(r->task->budget, 8 * (size_t)r->board->tiles);
+    DECLARE_CELL_SET(wanted, r->board);
+    for (int tile = 0; tile < r->board->tiles; tile++) {
+        wanted[tile] = tile == cell >> 6 ? bit_of(cell) : 0;
+    }
+    pz_count_steps(r->ctx->budget, 8 * (size_t)r->board->tiles);
     if (!r->by_moves) {
         pz_flood(r->board, p->open, p->player, p->region);
         return has(p->region, cell) ? 0 : NO_WALK;
     }
     visit found;
-    return has(p->open, cell) && walk_to_each(r->board, r->task->budget, p, wanted, &found)
+    return has(p->open, cell) && walk_distances_to(r->board, r->ctx->budget, p, wanted, &found)
                ? found.steps
                : NO_WALK;
 }
@@ -83,7 +85,7 @@ static bool add_run(rerouting *r, size_t first, const position *fixed) {
     if (!next.boxes) {
         return false;
     }
-    SET_EACH(r->board, next.boxes, fixed->boxes[tile])
+    set_copy(r->board, next.boxes, fixed->boxes);
     return PZ_APPEND(r->arena, &r->runs, next);
 }
 
@@ -122,18 +124,21 @@ static void find_start(const rerouting *r, position *start) {
 static bool set_up(rerouting *r) {
     const board *b = r->board;
     const neighbourhood *near = r->near;
-    POSITION(start, b);
-    POSITION(fixed, b);
-    POSITION(end, b);
+    uint64_t start_words[position_words(b)];
+    position start = position_in(b, start_words);
+    uint64_t fixed_words[position_words(b)];
+    position fixed = position_in(b, fixed_words);
+    uint64_t end_words[position_words(b)];
+    position end = position_in(b, end_words);
     find_start(r, &start);
     place_boxes(b, &end, start.boxes);
     end.player = r->start_player = start.player;
     r->old_cost = play_steps(r, &end, near->first, near->end);
-    r->last_stand =
+    r->last_push_cell =
         near->end < near->count
             ? b->next[near->steps[near->end].cell][opposite(near->steps[near->end].direction)]
             : NO_CELL;
-    r->old_cost += walk_to(r, &end, r->last_stand);
+    r->old_cost += walk_to(r, &end, r->last_push_cell);
 
     uint64_t *sources = set_new(r->arena, b);
     uint64_t *targets = set_new(r->arena, b);
@@ -147,45 +152,46 @@ static bool set_up(rerouting *r) {
             seen[s->box] = true;
         }
     }
-    SET_EACH(b, targets, start.boxes[tile] & ~sources[tile])
+    set_difference(b, targets, start.boxes, sources);
     place_boxes(b, &fixed, targets);
     fixed.player = start.player;
     if (!list_runs(r, &fixed)) {
         return false;
     }
-    SET_EACH(b, targets, end.boxes[tile] & ~fixed.boxes[tile])
+    set_difference(b, targets, end.boxes, fixed.boxes);
     r->free_board = *b;
     r->free_board.box_count = set_size(b, sources);
-    r->free_way = r->task->ways.forward;
-    r->free_way.board = &r->free_board;
-    r->free_way.sources = sources;
-    r->free_way.targets = targets;
+    r->free_direction = r->ctx->prepared.forward;
+    r->free_direction.board = &r->free_board;
+    r->free_direction.sources = sources;
+    r->free_direction.targets = targets;
     r->visits = PZ_NEW(r->arena, visit, DIRECTIONS * (size_t)r->free_board.box_count);
-    return r->visits && pz_distances_open(&r->distances, r->arena, &r->free_way, NULL, NULL) &&
-           pz_matching_open(&r->matching, r->arena, &r->free_way) &&
-           pz_state_table_init(&r->states, r->arena, r->free_way.key_words + 1, sizeof(node));
+    return r->visits &&
+           pz_distances_open(&r->distances, r->arena, &r->free_direction, NULL, NULL) &&
+           pz_matching_open(&r->matching, r->arena, &r->free_direction) &&
+           pz_state_table_init(&r->states, r->arena, r->free_direction.key_words + 1, sizeof(node));
 }
 
 /* `p` has all the boxes, and `n.left` is the bound of the free ones. */
 static bool reach(rerouting *r, position *p, size_t next_run, node n) {
     const board *b = r->board;
     const run *next = &r->runs.items[next_run];
-    CELL_SET(free_boxes, b);
-    SET_EACH(b, free_boxes, p->boxes[tile] & ~next->boxes[tile])
+    DECLARE_CELL_SET(free_boxes, b);
+    set_difference(b, free_boxes, p->boxes, next->boxes);
     n.left = n.box == NO_CELL && n.parent != NO_STATE
                  ? n.left
                  : pz_match(&r->matching, &r->distances, free_boxes, p->player);
-    pz_count_steps(r->task->budget, 24 + 8 * (size_t)b->tiles);
+    pz_count_steps(r->ctx->budget, 24 + 8 * (size_t)b->tiles);
     int left = n.left + next->least_left;
     if (n.cost + left >= r->old_cost) {
         return true;
     }
     if (!r->by_moves) {
-        settle_player(b, p, p->player);
+        normalise_player(b, p, p->player);
     }
     uint64_t key[r->states.key_words];
-    pack_key(&r->free_way, free_boxes, p->player, key);
-    key[r->free_way.key_words] = next_run;
+    pack_key(&r->free_direction, free_boxes, p->player, key);
+    key[r->free_direction.key_words] = next_run;
     uint32_t known = r->states.count;
     uint32_t id = pz_state_table_enter(&r->states, key);
     if (id == NO_STATE || (id < known && node_of(r, id)->cost <= n.cost)) {
@@ -201,33 +207,37 @@ static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int 
                      int walk) {
     const board *b = r->board;
     int to = b->next[box][direction];
-    POSITION(next, b);
+    uint64_t next_words[position_words(b)];
+    position next = position_in(b, next_words);
     place_boxes(b, &next, p->boxes);
     move_box(&next, box, to);
     next.player = box;
-    return freezes_dead(&r->task->ways.forward, next.boxes, to) ||
-           reach(r, &next, state_key(&r->states, id)[r->free_way.key_words],
+    return is_freeze_deadlock(&r->ctx->prepared.forward, next.boxes, to) ||
+           reach(r, &next, state_key(&r->states, id)[r->free_direction.key_words],
                  (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
 }
 
 static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64_t *free_boxes) {
     const board *b = r->board;
-    CELL_SET(stands, b);
-    SET_EACH(b, stands, touching(b, free_boxes, tile) & p->open[tile])
+    DECLARE_CELL_SET(push_cells, b);
+    for (int tile = 0; tile < b->tiles; tile++) {
+        push_cells[tile] = adjacent_to(b, free_boxes, tile) & p->open[tile];
+    }
     int count = 0;
     if (r->by_moves) {
-        count = walk_to_each(b, r->task->budget, p, stands, r->visits);
+        count = walk_distances_to(b, r->ctx->budget, p, push_cells, r->visits);
     } else {
         pz_flood(b, p->open, p->player, p->region);
-        FOR_EACH_CELL (stand, b, stands[tile] & p->region[tile]) {
-            r->visits[count++] = (visit){stand, 0};
+        FOR_EACH_CELL_WHERE (push_cell, tile, b, push_cells[tile] & p->region[tile]) {
+            r->visits[count++] = (visit){push_cell, 0};
         }
     }
     for (const visit *v = r->visits; v < r->visits + count; v++) {
         for (unsigned beside = sides_in(b, free_boxes, v->cell); beside; beside &= beside - 1) {
             int direction = __builtin_ctz(beside);
             int box = b->next[v->cell][direction];
-            if (has(r->free_way.movable[direction], box) && has(p->open, b->next[box][direction]) &&
+            if (has(r->free_direction.movable[direction], box) &&
+                has(p->open, b->next[box][direction]) &&
                 !try_push(r, id, p, box, direction, v->steps)) {
                 return false;
             }
@@ -237,7 +247,7 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
 }
 
 static bool add_push(rerouting *r, push_list *pushes, int cell, int direction) {
-    return PZ_APPEND(r->task->arena, pushes, push_at(r->board, cell, direction));
+    return PZ_APPEND(r->ctx->arena, pushes, push_at(r->board, cell, direction));
 }
 
 /* Last first. */
@@ -254,7 +264,8 @@ static bool offer(rerouting *r, uint32_t id) {
     bool added = add_old_pushes(r, &pushes, r->near->end, r->near->count);
     for (const node *n = node_of(r, id); added && n->parent != NO_STATE;
          n = node_of(r, n->parent)) {
-        const run *played = &r->runs.items[state_key(&r->states, n->parent)[r->free_way.key_words]];
+        const run *played =
+            &r->runs.items[state_key(&r->states, n->parent)[r->free_direction.key_words]];
         added = n->box == NO_CELL ? add_old_pushes(r, &pushes, played->first, played->end)
                                   : add_push(r, &pushes, n->box, n->direction);
     }
@@ -262,22 +273,25 @@ static bool offer(rerouting *r, uint32_t id) {
         return false;
     }
     PZ_REVERSE(&pushes)
-    return pz_offer_pushes(r->task, &pushes);
+    return pz_offer_pushes(r->ctx, &pushes);
 }
 
 static search_end expand(rerouting *r, uint32_t id) {
     const board *b = r->board;
     const node n = *node_of(r, id);
-    size_t next_run = state_key(&r->states, id)[r->free_way.key_words];
+    size_t next_run = state_key(&r->states, id)[r->free_direction.key_words];
     const run *next = &r->runs.items[next_run];
-    POSITION(p, b);
-    CELL_SET(free_boxes, b);
-    unpack_key(&r->free_way, state_key(&r->states, id), &p);
-    SET_EACH(b, free_boxes, p.boxes[tile])
-    SET_EACH(b, p.open, b->floor[tile] & ~(p.boxes[tile] |= next->boxes[tile]))
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
+    DECLARE_CELL_SET(free_boxes, b);
+    unpack_key(&r->free_direction, state_key(&r->states, id), &p);
+    set_copy(b, free_boxes, p.boxes);
+    for (int tile = 0; tile < b->tiles; tile++) {
+        p.open[tile] = b->floor[tile] & ~(p.boxes[tile] |= next->boxes[tile]);
+    }
     bool is_last = next_run + 1 == r->runs.count;
-    int walk = is_last && set_within(b, free_boxes, r->free_way.targets)
-                   ? walk_to(r, &p, r->last_stand)
+    int walk = is_last && is_subset(b, free_boxes, r->free_direction.targets)
+                   ? walk_to(r, &p, r->last_push_cell)
                    : NO_WALK;
     if (walk != NO_WALK && n.cost + walk < r->old_cost) {
         return offer(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
@@ -293,9 +307,10 @@ static search_end expand(rerouting *r, uint32_t id) {
 }
 
 static bool search(rerouting *r) {
-    pz_budget *budget = r->task->budget;
-    int64_t until = pz_work_done(budget) + r->near->most_work;
-    POSITION(start, r->board);
+    pz_budget *budget = r->ctx->budget;
+    int64_t until = pz_work_done(budget) + r->near->max_work;
+    uint64_t start_words[position_words(r->board)];
+    position start = position_in(r->board, start_words);
     find_start(r, &start);
     search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL})
                          ? SEARCH_EXHAUSTED
@@ -313,14 +328,14 @@ static bool search(rerouting *r) {
     return end != SEARCH_STOPPED;
 }
 
-bool pz_reroute(task *t, const neighbourhood *near) {
-    pz_arena scratch = pz_arena_open(t->budget);
-    rerouting r = {.task = t,
+bool pz_reroute(solve_context *ctx, const neighbourhood *near) {
+    pz_arena scratch = pz_arena_open(ctx->budget);
+    rerouting r = {.ctx = ctx,
                    .arena = &scratch,
                    .near = near,
-                   .board = &t->ways.board,
-                   .by_moves = t->objective != PZ_OBJECTIVE_PUSHES};
-    bool went_well = set_up(&r) && pz_spend(t->budget, 1000 + near->end) && search(&r);
+                   .board = &ctx->prepared.board,
+                   .by_moves = ctx->objective != PZ_OBJECTIVE_PUSHES};
+    bool went_well = set_up(&r) && pz_spend(ctx->budget, 1000 + near->end) && search(&r);
     pz_arena_close(&scratch);
     return went_well;
 }

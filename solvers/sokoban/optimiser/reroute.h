@@ -4,7 +4,7 @@
 #ifndef PZ_SOKOBAN_REROUTE_H
 #define PZ_SOKOBAN_REROUTE_H
 
-#include "sokoban/task.h"
+#include "sokoban/solve_context.h"
 
 /* A push on the board, with the number of its box. */
 typedef struct {
@@ -18,10 +18,10 @@ typedef struct {
     size_t count;
     size_t first, end;   /* the stretch */
     const bool *is_free; /* by the number of a box; each must move in the stretch */
-    int64_t most_work;
+    int64_t max_work;
 } neighbourhood;
 
 /* Offers the task a better solution, if it finds one. False if the budget stops it. */
-bool pz_reroute(task *t, const neighbourhood *near);
+bool pz_reroute(solve_context *ctx, const neighbourhood *near);
 
 #endif

@@ -2,18 +2,18 @@
 
 #include "sokoban/freeze.h"
 
-bool pz_push_search_open(push_search *s, const push_hooks *hooks, task *t, pz_arena *arena,
-                         const way *w) {
-    *s = (push_search){.hooks = hooks, .task = t, .way = w, .open = {.arena = arena}};
+bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context *ctx,
+                         pz_arena *arena, const search_direction *sd) {
+    *s = (push_search){.hooks = hooks, .ctx = ctx, .search_dir = sd, .open = {.arena = arena}};
     if (hooks->meets) {
-        pz_show_states(t, arena, w, &s->states);
+        pz_add_meeting_table(ctx, arena, sd, &s->states);
     }
-    return pz_state_table_init(&s->states, arena, w->key_words, hooks->node_size);
+    return pz_state_table_init(&s->states, arena, sd->key_words, hooks->node_size);
 }
 
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id) {
-    uint64_t key[s->way->key_words];
-    pack_key(s->way, p->boxes, p->player, key);
+    uint64_t key[s->search_dir->key_words];
+    pack_key(s->search_dir, p->boxes, p->player, key);
     uint32_t fresh = s->states.count;
     if ((*id = pz_state_table_enter(&s->states, key)) == NO_STATE) {
         return false;
@@ -28,8 +28,8 @@ bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int c
 }
 
 static bool meets(push_search *s, uint32_t id) {
-    return s->hooks->meets && s->task->objective == PZ_OBJECTIVE_ANY &&
-           pz_meet(s->task, s->way, &s->states, id);
+    return s->hooks->meets && s->ctx->objective == PZ_OBJECTIVE_ANY &&
+           pz_meet(s->ctx, s->search_dir, &s->states, id);
 }
 
 static bool enter_and_examine(push_search *s, position *p, uint32_t parent, int cost) {
@@ -42,44 +42,45 @@ bool pz_enter_start(void *self, position *start) {
     return enter_and_examine(self, start, NO_STATE, 0);
 }
 
-static bool take_up(push_search *s, pending entry) {
-    const way *w = s->way;
-    POSITION(p, w->board);
-    unpack_key(w, state_key(&s->states, entry.state), &p);
+static bool process_entry(push_search *s, queued_push entry) {
+    const search_direction *sd = s->search_dir;
+    uint64_t p_words[position_words(sd->board)];
+    position p = position_in(sd->board, p_words);
+    unpack_key(sd, state_key(&s->states, entry.state), &p);
     if (entry.direction == NO_PUSH) {
-        pz_flood(w->board, p.open, p.player, p.region);
+        pz_flood(sd->board, p.open, p.player, p.region);
         return node_of(s, entry.state)->expanded || s->hooks->examine(s, entry.state, &p);
     }
-    int to = w->board->next[entry.box][entry.direction];
+    int to = sd->board->next[entry.box][entry.direction];
     move_box(&p, entry.box, to);
-    if (s->task->parts & USE_FREEZE && freezes_dead(w, p.boxes, to)) {
+    if (s->ctx->parts & USE_FREEZE && is_freeze_deadlock(sd, p.boxes, to)) {
         return true;
     }
-    settle_player(w->board, &p, player_after(w, entry.box, entry.direction));
-    if (s->hooks->seeks_corrals && is_corral_dead(s->task, w, &p, to)) {
+    normalise_player(sd->board, &p, player_after(sd, entry.box, entry.direction));
+    if (s->hooks->checks_corrals && is_corral_deadlock(s->ctx, sd, &p, to)) {
         return true;
     }
     int step = s->hooks->after_push ? s->hooks->after_push(s, &p, entry.box, entry.direction) : 1;
     return enter_and_examine(s, &p, entry.state, node_of(s, entry.state)->cost + step);
 }
 
-turn_end pz_push_search_run(void *self, int64_t until) {
+slice_end pz_push_search_run(void *self, int64_t until) {
     push_search *s = self;
-    task *t = s->task;
-    while (turn_goes_on(t, until)) {
+    solve_context *ctx = s->ctx;
+    while (slice_continues(ctx, until)) {
         if (s->open.count == 0) {
-            raise_push_bound(t, s->hooks->proves ? NO_SOLUTION : 0);
-            return RETIRED;
+            raise_push_bound(ctx, s->hooks->proves ? NO_SOLUTION : 0);
+            return ENGINE_ENDED;
         }
-        pending entry;
-        if (!layers_take(&s->open, &entry)) {
-            return RETIRED;
+        queued_push entry;
+        if (!push_queue_take(&s->open, &entry)) {
+            return ENGINE_ENDED;
         }
-        raise_push_bound(t, s->hooks->proves ? s->open.estimate : 0);
-        if (s->open.estimate >= t->fewest_pushes || !take_up(s, entry) ||
-            !pz_spend(t->budget, 48 + 12 * (size_t)s->way->board->tiles)) {
-            return RETIRED;
+        raise_push_bound(ctx, s->hooks->proves ? s->open.estimate : 0);
+        if (s->open.estimate >= ctx->fewest_pushes || !process_entry(s, entry) ||
+            !pz_spend(ctx->budget, 48 + 12 * (size_t)s->search_dir->board->tiles)) {
+            return ENGINE_ENDED;
         }
     }
-    return TURN_OVER;
+    return SLICE_USED;
 }

@@ -1,0 +1,45 @@
+#include "sokoban/fess/fess_config.h"
+
+#include "core/random.h"
+
+static void list_features(fess_config *s, bool out_of_plan_first, bool hotspots, int excess_place) {
+    const feature usual[] = {out_of_plan_first ? OUT_OF_PLAN : STEPS_LEFT,
+                             out_of_plan_first ? STEPS_LEFT : OUT_OF_PLAN,
+                             REGIONS,
+                             BLOCKED_PASSAGES,
+                             HOTSPOTS,
+                             DISTANCE};
+    for (int i = 0; i < FEATURES - 1; i++) {
+        if (i == excess_place) {
+            s->order[s->ranked_features++] = EXCESS_PUSHES;
+        }
+        if (usual[i] != HOTSPOTS || hotspots) {
+            s->order[s->ranked_features++] = usual[i];
+        }
+    }
+}
+
+fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
+    fess_config s = {.builds_tables = variant != QUICK_VARIANT,
+                     .parks_far = true,
+                     .cell_features = 4,
+                     .inherits_cell = true};
+    if (variant <= 0) {
+        list_features(&s, true, s.builds_tables, -1);
+        return s;
+    }
+    pz_random d = {(uint64_t)variant * 2 + pulls};
+    list_features(&s, random_chance(&d, 50), random_chance(&d, 75),
+                  cost_bounded ? random_between(&d, 2, 4) : -1);
+    s.ranked_features -= random_chance(&d, 40);
+    s.cell_features = min_int(random_between(&d, 3, 5), s.ranked_features);
+    s.inherits_cell = random_chance(&d, 50);
+    s.novelty = (novelty_reward)random_between(&d, NO_REWARD, HALF_WEIGHT);
+    s.plan_seed = random_chance(&d, 50) ? (uint32_t)random_between(&d, 1, INT32_MAX) : 0;
+    s.parks_far = random_chance(&d, 50);
+    if (cost_bounded) {
+        s.excess_weight = 1 << random_between(&d, 0, 3);
+        s.slack = (int[]){0, 2, 4, 4}[random_between(&d, 0, 3)];
+    }
+    return s;
+}

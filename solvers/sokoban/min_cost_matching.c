@@ -1,0 +1,136 @@
+/* Shortest augmenting paths (Jonker and Volgenant): one search over the columns for each box that
+ * has lost its target. */
+#include "sokoban/min_cost_matching.h"
+
+#include <string.h>
+
+#include "core/budget_internal.h"
+
+enum { UNPAIRED = -1, MAX_POTENTIAL_DRIFT = 1 << 24 };
+
+bool pz_matching_open(matching *m, pz_arena *arena, const search_direction *sd) {
+    const board *b = sd->board;
+    size_t size = (size_t)b->box_count;
+    int *ints = PZ_NEW_ZEROED(arena, int, 7 * size + cell_count(b));
+    *m = (matching){.board = b,
+                    .budget = arena->budget,
+                    .size = b->box_count,
+                    .boxes = set_new(arena, b),
+                    .row_in = PZ_NEW_ZEROED(arena, const distance *, size)};
+    if (!ints || !m->boxes || !m->row_in) {
+        return false;
+    }
+    int **arrays[] = {&m->cell_in, &m->column_of,  &m->target_potential, &m->slot_in,
+                      &m->slack,   &m->reached_by, &m->columns,          &m->slot_of};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        *arrays[i] = ints + i * size;
+    }
+    int slot = 0;
+    FOR_EACH_CELL_WHERE (cell, tile, b, m->boxes[tile] = sd->sources[tile]) {
+        m->column_of[slot] = m->slot_in[slot] = UNPAIRED;
+        m->slot_of[m->cell_in[slot] = cell] = slot;
+        slot++;
+    }
+    return true;
+}
+
+/* Gives the slots of the boxes that have gone to those that have come. */
+static void move_slots(matching *m, const uint64_t *boxes) {
+    int *spare = m->columns;
+    int count = 0;
+    FOR_EACH_CELL_WHERE (cell, tile, m->board, m->boxes[tile] & ~boxes[tile]) {
+        spare[count++] = m->slot_of[cell];
+    }
+    FOR_EACH_CELL_WHERE (cell, tile, m->board, boxes[tile] & ~m->boxes[tile]) {
+        m->cell_in[m->slot_of[cell] = spare[--count]] = cell;
+    }
+    set_copy(m->board, m->boxes, boxes);
+}
+
+static inline int net_cost(const matching *m, const distance *row, int column) {
+    return row[column] == UNREACHABLE ? NO_MATCHING : row[column] - m->target_potential[column];
+}
+
+/* Lowers the slack of the columns from `settled` on through a slot, and moves the nearest of them
+ * to the front. A free one wins a tie, since it ends the search. */
+static void relax(matching *m, int slot, int offset, int settled) {
+    const distance *row = m->row_in[slot];
+    int64_t best = INT64_MAX;
+    for (int i = settled; i < m->size; i++) {
+        int column = m->columns[i];
+        int slack = net_cost(m, row, column) + offset;
+        m->reached_by[column] = slack < m->slack[column] ? slot : m->reached_by[column];
+        slack = m->slack[column] = min_int(slack, m->slack[column]);
+        int64_t rank = (int64_t)slack * 4096 + (m->slot_in[column] != UNPAIRED ? 2048 : 0) + i;
+        best = rank < best ? rank : best;
+    }
+    int nearest = m->columns[best & 2047];
+    m->columns[best & 2047] = m->columns[settled];
+    m->columns[settled] = nearest;
+}
+
+static bool augment(matching *m, int slot) {
+    for (int column = 0; column < m->size; column++) {
+        m->columns[column] = column;
+        m->slack[column] = INT32_MAX;
+    }
+    int settled = 0;
+    int column = 0;
+    for (int via = slot, offset = 0; via != UNPAIRED; settled++) {
+        relax(m, via, offset, settled);
+        column = m->columns[settled];
+        if (m->slack[column] >= NO_MATCHING / 2) {
+            return false;
+        }
+        via = m->slot_in[column];
+        offset = via == UNPAIRED ? 0 : m->slack[column] - net_cost(m, m->row_in[via], column);
+    }
+    for (int i = 0; i < settled; i++) {
+        m->target_potential[m->columns[i]] += m->slack[m->columns[i]] - m->slack[column];
+    }
+    while (column != UNPAIRED) {
+        int taker = m->slot_in[column] = m->reached_by[column];
+        int given_up = m->column_of[taker];
+        m->column_of[taker] = column;
+        column = given_up;
+    }
+    pz_count_steps(m->budget, (size_t)settled * (size_t)m->size / 2);
+    return true;
+}
+
+/* Repairs only ever lower the worths, so now and then they start afresh. */
+static void forget_if_drifted(matching *m) {
+    int lowest = 0;
+    for (int column = 0; column < m->size; column++) {
+        lowest = min_int(lowest, m->target_potential[column]);
+    }
+    if (lowest < -MAX_POTENTIAL_DRIFT) {
+        memset(m->target_potential, 0, (size_t)m->size * sizeof *m->target_potential);
+        memset(m->row_in, 0, (size_t)m->size * sizeof *m->row_in);
+    }
+}
+
+int pz_match(matching *m, const distances *table, const uint64_t *boxes, int player) {
+    move_slots(m, boxes);
+    forget_if_drifted(m);
+    for (int slot = 0; slot < m->size; slot++) {
+        const distance *row = row_of(table, m->cell_in[slot], player);
+        int column = m->column_of[slot];
+        if (row != m->row_in[slot] && column != UNPAIRED &&
+            (row[column] == UNREACHABLE ||
+             net_cost(m, row, column) > box_potential(m->target_potential, row, m->size))) {
+            m->column_of[slot] = m->slot_in[column] = UNPAIRED;
+        }
+        m->row_in[slot] = row;
+    }
+    for (int slot = 0; slot < m->size; slot++) {
+        if (m->column_of[slot] == UNPAIRED && (!augment(m, slot) || !pz_spend(m->budget, 1))) {
+            return NO_MATCHING;
+        }
+    }
+    int bound = 0;
+    for (int slot = 0; slot < m->size; slot++) {
+        bound += m->row_in[slot][m->column_of[slot]];
+    }
+    return bound;
+}
