@@ -1,5 +1,7 @@
+/* Builds a board from a level, and flood-fills sets of its cells. */
 #include "sokoban/board.h"
 
+/* Grows `cells` through the open cells of one tile. */
 static inline uint64_t fill_tile(uint64_t cells, uint64_t open) {
     for (uint64_t before = 0; cells != before;) {
         cells |= adjacent_in_tile(cells) & open;
@@ -9,7 +11,8 @@ static inline uint64_t fill_tile(uint64_t cells, uint64_t open) {
     return cells;
 }
 
-/* Fills a tile at a time, and stacks the tiles that the fill spills into. */
+/* Fills one tile at a time. `spilled` holds the cells by which the fill enters other tiles, and
+ * `waiting` is the stack of those tiles. */
 static void flood_tiles(const board *b, const uint64_t *open, int from, uint64_t *region) {
     uint64_t spilled[set_words(b)];
     int waiting[set_words(b) + 1];
@@ -77,7 +80,7 @@ int pz_board_cell(const board *b, pz_pos pos) {
     return has(b->floor, cell) ? cell : NO_CELL;
 }
 
-/* Lists the level's cells that the player is not walled off from, and returns how many. */
+/* Lists the cells that the player could walk to if there were no boxes. Returns how many. */
 static int list_floor(const pz_sokoban_level *level, bool *listed, int *cells) {
     int count = 0;
     listed[cells[count++] = level->player] = true;
@@ -92,6 +95,7 @@ static int list_floor(const pz_sokoban_level *level, bool *listed, int *cells) {
     return count;
 }
 
+/* Covers the bounding box of the floor with tiles. */
 static void lay_tiles(board *b, const int *cells) {
     pz_pos last = b->origin = frame_pos(&b->level->frame, cells[0]);
     for (int i = 1; i < b->floor_count; i++) {

@@ -1,8 +1,10 @@
-/* The floor of a level as the many-box engines see it, and sets of its cells.
+/* The floor of a Sokoban level in the form that the many-box engines search, and bitsets of its
+ * cells.
  *
- * The floor is cut into tiles of 8 by 8 cells, and a set has a word for each, so that a whole tile
- * takes a step in a few shifts. A cell is its tile times 64 plus its bit. One spare tile, which no
- * set ever has a cell in, stands for everything off the board. */
+ * The floor is cut into tiles of 8 by 8 cells. A set of cells has one 64-bit word for each tile,
+ * so a few shifts move every cell of a tile by one step. A cell's number is 64 times its tile
+ * plus its bit. One extra tile, which is empty in every set, stands for all cells off the board;
+ * so looking at a neighbour never needs a range check. */
 #ifndef PZ_SOKOBAN_BOARD_H
 #define PZ_SOKOBAN_BOARD_H
 
@@ -12,24 +14,28 @@ enum { TILE_SIDE = 8, TILE_CELLS = 64, NO_CELL = -1 };
 
 typedef struct {
     const pz_sokoban_level *level;
-    int tiles;                 /* the spare one has this number */
-    int (*beside)[DIRECTIONS]; /* by tile */
-    int (*next)[DIRECTIONS];   /* by cell */
-    pz_pos origin;             /* of tile 0 in the level */
+    int tiles; /* the number of real tiles, which is also the index of the extra one */
+    int (*beside)[DIRECTIONS]; /* by tile: the neighbouring tiles */
+    int (*next)[DIRECTIONS];   /* by cell: the neighbouring cells */
+    pz_pos origin;             /* the level's row and column of cell 0 */
     int tiles_across;
 
-    /* What the player could reach were there no boxes. The rest of the level plays no part. */
+    /* `floor` is what the player could walk to if there were no boxes. Boxes and goals outside
+     * it are left out. `boxes` and `player` are those of the start. */
     uint64_t *floor, *goals, *boxes;
     int player, box_count, floor_count;
 } board;
 
+/* Builds the board of a level in `arena`. False if there is no memory. */
 bool pz_board_open(board *b, pz_arena *arena, const pz_sokoban_level *level);
 
+/* The level's row and column of a cell. */
 pz_pos pz_board_pos(const board *b, int cell);
 
-/* NO_CELL unless it is on the board's floor. */
+/* The cell at a row and column of the level, or NO_CELL if that is not floor. */
 int pz_board_cell(const board *b, pz_pos pos);
 
+/* The number of words in a set, that of the extra tile included. */
 static inline size_t set_words(const board *b) {
     return (size_t)b->tiles + 1;
 }
@@ -39,19 +45,23 @@ static inline size_t cell_count(const board *b) {
     return set_words(b) * TILE_CELLS;
 }
 
-/* A set on the stack, at most 8 KiB. Its cells are unset. */
+/* Declares the set `name` on the stack, where it takes at most 8 KiB. Its cells are not
+ * initialised. */
 #define DECLARE_CELL_SET(name, b)                                                                  \
     uint64_t name[set_words(b)];                                                                   \
     (name)[(b)->tiles] = 0
 
+/* An empty set in `arena`, or NULL if there is no memory. */
 static inline uint64_t *set_new(pz_arena *arena, const board *b) {
     return PZ_NEW_ZEROED(arena, uint64_t, set_words(b));
 }
 
+/* The cell's bit in the word of its tile. */
 static inline uint64_t bit_of(int cell) {
     return UINT64_C(1) << (cell & 63);
 }
 
+/* Whether the cell is in the set. */
 static inline bool has(const uint64_t *set, int cell) {
     return set[cell >> 6] >> (cell & 63) & 1;
 }
@@ -119,6 +129,7 @@ static inline void set_difference(const board *b, uint64_t *result, const uint64
 #define FOR_EACH_CELL(cell, b, set) FOR_EACH_CELL_WHERE (cell, cell##_tile, b, (set)[cell##_tile])
 /* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-core.*) */
 
+/* The lowest-numbered cell of the set, or NO_CELL if it is empty. */
 static inline int first_cell(const board *b, const uint64_t *set) {
     FOR_EACH_CELL (cell, b, set) {
         return cell;
@@ -185,16 +196,16 @@ static inline uint64_t adjacent_to(const board *b, const uint64_t *set, int tile
            steps_into(b, set, tile, UP, 1) | steps_into(b, set, tile, DOWN, 1);
 }
 
-/* The same, looking at one tile alone. */
+/* Like adjacent_to, for a set that lies within one tile. */
 static inline uint64_t adjacent_in_tile(uint64_t cells) {
     return (cells << 1 & ~LEFT_COLUMN) | (cells >> 1 & ~RIGHT_COLUMN) | cells << TILE_SIDE |
            cells >> TILE_SIDE;
 }
 
-/* Sets `region` to the cells of `open` that can be walked to from `from`, one of them. */
+/* Flood fill: sets `region` to the cells of `open` that can be walked to from the cell `from`. */
 void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region);
 
-/* The parts that `open` falls into. */
+/* The number of connected regions in `open`. */
 int pz_count_regions(const board *b, const uint64_t *open);
 
 #endif

@@ -1,3 +1,5 @@
+/* Finds the macro moves of one box, by a breadth-first search over its cell and the player's
+ * side. */
 #include "sokoban/box_paths.h"
 
 #include "core/budget_internal.h"
@@ -10,6 +12,7 @@ bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b) {
     return paths->placements && paths->sides_seen;
 }
 
+/* Rotates a mask of directions by quarter turns. */
 static inline unsigned turned(unsigned sides, int quarters) {
     return (sides << quarters | sides >> (DIRECTIONS - quarters)) & 15;
 }
@@ -32,8 +35,8 @@ int pz_count_side_groups(const board *b, const uint64_t *open, int cell) {
     return BITS[free_sides] - BITS[links] + (links == 15);
 }
 
-/* The sides of a box that are joined to `side`, of those that are not known to be `elsewhere`. The
- * eight cells around it settle most cases. */
+/* The sides of a box that the player can walk to from `side`, leaving out those known to be
+ * `elsewhere`. The eight cells around the box decide most cases without a flood fill. */
 static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side,
                              unsigned elsewhere) {
     unsigned free_sides = sides_in(b, open, box) & ~elsewhere;
@@ -69,6 +72,7 @@ static bool is_allowed(const path_limits *limits, int from, int to, int side) {
            limits->potential[of[to].by_side[side]] == limits->potential[of[from].by_side[side]] - 1;
 }
 
+/* Adds the placements that are one push from that at `index`. True on reaching one of the ends. */
 static bool extend_placement(box_paths *paths, const search_direction *sd, uint64_t *open,
                              const path_limits *limits, int index) {
     const board *b = sd->board;

@@ -1,15 +1,17 @@
-/* Everywhere that one box can be taken while the others stay put, by the fewest pushes. */
+/* Macro moves: every place to which one box can be pushed or pulled while the other boxes stay
+ * where they are, each by the fewest pushes. The engines that move a box many cells in one step
+ * call it, and so does the code that turns such steps back into single pushes. */
 #ifndef PZ_SOKOBAN_BOX_PATHS_H
 #define PZ_SOKOBAN_BOX_PATHS_H
 
 #include "sokoban/position.h"
 
-/* A cell for the box, with the sides of it that the player can then reach. */
+/* A cell that the box can reach, with the sides of it that the player can then walk to. */
 typedef struct {
     int cell, pushes;
-    int previous;      /* the stop before; the first stop is where the box stands */
-    uint8_t direction; /* of the push from there */
-    uint8_t sides;     /* a bit for each */
+    int previous;      /* the index of the placement one push earlier; 0 is where the box starts */
+    uint8_t direction; /* of the push from that placement */
+    uint8_t sides;     /* a bit for each direction */
 } box_placement;
 
 typedef struct {
@@ -19,28 +21,32 @@ typedef struct {
     uint8_t *sides_seen; /* by cell; zeros between searches */
 } box_paths;
 
-/* Narrows a search. Start from {0}. */
+/* Optional limits on a search. Zero the members that are not wanted. */
 typedef struct {
     const box_state_map *box_states;
-    const int *potential; /* by their stances: allow only pushes that lower it by 1 */
-    const uint64_t *ends; /* end at the first stop that is on one of these cells */
+    const int *potential; /* by box state: allow only pushes that lower it by 1 */
+    const uint64_t *ends; /* stop at the first placement on one of these cells */
 
 } path_limits;
 
+/* Allocates the scratch for searches on a board. False if there is no memory. */
 bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b);
 
-/* `p` needs its region. True if it came to one of the `ends`: that is then the last stop. */
+/* Fills `paths` with the placements of `box`. `p` needs its region. True if the box reached one
+ * of `limits.ends`, which is then the last placement. */
 bool pz_find_box_paths(box_paths *paths, const search_direction *sd, const position *p, int box,
                        path_limits limits);
 
-/* How many groups the open sides of a cell make, by the eight cells round it alone. */
+/* The number of groups that the open sides of a cell form, if only the eight cells around it may
+ * join them. More than one means that a box there blocks a passage. */
 int pz_count_side_groups(const board *b, const uint64_t *open, int cell);
 
-/* How many regions touch a cell that is not in `open`. `joined` has the sides that one of them
- * does. */
+/* The number of regions adjacent to `cell`, which is not in `open`. `joined` has the sides that
+ * are known to lie in one region, or is 0. */
 int pz_count_adjacent_regions(box_paths *paths, const board *b, uint64_t *open, int cell,
                               unsigned joined);
 
+/* Where the player stands once the box has arrived. */
 static inline int player_at_placement(const search_direction *sd, const box_placement *placement) {
     return player_before(sd, placement->cell, placement->direction);
 }

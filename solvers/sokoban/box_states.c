@@ -1,12 +1,13 @@
-/* Finds the cells that cut the floor by one depth-first walk (Hopcroft and Tarjan): the part below
- * a neighbour hangs on a cell if nothing in it touches anything that was visited earlier. */
+/* Finds the articulation points of the floor by one depth-first search (Hopcroft and Tarjan,
+ * 1973). A box on a cell cuts off the subtree of a child if no cell of that subtree is adjacent
+ * to a cell that was visited before the box's. */
 #include "sokoban/box_states.h"
 
 #include "core/budget_internal.h"
 
 typedef struct {
-    int cell, direction; /* the next to try */
-    int earliest;        /* the lowest order that it or a descendant touches */
+    int cell, direction; /* `direction` is the next one to try */
+    int earliest;        /* the lowest depth-first number adjacent to it or to a descendant */
 } visit;
 
 static visit enter(box_state_map *s, int cell, int order) {
@@ -20,7 +21,7 @@ static void leave(box_state_map *s, const visit *child, visit *parent) {
     int direction = parent->direction - 1;
     parent->earliest = min_int(parent->earliest, child->earliest);
     if (child->earliest >= above->order) {
-        above->hanging |= (uint8_t)(1U << direction);
+        above->cut_subtrees |= (uint8_t)(1U << direction);
         above->by_side[direction] = s->state_count++;
     }
 }
@@ -54,7 +55,9 @@ bool pz_number_box_states(box_state_map *s, pz_arena *arena, const board *b, con
     }
     int order = 0;
     FOR_EACH_CELL (cell, b, open) {
-        order = s->of[cell].order ? order : walk_from(s, open, stack, cell, order);
+        if (s->of[cell].order == 0) {
+            order = walk_from(s, open, stack, cell, order);
+        }
     }
     FOR_EACH_CELL (cell, b, open) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {

@@ -1,3 +1,4 @@
+/* The search behind corral_deadlock.h. It is best-first, with the fewest remaining boxes first. */
 #include "sokoban/corral_deadlock.h"
 
 #include "core/budget_internal.h"
@@ -6,7 +7,8 @@
 
 enum { MAX_VISITED = 200, MAX_CACHED = 1 << 21 };
 
-/* A new entry is UNDECIDED. HOPEFUL is also what a search that was too long comes to. */
+/* A new table entry is UNDECIDED, and VISITED marks those of the search in progress.
+ * NOT_PROVEN_DEAD means that the corral can be opened, or that the search gave up. */
 typedef enum { UNDECIDED, VISITED, NOT_PROVEN_DEAD, DEAD } verdict;
 
 typedef struct {
@@ -18,7 +20,7 @@ static subproblem *subproblem_of(const corral_detector *s, uint32_t id) {
     return state_data(&s->subproblems, id);
 }
 
-/* Keeps the boxes that touch `closed`, and those that touch them. */
+/* Removes all boxes but those adjacent to `closed` and those adjacent to such boxes. */
 static void keep_border_boxes(const board *b, position *p, const uint64_t *closed) {
     DECLARE_CELL_SET(inner, b);
     for (int tile = 0; tile < b->tiles; tile++) {
@@ -37,6 +39,7 @@ static void keep_border_boxes(const board *b, position *p, const uint64_t *close
     }
 }
 
+/* Returns the cached verdict on a subproblem, or queues it and returns VISITED. */
 static verdict visit(corral_detector *s, const position *p, uint32_t parent) {
     const search_direction *sd = s->search_dir;
     if (is_subset(sd->board, p->boxes, sd->targets)) {
@@ -48,12 +51,12 @@ static verdict visit(corral_detector *s, const position *p, uint32_t parent) {
     if (id == NO_STATE || subproblem_of(s, id)->verdict != UNDECIDED) {
         return id == NO_STATE ? NOT_PROVEN_DEAD : subproblem_of(s, id)->verdict;
     }
-    bool listed = PZ_APPEND(s->arena, &s->visited, id);
-    *subproblem_of(s, id) = (subproblem){parent, listed ? VISITED : UNDECIDED};
-    return listed && heap_push(s->arena, &s->open,
-                               (heap_entry){(uint64_t)set_size(sd->board, p->boxes), id})
-               ? VISITED
-               : NOT_PROVEN_DEAD;
+    if (!PZ_APPEND(s->arena, &s->visited, id)) {
+        return NOT_PROVEN_DEAD;
+    }
+    *subproblem_of(s, id) = (subproblem){parent, VISITED};
+    heap_entry entry = {(uint64_t)set_size(sd->board, p->boxes), id};
+    return heap_push(s->arena, &s->open, entry) ? VISITED : NOT_PROVEN_DEAD;
 }
 
 static verdict try_push(corral_detector *s, const position *from, uint32_t parent, int box,
@@ -94,6 +97,8 @@ static bool has_live_child(corral_detector *s, uint32_t id) {
     return !pz_spend(s->arena->budget, 16 * (size_t)sd->board->tiles);
 }
 
+/* If the search runs out, all that it visited is dead. If not, only the path to the way out is
+ * cached as alive. */
 static bool is_dead(corral_detector *s, const position *root) {
     s->open.count = s->visited.count = 0;
     verdict found = visit(s, root, NO_STATE);
@@ -147,7 +152,7 @@ static bool add_neighbours(const board *b, const position *p, uint64_t *area) {
     return added;
 }
 
-/* Each corral is tried alone first, as small ones are quick and come up again and again. */
+/* Each corral is tried alone before their union, since small ones are quick and often cached. */
 bool pz_has_corral_deadlock(corral_detector *s, const position *p, int moved) {
     const board *b = s->search_dir->board;
     if (!s->subproblems.slots &&

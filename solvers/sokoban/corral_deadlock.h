@@ -1,15 +1,16 @@
-/* Proves a corral dead by a small search with only the boxes that fence it.
+/* Detects corral deadlocks for the forward engines, by a small search with only the boxes that
+ * border a corral (floor that boxes close off from the player).
  *
- * Taking a box away never makes a position harder. So after each push the search keeps just the
- * boxes round what is still fenced off, and the position is dead if no pushes get rid of them all
- * or put them on goals. Keeps both optima. For the forward way only. */
+ * Removing a box never makes a position harder. So after each push the search keeps only the
+ * boxes around what is still closed off. If no pushes remove all the boxes or put them on goals,
+ * the whole position is dead. This preserves both the fewest pushes and the fewest moves. */
 #ifndef PZ_SOKOBAN_CORRAL_DEADLOCK_H
 #define PZ_SOKOBAN_CORRAL_DEADLOCK_H
 
 #include "core/heap.h"
 #include "sokoban/position.h"
 
-/* Start from {.arena, .way}. It remembers its verdicts. */
+/* Initialise `arena` and `search_dir`, and zero the rest. Verdicts are cached between calls. */
 typedef struct {
     pz_arena *arena;
     const search_direction *search_dir;
@@ -18,8 +19,8 @@ typedef struct {
     PZ_ARRAY(uint32_t) visited;
 } corral_detector;
 
-/* Looks at the corrals beside the box that has moved. `p` needs its region. When the budget stops
- * it, nothing is proven. */
+/* Whether a corral next to the box on `moved` is proven dead. `p` needs its region. False if the
+ * budget stops the search. */
 bool pz_has_corral_deadlock(corral_detector *s, const position *p, int moved);
 
 #endif

@@ -1,4 +1,5 @@
-/* The faults that make a level unsolvable at a glance, each with the cells to blame. */
+/* Finds the simple reasons why a level is unsolvable (a box on a dead square, a goal that no box
+ * can reach, frozen boxes) and the cells that cause them. solve.c calls it before any search. */
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 
@@ -11,7 +12,7 @@ static bool is_stranded(const solve_context *ctx, pz_pos pos, unsigned flag) {
     return flags == flag && (cell == NO_CELL || !has(ctx->prepared.forward.live, cell));
 }
 
-/* The bare boxes, or the bare goals, that are walled off or on dead squares. */
+/* Lists the boxes off goals, or the goals without boxes, that are walled off or on dead squares. */
 static bool list_stranded(solve_context *ctx, unsigned flag, cell_list *cells) {
     pz_pos size = pz_sokoban_size(ctx->prepared.board.level);
     for (pz_pos pos = {0, 0}; pos.row < size.row; pos.row++) {
@@ -30,7 +31,7 @@ static bool list_frozen(solve_context *ctx, cell_list *cells) {
     if (!find_frozen(&ctx->prepared.forward, b->boxes, frozen) || is_subset(b, frozen, b->goals)) {
         return true;
     }
-    /* Boxes that rest on goals elsewhere are not to blame. */
+    /* Only one connected group is reported: boxes frozen on goals elsewhere do no harm. */
     DECLARE_CELL_SET(group, b);
     FOR_EACH_CELL_WHERE (box, tile, b, frozen[tile] & ~b->goals[tile]) {
         pz_flood(b, frozen, box, group);

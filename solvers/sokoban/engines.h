@@ -1,4 +1,6 @@
-/* The many-box engines. docs/sokoban.md tells how they work together. */
+/* The many-box engines and the internal entry points of the solver. portfolio.c lists the
+ * engines, and the generator, the tests and the benchmarks call the entry points.
+ * docs/sokoban.md describes how the engines work together. */
 #ifndef PZ_SOKOBAN_ENGINES_H
 #define PZ_SOKOBAN_ENGINES_H
 
@@ -8,10 +10,11 @@
 extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_goal_macros, pz_fess,
     pz_cost_bounded_fess, pz_optimiser, pz_greedy;
 
-/* Gives the engines turns until the task is settled, the budget stops it, or all have retired. */
+/* Runs the objective's engines in slices, until the solve is decided, the budget stops it, or
+ * every engine has ended. */
 void pz_run_portfolio(solve_context *ctx);
 
-/* Looks for a plain reason why the level can't be solved. True if that settles `result`. */
+/* Looks for a simple reason why the level is unsolvable. True if it has set `result`. */
 bool pz_diagnose(solve_context *ctx, pz_result *result);
 
 /* pz_sokoban_solve with only some of the USE_* parts. */

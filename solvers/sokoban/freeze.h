@@ -1,17 +1,22 @@
-/* Frozen boxes: a group in which no box can move until another of them has. None ever will, so the
- * position is dead unless all are on targets. Keeps both optima. */
+/* The freeze deadlock test, which the engines apply after a push or a pull.
+ *
+ * Boxes are *frozen* if none of them can move until another of them has moved. They will then
+ * never move, so the position is dead unless all of them are on targets. The test preserves both
+ * the fewest pushes and the fewest moves. */
 #ifndef PZ_SOKOBAN_FREEZE_H
 #define PZ_SOKOBAN_FREEZE_H
 
 #include "sokoban/search_direction.h"
 
+/* The boxes of a tile that have room to move in some direction. */
 static inline uint64_t unblocked_in_tile(const search_direction *sd, const uint64_t *boxes,
                                          int tile) {
     return boxes_with_room(sd, boxes, tile, LEFT) | boxes_with_room(sd, boxes, tile, UP) |
            boxes_with_room(sd, boxes, tile, RIGHT) | boxes_with_room(sd, boxes, tile, DOWN);
 }
 
-/* Takes away the boxes that could move until none is left that can. True if some remain. */
+/* Sets `frozen` to the frozen boxes, by removing boxes that could move until no more can be
+ * removed. True if there are any. */
 static inline bool find_frozen(const search_direction *sd, const uint64_t *boxes,
                                uint64_t *frozen) {
     set_copy(sd->board, frozen, boxes);
@@ -20,14 +25,15 @@ static inline bool find_frozen(const search_direction *sd, const uint64_t *boxes
         taken = remaining = 0;
         for (int tile = 0; tile < sd->board->tiles; tile++) {
             uint64_t loose = frozen[tile] ? unblocked_in_tile(sd, frozen, tile) : 0;
-            remaining |= frozen[tile] ^= loose;
+            frozen[tile] ^= loose;
+            remaining |= frozen[tile];
             taken |= loose;
         }
     }
     return remaining != 0;
 }
 
-/* Whether the box on `moved` has just made a frozen group with a box off its target. */
+/* Whether the box that has just moved to `moved` is frozen, and some frozen box is off target. */
 static inline bool is_freeze_deadlock(const search_direction *sd, const uint64_t *boxes,
                                       int moved) {
     if (unblocked_in_tile(sd, boxes, moved >> 6) & bit_of(moved)) {

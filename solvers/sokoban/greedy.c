@@ -1,12 +1,13 @@
-/* Takes one box after another to the nearest free target, and never goes back on a move. It needs
- * no tables, so it is what solves the large, roomy levels, on which those take seconds to build. */
+/* The greedy engine. It takes one box after another to the nearest free target and never
+ * backtracks. It needs no tables, so it is what solves very large, open levels, whose tables
+ * take seconds to build. It proves nothing. */
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 
 typedef struct {
     solve_context *ctx;
     const search_direction *search_dir;
-    pz_state_table states; /* a chain: each has the one before as its parent */
+    pz_state_table states; /* the path so far: each state's parent is the one before it */
     uint64_t *untried;     /* the boxes that this pass has yet to look at */
     bool pass_moved;
 } greedy;
@@ -21,6 +22,7 @@ static bool add_state(greedy *g, const position *p) {
     return id != NO_STATE;
 }
 
+/* Takes the box to a target, if it can get to one. False if the budget stops the work. */
 static bool try_box(greedy *g, position *p, int box) {
     const search_direction *sd = g->search_dir;
     box_paths *paths = &g->ctx->paths;
@@ -68,7 +70,7 @@ static slice_end run(void *self, int64_t until) {
     return SLICE_USED;
 }
 
-/* Pulls may start in any region, and the largest is the best guess. */
+/* A backward search may start in any region, and the largest is the best guess. */
 typedef struct {
     const board *board;
     int player, size;
@@ -77,7 +79,10 @@ typedef struct {
 static bool note_start(void *self, position *start) {
     largest_region *best = self;
     int size = set_size(best->board, start->region);
-    *best = size > best->size ? (largest_region){best->board, start->player, size} : *best;
+    if (size > best->size) {
+        best->player = start->player;
+        best->size = size;
+    }
     return true;
 }
 
@@ -93,10 +98,10 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     largest_region best = {.board = sd->board};
     pz_visit_starts(sd, note_start, &best);
     const position start = {.boxes = (uint64_t *)sd->sources, .player = best.player};
-    return g->untried && pz_state_table_init(&g->states, arena, sd->key_words, sizeof(uint32_t)) &&
-                   add_state(g, &start)
-               ? g
-               : NULL;
+    if (!g->untried || !pz_state_table_init(&g->states, arena, sd->key_words, sizeof(uint32_t))) {
+        return NULL;
+    }
+    return add_state(g, &start) ? g : NULL;
 }
 
 const engine pz_greedy = {open_search, run};

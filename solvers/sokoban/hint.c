@@ -1,14 +1,15 @@
-/* Hints for a game under way.
+/* pz_sokoban_hint: solves a game from where the player has got to and, if it is lost, finds how
+ * many moves to take back.
  *
- * Only a push can lose a game, and a lost game stays lost. So the fatal push is found by going back
- * in growing strides to a position that can be solved, and then by halving. */
+ * Only a push can lose a game, and a lost game stays lost. So the losing push is found by an
+ * exponential search backward to a solvable position, and then a binary search. */
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "core/result_builder.h"
 #include "sokoban/level.h"
 
-/* Where in `moves` the push with this number is, from 0. */
+/* The index in `moves` of the push with this number, counted from 0. */
 static size_t place_of_push(const char *moves, size_t number) {
     size_t place = strcspn(moves, "LURD");
     while (number > 0) {
@@ -17,6 +18,7 @@ static size_t place_of_push(const char *moves, size_t number) {
     return place;
 }
 
+/* Whether the position just before that push can be solved. */
 static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
                                size_t push) {
     pz_sokoban_game earlier = pz_sokoban_play(budget, level, moves, place_of_push(moves, push));
@@ -31,17 +33,22 @@ static pz_status status_before(pz_budget *budget, const pz_sokoban_level *level,
 
 static size_t moves_to_undo(pz_budget *budget, const pz_sokoban_level *level,
                             const pz_sokoban_game *game) {
-    /* The game is open after fewer pushes than `low`, and lost after `lost`. */
+    /* The game can be solved after fewer than `low` pushes, and is lost after `lost` pushes. */
     size_t low = 0;
     size_t lost = game->replay.pushes;
-    for (size_t stride = 1; low < lost; stride *= low == 0 ? 2 : 1) {
-        size_t push = low > 0 ? low + (lost - low) / 2 : lost > stride ? lost - stride : 0;
+    for (size_t stride = 1; low < lost; stride *= 2) {
+        size_t push = low + (lost - low) / 2;
+        if (low == 0) {
+            push = lost > stride ? lost - stride : 0;
+        }
         pz_status status = status_before(budget, level, game->moves, push);
-        if (status != PZ_SOLVED && status != PZ_UNSOLVABLE) {
+        if (status == PZ_SOLVED) {
+            low = push + 1;
+        } else if (status == PZ_UNSOLVABLE) {
+            lost = push;
+        } else {
             return 0;
         }
-        low = status == PZ_SOLVED ? push + 1 : low;
-        lost = status == PZ_SOLVED ? lost : push;
     }
     return lost > 0 ? strlen(game->moves) - place_of_push(game->moves, lost - 1) : 0;
 }

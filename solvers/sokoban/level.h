@@ -1,4 +1,5 @@
-/* A level as it was written, and its notations. */
+/* The inside of a pz_sokoban_level: the level as it was written, and its notations. The readers
+ * build it, and the rules, the writer and the solver read it. */
 #ifndef PZ_SOKOBAN_LEVEL_H
 #define PZ_SOKOBAN_LEVEL_H
 

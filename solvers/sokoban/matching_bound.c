@@ -1,9 +1,10 @@
+/* The matching bound, with its cache of distance tables for sets of frozen boxes. */
 #include "sokoban/matching_bound.h"
 
 #include "sokoban/freeze.h"
 
-/* Each position earns some credit and each table spends it, so that the tables never take more than
- * a part of a search's time, and a short search builds none. */
+/* Each position adds to `credit`, and building a table subtracts its work. So tables take only a
+ * fraction of a search's time, and a search of under TRIAL_POSITIONS builds none. */
 enum { CREDIT_PER_POSITION = 64, TRIAL_POSITIONS = 2000 };
 
 bool pz_bound_open(matching_bound *lb, solve_context *ctx, pz_arena *arena,
@@ -25,16 +26,17 @@ static const distances *build_table(matching_bound *lb, const uint64_t *frozen, 
     uint32_t id = NO_STATE;
     if (fixed && table) {
         set_copy(b, fixed, frozen);
-        id = pz_distances_open(table, lb->arena, lb->search_dir, fixed, lb->height)
-                 ? pz_state_table_add(&lb->with_fixed, fixed, hash)
-                 : NO_STATE;
+        if (pz_distances_open(table, lb->arena, lb->search_dir, fixed, lb->height)) {
+            id = pz_state_table_add(&lb->with_fixed, fixed, hash);
+        }
     }
     if (id == NO_STATE) {
         lb->credit = INT64_MIN / 2;
         return &lb->bare;
     }
     lb->credit -= pz_work_done(lb->ctx->budget) - work_before;
-    return *(const distances **)state_data(&lb->with_fixed, id) = table;
+    *(const distances **)state_data(&lb->with_fixed, id) = table;
+    return table;
 }
 
 static const distances *table_for(matching_bound *lb, const uint64_t *frozen) {

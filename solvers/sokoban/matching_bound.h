@@ -1,5 +1,6 @@
-/* The lower bound of a position: the matching, on a floor where frozen boxes count as walls. Keeps
- * both optima. */
+/* The lower bound that the engines use for a position: the minimum-cost matching of boxes to
+ * targets, with push distances measured on a floor where frozen boxes count as walls. It is
+ * admissible, and a position without a matching is dead. */
 #ifndef PZ_SOKOBAN_MATCHING_BOUND_H
 #define PZ_SOKOBAN_MATCHING_BOUND_H
 
@@ -10,22 +11,23 @@ typedef struct {
     solve_context *ctx;
     pz_arena *arena;
     const search_direction *search_dir;
-    const int *height; /* see distances.h; NULL for a bound on pushes */
+    const int *height; /* see push_distances.h; NULL for a bound on pushes */
     distances bare;
-    pz_state_table with_fixed; /* by the set of frozen boxes: a pointer to its distances */
-    int64_t credit;            /* work that may yet be put into such tables */
+    pz_state_table with_fixed; /* from a set of frozen boxes to a pointer to its distances */
+    int64_t credit;            /* the work that may still be spent on building such tables */
     matching matching;
-    const distances *table; /* of the last position */
+    const distances *table; /* the distances used for the last position */
 } matching_bound;
 
+/* Builds the tables for one direction in `arena`. False if the budget stops the work. */
 bool pz_bound_open(matching_bound *lb, solve_context *ctx, pz_arena *arena,
                    const search_direction *sd, const int *height);
 
-/* NO_MATCHING for a dead position, and also once the budget has expired. */
+/* The bound of a position. NO_MATCHING if it is dead, and also once the budget has expired. */
 int pz_bound_of(matching_bound *lb, const position *p);
 
-/* At the least, how a move changes the bound of the last position. NO_MATCHING / 4 or more if the
- * move is fatal. */
+/* A lower bound on how much moving `box` one step changes the bound of the last position.
+ * NO_MATCHING / 4 or more if the box could then reach no target. */
 static inline int bound_change(const matching_bound *lb, int box, int direction) {
     int to = lb->search_dir->board->next[box][direction];
     return least_change(&lb->matching, box, row_after(lb->table, lb->search_dir, to, direction));

@@ -1,5 +1,5 @@
-/* Shortest augmenting paths (Jonker and Volgenant): one search over the columns for each box that
- * has lost its target. */
+/* Solves the assignment problem by shortest augmenting paths (Jonker and Volgenant, 1987): one
+ * run of Dijkstra's algorithm over the targets for each box that has lost its target. */
 #include "sokoban/min_cost_matching.h"
 
 #include <string.h>
@@ -26,15 +26,17 @@ bool pz_matching_open(matching *m, pz_arena *arena, const search_direction *sd) 
         *arrays[i] = ints + i * size;
     }
     int slot = 0;
-    FOR_EACH_CELL_WHERE (cell, tile, b, m->boxes[tile] = sd->sources[tile]) {
+    set_copy(b, m->boxes, sd->sources);
+    FOR_EACH_CELL (cell, b, m->boxes) {
         m->column_of[slot] = m->slot_in[slot] = UNPAIRED;
-        m->slot_of[m->cell_in[slot] = cell] = slot;
+        m->cell_in[slot] = cell;
+        m->slot_of[cell] = slot;
         slot++;
     }
     return true;
 }
 
-/* Gives the slots of the boxes that have gone to those that have come. */
+/* Gives the slots of cells that have lost their box to the cells that have gained one. */
 static void move_slots(matching *m, const uint64_t *boxes) {
     int *spare = m->columns;
     int count = 0;
@@ -42,7 +44,8 @@ static void move_slots(matching *m, const uint64_t *boxes) {
         spare[count++] = m->slot_of[cell];
     }
     FOR_EACH_CELL_WHERE (cell, tile, m->board, boxes[tile] & ~m->boxes[tile]) {
-        m->cell_in[m->slot_of[cell] = spare[--count]] = cell;
+        m->slot_of[cell] = spare[--count];
+        m->cell_in[m->slot_of[cell]] = cell;
     }
     set_copy(m->board, m->boxes, boxes);
 }
@@ -51,8 +54,13 @@ static inline int net_cost(const matching *m, const distance *row, int column) {
     return row[column] == UNREACHABLE ? NO_MATCHING : row[column] - m->target_potential[column];
 }
 
-/* Lowers the slack of the columns from `settled` on through a slot, and moves the nearest of them
- * to the front. A free one wins a tie, since it ends the search. */
+/* `relax` finds the nearest column without branches, as the minimum of ranks. From its top bits
+ * down, a rank holds the slack, a bit that is set for a matched column, and an index. */
+enum { INDEX_MASK = 2047, MATCHED_BIT = 2048, SLACK_UNIT = 4096 };
+
+/* One step of Dijkstra's algorithm: lowers the slack of the unsettled columns through the box in
+ * `slot`, and moves the nearest to index `settled`. An unmatched column wins a tie, since it
+ * ends the search. */
 static void relax(matching *m, int slot, int offset, int settled) {
     const distance *row = m->row_in[slot];
     int64_t best = INT64_MAX;
@@ -61,14 +69,16 @@ static void relax(matching *m, int slot, int offset, int settled) {
         int slack = net_cost(m, row, column) + offset;
         m->reached_by[column] = slack < m->slack[column] ? slot : m->reached_by[column];
         slack = m->slack[column] = min_int(slack, m->slack[column]);
-        int64_t rank = (int64_t)slack * 4096 + (m->slot_in[column] != UNPAIRED ? 2048 : 0) + i;
+        int64_t rank =
+            (int64_t)slack * SLACK_UNIT + (m->slot_in[column] != UNPAIRED ? MATCHED_BIT : 0) + i;
         best = rank < best ? rank : best;
     }
-    int nearest = m->columns[best & 2047];
-    m->columns[best & 2047] = m->columns[settled];
+    int nearest = m->columns[best & INDEX_MASK];
+    m->columns[best & INDEX_MASK] = m->columns[settled];
     m->columns[settled] = nearest;
 }
 
+/* Matches the box in `slot` along a shortest augmenting path. False if there is none. */
 static bool augment(matching *m, int slot) {
     for (int column = 0; column < m->size; column++) {
         m->columns[column] = column;
@@ -98,7 +108,7 @@ static bool augment(matching *m, int slot) {
     return true;
 }
 
-/* Repairs only ever lower the worths, so now and then they start afresh. */
+/* Augmenting only ever lowers the potentials, so they are reset before they can overflow. */
 static void forget_if_drifted(matching *m) {
     int lowest = 0;
     for (int column = 0; column < m->size; column++) {

@@ -1,13 +1,14 @@
-/* The cheapest pairing of boxes with targets: a lower bound on what is left to do, and a proof that
- * the position is dead when there is none. Keeps both optima.
+/* The minimum-cost perfect matching of boxes to targets (the assignment problem). Its cost is a
+ * lower bound on the pushes that remain, and a position without one is dead. matching_bound.c
+ * and the engines that need its potentials call it.
  *
- * It remembers the last position it was asked about, and repairs only the boxes that differ. */
+ * It keeps the matching of the last position, and rematches only the boxes that differ. */
 #ifndef PZ_SOKOBAN_MIN_COST_MATCHING_H
 #define PZ_SOKOBAN_MIN_COST_MATCHING_H
 
 #include "sokoban/push_distances.h"
 
-/* No true sum comes near it: 1,024 boxes at 65,534 each. */
+/* Far above any real cost, which is at most 1,024 boxes at 65,534 pushes each. */
 enum { NO_MATCHING = 1 << 28 };
 
 typedef struct {
@@ -16,24 +17,29 @@ typedef struct {
     int size;
     uint64_t *boxes;
 
-    /* By slot; each box has one. */
+    /* By slot. A box keeps its slot while it moves. A column is the number of a target. */
     int *cell_in, *column_of;
     const distance **row_in;
     int *slot_of; /* by cell */
 
-    /* By column. A box's *price* is the least of its distances less these worths, and each box is
-     * paired with a target that gives its price. So the bound is the sum of prices and worths. */
+    /* By column. The potentials are the dual variables of the assignment problem. A box's
+     * potential is the minimum over targets of its distance minus the target's potential, and
+     * each box is matched to a target that attains this minimum. So the cost is the sum of all
+     * potentials. */
     int *target_potential, *slot_in;
 
-    int *slack, *reached_by, *columns; /* for repairs */
+    int *slack, *reached_by, *columns; /* scratch for finding an augmenting path */
 } matching;
 
+/* Allocates a matching for the boxes of one direction. False if there is no memory. */
 bool pz_matching_open(matching *m, pz_arena *arena, const search_direction *sd);
 
-/* The bound, or NO_MATCHING. It is also NO_MATCHING once the budget has expired. */
+/* Matches a position and returns the cost. NO_MATCHING if there is no matching, and also once
+ * the budget has expired. */
 int pz_match(matching *m, const distances *table, const uint64_t *boxes, int player);
 
-/* The price of a row; at least NO_MATCHING / 2 if it reaches no target. */
+/* The potential of a box with this row of distances; at least NO_MATCHING / 2 if it can reach no
+ * target. */
 static inline int box_potential(const int *target_potential, const distance *row, int size) {
     int potential = NO_MATCHING;
     for (int column = 0; column < size; column++) {
@@ -43,7 +49,8 @@ static inline int box_potential(const int *target_potential, const distance *row
     return potential;
 }
 
-/* At the least, how the bound of the position just matched changes if `box` gets another row. */
+/* A lower bound on how the cost of the last matching changes if `box` gets this row of
+ * distances. */
 static inline int least_change(const matching *m, int box, const distance *row) {
     int slot = m->slot_of[box];
     int column = m->column_of[slot];
@@ -51,7 +58,7 @@ static inline int least_change(const matching *m, int box, const distance *row) 
            (m->row_in[slot][column] - m->target_potential[column]);
 }
 
-/* At the most: the box keeps its target, which it must still be able to reach. */
+/* An upper bound on that change: the box keeps its target, which it must still be able to reach. */
 static inline int most_change(const matching *m, int box, const distance *row) {
     int slot = m->slot_of[box];
     return row[m->column_of[slot]] - m->row_in[slot][m->column_of[slot]];

@@ -1,14 +1,15 @@
-/* The fewest moves: a search from both ends that meets in the middle.
+/* The move-optimal engine: bidirectional heuristic search with balanced potentials (Ikeda and
+ * others, "A fast algorithm for finding better routes by AI search techniques", 1994).
  *
- * A state is the boxes and the player's very cell just after a push. Forward, a step is a walk and
- * a push; backward it is a pull and a walk. Nothing may be pruned but dead positions, as the order
- * of the pushes is just what decides the walking.
+ * A state is the boxes and the player's exact cell just after a push. Forward, a step is a walk
+ * and a push; backward it is a pull and a walk. Only dead positions are pruned, since the order
+ * of the pushes decides the walking.
  *
- * Each side has a consistent bound on the moves to its far end. The *lead* of a state is the
- * forward bound less the backward one. Forward, states are taken in order of twice their moves plus
- * their lead, and backward of twice their moves less it, which is Dijkstra's order on reweighted
- * steps (Ikeda and others, 1994). So the two sides' lowest ranks add up to at most twice the cost
- * of any solution that has not been met yet. */
+ * Each side has a consistent lower bound on the moves to its far end. A state's *rank* is twice
+ * its moves from that side's start, plus that side's bound, minus the other side's bound. Taking
+ * states in order of rank is Dijkstra's algorithm on reweighted steps. So the lowest open ranks
+ * of the two sides add up to at most twice the cost of any solution not yet found, which is the
+ * proof. */
 #include "core/bucket_queue.h"
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
@@ -26,13 +27,13 @@ typedef struct {
 
 typedef struct {
     const search_direction *search_dir;
-    const int *height; /* see distances.h */
+    const int *height; /* see push_distances.h */
     int last_height;   /* of the cell where the player ends */
     distances distances;
     matching matching;
-    int matched; /* the matching of the position at hand */
+    int matched; /* the cost of the current position's matching */
     pz_bucket_queue open;
-    int first_rank; /* what the queue's priorities count from */
+    int first_rank; /* the rank that has priority 0 in the queue */
 } side;
 
 /* Children are listed first and looked up afterwards, so that their cache misses overlap. */
@@ -47,7 +48,7 @@ typedef struct {
     pz_arena *arena;
     const board *board;
     side sides[SIDES];
-    int working; /* the side whose turn it is, until its lowest rank rises */
+    int working; /* the side being expanded, until its lowest rank rises */
     pz_state_table states;
     visit *visits;
     child *children;
@@ -63,7 +64,7 @@ static int moves_left(const side *d, int matched, int player) {
     return matched + (d->height ? d->last_height - d->height[player] : 0);
 }
 
-/* False if the position is dead, or the budget has expired. */
+/* Matches the position for both sides. False if it is dead, or the budget has expired. */
 static bool match_both(search *s, const position *p, int first) {
     for (int i = 0; i < SIDES; i++) {
         side *d = &s->sides[first ^ i];
@@ -97,7 +98,7 @@ static bool enqueue(search *s, int which, uint32_t id, int rank) {
     return bucket_queue_push(s->arena, &d->open, priority, id);
 }
 
-/* Records the best way so far to a state, which is added if `id` is NO_STATE. */
+/* Records a cheaper path to a state, which is first added if `id` is NO_STATE. */
 static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c,
                   uint32_t parent, int rank) {
     if (id == NO_STATE) {
@@ -135,7 +136,7 @@ static inline bool causes_deadlock(const search *s, const search_direction *sd, 
     return dead;
 }
 
-/* The cells from which a box could be moved, were the player to get there. */
+/* Finds the cells from which a box could be moved, whether or not the player can reach them. */
 static inline void find_push_cells(const search_direction *sd, const position *p,
                                    uint64_t *push_cells) {
     const board *b = sd->board;
@@ -178,8 +179,8 @@ static inline bool is_no_better(const search *s, int which, uint32_t id, const c
     return id != NO_STATE && node_of(s, id)->by[which].moves <= c->moves;
 }
 
-/* A child is ranked without being matched: its forward bound is at least what the prices say, and
- * its backward bound at most what the parent's pairing would cost. */
+/* A child is ranked without being matched: its forward bound is at least what the potentials
+ * give, and its backward bound at most what the parent's assignment would cost. */
 static bool expand_forward(search *s, uint32_t parent, position *p) {
     const side *ahead = &s->sides[FORWARD];
     const side *behind = &s->sides[BACKWARD];
@@ -269,7 +270,8 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
     return true;
 }
 
-/* A forward state was queued on an estimate, and waits again if its true rank is higher. */
+/* Expands a state. A forward state was queued on an estimate, and is queued again if its true
+ * rank is higher. */
 static bool process_entry(search *s, int which, uint32_t id) {
     side *d = &s->sides[which];
     node *n = node_of(s, id);
@@ -368,8 +370,8 @@ static bool start_sides(search *s) {
     return add_starts(s, BACKWARD, cells);
 }
 
-/* Height is the distance from the nearest target, so the bound charges for each walk back out to
- * fetch a box. The last push leaves the player next to a goal. */
+/* The height of a cell is its distance from the nearest target, so the bound charges for each
+ * walk back out to fetch a box. The last push leaves the player next to a goal. */
 static bool open_side(search *s, side *d, const search_direction *sd) {
     d->search_dir = sd;
     if (s->ctx->parts & USE_WALK_BOUND) {

@@ -1,8 +1,11 @@
-/* One box: A* over where the box is and which way it was last pushed, which also fixes the player.
+/* The one-box engine: A* (Hart, Nilsson and Raphael, 1968) over the box's cell and the direction
+ * of its last push, which together fix the player's cell.
  *
- * The only long work is the player's walk round the box to another side. Most such walks hug the
- * box, and are known from the cells around it. The others are queued at the least they could cost,
- * and measured only if they come up. */
+ * The only expensive step is the player's walk around the box to another side. Most such walks
+ * pass right beside the box, and their length follows from the cells around it. The others are
+ * queued at the least that they could cost, and are measured only when they reach the front of
+ * the queue. The heuristic is consistent and nothing is pruned, so the first solution is
+ * optimal, and an empty queue proves that there is none. */
 #include "sokoban/one_box.h"
 
 #include <string.h>
@@ -10,11 +13,14 @@
 #include "core/budget_internal.h"
 #include "core/heap.h"
 
-/* A cost has the objective in its high half and the tie-break in its low half. */
+/* A cost has the objective's count in its high half and the other count in its low half. */
 typedef uint64_t cost;
 #define HIGH (UINT64_C(1) << 32)
 
-enum { NO_ROUTE = UINT16_MAX, FIRST_PUSH = DIRECTIONS + 1, TURN = 2, HALF_TURN = 4, DETOUR = 6 };
+enum { NO_ROUTE = UINT16_MAX, FIRST_PUSH = DIRECTIONS + 1 };
+
+/* The steps of a walk to the next side of the box, to its far side, and of any longer way round. */
+enum { TURN = 2, HALF_TURN = 4, DETOUR = 6 };
 
 /* A push of the box on `box`, which was last pushed in the direction `before`. */
 typedef struct {
@@ -27,11 +33,12 @@ typedef struct {
     walk_finder *walks;
     const uint8_t *cells;
     const int *step;
-    int goal, goal_row; /* the second is the first cell of its row */
+    int goal, goal_row; /* `goal_row` is the first cell of the goal's row */
     cost per_step, per_push;
-    uint16_t *pushes_left; /* by cell, were the player never in the way */
-    uint8_t *came_from;    /* by state: 0, or the direction before plus one, or FIRST_PUSH */
-    cost *spent;           /* by state, once it is reached */
+    uint16_t
+        *pushes_left;   /* by cell: the pushes to the goal, if the player could reach every side */
+    uint8_t *came_from; /* by state: 0, or the direction before plus one, or FIRST_PUSH */
+    cost *spent;        /* by state, once it is reached */
     pz_heap open;
 } search;
 
@@ -43,21 +50,23 @@ static bool is_floor(const search *s, int cell) {
     return !(s->cells[cell] & PZ_SOKOBAN_WALL);
 }
 
-/* Pulls the box back from the goal, and stops on reaching `box`: all cells not yet reached are at
- * least as far, and for them that bound will do. False if the box can't get to the goal. */
+/* Fills `pushes_left` by pulling the box from the goal until it reaches `box`. The cells not yet
+ * reached are at least as far, and get that distance. False if the box can't get to the goal. */
 static bool measure_pushes(search *s, int box) {
     int size = s->walks->level->frame.size;
     uint16_t *left = memset(s->pushes_left, UINT8_MAX, (size_t)size * sizeof *left);
     int *queue = s->walks->queues[0];
     int count = 0;
-    left[queue[count++] = s->goal] = 0;
+    queue[count++] = s->goal;
+    left[s->goal] = 0;
     for (int done = 0; done < count && left[box] == NO_ROUTE; done++) {
         int cell = queue[done];
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int from = cell + s->step[direction];
             if (left[from] == NO_ROUTE && is_floor(s, from) &&
                 is_floor(s, from + s->step[direction])) {
-                left[queue[count++] = from] = (uint16_t)(left[cell] + 1);
+                queue[count++] = from;
+                left[from] = (uint16_t)(left[cell] + 1);
             }
         }
     }
@@ -96,7 +105,7 @@ static bool can_push(const search *s, int box, int direction) {
            !s->came_from[state_of(to, direction)];
 }
 
-/* The walk that hugs the box, or 0 where walls are in its way. */
+/* The length of the walk right beside the box to another side, or 0 if a wall is in its way. */
 static int short_walk(const search *s, int box, int before, int direction) {
     int behind = box - s->step[before];
     if (direction != opposite(before)) {
@@ -186,8 +195,11 @@ static pz_result run(search *s, push_list *pushes) {
             return trace(s, c.direction, pushes) ? pz_solved(budget, (double)(entry.priority >> 32))
                                                  : pz_stopped(budget);
         }
-        if (!pz_spend(budget, 16) ||
-            !(c.measured ? expand(s, box, c.direction) : measure_walk(s, c))) {
+        if (!pz_spend(budget, 16)) {
+            return pz_stopped(budget);
+        }
+        bool queued = c.measured ? expand(s, box, c.direction) : measure_walk(s, c);
+        if (!queued) {
             return pz_stopped(budget);
         }
     }

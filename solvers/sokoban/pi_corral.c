@@ -1,3 +1,5 @@
+/* Finds PI-corrals. Each closed area is grown, by the boxes and areas that decide whether its
+ * boxes can be pushed, until it either qualifies or has a push that leads outward. */
 #include "sokoban/pi_corral.h"
 
 #include "sokoban/freeze.h"
@@ -7,8 +9,8 @@ enum { NOT_PI = INT32_MAX };
 typedef struct {
     const search_direction *search_dir;
     const position *position;
-    uint64_t *inside;    /* its floor and its boxes */
-    uint64_t *unchecked; /* boxes among them */
+    uint64_t *inside;    /* the corral's floor and boxes */
+    uint64_t *unchecked; /* its boxes whose pushes have not been checked yet */
     int pushes;
 } corral;
 
@@ -26,7 +28,7 @@ static void take_area(corral *c, const uint64_t *area) {
     }
 }
 
-/* Joins to the corral a box, or an area, that the player can't reach now. */
+/* Adds to the corral the box on `cell`, or the closed area that holds `cell`. */
 static void take_cell(corral *c, int cell) {
     if (has(c->position->boxes, cell)) {
         take_box(c, cell);
@@ -37,7 +39,8 @@ static void take_cell(corral *c, int cell) {
     }
 }
 
-/* Only the corral's own boxes may be blamed, as others may have left by the time of the push. */
+/* Whether the push freezes a box off its goal. Only the corral's own boxes count, since the
+ * others may have moved away by the time of the push. */
 static bool causes_deadlock(const corral *c, int box, int to) {
     const board *b = c->search_dir->board;
     DECLARE_CELL_SET(boxes, b);
@@ -47,7 +50,7 @@ static bool causes_deadlock(const corral *c, int box, int to) {
     return is_freeze_deadlock(c->search_dir, boxes, to);
 }
 
-/* Grows the corral until the push is ruled out or goes inward. False if it can't be. */
+/* Grows the corral until the push is impossible or goes inward. False if it goes outward. */
 static bool check_push(corral *c, int box, int direction) {
     const position *p = c->position;
     int behind = player_before(c->search_dir, box, direction);
@@ -67,6 +70,7 @@ static bool check_push(corral *c, int box, int direction) {
     return true;
 }
 
+/* The number of pushes into the corral, or NOT_PI if it does not qualify. */
 static int count_pushes(corral *c, bool all_boxes) {
     const board *b = c->search_dir->board;
     for (int box = first_cell(b, c->unchecked); box != NO_CELL; box = first_cell(b, c->unchecked)) {
@@ -99,9 +103,8 @@ void pz_boxes_to_try(const search_direction *sd, const position *p, bool all_box
          cell = first_cell(b, left)) {
         pz_flood(b, left, cell, area);
         set_difference(b, left, left, area);
-        for (int tile = 0; tile < b->tiles; tile++) {
-            inside[tile] = unchecked[tile] = 0;
-        }
+        set_clear(b, inside);
+        set_clear(b, unchecked);
         corral c = {sd, p, inside, unchecked, 0};
         take_area(&c, area);
         int pushes = count_pushes(&c, all_boxes);

@@ -1,4 +1,5 @@
-/* Which engines work on each objective, when, and with what share of the effort. */
+/* The portfolio of each objective: which engines work on it, when they start, and what share of
+ * the work each gets. portfolio_scheduler.c runs it. */
 #ifndef PZ_SOKOBAN_PORTFOLIO_H
 #define PZ_SOKOBAN_PORTFOLIO_H
 
@@ -9,15 +10,16 @@ typedef enum { THROUGHOUT, UNTIL_SOLVED, ONCE_SOLVED } solve_phase;
 typedef struct {
     const engine *engine;
     unsigned needs; /* USE_* parts; with USE_BACKWARD the engine pulls */
-    int share;      /* of the work, beside the other roles' */
-    int64_t starts; /* once the first role has done this much work, or no other is left */
+    int share;      /* of the work, relative to the other entries */
+    int64_t starts; /* when the first entry has done this much work, or no other is left */
     solve_phase phase;
     int variant;
-    bool restarts_often; /* after a while, or when it retires, with the next variant */
-    bool share_decays;   /* its share shrinks while it brings the cost and the bound no closer */
+    bool restarts_often; /* with the next variant, after a while or when the engine ends */
+    bool share_decays;   /* its share shrinks while it narrows the gap between cost and bound no
+                            further */
 } portfolio_entry;
 
-/* It ends with a role that has no engine. */
+/* The objective's entries, followed by one without an engine. */
 const portfolio_entry *pz_portfolio_for(pz_objective objective);
 
 #endif

@@ -1,23 +1,26 @@
-/* Shares one budget among the engines. Turns are measured in steps of work, not in time, so that a
- * solve goes the same way on every run. */
+/* Runs a portfolio by stride scheduling: the engine instance that has had the least work for its
+ * share gets the next slice. Slices are measured in steps of work, not in time, so a solve
+ * repeats exactly. */
 #include "sokoban/portfolio.h"
 
 enum { SLICE_WORK = 20000 };
 
-/* A role stops starting over after so many refusals of memory, or ends that brought nothing. */
+/* An entry is not restarted after it has been refused memory, or has ended without progress,
+ * this many times. */
 enum { MOST_REFUSALS = 3, MOST_DEAD_ENDS = 200 };
 
-/* A role that starts over lives this long the first time, and a tenth longer each time after. */
+/* An entry that restarts often runs for this much work the first time, and a tenth more each
+ * time after. */
 #define FIRST_LIFE INT64_C(20000000)
 
-/* A role that fades has half its share once it has worked this long for nothing. */
+/* A decaying share has halved after this much work without progress. */
 #define FADING_WORK INT64_C(100000000)
 
 typedef struct {
     const portfolio_entry *entry;
     pz_arena arena;
-    void *self;  /* NULL until its first turn */
-    int64_t due; /* the player with the lowest goes next */
+    void *self;  /* the engine's state; NULL until its first slice */
+    int64_t due; /* the instance with the lowest runs next */
     int64_t age, fruitless_work;
     int restarts, refusals, dead_ends;
     bool retired;
@@ -35,12 +38,14 @@ static void close_engine(solve_context *ctx, engine_instance *instance) {
     instance->age = 0;
 }
 
-/* One that has to wait for a solution does not save up its turns. */
+/* Picks the instance to run. One that waits for its phase does not save up its share meanwhile. */
 static engine_instance *next_instance(solve_context *ctx, engine_instance *instances,
                                       size_t count) {
     engine_instance *next = NULL;
     for (engine_instance *instance = instances; instance < instances + count; instance++) {
-        next = may_run(ctx, instance) && (!next || instance->due < next->due) ? instance : next;
+        if (may_run(ctx, instance) && (!next || instance->due < next->due)) {
+            next = instance;
+        }
     }
     for (engine_instance *instance = instances; next && instance < instances + count; instance++) {
         if (!may_run(ctx, instance)) {
@@ -92,7 +97,7 @@ static void run_slice(solve_context *ctx, engine_instance *instance) {
 void pz_run_portfolio(solve_context *ctx) {
     engine_instance instances[MAX_ENGINE_INSTANCES];
     size_t count = 0;
-    /* Building tables can't be done a turn at a time, so it has to be saved up for. */
+    /* An engine builds its tables in one slice, so it starts later by about that work. */
     int64_t tables = (int64_t)ctx->prepared.board.floor_count * ctx->prepared.board.box_count;
     const portfolio_entry *entries = pz_portfolio_for(ctx->objective);
     for (const portfolio_entry *entry = entries; entry->engine; entry++) {

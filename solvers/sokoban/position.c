@@ -1,3 +1,4 @@
+/* Lists the start positions of a search. */
 #include "sokoban/position.h"
 
 bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *context) {

@@ -1,5 +1,6 @@
-/* A position, and its key in a state table: a bit for each live square, and the player's cell in
- * the top bits of the last word. */
+/* A position (the boxes and the player) as the engines work on it, and the packed key under
+ * which their state tables store it. A key has one bit for each live square, and the player's
+ * cell in the top bits of its last word. */
 #ifndef PZ_SOKOBAN_POSITION_H
 #define PZ_SOKOBAN_POSITION_H
 
@@ -8,8 +9,8 @@
 
 typedef struct {
     uint64_t *boxes;
-    uint64_t *open;   /* the floor without them */
-    uint64_t *region; /* what the player can walk to, where that has been worked out */
+    uint64_t *open;   /* the floor without the boxes */
+    uint64_t *region; /* the cells that the player can walk to; set only by a flood fill */
     int player;
 } position;
 
@@ -26,11 +27,13 @@ static inline position position_in(const board *b, uint64_t *words) {
     return p;
 }
 
+/* Sets the position's boxes, and its open cells to match. */
 static inline void place_boxes(const board *b, position *p, const uint64_t *boxes) {
     set_copy(b, p->boxes, boxes);
     set_difference(b, p->open, b->floor, boxes);
 }
 
+/* Adds a box on an empty cell, or removes the box that is there. */
 static inline void flip_box(position *p, int cell) {
     set_flip(p->boxes, cell);
     set_flip(p->open, cell);
@@ -41,18 +44,21 @@ static inline void move_box(position *p, int from, int to) {
     flip_box(p, to);
 }
 
-/* Where only pushes count, the player is as well off anywhere in his region, so its first cell
- * stands for them all. Keeps the least pushes, but not the least moves. */
+/* Finds the region of a player on the cell `player`, and moves him to its lowest-numbered cell.
+ * Positions that differ only by a walk then have one key. This preserves the fewest pushes, but
+ * not the fewest moves. */
 static inline void normalise_player(const board *b, position *p, int player) {
     pz_flood(b, p->open, player, p->region);
     p->player = first_cell(b, p->region);
 }
 
+/* Whether a search in this direction has reached its end. `p` needs its region. */
 static inline bool is_finished(const search_direction *sd, const position *p) {
     return is_subset(sd->board, p->boxes, sd->targets) &&
            (!sd->pulls || has(p->region, sd->board->player));
 }
 
+/* Flips the key's bit for the cell `box`, which must be live. */
 static inline void key_flip(const search_direction *sd, uint64_t *key, int box) {
     set_flip(key, sd->square_of[box]);
 }
@@ -74,6 +80,7 @@ static inline void copy_key_moving(const search_direction *sd, uint64_t *key,
     key_flip(sd, key, to);
 }
 
+/* Writes the key of a position. */
 static inline void pack_key(const search_direction *sd, const uint64_t *boxes, int player,
                             uint64_t *key) {
     for (size_t word = 0, words = sd->key_words; word < words; word++) {
@@ -84,7 +91,7 @@ static inline void pack_key(const search_direction *sd, const uint64_t *boxes, i
     }
 }
 
-/* Sets all but the region. */
+/* Sets `p` from a key, except for its region. */
 static inline void unpack_key(const search_direction *sd, const uint64_t *key, position *p) {
     const board *b = sd->board;
     set_clear(b, p->boxes);
@@ -99,8 +106,9 @@ static inline void unpack_key(const search_direction *sd, const uint64_t *key, p
     set_difference(b, p->open, b->floor, p->boxes);
 }
 
-/* Calls `visit` with each position that a way can start from, until it returns false. Pulls can
- * start with the player in any region. */
+/* Calls `visit` with each position from which a search in this direction starts: the level's
+ * start when pushing, and the solved level with the player in each of its regions when pulling.
+ * Stops and returns false as soon as `visit` does. */
 typedef bool start_visitor(void *context, position *start);
 bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *context);
 

@@ -1,4 +1,5 @@
-/* One search back from each target, over stances. */
+/* Fills a table of push distances by one search backward from each target, over box states. A
+ * step costs 0, 1 or 2, so the search is Dijkstra's algorithm with a ring of three buckets. */
 #include "sokoban/push_distances.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 
 enum { MAX_STEP_COST = 2, RING = MAX_STEP_COST + 1 };
 
-/* A move that ends in some stance. Each stance has at most one for each direction. */
+/* A move into a box state. A state has at most one for each direction. */
 typedef struct {
     int from, cost;
 } arrival;
@@ -15,8 +16,8 @@ typedef struct {
 typedef struct {
     arrival (*arrivals)[DIRECTIONS];
     uint8_t *arrival_count;
-    int *cost_from;  /* by stance, to the present target */
-    int *ring[RING]; /* the stances waiting, by cost. A stance is in each at most once */
+    int *cost_from;  /* by box state: the cost to the current target */
+    int *ring[RING]; /* the open states, by cost modulo RING; at most once in each */
     size_t box_states;
 } graph;
 
@@ -51,7 +52,8 @@ static void spread_costs(graph *g, int *counts) {
                  i++) {
                 arrival a = g->arrivals[box_state][i];
                 if (cost + a.cost < g->cost_from[a.from]) {
-                    int bucket = (g->cost_from[a.from] = cost + a.cost) % RING;
+                    g->cost_from[a.from] = cost + a.cost;
+                    int bucket = (cost + a.cost) % RING;
                     g->ring[bucket][counts[bucket]++] = a.from;
                 }
             }
@@ -61,11 +63,13 @@ static void spread_costs(graph *g, int *counts) {
 
 static void arrive(graph *g, int *count, int box_state) {
     if (box_state != NO_BOX_STATE && g->cost_from[box_state] != 0) {
-        g->cost_from[g->ring[0][(*count)++] = box_state] = 0;
+        g->ring[0][(*count)++] = box_state;
+        g->cost_from[box_state] = 0;
     }
 }
 
-/* Pushes may leave the player anywhere, but pulls only where he could walk to his start. */
+/* Sets `cost_from` for one target. Pushes may end with the player on any side of the box, but
+ * pulls must leave him where he can walk to his start. */
 static void measure_to(graph *g, const search_direction *sd, const distances *d, int target) {
     int counts[RING] = {0};
     for (size_t box_state = 0; box_state < g->box_states; box_state++) {
@@ -81,7 +85,7 @@ static void measure_to(graph *g, const search_direction *sd, const distances *d,
     spread_costs(g, counts);
 }
 
-/* A cost too large for the table is lowered, and so stays a bound. */
+/* A cost too large for the table is capped, and so is still a lower bound. */
 static bool fill_column(graph *g, pz_budget *budget, const search_direction *sd, distances *d,
                         int target) {
     distance *column = d->rows + d->target_of[target];
@@ -158,14 +162,16 @@ int *pz_steps_from(pz_arena *arena, const board *b, const uint64_t *from) {
     set_difference(b, unseen, b->floor, from);
     int count = 0;
     FOR_EACH_CELL (cell, b, from) {
-        steps[queue[count++] = cell] = 0;
+        queue[count++] = cell;
+        steps[cell] = 0;
     }
     for (int done = 0; done < count; done++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             int next = b->next[queue[done]][direction];
             if (has(unseen, next)) {
                 set_remove(unseen, next);
-                steps[queue[count++] = next] = steps[queue[done]] + 1;
+                queue[count++] = next;
+                steps[next] = steps[queue[done]] + 1;
             }
         }
     }

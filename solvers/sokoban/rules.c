@@ -1,4 +1,5 @@
-/* The rules of Sokoban, as a plain replay. */
+/* The rules of Sokoban, as a plain replay of moves. It shares no code with the engines, and
+ * every solution passes through it before it is returned. */
 #include <string.h>
 
 #include "core/result_builder.h"
@@ -12,7 +13,8 @@ bool pz_all_boxes_on_goals(const pz_sokoban_level *level) {
     return !off_goal;
 }
 
-/* Gives each letter its right case. */
+/* Plays the moves on `level`, and rewrites each letter in upper case if it pushes and lower case
+ * if not. */
 static pz_replay play(pz_sokoban_level *level, char *solution) {
     pz_replay replay = {.legal = true};
     uint8_t *cells = level->cells;

@@ -1,3 +1,4 @@
+/* Finds the live squares of a level by moving a lone box in both directions, and numbers them. */
 #include "sokoban/search_direction.h"
 
 #include "core/budget_internal.h"
@@ -7,7 +8,7 @@ typedef struct {
 } placed_box;
 
 typedef struct {
-    bool *seen; /* by stance */
+    bool *seen; /* by box state */
     placed_box *queue;
     int count;
 } spread;
@@ -19,7 +20,7 @@ static void reach(spread *s, int cell, int box_state) {
     }
 }
 
-/* At the start the player's place is known. At the end he may be on any side of each box. */
+/* Forward, the player's start cell is known. Backward, he may be on any side of each box. */
 static void reach_sources(spread *s, const search_direction *sd) {
     FOR_EACH_CELL (cell, sd->board, sd->sources) {
         reach(s, cell, box_state_of(sd->box_states, cell, sd->board->player));
@@ -55,6 +56,7 @@ static uint64_t *spread_from_sources(pz_arena *arena, const search_direction *sd
     return pz_spend(arena->budget, 8 * box_states) ? cells : NULL;
 }
 
+/* Sets `movable`, from the live squares. */
 static bool find_movable(pz_arena *arena, search_direction *sd) {
     const board *b = sd->board;
     uint64_t *words = PZ_NEW_ZEROED(arena, uint64_t, DIRECTIONS * set_words(b));
@@ -71,6 +73,7 @@ static bool find_movable(pz_arena *arena, search_direction *sd) {
     return words != NULL;
 }
 
+/* Finds and numbers the live squares, which are the same in both directions. */
 static bool number_squares(pz_arena *arena, prepared_level *both) {
     const board *b = &both->board;
     uint64_t *live = set_new(arena, b);
@@ -85,7 +88,9 @@ static bool number_squares(pz_arena *arena, prepared_level *both) {
         cell_of[count] = cell;
         square_of[cell] = count++;
     }
-    for (search_direction *sd = &both->forward; sd; sd = sd->pulls ? NULL : &both->backward) {
+    search_direction *directions[] = {&both->forward, &both->backward};
+    for (size_t i = 0; i < 2; i++) {
+        search_direction *sd = directions[i];
         sd->live = live;
         sd->square_count = count;
         sd->square_of = square_of;

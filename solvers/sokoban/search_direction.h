@@ -1,5 +1,9 @@
-/* A level can be solved forward, by pushing the boxes to the goals, or backward, by pulling them
- * from the goals to where they started. A way is one of the two, so that one engine serves both. */
+/* The direction of a search, and the facts about a level that every engine needs.
+ *
+ * A level can be solved forward, by pushing the boxes to the goals, or backward, by pulling them
+ * from the goals to their start cells. An engine moves boxes from `sources` to `targets` through
+ * the functions here, so the same code serves both directions. solve.c prepares both once for a
+ * solve. */
 #ifndef PZ_SOKOBAN_SEARCH_DIRECTION_H
 #define PZ_SOKOBAN_SEARCH_DIRECTION_H
 
@@ -7,32 +11,36 @@
 
 typedef struct {
     const board *board;
-    const box_state_map *box_states; /* of the bare floor */
+    const box_state_map *box_states; /* of the floor with no other boxes on it */
     bool pulls;
-    const uint64_t *sources, *targets; /* of the boxes */
+    const uint64_t *sources, *targets; /* where the boxes start and end in this direction */
 
-    /* Where a lone box could get from a source, and go on to a target. No solution has a box
-     * anywhere else: the other cells are the dead squares. */
+    /* The live squares: cells that a lone box can reach from a source and then leave for a
+     * target. The other cells are the dead squares, where no solution ever has a box. */
     const uint64_t *live;
-    uint64_t *movable[DIRECTIONS]; /* live cells from which walls let a box move to a live one */
+    uint64_t
+        *movable[DIRECTIONS]; /* live cells from which the walls let a box move to a live cell */
 
-    /* The live cells, numbered from 0, and the shape of a key: see position.h. */
+    /* The live squares are numbered from 0. The other two members give the layout of a key: see
+     * position.h. */
     int square_count;
     const int *square_of, *cell_of;
     int player_shift;
     size_t key_words;
 } search_direction;
 
-/* Where the player stands to move a box in a direction, and where that leaves him. */
+/* The cell on which the player must stand to move `box` in a direction. */
 static inline int player_before(const search_direction *sd, int box, int direction) {
     return sd->board->next[box][sd->pulls ? direction : opposite(direction)];
 }
 
+/* The cell on which that move leaves him. */
 static inline int player_after(const search_direction *sd, int box, int direction) {
     return sd->pulls ? sd->board->next[sd->board->next[box][direction]][direction] : box;
 }
 
-/* The boxes of a tile that have room to move in a direction, wherever the player is. */
+/* The boxes of a tile that walls and other boxes allow to move in a direction, whether or not
+ * the player can get to them. */
 static inline __attribute__((always_inline)) uint64_t
 boxes_with_room(const search_direction *sd, const uint64_t *boxes, int tile, int direction) {
     const board *b = sd->board;
@@ -42,7 +50,7 @@ boxes_with_room(const search_direction *sd, const uint64_t *boxes, int tile, int
            ~(in_the_way | steps_into(b, boxes, tile, direction, 1));
 }
 
-/* Those that a player in `region` can move. */
+/* The boxes of a tile that a player in `region` can move in a direction. */
 static inline uint64_t movable_boxes(const search_direction *sd, const uint64_t *boxes,
                                      const uint64_t *region, int tile, int direction) {
     int side = sd->pulls ? direction : opposite(direction);
@@ -50,16 +58,17 @@ static inline uint64_t movable_boxes(const search_direction *sd, const uint64_t 
            steps_into(sd->board, region, tile, side, 1);
 }
 
-/* Both ways through a board, with what they share. */
+/* A board and its two search directions. Nothing in it changes during a search. */
 typedef struct {
     board board;
     box_state_map box_states;
     uint64_t *reaches_goal; /* the cells from which a lone box can be pushed to a goal */
-    uint64_t *reached;      /* those that a lone box can be pushed to from where one starts */
+    uint64_t *reached;      /* the cells to which a lone box can be pushed from a start cell */
     search_direction forward, backward;
 } prepared_level;
 
-/* The ways point into `both`, so it must stay where it is. */
+/* Builds the board and finds its dead squares. The directions point into `both`, so it must not
+ * be moved afterwards. False if the budget stops the work. */
 bool pz_prepare_level(prepared_level *both, pz_arena *arena, const pz_sokoban_level *level);
 
 #endif

@@ -1,4 +1,5 @@
-/* Chooses between the one-box and the many-box engines, and turns their pushes into a result. */
+/* pz_sokoban_solve and pz_sokoban_optimize: chooses between the one-box engine and the portfolio
+ * of many-box engines, and turns what they find into a result that has been replayed. */
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"
 #include "sokoban/push_distances.h"
@@ -11,13 +12,13 @@ typedef struct {
     double known_cost;
 } solve_request;
 
-static bool open_task(solve_context *ctx) {
+static bool open_context(solve_context *ctx) {
     ctx->corrals = (corral_detector){.arena = ctx->arena, .search_dir = &ctx->prepared.forward};
     return pz_prepare_level(&ctx->prepared, ctx->arena, ctx->walks->level) &&
            pz_box_paths_open(&ctx->paths, ctx->arena, &ctx->prepared.board);
 }
 
-/* A bound that is there at once, however large the level. */
+/* A first lower bound that is quick on any level: each box's walking distance to a goal. */
 static void bound_by_steps(solve_context *ctx) {
     const board *b = &ctx->prepared.board;
     int *steps = pz_steps_from(ctx->arena, b, b->goals);
@@ -54,7 +55,7 @@ static pz_result solve_many_boxes(walk_finder *walks, const solve_request *a) {
                          .cost = NO_SOLUTION,
                          .fewest_pushes = NO_SOLUTION};
     pz_result result;
-    if (!open_task(&ctx) || (a->known && !offer_known(&ctx, a->known))) {
+    if (!open_context(&ctx) || (a->known && !offer_known(&ctx, a->known))) {
         return pz_stopped(budget);
     }
     if (pz_diagnose(&ctx, &result)) {
@@ -132,7 +133,8 @@ static const pz_pos *cells_along(pz_budget *budget, pz_pos start, const char *le
     return path;
 }
 
-/* This is not cut short by the deadline, which may be what ended the search. */
+/* Adds the path and the counts to a solved result, and replays it. The deadline does not stop
+ * this, since it may be what ended the search. */
 static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                           pz_result result) {
     if (result.status != PZ_SOLVED || !result.solution) {

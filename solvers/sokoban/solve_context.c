@@ -149,7 +149,11 @@ bool pz_meet(solve_context *ctx, const search_direction *sd, const pz_state_tabl
         uint32_t met =
             slot->owner && slot->search_dir != sd ? state_find(slot->states, key, hash) : NO_STATE;
         if (met != NO_STATE) {
-            sd->pulls ? join(ctx, *slot, met, own, id) : join(ctx, own, id, *slot, met);
+            if (sd->pulls) {
+                join(ctx, *slot, met, own, id);
+            } else {
+                join(ctx, own, id, *slot, met);
+            }
             return true;
         }
     }

@@ -1,4 +1,5 @@
-/* The player's walk outward from his cell, a ring of equally distant cells at a time. */
+/* The player's walking distances to a set of cells, for the engines that count moves. It is a
+ * breadth-first search on bitsets: each step finds the whole ring of cells at the next distance. */
 #ifndef PZ_SOKOBAN_WALK_DISTANCES_H
 #define PZ_SOKOBAN_WALK_DISTANCES_H
 
@@ -9,6 +10,7 @@ typedef struct {
     int cell, steps;
 } visit;
 
+/* Appends the cells of one word to `visits`, and returns the new count. */
 static inline int note_visits(uint64_t cells, int tile, int steps, visit *visits, int count) {
     for (; cells; cells &= cells - 1) {
         visits[count++] = (visit){tile * TILE_CELLS + __builtin_ctzll(cells), steps};
@@ -16,6 +18,7 @@ static inline int note_visits(uint64_t cells, int tile, int steps, visit *visits
     return count;
 }
 
+/* walk_distances_to for a board of one tile. */
 static inline int walk_one_tile(const position *p, uint64_t wanted, visit *visits) {
     uint64_t unvisited = p->open[0];
     int count = 0;
@@ -28,7 +31,8 @@ static inline int walk_one_tile(const position *p, uint64_t wanted, visit *visit
     return count;
 }
 
-/* Lists the cells of `wanted` that he can reach, nearest first, and returns how many. */
+/* Lists the cells of `wanted` that the player can reach, with their distances, nearest first.
+ * Returns how many there are. */
 static inline int walk_distances_to(const board *b, pz_budget *budget, const position *p,
                                     const uint64_t *wanted, visit *visits) {
     if (b->tiles == 1) {
@@ -52,7 +56,8 @@ static inline int walk_distances_to(const board *b, pz_budget *budget, const pos
         for (int tile = 0; tile < b->tiles; tile++) {
             uint64_t cells = next[tile] = adjacent_to(b, ring, tile) & unvisited[tile];
             reached |= cells;
-            missing |= (unvisited[tile] ^= cells) & wanted[tile];
+            unvisited[tile] ^= cells;
+            missing |= unvisited[tile] & wanted[tile];
             count = note_visits(cells & wanted[tile], tile, steps, visits, count);
         }
     }

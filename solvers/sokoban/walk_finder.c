@@ -1,8 +1,11 @@
-/* Breadth-first from both ends, so that a walk out of a small pocket fails at once. */
+/* Finds a walk by breadth-first search from both of its ends, so that the search fails at once
+ * when either end is in a small closed area. */
 #include "sokoban/walk_finder.h"
 
 #include "core/budget_internal.h"
 
+/* A mark holds the direction of the step that reached its cell, the FAR_END bit, and above those
+ * the number of the search. So no marks need clearing between searches. */
 enum { STEP_MASK = 3, FAR_END = 4, MARKS_PER_WALK = 8 };
 
 typedef struct {
@@ -35,7 +38,7 @@ bool pz_walk_finder_open(walk_finder *walks, pz_arena *arena, const pz_sokoban_l
     return true;
 }
 
-/* Goes a step deeper. True when it touches the other half. */
+/* Extends one half by one step. True when it touches the other half. */
 static bool advance(walk_finder *walks, half_walk *half) {
     uint32_t *marks = walks->marks;
     uint32_t first_mark = walks->first_mark;
@@ -53,6 +56,7 @@ static bool advance(walk_finder *walks, half_walk *half) {
                 walks->met[(own & FAR_END) == 0] = next;
                 return true;
             }
+            /* Marks and queues the cell if it is new, without a branch. */
             uint32_t fresh = mark < first_mark;
             marks[next] = mark ^ ((mark ^ (own | (uint32_t)direction)) & -fresh);
             queue[count] = next;
@@ -75,8 +79,10 @@ int pz_walk_length(walk_finder *walks, int from, int to) {
     walks->first_mark += MARKS_PER_WALK;
     half_walk near = {.queue = walks->queues[0], .count = 1, .mark = walks->first_mark};
     half_walk far = {.queue = walks->queues[1], .count = 1, .mark = walks->first_mark | FAR_END};
-    walks->marks[near.queue[0] = from] = near.mark;
-    walks->marks[far.queue[0] = to] = far.mark;
+    near.queue[0] = from;
+    far.queue[0] = to;
+    walks->marks[from] = near.mark;
+    walks->marks[to] = far.mark;
     bool met = false;
     while (!met && near.done < near.count && far.done < far.count) {
         met = advance(walks, near.count <= far.count ? &near : &far);
@@ -93,7 +99,7 @@ static int direction_between(const pz_frame *frame, int from, int to) {
     return direction;
 }
 
-/* Spells out the walk that was measured last, from where its halves met outward. */
+/* Writes the letters of the walk that was measured last, outward from where its halves met. */
 static void spell_walk(const walk_finder *walks, int to, int length, char *text) {
     const pz_frame *frame = &walks->level->frame;
     int far_steps = 0;

@@ -1,3 +1,4 @@
+/* Maximum bipartite matching on bitsets. */
 #include "sokoban/fess/bipartite_matching.h"
 
 #include "core/budget_internal.h"
@@ -17,7 +18,8 @@ bool pz_bipartite_open(bipartite_matching *p, pz_arena *arena, const board *b) {
 
 static bool assign_slot(bipartite_matching *p, int box, int slot) {
     set_remove(p->vacant, slot);
-    p->box_in[p->slot_of[box] = slot] = box;
+    p->slot_of[box] = slot;
+    p->box_in[slot] = box;
     return true;
 }
 
@@ -52,7 +54,8 @@ void pz_bipartite_change(bipartite_matching *p, int box, const uint64_t *allowed
     p->allowed_slots[box] = allowed_slots;
 }
 
-/* A slot that led nowhere for one box leads nowhere for the next, until a box is seated. */
+/* `tried` is cleared only after a success: until the matching changes, a slot that gave one box
+ * no augmenting path gives the next box none. */
 int pz_bipartite_maximise(bipartite_matching *p) {
     int left_over = 0;
     bool assigned = true;

@@ -1,7 +1,10 @@
+/* Computes features. Those after a move are derived from those before it, by taking away what
+ * the box contributed on its old cell and adding what it contributes on its new one. */
 #include "sokoban/fess/evaluator.h"
 
 #include "sokoban/freeze.h"
 
+/* The most that one box adds to the DISTANCE feature. */
 enum { FAR = 60 };
 
 bool pz_evaluator_open(evaluator *e, solve_context *ctx, pz_arena *arena,
@@ -14,6 +17,7 @@ bool pz_evaluator_open(evaluator *e, solve_context *ctx, pz_arena *arena,
     return e->number_of && e->hotspots_at && pz_bipartite_open(&e->assignment, arena, sd->board);
 }
 
+/* Whether the box is on a cell of the stage that the plan is working on. */
 static bool is_placed(const plan *pl, plan_progress progress, int box) {
     const stage *now = &pl->stages.items[progress.stage];
     const stage *next = stage_after(pl, progress.stage);
@@ -42,7 +46,7 @@ static int count_out_of_plan(evaluator *e, const uint64_t *boxes) {
     return pz_bipartite_maximise(pairs);
 }
 
-/* Whether a box that has been lifted off the board would be late, were it put on `cell`. */
+/* Whether a box that has been lifted off the board would be out of plan on `cell`. */
 static bool is_out_of_plan(const evaluator *e, const uint64_t *spare, plan_progress progress,
                            int cell) {
     const plan *pl = &e->plan;
@@ -110,8 +114,8 @@ void pz_evaluate_position(evaluator *e, const position *p) {
     pz_count_steps(e->ctx->budget, (size_t)work);
 }
 
-/* Adds to the features, or takes away, what a box on `cell` has of those that are sums over boxes.
- * `mover` is where that box is in the position that was judged. */
+/* Adds (`sign` 1) or subtracts (-1) the share of a box on `cell` in the features that are sums
+ * over boxes. `mover` is that box's cell in the position that was evaluated. */
 static void count_box(const evaluator *e, features *f, const uint64_t *open, int cell, int mover,
                       int sign) {
     const search_direction *sd = e->plan.search_dir;
@@ -148,7 +152,7 @@ static features features_after(evaluator *e, position *p, int box, const box_pla
     return f;
 }
 
-/* A box changes colour on a chessboard with every push, so waste comes in twos. */
+/* Every push moves a box to the other colour of a chessboard, so excess is always even. */
 static int excess_of(const evaluator *e, int box, const box_placement *placement) {
     if (!e->bound) {
         return 0;

@@ -1,4 +1,5 @@
-/* The features of a position, and of each position that one box's move leads to. Less is better. */
+/* Computes the features by which the feature-space search (fess_search.c) sorts positions: those
+ * of a position, and those after each of its macro moves. A lower value is always better. */
 #ifndef PZ_SOKOBAN_EVALUATOR_H
 #define PZ_SOKOBAN_EVALUATOR_H
 
@@ -6,14 +7,13 @@
 #include "sokoban/matching_bound.h"
 
 typedef enum {
-    STEPS_LEFT,       /* of the plan */
-    OUT_OF_PLAN,      /* for which the plan has no slot that they can reach */
-    REGIONS,          /* that the open floor falls into */
-    BLOCKED_PASSAGES, /* passages that a box shuts, though there may be a way round */
+    STEPS_LEFT,       /* steps of the packing plan that are still to do */
+    OUT_OF_PLAN,      /* boxes that can reach no slot that the plan still has for them */
+    REGIONS,          /* connected regions of the open floor */
+    BLOCKED_PASSAGES, /* passages that a box blocks, though there may be a way round */
     HOTSPOTS,         /* see hotspots.h */
-    DISTANCE,         /* of the boxes from where the plan wants the next */
-    EXCESS_PUSHES,    /* pushes that the solution will have beyond the lower bound; for thrifty
-                         searches */
+    DISTANCE,         /* the sum of the boxes' push distances to the plan's next cells */
+    EXCESS_PUSHES,    /* pushes beyond the lower bound; for cost-bounded searches */
     FEATURES
 } feature;
 
@@ -21,13 +21,13 @@ typedef struct {
     int16_t of[FEATURES];
 } features;
 
-/* One box taken as far as it goes while the others stay. */
+/* A macro move: one box moved any distance while the others stay where they are. */
 typedef struct {
     int box, to, direction; /* the direction of its last step */
     int pushes;
     features after; /* all but STEPS_LEFT and REGIONS are estimates */
 
-    /* For the search. */
+    /* Set by the search. */
     bool advised, rejected;
     uint64_t rank;
 } box_move;
@@ -38,28 +38,28 @@ typedef struct {
     plan plan;
     const uint8_t *hotspots; /* may be NULL */
 
-    /* Of the position that was judged last. */
+    /* Facts about the position that was evaluated last. */
     features now;
     plan_progress progress;
-    bipartite_matching
-        assignment;       /* of the boxes yet to be placed with the slots yet to be filled */
-    int *number_of;       /* by square: a box's number in that */
-    int16_t *hotspots_at; /* by square: the hotspots that a box there would add */
+    bipartite_matching assignment; /* of the unplaced boxes to the unfilled slots */
+    int *number_of;                /* by square: a box's number in that assignment */
+    int16_t *hotspots_at;          /* by square: the hotspots that a box there would add */
     PZ_ARRAY(box_move) moves;
 
-    /* Optional: the position's bound, and how many pushes a move may waste. */
+    /* Optional: the position's bound, and the most excess pushes that a move may have. */
     const matching_bound *bound;
     int spare_pushes;
 } evaluator;
 
-/* Then give it a plan. */
+/* Allocates an evaluator; the caller then fills in `plan`. False if there is no memory. */
 bool pz_evaluator_open(evaluator *e, solve_context *ctx, pz_arena *arena,
                        const search_direction *sd);
 
-/* Sets `now`, but for its waste. */
+/* Sets `now` to the features of a position, except for EXCESS_PUSHES. */
 void pz_evaluate_position(evaluator *e, const position *p);
 
-/* Sets `moves` to those of the position just judged, but for some that are plainly fatal. */
+/* Sets `moves` to the macro moves of `boxes` in the position just evaluated, leaving out those
+ * that freeze a box off its target. False if the budget stops the work. */
 bool pz_evaluate_moves(evaluator *e, position *p, const uint64_t *boxes);
 
 #endif

@@ -1,3 +1,4 @@
+/* Draws the settings of a feature-space search. */
 #include "sokoban/fess/fess_config.h"
 
 #include "core/random.h"

@@ -1,36 +1,39 @@
-/* The choices in which one feature search differs from another. No choice is best for all levels,
- * and a search that goes well tends to do so at once, so many short ones beat one long one. */
+/* The settings in which one feature-space search differs from another. No setting is best for
+ * all levels, and a search that succeeds tends to do so early, so the portfolio runs many short
+ * searches with settings drawn at random. */
 #ifndef PZ_SOKOBAN_FESS_CONFIG_H
 #define PZ_SOKOBAN_FESS_CONFIG_H
 
 #include "sokoban/fess/evaluator.h"
 
+/* How the weight of a novel position is lowered: not at all, by its last move, or by half. */
 typedef enum { NO_REWARD, FREE_MOVE, HALF_WEIGHT } novelty_reward;
 
 typedef struct {
-    bool builds_tables; /* makes a plan, and a table of hotspots */
+    bool builds_tables; /* builds a packing plan and a table of hotspots */
     uint32_t plan_seed; /* see pz_find_plan */
     bool parks_far;
 
-    feature order[FEATURES]; /* the weightiest first */
-    int ranked_features;     /* how many of them tell moves apart */
-    int cell_features;       /* how many tell niches apart */
-    bool inherits_cell;      /* a position stays in the niche of the best on its path */
-    novelty_reward novelty;  /* for a position that allows a push which none in its niche did */
+    feature order[FEATURES]; /* the most important first */
+    int ranked_features;     /* how many of them rank the moves */
+    int cell_features;       /* how many of them make up a feature cell */
+    bool inherits_cell;      /* a position stays in the cell of the best one on its path */
+    novelty_reward novelty;  /* for a position with a push that none in its cell had */
 
-    /* A thrifty search looks for fewer pushes than the best solution has. */
-    int excess_weight; /* 0 if not; else the weight of a wasted push, where an unadvised move has 4
-                        */
-    int slack; /* the quarters of the gap between the bound and that solution that it may use */
+    /* For a cost-bounded search, which looks for fewer pushes than the best solution has. */
+    int excess_weight; /* of an excess push, where an unadvised move weighs 4; else 0 */
+    int slack; /* how much of the gap from the bound to that solution it may use, in quarters */
 } fess_config;
 
-/* Variant 0 is the best all-rounder, QUICK_STYLE needs no tables, and others are drawn by lot. */
+/* The settings of a variant. Variant 0 is the best on average, QUICK_VARIANT builds no tables,
+ * and the others are drawn at random with the variant as the seed. */
 enum { QUICK_VARIANT = -1 };
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded);
 
 enum { RANK_BITS = 52 };
 
-/* The first `count` features of the style's order in one number, of which less is better. */
+/* Packs the first `count` features, in the configuration's order, into one number. Lower is
+ * better. */
 static inline uint64_t rank_by(const fess_config *s, const features *f, int count) {
     static const int BITS[FEATURES] = {
         [STEPS_LEFT] = 11, [OUT_OF_PLAN] = 5, [REGIONS] = 6,      [BLOCKED_PASSAGES] = 6,

@@ -1,10 +1,15 @@
-/* Feature-space search (Shoham and Schaeffer, 2020).
+/* The feature-space search, FESS (Shoham and Schaeffer, "The FESS Algorithm", CoG 2020): the
+ * engine that finds solutions to hard levels.
  *
- * Positions with the same features share a *niche*, and the niches take turns. So each kind of
- * progress gets its part of the effort, and one that looks good but is dead can't swallow the
- * search. In a niche the move with the least *weight* goes first: the moves on its path that no
- * advisor chose. Unless it is thrifty it drops nothing but dead positions, so running out is a
- * proof. */
+ * A move takes one box any distance. Positions with the same features (evaluator.h) share a
+ * *feature cell*, and the cells are served in turn. So every kind of progress gets a share of
+ * the work, and a position that looks good but is dead can't take it all. For each feature, an
+ * *advisor* picks the best move that lowers it. Within a cell the move with the least *weight*
+ * is played first: the weight counts the moves on its path that no advisor picked.
+ *
+ * The plain search discards only dead positions, so an empty queue proves the level unsolvable.
+ * The cost-bounded search also discards positions that can't beat the best solution's pushes,
+ * and proves nothing. */
 #include "core/heap.h"
 #include "sokoban/engines.h"
 #include "sokoban/fess/fess_config.h"
@@ -12,19 +17,29 @@
 
 enum { UNADVISED_WEIGHT = 4, ADVISOR_TRIES = 6, PLANNING_WORK = 10000000, TABLE_CREDIT = 1000000 };
 
-/* In a queued move: this is no move, but a note to queue more of its position's. */
-enum { MORE_MOVES = 1 << 2 };
+/* A queued move of a box from one live square to another, packed into a heap entry's value. */
+typedef union {
+    struct {
+        uint64_t direction : 2;
+        uint64_t
+            queues_more : 1; /* not a move, but a reminder to queue more of the state's moves */
+        uint64_t to : 16, from : 16, state : 29;
+    };
+    uint64_t bits;
+} queued_move;
+
+/* A heap entry's priority has the weight above the RANK_BITS of the move's rank. */
+enum { MAX_WEIGHT = (1 << (64 - RANK_BITS)) - 1 };
 
 typedef struct {
     uint32_t parent, feature_cell;
     int weight, pushes;
-    uint32_t queued; /* how many of its moves, best first */
+    uint32_t queued; /* how many of its moves have been queued, best first */
 } node;
 
 typedef struct {
     pz_heap moves;
-    uint64_t
-        seen[]; /* for each direction, the boxes that any of its positions could move that way */
+    uint64_t seen[]; /* by direction: the boxes that some position here could move */
 } feature_cell;
 
 typedef struct {
@@ -32,7 +47,7 @@ typedef struct {
     pz_arena *arena;
     const search_direction *search_dir;
     fess_config config;
-    int most_pushes;
+    int max_pushes;
     evaluator evaluator;
     matching_bound bound;
     pz_state_table states, feature_cells;
@@ -50,17 +65,20 @@ static feature_cell *feature_cell_of(const search *s, uint32_t id) {
     return state_data(&s->feature_cells, id);
 }
 
-static bool queue(search *s, uint32_t id, const box_move *m, int weight, uint64_t flags) {
+static bool queue(search *s, uint32_t id, const box_move *m, int weight, bool queues_more) {
     const node *n = node_of(s, id);
     const int *square_of = s->search_dir->square_of;
-    weight += n->weight + s->config.excess_weight *
-                              (m->after.of[EXCESS_PUSHES] - s->evaluator.now.of[EXCESS_PUSHES]) / 2;
-    heap_entry entry = {
-        (uint64_t)min_int(max_int(weight, 0), (1 << (64 - RANK_BITS)) - 1) << RANK_BITS | m->rank,
-        (uint64_t)id << 35 | (uint64_t)square_of[m->box] << 19 | (uint64_t)square_of[m->to] << 3 |
-            flags | (uint64_t)m->direction};
+    int added_excess = m->after.of[EXCESS_PUSHES] - s->evaluator.now.of[EXCESS_PUSHES];
+    weight += n->weight + s->config.excess_weight * added_excess / 2;
+    weight = min_int(max_int(weight, 0), MAX_WEIGHT);
+    queued_move move = {.direction = (unsigned)m->direction & 3,
+                        .queues_more = queues_more,
+                        .to = (uint16_t)square_of[m->to],
+                        .from = (uint16_t)square_of[m->box],
+                        .state = id & 0x1FFFFFFF};
     s->waiting++;
-    return heap_push(s->arena, &feature_cell_of(s, n->feature_cell)->moves, entry);
+    return heap_push(s->arena, &feature_cell_of(s, n->feature_cell)->moves,
+                     (heap_entry){(uint64_t)weight << RANK_BITS | m->rank, move.bits});
 }
 
 static void play(const search_direction *sd, position *p, int box, int to, int direction) {
@@ -74,7 +92,8 @@ static uint32_t find_state(const search *s, const position *p) {
     return state_find(&s->states, key, state_hash(&s->states, key));
 }
 
-/* The costly tests are left until a move is chosen, as most never are. */
+/* Whether the position is new and not known to be dead. These tests are expensive, so they are
+ * made only for a move that has been chosen. */
 static bool is_worth_entering(search *s, const position *p, int moved, int pushes) {
     const board *b = s->search_dir->board;
     pz_count_steps(s->ctx->budget, 48 + 12 * (size_t)b->tiles + 8 * (size_t)b->box_count);
@@ -83,11 +102,12 @@ static bool is_worth_entering(search *s, const position *p, int moved, int pushe
         return false;
     }
     int left = pz_bound_of(&s->bound, p);
-    return left != NO_MATCHING && left <= s->most_pushes - pushes &&
+    return left != NO_MATCHING && left <= s->max_pushes - pushes &&
            !is_corral_deadlock(s->ctx, s->search_dir, p, moved);
 }
 
-/* An advisor wants its feature lower, and takes no step back in the plan or the regions for it. */
+/* Whether a move lowers the wanted feature. An advisor of a minor feature may not undo a step of
+ * the plan or add a region. */
 static bool suits(feature wanted, const features *now, const features *after) {
     return after->of[wanted] < now->of[wanted] &&
            (wanted <= OUT_OF_PLAN || (after->of[STEPS_LEFT] <= now->of[STEPS_LEFT] &&
@@ -98,10 +118,10 @@ static box_move *best_for(search *s, feature wanted) {
     box_move *best = NULL;
     for (size_t i = 0; i < s->evaluator.moves.count; i++) {
         box_move *m = &s->evaluator.moves.items[i];
-        best = suits(wanted, &s->evaluator.now, &m->after) && !m->rejected &&
-                       (!best || m->rank < best->rank)
-                   ? m
-                   : best;
+        if (suits(wanted, &s->evaluator.now, &m->after) && !m->rejected &&
+            (!best || m->rank < best->rank)) {
+            best = m;
+        }
     }
     pz_count_steps(s->ctx->budget, s->evaluator.moves.count / 2);
     return best;
@@ -118,13 +138,13 @@ static bool ask_advisor(search *s, uint32_t id, const position *p, feature wante
         m->advised = is_worth_entering(s, &next, m->to, node_of(s, id)->pushes + m->pushes);
         m->rejected = !m->advised;
         if (m->advised) {
-            return queue(s, id, m, 0, 0);
+            return queue(s, id, m, 0, false);
         }
     }
     return true;
 }
 
-/* Most moves never come up, so only the next few are queued, and a note to come back for more. */
+/* Most moves are never played, so this queues only the next few, and a reminder to queue more. */
 static bool queue_some_moves(search *s, uint32_t id) {
     const evaluator *e = &s->evaluator;
     s->ranking.count = 0;
@@ -138,10 +158,11 @@ static bool queue_some_moves(search *s, uint32_t id) {
     }
     pz_count_steps(s->ctx->budget, 4 * e->moves.count);
     uint32_t first = node_of(s, id)->queued;
-    uint32_t end = node_of(s, id)->queued = 4 * first + 4;
+    uint32_t end = 4 * first + 4;
+    node_of(s, id)->queued = end;
     for (uint32_t place = 0; place <= end && s->ranking.count > 0; place++) {
         const box_move *m = &e->moves.items[heap_pop(&s->ranking).value];
-        if (place >= first && !queue(s, id, m, UNADVISED_WEIGHT, place == end ? MORE_MOVES : 0)) {
+        if (place >= first && !queue(s, id, m, UNADVISED_WEIGHT, place == end)) {
             return false;
         }
     }
@@ -155,7 +176,7 @@ static void evaluate_position(search *s, const position *p, int pushes) {
         s->evaluator.now.of[EXCESS_PUSHES] =
             (int16_t)min_int(max_int(total - s->ctx->lower_bound, 0), INT16_MAX / 2);
         s->evaluator.bound = &s->bound;
-        s->evaluator.spare_pushes = s->most_pushes - total;
+        s->evaluator.spare_pushes = s->max_pushes - total;
     }
 }
 
@@ -185,6 +206,8 @@ static uint32_t find_feature_cell(search *s, uint32_t parent) {
     return id;
 }
 
+/* Whether the position allows a push that no earlier position in the cell did. Records its
+ * pushes. */
 static bool is_novel(const search *s, feature_cell *n, const position *p) {
     const board *b = s->search_dir->board;
     uint64_t fresh = 0;
@@ -218,7 +241,8 @@ static uint32_t add_node(search *s, const position *p, node n) {
     return id;
 }
 
-/* False when the search must retire, as it does once it has found a solution. */
+/* Adds a position, and queues its moves. False when the engine must end, as it does once it has
+ * found a solution. */
 static bool enter(search *s, position *p, node n) {
     evaluate_position(s, p, n.pushes);
     uint32_t id = add_node(s, p, n);
@@ -253,18 +277,19 @@ static int pushes_of(search *s, position *p, int box, int to, int direction) {
 
 static bool process_entry(search *s, heap_entry entry) {
     const search_direction *sd = s->search_dir;
-    uint32_t id = (uint32_t)(entry.value >> 35);
+    queued_move move = {.bits = entry.value};
+    uint32_t id = move.state;
     uint64_t p_words[position_words(sd->board)];
     position p = position_in(sd->board, p_words);
     unpack_key(sd, state_key(&s->states, id), &p);
-    if (entry.value & MORE_MOVES) {
+    if (move.queues_more) {
         pz_flood(sd->board, p.open, p.player, p.region);
         evaluate_position(s, &p, node_of(s, id)->pushes);
         return list_moves(s, &p) && queue_some_moves(s, id);
     }
-    int box = sd->cell_of[entry.value >> 19 & UINT16_MAX];
-    int to = sd->cell_of[entry.value >> 3 & UINT16_MAX];
-    int direction = (int)(entry.value & 3);
+    int box = sd->cell_of[move.from];
+    int to = sd->cell_of[move.to];
+    int direction = move.direction;
     node n = {.parent = id, .weight = (int)(entry.priority >> RANK_BITS)};
     n.pushes =
         s->config.excess_weight ? node_of(s, id)->pushes + pushes_of(s, &p, box, to, direction) : 0;
@@ -272,7 +297,7 @@ static bool process_entry(search *s, heap_entry entry) {
     return !is_worth_entering(s, &p, to, n.pushes) || enter(s, &p, n);
 }
 
-/* The best niche has every other turn. */
+/* The best cell so far gets every second move, and the others are served in turn. */
 static pz_heap *choose_feature_cell(search *s) {
     pz_heap *moves = &feature_cell_of(s, s->best_cell)->moves;
     s->best_is_next = !s->best_is_next;
@@ -287,9 +312,9 @@ static pz_heap *choose_feature_cell(search *s) {
 static void limit_pushes(search *s) {
     const solve_context *ctx = s->ctx;
     int gap = ctx->fewest_pushes - 1 - ctx->lower_bound;
-    s->most_pushes = s->config.excess_weight
-                         ? ctx->lower_bound + (int)((int64_t)gap * s->config.slack / 4)
-                         : INT32_MAX;
+    s->max_pushes = s->config.excess_weight
+                        ? ctx->lower_bound + (int)((int64_t)gap * s->config.slack / 4)
+                        : INT32_MAX;
 }
 
 static slice_end run(void *self, int64_t until) {
@@ -334,11 +359,11 @@ static void *open_with(solve_context *ctx, pz_arena *arena, const search_directi
         return NULL;
     }
     *s = (search){.ctx = ctx, .arena = arena, .search_dir = sd, .config = chosen};
-    size_t niche_size =
+    size_t cell_size =
         sizeof(feature_cell) + DIRECTIONS * (size_t)sd->board->tiles * sizeof(uint64_t);
     if (!open_evaluator(s) || !pz_bound_open(&s->bound, ctx, arena, sd, NULL) ||
         !pz_state_table_init(&s->states, arena, sd->key_words, sizeof(node)) ||
-        !pz_state_table_init(&s->feature_cells, arena, 1, niche_size)) {
+        !pz_state_table_init(&s->feature_cells, arena, 1, cell_size)) {
         return NULL;
     }
     s->bound.credit = chosen.builds_tables ? TABLE_CREDIT : s->bound.credit;

@@ -1,3 +1,5 @@
+/* Builds the table of hotspots: puts a wall on each square in turn, and finds which targets a
+ * lone box can then reach from every other square. */
 #include "sokoban/fess/hotspots.h"
 
 #include "core/budget_internal.h"
@@ -12,7 +14,7 @@ typedef struct {
 typedef struct {
     const search_direction *search_dir;
     box_state_map box_states;
-    uint64_t *reach; /* by stance: the targets that can be reached, each as a bit modulo 64 */
+    uint64_t *reach; /* by box state: the reachable targets, each as a bit modulo 64 */
     bool *queued;
     placed_box *queue;
     size_t count;

@@ -1,3 +1,5 @@
+/* Stores a packing plan, builds the distance tables of its stages, and measures progress along
+ * it. */
 #include "sokoban/fess/packing_plan.h"
 
 bool pz_plan_add(plan *pl, pz_arena *arena, const uint64_t *boxes, int player) {
@@ -24,6 +26,7 @@ bool pz_plan_begin(plan *pl, pz_arena *arena, const search_direction *sd) {
     return pl->used && pl->slot_cell && pl->slots_from && pz_plan_add(pl, arena, pl->used, NO_CELL);
 }
 
+/* Sets the stage's `to_next` for one cell and, if the next stage `adds` boxes, the cell's slots. */
 static void measure_from(plan *pl, const distances *d, stage *now, bool adds, int cell) {
     distance *least = &now->to_next[pl->search_dir->square_of[cell]];
     int only = now->player == NO_CELL || now->player == cell

@@ -1,6 +1,9 @@
-/* A packing plan: in which order the targets are to be filled, and where boxes must wait meanwhile.
- * It is a row of *stages*, each a set of cells that hold boxes. A stage adds a layer of cells to
- * the one before, in any order, or moves one waiting box. It is advice, and never prunes. */
+/* A packing plan: the order in which to fill the targets, and where boxes must be parked
+ * meanwhile. The feature-space search measures its progress against one. A plan only orders that
+ * search, and never prunes it.
+ *
+ * A plan is a sequence of *stages*, each a set of cells that hold boxes. A stage either adds
+ * cells to the one before, which may be filled in any order, or moves one parked box. */
 #ifndef PZ_SOKOBAN_PACKING_PLAN_H
 #define PZ_SOKOBAN_PACKING_PLAN_H
 
@@ -10,11 +13,12 @@
 
 typedef struct {
     uint64_t *boxes;
-    int size;   /* of `boxes` */
-    int player; /* where he is once it is complete; NO_CELL if that is not known */
-    int steps;  /* of the plan up to here: a box placed or moved is one */
+    int size;   /* the number of cells in `boxes` */
+    int player; /* the player's cell once the stage is complete; NO_CELL if unknown */
+    int steps;  /* the boxes placed or moved by the plan up to here */
 
-    /* By square: the pushes to a cell that the next stage adds, past the boxes of this one. */
+    /* By square: the pushes to the nearest cell that the next stage adds, with the boxes of this
+     * stage as walls. */
     distance *to_next;
 } stage;
 
@@ -23,32 +27,36 @@ typedef struct {
     PZ_ARRAY(stage) stages; /* the first is empty, and the last is the targets */
     uint64_t *used;         /* the cells of any stage */
 
-    /* A *slot* is a cell to which the plan brings a new box. They are numbered in its order. */
+    /* A *slot* is a cell to which the plan brings a new box. Slots are numbered in the plan's
+     * order. */
     int *slot_cell;
-    uint64_t
-        *slots_from; /* by square: those that a box could fill from there, when their turn comes */
+    /* By square: the slots that a box there could reach when their stage comes. */
+    uint64_t *slots_from;
 } plan;
 
-/* Finds a plan by a search in the other way, or the end of one if that takes over `most_work`. With
- * seed 0 a box goes as soon as it can; other seeds give other plans. `parks_far` prefers waiting
- * places far from the targets. False if the budget stops it. */
+/* Finds a plan by unpacking the targets (unpacking_search.c). If that takes more than
+ * `max_work`, only the plan's last stages are ordered. With seed 0 a box is unpacked as soon as
+ * it can be; other seeds give other plans. `parks_far` prefers parking cells far from the
+ * targets. False if the budget stops the work. */
 bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_direction *sd,
                   int64_t max_work, uint32_t seed, bool parks_far);
 
-/* A plan of one layer. */
+/* Makes a plan that fills all targets in one stage. False if the budget stops the work. */
 bool pz_plan_without_order(plan *pl, pz_arena *arena, const search_direction *sd);
 
-/* For the planner: begin, add the stages in order, and finish. */
+/* To build a plan: begin it, add its stages in order, and finish it. Each is false if the budget
+ * stops the work. */
 bool pz_plan_begin(plan *pl, pz_arena *arena, const search_direction *sd);
 bool pz_plan_add(plan *pl, pz_arena *arena, const uint64_t *boxes, int player);
 bool pz_plan_finish(plan *pl, pz_arena *arena);
 
 typedef struct {
-    int stage; /* the last that is complete */
+    int stage; /* the last stage that is complete */
     int steps;
-    int placed; /* boxes that are where that stage or the next has them */
+    int placed; /* the boxes on cells of that stage or the next */
 } plan_progress;
 
+/* How far along the plan a set of boxes is. */
 plan_progress pz_plan_progress(const plan *pl, const uint64_t *boxes);
 
 static inline uint64_t *slots_from(const plan *pl, int cell) {

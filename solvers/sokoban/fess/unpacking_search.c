@@ -1,10 +1,11 @@
-/* Finds a packing plan by unpacking.
+/* Finds a packing plan by unpacking the targets, as in Shoham and Schaeffer's FESS (2020).
  *
- * It starts with every target filled, and moves boxes the other way. A box that can get to a cell
- * where one really starts, a *sink*, is taken off the board. All that can go at once make a layer.
- * Only when none can go does it search, for a box to move aside. Read backward, that is the plan.
- * Every box must be left a sink of its own, or a door that few boxes can use would be given them
- * all. */
+ * The search starts with every target filled, and moves boxes in the reverse direction. A box
+ * that can reach a *sink*, a cell where a box really starts, is removed from the board. All
+ * boxes that can be removed at once form a layer. Only when none can be removed does it search
+ * for a box to park elsewhere. The events, read backward, are the plan. Every box must be
+ * matched to a sink of its own, or else all boxes might leave through a door that only a few can
+ * use. */
 #include "core/heap.h"
 #include "core/random.h"
 #include "sokoban/fess/bipartite_matching.h"
@@ -13,12 +14,12 @@
 
 enum { NO_EVENT = -1 };
 
-/* A box leaves `from`: to wait on `to`, or with NO_CELL for good. */
+/* A box leaves the cell `from`. It is parked on `to`, or removed if `to` is NO_CELL. */
 typedef struct {
     int previous, from, to;
-    int player; /* as he sets about it */
+    int player; /* his cell just before the move */
     bool starts_layer;
-    uint64_t *sinks; /* those that a box which leaves for good could reach */
+    uint64_t *sinks; /* for a removed box: the sinks that it could reach */
 } event;
 
 typedef struct {
@@ -29,20 +30,20 @@ typedef struct {
 typedef struct {
     solve_context *ctx;
     pz_arena *arena;
-    const search_direction *search_dir; /* the other one */
+    const search_direction *search_dir; /* the reverse of the plan's direction */
     pz_random random;
-    bool randomised; /* it lets a box that could go stay for another layer, by lot */
+    bool randomised; /* a removable box is sometimes left for a later layer */
     bool parks_far;
     distances bare;
-    uint64_t *sinks_from; /* by stance */
+    uint64_t *sinks_from; /* by box state: the sinks that a lone box can reach */
     pz_state_table states;
-    pz_state_table feature_cells; /* a heap of moves for each count of boxes left, of those unmoved,
-                                     and of regions */
+    /* A heap of moves for each combination of the boxes left, the boxes unmoved and the regions. */
+    pz_state_table feature_cells;
     PZ_ARRAY(event) events;
     uint32_t best;
     int fewest_off_target;
     bipartite_matching assignment;
-    int *number_of; /* by cell: a box's number in the pairing */
+    int *number_of; /* by cell: a box's number in the assignment */
 } planner;
 
 static unpacking *unpacking_of(const planner *p, uint32_t id) {
@@ -71,7 +72,7 @@ static bool list_bare_sinks(planner *p) {
     return p->sinks_from != NULL;
 }
 
-/* The boxes that have left, and those on the board. False if some can't have a sink. */
+/* Matches the removed boxes and those on the board to sinks. False if some box gets none. */
 static bool match_boxes_to_sinks(planner *p, const position *at, int last_event) {
     bipartite_matching *pairs = &p->assignment;
     bipartite_clear(pairs);
@@ -89,7 +90,7 @@ static bool match_boxes_to_sinks(planner *p, const position *at, int last_event)
     return pz_bipartite_maximise(pairs) == 0;
 }
 
-/* Adds the event if the box can leave. */
+/* If the box can be removed, adds that event and returns true. */
 static bool try_removing(planner *p, const position *at, int box, int *last_event,
                          bool starts_layer) {
     const search_direction *sd = p->search_dir;
@@ -116,16 +117,21 @@ static bool try_removing(planner *p, const position *at, int box, int *last_even
     int number = p->number_of[box];
     const uint64_t *before = p->assignment.allowed_slots[number];
     pz_bipartite_change(&p->assignment, number, sinks);
-    bool removed = pz_bipartite_maximise(&p->assignment) == 0 &&
-                   (removal.sinks = PZ_NEW(p->arena, uint64_t, p->assignment.words)) &&
-                   PZ_APPEND(p->arena, &p->events, removal);
-    pz_bipartite_change(&p->assignment, number,
-                        removed ? memcpy(removal.sinks, sinks, sizeof sinks) : before);
-    *last_event = removed ? (int)p->events.count - 1 : *last_event;
-    return removed;
+    if (pz_bipartite_maximise(&p->assignment) == 0) {
+        removal.sinks = PZ_NEW(p->arena, uint64_t, p->assignment.words);
+    }
+    if (!removal.sinks || !PZ_APPEND(p->arena, &p->events, removal)) {
+        pz_bipartite_change(&p->assignment, number, before);
+        return false;
+    }
+    memcpy(removal.sinks, sinks, sizeof sinks);
+    pz_bipartite_change(&p->assignment, number, removal.sinks);
+    *last_event = (int)p->events.count - 1;
+    return true;
 }
 
-/* A box on a sink may never need to move, so it stays unless it is found to be in the way. */
+/* Removes layers of boxes until none can be removed. A box on a sink may never need to move, so
+ * only the search removes it. */
 static void remove_free_boxes(planner *p, position *at, int *last_event) {
     const board *b = p->search_dir->board;
     DECLARE_CELL_SET(staying, b);
@@ -148,6 +154,14 @@ static void remove_free_boxes(planner *p, position *at, int *last_event) {
     }
 }
 
+/* A queued move of a box from one live square to another, packed into a heap entry's value. */
+typedef union {
+    struct {
+        uint64_t direction : 2, to : 16, from : 16, state : 30;
+    };
+    uint64_t bits;
+} queued_move;
+
 static bool queue_move(planner *p, uint32_t id, int box, const box_placement *placement,
                        int added_regions) {
     const search_direction *sd = p->search_dir;
@@ -156,13 +170,15 @@ static bool queue_move(planner *p, uint32_t id, int box, const box_placement *pl
         (p->parks_far ? UINT16_MAX - min_int(placement->pushes, UINT16_MAX) : placement->pushes) +
         (p->randomised ? random_between(&p->random, 0, 7) : 0);
     uint64_t rank = (uint64_t)(u->detours + added_regions + DIRECTIONS) << 20 | (uint64_t)nearness;
-    uint64_t move = (uint64_t)sd->square_of[box] << 18 |
-                    (uint64_t)sd->square_of[placement->cell] << 2 | placement->direction;
+    queued_move move = {.direction = placement->direction & 3U,
+                        .to = (uint16_t)sd->square_of[placement->cell],
+                        .from = (uint16_t)sd->square_of[box],
+                        .state = id & 0x3FFFFFFF};
     return heap_push(p->arena, state_data(&p->feature_cells, u->feature_cell),
-                     (heap_entry){rank, (uint64_t)id << 34 | move});
+                     (heap_entry){rank, move.bits});
 }
 
-/* A move to where the box stands means that it leaves. */
+/* Queues the moves of one box. A move to the box's own cell stands for removing it. */
 static bool queue_moves_of(planner *p, uint32_t id, position *at, int box) {
     const search_direction *sd = p->search_dir;
     box_paths *paths = &p->ctx->paths;
@@ -233,11 +249,11 @@ static bool enter_start(void *self, position *start) {
            enter(self, start, (unpacking){.last_event = NO_EVENT});
 }
 
-static bool play(planner *p, uint64_t move) {
+static bool play(planner *p, queued_move move) {
     const search_direction *sd = p->search_dir;
-    uint32_t id = (uint32_t)(move >> 34);
-    int box = sd->cell_of[move >> 18 & UINT16_MAX];
-    int to = sd->cell_of[move >> 2 & UINT16_MAX];
+    uint32_t id = move.state;
+    int box = sd->cell_of[move.from];
+    int to = sd->cell_of[move.to];
     unpacking u = *unpacking_of(p, id);
     u.detours++;
     uint64_t at_words[position_words(sd->board)];
@@ -258,7 +274,7 @@ static bool play(planner *p, uint64_t move) {
         to,           sd->board->next[box][__builtin_ctz(sides_in(sd->board, at.region, box))],
         true,         NULL};
     move_box(&at, box, to);
-    normalise_player(sd->board, &at, player_before(sd, to, (int)(move & 3)));
+    normalise_player(sd->board, &at, player_before(sd, to, move.direction));
     if (!match_boxes_to_sinks(p, &at, u.last_event) || is_corral_deadlock(p->ctx, sd, &at, to)) {
         return true;
     }
@@ -266,7 +282,8 @@ static bool play(planner *p, uint64_t move) {
     return PZ_APPEND(p->arena, &p->events, waiting) && enter(p, &at, u);
 }
 
-/* The niches take turns, so a dead end with few boxes left can't swallow the search. */
+/* The feature cells are served in turn, so that a dead end with few boxes left can't take all
+ * the work. */
 static bool search(planner *p, int64_t until) {
     pz_budget *budget = p->ctx->budget;
     for (uint32_t id = 0, idle = 0;
@@ -274,7 +291,8 @@ static bool search(planner *p, int64_t until) {
          id = (id + 1) % p->feature_cells.count) {
         pz_heap *moves = state_data(&p->feature_cells, id);
         idle = moves->count > 0 ? 0 : idle + 1;
-        if (moves->count > 0 && (!play(p, heap_pop(moves).value) || !pz_spend(budget, 200))) {
+        if (moves->count > 0 &&
+            (!play(p, (queued_move){.bits = heap_pop(moves).value}) || !pz_spend(budget, 200))) {
             return false;
         }
     }
@@ -303,6 +321,31 @@ static bool write_plan(const planner *p, plan *pl, pz_arena *arena) {
     return true;
 }
 
+static bool open_planner(planner *p) {
+    const search_direction *sd = p->search_dir;
+    p->number_of = PZ_NEW(p->arena, int, cell_count(sd->board));
+    if (!p->number_of || !pz_bipartite_open(&p->assignment, p->arena, sd->board)) {
+        return false;
+    }
+    if (!pz_distances_open(&p->bare, p->arena, sd, NULL, NULL) || !list_bare_sinks(p)) {
+        return false;
+    }
+    return pz_state_table_init(&p->states, p->arena, sd->key_words, sizeof(unpacking)) &&
+           pz_state_table_init(&p->feature_cells, p->arena, 1, sizeof(pz_heap));
+}
+
+static bool make_plan(planner *p, plan *pl, pz_arena *arena, int64_t max_work) {
+    const search_direction *sd = reverse_of(p->ctx, p->search_dir);
+    if (!pz_visit_starts(p->search_dir, enter_start, p) ||
+        !search(p, pz_work_done(p->ctx->budget) + max_work)) {
+        return false;
+    }
+    if (p->states.count == 0) {
+        return pz_plan_without_order(pl, arena, sd);
+    }
+    return pz_plan_begin(pl, arena, sd) && write_plan(p, pl, arena) && pz_plan_finish(pl, arena);
+}
+
 bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_direction *sd,
                   int64_t max_work, uint32_t seed, bool parks_far) {
     pz_arena scratch = pz_arena_open(ctx->budget);
@@ -312,18 +355,8 @@ bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_di
                  .random = {seed},
                  .randomised = seed != 0,
                  .parks_far = parks_far,
-                 .fewest_off_target = INT32_MAX,
-                 .number_of = PZ_NEW(&scratch, int, cell_count(sd->board))};
-    bool found = p.number_of && pz_bipartite_open(&p.assignment, &scratch, sd->board) &&
-                 pz_distances_open(&p.bare, &scratch, p.search_dir, NULL, NULL) &&
-                 list_bare_sinks(&p) &&
-                 pz_state_table_init(&p.states, &scratch, sd->key_words, sizeof(unpacking)) &&
-                 pz_state_table_init(&p.feature_cells, &scratch, 1, sizeof(pz_heap)) &&
-                 pz_visit_starts(p.search_dir, enter_start, &p) &&
-                 search(&p, pz_work_done(ctx->budget) + max_work) &&
-                 (p.states.count > 0 ? pz_plan_begin(pl, arena, sd) && write_plan(&p, pl, arena) &&
-                                           pz_plan_finish(pl, arena)
-                                     : pz_plan_without_order(pl, arena, sd));
+                 .fewest_off_target = INT32_MAX};
+    bool found = open_planner(&p) && make_plan(&p, pl, arena, max_work);
     pz_arena_close(&scratch);
     return found;
 }

@@ -1,6 +1,7 @@
-/* Shortens the best solution, by trying one neighbourhood of it after another: first each box alone
- * from end to end, then stretches and groups of boxes drawn by lot. The longer it finds nothing,
- * the larger the groups and the searches, until it gives up. */
+/* The optimiser: an engine that shortens the best solution by large neighbourhood search (Shaw,
+ * 1998). It frees each box alone for the whole solution, and then random groups of boxes in
+ * random stretches. The longer it finds nothing, the larger the groups and the searches become,
+ * until it gives up. It proves nothing. */
 #include "core/random.h"
 #include "sokoban/engines.h"
 #include "sokoban/optimiser/reroute.h"

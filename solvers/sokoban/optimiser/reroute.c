@@ -1,3 +1,4 @@
+/* The A* search of one neighbourhood of a solution. */
 #include "sokoban/optimiser/reroute.h"
 
 #include "core/heap.h"

@@ -1,6 +1,9 @@
-/* Searches near a solution: within a stretch of it, a few boxes are set free to go any way at any
- * time, while the others keep their pushes and their order. It is A* over how far those others have
- * got, where the free boxes are, and the player. It proves nothing. */
+/* One step of the optimiser (optimiser.c): an exact search of one neighbourhood of a solution.
+ *
+ * Within a stretch of the solution, a few *free* boxes may be pushed anywhere at any time, while
+ * the other boxes keep their pushes and the order of them. The search is A* over how many of
+ * those fixed pushes have been made, where the free boxes are, and the player. It proves nothing
+ * about the level. */
 #ifndef PZ_SOKOBAN_REROUTE_H
 #define PZ_SOKOBAN_REROUTE_H
 
@@ -21,7 +24,8 @@ typedef struct {
     int64_t max_work;
 } neighbourhood;
 
-/* Offers the task a better solution, if it finds one. False if the budget stops it. */
+/* Searches the neighbourhood, and offers a better solution if it finds one. False if the budget
+ * stops the work. */
 bool pz_reroute(solve_context *ctx, const neighbourhood *near);
 
 #endif

@@ -1,9 +1,11 @@
-/* A lower bound on the pushes, from the boxes that are in each other's way.
+/* The conflict bound: an engine that raises the lower bound on pushes, and finds no solutions.
+ * It generalises the linear conflicts of Junghanns and Schaeffer (2001) to any number of boxes.
  *
- * Taking a box off the board never makes a level harder. So this search takes away each box as soon
- * as it could go to a target without waste (see prices.h), and finds the least waste with which the
- * rest of the tangle comes undone. Boxes that need no thought are just what makes plain A* drown in
- * equally good positions, and here they are gone. */
+ * It is A* on a relaxed level, in which a box is removed as soon as it could be pushed to a
+ * target without excess (see potentials.h). It finds the least excess with which all the boxes
+ * can be removed. Removing a box never makes a level harder, so the start's matching plus that
+ * excess is a lower bound. The relaxed search is small because the removed boxes are those whose
+ * many equally good orders of pushes swamp plain A*. */
 #include "sokoban/engines.h"
 #include "sokoban/pushes/potentials.h"
 #include "sokoban/pushes/push_search.h"
@@ -13,6 +15,7 @@ typedef struct {
     potentials potentials;
 } conflict_search;
 
+/* Whether the box could go to a target without excess. */
 static bool is_free(conflict_search *c, const position *p, int box) {
     const potentials *pr = &c->potentials;
     return (has(pr->tight, box) &&
@@ -50,7 +53,7 @@ static int after_push(push_search *s, position *p, int box, int direction) {
     return excess_of((conflict_search *)s, box, direction);
 }
 
-/* A box may also stay on a target that is not tight, and waste the difference. */
+/* The excess of leaving every box on the target where it stands. */
 static int excess_of_staying(const conflict_search *c, const position *p) {
     int excess = 0;
     FOR_EACH_CELL (box, c->search.search_dir->board, p->boxes) {
@@ -60,7 +63,7 @@ static int excess_of_staying(const conflict_search *c, const position *p) {
     return excess;
 }
 
-/* The cost of a node is the bound of the start plus the waste so far. */
+/* The cost of a node is the bound of the start plus the excess so far. */
 static bool examine(push_search *s, uint32_t id, position *p) {
     conflict_search *c = (conflict_search *)s;
     const search_direction *sd = s->search_dir;

@@ -1,13 +1,15 @@
-/* Looks for a solution with few pushes: A* that puts boxes away whenever it can.
+/* An engine that looks for a solution with few pushes: A* with goal macros and goal cuts, after
+ * Junghanns and Schaeffer (2001).
  *
- * If a box can be taken without waste to a goal that is due, that is done in one step, the box
- * stays there, and the position's other pushes are put off. So this proves nothing. But its
- * solutions are often the best, and the bound of another engine then shows it. */
+ * If a box can be pushed without excess to a fillable goal (see goal_order.h), that is done in
+ * one step, the box is never moved again, and the position's other pushes are postponed. That
+ * can miss the optimum, so this engine proves nothing. But its solutions are often optimal, and
+ * the lower bound of another engine then shows it. */
 #include "sokoban/engines.h"
 #include "sokoban/pushes/goal_order.h"
 #include "sokoban/pushes/push_optimal.h"
 
-/* By how much the other pushes are put off, and how many deliveries a position may have. */
+/* What is added to the estimate of a postponed push, and the most macros from one position. */
 enum { DELAY = 100, MAX_MACROS = 3 };
 
 typedef struct {
@@ -18,14 +20,15 @@ typedef struct {
 typedef struct {
     matched_search matched;
     goal_order goal_order;
-    potentials potentials; /* of the position at hand */
+    potentials potentials; /* of the position being expanded */
 } macro_search;
 
 static staged_node *staged(const macro_search *d, uint32_t id) {
     return (staged_node *)node_of(&d->matched.search, id);
 }
 
-/* A position is at its parent's stage, or further if it has boxes on goals that are due. */
+/* Sets the node's stage: its parent's, advanced by each of its boxes that is on a fillable goal.
+ * Also sets `fillable` for that stage. False if the budget stops the work. */
 static bool find_stage(macro_search *d, uint32_t id, const position *p, uint64_t *fillable) {
     const board *b = d->matched.search.search_dir->board;
     staged_node *n = staged(d, id);
@@ -42,8 +45,8 @@ static bool find_stage(macro_search *d, uint32_t id, const position *p, uint64_t
     return false;
 }
 
-/* Queues the delivery that was found last. Returns whether it kept the estimate, or -1 if the
- * budget stops it. */
+/* Queues the position after a macro. Returns 1 if the macro did not raise the estimate, 0 if it
+ * did, and -1 if the budget stops the work. */
 static int queue_goal_macro(macro_search *d, uint32_t parent, const position *from, int box,
                             const box_placement *placement, int left) {
     push_search *s = &d->matched.search;
@@ -63,6 +66,7 @@ static int queue_goal_macro(macro_search *d, uint32_t parent, const position *fr
     return after + placement->pushes <= left;
 }
 
+/* Returns how many macros kept the estimate, or -1 if the budget stops the work. */
 static int queue_goal_macros(macro_search *d, uint32_t id, const position *p, uint64_t *fillable,
                              int left) {
     push_search *s = &d->matched.search;

@@ -1,6 +1,7 @@
+/* Estimates and caches the excess of each set of filled goals. */
 #include "sokoban/pushes/goal_order.h"
 
-/* A box that can't be pulled out at all counts as this much waste. */
+/* The excess charged for a box that can't be pulled out at all. */
 enum { STUCK = 1000 };
 
 /* The data of a stage. */
@@ -14,7 +15,7 @@ static stage_facts *facts_of(const goal_order *order, uint32_t stage) {
     return state_data(&order->stages, stage);
 }
 
-/* The player may be wherever a box starts. */
+/* Sets the region to all that can be walked to from any box's start cell. */
 static void widen_region(const board *b, position *p) {
     DECLARE_CELL_SET(area, b);
     set_clear(b, p->region);
@@ -50,7 +51,8 @@ static int least_excess(goal_order *order, const position *p, int box, bool only
     return least;
 }
 
-/* Pulls out every box that wastes nothing, or failing that the one that wastes least. */
+/* Removes every box that can be pulled out without excess or, if there is none, the box with the
+ * least. Returns that excess. */
 static int pull_some(goal_order *order, position *p, const uint64_t *filled) {
     const board *b = &order->ctx->prepared.board;
     int least = STUCK;
@@ -65,8 +67,10 @@ static int pull_some(goal_order *order, position *p, const uint64_t *filled) {
                 flip_box(p, box);
                 set_add(p->region, box);
             }
-            chosen = excess < least ? box : chosen;
-            least = min_int(least, excess);
+            if (excess < least) {
+                chosen = box;
+                least = excess;
+            }
         }
     }
     if (least > 0 && chosen != NO_CELL) {

@@ -1,3 +1,4 @@
+/* Tabulates the potentials of a matching. */
 #include "sokoban/pushes/potentials.h"
 
 void pz_update_potentials(potentials *pr, const search_direction *sd, const distances *table,
@@ -38,7 +39,7 @@ static bool keep_if_cheapest(void *context, position *start) {
     return pz_spend(p->matching.budget, 1);
 }
 
-/* A floor with boxes fixed on it has at most one stance more than the sides of its cells. */
+/* `of` has room for any floor: a cell has at most one box state more than it has sides. */
 bool pz_potentials_open(potentials *pr, pz_arena *arena, const search_direction *sd) {
     const board *b = sd->board;
     *pr = (potentials){.of = PZ_NEW(arena, int, (DIRECTIONS + 1) * (size_t)b->floor_count),

@@ -1,10 +1,16 @@
-/* The fewest pushes, by plain A*. Among equals, the position nearest the end goes first. */
+/* The push-optimal engine: A* (Hart, Nilsson and Raphael, 1968) over single pushes or pulls,
+ * with the minimum-cost matching as its heuristic, as in Junghanns and Schaeffer's Rolling Stone
+ * (2001). Ties go to the position with the lowest heuristic.
+ *
+ * The heuristic never overestimates, a position reached more cheaply is reopened, and every
+ * pruning rule keeps some solution with the fewest pushes. So the lowest open estimate is a
+ * lower bound, and an empty queue proves that nothing beats the best solution known. */
 #include "sokoban/pushes/push_optimal.h"
 
 #include "sokoban/engines.h"
 
-/* A push is estimated from the prices of its parent's matching. The bound changes by an odd number
- * with every push, as a box changes colour on a chessboard. */
+/* A push is estimated from the potentials of its parent's matching. Every push moves a box to
+ * the other colour of a chessboard, so the bound changes by an odd number. */
 bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const uint64_t *boxes,
                      int left, int delay) {
     const search_direction *sd = m->search.search_dir;

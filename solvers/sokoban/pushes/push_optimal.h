@@ -1,4 +1,5 @@
-/* A push search that is guided by the matching bound. */
+/* The steps of the push-optimal engine that goal_macros.c uses too: a push search whose
+ * heuristic is the matching bound. */
 #ifndef PZ_SOKOBAN_PUSH_OPTIMAL_H
 #define PZ_SOKOBAN_PUSH_OPTIMAL_H
 
@@ -12,12 +13,13 @@ typedef struct {
 
 typedef enum { EXAMINATION_FAILED, NOTHING_TO_EXPAND, EXPAND_NOW } examination;
 
-/* Finds the pushes `left` at the least. It deals with a position that is dead, finished, or not yet
- * due; one of the last waits with the rank `left`. */
+/* Sets `left` to the position's bound. A position that is dead or finished is dealt with here,
+ * and one whose estimate has risen above the lowest is queued again. Any other is to be
+ * expanded. */
 examination pz_examine_bound(matched_search *m, uint32_t id, const position *p, int *left);
 
-/* Queues the pushes of `boxes` in the position that was bounded last. `delay` is added to their
- * estimates. */
+/* Queues the pushes of `boxes` in the position whose bound, `left`, was computed last. `delay`
+ * is added to their estimates. False if there is no memory. */
 bool pz_queue_pushes(matched_search *m, uint32_t id, const position *p, const uint64_t *boxes,
                      int left, int delay);
 

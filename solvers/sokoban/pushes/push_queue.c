@@ -1,3 +1,4 @@
+/* The slow path of the push queue: moving on to the next estimate. */
 #include "sokoban/pushes/push_queue.h"
 
 bool pz_open_next_layer(push_queue *l) {

@@ -1,5 +1,6 @@
-/* The open list of a search over pushes. Pushes are queued unplayed, as most never come up. They
- * wait in layers of equal estimate; only the lowest is sorted, by rank and then newest first. */
+/* The open list of push_search.c. It holds pushes that have not been played yet, since most
+ * never will be. A *layer* is all entries with one estimate. Only the lowest layer is sorted: by
+ * rank, and within a rank the newest first. */
 #ifndef PZ_SOKOBAN_PUSH_QUEUE_H
 #define PZ_SOKOBAN_PUSH_QUEUE_H
 
@@ -17,13 +18,14 @@ typedef struct {
 typedef PZ_ARRAY(queued_push) queued_push_list;
 typedef PZ_ARRAY(queued_push_list) queued_push_lists;
 
-/* Start from {.arena}. */
+/* Initialise `arena`, and zero the rest. */
 typedef struct {
     pz_arena *arena;
     int estimate;            /* of the lowest layer */
-    queued_push_lists later; /* by estimate */
-    queued_push_lists ranks; /* of the lowest layer */
-    size_t best_rank;        /* none below it holds anything */
+    queued_push_lists later; /* the higher layers, by estimate */
+    /* The lowest layer, by rank. */
+    queued_push_lists ranks;
+    size_t best_rank; /* all lower ranks are empty */
     size_t count;
 } push_queue;
 
@@ -37,7 +39,8 @@ static inline bool add_to_list(pz_arena *arena, queued_push_lists *lists, size_t
     return PZ_APPEND(arena, &lists->items[index], entry);
 }
 
-/* An estimate below that of the lowest layer is raised to it. */
+/* Adds an entry. An estimate below that of the lowest layer is raised to it. False if there is
+ * no memory. */
 static inline bool push_queue_add(push_queue *l, int estimate, queued_push entry) {
     l->count++;
     if (estimate > l->estimate) {
@@ -47,10 +50,11 @@ static inline bool push_queue_add(push_queue *l, int estimate, queued_push entry
     return add_to_list(l->arena, &l->ranks, entry.rank, entry);
 }
 
-/* Makes the next layer the lowest. False if the budget stops it. */
+/* Sorts the next layer that has entries, and makes it the lowest. False if the budget stops the
+ * work. */
 bool pz_open_next_layer(push_queue *l);
 
-/* There must be something to take. False if the budget stops it. */
+/* Removes the first entry from a queue that is not empty. False if the budget stops the work. */
 static inline bool push_queue_take(push_queue *l, queued_push *entry) {
     while (l->best_rank >= l->ranks.count || l->ranks.items[l->best_rank].count == 0) {
         if (++l->best_rank >= l->ranks.count && !pz_open_next_layer(l)) {

@@ -1,3 +1,4 @@
+/* The shared A* loop over single pushes or pulls. */
 #include "sokoban/pushes/push_search.h"
 
 #include "sokoban/freeze.h"

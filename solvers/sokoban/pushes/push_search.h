@@ -1,7 +1,10 @@
-/* A* over single pushes or pulls: the part that several engines share.
+/* The A* loop over single pushes or pulls that push_optimal.c, conflict_bound.c and
+ * goal_macros.c share. Each of those engines supplies its own hooks.
  *
- * A push is queued on a cheap estimate. Only when it comes up is it played, tested and looked up;
- * then the engine examines the position, and queues its pushes or puts it back to wait. */
+ * Children are generated lazily. A push is queued with a cheap estimate, and is played, tested
+ * for deadlocks and looked up only when it reaches the front of the queue. The engine's
+ * `examine` hook then either queues the new position's pushes, or queues the position again with
+ * a higher estimate. */
 #ifndef PZ_SOKOBAN_PUSH_SEARCH_H
 #define PZ_SOKOBAN_PUSH_SEARCH_H
 
@@ -17,14 +20,14 @@ typedef struct {
 typedef struct push_search push_search;
 
 typedef struct {
-    size_t node_size; /* a node starts with a push_node */
-    bool proves;      /* the lowest estimate is a lower bound on the level's pushes */
+    size_t node_size; /* the engine's node type starts with a push_node */
+    bool proves;      /* the lowest open estimate is a lower bound on the level's pushes */
 
-    bool meets;          /* see pz_meet */
-    bool checks_corrals; /* which halves its speed, and so pays only where positions are costly */
-    /* Optional: what a push adds to the cost, if not 1. It may change the position after it. */
+    bool meets; /* it looks for its positions in the other direction's tables: see pz_meet */
+    bool checks_corrals; /* this halves the speed, so it pays only where positions are costly */
+    /* Optional: returns the cost of a push, which is otherwise 1. It may change the position. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
-    /* False when the search must retire. */
+    /* Handles a position that has been entered. False when the engine must end. */
     bool (*examine)(push_search *s, uint32_t id, position *p);
 } push_hooks;
 
@@ -36,20 +39,22 @@ struct push_search {
     push_queue open;
 };
 
+/* Sets up an empty search in `arena`. False if there is no memory. */
 bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context *ctx,
                          pz_arena *arena, const search_direction *sd);
 
-/* An engine's `run`, where its state starts with a push_search. */
+/* The `run` function of an engine whose struct starts with a push_search. */
 slice_end pz_push_search_run(void *self, int64_t until);
 
 static inline push_node *node_of(const push_search *s, uint32_t id) {
     return state_data(&s->states, id);
 }
 
-/* Enters a position. `id` is NO_STATE if it is known dead, or was reached as cheaply before. */
+/* Adds a position to the table, or lowers its cost. Sets `id` to NO_STATE if the position is
+ * known to be dead or was reached as cheaply before. False if the budget stops the work. */
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id);
 
-/* Enters a position and examines it. It suits pz_each_start. */
+/* A start_visitor that enters a start position and examines it. */
 bool pz_enter_start(void *self, position *start);
 
 /* Queues a push, or with NO_PUSH the state itself, unless it can't beat the best solution. */
