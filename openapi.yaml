@@ -37,6 +37,9 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -66,6 +69,10 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -90,6 +97,14 @@ paths:
       operationId: validateSokoban
       tags: [sokoban]
       summary: List all that is wrong
+      parameters:
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -107,6 +122,15 @@ paths:
       operationId: verifySokoban
       tags: [sokoban]
       summary: Judge a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -129,6 +153,17 @@ paths:
       operationId: renderSokoban
       tags: [sokoban]
       summary: Draw it, with or without a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
       requestBody:
         required: true
         content:
@@ -137,7 +172,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                solution: {$ref: "#/components/schemas/Moves"}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
             schema: {type: string}
@@ -164,7 +199,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
-                played: {$ref: "#/components/schemas/Moves"}
+                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
             example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], played: U}
       responses:
         "200": {$ref: "#/components/responses/Solved"}
@@ -209,6 +244,15 @@ paths:
       summary: Write a level in another notation
       description: >-
         Where the notation can't show the level, the error is `invalid_request`.
+      parameters:
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -238,17 +282,17 @@ paths:
             schema:
               type: object
               properties:
-                rows: {type: integer, minimum: 5, maximum: 16, description: "8 by default, with the outer wall."}
-                cols: {type: integer, minimum: 5, maximum: 16, description: 8 by default.}
-                boxes: {type: integer, minimum: 1, maximum: 8, description: 3 by default.}
-                difficulty: {type: string, enum: [easy, medium, hard], description: "`medium` by default."}
+                rows: {type: [integer, "null"], minimum: 5, maximum: 16, description: "8 by default, with the outer wall."}
+                cols: {type: [integer, "null"], minimum: 5, maximum: 16, description: 8 by default.}
+                boxes: {type: [integer, "null"], minimum: 1, maximum: 8, description: 3 by default.}
+                difficulty: {type: [string, "null"], enum: [easy, medium, hard, null], description: "`medium` by default."}
                 seed:
                   description: Within a release a seed gives one level. By default it is drawn by lot.
-                  type: integer
+                  type: [integer, "null"]
                   minimum: 0
                   maximum: 9007199254740991
-                time_limit_ms: {type: integer, minimum: 1}
-                memory_limit_mb: {type: integer, minimum: 1}
+                time_limit_ms: {type: [integer, "null"], minimum: 1}
+                memory_limit_mb: {type: [integer, "null"], minimum: 1}
             example: {rows: 8, cols: 8, boxes: 3, difficulty: hard, seed: 7}
       responses:
         "200":
@@ -300,7 +344,12 @@ paths:
           description: The map.
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/NumberedMap", required: [level]}
+              schema:
+                type: object
+                allOf: [{$ref: "#/components/schemas/NumberedMap"}]
+                required: [level]
+                properties:
+                  level: {$ref: "#/components/schemas/Rows"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
@@ -314,6 +363,16 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Start"
         - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Goals"
+        - $ref: "#/components/parameters/Algorithm"
+        - $ref: "#/components/parameters/AllowPartial"
+        - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/AgentSize"
+        - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -361,6 +420,21 @@ paths:
       operationId: validateGrid
       tags: [grid]
       summary: List all that is wrong
+      parameters:
+        - $ref: "#/components/parameters/Start"
+        - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Goals"
+        - $ref: "#/components/parameters/Algorithm"
+        - $ref: "#/components/parameters/AllowPartial"
+        - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/AgentSize"
+        - $ref: "#/components/parameters/Blocked"
       requestBody:
         required: true
         content:
@@ -378,6 +452,22 @@ paths:
       operationId: verifyGrid
       tags: [grid]
       summary: Judge a path
+      parameters:
+        - $ref: "#/components/parameters/Path"
+        - $ref: "#/components/parameters/Start"
+        - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Goals"
+        - $ref: "#/components/parameters/Algorithm"
+        - $ref: "#/components/parameters/AllowPartial"
+        - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/AgentSize"
+        - $ref: "#/components/parameters/Blocked"
       requestBody:
         required: true
         content:
@@ -400,6 +490,24 @@ paths:
       operationId: renderGrid
       tags: [grid]
       summary: Draw it, with or without a path
+      parameters:
+        - $ref: "#/components/parameters/Path"
+        - $ref: "#/components/parameters/Start"
+        - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Goals"
+        - $ref: "#/components/parameters/Algorithm"
+        - $ref: "#/components/parameters/AllowPartial"
+        - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/AgentSize"
+        - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
       requestBody:
         required: true
         content:
@@ -408,7 +516,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                path: {$ref: "#/components/schemas/Cells"}
+                path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
             schema: {type: string}
@@ -459,9 +567,9 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
               properties:
-                goals: {$ref: "#/components/schemas/Cells"}
-                goal: {$ref: "#/components/schemas/Position", description: In place of `goals`.}
-                max_cost: {type: number, minimum: 0, description: Cells that cost more count as having no way.}
+                goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null"}]}
+                goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}], description: In place of `goals`.}
+                max_cost: {type: [number, "null"], minimum: 0, description: Cells that cost more count as having no way.}
             example: {grid: ["12301"], goals: [[0, 0]]}
       responses:
         "200":
@@ -486,6 +594,10 @@ paths:
       description: >-
         It is kept, across restarts and replicas, until it is deleted or has to make room, so be ready
         for `map_not_found`. The time limit defaults to 55,000 ms.
+      parameters:
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -495,9 +607,9 @@ paths:
               required: [grid]
               properties:
                 grid: {$ref: "#/components/schemas/Grid"}
-                diagonal: {$ref: "#/components/schemas/Diagonal"}
-                time_limit_ms: {type: integer, minimum: 1}
-                strict: {type: boolean}
+                diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
+                time_limit_ms: {type: [integer, "null"], minimum: 1}
+                strict: {type: [boolean, "null"]}
             example: {grid: ["191", "111"], diagonal: never}
           text/plain:
             schema: {type: string}
@@ -544,6 +656,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -570,6 +684,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -592,6 +709,12 @@ paths:
       operationId: validatePacman
       tags: [pacman]
       summary: List all that is wrong
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -609,6 +732,13 @@ paths:
       operationId: verifyPacman
       tags: [pacman]
       summary: Judge a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -631,6 +761,15 @@ paths:
       operationId: renderPacman
       tags: [pacman]
       summary: Draw it, with or without a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
       requestBody:
         required: true
         content:
@@ -639,7 +778,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                solution: {$ref: "#/components/schemas/Moves"}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
             example: {map: [XP, .S, B.], solution: dlD}
           text/plain:
             schema: {type: string}
@@ -656,6 +795,9 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -682,6 +824,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -704,6 +849,12 @@ paths:
       operationId: validateFrogs
       tags: [frogs]
       summary: List all that is wrong
+      parameters:
+        - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -721,6 +872,12 @@ paths:
       operationId: verifyFrogs
       tags: [frogs]
       summary: Judge a path
+      parameters:
+        - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
       requestBody:
         required: true
         content:
@@ -743,6 +900,14 @@ paths:
       operationId: renderFrogs
       tags: [frogs]
       summary: Draw it, with or without a path
+      parameters:
+        - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
       requestBody:
         required: true
         content:
@@ -751,7 +916,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                path: {$ref: "#/components/schemas/Rows"}
+                path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null"}]}
             example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
           text/plain:
             schema: {type: string}
@@ -911,6 +1076,7 @@ components:
   securitySchemes:
     apiKey: {type: http, scheme: bearer, description: "Only if the server runs with `--api-key-file`."}
 
+  # A query parameter means the same as the field of that name in a JSON body.
   parameters:
     Async:
       name: async
@@ -935,6 +1101,23 @@ components:
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
     Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
     Goal: {name: goal, in: query, schema: {type: string}, example: "2,3"}
+    Notation: {name: notation, in: query, schema: {type: string, enum: [auto, xsb, pbf, hbdw]}}
+    MemoryLimit: {name: memory_limit_mb, in: query, schema: {type: integer, minimum: 1}}
+    Strict: {name: strict, in: query, schema: {type: boolean}}
+    Solution: {name: solution, in: query, schema: {type: string}}
+    Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
+    Title: {name: title, in: query, schema: {type: string}}
+    To: {name: to, in: query, schema: {type: string, enum: [xsb, pbf, hbdw, rle]}}
+    Goals: {name: goals, in: query, schema: {type: string}, example: "0,0;2,3"}
+    Algorithm: {name: algorithm, in: query, schema: {type: string, enum: [auto, astar]}}
+    AllowPartial: {name: allow_partial, in: query, schema: {type: boolean}}
+    IncludeExplored: {name: include_explored, in: query, schema: {type: boolean}}
+    MapId: {name: map_id, in: query, schema: {type: string}}
+    Diagonal: {name: diagonal, in: query, schema: {type: string, enum: [never, both_sides_open, one_side_open, always]}}
+    AgentSize: {name: agent_size, in: query, schema: {type: integer, minimum: 1}}
+    Blocked: {name: blocked, in: query, schema: {type: string}, example: "0,0;2,3"}
+    Path: {name: path, in: query, schema: {type: string}, example: "0,0;2,3"}
+    MaxJump: {name: max_jump, in: query, schema: {type: integer, minimum: 1}}
 
   responses:
     Solved:
@@ -1145,6 +1328,7 @@ components:
           additionalProperties: false
           properties: {x: {type: integer, description: The column.}, y: {type: integer}}
     Cells: {type: array, items: {$ref: "#/components/schemas/Position"}}
+    Goals: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Position"}}
     Rows: {type: array, items: {type: string}}
     Board:
       description: One string with line breaks, an array of rows, or a matrix of single characters.
@@ -1164,7 +1348,7 @@ components:
       properties:
         include_path:
           description: Add `path`, and `solution` where the puzzle has one. Off by default.
-          type: boolean
+          type: [boolean, "null"]
     Limits:
       type: object
       properties:
@@ -1173,41 +1357,41 @@ components:
             10,000 by default. At most 60,000, or 3,600,000 in a job, unless the server allows more.
             It counts from the end of the upload, reading and queueing included; for a job or a batch
             item, from when its work starts.
-          type: integer
+          type: [integer, "null"]
           minimum: 1
         memory_limit_mb:
           description: For the puzzle and its search. It can only lower what the server has free.
-          type: integer
+          type: [integer, "null"]
           minimum: 1
         strict:
           description: Refuse what the reader would tidy (letter case, tabs, stray text).
-          type: boolean
+          type: [boolean, "null"]
     BatchOptions:
-      description: Every other top-level field is a default for each item.
+      description: Every other top-level field is a default for each item. Empty `items` give empty `results`.
       type: object
       properties:
         batch_time_limit_ms:
           description: >-
             For all the items; 55,000 by default, and none in a job. One never started is `unknown`.
             Outside a job, a microsecond an item, up to half the limit, is kept for writing the reply.
-          type: integer
+          type: [integer, "null"]
           minimum: 1
     PictureOptions:
       type: object
       properties:
-        format: {type: string, enum: [svg, ansi, text], description: "`svg` by default."}
-        title: {type: string, description: By default that of the board in its file.}
+        format: {type: [string, "null"], enum: [svg, ansi, text, null], description: "`svg` by default."}
+        title: {type: [string, "null"], description: By default that of the board in its file.}
     ItemOptions:
       type: object
       properties:
-        id: {type: [string, number], description: Comes back with the item's result.}
+        id: {type: [string, number, "null"], description: Comes back with the item's result.}
 
     SokobanFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
         level:
-          $ref: "#/components/schemas/Board"
+          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null"}]
           description: >-
             Up to 256 by 256 cells, with one player, 1 to 1,024 boxes, and as many goals. Everything
             outside the text is wall.
@@ -1215,8 +1399,8 @@ components:
           description: >-
             `moves` by default. With one box, `pushes` breaks ties by fewest moves. `any` returns
             the first solution found.
-          type: string
-          enum: [moves, pushes, any]
+          type: [string, "null"]
+          enum: [moves, pushes, any, null]
         notation:
           description: |
             Detected from the rows by default.
@@ -1226,9 +1410,9 @@ components:
             | `xsb` | `#` | space `-` `_` | `$` `b` | `.` | `*` `B` | `@` `p` | `+` `P` |
             | `pbf` (one box) | `#` | `.` | `B` | `F` `T` | | `P` `S` | |
             | `hbdw` | `H` | space | `B` | `D` | `C` | `W` | |
-          type: string
-          enum: [auto, xsb, pbf, hbdw]
-        index: {type: integer, minimum: 1, description: Picks one level of a collection.}
+          type: [string, "null"]
+          enum: [auto, xsb, pbf, hbdw, null]
+        index: {type: [integer, "null"], minimum: 1, description: Picks one level of a collection.}
     Grid:
       description: >-
         Up to 16,777,216 costs, as a matrix, rows of digits, or the text of a CSV or Moving AI file.
@@ -1246,38 +1430,38 @@ components:
     Ground:
       type: object
       properties:
-        grid: {$ref: "#/components/schemas/Grid"}
-        map_id: {type: string, description: "A prepared map, in place of `grid`."}
-        diagonal: {$ref: "#/components/schemas/Diagonal"}
+        grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null"}]}
+        map_id: {type: [string, "null"], description: "A prepared map, in place of `grid`."}
+        diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
         agent_size:
           description: The mover is a square of this many cells, placed by its top left cell, whose cost it pays.
-          type: integer
+          type: [integer, "null"]
           minimum: 1
-        blocked: {$ref: "#/components/schemas/Cells", description: Walls for this query alone.}
+        blocked: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: Walls for this query alone.}
     GridFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}, {$ref: "#/components/schemas/Ground"}]
       properties:
-        start: {$ref: "#/components/schemas/Position"}
-        goal: {$ref: "#/components/schemas/Position"}
-        goals: {$ref: "#/components/schemas/Cells", description: "In place of `goal`: the cheapest of several."}
+        start: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}]}
+        goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}]}
+        goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null"}], description: "In place of `goal`: the cheapest of several."}
         algorithm:
           description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*."
-          type: string
-          enum: [auto, astar]
-        allow_partial: {type: boolean, description: "If there is no way, add `partial`."}
-        include_explored: {type: boolean, description: Add `explored`.}
+          type: [string, "null"]
+          enum: [auto, astar, null]
+        allow_partial: {type: [boolean, "null"], description: "If there is no way, add `partial`."}
+        include_explored: {type: [boolean, "null"], description: Add `explored`.}
     PacmanFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
         map:
-          $ref: "#/components/schemas/Board"
+          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null"}]
           description: >-
             Up to 16,777,216 cells of `.` ground and `X` obstacle, with one `P` (Pac-Man), one `B`
             (the bean) and at most one `S` (the speed prop). A step takes 1 s, or 0.5 s once he has
             stepped onto `S`. The tongue takes 0.2 s a cell, in a line that no `X` crosses.
-        index: {type: integer, minimum: 1, description: Picks one map of a text with many.}
+        index: {type: [integer, "null"], minimum: 1, description: Picks one map of a text with many.}
     Cups:
       description: Up to 64 cups. `*` is the one empty cup, and each letter a colour of frog.
       anyOf:
@@ -1287,17 +1471,38 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
-        start: {$ref: "#/components/schemas/Cups"}
-        goal: {$ref: "#/components/schemas/Cups"}
+        start: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
+        goal: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
         max_jump:
           description: How many cups away a frog may jump from; 3 by default.
-          type: integer
+          type: [integer, "null"]
           minimum: 1
 
-    SokobanRequest: {$ref: "#/components/schemas/SokobanFields", required: [level]}
-    GridRequest: {$ref: "#/components/schemas/GridFields", required: [start]}
-    PacmanRequest: {$ref: "#/components/schemas/PacmanFields", required: [map]}
-    FrogsRequest: {$ref: "#/components/schemas/FrogsFields", required: [start, goal]}
+    SokobanRequest:
+      type: object
+      allOf: [{$ref: "#/components/schemas/SokobanFields"}]
+      required: [level]
+      properties:
+        level: {$ref: "#/components/schemas/Board"}
+    GridRequest:
+      type: object
+      allOf: [{$ref: "#/components/schemas/GridFields"}]
+      required: [start]
+      properties:
+        start: {$ref: "#/components/schemas/Position"}
+    PacmanRequest:
+      type: object
+      allOf: [{$ref: "#/components/schemas/PacmanFields"}]
+      required: [map]
+      properties:
+        map: {$ref: "#/components/schemas/Board"}
+    FrogsRequest:
+      type: object
+      allOf: [{$ref: "#/components/schemas/FrogsFields"}]
+      required: [start, goal]
+      properties:
+        start: {$ref: "#/components/schemas/Cups"}
+        goal: {$ref: "#/components/schemas/Cups"}
 
     SokobanBatch:
       type: object
@@ -1305,7 +1510,7 @@ components:
       properties:
         items:
           description: Without it, `level` may be a whole collection.
-          type: array
+          type: [array, "null"]
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
@@ -1314,7 +1519,7 @@ components:
       allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
         items:
-          type: array
+          type: [array, "null"]
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ItemOptions"}]
@@ -1324,7 +1529,7 @@ components:
       properties:
         items:
           description: Without it, `map` may hold many maps.
-          type: array
+          type: [array, "null"]
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
@@ -1333,7 +1538,7 @@ components:
       allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
         items:
-          type: array
+          type: [array, "null"]
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ItemOptions"}]
