@@ -6,5 +6,7 @@
 #include "puzzled/grid.h"
 #include "puzzled/pacman.h"
 #include "puzzled/sokoban.h"
+#include "puzzled/sokoban_analysis.h"
+#include "puzzled/sokoban_level_set.h"
 
 #endif

@@ -32,6 +32,7 @@ static const struct {
     {"pacman", add_pacman_tests},
     {"frogs", add_frog_tests},
     {"generator", add_generator_tests},
+    {"sokoban_analysis", add_sokoban_analysis_tests},
     {"sokoban_reading", add_sokoban_reading_tests},
     {"sokoban", add_sokoban_tests},
     {"sokoban_properties", add_sokoban_property_tests},

@@ -33,6 +33,7 @@ void add_grid_property_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_frog_tests(TCase *tests);
 void add_generator_tests(TCase *tests);
+void add_sokoban_analysis_tests(TCase *tests);
 void add_sokoban_reading_tests(TCase *tests);
 void add_sokoban_tests(TCase *tests);
 void add_sokoban_property_tests(TCase *tests);
