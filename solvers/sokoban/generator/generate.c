@@ -1,42 +1,43 @@
-/* Makes many candidates, and keeps the one that takes the most thought. Effort is counted in work
- * and never in time, so a seed gives one level however busy the machine is. */
+/* Generates a Sokoban level: makes many candidates, scores each, and keeps the best.
+ *
+ * A candidate is a random room (room.c) whose boxes have been pulled off their goals (scramble.c).
+ * A harder level is the best of more candidates, each pulled further. Every search here is limited
+ * by steps of work and never by time, so a seed gives the same level however busy the machine is.
+ */
 #include "core/budget_internal.h"
+#include "sokoban/analysis/score.h"
 #include "sokoban/engines.h"
-#include "sokoban/generator/generator.h"
+#include "sokoban/generator/sketch.h"
 
-enum { MOST_TRIES = 20000, PUSH_PROOF_WORK = 3000000, MOVE_PROOF_WORK = 30000000 };
+enum {
+    MAX_TRIES = 20000,        /* before it gives up with no level at all */
+    TRIES_PER_CANDIDATE = 30, /* before it settles for fewer candidates than it wanted */
+    WORK_PER_TRY = 20000,
+    MOVE_PROOF_WORK = 30000000
+};
 
-/* By boxes: more floor would put the fewest moves beyond proof. It shrinks after each failure. */
-static const int MOST_FLOOR[] = {0, 160, 140, 100, 72, 56, 48, 44, 42};
+/* The most floor cells in a room, by number of boxes. In larger rooms the fewest moves could seldom
+ * be proven within MOVE_PROOF_WORK. */
+static const int MAX_FLOOR[] = {0, 160, 140, 100, 72, 56, 48, 44, 42};
 
-static const struct {
-    int pulls, pulls_a_box;
-    size_t width;
+typedef struct {
+    int pulls, pulls_per_box; /* the depth of the scramble is the first, plus the second a box */
+    size_t beam_width;
     int candidates;
-} RECIPES[] = {
+} effort;
+
+static const effort EFFORTS[] = {
     [PZ_EASY] = {3, 3, 40, 2}, [PZ_MEDIUM] = {8, 5, 100, 8}, [PZ_HARD] = {40, 8, 250, 30}};
 
-/* A *line* is the pushes of one box in one direction, with no other push between. The score counts
- * lines, and changes of box twice over. It is 0 if a box gets home in one line, without thought. */
-static int score_of(const pz_sokoban_level *level, const pz_result *solved) {
-    int lines_of[(SKETCH_SIDE + 2) * (SKETCH_SIDE + 1) + 1] = {0};
-    int score = 0;
-    int last_box = -1;
-    char last_push = '\0';
-    for (size_t i = 0; i < solved->moves; i++) {
-        char letter = solved->solution[i];
-        if (letter < 'a') {
-            int from = frame_index(&level->frame, solved->path[i + 1]);
-            int to = from + level->frame.step[direction_of(letter)];
-            bool starts_line = from != last_box || letter != last_push;
-            score += starts_line + 2 * (from != last_box);
-            lines_of[to] = lines_of[from] + starts_line;
-            last_box = to;
-            last_push = letter;
-        }
-    }
+/* A candidate in which some box reaches its goal in one straight line is too plain, and scores 0.
+ */
+static int score_candidate(const pz_sokoban_level *level, const char *solution) {
+    int lines_by_cell[(SKETCH_SIDE + 2) * (SKETCH_SIDE + 1) + 1] = {0};
+    int score = pz_score_solution(level, solution, lines_by_cell);
     for (int cell = 0; cell < level->frame.size; cell++) {
-        score = level->cells[cell] & PZ_SOKOBAN_GOAL && lines_of[cell] < 2 ? 0 : score;
+        if (level->cells[cell] & PZ_SOKOBAN_GOAL && lines_by_cell[cell] < 2) {
+            return 0;
+        }
     }
     return score;
 }
@@ -44,32 +45,34 @@ static int score_of(const pz_sokoban_level *level, const pz_result *solved) {
 typedef struct {
     pz_budget *budget;
     pz_random random;
-    int most_floor;
+    int max_floor; /* shrinks each time that a proof fails */
     pz_sokoban_generated best;
-    int candidates;
+    int candidates; /* so far, with a score and a proof */
 } generator;
 
-/* The costly proof, of the fewest moves, is made only for a candidate that would be the best. */
-static void judge(generator *g, const sketch *s) {
-    const pz_sokoban_level *level = pz_level_of_sketch(g->budget, s);
+/* Scores a candidate, and keeps it if it is the best so far. Proving the fewest moves is costly, so
+ * that is done only for a candidate that would be the best. */
+static void consider(generator *g, const sketch *candidate) {
+    const pz_sokoban_level *level = pz_level_of_sketch(g->budget, candidate);
     if (!level) {
         return;
     }
-    pz_result pushes = pz_sokoban_prove(g->budget, level, PZ_OBJECTIVE_PUSHES, PUSH_PROOF_WORK);
-    int score = pushes.optimal ? score_of(level, &pushes) : 0;
+    pz_result pushes = pz_solve_for_score(g->budget, level);
+    int score = pushes.optimal ? score_candidate(level, pushes.solution) : 0;
     bool is_proven = pushes.optimal;
     if (score > g->best.score) {
         pz_result moves = pz_sokoban_prove(g->budget, level, PZ_OBJECTIVE_MOVES, MOVE_PROOF_WORK);
         is_proven = moves.optimal;
-        g->best = is_proven ? (pz_sokoban_generated){.level = level,
-                                                     .moves = moves.moves,
-                                                     .pushes = pushes.pushes,
-                                                     .score = score}
-                            : g->best;
+        if (is_proven) {
+            g->best = (pz_sokoban_generated){
+                .level = level, .moves = moves.moves, .pushes = pushes.pushes, .score = score};
+        }
     }
-    g->candidates += score > 0 && is_proven;
-    g->most_floor =
-        is_proven ? g->most_floor : max_int(g->most_floor * 19 / 20, 4 * level->box_count + 4);
+    if (!is_proven) {
+        g->max_floor = max_int(g->max_floor * 19 / 20, 4 * level->box_count + 4);
+    } else if (score > 0) {
+        g->candidates++;
+    }
 }
 
 static bool is_valid(const pz_sokoban_order *order) {
@@ -78,23 +81,25 @@ static bool is_valid(const pz_sokoban_order *order) {
            order->boxes <= PZ_SOKOBAN_MAX_GENERATED_BOXES && (unsigned)order->difficulty <= PZ_HARD;
 }
 
+static bool wants_another_try(const generator *g, const effort *wanted, int tries) {
+    int max_tries = g->best.level ? TRIES_PER_CANDIDATE * wanted->candidates : MAX_TRIES;
+    return tries < max_tries && g->candidates < wanted->candidates;
+}
+
 pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order) {
     if (!pz_begin_search(budget) || !is_valid(order)) {
         return (pz_sokoban_generated){0};
     }
-    const __typeof__(*RECIPES) *recipe = &RECIPES[order->difficulty];
-    generator g = {
-        .budget = budget, .random = {order->seed}, .most_floor = MOST_FLOOR[order->boxes]};
-    int pulls = recipe->pulls + recipe->pulls_a_box * order->boxes;
-    for (int tries = 0; tries < (g.best.level ? 30 * recipe->candidates : MOST_TRIES) &&
-                        g.candidates < recipe->candidates;
-         tries++) {
-        sketch s;
-        if (pz_draw_room(&g.random, order, g.most_floor, &s) &&
-            pz_scramble(budget, &g.random, pulls, recipe->width, &s)) {
-            judge(&g, &s);
+    const effort *wanted = &EFFORTS[order->difficulty];
+    generator g = {.budget = budget, .random = {order->seed}, .max_floor = MAX_FLOOR[order->boxes]};
+    int pulls = wanted->pulls + wanted->pulls_per_box * order->boxes;
+    for (int tries = 0; wants_another_try(&g, wanted, tries); tries++) {
+        sketch candidate;
+        if (pz_draw_room(&g.random, order, g.max_floor, &candidate) &&
+            pz_scramble(budget, &g.random, pulls, wanted->beam_width, &candidate)) {
+            consider(&g, &candidate);
         }
-        if (!pz_spend(budget, 20000) || budget->stopped_by != PZ_NOT_STOPPED) {
+        if (!pz_spend(budget, WORK_PER_TRY) || budget->stopped_by != PZ_NOT_STOPPED) {
             return (pz_sokoban_generated){0};
         }
     }

@@ -1,8 +1,10 @@
-/* Rooms are made of small overlapping patches. That gives corners to push round, with neither long
- * corridors nor halls in which nothing is in the way. */
+/* Draws a random room for the generator, and places the goals and the player in it.
+ *
+ * The floor is made of small overlapping rectangles, called patches. That gives corners to push
+ * round, and neither long corridors nor wide open areas in which nothing is in the way. */
 #include <string.h>
 
-#include "sokoban/generator/generator.h"
+#include "sokoban/generator/sketch.h"
 
 enum { PATCH_TRIES = 300, GOAL_TRIES = 200 };
 
@@ -24,7 +26,8 @@ static int floor_beside(const sketch *s, pz_pos cell) {
            is_floor(s, cell.row, cell.col - 1) + is_floor(s, cell.row, cell.col + 1);
 }
 
-static bool makes_hall(const sketch *s, pz_pos patch) {
+/* Whether there is a rectangle of 3 by 4 floor cells near the patch with this top left corner. */
+static bool has_open_area_near(const sketch *s, pz_pos patch) {
     for (int i = 0; i < 36; i++) {
         pz_pos corner = {patch.row - 3 + i / 6, patch.col - 3 + i % 6};
         if (floor_in(s, corner, (pz_pos){3, 4}) == 12 ||
@@ -35,12 +38,13 @@ static bool makes_hall(const sketch *s, pz_pos patch) {
     return false;
 }
 
-/* Returns the cells that it added. A patch must overlap the floor, but not by much. */
-static int add_patch(pz_random *d, sketch *s, bool is_first) {
+/* Tries one random patch, and returns how many cells it added to the floor. The first patch goes in
+ * the middle. Each later one must overlap the floor by one or two cells. */
+static int add_patch(pz_random *random, sketch *s, bool is_first) {
     static const pz_pos sizes[] = {{2, 2}, {2, 2}, {2, 3}, {3, 2}, {1, 3}, {3, 1}};
-    pz_pos size = sizes[random_between(d, 0, 5)];
-    pz_pos corner = {random_between(d, 1, s->rows - 1 - size.row),
-                     random_between(d, 1, s->cols - 1 - size.col)};
+    pz_pos size = sizes[random_between(random, 0, 5)];
+    pz_pos corner = {random_between(random, 1, s->rows - 1 - size.row),
+                     random_between(random, 1, s->cols - 1 - size.col)};
     corner = is_first ? (pz_pos){(s->rows - size.row) / 2, (s->cols - size.col) / 2} : corner;
     int overlap = floor_in(s, corner, size);
     if (!is_first && (overlap == 0 || overlap > 2)) {
@@ -50,14 +54,14 @@ static int add_patch(pz_random *d, sketch *s, bool is_first) {
     for (int row = 0; row < size.row; row++) {
         memset(&larger.cells[corner.row + row][corner.col], '-', (size_t)size.col);
     }
-    if (makes_hall(&larger, corner)) {
+    if (has_open_area_near(&larger, corner)) {
         return 0;
     }
     *s = larger;
     return size.row * size.col - overlap;
 }
 
-/* Fills the dead ends, where nothing can happen. Returns the floor that is left. */
+/* Turns dead ends into wall, and returns how many floor cells are left. */
 static int fill_dead_ends(sketch *s) {
     for (bool filled = true; filled;) {
         filled = false;
@@ -83,33 +87,36 @@ static bool can_pull_from(const sketch *s, pz_pos cell) {
     return false;
 }
 
-/* Goals near each other make the order of the boxes matter. */
-static bool place_pieces(pz_random *d, sketch *s, int boxes) {
+/* Places the boxes, each on a goal, and then the player. Most goals are put near the one before,
+ * which makes the order of filling them matter. */
+static bool place_pieces(pz_random *random, sketch *s, int boxes) {
     pz_pos last = PZ_NO_CELL;
     for (int tries = 0; tries < GOAL_TRIES * (boxes + 1) && boxes >= 0; tries++) {
-        pz_pos cell = {random_between(d, 1, s->rows - 2), random_between(d, 1, s->cols - 2)};
-        bool is_wanted = last.row < 0 || manhattan(cell, last) <= 2 || random_chance(d, 5);
+        pz_pos cell = {random_between(random, 1, s->rows - 2),
+                       random_between(random, 1, s->cols - 2)};
+        bool is_wanted = last.row < 0 || manhattan(cell, last) <= 2 || random_chance(random, 5);
         if (*sketch_cell(s, cell) == '-' && (boxes == 0 || (is_wanted && can_pull_from(s, cell)))) {
-            *sketch_cell(s, cell) = boxes-- > 0 ? '*' : '@';
+            *sketch_cell(s, cell) = boxes > 0 ? '*' : '@';
+            boxes--;
             last = cell;
         }
     }
     return boxes < 0;
 }
 
-bool pz_draw_room(pz_random *d, const pz_sokoban_order *order, int most_floor, sketch *s) {
+bool pz_draw_room(pz_random *random, const pz_sokoban_order *order, int max_floor, sketch *s) {
     *s = (sketch){.rows = order->rows, .cols = order->cols};
     for (int row = 0; row < s->rows; row++) {
         memset(s->cells[row], '#', (size_t)s->cols);
     }
     int wanted =
-        min_int((s->rows - 2) * (s->cols - 2) * random_between(d, 65, 90) / 100, most_floor);
+        min_int((s->rows - 2) * (s->cols - 2) * random_between(random, 65, 90) / 100, max_floor);
     int size = 0;
     for (int tries = 0; tries < PATCH_TRIES * (1 + wanted / 20) && size < wanted; tries++) {
-        size += add_patch(d, s, size == 0);
+        size += add_patch(random, s, size == 0);
     }
     return fill_dead_ends(s) >= max_int(wanted * 3 / 4, 3 * order->boxes + 3) &&
-           place_pieces(d, s, order->boxes);
+           place_pieces(random, s, order->boxes);
 }
 
 const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s) {

@@ -1,9 +1,12 @@
-/* Finds a start by pulling the boxes off their goals, so it can always be solved. The search is
- * breadth first, and so goes to positions that are truly far; where a depth has too many, it keeps
- * those whose boxes are furthest out. */
+/* Chooses a generated level's starting position by pulling the boxes off their goals. The pulls,
+ * played backward, are a solution, so the level can always be solved.
+ *
+ * This is a beam search: breadth first, so that a deep position really is many pushes from the
+ * goals, but keeping only a fixed number of positions at each depth. It keeps those with the
+ * highest priority, which is the sum of a value for each box's cell, and a little noise. */
 #include "core/budget_internal.h"
 #include "core/heap.h"
-#include "sokoban/generator/generator.h"
+#include "sokoban/generator/sketch.h"
 #include "sokoban/position.h"
 #include "sokoban/push_distances.h"
 
@@ -11,12 +14,12 @@ typedef struct {
     pz_arena *arena;
     pz_random *random;
     board board;
-    int *worth;            /* of a box, by cell */
+    int *cell_values;      /* by cell: what a box there adds to the priority */
     pz_state_table states; /* a key is the boxes, and then the player */
-    pz_heap next;          /* the least worth first */
-    size_t width;
-    uint32_t best;
-    int best_worth;
+    pz_heap next;          /* the positions of the next depth, with the lowest priority on top */
+    size_t beam_width;
+    uint32_t best; /* of the positions with every box off the goals */
+    int best_priority;
 } scrambler;
 
 static bool is_in_line_with_goal(const board *b, int cell) {
@@ -31,15 +34,21 @@ static bool is_in_line_with_goal(const board *b, int cell) {
     return false;
 }
 
+/* A box is valued more the further it is from a goal, and most if no straight push leads to one. */
 static bool value_cells(scrambler *s) {
     const board *b = &s->board;
-    s->worth = pz_steps_from(s->arena, b, b->goals);
-    FOR_EACH_CELL_WHERE (cell, tile, b, s->worth ? b->floor[tile] & ~b->goals[tile] : 0) {
-        s->worth[cell] = min_int(s->worth[cell], 6) + (is_in_line_with_goal(b, cell) ? 8 : 14);
+    s->cell_values = pz_steps_from(s->arena, b, b->goals);
+    if (!s->cell_values) {
+        return false;
     }
-    return s->worth != NULL;
+    FOR_EACH_CELL_WHERE (cell, tile, b, b->floor[tile] & ~b->goals[tile]) {
+        s->cell_values[cell] =
+            min_int(s->cell_values[cell], 6) + (is_in_line_with_goal(b, cell) ? 8 : 14);
+    }
+    return true;
 }
 
+/* Adds a position to the next depth if it is new. Returns false if the budget stops it. */
 static bool visit(scrambler *s, const position *p, int depth) {
     const board *b = &s->board;
     uint64_t key[set_words(b)];
@@ -50,19 +59,19 @@ static bool visit(scrambler *s, const position *p, int depth) {
     if (id == NO_STATE || id < known) {
         return id != NO_STATE;
     }
-    int worth = random_between(s->random, 0, 3);
+    int priority = random_between(s->random, 0, 3);
     FOR_EACH_CELL (box, b, p->boxes) {
-        worth += s->worth[box];
+        priority += s->cell_values[box];
     }
     if (!sets_intersect(b, p->boxes, b->goals) && !is_subset(b, p->region, b->goals) &&
-        worth + 2 * depth > s->best_worth) {
-        s->best_worth = worth + 2 * depth;
+        priority + 2 * depth > s->best_priority) {
+        s->best_priority = priority + 2 * depth;
         s->best = id;
     }
-    if (!heap_push(s->arena, &s->next, (heap_entry){(uint64_t)worth, id})) {
+    if (!heap_push(s->arena, &s->next, (heap_entry){(uint64_t)priority, id})) {
         return false;
     }
-    if (s->next.count > s->width) {
+    if (s->next.count > s->beam_width) {
         heap_pop(&s->next);
     }
     return true;
@@ -117,7 +126,8 @@ static bool search(scrambler *s, int pulls) {
     return went_well && s->best != NO_STATE;
 }
 
-/* The player never starts on a goal, as not every notation can show that. */
+/* Draws the best position, with the player on a random cell of his region. That cell is never a
+ * goal, since not every notation can show a player on one. */
 static void draw_best(scrambler *s, sketch *drawn) {
     const board *b = &s->board;
     uint64_t p_words[position_words(b)];
@@ -126,17 +136,22 @@ static void draw_best(scrambler *s, sketch *drawn) {
     set_difference(b, p.region, p.region, b->goals);
     int skipped = random_between(s->random, 0, set_size(b, p.region) - 1);
     FOR_EACH_CELL (cell, b, b->floor) {
-        bool is_player = has(p.region, cell) && skipped-- == 0;
-        *sketch_cell(drawn, pz_board_pos(b, cell)) = (char)(is_player             ? '@'
-                                                            : has(p.boxes, cell)  ? '$'
-                                                            : has(b->goals, cell) ? '.'
-                                                                                  : '-');
+        char *symbol = sketch_cell(drawn, pz_board_pos(b, cell));
+        if (has(p.region, cell)) {
+            *symbol = skipped == 0 ? '@' : '-';
+            skipped--;
+        } else if (has(p.boxes, cell)) {
+            *symbol = '$';
+        } else {
+            *symbol = has(b->goals, cell) ? '.' : '-';
+        }
     }
 }
 
-bool pz_scramble(pz_budget *budget, pz_random *d, int pulls, size_t width, sketch *drawn) {
+bool pz_scramble(pz_budget *budget, pz_random *random, int pulls, size_t beam_width,
+                 sketch *drawn) {
     pz_arena scratch = pz_arena_open(budget);
-    scrambler s = {.arena = &scratch, .random = d, .width = width, .best = NO_STATE};
+    scrambler s = {.arena = &scratch, .random = random, .beam_width = beam_width, .best = NO_STATE};
     const pz_sokoban_level *level = pz_level_of_sketch(budget, drawn);
     bool found = level && pz_board_open(&s.board, &scratch, level) &&
                  s.board.box_count == level->box_count && value_cells(&s) &&
