@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/request_body.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
 static bool is_number(const char *word) {

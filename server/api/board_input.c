@@ -136,10 +136,10 @@ bool find_boards(call *c, pz_collection *boards) {
     bool is_text = has_text_body(c) || (puzzle->board_holds_many &&
                                         json_is_string(field_in_json(c, puzzle->board_field)));
     pz_text text = {0};
-    if (!puzzle->find || is_given(c, "index") || !is_text) {
+    if (!puzzle->find_boards || is_given(c, "index") || !is_text) {
         return true;
     }
-    if (!get_board(c, &text) || !puzzle->find(c, text, boards)) {
+    if (!get_board(c, &text) || !puzzle->find_boards(c, text, boards)) {
         return false;
     }
     if (boards->count > MAX_BATCH_ITEMS) {
@@ -179,7 +179,7 @@ bool pick_board(call *c, pz_text *text) {
     if (c->board) {
         return true;
     }
-    if (!get_board(c, text) || (!c->reading.rows_only && !c->puzzle->find(c, *text, &boards))) {
+    if (!get_board(c, text) || (!c->reading.rows_only && !c->puzzle->find_boards(c, *text, &boards))) {
         return false;
     }
     return boards.count == 0 || choose_among(c, &boards);

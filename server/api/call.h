@@ -1,64 +1,90 @@
-/* One piece of API work: a request, or one item of a batch. It knows where its fields come from,
- * and collects what is wrong with them. */
+/* One call of an operation: a whole request, or one item of a batch. It says where the call's
+ * fields come from, carries its budget, and collects the errors and warnings that are found. Every
+ * hook of an operation or a puzzle is given one.
+ *
+ * A function that takes a call and fails has either noted a problem in it, with refuse(), or was
+ * stopped by the call's budget. problem_of() gives the problem to report in both cases. */
 #ifndef API_CALL_H
 #define API_CALL_H
 
 #include "api/problem.h"
+#include "api/service.h"
 #include "puzzled/text.h"
 #include "json/document.h"
 
 #define NS_PER_MS INT64_C(1000000)
 
-typedef struct {
+/* How many bytes of a user's text a message repeats. */
+enum { MAX_QUOTED = 60 };
+
+typedef struct call call;
+
+struct call {
     const api_request *request;
     const puzzle_descriptor *puzzle;
+    const operation *operation; /* the route's; in a batch, the one that is run on each item */
     pz_budget *budget;
 
-    pz_text text;       /* the body, decoded; empty if it is blank */
+    /* The request's body. */
+    pz_text text;       /* decoded to UTF-8; empty if the body is blank */
     const json_t *root; /* NULL unless the body is JSON */
     json_prescan prescan;
 
-    const pz_board_text *board; /* one of a collection, in place of the board's field */
+    /* One board of a collection. If it is set, it is read in place of the puzzle's board field. */
+    const pz_board_text *board;
 
     /* In a batch. */
-    const json_t *item;
-    int item_index;     /* TOP_LEVEL without an `item` */
-    const void *shared; /* what the puzzle's `share` hook made */
+    size_t position;    /* of this item among the results, from 0 */
+    const json_t *item; /* its object in "items"; NULL if the items come from a text */
+    int item_index;     /* `position` if there is an `item`, and else TOP_LEVEL */
+    const void *shared; /* what the puzzle's `read_shared` hook made for all the items */
 
-    cached_map *held_map; /* until the call is closed */
-    bool board_is_enough; /* what else a solve would need may be missing */
+    /* Options. See call_apply_options. */
+    int64_t time_limit_ns;
     bool include_path;
+    bool include_solution; /* write `solution` even without include_path */
+    bool board_is_enough;  /* the other fields that a solve needs, such as a goal, may be missing */
     pz_read_options reading;
+
+    /* A solution from an earlier try of the same search, as text that `verify` takes; or NULL. */
+    const char *best_solution;
+
+    /* Something outside the budget that the call uses, such as a cached map. call_close passes the
+     * call to `release_resource`, if that is set. */
+    void *resource;
+    void (*release_resource)(call *c);
+
     problem problem;
-} call;
+};
 
-/* Reads the body, and checks that its fields are known. Here and in every function that takes a
- * call, failure with no problem noted means that the budget stopped it. */
-bool call_open(call *c, const api_request *request, pz_budget *budget);
-
+/* Releases the call's `resource`. Its memory is freed with its budget. */
 void call_close(call *c);
 
-/* Reads the options that all operations share, and limits the budget by them. The time counts from
- * `started_ns`, and ends by `latest_ns`. */
-bool call_apply_options(call *c, int64_t started_ns, int64_t latest_ns);
-
-/* Notes a fault in a field, or with NULL in the whole. The first one decides the problem's code.
- * Always false. */
+/* Notes an error in the named field, or with NULL in the request as a whole. The first error
+ * decides the problem's code. It returns false, so that a caller can `return refuse(...)`. */
 bool refuse(call *c, problem_code code, const char *field, const char *format, ...) PRINTF_LIKE(4);
+
+/* Refuses a body that is not valid JSON, giving the line and column. */
 bool refuse_syntax(call *c, const syntax_error *error);
 
-/* Takes over the errors that a reader of the library has added to the call's report since there
- * were `known`. Those with no field of their own are put down to `field`. */
+/* To be called after one of the library's readers has been given the call's report, which held
+ * `known` errors before. Makes any new errors the call's problem, and points them to `field`. */
 void refuse_board(call *c, const char *field, size_t known);
 
 static inline bool has_problem(const call *c) {
     return c->problem.code != NO_PROBLEM;
 }
 
-/* The problem of a call that failed, also where it was the budget that stopped it. */
+/* The problem of a call that has failed. If its budget stopped it, this notes that as the cause. */
 const problem *problem_of(call *c);
 
-/* Memory that lasts as long as the call; NULL when the budget refuses. */
+/* Lets the solvers that run under the call's budget use up to this many threads in all. They get
+ * only workers that are idle, and give them back when other work waits. */
+void call_allow_threads(call *c, int threads);
+
+/* Memory that lasts as long as the call: a copy of `value`, or zeros. NULL if the budget refuses.
+ */
 void *call_keep(call *c, const void *value, size_t size);
+void *call_allocate(call *c, size_t size);
 
 #endif

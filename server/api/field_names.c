@@ -1,10 +1,12 @@
 /* Refuses unknown fields, and offers the nearest known name. */
+#include "api/field_names.h"
+
 #include <ctype.h>
 
 #include "api/fields.h"
 #include "api/puzzle.h"
 
-enum { NAME_LISTS = 4, MAX_UNKNOWN = 20 };
+enum { NAME_LISTS = 5, MAX_UNKNOWN = 20 };
 
 static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb",
                                             "strict", NULL};
@@ -83,12 +85,14 @@ static void check_query(call *c, const known_names *names) {
 }
 
 bool check_field_names(call *c) {
-    const operation *op = c->request->route.operation;
+    const operation *op = c->operation;
+    const operation *outer = c->request->route.operation; /* differs from `op` in a batch */
+    const char *const *outer_fields = outer == op ? NULL : outer->fields;
     const char *const solution_field[] = {op->takes_solution ? c->puzzle->solution_field : NULL,
                                           NULL};
     known_names names = {{op->has_only_own_fields ? NULL : c->puzzle->fields,
                           op->has_only_own_fields ? NULL : SHARED_FIELDS,
-                          c->item ? ITEM_FIELDS : op->fields, solution_field}};
+                          op->fields, c->item ? ITEM_FIELDS : outer_fields, solution_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {

@@ -1,3 +1,4 @@
+/* Reads typed values from JSON and from query strings. */
 #include "api/fields.h"
 
 #include <inttypes.h>
@@ -20,6 +21,11 @@ const char *field_in_query(const call *c, const char *name) {
         }
     }
     return NULL;
+}
+
+bool item_has(const call *c, const char *name) {
+    const json_t *value = json_object_get(c->item, name);
+    return value && !json_is_null(value);
 }
 
 bool require(call *c, const char *name, const char *hint) {

@@ -1,16 +1,6 @@
-/* The list of puzzles, and the operation that shows it. */
+/* The operation GET /v1/puzzles: lists the puzzles, their operations, and the limits. */
 #include "api/puzzle.h"
 #include "json/writer.h"
-
-const puzzle_descriptor *const PUZZLES[] = {&SOKOBAN, &GRID, &PACMAN, &FROGS, NULL};
-
-const operation *operation_of(const puzzle_descriptor *puzzle, size_t index) {
-    static const operation *const shared[] = {&SOLVE, &BATCH, &VALIDATE, &VERIFY, &RENDER};
-    size_t count = sizeof shared / sizeof(const operation *);
-    return index < count            ? shared[index]
-           : puzzle->own_operations ? puzzle->own_operations[index - count]
-                                    : NULL;
-}
 
 static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {
     json_add_raw(out, NULL, "{");
@@ -28,9 +18,9 @@ static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {
     put_char(out, '}');
 }
 
-static bool list_puzzles(call *c, bool opened, api_reply *reply) {
-    buffer *out = &reply->body;
-    put(out, "{\"version\":\"" PZ_VERSION "\",\"puzzles\":[");
+static bool list_puzzles(buffer *out, call *c, const answer *a) {
+    (void)a;
+    put(out, "\"version\":\"" PZ_VERSION "\",\"puzzles\":[");
     for (const puzzle_descriptor *const *puzzle = PUZZLES; *puzzle; puzzle++) {
         write_puzzle(out, *puzzle);
     }
@@ -40,8 +30,8 @@ static bool list_puzzles(call *c, bool opened, api_reply *reply) {
     json_add_int(out, "job_time_limit_ms", c->request->service->max_job_time_ms);
     json_add_int(out, "batch_items", MAX_BATCH_ITEMS);
     json_add_int(out, "json_depth", MAX_JSON_DEPTH);
-    put(out, "}}\n");
-    return opened;
+    put_char(out, '}');
+    return true;
 }
 
-const operation LIST_PUZZLES = {.method = "GET", .name = "puzzles", .answer = list_puzzles};
+const operation LIST_PUZZLES = {.method = "GET", .name = "puzzles", .write_json = list_puzzles};

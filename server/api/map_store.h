@@ -1,8 +1,9 @@
-/* A place for the grids of prepared maps that all servers share. Its functions may block. */
+/* The interface through which a puzzle keeps prepared maps where all servers can find them. The job
+ * service implements it over the store. Its functions may block. */
 #ifndef API_MAP_STORE_H
 #define API_MAP_STORE_H
 
-#include "api/request.h"
+#include "api/service.h"
 
 typedef enum { MAP_IS_THERE, MAP_IS_NOT_THERE, NO_ANSWER } map_answer;
 

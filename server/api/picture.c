@@ -1,11 +1,9 @@
+/* Draws the parts that all pictures share, in SVG or as text. */
 #include "api/picture.h"
-
-#include "api/fields.h"
-#include "api/verify.h"
 
 enum { MAX_TITLE = 200, LARGEST_SIDE = 960, LARGEST_CELL = 40 };
 
-/* The animation rests for some steps before and after, and long ones go faster. */
+/* An animation pauses for some steps before and after the solution. A long one is played faster. */
 enum { STEPS_BEFORE = 3, STEPS_AFTER = 6 };
 #define STEP_SECONDS 0.22
 #define LONGEST_SECONDS 90.0
@@ -21,8 +19,13 @@ static void put_title(picture *p) {
                           (bytes[0] == 0xC2 && bytes[1] < 0xA0) ||
                           (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE);
         const char *entity = p->format == AS_SVG && bytes[0] <= '>' ? entities[bytes[0]] : NULL;
-        is_control || entity ? put(p->out, entity ? entity : " ")
-                             : put_bytes(p->out, rest.bytes, size);
+        if (entity) {
+            put(p->out, entity);
+        } else if (is_control) {
+            put_char(p->out, ' ');
+        } else {
+            put_bytes(p->out, rest.bytes, size);
+        }
         size += size == 0;
         rest = (pz_text){rest.bytes + size, rest.size - size};
     }
@@ -40,7 +43,11 @@ static void begin_svg(picture *p, pz_pos size) {
                "height=\"%.0f\" viewBox=\"-3 %g %g %g\" "
                "font-family=\"system-ui,sans-serif\" text-anchor=\"middle\">\n<title>",
                width * scale + 0.5, height * scale + 0.5, -top, width, height);
-    p->title.size ? put_title(p) : put(p->out, p->call->puzzle->name);
+    if (p->title.size) {
+        put_title(p);
+    } else {
+        put(p->out, p->call->puzzle->name);
+    }
     put_format(p->out,
                "</title>\n<rect x=\"-3\" y=\"%g\" width=\"%g\" height=\"%g\" rx=\"3\" "
                "fill=\"#171c28\"/>\n",
@@ -170,38 +177,3 @@ const pz_pos *walk_of(picture *p, pz_pos start, const char *letters, size_t coun
     }
     return cells;
 }
-
-static bool answer_render(call *c, bool opened, api_reply *reply) {
-    static const char *const formats[] = {"svg", "ansi", "text", NULL};
-    c->board_is_enough = opened && !is_given(c, c->puzzle->solution_field);
-    const void *puzzle = opened && call_apply_options(c, c->request->received_ns, INT64_MAX)
-                             ? c->puzzle->read(c)
-                             : NULL;
-    user_solution a = {0};
-    if (!puzzle ||
-        (!c->board_is_enough && !(read_user_solution(c, puzzle, &a) &&
-                                  require_legal(c, c->puzzle->solution_field, &a.replay)))) {
-        return false;
-    }
-    int format = AS_SVG;
-    get_choice(c, "format", formats, &format);
-    picture p = {.call = c,
-                 .out = &reply->body,
-                 .format = (picture_format)format,
-                 .title = c->board ? c->board->title : (pz_text){0}};
-    get_text(c, "title", &p.title);
-    if (has_problem(c) || !c->puzzle->draw(&p, puzzle, &a) || pz_budget_expired(c->budget)) {
-        return false;
-    }
-    put(p.out, format == AS_SVG ? "</svg>\n" : "");
-    reply->content_type = format == AS_SVG ? "image/svg+xml" : TEXT_TYPE;
-    return true;
-}
-
-const operation RENDER = {.method = "POST",
-                          .name = "render",
-                          .fields = (const char *const[]){"format", "title", NULL},
-                          .takes_solution = true,
-                          .time_field = "time_limit_ms",
-                          .default_time_ms = DEFAULT_TIME_MS,
-                          .answer = answer_render};

@@ -1,3 +1,4 @@
+/* The table of problem codes, and the writing of problem documents. */
 #include "api/problem.h"
 
 #include <stdarg.h>
@@ -25,6 +26,7 @@ static const struct {
     [INVALID_REQUEST] = {422, "invalid_request", "A field is missing or wrong"},
     [INVALID_PUZZLE] = {422, "invalid_puzzle", "The puzzle breaks its rules"},
     [LIMIT_EXCEEDED] = {422, "limit_exceeded", "The request is past a limit"},
+    [TOO_MANY_REQUESTS] = {429, "too_many_requests", "The API key has too much work waiting"},
     [INTERNAL_ERROR] = {500, "internal_error", "Internal error"},
     [OVERLOADED] = {503, "overloaded", "The server is overloaded"},
     [SHUTTING_DOWN] = {503, "shutting_down", "The server is shutting down"},
@@ -36,6 +38,18 @@ const problem OUT_OF_MEMORY = {.code = OVERLOADED, .detail = NO_MEMORY_DETAIL};
 
 const char *problem_name(problem_code code) {
     return KINDS[code].code;
+}
+
+int problem_status(problem_code code) {
+    return KINDS[code].status;
+}
+
+/* A problem has neither a detail nor an error only if there was no memory to note one. */
+const char *problem_detail(const problem *p) {
+    if (p->detail) {
+        return p->detail;
+    }
+    return p->report.errors.count > 0 ? p->report.errors.items[0].detail : NO_MEMORY_DETAIL;
 }
 
 bool is_fault_of_board(const problem *p) {
@@ -79,7 +93,7 @@ void write_problem(buffer *out, const char *key, const problem *p) {
     json_add_string(out, "title", KINDS[p->code].title);
     json_add_int(out, "status", KINDS[p->code].status);
     json_add_string(out, "code", KINDS[p->code].code);
-    json_add_string(out, "detail", p->detail ? p->detail : errors->items[0].detail);
+    json_add_string(out, "detail", problem_detail(p));
     if (errors->count > 0) {
         write_faults(out, "errors", errors);
     }
@@ -103,6 +117,7 @@ void reply_with_problem(api_reply *reply, const problem *p) {
         reply->body =
             (buffer){.bytes = last_resort, .size = sizeof last_resort - 1, .failed = true};
     }
+    reply->warnings.size = 0;
     reply->status = KINDS[whole ? p->code : OVERLOADED].status;
     reply->outcome = KINDS[whole ? p->code : OVERLOADED].code;
     reply->content_type = "application/problem+json";

@@ -1,4 +1,5 @@
-/* Everything that can go wrong with a request, and the RFC 9457 document that says so. */
+/* Every way in which a request can fail, with its HTTP status, and the JSON document (RFC 9457,
+ * "problem details") that tells the client. All layers of the server report errors through it. */
 #ifndef API_PROBLEM_H
 #define API_PROBLEM_H
 
@@ -21,6 +22,7 @@ typedef enum {
     INVALID_REQUEST,
     INVALID_PUZZLE,
     LIMIT_EXCEEDED,
+    TOO_MANY_REQUESTS,
     INTERNAL_ERROR,
     OVERLOADED,
     SHUTTING_DOWN,
@@ -30,23 +32,28 @@ typedef enum {
 
 typedef struct {
     problem_code code;
-    const char *detail; /* NULL to take that of the first error */
-    pz_report report;   /* the `field` of each error is a JSON pointer */
+    const char *detail; /* NULL to use the detail of the first error */
+    pz_report report;   /* the `field` of each error is a JSON pointer into the request */
 } problem;
 
 extern const problem OUT_OF_MEMORY;
 
+/* The code as clients see it, such as "not_found", and its HTTP status. */
 const char *problem_name(problem_code code);
+int problem_status(problem_code code);
 
-void write_problem(buffer *out, const char *key, const problem *p);
-/* Whether all its errors are in the board, and none in the way it was asked for. */
+/* The sentence that names the cause. */
+const char *problem_detail(const problem *p);
+
+/* Whether all its errors are in the board itself, and none in the request's other fields. */
 bool is_fault_of_board(const problem *p);
 
-/* The fields of a fault, without the braces. */
+/* Each writes JSON: a whole problem; the members of one fault, without braces; an array of faults. */
+void write_problem(buffer *out, const char *key, const problem *p);
 void write_fault(buffer *out, const pz_fault *fault);
 void write_faults(buffer *out, const char *key, const pz_faults *faults);
 
-/* Replaces whatever the reply held. It works even when no memory is left. */
+/* Each replaces whatever the reply held by a problem. They work even when no memory is left. */
 void reply_with_problem(api_reply *reply, const problem *p);
 void reply_with_error(api_reply *reply, problem_code code, const char *format, ...) PRINTF_LIKE(3);
 

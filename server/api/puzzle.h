@@ -1,82 +1,101 @@
-/* The descriptors of puzzles and operations. Routes, /v1/puzzles and batches all come from them. */
+/* The descriptor of a puzzle: all that the generic operations need to know of it. Each folder of
+ * server/puzzles/ defines one, and puzzles/list.c lists them. The routes, /v1/puzzles, batches, jobs
+ * and the command line all follow from that list.
+ *
+ * `puzzle` in a hook is what the `read` hook returned. */
 #ifndef API_PUZZLE_H
 #define API_PUZZLE_H
 
-#include "api/call.h"
-#include "puzzled/result.h"
+#include "api/operation.h"
 
-/* A solution or a path that a user has sent. One of the three is set. */
+/* A solution that a user has sent. One of `letters`, `cells` and `rows` is set. */
 typedef struct {
     const char *letters;
     const pz_pos *cells;
     const char *const *rows;
-    size_t count;
-    pz_replay replay;
+    size_t count;     /* of the letters, cells or rows */
+    pz_replay replay; /* whether it keeps the rules */
 } user_solution;
+
+/* The sentence that explains a code of pz_replay. */
+typedef struct {
+    const char *code, *sentence;
+} move_error;
 
 typedef struct picture picture;
 
 struct puzzle_descriptor {
     const char *name, *summary;
-    const char *const *fields;              /* its own, ending in NULL */
-    const char *board_field;                /* the one that a text body stands for */
+    const char *const *fields;              /* its own request fields; ends in NULL */
+    const char *board_field;                /* the field that a text body stands for */
     bool board_holds_many;                  /* that field may be a whole collection */
+    const char *matrix_field;               /* optional: a field with a large matrix of numbers */
     const char *solution_field;             /* "solution" or "path" */
-    const char *limits;                     /* a JSON object */
+    const char *limits;                     /* a JSON object, for /v1/puzzles */
     const char *example;                    /* a solve request that works */
-    const operation *const *own_operations; /* ending in NULL; may be NULL */
-    int cost_decimals;                      /* 1 if the library counts in tenths */
+    const operation *const *own_operations; /* optional; ends in NULL */
+    const move_error *move_errors;          /* optional: its own codes; ends in a NULL code */
+    int cost_decimals;                      /* 1 if the library counts costs in tenths */
 
-    /* Reads the board and the puzzle's own options into something for the hooks below. It notes
-     * every fault that it can find, and then returns NULL. */
+    /* Reads the board and the puzzle's own options. On failure it notes every error that it can
+     * find, and returns NULL. */
     const void *(*read)(call *c);
 
-    /* Optional: finds the boards in a text of many. A batch reads each as the call's `board`. */
-    bool (*find)(call *c, pz_text text, pz_collection *collection);
+    /* Optional: finds the boards in a text of many. Each is then read as a call's `board`. */
+    bool (*find_boards)(call *c, pz_text text, pz_collection *collection);
 
-    /* Optional: reads what the items of a batch have in common into the call's `shared`. */
-    bool (*share)(call *c);
+    /* Optional: reads once what the items of a batch have in common, into the call's `shared`. */
+    bool (*read_shared)(call *c);
 
     pz_result (*solve)(pz_budget *budget, const void *puzzle);
 
-    /* Optional: adds the puzzle's own fields to a solve reply, whatever its status. */
-    void (*write)(buffer *out, const void *puzzle, const pz_result *result);
+    /* Optional: a solve that starts from a call's `best_solution`, and is no worse than it. */
+    pz_result (*improve)(pz_budget *budget, const void *puzzle, const char *solution);
 
-    /* Writes its size and counts. */
+    /* Optional: writes bytes that are equal only for puzzles with the same proven result, which is
+     * then cached. It writes nothing for a puzzle whose result would hold more than the cache
+     * copies: `reason`, `path`, `rows` and `solution`. */
+    void (*write_cache_key)(buffer *key, const void *puzzle);
+
+    /* Optional: adds the puzzle's own members to the JSON of a result, whatever its status. */
+    void (*write_result)(buffer *out, const void *puzzle, const pz_result *result);
+
+    /* Optional: its own columns for a result in CSV, as for an operation. */
+    const char *csv_columns;
+    void (*write_csv)(buffer *out, const pz_result *result);
+
+    /* Optional: a batch as a collection file of this puzzle. */
+    const batch_format *pack_format;
+
+    /* Writes the puzzle's size and counts as JSON members, for `validate`. */
     void (*describe)(buffer *out, const void *puzzle);
 
-    /* Reads the `solution_field`, which is given, and has the rules judge it. */
-    bool (*replay)(call *c, const void *puzzle, user_solution *a);
+    /* Reads the `solution_field`, which is given, and replays it under the rules. */
+    bool (*replay)(call *c, const void *puzzle, user_solution *solution);
 
-    /* The attempt is legal, and may be empty. See render/picture.h. */
-    bool (*draw)(picture *p, const void *puzzle, const user_solution *a);
+    /* Optional: adds the puzzle's own members to the JSON of `verify`. */
+    void (*write_replay)(buffer *out, const user_solution *solution);
+
+    /* Draws the puzzle, and a legal solution, which may be empty. See picture.h. */
+    bool (*draw)(picture *p, const void *puzzle, const user_solution *solution);
+
+    /* Optional: state that all requests share, such as a cache. api_puzzle_state returns it.
+     * `create_state` returns NULL only if there is no memory. */
+    void *(*create_state)(const api_service *service);
+    void (*free_state)(void *state);
+    size_t (*map_cache_bytes)(const void *state);
 };
 
-extern const puzzle_descriptor SOKOBAN, GRID, PACMAN, FROGS;
-
-/* Ends in NULL. */
+/* Every puzzle, and then NULL. */
 extern const puzzle_descriptor *const PUZZLES[];
 
-enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000 };
-
-struct operation {
-    const char *method;
-    const char *name;          /* the last part of its path */
-    const char *const *fields; /* beside the puzzle's own; may be NULL */
-    bool takes_solution;       /* the puzzle's `solution_field` is among its fields */
-    bool has_only_own_fields;  /* its own fields are the only ones */
-    bool may_be_job;
-    const char *time_field; /* limits the whole of it */
-    int64_t default_time_ms;
-
-    /* Writes the reply's body, or fails as a call does. `opened` is what call_open returned. The
-     * batch operation has none: see batch.h. */
-    bool (*answer)(call *c, bool opened, api_reply *reply);
-};
-
-extern const operation SOLVE, BATCH, VALIDATE, VERIFY, RENDER, LIST_PUZZLES;
-
-/* Those that every puzzle offers, then its own, then NULL. */
+/* The puzzle's operations by number: those that every puzzle has, then its own, then NULL. */
 const operation *operation_of(const puzzle_descriptor *puzzle, size_t index);
+
+/* Its POST operation of that name; NULL if it has none. */
+const operation *operation_named(const puzzle_descriptor *puzzle, const char *name);
+
+/* The `read` hook of an operation whose input is just the call's puzzle. */
+const void *read_puzzle_input(call *c);
 
 #endif

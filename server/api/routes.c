@@ -1,30 +1,27 @@
+/* Matches paths against the names of the operations. */
 #include "api/routes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/batch.h"
-#include "api/fields.h"
+#include "api/puzzle.h"
 
-/* What follows `part` and a slash, or the empty end of the path; NULL if it does not start so. */
-static const char *after(const char *path, const char *part) {
-    size_t size = strlen(part);
-    if (!path || strncmp(path, part, size) != 0 || (path[size] != '/' && path[size] != '\0')) {
+/* What follows `segment` and a slash at the start of `path`; "" if the path ends there, and NULL if
+ * it does not start so. */
+static const char *after_segment(const char *path, const char *segment) {
+    size_t size = strlen(segment);
+    if (!path || strncmp(path, segment, size) != 0 || (path[size] != '/' && path[size] != '\0')) {
         return NULL;
     }
     return path + size + (path[size] == '/');
 }
 
-static bool ends_with(const char *path, const char *part) {
-    const char *rest = after(path, part);
-    return rest && !*rest;
-}
-
-/* A name may hold "{n}" for a number, or "{id}" for any word. */
-static bool is_named(const char *path, const char *name, api_route *route) {
+/* A name may hold "{n}" for a number or "{id}" for any word. What matched it goes in the route. */
+static bool matches_name(const char *path, const char *name, api_route *route) {
     size_t fixed = strcspn(name, "{");
     if (!name[fixed] || strncmp(path, name, fixed) != 0) {
-        return ends_with(path, name);
+        const char *rest = after_segment(path, name);
+        return rest && !*rest;
     }
     const char *word = path + fixed;
     size_t size = name[fixed + 1] == 'n' ? strspn(word, "0123456789") : strcspn(word, "/");
@@ -33,81 +30,69 @@ static bool is_named(const char *path, const char *name, api_route *route) {
     return size > 0 && strcmp(word + size, strchr(name, '}') + 1) == 0;
 }
 
-static void explain_missing(const char *path, const puzzle_descriptor *puzzle, api_reply *reply) {
-    buffer choices = {.budget = reply->body.budget};
-    for (size_t i = 0; puzzle ? operation_of(puzzle, i) != NULL : PUZZLES[i] != NULL; i++) {
-        const operation *op = puzzle ? operation_of(puzzle, i) : &SOLVE;
-        if (strcmp(op->method, "DELETE") != 0) {
-            put_format(&choices, "%s/v1/%s/%s", i ? ", " : "", (puzzle ? puzzle : PUZZLES[i])->name,
-                       op->name);
-        }
+static unsigned method_flag(const char *method) {
+    if (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0) {
+        return ALLOWS_GET;
     }
-    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
-                     buffer_string(&choices) ? choices.bytes : "/v1/puzzles");
+    if (strcmp(method, "POST") == 0) {
+        return ALLOWS_POST;
+    }
+    return strcmp(method, "DELETE") == 0 ? ALLOWS_DELETE : 0;
 }
 
-static void consider(const operation *op, const char *method, api_route *route) {
-    bool is_get = strcmp(op->method, "GET") == 0;
-    route->methods |= is_get                            ? ALLOWS_GET
-                      : strcmp(op->method, "POST") == 0 ? ALLOWS_POST
-                                                        : ALLOWS_DELETE;
-    route->operation = strcmp(op->method, method) == 0 || (is_get && strcmp(method, "HEAD") == 0)
-                           ? op
-                           : route->operation;
+static void try_operation(const operation *op, const char *method, const char *path,
+                          api_route *route) {
+    if (matches_name(path, op->name, route)) {
+        route->methods |= method_flag(op->method);
+        if (method_flag(op->method) == method_flag(method)) {
+            route->operation = op;
+        }
+    }
 }
 
 bool api_find_among(const operation *const *operations, const char *method, const char *path,
                     api_route *route) {
-    const char *rest = after(path, "/v1");
+    const char *rest = after_segment(path, "/v1");
     *route = (api_route){0};
     for (; rest && *operations && !route->operation; operations++) {
-        if (is_named(rest, (*operations)->name, route)) {
-            consider(*operations, method, route);
-        }
+        try_operation(*operations, method, rest, route);
     }
     return route->methods != 0;
+}
+
+static void add_path(buffer *list, const puzzle_descriptor *puzzle, const operation *op) {
+    if (method_flag(op->method) != ALLOWS_DELETE) {
+        put_format(list, "%s/v1/%s/%s", list->size ? ", " : "", puzzle->name, op->name);
+    }
+}
+
+/* Suggests the operations of the puzzle that the path names, or else a solve of each puzzle. */
+static void reply_not_found(const char *path, const puzzle_descriptor *puzzle, api_reply *reply) {
+    buffer list = {.budget = reply->body.budget};
+    for (size_t i = 0; puzzle && operation_of(puzzle, i); i++) {
+        add_path(&list, puzzle, operation_of(puzzle, i));
+    }
+    for (size_t i = 0; !puzzle && PUZZLES[i]; i++) {
+        add_path(&list, PUZZLES[i], &SOLVE);
+    }
+    reply_with_error(reply, NOT_FOUND, "There is nothing at %.*s. Try %s.", MAX_QUOTED, path,
+                     buffer_string(&list) ? list.bytes : "/v1/puzzles");
 }
 
 bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply) {
-    const char *rest = after(path, "/v1");
-    api_find_among((const operation *const[]){&LIST_PUZZLES, NULL}, method, path, route);
-    for (const puzzle_descriptor *const *puzzle = PUZZLES; *puzzle && !route->puzzle; puzzle++) {
-        route->puzzle = after(rest, (*puzzle)->name) ? *puzzle : NULL;
+    if (api_find_among((const operation *const[]){&LIST_PUZZLES, NULL}, method, path, route)) {
+        return true;
     }
-    const operation *op = NULL;
-    for (size_t i = 0; route->puzzle && !route->operation && (op = operation_of(route->puzzle, i));
-         i++) {
-        if (is_named(after(rest, route->puzzle->name), op->name, route)) {
-            consider(op, method, route);
-        }
+    const char *rest = NULL;
+    for (size_t i = 0; PUZZLES[i] && !rest; i++) {
+        rest = after_segment(after_segment(path, "/v1"), PUZZLES[i]->name);
+        route->puzzle = rest ? PUZZLES[i] : NULL;
+    }
+    for (size_t i = 0; rest && !route->operation && operation_of(route->puzzle, i); i++) {
+        try_operation(operation_of(route->puzzle, i), method, rest, route);
     }
     if (!route->methods) {
-        explain_missing(path, route->puzzle, reply);
+        reply_not_found(path, route->puzzle, reply);
     }
     return route->methods != 0;
-}
-
-void api_answer(const api_request *request, pz_budget *budget, api_reply *reply) {
-    call c;
-    bool opened = call_open(&c, request, budget);
-    reply->status = 200;
-    reply->content_type = JSON_TYPE;
-    if (!request->route.operation->answer(&c, opened, reply)) {
-        reply_with_problem(reply, problem_of(&c));
-    } else if (reply->body.failed) {
-        reply_with_problem(reply, &OUT_OF_MEMORY);
-    }
-    call_close(&c);
-}
-
-bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply,
-                   int64_t *items) {
-    batch b = {.count = 1};
-    if (request->route.operation != &BATCH) {
-        api_answer(request, budget, reply);
-    } else if (batch_open(&b, request, budget, reply)) {
-        call_close(&b.call);
-    }
-    *items = (int64_t)b.count;
-    return reply->status < 400;
 }

@@ -1,23 +1,16 @@
-/* Which operation a path under /v1/ stands for, and running it. */
+/* Finds the operation that a method and a path under /v1/ stand for. The HTTP layer calls it for
+ * each request, and the job service for each stored one. HEAD finds the operation of GET. */
 #ifndef API_ROUTES_H
 #define API_ROUTES_H
 
-#include "api/puzzle.h"
+#include "api/operation.h"
 
-/* False if there is no such path, and then `reply` says so. If it does not have that method, the
- * route has no operation. */
+/* Looks among the puzzles' operations. False if there is no such path, and then `reply` is a 404.
+ * If the path exists but not with that method, the route has `methods` and no operation. */
 bool api_find_route(const char *method, const char *path, api_route *route, api_reply *reply);
 
-/* The same for operations that the caller has of its own, which end in NULL. It leaves the reply
- * to api_find_route. */
+/* The same for a list of the caller's own operations, which ends in NULL. It writes no reply. */
 bool api_find_among(const operation *const *operations, const char *method, const char *path,
                     api_route *route);
-
-/* Checks a request for a job as far as answering it would at the start, and counts its items. On
- * failure `reply` holds the problem. */
-bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply, int64_t *items);
-
-/* Any operation but the batch. The reply's body must have a budget other than `budget`. */
-void api_answer(const api_request *request, pz_budget *budget, api_reply *reply);
 
 #endif

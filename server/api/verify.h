@@ -1,13 +1,15 @@
-/* A user's own attempt at a puzzle. */
+/* Reads and judges a solution that a user has sent. The operations `verify` and `render` call it,
+ * and those of a puzzle that start from played moves. */
 #ifndef API_VERIFY_H
 #define API_VERIFY_H
 
 #include "api/puzzle.h"
 
-/* Reads the puzzle's `solution_field`, which must be given, and replays it. */
-bool read_user_solution(call *c, const void *puzzle, user_solution *a);
+/* Reads the puzzle's `solution_field`, which must be given, and replays it. An illegal solution is
+ * no failure: see `solution->replay`. */
+bool read_user_solution(call *c, const void *puzzle, user_solution *solution);
 
-/* Refuses an attempt that is not legal, naming the step. */
+/* Refuses the field if its replay was not legal, naming the move and the rule that it breaks. */
 bool require_legal(call *c, const char *field, const pz_replay *replay);
 
 #endif

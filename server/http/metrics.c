@@ -7,7 +7,6 @@
 
 #include "api/puzzle.h"
 #include "base/machine.h"
-#include "puzzles/grid/map_cache.h"
 
 static const double BUCKET_SECONDS[] = {0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1,
                                         0.25,   1,       2.5,   10,     25,   60};
@@ -137,7 +136,7 @@ static void write_gauge(buffer *out, const char *name, const char *help, uint64_
 }
 
 static void write_load(buffer *out, const server *s) {
-    pool_load load = pool_load_of(s->pool);
+    slot_load load = slots_load(pool_slots(s->pool));
     write_gauge(out, "puzzled_workers", "Long searches that may run at once.",
                 (uint64_t)s->settings->workers);
     write_gauge(out, "puzzled_workers_busy", "Workers that direct requests hold.", load.busy);
@@ -148,7 +147,7 @@ static void write_load(buffer *out, const server *s) {
     write_gauge(out, "puzzled_memory_used_bytes", "What is held of the memory pool.",
                 pz_memory_pool_used(s->memory));
     write_gauge(out, "puzzled_map_cache_bytes", "What prepared maps hold of that.",
-                map_cache_bytes(s->service.maps));
+                api_map_cache_bytes(&s->service));
 }
 
 static void write_process(buffer *out, const metrics *m) {

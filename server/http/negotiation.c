@@ -33,7 +33,7 @@ reply_format format_for(const char *accept, const operation *op) {
     }
     int json = weight_of(accept, JSON_TYPE, "application/*", "*/*");
     int text = weight_of(accept, "text/plain", "text/*", "*/*");
-    int lines = op == &BATCH && strcasestr(accept, NDJSON_TYPE)
+    int lines = op->split && strcasestr(accept, NDJSON_TYPE)
                     ? weight_of(accept, NDJSON_TYPE, "application/*", "*/*")
                     : 0;
     bool names_json = strcasestr(accept, JSON_TYPE) != NULL;

@@ -15,7 +15,7 @@
 
 #include "base/allocator.h"
 #include "http/metrics.h"
-#include "puzzles/grid/map_cache.h"
+#include "scheduler/extra_threads.h"
 
 /* Descriptors that are kept for other things than connections. */
 enum { SPARE_FILES = 32 };
@@ -80,6 +80,9 @@ static bool open_server(server *s, const settings *set, const secrets *hidden, i
     *s = (server){.settings = set,
                   .secrets = hidden,
                   .service = {.levels_dir = set->levels_dir,
+                              .default_threads = (int)set->threads,
+                              .map_cache_bytes = bytes_in(set->map_cache_mb),
+                              .result_cache_bytes = bytes_in(set->result_cache_mb),
                               .max_time_ms = set->max_time_ms,
                               .max_job_time_ms = set->max_job_time_ms,
                               .max_body_bytes = (size_t)set->max_body_mb << 20},
@@ -91,7 +94,8 @@ static bool open_server(server *s, const settings *set, const secrets *hidden, i
                   .client_limit = allow_connections(set->max_connections),
                   .news_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
                   .news_lock = PTHREAD_MUTEX_INITIALIZER};
-    s->service.maps = map_cache_new(bytes_in(set->map_cache_mb), s->memory);
+    s->service.memory = s->memory;
+    s->service.background = background_runner_on(s->pool);
     if (getrandom(&s->next_id, sizeof s->next_id, GRND_NONBLOCK) < 0) {
         s->next_id = (uint64_t)pz_now_ns();
     }
@@ -105,7 +109,7 @@ static bool open_server(server *s, const settings *set, const secrets *hidden, i
                                  MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
                                  MHD_OPTION_END);
     /* clang-format on */
-    return s->pool && s->memory && s->service.maps && s->log && s->metrics &&
+    return s->pool && s->memory && api_service_start(&s->service) && s->log && s->metrics &&
            s->packed_files.budget && s->news_fd >= 0 && s->daemon;
 }
 
@@ -117,7 +121,7 @@ static void close_server(server *s) {
     pool_free(s->pool);
     pz_budget_free(s->packed_files.budget);
     free(s->metrics);
-    map_cache_free(s->service.maps);
+    api_service_stop(&s->service);
     pz_memory_pool_free(s->memory);
     if (s->log) {
         log_close(s->log);

@@ -38,33 +38,30 @@ void write_progress(buffer *out, const job_record *record) {
 typedef struct {
     jobs *jobs;
     const job_record *record;
-    order order; /* opened when it is first needed */
+    job_request order; /* opened when it is first needed */
     buffer *out;
     api_reply unstarted; /* of the last chunk that had no result */
 } gathering;
 
-static bool never_start(void *request_budget, const pz_progress *progress) {
-    (void)progress;
-    pz_budget_spend(request_budget, 1000);
-    return false;
-}
-
 /* A chunk that a cancel came before has no result in the store. It gets the one that its request
  * gives when it is cancelled at once. */
 static store_status answer_unstarted(gathering *g, int64_t chunk) {
-    order *o = &g->order;
-    store_status status = o->request.service
-                              ? STORE_OK
-                              : order_open(o, g->jobs->store, &g->jobs->service, &g->unstarted);
+    job_request *o = &g->order;
+    store_status status =
+        o->request.service ? STORE_OK
+                           : job_request_open(o, g->jobs->store, &g->jobs->service, &g->unstarted);
     if (status == STORE_OK && g->unstarted.status < 400) {
         o->request.interrupted = CANCELLED;
-        chunk_work work = {.chunk = chunk,
-                           .chunks = g->record->chunks,
-                           .memory = g->jobs->setup.memory,
-                           .on_progress = never_start,
-                           .context = o->budget};
+        chunk_work work = {.chunk = chunk, .chunks = g->record->chunks};
+        worker_context w = {.pool = g->jobs->setup.pool,
+                            .memory = g->jobs->setup.memory,
+                            .request = &o->request,
+                            .budget = o->budget};
+        if (!o->execution.format) {
+            pz_budget_cancel(o->budget);
+        }
         g->unstarted.body.size = 0;
-        answer_chunk(o, &work, &g->unstarted);
+        answer_chunk(o, &w, &work, &g->unstarted);
         put_bytes(g->out, g->unstarted.body.bytes, g->unstarted.body.size);
     }
     return status;
@@ -98,7 +95,7 @@ static store_status write_result(jobs *j, pz_budget *budget, const char *id,
     }
     json_add_key(out, "result");
     store_status status = gather(&g);
-    order_close(&g.order);
+    job_request_close(&g.order);
     if (g.unstarted.status >= 400) {
         out->size = before;
         out->failed = out->failed || g.unstarted.status >= 500 ||

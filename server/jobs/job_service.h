@@ -17,7 +17,8 @@ enum { MAX_TRIES = 3 };
 typedef struct {
     jobs *jobs;
     pthread_t thread;
-    order order; /* kept from one chunk of a job to the next */
+    worker_context worker;
+    job_request order; /* kept from one chunk of a job to the next */
     chunk_work work;
     int64_t next_report_ns;
 
@@ -46,8 +47,7 @@ struct jobs {
     atomic_bool is_handing_back;
     bool ends_streams, is_closing;
     bool may_claim, is_claiming;
-    bool must_renew;       /* now, rather than when it is due */
-    atomic_size_t working; /* the runners that are using a CPU */
+    bool must_renew; /* now, rather than when it is due */
     store_totals totals;
     listener *new_listeners;
 

@@ -1,5 +1,6 @@
 #include "jobs/request_head.h"
 
+#include "api/puzzle.h"
 #include "api/routes.h"
 
 /* In the order of body_type. */

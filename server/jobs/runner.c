@@ -1,52 +1,20 @@
-/* A runner's thread. It holds none of the pool's places: it uses one that is idle, and pauses as
- * soon as a direct request takes it. */
-#include "api/solve.h"
-#include "base/allocator.h"
+/* A runner's thread: claims a chunk of a job, answers it, and stores the result. */
+#include "api/search_result.h"
 #include "jobs/job_service.h"
 
 #define REPORT_INTERVAL_NS (20 * NS_PER_MS)
-#define PAUSE_NS (5 * NS_PER_MS)
 
 /* Both stores refuse values of about twice this. */
 #define MAX_RESULT_BYTES ((size_t)256 << 20)
-
-static bool take_idle_place(jobs *j) {
-    size_t working = j->working;
-    return working < pool_free_places(j->setup.pool) &&
-           atomic_compare_exchange_strong(&j->working, &working, working + 1);
-}
-
-static bool yield_place(jobs *j) {
-    size_t working = j->working;
-    return working > pool_free_places(j->setup.pool) &&
-           atomic_compare_exchange_strong(&j->working, &working, working - 1);
-}
 
 static bool must_stop(const runner *r) {
     return r->standing != STORE_OK || r->jobs->is_handing_back;
 }
 
-/* The pause does not count against the time limit of the item in hand. */
-static void pause_for_direct_work(runner *r) {
-    int64_t started = pz_now_ns();
-    bool has_place = false;
-    while (!must_stop(r) && !(has_place = take_idle_place(r->jobs))) {
-        sleep_ns(PAUSE_NS);
-    }
-    r->jobs->working += !has_place;
-    pz_budget *budget = r->work.budget ? r->work.budget : r->order.budget;
-    int64_t latest = r->order.has_batch ? r->order.batch.deadline_ns : INT64_MAX;
-    int64_t deadline = pz_budget_deadline(budget);
-    int64_t paused = pz_now_ns() - started;
-    pz_budget_set_deadline(budget, deadline < latest - paused ? deadline + paused : latest);
-}
-
 static void report(runner *r, const pz_progress *of_item) {
     job_progress progress = r->work.progress;
-    if (r->work.budget) {
-        progress.expanded += (int64_t)of_item->expanded;
-    }
-    if (r->work.budget && !r->order.has_batch) {
+    progress.expanded += (int64_t)of_item->expanded;
+    if (r->order.is_open && !r->order.execution.format) {
         progress.cost = cost_in_api(r->order.request.route.puzzle, of_item->cost);
         progress.lower_bound = cost_in_api(r->order.request.route.puzzle, of_item->lower_bound);
     }
@@ -55,44 +23,39 @@ static void report(runner *r, const pz_progress *of_item) {
     pthread_mutex_unlock(&r->jobs->lock);
 }
 
-static bool check_in(void *self, const pz_progress *progress) {
+static void check_in(void *self, const pz_progress *progress) {
     runner *r = self;
-    allocator_follow(r->jobs->setup.memory);
-    bool pauses = !must_stop(r) && yield_place(r->jobs);
-    if (pauses || pz_now_ns() >= r->next_report_ns) {
+    if (pz_now_ns() >= r->next_report_ns) {
         report(r, progress);
         r->next_report_ns = pz_now_ns() + REPORT_INTERVAL_NS;
     }
-    if (pauses) {
-        pause_for_direct_work(r);
+    if (must_stop(r)) {
+        interrupt_request(&r->order.request,
+                          r->standing == STORE_ENDED ? CANCELLED : SERVER_STOPPING);
     }
-    if (must_stop(r) && !r->order.request.interrupted) {
-        r->order.request.interrupted = r->standing == STORE_ENDED ? CANCELLED : SERVER_STOPPING;
-    }
-    return !r->order.request.interrupted;
 }
 
 static void forget_order(runner *r) {
     pz_budget *budget = r->order.budget;
-    order_close(&r->order);
+    job_request_close(&r->order);
     pz_budget_free(budget);
 }
 
 static store_status open_order(runner *r, api_reply *failure) {
-    order *o = &r->order;
+    job_request *o = &r->order;
+    r->worker.budget = o->budget;
     if (strcmp(o->job.text, r->lease.job.text) == 0) {
         return STORE_OK;
     }
     forget_order(r);
-    *o = (order){.job = r->lease.job, .budget = new_budget_in(r->jobs->memory)};
+    *o = (job_request){.job = r->lease.job, .budget = worker_new_budget(&r->worker)};
     if (!o->budget) {
         reply_with_problem(failure, &OUT_OF_MEMORY);
         return STORE_OK;
     }
-    pz_budget_on_progress(o->budget, check_in, r);
-    store_status status = order_open(o, r->jobs->store, &r->jobs->service, failure);
-    if (o->has_batch && o->batch.deadline_ns != INT64_MAX) {
-        o->batch.deadline_ns -= r->lease.job_age_ms * NS_PER_MS;
+    store_status status = job_request_open(o, r->jobs->store, &r->jobs->service, failure);
+    if (o->is_open && o->execution.items.deadline_ns != INT64_MAX) {
+        o->execution.items.deadline_ns -= r->lease.job_age_ms * NS_PER_MS;
     }
     return status;
 }
@@ -139,13 +102,9 @@ static bool is_passing(store_status status) {
     return status == STORE_DOWN || status == STORE_NO_SPACE || status == STORE_OVERLOADED;
 }
 
-static void answer(runner *r, api_reply *reply) {
-    r->work = (chunk_work){.chunk = r->lease.chunk,
-                           .chunks = r->lease.chunks,
-                           .memory = r->jobs->memory,
-                           .on_progress = check_in,
-                           .context = r,
-                           .progress = {.cost = NO_COST}};
+static void answer_lease(runner *r, api_reply *reply) {
+    r->work = (chunk_work){
+        .chunk = r->lease.chunk, .chunks = r->lease.chunks, .progress = {.cost = NO_COST}};
     if (r->lease.tries > MAX_TRIES) {
         reply_with_error(reply, INTERNAL_ERROR,
                          "The job was started %d times, and each time its server died or had no "
@@ -157,7 +116,7 @@ static void answer(runner *r, api_reply *reply) {
     if (status == STORE_MISSING) {
         reply_with_error(reply, INTERNAL_ERROR, "The store has lost the job's request.");
     } else if (status == STORE_OK && reply->status == 0) {
-        answer_chunk(&r->order, &r->work, reply);
+        answer_chunk(&r->order, &r->worker, &r->work, reply);
     }
 }
 
@@ -168,13 +127,19 @@ static void run_chunk(runner *r) {
         return;
     }
     api_reply reply = {.body = {.budget = budget}};
-    r->jobs->working++;
-    answer(r, &reply);
-    r->jobs->working--;
+    r->worker = (worker_context){.pool = r->jobs->setup.pool,
+                                 .memory = r->jobs->memory,
+                                 .request = &r->order.request,
+                                 .on_poll = check_in,
+                                 .poll_context = r,
+                                 .latest_deadline_ns = INT64_MAX};
+    worker_begin(&r->worker, JOB_WORK);
+    answer_lease(r, &reply);
+    worker_end(&r->worker);
     while (is_passing(settle(r, &reply)) && !r->jobs->is_handing_back) {
         sleep_ns(TICK_NS);
     }
-    if (reply.status != 200 || r->order.request.interrupted || !r->order.has_batch) {
+    if (reply.status != 200 || r->order.request.interrupted || !r->order.execution.format) {
         forget_order(r);
     }
     pz_budget_free(budget);
@@ -190,7 +155,8 @@ static bool has_room(const jobs *j) {
         }
         held += r->holds_lease;
     }
-    return held < pool_free_places(j->setup.pool);
+    slot_load load = slots_load(pool_slots(j->setup.pool));
+    return held + load.busy - load.busy_in_jobs < j->setup.workers;
 }
 
 static void claim_chunk(runner *r) {

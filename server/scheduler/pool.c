@@ -1,175 +1,155 @@
+/* The threads of the worker pool. They are started when first needed, and kept until the end. */
 #include "scheduler/pool.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/threads.h"
-#include "puzzled/budget.h"
 
-enum { LEAST_SHORT_THREADS = 2, MAX_ASIDE = 256 };
+enum { LEAST_SHORT_THREADS = 2, MAX_BLOCKED_THREADS = 256 };
 
-/* Most tasks take less time than a wake-up, so a burst wakes a thread for this many of them. */
+/* Most tasks take less time than a wake-up, so a burst wakes one thread for this many of them. */
 enum { TASKS_PER_THREAD = 32 };
 
-typedef enum { IDLE, SHORT, WAITING, PLACED } lane;
+typedef enum { IDLE, IN_SHORT_LANE, IN_LONG_TASK } thread_state;
 
-struct worker {
+typedef struct pool_thread {
     pool *pool;
-    pthread_t thread;
+    pthread_t id;
     pthread_cond_t wake;
-    lane lane;
-    pool_task task;       /* handed over with a lent place */
-    worker *next_in_line; /* among the idle, or the waiting */
-    worker *next;         /* of all */
-};
+    thread_state state;
+    pool_task long_task; /* given by pool_start_long_task */
+    struct pool_thread *next_idle, *next;
+} pool_thread;
 
 struct pool {
     pthread_mutex_t lock;
+    slots *slots;
     pool_task *first_task, **tasks_end;
     size_t task_count;
-    worker *workers, *idle, *waiting;
-    size_t short_count, short_limit;
-    size_t waiting_count, waiting_limit;
-    size_t aside_count, places;
-    atomic_size_t free_places;
-    bool closing;
+    pool_thread *threads, *idle_threads;
+    size_t short_count, short_limit; /* threads in the short lane that are not blocked */
+    size_t blocked_count;
+    atomic_bool is_closing;
 };
 
-static _Thread_local worker *this_worker;
+static _Thread_local pool_thread *this_thread;
 
-static void *work(void *self);
+static void *run_thread(void *self);
 
-static worker *start_worker(pool *p) {
-    worker *w = calloc(1, sizeof *w);
-    if (!w) {
+static pool_thread *add_thread(pool *p) {
+    pool_thread *thread = calloc(1, sizeof *thread);
+    if (!thread) {
         return NULL;
     }
-    w->pool = p;
-    init_timed_condition(&w->wake);
-    if (!start_thread(&w->thread, work, w)) {
-        free(w);
+    thread->pool = p;
+    init_timed_condition(&thread->wake);
+    if (!start_thread(&thread->id, run_thread, thread)) {
+        free(thread);
         return NULL;
     }
-    w->next = p->workers;
-    return p->workers = w;
+    thread->next = p->threads;
+    p->threads = thread;
+    return thread;
 }
 
-/* The thread that went idle last is the likeliest to be warm. */
-static worker *employ(pool *p, lane in_lane) {
-    worker *w = p->idle ? p->idle : p->closing ? NULL : start_worker(p);
-    if (w) {
-        p->idle = w->next_in_line;
-        w->lane = in_lane;
-        pthread_cond_signal(&w->wake);
+/* Takes the thread that went idle last, whose cache is likeliest to be warm, or starts one. */
+static pool_thread *wake_thread(pool *p, thread_state state) {
+    pool_thread *thread = p->idle_threads;
+    if (!thread && !p->is_closing) {
+        thread = add_thread(p);
     }
-    return w;
+    if (thread) {
+        p->idle_threads = thread->next_idle;
+        thread->state = state;
+        pthread_cond_signal(&thread->wake);
+    }
+    return thread;
 }
 
-static void staff_short_lane(pool *p) {
+static void fill_short_lane(pool *p) {
     while (p->task_count > 0 && p->short_count < p->short_limit &&
-           p->short_count <= p->task_count && employ(p, SHORT)) {
-        if (++p->short_count * TASKS_PER_THREAD >= p->task_count) {
+           p->short_count <= p->task_count && wake_thread(p, IN_SHORT_LANE)) {
+        p->short_count++;
+        if (p->short_count * TASKS_PER_THREAD >= p->task_count) {
             break;
         }
     }
 }
 
-static void leave_line(worker **line, const worker *w) {
-    while (*line != w) {
-        line = &(*line)->next_in_line;
+/* Its `run` is NULL if another thread has taken the last task. */
+static pool_task take_task(pool *p, const pool_thread *thread) {
+    if (thread->state == IN_LONG_TASK) {
+        return thread->long_task;
     }
-    *line = w->next_in_line;
-}
-
-static void join_queue(pool *p, worker *w) {
-    worker **end = &p->waiting;
-    while (*end) {
-        end = &(*end)->next_in_line;
-    }
-    *end = w;
-    w->next_in_line = NULL;
-    w->lane = WAITING;
-    p->waiting_count++;
-}
-
-static void pass_place_on(pool *p) {
-    worker *next = p->waiting;
-    if (!next) {
-        p->free_places++;
-        return;
-    }
-    p->waiting = next->next_in_line;
-    p->waiting_count--;
-    next->lane = PLACED;
-    pthread_cond_signal(&next->wake);
-}
-
-/* After a long task the thread goes back to the short lane, if that has room. */
-static void end_task(pool *p, worker *w) {
-    if (w->lane == PLACED) {
-        pass_place_on(p);
-    } else if (w->lane == WAITING) {
-        leave_line(&p->waiting, w);
-        p->waiting_count--;
-    }
-    p->short_count -= w->lane == SHORT;
-    w->lane = p->first_task && p->short_count < p->short_limit ? SHORT : IDLE;
-    p->short_count += w->lane == SHORT;
-    if (w->lane == IDLE) {
-        w->next_in_line = p->idle;
-        p->idle = w;
-    }
-}
-
-static pool_task take_task(pool *p, const worker *w) {
     const pool_task *task = p->first_task;
-    if (w->lane == PLACED || !task) {
-        return w->lane == PLACED ? w->task : (pool_task){0};
+    if (!task) {
+        return (pool_task){0};
     }
     p->first_task = task->next;
-    p->tasks_end = task->next ? p->tasks_end : &p->first_task;
+    if (!task->next) {
+        p->tasks_end = &p->first_task;
+    }
     p->task_count--;
     return *task;
 }
 
-static void *work(void *self) {
-    worker *w = this_worker = self;
-    pool *p = w->pool;
+/* After any task a thread goes on in the short lane, if that has both work and room. */
+static void end_task(pool *p, pool_thread *thread) {
+    p->short_count -= thread->state == IN_SHORT_LANE;
+    if (p->first_task && p->short_count < p->short_limit) {
+        thread->state = IN_SHORT_LANE;
+        p->short_count++;
+    } else {
+        thread->state = IDLE;
+        thread->next_idle = p->idle_threads;
+        p->idle_threads = thread;
+    }
+}
+
+static void remove_from_idle(pool *p, const pool_thread *thread) {
+    pool_thread **link = &p->idle_threads;
+    while (*link != thread) {
+        link = &(*link)->next_idle;
+    }
+    *link = thread->next_idle;
+}
+
+static void *run_thread(void *self) {
+    pool_thread *thread = this_thread = self;
+    pool *p = thread->pool;
     pthread_mutex_lock(&p->lock);
-    while (w->lane != IDLE || !p->closing) {
-        if (w->lane == IDLE) {
-            pthread_cond_wait(&w->wake, &p->lock);
+    while (thread->state != IDLE || !p->is_closing) {
+        if (thread->state == IDLE) {
+            pthread_cond_wait(&thread->wake, &p->lock);
             continue;
         }
-        pool_task task = take_task(p, w);
+        pool_task task = take_task(p, thread);
         if (task.run) {
             pthread_mutex_unlock(&p->lock);
-            task.run(task.context, w);
+            task.run(task.context);
             pthread_mutex_lock(&p->lock);
         }
-        end_task(p, w);
+        end_task(p, thread);
     }
-    leave_line(&p->idle, w);
+    remove_from_idle(p, thread);
     pthread_mutex_unlock(&p->lock);
     return NULL;
 }
 
-pool *pool_new(size_t places, size_t queue) {
+pool *pool_new(size_t slot_count, size_t queue_limit) {
     pool *p = malloc(sizeof *p);
     if (!p) {
         return NULL;
     }
     *p = (pool){.lock = PTHREAD_MUTEX_INITIALIZER,
+                .slots = slots_new(slot_count, queue_limit),
                 .tasks_end = &p->first_task,
-                .short_limit = places > LEAST_SHORT_THREADS ? places : LEAST_SHORT_THREADS,
-                .waiting_limit = queue,
-                .places = places,
-                .free_places = places};
+                .short_limit = slot_count > LEAST_SHORT_THREADS ? slot_count : LEAST_SHORT_THREADS};
     pthread_mutex_lock(&p->lock);
-    p->idle = start_worker(p);
+    p->idle_threads = p->slots ? add_thread(p) : NULL;
     pthread_mutex_unlock(&p->lock);
-    if (!p->workers) {
-        free(p);
+    if (!p->threads) {
+        pool_free(p);
         return NULL;
     }
     return p;
@@ -180,20 +160,30 @@ void pool_free(pool *p) {
         return;
     }
     pthread_mutex_lock(&p->lock);
-    staff_short_lane(p);
-    p->closing = true;
-    for (worker *w = p->idle; w; w = w->next_in_line) {
-        pthread_cond_signal(&w->wake);
+    fill_short_lane(p);
+    p->is_closing = true;
+    for (pool_thread *thread = p->idle_threads; thread; thread = thread->next_idle) {
+        pthread_cond_signal(&thread->wake);
     }
     pthread_mutex_unlock(&p->lock);
-    for (worker *w = p->workers; w; w = w->next) {
-        pthread_join(w->thread, NULL);
+    for (pool_thread *thread = p->threads; thread; thread = thread->next) {
+        pthread_join(thread->id, NULL);
     }
-    for (worker *w = p->workers, *next = NULL; w; w = next) {
-        next = w->next;
-        free(w);
+    while (p->threads) {
+        pool_thread *thread = p->threads;
+        p->threads = thread->next;
+        free(thread);
     }
+    slots_free(p->slots);
     free(p);
+}
+
+bool pool_is_closing(const pool *p) {
+    return p->is_closing;
+}
+
+slots *pool_slots(const pool *p) {
+    return p->slots;
 }
 
 void pool_add(pool *p, pool_task *task) {
@@ -207,93 +197,55 @@ void pool_add(pool *p, pool_task *task) {
 
 void pool_wake(pool *p) {
     pthread_mutex_lock(&p->lock);
-    staff_short_lane(p);
+    fill_short_lane(p);
     pthread_mutex_unlock(&p->lock);
 }
 
-bool pool_lend_place(pool *p, pool_task task) {
-    if (p->free_places == 0) {
-        return false;
-    }
+bool pool_start_long_task(pool *p, pool_task task) {
     pthread_mutex_lock(&p->lock);
-    worker *w = p->free_places > 0 ? employ(p, PLACED) : NULL;
-    if (w) {
-        p->free_places--;
-        w->task = task;
+    pool_thread *thread = wake_thread(p, IN_LONG_TASK);
+    if (thread) {
+        thread->long_task = task;
     }
     pthread_mutex_unlock(&p->lock);
-    return w != NULL;
+    return thread != NULL;
 }
 
-pool_load pool_load_of(pool *p) {
+void pool_leave_short_lane(void) {
+    if (!this_thread || this_thread->state != IN_SHORT_LANE) {
+        return;
+    }
+    pool *p = this_thread->pool;
     pthread_mutex_lock(&p->lock);
-    pool_load load = {p->places - p->free_places, p->waiting_count};
+    this_thread->state = IN_LONG_TASK;
+    p->short_count--;
+    fill_short_lane(p);
     pthread_mutex_unlock(&p->lock);
-    return load;
-}
-
-size_t pool_free_places(const pool *p) {
-    return p->free_places;
 }
 
 bool pool_begin_blocking(void) {
-    if (!this_worker) {
+    if (!this_thread) {
         return true;
     }
-    pool *p = this_worker->pool;
+    pool *p = this_thread->pool;
     pthread_mutex_lock(&p->lock);
-    bool has_room = p->aside_count < MAX_ASIDE;
-    p->aside_count += has_room;
-    p->short_count -= has_room && this_worker->lane == SHORT;
-    staff_short_lane(p);
+    bool has_room = p->blocked_count < MAX_BLOCKED_THREADS;
+    if (has_room) {
+        p->blocked_count++;
+        p->short_count -= this_thread->state == IN_SHORT_LANE;
+        fill_short_lane(p);
+    }
     pthread_mutex_unlock(&p->lock);
     return has_room;
 }
 
 void pool_end_blocking(void) {
-    if (this_worker) {
-        pool *p = this_worker->pool;
-        pthread_mutex_lock(&p->lock);
-        p->aside_count--;
-        p->short_count += this_worker->lane == SHORT;
-        pthread_mutex_unlock(&p->lock);
+    if (!this_thread) {
+        return;
     }
-}
-
-bool worker_ask_for_place(worker *w) {
-    pool *p = w->pool;
+    pool *p = this_thread->pool;
     pthread_mutex_lock(&p->lock);
-    bool admitted = p->free_places > 0 || p->waiting_count < p->waiting_limit;
-    if (p->free_places > 0) {
-        p->free_places--;
-        w->lane = PLACED;
-    } else if (admitted) {
-        join_queue(p, w);
-    }
-    p->short_count -= admitted;
-    staff_short_lane(p);
+    p->blocked_count--;
+    p->short_count += this_thread->state == IN_SHORT_LANE;
     pthread_mutex_unlock(&p->lock);
-    return admitted;
-}
-
-bool worker_wait_for_place(worker *w, int64_t until_ns) {
-    pthread_mutex_lock(&w->pool->lock);
-    while (w->lane == WAITING && pz_now_ns() < until_ns) {
-        wait_until(&w->wake, &w->pool->lock, until_ns);
-    }
-    bool placed = w->lane == PLACED;
-    pthread_mutex_unlock(&w->pool->lock);
-    return placed;
-}
-
-bool worker_give_way(worker *w) {
-    pool *p = w->pool;
-    pthread_mutex_lock(&p->lock);
-    bool gives_way = w->lane == PLACED && p->waiting;
-    if (gives_way) {
-        pass_place_on(p);
-        join_queue(p, w);
-    }
-    pthread_mutex_unlock(&p->lock);
-    return gives_way;
 }

@@ -1,57 +1,48 @@
-/* Threads in two lanes. Every task starts in the short lane. One that proves long leaves it, so
- * that another thread can take over, and may go on only while it holds one of a few *places*. So
- * long searches never hold up short ones, and never outnumber the places. */
+/* The worker pool: the threads on which requests are answered. The event loop and the command line
+ * hand it tasks.
+ *
+ * Every task starts on one of a few threads called the short lane. A task that proves long leaves
+ * the short lane, and another thread takes its place there, so quick requests never wait behind a
+ * search. From then on the task runs only while it holds a worker slot: see slots.h. */
 #ifndef SCHEDULER_POOL_H
 #define SCHEDULER_POOL_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "scheduler/slots.h"
 
 typedef struct pool pool;
 
-/* The thread that runs a task. What it holds is given up when the task returns. */
-typedef struct worker worker;
-
 typedef struct pool_task {
-    void (*run)(void *context, worker *w);
+    void (*run)(void *context);
     void *context;
     struct pool_task *next;
 } pool_task;
 
-/* `queue` is how many long tasks may wait for a place. NULL if no thread can be started. */
-pool *pool_new(size_t places, size_t queue);
+/* `queue_limit` is how many long requests may wait for a slot. NULL if no thread can be started. */
+pool *pool_new(size_t slot_count, size_t queue_limit);
 
-/* Waits for the tasks that are left. */
+/* Waits for the tasks that are left, and ends the threads. */
 void pool_free(pool *p);
 
-/* Tasks are handed over in two steps, so that a burst of them costs one wake-up. */
+/* Whether pool_free has been called, so that work in the background should stop. */
+bool pool_is_closing(const pool *p);
+
+slots *pool_slots(const pool *p);
+
+/* Queue a task for the short lane, and wake threads for the queued tasks. They are two steps so
+ * that a burst of tasks costs one wake-up. The task must live until it has run. */
 void pool_add(pool *p, pool_task *task);
 void pool_wake(pool *p);
 
-/* If a place is free, runs a copy of the task on it. */
-bool pool_lend_place(pool *p, pool_task task);
+/* Runs a copy of the task at once, on a thread outside the short lane. False if there is none. */
+bool pool_start_long_task(pool *p, pool_task task);
 
-typedef struct {
-    size_t busy, waiting;
-} pool_load;
+/* Takes the calling thread out of the short lane for the rest of its task, if it is in it. */
+void pool_leave_short_lane(void);
 
-pool_load pool_load_of(pool *p);
-size_t pool_free_places(const pool *p);
-
-/* Put these round what takes long but is no search, such as a wait for a store. If the thread is
- * one of a pool's, another takes over its part in the short lane. False if too many are aside
- * already. */
+/* Put these round a long wait that needs no slot, such as a call to the store. If the calling
+ * thread is in the short lane, another stands in for it meanwhile. False if too many threads are
+ * blocked already; don't wait then, and don't call pool_end_blocking. */
 bool pool_begin_blocking(void);
 void pool_end_blocking(void);
-
-/* Leaves the short lane, and takes a place or joins the queue. False if the queue is full. */
-bool worker_ask_for_place(worker *w);
-
-/* True once the worker has its place; false if that is not by `until_ns`. */
-bool worker_wait_for_place(worker *w, int64_t until_ns);
-
-/* If others are waiting, passes the place on and goes to the back of the queue. */
-bool worker_give_way(worker *w);
 
 #endif

@@ -1,77 +1,114 @@
+/* Pauses and stops a thread's work from its budget's poll. */
 #include "scheduler/worker_context.h"
 
 #include <time.h>
 
-#include "api/call.h"
 #include "base/allocator.h"
 
-#define SHORT_WORK_NS (2 * NS_PER_MS)
-#define WAITING_CHECK_NS (20 * NS_PER_MS)
+enum {
+    SHORT_WORK_NS = 2000000,    /* of CPU: direct work that takes less never needs a slot */
+    WAITING_POLL_NS = 20000000, /* how often waiting work looks whether it has been interrupted */
+};
 
-static int64_t cpu_time_ns(void) {
+int64_t thread_cpu_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-/* By CPU time, so that a busy machine does not make short work look long. That clock takes a system
- * call to read, so the wall clock is asked first. */
-static bool has_proven_long(shift *s) {
-    int64_t now = pz_now_ns();
-    if (s->first_check_ns == 0) {
-        s->first_check_ns = now;
-        s->first_check_cpu_ns = cpu_time_ns();
+/* CPU time is counted only by API key, since reading it takes a system call. */
+void worker_begin(worker_context *w, work_kind kind) {
+    const api_request *request = w->request;
+    w->claim.kind = kind;
+    w->claim.client = request->client;
+    w->claim.max_running = request->max_running;
+    w->claim.max_waiting = request->max_waiting;
+    w->begin_cpu_ns = request->client ? thread_cpu_ns() : 0;
+}
+
+void worker_end(worker_context *w) {
+    slots_release(pool_slots(w->pool), &w->claim);
+    if (w->request->client) {
+        w->request->cpu_ns += thread_cpu_ns() - w->begin_cpu_ns;
     }
-    return now - s->first_check_ns > SHORT_WORK_NS &&
-           cpu_time_ns() - s->first_check_cpu_ns > SHORT_WORK_NS;
 }
 
-static void wait_in_queue(shift *s) {
+void interrupt_request(api_request *request, interruption why) {
+    interruption none = NOT_INTERRUPTED;
+    atomic_compare_exchange_strong(&request->interrupted, &none, why);
+}
+
+/* Goes by CPU time, so that a busy machine does not make short work look long. The wall clock is
+ * cheaper to read, and so is asked first. */
+static bool has_proven_long(worker_context *w) {
+    int64_t now = pz_now_ns();
+    if (w->first_poll_ns == 0) {
+        w->first_poll_ns = now;
+        w->first_poll_cpu_ns = thread_cpu_ns();
+    }
+    return now - w->first_poll_ns > SHORT_WORK_NS &&
+           thread_cpu_ns() - w->first_poll_cpu_ns > SHORT_WORK_NS;
+}
+
+static void claim_slot(worker_context *w) {
+    admission verdict = slots_claim(pool_slots(w->pool), &w->claim);
+    if (verdict == ADMITTED) {
+        pool_leave_short_lane();
+    } else {
+        interrupt_request(w->request, verdict == REFUSED_QUEUE_FULL ? QUEUE_FULL : CLIENT_AT_CAP);
+    }
+}
+
+static void notify(const worker_context *w, const pz_progress *progress) {
+    if (w->on_poll) {
+        w->on_poll(w->poll_context, progress);
+    }
+}
+
+static void wait_for_slot(worker_context *w, const pz_progress *progress) {
+    int64_t own_deadline = w->budget ? pz_budget_deadline(w->budget) : INT64_MAX;
+    int64_t give_up_ns = w->latest_deadline_ns ? w->latest_deadline_ns : own_deadline;
     int64_t started = pz_now_ns();
-    int64_t own_deadline = pz_budget_deadline(s->budget);
-    int64_t deadline = s->last_deadline_ns ? s->last_deadline_ns : own_deadline;
     int64_t now = started;
-    for (; s->state == IN_QUEUE && now < deadline && !s->task->request.interrupted;
-         now = pz_now_ns()) {
-        if (worker_wait_for_place(
-                s->worker, deadline - now < WAITING_CHECK_NS ? deadline : now + WAITING_CHECK_NS)) {
-            s->state = ON_PLACE;
-        }
+    while (w->claim.state == CLAIM_WAITING && now < give_up_ns && !w->request->interrupted) {
+        bool is_last_wait = give_up_ns - now < WAITING_POLL_NS;
+        slots_wait(pool_slots(w->pool), &w->claim,
+                   is_last_wait ? give_up_ns : now + WAITING_POLL_NS);
+        notify(w, progress);
+        now = pz_now_ns();
     }
     int64_t waited = now - started;
-    pz_budget_set_deadline(s->budget,
-                           own_deadline < deadline - waited ? own_deadline + waited : deadline);
+    w->request->queued_ns += waited;
+    if (now >= give_up_ns && !w->claim.has_held_slot) {
+        w->request->never_started = true;
+    }
+    if (w->budget) {
+        bool fits = own_deadline < give_up_ns - waited;
+        pz_budget_set_deadline(w->budget, fits ? own_deadline + waited : give_up_ns);
+    }
 }
 
-bool shift_check_in(shift *s) {
-    request_task *e = s->task;
-    allocator_follow(e->memory);
-    if (s->state == IN_SHORT_LANE && !e->request.interrupted && has_proven_long(s)) {
-        if (worker_ask_for_place(s->worker)) {
-            s->state = IN_QUEUE;
-        } else {
-            task_interrupt(e, QUEUE_FULL);
-        }
+bool worker_poll(void *context, const pz_progress *progress) {
+    worker_context *w = context;
+    allocator_follow(w->memory);
+    claim_state state = w->claim.state;
+    if (state == CLAIM_HOLDING) {
+        slots_review(pool_slots(w->pool), &w->claim);
+    } else if (state == CLAIM_UNUSED && !w->request->interrupted &&
+               (w->claim.kind != DIRECT_WORK || has_proven_long(w))) {
+        claim_slot(w);
     }
-    if (s->state != IN_SHORT_LANE && s->on_check) {
-        s->on_check(s);
+    notify(w, progress);
+    if (w->claim.state == CLAIM_WAITING) {
+        wait_for_slot(w, progress);
     }
-    if (s->state == IN_QUEUE) {
-        wait_in_queue(s);
-    }
-    return !e->request.interrupted;
+    return !w->request->interrupted;
 }
 
-static bool on_progress(void *self, const pz_progress *progress) {
-    (void)progress;
-    return shift_check_in(self);
-}
-
-pz_budget *shift_new_budget(shift *s) {
-    pz_budget *budget = new_budget_in(s->task->memory);
-    if (budget) {
-        pz_budget_on_progress(budget, on_progress, s);
-        s->budget = budget;
+pz_budget *worker_new_budget(worker_context *w) {
+    w->budget = new_budget_in(w->memory);
+    if (w->budget) {
+        pz_budget_on_progress(w->budget, worker_poll, w);
     }
-    return budget;
+    return w->budget;
 }

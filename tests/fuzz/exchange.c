@@ -15,7 +15,7 @@ typedef struct {
     query_option query[MAX_OPTIONS];
 } exchange;
 
-static void on_news(request_task *e, bool done) {
+static void on_progress(request_task *e, bool done) {
     if (done) {
         sem_post(&((exchange *)e)->done);
     }
@@ -67,7 +67,7 @@ static pool *shared_pool(void) {
     return threads ? threads : (threads = pool_new(2, 2));
 }
 
-static void answer(exchange *x, pz_text request) {
+static void run_exchange(exchange *x, pz_text request) {
     request_task *e = &x->task;
     if (!read_request(x, request)) {
         reply_with_problem(&e->reply, &OUT_OF_MEMORY);
@@ -89,8 +89,8 @@ test_reply send_request(pz_budget *budget, const api_service *service, pz_memory
                            .body = {.budget = budget},
                            .pool = shared_pool(),
                            .memory = memory,
-                           .on_progress = on_news}};
-    answer(&x, request);
+                           .on_progress = on_progress}};
+    run_exchange(&x, request);
     const api_reply *reply = &x.task.reply;
     return (test_reply){reply->status, reply->content_type, buffer_text(&reply->body)};
 }

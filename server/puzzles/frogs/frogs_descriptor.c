@@ -5,7 +5,7 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
-#include "api/picture.h"
+#include "puzzles/frogs/frogs_picture.h"
 #include "json/writer.h"
 
 /* A string, or an array with a string for each cup. */
@@ -58,6 +58,11 @@ static const void *read_puzzle(call *c) {
 
 static pz_result solve(pz_budget *budget, const void *frogs) {
     return pz_frogs_solve(budget, frogs);
+}
+
+static void write_cache_key(buffer *key, const void *puzzle) {
+    const pz_frogs *frogs = puzzle;
+    put_format(key, "%d %s %s", frogs->max_jump, frogs->start, frogs->goal);
 }
 
 static bool find(call *c, pz_text text, pz_collection *collection) {
@@ -120,8 +125,14 @@ const puzzle_descriptor FROGS = {
     .solution_field = "path",
     .limits = "{\"cups\":64}",
     .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
+    .move_errors =
+        (const move_error[]){
+            {"not_a_jump", "The next row does not come of one frog's jump into the empty cup."},
+            {"too_far", "The frog jumps further than max_jump."},
+            {0}},
     .read = read_puzzle,
-    .find = find,
+    .write_cache_key = write_cache_key,
+    .find_boards = find,
     .solve = solve,
     .describe = describe,
     .replay = replay,

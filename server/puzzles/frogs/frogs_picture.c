@@ -1,6 +1,6 @@
 #include "puzzled/frogs.h"
 
-#include "api/picture.h"
+#include "puzzles/frogs/frogs_picture.h"
 
 /* In SVG the frogs sit on row 1, with room to jump, and the goal is shown small on row 2. */
 enum { POND_ROW = 1, GOAL_ROW = 2 };

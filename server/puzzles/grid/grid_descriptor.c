@@ -3,8 +3,7 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
-#include "api/picture.h"
-#include "puzzles/grid/json_matrix.h"
+#include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/map_cache.h"
 #include "puzzles/grid/map_lookup.h"
 #include "json/writer.h"
@@ -12,11 +11,6 @@
 /* In the order of pz_grid_algorithm. */
 static const char *const ALGORITHMS[] = {"auto", "astar", NULL};
 const char *const DIAGONALS[] = {"never", "both_sides_open", "one_side_open", "always", NULL};
-
-static bool item_has(const call *c, const char *name) {
-    const json_t *value = json_object_get(c->item, name);
-    return value && !json_is_null(value);
-}
 
 /* Of two fields that stand for each other, an item's beats the batch's. Two are refused. */
 static bool takes_second(call *c, const char *first, const char *second, bool has_first) {
@@ -29,42 +23,16 @@ static bool takes_second(call *c, const char *first, const char *second, bool ha
     return is_given(c, second);
 }
 
-static void read_grid(call *c, grid_puzzle *puzzle) {
-    pz_report *report = &c->problem.report;
-    const matrix_span *span =
-        matrix_of(&c->prescan, item_has(c, "grid") ? c->item_index : TOP_LEVEL);
-    const json_t *rows = field_in_json(c, "grid");
-    bool is_matrix = span || json_is_array(json_array_get(rows, 0));
-    pz_text text = {0};
-    if (!is_matrix && !get_board(c, &text)) {
-        return;
-    }
-    warn_if_flattened(c);
-    size_t known = report->errors.count;
-    syntax_error error = {0};
-    puzzle->grid = span        ? scan_matrix(c->budget, span, report, &error)
-                   : is_matrix ? convert_matrix(c->budget, rows, report)
-                               : pz_grid_read(c->budget, text, &c->reading, report);
-    puzzle->query.diagonal =
-        pz_grid_is_moving_ai(text) ? PZ_DIAGONAL_BOTH_SIDES_OPEN : PZ_DIAGONAL_NEVER;
-    if (error.at) {
-        c->problem = (problem){0};
-        refuse_syntax(c, &error);
-    } else {
-        refuse_board(c, "grid", known);
-    }
-}
-
 /* Sets the grid, the map and the diagonal rule that goes with them. */
 static void read_ground(call *c, grid_puzzle *puzzle) {
     pz_text id = {0};
     if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id")) {
         *puzzle = *(const grid_puzzle *)c->shared;
     } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
-        read_grid(c, puzzle);
+        puzzle->grid = read_grid(c, &puzzle->query);
     } else if (!has_problem(c) && get_text(c, "map_id", &id) && hold_map(c, id.bytes)) {
-        pz_grid_map_facts facts = pz_grid_map_facts_of(c->held_map->map);
-        *puzzle = (grid_puzzle){facts.grid, c->held_map->map, {.diagonal = facts.diagonal}};
+        pz_grid_map_facts facts = pz_grid_map_facts_of(held_map(c)->map);
+        *puzzle = (grid_puzzle){facts.grid, held_map(c)->map, {.diagonal = facts.diagonal}};
     }
     int diagonal = (int)puzzle->query.diagonal;
     get_choice(c, "diagonal", DIAGONALS, &diagonal);
@@ -198,6 +166,18 @@ static bool replay(call *c, const void *self, user_solution *a) {
     return true;
 }
 
+static void *create_cache(const api_service *service) {
+    return map_cache_new(service->map_cache_bytes, service->memory);
+}
+
+static void free_cache(void *cache) {
+    map_cache_free(cache);
+}
+
+static size_t cache_bytes(const void *cache) {
+    return map_cache_bytes(cache);
+}
+
 const puzzle_descriptor GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
@@ -205,17 +185,24 @@ const puzzle_descriptor GRID = {
         (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm", "diagonal",
                               "agent_size", "blocked", "allow_partial", "include_explored", NULL},
     .board_field = "grid",
+    .matrix_field = "grid",
     .solution_field = "path",
     .limits =
         "{\"cells\":16777216,\"cost\":1000000000,\"matrix_pairs\":1000000,\"explored\":1000000}",
     .example = "{\"grid\":[[1,9,1],[1,9,1],[1,1,1]],\"start\":[0,0],\"goal\":[0,2]}",
     .own_operations =
         (const operation *const[]){&MATRIX, &FIELD, &ADD_MAP, &GET_PREPARED_MAP, &DELETE_MAP, NULL},
+    .move_errors =
+        (const move_error[]){
+            {"cuts_corner", "The diagonal rule does not let it pass between those cells."}, {0}},
     .read = read_puzzle,
-    .share = share_ground,
+    .read_shared = share_ground,
     .solve = solve,
-    .write = write_fields,
+    .write_result = write_fields,
     .describe = describe,
     .replay = replay,
     .draw = draw_grid,
+    .create_state = create_cache,
+    .free_state = free_cache,
+    .map_cache_bytes = cache_bytes,
 };

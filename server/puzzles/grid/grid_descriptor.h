@@ -18,6 +18,11 @@ extern const char *const DIAGONALS[];
 /* A list of cells, which must all be inside the grid. */
 bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
 
+extern const puzzle_descriptor GRID;
+
+/* The descriptor's `draw` hook. */
+bool draw_grid(picture *p, const void *puzzle, const user_solution *a);
+
 extern const operation ADD_MAP, GET_PREPARED_MAP, DELETE_MAP, MATRIX, FIELD;
 
 #endif

@@ -6,6 +6,9 @@
 #include "api/request.h"
 #include "puzzled/grid.h"
 
+typedef struct map_cache map_cache;
+typedef struct cached_map cached_map;
+
 struct cached_map {
     digest id;
     const pz_grid_map *map;

@@ -55,9 +55,19 @@ static bool read_stored(call *c, pz_text bytes, const char *id, plain_map *map) 
     return size == cell_count(&map->grid) * sizeof(double);
 }
 
+/* NULL where maps are not kept. */
+static map_cache *cache_of(const call *c) {
+    return api_puzzle_state(c->request->service, c->puzzle);
+}
+
+static void release_map(call *c) {
+    map_cache_release(cache_of(c), held_map(c));
+}
+
 static void hold(call *c, cached_map *map) {
-    map_cache_release(c->request->service->maps, c->held_map);
-    c->held_map = map;
+    release_map(c);
+    c->resource = map;
+    c->release_resource = release_map;
 }
 
 /* The map outlives the request, so it has its own budget; but it works at the request's pace. */
@@ -67,7 +77,7 @@ static bool follow_request(void *request_budget, const pz_progress *progress) {
 }
 
 static bool refuse_if_too_large(call *c, const pz_grid *grid) {
-    size_t cap = map_cache_cap(c->request->service->maps);
+    size_t cap = map_cache_cap(cache_of(c));
     size_t least = cell_count(grid) * (grid->costs ? 20 : 13);
     return least > cap && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED &&
            refuse(c, LIMIT_EXCEEDED, NULL,
@@ -77,7 +87,7 @@ static bool refuse_if_too_large(call *c, const pz_grid *grid) {
 
 /* Holds the new map in place of any that the call held, which may be the source of the grid. */
 static bool prepare(call *c, const plain_map *plain, bool with_tables, bool is_stored) {
-    map_cache *cache = c->request->service->maps;
+    map_cache *cache = cache_of(c);
     pz_budget *budget = map_cache_new_budget(cache);
     cached_map *fresh = budget ? pz_budget_resize(budget, NULL, sizeof *fresh) : NULL;
     if (fresh) {
@@ -95,12 +105,12 @@ static bool prepare(call *c, const plain_map *plain, bool with_tables, bool is_s
         pz_budget_free(budget);
         return refuse_if_too_large(c, &plain->grid);
     }
-    if (c->held_map) {
-        map_cache_remove(cache, c->held_map);
+    if (held_map(c)) {
+        map_cache_remove(cache, held_map(c));
         hold(c, NULL);
     }
     hold(c, map_cache_add(cache, fresh));
-    return c->held_map ||
+    return held_map(c) ||
            refuse(c, OVERLOADED, NULL,
                   "The map cache is full of maps that are in use. Try again shortly.");
 }
@@ -151,20 +161,20 @@ static bool was_deleted(const map_store *store, cached_map *map) {
 
 const cached_map *hold_map(call *c, const char *id) {
     const api_service *service = c->request->service;
-    hold(c, service->maps ? map_cache_find(service->maps, id) : NULL);
-    if (c->held_map && was_deleted(service->stored_maps, c->held_map)) {
-        map_cache_remove(service->maps, c->held_map);
+    hold(c, cache_of(c) ? map_cache_find(cache_of(c), id) : NULL);
+    if (held_map(c) && was_deleted(service->stored_maps, held_map(c))) {
+        map_cache_remove(cache_of(c), held_map(c));
         hold(c, NULL);
     }
-    if (!c->held_map) {
-        return load(c, id) ? c->held_map : NULL;
+    if (!held_map(c)) {
+        return load(c, id) ? held_map(c) : NULL;
     }
-    pz_grid_map_facts facts = pz_grid_map_facts_of(c->held_map->map);
-    if (!c->held_map->has_tables && has_time_for_tables(c, facts.grid) &&
-        !prepare(c, &(plain_map){*facts.grid, facts.diagonal, c->held_map->id}, true, true)) {
+    pz_grid_map_facts facts = pz_grid_map_facts_of(held_map(c)->map);
+    if (!held_map(c)->has_tables && has_time_for_tables(c, facts.grid) &&
+        !prepare(c, &(plain_map){*facts.grid, facts.diagonal, held_map(c)->id}, true, true)) {
         return NULL;
     }
-    return c->held_map;
+    return held_map(c);
 }
 
 /* The readers keep bytes wherever they can, so a grid has one form, and one id. */
@@ -177,27 +187,27 @@ const cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagona
     if (!*plain.id.text) {
         return NULL;
     }
-    hold(c, map_cache_find(c->request->service->maps, plain.id.text));
-    if (!(c->held_map && c->held_map->has_tables) && !prepare(c, &plain, true, false)) {
+    hold(c, map_cache_find(cache_of(c), plain.id.text));
+    if (!(held_map(c) && held_map(c)->has_tables) && !prepare(c, &plain, true, false)) {
         return NULL;
     }
     const map_store *store = c->request->service->stored_maps;
     bool is_stored = store && store->put(store->self, plain.id.text, texts) == MAP_IS_THERE;
-    c->held_map->trusted_until_ns = is_stored ? pz_now_ns() + TRUST_NS : NEVER_STORED;
-    return c->held_map;
+    held_map(c)->trusted_until_ns = is_stored ? pz_now_ns() + TRUST_NS : NEVER_STORED;
+    return held_map(c);
 }
 
 bool delete_map(call *c, const char *id) {
     const api_service *service = c->request->service;
     const map_store *store = service->stored_maps;
-    hold(c, service->maps ? map_cache_find(service->maps, id) : NULL);
+    hold(c, cache_of(c) ? map_cache_find(cache_of(c), id) : NULL);
     map_answer answer = store && is_digest(id) ? store->drop(store->self, id) : MAP_IS_NOT_THERE;
-    if (answer == NO_ANSWER && !(c->held_map && !is_shared(c->held_map))) {
+    if (answer == NO_ANSWER && !(held_map(c) && !is_shared(held_map(c)))) {
         return refuse(c, STORE_UNAVAILABLE, NULL,
                       "The store is unavailable, so the map can't be dropped. Try again shortly.");
     }
-    if (c->held_map) {
-        map_cache_remove(service->maps, c->held_map);
+    if (held_map(c)) {
+        map_cache_remove(cache_of(c), held_map(c));
     }
-    return c->held_map || answer == MAP_IS_THERE || refuse_missing(c, id, answer);
+    return held_map(c) || answer == MAP_IS_THERE || refuse_missing(c, id, answer);
 }

@@ -4,7 +4,12 @@
 #define PUZZLES_GRID_MAP_LOOKUP_H
 
 #include "api/call.h"
-#include "puzzled/grid.h"
+#include "puzzles/grid/map_cache.h"
+
+/* The map that the call holds; NULL if it holds none. */
+static inline cached_map *held_map(const call *c) {
+    return c->resource;
+}
 
 const cached_map *hold_map(call *c, const char *id);
 

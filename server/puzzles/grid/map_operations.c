@@ -1,14 +1,16 @@
 /* The operations on prepared maps. */
 #include <stdio.h>
 
+#include "api/answer.h"
 #include "puzzles/grid/grid_descriptor.h"
 #include "puzzles/grid/map_cache.h"
 #include "puzzles/grid/map_lookup.h"
 #include "json/writer.h"
 
-static void write_map(buffer *out, const cached_map *held) {
+static bool write_map(buffer *out, call *c, const answer *a) {
+    (void)a;
+    const cached_map *held = held_map(c);
     pz_grid_map_facts facts = pz_grid_map_facts_of(held->map);
-    put_char(out, '{');
     json_add_string(out, "map_id", held->id.text);
     json_add_int(out, "rows", facts.grid->rows);
     json_add_int(out, "cols", facts.grid->cols);
@@ -16,38 +18,42 @@ static void write_map(buffer *out, const cached_map *held) {
     json_add_int(out, "landmarks", facts.landmarks);
     json_add_int(out, "bytes", (int64_t)held->bytes);
     json_add_bool(out, "shared", is_shared(held));
-    put(out, "}\n");
-}
-
-static bool answer_add(call *c, bool opened, api_reply *reply) {
-    if (!c->request->service->maps) {
-        return refuse(c, INVALID_REQUEST, NULL, "Only the server keeps maps.");
-    }
-    c->board_is_enough = true;
-    const grid_puzzle *puzzle =
-        opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? GRID.read(c) : NULL;
-    if (!puzzle || !hold_new_map(c, puzzle->grid, puzzle->query.diagonal)) {
-        return false;
-    }
-    reply->status = 201;
-    (void)snprintf(reply->location, sizeof reply->location, "/v1/grid/maps/%s",
-                   c->held_map->id.text);
-    write_map(&reply->body, c->held_map);
     return true;
 }
 
-static bool answer_get(call *c, bool opened, api_reply *reply) {
-    const cached_map *held = opened ? hold_map(c, c->request->route.id) : NULL;
-    if (held) {
-        write_map(&reply->body, held);
+static bool run_add(call *c, answer *a) {
+    const grid_puzzle *puzzle = a->input;
+    if (c->request->service->map_cache_bytes == 0) {
+        return refuse(c, INVALID_REQUEST, NULL, "Only the server keeps maps.");
     }
-    return held != NULL;
+    return hold_new_map(c, puzzle->grid, puzzle->query.diagonal) != NULL;
 }
 
-static bool answer_delete(call *c, bool opened, api_reply *reply) {
+static bool write_created(api_reply *reply, call *c, const answer *a) {
+    reply->status = 201;
+    (void)snprintf(reply->location, sizeof reply->location, "/v1/grid/maps/%s",
+                   held_map(c)->id.text);
+    put_char(&reply->body, '{');
+    bool is_written = answer_write_json(&reply->body, c, a);
+    put(&reply->body, "}\n");
+    return is_written;
+}
+
+static const void *read_routed_map(call *c) {
+    return hold_map(c, c->request->route.id);
+}
+
+static bool run_delete(call *c, answer *a) {
+    (void)a;
+    return delete_map(c, c->request->route.id);
+}
+
+static bool write_no_content(api_reply *reply, call *c, const answer *a) {
+    (void)c;
+    (void)a;
     reply->status = 204;
     reply->content_type = NULL;
-    return opened && delete_map(c, c->request->route.id);
+    return true;
 }
 
 const operation ADD_MAP = {
@@ -57,6 +63,12 @@ const operation ADD_MAP = {
     .has_only_own_fields = true,
     .time_field = "time_limit_ms",
     .default_time_ms = DEFAULT_BATCH_TIME_MS,
-    .answer = answer_add};
-const operation GET_PREPARED_MAP = {.method = "GET", .name = "maps/{id}", .answer = answer_get};
-const operation DELETE_MAP = {.method = "DELETE", .name = "maps/{id}", .answer = answer_delete};
+    .board_is_enough = true,
+    .read = read_puzzle_input,
+    .run = run_add,
+    .write_json = write_map,
+    .write_reply = write_created};
+const operation GET_PREPARED_MAP = {
+    .method = "GET", .name = "maps/{id}", .read = read_routed_map, .write_json = write_map};
+const operation DELETE_MAP = {
+    .method = "DELETE", .name = "maps/{id}", .run = run_delete, .write_reply = write_no_content};

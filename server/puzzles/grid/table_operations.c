@@ -7,14 +7,8 @@
 
 enum { MAX_PAIRS = 1000000 };
 
-static const grid_puzzle *read_ground(call *c, bool opened) {
-    c->board_is_enough = true;
-    return opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? GRID.read(c)
-                                                                               : NULL;
-}
-
 static bool write_costs(call *c, buffer *out, const double *costs, size_t rows, size_t cols) {
-    put(out, "{\"costs\":[");
+    json_add_raw(out, "costs", "[");
     for (size_t row = 0; row < rows; row++) {
         json_add_raw(out, NULL, "[");
         for (size_t col = 0; col < cols; col++) {
@@ -34,11 +28,11 @@ static bool get_list(call *c, const char *name, const pz_grid *grid, pz_cells *c
            get_cells(c, name, grid, cells);
 }
 
-static bool answer_matrix(call *c, bool opened, api_reply *reply) {
-    const grid_puzzle *puzzle = read_ground(c, opened);
+static bool write_matrix(buffer *out, call *c, const answer *a) {
+    const grid_puzzle *puzzle = a->input;
     pz_cells sources = {0};
     pz_cells targets = {0};
-    if (!puzzle || !get_list(c, "sources", puzzle->grid, &sources) ||
+    if (!get_list(c, "sources", puzzle->grid, &sources) ||
         !get_list(c, "targets", puzzle->grid, &targets)) {
         return false;
     }
@@ -49,19 +43,16 @@ static bool answer_matrix(call *c, bool opened, api_reply *reply) {
     }
     double *costs =
         pz_budget_resize(c->budget, NULL, sources.count * targets.count * sizeof *costs);
-    bool written = costs &&
-                   pz_grid_matrix(c->budget, puzzle->grid, &puzzle->query, sources, targets,
-                                  costs) == PZ_SOLVED &&
-                   write_costs(c, &reply->body, costs, sources.count, targets.count);
-    put(&reply->body, "}\n");
-    return written;
+    return costs &&
+           pz_grid_matrix(c->budget, puzzle->grid, &puzzle->query, sources, targets, costs) ==
+               PZ_SOLVED &&
+           write_costs(c, out, costs, sources.count, targets.count);
 }
 
-static bool answer_field(call *c, bool opened, api_reply *reply) {
-    const grid_puzzle *puzzle = read_ground(c, opened);
+static bool write_field(buffer *out, call *c, const answer *a) {
+    const grid_puzzle *puzzle = a->input;
     double max_cost = INFINITY;
-    if (!puzzle ||
-        (!is_given(c, "goal") && !require(c, "goals", "a list of positions, such as [[0, 0]]"))) {
+    if (!is_given(c, "goal") && !require(c, "goals", "a list of positions, such as [[0, 0]]")) {
         return false;
     }
     get_amount(c, "max_cost", &max_cost);
@@ -71,7 +62,6 @@ static bool answer_field(call *c, bool opened, api_reply *reply) {
                         ? NULL
                         : pz_budget_resize(c->budget, NULL, rows * cols * (sizeof *costs + 1));
     char *directions = costs ? (char *)(costs + rows * cols) : NULL;
-    buffer *out = &reply->body;
     if (!costs ||
         pz_grid_field(c->budget, puzzle->grid, &puzzle->query, max_cost, costs, directions) !=
             PZ_SOLVED ||
@@ -85,7 +75,7 @@ static bool answer_field(call *c, bool opened, api_reply *reply) {
             return false;
         }
     }
-    put(out, "]}\n");
+    put_char(out, ']');
     return true;
 }
 
@@ -100,7 +90,9 @@ const operation MATRIX = {.method = "POST",
                           .has_only_own_fields = true,
                           .time_field = "time_limit_ms",
                           .default_time_ms = DEFAULT_TIME_MS,
-                          .answer = answer_matrix};
+                          .board_is_enough = true,
+                          .read = read_puzzle_input,
+                          .write_json = write_matrix};
 
 const operation FIELD = {
     .method = "POST",
@@ -109,4 +101,6 @@ const operation FIELD = {
     .has_only_own_fields = true,
     .time_field = "time_limit_ms",
     .default_time_ms = DEFAULT_TIME_MS,
-    .answer = answer_field};
+    .board_is_enough = true,
+    .read = read_puzzle_input,
+    .write_json = write_field};

@@ -2,7 +2,7 @@
 #include "puzzled/pacman.h"
 
 #include "api/board_input.h"
-#include "api/picture.h"
+#include "puzzles/pacman/pacman_picture.h"
 #include "json/writer.h"
 
 static const void *read_puzzle(call *c) {
@@ -54,8 +54,12 @@ const puzzle_descriptor PACMAN = {
     .limits = "{\"cells\":16777216}",
     .example = "{\"map\":[\"XP\",\".S\",\"B.\"]}",
     .cost_decimals = 1,
+    .move_errors =
+        (const move_error[]){{"tongue_missed", "The tongue does not reach the bean."},
+                             {"after_the_end", "It comes after the bean has been eaten."},
+                             {0}},
     .read = read_puzzle,
-    .find = find,
+    .find_boards = find,
     .solve = solve,
     .describe = describe,
     .replay = replay,

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "api/picture.h"
+#include "puzzles/pacman/pacman_picture.h"
 
 typedef struct {
     const pz_pacman_map *map;

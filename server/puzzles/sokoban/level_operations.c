@@ -8,46 +8,62 @@
 /* Larger whole numbers would not survive JavaScript. */
 #define MAX_SEED ((INT64_C(1) << 53) - 1)
 
-static bool write_rows(buffer *out, call *c, const pz_sokoban_level *level, pz_notation notation) {
-    const char *text = pz_sokoban_write(c->budget, level, notation);
+/* Writes the lines of a level's text as the array "level". */
+static void write_rows(buffer *out, const char *text) {
     json_add_raw(out, "level", "[");
-    for (const char *row = text; row && *row; row += strcspn(row, "\n") + 1) {
+    for (const char *row = text; *row; row += strcspn(row, "\n") + 1) {
         json_add_text(out, NULL, (pz_text){row, strcspn(row, "\n")});
     }
     put_char(out, ']');
-    return text != NULL;
 }
 
-static bool answer_convert(call *c, bool opened, api_reply *reply) {
-    static const char *const targets[] = {"rle", "xsb", "pbf", "hbdw",
-                                          NULL}; /* as pz_notation, but the first */
-    const sokoban_puzzle *puzzle =
-        opened && call_apply_options(c, c->request->received_ns, INT64_MAX) ? SOKOBAN.read(c)
-                                                                            : NULL;
-    int to = 0;
-    if (!puzzle || !require(c, "to", "xsb, pbf, hbdw or rle") ||
-        !get_choice(c, "to", targets, &to)) {
+/* In the order of pz_notation, with run lengths in the place of PZ_NOTATION_DETECT. */
+static const char *const TARGETS[] = {"rle", "xsb", "pbf", "hbdw", NULL};
+enum { RUN_LENGTHS = 0 };
+
+typedef struct {
+    int target;
+    const char *text;
+} conversion;
+
+static bool run_convert(call *c, answer *a) {
+    const sokoban_puzzle *puzzle = a->input;
+    int to = RUN_LENGTHS;
+    if (!require(c, "to", "xsb, pbf, hbdw or rle") || !get_choice(c, "to", TARGETS, &to)) {
         return false;
     }
-    if (to && !pz_sokoban_fits(puzzle->level, (pz_notation)to)) {
+    if (to != RUN_LENGTHS && !pz_sokoban_fits(puzzle->level, (pz_notation)to)) {
         return refuse(
             c, INVALID_REQUEST, "to", "The notation %s can't show this level: it has %s. Use xsb.",
-            targets[to],
+            TARGETS[to],
             to == PZ_NOTATION_PBF
                 ? "room for one box only, and no character for a box or the player on a goal"
                 : "no character for the player on a goal");
     }
-    buffer *out = &reply->body;
-    put_char(out, '{');
-    json_add_string(out, "notation", targets[to]);
-    const char *runs = to ? NULL : pz_sokoban_write_runs(c->budget, puzzle->level);
-    if (runs) {
-        json_add_string(out, "level", runs);
-    } else if (!to || !write_rows(out, c, puzzle->level, (pz_notation)to)) {
-        return false;
+    conversion made = {to, to == RUN_LENGTHS
+                               ? pz_sokoban_write_runs(c->budget, puzzle->level)
+                               : pz_sokoban_write(c->budget, puzzle->level, (pz_notation)to)};
+    a->output = made.text ? call_keep(c, &made, sizeof made) : NULL;
+    return a->output != NULL;
+}
+
+static bool write_conversion(buffer *out, call *c, const answer *a) {
+    (void)c;
+    const conversion *made = a->output;
+    json_add_string(out, "notation", TARGETS[made->target]);
+    if (made->target == RUN_LENGTHS) {
+        json_add_string(out, "level", made->text);
+    } else {
+        write_rows(out, made->text);
     }
-    put(out, "}\n");
     return true;
+}
+
+static void write_conversion_console(console_text *text, call *c, const answer *a) {
+    (void)c;
+    const conversion *made = a->output;
+    put(&text->out, made->text);
+    put(&text->out, made->target == RUN_LENGTHS ? "\n" : "");
 }
 
 static int get_size(call *c, const char *name, int64_t value, int64_t least, int64_t limit) {
@@ -81,32 +97,53 @@ static bool read_order(call *c, pz_sokoban_order *order) {
     return !has_problem(c);
 }
 
-static bool answer_generate(call *c, bool opened, api_reply *reply) {
+static const void *read_generate(call *c) {
     pz_sokoban_order order;
-    if (!opened || !call_apply_options(c, c->request->received_ns, INT64_MAX) ||
-        !read_order(c, &order)) {
-        return false;
-    }
-    pz_sokoban_generated made = pz_sokoban_generate(c->budget, &order);
+    return read_order(c, &order) ? call_keep(c, &order, sizeof order) : NULL;
+}
+
+typedef struct {
+    pz_sokoban_generated made;
+    const char *text;
+} generated_level;
+
+static bool run_generate(call *c, answer *a) {
+    const pz_sokoban_order *order = a->input;
+    generated_level level = {.made = pz_sokoban_generate(c->budget, order)};
     pz_stop stop = pz_budget_stopped_by(c->budget);
-    if (!made.level) {
+    if (!level.made.level) {
         return (stop == PZ_NOT_STOPPED || stop == PZ_STOPPED_BY_TIME) &&
                refuse(c, LIMIT_EXCEEDED, NULL,
-                      "No good level with %d boxes on %d by %d cells was found%s", order.boxes,
-                      order.rows, order.cols,
+                      "No good level with %d boxes on %d by %d cells was found%s", order->boxes,
+                      order->rows, order->cols,
                       stop ? " in time. Raise time_limit_ms, or ask for fewer boxes."
                            : ". Ask for more cells, or fewer boxes.");
     }
-    buffer *out = &reply->body;
-    put_char(out, '{');
-    bool written = write_rows(out, c, made.level, PZ_NOTATION_XSB);
-    json_add_int(out, "seed", (int64_t)order.seed);
-    json_add_string(out, "difficulty", DIFFICULTIES[order.difficulty]);
-    json_add_int(out, "moves", (int64_t)made.moves);
-    json_add_int(out, "pushes", (int64_t)made.pushes);
-    json_add_int(out, "score", made.score);
-    put(out, "}\n");
-    return written;
+    level.text = pz_sokoban_write(c->budget, level.made.level, PZ_NOTATION_XSB);
+    a->output = level.text ? call_keep(c, &level, sizeof level) : NULL;
+    return a->output != NULL;
+}
+
+static bool write_generated(buffer *out, call *c, const answer *a) {
+    (void)c;
+    const pz_sokoban_order *order = a->input;
+    const generated_level *level = a->output;
+    write_rows(out, level->text);
+    json_add_int(out, "seed", (int64_t)order->seed);
+    json_add_string(out, "difficulty", DIFFICULTIES[order->difficulty]);
+    json_add_int(out, "moves", (int64_t)level->made.moves);
+    json_add_int(out, "pushes", (int64_t)level->made.pushes);
+    json_add_int(out, "score", level->made.score);
+    return true;
+}
+
+static void write_generated_console(console_text *text, call *c, const answer *a) {
+    (void)c;
+    const pz_sokoban_order *order = a->input;
+    const generated_level *level = a->output;
+    put_format(&text->out, "; seed %lld, %s: %zu moves, %zu pushes\n", (long long)order->seed,
+               DIFFICULTIES[order->difficulty], level->made.moves, level->made.pushes);
+    put(&text->out, level->text);
 }
 
 static const pz_sokoban_level *read_map(call *c, int number) {
@@ -121,33 +158,38 @@ static const pz_sokoban_level *read_map(call *c, int number) {
     return level;
 }
 
-static bool answer_map(call *c, bool opened, api_reply *reply) {
-    const pz_sokoban_level *level = opened ? read_map(c, c->request->route.number) : NULL;
-    if (!level) {
-        return false;
-    }
-    put_char(&reply->body, '{');
-    json_add_int(&reply->body, "number", c->request->route.number);
-    SOKOBAN.describe(&reply->body, &(sokoban_puzzle){.level = level});
-    bool written = write_rows(&reply->body, c, level, PZ_NOTATION_HBDW);
-    put(&reply->body, "}\n");
-    return written;
+static const void *read_routed_map(call *c) {
+    return read_map(c, c->request->route.number);
 }
 
-static bool answer_maps(call *c, bool opened, api_reply *reply) {
-    buffer *out = &reply->body;
-    put(out, "{\"levels\":[");
-    for (int number = 0; opened && number <= PZ_SOKOBAN_LAST_MAP; number++) {
+static bool write_map(buffer *out, call *c, const answer *a) {
+    const char *text = pz_sokoban_write(c->budget, a->input, PZ_NOTATION_HBDW);
+    if (!text) {
+        return false;
+    }
+    json_add_int(out, "number", c->request->route.number);
+    SOKOBAN.describe(out, &(sokoban_puzzle){.level = a->input});
+    write_rows(out, text);
+    return true;
+}
+
+static bool write_maps(buffer *out, call *c, const answer *a) {
+    (void)a;
+    json_add_raw(out, "levels", "[");
+    for (int number = 0; number <= PZ_SOKOBAN_LAST_MAP; number++) {
         const pz_sokoban_level *level = read_map(c, number);
         json_add_raw(out, NULL, "{");
         json_add_int(out, "number", number);
-        level ? SOKOBAN.describe(out, &(sokoban_puzzle){.level = level})
-              : write_problem(out, "error", problem_of(c));
+        if (level) {
+            SOKOBAN.describe(out, &(sokoban_puzzle){.level = level});
+        } else {
+            write_problem(out, "error", problem_of(c));
+        }
         put_char(out, '}');
         c->problem = (problem){0};
     }
-    put(out, "]}\n");
-    return opened;
+    put_char(out, ']');
+    return true;
 }
 
 const operation CONVERT = {.method = "POST",
@@ -155,7 +197,10 @@ const operation CONVERT = {.method = "POST",
                            .fields = (const char *const[]){"to", NULL},
                            .time_field = "time_limit_ms",
                            .default_time_ms = DEFAULT_TIME_MS,
-                           .answer = answer_convert};
+                           .read = read_puzzle_input,
+                           .run = run_convert,
+                           .write_json = write_conversion,
+                           .write_console = write_conversion_console};
 
 const operation GENERATE = {.method = "POST",
                             .name = "generate",
@@ -165,7 +210,11 @@ const operation GENERATE = {.method = "POST",
                             .has_only_own_fields = true,
                             .time_field = "time_limit_ms",
                             .default_time_ms = DEFAULT_TIME_MS,
-                            .answer = answer_generate};
+                            .read = read_generate,
+                            .run = run_generate,
+                            .write_json = write_generated,
+                            .write_console = write_generated_console};
 
-const operation LIST_MAPS = {.method = "GET", .name = "levels", .answer = answer_maps};
-const operation GET_MAP = {.method = "GET", .name = "levels/{n}", .answer = answer_map};
+const operation LIST_MAPS = {.method = "GET", .name = "levels", .write_json = write_maps};
+const operation GET_MAP = {
+    .method = "GET", .name = "levels/{n}", .read = read_routed_map, .write_json = write_map};

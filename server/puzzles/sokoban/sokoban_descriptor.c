@@ -2,50 +2,23 @@
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
 #include "api/board_input.h"
+#include "api/csv.h"
 #include "api/fields.h"
-#include "api/picture.h"
-#include "puzzles/sokoban/slc.h"
+#include "puzzles/sokoban/level_input.h"
 #include "json/writer.h"
 
 /* In the order of pz_objective, and of pz_notation. */
 static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
 static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
-static bool holds(pz_text text, const char *part) {
-    return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
-}
-
-static bool was_flattened(const call *c) {
-    return may_be_flattened(c) && !holds(c->text, "|") && !is_xml(c->text) &&
-           (holds(c->text, "###") || holds(c->text, "HHH") || holds(c->text, "hhh"));
-}
-
-static const pz_sokoban_level *read_level(call *c, pz_notation notation) {
-    pz_report *report = &c->problem.report;
-    pz_text text = {0};
-    if (was_flattened(c)) {
-        refuse(c, INVALID_PUZZLE, "level",
-               "The level came as one line, because curl -d drops line breaks. Send it with "
-               "--data-binary.");
-        return NULL;
-    }
-    if (!pick_board(c, &text)) {
-        return NULL;
-    }
-    size_t known = report->errors.count;
-    const pz_sokoban_level *level =
-        c->board ? pz_sokoban_read_board(c->budget, c->board, notation, &c->reading, report)
-                 : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
-    refuse_board(c, "level", known);
-    if (!level || pz_sokoban_size(level).row == 1) {
-        warn_if_flattened(c);
-    }
-    return level;
-}
-
 static const void *read_puzzle(call *c) {
     int objective = PZ_OBJECTIVE_MOVES;
     int notation = PZ_NOTATION_DETECT;
+    int64_t threads = c->request->service->default_threads;
+    get_int(c, "threads", 1, INT32_MAX, &threads);
+    if (threads > 1) {
+        call_allow_threads(c, (int)threads);
+    }
     get_choice(c, "objective", OBJECTIVES, &objective);
     get_choice(c, "notation", NOTATIONS, &notation);
     sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation),
@@ -58,6 +31,33 @@ static pz_result solve(pz_budget *budget, const void *self) {
     return pz_sokoban_solve(budget, puzzle->level, &puzzle->options);
 }
 
+/* Under the objective "any" there is nothing to improve. */
+static pz_result improve(pz_budget *budget, const void *self, const char *solution) {
+    const sokoban_puzzle *puzzle = self;
+    if (puzzle->options.objective == PZ_OBJECTIVE_ANY) {
+        return solve(budget, self);
+    }
+    return pz_sokoban_optimize(budget, puzzle->level, solution, &puzzle->options);
+}
+
+static void write_cache_key(buffer *key, const void *self) {
+    const sokoban_puzzle *puzzle = self;
+    pz_pos size = pz_sokoban_size(puzzle->level);
+    put_format(key, "%d %d %d ", (int)puzzle->options.objective, size.row, size.col);
+    for (int i = 0; i < size.row * size.col; i++) {
+        put_char(key, (char)pz_sokoban_cell(puzzle->level, (pz_pos){i / size.col, i % size.col}));
+    }
+}
+
+static void write_counts_csv(buffer *out, const pz_result *result) {
+    if (result->status == PZ_SOLVED) {
+        csv_add_int(out, (int64_t)result->moves);
+        csv_add_int(out, (int64_t)result->pushes);
+    } else {
+        put(out, ",,");
+    }
+}
+
 static void write_fields(buffer *out, const void *self, const pz_result *result) {
     const sokoban_puzzle *puzzle = self;
     json_add_string(out, "objective", OBJECTIVES[puzzle->options.objective]);
@@ -66,11 +66,6 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
         json_add_int(out, "moves", (int64_t)result->moves);
         json_add_int(out, "pushes", (int64_t)result->pushes);
     }
-}
-
-static bool find(call *c, pz_text text, pz_collection *collection) {
-    return is_xml(text) ? find_in_slc(c, text, collection)
-                        : pz_sokoban_find(c->budget, text, collection);
 }
 
 static void describe(buffer *out, const void *self) {
@@ -105,10 +100,15 @@ static bool replay(call *c, const void *self, user_solution *a) {
     return game.level != NULL;
 }
 
+static void write_replay(buffer *out, const user_solution *solution) {
+    json_add_int(out, "moves", (int64_t)solution->count);
+    json_add_int(out, "pushes", (int64_t)solution->replay.pushes);
+}
+
 const puzzle_descriptor SOKOBAN = {
     .name = "sokoban",
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
-    .fields = (const char *const[]){"level", "objective", "notation", "index", NULL},
+    .fields = (const char *const[]){"level", "objective", "notation", "index", "threads", NULL},
     .board_field = "level",
     .board_holds_many = true,
     .solution_field = "solution",
@@ -116,11 +116,19 @@ const puzzle_descriptor SOKOBAN = {
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
     .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &CONVERT, &GENERATE, &LIST_MAPS,
                                                  &GET_MAP, NULL},
+    .move_errors =
+        (const move_error[]){{"box_blocked", "It pushes a box against a wall or another box."},
+                             {0}},
     .read = read_puzzle,
-    .find = find,
+    .find_boards = find_levels,
     .solve = solve,
-    .write = write_fields,
+    .improve = improve,
+    .write_cache_key = write_cache_key,
+    .write_result = write_fields,
+    .csv_columns = ",moves,pushes",
+    .write_csv = write_counts_csv,
     .describe = describe,
     .replay = replay,
+    .write_replay = write_replay,
     .draw = draw_sokoban,
 };

@@ -10,6 +10,11 @@ typedef struct {
     pz_sokoban_options options;
 } sokoban_puzzle;
 
+extern const puzzle_descriptor SOKOBAN;
+
+/* The descriptor's `draw` hook. */
+bool draw_sokoban(picture *p, const void *puzzle, const user_solution *a);
+
 extern const operation HINT, OPTIMIZE, CONVERT, GENERATE, LIST_MAPS, GET_MAP;
 
 #endif

@@ -1,6 +1,7 @@
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
 #include "api/picture.h"
+#include "puzzles/sokoban/sokoban_descriptor.h"
 
 enum {
     WALL = PZ_SOKOBAN_WALL,

@@ -2,10 +2,10 @@
  * one can use a map that an earlier one prepared. */
 #include <expat.h>
 
+#include "api/service.h"
 #include "core/budget_internal.h"
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
-#include "puzzles/grid/map_cache.h"
 
 enum { MOST_REQUESTS = 4, MAX_TIME_MS = 30, MEMORY = 64 << 20 };
 
@@ -102,7 +102,9 @@ static bool is_all_free(pz_memory_pool *memory) {
 
 void check_requests(pz_budget *budget, pz_text input) {
     pz_memory_pool *memory = pz_memory_pool_new(MEMORY);
-    api_service service = {.max_time_ms = MAX_TIME_MS, .maps = map_cache_new(MEMORY / 64, memory)};
+    api_service service = {
+        .max_time_ms = MAX_TIME_MS, .map_cache_bytes = MEMORY / 64, .memory = memory};
+    EXPECT(api_service_start(&service));
     for (int sent = 0; sent < MOST_REQUESTS && input.size > 0; sent++) {
         const char *end = memchr(input.bytes, '\f', input.size);
         size_t size = end ? (size_t)(end - input.bytes) : input.size;
@@ -110,7 +112,7 @@ void check_requests(pz_budget *budget, pz_text input) {
         check_reply(budget, &reply);
         input = end ? (pz_text){end + 1, input.size - size - 1} : (pz_text){0};
     }
-    map_cache_free(service.maps);
+    api_service_stop(&service);
     EXPECT(is_all_free(memory));
     pz_memory_pool_free(memory);
 }

@@ -1,0 +1,11 @@
+/* Refuses the fields that an operation does not take, and suggests the name that was meant. It is
+ * called once for each request, and once for each item of a batch. */
+#ifndef API_FIELD_NAMES_H
+#define API_FIELD_NAMES_H
+
+#include "api/call.h"
+
+/* Checks the names in the call's item if it has one, and else in the body and the query string. */
+bool check_field_names(call *c);
+
+#endif

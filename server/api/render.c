@@ -1,0 +1,55 @@
+/* The operation `render`: a picture of a puzzle, with a solution if the request has one. */
+#include "api/fields.h"
+#include "api/picture.h"
+#include "api/verify.h"
+
+/* In the order of picture_format. */
+static const char *const FORMATS[] = {"svg", "ansi", "text", NULL};
+
+typedef struct {
+    const void *puzzle;
+    user_solution solution; /* empty if none was sent */
+    picture_format format;
+    pz_text title;
+} picture_request;
+
+static bool read_legal_solution(call *c, picture_request *request) {
+    return read_user_solution(c, request->puzzle, &request->solution) &&
+           require_legal(c, c->puzzle->solution_field, &request->solution.replay);
+}
+
+static const void *read_render(call *c) {
+    bool has_solution = is_given(c, c->puzzle->solution_field);
+    c->board_is_enough = !has_solution;
+    picture_request request = {.puzzle = c->puzzle->read(c)};
+    if (!request.puzzle || (has_solution && !read_legal_solution(c, &request))) {
+        return NULL;
+    }
+    int format = AS_SVG;
+    get_choice(c, "format", FORMATS, &format);
+    request.format = (picture_format)format;
+    request.title = c->board ? c->board->title : (pz_text){0};
+    get_text(c, "title", &request.title);
+    return has_problem(c) ? NULL : call_keep(c, &request, sizeof request);
+}
+
+static bool write_picture(api_reply *reply, call *c, const answer *a) {
+    const picture_request *request = a->input;
+    picture p = {
+        .call = c, .out = &reply->body, .format = request->format, .title = request->title};
+    if (!c->puzzle->draw(&p, request->puzzle, &request->solution) || pz_budget_expired(c->budget)) {
+        return false;
+    }
+    put(p.out, p.format == AS_SVG ? "</svg>\n" : "");
+    reply->content_type = p.format == AS_SVG ? "image/svg+xml" : TEXT_TYPE;
+    return true;
+}
+
+const operation RENDER = {.method = "POST",
+                          .name = "render",
+                          .fields = (const char *const[]){"format", "title", NULL},
+                          .takes_solution = true,
+                          .time_field = "time_limit_ms",
+                          .default_time_ms = DEFAULT_TIME_MS,
+                          .read = read_render,
+                          .write_reply = write_picture};

@@ -1,0 +1,104 @@
+/* Decodes a request's body, tells JSON from text, and parses the JSON. */
+#include "api/request_body.h"
+
+#include "api/fields.h"
+#include "api/puzzle.h"
+
+static bool check_json_limits(call *c) {
+    const struct {
+        size_t found, limit;
+        const char *what;
+    } limits[] = {
+        {c->prescan.depth, MAX_JSON_DEPTH, "levels of nesting"},
+        {c->prescan.items, MAX_BATCH_ITEMS, "items"},
+        {c->prescan.objects, MAX_JSON_OBJECTS, "objects"},
+        {c->prescan.values, MAX_JSON_VALUES, "values outside its matrices of numbers"},
+    };
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        if (limits[i].found > limits[i].limit) {
+            return refuse(c, LIMIT_EXCEEDED, NULL,
+                          "The JSON has at least %zu %s; the limit is %zu.", limits[i].found,
+                          limits[i].what, limits[i].limit);
+        }
+    }
+    return true;
+}
+
+/* Sets a provisional deadline from a quick look for the time limit, so that the limit also covers
+ * parsing the body, and any wait for a worker meanwhile. call_apply_options checks it later. */
+static void limit_parsing_time(call *c) {
+    const operation *op = c->request->route.operation;
+    const char *in_query = field_in_query(c, op->time_field);
+    double given_ms = peek_number(c->text, op->time_field);
+    if (given_ms == 0 && in_query) {
+        pz_text_number(pz_text_of(in_query), '.', &given_ms);
+    }
+    int64_t most = c->request->service->max_time_ms;
+    int64_t limit =
+        given_ms >= 1 && given_ms <= (double)most ? (int64_t)given_ms : op->default_time_ms;
+    pz_budget_set_deadline(c->budget,
+                           c->request->received_ns + (limit < most ? limit : most) * NS_PER_MS);
+}
+
+static bool read_json(call *c) {
+    if (!prescan_json(c->budget, c->text, &c->prescan) || !check_json_limits(c)) {
+        return false;
+    }
+    syntax_error error;
+    c->root = parse_document(c->budget, c->text, &c->prescan, &error);
+    if (!c->root) {
+        return error.at && refuse_syntax(c, &error);
+    }
+    return json_is_object(c->root) ||
+           refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.",
+                  c->puzzle->example);
+}
+
+/* A puzzle that was copied from a chat or a README may still be inside its ``` lines. */
+static pz_text without_fence(pz_text text) {
+    const char *end = text.bytes + text.size;
+    const char *first = skip_json_space(text.bytes, end);
+    while (end > first && is_json_space(end[-1])) {
+        end--;
+    }
+    bool is_fenced =
+        end - first > 6 && memcmp(first, "```", 3) == 0 && memcmp(end - 3, "```", 3) == 0;
+    const char *inside = is_fenced ? memchr(first, '\n', (size_t)(end - first)) : NULL;
+    return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
+}
+
+/* JSON has no comments, but a body that starts with one is best treated as JSON and told so. */
+static bool is_json(const char *first, const char *end) {
+    const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
+    const char *key = brace ? skip_json_space(brace + 1, end) : end;
+    return *first == '{' || (key < end && *key == '"');
+}
+
+bool call_open(call *c, const api_request *request, pz_budget *budget) {
+    *c = (call){.request = request,
+                .puzzle = request->route.puzzle,
+                .operation = request->route.operation,
+                .budget = budget,
+                .text = request->body,
+                .item_index = TOP_LEVEL,
+                .best_solution = request->best_solution};
+    if (!takes_fields(c->operation)) {
+        return true;
+    }
+    limit_parsing_time(c);
+    if (!pz_text_decode(budget, &c->text)) {
+        return false;
+    }
+    c->text = without_fence(c->text);
+    if (c->text.bytes != request->body.bytes) {
+        limit_parsing_time(c);
+    }
+    const char *end = c->text.bytes + c->text.size;
+    const char *first = skip_json_space(c->text.bytes, end);
+    if (first == end) {
+        c->text.size = 0;
+    } else if (is_json(first, end) || request->body_type == SENT_AS_JSON) {
+        return read_json(c);
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/* What all the requests of one process share: the limits, the caches, and the ways to reach the
+ * layers above the API. The server and the command line each make one at start-up. */
+#ifndef API_SERVICE_H
+#define API_SERVICE_H
+
+#include "api/request.h"
+
+typedef struct map_store map_store;
+typedef struct result_cache result_cache;
+typedef struct jobs jobs;
+
+enum { MAX_PUZZLES = 16 };
+
+/* Work that belongs to no request, such as preparing a map. It must make `poll` the progress
+ * callback of each budget that it works under: `poll` blocks while other work has its turn, and
+ * returns false when the process is stopping. */
+typedef void background_fn(void *context, pz_progress_fn *poll, void *poll_context);
+
+/* The worker pool, as the API sees it. */
+typedef struct {
+    void *pool;
+    /* Starts the work on a thread of its own. False if it can't; the work is then not called. */
+    bool (*start)(void *pool, background_fn *work, void *context);
+} background_runner;
+
+struct api_service {
+    /* Set these before api_service_start. */
+    int64_t max_time_ms, max_job_time_ms;
+    size_t max_body_bytes;
+    int default_threads;          /* of a search that can use several; 0 means 1 */
+    size_t map_cache_bytes;       /* 0 where prepared maps are not kept, as on the command line */
+    size_t result_cache_bytes;    /* 0 where results are not kept */
+    const char *levels_dir;       /* NULL for the built-in numbered maps */
+    pz_memory_pool *memory;       /* what the caches draw on; may be NULL */
+    background_runner background; /* `start` is NULL where there is no pool */
+
+    /* The job service sets these. They are NULL where there is none. */
+    const map_store *stored_maps;
+    jobs *jobs;
+
+    /* api_service_start sets these. */
+    result_cache *results;
+    void *puzzle_states[MAX_PUZZLES]; /* in the order of PUZZLES */
+};
+
+/* Makes the result cache and each puzzle's shared state. False if there is no memory; call
+ * api_service_stop in either case, once no request and no background work is running. */
+bool api_service_start(api_service *service);
+void api_service_stop(api_service *service);
+
+/* What the puzzle's `create_state` hook made; NULL if it has none or the service is not started. */
+void *api_puzzle_state(const api_service *service, const puzzle_descriptor *puzzle);
+
+/* The memory that the puzzles' prepared maps hold, for the metrics. */
+size_t api_map_cache_bytes(const api_service *service);
+
+#endif
