@@ -1,4 +1,5 @@
-/* Sokoban: push every box onto a goal. Everything outside the level's text is wall. */
+/* Sokoban: reading, writing, solving, replaying and generating levels. The player must push
+ * every box onto a goal. Everything outside a level's text is wall. */
 #ifndef PUZZLED_SOKOBAN_H
 #define PUZZLED_SOKOBAN_H
 
@@ -57,20 +58,30 @@ pz_notation pz_sokoban_notation(const pz_sokoban_level *level);
 
 typedef enum {
     PZ_OBJECTIVE_MOVES,
-    PZ_OBJECTIVE_PUSHES, /* with one box, ties go to the fewest moves */
-    PZ_OBJECTIVE_ANY     /* the first solution found; the cost counts its moves */
+    PZ_OBJECTIVE_PUSHES, /* the walking is kept short too, but only with one box is it the least */
+    PZ_OBJECTIVE_ANY,    /* the first solution found; the cost counts its moves */
+
+    /* The result's cost is the first count, and its `tie_break` is the second. */
+    PZ_OBJECTIVE_MOVES_THEN_PUSHES,
+    PZ_OBJECTIVE_PUSHES_THEN_MOVES
 } pz_objective;
+
+/* Whether the cost under this objective counts pushes. If not, it counts moves. */
+static inline bool pz_objective_counts_pushes(pz_objective objective) {
+    return objective == PZ_OBJECTIVE_PUSHES || objective == PZ_OBJECTIVE_PUSHES_THEN_MOVES;
+}
 
 typedef struct {
     pz_objective objective;
 } pz_sokoban_options;
 
-/* The solution is LURD: lower case walks, upper case pushes. NULL options minimise moves. When a
- * limit comes before the proof, the result is the best solution so far, if there is one. */
+/* Solves a level. The solution is LURD: lower case walks, upper case pushes. NULL options
+ * minimise moves. When a limit comes before the proof, the result is the best solution so far,
+ * if there is one. It uses the threads that the budget lends; without any, it repeats exactly. */
 pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
                            const pz_sokoban_options *options);
 
-/* Letter case is ignored. The cost counts moves. */
+/* Plays a solution under the rules. Letter case is ignored. The cost counts moves. */
 pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution);
 
 typedef struct {
@@ -84,8 +95,8 @@ typedef struct {
 pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
                                 size_t count);
 
-/* A solve that starts from a solution, and returns one that is no worse. It minimises pushes if the
- * objective says so, and else moves. */
+/* A solve that starts from a solution, and returns one that is no worse, even if the time has
+ * already run out. PZ_OBJECTIVE_ANY minimises moves. */
 pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
                               const char *solution, const pz_sokoban_options *options);
 
@@ -96,6 +107,7 @@ typedef struct {
     uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_sokoban_advice;
 
+/* Solves the level from the position after the moves `played`. */
 pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
                                   const char *played, const pz_sokoban_options *options);
 

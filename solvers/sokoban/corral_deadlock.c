@@ -51,6 +51,10 @@ static verdict visit(corral_detector *s, const position *p, uint32_t parent) {
     if (id == NO_STATE || subproblem_of(s, id)->verdict != UNDECIDED) {
         return id == NO_STATE ? NOT_PROVEN_DEAD : subproblem_of(s, id)->verdict;
     }
+    if (parent == NO_STATE && s->shared.set && pz_position_find(s->shared.set, key)) {
+        subproblem_of(s, id)->verdict = DEAD;
+        return DEAD;
+    }
     if (!PZ_APPEND(s->arena, &s->visited, id)) {
         return NOT_PROVEN_DEAD;
     }
@@ -118,6 +122,9 @@ static bool is_dead(corral_detector *s, const position *root) {
     }
     for (; found == NOT_PROVEN_DEAD && last != NO_STATE; last = subproblem_of(s, last)->parent) {
         subproblem_of(s, last)->verdict = NOT_PROVEN_DEAD;
+    }
+    if (found == VISITED && s->shared.set) {
+        pz_position_add(&s->shared, state_key(&s->subproblems, s->visited.items[0]), NULL, false);
     }
     return found != NOT_PROVEN_DEAD;
 }

@@ -9,6 +9,7 @@
 
 #include "core/heap.h"
 #include "sokoban/position.h"
+#include "sokoban/position_set.h"
 
 /* Initialise `arena` and `search_dir`, and zero the rest. Verdicts are cached between calls. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     pz_state_table subproblems;
     pz_heap open;
     PZ_ARRAY(uint32_t) visited;
+    position_writer shared; /* optional: the dead subproblems that all threads have found */
 } corral_detector;
 
 /* Whether a corral next to the box on `moved` is proven dead. `p` needs its region. False if the

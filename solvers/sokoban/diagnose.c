@@ -6,15 +6,15 @@
 typedef PZ_ARRAY(pz_pos) cell_list;
 
 static bool is_stranded(const solve_context *ctx, pz_pos pos, unsigned flag) {
-    const board *b = &ctx->prepared.board;
+    const board *b = &ctx->prepared->board;
     unsigned flags = pz_sokoban_cell(b->level, pos) & (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL);
     int cell = flags == flag ? pz_board_cell(b, pos) : NO_CELL;
-    return flags == flag && (cell == NO_CELL || !has(ctx->prepared.forward.live, cell));
+    return flags == flag && (cell == NO_CELL || !has(ctx->prepared->forward.live, cell));
 }
 
 /* Lists the boxes off goals, or the goals without boxes, that are walled off or on dead squares. */
 static bool list_stranded(solve_context *ctx, unsigned flag, cell_list *cells) {
-    pz_pos size = pz_sokoban_size(ctx->prepared.board.level);
+    pz_pos size = pz_sokoban_size(ctx->prepared->board.level);
     for (pz_pos pos = {0, 0}; pos.row < size.row; pos.row++) {
         for (pos.col = 0; pos.col < size.col; pos.col++) {
             if (is_stranded(ctx, pos, flag) && !PZ_APPEND(ctx->arena, cells, pos)) {
@@ -26,9 +26,9 @@ static bool list_stranded(solve_context *ctx, unsigned flag, cell_list *cells) {
 }
 
 static bool list_frozen(solve_context *ctx, cell_list *cells) {
-    const board *b = &ctx->prepared.board;
+    const board *b = &ctx->prepared->board;
     DECLARE_CELL_SET(frozen, b);
-    if (!find_frozen(&ctx->prepared.forward, b->boxes, frozen) || is_subset(b, frozen, b->goals)) {
+    if (!find_frozen(&ctx->prepared->forward, b->boxes, frozen) || is_subset(b, frozen, b->goals)) {
         return true;
     }
     /* Only one connected group is reported: boxes frozen on goals elsewhere do no harm. */

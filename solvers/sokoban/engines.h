@@ -5,7 +5,7 @@
 #define PZ_SOKOBAN_ENGINES_H
 
 #include "core/result_builder.h"
-#include "sokoban/solve_context.h"
+#include "sokoban/meeting.h"
 
 extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_goal_macros, pz_fess,
     pz_cost_bounded_fess, pz_optimiser, pz_greedy;

@@ -1,16 +1,21 @@
-/* The move-optimal engine: bidirectional heuristic search with balanced potentials (Ikeda and
- * others, "A fast algorithm for finding better routes by AI search techniques", 1994).
+/* The exact engine for every objective that counts moves: bidirectional heuristic search with
+ * balanced potentials (Ikeda and others, "A fast algorithm for finding better routes by AI
+ * search techniques", 1994).
  *
  * A state is the boxes and the player's exact cell just after a push. Forward, a step is a walk
  * and a push; backward it is a pull and a walk. Only dead positions are pruned, since the order
  * of the pushes decides the walking.
  *
- * Each side has a consistent lower bound on the moves to its far end. A state's *rank* is twice
- * its moves from that side's start, plus that side's bound, minus the other side's bound. Taking
- * states in order of rank is Dijkstra's algorithm on reweighted steps. So the lowest open ranks
- * of the two sides add up to at most twice the cost of any solution not yet found, which is the
- * proof. */
+ * Each side has a consistent lower bound on the objective's first count, from a state to its far
+ * end. A state's *rank* is twice its count from that side's start, plus that side's bound, minus
+ * the other side's bound. Taking states in order of rank is Dijkstra's algorithm on reweighted
+ * steps. So the lowest open ranks of the two sides add up to at most twice the cost of any
+ * solution not yet found, which is the proof.
+ *
+ * With a tie-break, states of equal rank are taken in order of the second count, and the same
+ * argument holds for the pair of counts. Under "pushes, then moves" the first count is pushes. */
 #include "core/bucket_queue.h"
+#include "core/heap.h"
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 #include "sokoban/min_cost_matching.h"
@@ -21,8 +26,9 @@ enum { FORWARD, BACKWARD, SIDES, UNREACHED = INT32_MAX };
 typedef struct {
     uint32_t parent[SIDES];
     struct {
-        uint32_t moves : 31, closed : 1;
+        uint32_t first : 31, closed : 1;
     } by[SIDES];
+    int second[]; /* by side; there only with a tie-break */
 } node;
 
 typedef struct {
@@ -32,14 +38,18 @@ typedef struct {
     distances distances;
     matching matching;
     int matched; /* the cost of the current position's matching */
-    pz_bucket_queue open;
-    int first_rank; /* the rank that has priority 0 in the queue */
+    /* The open list: buckets by rank or, with a tie-break, a heap by rank and second count. */
+    pz_bucket_queue buckets;
+    pz_heap heap;
+    int first_rank; /* the rank that has priority 0 in the list */
+    counts lowest;  /* the rank and the second count of the last state taken, or about to be */
 } side;
 
 /* Children are listed first and looked up afterwards, so that their cache misses overlap. */
 typedef struct {
     int box, direction; /* of a push */
-    int player, moves;
+    int player;
+    counts cost;
     uint32_t hash;
 } child;
 
@@ -47,6 +57,7 @@ typedef struct {
     solve_context *ctx;
     pz_arena *arena;
     const board *board;
+    bool breaks_ties, pushes_first;
     side sides[SIDES];
     int working; /* the side being expanded, until its lowest rank rises */
     pz_state_table states;
@@ -60,7 +71,29 @@ static node *node_of(const search *s, uint32_t id) {
     return state_data(&s->states, id);
 }
 
-static int moves_left(const side *d, int matched, int player) {
+/* The cost of the best path that a side has found to a state. */
+static counts cost_of(const search *s, const node *n, int which) {
+    return (counts){n->by[which].first, s->breaks_ties ? n->second[which] : 0};
+}
+
+static counts cost_after(const search *s, counts cost, int moves, int pushes) {
+    if (s->pushes_first) {
+        return (counts){cost.first + pushes, cost.second + moves};
+    }
+    return (counts){cost.first + moves, s->breaks_ties ? cost.second + pushes : 0};
+}
+
+/* Whether a solution with at least this cost could be better than the best one. */
+static bool may_improve(const search *s, counts cost) {
+    return s->breaks_ties ? is_less(cost, s->ctx->cost) : cost.first < s->ctx->cost.first;
+}
+
+/* The least cost of a solution through a state, of whose first count `left` remains. */
+static counts estimate(const search *s, counts cost, int left) {
+    return (counts){cost.first + left, cost.second + (s->pushes_first ? left : 0)};
+}
+
+static int first_count_left(const side *d, int matched, int player) {
     return matched + (d->height ? d->last_height - d->height[player] : 0);
 }
 
@@ -76,11 +109,11 @@ static bool match_both(search *s, const position *p, int first) {
     return true;
 }
 
-static int rank_of(const search *s, int which, int moves, int player) {
+static int rank_of(const search *s, int which, int first, int player) {
     const side *own = &s->sides[which];
     const side *other = &s->sides[!which];
-    return 2 * moves + moves_left(own, own->matched, player) -
-           moves_left(other, other->matched, player);
+    return 2 * first + first_count_left(own, own->matched, player) -
+           first_count_left(other, other->matched, player);
 }
 
 static bool join(search *s, uint32_t id) {
@@ -94,24 +127,61 @@ static bool join(search *s, uint32_t id) {
 
 static bool enqueue(search *s, int which, uint32_t id, int rank) {
     side *d = &s->sides[which];
-    size_t priority = (size_t)max_int(rank - d->first_rank, (int)d->open.lowest);
-    return bucket_queue_push(s->arena, &d->open, priority, id);
+    size_t priority = (size_t)(max_int(rank, d->lowest.first) - d->first_rank);
+    if (!s->breaks_ties) {
+        return bucket_queue_push(s->arena, &d->buckets, priority, id);
+    }
+    uint64_t second = (uint64_t)node_of(s, id)->second[which];
+    return heap_push(s->arena, &d->heap, (heap_entry){priority << 32 | second, id});
+}
+
+static size_t open_count(const side *d) {
+    return d->buckets.count + d->heap.count;
+}
+
+/* Sets `lowest` from the front of an open list that is not empty. True if the rank has risen. */
+static bool update_lowest(search *s, side *d) {
+    int before = d->lowest.first;
+    if (s->breaks_ties) {
+        uint64_t priority = d->heap.items[0].priority;
+        d->lowest = (counts){d->first_rank + (int)(priority >> 32), (int)(uint32_t)priority};
+    } else {
+        bucket_queue_advance(s->arena, &d->buckets);
+        d->lowest.first = d->first_rank + (int)d->buckets.lowest;
+    }
+    return d->lowest.first != before;
+}
+
+static uint32_t dequeue(search *s, side *d) {
+    return s->breaks_ties ? (uint32_t)heap_pop(&d->heap).value
+                          : bucket_queue_pop(s->arena, &d->buckets);
 }
 
 /* Records a cheaper path to a state, which is first added if `id` is NO_STATE. */
 static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c,
                   uint32_t parent, int rank) {
     if (id == NO_STATE) {
-        if ((id = pz_state_table_add(&s->states, key, c->hash)) == NO_STATE) {
+        id = pz_state_table_add(&s->states, key, c->hash);
+        if (id == NO_STATE) {
             return false;
         }
-        *node_of(s, id) = (node){.by = {{.moves = UNREACHED}, {.moves = UNREACHED}}};
+        *node_of(s, id) = (node){.by = {{.first = UNREACHED}, {.first = UNREACHED}}};
     }
     node *n = node_of(s, id);
     n->parent[which] = parent;
-    n->by[which].moves = (uint32_t)c->moves & INT32_MAX;
-    bool meets = n->by[!which].moves < s->ctx->cost - c->moves;
-    return enqueue(s, which, id, rank) && (!meets || join(s, id));
+    n->by[which].first = (uint32_t)c->cost.first & INT32_MAX;
+    if (s->breaks_ties) {
+        n->second[which] = c->cost.second;
+    }
+    if (!enqueue(s, which, id, rank)) {
+        return false;
+    }
+    if (n->by[!which].first == UNREACHED) {
+        return true;
+    }
+    counts rest = cost_of(s, n, !which);
+    counts total = {c->cost.first + rest.first, c->cost.second + rest.second};
+    return !may_improve(s, total) || join(s, id);
 }
 
 static uint64_t *child_key(const search *s, int index) {
@@ -155,7 +225,7 @@ static inline void find_push_cells(const search_direction *sd, const position *p
     }
 }
 
-static void list_pushes(search *s, const uint64_t *key, position *p, int moves) {
+static void list_pushes(search *s, const uint64_t *key, position *p, counts cost) {
     const search_direction *sd = s->sides[FORWARD].search_dir;
     const board *b = s->board;
     DECLARE_CELL_SET(push_cells, b);
@@ -169,14 +239,19 @@ static void list_pushes(search *s, const uint64_t *key, position *p, int moves) 
             int to = b->next[box][direction];
             if (has(sd->movable[direction], box) && has(p->open, to) &&
                 !causes_deadlock(s, sd, p, box, to)) {
-                list_child(s, key, (child){box, direction, box, moves + v->steps + 1, 0}, to);
+                list_child(s, key,
+                           (child){box, direction, box, cost_after(s, cost, v->steps + 1, 1), 0},
+                           to);
             }
         }
     }
 }
 
 static inline bool is_no_better(const search *s, int which, uint32_t id, const child *c) {
-    return id != NO_STATE && node_of(s, id)->by[which].moves <= c->moves;
+    if (id == NO_STATE || node_of(s, id)->by[which].first == UNREACHED) {
+        return false;
+    }
+    return !is_less(c->cost, cost_of(s, node_of(s, id), which));
 }
 
 /* A child is ranked without being matched: its forward bound is at least what the potentials
@@ -184,7 +259,7 @@ static inline bool is_no_better(const search *s, int which, uint32_t id, const c
 static bool expand_forward(search *s, uint32_t parent, position *p) {
     const side *ahead = &s->sides[FORWARD];
     const side *behind = &s->sides[BACKWARD];
-    list_pushes(s, state_key(&s->states, parent), p, node_of(s, parent)->by[FORWARD].moves);
+    list_pushes(s, state_key(&s->states, parent), p, cost_of(s, node_of(s, parent), FORWARD));
     for (int i = 0; i < s->child_count; i++) {
         const child *c = &s->children[i];
         uint32_t id = state_find(&s->states, child_key(s, i), c->hash);
@@ -195,11 +270,12 @@ static bool expand_forward(search *s, uint32_t parent, position *p) {
         int change =
             least_change(&ahead->matching, c->box,
                          row_after(&ahead->distances, ahead->search_dir, to, c->direction));
-        int left = moves_left(ahead, ahead->matched + change, c->player);
+        int left = first_count_left(ahead, ahead->matched + change, c->player);
         int back = most_change(&behind->matching, c->box,
                                row_after(&behind->distances, ahead->search_dir, to, c->direction));
-        int rank = 2 * c->moves + left - moves_left(behind, behind->matched + back, c->player);
-        if (change < NO_MATCHING / 4 && c->moves + left < s->ctx->cost &&
+        int rank =
+            2 * c->cost.first + left - first_count_left(behind, behind->matched + back, c->player);
+        if (change < NO_MATCHING / 4 && may_improve(s, estimate(s, c->cost, left)) &&
             !reach(s, FORWARD, id, child_key(s, i), c, parent, rank)) {
             return false;
         }
@@ -219,7 +295,8 @@ static void list_walks(search *s, const uint64_t *key, const position *p, child 
     int count = walk_distances_to(s->board, s->ctx->budget, p, push_cells, s->visits);
     s->child_count = 0;
     for (const visit *v = s->visits; v < s->visits + count; v++) {
-        child c = {.box = pull.box, .player = v->cell, .moves = pull.moves + v->steps};
+        child c = {
+            .box = pull.box, .player = v->cell, .cost = cost_after(s, pull.cost, v->steps, 0)};
         list_child(s, key, c, s->board->next[pull.box][pull.direction]);
     }
 }
@@ -237,9 +314,10 @@ static bool queue_walks(search *s, uint32_t parent, const position *p) {
             return true;
         }
         matched = true;
-        if (c->moves + moves_left(own, own->matched, c->player) < s->ctx->cost &&
+        int left = first_count_left(own, own->matched, c->player);
+        if (may_improve(s, estimate(s, c->cost, left)) &&
             !reach(s, BACKWARD, id, child_key(s, i), c, parent,
-                   rank_of(s, BACKWARD, c->moves, c->player))) {
+                   rank_of(s, BACKWARD, c->cost.first, c->player))) {
             return false;
         }
     }
@@ -260,7 +338,7 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
         move_box(p, box, push_cell);
         child pull = {.box = box,
                       .direction = direction,
-                      .moves = node_of(s, parent)->by[BACKWARD].moves + 1};
+                      .cost = cost_after(s, cost_of(s, node_of(s, parent), BACKWARD), 1, 1)};
         list_walks(s, state_key(&s->states, parent), p, pull);
         if (!queue_walks(s, parent, p)) {
             return false;
@@ -281,25 +359,40 @@ static bool process_entry(search *s, int which, uint32_t id) {
     uint64_t p_words[position_words(s->board)];
     position p = position_in(s->board, p_words);
     unpack_key(d->search_dir, state_key(&s->states, id), &p);
-    bool alive = which == BACKWARD || match_both(s, &p, FORWARD);
-    int rank = alive && which == FORWARD ? rank_of(s, FORWARD, n->by[FORWARD].moves, p.player)
-                                         : d->first_rank;
-    if (rank - d->first_rank > (int)d->open.lowest) {
-        return enqueue(s, which, id, rank);
+    if (which == FORWARD) {
+        if (!match_both(s, &p, FORWARD)) {
+            n->by[which].closed = true;
+            return true;
+        }
+        counts cost = cost_of(s, n, FORWARD);
+        counts place = {max_int(rank_of(s, FORWARD, cost.first, p.player), d->lowest.first),
+                        cost.second};
+        if (is_less(d->lowest, place)) {
+            return enqueue(s, which, id, place.first);
+        }
     }
     n->by[which].closed = true;
-    s->ctx->budget->progress.expanded += alive;
-    return !alive || (which == FORWARD ? expand_forward(s, id, &p) : expand_backward(s, id, &p));
+    s->ctx->budget->progress.expanded++;
+    return which == FORWARD ? expand_forward(s, id, &p) : expand_backward(s, id, &p);
 }
 
-static int lowest_rank(const side *d) {
-    return d->first_rank + (int)d->open.lowest;
+/* Turns the lowest open ranks into lower bounds. */
+static void raise_bounds(search *s) {
+    solve_context *ctx = s->ctx;
+    counts forward = s->sides[FORWARD].lowest;
+    counts backward = s->sides[BACKWARD].lowest;
+    int ranks = forward.first + backward.first;
+    raise_bound(ctx, (ranks + 1) / 2);
+    if (s->breaks_ties && ranks / 2 >= ctx->cost.first) {
+        raise_second_bound(ctx, ranks > 2 * ctx->cost.first ? NO_SOLUTION
+                                                            : forward.second + backward.second);
+    }
 }
 
 /* The side with fewer states waiting is likely to raise its rank for less work. */
 static void choose_side(search *s) {
     unsigned allowed = s->ctx->parts & (USE_FORWARD | USE_BACKWARD);
-    bool backward = s->sides[BACKWARD].open.count < s->sides[FORWARD].open.count;
+    bool backward = open_count(&s->sides[BACKWARD]) < open_count(&s->sides[FORWARD]);
     s->working =
         allowed == USE_BACKWARD || (allowed != USE_FORWARD && backward) ? BACKWARD : FORWARD;
 }
@@ -308,17 +401,24 @@ static slice_end run(void *self, int64_t until) {
     search *s = self;
     solve_context *ctx = s->ctx;
     while (slice_continues(ctx, until)) {
-        if (s->sides[FORWARD].open.count == 0 || s->sides[BACKWARD].open.count == 0) {
+        if (open_count(&s->sides[FORWARD]) == 0 || open_count(&s->sides[BACKWARD]) == 0) {
             raise_bound(ctx, NO_SOLUTION);
+            if (s->breaks_ties && has_solution(ctx)) {
+                raise_second_bound(ctx, NO_SOLUTION);
+            }
             return ENGINE_ENDED;
         }
-        pz_bucket_queue *open = &s->sides[s->working].open;
-        if (bucket_queue_advance(s->arena, open)) {
-            raise_bound(
-                ctx, (lowest_rank(&s->sides[FORWARD]) + lowest_rank(&s->sides[BACKWARD]) + 1) / 2);
+        side *d = &s->sides[s->working];
+        if (update_lowest(s, d)) {
+            raise_bounds(s);
             choose_side(s);
-        } else if (!process_entry(s, s->working, bucket_queue_pop(s->arena, open)) ||
-                   !pz_spend(ctx->budget, 64 + 24 * (size_t)s->board->box_count)) {
+            continue;
+        }
+        if (s->breaks_ties) {
+            raise_bounds(s);
+        }
+        if (!process_entry(s, s->working, dequeue(s, d)) ||
+            !pz_spend(ctx->budget, 64 + 24 * (size_t)s->board->box_count)) {
             return ENGINE_ENDED;
         }
     }
@@ -341,6 +441,7 @@ static bool add_starts(search *s, int which, const uint64_t *cells) {
             }
             int rank = rank_of(s, which, 0, cell);
             d->first_rank = min_int(d->first_rank, rank);
+            d->lowest.first = d->first_rank;
             pack_key(d->search_dir, p.boxes, cell, s->child_keys);
             child c = {.hash = state_hash(&s->states, s->child_keys)};
             if (pass == 1 && !reach(s, which, NO_STATE, s->child_keys, &c, NO_STATE, rank)) {
@@ -360,9 +461,9 @@ static bool start_sides(search *s) {
     if (!add_starts(s, FORWARD, cells)) {
         return false;
     }
-    if (s->sides[FORWARD].open.count > 0) {
-        raise_bound(s->ctx,
-                    moves_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
+    if (open_count(&s->sides[FORWARD]) > 0) {
+        raise_bound(s->ctx, first_count_left(&s->sides[FORWARD], s->sides[FORWARD].matched,
+                                             s->board->player));
     }
     place_boxes(s->board, &end, s->board->goals);
     find_push_cells(s->sides[BACKWARD].search_dir, &end, cells);
@@ -374,8 +475,9 @@ static bool start_sides(search *s) {
  * walk back out to fetch a box. The last push leaves the player next to a goal. */
 static bool open_side(search *s, side *d, const search_direction *sd) {
     d->search_dir = sd;
-    if (s->ctx->parts & USE_WALK_BOUND) {
-        if (!(d->height = pz_steps_from(s->arena, s->board, sd->targets))) {
+    if (s->ctx->parts & USE_WALK_BOUND && !s->pushes_first) {
+        d->height = pz_steps_from(s->arena, s->board, sd->targets);
+        if (!d->height) {
             return false;
         }
         d->last_height = sd->pulls ? d->height[s->board->player] : 1;
@@ -395,15 +497,21 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     *s = (search){.ctx = ctx,
                   .arena = arena,
                   .board = sd->board,
+                  .breaks_ties = has_tie_break(ctx->objective),
+                  .pushes_first = pz_objective_counts_pushes(ctx->objective),
                   .visits = PZ_NEW(arena, visit, most_children),
                   .children = PZ_NEW(arena, child, most_children),
                   .child_keys = PZ_NEW(arena, uint64_t, most_children * sd->key_words)};
-    bool ready = s->visits && s->children && s->child_keys &&
-                 open_side(s, &s->sides[FORWARD], &ctx->prepared.forward) &&
-                 open_side(s, &s->sides[BACKWARD], &ctx->prepared.backward) &&
-                 pz_state_table_init(&s->states, arena, sd->key_words, sizeof(node)) &&
-                 start_sides(s);
-    return ready ? s : NULL;
+    size_t node_size = sizeof(node) + (s->breaks_ties ? SIDES * sizeof(int) : 0);
+    if (!s->visits || !s->children || !s->child_keys ||
+        !pz_state_table_init(&s->states, arena, sd->key_words, node_size)) {
+        return NULL;
+    }
+    if (!open_side(s, &s->sides[FORWARD], &ctx->prepared->forward) ||
+        !open_side(s, &s->sides[BACKWARD], &ctx->prepared->backward)) {
+        return NULL;
+    }
+    return start_sides(s) ? s : NULL;
 }
 
 const engine pz_move_optimal = {open_search, run};

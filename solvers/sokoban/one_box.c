@@ -217,7 +217,7 @@ static int find_cell(const pz_sokoban_level *level, uint8_t flag, uint8_t or_wit
 pz_result pz_solve_one_box(walk_finder *walks, pz_objective objective, push_list *pushes) {
     pz_budget *budget = walks->arena->budget;
     size_t size = (size_t)walks->level->frame.size;
-    bool by_pushes = objective == PZ_OBJECTIVE_PUSHES;
+    bool by_pushes = pz_objective_counts_pushes(objective);
     search s = {.walks = walks,
                 .cells = walks->level->cells,
                 .step = walks->level->frame.step,

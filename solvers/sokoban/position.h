@@ -106,6 +106,13 @@ static inline void unpack_key(const search_direction *sd, const uint64_t *key, p
     set_difference(b, p->open, b->floor, p->boxes);
 }
 
+/* Sets all of `p` from a key. */
+static inline void unpack_with_region(const search_direction *sd, const uint64_t *key,
+                                      position *p) {
+    unpack_key(sd, key, p);
+    pz_flood(sd->board, p->open, p->player, p->region);
+}
+
 /* Calls `visit` with each position from which a search in this direction starts: the level's
  * start when pushing, and the solved level with the player in each of its regions when pulling.
  * Stops and returns false as soon as `visit` does. */

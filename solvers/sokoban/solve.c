@@ -1,5 +1,5 @@
-/* pz_sokoban_solve and pz_sokoban_optimize: chooses between the one-box engine and the portfolio
- * of many-box engines, and turns what they find into a result that has been replayed. */
+/* pz_sokoban_solve and pz_sokoban_optimize: chooses between the one-box engine and the portfolio of
+ * many-box engines, and turns what they find into a result that has been replayed. */
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"
 #include "sokoban/push_distances.h"
@@ -7,27 +7,24 @@
 typedef struct {
     pz_objective objective;
     unsigned parts;
-    const char *known; /* a solution to beat, with capitals for its pushes; may be NULL */
     int64_t work_limit;
-    double known_cost;
+    const char *known; /* a solution to beat, with capitals for its pushes; may be NULL */
+    int known_cost;
 } solve_request;
-
-static bool open_context(solve_context *ctx) {
-    ctx->corrals = (corral_detector){.arena = ctx->arena, .search_dir = &ctx->prepared.forward};
-    return pz_prepare_level(&ctx->prepared, ctx->arena, ctx->walks->level) &&
-           pz_box_paths_open(&ctx->paths, ctx->arena, &ctx->prepared.board);
-}
 
 /* A first lower bound that is quick on any level: each box's walking distance to a goal. */
 static void bound_by_steps(solve_context *ctx) {
-    const board *b = &ctx->prepared.board;
+    const board *b = &ctx->prepared->board;
     int *steps = pz_steps_from(ctx->arena, b, b->goals);
+    if (!steps) {
+        return;
+    }
     int sum = 0;
-    FOR_EACH_CELL_WHERE (box, tile, b, steps ? b->boxes[tile] : 0) {
+    FOR_EACH_CELL (box, b, b->boxes) {
         sum += steps[box];
     }
     pz_release(ctx->arena, steps);
-    raise_bound(ctx, sum);
+    raise_push_bound(ctx, sum);
 }
 
 static bool offer_known(solve_context *ctx, const char *solution) {
@@ -44,69 +41,83 @@ static bool offer_known(solve_context *ctx, const char *solution) {
     return pz_offer_pushes(ctx, &pushes);
 }
 
-static pz_result solve_many_boxes(walk_finder *walks, const solve_request *a) {
+static pz_result result_of(const solve_context *ctx) {
+    pz_budget *budget = ctx->budget;
+    if (ctx->bound.first == NO_SOLUTION) {
+        return pz_unsolvable(budget, "exhausted",
+                             "The search ran out of positions: none leads to a solution.");
+    }
+    pz_result result = pz_stopped(budget);
+    if (has_solution(ctx)) {
+        result = pz_solved(budget, ctx->cost.first);
+        result.solution = ctx->lurd;
+        result.lower_bound = ctx->bound.first;
+        result.optimal = ctx->bound.first == ctx->cost.first;
+        result.stopped_by = is_decided(ctx) ? PZ_NOT_STOPPED : budget->stopped_by;
+    }
+    result.tie_break.lower_bound = ctx->bound.second;
+    return result;
+}
+
+static pz_result solve_many_boxes(walk_finder *walks, const solve_request *request) {
     pz_budget *budget = walks->arena->budget;
+    prepared_level prepared;
     solve_context ctx = {.arena = walks->arena,
                          .budget = budget,
-                         .objective = a->objective,
-                         .parts = a->parts,
-                         .work_limit = a->work_limit,
-                         .walks = walks,
-                         .cost = NO_SOLUTION,
-                         .fewest_pushes = NO_SOLUTION};
-    pz_result result;
-    if (!open_context(&ctx) || (a->known && !offer_known(&ctx, a->known))) {
+                         .objective = request->objective,
+                         .parts = request->parts,
+                         .work_limit = request->work_limit,
+                         .prepared = &prepared,
+                         .walks = walks};
+    if (!pz_prepare_level(&prepared, ctx.arena, walks->level) || !pz_context_open(&ctx)) {
         return pz_stopped(budget);
     }
+    if (request->known && !offer_known(&ctx, request->known)) {
+        return pz_stopped(budget);
+    }
+    pz_result result;
     if (pz_diagnose(&ctx, &result)) {
         return result;
     }
     bound_by_steps(&ctx);
     pz_run_portfolio(&ctx);
-    if (ctx.lower_bound == NO_SOLUTION) {
-        return pz_unsolvable(budget, "exhausted",
-                             "The search ran out of positions: none leads to a solution.");
-    }
-    if (ctx.cost == NO_SOLUTION) {
-        return pz_stopped(budget);
-    }
-    result = pz_solved(budget, ctx.cost);
-    result.solution = ctx.lurd;
-    result.lower_bound = ctx.lower_bound;
-    result.optimal = ctx.lower_bound == ctx.cost;
-    result.stopped_by = is_decided(&ctx) ? PZ_NOT_STOPPED : budget->stopped_by;
-    return result;
+    return result_of(&ctx);
 }
 
 static pz_result solve_one_box(walk_finder *walks, pz_objective objective) {
     push_list pushes = {0};
     pz_result result = pz_solve_one_box(walks, objective, &pushes);
-    if (result.status == PZ_SOLVED && !(result.solution = pz_write_lurd(walks, &pushes))) {
+    if (result.status != PZ_SOLVED) {
+        return result;
+    }
+    result.solution = pz_write_lurd(walks, &pushes);
+    if (!result.solution) {
         return pz_stopped(walks->arena->budget);
     }
+    result.tie_break.lower_bound =
+        counts_for(objective, (int)strlen(result.solution), (int)pushes.count).second;
     return result;
 }
 
-static bool begin(pz_budget *budget, const solve_request *a) {
-    bool goes_on = pz_begin_search(budget);
-    if (a->known) {
-        pz_report_cost(budget, a->known_cost);
+/* The result has a solution but no path, and its tie-break has only the lower bound. */
+static pz_result search(pz_budget *budget, const pz_sokoban_level *level,
+                        const solve_request *request) {
+    bool has_time = pz_begin_search(budget);
+    if (request->known) {
+        pz_report_solution(budget, request->known_cost, request->known);
     }
-    return goes_on;
-}
-
-static pz_result search(pz_budget *budget, const pz_sokoban_level *level, const solve_request *a) {
     pz_arena scratch = pz_arena_open(budget);
     walk_finder walks;
     pz_result result;
-    if (!begin(budget, a) || !pz_walk_finder_open(&walks, &scratch, level)) {
+    if (!has_time || !pz_walk_finder_open(&walks, &scratch, level)) {
         result = pz_stopped(budget);
     } else if (pz_all_boxes_on_goals(level)) {
         result = pz_solved(budget, 0);
         result.solution = "";
+    } else if (level->box_count == 1) {
+        result = solve_one_box(&walks, request->objective);
     } else {
-        result = level->box_count == 1 ? solve_one_box(&walks, a->objective)
-                                       : solve_many_boxes(&walks, a);
+        result = solve_many_boxes(&walks, request);
     }
     pz_arena_close(&scratch);
     return result;
@@ -133,13 +144,10 @@ static const pz_pos *cells_along(pz_budget *budget, pz_pos start, const char *le
     return path;
 }
 
-/* Adds the path and the counts to a solved result, and replays it. The deadline does not stop
- * this, since it may be what ended the search. */
-static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
-                          pz_result result) {
-    if (result.status != PZ_SOLVED || !result.solution) {
-        return result;
-    }
+/* Adds the path and the counts to a solved result, and replays it. The deadline does not stop this,
+ * since it may be what ended the search. */
+static pz_result with_path(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
+                           pz_result result) {
     result.moves = strlen(result.solution);
     result.pushes = count_pushes(result.solution);
     result.path =
@@ -150,23 +158,45 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
         return pz_stopped(budget);
     }
     replay.solved = replay.solved && replay.pushes == result.pushes;
-    replay.cost = objective == PZ_OBJECTIVE_PUSHES ? (double)replay.pushes : replay.cost;
+    replay.cost = pz_objective_counts_pushes(objective) ? (double)replay.pushes : replay.cost;
     return pz_checked_by_replay(result, replay);
+}
+
+static pz_tie_break tie_break_of(pz_objective objective, const pz_result *result) {
+    if (!has_tie_break(objective)) {
+        return (pz_tie_break){0};
+    }
+    pz_tie_break tie = {.present = true, .cost = -1, .lower_bound = result->tie_break.lower_bound};
+    if (result->status == PZ_SOLVED) {
+        tie.cost = counts_for(objective, (int)result->moves, (int)result->pushes).second;
+        tie.optimal = result->optimal && tie.lower_bound == tie.cost;
+    }
+    return tie;
+}
+
+static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
+                          pz_result result) {
+    if (result.status == PZ_SOLVED && result.solution) {
+        result = with_path(budget, level, objective, result);
+    }
+    result.tie_break = tie_break_of(objective, &result);
+    return result;
 }
 
 pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
                                 pz_objective objective, unsigned parts) {
-    return complete(
-        budget, level, objective,
-        search(budget, level, &(solve_request){objective, parts, .work_limit = INT64_MAX}));
+    solve_request request = {.objective = objective, .parts = parts, .work_limit = INT64_MAX};
+    return complete(budget, level, objective, search(budget, level, &request));
 }
 
 pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                            int64_t max_work) {
-    unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER;
-    solve_request a = {objective, USE_EVERYTHING & ~others,
-                       .work_limit = pz_work_done(budget) + max_work};
-    return complete(budget, level, objective, search(budget, level, &a));
+    unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER |
+                      USE_NOVELTY_SEARCH;
+    solve_request request = {.objective = objective,
+                             .parts = USE_EVERYTHING & ~others,
+                             .work_limit = pz_work_done(budget) + max_work};
+    return complete(budget, level, objective, search(budget, level, &request));
 }
 
 pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
@@ -177,9 +207,10 @@ pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
 
 pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
                               const char *solution, const pz_sokoban_options *options) {
-    pz_objective objective = options && options->objective == PZ_OBJECTIVE_PUSHES
-                                 ? PZ_OBJECTIVE_PUSHES
-                                 : PZ_OBJECTIVE_MOVES;
+    pz_objective objective = PZ_OBJECTIVE_MOVES;
+    if (options && options->objective != PZ_OBJECTIVE_ANY) {
+        objective = options->objective;
+    }
     pz_sokoban_game game = pz_sokoban_play(budget, level, solution, strlen(solution));
     if (!game.level) {
         return pz_stopped(budget);
@@ -187,13 +218,13 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
     if (!game.replay.solved) {
         return pz_invalid("not_a_solution", "The moves do not solve the level.");
     }
-    double cost = objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes : game.replay.cost;
-    pz_result result = search(
-        budget, level, &(solve_request){objective, USE_EVERYTHING, game.moves, INT64_MAX, cost});
+    counts known = counts_for(objective, (int)game.replay.cost, (int)game.replay.pushes);
+    solve_request request = {objective, USE_EVERYTHING, INT64_MAX, game.moves, known.first};
+    pz_result result = search(budget, level, &request);
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;
         result.solution = game.moves;
-        result.cost = cost;
+        result.cost = known.first;
         result.optimal = result.cost == result.lower_bound;
     }
     return complete(budget, level, objective, result);

@@ -1,4 +1,6 @@
-/* One many-box solve: what its engines share, and what they have found between them. */
+/* What the engines of one many-box solve share on one thread: the level's tables, scratch memory,
+ * the best solution and the lower bounds. solve.c makes the first context, and each lent thread
+ * gets another (portfolio/threads.c). This header also defines what an engine is. */
 #ifndef PZ_SOKOBAN_SOLVE_CONTEXT_H
 #define PZ_SOKOBAN_SOLVE_CONTEXT_H
 
@@ -6,9 +8,10 @@
 #include "sokoban/box_paths.h"
 #include "sokoban/corral_deadlock.h"
 #include "sokoban/pi_corral.h"
+#include "sokoban/position_set.h"
 #include "sokoban/walk_finder.h"
 
-/* The parts of the solver. Tests switch them off, to hold each against a search without it. */
+/* The parts of the solver. Tests switch them off, to compare each with a search without it. */
 enum {
     USE_FORWARD = 1 << 0,
     USE_BACKWARD = 1 << 1,
@@ -22,48 +25,50 @@ enum {
     USE_GOAL_MACROS = 1 << 9,
     USE_FESS = 1 << 10,
     USE_OPTIMISER = 1 << 11,
-    USE_EXACT_SEARCH = 1 << 12,
-    USE_DELAYED_START = 1 << 13, /* without it, the costly parts start at once */
-    USE_EVERYTHING = (1 << 14) - 1
+    USE_NOVELTY_SEARCH = 1 << 12,
+    USE_EXACT_SEARCH = 1 << 13,
+    USE_DELAYED_START =
+        1 << 14, /* without it, the expensive engines and the threads start at once */
+    USE_EVERYTHING = (1 << 15) - 1
 };
 
-/* As a cost: no solution is known. As a bound: there is none. */
+/* As a cost, it means that no solution is known. As a bound, it means that there is none. */
 enum { NO_SOLUTION = INT32_MAX };
 
-enum { MAX_ENGINE_INSTANCES = 16 };
-
-/* The positions that an engine has reached, for those of the other way to meet. */
+/* A solution's two counts: the one that the objective minimises, and the other one. */
 typedef struct {
-    const pz_arena *owner; /* NULL in a free slot */
-    const search_direction *search_dir;
-    const pz_state_table *states;
-} meeting_table;
+    int first, second;
+} counts;
 
 typedef struct {
     pz_arena *arena;
     pz_budget *budget;
     pz_objective objective;
-    unsigned parts;
-    int64_t work_limit; /* when the engines get no more turns, by pz_work_done */
-    prepared_level prepared;
+    unsigned parts;     /* USE_* flags */
+    int64_t work_limit; /* the engines get no more slices once pz_work_done reaches it */
+    const prepared_level *prepared;
     walk_finder *walks;
     box_paths paths;
     corral_detector corrals;
     const uint8_t *hotspots[2]; /* forward and backward, once they are needed */
-    meeting_table meeting_tables[MAX_ENGINE_INSTANCES];
+    position_writer reached;    /* where the two directions meet: see meeting.h */
 
-    int lower_bound, cost; /* by the objective */
     push_list best;
-    const char *lurd;  /* the same solution, kept by the budget */
+    const char *lurd;  /* the same solution, in the budget's `kept` arena */
+    counts cost;       /* of that solution */
+    counts bound;      /* proven; the second is among the solutions that are least in the first */
     int fewest_pushes; /* of any solution so far */
 } solve_context;
 
+/* Completes a context whose members up to `walks` are set. False if there is no memory. */
+bool pz_context_open(solve_context *ctx);
+
 static inline const search_direction *reverse_of(const solve_context *ctx,
                                                  const search_direction *sd) {
-    return sd->pulls ? &ctx->prepared.forward : &ctx->prepared.backward;
+    return sd->pulls ? &ctx->prepared->forward : &ctx->prepared->backward;
 }
 
-/* The boxes whose pushes need trying, where only pushes count. */
+/* Sets `boxes` to those whose moves a search that counts only pushes needs to try. */
 static inline void choose_boxes(const solve_context *ctx, const search_direction *sd,
                                 const position *p, bool all_boxes, uint64_t *boxes) {
     if (!sd->pulls && ctx->parts & USE_PI_CORRALS) {
@@ -73,69 +78,89 @@ static inline void choose_boxes(const solve_context *ctx, const search_direction
     }
 }
 
+/* Whether the push of a box to `moved` has closed a corral that is proven dead. */
 static inline bool is_corral_deadlock(solve_context *ctx, const search_direction *sd,
                                       const position *p, int moved) {
     return !sd->pulls && ctx->parts & USE_CORRAL_SEARCH &&
            pz_has_corral_deadlock(&ctx->corrals, p, moved);
 }
 
+/* The push of the box on a cell of the board. */
 static inline push push_at(const board *b, int cell, int direction) {
     return (push){frame_index(&b->level->frame, pz_board_pos(b, cell)), direction};
 }
 
-static inline bool is_decided(const solve_context *ctx) {
-    return ctx->lower_bound >= ctx->cost ||
-           (ctx->objective == PZ_OBJECTIVE_ANY && ctx->cost != NO_SOLUTION);
+/* Whether the objective asks for a proof of the second count too. */
+static inline bool has_tie_break(pz_objective objective) {
+    return objective == PZ_OBJECTIVE_MOVES_THEN_PUSHES ||
+           objective == PZ_OBJECTIVE_PUSHES_THEN_MOVES;
 }
 
+static inline counts counts_for(pz_objective objective, int moves, int pushes) {
+    return pz_objective_counts_pushes(objective) ? (counts){pushes, moves}
+                                                 : (counts){moves, pushes};
+}
+
+static inline bool is_less(counts one, counts other) {
+    return one.first < other.first || (one.first == other.first && one.second < other.second);
+}
+
+static inline bool has_solution(const solve_context *ctx) {
+    return ctx->cost.first != NO_SOLUTION;
+}
+
+/* Whether the solve has all that its objective asks for, or has proven that there is no solution.
+ */
+static inline bool is_decided(const solve_context *ctx) {
+    if (ctx->bound.first < ctx->cost.first) {
+        return ctx->objective == PZ_OBJECTIVE_ANY && has_solution(ctx);
+    }
+    return !has_tie_break(ctx->objective) || !has_solution(ctx) ||
+           ctx->bound.second >= ctx->cost.second;
+}
+
+/* Records a proof that every solution has a first count of at least `bound`, or else is no better
+ * than the best one. */
 static inline void raise_bound(solve_context *ctx, int bound) {
-    ctx->lower_bound = max_int(ctx->lower_bound, min_int(bound, ctx->cost));
-    if (ctx->lower_bound != NO_SOLUTION) {
-        pz_report_bound(ctx->budget, ctx->lower_bound);
+    ctx->bound.first = max_int(ctx->bound.first, min_int(bound, ctx->cost.first));
+    if (ctx->bound.first != NO_SOLUTION) {
+        pz_report_bound(ctx->budget, ctx->bound.first);
     }
 }
 
-/* For a search that passes over whatever can't beat `fewest_pushes`. Pushes bound moves too. */
-static inline void raise_push_bound(solve_context *ctx, int bound) {
-    raise_bound(ctx, min_int(bound, ctx->fewest_pushes));
+/* The same for the second count. Call it only once the first count is proven. */
+static inline void raise_second_bound(solve_context *ctx, int bound) {
+    ctx->bound.second = max_int(ctx->bound.second, min_int(bound, ctx->cost.second));
 }
 
-/* How an engine's turn ended. A retired engine has done what it can, or the budget refused it. */
+/* Records a proof that every solution has at least `bound` pushes, or else `fewest_pushes`. A push
+ * is a move, so this bounds both counts. */
+static inline void raise_push_bound(solve_context *ctx, int bound) {
+    bound = min_int(bound, ctx->fewest_pushes);
+    raise_bound(ctx, bound);
+    ctx->bound.second = max_int(ctx->bound.second, bound);
+}
+
+/* Keeps a solution if it is the best so far, and releases it if not. The list must be in the
+ * context's arena, and is left empty. False if the budget stops the work. */
+bool pz_offer_pushes(solve_context *ctx, push_list *pushes);
+
+/* Makes this solution the best. The context takes over the list and the text. */
+void pz_replace_best(solve_context *ctx, push_list pushes, const char *lurd, counts cost);
+
+/* An engine has ended when it has done all that it can, or the budget has stopped it. */
 typedef enum { SLICE_USED, ENGINE_ENDED } slice_end;
 
-/* A search that can be run a turn at a time. Its memory is all in the arena it was opened with. */
+/* A search that can be run one slice of work at a time. */
 typedef struct {
+    /* Returns the state of a new instance, all of it in `arena`; NULL if it has ended already. */
     void *(*open)(solve_context *ctx, pz_arena *arena, const search_direction *sd, int variant);
-    /* Works until pz_work_done reaches `until`, or the task is settled. */
+    /* Works until pz_work_done reaches `until`, or the solve is decided. */
     slice_end (*run)(void *self, int64_t until);
 } engine;
 
 static inline bool slice_continues(const solve_context *ctx, int64_t until) {
     return pz_work_done(ctx->budget) < until && !is_decided(ctx);
 }
-
-/* Adds the pushes that lead to a state. The data of each state must start with its parent, or with
- * several, of which `link` picks one. A start has NO_STATE, and a parent differs in one box. The
- * pushes of a backward search come out turned round, as they lead from the state to the goals. */
-bool pz_trace_pushes(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-                     uint32_t id, int link, push_list *pushes);
-
-/* Keeps the solution if it is the best so far, and releases it if not. False if the budget stops
- * it. The list must be in the task's arena. */
-bool pz_offer_pushes(solve_context *ctx, push_list *pushes);
-
-/* The two together, for a state that ends its way. */
-bool pz_offer_state(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-                    uint32_t id);
-
-/* Lets other engines meet these states, until the arena's engine retires. Their players must be
- * settled, and their data as pz_trace_pushes wants it. */
-void pz_add_meeting_table(solve_context *ctx, const pz_arena *owner, const search_direction *sd,
-                          const pz_state_table *states);
-void pz_remove_meeting_table(solve_context *ctx, const pz_arena *owner);
-
-/* If an engine of the other way has reached the state too, offers the solution and returns true. */
-bool pz_meet(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-             uint32_t id);
 
 #endif

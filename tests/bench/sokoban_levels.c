@@ -1,7 +1,13 @@
-/* Solves the levels of a collection one after another, and prints a line for each:
- * number, status, cost, lower bound, positions expanded, CPU milliseconds and the solution.
+/* Solves the levels of a collection one after another, and prints a line for each: number, status,
+ * cost, lower bound, positions expanded, CPU milliseconds, moves, pushes and the solution. The
+ * status is "optimal" only if every count of the objective is proven.
  *
- * usage: sokoban_levels FILE moves|pushes|any MILLISECONDS [LEVEL...] */
+ * usage: bench_sokoban_levels FILE OBJECTIVE MILLISECONDS [LEVEL...]
+ *
+ * The limit and the time are the solving thread's CPU time, so a busy machine does not change the
+ * results. In the environment, THREADS sets the most threads for a solve, and PARTS, a mask of the
+ * USE_* flags, shows what each part of the solver is worth. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,30 +17,73 @@
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
 
+/* In the order of pz_objective. */
+static const char *const OBJECTIVES[] = {
+    "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
+
 static const char *status_of(const pz_result *result) {
     static const char *const names[] = {"unknown", "solved", "unsolvable", "invalid",
                                         "failed_replay"};
-    return result->status == PZ_SOLVED && result->optimal ? "optimal" : names[result->status];
+    bool proven = result->tie_break.present ? result->tie_break.optimal : result->optimal;
+    return result->status == PZ_SOLVED && proven ? "optimal" : names[result->status];
+}
+
+static bool is_in_time(void *last_second, const pz_progress *progress) {
+    (void)progress;
+    return cpu_seconds() < *(double *)last_second;
+}
+
+typedef struct {
+    pz_work_fn *work;
+    pz_budget *child;
+} lent_work;
+
+static void *run_lent_work(void *argument) {
+    lent_work lent = *(lent_work *)argument;
+    free(argument);
+    lent.work(lent.child);
+    return NULL;
+}
+
+static bool lend_new_thread(void *context, pz_work_fn *work, pz_budget *child) {
+    (void)context;
+    lent_work *lent = malloc(sizeof *lent);
+    pthread_t thread;
+    if (!lent) {
+        return false;
+    }
+    *lent = (lent_work){work, child};
+    if (pthread_create(&thread, NULL, run_lent_work, lent) != 0) {
+        give_up("can't start", "a thread");
+    }
+    pthread_detach(thread);
+    return true;
+}
+
+static long setting(const char *name, long otherwise) {
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 0) : otherwise;
 }
 
 static void solve(const pz_board_text *text, long number, pz_objective objective,
-                  long milliseconds) {
-    /* PARTS, a mask of the USE_* flags, shows what each part of the solver is worth. */
-    const char *parts = getenv("PARTS");
+                  int milliseconds) {
     pz_budget *budget = pz_budget_new();
     pz_report report = {0};
     double started = cpu_seconds();
-    pz_budget_limit_time(budget, milliseconds);
+    double last_second = started + milliseconds / 1e3;
+    pz_budget_on_progress(budget, is_in_time, &last_second);
     pz_budget_limit_memory(budget, MEMORY_LIMIT);
+    pz_budget_lend_threads(budget, (int)setting("THREADS", 1), lend_new_thread, NULL);
     const pz_sokoban_level *level =
         pz_sokoban_read_board(budget, text, PZ_NOTATION_DETECT, NULL, &report);
     pz_result result = {.status = PZ_INVALID};
     if (level) {
         result = pz_sokoban_solve_with(budget, level, objective,
-                                       parts ? (unsigned)strtol(parts, NULL, 0) : USE_EVERYTHING);
+                                       (unsigned)setting("PARTS", USE_EVERYTHING));
     }
-    printf("%ld\t%s\t%.0f\t%.0f\t%llu\t%.3f\t%s\n", number, status_of(&result), result.cost,
-           result.lower_bound, (unsigned long long)result.expanded, (cpu_seconds() - started) * 1e3,
+    printf("%ld\t%s\t%.0f\t%.0f\t%llu\t%.3f\t%zu\t%zu\t%s\n", number, status_of(&result),
+           result.cost, result.lower_bound, (unsigned long long)result.expanded,
+           (cpu_seconds() - started) * 1e3, result.moves, result.pushes,
            result.solution ? result.solution : "");
     (void)fflush(stdout);
     pz_budget_free(budget);
@@ -43,19 +92,19 @@ static void solve(const pz_board_text *text, long number, pz_objective objective
 int main(int argc, char **argv) {
     pz_budget *budget = pz_budget_new();
     pz_collection levels = {0};
-    if (argc < 4 || !pz_sokoban_find(budget, read_file(budget, argv[1]), &levels)) {
-        (void)fputs("usage: sokoban_levels FILE moves|pushes|any MILLISECONDS [LEVEL...]\n",
-                    stderr);
-        return 2;
+    int objective = 0;
+    while (argc >= 4 && OBJECTIVES[objective] && strcmp(OBJECTIVES[objective], argv[2]) != 0) {
+        objective++;
     }
-    pz_objective objective = strcmp(argv[2], "moves") == 0    ? PZ_OBJECTIVE_MOVES
-                             : strcmp(argv[2], "pushes") == 0 ? PZ_OBJECTIVE_PUSHES
-                                                              : PZ_OBJECTIVE_ANY;
+    if (argc < 4 || !OBJECTIVES[objective] ||
+        !pz_sokoban_find(budget, read_file(budget, argv[1]), &levels)) {
+        give_up("usage", "bench_sokoban_levels FILE OBJECTIVE MILLISECONDS [LEVEL...]");
+    }
     long count = argc > 4 ? argc - 4 : (long)levels.count;
     for (long i = 0; i < count; i++) {
-        long number = argc > 4 ? strtol(argv[4 + i], NULL, 10) : i + 1;
+        long number = argc > 4 ? number_in(argv[4 + i]) : i + 1;
         if (number >= 1 && number <= (long)levels.count) {
-            solve(&levels.boards[number - 1], number, objective, strtol(argv[3], NULL, 10));
+            solve(&levels.boards[number - 1], number, (pz_objective)objective, number_in(argv[3]));
         }
     }
     pz_budget_free(budget);

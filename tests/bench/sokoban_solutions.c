@@ -14,17 +14,20 @@ static bool is_misjudged(matching_bound *lb, const position *p, int moved, int p
 
 static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
                              pz_sokoban_game game) {
-    solve_context ctx = {
-        .arena = &budget->kept, .budget = budget, .parts = USE_FIXED_BOXES | USE_CORRAL_SEARCH};
-    ctx.corrals = (corral_detector){.arena = ctx.arena, .search_dir = &ctx.prepared.forward};
+    prepared_level prepared;
+    solve_context ctx = {.arena = &budget->kept,
+                         .budget = budget,
+                         .parts = USE_FIXED_BOXES | USE_CORRAL_SEARCH,
+                         .prepared = &prepared};
     matching_bound forward;
     matching_bound backward;
-    if (!game.replay.solved || !pz_prepare_level(&ctx.prepared, ctx.arena, level) ||
-        !pz_bound_open(&forward, &ctx, ctx.arena, &ctx.prepared.forward, NULL) ||
-        !pz_bound_open(&backward, &ctx, ctx.arena, &ctx.prepared.backward, NULL)) {
+    if (!game.replay.solved || !pz_prepare_level(&prepared, ctx.arena, level) ||
+        !pz_context_open(&ctx) ||
+        !pz_bound_open(&forward, &ctx, ctx.arena, &prepared.forward, NULL) ||
+        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward, NULL)) {
         give_up("can't check", game.moves);
     }
-    const board *b = &ctx.prepared.board;
+    const board *b = &prepared.board;
     uint64_t p_words[position_words(b)];
     position p = position_in(b, p_words);
     place_boxes(b, &p, b->boxes);

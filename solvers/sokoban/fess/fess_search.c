@@ -174,7 +174,7 @@ static void evaluate_position(search *s, const position *p, int pushes) {
     if (s->config.excess_weight) {
         int total = pushes + pz_bound_of(&s->bound, p);
         s->evaluator.now.of[EXCESS_PUSHES] =
-            (int16_t)min_int(max_int(total - s->ctx->lower_bound, 0), INT16_MAX / 2);
+            (int16_t)min_int(max_int(total - s->ctx->bound.first, 0), INT16_MAX / 2);
         s->evaluator.bound = &s->bound;
         s->evaluator.spare_pushes = s->max_pushes - total;
     }
@@ -311,9 +311,9 @@ static pz_heap *choose_feature_cell(search *s) {
 
 static void limit_pushes(search *s) {
     const solve_context *ctx = s->ctx;
-    int gap = ctx->fewest_pushes - 1 - ctx->lower_bound;
+    int gap = ctx->fewest_pushes - 1 - ctx->bound.first;
     s->max_pushes = s->config.excess_weight
-                        ? ctx->lower_bound + (int)((int64_t)gap * s->config.slack / 4)
+                        ? ctx->bound.first + (int)((int64_t)gap * s->config.slack / 4)
                         : INT32_MAX;
 }
 
@@ -323,7 +323,9 @@ static slice_end run(void *self, int64_t until) {
     limit_pushes(s);
     while (slice_continues(ctx, until)) {
         if (s->waiting == 0) {
-            raise_bound(ctx, s->config.excess_weight || ctx->cost != NO_SOLUTION ? 0 : NO_SOLUTION);
+            if (!s->config.excess_weight && !has_solution(ctx)) {
+                raise_bound(ctx, NO_SOLUTION);
+            }
             return ENGINE_ENDED;
         }
         s->waiting--;
@@ -368,7 +370,7 @@ static void *open_with(solve_context *ctx, pz_arena *arena, const search_directi
     }
     s->bound.credit = chosen.builds_tables ? TABLE_CREDIT : s->bound.credit;
     limit_pushes(s);
-    pz_add_meeting_table(ctx, arena, sd, &s->states);
+
     return pz_visit_starts(sd, enter_start, s) ? s : NULL;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 
 static bool read_solution(optimiser *o) {
     const solve_context *ctx = o->ctx;
-    const board *b = &ctx->prepared.board;
+    const board *b = &ctx->prepared->board;
     int number = 0;
     FOR_EACH_CELL (cell, b, b->boxes) {
         o->box_on[cell] = number++;
@@ -39,7 +39,7 @@ static bool read_solution(optimiser *o) {
             return false;
         }
     }
-    o->cost = ctx->cost;
+    o->cost = ctx->cost.first;
     o->failures /= 2;
     return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) &&
            pz_spend(ctx->budget, 8 * o->steps.count);
@@ -65,7 +65,7 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
 }
 
 static bool try_next(optimiser *o) {
-    int box_count = o->ctx->prepared.board.box_count;
+    int box_count = o->ctx->prepared->board.box_count;
     neighbourhood near = {
         o->steps.items, o->steps.count, 0,
         o->steps.count, o->is_free,     FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
@@ -82,9 +82,9 @@ static bool try_next(optimiser *o) {
 static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
     while (slice_continues(o->ctx, until)) {
-        if ((o->cost != o->ctx->cost && !read_solution(o)) || !try_next(o) ||
+        if ((o->cost != o->ctx->cost.first && !read_solution(o)) || !try_next(o) ||
             (size_t)o->failures >
-                4 * o->run_starts.count * (size_t)o->ctx->prepared.board.box_count) {
+                4 * o->run_starts.count * (size_t)o->ctx->prepared->board.box_count) {
             return ENGINE_ENDED;
         }
     }

@@ -162,7 +162,7 @@ static bool set_up(rerouting *r) {
     set_difference(b, targets, end.boxes, fixed.boxes);
     r->free_board = *b;
     r->free_board.box_count = set_size(b, sources);
-    r->free_direction = r->ctx->prepared.forward;
+    r->free_direction = r->ctx->prepared->forward;
     r->free_direction.board = &r->free_board;
     r->free_direction.sources = sources;
     r->free_direction.targets = targets;
@@ -213,7 +213,7 @@ static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int 
     place_boxes(b, &next, p->boxes);
     move_box(&next, box, to);
     next.player = box;
-    return is_freeze_deadlock(&r->ctx->prepared.forward, next.boxes, to) ||
+    return is_freeze_deadlock(&r->ctx->prepared->forward, next.boxes, to) ||
            reach(r, &next, state_key(&r->states, id)[r->free_direction.key_words],
                  (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
 }
@@ -334,8 +334,8 @@ bool pz_reroute(solve_context *ctx, const neighbourhood *near) {
     rerouting r = {.ctx = ctx,
                    .arena = &scratch,
                    .near = near,
-                   .board = &ctx->prepared.board,
-                   .by_moves = ctx->objective != PZ_OBJECTIVE_PUSHES};
+                   .board = &ctx->prepared->board,
+                   .by_moves = !pz_objective_counts_pushes(ctx->objective)};
     bool went_well = set_up(&r) && pz_spend(ctx->budget, 1000 + near->end) && search(&r);
     pz_arena_close(&scratch);
     return went_well;

@@ -28,7 +28,7 @@ static void widen_region(const board *b, position *p) {
 }
 
 static int least_excess(goal_order *order, const position *p, int box, bool only_none) {
-    const search_direction *sd = &order->ctx->prepared.backward;
+    const search_direction *sd = &order->ctx->prepared->backward;
     const potentials *pr = &order->potentials;
     box_paths *paths = &order->ctx->paths;
     if (only_none) {
@@ -54,7 +54,7 @@ static int least_excess(goal_order *order, const position *p, int box, bool only
 /* Removes every box that can be pulled out without excess or, if there is none, the box with the
  * least. Returns that excess. */
 static int pull_some(goal_order *order, position *p, const uint64_t *filled) {
-    const board *b = &order->ctx->prepared.board;
+    const board *b = &order->ctx->prepared->board;
     int least = STUCK;
     int chosen = NO_CELL;
     widen_region(b, p);
@@ -80,7 +80,7 @@ static int pull_some(goal_order *order, position *p, const uint64_t *filled) {
 }
 
 static int measure_excess(goal_order *order, const uint64_t *filled) {
-    const board *b = &order->ctx->prepared.board;
+    const board *b = &order->ctx->prepared->board;
     uint64_t p_words[position_words(b)];
     position p = position_in(b, p_words);
     place_boxes(b, &p, b->goals);
@@ -105,7 +105,7 @@ static uint32_t find_stage(goal_order *order, const uint64_t *filled) {
 }
 
 uint32_t pz_stage_after(goal_order *order, uint32_t stage, int goal) {
-    const board *b = &order->ctx->prepared.board;
+    const board *b = &order->ctx->prepared->board;
     DECLARE_CELL_SET(filled, b);
     set_copy(b, filled, filled_at(order, stage));
     set_add(filled, goal);
@@ -113,7 +113,7 @@ uint32_t pz_stage_after(goal_order *order, uint32_t stage, int goal) {
 }
 
 bool pz_fillable_goals(goal_order *order, uint32_t stage, uint64_t *fillable) {
-    const board *b = &order->ctx->prepared.board;
+    const board *b = &order->ctx->prepared->board;
     if (!facts_of(order, stage)->knows_fillable) {
         set_clear(b, fillable);
         FOR_EACH_CELL_WHERE (goal, tile, b, b->goals[tile] & ~filled_at(order, stage)[tile]) {
@@ -134,11 +134,11 @@ bool pz_fillable_goals(goal_order *order, uint32_t stage, uint64_t *fillable) {
 }
 
 bool pz_goal_order_open(goal_order *order, solve_context *ctx, pz_arena *arena) {
-    const board *b = &ctx->prepared.board;
+    const board *b = &ctx->prepared->board;
     DECLARE_CELL_SET(none, b);
     set_clear(b, none);
     order->ctx = ctx;
-    return pz_potentials_open(&order->potentials, arena, &ctx->prepared.backward) &&
+    return pz_potentials_open(&order->potentials, arena, &ctx->prepared->backward) &&
            order->potentials.total != NO_MATCHING &&
            pz_state_table_init(&order->stages, arena, (size_t)b->tiles,
                                sizeof(stage_facts) + (size_t)b->tiles * sizeof(uint64_t)) &&

@@ -6,9 +6,7 @@
 bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context *ctx,
                          pz_arena *arena, const search_direction *sd) {
     *s = (push_search){.hooks = hooks, .ctx = ctx, .search_dir = sd, .open = {.arena = arena}};
-    if (hooks->meets) {
-        pz_add_meeting_table(ctx, arena, sd, &s->states);
-    }
+
     return pz_state_table_init(&s->states, arena, sd->key_words, hooks->node_size);
 }
 

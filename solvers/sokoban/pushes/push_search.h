@@ -8,8 +8,8 @@
 #ifndef PZ_SOKOBAN_PUSH_SEARCH_H
 #define PZ_SOKOBAN_PUSH_SEARCH_H
 
+#include "sokoban/meeting.h"
 #include "sokoban/pushes/push_queue.h"
-#include "sokoban/solve_context.h"
 
 typedef struct {
     uint32_t parent;

@@ -1,0 +1,150 @@
+/* Chooses the engine instance for each slice, and opens, restarts and closes instances. */
+#include "sokoban/portfolio/scheduler.h"
+
+enum { SLICE_WORK = 20000 };
+
+/* An entry is not restarted once it has been refused memory, or has ended without progress, this
+ * many times. */
+enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
+
+/* An entry that restarts runs for this much work the first time, and a tenth more each time after.
+ */
+#define FIRST_RESTART_WORK INT64_C(20000000)
+
+/* A decaying share has halved after this much work without progress. */
+#define HALVING_WORK INT64_C(100000000)
+
+/* Keeps the variants of different threads apart. */
+enum { VARIANTS_PER_THREAD = 1 << 20 };
+
+static unsigned phase_of(const solve_context *ctx) {
+    if (!has_solution(ctx)) {
+        return FINDING;
+    }
+    return ctx->bound.first < ctx->cost.first ? PROVING : BREAKING_TIES;
+}
+
+static bool may_run(const scheduler *s, const engine_instance *instance) {
+    const portfolio_entry *entry = instance->entry;
+    if (instance->has_ended || !(entry->phases & phase_of(s->ctx))) {
+        return false;
+    }
+    return entry->options & PER_THREAD ||
+           (instance - s->instances) % s->thread_count == s->thread_number;
+}
+
+static void close_instance(engine_instance *instance) {
+    if (instance->arena.blocks) {
+        pz_arena_close(&instance->arena);
+    }
+    instance->state = NULL;
+    instance->age = 0;
+}
+
+/* An instance that waits for its phase does not save up its share meanwhile. */
+static engine_instance *next_instance(scheduler *s) {
+    engine_instance *end = s->instances + s->count;
+    engine_instance *next = NULL;
+    for (engine_instance *each = s->instances; each < end; each++) {
+        if (may_run(s, each) && (!next || each->due < next->due)) {
+            next = each;
+        }
+    }
+    for (engine_instance *each = s->instances; each < end; each++) {
+        if (!may_run(s, each)) {
+            each->due = next && next->due > each->due ? next->due : each->due;
+            close_instance(each);
+        }
+    }
+    return next;
+}
+
+static slice_end run_engine(const scheduler *s, engine_instance *instance) {
+    solve_context *ctx = s->ctx;
+    const portfolio_entry *entry = instance->entry;
+    int64_t until = pz_work_done(ctx->budget) + SLICE_WORK;
+    if (!instance->state) {
+        const search_direction *sd =
+            entry->needs & USE_BACKWARD ? &ctx->prepared->backward : &ctx->prepared->forward;
+        int variant = entry->variant + instance->restarts;
+        if (entry->options & PER_THREAD) {
+            variant += s->thread_number * VARIANTS_PER_THREAD;
+        }
+        instance->state = entry->engine->open(ctx, &instance->arena, sd, variant);
+    }
+    return instance->state ? entry->engine->run(instance->state, until) : ENGINE_ENDED;
+}
+
+/* An entry that runs on only one of several threads gets a larger share there, to make up. */
+static void charge(const scheduler *s, engine_instance *instance, int64_t work, bool progressed) {
+    const portfolio_entry *entry = instance->entry;
+    instance->age += work;
+    instance->work_since_progress = progressed ? 0 : instance->work_since_progress + work;
+    if (entry->options & DECAYS) {
+        work += work * (instance->work_since_progress / 1000) / (HALVING_WORK / 1000);
+    }
+    instance->due += work / entry->share / (entry->options & PER_THREAD ? 1 : s->thread_count);
+}
+
+static void end_or_restart(engine_instance *instance, bool ended, pz_stop stopped_by) {
+    bool restarts = instance->entry->options & RESTARTS;
+    if (!ended &&
+        !(restarts && instance->age > FIRST_RESTART_WORK / 10 * (10 + instance->restarts))) {
+        return;
+    }
+    close_instance(instance);
+    if (stopped_by == PZ_STOPPED_BY_CANCEL) {
+        return; /* Perhaps only its thread was wanted back, so it may start again. */
+    }
+    instance->restarts++;
+    instance->refusals += ended && stopped_by == PZ_STOPPED_BY_MEMORY;
+    instance->fruitless_ends += ended && instance->work_since_progress > 0;
+    instance->has_ended = !restarts || instance->refusals == MAX_REFUSALS ||
+                          instance->fruitless_ends == MAX_FRUITLESS_ENDS;
+}
+
+bool pz_run_slice(scheduler *s) {
+    solve_context *ctx = s->ctx;
+    engine_instance *instance = next_instance(s);
+    if (!instance) {
+        return false;
+    }
+    int64_t work_before = pz_work_done(ctx->budget);
+    counts cost_before = ctx->cost;
+    counts bound_before = ctx->bound;
+    ctx->budget->stopped_by = PZ_NOT_STOPPED;
+    bool ended = run_engine(s, instance) == ENGINE_ENDED;
+    pz_stop stopped_by = ctx->budget->stopped_by;
+
+    bool progressed = is_less(ctx->cost, cost_before) || bound_before.first < ctx->bound.first;
+    charge(s, instance, pz_work_done(ctx->budget) - work_before + 100, progressed);
+    /* An engine that was interrupted may have dropped positions, so it must never go on. */
+    end_or_restart(instance, ended || stopped_by == PZ_STOPPED_BY_CANCEL, stopped_by);
+    return true;
+}
+
+void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number) {
+    s->ctx = ctx;
+    s->thread_number = thread_number;
+    s->thread_count = 1;
+    s->count = 0;
+    /* An engine builds its tables in one slice, so it starts later by about that work. */
+    int64_t table_work = (int64_t)ctx->prepared->board.floor_count * ctx->prepared->board.box_count;
+    const portfolio_entry *entries = pz_portfolio_for(ctx->objective);
+    for (const portfolio_entry *entry = entries; entry->engine; entry++) {
+        if ((ctx->parts & entry->needs) != entry->needs) {
+            continue;
+        }
+        int64_t due = ctx->parts & USE_DELAYED_START ? entry->delay / entries->share : 0;
+        s->instances[s->count++] =
+            (engine_instance){.entry = entry,
+                              .arena = pz_arena_open(ctx->budget),
+                              .due = entry->engine == &pz_greedy ? due : due + table_work};
+    }
+}
+
+void pz_scheduler_close(scheduler *s) {
+    for (size_t i = 0; i < s->count; i++) {
+        close_instance(&s->instances[i]);
+    }
+}

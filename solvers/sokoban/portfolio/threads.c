@@ -1,0 +1,278 @@
+/* Runs a portfolio on the solving thread, and on as many more as the budget's lender has idle.
+ *
+ * Each further thread runs a *helper*: a context and a scheduler of its own, under a child budget.
+ * The entries that draw random variants run in every scheduler, and the others are divided among
+ * them. The helpers share the best solution and the bounds (shared_results.h), the positions where
+ * the two directions meet, and the corrals that are proven dead. No search is split between
+ * threads, so each engine's proof holds as it does on one thread.
+ *
+ * A helper outlives its thread. When the lender takes the thread back, the helper finishes its
+ * slice, and the solving thread then runs its slices in turn with its own until another thread is
+ * idle. */
+#include "core/child_budget.h"
+#include "sokoban/portfolio/scheduler.h"
+#include "sokoban/portfolio/shared_results.h"
+
+enum { MAX_HELPERS = 63 };
+
+/* In steps of work. A solve first asks for threads after about 2 ms, and then about every 2 ms. */
+enum { ASKING_INTERVAL = 400000 };
+
+/* An entry that moves to another thread starts again, so the entries are divided anew only during
+ * about the first quarter of a second. */
+enum { LAST_DIVISION = 50000000 };
+
+/* A helper whose thread is wanted back is interrupted if its slice takes this many more polls. */
+enum { MAX_POLLS_TO_FINISH = 100 };
+
+enum { MEETING_CHAIN_BITS = 21, DEADLOCK_CHAIN_BITS = 18 };
+
+typedef struct thread_team thread_team;
+
+typedef struct {
+    thread_team *team;
+    pz_budget *budget;
+    pz_arena arena;
+    walk_finder walks;
+    solve_context ctx;
+    scheduler scheduler;
+    bool is_idle; /* its last slice found nothing to run */
+
+    _Atomic uint64_t expanded; /* for the solving thread to report */
+    uint64_t expanded_reported;
+
+    /* While it is on a lent thread: the lender's callback, and how often that has returned false.
+     */
+    pz_progress_fn *lender_callback;
+    void *lender_context;
+    int recalls;
+} helper;
+
+struct thread_team {
+    solve_context *ctx; /* the solving thread's */
+    shared_results results;
+    position_set dead_corrals;
+    atomic_int division; /* the number of schedulers among which the entries are divided */
+    int helper_count;
+    helper *helpers[MAX_HELPERS];
+    helper *unstarted; /* made, but refused a thread so far */
+};
+
+/* Runs one slice of a helper. False if it had nothing to do. */
+static bool run_helper_slice(helper *h) {
+    h->scheduler.thread_count = h->team->division;
+    pz_merge_results(&h->team->results, &h->ctx);
+    h->is_idle = is_decided(&h->ctx) || !pz_run_slice(&h->scheduler);
+    h->expanded = h->budget->progress.expanded;
+    return !h->is_idle;
+}
+
+/* Holds back the lender's recall, so that the engine that is running need not lose its search. */
+static bool poll_lender(void *context, const pz_progress *progress) {
+    helper *h = context;
+    if (h->recalls > 0 ||
+        (h->lender_callback && !h->lender_callback(h->lender_context, progress))) {
+        h->recalls++;
+    }
+    return h->recalls <= MAX_POLLS_TO_FINISH;
+}
+
+static void run_on_lent_thread(pz_budget *budget, void *argument) {
+    helper *h = argument;
+    h->lender_callback = budget->on_progress;
+    h->lender_context = budget->progress_context;
+    h->recalls = 0;
+    pz_budget_on_progress(budget, poll_lender, h);
+    bool goes_on = true;
+    while (goes_on && h->recalls == 0 && pz_spend(budget, 1)) {
+        goes_on = run_helper_slice(h);
+    }
+    pz_merge_results(&h->team->results, &h->ctx);
+}
+
+static void free_helper(helper *h) {
+    if (h) {
+        pz_scheduler_close(&h->scheduler);
+        pz_arena_close(&h->arena);
+        pz_child_free(h->budget);
+    }
+}
+
+static helper *new_helper(thread_team *team) {
+    const solve_context *main = team->ctx;
+    helper *h = PZ_NEW_ZEROED(main->arena, helper, 1);
+    pz_budget *budget = h ? pz_child_new(main->budget) : NULL;
+    if (!budget) {
+        return NULL;
+    }
+    h->team = team;
+    h->budget = budget;
+    h->arena = pz_arena_open(budget);
+    h->ctx = (solve_context){.arena = &h->arena,
+                             .budget = budget,
+                             .objective = main->objective,
+                             .parts = main->parts,
+                             .prepared = main->prepared,
+                             .walks = &h->walks,
+                             .reached = {.set = main->reached.set, .arena = &h->arena}};
+    if (!pz_walk_finder_open(&h->walks, &h->arena, main->walks->level) ||
+        !pz_context_open(&h->ctx)) {
+        free_helper(h);
+        return NULL;
+    }
+    h->ctx.corrals.shared = (position_writer){.set = &team->dead_corrals, .arena = &h->arena};
+    pz_scheduler_open(&h->scheduler, &h->ctx, team->helper_count + 1);
+    return h;
+}
+
+/* Adds helpers for as long as the lender has threads for them. */
+static void add_helpers(thread_team *team, bool divides) {
+    int most = min_int(pz_most_threads(team->ctx->budget) - 1, MAX_HELPERS);
+    while (team->helper_count < most) {
+        if (!team->unstarted) {
+            team->unstarted = new_helper(team);
+        }
+        helper *h = team->unstarted;
+        if (!h || !pz_child_start(h->budget, run_on_lent_thread, h)) {
+            return;
+        }
+        team->helpers[team->helper_count++] = h;
+        team->unstarted = NULL;
+        if (divides) {
+            team->division = team->helper_count + 1;
+        }
+    }
+}
+
+static void ask_for_threads(thread_team *team, bool divides) {
+    for (int i = 0; i < team->helper_count; i++) {
+        helper *h = team->helpers[i];
+        if (!pz_child_is_running(h->budget) && !h->is_idle &&
+            !pz_child_start(h->budget, run_on_lent_thread, h)) {
+            return;
+        }
+    }
+    add_helpers(team, divides);
+}
+
+static void report_expanded(thread_team *team, helper *h) {
+    uint64_t expanded = h->expanded;
+    team->ctx->budget->progress.expanded += expanded - h->expanded_reported;
+    h->expanded_reported = expanded;
+}
+
+/* Runs a slice of each helper that has no thread. Returns one that is busy, or NULL if none is. */
+static helper *serve_helpers(thread_team *team) {
+    helper *busy = NULL;
+    for (int i = 0; i < team->helper_count; i++) {
+        helper *h = team->helpers[i];
+        if (pz_child_is_running(h->budget)) {
+            busy = busy ? busy : h;
+        } else if (run_helper_slice(h)) {
+            pz_merge_results(&team->results, &h->ctx);
+            busy = h;
+        }
+        report_expanded(team, h);
+    }
+    return busy;
+}
+
+static void run_team(thread_team *team, scheduler *own) {
+    solve_context *ctx = team->ctx;
+    int64_t start = pz_work_done(ctx->budget);
+    int64_t next_ask = start;
+    pz_merge_results(&team->results, ctx);
+    while (!is_decided(ctx) && pz_spend(ctx->budget, 1)) {
+        if (pz_work_done(ctx->budget) >= next_ask) {
+            ask_for_threads(team, next_ask - start < LAST_DIVISION);
+            next_ask = pz_work_done(ctx->budget) + ASKING_INTERVAL;
+        }
+        own->thread_count = team->division;
+        bool worked = pz_run_slice(own);
+        helper *busy = serve_helpers(team);
+        counts cost = ctx->cost;
+        counts bound = ctx->bound;
+        pz_merge_results(&team->results, ctx);
+        if (worked || is_less(ctx->cost, cost) || is_less(bound, ctx->bound)) {
+            continue;
+        }
+        if (!busy) {
+            return;
+        }
+        if (pz_child_is_running(busy->budget)) {
+            pz_child_wait(busy->budget);
+        }
+        pz_count_steps(ctx->budget, ASKING_INTERVAL / 16);
+    }
+}
+
+/* All the threads must have returned before any helper is freed, since each reads the records that
+ * the others have added to the shared sets. */
+static void disband(thread_team *team) {
+    for (int i = 0; i < team->helper_count; i++) {
+        pz_budget_cancel(team->helpers[i]->budget);
+    }
+    for (int i = 0; i < team->helper_count; i++) {
+        pz_child_recall(team->helpers[i]->budget);
+        report_expanded(team, team->helpers[i]);
+    }
+    for (int i = 0; i < team->helper_count; i++) {
+        free_helper(team->helpers[i]);
+    }
+    free_helper(team->unstarted);
+    pz_merge_results(&team->results, team->ctx);
+}
+
+/* Goes on with the solve on several threads. False if there is no memory for what they share. */
+static bool run_with_helpers(scheduler *own) {
+    solve_context *ctx = own->ctx;
+    thread_team team = {
+        .ctx = ctx, .division = 1, .dead_corrals = {.key_words = ctx->prepared->forward.key_words}};
+    position_writer dead_corrals = {.set = &team.dead_corrals, .arena = ctx->arena};
+    if (!pz_position_set_share(&dead_corrals, DEADLOCK_CHAIN_BITS) ||
+        !pz_position_set_share(&ctx->reached, MEETING_CHAIN_BITS) ||
+        !pz_shared_results_open(&team.results, ctx->budget)) {
+        return false;
+    }
+    ctx->corrals.shared = dead_corrals;
+    run_team(&team, own);
+    disband(&team);
+    ctx->corrals.shared = (position_writer){0};
+    pz_shared_results_close(&team.results);
+    return true;
+}
+
+/* False if every engine has ended before the work is done. */
+static bool run_alone(scheduler *own, int64_t until) {
+    while (slice_continues(own->ctx, until) && pz_spend(own->ctx->budget, 1)) {
+        if (!pz_run_slice(own)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void pz_run_portfolio(solve_context *ctx) {
+    pz_budget *budget = ctx->budget;
+    position_set reached = {.key_words = ctx->prepared->forward.key_words};
+    pz_arena reached_arena = pz_arena_open(budget);
+    ctx->reached = (position_writer){.set = &reached, .arena = &reached_arena};
+    scheduler own;
+    pz_scheduler_open(&own, ctx, 0);
+
+    /* A limit on work is there to make the result repeat, which it would not on several threads. */
+    bool wants_threads = pz_most_threads(budget) > 1 && ctx->work_limit == INT64_MAX;
+    if (wants_threads && ctx->parts & USE_DELAYED_START) {
+        wants_threads = run_alone(&own, pz_work_done(budget) + ASKING_INTERVAL) && !is_decided(ctx);
+    }
+    if (!wants_threads || !run_with_helpers(&own)) {
+        run_alone(&own, ctx->work_limit);
+    }
+
+    pz_scheduler_close(&own);
+    pz_arena_close(&reached_arena);
+    ctx->reached = (position_writer){0};
+    if (slice_continues(ctx, ctx->work_limit) && !pz_budget_expired(budget)) {
+        pz_note_no_memory(budget);
+    }
+}

@@ -1,0 +1,156 @@
+/* Sokoban solves on lent threads: the answers stay right, however the threads come and go. */
+#include <pthread.h>
+
+#include "small_level.h"
+#include "sokoban/engines.h"
+
+enum { THREADS = 8, MAX_LOANS = 64, AT_ONCE = USE_EVERYTHING & ~USE_DELAYED_START };
+
+typedef struct {
+    pthread_t thread;
+    pz_work_fn *work;
+    pz_budget *child;
+    int polls_left; /* until the thread is wanted back */
+} loan;
+
+/* Starts a thread for each request, up to `max_loans` in all. */
+typedef struct {
+    int max_loans, polls_per_loan;
+    int count;
+    loan loans[MAX_LOANS];
+} lender;
+
+static bool count_down(void *polls_left, const pz_progress *progress) {
+    (void)progress;
+    return --*(int *)polls_left > 0;
+}
+
+static void *run_loan(void *self) {
+    loan *l = self;
+    pz_budget_on_progress(l->child, count_down, &l->polls_left);
+    l->work(l->child);
+    return NULL;
+}
+
+static bool lend(void *self, pz_work_fn *work, pz_budget *child) {
+    lender *from = self;
+    if (from->count == from->max_loans) {
+        return false;
+    }
+    loan *l = &from->loans[from->count++];
+    *l = (loan){.work = work, .child = child, .polls_left = from->polls_per_loan};
+    REQUIRE(pthread_create(&l->thread, NULL, run_loan, l) == 0, "no thread");
+    return true;
+}
+
+static pz_result solve_with_lender(lender *from, const pz_sokoban_level *level,
+                                   pz_objective objective, unsigned parts) {
+    pz_budget_lend_threads(budget, THREADS, lend, from);
+    pz_result result = pz_sokoban_solve_with(budget, level, objective, parts);
+    for (int i = 0; i < from->count; i++) {
+        pthread_join(from->loans[i].thread, NULL);
+    }
+    return result;
+}
+
+START_TEST(every_proof_holds_on_many_threads) {
+    pz_objective objective = (pz_objective)_i;
+    pz_random d = {40 + (uint64_t)_i};
+    int loans = 0;
+    for (int round = 0; round < 40 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 3, 5));
+        plain_answer answer = plain_search(
+            &l, pz_objective_counts_pushes(objective) ? PZ_OBJECTIVE_PUSHES : PZ_OBJECTIVE_MOVES);
+        counts least = counts_for(objective, answer.moves, answer.pushes);
+        lender from = {.max_loans = random_between(&d, 0, 12),
+                       .polls_per_loan = round % 2 ? 1 : INT32_MAX};
+        pz_budget_limit_memory(budget, 16 << 20);
+        pz_result result = solve_with_lender(&from, level_of(&l), objective, AT_ONCE);
+        loans += from.count;
+        REQUIRE(result.status == (least.first < 0 ? PZ_UNSOLVABLE : PZ_SOLVED), "%s",
+                level_text(&l));
+        if (least.first >= 0 && objective != PZ_OBJECTIVE_ANY) {
+            REQUIRE(result.optimal && result.cost == least.first, "%s", level_text(&l));
+            REQUIRE(!has_tie_break(objective) ||
+                        (result.tie_break.optimal && result.tie_break.cost == least.second),
+                    "%s", level_text(&l));
+        }
+    }
+    ck_assert_int_gt(loans, 100);
+}
+END_TEST
+
+/* Its proofs take some milliseconds, so the threads have time to come and go. */
+static const pz_sokoban_level *two_rooms(void) {
+    const char *text =
+        "##########\n#   #    #\n# $ $ $  #\n#  ## #$ #\n# ..#  $ #\n# ...  @ #\n##########";
+    return pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_XSB, NULL, &(pz_report){0});
+}
+
+START_TEST(a_proof_survives_the_recall_of_its_threads) {
+    pz_objective objective = (pz_objective)_i;
+    pz_result alone = pz_sokoban_solve_with(budget, two_rooms(), objective, AT_ONCE);
+    lender from = {.max_loans = 20, .polls_per_loan = 2};
+    pz_result result = solve_with_lender(&from, two_rooms(), objective, AT_ONCE);
+    ck_assert(alone.status == PZ_SOLVED && result.status == PZ_SOLVED && from.count >= THREADS - 1);
+    if (objective != PZ_OBJECTIVE_ANY) {
+        ck_assert(result.optimal && result.cost == alone.cost);
+        ck_assert(result.tie_break.cost == alone.tie_break.cost);
+    }
+}
+END_TEST
+
+static const pz_sokoban_level *too_hard_to_prove(void) {
+    const char *text =
+        "###################\n#@      #   #######\n# $ $ $ # $ #.....#\n#  $ $  $   #.....#\n"
+        "# $ # $ ## ##.....#\n#  $ $  #         #\n# $ $ $   $ #     #\n#       #   "
+        "#######\n#############";
+    return pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_XSB, NULL, &(pz_report){0});
+}
+
+static bool has_no_solution(void *context, const pz_progress *progress) {
+    (void)context;
+    REQUIRE((progress->cost < 0) == !pz_budget_best_solution(budget),
+            "a cost without its solution");
+    return progress->cost < 0;
+}
+
+START_TEST(a_cancel_stops_every_thread_and_keeps_the_solution) {
+    lender from = {.max_loans = MAX_LOANS, .polls_per_loan = INT32_MAX};
+    pz_budget_on_progress(budget, has_no_solution, NULL);
+    pz_result result = solve_with_lender(&from, too_hard_to_prove(), PZ_OBJECTIVE_MOVES, AT_ONCE);
+    ck_assert(result.status == PZ_SOLVED && !result.optimal &&
+              result.stopped_by == PZ_STOPPED_BY_CANCEL);
+    ck_assert_uint_lt(pz_budget_memory_used(budget), 100000);
+}
+END_TEST
+
+START_TEST(threads_share_one_memory_limit) {
+    lender from = {.max_loans = MAX_LOANS, .polls_per_loan = INT32_MAX};
+    const pz_sokoban_level *level = too_hard_to_prove();
+    pz_budget_limit_memory(budget, (size_t)40000 << _i);
+    pz_result result = solve_with_lender(&from, level, PZ_OBJECTIVE_PUSHES,
+                                         USE_EXACT_SEARCH | USE_FORWARD | USE_BACKWARD);
+    ck_assert(result.status == PZ_UNKNOWN && result.stopped_by == PZ_STOPPED_BY_MEMORY);
+}
+END_TEST
+
+START_TEST(an_easy_level_asks_for_no_thread) {
+    lender from = {.max_loans = MAX_LOANS};
+    const pz_sokoban_level *level =
+        pz_sokoban_read(budget, pz_text_of("######\n#@$ .#\n# $ .#\n######"), PZ_NOTATION_XSB, NULL,
+                        &(pz_report){0});
+    ck_assert(solve_with_lender(&from, level, PZ_OBJECTIVE_MOVES, USE_EVERYTHING).optimal);
+    ck_assert_int_eq(from.count, 0);
+}
+END_TEST
+
+void add_sokoban_thread_tests(TCase *tests) {
+    const int objectives = PZ_OBJECTIVE_PUSHES_THEN_MOVES + 1;
+    tcase_add_loop_test(tests, every_proof_holds_on_many_threads, 0, objectives);
+    tcase_add_loop_test(tests, a_proof_survives_the_recall_of_its_threads, 0, objectives);
+    tcase_add_test(tests, a_cancel_stops_every_thread_and_keeps_the_solution);
+    tcase_add_loop_test(tests, threads_share_one_memory_limit, 0, 6);
+    tcase_add_test(tests, an_easy_level_asks_for_no_thread);
+}
