@@ -36,6 +36,8 @@ static const struct {
     {"sokoban_reading", add_sokoban_reading_tests},
     {"sokoban", add_sokoban_tests},
     {"sokoban_properties", add_sokoban_property_tests},
+    {"sokoban_objectives", add_sokoban_objective_tests},
+    {"sokoban_threads", add_sokoban_thread_tests},
     {"json", add_json_tests},
     {"machine", add_machine_tests},
 };
