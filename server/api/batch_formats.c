@@ -7,10 +7,19 @@
 #include "api/search_result.h"
 #include "json/writer.h"
 
-/* The `id` that the client gave the item; NULL if it has none that can be repeated. */
-static const json_t *id_of(const call *c) {
-    const json_t *id = json_object_get(c->item, "id");
-    return json_is_string(id) || json_is_number(id) ? id : NULL;
+/* Writes the item's `id` if it is a number, exactly as the client wrote it. */
+static bool add_numeric_id(buffer *out, const char *key, const call *c) {
+    pz_text digits = numeric_id_of(&c->prescan, c->item_index);
+    if (digits.size > 0) {
+        json_add_key(out, key);
+        put_bytes(out, digits.bytes, digits.size);
+    }
+    return digits.size > 0;
+}
+
+/* The item's `id` if it is a string; else NULL. */
+static const char *string_id_of(const call *c) {
+    return json_string_value(json_object_get(c->item, "id"));
 }
 
 static pz_text title_of(const call *c) {
@@ -18,8 +27,8 @@ static pz_text title_of(const call *c) {
 }
 
 static void write_json_members(buffer *out, call *c, const answer *a) {
-    if (id_of(c)) {
-        json_add_scalar(out, "id", id_of(c));
+    if (!add_numeric_id(out, "id", c) && string_id_of(c)) {
+        json_add_string(out, "id", string_id_of(c));
     }
     if (title_of(c).size > 0) {
         json_add_text(out, "title", title_of(c));
@@ -82,11 +91,8 @@ static void start_csv(buffer *out, const call *batch) {
 }
 
 static void add_id_cell(buffer *out, const call *c) {
-    const json_t *id = id_of(c);
-    if (json_is_number(id)) {
-        json_add_scalar(out, NULL, id); /* which writes the comma too */
-    } else {
-        csv_add_string(out, json_string_value(id));
+    if (!add_numeric_id(out, NULL, c)) { /* which writes the comma too */
+        csv_add_string(out, string_id_of(c));
     }
 }
 
@@ -148,9 +154,8 @@ const batch_format *batch_format_of(const puzzle_descriptor *puzzle, reply_forma
                           .is_streamed = true,
                           .holds_warnings = true,
                           .write_item = write_ndjson_item},
-        [REPLY_CSV] = {.content_type = CSV_TYPE,
-                       .write_start = start_csv,
-                       .write_item = write_csv_item}};
+        [REPLY_CSV] = {
+            .content_type = CSV_TYPE, .write_start = start_csv, .write_item = write_csv_item}};
     return format == REPLY_PACK ? puzzle->pack_format : &formats[format];
 }
 

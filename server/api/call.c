@@ -4,8 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/text_position.h"
-
 /* The JSON pointer (RFC 6901) of a field: inside the call's item, unless the item takes that field
  * from the top level. NULL if there is no memory. */
 static const char *pointer_to(call *c, const char *field) {
@@ -38,14 +36,6 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
     }
     c->problem.code = has_problem(c) ? c->problem.code : code;
     return false;
-}
-
-bool refuse_syntax(call *c, const syntax_error *error) {
-    pz_pos at = text_position_of(c->text, error->at);
-    bool is_board = !memchr(c->text.bytes, '{', c->text.size);
-    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
-                  at.row + 1, at.col + 1, error->message,
-                  is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
 void refuse_board(call *c, const char *field, size_t known) {

@@ -64,9 +64,6 @@ void call_close(call *c);
  * decides the problem's code. It returns false, so that a caller can `return refuse(...)`. */
 bool refuse(call *c, problem_code code, const char *field, const char *format, ...) PRINTF_LIKE(4);
 
-/* Refuses a body that is not valid JSON, giving the line and column. */
-bool refuse_syntax(call *c, const syntax_error *error);
-
 /* To be called after one of the library's readers has been given the call's report, which held
  * `known` errors before. Makes any new errors the call's problem, and points them to `field`. */
 void refuse_board(call *c, const char *field, size_t known);

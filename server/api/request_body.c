@@ -3,6 +3,11 @@
 
 #include "api/fields.h"
 #include "api/puzzle.h"
+#include "base/text_position.h"
+
+void api_init(void) {
+    init_json_parser();
+}
 
 static bool check_json_limits(call *c) {
     const struct {
@@ -40,8 +45,17 @@ static void limit_parsing_time(call *c) {
                            c->request->received_ns + (limit < most ? limit : most) * NS_PER_MS);
 }
 
+static bool refuse_syntax(call *c, const syntax_error *error) {
+    pz_pos at = text_position_of(c->text, error->at);
+    bool is_board = !memchr(c->text.bytes, '{', c->text.size);
+    return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
+                  at.row + 1, at.col + 1, error->message,
+                  is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
+}
+
 static bool read_json(call *c) {
-    if (!prescan_json(c->budget, c->text, &c->prescan) || !check_json_limits(c)) {
+    if (!prescan_json(c->budget, c->text, c->puzzle->matrix_field, &c->prescan) ||
+        !check_json_limits(c)) {
         return false;
     }
     syntax_error error;
