@@ -1,5 +1,15 @@
 ARG BASE=docker.io/library/debian:bookworm-slim
 
+# The viewer for /docs comes from npm. It has a stage of its own, so that it is cached.
+FROM $BASE AS viewer
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends npm \
+    && rm -rf /var/lib/apt/lists/*
+WORKDIR /source
+COPY package.json package-lock.json ./
+ARG NPM_CONFIG_REGISTRY
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+
 FROM $BASE AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
@@ -7,6 +17,7 @@ RUN apt-get update \
         libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
+COPY --from=viewer /source/node_modules/rapidoc /source/node_modules/rapidoc
 RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parallel "$(nproc)"
 # libmicrohttpd can't be linked statically on Debian, so the image gets the shared objects.
 RUN install -D -s /build/puzzled /image/usr/bin/puzzled \

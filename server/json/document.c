@@ -1,142 +1,181 @@
+/* Runs jansson with two hooks: an allocator that draws on the budget, and a reader that feeds it
+ * the text with a placeholder in place of each hidden value, and polls the budget. */
 #include "json/document.h"
 
 #include <setjmp.h>
 #include <stdio.h>
 
-#include "api/request.h"
-#include "json/writer.h"
+/* The space keeps what follows an id from being read as more of the number. */
+#define MATRIX_PLACEHOLDER "[]"
+#define ID_PLACEHOLDER "0 "
+enum { PLACEHOLDER_SIZE = 2 };
 
-#define PLACEHOLDER "[]"
-
-/* Small values are cut from chunks and never freed one by one. A word before each says which. */
+/* Values of up to SMALL_VALUE bytes are cut from chunks, and are not freed one by one. */
 enum { SMALL_VALUE = 512, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
-typedef uint64_t is_own_block;
+
+/* Precedes every allocation. */
+typedef struct {
+    uint64_t has_own_block; /* else it is in a chunk */
+} value_header;
+
+/* Walks through the hidden values in the order of the text. */
+typedef struct {
+    const json_prescan *found;
+    size_t matrices_passed, ids_passed;
+} hidden_values;
 
 typedef struct {
     pz_budget *budget;
     char *chunk;
-    size_t chunk_left, chunk_size;
-    bool refused;
-    jmp_buf way_out;
+    size_t chunk_left, next_chunk_size;
+    bool was_stopped; /* by the budget */
+    jmp_buf on_stop;
 
-    const char *at, *end;
-    const matrix_span *matrix, *matrices_end;
-    size_t placeholder_sent;
-} parse;
+    const char *at, *end; /* what jansson has yet to read */
+    hidden_values hidden;
+    const json_span *next_hidden; /* NULL after the last */
+    const char *next_placeholder;
+} parser;
 
-/* jansson's hooks are the same for the whole process. */
-static _Thread_local parse *current;
+/* jansson's allocator hooks are process-wide and take no context. */
+static _Thread_local parser *current;
 
-static void *cut(parse *p, size_t size) {
+static void *cut_from_chunk(parser *p, size_t size) {
     if (size > p->chunk_left) {
-        p->chunk = pz_budget_resize(p->budget, NULL, p->chunk_size);
-        p->chunk_left = p->chunk_size;
-        p->chunk_size *= p->chunk_size < LARGEST_CHUNK ? 2 : 1;
+        p->chunk = pz_budget_resize(p->budget, NULL, p->next_chunk_size);
+        if (!p->chunk) {
+            return NULL;
+        }
+        p->chunk_left = p->next_chunk_size;
+        if (p->next_chunk_size < LARGEST_CHUNK) {
+            p->next_chunk_size *= 2;
+        }
     }
     p->chunk_left -= size;
-    return p->chunk ? p->chunk + p->chunk_left : NULL;
+    return p->chunk + p->chunk_left;
 }
 
-/* jansson corrupts the heap if an allocation succeeds after one has failed. */
+/* jansson corrupts the heap if an allocation succeeds after one has failed, so none does. */
 static void *allocate(size_t size) {
-    parse *p = current;
-    if (!p || p->refused) {
+    parser *p = current;
+    if (!p || p->was_stopped) {
         return NULL;
     }
-    size = (size + 2 * sizeof(is_own_block) - 1) / sizeof(is_own_block) * sizeof(is_own_block);
-    is_own_block *block =
-        size > SMALL_VALUE ? pz_budget_resize(p->budget, NULL, size) : cut(p, size);
-    p->refused = !block;
-    if (!block) {
+    size_t words = (size + sizeof(value_header) - 1) / sizeof(value_header);
+    size_t with_header = (1 + words) * sizeof(value_header);
+    bool is_large = with_header > SMALL_VALUE;
+    value_header *header =
+        is_large ? pz_budget_resize(p->budget, NULL, with_header) : cut_from_chunk(p, with_header);
+    if (!header) {
+        p->was_stopped = true;
         return NULL;
     }
-    *block = size > SMALL_VALUE;
-    return block + 1;
+    header->has_own_block = is_large;
+    return header + 1;
 }
 
 static void release(void *value) {
-    if (value && ((is_own_block *)value)[-1]) {
-        pz_budget_release(current->budget, (is_own_block *)value - 1);
+    value_header *header = value ? (value_header *)value - 1 : NULL;
+    if (header && header->has_own_block) {
+        pz_budget_release(current->budget, header);
     }
 }
 
-void api_init(void) {
+void init_json_parser(void) {
     json_set_alloc_funcs(allocate, release);
     json_object_seed(0);
 }
 
-/* Gives jansson the next piece of the text, with a placeholder for each matrix. */
-static size_t feed(void *to, size_t room, void *context) {
-    parse *p = context;
-    const char *stop = p->matrix < p->matrices_end ? p->matrix->text.bytes : p->end;
-    if (p->at == stop && stop < p->end) {
-        *(char *)to = PLACEHOLDER[p->placeholder_sent++];
-        if (p->placeholder_sent == strlen(PLACEHOLDER)) {
-            p->at += p->matrix++->text.size;
-            p->placeholder_sent = 0;
-        }
-        return 1;
+/* Returns the next matrix or id, whichever comes first, and its placeholder. NULL after the last.
+ */
+static const json_span *take_hidden_value(hidden_values *h, const char **placeholder) {
+    const json_prescan *found = h->found;
+    const json_span *matrix =
+        h->matrices_passed < found->matrix_count ? &found->matrices[h->matrices_passed] : NULL;
+    const json_span *id = h->ids_passed < found->id_count ? &found->ids[h->ids_passed] : NULL;
+    if (id && (!matrix || id->text.bytes < matrix->text.bytes)) {
+        h->ids_passed++;
+        *placeholder = ID_PLACEHOLDER;
+        return id;
     }
+    h->matrices_passed += matrix != NULL;
+    *placeholder = MATRIX_PLACEHOLDER;
+    return matrix;
+}
+
+/* Copies the text up to the next hidden value, or that value's placeholder. jansson offers `room`
+ * for a kilobyte. Returning 0 ends the text. */
+static size_t feed(void *to, size_t room, void *context) {
+    parser *p = context;
+    if (p->next_hidden && p->at == p->next_hidden->text.bytes) {
+        memcpy(to, p->next_placeholder, PLACEHOLDER_SIZE);
+        p->at += p->next_hidden->text.size;
+        p->next_hidden = take_hidden_value(&p->hidden, &p->next_placeholder);
+        return PLACEHOLDER_SIZE;
+    }
+    const char *stop = p->next_hidden ? p->next_hidden->text.bytes : p->end;
     size_t size = (size_t)(stop - p->at) < room ? (size_t)(stop - p->at) : room;
-    if (p->refused || !pz_budget_spend(p->budget, 16 * size)) {
-        longjmp(p->way_out, 1);
+    if (p->was_stopped || !pz_budget_spend(p->budget, 16 * size)) {
+        longjmp(p->on_stop, 1);
     }
     memcpy(to, p->at, size);
     p->at += size;
     return size;
 }
 
-/* jansson would take a tenth of a second to undo a large document that it has half read. All that
- * it holds is the budget's, so a parse that must stop jumps out of it. */
-static json_t *load(parse *p, json_error_t *fault) {
-    if (setjmp(p->way_out)) {
-        p->refused = true;
+/* jansson would take a tenth of a second to free a large document that it has half read. All its
+ * memory belongs to the budget, so a parse that must stop jumps out of jansson instead. */
+static json_t *run_jansson(parser *p, json_error_t *fault) {
+    if (setjmp(p->on_stop)) {
+        p->was_stopped = true;
         return NULL;
     }
     return json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, fault);
 }
 
-/* `position` counts the bytes that jansson had read, the bad one included. */
-static const char *place_in_text(pz_text text, const json_prescan *found, size_t position) {
-    size_t offset = position > 0 ? position - 1 : 0;
-    for (size_t i = 0; i < found->matrix_count; i++) {
-        pz_text matrix = found->matrices[i].text;
-        if ((size_t)(matrix.bytes - text.bytes) < offset) {
-            offset += matrix.size - strlen(PLACEHOLDER);
-        }
+/* Finds the byte at which jansson failed, after it had been fed `bytes_read` bytes. */
+static const char *place_in_text(pz_text text, const json_prescan *found, size_t bytes_read) {
+    size_t offset = bytes_read > 0 ? bytes_read - 1 : 0;
+    hidden_values hidden = {.found = found};
+    const char *placeholder = NULL;
+    const json_span *span = take_hidden_value(&hidden, &placeholder);
+    while (span && (size_t)(span->text.bytes - text.bytes) < offset) {
+        offset = offset + span->text.size - PLACEHOLDER_SIZE;
+        span = take_hidden_value(&hidden, &placeholder);
     }
     return text.bytes + (offset < text.size ? offset : text.size);
 }
 
-json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *found,
-                       syntax_error *error) {
-    parse p = {.budget = budget,
-               .chunk_size = FIRST_CHUNK,
-               .at = text.bytes,
-               .end = text.bytes + text.size,
-               .matrix = found->matrices,
-               .matrices_end =
-                   found->matrix_count ? found->matrices + found->matrix_count : found->matrices};
-    json_error_t fault;
-    current = &p;
-    json_t *root = load(&p, &fault);
-    current = NULL;
-    error->at = NULL;
-    if (!root && !p.refused) {
-        error->at = place_in_text(text, found, (size_t)fault.position);
-        bool has_nul = json_error_code(&fault) == json_error_null_character;
-        (void)snprintf(error->message, sizeof error->message, "%s",
-                       has_nul ? "a string holds \\u0000" : fault.text);
-    }
-    return p.refused ? NULL : root;
+static json_t *fail_at(syntax_error *error, const char *at, const char *message) {
+    error->at = at;
+    (void)snprintf(error->message, sizeof error->message, "%s", message);
+    return NULL;
 }
 
-void json_add_scalar(buffer *out, const char *key, const json_t *value) {
-    if (json_is_string(value)) {
-        json_add_text(out, key, (pz_text){json_string_value(value), json_string_length(value)});
-    } else if (json_is_integer(value)) {
-        json_add_int(out, key, json_integer_value(value));
-    } else {
-        json_add_number(out, key, json_number_value(value));
+json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *found,
+                       syntax_error *error) {
+    parser p = {.budget = budget,
+                .next_chunk_size = FIRST_CHUNK,
+                .at = text.bytes,
+                .end = found->fault.at ? found->fault.value_start : text.bytes + text.size,
+                .hidden = {.found = found}};
+    p.next_hidden = take_hidden_value(&p.hidden, &p.next_placeholder);
+    json_error_t fault;
+    current = &p;
+    json_t *root = run_jansson(&p, &fault);
+    current = NULL;
+    error->at = NULL;
+    if (p.was_stopped) {
+        return NULL;
     }
+    bool has_read_all = root || json_error_code(&fault) == json_error_premature_end_of_input;
+    if (found->fault.at && has_read_all) {
+        return fail_at(error, found->fault.at, found->fault.message);
+    }
+    if (!root) {
+        bool has_nul = json_error_code(&fault) == json_error_null_character;
+        return fail_at(error, place_in_text(text, found, (size_t)fault.position),
+                       has_nul ? "a string holds \\u0000" : fault.text);
+    }
+    return root;
 }

@@ -1,4 +1,5 @@
-/* A JSON body, read by jansson under a budget, but for its matrices: see matrix.h. */
+/* Parses a JSON request body with jansson, under the request's limits on time and memory. api/
+ * calls it after the prescan, whose matrices and numeric ids it hides from jansson. */
 #ifndef JSON_DOCUMENT_H
 #define JSON_DOCUMENT_H
 
@@ -7,16 +8,19 @@
 #include "json/prescan.h"
 
 typedef struct {
-    const char *at; /* in the text */
+    const char *at; /* points into the text */
     char message[JSON_ERROR_TEXT_LENGTH];
 } syntax_error;
 
-/* Each matrix reads as an empty array. The values belong to the budget: never change or release
- * them. NULL on failure, and then `error->at` is NULL if it was the budget that stopped it. */
+/* Makes jansson allocate from budgets. Call it once, before any thread starts. After that jansson
+ * can create values only inside parse_document. */
+void init_json_parser(void);
+
+/* Parses `text`, in which `found` is what the prescan found; an empty json_prescan hides nothing.
+ * Each matrix reads as an empty array, and each numeric id as 0. The values belong to the budget:
+ * never change or release them. Returns NULL on failure. `error` is then the first syntax error in
+ * the whole text, matrices included, or its `at` is NULL if the budget stopped the parse. */
 json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *found,
                        syntax_error *error);
-
-/* Writes a string or a number of a document out again. */
-void json_add_scalar(buffer *out, const char *key, const json_t *value);
 
 #endif

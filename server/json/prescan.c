@@ -1,126 +1,187 @@
+/* Steps through a JSON text by its punctuation, skipping strings and matrices whole. On a text that
+ * is not JSON the counts mean nothing, but jansson then refuses that text. */
 #include "json/prescan.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "base/text_position.h"
 #include "puzzled/text.h"
 
-enum { ITEM_DEPTH = 3 };
+enum { STEPS_BETWEEN_POLLS = 256 };
 
 typedef struct {
     pz_budget *budget;
     const char *end;
+    const char *matrix_field;
     json_prescan *found;
-    buffer matrices;
-    size_t depth;
-    pz_text last_string;
-    bool in_items;
+    buffer matrices, ids; /* lists of json_span */
+    size_t depth;         /* how many arrays and objects are open */
+    size_t items_depth;   /* the depth inside the array of items while that is open; else 0 */
+    pz_text last_string;  /* without its quotes, still escaped */
 } scanner;
 
-const char *skip_long_json_space(const char *at, const char *end) {
-    for (uint8_t others = 0; end - at >= LONG_SPACE; at += LONG_SPACE) {
-        for (size_t i = 0; i < LONG_SPACE; i++) {
-            /* As a sum, since is_json_space compiles to a bit test that can't be vectorised. */
-            others |=
-                (uint8_t)((at[i] == ' ') + (at[i] == '\n') + (at[i] == '\r') + (at[i] == '\t') - 1);
-        }
-        if (others) {
+/* `at` is just inside a string. Returns its closing quote; or the end of the text, if there is no
+ * such quote or the budget stops the search. */
+static const char *string_end(const scanner *s, const char *at) {
+    while (pz_budget_spend(s->budget, 2)) {
+        const char *quote = memchr(at, '"', (size_t)(s->end - at));
+        if (!quote) {
             break;
         }
-    }
-    return at;
-}
-
-static const char *find(const char *from, const char *end, char c) {
-    return memchr(from, c, (size_t)(end - from));
-}
-
-/* `at` is just inside the string. Returns its closing quote; or the end, also if it is stopped. */
-static const char *string_end(const scanner *s, const char *at) {
-    for (const char *quote = NULL; (quote = find(at, s->end, '"')) && pz_budget_spend(s->budget, 2);
-         at = quote + 1) {
-        const char *escapes = quote;
-        while (escapes > at && escapes[-1] == '\\') {
-            escapes--;
+        const char *backslashes = quote;
+        while (backslashes > at && backslashes[-1] == '\\') {
+            backslashes--;
         }
-        if ((quote - escapes) % 2 == 0) {
+        if ((quote - backslashes) % 2 == 0) {
             return quote;
         }
+        at = quote + 1;
     }
     return s->end;
 }
 
-static size_t count_cells(const char *row, const char *row_end) {
-    return (skip_json_space(row + 1, row_end) < row_end) + count_byte(row, row_end, ',');
-}
-
-/* Hops from bracket to bracket, and reads no number. False if there is no plain matrix at `at`. */
-static bool measure_matrix(const scanner *s, const char *at, matrix_span *m) {
-    const char *start = at;
-    do {
-        const char *row = skip_json_space(at + 1, s->end);
-        const char *close = row < s->end && *row == '[' ? find(row, s->end, ']') : NULL;
-        if (!close || find(row + 1, close, '[') || find(row, close, '"') || find(row, close, '{') ||
-            !pz_budget_spend(s->budget, 8)) {
+/* Whether the last string is `name`. A name has only letters, digits and underscores, so the only
+ * escape that can stand for one of its characters is \u00XX. */
+static bool key_is(const scanner *s, const char *name) {
+    enum { ESCAPE_SIZE = sizeof "\\u0000" - 1 };
+    const char *at = s->last_string.bytes;
+    size_t left = s->last_string.size;
+    for (; *name; name++) {
+        size_t size = 1;
+        if (left >= ESCAPE_SIZE && memcmp(at, "\\u00", 4) == 0) {
+            size = ESCAPE_SIZE;
+            if (strtol((char[]){at[4], at[5], '\0'}, NULL, 16) != *name) {
+                return false;
+            }
+        } else if (left == 0 || *at != *name) {
             return false;
         }
-        m->cols = m->rows++ == 0 ? count_cells(row, close) : m->cols;
-        at = skip_json_space(close + 1, s->end);
-    } while (at < s->end && *at == ',');
-    m->text = (pz_text){start, (size_t)(at + 1 - start)};
-    return at < s->end && *at == ']';
-}
-
-static bool key_is(const scanner *s, const char *name) {
-    return s->last_string.size == strlen(name) &&
-           memcmp(s->last_string.bytes, name, strlen(name)) == 0;
-}
-
-/* Returns the last character that it has dealt with. */
-static const char *note_field(scanner *s, const char *colon) {
-    const char *value = skip_json_space(colon + 1, s->end);
-    pz_text rest = {value, (size_t)(s->end - value)};
-    if (s->depth == 1) {
-        s->in_items = key_is(s, "items") && rest.size > 0 && *value == '[';
+        at += size;
+        left -= size;
     }
-    matrix_span m = {.item = s->depth == 1 ? TOP_LEVEL : (int)s->found->items - 1};
-    if ((s->depth == 1 || (s->depth == ITEM_DEPTH && s->in_items)) && key_is(s, "grid") &&
-        rest.size > 0 && *value == '[' && measure_matrix(s, value, &m)) {
-        put_bytes(&s->matrices, (const char *)&m, sizeof m);
-        return m.text.bytes + m.text.size - 1;
-    }
-    return value - 1;
+    return left == 0;
 }
 
-static void note_value(scanner *s) {
+/* Each scan function below deals with the text at its argument, and returns where to go on. */
+
+static const char *note_fault(scanner *s, const char *value_start, const char *at,
+                              const char *message) {
+    s->found->fault.at = at;
+    s->found->fault.message = message;
+    s->found->fault.value_start = value_start;
+    return s->end;
+}
+
+static void note_depth(scanner *s, size_t depth) {
+    if (depth > s->found->depth) {
+        s->found->depth = depth;
+    }
+}
+
+static int current_item(const scanner *s) {
+    return s->items_depth ? (int)s->found->items - 1 : TOP_LEVEL;
+}
+
+/* Records and skips the value if it is a plain matrix. */
+static const char *scan_possible_matrix(scanner *s, const char *value) {
+    matrix_check matrix = check_matrix(s->budget, value, s->end);
+    if (matrix.kind == BROKEN_MATRIX) {
+        return note_fault(s, value, matrix.end, matrix.message);
+    }
+    if (matrix.kind == OTHER_VALUE) {
+        return value;
+    }
+    json_span span = {
+        {value, (size_t)(matrix.end - value)}, current_item(s), matrix.rows, matrix.cols};
+    put_bytes(&s->matrices, (const char *)&span, sizeof span);
+    note_depth(s, s->depth + 2);
+    return matrix.end;
+}
+
+/* Records and skips the value if it is a number. */
+static const char *scan_id(scanner *s, const char *value) {
+    const char *after = skip_json_number(value, s->end);
+    if (after > value) {
+        json_span span = {.text = {value, (size_t)(after - value)}, .item = current_item(s)};
+        put_bytes(&s->ids, (const char *)&span, sizeof span);
+    }
+    return after;
+}
+
+/* `at` is just after a member's colon. */
+static const char *scan_member_value(scanner *s, const char *at) {
+    const char *value = skip_json_space(at, s->end);
+    bool is_in_body = s->depth == 1;
+    bool is_in_item = s->items_depth && s->depth == s->items_depth + 1;
+    if (is_in_body && key_is(s, "items") && value < s->end && *value == '[') {
+        s->items_depth = 2;
+    } else if (is_in_item && key_is(s, "id")) {
+        return scan_id(s, value);
+    } else if ((is_in_body || is_in_item) && s->matrix_field && key_is(s, s->matrix_field)) {
+        return scan_possible_matrix(s, value);
+    }
+    return value;
+}
+
+/* Counts the element or member that follows an opening bracket or a comma, if one does. */
+static const char *scan_element_start(scanner *s, const char *at) {
+    at = skip_json_space(at, s->end);
+    if (at == s->end || *at == ']' || *at == '}') {
+        return at;
+    }
     s->found->values++;
-    s->found->items += s->in_items && s->depth == ITEM_DEPTH - 1;
+    if (!s->items_depth || s->depth != s->items_depth) {
+        return at;
+    }
+    s->found->items++;
+    bool body_is_array = s->items_depth == 1;
+    return body_is_array && s->matrix_field ? scan_possible_matrix(s, at) : at;
 }
 
-static const char *note_character(scanner *s, const char *at) {
+static const char *scan_string(scanner *s, const char *at) {
+    const char *quote = string_end(s, at);
+    s->last_string = (pz_text){at, (size_t)(quote - at)};
+    return quote == s->end ? quote : quote + 1;
+}
+
+static const char *scan_character(scanner *s, const char *at) {
     switch (*at) {
     case '"':
-        s->last_string = (pz_text){at + 1, (size_t)(string_end(s, at + 1) - at - 1)};
-        return at + s->last_string.size + (at + 1 + s->last_string.size < s->end);
+        return scan_string(s, at + 1);
     case ':':
-        return note_field(s, at);
+        return scan_member_value(s, at + 1);
     case '{':
     case '[':
         s->found->objects += *at == '{';
-        s->found->depth = ++s->depth > s->found->depth ? s->depth : s->found->depth;
-        note_value(s);
-        return at;
+        note_depth(s, ++s->depth);
+        return scan_element_start(s, at + 1);
+    case ',':
+        return scan_element_start(s, at + 1);
     case '}':
     case ']':
+        if (s->depth == s->items_depth) {
+            s->items_depth = 0;
+        }
         s->depth -= s->depth > 0;
-        return at;
-    case ',':
-        note_value(s);
-        return at;
+        return at + 1;
+    case '\0':
+        /* jansson would overlook one that follows a number. */
+        return note_fault(s, at, at, "a NUL character");
     default:
+        return at + 1;
+    }
+}
+
+/* A body that is an array is either one matrix or a list of items. */
+static const char *scan_body_start(scanner *s, const char *at) {
+    at = skip_json_space(at, s->end);
+    if (at == s->end || *at != '[') {
         return at;
     }
+    const char *next = s->matrix_field ? scan_possible_matrix(s, at) : at;
+    if (next == at) {
+        s->items_depth = 1;
+    }
+    return next;
 }
 
 static bool is_within_limits(const json_prescan *found) {
@@ -128,51 +189,67 @@ static bool is_within_limits(const json_prescan *found) {
            found->values <= MAX_JSON_VALUES && found->items <= MAX_BATCH_ITEMS;
 }
 
-bool prescan_json(pz_budget *budget, pz_text text, json_prescan *found) {
+bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, json_prescan *found) {
     *found = (json_prescan){0};
     scanner s = {.budget = budget,
                  .end = text.bytes + text.size,
+                 .matrix_field = matrix_field,
                  .found = found,
-                 .matrices = {.budget = budget}};
-    size_t seen = 0;
-    for (const char *at = text.bytes; at < s.end && is_within_limits(found); at++) {
-        at = note_character(&s, at);
-        if (++seen % 256 == 0 && !pz_budget_spend(budget, 256)) {
+                 .matrices = {.budget = budget},
+                 .ids = {.budget = budget}};
+    const char *at = scan_body_start(&s, text.bytes);
+    for (size_t steps = 1; at < s.end && is_within_limits(found); steps++) {
+        at = scan_character(&s, at);
+        if (steps % STEPS_BETWEEN_POLLS == 0 && !pz_budget_spend(budget, STEPS_BETWEEN_POLLS)) {
             return false;
         }
     }
-    found->matrices = (matrix_span *)(void *)s.matrices.bytes;
-    found->matrix_count = s.matrices.size / sizeof(matrix_span);
-    return !s.matrices.failed && pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
+    found->matrices = (const json_span *)(void *)s.matrices.bytes;
+    found->matrix_count = s.matrices.size / sizeof(json_span);
+    found->ids = (const json_span *)(void *)s.ids.bytes;
+    found->id_count = s.ids.size / sizeof(json_span);
+    return !s.matrices.failed && !s.ids.failed && pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
+}
+
+static int compare_items(const void *item, const void *span) {
+    return *(const int *)item - ((const json_span *)span)->item;
+}
+
+/* The spans are sorted by item, except that the one of TOP_LEVEL may be the last. */
+static const json_span *find_span(const json_span *spans, size_t count, int item) {
+    if (count == 0) {
+        return NULL;
+    }
+    const json_span *last = &spans[count - 1];
+    return last->item == item ? last
+                              : bsearch(&item, spans, count - 1, sizeof *spans, compare_items);
+}
+
+const json_span *matrix_of(const json_prescan *found, int item) {
+    return find_span(found->matrices, found->matrix_count, item);
+}
+
+pz_text numeric_id_of(const json_prescan *found, int item) {
+    const json_span *id = find_span(found->ids, found->id_count, item);
+    return id ? id->text : (pz_text){"", 0};
 }
 
 double peek_number(pz_text text, const char *field) {
     const char *end = text.bytes + text.size;
-    const char *at = skip_json_space(text.bytes, end);
-    char key[64];
-    size_t size = (size_t)snprintf(key, sizeof key, "\"%s\"", field);
-    at = at < end && *at == '{' ? memmem(at, (size_t)(end - at), key, size) : NULL;
-    at = at ? skip_json_space(at + size, end) : end;
+    const char *body = skip_json_space(text.bytes, end);
+    if (body == end || *body != '{') {
+        return 0;
+    }
+    char key[64] = "\"";
+    size_t key_size = strnlen(field, sizeof key - 2) + 2;
+    memcpy(key + 1, field, key_size - 2);
+    key[key_size - 1] = '"';
+    const char *found = memmem(body, (size_t)(end - body), key, key_size);
+    const char *colon = found ? skip_json_space(found + key_size, end) : end;
     double number = 0;
-    if (at < end && *at == ':') {
-        at = skip_json_space(at + 1, end);
-        pz_text_number((pz_text){at, (size_t)(end - at)}, '.', &number);
+    if (colon < end && *colon == ':') {
+        const char *value = skip_json_space(colon + 1, end);
+        pz_text_number((pz_text){value, (size_t)(end - value)}, '.', &number);
     }
     return number;
-}
-
-static int compare_items(const void *item, const void *span) {
-    return *(const int *)item - ((const matrix_span *)span)->item;
-}
-
-/* The items' matrices are in order, with the top-level one before them or after. */
-const matrix_span *matrix_of(const json_prescan *found, int item) {
-    if (found->matrix_count == 0) {
-        return NULL;
-    }
-    const matrix_span *last = &found->matrices[found->matrix_count - 1];
-    if (last->item == item) {
-        return last;
-    }
-    return bsearch(&item, found->matrices, found->matrix_count - 1, sizeof *last, compare_items);
 }

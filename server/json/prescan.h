@@ -1,10 +1,16 @@
-/* A quick look over a JSON body before jansson reads it. It finds what must be known first: whether
- * the body is past a limit, how long the request may take, and where its large matrices are.
- * It checks no syntax. */
+/* A quick pass over a JSON request body before jansson parses it; api/ runs it on every JSON body.
+ * It counts what the limits apply to, so that an oversized document is refused before it takes
+ * memory. It also finds the values that jansson is not to see: large matrices, which it reads too
+ * slowly, and the numeric ids of batch items, which it would round. It checks the syntax of those
+ * values only, and jansson checks the rest.
+ *
+ * The items of a body are the elements of its "items" array, or its own if it is an array itself.
+ */
 #ifndef JSON_PRESCAN_H
 #define JSON_PRESCAN_H
 
 #include "base/buffer.h"
+#include "json/syntax.h"
 
 enum {
     MAX_JSON_DEPTH = 32,
@@ -13,46 +19,48 @@ enum {
     MAX_BATCH_ITEMS = 100000,
 };
 
+/* In place of an item's index: the body itself. */
 enum { TOP_LEVEL = -1 };
 
-/* The value of a "grid" field that is an array of arrays, with no string or object in it. */
+/* Where a value that jansson does not see is in the text. */
 typedef struct {
     pz_text text;
-    size_t rows, cols; /* of its first row */
-    int item;          /* its place in "items", or TOP_LEVEL */
-} matrix_span;
+    int item;          /* the index of the item that it belongs to, or TOP_LEVEL */
+    size_t rows, cols; /* of a plain matrix (see syntax.h) */
+} json_span;
 
 typedef struct {
-    matrix_span *matrices; /* in the order of the text */
-    size_t matrix_count;
-    size_t depth, objects, values, items;
+    /* Both lists are in the order of the text. */
+    const json_span *matrices, *ids;
+    size_t matrix_count, id_count;
+
+    size_t depth, objects, items;
+    size_t values; /* the elements and members of all arrays and objects but the matrices */
+
+    /* The syntax error at which the scan ended, if it met one. parse_document reports it. */
+    struct {
+        const char *at; /* NULL if there is none */
+        const char *message;
+        const char
+            *value_start; /* jansson has to check the text before this, for an earlier error */
+    } fault;
 } json_prescan;
 
-/* Ends early once a limit is passed. False when the budget stops it. */
-bool prescan_json(pz_budget *budget, pz_text text, json_prescan *found);
+/* Scans `text`, and ends early once a count is past its limit. A matrix is looked for in the member
+ * named `matrix_field` of the body and of each item; and, in a body that is an array, in the body
+ * and each item themselves. With a NULL `matrix_field` none is looked for. Keys are compared after
+ * unescaping. False if the budget stops the scan. */
+bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, json_prescan *found);
 
-/* The number after the first key of this name, however deep; 0 if there is none. It polls nothing,
- * so it can find a time limit before any work has to wait under that limit. */
+/* The matrix of an item, or of TOP_LEVEL; NULL if it has none. */
+const json_span *matrix_of(const json_prescan *found, int item);
+
+/* An item's "id" exactly as it was written, if it is a number; else an empty text. */
+pz_text numeric_id_of(const json_prescan *found, int item);
+
+/* Guesses the value of a numeric field without parsing: returns the number after the first key of
+ * this name at any depth, or 0. It polls no budget, so it can find a request's time limit before
+ * any work has to wait under that limit. The parsed document has the last word. */
 double peek_number(pz_text text, const char *field);
-
-/* The matrix of an item, or of the top level; NULL if it has none. */
-const matrix_span *matrix_of(const json_prescan *found, int item);
-
-static inline bool is_json_space(char c) {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
-
-/* Skips whole blocks of this size, many times faster: a body may be nothing but space. */
-enum { LONG_SPACE = 64 };
-const char *skip_long_json_space(const char *at, const char *end);
-
-static inline const char *skip_json_space(const char *at, const char *end) {
-    for (const char *start = at; at < end && is_json_space(*at);) {
-        if (++at - start == LONG_SPACE) {
-            at = skip_long_json_space(at, end);
-        }
-    }
-    return at;
-}
 
 #endif

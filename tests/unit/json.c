@@ -1,8 +1,8 @@
-/* The code that goes round jansson, held against jansson. */
-#include "api/request.h"
+/* Tests the JSON code that bypasses jansson, by comparing it with jansson. */
 #include "fuzz/fuzz.h"
-#include "puzzles/grid/json_matrix.h"
+#include "puzzled/text.h"
 #include "unit.h"
+#include "json/document.h"
 #include "json/writer.h"
 
 static const char *pick(pz_random *d, const char *const *choices, int count) {
@@ -14,71 +14,95 @@ static void put_space(pz_random *d, buffer *text) {
     put(text, pick(d, spaces, COUNT(spaces)));
 }
 
-static pz_text random_document(pz_random *d) {
+/* Half the matrices are long rows of whole numbers, which the vectorised check sees. */
+static void put_random_matrix(pz_random *d, buffer *text) {
     static const char *const good[] = {"0",   "1",   "9",    "7",   "10",   "99", "255",
                                        "256", "1.5", "0.25", "1e9", "2E+1", "-0", "1.0"};
-    static const char *const bad[] = {"01",  "1.",   ".5",   "+1",  "-1",    "1e",
-                                      "2e9", "null", "true", "nul", "\"3\"", "\"]\"",
-                                      "[1]", "{}",   "",     "1 2", "-",     "1,"};
-    buffer text = {.budget = budget};
-    int cols = random_between(d, 1, 6);
-    put(&text, "{\"id\":\"\\\"grid\\\":[[1]]\\\\\",\"grid\":[");
-    for (int cell = 0, cells = cols * random_between(d, 1, 3); cell < cells; cell++) {
-        put(&text, cell == 0 ? "[" : cell % cols ? "," : "] ,[");
-        put_space(d, &text);
-        put(&text, random_chance(d, 4) ? pick(d, bad, COUNT(bad))
-                                       : pick(d, good, random_chance(d, 70) ? 6 : COUNT(good)));
-        put(&text, random_chance(d, 10) ? " " : "");
+    static const char *const bad[] = {
+        "01",  "1.", ".5", "+1",  "-1", "1e", "2e9", "null",  "true", "nul",   "\"3\"", "\"]\"",
+        "[1]", "{}", "",   "1 2", "-",  "1,", "00",  "false", "NaN",  "1.2.3", "]",     " "};
+    bool is_compact = random_chance(d, 50);
+    const char *comma = random_chance(d, 50) ? "," : ", ";
+    int cols = random_between(d, 1, is_compact ? 30 : 6);
+    int cells = cols * random_between(d, 1, 3);
+    int bad_cell = random_chance(d, 25) ? random_between(d, 0, cells - 1) : -1;
+    put(text, "[[");
+    for (int cell = 0; cell < cells; cell++) {
+        if (cell > 0) {
+            put(text, cell % cols ? comma : "] ,[");
+        }
+        if (!is_compact) {
+            put_space(d, text);
+        }
+        put(text, cell == bad_cell ? pick(d, bad, COUNT(bad))
+                                   : pick(d, good, is_compact ? 8 : COUNT(good)));
+        put(text, !is_compact && random_chance(d, 10) ? " " : "");
     }
-    put(&text, "]]}");
+    put(text, "]]");
+}
+
+static pz_text random_document(pz_random *d) {
+    static const char *const item_keys[] = {"items", "it\\u0065ms", "\\u0069tem\\u0073", "item"};
+    static const char *const grid_keys[] = {"grid", "gr\\u0069d", "grid", "gr\\u0049d"};
+    static const char *const ids[] = {"7", "-1.50", "1e3",   "123456789012345678",        "null",
+                                      "0", "07",    "1.5.3", "\"\\\"grid\\\":[[1]]\\\\\""};
+    buffer text = {.budget = budget};
+    bool is_array = random_chance(d, 20);
+    put_format(&text, is_array ? "[" : "{\"%s\": [", pick(d, item_keys, COUNT(item_keys)));
+    for (int left = random_between(d, 0, 2); left > 0; left--) {
+        put_format(&text, "{\"%s\":%s,\"%s\":", random_chance(d, 80) ? "id" : "\\u0069d",
+                   pick(d, ids, COUNT(ids)), pick(d, grid_keys, COUNT(grid_keys)));
+        put_random_matrix(d, &text);
+        put(&text, left > 1 || is_array ? "}," : "}");
+    }
+    put_format(&text, is_array ? "" : "],\"%s\":", pick(d, grid_keys, COUNT(grid_keys)));
+    put_random_matrix(d, &text);
+    put(&text, is_array ? "]" : "}");
     return buffer_text(&text);
 }
 
-typedef struct {
-    const pz_grid *grid;
-    pz_report report;
-    bool malformed;
-} reading;
-
-static reading read_with(pz_text text, const json_prescan *found) {
-    reading r = {0};
-    syntax_error error;
-    const json_t *root = parse_document(budget, text, found, &error);
-    if (root) {
-        r.grid = found->matrix_count
-                     ? scan_matrix(budget, found->matrices, &r.report, &error)
-                     : convert_matrix(budget, json_object_get(root, "grid"), &r.report);
-    }
-    r.malformed = error.at != NULL;
-    return r;
-}
-
-START_TEST(the_scanner_reads_matrices_as_jansson_does) {
-    api_init();
+START_TEST(the_prescan_and_the_matrix_reader_agree_with_jansson) {
+    init_json_parser();
     pz_random d = {12};
-    int scanned = 0;
-    for (int round = 0; round < 20000 * rounds(); round++) {
+    size_t matrices = 0;
+    int faults = 0;
+    for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();
         pz_text text = random_document(&d);
+        if (random_chance(&d, 5)) {
+            text.size = (size_t)random_between(&d, 0, (int)text.size);
+        }
+        check_json(budget, text);
         json_prescan found;
-        REQUIRE(prescan_json(budget, text, &found), "not skimmed");
-        reading quick = read_with(text, &found);
-        reading slow = read_with(text, &(json_prescan){0});
-        bool agree =
-            slow.grid ? same_grid(quick.grid, slow.grid)
-            : slow.malformed
-                ? !quick.grid && (quick.malformed || found.matrices->cols == 0)
-                : !quick.malformed && quick.report.errors.count == slow.report.errors.count;
-        REQUIRE(agree, "%.*s", (int)text.size, text.bytes);
-        scanned += found.matrix_count == 1 && quick.grid;
+        REQUIRE(prescan_json(budget, text, "grid", &found), "the scan was stopped");
+        matrices += found.matrix_count;
+        faults += found.fault.at != NULL;
     }
-    ck_assert_int_gt(scanned, 10000);
+    ck_assert_uint_gt(matrices, 3000);
+    ck_assert_int_gt(faults, 500);
+}
+END_TEST
+
+START_TEST(the_first_syntax_error_is_placed_in_the_original_text) {
+    /* In each text the error is at the x. */
+    static const char *const texts[] = {
+        "{\"items\":[{\"id\":1,\"grid\":[[1,2]]},{\"id\":12345678901234567890123},x]}",
+        "{\"items\":[{\"id\":1,\"grid\":[[1,2]]},{\"grid\":[[1,x]]}],!}",
+        "{\"a\":x,\"grid\":[[1,!]]}", "[[1,2],[3x]]"};
+    init_json_parser();
+    for (int i = 0; i < COUNT(texts); i++) {
+        json_prescan found;
+        syntax_error error;
+        REQUIRE(prescan_json(budget, pz_text_of(texts[i]), "grid", &found), "stopped");
+        REQUIRE(!parse_document(budget, pz_text_of(texts[i]), &found, &error), "%s", texts[i]);
+        ck_assert_str_eq(error.at, strchr(texts[i], 'x'));
+    }
 }
 END_TEST
 
 /* jansson would corrupt the heap if it got memory again after a refusal. */
 START_TEST(a_parse_survives_running_out_at_any_point) {
-    api_init();
+    init_json_parser();
     pz_budget *own = pz_budget_new();
     buffer text = {.budget = own};
     put(&text, "[");
@@ -100,7 +124,7 @@ START_TEST(a_parse_survives_running_out_at_any_point) {
 END_TEST
 
 START_TEST(any_bytes_are_written_as_a_valid_string) {
-    api_init();
+    init_json_parser();
     pz_random d = {13};
     for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();
@@ -136,7 +160,8 @@ START_TEST(numbers_are_written_plainly) {
 END_TEST
 
 void add_json_tests(TCase *tests) {
-    tcase_add_test(tests, the_scanner_reads_matrices_as_jansson_does);
+    tcase_add_test(tests, the_prescan_and_the_matrix_reader_agree_with_jansson);
+    tcase_add_test(tests, the_first_syntax_error_is_placed_in_the_original_text);
     tcase_add_test(tests, a_parse_survives_running_out_at_any_point);
     tcase_add_test(tests, any_bytes_are_written_as_a_valid_string);
     tcase_add_test(tests, numbers_are_written_plainly);

@@ -1,42 +1,33 @@
+/* Feeds the cells of a JSON matrix to the library's grid builder, from text or from jansson. */
 #include "puzzles/grid/json_matrix.h"
 
-#include <stdio.h>
+#include "puzzled/text.h"
 
 enum { RUN = 1024 };
 
-/* The json_prescan has made sure of the brackets, so a ']' always comes before the end. */
+/* The matrix is valid JSON and ends in "]]", so looking two bytes past a digit stays inside it. */
 typedef struct {
     const char *at, *end;
     pz_grid_builder builder;
-    syntax_error *error;
 } scanner;
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool fail(scanner *s, const char *expected) {
-    s->error->at = s->at;
-    (void)snprintf(s->error->message, sizeof s->error->message, "%s expected", expected);
-    return false;
-}
-
-/* The common case: costs of one or two digits, each with a comma and perhaps a space after it. */
+/* The common case: a run of costs of one or two digits, each with a comma and perhaps a space. */
 static void scan_small_costs(scanner *s) {
     uint8_t costs[RUN];
     size_t count = 0;
     const char *at = s->at;
-    while (count < RUN && is_digit(at[0])) {
+    while (count < RUN && is_json_digit(at[0])) {
         if (at[1] == ',') {
             costs[count++] = (uint8_t)(at[0] - '0');
             at += 2;
-        } else if (is_digit(at[1]) && at[2] == ',' && at[0] != '0') {
+        } else if (is_json_digit(at[1]) && at[2] == ',') {
             costs[count++] = (uint8_t)((at[0] - '0') * 10 + at[1] - '0');
             at += 3;
         } else {
             break;
         }
-        /* A branch, as it is always predicted: a sum would make each cell wait for the last. */
+        /* The hint keeps this a branch, which is always predicted. Without it the compiler adds the
+         * comparison's result to `at`, and each cell has to wait for the one before. */
         if (__builtin_expect_with_probability(*at == ' ', 1, 0.99)) {
             at++;
         }
@@ -47,64 +38,43 @@ static void scan_small_costs(scanner *s) {
     }
 }
 
-/* JSON is stricter than the library's reader: no "+1", "01", ".5" or "1.". */
-static bool is_json_number(const char *number, size_t size) {
-    const char *digits = number + (*number == '-');
-    const char *point = memchr(number, '.', size);
-    return is_digit(digits[0]) && !(digits[0] == '0' && is_digit(digits[1])) &&
-           (!point || is_digit(point[1]));
-}
-
-static void add_other(pz_grid_builder *builder, bool is_null) {
+static void add_non_number(pz_grid_builder *builder, bool is_null) {
     pz_grid_add_fault(builder, is_null ? "empty_cell" : "not_a_number",
                       is_null ? "empty (null)" : "not a number");
 }
 
-static bool scan_cell(scanner *s) {
-    static const char *const words[] = {"null", "true", "false"};
-    pz_text rest = {s->at, (size_t)(s->end - s->at)};
+/* Reads any one cell: a number, null, true or false. */
+static void scan_cell(scanner *s) {
     double cost = 0;
-    size_t size = pz_text_number(rest, '.', &cost);
-    if (size > 0 && is_json_number(s->at, size)) {
+    size_t size = pz_text_number((pz_text){s->at, (size_t)(s->end - s->at)}, '.', &cost);
+    if (size > 0) {
         pz_grid_add(&s->builder, cost);
-        s->at += size;
-        return true;
+    } else {
+        add_non_number(&s->builder, *s->at == 'n');
+        size = *s->at == 'f' ? strlen("false") : strlen("true");
     }
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (rest.size > strlen(words[i]) && memcmp(s->at, words[i], strlen(words[i])) == 0) {
-            add_other(&s->builder, i == 0);
-            s->at += strlen(words[i]);
-            return true;
-        }
-    }
-    return fail(s, "a number");
+    s->at = skip_json_space(s->at + size, s->end);
 }
 
-/* From just inside the row's bracket to its closing one. */
+/* Reads from just inside a row's opening bracket to its closing one. */
 static bool scan_row(scanner *s) {
     s->at = skip_json_space(s->at, s->end);
-    for (bool more = *s->at != ']'; more;) {
+    while (*s->at != ']') {
         const char *before = s->at;
         scan_small_costs(s);
-        if (!scan_cell(s) ||
-            !pz_budget_spend(s->builder.budget, 8 + (size_t)(s->at - before) / 8)) {
+        scan_cell(s);
+        if (*s->at == ',') {
+            s->at = skip_json_space(s->at + 1, s->end);
+        }
+        if (!pz_budget_spend(s->builder.budget, 8 + (size_t)(s->at - before) / 8)) {
             return false;
         }
-        s->at = skip_json_space(s->at, s->end);
-        more = *s->at == ',';
-        if (!more && *s->at != ']') {
-            return fail(s, "',' or ']'");
-        }
-        s->at = skip_json_space(s->at + more, s->end);
     }
     return pz_grid_end_row(&s->builder);
 }
 
-const pz_grid *scan_matrix(pz_budget *budget, const matrix_span *span, pz_report *report,
-                           syntax_error *error) {
-    scanner s = {
-        .at = span->text.bytes + 1, .end = span->text.bytes + span->text.size, .error = error};
-    error->at = NULL;
+const pz_grid *scan_matrix(pz_budget *budget, const json_span *span, pz_report *report) {
+    scanner s = {.at = span->text.bytes + 1, .end = span->text.bytes + span->text.size};
     if (!pz_grid_begin(&s.builder, budget, span->rows, span->cols, report)) {
         return NULL;
     }
@@ -124,7 +94,7 @@ static void convert_cell(pz_grid_builder *builder, const json_t *cell) {
     if (json_is_number(cell) || (text.size > 0 && pz_text_number(text, '.', &cost) == text.size)) {
         pz_grid_add(builder, cost);
     } else {
-        add_other(builder, json_is_null(cell));
+        add_non_number(builder, json_is_null(cell));
     }
 }
 

@@ -1,21 +1,26 @@
-/* The json_prescan and the matrix scanner, held against jansson. */
+/* Holds the prescan and the matrix reader against jansson reading the whole text by itself: they
+ * must accept the same documents, and agree on every count, matrix and id. */
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
 #include "puzzles/grid/json_matrix.h"
 
+#define MATRIX_FIELD "grid"
+
 typedef struct {
-    size_t depth, objects;
+    size_t depth, objects, values;
 } shape;
 
-static shape
-shape_of(const json_t *value) { /* NOLINT(misc-no-recursion): the json_prescan limits it */
-    shape whole = {0, json_is_object(value)};
+/* NOLINTNEXTLINE(misc-no-recursion): the prescan limits the depth */
+static shape shape_of(const json_t *value) {
+    size_t children = json_array_size(value) + json_object_size(value);
+    shape whole = {0, json_is_object(value), children};
     void *member = json_object_iter((json_t *)value);
-    for (size_t i = 0; i < json_array_size(value) + json_object_size(value); i++) {
+    for (size_t i = 0; i < children; i++) {
         shape part = shape_of(member ? json_object_iter_value(member) : json_array_get(value, i));
         member = member ? json_object_iter_next((json_t *)value, member) : NULL;
         whole.depth = part.depth > whole.depth ? part.depth : whole.depth;
         whole.objects += part.objects;
+        whole.values += part.values;
     }
     whole.depth += json_is_array(value) || json_is_object(value);
     return whole;
@@ -30,39 +35,69 @@ static bool same_faults(const pz_faults *a, const pz_faults *b) {
     return a->count == b->count;
 }
 
-static void compare_matrix(pz_budget *budget, const matrix_span *span, const json_t *rows) {
+static bool is_plain_matrix(const json_t *rows) {
+    for (size_t r = 0; r < json_array_size(rows); r++) {
+        const json_t *row = json_array_get(rows, r);
+        if (!json_is_array(row) || shape_of(row).depth > 1) {
+            return false;
+        }
+        for (size_t c = 0; c < json_array_size(row); c++) {
+            if (json_is_string(json_array_get(row, c))) {
+                return false;
+            }
+        }
+    }
+    return json_array_size(rows) > 0;
+}
+
+/* The prescan found `rows` if and only if it is a plain matrix, and both read as the same grid. */
+static bool compare_matrix(pz_budget *budget, const json_span *span, const json_t *rows) {
+    EXPECT((span != NULL) == is_plain_matrix(rows));
+    if (!span) {
+        return false;
+    }
     pz_report scanned = {0};
     pz_report converted = {0};
-    syntax_error error;
-    const pz_grid *quick = scan_matrix(budget, span, &scanned, &error);
+    const pz_grid *quick = scan_matrix(budget, span, &scanned);
     const pz_grid *slow = convert_matrix(budget, rows, &converted);
-    EXPECT(!error.at && same_faults(&scanned.errors, &converted.errors));
+    EXPECT(same_faults(&scanned.errors, &converted.errors));
     expect_fair_report(quick != NULL, &scanned);
     EXPECT(!quick || same_grid(quick, slow));
+    return true;
 }
 
-/* Every matrix that was found is the one that its item has, and can be found again. */
-static void compare_matrices(pz_budget *budget, const json_prescan *found, const json_t *root) {
-    for (size_t i = 0; i < found->matrix_count; i++) {
-        const matrix_span *span = &found->matrices[i];
-        const json_t *owner =
-            span->item == TOP_LEVEL
-                ? root
-                : json_array_get(json_object_get(root, "items"), (size_t)span->item);
-        EXPECT(matrix_of(found, span->item) == span);
-        compare_matrix(budget, span, json_object_get(owner, "grid"));
+static void compare_id(pz_budget *budget, pz_text recorded, const json_t *id) {
+    EXPECT((recorded.size > 0) == json_is_number(id));
+    EXPECT(recorded.size == 0 || json_equal(parse_plainly(budget, recorded), id));
+}
+
+static void compare_items(pz_budget *budget, const json_prescan *found, const json_t *root) {
+    bool is_array = json_is_array(root);
+    size_t matrices = compare_matrix(budget, matrix_of(found, TOP_LEVEL),
+                                     is_array ? root : json_object_get(root, MATRIX_FIELD));
+    const json_t *items = json_object_get(root, "items");
+    if (is_array && matrices == 0) {
+        items = root;
     }
+    EXPECT(found->items == json_array_size(items));
+    for (size_t i = 0; i < found->items; i++) {
+        const json_t *item = json_array_get(items, i);
+        const json_t *rows =
+            is_array && json_is_array(item) ? item : json_object_get(item, MATRIX_FIELD);
+        matrices += compare_matrix(budget, matrix_of(found, (int)i), rows);
+        compare_id(budget, numeric_id_of(found, (int)i), json_object_get(item, "id"));
+    }
+    EXPECT(matrices == found->matrix_count);
 }
 
-static void compare_facts(const json_prescan *found, const json_t *root) {
-    shape whole = shape_of(root);
-    EXPECT(found->objects == whole.objects);
-    EXPECT(found->depth == whole.depth || (found->matrix_count && found->depth < whole.depth));
-    size_t items = json_array_size(json_object_get(root, "items"));
-    EXPECT(found->items == 0 || found->items == (items ? items : 1));
+/* `quick` lacks what is inside the matrices, and so does the prescan's count of values. */
+static void compare_counts(const json_prescan *found, const json_t *quick, const json_t *slow) {
+    shape whole = shape_of(slow);
+    EXPECT(found->objects == whole.objects && found->depth == whole.depth);
+    EXPECT(found->values == shape_of(quick).values);
 }
 
-/* It may be misled by another mention of the name, and does not see through escapes. */
+/* peek_number is only a guess where the name occurs twice, or the text has escapes. */
 static void compare_peek(pz_text input, const json_t *root) {
     static const char name[] = "time_limit_ms";
     const char *first = memmem(input.bytes, input.size, name, strlen(name));
@@ -74,37 +109,28 @@ static void compare_peek(pz_text input, const json_t *root) {
     EXPECT(!is_plain || !given || peeked == json_number_value(given));
 }
 
-/* jansson refuses integers past 64 bits, where the scanner sees a cost that is out of range. Either
- * way there is no grid. */
-static bool scanner_refuses(pz_budget *budget, const json_prescan *found) {
-    for (size_t i = 0; i < found->matrix_count; i++) {
-        pz_text text = found->matrices[i].text;
-        syntax_error error;
-        if (!scan_matrix(budget, &found->matrices[i], &(pz_report){0}, &error)) {
-            EXPECT(!error.at || (error.at > text.bytes && error.at < text.bytes + text.size));
-            return true;
-        }
-    }
-    return false;
-}
-
 void check_json(pz_budget *budget, pz_text input) {
     json_prescan found;
-    EXPECT(prescan_json(budget, input, &found));
-    /* jansson passes over a NUL after a number, so it is no judge of a text that has one. */
-    if (found.depth > MAX_JSON_DEPTH || memchr(input.bytes, '\0', input.size)) {
+    EXPECT(prescan_json(budget, input, MATRIX_FIELD, &found));
+    if (found.depth > MAX_JSON_DEPTH) {
         return;
     }
     syntax_error error;
+    syntax_error slow_error;
     const json_t *quick = parse_document(budget, input, &found, &error);
-    const json_t *slow = parse_plainly(budget, input);
+    const json_t *slow = parse_document(budget, input, &(json_prescan){0}, &slow_error);
     EXPECT(quick || (error.at >= input.bytes && error.at <= input.bytes + input.size));
-    if (slow) {
-        EXPECT(quick && (found.matrix_count > 0 || json_equal(quick, slow)));
-        compare_facts(&found, slow);
+    if (memchr(input.bytes, '\0', input.size)) {
+        /* It is never JSON, although jansson overlooks a NUL that follows a number. */
+        EXPECT(!quick);
+    } else if (slow) {
+        EXPECT(quick && (found.matrix_count + found.id_count > 0 || json_equal(quick, slow)));
+        compare_counts(&found, quick, slow);
         compare_peek(input, slow);
-        compare_matrices(budget, &found, slow);
+        compare_items(budget, &found, slow);
     } else {
-        EXPECT(!quick || scanner_refuses(budget, &found));
+        /* JSON allows numbers too large for jansson, and a matrix or an id may hold one. */
+        EXPECT(!quick || strstr(slow_error.message, "too big") ||
+               strstr(slow_error.message, "overflow"));
     }
 }
