@@ -36,6 +36,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -68,7 +69,9 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -99,6 +102,7 @@ paths:
       summary: List all that is wrong
       parameters:
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -125,6 +129,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -156,6 +161,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -191,6 +197,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
       requestBody:
         required: true
         content:
@@ -216,6 +223,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -247,6 +255,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -401,6 +410,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -684,6 +694,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
@@ -824,6 +835,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
@@ -1098,6 +1110,8 @@ components:
     TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
     BatchTimeLimit: {name: batch_time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
     Objective: {name: objective, in: query, schema: {enum: [moves, pushes, any], type: string}}
+    Threads: {name: threads, in: query, schema: {type: integer, minimum: 1}}
+    Operation: {name: operation, in: query, schema: {type: string}, example: validate}
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
     Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
     Goal: {name: goal, in: query, schema: {type: string}, example: "2,3"}
@@ -1180,6 +1194,12 @@ components:
           schema:
             type: string
             description: A line for each item, in order, with its cost, `-1`, `unknown` or `error`.
+        text/csv:
+          schema:
+            type: string
+            description: >-
+              A table with a header, and a row for each item, in order. A text that a spreadsheet
+              would take for a formula has an apostrophe before it.
     Accepted:
       description: It is stored as a job.
       headers:
@@ -1203,45 +1223,12 @@ components:
         valid puzzle. A grid needs no `start` or `goal` here.
       content:
         application/json:
-          schema:
-            type: object
-            allOf: [{$ref: "#/components/schemas/Measures"}]
-            required: [puzzle, valid, count, valid_count, errors, warnings]
-            properties:
-              puzzle: {type: string}
-              valid: {type: boolean}
-              count: {type: integer, description: The puzzles in the text.}
-              valid_count: {type: integer}
-              errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
-              warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
+          schema: {$ref: "#/components/schemas/ValidationReport"}
     Verdict:
       description: What the rules say.
       content:
         application/json:
-          schema:
-            type: object
-            required: [puzzle, legal, solved, cost]
-            properties:
-              puzzle: {type: string}
-              legal: {type: boolean}
-              solved: {type: boolean}
-              cost: {type: number, description: Of the legal steps.}
-              moves: {type: integer, description: Sokoban.}
-              pushes: {type: integer, description: Sokoban.}
-              warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
-              error:
-                type: object
-                required: [step, code, detail]
-                properties:
-                  step:
-                    description: From 0, the letter after run lengths are expanded, or the move from `path[step]`.
-                    type: integer
-                  code:
-                    description: >-
-                      `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
-                      `wrong_start`, `not_adjacent`, `cuts_corner`, `not_a_jump` or `too_far`.
-                    type: string
-                  detail: {type: string}
+          schema: {$ref: "#/components/schemas/Verification"}
     Picture:
       description: Of at most 1,048,576 cells and 100,000 steps. In SVG the solution plays.
       content:
@@ -1259,6 +1246,7 @@ components:
             properties:
               notation: {type: string}
               level: {$ref: "#/components/schemas/Board", description: "Rows, or for `rle` one line."}
+              warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
     Well:
       description: All is well.
       content:
@@ -1282,6 +1270,7 @@ components:
         | 422 | `invalid_request`: a field is missing, unknown, mistyped or out of range |
         | 422 | `invalid_puzzle`: the board breaks its rules, or a position is outside it |
         | 422 | `limit_exceeded`: see /v1/puzzles |
+        | 429 | `too_many_requests`: the API key has as much work waiting as it may; with `Retry-After` |
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -1298,7 +1287,7 @@ components:
         | status | code |
         |---|---|
         | 500 | `internal_error`: a solution failed its replay, and is withheld |
-        | 503 | `overloaded`: the queue, the connections or the memory are full |
+        | 503 | `overloaded`: the queue, the connections or the memory are full, or the time ran out in the queue |
         | 503 | `shutting_down` |
         | 503 | `store_unavailable`, `store_full`: only jobs are affected |
       headers:
@@ -1372,7 +1361,8 @@ components:
       properties:
         batch_time_limit_ms:
           description: >-
-            For all the items; 55,000 by default, and none in a job. One never started is `unknown`.
+            For all the items; 55,000 by default, and none in a job. Every item gets a short try
+            before any gets a long one. One that never ran has `"started": false`.
             Outside a job, a microsecond an item, up to half the limit, is kept for writing the reply.
           type: [integer, "null"]
           minimum: 1
@@ -1413,6 +1403,13 @@ components:
           type: [string, "null"]
           enum: [auto, xsb, pbf, hbdw, null]
         index: {type: [integer, "null"], minimum: 1, description: Picks one level of a collection.}
+        threads:
+          description: >-
+            The most workers that the search may use. It takes only idle ones, and gives them back
+            when other work waits. With 1, the default unless the server has `--threads`, a search
+            repeats exactly.
+          type: [integer, "null"]
+          minimum: 1
     Grid:
       description: >-
         Up to 16,777,216 costs, as a matrix, rows of digits, or the text of a CSV or Moving AI file.
@@ -1504,44 +1501,81 @@ components:
         start: {$ref: "#/components/schemas/Cups"}
         goal: {$ref: "#/components/schemas/Cups"}
 
+    SokobanItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/SokobanFields"}]
+      properties:
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify` and `optimize`.}
+        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `hint`.}
     SokobanBatch:
       type: object
-      allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, hint, optimize, null]
         items:
           description: Without it, `level` may be a whole collection.
           type: [array, "null"]
           maxItems: 100000
           items:
-            allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+            allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    GridItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/GridFields"}]
+      properties:
+        path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: For `verify`.}
     GridBatch:
       type: object
-      allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, null]
         items:
           type: [array, "null"]
           maxItems: 100000
           items:
-            allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+            allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    PacmanItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/PacmanFields"}]
+      properties:
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
     PacmanBatch:
       type: object
-      allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, null]
         items:
           description: Without it, `map` may hold many maps.
           type: [array, "null"]
           maxItems: 100000
           items:
-            allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+            allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    FrogsItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/FrogsFields"}]
+      properties:
+        path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null"}], description: For `verify`.}
     FrogsBatch:
       type: object
-      allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
       properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, null]
         items:
           type: [array, "null"]
           maxItems: 100000
           items:
-            allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+            allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
 
     Outcome:
       type: object
@@ -1561,6 +1595,11 @@ components:
         stopped_by:
           description: "What ended the search early: `time`, `memory`, `cancelled` or `shutdown`."
           type: string
+        started:
+          description: >-
+            Present, and false, if the search never had its turn: its time, or its batch's, ran out
+            or it was cancelled while it waited.
+          type: boolean
         reason:
           description: Why it is unsolvable.
           type: object
@@ -1608,18 +1647,64 @@ components:
           properties:
             expanded: {type: integer, description: Positions searched.}
             solve_ms: {type: number}
+            cached:
+              description: >-
+                Present, and true, if the server remembered this proven result. `expanded` is then
+                that of the search that proved it. `Cache-Control: no-cache` forces a new search.
+              type: boolean
+    ValidationReport:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Measures"}]
+      required: [puzzle, valid, count, valid_count, errors, warnings]
+      properties:
+        puzzle: {type: string}
+        valid: {type: boolean}
+        count: {type: integer, description: The puzzles in the text.}
+        valid_count: {type: integer}
+        errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
+    Verification:
+      type: object
+      required: [puzzle, legal, solved, cost]
+      properties:
+        puzzle: {type: string}
+        legal: {type: boolean}
+        solved: {type: boolean}
+        cost: {type: number, description: Of the legal steps.}
+        moves: {type: integer, description: Sokoban.}
+        pushes: {type: integer, description: Sokoban.}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+        error:
+          type: object
+          required: [step, code, detail]
+          properties:
+            step:
+              description: From 0, the letter after run lengths are expanded, or the move from `path[step]`.
+              type: integer
+            code:
+              description: >-
+                `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
+                `wrong_start`, `not_adjacent`, `cuts_corner`, `not_a_jump` or `too_far`.
+              type: string
+            detail: {type: string}
     ItemResult:
+      description: What the route of the batch's `operation` would answer, or the problem that it would give.
       type: object
       properties:
-        item: {type: integer, description: "In a stream, the item's place, from 0."}
+        item: {type: integer, description: "In a stream, the item's position, from 0."}
         id: {type: [string, number]}
         title: {type: string, description: That of a board in a collection.}
-      oneOf:
+      anyOf:
         - $ref: "#/components/schemas/Outcome"
-        - type: object
-          required: [error]
-          properties:
-            error: {$ref: "#/components/schemas/Problem"}
+        - $ref: "#/components/schemas/ValidationReport"
+        - $ref: "#/components/schemas/Verification"
+        - $ref: "#/components/schemas/ItemError"
+    ItemError:
+      type: object
+      required: [error]
+      properties:
+        error: {$ref: "#/components/schemas/Problem"}
+        started: {type: boolean, description: "Present, and false, if the batch ended before the item's turn."}
 
     BatchResults:
       type: object

@@ -28,7 +28,12 @@ def parts_of(schema):
 
 
 def fields_of(schema):
-    return {name: field for part in parts_of(schema) for name, field in part.get("properties", {}).items()}
+    """Each field by name. Where several parts of the schema have one, it may be as any of them says."""
+    fields = {}
+    for part in parts_of(schema):
+        for name, field in part.get("properties", {}).items():
+            fields[name] = {"anyOf": [fields[name], field]} if name in fields else field
+    return fields
 
 
 def assert_all_described(value, schema):

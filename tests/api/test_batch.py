@@ -56,11 +56,11 @@ def test_a_fault_outside_the_items_refuses_the_whole(server, path, body):
 
 
 def test_each_item_has_its_own_time_and_all_have_one_together(server):
-    body = {"time_limit_ms": 200, "batch_time_limit_ms": 1000, "items": [HARD, EASY] + [HARD] * 30 + [EASY]}
+    body = {"time_limit_ms": 200, "batch_time_limit_ms": 300, "items": [HARD, EASY] + [HARD] * 2000 + [EASY]}
     results = server.send("/v1/frogs/batch", body)["results"]
-    assert results[0]["stopped_by"] == "time" and results[1]["cost"] == 2
+    assert results[0]["stopped_by"] == "time" and results[1]["cost"] == 2 and "started" not in results[1]
     last = results[-1]
-    assert (last["status"], last["stopped_by"], last["stats"]["expanded"]) == ("unknown", "time", 0)
+    assert (last["status"], last["stopped_by"], last["started"]) == ("unknown", "time", False)
 
 
 @pytest.mark.parametrize("count", [3, 30000])

@@ -1,24 +1,72 @@
-"""Includes point one way, as docs/architecture.md draws them."""
+"""The sources keep the layout that docs/architecture.md draws."""
+import graphlib
 import re
 
 from spec import ROOT
 
-# Each may include itself and those after it.
-LAYERS = ["http", "jobs", "store", "app", "work", "api", "puzzled"]
+# What each folder of the server may include, beside itself and the public headers.
+SERVER_LAYERS = {
+    "base": [],
+    "json": ["base"],
+    "api": ["json", "base"],
+    "puzzles": ["api", "json", "base"],
+    "scheduler": ["api", "json", "base"],
+    "store": ["base"],
+    "jobs": ["scheduler", "store", "api", "json", "base"],
+    "app": ["base"],
+    "web": [],
+    "http": ["jobs", "scheduler", "store", "api", "json", "base", "app", "web"],
+}
+SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"]}
+PUZZLES = sorted(path.name for path in (ROOT / "server/puzzles").iterdir() if path.is_dir())
+SOURCES = [path for top in ("include", "solvers", "server", "cli") for path in (ROOT / top).rglob("*.[ch]")]
 
 
-def included_folders(folder):
-    return {(path.relative_to(ROOT), name) for path in (ROOT / folder).rglob("*.[ch]")
-            for name in re.findall(r'#include "(\w+)/', path.read_text())}
+def includes_of(path):
+    """The project's files that a source includes."""
+    for name in re.findall(r'#include "(.+)"', path.read_text()):
+        folders = (path.parent, ROOT / "include", ROOT / "solvers", ROOT / "server")
+        yield next(folder / name for folder in folders if (folder / name).exists())
 
 
-def test_each_layer_includes_only_lower_ones():
-    allowed = {f"server/{layer}": LAYERS[place:] for place, layer in enumerate(LAYERS[:-1])}
-    allowed["server/http"] = LAYERS + ["web"]
-    allowed["cli"] = LAYERS[LAYERS.index("app"):]
-    allowed["include"] = ["puzzled"]
-    for folder in (path.name for path in (ROOT / "solvers").iterdir() if path.is_dir()):
-        allowed[f"solvers/{folder}"] = [folder, "core", "puzzled"]
-    for folder, layers in allowed.items():
-        includes = included_folders(folder)
-        assert includes and [each for each in includes if each[1] not in layers] == []
+def layer_of(path):
+    parts = path.relative_to(ROOT).parts[:-1]
+    return parts[:3] if parts[:2] == ("server", "puzzles") else parts[:2]
+
+
+def may_include(layer, other):
+    if other in (layer, ("include", "puzzled")):
+        return True
+    if layer[0] == "solvers":
+        return other[0] == "solvers" and other[1] in SHARED_SOLVER_FOLDERS.get(layer[1], SHARED_SOLVER_FOLDERS)
+    if layer == ("server",):
+        return other[0] == "server"
+    if layer[0] == "cli":
+        return other[0] == "server" and other[1] in ("puzzles", "scheduler", *SERVER_LAYERS["scheduler"])
+    return layer[0] == other[0] == "server" and other[1] in SERVER_LAYERS[layer[1]]
+
+
+def test_each_folder_includes_only_those_below_it():
+    assert [(str(path), str(included)) for path in SOURCES for included in includes_of(path)
+            if not may_include(layer_of(path), layer_of(included))] == []
+
+
+def test_modules_include_each_other_in_no_cycle():
+    """A module is a header together with the source file of the same name."""
+    needs = {}
+    for path in SOURCES:
+        module = path.with_suffix("")
+        needs.setdefault(module, set()).update({each.with_suffix("") for each in includes_of(path)} - {module})
+    assert len(list(graphlib.TopologicalSorter(needs).static_order())) == len(needs)
+
+
+def test_no_two_private_headers_have_one_name():
+    names = [path.name for path in SOURCES if path.suffix == ".h"]
+    assert sorted({name for name in names if names.count(name) > 1}) == []
+
+
+def test_only_a_puzzles_own_folder_and_the_list_name_it():
+    name = "|".join(PUZZLES)
+    mention = re.compile(rf'"(?:{name})["/.]|\b(?:{name.upper()})\b|\bpz_(?:{name})|puzzled/(?:{name})')
+    generic = [path for path in SOURCES if layer_of(path)[0] == "server" and "puzzles" not in layer_of(path)]
+    assert generic and [(str(path), found) for path in generic for found in mention.findall(path.read_text())] == []

@@ -17,9 +17,9 @@ def test_the_server_serves_this_document(server):
 
 
 def test_the_routes_are_the_servers(server):
-    sources = {name: (ROOT / "server" / name).read_text() for name in ("http/probes.c", "http/site.c", "jobs/routes.c")}
+    sources = {name: (ROOT / "server" / name).read_text() for name in ("http/probes.c", "http/site.c", "jobs/job_routes.c")}
     pages = re.findall(r'^ +\{"(/[^"]*)", ', sources["http/probes.c"] + sources["http/site.c"], re.MULTILINE)
-    jobs = ["/v1/" + name for name in re.findall(r'\.name = "(.*)"', sources["jobs/routes.c"])]
+    jobs = ["/v1/" + name for name in re.findall(r'\.name = "(.*)"', sources["jobs/job_routes.c"])]
     listed = [f"/v1/{each['name']}/{name}" for each in server.send("/v1/puzzles")["puzzles"]
               for name in each["operations"]]
     assert set(SPEC["paths"]) == {"/v1/puzzles", "/assets/{file}", *pages, *jobs, *listed}
@@ -37,8 +37,12 @@ def test_the_methods_are_the_servers(server, path):
 
 @pytest.mark.parametrize("path, operation", [(path, each) for path, method, each in OPERATIONS if method == "post"])
 def test_the_fields_are_the_servers(server, path, operation):
-    known = server.send(path, {"?": 1})["detail"].partition("The fields are ")[2].rstrip(".").split(", ")
-    assert set(known) == set(fields_of(operation["requestBody"]["content"]["application/json"]["schema"]))
+    fields = fields_of(operation["requestBody"]["content"]["application/json"]["schema"])
+    known = set()
+    for chosen in fields.get("operation", {"enum": [None]})["enum"]:
+        detail = server.send(path, {"?": 1} | ({"operation": chosen} if chosen else {}))["detail"]
+        known |= set(detail.partition("The fields are ")[2].rstrip(".").split(", "))
+    assert known == set(fields)
 
 
 @pytest.mark.parametrize("path, kind, media", EXAMPLES)
