@@ -14,7 +14,7 @@ FROM $BASE AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
-        libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev \
+        libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev libpng-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
 COPY --from=viewer /source/node_modules/rapidoc /source/node_modules/rapidoc
@@ -23,6 +23,10 @@ RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parall
 RUN install -D -s /build/puzzled /image/usr/bin/puzzled \
     && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image \
     && mkdir /data
+# iconv loads these at run time, to read text that is not UTF-8.
+RUN for module in 'gconv-modules*' UTF-16.so 'ISO8859-*.so' 'CP125?.so' 'KOI8-?.so'; do \
+        cp --parents --recursive -t /image /usr/lib/*/gconv/$module || exit; \
+    done
 
 FROM scratch
 COPY --from=build /image /

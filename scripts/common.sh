@@ -10,7 +10,7 @@ if [[ -f /etc/debian_version ]]; then
 fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
-    libncurses-dev nettle-dev zlib1g-dev libsqlite3-dev libhiredis-dev)
+    libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev)
 
 has_command() { command -v "$1" >/dev/null; }
 as_root() { if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi; }
@@ -29,6 +29,7 @@ is_present() {
     libncurses-dev) pkg-config --exists ncursesw 2>/dev/null ;;
     nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
     zlib1g-dev) pkg-config --exists zlib 2>/dev/null ;;
+    libpng-dev) pkg-config --exists libpng 2>/dev/null ;;
     libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
     libhiredis-dev) pkg-config --exists hiredis 2>/dev/null ;;
     libtcod-dev) pkg-config --exists libtcod 2>/dev/null ;;

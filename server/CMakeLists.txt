@@ -4,6 +4,7 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng>=1.6)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
 pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET GLOBAL hiredis>=0.14)
 
@@ -12,7 +13,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c json/*.c api/*.c puzzles/*.
 add_library(service STATIC ${sources})
 target_include_directories(service PUBLIC .)
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
-                      PkgConfig::NETTLE PkgConfig::ZLIB Threads::Threads)
+                      PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c)
 add_executable(puzzled main.c ${sources})

@@ -2,11 +2,15 @@
 #ifndef PUZZLED_PUZZLED_H
 #define PUZZLED_PUZZLED_H
 
+#include "puzzled/draft.h"
+#include "puzzled/found_boards.h"
 #include "puzzled/frogs.h"
 #include "puzzled/grid.h"
+#include "puzzled/legend.h"
 #include "puzzled/pacman.h"
 #include "puzzled/sokoban.h"
 #include "puzzled/sokoban_analysis.h"
 #include "puzzled/sokoban_level_set.h"
+#include "puzzled/sokoban_pack.h"
 
 #endif

@@ -1,11 +1,11 @@
-/* The inside of a pz_sokoban_level: the level as it was written, and its notations. The readers
+/* The inside of a pz_sokoban_level: the level as it was written. The readers
  * build it, and the rules, the writer and the solver read it. */
 #ifndef PZ_SOKOBAN_LEVEL_H
 #define PZ_SOKOBAN_LEVEL_H
 
+#include "core/arena.h"
 #include "core/frame.h"
 #include "puzzled/sokoban.h"
-#include "text/board_text.h"
 
 struct pz_sokoban_level {
     pz_frame frame;
@@ -17,20 +17,5 @@ struct pz_sokoban_level {
 };
 
 bool pz_all_boxes_on_goals(const pz_sokoban_level *level);
-
-enum { NOTATION_COUNT = 3 };
-
-/* In the order of pz_notation, from PZ_NOTATION_XSB. */
-extern const board_alphabet pz_sokoban_alphabets[NOTATION_COUNT];
-
-static inline const board_alphabet *alphabet_of(pz_notation notation) {
-    return &pz_sokoban_alphabets[notation - PZ_NOTATION_XSB];
-}
-
-/* A guess, if the budget stops it. */
-pz_notation pz_detect_notation(pz_budget *budget, const pz_board_text *board);
-
-/* The flags of each character of a notation. NUL is wall, and a bad character too. */
-void pz_notation_flags(pz_notation notation, uint8_t flags_of[256]);
 
 #endif
