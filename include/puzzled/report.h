@@ -1,4 +1,5 @@
-/* What a reader found wrong with its input, and what it tidied. */
+/* The errors and warnings that a reader found in its input. A program passes a pz_report to any
+ * function that reads a puzzle, and shows the user each fault's `detail`. */
 #ifndef PUZZLED_REPORT_H
 #define PUZZLED_REPORT_H
 
@@ -9,6 +10,7 @@ PZ_BEGIN_DECLS
 /* A report lists at most this many faults of single cells, and every broken rule. */
 #define PZ_MAX_CELL_FAULTS 100
 
+/* The position of a fault that is not in one cell. */
 #define PZ_NO_CELL ((pz_pos){-1, -1})
 
 typedef struct {
@@ -23,13 +25,14 @@ typedef struct {
     size_t count;
 } pz_faults;
 
-/* Start from {0}. A reader that fails and adds no error was stopped by its budget. */
+/* Initialise it to {0}. If a reader fails and adds no error, its budget stopped it. */
 typedef struct {
     pz_faults errors, warnings;
-    bool over_limit; /* an error is that the puzzle is larger than the library takes */
+    bool over_limit; /* one of the errors is that the puzzle is too large for the library */
 } pz_report;
 
-/* Adds a fault with a printf-style detail. NULL when the budget has no memory for it. */
+/* Adds a fault with a printf-style detail, and returns it. NULL if the budget has no memory for it.
+ */
 pz_fault *pz_faults_add(pz_budget *budget, pz_faults *faults, const char *code, pz_pos cell,
                         const char *format, ...) __attribute__((format(printf, 5, 6)));
 

@@ -1,4 +1,6 @@
-/* Puzzles as text: the options of the readers, and the helpers they share with callers. */
+/* What the readers of all puzzles share: their options, the boards that they find in a text, and
+ * the functions that decode text and read numbers and moves. A program needs this header to set
+ * the options, or to walk through a collection. docs/formats.md describes the formats. */
 #ifndef PUZZLED_TEXT_H
 #define PUZZLED_TEXT_H
 
@@ -6,10 +8,13 @@
 
 PZ_BEGIN_DECLS
 
-/* Every reader takes NULL for the defaults. */
+/* How to read a text. Every reader takes NULL for the defaults. */
 typedef struct {
-    bool strict;        /* refuse what would be tidied: letter case, tabs, spacing, stray text */
-    bool rows_only;     /* every line is a row, placed as it stands: look for no title or indent */
+    /* Refuse what would otherwise be tidied (letter case, tabs, spacing, stray text), and what has
+     * two readings. */
+    bool strict;
+    /* Every line is a row, even an empty one, and keeps its place: look for no title or indent. */
+    bool rows_only;
     bool notes_tidying; /* add a warning for each kind of thing that was tidied */
     size_t index;       /* which board of a collection, from 1; 0 wants a text with just one */
 } pz_read_options;
@@ -17,35 +22,46 @@ typedef struct {
 /* One board of a collection, found but not yet read. */
 typedef struct {
     pz_text rows;
-    pz_text title; /* empty when it has none */
-    size_t line;   /* of its first row, from 1 */
-    bool has_size; /* a line "rows cols" came before it */
-    pz_pos size;
+    pz_text title;     /* empty when it has none */
+    size_t line;       /* of its first row, from 1 */
+    bool has_size;     /* a line "rows cols" came before it */
+    pz_pos size;       /* what that line said */
     size_t stray_line; /* the first line near it that is neither row nor comment; 0 for none */
 } pz_board_text;
 
+/* The boards of a text, in their order. */
 typedef struct {
     pz_board_text *boards;
     size_t count;
 } pz_collection;
 
-/* The board that `index` asks for, as in pz_read_options. NULL, with an error, if there is none. */
+/* Returns the board that `index` asks for, as in pz_read_options. If there is none, adds an error
+ * to the report and returns NULL. */
 pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collection, size_t index,
                                   pz_report *report);
 
+/* Returns a view of a C string, without its NUL. */
 pz_text pz_text_of(const char *string);
 
-/* Turns UTF-8, UTF-16 or Latin-1 into UTF-8 with no byte order mark. It copies only when it has
- * to, and a copy ends in NUL. The readers do this themselves. False when the budget stops it. */
+/* Turns UTF-8, UTF-16 or Latin-1 into UTF-8 with no byte order mark. In 8-bit text, a byte that is
+ * not part of a UTF-8 character is Latin-1. Valid UTF-8 is left where it is; any other text is
+ * copied, and the copy ends in NUL. The readers call this themselves. Returns false if the budget
+ * stops it. */
 bool pz_text_decode(pz_budget *budget, pz_text *text);
 
-/* The same, and turns no-break spaces into plain ones and drops invisible characters. */
+/* Turns a text whose encoding is known into UTF-8. `encoding` is the name of a single-byte
+ * encoding: ISO-8859-n, windows-125n or KOI8-x. Returns false, and leaves the text alone, if the
+ * name is another, the system lacks that encoding, or the budget stops it. */
+bool pz_text_decode_from(pz_budget *budget, const char *encoding, pz_text *text);
+
+/* Decodes as pz_text_decode does, then turns no-break spaces into plain ones and drops invisible
+ * characters. */
 bool pz_text_tidy(pz_budget *budget, pz_text *text);
 
-/* The first character of a decoded text that tidying would change; NULL if there is none. */
+/* Returns the first character of a decoded text that tidying would change, or NULL. */
 const char *pz_text_find_untidy(pz_text text);
 
-/* The length of the UTF-8 character that `text` starts with; 0 if it starts with none. */
+/* Returns the length of the UTF-8 character that `text` starts with; 0 if it starts with none. */
 size_t pz_text_character_size(pz_text text);
 
 /* Reads the decimal number that `text` starts with, correctly rounded and whatever the locale.
@@ -54,9 +70,9 @@ size_t pz_text_number(pz_text text, char decimal_mark, double *value);
 
 #define PZ_MAX_MOVES 16777216
 
-/* Reads the letters of a Sokoban or Pac-Man solution: drops blanks and line breaks, and expands run
- * lengths, as in "3l" and "2(ud)". Whether the letters are moves is left to the replay. NULL on
- * failure. */
+/* Reads the letters of a Sokoban or Pac-Man solution. It drops blanks and line breaks, expands run
+ * lengths such as "3l" and "2(ud)", and turns a solution in NSEW into LURD. The replay decides
+ * whether the letters are moves. Returns NULL on failure. */
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report);
 
 PZ_END_DECLS

@@ -1,4 +1,6 @@
-/* Reads the two rows of a frog puzzle and checks their rules. */
+/* Reads the start and goal rows of a frog puzzle, and checks that they are equally long and have
+ * one empty cup each. Also finds the puzzles in a text of many. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/budget_internal.h"
@@ -28,9 +30,27 @@ static char read_cup(pz_reader *reader, pz_text character, pz_pos cell) {
     return to_upper(c);
 }
 
-/* In faults the start is row 0 and the goal row 1. */
+/* Letter case is ignored, which would merge two colours if the user meant "a" and "A" to differ. */
+static void check_letter_case(pz_reader *reader, pz_text text) {
+    bool seen[256] = {false};
+    for (size_t i = 0; i < text.size && pz_spend_in_loop(reader->budget, i); i++) {
+        seen[(unsigned char)text.bytes[i]] = true;
+    }
+    for (int capital = 'A'; capital <= 'Z' && !reader->options.strict; capital++) {
+        char lower = to_lower((char)capital);
+        if (seen[capital] && seen[(unsigned char)lower]) {
+            pz_ambiguous(reader, "mixed_case", PZ_NO_CELL,
+                         "The %s has both '%c' and '%c', which are read as one colour. For two "
+                         "colours, use two letters.",
+                         reader->field, capital, lower);
+        }
+    }
+}
+
+/* Returns the row in capitals. In faults, the start is row 0 and the goal is row 1. */
 static const char *read_row(pz_reader *reader, pz_text text, int row) {
-    const char *name = reader->field = row ? "goal" : "start";
+    const char *name = row ? "goal" : "start";
+    reader->field = name;
     if (!pz_text_tidy(reader->budget, &text)) {
         return NULL;
     }
@@ -46,14 +66,15 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
     }
     char *letters = PZ_NEW_ZEROED(&reader->budget->kept, char, cups + 1);
     size_t empty = 0;
-    for (pz_pos cell = {row, 0}; letters && text.size > 0; text = text_after(text, 1)) {
+    pz_pos cell = {row, 0};
+    for (pz_text rest = text; letters && rest.size > 0; rest = text_after(rest, 1)) {
         if (!pz_spend(reader->budget, 4)) {
             return NULL;
         }
-        if (text.bytes[0] == ' ') {
+        if (rest.bytes[0] == ' ') {
             pz_untidy(reader, "spacing", cell, "after a space");
-        } else if (starts_character(text.bytes[0])) {
-            letters[cell.col] = read_cup(reader, text, cell);
+        } else if (starts_character(rest.bytes[0])) {
+            letters[cell.col] = read_cup(reader, rest, cell);
             empty += letters[cell.col++] == EMPTY_CUP;
         }
     }
@@ -61,7 +82,8 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
         pz_error(reader, "empty_cup_count", PZ_NO_CELL,
                  "The %s has %zu empty cups; it needs exactly one, written *.", name, empty);
     }
-    return letters;
+    check_letter_case(reader, text);
+    return pz_spend(reader->budget, 1) ? letters : NULL;
 }
 
 bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
@@ -96,8 +118,8 @@ static bool has_empty_cup(pz_text text) {
     return text_holds(text, EMPTY_CUP);
 }
 
-/* A line is two rows if it is two words of which neither is a lone cup, as in "*WB WB*" but not
- * "* W"; with two empty cups, so is "* *". */
+/* A line of two words is two rows, as in "*WB WB*" or "* *". But "* W" is one row of two cups with
+ * a space between them. */
 static void add_rows_of_line(found_rows *found, pz_text line) {
     pz_text rest = line;
     pz_text first = {0};
@@ -112,14 +134,35 @@ static void add_rows_of_line(found_rows *found, pz_text line) {
     }
 }
 
-/* Lines with no empty cup are titles, unless the rows are not complete without them. */
+/* Whether the line has the same frogs as `row`, so that it is a row whose empty cup was lost or
+ * mistyped. */
+static bool has_same_frogs(pz_text line, pz_text row) {
+    enum { LONGEST_ROW = 2 * PZ_FROGS_MAX_CUPS };
+    int surplus[256] = {0};
+    if (line.size > LONGEST_ROW || row.size > LONGEST_ROW || !has_empty_cup(row)) {
+        return false;
+    }
+    for (size_t i = 0; i < line.size; i++) {
+        surplus[(unsigned char)to_upper(line.bytes[i])]++;
+    }
+    for (size_t i = 0; i < row.size; i++) {
+        surplus[(unsigned char)to_upper(row.bytes[i])]--;
+    }
+    int differences = 0;
+    for (int letter = 'A'; letter <= 'Z'; letter++) {
+        differences += abs(surplus[letter]);
+    }
+    return differences == 0 && line.size + 1 >= row.size;
+}
+
+/* Lines with no empty cup are titles, unless there are fewer than two rows without them. */
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
                    pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     if (!pz_text_tidy(budget, &text)) {
         return false;
     }
-    found_rows sure = {0};
+    found_rows with_cup = {0};
     found_rows all = {0};
     for (pz_text line; pz_next_line(&text, &line);) {
         if (!pz_spend(budget, steps_for(line))) {
@@ -128,11 +171,11 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
         if (trim(line).size > 0 && trim(line).bytes[0] != ';') {
             add_rows_of_line(&all, line);
             if (has_empty_cup(line)) {
-                add_rows_of_line(&sure, line);
+                add_rows_of_line(&with_cup, line);
             }
         }
     }
-    const found_rows *found = sure.count >= 2 && !reader.options.strict ? &sure : &all;
+    const found_rows *found = with_cup.count >= 2 && !reader.options.strict ? &with_cup : &all;
     if (found->count != 2) {
         pz_error(
             &reader, "row_count", PZ_NO_CELL,
@@ -144,8 +187,8 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
     return pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
 }
 
-/* Letters all of one case may be a row that has lost its empty cup. Were it taken for a title, the
- * rows after it would pair up wrongly. */
+/* Whether a line has an empty cup, or is letters of one case and so may be a row that has lost its
+ * cup. If such a row were taken for a title, all the rows after it would pair up wrongly. */
 static bool may_be_row(pz_budget *budget, pz_text line) {
     size_t letters = 0;
     size_t capitals = 0;
@@ -156,7 +199,14 @@ static bool may_be_row(pz_budget *budget, pz_text line) {
     return has_empty_cup(line) || (letters == line.size && (capitals == 0 || capitals == letters));
 }
 
-/* Other text is a title if it comes before a puzzle; within one, the reader will report it. */
+static pz_text first_line_of(pz_text text) {
+    pz_text line = {0};
+    pz_next_line(&text, &line);
+    return trim(line);
+}
+
+/* Text before a puzzle is its title. Text between its two rows is kept, for the reader to report.
+ */
 bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     PZ_ARRAY(pz_board_text) boards = {0};
     pz_board_text board = {0};
@@ -167,22 +217,29 @@ bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     pz_text line;
     for (size_t number = 1; pz_next_line(&text, &line); number++) {
         line = trim(line);
-        bool is_comment = line.size > 0 && line.bytes[0] == ';';
-        if (found.count == 0 && line.size > 0 && (is_comment || !may_be_row(budget, line))) {
-            board.title = trim(text_after(line, is_comment));
-        } else if (line.size > 0 && !is_comment) {
-            board.line = found.count ? board.line : number;
-            board.rows.bytes = found.count ? board.rows.bytes : line.bytes;
-            board.rows.size = (size_t)(line.bytes + line.size - board.rows.bytes);
+        if (line.size > 0 && line.bytes[0] == ';') {
+            board.title = found.count == 0 ? trim(text_after(line, 1)) : board.title;
+        } else if (line.size > 0 && found.count > 0) {
+            board.rows = text_between(board.rows.bytes, text_end(line));
             add_rows_of_line(&found, line);
+        } else if (line.size > 0 &&
+                   (may_be_row(budget, line) || has_same_frogs(line, first_line_of(text)))) {
+            board.line = number;
+            board.rows = line;
+            add_rows_of_line(&found, line);
+        } else if (line.size > 0) {
+            board.title = line;
         }
-        bool complete = found.count >= 2 || (found.count == 1 && text.size == 0);
-        if (!pz_spend(budget, steps_for(line)) ||
-            (complete && !PZ_APPEND(&budget->kept, &boards, board))) {
+        if (!pz_spend(budget, 64 + steps_for(line))) {
             return false;
         }
-        board = complete ? (pz_board_text){0} : board;
-        found.count = complete ? 0 : found.count;
+        if (found.count >= 2 || (found.count == 1 && text.size == 0)) {
+            if (!PZ_APPEND(&budget->kept, &boards, board)) {
+                return false;
+            }
+            board = (pz_board_text){0};
+            found.count = 0;
+        }
     }
     *collection = (pz_collection){boards.items, boards.count};
     return true;

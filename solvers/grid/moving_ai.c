@@ -7,10 +7,6 @@
 
 enum { MOST_HEADER_LINES = 16, MOST_HEADER_BYTES = 1 << 16 };
 
-static bool is_word(pz_text word, const char *expected) {
-    return word.size == strlen(expected) && strncasecmp(word.bytes, expected, word.size) == 0;
-}
-
 bool pz_grid_is_moving_ai(pz_text text) {
     text.size = text.size < MOST_HEADER_BYTES ? text.size : MOST_HEADER_BYTES;
     pz_text line = {0};

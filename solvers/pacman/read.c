@@ -1,31 +1,38 @@
-/* Reads a Pac-Man map and checks its rules. */
+/* Reads a Pac-Man map from text and checks its rules: one Pac-Man, one bean, and at most one prop.
+ * Also the public functions that look at a map's cells. */
 #include "core/budget_internal.h"
 #include "pacman/pacman_map.h"
-#include "text/board_text.h"
+#include "puzzled/found_boards.h"
+#include "text/board_legend.h"
 
 static const board_alphabet ALPHABET = {
     .symbols = ".XPBS",
     .help = "A map has '.' for ground, 'X' an obstacle, 'P' Pac-Man, 'B' the bean and 'S' the "
-            "speed prop.",
+            "speed prop. For another alphabet, give a legend.",
     .wall = 'X',
     .any_case = true,
 };
 
 static const board_limit LIMIT = {PZ_PACMAN_MAX_CELLS, PZ_PACMAN_MAX_CELLS, "16777216 cells"};
 
+/* The cells that hold one kind of piece. */
 typedef struct {
     size_t count;
     pz_pos first, second;
-} sightings;
+} occurrences;
 
-static void sight(sightings *seen, pz_pos cell) {
-    if (++seen->count <= 2) {
-        *(seen->count == 1 ? &seen->first : &seen->second) = cell;
+static void note_piece(occurrences *seen, pz_pos cell) {
+    seen->count++;
+    if (seen->count == 1) {
+        seen->first = cell;
+    } else if (seen->count == 2) {
+        seen->second = cell;
     }
 }
 
-static int the_only(pz_reader *reader, const pz_frame *frame, const sightings *seen,
-                    const char *code, const char *name, bool needed) {
+/* Returns the cell of a piece, or NO_PROP if the map has none. Reports a wrong count. */
+static int single_piece(pz_reader *reader, const pz_frame *frame, const occurrences *seen,
+                        const char *code, const char *name, bool needed) {
     if (seen->count == 0 && needed) {
         pz_error(reader, code, PZ_NO_CELL, "The map has no %s; it needs exactly one.", name);
     } else if (seen->count > 1) {
@@ -37,24 +44,28 @@ static int the_only(pz_reader *reader, const pz_frame *frame, const sightings *s
 }
 
 static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map *map) {
-    sightings pacmen = {0};
-    sightings beans = {0};
-    sightings props = {0};
+    occurrences pacmen = {0};
+    occurrences beans = {0};
+    occurrences props = {0};
     const char *symbol = board->cells;
     for (pz_pos at = {0, 0}; at.row < board->rows; at.row++) {
         for (at.col = 0; at.col < board->cols; at.col++, symbol++) {
             map->open[frame_index(&map->frame, at)] = *symbol && *symbol != 'X';
-            if (*symbol == 'P' || *symbol == 'B' || *symbol == 'S') {
-                sight(*symbol == 'P' ? &pacmen : *symbol == 'B' ? &beans : &props, at);
+            if (*symbol == 'P') {
+                note_piece(&pacmen, at);
+            } else if (*symbol == 'B') {
+                note_piece(&beans, at);
+            } else if (*symbol == 'S') {
+                note_piece(&props, at);
             }
             if (!pz_spend_in_loop(reader->budget, (size_t)(symbol - board->cells))) {
                 return false;
             }
         }
     }
-    map->pacman = the_only(reader, &map->frame, &pacmen, "pacman_count", "Pac-Man (P)", true);
-    map->bean = the_only(reader, &map->frame, &beans, "bean_count", "bean (B)", true);
-    map->prop = the_only(reader, &map->frame, &props, "prop_count", "speed prop (S)", false);
+    map->pacman = single_piece(reader, &map->frame, &pacmen, "pacman_count", "Pac-Man (P)", true);
+    map->bean = single_piece(reader, &map->frame, &beans, "bean_count", "bean (B)", true);
+    map->prop = single_piece(reader, &map->frame, &props, "prop_count", "speed prop (S)", false);
     return true;
 }
 
@@ -87,6 +98,30 @@ const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text
     return map;
 }
 
+const pz_pacman_map *pz_pacman_read_found(pz_budget *budget, pz_text text,
+                                          const pz_board_text *board,
+                                          const pz_read_options *options, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    const pz_pacman_map *map = pz_pacman_read_board(budget, board, options, report);
+    pz_check_touching_lines(&reader, text, board, &ALPHABET);
+    return reader.failed ? NULL : map;
+}
+
+static bool read_meaning(const char *meaning, double *value) {
+    static const char *const meanings[] = {"wall", "floor", "player", "bean", "prop", NULL};
+    return pz_find_meaning(meanings, meaning, value);
+}
+
+bool pz_pacman_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
+                            const pz_read_options *options, pz_report *report) {
+    static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
+                                                 .meanings = "wall, floor, player, bean or prop"};
+    pz_reader reader = pz_reader_open(budget, options, report);
+    board_legend translator;
+    return pz_survey_rows(&translator, &reader, text, legend, &vocabulary, &ALPHABET, 1) &&
+           pz_translate_rows(&translator, text, "X.PBS");
+}
+
 bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     return pz_find_boards(budget, text, &ALPHABET, 1, collection);
 }
@@ -95,19 +130,24 @@ const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_re
                                     pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_board(&reader, text, &ALPHABET, 1, &board)) {
+    if (!pz_pick_board(&reader, &text, &ALPHABET, 1, &board)) {
         return NULL;
     }
-    return pz_pacman_read_board(budget, &board, options, report);
+    return pz_pacman_read_found(budget, text, &board, options, report);
 }
 
 char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell) {
     int at = frame_holds(&map->frame, cell) ? frame_index(&map->frame, cell) : 0;
-    return (char)(!map->open[at]      ? 'X'
-                  : at == map->pacman ? 'P'
-                  : at == map->bean   ? 'B'
-                  : at == map->prop   ? 'S'
-                                      : '.');
+    if (!map->open[at]) {
+        return 'X';
+    }
+    if (at == map->pacman) {
+        return 'P';
+    }
+    if (at == map->bean) {
+        return 'B';
+    }
+    return at == map->prop ? 'S' : '.';
 }
 
 pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map) {

@@ -1,4 +1,4 @@
-/* The numbered maps: built in, or from a folder. */
+/* Reads the numbered maps, mapNNN.txt: those built into the library, or those in a folder. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -7,25 +7,30 @@
 #include <unistd.h>
 
 #include "core/budget_internal.h"
-#include "sokoban/level.h"
+#include "puzzled/draft.h"
+#include "sokoban/notation.h"
 
 enum { MAX_FILE_SIZE = 1 << 20 };
 
-/* The build makes it from maps/, in order of name. */
+/* The files of maps/, in order of name. The build generates this array. */
 extern const pz_named_text pz_built_in_maps[];
 
 static ssize_t read_up_to(int fd, char *bytes, size_t room) {
     size_t size = 0;
-    for (ssize_t got = 1; got != 0 && size<room; size += got> 0 ? (size_t)got : 0) {
-        got = read(fd, bytes + size, room - size);
-        if (got < 0 && errno != EINTR) {
+    while (size < room) {
+        ssize_t got = read(fd, bytes + size, room - size);
+        if (got > 0) {
+            size += (size_t)got;
+        } else if (got == 0) {
+            break;
+        } else if (errno != EINTR) {
             return -1;
         }
     }
     return (ssize_t)size;
 }
 
-/* Without waiting, or a pipe of that name would hold the thread for ever. */
+/* Opens the file with O_NONBLOCK, so that a pipe of that name can't hold the thread for ever. */
 static bool load_file(pz_reader *reader, pz_arena *arena, const char *folder, int number,
                       pz_text *text) {
     char *bytes = PZ_NEW(arena, char, MAX_FILE_SIZE + 1);
@@ -49,20 +54,43 @@ static bool load_file(pz_reader *reader, pz_arena *arena, const char *folder, in
     return !reader->failed;
 }
 
+/* Gets the text of a map. That of a file is kept in `arena`. */
+static bool load_map(pz_reader *reader, pz_arena *arena, const char *folder, int number,
+                     pz_text *text) {
+    if (number < 0 || number > PZ_SOKOBAN_LAST_MAP) {
+        pz_error(reader, "no_such_map", PZ_NO_CELL,
+                 "There is no map %d: they are numbered from 0 to %d.", number,
+                 PZ_SOKOBAN_LAST_MAP);
+        return false;
+    }
+    *text = pz_built_in_maps[number].content;
+    return !folder || load_file(reader, arena, folder, number, text);
+}
+
 const pz_sokoban_level *pz_sokoban_read_map(pz_budget *budget, const char *folder, int number,
                                             pz_report *report) {
     pz_reader reader = pz_reader_open(budget, NULL, report);
-    if (number < 0 || number > PZ_SOKOBAN_LAST_MAP) {
-        pz_error(&reader, "no_such_map", PZ_NO_CELL,
-                 "There is no map %d: they are numbered from 0 to %d.", number,
-                 PZ_SOKOBAN_LAST_MAP);
-        return NULL;
-    }
     pz_arena scratch = pz_arena_open(budget);
-    pz_text text = pz_built_in_maps[number].content;
-    bool loaded = !folder || load_file(&reader, &scratch, folder, number, &text);
-    const pz_sokoban_level *level =
-        loaded ? pz_sokoban_read(budget, text, PZ_NOTATION_HBDW, NULL, report) : NULL;
+    pz_text text;
+    const pz_sokoban_level *level = NULL;
+    if (load_map(&reader, &scratch, folder, number, &text)) {
+        level = pz_sokoban_read(budget, text, PZ_NOTATION_HBDW, NULL, report);
+    }
     pz_arena_close(&scratch);
     return level;
+}
+
+const pz_draft *pz_sokoban_draft_map(pz_budget *budget, const char *folder, int number,
+                                     pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, NULL, report);
+    pz_arena scratch = pz_arena_open(budget);
+    pz_text text;
+    pz_board_text board;
+    const pz_draft *draft = NULL;
+    if (load_map(&reader, &scratch, folder, number, &text) &&
+        pz_pick_board(&reader, &text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
+        draft = pz_sokoban_draft(budget, &board, PZ_NOTATION_HBDW, NULL, report);
+    }
+    pz_arena_close(&scratch);
+    return draft;
 }

@@ -1,23 +1,22 @@
-/* Reads a level and checks its rules. */
+/* Reads a Sokoban level from text and checks its rules: one player, at least one box, and as many
+ * goals as boxes. Also the public functions that look at a level's cells. */
 #include <string.h>
 
 #include "core/budget_internal.h"
+#include "puzzled/found_boards.h"
 #include "sokoban/level.h"
-
-static const board_limit LIMIT = {PZ_SOKOBAN_MAX_SIDE,
-                                  (size_t)PZ_SOKOBAN_MAX_SIDE *PZ_SOKOBAN_MAX_SIDE,
-                                  "256 rows by 256 columns"};
+#include "sokoban/notation.h"
 
 typedef struct {
     int players, boxes, goals;
     pz_pos second_player;
-} census;
+} piece_counts;
 
-static census fill_cells(const board_cells *board, pz_sokoban_level *level) {
+static piece_counts fill_cells(const board_cells *board, pz_sokoban_level *level) {
     uint8_t flags_of[256];
     pz_notation_flags(level->notation, flags_of);
     memset(level->cells, PZ_SOKOBAN_WALL, (size_t)level->frame.size);
-    census found = {0};
+    piece_counts found = {0};
     const char *symbol = board->cells;
     for (pz_pos at = {0, 0}; at.row < board->rows; at.row++) {
         for (at.col = 0; at.col < board->cols; at.col++) {
@@ -27,7 +26,8 @@ static census fill_cells(const board_cells *board, pz_sokoban_level *level) {
             found.goals += (flags & PZ_SOKOBAN_GOAL) != 0;
             if (flags & PZ_SOKOBAN_PLAYER) {
                 level->player = frame_index(&level->frame, at);
-                found.second_player = ++found.players == 2 ? at : found.second_player;
+                found.players++;
+                found.second_player = found.players == 2 ? at : found.second_player;
             }
         }
     }
@@ -35,7 +35,7 @@ static census fill_cells(const board_cells *board, pz_sokoban_level *level) {
     return found;
 }
 
-static void check_counts(pz_reader *reader, pz_notation notation, const census *found) {
+static void check_counts(pz_reader *reader, pz_notation notation, const piece_counts *found) {
     const char *player = notation == PZ_NOTATION_HBDW ? "worker" : "player";
     if (found->players == 0) {
         pz_error(reader, "player_count", PZ_NO_CELL,
@@ -68,7 +68,8 @@ static bool is_written(const board_cells *board, pz_pos cell) {
            board->cells[cell.row * board->cols + cell.col];
 }
 
-/* A gap in the outer wall is often a lost character. One-box mazes have no border by custom. */
+/* Warns if the player can walk to the edge of the text, because a gap in the outer wall is often a
+ * lost character. Returns false if there is no memory. */
 static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board,
                          pz_sokoban_level *level) {
     pz_pos *stack = PZ_NEW(arena, pz_pos, (size_t)level->frame.size);
@@ -118,10 +119,10 @@ static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
         row_lengths[row] =
             (uint16_t)strnlen(board->cells + (ptrdiff_t)row * board->cols, (size_t)board->cols);
     }
-    census found = fill_cells(board, level);
+    piece_counts found = fill_cells(board, level);
     check_counts(reader, notation, &found);
-    if (reader->failed ||
-        (notation != PZ_NOTATION_PBF && !warn_if_open(reader, arena, board, level))) {
+    bool needs_border = notation != PZ_NOTATION_PBF; /* one-box mazes have none by custom */
+    if (reader->failed || (needs_border && !warn_if_open(reader, arena, board, level))) {
         return NULL;
     }
     return level;
@@ -132,14 +133,28 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
                                               pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_arena scratch = pz_arena_open(budget);
-    notation = notation == PZ_NOTATION_DETECT ? pz_detect_notation(budget, board) : notation;
+    notation = pz_choose_notation(budget, board, notation);
     board_cells cells;
     const pz_sokoban_level *level = NULL;
-    if (pz_read_cells(&reader, &scratch, board, alphabet_of(notation), &LIMIT, &cells)) {
+    if (pz_read_cells(&reader, &scratch, board, alphabet_of(notation), &pz_sokoban_size_limit,
+                      &cells)) {
         level = build_level(&reader, &scratch, &cells, notation);
     }
     pz_arena_close(&scratch);
     return level;
+}
+
+/* A level that its walls enclose has lost no row, whatever touches it. */
+const pz_sokoban_level *pz_sokoban_read_found(pz_budget *budget, pz_text text,
+                                              const pz_board_text *board, pz_notation notation,
+                                              const pz_read_options *options, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    notation = pz_choose_notation(budget, board, notation);
+    const pz_sokoban_level *level = pz_sokoban_read_board(budget, board, notation, options, report);
+    if (!level || !level->is_enclosed) {
+        pz_check_touching_lines(&reader, text, board, alphabet_of(notation));
+    }
+    return reader.failed ? NULL : level;
 }
 
 bool pz_sokoban_find(pz_budget *budget, pz_text text, pz_collection *collection) {
@@ -150,10 +165,10 @@ const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_nota
                                         const pz_read_options *options, pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_board(&reader, text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
+    if (!pz_pick_board(&reader, &text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
         return NULL;
     }
-    return pz_sokoban_read_board(budget, &board, notation, options, report);
+    return pz_sokoban_read_found(budget, text, &board, notation, options, report);
 }
 
 unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell) {

@@ -1,9 +1,11 @@
-/* Writes a level as text. */
+/* Writes a Sokoban level as text: in any notation that can hold it, or as one line of run lengths.
+ */
 #include <stdio.h>
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "sokoban/level.h"
+#include "sokoban/notation.h"
 
 /* The first of the notation's characters with these flags; NUL if it has none. */
 static char symbol_for(pz_notation notation, const uint8_t *flags_of, unsigned flags) {
@@ -25,7 +27,8 @@ bool pz_sokoban_fits(const pz_sokoban_level *level, pz_notation notation) {
     return notation != PZ_NOTATION_PBF || level->box_count == 1;
 }
 
-/* Spaces at the edge of an open level, or alone on a line, would not survive as text. */
+/* Whether floor must be written as '-'. Editors trim spaces at the edge of an open level, and a
+ * line of spaces alone is a blank line. */
 static bool needs_visible_floor(const pz_sokoban_level *level) {
     bool has_bare_row = false;
     for (int row = 0; row < level->frame.rows; row++) {
@@ -59,7 +62,7 @@ const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level,
     return text;
 }
 
-/* No run gets longer by being counted, so the text is rewritten in place. */
+/* A run with its count is never longer than the run itself, so the text is rewritten in place. */
 const char *pz_sokoban_write_runs(pz_budget *budget, const pz_sokoban_level *level) {
     char *text = (char *)pz_sokoban_write(budget, level, PZ_NOTATION_XSB);
     if (!text) {
@@ -75,7 +78,12 @@ const char *pz_sokoban_write_runs(pz_budget *budget, const pz_sokoban_level *lev
             size_t size = (size_t)snprintf(digits, sizeof digits, "%zu", length);
             end = (char *)memcpy(end, digits, size) + size;
         }
-        *end++ = (char)(symbol == '\n' ? '|' : symbol == ' ' ? '-' : symbol);
+        if (symbol == '\n') {
+            symbol = '|';
+        } else if (symbol == ' ') {
+            symbol = '-';
+        }
+        *end++ = symbol;
     }
     *end = '\0';
     return text;

@@ -7,15 +7,18 @@
 
 enum { MAX_GROUP_DEPTH = 8 };
 
+/* No program that writes run lengths leaves this many equal characters in a row. */
+enum { LONG_RUN = 4 };
+
 typedef struct {
     pz_reader *reader;
     const board_alphabet *alphabet;
     const board_limit *limit;
     char symbol_of[256]; /* NUL for a character that is not in the alphabet */
-    size_t indent;       /* that all rows share */
-    bool spaced;         /* spaces stand between the cells */
+    size_t indent;       /* the blanks that all rows start with */
+    bool spaced;         /* spaces stand between the cells, and are not cells themselves */
     board_cells *board;  /* its `cells` are NULL while measuring */
-    pz_pos at;
+    pz_pos at;           /* of the next cell */
     int shortest_row;
     bool too_large;
 } cell_reader;
@@ -31,12 +34,13 @@ static bool filling(const cell_reader *r) {
 static void learn_symbols(cell_reader *r) {
     for (const char *symbol = r->alphabet->symbols; *symbol; symbol++) {
         r->symbol_of[(unsigned char)*symbol] = *symbol;
-        if (r->alphabet->any_case && is_letter(*symbol)) {
-            r->symbol_of[(unsigned char)*symbol | 0x20] = *symbol;
+        if (r->alphabet->any_case) {
+            r->symbol_of[(unsigned char)to_lower(*symbol)] = *symbol;
         }
     }
 }
 
+/* Whether two characters of the line have no blank between them. */
 static bool has_adjacent_cells(const cell_reader *r, pz_text line) {
     for (size_t i = 1; i < line.size && pz_spend_in_loop(r->reader->budget, i); i++) {
         if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) &&
@@ -55,11 +59,13 @@ static size_t shared_prefix(pz_text a, pz_text b) {
     return size;
 }
 
-/* Where space is floor, leading spaces are an indent only if walls shut them out of each row. */
+/* Learns the board's indent, and whether spaces separate its cells. Where a space is floor, leading
+ * spaces are an indent only if every row has a wall after them. */
 static bool find_layout(cell_reader *r, pz_text rows) {
     pz_text indent = {0};
-    bool walled = !r->reader->options.rows_only;
-    r->spaced = !space_is_floor(r);
+    pz_text widest = {0};
+    bool starts_with_walls = !r->reader->options.rows_only;
+    bool has_gaps_throughout = true;
     for (pz_text line; pz_next_line(&rows, &line);) {
         if (!pz_spend(r->reader->budget, steps_for(line))) {
             return false;
@@ -69,20 +75,35 @@ static bool find_layout(cell_reader *r, pz_text rows) {
         pz_text blanks = {line.bytes, line.size - content.size};
         if (line.size > 0) {
             indent = indent.bytes ? (pz_text){indent.bytes, shared_prefix(indent, blanks)} : blanks;
-            walled = walled && content.size > 0 &&
-                     r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
-            r->spaced = r->spaced && !has_adjacent_cells(r, content);
+            starts_with_walls = starts_with_walls && content.size > 0 &&
+                                r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
+            has_gaps_throughout = has_gaps_throughout && !has_adjacent_cells(r, content);
+            widest = trim_end(content).size > widest.size ? trim_end(content) : widest;
         }
     }
-    r->indent = indent.size - (space_is_floor(r) && !walled ? span_at_end(indent, is_space) : 0);
-    return true;
+    r->indent = indent.size;
+    if (space_is_floor(r) && !starts_with_walls) {
+        r->indent -= span_at_end(indent, is_space);
+    }
+    r->spaced = has_gaps_throughout && !space_is_floor(r);
+    if (has_gaps_throughout && space_is_floor(r) && text_holds(widest, ' ')) {
+        pz_ambiguous(r->reader, "spaced_cells", PZ_NO_CELL,
+                     "Every row has a space between its cells, as in %s. In this notation a space "
+                     "is floor, so the level is read as twice as wide. Take the extra spaces out; "
+                     "or, if they are floor, say so with legend.",
+                     pz_quote(widest).string);
+    }
+    return pz_spend(r->reader->budget, 1);
 }
 
+/* Stores the next cell, or while measuring counts it. False if it is past the limit. */
 static bool put_cell(cell_reader *r, char symbol) {
     board_cells *board = r->board;
     if (filling(r)) {
         board->cells[(size_t)r->at.row * (size_t)board->cols + (size_t)r->at.col] = symbol;
     } else {
+        bool follows_empty_row = board->rows > 0 && r->at.row > board->rows;
+        r->shortest_row = follows_empty_row ? 0 : r->shortest_row;
         board->rows = r->at.row + 1;
         board->cols = r->at.col < board->cols ? board->cols : r->at.col + 1;
         r->too_large = (size_t)board->rows > r->limit->side ||
@@ -93,17 +114,14 @@ static bool put_cell(cell_reader *r, char symbol) {
     return !r->too_large;
 }
 
-/* Empty lines before the first row are no rows. */
+/* An empty line before the first row is a row only if every line is one. */
 static void end_row(cell_reader *r) {
     if (r->at.col > 0 && r->at.col < r->shortest_row) {
         r->shortest_row = r->at.col;
     }
-    r->at = (pz_pos){r->at.row + (r->at.row > 0 || r->at.col > 0), 0};
-}
-
-static size_t character_size(pz_text rest) {
-    size_t size = (rest.bytes[0] & 0x80) ? pz_text_character_size(rest) : 1;
-    return size ? size : 1;
+    if (r->at.row > 0 || r->at.col > 0 || r->reader->options.rows_only) {
+        r->at = (pz_pos){r->at.row + 1, 0};
+    }
 }
 
 static bool read_character(cell_reader *r, pz_text character) {
@@ -120,7 +138,7 @@ static bool read_character(cell_reader *r, pz_text character) {
     } else if (filling(r) && symbol != c) {
         pz_untidy(r->reader, "letter_case", r->at, "in lower case");
     }
-    return put_cell(r, symbol);
+    return put_cell(r, (char)(symbol ? symbol : UNKNOWN_SYMBOL));
 }
 
 /* The size of the group that `rest` starts with, brackets included; 0 if it is never closed. */
@@ -153,12 +171,13 @@ static size_t take_count(const cell_reader *r, pz_text *rest) {
     return count;
 }
 
-/* Each repeat adds a cell or a row, so the limit also bounds the time of nested groups. */
+/* Reads a row that may have run lengths. Each repeat adds a cell or a row, so the limit on the
+ * board also bounds the time that nested groups take. */
 static bool read_runs(cell_reader *r, pz_text rest) { /* NOLINT(misc-no-recursion): depth-capped */
     while (rest.size > 0) {
         size_t count = take_count(r, &rest);
         size_t group = rest.bytes[0] == '(' ? group_size(r, rest) : 0;
-        size_t size = group ? group : character_size(rest);
+        size_t size = group ? group : first_character(rest).size;
         for (size_t i = 0; i < count; i++) {
             if (!pz_spend(r->reader->budget, size)) {
                 return false;
@@ -177,7 +196,7 @@ static bool read_runs(cell_reader *r, pz_text rest) { /* NOLINT(misc-no-recursio
 
 static bool read_plain(cell_reader *r, pz_text rest) {
     for (size_t size = 0; rest.size > 0; rest = text_after(rest, size)) {
-        size = character_size(rest);
+        size = first_character(rest).size;
         if (!pz_spend(r->reader->budget, 1) || !read_character(r, (pz_text){rest.bytes, size})) {
             return false;
         }
@@ -185,12 +204,24 @@ static bool read_plain(cell_reader *r, pz_text rest) {
     return true;
 }
 
+/* A line without its quoting, its indent, and the trailing blanks that are not floor. */
 static pz_text row_content(const cell_reader *r, pz_text line) {
     line = unquote(line);
     line = text_after(line, r->indent < line.size ? r->indent : line.size);
     size_t size = trim_end(line).size;
     size += space_is_floor(r) ? span_at_start(text_after(line, size), is_space) : 0;
     return (pz_text){line.bytes, size};
+}
+
+/* Where every line is a row as it stands, an indent takes up columns too. They are wall. */
+static bool keep_indent(cell_reader *r, pz_text line, pz_text content) {
+    bool is_kept = r->reader->options.rows_only && !r->spaced && content.size > 0;
+    for (const char *blank = line.bytes; is_kept && blank < content.bytes; blank++) {
+        if (!pz_spend(r->reader->budget, 1) || !put_cell(r, r->alphabet->wall)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool read_rows(cell_reader *r, pz_text rows) {
@@ -200,7 +231,7 @@ static bool read_rows(cell_reader *r, pz_text rows) {
         if (filling(r) && content.bytes != line.bytes) {
             pz_untidy(r->reader, "indent", r->at, "indented or quoted");
         }
-        if (!pz_spend(r->reader->budget, steps_for(line)) ||
+        if (!pz_spend(r->reader->budget, steps_for(line)) || !keep_indent(r, line, content) ||
             !(r->alphabet->run_lengths ? read_runs(r, content) : read_plain(r, content))) {
             return false;
         }
@@ -214,6 +245,34 @@ static bool read_rows(cell_reader *r, pz_text rows) {
     return true;
 }
 
+/* A digit, a bracket or a bar in a level that is otherwise written out in full may be a typing
+ * error, and would shift the rest of its row. */
+static void check_run_lengths(pz_reader *reader, pz_text rows) {
+    pz_text coded_row = {0};
+    bool has_long_run = false;
+    size_t line_count = 0;
+    for (pz_text line; pz_next_line(&rows, &line) && pz_spend(reader->budget, 8); line_count++) {
+        line = trim(unquote(line));
+        size_t run = 0;
+        for (size_t i = 0; i < line.size && pz_spend_in_loop(reader->budget, i); i++) {
+            char c = line.bytes[i];
+            run = i > 0 && c == line.bytes[i - 1] ? run + 1 : 1;
+            has_long_run = has_long_run || run == LONG_RUN;
+            if (is_digit(c) || c == '(' || (c == '|' && i + 1 < line.size)) {
+                coded_row = line;
+            }
+        }
+    }
+    if (coded_row.size > 0 && has_long_run && line_count > 1) {
+        pz_ambiguous(reader, "run_length", PZ_NO_CELL,
+                     "The row %s is read with run lengths, though other cells are written out in "
+                     "full. Write the whole level in one way; or, if its digits are cells, name "
+                     "them in legend.",
+                     pz_quote(coded_row).string);
+    }
+}
+
+/* Holds the board against its size line, and for a strict reader refuses stray text near it. */
 static void check_surroundings(pz_reader *reader, const pz_board_text *text,
                                const board_cells *board) {
     if (text->has_size && (text->size.row != board->rows || text->size.col != board->cols)) {
@@ -257,6 +316,13 @@ bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *boar
     }
     cells->ragged = r.shortest_row < cells->cols;
     check_surroundings(reader, board, cells);
-    cells->cells = PZ_NEW_ZEROED(arena, char, (size_t)cells->rows *(size_t)cells->cols);
-    return cells->cells && read_rows(&r, board->rows);
+    size_t cell_count = (size_t)cells->rows * (size_t)cells->cols;
+    cells->cells = PZ_NEW_ZEROED(arena, char, cell_count);
+    if (!cells->cells || !read_rows(&r, board->rows)) {
+        return false;
+    }
+    if (alphabet->run_lengths && !reader->failed) {
+        check_run_lengths(reader, board->rows);
+    }
+    return pz_spend(reader->budget, 1);
 }

@@ -1,105 +1,142 @@
-/* Tells the rows of boards from the titles and comments around them. When in doubt a line counts
- * as a row: a title taken for a row is an error that the user sees, but a row taken for a title
- * would change the puzzle in silence. */
-#include <string.h>
-#include <strings.h>
-
+/* Finds the boards in a text, and tells their rows from the titles, comments and stored solutions
+ * around them. It reads the text once, a line at a time; a board is a run of rows.
+ *
+ * A line that may be either a mistyped row or a title counts as a row. A title taken for a row
+ * gives an error that the user sees, but a row taken for a title changes the puzzle. The exception
+ * is a word that happens to be spelt in a notation's letters, such as the title "BBC" or the
+ * solution "dD": it is text if it lies outside the walls of a board that is whole without it. */
 #include "core/budget_internal.h"
 #include "text/board_text.h"
+#include "text/solution_lines.h"
 
 enum { MAX_KEY_SIZE = 40 };
 
-typedef enum { LINE_BLANK, LINE_COMMENT, LINE_KEY, LINE_SIZE, LINE_ROW, LINE_OTHER } line_kind;
+/* A set of alphabets has bit i set for the i-th of those that the caller gave. */
+typedef uint8_t alphabet_set;
+
+typedef enum {
+    LINE_BLANK,
+    LINE_COMMENT, /* starts with ';' */
+    LINE_KEY,     /* "Key: value" */
+    LINE_SIZE,    /* "rows cols" */
+    LINE_MOVES,   /* part of a stored solution */
+    LINE_ROW,
+    LINE_OTHER
+} line_kind;
 
 typedef struct {
-    pz_text raw, trimmed;
+    pz_text raw;
+    pz_text trimmed; /* without blanks and e-mail quoting */
     size_t number;
     line_kind kind;
-    unsigned alphabets; /* of a row: those it could be in */
+    alphabet_set alphabets; /* of a row: those that have all its characters */
 } text_line;
+
+/* For each kind of piece, the alphabets in which some rows hold such a piece. */
+typedef struct {
+    alphabet_set of_kind[PIECE_KINDS];
+} piece_sets;
+
+/* Lines that are neither rows nor marked as text. If a row comes next, they may be mistyped rows.
+ */
+typedef struct {
+    pz_text lines;
+    size_t first_number;
+    pz_text title_before; /* the coming board's title and stray line, as they were before them */
+    size_t stray_line_before;
+} doubtful_lines;
 
 typedef struct {
     pz_budget *budget;
-    /* For each character, a bit for each alphabet in which it has the role. */
-    uint8_t symbol_in[256], wall_in[256];
-    unsigned with_run_lengths;
-    PZ_ARRAY(pz_board_text) boards;
 
-    pz_board_text next;  /* what is known of the board to come, or the one being collected */
-    unsigned collecting; /* the alphabets of the rows so far; 0 between boards */
-    text_line first_row;
-    pz_text doubtful; /* lines just above that may be mistyped rows */
-    size_t doubtful_line;
-    pz_text title_above; /* the title as it stood before those lines */
-    size_t stray_above;
-    pz_text loose_title; /* a "Title:" that could belong to the board before or after */
+    /* By character: the alphabets in which it is a symbol, the wall, and each kind of piece. */
+    alphabet_set symbol_in[256], wall_in[256];
+    piece_sets piece_in[256];
+    alphabet_set with_run_lengths, with_pieces;
+    bool text_has_walls, text_has_xsb_boxes;
+
+    PZ_ARRAY(pz_board_text) boards;
     bool blank_since_board;
+
+    /* The board that is being collected, or what is known of the one to come. */
+    pz_board_text next;
+    alphabet_set row_alphabets; /* of its rows so far; 0 between boards */
+    piece_sets pieces;
+    pz_text last_row;
+    bool has_title_key; /* its title is from a "Title:" line */
+    doubtful_lines doubtful;
+
+    pz_text pending_title; /* a "Title:" that may belong to the board before it or after it */
+    bool expects_moves;    /* the last line of text was a solution's heading, or its moves */
+    pz_text title_before_solution;
 } finder;
 
-static void learn_alphabets(finder *f, const board_alphabet *alphabets, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t bit = (uint8_t)(1U << i);
-        for (const char *symbol = alphabets[i].symbols; *symbol; symbol++) {
-            bool has_lower = alphabets[i].any_case && is_letter(*symbol);
-            uint8_t *roles[] = {f->symbol_in, *symbol == alphabets[i].wall ? f->wall_in : NULL};
-            for (size_t role = 0; role < 2 && roles[role]; role++) {
-                roles[role][(unsigned char)*symbol] |= bit;
-                roles[role][(unsigned char)*symbol | (has_lower ? 0x20 : 0)] |= bit;
-            }
+static void add_to_set(alphabet_set *set, size_t alphabet_index) {
+    *set |= (alphabet_set)(1U << alphabet_index);
+}
+
+static void learn_symbol(finder *f, const board_alphabet *alphabet, size_t index, char symbol,
+                         char spelling) {
+    unsigned char c = (unsigned char)spelling;
+    add_to_set(&f->symbol_in[c], index);
+    if (symbol == alphabet->wall) {
+        add_to_set(&f->wall_in[c], index);
+    }
+    for (size_t kind = 0; kind < PIECE_KINDS && alphabet->pieces[kind]; kind++) {
+        if (is_one_of(symbol, alphabet->pieces[kind])) {
+            add_to_set(&f->piece_in[c].of_kind[kind], index);
+            add_to_set(&f->with_pieces, index);
         }
-        f->with_run_lengths |= alphabets[i].run_lengths ? bit : 0;
     }
 }
 
-/* Run lengths count only beside a wall and before a cell, so that "2024-1-2" and "#7" are text. */
-static unsigned alphabets_of(const finder *f, pz_text line) {
-    unsigned possible = UINT8_MAX;
-    unsigned walls = 0;
-    bool counted = false;
+static void learn_alphabet(finder *f, const board_alphabet *alphabet, size_t index) {
+    for (const char *symbol = alphabet->symbols; *symbol; symbol++) {
+        learn_symbol(f, alphabet, index, *symbol, *symbol);
+        if (alphabet->any_case) {
+            learn_symbol(f, alphabet, index, *symbol, to_lower(*symbol));
+        }
+    }
+    if (alphabet->run_lengths) {
+        add_to_set(&f->with_run_lengths, index);
+    }
+}
+
+/* What one line may be. */
+
+/* The alphabets that have all the line's characters. Digits are run lengths only in a line that
+ * has a wall and ends in a cell, so that "2024-1-2" and "#7" are text. */
+static alphabet_set alphabets_of(const finder *f, pz_text line) {
+    alphabet_set possible = UINT8_MAX;
+    alphabet_set with_wall = 0;
+    bool has_run_lengths = false;
     for (size_t i = 0; i < line.size && possible && pz_spend_in_loop(f->budget, i); i++) {
         char c = line.bytes[i];
-        walls |= f->wall_in[(unsigned char)c];
+        with_wall |= f->wall_in[(unsigned char)c];
         if (is_digit(c) || c == '|' || c == '(' || c == ')') {
-            counted = true;
+            has_run_lengths = true;
         } else if (!is_blank(c)) {
             possible &= f->symbol_in[(unsigned char)c];
         }
     }
-    if (counted) {
-        possible &= is_digit(line.bytes[line.size - 1]) ? 0 : walls & f->with_run_lengths;
+    if (!has_run_lengths) {
+        return possible;
     }
-    return possible;
+    return is_digit(line.bytes[line.size - 1]) ? 0 : possible & with_wall & f->with_run_lengths;
 }
 
 static bool starts_with_key(pz_text line) {
+    pz_text start = first_bytes(line, MAX_KEY_SIZE + 1);
     size_t size = 0;
-    while (
-        size < line.size && size < MAX_KEY_SIZE &&
-        (is_letter(line.bytes[size]) || (size > 0 && strchr(" -_/0123456789", line.bytes[size])))) {
+    while (size < start.size && (is_letter(start.bytes[size]) || is_digit(start.bytes[size]) ||
+                                 is_one_of(start.bytes[size], " -_/"))) {
         size++;
     }
-    return size > 0 && size < line.size && line.bytes[size] == ':';
+    return is_letter(start.bytes[0]) && size < start.size && start.bytes[size] == ':';
 }
 
-static line_kind classify(const finder *f, text_line *line) {
-    int size[2];
-    if (line->trimmed.size == 0) {
-        return LINE_BLANK;
-    }
-    if (line->trimmed.bytes[0] == ';') {
-        return LINE_COMMENT;
-    }
-    line->alphabets = alphabets_of(f, line->trimmed);
-    if (line->alphabets) {
-        return LINE_ROW;
-    }
-    if (starts_with_key(line->trimmed)) {
-        return LINE_KEY;
-    }
-    return pz_line_of_numbers(line->trimmed, size, 2) ? LINE_SIZE : LINE_OTHER;
-}
-
-static bool may_be_mistyped_row(const finder *f, pz_text line, unsigned alphabets) {
+/* Whether the line starts and ends with a wall, or most of it is in one of the alphabets. */
+static bool may_be_mistyped_row(const finder *f, pz_text line, alphabet_set alphabets) {
     if (line.bytes[0] == line.bytes[line.size - 1] &&
         f->wall_in[(unsigned char)line.bytes[0]] & alphabets) {
         return true;
@@ -107,10 +144,11 @@ static bool may_be_mistyped_row(const finder *f, pz_text line, unsigned alphabet
     size_t symbols = 0;
     size_t characters = 0;
     for (size_t i = 0; i < line.size && pz_spend_in_loop(f->budget, i); i++) {
-        unsigned char c = (unsigned char)line.bytes[i];
-        bool counts = !is_blank((char)c) && starts_character((char)c);
-        characters += counts;
-        symbols += counts && f->symbol_in[c] & alphabets;
+        char c = line.bytes[i];
+        if (!is_blank(c) && starts_character(c)) {
+            characters++;
+            symbols += (f->symbol_in[(unsigned char)c] & alphabets) != 0;
+        }
     }
     return 2 * symbols > characters;
 }
@@ -125,105 +163,268 @@ static bool is_ornament(const finder *f, pz_text line) {
     return line.bytes[0] != '.';
 }
 
-static void extend(pz_text *span, pz_text line) {
-    span->bytes = span->bytes ? span->bytes : line.bytes;
-    span->size = (size_t)(line.bytes + line.size - span->bytes);
+static bool is_in_words(char c) {
+    return is_letter(c) + is_digit(c) + (c == ' ');
 }
 
-/* Takes in the lines above the first row, from the last that can't be a row of this alphabet. */
+static bool is_words(pz_text line) {
+    return span_at_start(line, is_in_words) == line.size;
+}
+
+/* If the line is only walls and the floor outside them, as the top and the bottom of a level are,
+ * returns its wall character; else NUL. */
+static char outer_wall_of(const finder *f, pz_text line) {
+    char wall = '\0';
+    for (size_t i = 0; i < line.size && pz_spend_in_loop(f->budget, i); i++) {
+        if (f->wall_in[(unsigned char)line.bytes[i]]) {
+            wall = line.bytes[i];
+        } else if (!is_one_of(line.bytes[i], " -_")) {
+            return '\0';
+        }
+    }
+    return wall;
+}
+
+static void add_pieces(const finder *f, pz_text rows, piece_sets *pieces) {
+    for (size_t i = 0; f->with_pieces && i < rows.size && pz_spend_in_loop(f->budget, i); i++) {
+        for (size_t kind = 0; kind < PIECE_KINDS; kind++) {
+            pieces->of_kind[kind] |= f->piece_in[(unsigned char)rows.bytes[i]].of_kind[kind];
+        }
+    }
+}
+
+/* Whether, in some alphabet, there is a piece of every kind. */
+static bool is_whole_board(const piece_sets *pieces) {
+    alphabet_set whole = UINT8_MAX;
+    for (size_t kind = 0; kind < PIECE_KINDS; kind++) {
+        whole &= pieces->of_kind[kind];
+    }
+    return whole != 0;
+}
+
+/* Whether the line is words that come after the bottom wall of a whole board. */
+static bool is_text_below_board(const finder *f, pz_text line) {
+    if (!f->row_alphabets || !is_whole_board(&f->pieces) || !is_words(line)) {
+        return false;
+    }
+    char wall = outer_wall_of(f, f->last_row);
+    return wall && !text_holds(line, wall);
+}
+
+static line_kind classify(const finder *f, text_line *line) {
+    pz_text text = line->trimmed;
+    line->alphabets = 0;
+    if (text.size == 0) {
+        return LINE_BLANK;
+    }
+    if (text.bytes[0] == ';') {
+        return LINE_COMMENT;
+    }
+    if (f->expects_moves && is_line_of_moves(text)) {
+        return LINE_MOVES;
+    }
+    int size[2];
+    if (pz_line_of_numbers(text, size, 2)) {
+        return LINE_SIZE;
+    }
+    if (is_text_below_board(f, text)) {
+        return LINE_OTHER;
+    }
+    line->alphabets = alphabets_of(f, text);
+    if (line->alphabets) {
+        return LINE_ROW;
+    }
+    if (starts_with_key(text)) {
+        return LINE_KEY;
+    }
+    return f->row_alphabets && may_be_mistyped_row(f, text, f->row_alphabets) ? LINE_ROW
+                                                                              : LINE_OTHER;
+}
+
+/* Collecting the rows of a board. */
+
+/* Makes `lines` reach to the end of `line`, which comes later in the same text. */
+static void extend(pz_text *lines, pz_text line) {
+    *lines = text_between(lines->bytes ? lines->bytes : line.bytes, text_end(line));
+}
+
+static void note_stray_line(finder *f, size_t number) {
+    if (!f->next.stray_line) {
+        f->next.stray_line = number;
+    }
+}
+
+/* Makes rows of the doubtful lines above the first row, back to the last that can't be one. */
 static void take_doubtful_rows(finder *f) {
-    pz_text rest = f->doubtful;
+    pz_text rest = f->doubtful.lines;
     pz_text line;
-    f->next.title = f->title_above;
-    f->next.stray_line = f->stray_above;
-    for (size_t number = f->doubtful_line;
+    f->next.title = f->doubtful.title_before;
+    f->next.stray_line = f->doubtful.stray_line_before;
+    for (size_t number = f->doubtful.first_number;
          pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line)); number++) {
         pz_text trimmed = trim(unquote(line));
-        if (!may_be_mistyped_row(f, trimmed, f->collecting)) {
+        if (!may_be_mistyped_row(f, trimmed, f->row_alphabets)) {
             f->next.rows = (pz_text){0};
             f->next.title = trimmed;
-            f->next.stray_line = f->next.stray_line ? f->next.stray_line : number;
+            note_stray_line(f, number);
         } else if (!f->next.rows.bytes) {
             f->next.rows = line;
             f->next.line = number;
         }
     }
-    f->doubtful = (pz_text){0};
+    f->doubtful.lines = (pz_text){0};
+}
+
+static void begin_board(finder *f, const text_line *first_row) {
+    f->row_alphabets = first_row->alphabets;
+    f->pieces = (piece_sets){0};
+    f->expects_moves = false;
+    if (f->doubtful.lines.bytes) {
+        take_doubtful_rows(f);
+    }
+    if (!f->next.rows.bytes) {
+        f->next.line = first_row->number;
+    }
+    if (f->pending_title.bytes) {
+        f->next.title = f->pending_title;
+        f->has_title_key = true;
+        f->pending_title = (pz_text){0};
+    }
 }
 
 static void add_row(finder *f, const text_line *line) {
-    unsigned shared = f->collecting & line->alphabets;
-    bool first = !f->collecting;
-    f->collecting = shared ? shared : f->collecting | line->alphabets;
-    if (first) {
-        f->first_row = *line;
-        if (f->doubtful.bytes) {
-            take_doubtful_rows(f);
-        }
-        f->next.line = f->next.rows.bytes ? f->next.line : line->number;
-        f->next.title = f->loose_title.bytes ? f->loose_title : f->next.title;
-        f->loose_title = (pz_text){0};
+    if (!f->row_alphabets) {
+        begin_board(f, line);
     }
+    alphabet_set shared = f->row_alphabets & line->alphabets;
+    f->row_alphabets = shared ? shared : f->row_alphabets | line->alphabets;
+    f->last_row = line->trimmed;
+    add_pieces(f, line->trimmed, &f->pieces);
     extend(&f->next.rows, line->raw);
 }
 
+/* Takes a line that was collected as a row for the title after all. */
+static void take_as_title(finder *f, pz_text line) {
+    if (!f->has_title_key) {
+        f->next.title = line;
+    }
+    note_stray_line(f, f->next.line);
+}
+
+/* If the board starts with words above its top wall and is whole without them, drops them. */
+static void drop_text_above_board(finder *f) {
+    pz_text rest = f->next.rows;
+    pz_text words = {0};
+    size_t count = 0;
+    for (pz_text line; pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line));) {
+        pz_text trimmed = trim(unquote(line));
+        char wall = outer_wall_of(f, trimmed);
+        if (wall && count > 0 && !text_holds(words, wall)) {
+            piece_sets pieces = {0};
+            add_pieces(f, rest, &pieces);
+            if (is_whole_board(&pieces)) {
+                take_as_title(f, words);
+                f->next.rows = text_between(line.bytes, text_end(f->next.rows));
+                f->next.line += count;
+            }
+        }
+        if (wall || !is_words(trimmed)) {
+            return;
+        }
+        words = trimmed;
+        count++;
+    }
+}
+
+static bool has_walls(pz_text text) {
+    return text_holds(text, '#') || text_holds_string(text, "HH") || text_holds_string(text, "hh");
+}
+
+/* Whether the collected rows are text among walled levels: they have no walls and lack a piece.
+ * Dots may be a pbf row that a blank line has cut off, so they are text only among xsb levels. */
+static bool is_text_between_boards(const finder *f) {
+    return f->text_has_walls && !has_walls(f->next.rows) && !is_whole_board(&f->pieces) &&
+           (f->text_has_xsb_boxes || !text_holds(f->next.rows, '.'));
+}
+
+/* Ends the run of rows, if there is one, and keeps it if it is a board. False without memory. */
 static bool end_board(finder *f) {
-    if (!f->collecting) {
+    if (!f->row_alphabets) {
         return true;
     }
-    f->collecting = 0;
-    if (f->next.rows.size == f->first_row.raw.size && is_ornament(f, f->first_row.trimmed)) {
+    f->row_alphabets = 0;
+    bool is_one_line = trim(unquote(f->next.rows)).size == f->last_row.size;
+    bool is_text = is_text_between_boards(f);
+    if (is_text || (is_one_line && is_ornament(f, f->last_row))) {
+        if (is_text && is_words(f->last_row)) {
+            take_as_title(f, f->last_row);
+        }
         f->next.rows = (pz_text){0};
         return true;
     }
+    if (f->with_pieces) {
+        drop_text_above_board(f);
+    }
     pz_board_text board = f->next;
     f->next = (pz_board_text){0};
+    f->has_title_key = false;
     f->blank_since_board = false;
     return PZ_APPEND(&f->budget->kept, &f->boards, board);
 }
 
-static void settle_loose_title(finder *f) {
-    if (f->loose_title.bytes) {
-        *(f->boards.count ? &f->boards.items[f->boards.count - 1].title : &f->next.title) =
-            f->loose_title;
-        f->loose_title = (pz_text){0};
+/* The text between boards. */
+
+/* Gives the pending title to the last board; before the first board, to that one. */
+static void settle_pending_title(finder *f) {
+    if (f->pending_title.bytes) {
+        pz_board_text *board = f->boards.count ? &f->boards.items[f->boards.count - 1] : &f->next;
+        board->title = f->pending_title;
+        f->pending_title = (pz_text){0};
     }
 }
 
-/* "Title:" names the board before it, unless a blank parts it from that and none from the next. */
+/* "Title:" names the board before it, unless a blank line separates it from that board and none
+ * from the next. */
 static void note_key(finder *f, pz_text line) {
-    static const char key[] = "title:";
-    if (line.size >= strlen(key) && strncasecmp(line.bytes, key, strlen(key)) == 0) {
-        f->loose_title = trim(text_after(line, strlen(key)));
+    if (starts_with_word(line, "title:")) {
+        f->pending_title = trim(text_after(line, strlen("title:")));
         if (f->boards.count && !f->blank_since_board) {
-            settle_loose_title(f);
+            settle_pending_title(f);
         }
     }
 }
 
 static void note_other(finder *f, const text_line *line) {
-    if (!f->doubtful.bytes) {
-        f->doubtful_line = line->number;
-        f->title_above = f->next.title;
-        f->stray_above = f->next.stray_line;
+    if (!f->doubtful.lines.bytes) {
+        f->doubtful = (doubtful_lines){.first_number = line->number,
+                                       .title_before = f->next.title,
+                                       .stray_line_before = f->next.stray_line};
     }
-    extend(&f->doubtful, line->raw);
+    extend(&f->doubtful.lines, line->raw);
     f->next.title = line->trimmed;
-    int number = 0;
-    if (!f->next.stray_line && !pz_line_of_numbers(line->trimmed, &number, 1)) {
-        f->next.stray_line = line->number;
+    if (!pz_line_of_numbers(line->trimmed, &(int){0}, 1)) {
+        note_stray_line(f, line->number);
+    }
+}
+
+static void watch_for_solution(finder *f, const text_line *line) {
+    if (line->kind != LINE_MOVES) {
+        f->expects_moves = f->with_pieces && (is_solution_heading(line->trimmed) ||
+                                              is_saved_game_heading(line->trimmed));
+        f->title_before_solution = f->next.title;
     }
 }
 
 static void note_text(finder *f, const text_line *line) {
     int size[2] = {0};
+    watch_for_solution(f, line);
     if (line->kind != LINE_OTHER) {
-        f->doubtful = (pz_text){0};
+        f->doubtful.lines = (pz_text){0};
     }
     switch (line->kind) {
     case LINE_BLANK:
         f->blank_since_board = true;
-        settle_loose_title(f);
+        settle_pending_title(f);
         break;
     case LINE_COMMENT:
         if (line->trimmed.size > 1) {
@@ -237,12 +438,16 @@ static void note_text(finder *f, const text_line *line) {
         f->next.has_size = pz_line_of_numbers(line->trimmed, size, 2);
         f->next.size = (pz_pos){size[0], size[1]};
         break;
+    case LINE_MOVES:
+        f->next.title = f->title_before_solution;
+        break;
     default:
         note_other(f, line);
     }
 }
 
-/* A stop may cut the look at a line short, so nothing counts unless a later poll succeeds. */
+/* The budget may stop the look at a line halfway, so the result counts only if the last poll
+ * succeeds too. */
 static bool read_lines(finder *f, pz_text text) {
     text_line line = {0};
     while (pz_next_line(&text, &line.raw)) {
@@ -252,8 +457,7 @@ static bool read_lines(finder *f, pz_text text) {
         line.number++;
         line.trimmed = trim(unquote(line.raw));
         line.kind = classify(f, &line);
-        if (line.kind == LINE_ROW || (line.kind == LINE_OTHER && f->collecting &&
-                                      may_be_mistyped_row(f, line.trimmed, f->collecting))) {
+        if (line.kind == LINE_ROW) {
             add_row(f, &line);
         } else if (end_board(f)) {
             note_text(f, &line);
@@ -267,11 +471,18 @@ static bool read_lines(finder *f, pz_text text) {
 bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets, size_t count,
                     pz_collection *collection) {
     finder f = {.budget = budget};
-    learn_alphabets(&f, alphabets, count);
-    if (!pz_text_tidy(budget, &text) || !read_lines(&f, text)) {
+    for (size_t i = 0; i < count; i++) {
+        learn_alphabet(&f, &alphabets[i], i);
+    }
+    if (!pz_text_tidy(budget, &text)) {
         return false;
     }
-    settle_loose_title(&f);
+    f.text_has_walls = f.with_pieces && has_walls(text);
+    f.text_has_xsb_boxes = f.with_pieces && text_holds(text, '$');
+    if (!read_lines(&f, text)) {
+        return false;
+    }
+    settle_pending_title(&f);
     if (f.boards.count && !f.boards.items[f.boards.count - 1].stray_line) {
         f.boards.items[f.boards.count - 1].stray_line = f.next.stray_line;
     }

@@ -1,131 +1,140 @@
-/* Text in any of the encodings that editors save becomes UTF-8. */
-#include <string.h>
+/* Turns the bytes of a file into UTF-8, with the C library's iconv. On glibc that loads the gconv
+ * modules, so a container image must carry them: see the Dockerfile. */
+#include <errno.h>
+#include <fnmatch.h>
+#include <iconv.h>
 
 #include "core/budget_internal.h"
 #include "text/lines.h"
 
-enum { REPLACEMENT_CHARACTER = 0xFFFD };
+/* How many bytes are converted between two polls of the budget. */
+enum { WINDOW = 16384 };
 
-typedef enum { UTF8, LATIN1, UTF16_LITTLE, UTF16_BIG, UNDECIDED } encoding;
+#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
 
-size_t pz_text_character_size(pz_text text) {
-    const unsigned char *bytes = (const unsigned char *)text.bytes;
-    if (text.size == 0 || bytes[0] < 0x80) {
-        return text.size > 0;
+typedef struct {
+    const char *name;   /* for iconv_open */
+    size_t unit_size;   /* the bytes to skip where the text has no valid character */
+    size_t most_growth; /* bytes of UTF-8 for each byte of the text */
+    bool passes_utf8;   /* valid UTF-8 is copied, and only the other bytes are converted */
+} encoding;
+
+static const encoding UTF8_OR_LATIN1 = {"ISO-8859-1", 1, 2, true};
+static const encoding UTF16_LITTLE_ENDIAN = {"UTF-16LE", 2, 2, false};
+static const encoding UTF16_BIG_ENDIAN = {"UTF-16BE", 2, 2, false};
+
+/* Copies the valid UTF-8 at the start of `rest`. Returns the size of the run of other bytes that
+ * follows it. Looks at little more than one window. */
+static size_t copy_utf8(pz_text *rest, char **out) {
+    size_t valid = pz_utf8_prefix_size(*rest, WINDOW);
+    *out = mempcpy(*out, rest->bytes, valid);
+    *rest = text_after(*rest, valid);
+    size_t other = 0;
+    while (other < rest->size && other < WINDOW &&
+           pz_text_character_size(text_after(*rest, other)) == 0) {
+        other++;
     }
-    size_t size = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4 || size > text.size) {
-        return 0;
+    return other;
+}
+
+/* Converts the first `size` bytes of `rest`, or as many as are whole, valid characters. */
+static void convert_part(iconv_t converter, const encoding *from, pz_text *rest, size_t size,
+                         char **out) {
+    char *in = (char *)rest->bytes;
+    size_t left = size;
+    size_t room = size * from->most_growth;
+    if (iconv(converter, &in, &left, out, &room) == (size_t)-1 && left == size) {
+        *out = stpcpy(*out, REPLACEMENT_CHARACTER);
+        left -= size < from->unit_size ? size : from->unit_size;
     }
-    uint32_t code = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
+    *rest = text_after(*rest, size - left);
+}
+
+static bool convert_with(pz_budget *budget, iconv_t converter, const encoding *from,
+                         pz_text *text) {
+    char *utf8 =
+        PZ_NEW(&budget->kept, char, from->most_growth * text->size + sizeof REPLACEMENT_CHARACTER);
+    if (!utf8) {
+        return false;
+    }
+    char *out = utf8;
+    for (pz_text rest = *text; rest.size > 0;) {
+        const char *before = out;
+        size_t size = from->passes_utf8 ? copy_utf8(&rest, &out) : first_bytes(rest, WINDOW).size;
+        if (size > 0) {
+            convert_part(converter, from, &rest, size, &out);
         }
-        code = code << 6 | (bytes[i] & 0x3FU);
+        if (!pz_spend(budget, 16 + (size_t)(out - before))) {
+            return false;
+        }
     }
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < least_code[size] || code > 0x10FFFF || surrogate ? 0 : size;
+    *out = '\0';
+    *text = text_between(utf8, out);
+    return true;
+}
+
+static bool convert(pz_budget *budget, const encoding *from, pz_text *text) {
+    iconv_t converter = iconv_open("UTF-8", from->name);
+    if ((intptr_t)converter == -1) {
+        /* Every system has the built-in encodings, so only memory can have been lacking. */
+        if (errno != EINVAL || from->passes_utf8 || from->unit_size == 2) {
+            pz_note_no_memory(budget);
+        }
+        return false;
+    }
+    bool converted = convert_with(budget, converter, from, text);
+    iconv_close(converter);
+    return converted;
+}
+
+/* Returns the encoding that the first bytes of a text announce, and drops its byte order mark.
+ * UTF-16 without a mark announces itself by the NUL in each of its first two characters. */
+static const encoding *take_signature(pz_text *text) {
+    const char *b = text->bytes;
+    bool may_be_utf16 = text->size >= 4 && text->size % 2 == 0;
+    if (skip_prefix(text, "\xFF\xFE") || (may_be_utf16 && b[0] && !b[1] && b[2] && !b[3])) {
+        return &UTF16_LITTLE_ENDIAN;
+    }
+    if (skip_prefix(text, "\xFE\xFF") || (may_be_utf16 && !b[0] && b[1] && !b[2] && b[3])) {
+        return &UTF16_BIG_ENDIAN;
+    }
+    skip_prefix(text, "\xEF\xBB\xBF");
+    return &UTF8_OR_LATIN1;
 }
 
 static bool is_ascii(char c) {
     return (c & 0x80) == 0;
 }
 
-/* Only the slow part polls, so a plain text is not held up before its time limit has been read. */
-static encoding utf8_or_latin1(pz_budget *budget, pz_text rest) {
-    while (rest.size > 0) {
-        size_t size = span_at_start(rest, is_ascii);
-        if (size == 0 && !pz_spend(budget, 2)) {
-            return UNDECIDED;
-        }
-        if (size == 0 && (size = pz_text_character_size(rest)) == 0) {
-            return LATIN1;
-        }
-        rest = text_after(rest, size);
-    }
-    return UTF8;
-}
-
-static bool skip_prefix(pz_text *text, const char *prefix) {
-    size_t size = strlen(prefix);
-    if (text->size < size || memcmp(text->bytes, prefix, size) != 0) {
-        return false;
-    }
-    *text = (pz_text){text->bytes + size, text->size - size};
-    return true;
-}
-
-/* Drops the byte order mark. UTF-16 without one shows by the NUL in each ASCII character. */
-static encoding detect(pz_budget *budget, pz_text *text) {
-    if (skip_prefix(text, "\xFF\xFE")) {
-        return UTF16_LITTLE;
-    }
-    if (skip_prefix(text, "\xFE\xFF")) {
-        return UTF16_BIG;
-    }
-    const char *b = text->bytes;
-    if (text->size >= 4 && text->size % 2 == 0 && !b[0] != !b[1] && !b[0] == !b[2] &&
-        !b[1] == !b[3]) {
-        return b[0] ? UTF16_LITTLE : UTF16_BIG;
-    }
-    skip_prefix(text, "\xEF\xBB\xBF");
-    return utf8_or_latin1(budget, *text);
-}
-
-static uint32_t utf16_unit(pz_text text, size_t at, encoding order) {
-    if (at + 2 > text.size) {
-        return REPLACEMENT_CHARACTER;
-    }
-    const unsigned char *pair = (const unsigned char *)text.bytes + at;
-    return (uint32_t)pair[order == UTF16_LITTLE] << 8 | pair[order == UTF16_BIG];
-}
-
-static uint32_t next_code(pz_text text, size_t *at, encoding from) {
-    if (from == LATIN1) {
-        return (unsigned char)text.bytes[(*at)++];
-    }
-    uint32_t unit = utf16_unit(text, *at, from);
-    *at += 2;
-    if (unit < 0xD800 || unit > 0xDFFF) {
-        return unit;
-    }
-    uint32_t low = utf16_unit(text, *at, from);
-    if (unit > 0xDBFF || low < 0xDC00 || low > 0xDFFF) {
-        return REPLACEMENT_CHARACTER;
-    }
-    *at += 2;
-    return 0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00);
-}
-
-static char *put_utf8(char *out, uint32_t code) {
-    static const unsigned char lead[] = {0, 0xC0, 0xE0, 0xF0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[trailing] | code >> 6 * trailing);
-    while (trailing-- > 0) {
-        *out++ = (char)(0x80 | (code >> 6 * trailing & 0x3F));
-    }
-    return out;
-}
-
 bool pz_text_decode(pz_budget *budget, pz_text *text) {
-    encoding from = detect(budget, text);
-    if (from == UTF8 || from == UNDECIDED) {
-        return from == UTF8;
+    const encoding *from = take_signature(text);
+    if (!from->passes_utf8) {
+        return convert(budget, from, text);
     }
-    char *decoded = PZ_NEW(&budget->kept, char, 2 * text->size + 2);
-    if (!decoded) {
-        return false;
-    }
-    char *out = decoded;
-    for (size_t at = 0; at < text->size;) {
-        if (!pz_spend(budget, 1)) {
+    /* ASCII is passed without a poll, so that a request is not held up before its own time limit
+     * has been read from it. */
+    for (pz_text rest = text_after(*text, span_at_start(*text, is_ascii)); rest.size > 0;) {
+        size_t valid = pz_utf8_prefix_size(rest, WINDOW);
+        if (valid == 0) {
+            return convert(budget, from, text);
+        }
+        if (!pz_spend(budget, valid)) {
             return false;
         }
-        out = put_utf8(out, next_code(*text, &at, from));
+        rest = text_after(rest, valid);
+        rest = text_after(rest, span_at_start(rest, is_ascii));
     }
-    *out = '\0';
-    *text = (pz_text){decoded, (size_t)(out - decoded)};
     return true;
+}
+
+/* The name comes from a user's file, so iconv gets only those of simple lookup tables. */
+bool pz_text_decode_from(pz_budget *budget, const char *name, pz_text *text) {
+    static const char *const allowed[] = {"ISO-8859-[1-9]", "ISO-8859-1[0-6]", "windows-125[0-7]",
+                                          "KOI8-[RU]"};
+    for (size_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
+        if (fnmatch(allowed[i], name, FNM_CASEFOLD) == 0) {
+            return convert(budget, &(encoding){name, 1, 3, false}, text);
+        }
+    }
+    return false;
 }

@@ -1,13 +1,14 @@
+/* Splits text into lines, words and whole numbers. */
 #include "text/lines.h"
 
-enum { NUMBER_CAP = 1000000000, LINE_WINDOW = 256, COUNT_BLOCK = 128 };
+enum { NUMBER_CAP = 1000000000, LINE_WINDOW = 256 };
 
 pz_text pz_text_of(const char *string) {
     return (pz_text){string, strlen(string)};
 }
 
-/* Looks a window at a time, or a text with one kind of line end would be searched to its end for
- * the other kind on every line. */
+/* The size of the first line. It searches a window at a time: otherwise, in a text with only one
+ * kind of line end, every line would search the whole rest of the text for the other kind. */
 static size_t line_size(pz_text text) {
     for (size_t at = 0; at < text.size; at += LINE_WINDOW) {
         const char *window = text.bytes + at;
@@ -21,7 +22,7 @@ static size_t line_size(pz_text text) {
     return text.size;
 }
 
-/* CR CR LF is what comes of converting a file to CRLF twice. */
+/* The size of the line end that `end` starts with. A file converted to CRLF twice has CR CR LF. */
 static size_t line_end_size(pz_text end) {
     if (end.size >= 3 && memcmp(end.bytes, "\r\r\n", 3) == 0) {
         return 3;
@@ -36,6 +37,27 @@ bool pz_next_line(pz_text *rest, pz_text *line) {
     *line = (pz_text){rest->bytes, line_size(*rest)};
     pz_text end = text_after(*rest, line->size);
     *rest = text_after(end, line_end_size(end));
+    return true;
+}
+
+static bool is_in_line(char c) {
+    return (c != '\n') & (c != '\r');
+}
+
+bool pz_previous_line(pz_text *rest, pz_text *line) {
+    if (rest->size == 0) {
+        return false;
+    }
+    size_t end_size = rest->size < 3 ? rest->size : 3;
+    for (; end_size > 0; end_size--) {
+        pz_text end = text_after(*rest, rest->size - end_size);
+        if (!is_in_line(end.bytes[0]) && line_end_size(end) == end_size) {
+            break;
+        }
+    }
+    rest->size -= end_size;
+    *line = text_after(*rest, rest->size - span_at_end(*rest, is_in_line));
+    rest->size -= line->size;
     return true;
 }
 
@@ -69,17 +91,4 @@ bool pz_line_of_numbers(pz_text line, int *numbers, size_t count) {
         numbers[i] = (int)pz_take_digits(&line, NUMBER_CAP);
     }
     return trim_start(line).size == 0;
-}
-
-size_t pz_count_characters(pz_text text) {
-    size_t count = 0;
-    for (size_t at = 0; at < text.size; at += COUNT_BLOCK) {
-        uint8_t in_block = 0; /* a byte, so that many are counted at once */
-        size_t end = text.size - at < COUNT_BLOCK ? text.size : at + COUNT_BLOCK;
-        for (size_t i = at; i < end; i++) {
-            in_block += starts_character(text.bytes[i]);
-        }
-        count += in_block;
-    }
-    return count;
 }

@@ -1,4 +1,5 @@
-/* Reads the letters of a solution as people save them: with line breaks, and with run lengths. */
+/* Reads the letters of a solution as people save them: with line breaks, with run lengths, and in
+ * LURD or in the points of the compass. */
 #include <string.h>
 
 #include "core/budget_internal.h"
@@ -7,6 +8,7 @@
 
 enum { MAX_GROUP_DEPTH = 16 };
 
+/* An open bracket: where its letters start, and how often they are to stand. */
 typedef struct {
     size_t start, count;
 } group;
@@ -16,10 +18,10 @@ typedef struct {
     PZ_ARRAY(char) letters;
     group groups[MAX_GROUP_DEPTH];
     size_t depth;
-    size_t count; /* of what comes next; 0 for none */
+    size_t count; /* the run length that has been read for what comes next; 0 for none */
 } moves_reader;
 
-/* Makes the letters from `start` on stand `count` times. */
+/* Repeats the letters from `start` on, so that they are there `count` times. */
 static bool repeat(moves_reader *r, size_t start, size_t count) {
     size_t size = r->letters.count - start;
     if (size > 0 && count > (PZ_MAX_MOVES - start) / size) {
@@ -70,6 +72,26 @@ static bool read_character(moves_reader *r, char c) {
            repeat(r, r->letters.count - 1, count);
 }
 
+/* Turns NSEW into LURD, in the same case. A solution that also has a letter of LURD or the A of
+ * WASD is left alone, for the replay to refuse: its S and W may mean something else. */
+static bool translate_compass(pz_budget *budget, char *letters) {
+    static const char compass[] = "nsewNSEW";
+    static const char lurd[] = "udrlUDRL";
+    if (strpbrk(letters, "lurdaLURDA")) {
+        return true;
+    }
+    for (size_t i = 0; letters[i]; i++) {
+        const char *point = strchr(compass, letters[i]);
+        if (point) {
+            letters[i] = lurd[point - compass];
+        }
+        if (!pz_spend(budget, 2)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
     moves_reader r = {.reader = pz_reader_open(budget, NULL, report)};
     if (!pz_text_tidy(budget, &text)) {
@@ -86,5 +108,8 @@ const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
         refuse(&r, r.count ? "a count with nothing to repeat" : "a '(' that is still open");
         return NULL;
     }
-    return PZ_APPEND(&budget->kept, &r.letters, '\0') ? r.letters.items : NULL;
+    if (!PZ_APPEND(&budget->kept, &r.letters, '\0')) {
+        return NULL;
+    }
+    return translate_compass(budget, r.letters.items) ? r.letters.items : NULL;
 }

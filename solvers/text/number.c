@@ -1,20 +1,33 @@
-/* Decimal numbers, read without regard to the locale. */
+/* Reads decimal numbers, with either decimal mark and whatever the locale.
+ *
+ * It is here in place of strtod_l for speed, since a grid has millions of short numbers:
+ * tests/bench/numbers.c compares the two, and docs/performance.md has the figure. A number of up to
+ * 15 digits takes one multiplication or division (W. D. Clinger, "How to Read Floating Point
+ * Numbers Accurately", 1990). Longer ones are rewritten without a decimal mark and go to strtod. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "text/lines.h"
 
-/* No double needs more digits than this to be rounded rightly. */
+/* No double needs more digits than this to be rounded correctly. */
 enum { MAX_DIGITS = 780, EXPONENT_CAP = 1000000000 };
+
+/* Whole numbers of up to 15 digits and powers of ten up to 22 are exact doubles, so multiplying or
+ * dividing one by the other rounds only once. */
+enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
+static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* The number digits * 10^exponent. */
 typedef struct {
     char digits[MAX_DIGITS + 24];
     size_t count;
     long exponent;
-    bool dropped_nonzero;
+    bool dropped_nonzero; /* a digit past MAX_DIGITS was not 0, which may decide the rounding */
 } decimal;
 
+/* Adds the digits from `at` on to the number, and returns where they end. */
 static size_t read_digits(pz_text text, size_t at, bool fraction, decimal *number) {
     size_t start = at;
     at += number->count == 0 ? span_at_start(text_after(text, at), is_zero) : 0;
@@ -31,6 +44,7 @@ static size_t read_digits(pz_text text, size_t at, bool fraction, decimal *numbe
     return at;
 }
 
+/* Adds an exponent such as "e-3" to the number, and returns where it ends; `start` if none. */
 static size_t read_exponent(pz_text text, size_t start, decimal *number) {
     if (start == text.size || to_upper(text.bytes[start]) != 'E') {
         return start;
@@ -44,11 +58,7 @@ static size_t read_exponent(pz_text text, size_t start, decimal *number) {
     return text.size - rest.size > at ? text.size - rest.size : start;
 }
 
-/* Up to 15 digits and powers of ten up to 22 are exact doubles, so one operation rounds once. */
 static double to_double(decimal *number) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if (number->dropped_nonzero) {
         number->digits[number->count++] = '1';
         number->exponent--;
@@ -59,7 +69,7 @@ static double to_double(decimal *number) {
     if (number->count == 0) {
         return 0;
     }
-    if (number->count > 15 || labs(number->exponent) > 22) {
+    if (number->count > EXACT_DIGITS || labs(number->exponent) > EXACT_POWER) {
         (void)snprintf(number->digits + number->count, 23, "e%ld", number->exponent);
         return strtod(number->digits, NULL);
     }
@@ -67,12 +77,33 @@ static double to_double(decimal *number) {
     for (size_t i = 0; i < number->count; i++) {
         whole = whole * 10 + (number->digits[i] - '0');
     }
-    double power = powers[labs(number->exponent)];
+    double power = POWERS[labs(number->exponent)];
     return number->exponent < 0 ? (double)whole / power : (double)whole * power;
 }
 
-size_t pz_text_number(pz_text text, char decimal_mark, double *value) {
-    decimal number;
+/* The usual case: a few digits, perhaps with a fraction. Returns 0 for any other number. */
+static size_t read_short_number(pz_text text, char decimal_mark, double *value) {
+    int64_t digits = 0;
+    size_t fraction_start = 0;
+    size_t at = 0;
+    for (; at < text.size && at <= EXACT_DIGITS; at++) {
+        if (is_digit(text.bytes[at])) {
+            digits = digits * 10 + (text.bytes[at] - '0');
+        } else if (text.bytes[at] == decimal_mark && at > 0 && fraction_start == 0) {
+            fraction_start = at + 1;
+        } else {
+            break;
+        }
+    }
+    if (at == 0 || at > EXACT_DIGITS || (at < text.size && to_upper(text.bytes[at]) == 'E')) {
+        return 0;
+    }
+    *value = fraction_start ? (double)digits / POWERS[at - fraction_start] : (double)digits;
+    return at;
+}
+
+static size_t read_any_number(pz_text text, char decimal_mark, double *value) {
+    decimal number; /* its digits are left unset, as clearing them would cost more than the rest */
     number.count = 0;
     number.exponent = 0;
     number.dropped_nonzero = false;
@@ -91,4 +122,9 @@ size_t pz_text_number(pz_text text, char decimal_mark, double *value) {
     double magnitude = to_double(&number);
     *value = negative ? -magnitude : magnitude;
     return at;
+}
+
+size_t pz_text_number(pz_text text, char decimal_mark, double *value) {
+    size_t size = read_short_number(text, decimal_mark, value);
+    return size > 0 ? size : read_any_number(text, decimal_mark, value);
 }

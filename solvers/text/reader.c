@@ -1,3 +1,4 @@
+/* Formats the errors and warnings of the readers, and adds them to a report. */
 #include "text/reader.h"
 
 #include <stdarg.h>
@@ -5,6 +6,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
+#include "text/lines.h"
 
 static const char *format_detail(pz_budget *budget, const char *format, va_list arguments) {
     va_list again;
@@ -97,9 +99,9 @@ void pz_character_error(pz_reader *reader, pz_pos cell, pz_text character, const
     }
 }
 
-static bool has_warning(const pz_report *report, const char *code) {
-    for (size_t i = 0; i < report->warnings.count; i++) {
-        if (strcmp(report->warnings.items[i].code, code) == 0) {
+static bool has_code(const pz_faults *faults, const char *code) {
+    for (size_t i = 0; i < faults->count; i++) {
+        if (strcmp(faults->items[i].code, code) == 0) {
             return true;
         }
     }
@@ -110,12 +112,48 @@ void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *wha
     if (reader->options.strict) {
         pz_cell_error(reader, code, cell, "The cell [%d, %d] is %s, which strict reading refuses.",
                       cell.row, cell.col, what);
-    } else if (reader->options.notes_tidying && !has_warning(reader->report, code)) {
+    } else if (reader->options.notes_tidying && !has_code(&reader->report->warnings, code)) {
         reader->failed |=
             !pz_faults_add(reader->budget, &reader->report->warnings, code, cell,
                            "The cell [%d, %d] is %s. It was tidied, as were any more like it.",
                            cell.row, cell.col, what);
     }
+}
+
+void pz_ambiguous(pz_reader *reader, const char *code, pz_pos cell, const char *format, ...) {
+    bool strict = reader->options.strict;
+    reader->failed = reader->failed || strict;
+    if (has_code(strict ? &reader->report->errors : &reader->report->warnings, code)) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const char *detail = format_detail(reader->budget, format, arguments);
+    va_end(arguments);
+    if (detail && strict) {
+        pz_error(reader, code, cell, "%s Strict reading refuses what has two readings.", detail);
+    } else if (!detail || !pz_faults_add(reader->budget, &reader->report->warnings, code, cell,
+                                         "%s", detail)) {
+        reader->failed = true;
+    }
+}
+
+pz_quotation pz_quote(pz_text text) {
+    enum { MOST_BYTES = 40 };
+    pz_quotation quotation = {"\""};
+    char *out = quotation.string + 1;
+    while (text.size > 0 && out - quotation.string <= MOST_BYTES) {
+        pz_text character = first_character(text);
+        unsigned char first = (unsigned char)character.bytes[0];
+        if (character.size == 1 && (first < ' ' || first > '~')) {
+            *out++ = first == '\t' ? ' ' : '?';
+        } else {
+            out = mempcpy(out, character.bytes, character.size);
+        }
+        text = text_after(text, character.size);
+    }
+    stpcpy(out, text.size > 0 ? "...\"" : "\"");
+    return quotation;
 }
 
 void pz_warn(pz_reader *reader, const char *code, const char *detail) {

@@ -1,5 +1,7 @@
-/* Measures a run of characters of one kind. One run can be a whole 64 MiB body, and there is no
- * budget here to poll, so a long run goes a block at a time, in code that compilers vectorise. */
+/* Measures a run of characters that pass a test, as strspn does, for all the text readers. A run
+ * can be a whole 64 MiB body and there is no budget here to poll, so long runs are tested a block
+ * at a time, in code that compilers vectorise. For that the test must have no branch: combine its
+ * comparisons with + or &, and not with || or &&. */
 #ifndef PZ_TEXT_SPAN_H
 #define PZ_TEXT_SPAN_H
 
@@ -18,6 +20,7 @@ static inline __attribute__((always_inline)) bool all_of_block(const char *block
     return misses == 0;
 }
 
+/* How many characters at the start of the text pass the test. */
 static inline __attribute__((always_inline)) size_t span_at_start(pz_text text,
                                                                   character_test *test) {
     size_t size = 0;
@@ -31,6 +34,7 @@ static inline __attribute__((always_inline)) size_t span_at_start(pz_text text,
     return size;
 }
 
+/* How many characters at the end of the text pass the test. */
 static inline __attribute__((always_inline)) size_t span_at_end(pz_text text,
                                                                 character_test *test) {
     size_t left = text.size;

@@ -1,0 +1,147 @@
+/* Splits a legend that is written on one line, checks its entries, and looks symbols up in it. */
+#include "text/legend_table.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/budget_internal.h"
+#include "text/lines.h"
+
+static void refuse_size(pz_reader *reader) {
+    pz_error(reader, "bad_legend", PZ_NO_CELL, "The legend has more than %d entries.",
+             PZ_LEGEND_MAX_ENTRIES);
+}
+
+static const char *copy_string(pz_budget *budget, pz_text text) {
+    char *copy = PZ_NEW_ZEROED(&budget->kept, char, text.size + 1);
+    return copy ? memcpy(copy, text.bytes, text.size) : NULL;
+}
+
+/* Takes "symbol:meaning," off `rest`. A symbol's first character may itself be ':' or ','. */
+static bool take_entry(pz_reader *reader, pz_text *rest, pz_legend_entry *entry) {
+    const char *colon = memchr(rest->bytes + 1, ':', rest->size - 1);
+    if (!colon) {
+        pz_error(reader, "bad_legend", PZ_NO_CELL,
+                 "In the legend, %s has no colon. Write each entry as symbol:meaning, with commas "
+                 "between them, as in 0:1,1:wall.",
+                 pz_quote(*rest).string);
+        return false;
+    }
+    const char *comma = memchr(colon, ',', (size_t)(text_end(*rest) - colon));
+    pz_text symbol = text_between(rest->bytes, colon);
+    pz_text meaning = text_between(colon + 1, comma ? comma : text_end(*rest));
+    entry->symbol = copy_string(reader->budget, trim(symbol).size ? trim(symbol) : symbol);
+    entry->meaning = copy_string(reader->budget, trim(meaning));
+    *rest = text_between(text_end(meaning) + (comma != NULL), text_end(*rest));
+    return entry->symbol && entry->meaning;
+}
+
+bool pz_legend_read(pz_budget *budget, pz_text text, pz_legend *legend, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, NULL, report);
+    PZ_ARRAY(pz_legend_entry) entries = {0};
+    if (!pz_text_decode(budget, &text)) {
+        return false;
+    }
+    while (text.size > 0) {
+        pz_legend_entry entry;
+        if (entries.count == PZ_LEGEND_MAX_ENTRIES) {
+            refuse_size(&reader);
+            return false;
+        }
+        if (!take_entry(&reader, &text, &entry) || !PZ_APPEND(&budget->kept, &entries, entry)) {
+            return false;
+        }
+    }
+    *legend = (pz_legend){entries.items, entries.count};
+    return true;
+}
+
+static legend_row row_for(pz_text symbol) {
+    legend_row row = {.symbol = symbol};
+    row.is_number = symbol.size > 0 && pz_text_number(symbol, '.', &row.number) == symbol.size;
+    return row;
+}
+
+/* Numbers come first, by value, and then other symbols, by length and bytes. */
+static int compare_rows(const void *first, const void *second) {
+    const legend_row *a = first;
+    const legend_row *b = second;
+    if (a->is_number != b->is_number) {
+        return a->is_number ? -1 : 1;
+    }
+    if (a->is_number) {
+        return (a->number > b->number) - (a->number < b->number);
+    }
+    if (a->symbol.size != b->symbol.size) {
+        return a->symbol.size < b->symbol.size ? -1 : 1;
+    }
+    return a->symbol.size ? memcmp(a->symbol.bytes, b->symbol.bytes, a->symbol.size) : 0;
+}
+
+static legend_row read_entry(pz_reader *reader, const pz_legend_entry *entry,
+                             const legend_vocabulary *vocabulary) {
+    legend_row row = row_for(pz_text_of(entry->symbol));
+    bool is_character =
+        row.symbol.size > 0 && pz_text_character_size(row.symbol) == row.symbol.size;
+    if (!vocabulary->read_meaning(entry->meaning, &row.meaning)) {
+        pz_error(reader, "bad_legend", PZ_NO_CELL,
+                 "The legend maps %s to %s, which means nothing here. A meaning is %s.",
+                 pz_quote(row.symbol).string, pz_quote(pz_text_of(entry->meaning)).string,
+                 vocabulary->meanings);
+    } else if (!row.is_number && !is_character && !vocabulary->allows_words) {
+        pz_error(reader, "bad_legend", PZ_NO_CELL,
+                 "The legend names %s, but a symbol is one character or a whole number.",
+                 pz_quote(row.symbol).string);
+    }
+    return row;
+}
+
+bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_vocabulary *vocabulary,
+                          legend_table *table) {
+    *table = (legend_table){0};
+    if (legend.count == 0) {
+        return true;
+    }
+    if (legend.count > PZ_LEGEND_MAX_ENTRIES) {
+        refuse_size(reader);
+        return false;
+    }
+    legend_row *rows = PZ_NEW(&reader->budget->kept, legend_row, legend.count);
+    if (!rows) {
+        return false;
+    }
+    size_t number_count = 0;
+    for (size_t i = 0; i < legend.count; i++) {
+        rows[i] = read_entry(reader, &legend.entries[i], vocabulary);
+        number_count += rows[i].is_number;
+        if (reader->failed) {
+            return false;
+        }
+    }
+    qsort(rows, legend.count, sizeof *rows, compare_rows);
+    for (size_t i = 1; i < legend.count; i++) {
+        if (compare_rows(&rows[i - 1], &rows[i]) == 0 && rows[i - 1].meaning != rows[i].meaning) {
+            pz_error(reader, "bad_legend", PZ_NO_CELL, "The legend gives %s two meanings.",
+                     pz_quote(rows[i].symbol).string);
+            return false;
+        }
+    }
+    *table = (legend_table){rows, legend.count, number_count};
+    return true;
+}
+
+const legend_row *pz_legend_find_number(const legend_table *table, double number) {
+    if (table->number_count == 0 || isnan(number)) {
+        return NULL;
+    }
+    legend_row key = {.is_number = true, .number = number};
+    return bsearch(&key, table->rows, table->number_count, sizeof key, compare_rows);
+}
+
+const legend_row *pz_legend_find_text(const legend_table *table, pz_text symbol) {
+    if (table->count == 0) {
+        return NULL;
+    }
+    legend_row key = row_for(symbol);
+    return bsearch(&key, table->rows, table->count, sizeof key, compare_rows);
+}

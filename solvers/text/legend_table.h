@@ -1,0 +1,38 @@
+/* A legend that has been checked and sorted for lookup. The grid readers look up each cell in it,
+ * and board_legend.c each symbol of a Sokoban level or a Pac-Man map. */
+#ifndef PZ_TEXT_LEGEND_TABLE_H
+#define PZ_TEXT_LEGEND_TABLE_H
+
+#include "puzzled/legend.h"
+#include "text/reader.h"
+
+typedef struct {
+    pz_text symbol;
+    bool is_number;
+    double number;  /* the value of the symbol, if it is a number */
+    double meaning; /* what the puzzle's legend_vocabulary made of it */
+} legend_row;
+
+/* {0} is the empty legend. */
+typedef struct {
+    const legend_row *rows; /* the numbers first */
+    size_t count, number_count;
+} legend_table;
+
+/* What one puzzle allows in a legend. */
+typedef struct {
+    /* Turns a meaning into a number of the puzzle's choice. False if there is no such meaning. */
+    bool (*read_meaning)(const char *meaning, double *value);
+    const char *meanings; /* lists them, for a message */
+    bool allows_words;    /* a symbol may be longer than one character without being a number */
+} legend_vocabulary;
+
+/* Checks a legend and builds its table. Returns false on failure. */
+bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_vocabulary *vocabulary,
+                          legend_table *table);
+
+/* Each returns the row for a symbol, or NULL. A text that is a number is looked up as one. */
+const legend_row *pz_legend_find_number(const legend_table *table, double number);
+const legend_row *pz_legend_find_text(const legend_table *table, pz_text symbol);
+
+#endif
