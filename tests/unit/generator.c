@@ -8,7 +8,7 @@
 static const struct {
     int side, boxes;
     pz_difficulty difficulty;
-    uint64_t seeds;
+    uint32_t seeds;
     uint32_t hash;
 } RELEASED[] = {
     {5, 1, PZ_EASY, 10, 0x25EFF8EDU},   {6, 2, PZ_HARD, 4, 0x1F0471FCU},

@@ -12,7 +12,7 @@
 enum {
     MAX_THREADS = 64,
     SEEDS_PER_THREAD = 32, /* in a round, at most */
-    TEXT_WORDS = SKETCH_SIDE * (SKETCH_SIDE + 1) / sizeof(uint64_t) + 1,
+    TEXT_WORDS = SKETCH_SIDE * (SKETCH_SIDE + 1) / 8 + 1, /* room for a level and its NUL */
 
     /* It gives up after this many seeds in a row with no new level. A seed that gives no level at
      * all has used all of the generator's tries, and counts as many. */
