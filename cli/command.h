@@ -1,26 +1,33 @@
-/* A command line, taken apart. */
+/* Parses the command line of the `puzzle` program. main.c calls it, and hands the result to
+ * run_operation.c or to viewer.c. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
 #include "api/request.h"
-#include "console.h"
 
 enum { MAX_OPTIONS = 64 };
 
 typedef struct {
-    const char *verb;
-    const char *words[2]; /* what follows it and is no flag; NULL where there is less */
+    const char *verb;     /* the first argument */
+    const char *words[2]; /* the arguments after it that are no flags; NULL where there are fewer */
+
+    /* The program's own flags. Each is NULL, 0 or false if it was not given. */
     bool as_json;
-    const char *levels_dir;
-    query_option options[MAX_OPTIONS]; /* the other flags, for the API */
+    const char *levels_dir, *output;
+    int workers, threads;
+
+    /* All other flags, as the fields of an API request, with room for those that are added. */
+    query_option options[MAX_OPTIONS + 2];
     size_t option_count;
-    pz_budget *budget;
+
+    pz_budget *budget; /* the caller sets it; it holds the names of the options */
 } command;
 
-/* `argv` is what follows the verb. It complains if they are wrong. */
-bool read_arguments(command *c, char **argv);
+/* Fills in the command from the arguments, of which argv[0] is the verb. On failure it prints the
+ * cause and returns false. */
+bool parse_command(command *c, int argc, char **argv);
 
-exit_code run_operation(command *c);
-exit_code run_viewer(const command *c);
+/* Whether the flag for this field of the API was given. */
+bool has_option(const command *c, const char *name);
 
 #endif

@@ -5,7 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/gzip.h"
+
 enum { MAX_INPUT = 1 << 30, READ_SIZE = 64 << 10 };
+
+static const char TOO_LARGE[] = "it is over the limit of 1 GiB";
 
 void make_printable(char *text) {
     for (unsigned char *at = (unsigned char *)text; *at; at++) {
@@ -42,16 +46,32 @@ static const char *read_to_end(FILE *file, buffer *into) {
             return strerror(errno);
         }
         if (into->size > MAX_INPUT) {
-            return "it is over the limit of 1 GiB";
+            return TOO_LARGE;
         }
     }
     return NULL;
+}
+
+/* Replaces gzip data with its contents. Returns NULL, or else why that failed. */
+static const char *decompress(buffer *data) {
+    static const char *const failures[] = {[GUNZIP_TOO_LARGE] = TOO_LARGE,
+                                           [GUNZIP_TRUNCATED] = "its gzip data ends too early",
+                                           [GUNZIP_CORRUPT] = "its gzip data is damaged",
+                                           [GUNZIP_STOPPED] = "there is no memory to unpack it"};
+    buffer contents = {.budget = data->budget};
+    gunzip_result result = gunzip(data->budget, buffer_text(data), MAX_INPUT, &contents);
+    buffer_clear(data);
+    *data = contents;
+    return failures[result];
 }
 
 bool read_input(const char *path, buffer *into) {
     bool is_stdin = !path || strcmp(path, "-") == 0;
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");
     const char *failure = file ? read_to_end(file, into) : strerror(errno);
+    if (!failure && is_gzip(buffer_text(into))) {
+        failure = decompress(into);
+    }
     if (failure) {
         complain("can't read %s: %s", is_stdin ? "standard input" : path, failure);
     }

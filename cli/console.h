@@ -14,8 +14,8 @@ exit_code complain(const char *format, ...) PRINTF_LIKE(1);
 /* Replaces each control character of a UTF-8 string with '?'. */
 void make_printable(char *text);
 
-/* Appends a whole file to a buffer, or standard input if `path` is NULL or "-". On failure it
- * prints the cause and returns false. */
+/* Reads a whole file into an empty buffer, or standard input if `path` is NULL or "-". A gzip file
+ * is decompressed. On failure it prints the cause and returns false. */
 bool read_input(const char *path, buffer *into);
 
 #endif

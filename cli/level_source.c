@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "api/request_body.h"
+#include "console.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
 static bool is_number(const char *word) {
@@ -19,6 +20,9 @@ bool open_level_source(level_source *s, const command *c) {
     }
     *s = (level_source){
         .command = c, .file = {.budget = c->budget}, .is_file = !is_number(c->words[0])};
+    if (c->output) {
+        return !complain("%s writes no file; render does", c->verb);
+    }
     const char *number = s->is_file ? "1" : c->words[0];
     for (size_t i = 0; i < c->option_count; i++) {
         if (strcmp(c->options[i].name, "index") != 0 || !is_number(c->options[i].value) ||

@@ -1,43 +1,80 @@
+/* The `puzzle` program: the API's operations on files, with no server, and a Sokoban viewer. */
 #include <stdio.h>
 
-#include "command.h"
+#include "api/puzzle.h"
+#include "run_operation.h"
+#include "viewer.h"
 
-static const char USAGE[] =
+static const char COMMANDS[] =
     "Usage: puzzle solve PUZZLE [FILE]      the least cost, a line for each puzzle in the text\n"
     "       puzzle validate PUZZLE [FILE]   all that is wrong with it\n"
     "       puzzle verify PUZZLE [FILE] --solution MOVES | --path STEPS\n"
     "       puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
-    "       puzzle generate [--rows N --cols N --boxes N --difficulty easy|medium|hard --seed N]\n"
-    "       puzzle convert | hint | optimize [FILE]\n"
-    "       puzzle matrix | field grid [FILE]\n"
-    "       puzzle show | play N|FILE       Sokoban map N (0 to 150), or a file's levels\n\n"
-    "PUZZLE is sokoban, grid, pacman or frogs. With no FILE, standard input is read.\n"
-    "Every option of the API is a flag, as in --start 0,0 or --objective pushes. Also:\n"
+    "       puzzle batch PUZZLE [FILE] --operation NAME\n"
+    "       puzzle analyze | hint | optimize | convert [FILE]    for Sokoban\n"
+    "       puzzle generate [--rows N --cols N --boxes N --difficulty easy|medium|hard]\n"
+    "                       [--seed N --count N]\n"
+    "       puzzle matrix | field [FILE]    for grids\n"
+    "       puzzle show | play N|FILE       Sokoban map N (0 to 150), or a file's levels\n\n";
+
+static const char FLAGS[] =
+    "With no FILE, standard input is read.\n"
+    "Every field of the API is a flag, as in --start 0,0 or --objective pushes. Also:\n"
     "  --path            solve: add the solution\n"
     "  --json            print the API's reply\n"
+    "  --output FILE     write the answers to FILE: the solved pack for .sok, a table for .csv\n"
+    "  --workers N       how many cores to use (all)\n"
+    "  --threads N       how many of those one solve may use (1)\n"
     "  --levels-dir DIR  where mapNNN.txt is; else the current folder, else the built-in map\n"
     "  --version, --help\n\n"
     "Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown (a limit came first).\n";
 
-int main(int argc, char **argv) {
-    for (int i = 1; i < argc; i++) {
-        bool wants_version = strcmp(argv[i], "--version") == 0;
-        if (wants_version || strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            return fputs(wants_version ? "puzzle " PZ_VERSION "\n" : USAGE, stdout) < 0;
+static void print_usage(FILE *to) {
+    (void)fprintf(to, "%sPUZZLE is one of:", COMMANDS);
+    for (size_t i = 0; PUZZLES[i]; i++) {
+        (void)fprintf(to, " %s%s", PUZZLES[i]->name, PUZZLES[i + 1] ? "," : ". ");
+    }
+    (void)fputs(FLAGS, to);
+}
+
+/* --help and --version work anywhere before "--", even in a command line that is wrong. */
+static bool print_help_if_asked(char **arguments) {
+    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++) {
+        if (strcmp(*arguments, "--version") == 0) {
+            puts("puzzle " PZ_VERSION);
+            return true;
+        }
+        if (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0) {
+            print_usage(stdout);
+            return true;
         }
     }
-    if (argc < 2) {
-        (void)fputs(USAGE, stderr);
-        return EXIT_BAD_INPUT;
-    }
+    return false;
+}
+
+static exit_code run_command(int argc, char **argv) {
     api_init();
-    command c = {.verb = argv[1], .budget = pz_budget_new()};
+    command c = {.budget = pz_budget_new()};
+    if (!c.budget) {
+        return complain("out of memory");
+    }
     exit_code code = EXIT_BAD_INPUT;
-    if (c.budget && read_arguments(&c, argv + 2)) {
-        code = strcmp(c.verb, "show") == 0 || strcmp(c.verb, "play") == 0 ? run_viewer(&c)
-                                                                          : run_operation(&c);
+    if (parse_command(&c, argc, argv)) {
+        bool is_viewer = strcmp(c.verb, "show") == 0 || strcmp(c.verb, "play") == 0;
+        code = is_viewer ? run_viewer(&c) : run_operation(&c);
     }
     pz_budget_free(c.budget);
-    return (int)(fflush(stdout) == 0 && !ferror(stdout) ? code
-                                                        : complain("can't write the output"));
+    return code;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    exit_code code = print_help_if_asked(argv + 1) ? EXIT_SOLVED : run_command(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        code = complain("can't write the output");
+    }
+    return (int)code;
 }

@@ -10,21 +10,21 @@
 
 enum { BAR_WIDTH = 30, LONGEST_TITLE = 80 };
 
-static exit_code graver(exit_code a, exit_code b) {
-    static const int gravity[] = {[EXIT_UNSOLVABLE] = 1, [EXIT_UNKNOWN] = 2, [EXIT_BAD_INPUT] = 3};
-    return gravity[a] > gravity[b] ? a : b;
+static exit_code more_serious(exit_code a, exit_code b) {
+    static const int rank[] = {[EXIT_UNSOLVABLE] = 1, [EXIT_UNKNOWN] = 2, [EXIT_BAD_INPUT] = 3};
+    return rank[a] > rank[b] ? a : b;
 }
 
-exit_code print_notes(const console_text *text, const char *about) {
+exit_code print_notes(const console_text *text) {
     static const exit_code codes[] = {[VERDICT_SUCCESS] = EXIT_SOLVED,
                                       [VERDICT_UNSOLVED] = EXIT_UNSOLVABLE,
                                       [VERDICT_BAD_INPUT] = EXIT_BAD_INPUT,
                                       [VERDICT_UNKNOWN] = EXIT_UNKNOWN};
     for (size_t at = 0; at < text->notes.size; at += strlen(text->notes.bytes + at) + 1) {
-        complain("%s%s", about, text->notes.bytes + at);
+        complain("%s", text->notes.bytes + at);
     }
     if (text->out.failed || text->notes.failed) {
-        complain("%sout of memory", about);
+        complain("out of memory");
         return EXIT_UNKNOWN;
     }
     return codes[text->verdict];
@@ -69,17 +69,29 @@ static console_text write_item(ordered_printer *printer, item_run *item) {
     } else if (!has_console_form) {
         put(&text.out, "error\n");
     }
+    /* After Ctrl-C, a note on each of the puzzles that were never reached would bury the rest. */
+    if (item->answer.never_started && item->call.request->interrupted == CANCELLED) {
+        text.notes.size = 0;
+    }
     if (printer->count > 1) {
         label_notes(&text, item);
     }
     return text;
 }
 
+void print_answer_text(ordered_printer *printer, pz_text text) {
+    if (printer->held_output) {
+        put_bytes(printer->held_output, text.bytes, text.size);
+    } else {
+        (void)fwrite(text.bytes, 1, text.size, stdout);
+    }
+}
+
 static void print_ready_answers(ordered_printer *printer) {
     while (printer->printed < printer->count && printer->waiting[printer->printed].out.budget) {
         console_text *text = &printer->waiting[printer->printed++];
-        (void)fwrite(buffer_text(&text->out).bytes, 1, text->out.size, stdout);
-        printer->code = graver(printer->code, print_notes(text, ""));
+        print_answer_text(printer, buffer_text(&text->out));
+        printer->code = more_serious(printer->code, print_notes(text));
         buffer_clear(&text->out);
         buffer_clear(&text->notes);
     }
@@ -87,8 +99,9 @@ static void print_ready_answers(ordered_printer *printer) {
 }
 
 static void draw_bar(ordered_printer *printer) {
-    printer->shows_bar = printer->arrived < printer->count && isatty(STDERR_FILENO) &&
-                         !(printer->as_json && isatty(STDOUT_FILENO));
+    /* JSON leaves the cursor in the middle of a line, which erasing the bar would erase too. */
+    bool shares_line = printer->as_json && !printer->held_output && isatty(STDOUT_FILENO);
+    printer->shows_bar = printer->arrived < printer->count && isatty(STDERR_FILENO) && !shares_line;
     if (printer->shows_bar) {
         int filled = (int)(printer->arrived * BAR_WIDTH / printer->count);
         (void)fprintf(stderr, "[%-*.*s] %zu of %zu", BAR_WIDTH, filled,

@@ -1,5 +1,7 @@
 /* The commands `show` and `play`. A game is stored as its first position and the moves made since.
  * The current position is replayed from those, so undo and restart only shorten the moves. */
+#include "viewer.h"
+
 #include <stdio.h>
 
 #include "level_source.h"
