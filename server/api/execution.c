@@ -45,12 +45,17 @@ static bool apply_request_options(const execution *e, call *c) {
     return e->is_readable && call_apply_options(c, c->request->received_ns, INT64_MAX);
 }
 
+static bool has_only_queued(const call *c) {
+    const api_request *request = c->request;
+    return request->never_started ||
+           request->queued_ns >= pz_budget_deadline(c->budget) - request->received_ns;
+}
+
 static void run_single(const execution *e, item_run *item) {
     call *c = &item->call;
     *c = e->call;
     item->answer = apply_request_options(e, c) ? answer_call(c) : answer_unread_call(c);
-    item->answer.never_started =
-        c->request->never_started && item->answer.result.status == PZ_UNKNOWN;
+    item->answer.never_started = item->answer.result.status == PZ_UNKNOWN && has_only_queued(c);
 }
 
 /* A slice of more than half the time limit would mostly be repeated by the last try. */

@@ -81,7 +81,7 @@ typedef struct {
 
     /* The scheduler and the HTTP layer set these, from any thread, while the request runs. */
     _Atomic interruption interrupted;
-    _Atomic int64_t queued_ns; /* how long it has waited for a worker slot, in all */
+    _Atomic int64_t queued_ns; /* how long it has waited for a thread or a worker slot */
     _Atomic int64_t cpu_ns; /* the CPU time of all its threads; counted only if it has a client */
     atomic_bool never_started; /* its time ran out before it had a worker slot at all */
 } api_request;

@@ -147,6 +147,7 @@ static void run_task(void *self) {
                                .request = &task->request,
                                .on_poll = begin_stream_when_admitted,
                                .poll_context = &run}};
+    task->request.queued_ns = pz_now_ns() - task->request.received_ns;
     worker_begin(&run.worker, DIRECT_WORK);
     pz_budget *budget = worker_new_budget(&run.worker);
     if (!budget) {

@@ -117,3 +117,10 @@ def test_a_draining_server_is_not_ready_but_serves():
         wait_until(lambda: server.send("/readyz").status == 503)
         assert server.send("/healthz").status == 200
         assert server.send(SOLVE, EASY)["cost"] == 2
+
+
+def test_a_short_search_passes_a_long_one():
+    short = {"start": "W" * 9 + "*" + "B" * 9, "goal": "B" * 9 + "*" + "W" * 9, "time_limit_ms": 30000}
+    with started("--workers", 1) as server, server.occupy() as running:
+        assert server.send(SOLVE, short)["optimal"]
+        assert not select.select([running], [], [], 0)[0]
