@@ -1109,7 +1109,10 @@ components:
     IncludePath: {name: include_path, in: query, schema: {type: boolean}}
     TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
     BatchTimeLimit: {name: batch_time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
-    Objective: {name: objective, in: query, schema: {enum: [moves, pushes, any], type: string}}
+    Objective:
+      name: objective
+      in: query
+      schema: {enum: [moves, pushes, any, moves_then_pushes, pushes_then_moves], type: string}
     Threads: {name: threads, in: query, schema: {type: integer, minimum: 1}}
     Operation: {name: operation, in: query, schema: {type: string}, example: validate}
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
@@ -1387,10 +1390,11 @@ components:
             outside the text is wall.
         objective:
           description: >-
-            `moves` by default. With one box, `pushes` breaks ties by fewest moves. `any` returns
-            the first solution found.
+            `moves` by default. `pushes` keeps the walking short too, but proves only the pushes.
+            `any` returns the first solution found. `moves_then_pushes` and `pushes_then_moves`
+            minimise the first count, and then the second, which the result has in `tie_break`.
           type: [string, "null"]
-          enum: [moves, pushes, any, null]
+          enum: [moves, pushes, any, moves_then_pushes, pushes_then_moves, null]
         notation:
           description: |
             Detected from the rows by default.
@@ -1616,6 +1620,16 @@ components:
         notation: {type: string, description: Sokoban. The notation that was read.}
         moves: {type: integer, description: Sokoban. Those of the solution.}
         pushes: {type: integer, description: Sokoban. Those of the solution.}
+        tie_break:
+          description: >-
+            Sokoban, under `moves_then_pushes` and `pushes_then_moves`, unless the level is unsolvable.
+            The second count, among the solutions that are least in the first.
+          type: object
+          required: [cost, optimal, lower_bound]
+          properties:
+            cost: {type: [integer, "null"], description: The solution's second count; null without one.}
+            optimal: {type: boolean, description: Both counts are proven least.}
+            lower_bound: {type: integer, description: Proven.}
         solution:
           description: >-
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for

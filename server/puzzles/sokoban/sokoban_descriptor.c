@@ -8,7 +8,8 @@
 #include "json/writer.h"
 
 /* In the order of pz_objective, and of pz_notation. */
-static const char *const OBJECTIVES[] = {"moves", "pushes", "any", NULL};
+static const char *const OBJECTIVES[] = {
+    "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
 static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
 static const void *read_puzzle(call *c) {
@@ -58,6 +59,18 @@ static void write_counts_csv(buffer *out, const pz_result *result) {
     }
 }
 
+static void write_tie_break(buffer *out, const pz_result *result) {
+    json_add_raw(out, "tie_break", "{");
+    if (result->status == PZ_SOLVED) {
+        json_add_int(out, "cost", (int64_t)result->tie_break.cost);
+    } else {
+        json_add_raw(out, "cost", "null");
+    }
+    json_add_bool(out, "optimal", result->tie_break.optimal);
+    json_add_int(out, "lower_bound", (int64_t)result->tie_break.lower_bound);
+    put_char(out, '}');
+}
+
 static void write_fields(buffer *out, const void *self, const pz_result *result) {
     const sokoban_puzzle *puzzle = self;
     json_add_string(out, "objective", OBJECTIVES[puzzle->options.objective]);
@@ -65,6 +78,9 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     if (result->status == PZ_SOLVED) {
         json_add_int(out, "moves", (int64_t)result->moves);
         json_add_int(out, "pushes", (int64_t)result->pushes);
+    }
+    if (result->tie_break.present && result->status != PZ_UNSOLVABLE) {
+        write_tie_break(out, result);
     }
 }
 
@@ -95,8 +111,9 @@ static bool replay(call *c, const void *self, user_solution *a) {
         pz_sokoban_play(c->budget, puzzle->level, a->letters, strlen(a->letters));
     *a = (user_solution){
         .letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
-    a->replay.cost = puzzle->options.objective == PZ_OBJECTIVE_PUSHES ? (double)game.replay.pushes
-                                                                      : game.replay.cost;
+    a->replay.cost = pz_objective_counts_pushes(puzzle->options.objective)
+                         ? (double)game.replay.pushes
+                         : game.replay.cost;
     return game.level != NULL;
 }
 
