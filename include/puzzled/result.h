@@ -55,7 +55,11 @@ typedef struct {
 
     pz_tie_break tie_break;
 
-    uint64_t reserved[8]; /* room for later members: see common.h */
+    /* Grid, where the options ask for them. */
+    const double *legs; /* when solved: the cost to each `via` cell in turn, and then to the goal */
+    pz_cells waypoints; /* cells of `path` that can be joined by straight lines */
+
+    uint64_t reserved[5]; /* room for later members: see common.h */
 } pz_result;
 
 /* The outcome of playing a solution, step by step, under the rules. */
