@@ -1,5 +1,8 @@
-/* Cheapest paths on a weighted grid. Entering a cell costs its value, the start is not paid, and
- * 0 is a wall. Sums are doubles, so whole costs are exact up to 2^53. */
+/* Cheapest paths on a weighted grid: single queries, tables of costs, and prepared maps that answer
+ * many queries quickly. docs/grids.md describes the options and the methods.
+ *
+ * A step costs the value of the cell that it enters, so the start is not paid for. A cell of cost 0
+ * is a wall. Sums are doubles, so whole costs are exact up to 2^53. */
 #ifndef PUZZLED_GRID_H
 #define PUZZLED_GRID_H
 
@@ -25,7 +28,7 @@ static inline double pz_grid_cost(const pz_grid *grid, size_t cell) {
 }
 
 /* The least cost from start to goal, or -1. With -1, errno is 0 when there is no path, EINVAL
- * when the arguments are no puzzle, and ENOMEM when memory ran out. */
+ * when an argument is invalid, and ENOMEM when memory ran out. */
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal);
 
 typedef enum {
@@ -33,8 +36,8 @@ typedef enum {
     PZ_GRID_ASTAR /* textbook A*, with the Manhattan or the octile distance */
 } pz_grid_algorithm;
 
-/* When a diagonal step is allowed, by the two cells that it passes between. It costs the root of 2
- * times the cell entered. */
+/* When a diagonal step is allowed, by the two cells that it passes between. It costs the square
+ * root of 2 times the cell entered. */
 typedef enum {
     PZ_DIAGONAL_NEVER,
     PZ_DIAGONAL_BOTH_SIDES_OPEN,
@@ -44,63 +47,166 @@ typedef enum {
 
 #define PZ_GRID_MAX_EXPLORED 1000000
 
-/* All but the start and a goal may be left 0. */
+/* What to search for. All but the start and a goal may be left 0. */
 typedef struct {
     pz_pos start, goal;
     pz_grid_algorithm algorithm;
     pz_diagonal diagonal;
-    const pz_pos *goals; /* in place of `goal`: the cheapest of several, which the path ends on */
+    const pz_pos *goals; /* in place of `goal`: the path ends on the cheapest of these */
     size_t goal_count;
     const pz_pos *blocked; /* walls for this query alone */
     size_t blocked_count;
-    int agent_size;     /* the mover is a square, placed by its top left cell, whose cost it pays */
-    bool allow_partial; /* if there is no way, go as near as can be: by Manhattan distance, then
-                           cost */
-    bool include_explored; /* list the cells in the order that the search settled them */
+    int agent_size;     /* the agent is a square, placed by its top left cell, whose cost it pays */
+    bool allow_partial; /* if there is no path, go as near to a goal as possible: by Manhattan
+                           distance, then by cost */
+    bool include_explored; /* list the cells in the order that the search expanded them */
 } pz_grid_query;
 
+/* The query's goals as a list, whether it has `goal` or `goals`. */
 static inline pz_cells pz_goals_of(const pz_grid_query *query) {
     pz_cells goals = {query->goal_count ? query->goals : &query->goal,
                       query->goal_count ? query->goal_count : 1};
     return goals;
 }
 
+/* Finds a cheapest path. */
 pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query);
 
+/* Checks a path against the rules, and adds up its cost. */
 pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                          const pz_pos *path, size_t path_length);
 
-/* A copy of a grid, with tables that make queries quick. Any number of threads may share it. */
-typedef struct pz_grid_map pz_grid_map;
+/* The next two take the diagonal rule, the agent's size and the blocked cells from `query`. They
+ * return PZ_SOLVED when they have filled the caller's arrays, with -1 where there is no path. */
 
-/* Makes the tables that pay for so many queries (SIZE_MAX for all), and leaves out the landmarks if
- * they don't fit in the budget. NULL if the grid is no puzzle, or the budget stops it. */
-const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
-                                   size_t queries);
-
-/* A query with another diagonal rule, or a wide mover, gets a plain search. */
-pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query);
-
-typedef struct {
-    const pz_grid *grid;
-    pz_diagonal diagonal;
-    int landmarks;
-    uint64_t reserved[4]; /* room for later members: see common.h */
-} pz_grid_map_facts;
-
-pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map);
-
-/* These two take the diagonal rule, the mover and the blocked cells from `query`. They return
- * PZ_SOLVED when they have filled the caller's arrays, with -1 where there is no way. */
-
-/* A row of `costs` for each source, with an entry for each target. */
+/* Fills a row of `costs` for each source, with the least cost to each target. */
 pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                          pz_cells sources, pz_cells targets, double *costs);
 
-/* For each cell, the cost to the query's cheapest goal, if that is at most `max_cost`, and its
- * first step as a digit of the keypad: '8' is up, '5' a goal, and '0' none. */
+/* For each cell, gives the cost to the query's cheapest goal, if that is at most `max_cost`, and
+ * the first step as a digit of the keypad: '8' is up, '5' a goal, and '0' none. */
 pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                         double max_cost, double *costs, char *directions);
+
+/* ---- Prepared maps ---- */
+
+/* A copy of a grid, with tables that make queries quick. A map never changes, and any number of
+ * threads may share it. It lives until the budget that it was made under is freed. */
+typedef struct pz_grid_map pz_grid_map;
+
+/* Makes a map with the tables that are worth making for so many queries: SIZE_MAX for the fastest
+ * map, 0 for no tables. A table that does not fit in the budget's memory is left out. NULL if the
+ * grid is invalid, or the budget stops it. */
+const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
+                                   size_t queries);
+
+/* Finds a cheapest path on a map. A query with another diagonal rule, an `agent_size` over 1 or
+ * PZ_GRID_ASTAR does not use the tables. */
+pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query);
+
+/* The tables that a map can have. The values are bits, so that they can be combined. */
+typedef enum {
+    PZ_GRID_COMPONENTS = 1, /* which cells are connected: answers "no path" at once */
+    PZ_GRID_LANDMARKS = 2,  /* lower bounds for A*; needs the components */
+    PZ_GRID_HIERARCHY = 4   /* a contraction hierarchy: the fastest queries, the slowest to make */
+} pz_grid_table;
+
+typedef struct {
+    const pz_grid *grid; /* as it was prepared, without `changes` */
+    pz_diagonal diagonal;
+    int landmarks;        /* how many */
+    uint64_t tables;      /* the pz_grid_table bits of those that it has */
+    uint64_t reserved[3]; /* room for later members: see common.h */
+} pz_grid_map_facts;
+
+/* Describes a map. */
+pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map);
+
+/* Makes a map that has one more table, for a caller that prepares in stages. It shares the memory
+ * of `map`, which must outlive it. NULL if the budget stops it, if the map is an edited one, or if
+ * the table does not suit the grid, which may only show while it is being made. */
+const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *map,
+                                         pz_grid_table table);
+
+/* A forecast of what making a table takes. */
+typedef struct {
+    bool suits;           /* if not, pz_grid_map_add_table would fail */
+    int64_t steps;        /* of work, in the unit of `avoidable_steps` below */
+    size_t bytes;         /* of the finished table */
+    uint64_t reserved[3]; /* room for later members: see common.h */
+} pz_grid_forecast;
+
+/* Forecasts a table for the map's grid. It takes constant time. */
+pz_grid_forecast pz_grid_map_forecast(const pz_grid_map *map, pz_grid_table table);
+
+/* A new cost for one cell. Where a list has two for the same cell, the later one holds. */
+typedef struct {
+    pz_pos at;
+    double cost;
+} pz_grid_change;
+
+/* Makes a map in which some cells have other costs, higher or lower. It shares the grid and the
+ * tables of `map`, which must outlive it, and its answers are exact at once. Queries slow down as
+ * the changes add up; then prepare pz_grid_with_changes afresh. NULL if a change is invalid, or the
+ * budget stops it. */
+const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
+                                    const pz_grid_change *changes, size_t count);
+
+/* Makes a copy of a grid with the changes in it. The copy has a byte for each cell if its costs
+ * allow that, as the readers' grids do. NULL if a change is invalid, or the budget stops it. */
+const pz_grid *pz_grid_with_changes(pz_budget *budget, const pz_grid *grid,
+                                    const pz_grid_change *changes, size_t count);
+
+/* ---- Queries with further options ---- */
+
+/* Set `size` to sizeof(pz_grid_options), and zero the members that you don't use. */
+typedef struct {
+    size_t size;
+    const pz_grid_map *map;        /* is searched in place of the `grid` argument */
+    const pz_grid_change *changes; /* for this query alone; `blocked` overrides them */
+    size_t change_count;
+    const pz_pos *via; /* cells to pass in order; the result then has `legs` */
+    size_t via_count;
+
+    /* Optional. The work that better tables would have saved is added to it, in steps of a few
+     * nanoseconds. A caller can compare the total with a pz_grid_forecast. */
+    int64_t *avoidable_steps;
+
+    uint64_t smooth; /* if not 0, the result has `waypoints` */
+} pz_grid_options;
+
+/* The functions above, with options, which may be NULL. */
+pz_result pz_grid_solve_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                             const pz_grid_options *options);
+pz_replay pz_grid_replay_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                              const pz_grid_options *options, pz_cells path);
+pz_status pz_grid_matrix_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                              const pz_grid_options *options, pz_cells sources, pz_cells targets,
+                              double *costs);
+pz_status pz_grid_field_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                             const pz_grid_options *options, double max_cost, double *costs,
+                             char *directions);
+
+/* A cell, and the least cost of getting there. */
+typedef struct {
+    pz_pos at;
+    double cost;
+} pz_grid_reached;
+
+typedef struct {
+    pz_status status;             /* PZ_SOLVED if the list is complete */
+    const pz_grid_reached *cells; /* cheapest first, then by row and column */
+    size_t count;                 /* 0 if the start is a wall */
+    uint64_t reserved[3];         /* room for later members: see common.h */
+} pz_grid_range_result;
+
+/* Lists the cells that can be reached from the query's start for at most `max_cost`. On a map, and
+ * for an agent of one cell, its time depends on the cells reached and not on the map's size. */
+pz_grid_range_result pz_grid_range(pz_budget *budget, const pz_grid *grid,
+                                   const pz_grid_query *query, const pz_grid_options *options,
+                                   double max_cost);
+
+/* ---- Reading and building grids ---- */
 
 /* Reads rows of digits, numbers between commas, semicolons or blanks, or a Moving AI map. NULL on
  * failure. */

@@ -1,168 +1,125 @@
-/* Textbook A*. The heuristic is the open distance times the least cost of a cell, which never
- * overestimates, however cheap the cells are; on a prepared map, the landmarks may raise it. A cell
- * that is improved is queued again, and its stale entry is skipped when it comes up. */
+/* A* (Hart, Nilsson and Raphael, 1968) on a binary heap.
+ *
+ * The default heuristic is the Manhattan or octile distance times the least cost of any cell, or a
+ * landmark bound where that is higher. Both are consistent: no step lowers them by more than it
+ * costs. So a cell's cost is final when it is first expanded, and the first goal to be popped ends
+ * a cheapest path. If the heap runs empty, every reachable cell has been tried. */
+#include "grid/astar.h"
+
 #include <math.h>
 
-#include "core/heap.h"
-#include "grid/pages.h"
+#include "grid/open_list.h"
 #include "grid/prepared_map.h"
 
-/* For more goals than this, the heuristic is the distance to the box round them. */
+/* For more goals than this, the heuristic is the distance to their bounding box. */
 enum { FEW_GOALS = 8 };
 
-enum { HEADING_MASK = 7, REACHED = 8, EXPANDED = 16, IS_GOAL = 32 };
-
 typedef struct {
-    double cost[PAGE_CELLS];
-    uint8_t mark[PAGE_CELLS];
-} page;
-
-typedef struct {
-    grid_search *search;
     const terrain *terrain;
-    pages cells;
-    pz_heap open;
-    pz_pos low, high; /* the corners of that box */
-} astar;
+    const landmarks *landmarks; /* may be NULL */
+    pz_cells goals;
+    pz_pos low, high; /* the corners of the goals' bounding box */
+} heuristic;
 
-static double bound_to(const astar *a, pz_pos cell, pz_pos low, pz_pos high) {
+static double bound_to_box(const terrain *t, pz_pos cell, pz_pos low, pz_pos high) {
     int rows = max_int(max_int(low.row - cell.row, cell.row - high.row), 0);
     int cols = max_int(max_int(low.col - cell.col, cell.col - high.col), 0);
-    return open_distance(a->terrain->diagonal, rows, cols) * a->terrain->least;
+    return open_distance(t->diagonal, rows, cols) * t->least;
 }
 
-static double bound_of(const astar *a, pz_pos cell) {
-    const grid_search *s = a->search;
-    if (s->goal_count == 0 || s->goal_count > FEW_GOALS) {
-        return s->goal_count ? bound_to(a, cell, a->low, a->high) : 0;
+static inline double default_bound(void *context, pz_pos cell) {
+    const heuristic *h = context;
+    if (h->goals.count > FEW_GOALS) {
+        return bound_to_box(h->terrain, cell, h->low, h->high);
     }
     double least = INFINITY;
-    for (const pz_pos *goal = s->goals; goal < s->goals + s->goal_count; goal++) {
-        double bound = bound_to(a, cell, *goal, *goal);
-        double known =
-            s->map ? landmark_bound(&s->map->landmarks, &a->terrain->grid, cell, *goal) : 0;
-        bound = known > bound ? known : bound;
-        least = bound < least ? bound : least;
+    for (size_t i = 0; i < h->goals.count; i++) {
+        pz_pos goal = h->goals.items[i];
+        double bound = bound_to_box(h->terrain, cell, goal, goal);
+        if (h->landmarks) {
+            bound = max_double(bound, landmark_bound(h->landmarks, &h->terrain->grid, cell, goal));
+        }
+        least = min_double(least, bound);
     }
     return least;
 }
 
-static bool reach(astar *a, pz_pos cell, int heading, double cost) {
-    size_t index = grid_index(&a->terrain->grid, cell);
-    page *p = touch_page(&a->cells, index);
-    index %= PAGE_CELLS;
-    if (!p || (p->mark[index] & REACHED && p->cost[index] <= cost)) {
-        return p != NULL;
+typedef struct {
+    path_search *search;
+    open_list open;
+    lower_bound_fn *bound;
+    void *context;
+} astar;
+
+static inline void reach(astar *a, pz_pos cell, int heading, double cost) {
+    if (!open_list_improve(&a->open, cell, heading, cost)) {
+        return;
     }
-    p->mark[index] = (uint8_t)((p->mark[index] & IS_GOAL) | REACHED | heading);
-    p->cost[index] = cost;
-    return heap_push(a->search->arena, &a->open,
-                     (heap_entry){priority_of(cost + bound_of(a, cell)), cell_key(cell)});
+    double bound = a->bound(a->context, cell);
+    if (bound < 0) {
+        a->open.failed = true;
+    } else if (bound < INFINITY) {
+        open_list_push(&a->open, cell, cost + bound);
+    }
 }
 
-static bool expand(astar *a, pz_pos cell, double cost) {
+static void expand(astar *a, pz_pos cell, double cost) {
     double costs[HEADINGS];
-    for (int heading = 0, count = look_around(a->terrain, cell, costs); heading < count;
-         heading++) {
-        if (costs[heading] > 0 && !reach(a, step_from(cell, heading), heading,
-                                         cost + step_cost(costs[heading], heading))) {
-            return false;
+    int headings = neighbour_costs(a->search->terrain, cell, costs);
+    for (int heading = 0; heading < headings; heading++) {
+        if (costs[heading] > 0) {
+            reach(a, step_from(cell, heading), heading, cost + step_cost(costs[heading], heading));
         }
     }
     a->search->arena->budget->progress.expanded++;
-    return pz_spend(a->search->arena->budget, 32);
 }
 
-static int heading_of(const void *self, pz_pos cell) {
-    const astar *a = self;
-    size_t index = grid_index(&a->terrain->grid, cell);
-    const page *p = page_of(&a->cells, index);
-    return p ? p->mark[index % PAGE_CELLS] & HEADING_MASK : 0;
+static int heading_into(void *engine, pz_pos cell) {
+    const cell_state *state = open_list_state(engine, cell);
+    return state ? state->heading : 0;
 }
 
-typedef struct {
-    pz_pos cell;
-    double cost, estimate;
-    bool is_goal;
-} settled;
-
-/* False when none is left. */
-static bool take_next(astar *a, settled *next) {
-    while (a->open.count > 0) {
-        heap_entry entry = heap_pop(&a->open);
-        size_t index = grid_index(&a->terrain->grid, cell_of_key(entry.value));
-        page *p = page_of(&a->cells, index);
-        index %= PAGE_CELLS;
-        if (p && !(p->mark[index] & EXPANDED)) {
-            p->mark[index] |= EXPANDED;
-            *next =
-                (settled){cell_of_key(entry.value), p->cost[index], 0, p->mark[index] & IS_GOAL};
-            memcpy(&next->estimate, &entry.priority, sizeof next->estimate);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool open_astar(astar *a, grid_search *search) {
-    *a = (astar){.search = search, .terrain = search->terrain, .low = {INT32_MAX, INT32_MAX}};
-    if (!pages_open(&a->cells, search->arena, grid_cells(&a->terrain->grid), sizeof(page))) {
-        return false;
-    }
-    for (size_t i = 0; i < search->goal_count; i++) {
-        pz_pos goal = search->goals[i];
-        size_t index = grid_index(&a->terrain->grid, goal);
-        page *p = touch_page(&a->cells, index);
-        if (!p || !pz_spend(search->arena->budget, 16)) {
+static bool mark_goals(astar *a) {
+    const path_search *s = a->search;
+    for (size_t i = 0; i < s->goals.count; i++) {
+        cell_state *state = open_list_state(&a->open, s->goals.items[i]);
+        if (!state || !pz_spend(s->arena->budget, 16)) {
             return false;
         }
-        p->mark[index % PAGE_CELLS] = IS_GOAL;
-        a->low = (pz_pos){min_int(a->low.row, goal.row), min_int(a->low.col, goal.col)};
-        a->high = (pz_pos){max_int(a->high.row, goal.row), max_int(a->high.col, goal.col)};
+        state->is_goal = true;
     }
-    return reach(a, search->start, 0, 0);
+    return true;
 }
 
-search_end pz_grid_astar(grid_search *search) {
-    astar a;
-    if (!open_astar(&a, search)) {
+search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, void *context) {
+    astar a = {.search = search, .bound = bound, .context = context};
+    if (!open_list_init(&a.open, search->arena, &search->terrain->grid) || !mark_goals(&a)) {
         return SEARCH_STOPPED;
     }
-    for (settled next; take_next(&a, &next);) {
-        if (next.is_goal) {
+    reach(&a, search->start, NO_HEADING, 0);
+    for (popped_cell next; !a.open.failed && open_list_pop(&a.open, &next);) {
+        if (next.state.is_goal) {
             search->cost = next.cost;
-            return trace_back(search, next.cell, heading_of, &a);
+            return trace_back(search, next.cell, heading_into, &a.open);
         }
-        pz_report_bound(search->arena->budget, next.estimate);
-        if (!note_explored(search, next.cell) || !expand(&a, next.cell, next.cost)) {
+        pz_report_bound(search->arena->budget, next.priority);
+        if (!spend_on_search(search, 32) || !note_explored(search, next.cell)) {
             return SEARCH_STOPPED;
         }
+        expand(&a, next.cell, next.cost);
     }
-    return SEARCH_EXHAUSTED;
+    return a.open.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
 }
 
-/* With no goal to aim for, the cells come up in order of cost: the first of the nearest is
- * cheapest. */
-search_end pz_grid_approach(grid_search *search, const pz_pos *goals, size_t count) {
-    astar a;
-    search->goal_count = 0;
-    if (!open_astar(&a, search)) {
-        return SEARCH_STOPPED;
+search_end pz_grid_astar(path_search *search) {
+    heuristic h = {.terrain = search->terrain,
+                   .landmarks = usable_landmarks(search->map, search->terrain, search->start),
+                   .goals = search->goals,
+                   .low = {INT32_MAX, INT32_MAX}};
+    for (size_t i = 0; i < h.goals.count; i++) {
+        pz_pos goal = h.goals.items[i];
+        h.low = (pz_pos){min_int(h.low.row, goal.row), min_int(h.low.col, goal.col)};
+        h.high = (pz_pos){max_int(h.high.row, goal.row), max_int(h.high.col, goal.col)};
     }
-    pz_pos best = search->start;
-    int least = INT32_MAX;
-    for (settled next; take_next(&a, &next);) {
-        for (size_t i = 0; i < count; i++) {
-            if (manhattan(next.cell, goals[i]) < least) {
-                least = manhattan(next.cell, goals[i]);
-                best = next.cell;
-                search->cost = next.cost;
-            }
-        }
-        pz_count_steps(search->arena->budget, count / 2);
-        if (!expand(&a, next.cell, next.cost)) {
-            return SEARCH_STOPPED;
-        }
-    }
-    return trace_back(search, best, heading_of, &a);
+    return pz_grid_astar_with_bound(search, default_bound, &h);
 }

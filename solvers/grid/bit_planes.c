@@ -1,3 +1,4 @@
+/* Packs a grid into bits by rows, and transposes those in blocks of 64 by 64 to get the columns. */
 #include "grid/bit_planes.h"
 
 #ifdef __SSE2__
@@ -71,7 +72,7 @@ bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid
         (bit_planes){{bytes, (ptrdiff_t)cols / 8}, {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
     bool goes_on = true;
     for (int row = 0; goes_on && row < grid->rows; row++) {
-        pack_row(grid, row, (uint8_t *)plane_byte(&planes->by_rows, row, 0));
+        pack_row(grid, row, plane_byte(&planes->by_rows, row, 0));
         goes_on = pz_spend(arena->budget, 2 + (size_t)grid->cols / (grid->costs ? 2 : 32));
     }
     for (size_t at = 0; goes_on && at < rows / BLOCK * (cols / BLOCK); at++) {
@@ -80,4 +81,26 @@ bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid
         goes_on = pz_spend(arena->budget, BLOCK);
     }
     return goes_on;
+}
+
+bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena) {
+    size_t plane_size = (size_t)(planes->by_cols.bytes - planes->by_rows.bytes);
+    uint8_t *bytes = PZ_NEW(arena, uint8_t, 2 * plane_size);
+    if (!bytes) {
+        return false;
+    }
+    planes->by_rows.bytes = memcpy(bytes, planes->by_rows.bytes, 2 * plane_size);
+    planes->by_cols.bytes = bytes + plane_size;
+    pz_count_steps(arena->budget, plane_size / 16);
+    return true;
+}
+
+static void set_bit(const bit_plane *plane, int line, int place, bool is_open) {
+    uint8_t *byte = plane_byte(plane, line, place);
+    *byte = (uint8_t)((*byte & ~(1 << place % 8)) | is_open << place % 8);
+}
+
+void pz_bit_planes_set(const bit_planes *planes, pz_pos cell, bool is_open) {
+    set_bit(&planes->by_rows, cell.row, cell.col, is_open);
+    set_bit(&planes->by_cols, cell.col, cell.row, is_open);
 }

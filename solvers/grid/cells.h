@@ -49,6 +49,44 @@ static inline bool is_valid_cost(double cost) {
     return cost >= 0 && cost <= PZ_GRID_MAX_COST;
 }
 
+/* A cell as one word, for hash tables and heaps. */
+static inline uint64_t cell_key(pz_pos cell) {
+    return (uint64_t)(uint32_t)cell.row << 32 | (uint32_t)cell.col;
+}
+
+/* The inverse of cell_key. */
+static inline pz_pos cell_of_key(uint64_t key) {
+    return (pz_pos){(int)(key >> 32), (int)(uint32_t)key};
+}
+
+/* A cost as a heap priority: the bits of doubles that are not negative sort as the doubles do. */
+static inline uint64_t priority_of(double cost) {
+    uint64_t bits = 0;
+    memcpy(&bits, &cost, sizeof bits);
+    return bits;
+}
+
+/* The inverse of priority_of. */
+static inline double cost_of_priority(uint64_t priority) {
+    double cost = 0;
+    memcpy(&cost, &priority, sizeof cost);
+    return cost;
+}
+
+/* fmin and fmax for numbers that are not NaN. Unlike those, they compile to one instruction. */
+static inline double min_double(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double max_double(double a, double b) {
+    return a > b ? a : b;
+}
+
+/* -1, 0 or 1. */
+static inline int sign_of(int value) {
+    return (value > 0) - (value < 0);
+}
+
 /* Reads a map in the Moving AI format. NULL on failure, with the faults in `report`. */
 const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
 

@@ -1,14 +1,20 @@
-/* Jump point search (Harabor and Grastien, 2011 and 2014), for even costs where no corner is cut.
+/* Jump point search (Harabor and Grastien, 2011), with the block scans and the pruning of
+ * intermediate jump points of their 2014 paper. It is for uniform terrain.
  *
- * Of all the equally short ways, one takes its diagonal steps as early as it can, and turns only
- * where a wall ends. So A* need visit only those cells. A diagonal run looks along both its
- * straight directions at every step, and what it sees is queued at once: each node is reached by
- * some diagonal steps and then some straight ones. */
+ * Among the shortest paths there is always one that takes its diagonal steps as early as it can,
+ * and otherwise turns only at a jump point: a cell beside which a wall has just ended. So A* over
+ * the jump points alone, with a consistent heuristic, finds a shortest path or proves that there is
+ * none. A diagonal run scans both of its straight directions at every step and queues what it sees,
+ * so each node is reached from its parent by one octile line. */
+#include "grid/jump_points.h"
+
 #include "core/heap.h"
+#include "core/state_table.h"
+#include "grid/octile_line.h"
 #include "grid/prepared_map.h"
 
-/* Lengths that differ by less are the same sum in another order: a + b times the root of 2 can't
- * come nearer to another such length on a grid of this size. */
+/* Lengths that differ by less are the same sum in another order. Two different lengths, each a
+ * whole number plus a multiple of the root of 2, can't be this close on a grid of our size. */
 #define ROUNDING 1e-9
 
 typedef struct {
@@ -19,203 +25,232 @@ typedef struct {
 } node;
 
 typedef struct {
-    grid_search *search;
+    path_search *search;
     bit_planes planes;
-    const jump_row *table; /* these two may be NULL */
-    const landmarks *landmarks;
+    const landmarks *landmarks; /* may be NULL */
     pz_pos goal;
-    double per_cost; /* steps for a unit of cost */
+    double steps_per_cost;
     pz_state_table nodes;
     pz_heap open;
-    uint32_t current;
+    uint32_t current; /* the node that is being expanded */
     bool failed;
-} jumper;
+} engine;
 
-static node *node_of(const jumper *j, uint32_t id) {
-    return state_data(&j->nodes, id);
+static node *node_of(const engine *e, uint32_t id) {
+    return state_data(&e->nodes, id);
 }
 
-static double bound_of(const jumper *j, pz_pos cell) {
-    double bound =
-        open_distance(PZ_DIAGONAL_ALWAYS, abs(cell.row - j->goal.row), abs(cell.col - j->goal.col));
-    double known =
-        j->landmarks
-            ? landmark_bound(j->landmarks, &j->search->terrain->grid, cell, j->goal) * j->per_cost
-            : 0;
-    return known > bound ? known : bound;
+static pz_pos cell_of_node(const engine *e, uint32_t id) {
+    return cell_of_key(*state_key(&e->nodes, id));
 }
 
-static void reach(jumper *j, pz_pos cell, int direction, double length) {
+static double bound_of(const engine *e, pz_pos cell) {
+    double bound = open_distance_between(PZ_DIAGONAL_ALWAYS, cell, e->goal);
+    if (!e->landmarks) {
+        return bound;
+    }
+    double known = landmark_bound(e->landmarks, &e->search->terrain->grid, cell, e->goal);
+    return max_double(bound, known * e->steps_per_cost);
+}
+
+static void reach(engine *e, pz_pos cell, int direction, double length) {
     uint64_t key = cell_key(cell);
-    uint32_t hash = state_hash(&j->nodes, &key);
-    uint32_t id = state_find(&j->nodes, &key, hash);
-    if (id != NO_STATE && node_of(j, id)->length <= length + ROUNDING) {
+    uint32_t hash = state_hash(&e->nodes, &key);
+    uint32_t id = state_find(&e->nodes, &key, hash);
+    if (id != NO_STATE && node_of(e, id)->length <= length + ROUNDING) {
         return;
     }
-    double bound = id == NO_STATE ? bound_of(j, cell) : node_of(j, id)->bound;
-    if (id == NO_STATE && (id = pz_state_table_add(&j->nodes, &key, hash)) == NO_STATE) {
-        j->failed = true;
+    double bound = id == NO_STATE ? bound_of(e, cell) : node_of(e, id)->bound;
+    if (id == NO_STATE && (id = pz_state_table_add(&e->nodes, &key, hash)) == NO_STATE) {
+        e->failed = true;
         return;
     }
-    *node_of(j, id) = (node){length, bound, j->current, (int8_t)direction, false};
-    j->failed |=
-        !heap_push(j->search->arena, &j->open, (heap_entry){priority_of(length + bound), id});
+    *node_of(e, id) = (node){length, bound, e->current, (int8_t)direction, false};
+    e->failed |=
+        !heap_push(e->search->arena, &e->open, (heap_entry){priority_of(length + bound), id});
 }
 
-static inline run_end stored_run_from(const jumper *j, pz_pos cell, int heading) {
-    return stored_run(&j->table[grid_index(&j->search->terrain->grid, cell)], heading);
+/* Where a straight run ends: at a jump point, or before a wall. */
+typedef struct {
+    int steps;
+    bool is_jump_point;
+} run_end;
+
+/* Scans to the right or down. A side's bit is a stop where it is open and the one before is not. */
+static inline run_end scan_forward(const bit_plane *plane, int line, int place) {
+    int shift = place & 7;
+    const uint8_t *at = plane_byte(plane, line, place);
+    for (int steps = 0;; steps += SCAN_CELLS, at += SCAN_CELLS / 8) {
+        uint64_t own = load_bits(at) >> shift;
+        uint64_t one = load_bits(at - plane->stride) >> shift;
+        uint64_t other = load_bits(at + plane->stride) >> shift;
+        uint64_t stops = ((one & ~(one << 1)) | (other & ~(other << 1)) | ~own) &
+                         ((UINT64_C(2) << SCAN_CELLS) - 2);
+        if (stops) {
+            int first = __builtin_ctzll(stops);
+            bool is_open = own >> first & 1;
+            return (run_end){steps + first - !is_open, is_open};
+        }
+    }
 }
 
-static inline __attribute__((always_inline)) void run_straight(jumper *j, pz_pos from,
+/* The mirror image of scan_forward: to the left or up. */
+static inline run_end scan_backward(const bit_plane *plane, int line, int place) {
+    int shift = 7 - (place & 7);
+    const uint8_t *at = plane_byte(plane, line, place) - 7;
+    for (int steps = 0;; steps += SCAN_CELLS, at -= SCAN_CELLS / 8) {
+        uint64_t own = load_bits(at) << shift;
+        uint64_t one = load_bits(at - plane->stride) << shift;
+        uint64_t other = load_bits(at + plane->stride) << shift;
+        uint64_t stops = ((one & ~(one >> 1)) | (other & ~(other >> 1)) | ~own) &
+                         (UINT64_MAX >> 1 & UINT64_MAX << (63 - SCAN_CELLS));
+        if (stops) {
+            int first = __builtin_clzll(stops);
+            bool is_open = own << first >> 63;
+            return (run_end){steps + first - !is_open, is_open};
+        }
+    }
+}
+
+/* Inlined, so that each direction gets code of its own. The goal counts as a jump point. */
+static inline __attribute__((always_inline)) void run_straight(engine *e, pz_pos from,
                                                                int direction, double length) {
     bool along_row = direction == LEFT || direction == RIGHT;
     int sign = direction == RIGHT || direction == DOWN ? 1 : -1;
-    const bit_plane *plane = along_row ? &j->planes.by_rows : &j->planes.by_cols;
+    const bit_plane *plane = along_row ? &e->planes.by_rows : &e->planes.by_cols;
     int line = along_row ? from.row : from.col;
     int place = along_row ? from.col : from.row;
-    run_end end = j->table   ? stored_run_from(j, from, direction)
-                  : sign > 0 ? scan_up(plane, line, place)
-                             : scan_down(plane, line, place);
-    if (line == (along_row ? j->goal.row : j->goal.col)) {
-        int to_goal = sign * ((along_row ? j->goal.col : j->goal.row) - place);
-        end = to_goal >= 0 && to_goal <= end.steps ? (run_end){to_goal, true} : end;
+    run_end end = sign > 0 ? scan_forward(plane, line, place) : scan_backward(plane, line, place);
+    if (line == (along_row ? e->goal.row : e->goal.col)) {
+        int to_goal = sign * ((along_row ? e->goal.col : e->goal.row) - place);
+        if (to_goal >= 0 && to_goal <= end.steps) {
+            end = (run_end){to_goal, true};
+        }
     }
-    if (end.jumps) {
+    if (end.is_jump_point) {
         place += sign * end.steps;
-        reach(j, along_row ? (pz_pos){line, place} : (pz_pos){place, line}, direction,
+        reach(e, along_row ? (pz_pos){line, place} : (pz_pos){place, line}, direction,
               length + end.steps);
     }
 }
 
-static inline __attribute__((always_inline)) void run_diagonally(jumper *j, pz_pos from, int side,
+/* Runs along the diagonal between the direction `side` and the next. */
+static inline __attribute__((always_inline)) void run_diagonally(engine *e, pz_pos from, int side,
                                                                  double length) {
-    const bit_planes *planes = &j->planes;
     pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
     int steps = 1;
-    for (; is_open_bit(planes, from.row + step.row, from.col) &&
-           is_open_bit(planes, from.row, from.col + step.col) &&
-           is_open_bit(planes, from.row + step.row, from.col + step.col);
-         steps++) {
+    for (; is_open_diagonal(&e->planes, from, step); steps++) {
         from = (pz_pos){from.row + step.row, from.col + step.col};
-        run_straight(j, from, side, length + steps * SQRT_2);
-        run_straight(j, from, (side + 1) & 3, length + steps * SQRT_2);
+        run_straight(e, from, side, length + steps * SQRT_2);
+        run_straight(e, from, (side + 1) % DIRECTIONS, length + steps * SQRT_2);
     }
-    pz_count_steps(j->search->arena->budget, 8 * (size_t)steps);
-}
-
-/* The same by the table, which skips the steps that see nothing. It knows no goal, so the run also
- * stops where it comes in line with that. */
-static inline __attribute__((always_inline)) void leap_diagonally(jumper *j, pz_pos from, int side,
-                                                                  double length) {
-    pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
-    int in_line = min_int((j->goal.row - from.row) * step.row, (j->goal.col - from.col) * step.col);
-    for (int steps = 0;;) {
-        run_end end = stored_run_from(j, from, DIRECTIONS + side);
-        end = in_line > steps && in_line - steps <= end.steps ? (run_end){in_line - steps, true}
-                                                              : end;
-        if (!end.jumps) {
-            return;
-        }
-        steps += end.steps;
-        from = (pz_pos){from.row + end.steps * step.row, from.col + end.steps * step.col};
-        run_straight(j, from, side, length + steps * SQRT_2);
-        run_straight(j, from, (side + 1) & 3, length + steps * SQRT_2);
-        pz_count_steps(j->search->arena->budget, 8);
-    }
+    pz_count_steps(e->search->arena->budget, 4 * (size_t)steps);
 }
 
 /* A bit for each heading worth taking: straight on, and round each wall that has just ended. */
-static unsigned headings_from(const jumper *j, pz_pos cell, int direction) {
+static unsigned headings_from(const engine *e, pz_pos cell, int direction) {
     if (direction < 0) {
-        return UINT8_MAX;
+        return (1U << HEADINGS) - 1;
     }
     unsigned headings = 1U << direction;
     pz_pos behind = step_from(cell, opposite(direction));
     for (int turn = 1; turn < DIRECTIONS; turn += 2) {
-        int side = (direction + turn) & 3;
+        int side = (direction + turn) % DIRECTIONS;
+        int diagonal = DIRECTIONS + (turn == 1 ? direction : side);
         pz_pos beside = step_from(cell, side);
         pz_pos wall = step_from(behind, side);
-        unsigned forced = is_open_bit(&j->planes, beside.row, beside.col) &&
-                          !is_open_bit(&j->planes, wall.row, wall.col);
-        headings |= forced << side | forced << (DIRECTIONS + (turn == 1 ? direction : side));
+        unsigned is_forced = is_open_bit(&e->planes, beside.row, beside.col) &&
+                             !is_open_bit(&e->planes, wall.row, wall.col);
+        headings |= is_forced << side | is_forced << diagonal;
     }
     return headings;
 }
 
-static void expand(jumper *j, pz_pos cell, node n) {
-    unsigned headings = headings_from(j, cell, n.direction);
+static void expand(engine *e, pz_pos cell, node n) {
+    unsigned headings = headings_from(e, cell, n.direction);
 #pragma GCC unroll 4
     for (int side = 0; side < DIRECTIONS; side++) {
         if (headings >> side & 1) {
-            run_straight(j, cell, side, n.length);
+            run_straight(e, cell, side, n.length);
         }
         if (headings >> (DIRECTIONS + side) & 1) {
-            j->table ? leap_diagonally(j, cell, side, n.length)
-                     : run_diagonally(j, cell, side, n.length);
+            run_diagonally(e, cell, side, n.length);
         }
     }
 }
 
-static int sign_of(int value) {
-    return (value > 0) - (value < 0);
-}
-
-/* Backward, each leg is straight until its start lies on a diagonal. */
-static search_end trace(jumper *j, uint32_t id) {
-    grid_search *s = j->search;
-    pz_arena *kept = &s->arena->budget->kept;
-    s->cost = node_of(j, id)->length * s->terrain->least;
-    if (!PZ_RESERVE(kept, &s->path, (size_t)node_of(j, id)->length + 2) || !s->path.items) {
+/* Counts the steps, and then writes each node's line into its place, from the goal back. */
+static search_end write_path(engine *e, uint32_t goal) {
+    path_search *s = e->search;
+    size_t steps = 0;
+    for (uint32_t id = goal, parent = 0; (parent = node_of(e, id)->parent) != NO_STATE;
+         id = parent) {
+        steps += octile_steps(cell_of_node(e, parent), cell_of_node(e, id));
+    }
+    pz_pos *cells = reserve_path(s, steps);
+    if (!cells) {
         return SEARCH_STOPPED;
     }
-    pz_pos *next = s->path.items;
-    pz_pos cell = *next++ = j->goal;
-    while ((id = node_of(j, id)->parent) != NO_STATE) {
-        pz_pos to = cell_of_key(*state_key(&j->nodes, id));
-        int rows = abs(to.row - cell.row);
-        int cols = abs(to.col - cell.col);
-        pz_pos step = {sign_of(to.row - cell.row), sign_of(to.col - cell.col)};
-        pz_pos straight = {rows > cols ? step.row : 0, rows > cols ? 0 : step.col};
-        for (int i = abs(rows - cols); i > 0; i--) {
-            *next++ = cell = (pz_pos){cell.row + straight.row, cell.col + straight.col};
-        }
-        for (int i = min_int(rows, cols); i > 0; i--) {
-            *next++ = cell = (pz_pos){cell.row + step.row, cell.col + step.col};
-        }
+    s->path.count += steps;
+    s->cost = node_of(e, goal)->length * s->terrain->least;
+    for (uint32_t id = goal, parent = 0; (parent = node_of(e, id)->parent) != NO_STATE;
+         id = parent) {
+        steps -= octile_steps(cell_of_node(e, parent), cell_of_node(e, id));
+        write_octile_line(cells + steps, cell_of_node(e, parent), cell_of_node(e, id));
     }
-    s->path.count = (size_t)(next - s->path.items);
     return SEARCH_FOUND;
 }
 
-search_end pz_grid_jump_points(grid_search *search) {
-    const pz_grid_map *map = search->map;
+/* Sets the search's planes, unless an earlier leg has: the map's, or new ones, with the changes. */
+static bool find_planes(path_search *s) {
+    const terrain *t = s->terrain;
+    if (s->planes.by_rows.bytes) {
+        return true;
+    }
+    if (s->map && s->map->planes.by_rows.bytes) {
+        s->planes = s->map->planes;
+        if (t->changes.count > 0 && !pz_bit_planes_copy(&s->planes, s->query_arena)) {
+            return false;
+        }
+    } else if (!pz_bit_planes_open(&s->planes, s->query_arena, &t->grid)) {
+        return false;
+    }
+    for (size_t i = 0; i < t->changes.count; i++) {
+        pz_bit_planes_set(&s->planes, t->changes.items[i].at, t->changes.items[i].value > 0);
+    }
+    return true;
+}
+
+search_end pz_grid_jump_points(path_search *search) {
     pz_budget *budget = search->arena->budget;
-    jumper j = {.search = search,
-                .table = map ? map->jumps : NULL,
-                .landmarks = map && map->landmarks.wide ? &map->landmarks : NULL,
-                .goal = search->goals[0],
-                .per_cost = 1 / search->terrain->least,
+    const terrain *t = search->terrain;
+    engine e = {.search = search,
+                .landmarks = usable_landmarks(search->map, t, search->start),
+                .goal = search->goals.items[0],
+                .steps_per_cost = 1 / t->least,
                 .current = NO_STATE};
-    j.planes = map ? map->planes : j.planes;
-    if ((!j.planes.by_rows.bytes &&
-         !pz_bit_planes_open(&j.planes, search->arena, &search->terrain->grid)) ||
-        !pz_state_table_init(&j.nodes, search->arena, 1, sizeof(node))) {
+    if (!find_planes(search) || !pz_state_table_init(&e.nodes, search->arena, 1, sizeof(node))) {
         return SEARCH_STOPPED;
     }
-    for (reach(&j, search->start, -1, 0); !j.failed && j.open.count > 0;) {
-        node *n = node_of(&j, j.current = (uint32_t)heap_pop(&j.open).value);
-        pz_pos cell = cell_of_key(*state_key(&j.nodes, j.current));
-        if (same_cell(cell, j.goal)) {
-            return trace(&j, j.current);
+    e.planes = search->planes;
+    reach(&e, search->start, -1, 0);
+    while (!e.failed && e.open.count > 0) {
+        e.current = (uint32_t)heap_pop(&e.open).value;
+        node *n = node_of(&e, e.current);
+        pz_pos cell = cell_of_node(&e, e.current);
+        if (same_cell(cell, e.goal)) {
+            return write_path(&e, e.current);
         }
-        if (!n->expanded) {
-            n->expanded = true;
-            budget->progress.expanded++;
-            pz_report_bound(budget,
-                            (n->length + n->bound) * search->terrain->least * (1 - ROUNDING));
-            expand(&j, cell, *n);
-            j.failed |= !note_explored(search, cell) || !pz_spend(budget, 48);
+        if (n->expanded) {
+            continue;
         }
+        if (!spend_on_search(search, 32) || !note_explored(search, cell)) {
+            return SEARCH_STOPPED;
+        }
+        n->expanded = true;
+        budget->progress.expanded++;
+        pz_report_bound(budget, (n->length + n->bound) * t->least * (1 - ROUNDING));
+        expand(&e, cell, *n);
     }
-    return j.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
+    return e.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
 }

@@ -1,19 +1,38 @@
-/* A prepared map. Nothing in it changes once it is made. */
+/* The members of pz_grid_map, for the engines that use its tables. prepare.c makes maps. Nothing in
+ * a map changes once it is made: adding a table or editing cells makes a copy of this struct, which
+ * points to the same grid and tables. */
 #ifndef PZ_GRID_PREPARED_MAP_H
 #define PZ_GRID_PREPARED_MAP_H
 
-#include "grid/jump_table.h"
+#include "grid/bit_planes.h"
+#include "grid/components.h"
 #include "grid/landmarks.h"
 
-/* Any of the tables may be missing. */
+/* Any of the tables may be missing. They describe the terrain's grid without its changes. */
 struct pz_grid_map {
     terrain terrain;
-    uint32_t *components; /* by cell, numbered from 1; 0 for a wall */
-    uint32_t largest;     /* the component that has the landmarks */
-    pz_pos in_largest;
+    bit_planes planes; /* of uniform terrain */
+    components components;
     landmarks landmarks;
-    bit_planes planes;
-    const jump_row *jumps;
+    const struct map_hierarchy *hierarchy;
+    const struct portals *portals; /* of an edited map: how its hierarchy allows for the edits */
 };
+
+/* The map's components, or NULL if it has none that hold for this terrain. New walls can split a
+ * component, so two cells in different components have no path, but not the reverse. */
+static inline const components *usable_components(const pz_grid_map *map, const terrain *t) {
+    return map && map->components.by_cell && !t->opens_a_wall ? &map->components : NULL;
+}
+
+/* The map's landmarks, or NULL if it has none that hold for this terrain and help from `start`. */
+static inline const landmarks *usable_landmarks(const pz_grid_map *map, const terrain *t,
+                                                pz_pos start) {
+    if (!map || landmark_count(&map->landmarks) == 0 || t->lowers_a_cost) {
+        return NULL;
+    }
+    return map->components.by_cell[grid_index(&t->grid, start)] == map->components.largest
+               ? &map->landmarks
+               : NULL;
+}
 
 #endif

@@ -1,149 +1,184 @@
-/* Checks a query, chooses an engine, and makes the result. */
+/* pz_grid_solve and its variants. A query is split into legs, one to each `via` cell and one to the
+ * goals. engine_choice.c searches each leg, and the whole path is then replayed under the rules. */
 #include <errno.h>
 #include <math.h>
 
-#include "grid/prepared_map.h"
+#include "grid/engine_choice.h"
+#include "grid/nearest_cells.h"
+#include "grid/query_setup.h"
+#include "grid/rules.h"
+#include "grid/smoothing.h"
 
-/* The one place where the engine is chosen. */
-static search_end run_engine(grid_search *s, pz_grid_algorithm algorithm) {
-    const terrain *t = s->terrain;
-    if (algorithm == PZ_GRID_ASTAR || s->goal_count != 1 || t->blocked.count > 0 ||
-        same_cell(s->start, s->goals[0])) {
-        return pz_grid_astar(s);
-    }
-    if (suits_jump_points(t)) {
-        return pz_grid_jump_points(s);
-    }
-    if (s->map && s->map->landmarks.narrow) {
-        return pz_grid_landmark_search(s);
-    }
-    /* Push-once copies the whole grid, which a map with tables must not cost. */
-    return has_small_costs(t) && !(s->map && s->map->components) ? pz_grid_push_once(s)
-                                                                 : pz_grid_astar(s);
+typedef struct {
+    pz_budget *budget;
+    const pz_grid_query *query;
+    query_setup setup;
+    path_search search;
+    double cost;  /* of the path so far */
+    double *legs; /* NULL without `via` */
+    cell_list waypoints;
+} solver;
+
+static pz_cells via_of(const solver *s) {
+    return (pz_cells){s->setup.options.via, s->setup.options.via_count};
 }
 
-/* Keeps the goals that are open, and that the map does not know to be shut off. */
-static bool choose_goals(grid_search *s, pz_cells all, bool *any_open) {
-    const pz_grid *grid = &s->terrain->grid;
-    const uint32_t *components = s->map ? s->map->components : NULL;
-    pz_pos *goals = PZ_NEW(s->arena, pz_pos, all.count);
-    for (size_t i = 0; goals && i < all.count; i++) {
-        if (!pz_spend_in_loop(s->arena->budget, i)) {
-            return false;
+/* Extends the path to the cheapest of `goals`, which may be walls. */
+static search_end add_leg(solver *s, pz_cells goals) {
+    path_search *search = &s->search;
+    size_t first = search->path.count - 1;
+    pz_arena scratch = pz_arena_open(s->budget);
+    search->arena = &scratch;
+    search->start = search->path.items[first];
+    search_end end = pz_search_leg(search, goals, s->query->algorithm);
+    if (end == SEARCH_FOUND) {
+        s->cost += search->cost;
+        pz_cells leg = {search->path.items + first, search->path.count - first};
+        if (s->setup.options.smooth &&
+            !pz_smooth_leg(&scratch, search->terrain, leg, &s->waypoints)) {
+            end = SEARCH_STOPPED;
         }
-        bool is_open = cost_at(s->terrain, all.items[i]) > 0;
-        *any_open = *any_open || is_open;
-        goals[s->goal_count] = all.items[i];
-        s->goal_count += is_open && (!components || components[grid_index(grid, s->start)] ==
-                                                        components[grid_index(grid, all.items[i])]);
     }
-    s->goals = goals;
-    return goals != NULL;
+    pz_arena_close(&scratch);
+    search->arena = NULL;
+    return end;
 }
 
-/* An engine may sum the steps in another order than the replay, whose sum is the one given. */
-static pz_result with_path(grid_search *s, const pz_grid_query *query, pz_result result) {
-    PZ_REVERSE(&s->path)
-    result.path = s->path.items;
-    result.path_length = s->path.count;
-    pz_replay replay =
-        pz_replay_on(s->arena->budget, s->terrain, query, result.path, result.path_length);
+/* Adds the path to a result, if its replay agrees. An engine may add up the steps in another order
+ * than the replay, so their sums may differ by rounding; the result has the replay's. */
+static pz_result with_checked_path(solver *s, pz_result result) {
+    result.path = s->search.path.items;
+    result.path_length = s->search.path.count;
+    result.waypoints = (pz_cells){s->waypoints.items, s->waypoints.count};
+    pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query, via_of(s),
+                                    (pz_cells){result.path, result.path_length});
     if (pz_was_stopped(replay)) {
-        return pz_stopped(s->arena->budget);
+        return pz_stopped(s->budget);
     }
     double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
     if (result.status == PZ_UNSOLVABLE) {
         result.partial_cost = cost;
-        return replay.legal && replay.cost == cost ? result
-                                                   : pz_checked_by_replay(result, (pz_replay){0});
+        bool agrees = replay.legal && replay.cost == cost;
+        return agrees ? result : pz_checked_by_replay(result, (pz_replay){0});
     }
     result.cost = result.lower_bound = cost;
+    result.legs = s->legs;
     return pz_checked_by_replay(result, replay);
 }
 
-static pz_result unreached(grid_search *s, const pz_grid_query *query, bool any_open) {
-    pz_budget *budget = s->arena->budget;
-    pz_cells goals = pz_goals_of(query);
-    pz_result result =
-        any_open
-            ? pz_unsolvable(budget, "no_path", "Walls shut the start off from the goal.")
-            : pz_with_reason_cells(budget,
-                                   pz_unsolvable(budget, "goal_on_wall", "The goal is on a wall."),
-                                   goals.items, goals.count);
-    if (!query->allow_partial) {
+static pz_result explain_failure(const solver *s, pz_cells goals, bool is_via) {
+    bool any_open = false;
+    for (size_t i = 0; !any_open && i < goals.count; i++) {
+        any_open = cost_at(&s->setup.terrain, goals.items[i]) > 0;
+    }
+    pz_result result;
+    if (is_via && any_open) {
+        result = pz_unsolvable(s->budget, "no_path", "Walls shut the start off from a via cell.");
+    } else if (is_via) {
+        result = pz_unsolvable(s->budget, "via_on_wall", "A via cell is on a wall.");
+    } else if (any_open) {
+        return pz_unsolvable(s->budget, "no_path", "Walls shut the start off from the goal.");
+    } else {
+        result = pz_unsolvable(s->budget, "goal_on_wall", "The goal is on a wall.");
+    }
+    return pz_with_reason_cells(s->budget, result, goals.items, goals.count);
+}
+
+/* The result when a leg has no path to `goals`. With `allow_partial`, the path so far is extended
+ * to the cell that is nearest to them. */
+static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
+    pz_result result = explain_failure(s, goals, is_via);
+    if (!s->query->allow_partial) {
         return result;
     }
-    if (pz_grid_approach(s, goals.items, goals.count) == SEARCH_FOUND) {
-        return with_path(s, query, result);
+    cell_list nearest = {0};
+    s->search.lists_explored = false;
+    if (pz_find_nearest_cells(&s->setup.arena, &s->setup.terrain, s->search.start, goals,
+                              &nearest) &&
+        add_leg(s, (pz_cells){nearest.items, nearest.count}) == SEARCH_FOUND) {
+        return with_checked_path(s, result);
     }
-    result.stopped_by = budget->stopped_by;
+    result.stopped_by = s->budget->stopped_by;
     return result;
 }
 
-static pz_result search_terrain(grid_search *s, const pz_grid_query *query) {
-    pz_budget *budget = s->arena->budget;
-    if (cost_at(s->terrain, s->start) == 0) {
-        return pz_with_reason_cells(
-            budget, pz_unsolvable(budget, "start_on_wall", "The start is on a wall."), &s->start,
-            1);
+/* Starts the path and the waypoints, and makes room for the legs. */
+static bool begin_path(solver *s) {
+    pz_arena *kept = &s->budget->kept;
+    size_t via_count = via_of(s).count;
+    /* Most paths then need no second allocation. */
+    size_t likely_length = 2 * (size_t)manhattan(s->query->start, pz_goals_of(s->query).items[0]);
+    if (!PZ_RESERVE(kept, &s->search.path, likely_length < 1024 ? likely_length + 32 : 1024)) {
+        return false;
     }
-    bool any_open = false;
-    if (!choose_goals(s, pz_goals_of(query), &any_open)) {
-        return pz_stopped(budget);
+    s->search.path.items[s->search.path.count++] = s->query->start;
+    if (via_count > 0 && !(s->legs = PZ_NEW(kept, double, via_count + 1))) {
+        return false;
     }
-    search_end end = s->goal_count > 0 ? run_engine(s, query->algorithm) : SEARCH_EXHAUSTED;
-    pz_result result = end == SEARCH_FOUND     ? with_path(s, query, pz_solved(budget, s->cost))
-                       : end == SEARCH_STOPPED ? pz_stopped(budget)
-                                               : unreached(s, query, any_open);
-    result.explored = (pz_cells){s->explored.items, s->explored.count};
-    return result;
+    return !s->setup.options.smooth || PZ_APPEND(kept, &s->waypoints, s->query->start);
 }
 
-static pz_result solve(pz_arena *arena, const pz_grid *grid, const pz_grid_map *map,
-                       const pz_grid_query *query) {
-    bool fits = map && query->diagonal == map->terrain.diagonal && query->agent_size <= 1 &&
-                query->algorithm == PZ_GRID_AUTO;
-    terrain t = map ? map->terrain : (terrain){.grid = *grid};
-    if (!pz_begin_search(arena->budget) || (!map && !pz_survey(&t, arena->budget))) {
-        return pz_stopped(arena->budget);
+static pz_result search_legs(solver *s) {
+    if (cost_at(&s->setup.terrain, s->query->start) == 0) {
+        pz_result result = pz_unsolvable(s->budget, "start_on_wall", "The start is on a wall.");
+        return pz_with_reason_cells(s->budget, result, &s->query->start, 1);
     }
-    if (!is_valid_cost(t.greatest)) {
-        return pz_invalid("cost_out_of_range", "A cost is not a number from 0 to 1e9.");
+    if (!begin_path(s)) {
+        return pz_stopped(s->budget);
     }
-    if (!pz_terrain_open(&t, arena, grid, query, !fits)) {
-        return pz_stopped(arena->budget);
-    }
-    grid_search search = {.arena = arena,
-                          .terrain = &t,
-                          .map = fits ? map : NULL,
-                          .start = query->start,
-                          .lists_explored = query->include_explored};
-    return search_terrain(&search, query);
-}
-
-static pz_result check_and_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_map *map,
-                                 const pz_grid_query *query) {
-    const pz_cells lists[] = {
-        {&query->start, 1}, pz_goals_of(query), {query->blocked, query->blocked_count}};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        pz_reason fault = pz_check_grid(grid, lists[i].items, lists[i].count);
-        if (fault.code) {
-            return pz_invalid(fault.code, fault.detail);
+    pz_cells via = via_of(s);
+    for (size_t leg = 0; leg <= via.count; leg++) {
+        bool is_via = leg < via.count;
+        pz_cells goals = is_via ? (pz_cells){&via.items[leg], 1} : pz_goals_of(s->query);
+        search_end end = add_leg(s, goals);
+        if (end != SEARCH_FOUND) {
+            return end == SEARCH_STOPPED ? pz_stopped(s->budget)
+                                         : unreachable_result(s, goals, is_via);
+        }
+        if (s->legs) {
+            s->legs[leg] = s->search.cost;
         }
     }
-    pz_arena scratch = pz_arena_open(budget);
-    pz_result result = solve(&scratch, grid, map, query);
-    pz_arena_close(&scratch);
+    return with_checked_path(s, pz_solved(s->budget, s->cost));
+}
+
+static pz_result solve(solver *s) {
+    s->search = (path_search){.query_arena = &s->setup.arena,
+                              .terrain = &s->setup.terrain,
+                              .map = s->setup.map,
+                              .lists_explored = s->query->include_explored};
+    pz_result result = search_legs(s);
+    result.explored = (pz_cells){s->search.explored.items, s->search.explored.count};
+    if (s->setup.options.avoidable_steps) {
+        *s->setup.options.avoidable_steps += s->search.avoidable_steps;
+    }
+    return result;
+}
+
+pz_result pz_grid_solve_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                             const pz_grid_options *options) {
+    solver s = {.budget = budget, .query = query};
+    const pz_cells ends[] = {{&query->start, 1}, pz_goals_of(query)};
+    pz_status status = pz_set_up_query(&s.setup, budget, grid, query, options, ends);
+    pz_result result;
+    if (status == PZ_SOLVED) {
+        result = solve(&s);
+    } else if (status == PZ_INVALID) {
+        result = pz_invalid(s.setup.fault.code, s.setup.fault.detail);
+    } else {
+        result = pz_stopped(budget);
+    }
+    pz_arena_close(&s.setup.arena);
     return result;
 }
 
 pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
-    return check_and_solve(budget, grid, NULL, query);
+    return pz_grid_solve_with(budget, grid, query, NULL);
 }
 
 pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query) {
-    const pz_grid grid = map->terrain.grid;
-    return check_and_solve(budget, &grid, map, query);
+    const pz_grid_options options = {.size = sizeof options, .map = map};
+    return pz_grid_solve_with(budget, NULL, query, &options);
 }
 
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {

@@ -1,24 +1,26 @@
-/* Dijkstra's search from some cells to all the others. */
+/* A sweep is Dijkstra's search with no goal: it visits cells in order of their least cost until its
+ * caller ends it. Matrices, fields, ranges and landmarks are all made by sweeps. */
 #ifndef PZ_GRID_SWEEP_H
 #define PZ_GRID_SWEEP_H
 
-#include "grid/terrain.h"
+#include "grid/bucket_dijkstra.h"
 
 typedef struct {
-    const pz_pos *from; /* those on walls are passed over */
-    size_t count;
-    bool backward;                /* find the costs to those cells, not from them */
-    const double *most;           /* optional: go no further than this */
-    const pz_state_table *wanted; /* optional: the sweep may end once it has these cells */
+    pz_cells from; /* those on walls are ignored */
+    bool backward; /* find the costs to those cells, not from them */
+    cell_visitor_fn *visit;
+    void *context;
 
-    double *costs;     /* by cell; -1 where there is no way */
-    uint8_t *headings; /* optional, by cell: of the step by which it was reached */
+    /* Optional: about how many rows and columns away the sweep will end. It allows the faster
+     * bucket queue, whose time also depends on this distance. It excludes the two options below,
+     * and a backward sweep then visits the cells only roughly in order. */
+    int distance;
+
+    double unit;       /* optional: each step's cost is rounded down to a multiple of it */
+    uint8_t *headings; /* optional, by cell: receives the heading of the step that reached it */
 } sweep;
 
-/* False when the budget stops it. */
+/* Runs a sweep. False if the budget stops it. */
 bool pz_sweep(pz_budget *budget, const terrain *t, const sweep *s);
-
-/* The quick form for small costs: forward from one open cell. `costs` must be all -1. */
-bool pz_push_once_sweep(pz_arena *arena, const terrain *t, pz_pos from, double *costs);
 
 #endif

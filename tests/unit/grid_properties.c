@@ -1,267 +1,317 @@
-/* Holds every grid engine, under every option, against a Dijkstra that knows only the rules. */
+/* Holds every grid engine against plain Dijkstra, with edits and options mixed. */
 #include <math.h>
 
 #include "grid/prepared_map.h"
-#include "unit.h"
+#include "grid_reference.h"
 
-enum { MAX_CELLS = 600, MAX_LISTED = 12 };
+/* The forms in which a trial's grid is searched. Each has the trial's edits in it. */
+enum { AS_DOUBLES, AS_READ, NO_TABLES, WITH_LANDMARKS, WITH_HIERARCHY, FORMS };
 
 typedef struct {
-    double costs[MAX_CELLS];
-    pz_grid grid;
-    pz_pos goals[MAX_LISTED], blocked[MAX_LISTED];
-    pz_grid_query query;
-} trial;
+    const pz_grid *grid;
+    const pz_grid_map *map;
+} form;
 
-static bool can_stand(const trial *t, int row, int col) {
-    int size = t->query.agent_size;
-    bool open = row >= 0 && col >= 0 && row + size <= t->grid.rows && col + size <= t->grid.cols;
-    for (int i = 0; open && i < size * size; i++) {
-        pz_pos cell = {row + i / size, col + i % size};
-        open = t->costs[grid_index(&t->grid, cell)] > 0;
-        for (size_t k = 0; k < t->query.blocked_count; k++) {
-            open = open && !same_cell(cell, t->blocked[k]);
-        }
+static const pz_grid_map *with_table(const pz_grid_map *map, pz_grid_table table) {
+    const pz_grid_map *larger = pz_grid_map_add_table(budget, map, table);
+    return larger ? larger : map;
+}
+
+/* The edits are made in two parts, so that an edited map is edited again. */
+static const pz_grid_map *with_edits(const trial *t, const pz_grid_map *map) {
+    size_t half = t->edit_count / 2;
+    map = pz_grid_map_edit(budget, map, t->edits, half);
+    REQUIRE(map, "the first edit failed");
+    map = pz_grid_map_edit(budget, map, t->edits + half, t->edit_count - half);
+    REQUIRE(map, "the second edit failed");
+    return map;
+}
+
+static void make_forms(pz_random *random, trial *t, pz_diagonal diagonal, form forms[FORMS]) {
+    t->edit_count = random_chance(random, 50) ? (size_t)random_between(random, 1, 16) : 0;
+    bool only_walls = random_chance(random, 25);
+    for (size_t i = 0; i < t->edit_count; i++) {
+        t->edits[i] = random_change(random, t);
+        t->edits[i].cost *= !only_walls;
     }
-    return open;
+    const pz_grid *edited = pz_grid_with_changes(budget, &t->grid, t->edits, t->edit_count);
+    const pz_grid_map *plain = pz_grid_prepare(budget, &t->grid, diagonal, 0);
+    REQUIRE(edited && plain, "not prepared");
+    const pz_grid_map *connected = with_table(plain, PZ_GRID_COMPONENTS);
+    pz_grid_map *with_landmarks = (pz_grid_map *)with_table(connected, PZ_GRID_LANDMARKS);
+    pz_choose_bounds(&with_landmarks->landmarks, random_chance(random, 50));
+    const pz_grid_map *with_hierarchy = with_table(connected, PZ_GRID_HIERARCHY);
+
+    forms[AS_DOUBLES] = (form){.grid = t->edit_count ? edited : &t->grid};
+    forms[AS_READ] = (form){.grid = edited};
+    forms[NO_TABLES] = (form){.map = with_edits(t, plain)};
+    forms[WITH_LANDMARKS] = (form){.map = with_edits(t, with_landmarks)};
+    forms[WITH_HIERARCHY] = (form){.map = with_edits(t, with_hierarchy)};
 }
 
-/* INFINITY if the step is not allowed. */
-static double price_of_step(const trial *t, pz_pos from, int down, int right) {
-    pz_pos to = {from.row + down, from.col + right};
-    if (!can_stand(t, to.row, to.col)) {
-        return INFINITY;
-    }
-    double cost = t->costs[grid_index(&t->grid, to)];
-    int sides = can_stand(t, to.row, from.col) + can_stand(t, from.row, to.col);
-    int needed = (int[]){3, 2, 1, 0}[t->query.diagonal];
-    return !down || !right ? cost : sides >= needed ? sqrt(2) * cost : INFINITY;
+static pz_grid_options options_for(const trial *t, form f) {
+    pz_grid_options options = t->options;
+    options.map = f.map;
+    return options;
 }
 
-static void plain_costs(const trial *t, pz_pos start, double *best) {
-    int cells = t->grid.rows * t->grid.cols;
-    bool done[MAX_CELLS] = {false};
-    for (int cell = 0; cell < MAX_CELLS; cell++) {
-        best[cell] = INFINITY;
-    }
-    best[grid_index(&t->grid, start)] = can_stand(t, start.row, start.col) ? 0 : INFINITY;
-    for (int next = (int)grid_index(&t->grid, start); next >= 0 && isfinite(best[next]);) {
-        done[next] = true;
-        pz_pos from = {next / t->grid.cols, next % t->grid.cols};
-        for (int i = 0; i < 9; i++) {
-            double cost = best[next] + price_of_step(t, from, i / 3 - 1, i % 3 - 1);
-            int to = next + (i / 3 - 1) * t->grid.cols + i % 3 - 1;
-            if (isfinite(cost) && cost < best[to]) {
-                best[to] = cost;
-            }
-        }
-        next = -1;
-        for (int cell = 0; cell < cells; cell++) {
-            next = !done[cell] && (next < 0 || best[cell] < best[next]) ? cell : next;
-        }
-    }
-}
-
-static pz_pos random_cell(pz_random *d, const pz_grid *grid) {
-    return (pz_pos){random_between(d, 0, grid->rows - 1), random_between(d, 0, grid->cols - 1)};
-}
-
-/* The costs lie on both sides of each engine's limits. Long thin grids need several words a scan,
- * and overflow the narrow landmarks. */
-static void draw_grid(pz_random *d, trial *t) {
-    static const int greatest[] = {1, 1, 1, 2, 9, 9, 128, 251, 251, 252, 256, 1000000000};
-    int shorter = random_between(d, 1, 14);
-    int longer = random_chance(d, 15) ? MAX_CELLS / shorter : random_between(d, 1, 16);
-    bool is_tall = random_chance(d, 50);
-    t->grid = (pz_grid){is_tall ? longer : shorter, is_tall ? shorter : longer, t->costs, NULL};
-    int most = greatest[random_between(d, 0, COUNT(greatest) - 1)];
-    int least = random_chance(d, 30) ? most - most / 8 : 1;
-    double unit = random_chance(d, 25) ? 0.001 * random_between(d, 1, 999) : 1;
-    int walls = random_between(d, 0, longer > 16 ? shorter : 40);
-    for (int cell = 0; cell < shorter * longer; cell++) {
-        t->costs[cell] = random_chance(d, walls) ? 0 : random_between(d, least, most) * unit;
-    }
-}
-
-static void draw_query(pz_random *d, trial *t, pz_diagonal diagonal) {
-    for (int i = 0; i < MAX_LISTED; i++) {
-        t->goals[i] = random_cell(d, &t->grid);
-        t->blocked[i] = random_cell(d, &t->grid);
-    }
-    t->query = (pz_grid_query){
-        .start = random_cell(d, &t->grid),
-        .goal = t->goals[0],
-        .diagonal = random_chance(d, 90) ? diagonal : (pz_diagonal)random_between(d, 0, 3),
-        .goals = t->goals,
-        .goal_count = (size_t)(random_chance(d, 20) ? random_between(d, 1, MAX_LISTED) : 0),
-        .blocked = t->blocked,
-        .blocked_count = (size_t)(random_chance(d, 20) ? random_between(d, 1, MAX_LISTED) : 0),
-        .agent_size = random_chance(d, 15) ? random_between(d, 2, 3) : 1,
-        .allow_partial = random_chance(d, 50),
-        .include_explored = random_chance(d, 20)};
-}
-
-static const pz_grid *compact_copy(const pz_grid *grid) {
-    pz_grid_builder builder;
-    pz_report report = {0};
-    pz_grid_begin(&builder, budget, (size_t)grid->rows, (size_t)grid->cols, &report);
-    for (int cell = 0; cell < grid->rows * grid->cols; cell++) {
-        pz_grid_add(&builder, grid->costs[cell]);
-        if ((cell + 1) % grid->cols == 0) {
-            pz_grid_end_row(&builder);
-        }
-    }
-    return pz_grid_finish(&builder);
-}
-
-static bool is_close(double found, double expected) {
-    return isinf(expected) ? found == -1 : fabs(found - expected) <= 1e-12 * expected;
-}
-
-/* The cheapest of the reachable cells that are nearest to a goal, and how near they are. */
-static double nearest_cost(const trial *t, const double *best, int *least) {
-    pz_cells goals = pz_goals_of(&t->query);
+/* The cost of the cheapest of the reachable cells that are nearest to a goal; sets how near. */
+static double nearest_cost(const trial *t, const double *best, pz_cells goals, int *distance) {
     double cost = INFINITY;
-    *least = INT32_MAX;
-    for (int i = 0; i < t->grid.rows * t->grid.cols * (int)goals.count; i++) {
-        int cell = i / (int)goals.count;
-        int away = manhattan((pz_pos){cell / t->grid.cols, cell % t->grid.cols},
-                             goals.items[i % (int)goals.count]);
-        if (isfinite(best[cell]) && (away < *least || (away == *least && best[cell] < cost))) {
-            *least = away;
-            cost = best[cell];
+    *distance = INT32_MAX;
+    for (int cell = 0; cell < t->grid.rows * t->grid.cols; cell++) {
+        for (size_t i = 0; isfinite(best[cell]) && i < goals.count; i++) {
+            int away =
+                manhattan((pz_pos){cell / t->grid.cols, cell % t->grid.cols}, goals.items[i]);
+            if (away < *distance || (away == *distance && best[cell] < cost)) {
+                *distance = away;
+                cost = best[cell];
+            }
         }
     }
     return cost;
 }
 
-static bool is_right(const trial *t, const pz_result *result, double cost, int away) {
-    if (away == 0) {
-        return result->optimal && is_close(result->cost, cost) &&
-               (t->query.include_explored ? result->expanded : 0) == result->explored.count;
+typedef struct {
+    bool is_solvable;
+    double cost; /* if it is not solvable, of the partial path */
+    double legs[MAX_LISTED];
+} answer;
+
+static answer expected_answer(const trial *t) {
+    static double best[MAX_CELLS];
+    answer a = {.is_solvable = true};
+    for (size_t leg = 0; a.is_solvable && leg <= t->options.via_count; leg++) {
+        bool is_via = leg < t->options.via_count;
+        int distance = 0;
+        plain_dijkstra(t, leg == 0 ? t->query.start : t->via[leg - 1], best);
+        a.legs[leg] = nearest_cost(
+            t, best, is_via ? (pz_cells){&t->via[leg], 1} : pz_goals_of(&t->query), &distance);
+        a.cost += a.legs[leg];
+        a.is_solvable = distance == 0;
     }
-    bool has_partial = t->query.allow_partial && isfinite(cost);
-    return result->status == PZ_UNSOLVABLE && has_partial == (result->path != NULL) &&
-           (!has_partial || is_close(result->partial_cost, cost));
+    return a;
 }
 
-START_TEST(every_engine_agrees_with_plain_dijkstra) {
-    pz_diagonal diagonal = (pz_diagonal)_i;
-    pz_random d = {3 + (uint64_t)_i};
-    int solvable = 0;
-    int kinds_of_landmarks[NARROW_COUNT + 1] = {0};
-    for (int round = 0; round < 700 * rounds(); round++) {
-        renew_budget();
-        trial t;
-        draw_grid(&d, &t);
-        const pz_grid *compact = compact_copy(&t.grid);
-        pz_grid_map *map = (pz_grid_map *)pz_grid_prepare(budget, round % 4 ? compact : &t.grid,
-                                                          diagonal, SIZE_MAX);
-        const pz_grid_map *bare = pz_grid_prepare(budget, compact, diagonal, 1);
-        pz_choose_bounds(&map->landmarks, round % 2);
-        kinds_of_landmarks[pz_grid_map_facts_of(map).landmarks]++;
-        for (int question = 0; question < 5; question++) {
-            draw_query(&d, &t, diagonal);
-            double best[MAX_CELLS];
-            plain_costs(&t, t.query.start, best);
-            int away = 0;
-            double cost = nearest_cost(&t, best, &away);
-            solvable += away == 0;
-            pz_grid_query textbook = t.query;
-            textbook.algorithm = PZ_GRID_ASTAR;
-            const pz_result results[] = {
-                pz_grid_solve(budget, &t.grid, &t.query), pz_grid_solve(budget, compact, &t.query),
-                pz_grid_solve(budget, compact, &textbook), pz_grid_map_solve(budget, map, &t.query),
-                pz_grid_map_solve(budget, bare, &t.query)};
-            for (int i = 0; i < COUNT(results); i++) {
-                REQUIRE(is_right(&t, &results[i], cost, away),
-                        "round %d, question %d, engine %d: status %d, %.17g, not %.17g", round,
-                        question, i, results[i].status, results[i].cost, cost);
+/* Twice the signed area of the triangle between the line and a point given in half cells. */
+static int side_of_line(pz_pos from, pz_pos to, int half_row, int half_col) {
+    return (to.row - from.row) * (half_col - 2 * from.col) -
+           (to.col - from.col) * (half_row - 2 * from.row);
+}
+
+/* Judges a line by geometry: it crosses a cell if that has corners on both of its sides. */
+static bool is_allowed_line(const trial *t, pz_pos from, pz_pos to, double dearest) {
+    static const int SIDES_NEEDED[] = {2, 2, 1, 0};
+    pz_pos step = {sign_of(to.row - from.row), sign_of(to.col - from.col)};
+    for (int row = min_int(from.row, to.row); row <= max_int(from.row, to.row); row++) {
+        for (int col = min_int(from.col, to.col); col <= max_int(from.col, to.col); col++) {
+            int centre = abs(side_of_line(from, to, 2 * row, 2 * col));
+            double cost = seen_cost(t, row, col);
+            bool is_crossed = centre < manhattan(from, to) && !same_cell((pz_pos){row, col}, from);
+            bool passes_corner = step.row && step.col && row != to.row && col != to.col &&
+                                 !side_of_line(from, to, 2 * row + step.row, 2 * col + step.col);
+            int sides =
+                (seen_cost(t, row + step.row, col) > 0) + (seen_cost(t, row, col + step.col) > 0);
+            if ((is_crossed && (cost == 0 || cost > dearest)) ||
+                (passes_corner && sides < SIDES_NEEDED[t->query.diagonal])) {
+                return false;
             }
         }
     }
-    ck_assert_int_gt(solvable, 1500);
-    ck_assert(kinds_of_landmarks[WIDE_COUNT / 2] > 100 &&
-              (diagonal || kinds_of_landmarks[NARROW_COUNT] > 100));
+    return true;
+}
+
+static bool has_valid_waypoints(const trial *t, const pz_result *result) {
+    pz_cells points = result->waypoints;
+    if (!t->options.smooth || !result->path) {
+        return points.count == 0;
+    }
+    size_t at = 0;
+    for (size_t i = 1; i < points.count; i++) {
+        double dearest = 0;
+        while (++at < result->path_length) {
+            dearest = fmax(dearest, seen_cost(t, result->path[at].row, result->path[at].col));
+            if (same_cell(result->path[at], points.items[i])) {
+                break;
+            }
+        }
+        if (!is_allowed_line(t, points.items[i - 1], points.items[i], dearest)) {
+            return false;
+        }
+    }
+    return points.count > 0 && same_cell(points.items[0], t->query.start) &&
+           at == result->path_length - 1;
+}
+
+static bool is_right(const trial *t, const pz_result *result, const answer *expected) {
+    if (!has_valid_waypoints(t, result)) {
+        return false;
+    }
+    if (!expected->is_solvable) {
+        bool has_partial = t->query.allow_partial && isfinite(expected->cost);
+        return result->status == PZ_UNSOLVABLE && has_partial == (result->path != NULL) &&
+               (!has_partial || is_close(result->partial_cost, expected->cost));
+    }
+    for (size_t leg = 0; t->options.via_count > 0 && leg <= t->options.via_count; leg++) {
+        if (!result->legs || !is_close(result->legs[leg], expected->legs[leg])) {
+            return false;
+        }
+    }
+    return result->optimal && is_close(result->cost, expected->cost) &&
+           (t->query.include_explored ? result->expanded : 0) == result->explored.count;
+}
+
+static bool check_every_form(const trial *t, const form forms[FORMS], int round) {
+    answer expected = expected_answer(t);
+    for (int i = 0; i <= FORMS; i++) {
+        pz_grid_query query = t->query;
+        query.algorithm = i == FORMS ? PZ_GRID_ASTAR : PZ_GRID_AUTO;
+        pz_grid_options options = options_for(t, forms[i % FORMS]);
+        pz_result result = pz_grid_solve_with(budget, forms[i % FORMS].grid, &query, &options);
+        REQUIRE(is_right(t, &result, &expected), "round %d, form %d: status %d, %.17g, not %.17g",
+                round, i, result.status, result.cost, expected.cost);
+    }
+    return expected.is_solvable;
+}
+
+/* One grid in ten is large enough for a deep hierarchy, and for the bucket engine's window. */
+static int side_for(int round) {
+    return round % 10 == 9 ? 60 : 16;
+}
+
+START_TEST(every_engine_agrees_with_plain_dijkstra) {
+    static trial t;
+    pz_diagonal diagonal = (pz_diagonal)_i;
+    pz_random random = {3 + (uint64_t)_i};
+    int solvable = 0;
+    int kinds_of_landmarks[NARROW_COUNT + 1] = {0};
+    for (int round = 0; round < 300 * rounds(); round++) {
+        renew_budget();
+        form forms[FORMS];
+        draw_grid(&random, &t, side_for(round));
+        make_forms(&random, &t, diagonal, forms);
+        kinds_of_landmarks[pz_grid_map_facts_of(forms[WITH_LANDMARKS].map).landmarks]++;
+        for (int question = 0; question < 8; question++) {
+            draw_query(&random, &t, diagonal);
+            solvable += check_every_form(&t, forms, round);
+        }
+    }
+    ck_assert_int_gt(solvable, 800);
+    ck_assert_int_gt(kinds_of_landmarks[WIDE_COUNT / 2], 50);
+    ck_assert(diagonal || kinds_of_landmarks[NARROW_COUNT] > 50);
 }
 END_TEST
 
-/* Jump points have many special cases, and are cheap to check against textbook A*. */
-START_TEST(jump_points_agree_with_astar_on_larger_maps) {
+/* Jump points and subgoals have many special cases, which need larger maps with clustered walls. */
+START_TEST(uniform_engines_agree_with_astar_on_larger_maps) {
     enum { SIDE = 130 };
     static uint8_t costs[SIDE * SIDE];
-    pz_random d = {17};
+    pz_random random = {17};
     for (int round = 0; round < 30 * rounds(); round++) {
         renew_budget();
-        const pz_grid grid = {random_between(&d, 20, SIDE), random_between(&d, 20, SIDE), NULL,
-                              costs};
-        int walls = round % 2 ? random_between(&d, 0, 3) : random_between(&d, 0, 35);
+        const pz_grid grid = {random_between(&random, 20, SIDE), random_between(&random, 20, SIDE),
+                              NULL, costs};
+        int walls = random_between(&random, 0, round % 2 ? 3 : 35);
         for (int cell = 0; cell < SIDE * SIDE; cell++) {
-            costs[cell] =
-                random_chance(&d, cell > 0 && !costs[cell - 1] ? 2 * walls : walls) ? 0 : 3;
+            bool follows_wall = cell > 0 && !costs[cell - 1];
+            costs[cell] = random_chance(&random, follows_wall ? 2 * walls : walls) ? 0 : 3;
         }
         const pz_grid_map *map =
             pz_grid_prepare(budget, &grid, PZ_DIAGONAL_BOTH_SIDES_OPEN, SIZE_MAX);
         for (int question = 0; question < 40; question++) {
-            pz_grid_query query = {.start = random_cell(&d, &grid),
-                                   .goal = random_cell(&d, &grid),
+            pz_grid_query query = {.start = random_cell(&random, &grid),
+                                   .goal = random_cell(&random, &grid),
                                    .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
-            double online = pz_grid_solve(budget, &grid, &query).cost;
+            double bare = pz_grid_solve(budget, &grid, &query).cost;
             double prepared = pz_grid_map_solve(budget, map, &query).cost;
             query.algorithm = PZ_GRID_ASTAR;
             double expected = pz_grid_solve(budget, &grid, &query).cost;
-            REQUIRE(fabs(online - expected) < 1e-9 && fabs(prepared - expected) < 1e-9,
+            REQUIRE(fabs(bare - expected) < 1e-9 && fabs(prepared - expected) < 1e-9,
                     "round %d, question %d", round, question);
         }
     }
 }
 END_TEST
 
-static void require_of_field(const trial *t, const double *costs, const char *keys, int cell,
-                             double expected) {
-    REQUIRE(is_close(costs[cell], expected) && (keys[cell] == '0') == (costs[cell] < 0) &&
-                (keys[cell] == '5') == (costs[cell] == 0),
-            "cell %d", cell);
-    if (costs[cell] > 0) {
-        int down = 1 - (keys[cell] - '1') / 3;
-        int right = (keys[cell] - '1') % 3 - 1;
-        double step =
-            price_of_step(t, (pz_pos){cell / t->grid.cols, cell % t->grid.cols}, down, right);
-        REQUIRE(is_close(step + costs[cell + down * t->grid.cols + right], expected),
-                "the step from cell %d", cell);
+static void check_matrix(const trial *t, form f, pz_cells sources, double best[][MAX_CELLS]) {
+    pz_grid_options options = options_for(t, f);
+    pz_cells targets = pz_goals_of(&t->query);
+    double matrix[MAX_LISTED * MAX_LISTED];
+    REQUIRE(pz_grid_matrix_with(budget, f.grid, &t->query, &options, sources, targets, matrix) ==
+                PZ_SOLVED,
+            "no matrix");
+    for (size_t i = 0; i < sources.count * targets.count; i++) {
+        double expected =
+            best[i / targets.count][grid_index(&t->grid, targets.items[i % targets.count])];
+        REQUIRE(is_close(matrix[i], expected), "pair %zu: %.17g, not %.17g", i, matrix[i],
+                expected);
     }
 }
 
-START_TEST(matrix_and_field_agree_with_plain_dijkstra) {
-    pz_random d = {18};
-    for (int round = 0; round < 600 * rounds(); round++) {
+/* Checks the field at one cell, from which `best` has the least costs. */
+static void check_field(const trial *t, form f, pz_pos from, const double *best, double max_cost) {
+    static double costs[MAX_CELLS];
+    static char digits[MAX_CELLS];
+    pz_grid_options options = options_for(t, f);
+    REQUIRE(pz_grid_field_with(budget, f.grid, &t->query, &options, max_cost, costs, digits) ==
+                PZ_SOLVED,
+            "no field");
+    int distance = 0;
+    double expected = nearest_cost(t, best, pz_goals_of(&t->query), &distance);
+    expected = distance == 0 && expected <= max_cost ? expected : INFINITY;
+    int cell = (int)grid_index(&t->grid, from);
+    REQUIRE(is_close(costs[cell], expected) && (digits[cell] == '0') == (costs[cell] < 0) &&
+                (digits[cell] == '5') == (costs[cell] == 0),
+            "cell %d", cell);
+    if (costs[cell] > 0) {
+        int down = 1 - (digits[cell] - '1') / 3;
+        int right = (digits[cell] - '1') % 3 - 1;
+        double rest = costs[cell + down * t->grid.cols + right];
+        REQUIRE(is_close(cost_of_step(t, from, down, right) + rest, expected), "step %d", cell);
+    }
+}
+
+static void check_range(const trial *t, form f, pz_pos from, const double *best, double max_cost) {
+    pz_grid_options options = options_for(t, f);
+    pz_grid_query query = t->query;
+    query.start = from;
+    pz_grid_range_result range = pz_grid_range(budget, f.grid, &query, &options, max_cost);
+    size_t expected = 0;
+    for (size_t cell = 0; cell < grid_cells(&t->grid); cell++) {
+        expected += isfinite(best[cell]) && best[cell] <= max_cost;
+    }
+    REQUIRE(range.status == PZ_SOLVED && range.count == expected, "%zu cells", range.count);
+    for (size_t i = 0; i < range.count; i++) {
+        const pz_grid_reached *cell = &range.cells[i];
+        REQUIRE(is_close(cell->cost, best[grid_index(&t->grid, cell->at)]), "cost %zu", i);
+        REQUIRE(i == 0 || cell[-1].cost < cell->cost ||
+                    (cell[-1].cost == cell->cost && cell_key(cell[-1].at) < cell_key(cell->at)),
+                "cell %zu is out of order", i);
+    }
+}
+
+START_TEST(matrix_field_and_range_agree_with_plain_dijkstra) {
+    static trial t;
+    static double best[4][MAX_CELLS];
+    pz_random random = {18};
+    for (int round = 0; round < 500 * rounds(); round++) {
         renew_budget();
-        trial t;
-        draw_grid(&d, &t);
-        draw_query(&d, &t, (pz_diagonal)(round % 4));
-        pz_cells goals = pz_goals_of(&t.query);
-        pz_pos sources[] = {random_cell(&d, &t.grid), random_cell(&d, &t.grid),
-                            random_cell(&d, &t.grid)};
-        double most = random_chance(&d, 30) ? random_between(&d, 0, 30) + 0.0001 : INFINITY;
-        double matrix[COUNT(sources) * MAX_LISTED];
-        double field[MAX_CELLS];
-        char keys[MAX_CELLS];
-        REQUIRE(pz_grid_matrix(budget, &t.grid, &t.query, (pz_cells){sources, COUNT(sources)},
-                               goals, matrix) == PZ_SOLVED &&
-                    pz_grid_field(budget, &t.grid, &t.query, most, field, keys) == PZ_SOLVED,
-                "round %d", round);
-        for (size_t source = 0; source < COUNT(sources); source++) {
-            double best[MAX_CELLS];
-            plain_costs(&t, sources[source], best);
-            double cheapest = INFINITY;
-            for (size_t goal = 0; goal < goals.count; goal++) {
-                double expected = best[grid_index(&t.grid, goals.items[goal])];
-                REQUIRE(is_close(matrix[source * goals.count + goal], expected), "round %d", round);
-                cheapest = fmin(cheapest, expected);
-            }
-            require_of_field(&t, field, keys, (int)grid_index(&t.grid, sources[source]),
-                             cheapest <= most ? cheapest : INFINITY);
+        form forms[FORMS];
+        pz_diagonal diagonal = (pz_diagonal)random_between(&random, 0, 3);
+        draw_grid(&random, &t, side_for(round));
+        make_forms(&random, &t, diagonal, forms);
+        draw_query(&random, &t, diagonal);
+        pz_cells sources = {t.via, (size_t)random_between(&random, 1, COUNT(best))};
+        for (size_t i = 0; i < sources.count; i++) {
+            plain_dijkstra(&t, sources.items[i], best[i]);
         }
+        double max_cost = random_between(&random, 0, 30) + 0.0001;
+        max_cost = random_chance(&random, 50) ? max_cost : INFINITY;
+        for (int i = 0; i < FORMS; i++) {
+            check_matrix(&t, forms[i], sources, best);
+        }
+        check_field(&t, forms[round % FORMS], sources.items[0], best[0], max_cost);
+        check_range(&t, forms[round % FORMS], sources.items[0], best[0], max_cost);
     }
 }
 END_TEST
@@ -270,10 +320,12 @@ START_TEST(a_query_on_a_prepared_map_takes_memory_for_what_it_touches) {
     enum { SIDE = 700 };
     static uint8_t costs[SIDE * SIDE];
     for (int cell = 0; cell < SIDE * SIDE; cell++) {
-        costs[cell] = (uint8_t)(cell % SIDE == 600 ? 0 : _i ? 1 : 1 + cell % 7);
+        costs[cell] = (uint8_t)(_i ? 1 : 1 + cell % 7);
+        costs[cell] = cell % SIDE == 600 ? 0 : costs[cell];
     }
     const pz_grid_map *map =
-        pz_grid_prepare(budget, &(pz_grid){SIDE, SIDE, NULL, costs}, (pz_diagonal)_i, SIZE_MAX);
+        with_table(pz_grid_prepare(budget, &(pz_grid){SIDE, SIDE, NULL, costs}, (pz_diagonal)_i, 0),
+                   PZ_GRID_COMPONENTS);
     pz_budget_limit_memory(budget, 200000);
     pz_grid_query query = {.start = {300, 300},
                            .goal = {310, 310},
@@ -282,6 +334,9 @@ START_TEST(a_query_on_a_prepared_map_takes_memory_for_what_it_touches) {
     for (; query.blocked_count < 2; query.blocked_count++) {
         ck_assert(pz_grid_map_solve(budget, map, &query).optimal);
     }
+    query.blocked_count = 1;
+    const pz_grid_options on_map = {.size = sizeof on_map, .map = map};
+    ck_assert_uint_gt(pz_grid_range(budget, NULL, &query, &on_map, 12).count, 20);
     query = (pz_grid_query){.goal = {0, 650}, .diagonal = (pz_diagonal)_i};
     pz_result shut_off = pz_grid_map_solve(budget, map, &query);
     ck_assert(shut_off.status == PZ_UNSOLVABLE && shut_off.expanded == 0);
@@ -291,8 +346,8 @@ END_TEST
 void add_grid_property_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_engine_agrees_with_plain_dijkstra, PZ_DIAGONAL_NEVER,
                         PZ_DIAGONAL_ALWAYS + 1);
-    tcase_add_test(tests, jump_points_agree_with_astar_on_larger_maps);
-    tcase_add_test(tests, matrix_and_field_agree_with_plain_dijkstra);
+    tcase_add_test(tests, uniform_engines_agree_with_astar_on_larger_maps);
+    tcase_add_test(tests, matrix_field_and_range_agree_with_plain_dijkstra);
     tcase_add_loop_test(tests, a_query_on_a_prepared_map_takes_memory_for_what_it_touches,
                         PZ_DIAGONAL_NEVER, PZ_DIAGONAL_BOTH_SIDES_OPEN + 1);
 }

@@ -1,0 +1,67 @@
+/* The path between two cells that takes all its diagonal steps first, and then its straight ones.
+ * Where it meets no wall it is a shortest path on uniform terrain. Jump point search and the
+ * subgoal graph build their paths from such lines. */
+#ifndef PZ_GRID_OCTILE_LINE_H
+#define PZ_GRID_OCTILE_LINE_H
+
+#include "grid/bit_planes.h"
+
+typedef struct {
+    pz_pos diagonal, straight; /* what a step of each kind adds to a cell */
+    int diagonal_steps, straight_steps;
+} octile_line;
+
+/* The line from one cell to another. */
+static inline octile_line octile_line_between(pz_pos from, pz_pos to) {
+    int rows = abs(to.row - from.row);
+    int cols = abs(to.col - from.col);
+    pz_pos diagonal = {sign_of(to.row - from.row), sign_of(to.col - from.col)};
+    pz_pos straight = {rows > cols ? diagonal.row : 0, rows > cols ? 0 : diagonal.col};
+    return (octile_line){diagonal, straight, min_int(rows, cols), abs(rows - cols)};
+}
+
+/* How many steps the line from one cell to another has. */
+static inline size_t octile_steps(pz_pos from, pz_pos to) {
+    return (size_t)max_int(abs(to.row - from.row), abs(to.col - from.col));
+}
+
+/* Writes the cells of the line that follow `from`, and returns the end of what it wrote. */
+static inline pz_pos *write_octile_line(pz_pos *out, pz_pos from, pz_pos to) {
+    octile_line line = octile_line_between(from, to);
+    for (int i = 0; i < line.diagonal_steps; i++) {
+        from = (pz_pos){from.row + line.diagonal.row, from.col + line.diagonal.col};
+        *out++ = from;
+    }
+    for (int i = 0; i < line.straight_steps; i++) {
+        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
+        *out++ = from;
+    }
+    return out;
+}
+
+/* Whether a diagonal step enters an open cell and cuts no corner. */
+static inline bool is_open_diagonal(const bit_planes *planes, pz_pos from, pz_pos step) {
+    return is_open_bit(planes, from.row + step.row, from.col) &&
+           is_open_bit(planes, from.row, from.col + step.col) &&
+           is_open_bit(planes, from.row + step.row, from.col + step.col);
+}
+
+/* Whether every step of the line is legal. */
+static inline bool is_open_octile_line(const bit_planes *planes, pz_pos from, pz_pos to) {
+    octile_line line = octile_line_between(from, to);
+    for (int i = 0; i < line.diagonal_steps; i++) {
+        if (!is_open_diagonal(planes, from, line.diagonal)) {
+            return false;
+        }
+        from = (pz_pos){from.row + line.diagonal.row, from.col + line.diagonal.col};
+    }
+    for (int i = 0; i < line.straight_steps; i++) {
+        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
+        if (!is_open_bit(planes, from.row, from.col)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+#endif

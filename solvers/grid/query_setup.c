@@ -1,0 +1,58 @@
+/* Checks a query's arguments, and makes its terrain. */
+#include "grid/query_setup.h"
+
+#include "core/sized_options.h"
+#include "grid/prepared_map.h"
+
+static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
+                             const pz_grid_options *options, const pz_cells lists[2]) {
+    const pz_cells all[] = {lists[0],
+                            lists[1],
+                            {query->blocked, query->blocked_count},
+                            {options->via, options->via_count}};
+    pz_reason fault = pz_check_changes(grid, options->changes, options->change_count);
+    for (size_t i = 0; !fault.code && i < sizeof all / sizeof *all; i++) {
+        if (all[i].count > 0) {
+            fault = pz_check_grid(grid, all[i].items, all[i].count);
+        }
+    }
+    return fault;
+}
+
+pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
+                          const pz_grid_query *query, const pz_grid_options *options,
+                          const pz_cells lists[2]) {
+    setup->arena = pz_arena_open(budget);
+    if (!pz_copy_options(&setup->options, sizeof setup->options, options)) {
+        setup->fault = (pz_reason){.code = "invalid_options",
+                                   .detail = "The options have no size, or unknown members."};
+        return PZ_INVALID;
+    }
+    const pz_grid_map *map = setup->options.map;
+    terrain *t = &setup->terrain;
+    *t = map ? map->terrain : (terrain){.grid = *grid};
+    setup->fault = check_cells(&t->grid, query, &setup->options, lists);
+    if (setup->fault.code) {
+        return PZ_INVALID;
+    }
+    if (!pz_begin_search(budget) || (!map && !pz_measure_costs(t, budget))) {
+        return PZ_UNKNOWN;
+    }
+    if (!is_valid_cost(t->greatest)) {
+        setup->fault = (pz_reason){.code = "cost_out_of_range",
+                                   .detail = "A cost is not a number from 0 to 1e9."};
+        return PZ_INVALID;
+    }
+    bool tables_suit = query->diagonal == t->diagonal && query->agent_size <= 1 &&
+                       query->algorithm == PZ_GRID_AUTO;
+    setup->map = tables_suit ? map : NULL;
+    t->diagonal = query->diagonal;
+    if (!pz_change_terrain(t, &setup->arena, setup->options.changes, setup->options.change_count,
+                           (pz_cells){query->blocked, query->blocked_count})) {
+        return PZ_UNKNOWN;
+    }
+    if (query->agent_size > 1 && !pz_fit_terrain_to_agent(t, &setup->arena, query->agent_size)) {
+        return PZ_UNKNOWN;
+    }
+    return PZ_SOLVED;
+}
