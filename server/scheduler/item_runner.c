@@ -82,23 +82,39 @@ static void close_item(item_run *item) {
 }
 
 static bool is_worse(const answer *later, const answer *earlier) {
-    if (earlier->result.status != PZ_SOLVED) {
+    const pz_result *new = &later->result;
+    const pz_result *old = &earlier->result;
+    if (old->status != PZ_SOLVED) {
         return !later->is_failed && !later->input;
     }
-    return later->is_failed || later->result.status != PZ_SOLVED ||
-           later->result.cost > earlier->result.cost;
+    if (later->is_failed || new->status != PZ_SOLVED) {
+        return true;
+    }
+    return new->cost != old->cost ? new->cost > old->cost
+                                  : new->tie_break.cost > old->tie_break.cost;
+}
+
+/* A bound on the second count of an objective is taken only from a try that proved the first. */
+static void add_other_bounds(pz_result *kept, const pz_result *other) {
+    if (other->lower_bound > kept->lower_bound) {
+        kept->lower_bound = other->lower_bound;
+    }
+    if (other->optimal && other->tie_break.lower_bound > kept->tie_break.lower_bound) {
+        kept->tie_break.lower_bound = other->tie_break.lower_bound;
+    }
+    if (kept->status == PZ_SOLVED && kept->lower_bound >= kept->cost) {
+        kept->optimal = true;
+        kept->tie_break.optimal =
+            kept->tie_break.present && kept->tie_break.lower_bound >= kept->tie_break.cost;
+    }
 }
 
 /* Adds to the answer that is kept what the other try has proven, and the work that it did. */
 static void add_other_try(answer *kept, const answer *other) {
-    pz_result *result = &kept->result;
     kept->search_ns += other->search_ns;
-    result->expanded += other->result.expanded;
-    if (result->status != PZ_UNSOLVABLE && other->result.lower_bound > result->lower_bound) {
-        result->lower_bound = other->result.lower_bound;
-    }
-    if (result->status == PZ_SOLVED && result->lower_bound >= result->cost) {
-        result->optimal = true;
+    kept->result.expanded += other->result.expanded;
+    if (kept->result.status != PZ_UNSOLVABLE) {
+        add_other_bounds(&kept->result, &other->result);
     }
 }
 

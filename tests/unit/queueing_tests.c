@@ -19,7 +19,7 @@ static void on_progress(request_task *task, bool is_done) {
 
 static void write_open_grid(buffer *body) {
     for (int cell = 0; cell < SIDE * (SIDE + 1); cell++) {
-        put_char(body, cell % (SIDE + 1) == SIDE ? '\n' : (char)('1' + cell % 7));
+        put_char(body, (char)(cell % (SIDE + 1) == SIDE ? '\n' : '1' + cell % 7));
     }
 }
 
