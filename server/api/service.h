@@ -21,6 +21,10 @@ typedef struct {
     void *pool;
     /* Starts the work on a thread of its own. False if it can't; the work is then not called. */
     bool (*start)(void *pool, background_fn *work, void *context);
+
+    /* For a request that waits for background work, on its own thread: sleeps without holding a
+     * worker slot, and counts that as queueing. False if the request has been interrupted. */
+    bool (*pause)(int64_t duration_ns);
 } background_runner;
 
 struct api_service {
@@ -32,7 +36,7 @@ struct api_service {
     size_t result_cache_bytes;    /* 0 where results are not kept */
     const char *levels_dir;       /* NULL for the built-in numbered maps */
     pz_memory_pool *memory;       /* what the caches draw on; may be NULL */
-    background_runner background; /* `start` is NULL where there is no pool */
+    background_runner background; /* all NULL where there is no pool */
 
     /* The job service sets these. They are NULL where there is none. */
     const map_store *stored_maps;

@@ -147,5 +147,5 @@ static bool start_background(void *p, background_fn *work, void *context) {
 }
 
 background_runner background_runner_on(pool *p) {
-    return (background_runner){.pool = p, .start = start_background};
+    return (background_runner){.pool = p, .start = start_background, .pause = worker_pause};
 }

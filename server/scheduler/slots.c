@@ -212,6 +212,7 @@ static admission check_admission(const slots *s, const slot_claim *claim,
 
 static void register_claim(slots *s, slot_claim *claim, client_account *account) {
     init_timed_condition(&claim->granted);
+    claim->was_admitted = true;
     claim->account = account;
     claim->arrival = ++s->arrivals;
     account->claims++;
@@ -222,7 +223,7 @@ static void register_claim(slots *s, slot_claim *claim, client_account *account)
 admission slots_claim(slots *s, slot_claim *claim) {
     pthread_mutex_lock(&s->lock);
     client_account *account = open_account(s, claim->client);
-    bool is_new_request = claim->kind == DIRECT_WORK && !claim->has_held_slot;
+    bool is_new_request = claim->kind == DIRECT_WORK && !claim->was_admitted;
     admission verdict = is_new_request ? check_admission(s, claim, account) : ADMITTED;
     if (verdict == ADMITTED) {
         register_claim(s, claim, account);

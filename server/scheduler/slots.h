@@ -39,6 +39,7 @@ typedef struct slot_claim {
     /* The owner may read these. */
     _Atomic claim_state state;
     atomic_bool has_held_slot;
+    bool was_admitted; /* once before, so that it is not refused if it is made again */
 
     struct client_account *account;
     uint64_t arrival;

@@ -4,11 +4,15 @@
 #include <time.h>
 
 #include "base/allocator.h"
+#include "base/threads.h"
 
 enum {
     SHORT_WORK_NS = 2000000,    /* of CPU: direct work that takes less never needs a slot */
     WAITING_POLL_NS = 20000000, /* how often waiting work looks whether it has been interrupted */
 };
+
+/* The context that the calling thread began last. */
+static _Thread_local worker_context *current;
 
 int64_t thread_cpu_ns(void) {
     struct timespec now;
@@ -19,6 +23,7 @@ int64_t thread_cpu_ns(void) {
 /* CPU time is counted only by API key, since reading it takes a system call. */
 void worker_begin(worker_context *w, work_kind kind) {
     const api_request *request = w->request;
+    current = w;
     w->claim.kind = kind;
     w->claim.client = request->client;
     w->claim.max_running = request->max_running;
@@ -102,6 +107,19 @@ bool worker_poll(void *context, const pz_progress *progress) {
     if (w->claim.state == CLAIM_WAITING) {
         wait_for_slot(w, progress);
     }
+    return !w->request->interrupted;
+}
+
+bool worker_pause(int64_t duration_ns) {
+    worker_context *w = current;
+    slots_release(pool_slots(w->pool), &w->claim);
+    bool has_stand_in = pool_begin_blocking();
+    sleep_ns(duration_ns);
+    if (has_stand_in) {
+        pool_end_blocking();
+    }
+    w->request->queued_ns += duration_ns;
+    notify(w, &(pz_progress){.cost = -1});
     return !w->request->interrupted;
 }
 

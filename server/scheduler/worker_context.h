@@ -41,9 +41,13 @@ pz_budget *worker_new_budget(worker_context *w);
  * has to wait for a slot. False if the request has been interrupted. */
 bool worker_poll(void *context, const pz_progress *progress);
 
+/* Sleeps on a thread that is between worker_begin and worker_end, and gives up its slot meanwhile.
+ * The next poll claims one again. False if the request has been interrupted. */
+bool worker_pause(int64_t duration_ns);
+
 /* Whether the work has claimed a slot, and so can no longer be turned away. */
 static inline bool worker_is_admitted(const worker_context *w) {
-    return w->claim.state != CLAIM_UNUSED;
+    return w->claim.was_admitted;
 }
 
 /* Ends the request's work at its next poll, with the best answer so far. Only the first cause is
