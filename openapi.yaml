@@ -9,11 +9,16 @@ info:
     - A position is `[row, col]`, counted from 0 at the top left.
     - A body whose first non-blank character is `{` is JSON, whatever its Content-Type. So is one
       sent as `application/json`. Any other body is the puzzle as text.
+    - A body may be compressed with gzip, with or without `Content-Encoding: gzip`. It may also be a
+      `multipart/form-data` form, as from `curl -F file=@levels.sok`: the part named `file`, or else the
+      only file, is the body, and other parts count as query parameters. Limits apply after decompression.
     - Any scalar field, and a position as `2,3`, may also be given in the query string. The body wins.
     - An unknown field is refused. `null` means "not given".
     - Replies may gain fields, and every set of codes in them may grow.
     - Every reply has an `X-Request-Id`: the request's own, if that is up to 128 printable ASCII
       characters.
+    - A reply that is not JSON has its warnings in a `Puzzled-Warning` header: `code: detail` for each,
+      with ` | ` between them, percent-encoded as UTF-8 where they are not plain ASCII.
     - A reply of 2 KiB or more is compressed for a client that accepts gzip, unless it is streamed.
 servers:
   - url: /
@@ -1098,7 +1103,9 @@ components:
     Prefer:
       name: Prefer
       in: header
-      description: "`respond-async` does the same as `async`."
+      description: >-
+        `respond-async` asks for a job as `async` does, but where there can be none, as with the store
+        off, the request is answered directly. A job's 202 then has `Preference-Applied`.
       schema: {type: string}
     IdempotencyKey:
       name: Idempotency-Key
@@ -1269,11 +1276,13 @@ components:
         | 405 | `method_not_allowed`, with `Allow` |
         | 409 | `idempotency_conflict`: the key was used for another request |
         | 413 | `body_too_large` |
-        | 415 | `unsupported_encoding`: the body is compressed, or a multipart form |
+        | 414 | `uri_too_long` |
+        | 415 | `unsupported_encoding`: the body is an archive, or compressed otherwise than with gzip |
         | 422 | `invalid_request`: a field is missing, unknown, mistyped or out of range |
         | 422 | `invalid_puzzle`: the board breaks its rules, or a position is outside it |
         | 422 | `limit_exceeded`: see /v1/puzzles |
         | 429 | `too_many_requests`: the API key has as much work waiting as it may; with `Retry-After` |
+        | 431 | `headers_too_large` |
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

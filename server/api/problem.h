@@ -18,11 +18,13 @@ typedef enum {
     METHOD_NOT_ALLOWED,
     IDEMPOTENCY_CONFLICT,
     BODY_TOO_LARGE,
+    URI_TOO_LONG,
     UNSUPPORTED_ENCODING,
     INVALID_REQUEST,
     INVALID_PUZZLE,
     LIMIT_EXCEEDED,
     TOO_MANY_REQUESTS,
+    HEADERS_TOO_LARGE,
     INTERNAL_ERROR,
     OVERLOADED,
     SHUTTING_DOWN,
@@ -48,7 +50,8 @@ const char *problem_detail(const problem *p);
 /* Whether all its errors are in the board itself, and none in the request's other fields. */
 bool is_fault_of_board(const problem *p);
 
-/* Each writes JSON: a whole problem; the members of one fault, without braces; an array of faults. */
+/* Each writes JSON: a whole problem; the members of one fault, without braces; an array of faults.
+ */
 void write_problem(buffer *out, const char *key, const problem *p);
 void write_fault(buffer *out, const pz_fault *fault);
 void write_faults(buffer *out, const char *key, const pz_faults *faults);

@@ -1,6 +1,7 @@
 /* Serves the files that are built into the program: the playground at /, the API reference at
  * /docs, their assets, and openapi.yaml. */
-#include "http/exchange.h"
+#include "http/site.h"
+
 #include "web/assets.h"
 
 #define WEB_FOLDER "server/web"

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/answer.h"
+#include "api/upload.h"
 #include "base/gzip.h"
 #include "scheduler/batch_results.h"
 #include "scheduler/item_runner.h"
@@ -150,8 +151,13 @@ static void run_task(void *self) {
     task->request.queued_ns = pz_now_ns() - task->request.received_ns;
     worker_begin(&run.worker, DIRECT_WORK);
     pz_budget *budget = worker_new_budget(&run.worker);
-    if (!budget) {
-        reply_with_problem(&task->reply, &OUT_OF_MEMORY);
+    const problem *refusal =
+        budget ? unwrap_upload(&task->request, &task->body, budget) : &OUT_OF_MEMORY;
+    if (refusal) {
+        reply_with_problem(&task->reply, refusal);
+        if (task->on_problem) {
+            task->on_problem(task, refusal);
+        }
     } else if (!task->handler) {
         run_operation(&run, budget);
     } else if (!task->handler(task, budget)) {

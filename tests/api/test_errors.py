@@ -129,6 +129,6 @@ def test_wrong_method(server, method, path, allow):
     assert reply.headers["Allow"] == allow
 
 
-@pytest.mark.parametrize("headers", [{"Content-Encoding": "br"}, {"Content-Type": "multipart/form-data; boundary=x"}])
+@pytest.mark.parametrize("headers", [{"Content-Encoding": "br"}, {"Content-Encoding": "zstd"}])
 def test_unsupported_encoding(server, headers):
     assert_problem(server.send("/v1/grid/solve", GRID, headers), 415, "unsupported_encoding")
