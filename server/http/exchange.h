@@ -1,70 +1,82 @@
-/* One request and its reply, from the first header to the last byte. */
+/* An exchange is one HTTP request and its response, from the first header to the last byte. It
+ * holds the task that the worker pool runs for the request. http_callbacks.c opens and closes
+ * exchanges, and the other files of the HTTP layer read and fill them in, all on the event loop's
+ * thread. */
 #ifndef HTTP_EXCHANGE_H
 #define HTTP_EXCHANGE_H
 
+#include "http/request_headers.h"
 #include "http/server.h"
 
-enum { MAX_ID_SIZE = 128, MAX_LOGGED_PATH = 200 };
+enum { MAX_REQUEST_ID = 128, MAX_LOGGED_PATH = 200, SUSPEND_AFTER_MS = 1 };
 
-struct exchange {
-    request_task task; /* first, so that one pointer is the other */
+typedef enum {
+    RECEIVING, /* the body is being received, for a task that will start at its end */
+    WORKING,   /* the pool is running the task */
+    ANSWERED   /* the reply is complete. Any body that is still arriving is thrown away */
+} exchange_state;
+
+typedef struct {
+    request_task task; /* first, so that a pointer to the task also points to its exchange */
+    task_update update;
     server *server;
-    struct MHD_Connection *connection; /* NULL once the request is over */
-    client *client;
+    exchange_state state;
+    bool is_streaming; /* the reply is sent while the task is still writing it */
+    bool is_suspended;
 
-    char id[MAX_ID_SIZE + 1], method[16], path[MAX_LOGGED_PATH + 1];
-    const char *page; /* outside /v1/: its name in the metrics */
+    /* These are valid only until libmicrohttpd ends the request, when `mhd` becomes NULL. The
+     * exchange itself lives on until its task has ended too. */
+    struct MHD_Connection *mhd;
+    connection *connection;
+    request_headers received;
+
+    /* For the log and the metrics. */
+    char id[MAX_REQUEST_ID + 1], method[16], path[MAX_LOGGED_PATH + 1];
+    char client[MAX_KEY_NAME + 1]; /* of its API key; a copy, since SIGHUP may replace the keys */
+    const char *page;              /* for a route outside /v1/: its label in the metrics */
     int64_t started_ns;
     uint64_t declared_size, bytes_in, bytes_out;
     int sent_status;
 
-    /* A reply that is known from the headers alone is sent after the body has been thrown away. */
-    bool has_reply;
-    pz_text fixed_body;         /* in place of the reply's own */
-    const char *allow;          /* the methods of the route, for the Allow header */
-    const char *const *headers; /* optional: further names and values in turn, up to a NULL */
+    /* What the response has beyond `task.reply`. All are optional. */
+    pz_text fixed_body;         /* static text, sent in place of the reply's body */
+    const char *allow;          /* the route's methods, for the Allow header */
+    const char *const *headers; /* further names and values in turn, ending in NULL */
+    bool honours_prefer;        /* it is a job because of Prefer: respond-async */
+} exchange;
 
-    bool working;   /* the errand is under way */
-    bool streaming; /* the reply is sent while it is written */
-    bool suspended;
+/* Starts an exchange, and reads the request's headers. NULL if there is no memory. */
+exchange *open_exchange(server *s, struct MHD_Connection *mhd, const char *method,
+                        const char *path);
 
-    /* Under the server's news lock. */
-    exchange *next_news;
-    bool in_news, task_done;
-};
+/* To be called when libmicrohttpd is done with the request, whether or not it was answered. Logs
+ * and frees the exchange; or, if its task is still running, interrupts that and leaves the rest to
+ * on_task_update. */
+void end_exchange(exchange *x);
 
-enum MHD_Result on_request(void *self, struct MHD_Connection *connection, const char *path,
-                           const char *method, const char *version, const char *upload,
-                           size_t *upload_size, void **context);
-void on_request_over(void *self, struct MHD_Connection *connection, void **context,
-                     enum MHD_RequestTerminationCode why);
+/* Hands the request, with its whole body, to the worker pool. */
+void start_task(exchange *x);
 
-/* Resumes the connections whose errands have news. */
-void deliver_news(server *s);
+/* To be called each time libmicrohttpd asks for a response that the task has not yet produced. It
+ * asks on every turn of the loop until the connection is suspended. Suspending and resuming cost
+ * three system calls, more than most tasks do, so that happens only after SUSPEND_AFTER_MS. */
+void wait_for_task(exchange *x);
 
-void suspend(exchange *x);
+/* Makes libmicrohttpd leave the connection alone until the task's next update. */
+void suspend_exchange(exchange *x);
 
-static inline const char *header_of(const exchange *x, const char *name) {
-    return MHD_lookup_connection_value(x->connection, MHD_HEADER_KIND, name);
-}
+/* The event loop calls it for each update in the server's queue. */
+update_handler on_task_update;
 
-/* In request.c: looks at the request line and the headers. It leaves either a reply, or an errand
- * that lacks only its body. */
-void read_head(exchange *x, const char *path, const char *method);
-size_t unescape_keeping_nul(void *unused, struct MHD_Connection *connection, char *text);
-void refuse_large_body(exchange *x);
+/* Copies a string into memory that lasts as long as the exchange. Returns NULL for NULL. If there
+ * is no memory it also returns NULL, and makes the reply say so. */
+const char *keep_string(exchange *x, const char *text);
 
-/* The routes outside /v1/, in probes.c and site.c. False if the path is none of theirs. */
-bool answer_probe(exchange *x, const char *path);
-bool answer_site(exchange *x, const char *path);
-
+/* Makes the reply a 200 with a static body. */
 static inline void answer_with(exchange *x, const char *type, pz_text body) {
     x->task.reply.status = MHD_HTTP_OK;
     x->task.reply.content_type = type;
     x->fixed_body = body;
 }
-
-/* In reply.c. */
-enum MHD_Result send_reply(exchange *x);
 
 #endif

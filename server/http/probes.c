@@ -1,5 +1,6 @@
-/* The probes and the metrics. They cost little, so the event loop answers them itself, however
- * busy the workers are. */
+/* The three paths that the event loop answers for operators, and what each replies. */
+#include "http/probes.h"
+
 #include "http/metrics.h"
 
 static void answer_health(exchange *x) {
@@ -14,7 +15,7 @@ static void answer_readiness(exchange *x) {
     }
 }
 
-/* They draw on no pool: a full one is when they are wanted most. */
+/* The page is not charged to the memory pool, since it is wanted most when that is full. */
 static void answer_metrics(exchange *x) {
     api_reply *reply = &x->task.reply;
     pz_budget_draw_on(reply->body.budget, NULL);

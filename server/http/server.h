@@ -1,77 +1,68 @@
-/* What the parts of the HTTP layer share. All of it belongs to the event loop's thread, but for the
- * list of news. */
+/* The state of a running server, which all the files of the HTTP layer share. serve.c creates it.
+ * Only the event loop's thread uses it, except where a member says otherwise. */
 #ifndef HTTP_SERVER_H
 #define HTTP_SERVER_H
 
-#include <microhttpd.h>
-
-#include "api/call.h"
 #include "app/secrets.h"
 #include "app/settings.h"
 #include "base/log.h"
-#include "http/packed_files.h"
+#include "http/compressed_files.h"
+#include "http/connections.h"
+#include "http/request_counts.h"
+#include "http/update_queue.h"
 #include "jobs/jobs.h"
 
-typedef struct exchange exchange;
-typedef struct client client;
-typedef struct metrics metrics;
-
+/* The phases after the first are the steps of a shutdown. */
 typedef enum {
     SERVING,
-    DRAINING,   /* /readyz says no, but all else is served */
-    FINISHING,  /* nothing new is taken, and searches run on */
-    CUTTING_OFF /* searches return their best so far */
+    DRAINING,   /* /readyz answers 503, but everything else is still served */
+    FINISHING,  /* no new request is accepted, and searches go on */
+    CUTTING_OFF /* searches are interrupted, and return their best so far */
 } server_phase;
+
+/* What happened during one turn of the event loop, as far as it decides what the loop does next. */
+typedef struct {
+    int64_t started_ns;
+    bool has_queued_tasks;     /* so the pool must be woken */
+    bool has_more_to_do;       /* libmicrohttpd has work left that no socket will announce */
+    bool has_unsuspended_task; /* see wait_for_task in exchange.h */
+} loop_turn;
 
 typedef struct {
     const settings *settings;
-    const secrets *secrets;
+    secrets *secrets;
+    server_phase phase;
+
+    /* These may be used from any thread. */
     api_service service;
-    struct MHD_Daemon *daemon;
     pool *pool;
     pz_memory_pool *memory;
     logger *log;
     jobs *jobs;
-    metrics *metrics;
-    packed_files packed_files;
-    server_phase phase;
+    update_queue updates;
 
-    client *clients;
-    size_t client_count, surplus_count, client_limit;
-    size_t exchange_count, working_count;
-    uint64_t next_id;
-    bool has_new_work;
-    bool must_run_again; /* libmicrohttpd has work that no socket will announce */
+    connection_list connections;
+    size_t exchange_count; /* requests that have begun and not yet been logged */
+    size_t task_count;     /* those of them that the pool is working on */
+    uint64_t next_request_id;
+    loop_turn turn;
 
-    int news_fd;
-    pthread_mutex_t news_lock;
-    exchange *news; /* those whose errands have something to tell */
+    pz_budget *budget; /* for the two members below; it does not draw on `memory` */
+    compressed_files compressed_files;
+    buffer header_value; /* scratch space for building a header */
+
+    request_counts *counts;
+    int64_t start_time; /* in Unix time */
 } server;
 
-/* A connection. */
-struct client {
-    client *previous, *next;
-    int fd;
-    int64_t deadline_ns; /* by which it must have done its part; 0 while the server is working */
-    uint64_t bytes_credited;
-    exchange *exchange;
-    bool is_surplus; /* it came when the connections were full */
-};
+/* Creates the pool, the caches and the log. False if the system refuses any of them. Call
+ * close_server in either case. */
+bool open_server(server *s, const settings *set, secrets *from_files);
 
-/* Connections beyond the limit, which are told that the server is full. */
-enum { SURPLUS_CLIENTS = 64 };
+/* Starts the job service. False on failure. */
+bool start_jobs(server *s);
 
-void on_connection(void *self, struct MHD_Connection *connection, void **context,
-                   enum MHD_ConnectionNotificationCode event);
-
-/* Gives a client the usual time for its next step. Moving bytes earns it more. */
-void expect_from_client(const server *s, client *c);
-
-#define WATCH_INTERVAL_NS (20 * NS_PER_MS)
-
-/* Drops clients that are past their deadlines, and interrupts the work of those that have left. */
-void watch_clients(server *s);
-
-void drop_client(client *c);
+/* Waits for all threads, and frees everything. No exchange may be open. */
+void close_server(server *s);
 
 #endif

@@ -4,6 +4,7 @@ import http.client
 import json
 import socket
 import time
+import urllib.parse
 
 import pytest
 
@@ -130,7 +131,7 @@ def test_cors_is_open_by_default(server):
     assert "*" in preflight["Access-Control-Allow-Headers"]
     refusal = server.send(SOLVE, "").headers
     assert refusal["Access-Control-Allow-Origin"] == "*"
-    assert refusal["Access-Control-Expose-Headers"] == "Location, Retry-After, X-Request-Id"
+    assert refusal["Access-Control-Expose-Headers"] == "Location, Retry-After, X-Request-Id, Puzzled-Warning"
 
 
 @pytest.mark.parametrize("origin, allowed", [("https://a.example", True), ("https://b.example", True),
@@ -155,3 +156,82 @@ def test_a_path_stays_text_in_the_log(style, logged):
     with started("--log", style) as server:
         server.send("/a%0A%1B%FF")
         assert logged in server.log_line("not_found")
+
+
+def ask_raw(server, head, body=b"*W W*"):
+    with server.raw(f"{head}\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body) as link:
+        return Reply.read_from(link)
+
+
+@pytest.mark.parametrize("target", ["http://x/v1/frogs/solve", "HTTPS://x:8443/v1/frogs/solve?max_jump=1"])
+def test_a_target_may_be_a_whole_url(server, target):
+    assert ask_raw(server, f"POST {target} HTTP/1.1")["cost"] == 1
+
+
+def test_a_whole_url_without_a_path_is_the_root(server):
+    assert ask_raw(server, "GET http://x HTTP/1.1", b"").headers.get_content_type() == "text/html"
+
+
+@pytest.mark.parametrize("route, lines, chosen", [
+    ("solve", ["text/plain", "application/json;q=0.5"], "text/plain"),
+    ("solve", ["application/json;q=0.5", "text/plain"], "text/plain"),
+    ("solve", ["application/json", "text/plain"], "application/json"),
+    ("solve", ["text/csv"], "application/json"),
+    ("solve", ["text/plain;seq=0"], "text/plain"),
+    ("solve", ['text/html;a=",text/plain,"'], "application/json"),
+    ("batch", ["text/csv", "*/*"], "text/csv"),
+    ("batch", ["TEXT/CSV;\tQ=0.4, text/plain;q=0.3"], "text/csv"),
+    ("batch", ["text/csv;q=0", "*/*"], "application/json"),
+    ("batch", ["text/csv, application/json"], "application/json"),
+    ("batch", ["text/*"], "text/plain"),
+    ("batch", ["text/x-sok, text/csv;q=0.1"], "text/csv"),
+    ("batch", ["application/x-ndjson", "*/*"], "application/x-ndjson")])
+def test_the_accept_lines_together_choose_the_format(server, route, lines, chosen):
+    head = f"POST /v1/frogs/{route} HTTP/1.1" + "".join(f"\r\nAccept: {each}" for each in lines)
+    assert ask_raw(server, head).headers.get_content_type() == chosen
+
+
+# libmicrohttpd has 32 KiB for the headers of a request and its response together. The sizes pass through
+# the range in which the request fits, but the response would not.
+@pytest.mark.parametrize("make, sizes", [
+    (lambda size: " HTTP/1.1\r\nX: " + "a" * size, [*range(30000, 33000, 100), 70000]),
+    (lambda size: " HTTP/1.1\r\nCookie: a=" + "a" * size, range(15000, 17000, 100)),
+    (lambda size: " HTTP/1.1" + "\r\nX: a" * size, range(400, 500, 3))], ids=["long", "cookie", "many"])
+def test_headers_that_are_too_large_get_431(server, make, sizes):
+    statuses = [ask_raw(server, "GET /healthz" + make(size), b"").status for size in sizes]
+    assert statuses == sorted(statuses) and set(statuses) == {200, 431}
+
+
+@pytest.mark.parametrize("count", [201, 490, 2000])
+def test_too_many_query_parameters_get_414(server, count):
+    assert ask_raw(server, "GET /healthz?" + "a=1&" * count + " HTTP/1.1", b"")["code"] == "uri_too_long"
+
+
+def test_respond_async_is_only_a_preference(server):
+    prefer = {"Prefer": "wait=5, respond-async"}
+    job = server.send(SOLVE, EASY, prefer)
+    assert (job.status, job.headers["Preference-Applied"]) == (202, "respond-async")
+    assert server.send("/v1/frogs/validate", EASY, prefer)["valid"]
+    with started("--store", "off") as storeless:
+        direct = storeless.send(SOLVE, EASY, prefer)
+        assert (direct["cost"], direct.headers["Preference-Applied"]) == (2, None)
+        assert storeless.send(SOLVE + "?async=true", EASY).status == 503
+
+
+WARNED = "2 2\n1 2\n4 5\n"
+
+
+def test_a_reply_that_is_not_json_has_its_warnings_in_a_header(server):
+    path = "/v1/grid/solve?start=0,0&goal=1,1"
+    as_json = server.send(path, WARNED)
+    (warning,) = as_json["warnings"]
+    header = server.send(path, WARNED, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
+    assert urllib.parse.unquote(header) == f"{warning['code']}: {warning['detail']}"
+    assert as_json.headers["Puzzled-Warning"] is None
+    assert server.send("/v1/grid/render", WARNED).headers["Puzzled-Warning"] == header
+
+
+def test_warnings_that_do_not_fit_in_the_header_are_counted(server):
+    batch = {"start": [0, 0], "goal": [1, 1], "items": [{"grid": WARNED}] * 100}
+    *shown, last = server.send("/v1/grid/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"].split(" | ")
+    assert shown and last.startswith(f"more_warnings: {100 - len(shown)} more")

@@ -1,9 +1,12 @@
-"""--api-key-file."""
+"""API keys: the key file, names, caps, and reading the file again on SIGHUP."""
+import hashlib
+import json
+import signal
 import subprocess
 
 import pytest
 
-from harness import BUILD, EASY, clean_environment, started
+from harness import BUILD, EASY, HARD, clean_environment, started, wait_until
 from stores import events_of, submit
 
 SOLVE = "/v1/frogs/solve"
@@ -52,3 +55,80 @@ def test_the_server_does_not_start_open_by_mistake(tmp_path, content, cause):
     ended = subprocess.run([BUILD / "puzzled", "--port", "0", "--api-key-file", tmp_path / "keys"], text=True,
                            capture_output=True, env=clean_environment(), timeout=60)
     assert ended.returncode == 2 and cause in ended.stderr
+
+
+@pytest.mark.parametrize("content, cause", [
+    ("# first\r\nsecret shop", "line 2: a key has no blank"), ("secret name=a/b", "letters"),
+    ("secret name=secret", "the key itself"), ("secret running=-1", "whole number"),
+    ("secret name=a name=b", "twice"), ("secret name=a\nsecret name=b", "same key but other names"),
+    ("secret name=a waiting=1\nsecret2 name=a", "same name but other caps"), ("sec\0ret", "NUL")])
+def test_a_bad_line_is_named_and_not_quoted(tmp_path, content, cause):
+    (tmp_path / "keys").write_text(content)
+    ended = subprocess.run([BUILD / "puzzled", "--port", "0", "--api-key-file", "keys"], text=True, cwd=tmp_path,
+                           capture_output=True, env=clean_environment(), timeout=60)
+    assert ended.returncode == 2 and cause in ended.stderr and "secret" not in ended.stderr
+
+
+def bearer(key):
+    return {"Authorization": f"Bearer {key}"}
+
+
+def begin_long_search(server, key):
+    text = json.dumps(HARD | {"time_limit_ms": 60000})
+    return server.raw(f"POST {SOLVE} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {key}\r\n"
+                      f"Content-Length: {len(text)}\r\n\r\n{text}".encode())
+
+
+def test_work_is_counted_by_name_and_never_by_key(tmp_path):
+    (tmp_path / "keys").write_text("old-secret name=shop # until May\nnew-secret\tname=shop\nthird#secret # no name\n")
+    with started("--api-key-file", tmp_path / "keys") as server:
+        for key in "old-secret", "new-secret", "third#secret", "wrong-secret":
+            server.send(SOLVE, HARD | {"time_limit_ms": 30}, bearer(key) | {"X-Request-Id": key[:3]})
+        old, new, third, wrong = (json.loads(server.log_line(f'"id":"{each}"')) for each in ("old", "new", "thi", "wro"))
+        assert (old["key"], new["key"], third["key"], wrong.get("key")) == ("shop", "shop", "unnamed", None)
+        assert [server.metric(f'puzzled_key_requests_total{{key="{name}"}}') for name in ("shop", "unnamed")] == [2, 1]
+        cpu_ms = 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}')
+        assert old["cpu_ms"] > 0 and cpu_ms == pytest.approx(old["cpu_ms"] + new["cpu_ms"], abs=0.01)
+        shown = server.send("/metrics").text + server.log.read_text()
+        assert "secret" not in shown and hashlib.sha256(b"third#secret").hexdigest()[:8] not in shown
+
+
+def test_sighup_reads_the_file_again_and_a_bad_file_changes_nothing(tmp_path):
+    def accepted():
+        return [key for key in ("first", "second") if server.send(SOLVE, EASY, bearer(key)).status == 200]
+
+    file = tmp_path / "keys"
+    file.write_text("first name=leaving")
+    with started("--api-key-file", file, "--store", "off") as server:
+        with begin_long_search(server, "first"):
+            wait_until(lambda: server.metric("puzzled_workers_busy"))
+            file.write_text("second")
+            server.process.send_signal(signal.SIGHUP)
+            server.log_line("read 1 API keys")
+            assert accepted() == ["second"]
+        server.log_line('"key":"leaving"')
+        for change, cause in (lambda: file.write_text("first x"), "line 1"), (file.unlink, "No such file"):
+            change()
+            server.process.send_signal(signal.SIGHUP)
+            assert "old API keys stay" in server.log_line(cause) and accepted() == ["second"]
+
+
+def test_sighup_does_not_stop_a_server_without_keys(server):
+    server.process.send_signal(signal.SIGHUP)
+    assert server.log_line("SIGHUP") and server.send("/readyz").status == 200
+
+
+def test_a_key_past_its_caps_gets_429_and_others_go_on(tmp_path):
+    def load():
+        return server.metric("puzzled_workers_busy"), server.metric("puzzled_queue_depth")
+
+    (tmp_path / "keys").write_text("capped running=1\nfree waiting=0\n")
+    with started("--api-key-file", tmp_path / "keys", "--key-waiting", 1, "--workers", 2, "--store", "off") as server:
+        with begin_long_search(server, "capped"), begin_long_search(server, "capped"):
+            wait_until(lambda: load() == (1, 1))
+            refused = server.send(SOLVE, HARD, bearer("capped"))
+            assert (refused.status, refused["code"]) == (429, "too_many_requests")
+            assert int(refused.headers["Retry-After"]) >= 1
+            assert server.send(SOLVE, EASY, bearer("capped"))["cost"] == 2
+            with begin_long_search(server, "free"), begin_long_search(server, "free"), begin_long_search(server, "free"):
+                wait_until(lambda: load() == (2, 3))

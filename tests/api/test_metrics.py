@@ -1,9 +1,12 @@
-"""/metrics."""
+"""/metrics, and the figures that follow the server's load."""
 import re
 import subprocess
 
+import yaml
+
 from harness import EASY, HARD, started, wait_until
 from spec import ROOT
+from stores import ENDLESS, submit
 
 
 def requests(server, route, status, outcome):
@@ -41,3 +44,18 @@ def test_the_gauges_follow_the_load():
             assert server.metric("puzzled_memory_limit_bytes") == 4096 << 20
             assert server.metric("process_resident_memory_bytes") > 1 << 20
         wait_until(lambda: load() == (0, 0) and server.metric("puzzled_memory_used_bytes") == 0)
+
+
+def test_the_autoscalers_signal_rises_with_jobs_and_with_requests():
+    autoscaler = yaml.safe_load((ROOT / "scripts/deploy/kubernetes/autoscaler.yaml").read_text())
+    signal = autoscaler["spec"]["metrics"][0]["pods"]["metric"]["name"]
+    with started("--workers", 1) as server:
+        assert server.metric(signal) == 0
+        job = submit(server, "frogs/solve", ENDLESS)
+        wait_until(lambda: server.metric(signal) == 1)
+        server.send(job, method="DELETE")
+        wait_until(lambda: server.metric(signal) == 0)
+        with server.occupy():
+            assert server.metric(signal) == 1
+            with server.begin("/v1/frogs/solve", HARD | {"time_limit_ms": 60000}):
+                wait_until(lambda: server.metric(signal) == 2)

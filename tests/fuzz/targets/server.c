@@ -1,4 +1,6 @@
-/* The server's small parsers: headers, a Redis URL, a file of keys, and a stored request's head. */
+/* Fuzzes the server's small parsers: request headers, a Redis URL, a file of keys, and a stored
+ * request's head. */
+#include "api/batch_formats.h"
 #include "api/puzzle.h"
 #include "app/api_keys.h"
 #include "fuzz/fuzz.h"
@@ -7,10 +9,19 @@
 #include "store/redis/address.h"
 
 static void check_headers(const char *value) {
-    EXPECT(format_for(value, &SOLVE) != REPLY_NDJSON);
-    EXPECT(format_for(value, &BATCH) != REPLY_NDJSON || strcasestr(value, NDJSON_TYPE));
+    for (size_t i = 0; PUZZLES[i]; i++) {
+        api_route solve = {.operation = &SOLVE, .puzzle = PUZZLES[i]};
+        api_route batch = {.operation = &BATCH, .puzzle = PUZZLES[i]};
+        EXPECT(content_type_of(&solve, format_for(value, &solve)));
+        reply_format format = format_for(value, &batch);
+        EXPECT(content_type_of(&batch, format));
+        EXPECT(format != REPLY_NDJSON || strcasestr(value, NDJSON_TYPE));
+        EXPECT(format != REPLY_CSV || strcasestr(value, "text/csv"));
+    }
     EXPECT(!accepts_gzip(value) || strcasestr(value, "gzip") || strchr(value, '*'));
     EXPECT(!prefers_async(value) || strcasestr(value, "respond-async"));
+    EXPECT(!forbids_cached_reply(value) || strcasestr(value, "no-"));
+    EXPECT(content_coding_of(value) != CODING_GZIP || strcasestr(value, "gzip"));
 }
 
 static void put_escaped(buffer *out, const char *text) {

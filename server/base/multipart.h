@@ -1,0 +1,29 @@
+/* Splits a multipart/form-data body (RFC 7578), as `curl -F` and HTML forms send it, into its
+ * parts. api/upload.c calls it. Nothing is copied: every text points into the body. */
+#ifndef BASE_MULTIPART_H
+#define BASE_MULTIPART_H
+
+#include "puzzled/common.h"
+
+enum { MAX_FORM_PARTS = 64, MAX_BOUNDARY_SIZE = 70 };
+
+typedef struct {
+    pz_text name;
+    bool is_file; /* it has a filename */
+    pz_text contents;
+} form_part;
+
+typedef struct {
+    form_part parts[MAX_FORM_PARTS];
+    size_t count;
+} form;
+
+/* Finds a parameter in a header's value such as `form-data; name="file"`, and returns it without
+ * its quotes. `bytes` is NULL if there is none. */
+pz_text header_parameter(pz_text value, const char *name);
+
+/* Splits `body` at `boundary`, the parameter of its Content-Type. Returns NULL on success, or else
+ * what is wrong, as a phrase that can follow "The form ". */
+const char *split_form(pz_text body, pz_text boundary, form *found);
+
+#endif

@@ -1,0 +1,34 @@
+/* Tells the event loop which requests' tasks have finished, or have more of a streamed reply ready.
+ * Workers post to the queue, and an eventfd wakes the loop, which takes the updates. */
+#ifndef HTTP_UPDATE_QUEUE_H
+#define HTTP_UPDATE_QUEUE_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* A task's entry in the queue, guarded by the queue's lock. It is in the queue at most once,
+ * however often it is posted. */
+typedef struct task_update {
+    void *owner; /* set by the caller, and passed to the update_handler */
+    struct task_update *next;
+    bool is_queued, is_done;
+} task_update;
+
+typedef struct {
+    int event_fd; /* readable when there are updates; -1 if it could not be opened */
+    pthread_mutex_t lock;
+    task_update *first;
+} update_queue;
+
+update_queue open_update_queue(void);
+
+/* Queues an update, from any thread. */
+void post_update(update_queue *queue, task_update *update, bool is_done);
+
+/* It may free the task_update if `is_done`. */
+typedef void update_handler(void *owner, bool is_done);
+
+/* Empties the queue, and calls `handle` for each update, without the lock. */
+void take_updates(update_queue *queue, update_handler *handle);
+
+#endif
