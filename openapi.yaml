@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: puzzled
   version: 0.1.0
-  summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man and jumping frogs.
+  summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man, jumping frogs and sliding tiles.
   description: |
     "Optimal" and "unsolvable" are proofs, and every solution is replayed before it is sent.
 
@@ -28,6 +28,7 @@ tags:
   - {name: grid, description: The cheapest path over a grid of costs.}
   - {name: pacman, x-displayName: Pac-Man, description: Eat the bean in the least time.}
   - {name: frogs, description: Reorder a row of frogs in the fewest jumps.}
+  - {name: tiles, description: "Slide numbered tiles into order, as in the 15-puzzle."}
   - {name: jobs, description: Work that outlasts a request.}
   - {name: service, description: The server itself.}
 
@@ -942,6 +943,152 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/tiles/solve:
+    post:
+      operationId: solveTiles
+      tags: [tiles]
+      summary: Find the fewest moves
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TilesRequest"}
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], include_path: true}
+          text/plain:
+            schema: {type: string}
+            example: "1 2 3\n4 _ 6\n7 5 8\n"
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/batch:
+    post:
+      operationId: batchTiles
+      tags: [tiles]
+      summary: Solve many boards
+      parameters:
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Operation"
+        - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TilesBatch"}
+            example: {items: [{board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]]}, {board: [[1, 2], [0, 3]]}]}
+          text/plain:
+            schema: {type: string}
+            example: "1 2 3 4 0 6 7 5 8\n1 2 3 4 5 6 7 0 8\n"
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/validate:
+    post:
+      operationId: validateTiles
+      tags: [tiles]
+      summary: List all that is wrong
+      parameters:
+        - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TilesFields"}
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]]}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/verify:
+    post:
+      operationId: verifyTiles
+      tags: [tiles]
+      summary: Judge a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/TilesRequest"}]
+              properties:
+                solution: {$ref: "#/components/schemas/Moves"}
+              required: [solution]
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/render:
+    post:
+      operationId: renderTiles
+      tags: [tiles]
+      summary: Draw it, with or without a solution
+      parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              properties:
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
   /v1/jobs/{id}:
     parameters:
       - $ref: "#/components/parameters/JobId"
@@ -1122,6 +1269,11 @@ components:
       schema: {enum: [moves, pushes, any, moves_then_pushes, pushes_then_moves], type: string}
     Threads: {name: threads, in: query, schema: {type: integer, minimum: 1}}
     Operation: {name: operation, in: query, schema: {type: string}, example: validate}
+    TilesGoal:
+      name: goal
+      in: query
+      description: The goal's numbers in reading order, with commas between, for a board sent as text.
+      schema: {type: string}
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
     Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
     Goal: {name: goal, in: query, schema: {type: string}, example: "2,3"}
@@ -1186,6 +1338,16 @@ components:
                 lower_bound: 2
                 path: ["*WWBB", "WW*BB", "WWBB*"]
                 stats: {expanded: 2, solve_ms: 0.003}
+            tiles:
+              value:
+                puzzle: tiles
+                status: solved
+                cost: 2
+                optimal: true
+                lower_bound: 2
+                solution: dr
+                path: [[1, 1], [2, 1], [2, 2]]
+                stats: {expanded: 4, solve_ms: 0.01}
         text/plain:
           schema:
             type: string
@@ -1590,6 +1752,49 @@ components:
           items:
             allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
 
+    TileBoard:
+      description: >-
+        The numbers 0 to n-1, with 0 for the blank, on 2 by 2 to 10 by 10 cells. As text it is rows of
+        numbers, or one line with a square's numbers, and `_` may stand for the blank.
+      anyOf:
+        - {type: array, items: {type: array, items: {type: integer, minimum: 0, maximum: 99}}}
+        - {type: array, items: {type: integer, minimum: 0, maximum: 99}}
+        - {type: array, items: {type: string}}
+        - type: string
+    TilesFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}]
+      properties:
+        board: {anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]}
+        goal:
+          anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]
+          description: Of the board's shape. By default it is 1 to n-1 in reading order, and then the blank.
+        index: {type: [integer, "null"], minimum: 1, description: Picks one board of a text with many.}
+    TilesRequest:
+      type: object
+      allOf: [{$ref: "#/components/schemas/TilesFields"}]
+      required: [board]
+      properties:
+        board: {$ref: "#/components/schemas/TileBoard"}
+    TilesItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/TilesFields"}]
+      properties:
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
+    TilesBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, null]
+        items:
+          description: Without it, `board` may be a text with many boards.
+          type: [array, "null"]
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     Outcome:
       type: object
       required: [puzzle, status, cost, optimal, stats]
@@ -1599,7 +1804,7 @@ components:
         cost:
           description: >-
             -1 when unsolvable, and null when unknown. Sokoban counts pushes under `pushes`, and
-            moves otherwise; Pac-Man counts seconds, exact to a tenth; frogs count jumps.
+            moves otherwise; Pac-Man counts seconds, exact to a tenth; frogs count jumps, and tiles moves.
           type: [number, "null"]
         optimal: {type: boolean, description: True only if nothing cheaper exists.}
         lower_bound:
@@ -1621,7 +1826,7 @@ components:
             code:
               description: >-
                 `no_path`, `start_on_wall`, `goal_on_wall`, `different_frogs`, `dead_square`,
-                `frozen`, `unreachable_goal` or `exhausted`.
+                `frozen`, `unreachable_goal`, `exhausted` or `wrong_parity`.
               type: string
             detail: {type: string}
             cells: {type: array, items: {$ref: "#/components/schemas/Cell"}, description: Those to blame.}
@@ -1642,7 +1847,7 @@ components:
         solution:
           description: >-
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
-            steps, and one last capital for the direction of the tongue.
+            steps, and one last capital for the direction of the tongue. Tiles: `lurd` for the moves of the blank.
           type: string
         goal: {$ref: "#/components/schemas/Cell", description: "Grid, with `goals`. The one that was reached."}
         explored:
