@@ -1,4 +1,5 @@
-/* All of libpuzzled. Start with budget.h, then the header of your puzzle. */
+/* Includes every header of libpuzzled. To learn the library, read budget.h and result.h, and then
+ * the header of your puzzle. */
 #ifndef PUZZLED_PUZZLED_H
 #define PUZZLED_PUZZLED_H
 
@@ -12,5 +13,6 @@
 #include "puzzled/sokoban_analysis.h"
 #include "puzzled/sokoban_level_set.h"
 #include "puzzled/sokoban_pack.h"
+#include "puzzled/tiles.h"
 
 #endif

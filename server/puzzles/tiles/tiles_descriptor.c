@@ -1,0 +1,176 @@
+/* The sliding tiles in the API: their request fields, and the cache of pattern databases that all
+ * requests share. */
+#include "puzzled/tiles.h"
+
+#include "api/board_input.h"
+#include "api/fields.h"
+#include "puzzles/tiles/tiles_picture.h"
+#include "json/writer.h"
+
+/* Enough for the databases of any one board while they are built, and for those of a few others. */
+#define TABLE_CACHE_BYTES ((size_t)160 << 20)
+
+typedef struct {
+    pz_tiles tiles; /* first, since the picture takes a puzzle as a pz_tiles */
+    pz_table_cache *tables;
+} tiles_puzzle;
+
+/* Writes a JSON cell as a word of a board's text. The reader judges its value. */
+static bool put_cell_word(buffer *text, const json_t *cell) {
+    const char *string = json_string_value(cell);
+    if (json_is_number(cell)) {
+        put_format(text, "%.17g ", json_number_value(cell));
+    } else if (string && string[0] && string[strspn(string, "0123456789_")] == '\0') {
+        put_format(text, "%s ", string);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool put_cells(call *c, const char *field, const json_t *cells, buffer *text) {
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        if (!put_cell_word(text, json_array_get(cells, i))) {
+            return refuse(c, INVALID_REQUEST, field,
+                          "Each cell of %s must be a whole number, with 0 for the blank.", field);
+        }
+        if (!pz_budget_spend(c->budget, 64)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Turns a JSON array into a board's text. It holds rows, each an array of cells or a string; or
+ * else it is the cells of one line. */
+static bool array_as_text(call *c, const char *field, const json_t *array, pz_text *result) {
+    buffer text = {.budget = c->budget};
+    c->reading.rows_only = !json_is_number(json_array_get(array, 0));
+    if (!c->reading.rows_only && !put_cells(c, field, array, &text)) {
+        return false;
+    }
+    for (size_t i = 0; c->reading.rows_only && i < json_array_size(array); i++) {
+        const json_t *row = json_array_get(array, i);
+        if (json_is_string(row)) {
+            put_bytes(&text, json_string_value(row), json_string_length(row));
+        } else if (!json_is_array(row)) {
+            return refuse(c, INVALID_REQUEST, field,
+                          "Row %zu of %s must be an array of numbers, or a string of them.", i,
+                          field);
+        }
+        if (!put_cells(c, field, row, &text) || !pz_budget_spend(c->budget, 8)) {
+            return false;
+        }
+        put_char(&text, '\n');
+    }
+    *result = buffer_text(&text);
+    return !text.failed;
+}
+
+static bool read_board(call *c, pz_tiles *tiles) {
+    const json_t *json = c->board ? NULL : field_in_json(c, "board");
+    pz_text text = {0};
+    if (json_is_array(json) ? !array_as_text(c, "board", json, &text) : !pick_board(c, &text)) {
+        return false;
+    }
+    pz_report *report = &c->problem.report;
+    size_t known = report->errors.count;
+    bool read = c->board ? pz_tiles_read_board(c->budget, c->board, &c->reading, tiles, report)
+                         : pz_tiles_read(c->budget, text, &c->reading, tiles, report);
+    refuse_board(c, "board", known);
+    if (!read) {
+        warn_if_flattened(c);
+    }
+    return read;
+}
+
+static bool read_goal(call *c, pz_tiles *tiles) {
+    const json_t *json = field_in_json(c, "goal");
+    pz_text text = {0};
+    c->reading.rows_only = false;
+    if (json_is_array(json) ? !array_as_text(c, "goal", json, &text)
+                            : !get_text(c, "goal", &text)) {
+        return false;
+    }
+    pz_report *report = &c->problem.report;
+    size_t known = report->errors.count;
+    bool read = pz_tiles_read_goal(c->budget, text, &c->reading, tiles, report);
+    refuse_board(c, "goal", known);
+    return read;
+}
+
+static const void *read_puzzle(call *c) {
+    tiles_puzzle puzzle = {.tables = api_puzzle_state(c->request->service, c->puzzle)};
+    if (!read_board(c, &puzzle.tiles) || (is_given(c, "goal") && !read_goal(c, &puzzle.tiles))) {
+        return NULL;
+    }
+    return has_problem(c) ? NULL : call_keep(c, &puzzle, sizeof puzzle);
+}
+
+static bool find(call *c, pz_text text, pz_collection *collection) {
+    return pz_tiles_find(c->budget, text, collection);
+}
+
+static pz_result improve(pz_budget *budget, const void *input, const char *solution) {
+    const tiles_puzzle *puzzle = input;
+    pz_tiles_options options = {
+        .size = sizeof options, .tables = puzzle->tables, .solution = solution};
+    return pz_tiles_solve(budget, &puzzle->tiles, &options);
+}
+
+static pz_result solve(pz_budget *budget, const void *puzzle) {
+    return improve(budget, puzzle, NULL);
+}
+
+static void write_cache_key(buffer *key, const void *puzzle) {
+    const pz_tiles *tiles = puzzle;
+    put_char(key, (char)tiles->cols);
+    for (int cell = 0; cell < tiles->rows * tiles->cols; cell++) {
+        put_char(key, (char)tiles->board[cell]);
+        put_char(key, (char)pz_tiles_goal_at(tiles, cell));
+    }
+}
+
+static void describe(buffer *out, const void *puzzle) {
+    const pz_tiles *tiles = puzzle;
+    json_add_int(out, "rows", tiles->rows);
+    json_add_int(out, "cols", tiles->cols);
+}
+
+static bool replay(call *c, const void *puzzle, user_solution *solution) {
+    if (!get_moves(c, "solution", &solution->letters)) {
+        return false;
+    }
+    solution->count = strlen(solution->letters);
+    solution->replay = pz_tiles_replay(c->budget, puzzle, solution->letters);
+    return true;
+}
+
+static void *create_state(const api_service *service) {
+    return pz_table_cache_new(service->memory, TABLE_CACHE_BYTES);
+}
+
+static void free_state(void *tables) {
+    pz_table_cache_free(tables);
+}
+
+const puzzle_descriptor TILES = {
+    .name = "tiles",
+    .summary = "Slide numbered tiles into order, as in the 15-puzzle, in the fewest moves.",
+    .fields = (const char *const[]){"board", "goal", "index", NULL},
+    .board_field = "board",
+    .board_holds_many = true,
+    .solution_field = "solution",
+    .limits = "{\"side\":10}",
+    .example = "{\"board\":[[1,2,3],[4,0,6],[7,5,8]]}",
+    .read = read_puzzle,
+    .find_boards = find,
+    .solve = solve,
+    .improve = improve,
+    .write_cache_key = write_cache_key,
+    .describe = describe,
+    .replay = replay,
+    .draw = draw_tiles,
+    .create_state = create_state,
+    .free_state = free_state,
+};

@@ -1,0 +1,146 @@
+/* A list of pattern databases, most recently borrowed first, with a count of each one's loans. */
+#include "search/pattern_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct pz_cached_pattern {
+    pz_cached_pattern *next;
+    int loans;
+    atomic_bool is_finished;
+    atomic_bool is_being_built; /* whoever sets it may use `memory` and change `database` */
+    pz_budget memory;           /* a child of the cache's; its `kept` arena holds the database */
+    pz_pattern_database database;
+};
+
+struct pz_table_cache {
+    pthread_mutex_t lock; /* guards the list and the loans */
+    pz_cached_pattern *first;
+    pz_budget *memory; /* has the limit and the pool: `own_memory`, or a solve's budget */
+    pz_budget own_memory;
+};
+
+pz_table_cache *pz_table_cache_new(pz_memory_pool *pool, size_t bytes) {
+    pz_table_cache *cache = calloc(1, sizeof *cache);
+    if (cache) {
+        pthread_mutex_init(&cache->lock, NULL);
+        cache->memory = &cache->own_memory;
+        pz_budget_init(cache->memory, NULL);
+        pz_budget_draw_on(cache->memory, pool);
+        pz_budget_limit_memory(cache->memory, bytes);
+    }
+    return cache;
+}
+
+pz_table_cache *pz_table_cache_under(pz_budget *budget) {
+    pz_table_cache *cache = pz_table_cache_new(NULL, 0);
+    if (cache) {
+        cache->memory = budget->root;
+    }
+    return cache;
+}
+
+/* Unlinks the entry that `link` points to, and frees it. */
+static void drop(pz_cached_pattern **link) {
+    pz_cached_pattern *entry = *link;
+    *link = entry->next;
+    pz_arena_close(&entry->memory.kept);
+    free(entry);
+}
+
+void pz_table_cache_free(pz_table_cache *cache) {
+    if (cache) {
+        while (cache->first) {
+            drop(&cache->first);
+        }
+        pthread_mutex_destroy(&cache->lock);
+        free(cache);
+    }
+}
+
+size_t pz_table_cache_used(const pz_table_cache *cache) {
+    return pz_budget_memory_used(cache->memory);
+}
+
+/* Returns false if every entry is on loan. */
+static bool drop_least_recent(pz_table_cache *cache) {
+    pz_cached_pattern **last_unused = NULL;
+    for (pz_cached_pattern **link = &cache->first; *link; link = &(*link)->next) {
+        if ((*link)->loans == 0) {
+            last_unused = link;
+        }
+    }
+    if (last_unused) {
+        drop(last_unused);
+    }
+    return last_unused != NULL;
+}
+
+static pz_cached_pattern *new_entry(pz_table_cache *cache, const pz_pattern *pattern) {
+    pz_cached_pattern *entry = calloc(1, sizeof *entry);
+    if (!entry) {
+        return NULL;
+    }
+    pz_budget_init(&entry->memory, cache->memory);
+    while (!pz_pattern_database_begin(&entry->database, &entry->memory.kept, pattern)) {
+        pz_arena_close(&entry->memory.kept);
+        if (!drop_least_recent(cache)) {
+            free(entry);
+            return NULL;
+        }
+    }
+    return entry;
+}
+
+/* Unlinks and returns the entry for a pattern, or NULL. */
+static pz_cached_pattern *take_entry(pz_table_cache *cache, const pz_pattern *pattern) {
+    for (pz_cached_pattern **link = &cache->first; *link; link = &(*link)->next) {
+        pz_cached_pattern *entry = *link;
+        if (memcmp(&entry->database.pattern, pattern, sizeof *pattern) == 0) {
+            *link = entry->next;
+            return entry;
+        }
+    }
+    return NULL;
+}
+
+pz_cached_pattern *pz_borrow_pattern(pz_table_cache *cache, const pz_pattern *pattern,
+                                     bool may_add) {
+    pthread_mutex_lock(&cache->lock);
+    pz_cached_pattern *entry = take_entry(cache, pattern);
+    if (!entry && may_add) {
+        entry = new_entry(cache, pattern);
+    }
+    if (entry) {
+        entry->loans++;
+        entry->next = cache->first;
+        cache->first = entry;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return entry;
+}
+
+void pz_return_pattern(pz_table_cache *cache, pz_cached_pattern *borrowed) {
+    pthread_mutex_lock(&cache->lock);
+    borrowed->loans--;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+const pz_pattern_database *pz_finished_database(const pz_cached_pattern *borrowed) {
+    return borrowed->is_finished ? &borrowed->database : NULL;
+}
+
+bool pz_build_pattern_part(pz_cached_pattern *borrowed, pz_budget *budget) {
+    if (atomic_exchange(&borrowed->is_being_built, true)) {
+        return false;
+    }
+    bool has_work = !borrowed->is_finished;
+    if (has_work) {
+        pz_count_steps(budget,
+                       pz_pattern_database_build_some(&borrowed->database, &borrowed->memory.kept));
+        borrowed->is_finished = borrowed->database.builder == NULL;
+    }
+    borrowed->is_being_built = false;
+    return has_work;
+}

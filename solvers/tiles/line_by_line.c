@@ -1,0 +1,193 @@
+/* Solves a board as a person does, and as Parberry (1995) analysed: it finishes an outer row or
+ * column and leaves it alone, until 2 by 2 cells are left. The solution is far from the shortest,
+ * and proves nothing.
+ *
+ * The tiles of a line go home one at a time, but for the last two, which only fit together. Each of
+ * these stages is a weighted A* over the places of just those tiles and the blank. */
+#include "tiles/line_by_line.h"
+
+enum { MAX_STAGE_TILES = 3, MOVES_PER_TILE_STEP = 5, SEARCH_MAX_MOVES = DIRECTIONS };
+
+/* One stage. */
+typedef struct {
+    const tile_board *board;
+    bool is_finished[MAX_TILE_CELLS]; /* the blank may not enter these cells */
+    int tile_count;
+    uint8_t homes[MAX_STAGE_TILES];
+} search_puzzle;
+
+typedef union {
+    struct {
+        uint8_t blank;
+        uint8_t cells[MAX_STAGE_TILES]; /* of the stage's tiles */
+    };
+    uint64_t key;
+} search_state;
+
+#include "search/generic_astar.h"
+
+static inline int empty_cell(const search_state *state) {
+    return state->blank;
+}
+
+static inline int list_moves(const search_puzzle *puzzle, const search_state *state,
+                             uint8_t *moves) {
+    int count = 0;
+    for (int i = 0; i < puzzle->board->neighbour_count[state->blank]; i++) {
+        moves[count] = puzzle->board->neighbours[state->blank][i];
+        count += !puzzle->is_finished[moves[count]];
+    }
+    return count;
+}
+
+static inline void make_move(const search_puzzle *puzzle, const search_state *from, int move,
+                             search_state *to) {
+    *to = *from;
+    to->blank = (uint8_t)move;
+    for (int i = 0; i < puzzle->tile_count; i++) {
+        if (from->cells[i] == move) {
+            to->cells[i] = from->blank;
+        }
+    }
+}
+
+/* An estimate that may be too high: the blank goes to a tile, and round it for each of its steps.
+ */
+static inline int bound_to_goal(const search_puzzle *puzzle, const search_state *state) {
+    int steps = 0;
+    int approach = 0;
+    for (int i = 0; i < puzzle->tile_count; i++) {
+        int distance = cell_distance(puzzle->board, state->cells[i], puzzle->homes[i]);
+        if (distance > 0 && steps == 0) {
+            approach = cell_distance(puzzle->board, state->blank, state->cells[i]);
+        }
+        steps += distance;
+    }
+    return MOVES_PER_TILE_STEP * steps + approach;
+}
+
+static inline size_t steps_per_move(const search_puzzle *puzzle) {
+    return 4 * (size_t)puzzle->tile_count;
+}
+
+static inline size_t key_words(const search_puzzle *puzzle) {
+    (void)puzzle;
+    return 1;
+}
+
+static inline const uint64_t *key_of(const search_state *state) {
+    return &state->key;
+}
+
+static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, search_state *state) {
+    (void)puzzle;
+    state->key = *key;
+}
+
+typedef struct {
+    pz_arena *arena;
+    search_puzzle stage;
+    uint8_t tiles[MAX_TILE_CELLS]; /* after `moves` */
+    int blank;
+    pz_move_list moves;
+} partial_solution;
+
+/* Adds a move to the solution, or takes back the last one if this one undoes it. */
+static bool play(partial_solution *partial, uint8_t move) {
+    pz_move_list *moves = &partial->moves;
+    partial->tiles[partial->blank] = partial->tiles[move];
+    partial->tiles[move] = (uint8_t)partial->stage.board->blank_home;
+    partial->blank = move;
+    int earlier = moves->count > 1 ? moves->items[moves->count - 2] : partial->stage.board->blank;
+    if (moves->count > 0 && move == earlier) {
+        moves->count--;
+        return true;
+    }
+    return PZ_APPEND(partial->arena, moves, move);
+}
+
+/* Brings some tiles home, and marks their cells as finished. */
+static bool place_tiles(partial_solution *partial, const uint8_t *homes, int count) {
+    search_puzzle *stage = &partial->stage;
+    search_state start = {.key = 0};
+    start.blank = (uint8_t)partial->blank;
+    stage->tile_count = count;
+    for (int i = 0; i < count; i++) {
+        const uint8_t *tile = memchr(partial->tiles, homes[i], sizeof partial->tiles);
+        start.cells[i] = (uint8_t)(tile - partial->tiles);
+        stage->homes[i] = homes[i];
+    }
+    pz_incumbent found = pz_no_incumbent(partial->arena, NULL, NULL);
+    if (!astar_solve(stage, &start, &found)) {
+        return false;
+    }
+    for (size_t i = 0; i < found.moves.count; i++) {
+        if (!play(partial, found.moves.items[i])) {
+            return false;
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        stage->is_finished[homes[i]] = true;
+    }
+    return true;
+}
+
+/* Finishes the `length` cells from `first` on, which are `stride` apart. */
+static bool place_line(partial_solution *partial, int first, int stride, int length) {
+    for (int i = 0; i < length - 1; i++) {
+        uint8_t homes[] = {(uint8_t)(first + i * stride), (uint8_t)(first + (i + 1) * stride)};
+        if (!place_tiles(partial, homes, i == length - 2 ? 2 : 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The rows, or the columns, that are still unfinished. */
+typedef struct {
+    int first, count;
+} line_range;
+
+/* Removes the outer line that is farther from `keep`, and returns it. */
+static int take_outer_line(line_range *lines, int keep) {
+    int last = lines->first + --lines->count;
+    return keep - lines->first >= last - keep ? lines->first++ : last;
+}
+
+static bool place_all(partial_solution *partial) {
+    const tile_board *board = partial->stage.board;
+    pz_pos blank_home = position_of(board, board->blank_home);
+    line_range rows = {0, board->rows};
+    line_range cols = {0, board->cols};
+    while (rows.count > 2 || cols.count > 2) {
+        bool placed = false;
+        if (rows.count >= cols.count) {
+            int row = take_outer_line(&rows, blank_home.row);
+            placed = place_line(partial, row * board->cols + cols.first, 1, cols.count);
+        } else {
+            int col = take_outer_line(&cols, blank_home.col);
+            placed = place_line(partial, rows.first * board->cols + col, board->cols, rows.count);
+        }
+        if (!placed) {
+            return false;
+        }
+    }
+    uint8_t last_homes[MAX_STAGE_TILES];
+    int count = 0;
+    for (int cell = 0; cell < board->cells && count < MAX_STAGE_TILES; cell++) {
+        if (!partial->stage.is_finished[cell] && cell != board->blank_home) {
+            last_homes[count++] = (uint8_t)cell;
+        }
+    }
+    return place_tiles(partial, last_homes, count);
+}
+
+bool pz_tiles_solve_line_by_line(const tile_board *board, pz_incumbent *best) {
+    pz_arena arena = pz_arena_open(best->arena->budget);
+    partial_solution partial = {.arena = &arena, .stage = {.board = board}, .blank = board->blank};
+    memcpy(partial.tiles, board->tiles, sizeof partial.tiles);
+    bool found =
+        place_all(&partial) && pz_offer_solution(best, partial.moves.items, partial.moves.count);
+    pz_arena_close(&arena);
+    return found;
+}
