@@ -150,8 +150,9 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
-                solution: {$ref: "#/components/schemas/Moves"}
-              required: [solution]
+                solution:
+                  anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]
+                  description: Required, unless the level is sent with a stored solution that solves it.
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
             schema: {type: string}
@@ -225,7 +226,8 @@ paths:
       summary: Shorten a solution
       description: >-
         The reply always has a `solution`, which is never worse than the one sent, and optimal where
-        that can be proven in time. The objective `any` counts as `moves`.
+        that can be proven in time. The objective `any` counts as `moves`. Without `solution`, it
+        starts from the best that is stored with the level.
       parameters:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Objective"
@@ -240,15 +242,54 @@ paths:
             schema:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
-              required: [solution]
               properties:
-                solution: {$ref: "#/components/schemas/Moves"}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
             example:
               level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
               solution: lrUdruuLLL
       responses:
         "200": {$ref: "#/components/responses/Solved"}
         "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/analyze:
+    post:
+      operationId: analyzeSokoban
+      tags: [sokoban]
+      summary: Dead squares, best moves, difficulty and an id
+      description: >-
+        A solve from where `played` has led, with facts about that position. A fact is left out if a
+        limit came before it was known; `stopped_by` then says which.
+      parameters:
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/Notation"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
+              properties:
+                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+            example: {level: ["#####", "#@  #", "# $ #", "#  .#", "#####"], played: r}
+          text/plain:
+            schema: {type: string}
+      responses:
+        "200":
+          description: The outcome, and the facts.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Analysis"}
+            text/plain:
+              schema: {type: string, description: "One line with the cost, `-1` or `unknown`."}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/convert:
@@ -289,8 +330,14 @@ paths:
     post:
       operationId: generateSokoban
       tags: [sokoban]
-      summary: Make a level, with its proven par
-      description: The error is `limit_exceeded` where no good level is found in time.
+      summary: Make levels, with their proven par
+      description: >-
+        Without `count` the reply is one level, and the error is `limit_exceeded` where no good level
+        is found in time. With `count` it has `levels`, made on all idle workers.
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         content:
           application/json:
@@ -302,32 +349,29 @@ paths:
                 boxes: {type: [integer, "null"], minimum: 1, maximum: 8, description: 3 by default.}
                 difficulty: {type: [string, "null"], enum: [easy, medium, hard, null], description: "`medium` by default."}
                 seed:
-                  description: Within a release a seed gives one level. By default it is drawn by lot.
+                  description: A seed always gives the same level. By default it is random.
                   type: [integer, "null"]
                   minimum: 0
                   maximum: 9007199254740991
-                time_limit_ms: {type: [integer, "null"], minimum: 1}
+                count:
+                  description: How many levels, no two with one `canonical_id`. A larger count only adds levels.
+                  type: [integer, "null"]
+                  minimum: 1
+                  maximum: 10000
+                time_limit_ms:
+                  description: By default 10,000; with `count` 55,000, and in a job then the most that a job may have.
+                  type: [integer, "null"]
+                  minimum: 1
                 memory_limit_mb: {type: [integer, "null"], minimum: 1}
             example: {rows: 8, cols: 8, boxes: 3, difficulty: hard, seed: 7}
       responses:
         "200":
-          description: The level.
+          description: The level, or with `count` the levels.
           content:
             application/json:
               schema:
-                type: object
-                required: [level, seed, difficulty, moves, pushes, score]
-                properties:
-                  level: {type: array, items: {type: string}, description: Rows of xsb.}
-                  seed: {type: integer}
-                  difficulty: {type: string}
-                  moves: {type: integer, description: The fewest.}
-                  pushes: {type: integer, description: The fewest.}
-                  score:
-                    description: >-
-                      How much thought it takes: the straight runs of pushes in a solution with the
-                      fewest, and two for each change of box.
-                    type: integer
+                anyOf: [{$ref: "#/components/schemas/GeneratedLevel"}, {$ref: "#/components/schemas/GeneratedLevels"}]
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/levels:
@@ -1283,6 +1327,7 @@ components:
     Solution: {name: solution, in: query, schema: {type: string}}
     Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
     Title: {name: title, in: query, schema: {type: string}}
+    Played: {name: played, in: query, schema: {type: string}}
     To: {name: to, in: query, schema: {type: string, enum: [xsb, pbf, hbdw, rle]}}
     Goals: {name: goals, in: query, schema: {type: string}, example: "0,0;2,3"}
     Algorithm: {name: algorithm, in: query, schema: {type: string, enum: [auto, astar]}}
@@ -1372,6 +1417,12 @@ components:
             description: >-
               A table with a header, and a row for each item, in order. A text that a spreadsheet
               would take for a formula has an apostrophe before it.
+        text/x-sok:
+          schema:
+            type: string
+            description: >-
+              Sokoban. The pack that was sent, in UTF-8, with each new solution added. With `items`,
+              their levels in their order. A level with an error is kept, and named in `Puzzled-Warning`.
     Accepted:
       description: It is stored as a job.
       headers:
@@ -1681,7 +1732,7 @@ components:
       allOf: [{$ref: "#/components/schemas/SokobanFields"}]
       properties:
         solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify` and `optimize`.}
-        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `hint`.}
+        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `hint` and `analyze`.}
     SokobanBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -1689,7 +1740,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, hint, optimize, null]
+          enum: [solve, validate, verify, hint, optimize, analyze, null]
         items:
           description: Without it, `level` may be a whole collection.
           type: [array, "null"]
@@ -1861,6 +1912,16 @@ components:
           properties:
             cost: {type: number}
             path: {type: array, items: {$ref: "#/components/schemas/Cell"}}
+        stored:
+          description: >-
+            Sokoban. The best solution that the level's pack stores, which the search started from.
+            If none solves the level, the first, as far as it is legal.
+          type: object
+          required: [solved, moves, pushes]
+          properties:
+            solved: {type: boolean}
+            moves: {type: integer}
+            pushes: {type: integer}
         next: {type: string, description: A hint. The solution up to and including its first push.}
         undo: {type: integer, description: A hint. The fewest moves to take back to a solvable position.}
         path:
@@ -1880,6 +1941,62 @@ components:
                 Present, and true, if the server remembered this proven result. `expanded` is then
                 that of the search that proved it. `Cache-Control: no-cache` forces a new search.
               type: boolean
+    Analysis:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Outcome"}]
+      properties:
+        level: {type: array, items: {type: string}, description: "The position, as rows of xsb."}
+        canonical_id: {$ref: "#/components/schemas/CanonicalId"}
+        dead_squares:
+          description: The floor cells from which a lone box can reach no goal, in reading order.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
+        best_moves:
+          description: >-
+            Every first move that begins a solution of the fewest moves, whatever the objective, as
+            LURD letters sorted as text. Empty if the position is solved or unsolvable.
+          type: array
+          items: {type: string}
+        score: {$ref: "#/components/schemas/Score"}
+        difficulty:
+          description: >-
+            That at which `generate` typically reaches this `score`, with as many boxes. Both are
+            absent while there is no solution.
+          type: string
+          enum: [easy, medium, hard]
+    CanonicalId:
+      description: >-
+        Equal for two levels exactly when they differ only by turning, mirroring, notation,
+        decoration outside the walls, or where in its region the player stands.
+      type: string
+    Score:
+      description: >-
+        How much thought a level takes: the straight runs of pushes in a solution with the fewest,
+        and two for each change of box. Where that is not found quickly, the solution at hand is scored.
+      type: integer
+    GeneratedLevel:
+      type: object
+      required: [level, seed, difficulty, moves, pushes, score, canonical_id]
+      properties:
+        level: {type: array, items: {type: string}, description: Rows of xsb.}
+        seed: {type: integer, description: "It gives this level again, without `count`."}
+        difficulty: {type: string}
+        moves: {type: integer, description: The fewest.}
+        pushes: {type: integer, description: The fewest.}
+        score: {$ref: "#/components/schemas/Score"}
+        canonical_id: {$ref: "#/components/schemas/CanonicalId"}
+    GeneratedLevels:
+      type: object
+      required: [seed, levels]
+      properties:
+        seed: {type: integer, description: It gives these levels again.}
+        levels: {type: array, items: {$ref: "#/components/schemas/GeneratedLevel"}}
+        stopped_by:
+          description: >-
+            Why there are fewer than `count`: `time`, `memory`, `cancelled`, `shutdown`, or `exhausted`
+            when no new level of this size turns up. A warning says so too.
+          type: string
+        warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
     ValidationReport:
       type: object
       allOf: [{$ref: "#/components/schemas/Measures"}]
@@ -1922,8 +2039,10 @@ components:
         item: {type: integer, description: "In a stream, the item's position, from 0."}
         id: {type: [string, number]}
         title: {type: string, description: That of a board in a collection.}
+        duplicate_of: {type: integer, description: "With `analyze`: the position of the first item with the same `canonical_id`."}
       anyOf:
         - $ref: "#/components/schemas/Outcome"
+        - $ref: "#/components/schemas/Analysis"
         - $ref: "#/components/schemas/ValidationReport"
         - $ref: "#/components/schemas/Verification"
         - $ref: "#/components/schemas/ItemError"
@@ -1962,7 +2081,11 @@ components:
         progress: {$ref: "#/components/schemas/Progress"}
         result:
           description: When `done` or `cancelled`, the JSON reply that the request would have had.
-          oneOf: [{$ref: "#/components/schemas/Outcome"}, {$ref: "#/components/schemas/BatchResults"}]
+          oneOf:
+            - $ref: "#/components/schemas/Outcome"
+            - $ref: "#/components/schemas/BatchResults"
+            - $ref: "#/components/schemas/GeneratedLevel"
+            - $ref: "#/components/schemas/GeneratedLevels"
         error: {$ref: "#/components/schemas/Problem", description: When `failed`.}
     Fault:
       type: object

@@ -63,7 +63,10 @@ static bool run_search(call *c, answer *a) {
 
 answer answer_call(call *c) {
     const operation *op = c->operation;
+    int64_t grace_ns = op->input_is_an_answer ? READING_GRACE_MS * NS_PER_MS : 0;
+    call_move_deadline(c, grace_ns);
     answer a = {.input = op->read ? op->read(c) : NULL};
+    call_move_deadline(c, -grace_ns);
     if (op->read && !a.input) {
         return answer_unread_call(c);
     }
@@ -112,16 +115,29 @@ bool answer_write_console(console_text *text, call *c, const answer *a) {
     return op->is_search || op->write_console;
 }
 
+static void add_reply_warning(api_reply *reply, const char *prefix, const char *code,
+                              const char *detail) {
+    buffer *warnings = &reply->warnings;
+    warnings->budget = reply->body.budget;
+    if (warnings->size >= MAX_WARNING_BYTES) {
+        return;
+    }
+    put_format(warnings, "%s%s: %s\n", prefix, code, detail);
+    if (warnings->size >= MAX_WARNING_BYTES) {
+        put(warnings, "more_warnings: Ask for JSON to see any further warnings.\n");
+    }
+}
+
 void add_reply_warnings(api_reply *reply, const call *c, const char *prefix) {
     const pz_faults *warnings = &c->problem.report.warnings;
-    reply->warnings.budget = reply->body.budget;
-    for (size_t i = 0; i < warnings->count && reply->warnings.size < MAX_WARNING_BYTES; i++) {
-        put_format(&reply->warnings, "%s%s: %s\n", prefix, warnings->items[i].code,
-                   warnings->items[i].detail);
-        if (reply->warnings.size >= MAX_WARNING_BYTES) {
-            put(&reply->warnings, "more_warnings: Ask for JSON to see any further warnings.\n");
-        }
+    for (size_t i = 0; i < warnings->count; i++) {
+        add_reply_warning(reply, prefix, warnings->items[i].code, warnings->items[i].detail);
     }
+}
+
+void add_reply_error(api_reply *reply, call *c, const char *prefix) {
+    const problem *p = problem_of(c);
+    add_reply_warning(reply, prefix, problem_name(p->code), problem_detail(p));
 }
 
 static bool write_body(api_reply *reply, call *c, const answer *a) {

@@ -30,4 +30,7 @@ void answer_write_reply(api_reply *reply, call *c, answer *a);
 /* Adds the call's warnings to the reply's `warnings`, each after `prefix`, while there is room. */
 void add_reply_warnings(api_reply *reply, const call *c, const char *prefix);
 
+/* Adds the problem of a call that has failed, in the same way. */
+void add_reply_error(api_reply *reply, call *c, const char *prefix);
+
 #endif

@@ -84,6 +84,13 @@ const problem *problem_of(call *c) {
     return has_problem(c) ? &c->problem : &OUT_OF_MEMORY;
 }
 
+void call_move_deadline(call *c, int64_t by_ns) {
+    int64_t deadline = pz_budget_deadline(c->budget);
+    if (deadline < INT64_MAX / 2) {
+        pz_budget_set_deadline(c->budget, deadline + by_ns);
+    }
+}
+
 void call_allow_threads(call *c, int threads) {
     if (c->request->lend_thread) {
         pz_budget_lend_threads(c->budget, threads, c->request->lend_thread,

@@ -75,6 +75,9 @@ static inline bool has_problem(const call *c) {
 /* The problem of a call that has failed. If its budget stopped it, this notes that as the cause. */
 const problem *problem_of(call *c);
 
+/* Makes the deadline of the call's budget later, or earlier. No deadline stays no deadline. */
+void call_move_deadline(call *c, int64_t by_ns);
+
 /* Lets the solvers that run under the call's budget use up to this many threads in all. They get
  * only workers that are idle, and give them back when other work waits. */
 void call_allow_threads(call *c, int threads);

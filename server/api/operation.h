@@ -44,7 +44,7 @@ typedef struct {
     int64_t deadline_ns; /* of all the items together; INT64_MAX for none */
 } item_list;
 
-enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000 };
+enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000, READING_GRACE_MS = 10000 };
 
 struct operation {
     const char *method;
@@ -64,6 +64,10 @@ struct operation {
      * common fields of a result are written for it, and a batch may run it in time slices. A search
      * with anything left to do must have `stopped_by` set in its result. */
     bool is_search;
+
+    /* Its input holds a solution, which must not be lost. So the input is parsed and read even if
+     * the time limit has passed, for up to READING_GRACE_MS more. */
+    bool input_is_an_answer;
 
     /* For an operation that runs another on many items: finds the items, and sets the call's
      * `operation`. Such an operation has none of the hooks below. */

@@ -1,6 +1,6 @@
 /* The descriptor of a puzzle: all that the generic operations need to know of it. Each folder of
- * server/puzzles/ defines one, and puzzles/list.c lists them. The routes, /v1/puzzles, batches, jobs
- * and the command line all follow from that list.
+ * server/puzzles/ defines one, and puzzles/list.c lists them. The routes, /v1/puzzles, batches,
+ * jobs and the command line all follow from that list.
  *
  * `puzzle` in a hook is what the `read` hook returned. */
 #ifndef API_PUZZLE_H
@@ -70,7 +70,8 @@ struct puzzle_descriptor {
     /* Writes the puzzle's size and counts as JSON members, for `validate`. */
     void (*describe)(buffer *out, const void *puzzle);
 
-    /* Reads the `solution_field`, which is given, and replays it under the rules. */
+    /* Reads the `solution_field` and replays it under the rules. The field is given, unless the
+     * `read` hook has set the call's `best_solution`. */
     bool (*replay)(call *c, const void *puzzle, user_solution *solution);
 
     /* Optional: adds the puzzle's own members to the JSON of `verify`. */

@@ -12,8 +12,7 @@ const char *status_name(pz_status status) {
     return names[status];
 }
 
-/* NULL if the search ran to its end. */
-static const char *stop_name(const call *c, pz_stop stop) {
+const char *stop_name(const call *c, pz_stop stop) {
     switch (stop) {
     case PZ_NOT_STOPPED:
         return NULL;

@@ -8,6 +8,9 @@
 /* "solved", "unsolvable" or "unknown". */
 const char *status_name(pz_status status);
 
+/* The value of `stopped_by` in a reply; NULL for PZ_NOT_STOPPED. */
+const char *stop_name(const call *c, pz_stop stop);
+
 /* Converts a cost from the library's unit to the API's. They differ where the library counts in
  * tenths. */
 double cost_in_api(const puzzle_descriptor *puzzle, double cost);

@@ -36,7 +36,7 @@ static bool is_judged(const pz_replay *replay) {
 
 bool read_user_solution(call *c, const void *puzzle, user_solution *solution) {
     *solution = (user_solution){0};
-    if (!require(c, c->puzzle->solution_field, "it as a solve reply has it")) {
+    if (!c->best_solution && !require(c, c->puzzle->solution_field, "it as a solve reply has it")) {
         return false;
     }
     return c->puzzle->replay(c, puzzle, solution) && is_judged(&solution->replay);

@@ -5,7 +5,8 @@
 
 #include "api/puzzle.h"
 
-/* Reads the puzzle's `solution_field`, which must be given, and replays it. An illegal solution is
+/* Reads the puzzle's `solution_field`, and replays it. The field must be given unless reading the
+ * puzzle has left a `best_solution` in the call. An illegal solution is
  * no failure: see `solution->replay`. */
 bool read_user_solution(call *c, const void *puzzle, user_solution *solution);
 

@@ -58,17 +58,21 @@ static bool collect_result(void *context, size_t position, pz_text result) {
     return fits;
 }
 
-static void add_item_warnings(request_task *task, const item_run *item) {
+static void add_item_warnings(request_task *task, item_run *item) {
     char prefix[40];
     (void)snprintf(prefix, sizeof prefix, "item %zu: ", item->position);
     pthread_mutex_lock(&task->lock);
     add_reply_warnings(&task->reply, &item->call, prefix);
+    if (item->answer.is_failed && task->request.format == REPLY_PACK) {
+        add_reply_error(&task->reply, &item->call, prefix); /* a pack has no place for it */
+    }
     pthread_mutex_unlock(&task->lock);
 }
 
 static void add_batch_result(task_run *run, item_run *item) {
     const batch_format *format = run->execution.format;
-    if (!format->holds_warnings && item->call.problem.report.warnings.count > 0) {
+    if (!format->holds_warnings &&
+        (item->call.problem.report.warnings.count > 0 || item->answer.is_failed)) {
         add_item_warnings(run->task, item);
     }
     if (!write_item_result(format, item, format->is_streamed ? stream_result : collect_result,

@@ -3,6 +3,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import bulk
 import grids
 import library
 import service
@@ -17,6 +18,7 @@ SECTIONS = {
     "small-requests": service.small_requests,
     "grid-requests": service.grid_requests,
     "large-requests": grids.large_requests,
+    "generate-many": bulk.generate,
 }
 SECTIONS_WITH_DATA = {
     "moving-ai": grids.moving_ai,
@@ -26,6 +28,10 @@ SECTIONS_WITH_DATA = {
     "xsokoban": sokoban.xsokoban,
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
+    "quick-pass": bulk.quick_pass,
+    "verify-many": bulk.verify,
+    "index-items": bulk.index_items,
+    "repeat": bulk.repeat,
 }
 
 
