@@ -2,57 +2,27 @@
  * and `optimize` shortens a whole solution. */
 #include "api/board_input.h"
 #include "api/console_notes.h"
+#include "api/csv.h"
 #include "api/fields.h"
 #include "api/verify.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 #include "json/writer.h"
 
-typedef struct {
-    sokoban_puzzle puzzle;
-    const char *moves;
-} game;
-
-static bool check_moves(call *c, const char *field, const game *g, bool must_solve) {
-    pz_replay replay = pz_sokoban_replay(c->budget, g->puzzle.level, g->moves);
-    if (!require_legal(c, field, &replay)) {
-        return false;
-    }
-    if (must_solve && !replay.solved) {
-        return refuse(
-            c, INVALID_REQUEST, field,
-            "The %s is legal, but leaves a box off its goal. To finish a game, ask for a hint.",
-            field);
-    }
-    return true;
-}
-
-static game *read_game(call *c, const char *field, bool must_solve) {
-    const sokoban_puzzle *puzzle = SOKOBAN.read(c);
-    game g = {.moves = ""};
-    bool has_moves = must_solve ? require(c, field, "the moves in LURD") : is_given(c, field);
-    if ((has_moves && !get_moves(c, field, &g.moves)) || !puzzle || has_problem(c)) {
-        return NULL;
-    }
-    g.puzzle = *puzzle;
-    c->include_solution = true;
-    return check_moves(c, field, &g, must_solve) ? call_keep(c, &g, sizeof g) : NULL;
-}
-
-static bool write_game(buffer *out, call *c, const answer *a) {
-    const game *g = a->input;
-    c->puzzle->write_result(out, &g->puzzle, &a->result);
+static bool write_result(buffer *out, call *c, const answer *a) {
+    c->puzzle->write_result(out, a->input, &a->result);
     return true;
 }
 
 static const void *read_hint(call *c) {
-    return read_game(c, "played", false);
+    c->include_solution = true;
+    return read_sokoban_game(c);
 }
 
 static bool run_hint(call *c, answer *a) {
-    const game *g = a->input;
+    const sokoban_puzzle *puzzle = a->input;
     pz_sokoban_advice *advice = a->output = call_allocate(c, sizeof *advice);
     if (advice) {
-        *advice = pz_sokoban_hint(c->budget, g->puzzle.level, g->moves, &g->puzzle.options);
+        *advice = pz_sokoban_hint(c->budget, puzzle->level, puzzle->played, &puzzle->options);
         a->result = advice->result;
     }
     return advice != NULL;
@@ -66,7 +36,7 @@ static bool write_hint(buffer *out, call *c, const answer *a) {
     if (advice->undo > 0) {
         json_add_int(out, "undo", (int64_t)advice->undo);
     }
-    return write_game(out, c, a);
+    return write_result(out, c, a);
 }
 
 static void write_hint_console(console_text *text, call *c, const answer *a) {
@@ -77,18 +47,51 @@ static void write_hint_console(console_text *text, call *c, const answer *a) {
     }
 }
 
-static const void *read_solution(call *c) {
-    game *g = read_game(c, "solution", true);
-    if (g && g->puzzle.options.objective == PZ_OBJECTIVE_ANY) {
-        g->puzzle.options.objective = PZ_OBJECTIVE_MOVES;
+static void write_hint_csv(buffer *out, call *c, const answer *a) {
+    (void)c;
+    const pz_sokoban_advice *advice = a->output;
+    csv_add_text(out, (pz_text){a->result.solution, advice->next});
+    if (advice->undo > 0) {
+        csv_add_int(out, (int64_t)advice->undo);
+    } else {
+        csv_add_string(out, NULL);
     }
-    return g;
+}
+
+static bool check_solution(call *c, const sokoban_puzzle *puzzle, const char *moves) {
+    pz_replay replay = pz_sokoban_replay(c->budget, puzzle->level, moves);
+    if (!require_legal(c, "solution", &replay)) {
+        return false;
+    }
+    return replay.solved ||
+           refuse(c, INVALID_REQUEST, "solution",
+                  "The solution is legal, but leaves a box off its goal. To finish a game, ask for "
+                  "a hint.");
+}
+
+/* Leaves the solution to start from in the call's `best_solution`. That is the best of an earlier
+ * try if there was one, or else the field `solution`, or else the best that the pack stores. */
+static const void *read_optimize(call *c) {
+    const char *earlier_try = c->best_solution;
+    sokoban_puzzle *puzzle = read_sokoban_puzzle(c);
+    if (is_given(c, "solution") || !c->best_solution) {
+        const char *moves = NULL;
+        bool has_moves =
+            require(c, "solution", "the moves in LURD") && get_moves(c, "solution", &moves);
+        if (!has_moves || !puzzle || !check_solution(c, puzzle, moves)) {
+            return NULL;
+        }
+        c->best_solution = earlier_try ? earlier_try : moves;
+    }
+    if (puzzle && puzzle->options.objective == PZ_OBJECTIVE_ANY) {
+        puzzle->options.objective = PZ_OBJECTIVE_MOVES;
+    }
+    c->include_solution = true;
+    return puzzle;
 }
 
 static bool run_optimize(call *c, answer *a) {
-    const game *g = a->input;
-    const char *start = c->best_solution ? c->best_solution : g->moves;
-    a->result = pz_sokoban_optimize(c->budget, g->puzzle.level, start, &g->puzzle.options);
+    a->result = improve_sokoban(c->budget, a->input, c->best_solution);
     return true;
 }
 
@@ -102,7 +105,9 @@ const operation HINT = {.method = "POST",
                         .read = read_hint,
                         .run = run_hint,
                         .write_json = write_hint,
-                        .write_console = write_hint_console};
+                        .write_console = write_hint_console,
+                        .csv_columns = ",next,undo",
+                        .write_csv = write_hint_csv};
 
 const operation OPTIMIZE = {.method = "POST",
                             .name = "optimize",
@@ -112,6 +117,7 @@ const operation OPTIMIZE = {.method = "POST",
                             .may_be_job = true,
                             .may_be_batched = true,
                             .is_search = true,
-                            .read = read_solution,
+                            .input_is_an_answer = true,
+                            .read = read_optimize,
                             .run = run_optimize,
-                            .write_json = write_game};
+                            .write_json = write_result};

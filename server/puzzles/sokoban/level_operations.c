@@ -1,21 +1,7 @@
-/* The operations that give Sokoban levels: converting, generating, and the numbered maps. */
-#include <sys/random.h>
-
+/* The operations that give a Sokoban level as text: `convert`, and those of the numbered maps. */
 #include "api/fields.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 #include "json/writer.h"
-
-/* Larger whole numbers would not survive JavaScript. */
-#define MAX_SEED ((INT64_C(1) << 53) - 1)
-
-/* Writes the lines of a level's text as the array "level". */
-static void write_rows(buffer *out, const char *text) {
-    json_add_raw(out, "level", "[");
-    for (const char *row = text; *row; row += strcspn(row, "\n") + 1) {
-        json_add_text(out, NULL, (pz_text){row, strcspn(row, "\n")});
-    }
-    put_char(out, ']');
-}
 
 /* In the order of pz_notation, with run lengths in the place of PZ_NOTATION_DETECT. */
 static const char *const TARGETS[] = {"rle", "xsb", "pbf", "hbdw", NULL};
@@ -54,7 +40,7 @@ static bool write_conversion(buffer *out, call *c, const answer *a) {
     if (made->target == RUN_LENGTHS) {
         json_add_string(out, "level", made->text);
     } else {
-        write_rows(out, made->text);
+        write_level_rows(out, made->text);
     }
     return true;
 }
@@ -66,94 +52,14 @@ static void write_conversion_console(console_text *text, call *c, const answer *
     put(&text->out, made->target == RUN_LENGTHS ? "\n" : "");
 }
 
-static int get_size(call *c, const char *name, int64_t value, int64_t least, int64_t limit) {
-    if (get_int(c, name, least, INT32_MAX, &value) && value > limit) {
-        refuse(c, LIMIT_EXCEEDED, name, "The field %s is %d; the limit is %d.", name, (int)value,
-               (int)limit);
-    }
-    return (int)value;
-}
-
-static const char *const DIFFICULTIES[] = {"easy", "medium", "hard", NULL};
-
-static bool read_order(call *c, pz_sokoban_order *order) {
-    uint32_t chance = 0;
-    int64_t seed =
-        getrandom(&chance, sizeof chance, GRND_NONBLOCK) > 0 ? chance : (uint32_t)pz_now_ns();
-    int difficulty = PZ_MEDIUM;
-    order->rows =
-        get_size(c, "rows", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
-    order->cols =
-        get_size(c, "cols", 8, PZ_SOKOBAN_MIN_GENERATED_SIDE, PZ_SOKOBAN_MAX_GENERATED_SIDE);
-    order->boxes = get_size(c, "boxes", 3, 1, PZ_SOKOBAN_MAX_GENERATED_BOXES);
-    get_choice(c, "difficulty", DIFFICULTIES, &difficulty);
-    get_int(c, "seed", 0, MAX_SEED, &seed);
-    order->difficulty = (pz_difficulty)difficulty;
-    order->seed = (uint64_t)seed;
-    if (!c->root && c->text.size > 0) {
-        refuse(c, INVALID_REQUEST, NULL,
-               "The body must be JSON, such as {\"rows\":8,\"cols\":8,\"boxes\":3}, or empty.");
-    }
-    return !has_problem(c);
-}
-
-static const void *read_generate(call *c) {
-    pz_sokoban_order order;
-    return read_order(c, &order) ? call_keep(c, &order, sizeof order) : NULL;
-}
-
-typedef struct {
-    pz_sokoban_generated made;
-    const char *text;
-} generated_level;
-
-static bool run_generate(call *c, answer *a) {
-    const pz_sokoban_order *order = a->input;
-    generated_level level = {.made = pz_sokoban_generate(c->budget, order)};
-    pz_stop stop = pz_budget_stopped_by(c->budget);
-    if (!level.made.level) {
-        return (stop == PZ_NOT_STOPPED || stop == PZ_STOPPED_BY_TIME) &&
-               refuse(c, LIMIT_EXCEEDED, NULL,
-                      "No good level with %d boxes on %d by %d cells was found%s", order->boxes,
-                      order->rows, order->cols,
-                      stop ? " in time. Raise time_limit_ms, or ask for fewer boxes."
-                           : ". Ask for more cells, or fewer boxes.");
-    }
-    level.text = pz_sokoban_write(c->budget, level.made.level, PZ_NOTATION_XSB);
-    a->output = level.text ? call_keep(c, &level, sizeof level) : NULL;
-    return a->output != NULL;
-}
-
-static bool write_generated(buffer *out, call *c, const answer *a) {
-    (void)c;
-    const pz_sokoban_order *order = a->input;
-    const generated_level *level = a->output;
-    write_rows(out, level->text);
-    json_add_int(out, "seed", (int64_t)order->seed);
-    json_add_string(out, "difficulty", DIFFICULTIES[order->difficulty]);
-    json_add_int(out, "moves", (int64_t)level->made.moves);
-    json_add_int(out, "pushes", (int64_t)level->made.pushes);
-    json_add_int(out, "score", level->made.score);
-    return true;
-}
-
-static void write_generated_console(console_text *text, call *c, const answer *a) {
-    (void)c;
-    const pz_sokoban_order *order = a->input;
-    const generated_level *level = a->output;
-    put_format(&text->out, "; seed %lld, %s: %zu moves, %zu pushes\n", (long long)order->seed,
-               DIFFICULTIES[order->difficulty], level->made.moves, level->made.pushes);
-    put(&text->out, level->text);
-}
-
 static const pz_sokoban_level *read_map(call *c, int number) {
     pz_report *report = &c->problem.report;
     const pz_sokoban_level *level =
         pz_sokoban_read_map(c->budget, c->request->service->levels_dir, number, report);
-    if (report->errors.count > 0) {
-        c->problem.code = strcmp(report->errors.items[0].code, "no_such_map") == 0 ? NOT_FOUND
-                          : report->over_limit                                     ? LIMIT_EXCEEDED
-                                                                                   : INVALID_PUZZLE;
+    if (report->errors.count > 0 && strcmp(report->errors.items[0].code, "no_such_map") == 0) {
+        c->problem.code = NOT_FOUND;
+    } else if (report->errors.count > 0) {
+        c->problem.code = report->over_limit ? LIMIT_EXCEEDED : INVALID_PUZZLE;
     }
     return level;
 }
@@ -169,7 +75,7 @@ static bool write_map(buffer *out, call *c, const answer *a) {
     }
     json_add_int(out, "number", c->request->route.number);
     SOKOBAN.describe(out, &(sokoban_puzzle){.level = a->input});
-    write_rows(out, text);
+    write_level_rows(out, text);
     return true;
 }
 
@@ -201,19 +107,6 @@ const operation CONVERT = {.method = "POST",
                            .run = run_convert,
                            .write_json = write_conversion,
                            .write_console = write_conversion_console};
-
-const operation GENERATE = {.method = "POST",
-                            .name = "generate",
-                            .fields =
-                                (const char *const[]){"rows", "cols", "boxes", "difficulty", "seed",
-                                                      "time_limit_ms", "memory_limit_mb", NULL},
-                            .has_only_own_fields = true,
-                            .time_field = "time_limit_ms",
-                            .default_time_ms = DEFAULT_TIME_MS,
-                            .read = read_generate,
-                            .run = run_generate,
-                            .write_json = write_generated,
-                            .write_console = write_generated_console};
 
 const operation LIST_MAPS = {.method = "GET", .name = "levels", .write_json = write_maps};
 const operation GET_MAP = {

@@ -1,44 +1,22 @@
-/* Sokoban in the API. */
+/* The descriptor of Sokoban: the hooks through which the generic operations read, solve, replay and
+ * describe a level. */
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
 #include "api/board_input.h"
 #include "api/csv.h"
 #include "api/fields.h"
-#include "puzzles/sokoban/level_input.h"
+#include "puzzles/sokoban/pack_writer.h"
+#include "puzzles/sokoban/shared_pack.h"
+#include "puzzles/sokoban/sokoban_picture.h"
 #include "json/writer.h"
 
-/* In the order of pz_objective, and of pz_notation. */
-static const char *const OBJECTIVES[] = {
-    "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
-static const char *const NOTATIONS[] = {"auto", "xsb", "pbf", "hbdw", NULL};
-
 static const void *read_puzzle(call *c) {
-    int objective = PZ_OBJECTIVE_MOVES;
-    int notation = PZ_NOTATION_DETECT;
-    int64_t threads = c->request->service->default_threads;
-    get_int(c, "threads", 1, INT32_MAX, &threads);
-    if (threads > 1) {
-        call_allow_threads(c, (int)threads);
-    }
-    get_choice(c, "objective", OBJECTIVES, &objective);
-    get_choice(c, "notation", NOTATIONS, &notation);
-    sokoban_puzzle puzzle = {read_level(c, (pz_notation)notation),
-                             {.objective = (pz_objective)objective}};
-    return puzzle.level && !has_problem(c) ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
+    return read_sokoban_puzzle(c);
 }
 
 static pz_result solve(pz_budget *budget, const void *self) {
     const sokoban_puzzle *puzzle = self;
     return pz_sokoban_solve(budget, puzzle->level, &puzzle->options);
-}
-
-/* Under the objective "any" there is nothing to improve. */
-static pz_result improve(pz_budget *budget, const void *self, const char *solution) {
-    const sokoban_puzzle *puzzle = self;
-    if (puzzle->options.objective == PZ_OBJECTIVE_ANY) {
-        return solve(budget, self);
-    }
-    return pz_sokoban_optimize(budget, puzzle->level, solution, &puzzle->options);
 }
 
 static void write_cache_key(buffer *key, const void *self) {
@@ -73,8 +51,8 @@ static void write_tie_break(buffer *out, const pz_result *result) {
 
 static void write_fields(buffer *out, const void *self, const pz_result *result) {
     const sokoban_puzzle *puzzle = self;
-    json_add_string(out, "objective", OBJECTIVES[puzzle->options.objective]);
-    json_add_string(out, "notation", NOTATIONS[pz_sokoban_notation(puzzle->level)]);
+    json_add_string(out, "objective", OBJECTIVE_NAMES[puzzle->options.objective]);
+    json_add_string(out, "notation", NOTATION_NAMES[pz_sokoban_notation(puzzle->level)]);
     if (result->status == PZ_SOLVED) {
         json_add_int(out, "moves", (int64_t)result->moves);
         json_add_int(out, "pushes", (int64_t)result->pushes);
@@ -82,6 +60,7 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     if (result->tie_break.present && result->status != PZ_UNSOLVABLE) {
         write_tie_break(out, result);
     }
+    write_stored_solution(out, &puzzle->stored);
 }
 
 static void describe(buffer *out, const void *self) {
@@ -94,7 +73,7 @@ static void describe(buffer *out, const void *self) {
         boxes += (flags & PZ_SOKOBAN_BOX) != 0;
         on_goals += flags == (PZ_SOKOBAN_BOX | PZ_SOKOBAN_GOAL);
     }
-    json_add_string(out, "notation", NOTATIONS[pz_sokoban_notation(level)]);
+    json_add_string(out, "notation", NOTATION_NAMES[pz_sokoban_notation(level)]);
     json_add_int(out, "rows", size.row);
     json_add_int(out, "cols", size.col);
     json_add_int(out, "boxes", boxes);
@@ -102,18 +81,20 @@ static void describe(buffer *out, const void *self) {
     json_add_int(out, "boxes_on_goals", on_goals);
 }
 
-static bool replay(call *c, const void *self, user_solution *a) {
+/* Without the field `solution`, it replays the best that the level's pack stores. */
+static bool replay(call *c, const void *self, user_solution *solution) {
     const sokoban_puzzle *puzzle = self;
-    if (!get_moves(c, "solution", &a->letters)) {
+    solution->letters = c->best_solution;
+    if (is_given(c, "solution") && !get_moves(c, "solution", &solution->letters)) {
         return false;
     }
     pz_sokoban_game game =
-        pz_sokoban_play(c->budget, puzzle->level, a->letters, strlen(a->letters));
-    *a = (user_solution){
+        pz_sokoban_play(c->budget, puzzle->level, solution->letters, strlen(solution->letters));
+    *solution = (user_solution){
         .letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
-    a->replay.cost = pz_objective_counts_pushes(puzzle->options.objective)
-                         ? (double)game.replay.pushes
-                         : game.replay.cost;
+    solution->replay.cost = pz_objective_counts_pushes(puzzle->options.objective)
+                                ? (double)game.replay.pushes
+                                : game.replay.cost;
     return game.level != NULL;
 }
 
@@ -131,19 +112,21 @@ const puzzle_descriptor SOKOBAN = {
     .solution_field = "solution",
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
-    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &CONVERT, &GENERATE, &LIST_MAPS,
-                                                 &GET_MAP, NULL},
+    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &ANALYZE, &CONVERT, &GENERATE,
+                                                 &LIST_MAPS, &GET_MAP, NULL},
     .move_errors =
         (const move_error[]){{"box_blocked", "It pushes a box against a wall or another box."},
                              {0}},
     .read = read_puzzle,
-    .find_boards = find_levels,
+    .find_boards = find_and_keep_pack,
+    .read_shared = read_shared_pack,
     .solve = solve,
-    .improve = improve,
+    .improve = improve_sokoban,
     .write_cache_key = write_cache_key,
     .write_result = write_fields,
     .csv_columns = ",moves,pushes",
     .write_csv = write_counts_csv,
+    .pack_format = &SOK_FORMAT,
     .describe = describe,
     .replay = replay,
     .write_replay = write_replay,

@@ -1,20 +1,13 @@
-/* What the Sokoban operations share. */
+/* Declares Sokoban's descriptor and its own operations. puzzles/list.c lists the descriptor, and
+ * each file of this folder that defines an operation includes this. */
 #ifndef PUZZLES_SOKOBAN_SOKOBAN_DESCRIPTOR_H
 #define PUZZLES_SOKOBAN_SOKOBAN_DESCRIPTOR_H
 
 #include "api/puzzle.h"
-#include "puzzled/sokoban.h"
-
-typedef struct {
-    const pz_sokoban_level *level;
-    pz_sokoban_options options;
-} sokoban_puzzle;
+#include "puzzles/sokoban/sokoban_puzzle.h"
 
 extern const puzzle_descriptor SOKOBAN;
 
-/* The descriptor's `draw` hook. */
-bool draw_sokoban(picture *p, const void *puzzle, const user_solution *a);
-
-extern const operation HINT, OPTIMIZE, CONVERT, GENERATE, LIST_MAPS, GET_MAP;
+extern const operation HINT, OPTIMIZE, ANALYZE, CONVERT, GENERATE, LIST_MAPS, GET_MAP;
 
 #endif

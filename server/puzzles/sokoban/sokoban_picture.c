@@ -1,7 +1,8 @@
-#include "puzzles/sokoban/sokoban_descriptor.h"
+/* Draws a Sokoban level in SVG or in characters. */
+#include "puzzles/sokoban/sokoban_picture.h"
 
 #include "api/picture.h"
-#include "puzzles/sokoban/sokoban_descriptor.h"
+#include "puzzles/sokoban/sokoban_puzzle.h"
 
 enum {
     WALL = PZ_SOKOBAN_WALL,

@@ -11,7 +11,7 @@
 
 enum {
     MAX_THREADS = 64,
-    SEEDS_PER_THREAD = 32, /* in a round, at most */
+    MAX_ROUND = 256,                                      /* seeds */
     TEXT_WORDS = SKETCH_SIDE * (SKETCH_SIDE + 1) / 8 + 1, /* room for a level and its NUL */
 
     /* It gives up after this many seeds in a row with no new level. A seed that gives no level at
@@ -97,10 +97,9 @@ static uint64_t draw_seed(pz_random *random) {
 
 /* The first rounds are small, so that an order that can't be met is noticed early. */
 static void draw_round(set_builder *b) {
-    size_t threads = (size_t)b->threads;
-    size_t size = b->wanted - b->kept.count;
-    size = size < b->seeds_drawn + threads ? size : b->seeds_drawn + threads;
-    b->round_size = size < SEEDS_PER_THREAD * threads ? size : SEEDS_PER_THREAD * threads;
+    size_t largest = b->seeds_drawn + 4 < MAX_ROUND ? b->seeds_drawn + 4 : MAX_ROUND;
+    size_t missing = b->wanted - b->kept.count;
+    b->round_size = missing < largest ? missing : largest;
     b->next_in_round = 0;
     for (size_t i = 0; i < b->round_size; i++) {
         uint64_t seed = b->seeds_drawn++ == 0 ? b->order.seed : draw_seed(&b->seeds);
@@ -179,7 +178,7 @@ static bool open_builder(set_builder *b, pz_arena *scratch) {
             return false;
         }
     }
-    b->round = PZ_NEW(scratch, attempt, (size_t)b->threads * SEEDS_PER_THREAD);
+    b->round = PZ_NEW(scratch, attempt, MAX_ROUND);
     return b->round && pz_state_table_init(&b->forms, scratch, TEXT_WORDS, 0);
 }
 

@@ -1,0 +1,91 @@
+/* Reads the fields that Sokoban's operations have in common. */
+#include "puzzles/sokoban/sokoban_puzzle.h"
+
+#include "api/board_input.h"
+#include "api/fields.h"
+#include "api/verify.h"
+#include "puzzles/sokoban/level_input.h"
+#include "puzzles/sokoban/shared_pack.h"
+#include "json/writer.h"
+
+const char *const OBJECTIVE_NAMES[] = {
+    "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
+const char *const NOTATION_NAMES[] = {"auto", "xsb", "pbf", "hbdw", NULL};
+const char *const DIFFICULTY_NAMES[] = {"easy", "medium", "hard", NULL};
+
+static void read_threads(call *c) {
+    int64_t threads = c->request->service->default_threads;
+    get_int(c, "threads", 1, INT32_MAX, &threads);
+    if (threads > 1) {
+        call_allow_threads(c, (int)threads);
+    }
+}
+
+sokoban_puzzle *read_sokoban_puzzle(call *c) {
+    int objective = PZ_OBJECTIVE_MOVES;
+    int notation = PZ_NOTATION_DETECT;
+    read_threads(c);
+    get_choice(c, "objective", OBJECTIVE_NAMES, &objective);
+    get_choice(c, "notation", NOTATION_NAMES, &notation);
+    if (!pick_from_shared_pack(c)) {
+        return NULL;
+    }
+    sokoban_puzzle puzzle = {.level = read_level(c, (pz_notation)notation),
+                             .options = {.objective = (pz_objective)objective},
+                             .played = ""};
+    if (!puzzle.level || has_problem(c) ||
+        !read_stored_solutions(c, puzzle.level, puzzle.options.objective, &puzzle.stored)) {
+        return NULL;
+    }
+    /* An earlier try of this search has itself started from the stored solution. */
+    if (!c->best_solution && puzzle.stored.best && puzzle.stored.best->is_solved) {
+        c->best_solution = puzzle.stored.best->moves;
+    }
+    return call_keep(c, &puzzle, sizeof puzzle);
+}
+
+sokoban_puzzle *read_sokoban_game(call *c) {
+    const char *earlier_try = c->best_solution;
+    sokoban_puzzle *puzzle = read_sokoban_puzzle(c);
+    if (!is_given(c, "played")) {
+        return puzzle;
+    }
+    const char *played = NULL;
+    if (!get_moves(c, "played", &played) || !puzzle) {
+        return NULL;
+    }
+    if (*played) {
+        c->best_solution = earlier_try; /* a stored solution starts from another position */
+    }
+    puzzle->played = played;
+    pz_replay replay = pz_sokoban_replay(c->budget, puzzle->level, played);
+    return require_legal(c, "played", &replay) ? puzzle : NULL;
+}
+
+/* The objective "any" is met by the solution as it is, so the search gets no time. */
+pz_result improve_sokoban(pz_budget *budget, const void *puzzle, const char *solution) {
+    const sokoban_puzzle *p = puzzle;
+    if (p->options.objective != PZ_OBJECTIVE_ANY) {
+        return pz_sokoban_optimize(budget, p->level, solution, &p->options);
+    }
+    int64_t deadline = pz_budget_deadline(budget);
+    pz_budget_set_deadline(budget, 0);
+    pz_result result = pz_sokoban_optimize(budget, p->level, solution, &p->options);
+    pz_budget_set_deadline(budget, deadline);
+    if (result.status == PZ_SOLVED) {
+        result.stopped_by = PZ_NOT_STOPPED;
+    }
+    return result;
+}
+
+digest canonical_id_of(const char *form) {
+    return digest_of(&(pz_text){form, strlen(form)}, 1);
+}
+
+void write_level_rows(buffer *out, const char *text) {
+    json_add_raw(out, "level", "[");
+    for (const char *row = text; *row; row += strcspn(row, "\n") + 1) {
+        json_add_text(out, NULL, (pz_text){row, strcspn(row, "\n")});
+    }
+    put_char(out, ']');
+}

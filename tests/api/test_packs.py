@@ -1,0 +1,117 @@
+"""Sokoban packs in and out: stored solutions, Accept: text/x-sok, and items that index one pack."""
+import pytest
+
+ROOM = "#####\n#@  #\n# $ #\n#  .#\n#####\n"
+CORRIDOR = "######\n#@$ .#\n######\n"
+LONG = f"{'#' * 80}\n#@${' ' * 75}.#\n{'#' * 80}\n"
+PACKS = {
+    "titles below": f"Title: Set\nAuthor: All\n\n{ROOM}Title: A\nAuthor: Nobody\n\n{CORRIDOR}Title: B\nComment: easy",
+    "titles above": f"Notes on the set\n\nFirst\n\n{ROOM}\nSecond\n\n{CORRIDOR}",
+    "comments, tightly packed": f"; 1\n{ROOM}; 2\n{CORRIDOR}; 3\n{LONG}",
+    "no titles": f"{ROOM}\n{CORRIDOR}",
+    "CRLF": f"; 1\n\n{ROOM}\n; 2\n\n{CORRIDOR}".replace("\n", "\r\n"),
+    "run lengths": "One\n\n5#|#@$.#|5#\n\nTwo\n\n6#|#@$-.#|6#\n",
+    "quoted": "".join(f">{line}\n" for line in f"One\n\n{ROOM}\nTwo\n\n{CORRIDOR}".splitlines()),
+}
+
+
+def results(server, pack, query=""):
+    return server.send(f"/v1/sokoban/batch?{query}", pack)["results"]
+
+
+def written(server, body, query=""):
+    reply = server.send(f"/v1/sokoban/batch?{query}", body, {"Accept": "text/x-sok"})
+    assert reply.headers["Content-Type"] == "text/x-sok; charset=utf-8"
+    return reply.text
+
+
+def assert_is_solved_copy(server, pack, output):
+    before, after = results(server, pack), results(server, output)
+    assert [(each.get("title"), each["cost"]) for each in before] == [(each.get("title"), each["cost"]) for each in after]
+    for each in after:
+        assert each["stored"] == {"solved": True, "moves": each["moves"], "pushes": each["pushes"]}
+        assert "warnings" not in each
+    assert written(server, output) == output
+
+
+@pytest.mark.parametrize("pack", PACKS.values(), ids=PACKS)
+def test_a_pack_comes_back_whole_and_reads_back_solved(server, pack):
+    output = written(server, pack)
+    lines = iter(output.splitlines())
+    assert all(line in lines for line in pack.splitlines() if line.strip(">"))
+    assert "\r" not in pack or output.count("\n") == output.count("\r\n")
+    assert_is_solved_copy(server, pack, output)
+    assert written(server, pack, "operation=validate") == pack
+
+
+def test_the_form_of_a_solution(server):
+    assert written(server, f"{LONG}Title: L\n", "objective=pushes") == (
+        f"{LONG}Title: L\n\nSolution/Pushes 76/76\n{'R' * 70}\nRRRRRR\n\n")
+
+
+@pytest.mark.parametrize("pack, kept", [
+    ("; map\nHHHHH\nHWBDH\nHHHHH\n; easy\n", ["; map\n#####\n#@$.#\n#####\n; easy\n"]),
+    ("3 5\n#####\n#PBF#\n#####\n3 6\n######\n#PB.F#\n######\n0 0\n", ["#@$-.#"])])
+def test_other_notations_come_back_as_xsb(server, pack, kept):
+    output = written(server, pack)
+    assert [text for text in kept if text not in output] == []
+    assert_is_solved_copy(server, pack, output)
+
+
+def test_levels_with_an_error_or_no_solution_are_kept(server):
+    pack = "; broken\n#####\n#@$ #\n#####\n\n; lost\n#####\n#@.$#\n#####\n"
+    reply = server.send("/v1/sokoban/batch", pack, {"Accept": "text/x-sok"})
+    assert reply.text == pack and "item 0: invalid_puzzle" in reply.headers["Puzzled-Warning"]
+
+
+def test_items_are_written_with_their_ids(server):
+    items = [{"id": "one\n#@$.#", "level": CORRIDOR.splitlines()}, {"level": 5}]
+    assert written(server, {"items": items}) == (
+        f"{CORRIDOR}Title: one #@$.#\n\nSolution/Moves 2/2\nRR\n\n; Item 1 has no level that can be read.\n\n")
+
+
+def test_verify_adds_solutions_without_solving(server):
+    items = [{"index": 1, "solution": "rlrdldr"}, {"index": 2}]
+    output = written(server, {"level": PACKS["titles below"], "operation": "verify", "items": items})
+    assert output == PACKS["titles below"].replace("Nobody\n", "Nobody\n\nSolution 7/2\nrlrDldR\n") + "\n\n"
+
+
+@pytest.mark.parametrize("objective", ["moves", "pushes", "any"])
+def test_the_best_stored_solution_is_reported(server, objective):
+    level = "#######\n#@$  .#\n#######\n\nSolution\nRlrRR\n\nSolution\nU\n\nSolution\n3r\n\nSolution\nRR\n"
+    reply = server.send(f"/v1/sokoban/solve?objective={objective}", level).json
+    assert (reply["stored"]["moves"], reply["stored"]["pushes"], reply["cost"]) == (3, 3, 3)
+    assert "stopped_by" not in reply
+    assert [each["detail"][:10] for each in reply["warnings"]] == ["Solution 2", "Solution 4"]
+
+
+def test_a_stored_solution_that_fails_is_reported_and_not_used(server):
+    (result,) = results(server, f"{CORRIDOR}\nSolution\nRU\n")
+    assert (result["cost"], result["stored"]) == (2, {"solved": False, "moves": 1, "pushes": 1})
+    assert "move 1, counted from 0, is not legal" in result["warnings"][0]["detail"]
+
+
+def test_the_search_starts_from_the_stored_solution(server):
+    level = f"{ROOM}\nSolution\nrlrDldR\n"
+    assert server.send("/v1/sokoban/solve?objective=any&include_path", level)["solution"] == "rlrDldR"
+    assert server.send("/v1/sokoban/verify", level)["cost"] == 7
+    assert server.send("/v1/sokoban/optimize", level)["cost"] == 5
+    assert written(server, level).endswith("rlrDldR\n\nSolution/Moves 5/2\n" + results(
+        server, level, "include_path")[0]["solution"] + "\n\n")
+
+
+def test_optimize_returns_a_solution_however_short_the_time(server):
+    game = {"level": ROOM, "solution": "rl" * 200000 + "rDldR"}
+    alone = server.send("/v1/sokoban/optimize", game | {"time_limit_ms": 1}).json
+    in_batch = results(server, {"operation": "optimize", "time_limit_ms": 1, "items": [game] * 2})
+    assert all(each["status"] == "solved" and each["solution"] for each in [alone, *in_batch])
+
+
+def test_items_index_one_pack(server):
+    pack = f"; A\n{ROOM}\n; B\n{CORRIDOR}\nSolution\nRR\n"
+    items = [{"index": 2}, {}, {"index": 3}, {"index": "x"}, {"level": LONG}, {"level": ["#@$.#"]}]
+    found = results(server, {"level": pack, "index": 1, "items": items})
+    assert [each.get("cost") or each["error"]["errors"][0]["pointer"] for each in found] == [
+        2, 5, "/items/2/index", "/items/3/index", 76, 1]
+    assert [(each.get("title"), "stored" in each) for each in found[:2] + found[4:]] == [
+        ("B", True), ("A", False), (None, False), (None, False)]
