@@ -28,14 +28,18 @@ void put_format(buffer *b, const char *format, ...) {
 }
 
 /* Appends the decimal digits of `value`, with leading zeros up to `least_digits`. */
-static void put_digits(buffer *b, uint64_t value, int least_digits) {
-    char digits[sizeof "18446744073709551615"];
-    char *end = digits + sizeof digits;
-    char *first = end;
-    for (; value > 0 || end - first < least_digits; value /= 10) {
-        *--first = (char)('0' + value % 10);
+static void put_digits(buffer *b, uint64_t value, size_t least_digits) {
+    size_t count = 1;
+    for (uint64_t rest = value; rest >= 10 || count < least_digits; rest /= 10) {
+        count++;
     }
-    put_bytes(b, first, (size_t)(end - first));
+    char *digits = buffer_room(b, count);
+    if (digits) {
+        for (size_t i = count; i > 0; i--, value /= 10) {
+            digits[i - 1] = (char)('0' + value % 10);
+        }
+        b->size += count;
+    }
 }
 
 void put_int(buffer *b, int64_t value) {
@@ -52,7 +56,7 @@ void put_fixed(buffer *b, int64_t value, int decimals) {
     }
     put_digits(b, (uint64_t)value / unit, 1);
     put_char(b, '.');
-    put_digits(b, (uint64_t)value % unit, decimals);
+    put_digits(b, (uint64_t)value % unit, (size_t)decimals);
 }
 
 void buffer_clear(buffer *b) {

@@ -153,7 +153,7 @@ static void put_word(buffer *line, const char *text) {
     put_percent_encoded(line, pz_text_of(text), " ");
 }
 
-static inline void put_field(logger *l, log_field field) {
+static void put_field(logger *l, log_field field) {
     buffer *line = &l->line;
     if (!field.is_number && !field.text) {
         return;
@@ -199,16 +199,26 @@ static void put_milliseconds(buffer *line, int64_t ns) {
     put_fixed(line, ns / 1000, 3);
 }
 
-static void put_request_as_json(logger *l, const request_record *r) {
-    put_field(l, log_text("id", r->id));
-    put_field(l, log_text("method", r->method));
-    put_field(l, log_text("path", r->path));
-    put_field(l, log_number("status", r->status));
-    put_field(l, log_text("outcome", r->outcome));
-    put(&l->line, ",\"ms\":");
-    put_milliseconds(&l->line, r->duration_ns);
-    put_field(l, log_number("bytes_in", (int64_t)r->bytes_in));
-    put_field(l, log_number("bytes_out", (int64_t)r->bytes_out));
+/* Every request comes through here, so the keys are literals, whose lengths the compiler knows. */
+static void put_request_as_json(buffer *line, const request_record *r) {
+    put(line, ",\"id\":");
+    put_json_string(line, pz_text_of(r->id));
+    put(line, ",\"method\":");
+    put_json_string(line, pz_text_of(r->method));
+    put(line, ",\"path\":");
+    put_json_string(line, pz_text_of(r->path));
+    put(line, ",\"status\":");
+    put_int(line, r->status);
+    if (r->outcome) {
+        put(line, ",\"outcome\":");
+        put_json_string(line, pz_text_of(r->outcome));
+    }
+    put(line, ",\"ms\":");
+    put_milliseconds(line, r->duration_ns);
+    put(line, ",\"bytes_in\":");
+    put_int(line, (int64_t)r->bytes_in);
+    put(line, ",\"bytes_out\":");
+    put_int(line, (int64_t)r->bytes_out);
 }
 
 static void put_request_as_text(buffer *line, const request_record *r) {
@@ -227,7 +237,7 @@ void log_request(logger *l, const request_record *r) {
     }
     buffer *line = begin_line(l);
     if (l->as_json) {
-        put_request_as_json(l, r);
+        put_request_as_json(line, r);
     } else {
         put_request_as_text(line, r);
     }

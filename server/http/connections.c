@@ -18,10 +18,6 @@ void drop_connection(connection *c) {
     c->deadline_ns = 0;
 }
 
-void start_client_timeout(const connection_list *list, connection *c) {
-    c->deadline_ns = pz_now_ns() + list->timeout_ns;
-}
-
 /* Only the kernel knows how much of a reply the client has taken. An extension is at most one
  * timeout; otherwise a client that was once fast could stall for long, and hold on to memory. */
 static void extend_deadline_or_drop(const connection_list *list, connection *c, int64_t now) {
@@ -67,7 +63,7 @@ connection *add_connection(connection_list *list, int fd) {
     list->newest = c;
     list->count++;
     list->surplus_count += c->is_surplus;
-    start_client_timeout(list, c);
+    start_client_timeout(list, c, pz_now_ns());
     return c;
 }
 

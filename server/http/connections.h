@@ -40,7 +40,10 @@ connection *add_connection(connection_list *list, int fd);
 void remove_connection(connection_list *list, connection *c);
 
 /* Gives the client the usual time for its next step. Moving bytes earns it more. */
-void start_client_timeout(const connection_list *list, connection *c);
+static inline void start_client_timeout(const connection_list *list, connection *c,
+                                        int64_t now_ns) {
+    c->deadline_ns = now_ns + list->timeout_ns;
+}
 
 /* Shuts the socket down, which makes libmicrohttpd close the connection. */
 void drop_connection(connection *c);

@@ -37,6 +37,23 @@ static void on_task_progress(request_task *task, bool is_done) {
     post_update(&x->server->updates, &x->update, is_done);
 }
 
+/* An exchange is too large for malloc's fast paths, so the server keeps a few for reuse. */
+static exchange *allocate_exchange(server *s) {
+    return s->spare_count > 0 ? s->spare_exchanges[--s->spare_count] : malloc(sizeof(exchange));
+}
+
+static void release_exchange(server *s, exchange *x) {
+    if (s->spare_count < MAX_SPARE_EXCHANGES) {
+        s->spare_exchanges[s->spare_count++] = x;
+    } else {
+        free(x);
+    }
+}
+
+void expect_client(exchange *x) {
+    start_client_timeout(&x->server->connections, x->connection, x->server->turn.started_ns);
+}
+
 /* The exchange itself is not charged to the memory pool, so that the probes answer when it is full.
  */
 exchange *open_exchange(server *s, struct MHD_Connection *mhd, const char *method,
@@ -44,7 +61,7 @@ exchange *open_exchange(server *s, struct MHD_Connection *mhd, const char *metho
     connection *c =
         MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     pz_budget *budget = c ? new_budget_in(s->memory) : NULL;
-    exchange *x = budget ? malloc(sizeof *x) : NULL;
+    exchange *x = budget ? allocate_exchange(s) : NULL;
     if (!x) {
         pz_budget_free(budget);
         return NULL;
@@ -68,7 +85,7 @@ exchange *open_exchange(server *s, struct MHD_Connection *mhd, const char *metho
     copy_truncated(x->path, sizeof x->path, path);
     choose_request_id(x);
     s->exchange_count++;
-    start_client_timeout(&s->connections, c);
+    expect_client(x);
     return x;
 }
 
@@ -96,12 +113,12 @@ static void log_and_free(exchange *x) {
     log_request(x->server->log, &record);
     x->server->exchange_count--;
     pz_budget_free(x->task.body.budget);
-    free(x);
+    release_exchange(x->server, x);
 }
 
 void end_exchange(exchange *x) {
     x->connection->task = NULL;
-    start_client_timeout(&x->server->connections, x->connection);
+    expect_client(x);
     x->mhd = NULL;
     if (x->state == WORKING) {
         task_interrupt(&x->task, CLIENT_LEFT);
@@ -153,7 +170,7 @@ void on_task_update(void *owner, bool is_done) {
         x->connection->task = NULL;
     }
     if (x->connection->deadline_ns == 0) {
-        start_client_timeout(&x->server->connections, x->connection);
+        expect_client(x);
     }
     if (x->is_suspended) {
         x->is_suspended = false;

@@ -54,6 +54,9 @@ exchange *open_exchange(server *s, struct MHD_Connection *mhd, const char *metho
  * on_task_update. */
 void end_exchange(exchange *x);
 
+/* Starts the client's timeout: it is now the client's turn to send or to read. */
+void expect_client(exchange *x);
+
 /* Hands the request, with its whole body, to the worker pool. */
 void start_task(exchange *x);
 

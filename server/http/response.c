@@ -37,7 +37,7 @@ static struct MHD_Response *create_response(exchange *x) {
     }
     pz_text body = x->fixed_body.bytes ? x->fixed_body : buffer_text(&x->task.reply.body);
     x->bytes_out = body.size;
-    start_client_timeout(&x->server->connections, x->connection);
+    expect_client(x);
     return MHD_create_response_from_buffer(body.size, (char *)body.bytes, MHD_RESPMEM_PERSISTENT);
 }
 

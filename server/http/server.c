@@ -1,6 +1,7 @@
 /* Builds the parts of a server from its settings, and takes them down again. */
 #include "http/server.h"
 
+#include <stdlib.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -92,6 +93,9 @@ void close_server(server *s) {
     jobs_free(s->jobs);
     pool_free(s->pool);
     api_service_stop(&s->service);
+    while (s->spare_count > 0) {
+        free(s->spare_exchanges[--s->spare_count]);
+    }
     request_counts_free(s->counts);
     pz_budget_free(s->budget);
     pz_memory_pool_free(s->memory);

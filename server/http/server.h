@@ -12,6 +12,8 @@
 #include "http/update_queue.h"
 #include "jobs/jobs.h"
 
+enum { MAX_SPARE_EXCHANGES = 256 };
+
 /* The phases after the first are the steps of a shutdown. */
 typedef enum {
     SERVING,
@@ -44,6 +46,8 @@ typedef struct {
     connection_list connections;
     size_t exchange_count; /* requests that have begun and not yet been logged */
     size_t task_count;     /* those of them that the pool is working on */
+    void *spare_exchanges[MAX_SPARE_EXCHANGES]; /* blocks from malloc, for exchange.c to reuse */
+    size_t spare_count;
     uint64_t next_request_id;
     loop_turn turn;
 

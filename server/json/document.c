@@ -10,8 +10,10 @@
 #define ID_PLACEHOLDER "0 "
 enum { PLACEHOLDER_SIZE = 2 };
 
-/* Values of up to SMALL_VALUE bytes are cut from chunks, and are not freed one by one. */
-enum { SMALL_VALUE = 512, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
+/* Values of up to SMALL_VALUE bytes are cut from chunks, and are not freed one by one. The first
+ * chunks, which are all that a typical request needs, are small enough for malloc's per-thread
+ * cache. Later ones double in size. */
+enum { SMALL_VALUE = 512, FIRST_CHUNK = 992, SMALL_CHUNKS = 4, LARGEST_CHUNK = 8 << 20 };
 
 /* Precedes every allocation. */
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
 typedef struct {
     pz_budget *budget;
     char *chunk;
-    size_t chunk_left, next_chunk_size;
+    size_t chunk_left, chunk_count, next_chunk_size;
     bool was_stopped; /* by the budget */
     jmp_buf on_stop;
 
@@ -47,7 +49,7 @@ static void *cut_from_chunk(parser *p, size_t size) {
             return NULL;
         }
         p->chunk_left = p->next_chunk_size;
-        if (p->next_chunk_size < LARGEST_CHUNK) {
+        if (++p->chunk_count >= SMALL_CHUNKS && p->next_chunk_size < LARGEST_CHUNK) {
             p->next_chunk_size *= 2;
         }
     }
