@@ -1133,6 +1133,32 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      tags: [jobs]
+      summary: List the jobs of your API key, newest first
+      description: >-
+        A job's id lets anyone read or cancel it, so on a server without API keys this route is 404
+        unless the server runs with `--list-jobs`.
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/JobState"}, description: Only jobs in this state.}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - $ref: "#/components/parameters/Next"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of jobs, without their results.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [jobs, next]
+                properties:
+                  jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/jobs/{id}:
     parameters:
       - $ref: "#/components/parameters/JobId"
@@ -1155,6 +1181,36 @@ paths:
         "200": {$ref: "#/components/responses/Job"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/jobs/{id}/results:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      operationId: listJobResults
+      tags: [jobs]
+      summary: Read the items of a job that are finished so far
+      description: >-
+        It works while the job runs, and after it has failed or been cancelled. Items finish in any
+        order, so while the job runs, read again from the first `item` that you lack.
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+        - $ref: "#/components/parameters/Next"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of results in the order of the items, each with its `item`. It ends early at 8 MiB.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, state, progress, results, next]
+                properties:
+                  id: {type: string}
+                  state: {$ref: "#/components/schemas/JobState"}
+                  progress: {$ref: "#/components/schemas/Progress"}
+                  results: {type: array, items: {$ref: "#/components/schemas/ItemResult"}}
+                  next: {$ref: "#/components/schemas/NextPage"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/jobs/{id}/events:
     parameters:
       - $ref: "#/components/parameters/JobId"
@@ -1164,15 +1220,20 @@ paths:
       tags: [jobs]
       summary: Follow a job by server-sent events
       description: The job's id is enough, since a browser's EventSource can send no key.
+      parameters:
+        - {name: Last-Event-ID, in: header, schema: {type: string}, description: "The `id` of the last event seen."}
       responses:
         "200":
           description: >-
             A `progress` event at once and at each change, whose data is a Progress with the job's
             `state`. The last event is `done`, however the job ended, and its data is the Job, less a
-            `result` of over 4 MiB. If the stream ends before that, connect again.
+            `result` of over 4 MiB. If the stream ends before that, connect again. Each event has an
+            `id`. Past `--max-event-streams` open streams, the answer is 503.
           content:
             text/event-stream:
               schema: {type: string}
+        "204":
+          description: The client has seen the `done` event already. An EventSource stops at this.
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
@@ -1303,6 +1364,8 @@ components:
       in: header
       description: For a job. The same request with the same key gives the same job, for as long as that is kept.
       schema: {type: string}
+    Next: {name: next, in: query, schema: {type: string}, description: The `next` of the page before.}
+    Cursor: {name: cursor, in: query, schema: {type: string}, description: Another name for `next`.}
     JobId: {name: id, in: path, required: true, schema: {type: string}}
     IncludePath: {name: include_path, in: query, schema: {type: boolean}}
     TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
@@ -2062,12 +2125,13 @@ components:
           type: array
           items: {$ref: "#/components/schemas/ItemResult"}
     JobState: {type: string, enum: [queued, running, done, cancelled, failed]}
+    NextPage: {type: [string, "null"], description: "Send it as `next` to get the following page; null on the last."}
     Progress:
-      description: It starts again if the job moves to another server.
+      description: It never goes back, even if the job moves to another server.
       type: object
       required: [cost, lower_bound, expanded, items_done, items]
       properties:
-        cost: {type: [number, "null"], description: Of the best solution so far; null for a batch.}
+        cost: {type: [number, "null"], description: Of the best stored solution; null for a batch.}
         lower_bound: {type: number, description: Proven; 0 for a batch.}
         expanded: {type: integer}
         items_done: {type: integer}
@@ -2078,7 +2142,16 @@ components:
       properties:
         id: {type: string}
         state: {$ref: "#/components/schemas/JobState"}
+        route: {type: string, description: "The path that the job was sent to, such as `/v1/sokoban/batch`."}
+        created: {type: string, format: date-time}
         progress: {$ref: "#/components/schemas/Progress"}
+        best:
+          description: While there is no `result`, the best solution that is stored. A batch has none.
+          type: object
+          required: [cost, solution]
+          properties:
+            cost: {type: number}
+            solution: {type: string, description: "The letters of the moves or, for frogs, the rows with a space between each two."}
         result:
           description: When `done` or `cancelled`, the JSON reply that the request would have had.
           oneOf:

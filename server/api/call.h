@@ -9,10 +9,9 @@
 
 #include "api/problem.h"
 #include "api/service.h"
+#include "base/threads.h"
 #include "puzzled/text.h"
 #include "json/document.h"
-
-#define NS_PER_MS INT64_C(1000000)
 
 /* How many bytes of a user's text a message repeats. */
 enum { MAX_QUOTED = 60 };

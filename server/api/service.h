@@ -7,7 +7,7 @@
 
 typedef struct map_store map_store;
 typedef struct result_cache result_cache;
-typedef struct jobs jobs;
+typedef struct job_service job_service;
 
 enum { MAX_PUZZLES = 16 };
 
@@ -40,7 +40,7 @@ struct api_service {
 
     /* The job service sets these. They are NULL where there is none. */
     const map_store *stored_maps;
-    jobs *jobs;
+    job_service *jobs;
 
     /* api_service_start sets these. */
     result_cache *results;

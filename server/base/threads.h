@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define NS_PER_MS INT64_C(1000000)
+
 /* Starts a thread with a stack large enough for any search. False if the system refuses. */
 bool start_thread(pthread_t *thread, void *(*run)(void *), void *context);
 

@@ -81,6 +81,8 @@ bool start_jobs(server *s) {
                                   .max_job_bytes = set->max_jobs_mb << 20,
                                   .max_map_bytes = set->stored_maps_mb << 20},
                         .workers = (size_t)set->workers,
+                        .max_event_streams = (size_t)set->max_event_streams,
+                        .may_list_without_keys = set->list_jobs,
                         .memory_bytes = bytes_in(set->memory_mb),
                         .pool = s->pool,
                         .memory = s->memory,

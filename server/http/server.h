@@ -40,7 +40,7 @@ typedef struct {
     pool *pool;
     pz_memory_pool *memory;
     logger *log;
-    jobs *jobs;
+    job_service *jobs;
     update_queue updates;
 
     connection_list connections;

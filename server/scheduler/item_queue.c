@@ -5,7 +5,6 @@
 #define MOST_FIRST_SLICE_NS (100 * NS_PER_MS)
 
 enum {
-    SLICE_GROWTH = 4,
     FIRST_PASS_SHARE = 4, /* the first slices of all items take at most 1/4 of the batch's time */
 
     /* While the items that were put back hold more memory than this, they go before new ones. */
@@ -13,7 +12,7 @@ enum {
     BUDGET_OVERHEAD_BYTES = 16 << 10,
 };
 
-static int64_t choose_first_slice(size_t count, int64_t deadline_ns, size_t workers) {
+int64_t choose_first_slice(size_t count, int64_t deadline_ns, size_t workers) {
     if (count <= 1) {
         return 0;
     }

@@ -13,6 +13,12 @@
 
 #include "api/execution.h"
 
+enum { SLICE_GROWTH = 4 };
+
+/* The first slice of each of `count` items that must all end by the deadline; 0 for a single item.
+ */
+int64_t choose_first_slice(size_t count, int64_t deadline_ns, size_t workers);
+
 /* An item that has been put back. It lives in the budget of its best try. */
 typedef struct unfinished_item {
     item_run best;

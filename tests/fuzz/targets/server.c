@@ -74,13 +74,13 @@ static void check_head(pz_budget *budget, pz_text head) {
     api_request first = {0};
     api_request again = {0};
     api_reply failure = {.body = {.budget = budget}};
-    if (!read_order_head(budget, head, &first, &failure)) {
+    if (!read_request_head(budget, head, &first, &failure)) {
         EXPECT(failure.status >= 400);
         return;
     }
     buffer out = {.budget = budget};
-    write_order_head(&out, &first);
-    EXPECT(read_order_head(budget, buffer_text(&out), &again, &failure));
+    write_request_head(&out, &first);
+    EXPECT(read_request_head(budget, buffer_text(&out), &again, &failure));
     EXPECT(first.route.operation == again.route.operation && first.body_type == again.body_type &&
            first.query_count == again.query_count);
     for (size_t i = 0; i < first.query_count; i++) {
