@@ -1,138 +1,212 @@
+/* Turns what the store holds of a job into JSON, and the store's failures into problems. */
 #include "jobs/job_report.h"
 
 #include <inttypes.h>
+#include <time.h>
 
-#include "api/fields.h"
-#include "jobs/job_service.h"
+#include "api/call.h"
+#include "jobs/checkpoint.h"
+#include "jobs/chunks.h"
 #include "json/writer.h"
 
-store_status look_up_job(jobs *j, const char *id, job_record *record) {
-    return is_digest(id) ? STORE_CALL(j->store, look, id, record) : STORE_MISSING;
+store_status look_up_job(job_service *service, const char *id, job_record *record) {
+    return is_digest(id) ? store_get_job(service->store, id, record) : STORE_MISSING;
 }
 
-/* A job that is cancelled runs on until its runners have stored their best so far. */
-bool is_over(const job_record *record) {
-    return record->ending != NOT_ENDED &&
-           (record->ending != ENDED_CANCELLED || record->leased_chunks == 0);
+const char *job_state_name(job_state state) {
+    static const char *const names[] = {[JOB_QUEUED] = "queued",
+                                        [JOB_RUNNING] = "running",
+                                        [JOB_DONE] = "done",
+                                        [JOB_CANCELLED] = "cancelled",
+                                        [JOB_FAILED] = "failed"};
+    return state < ANY_JOB_STATE ? names[state] : names[JOB_FAILED];
 }
 
-const char *state_of(const job_record *record) {
-    if (!is_over(record)) {
-        return record->leased_chunks + record->finished_chunks > 0 ? "running" : "queued";
+void write_progress(buffer *out, const job_record *job) {
+    const job_progress *progress = &job->progress;
+    if (progress->cost < 0) {
+        json_add_raw(out, "cost", "null");
+    } else {
+        json_add_number(out, "cost", progress->cost);
     }
-    return record->ending == ENDED_DONE        ? "done"
-           : record->ending == ENDED_CANCELLED ? "cancelled"
-                                               : "failed";
-}
-
-void write_progress(buffer *out, const job_record *record) {
-    const job_progress *progress = &record->progress;
-    progress->cost < 0 ? json_add_raw(out, "cost", "null")
-                       : json_add_number(out, "cost", progress->cost);
     json_add_number(out, "lower_bound", progress->lower_bound);
     json_add_int(out, "expanded", progress->expanded);
     json_add_int(out, "items_done", progress->items_done);
-    json_add_int(out, "items", record->items);
+    json_add_int(out, "items", job->items);
 }
 
-typedef struct {
-    jobs *jobs;
-    const job_record *record;
-    job_request order; /* opened when it is first needed */
-    buffer *out;
-    api_reply unstarted; /* of the last chunk that had no result */
-} gathering;
-
-/* A chunk that a cancel came before has no result in the store. It gets the one that its request
- * gives when it is cancelled at once. */
-static store_status answer_unstarted(gathering *g, int64_t chunk) {
-    job_request *o = &g->order;
-    store_status status =
-        o->request.service ? STORE_OK
-                           : job_request_open(o, g->jobs->store, &g->jobs->service, &g->unstarted);
-    if (status == STORE_OK && g->unstarted.status < 400) {
-        o->request.interrupted = CANCELLED;
-        chunk_work work = {.chunk = chunk, .chunks = g->record->chunks};
-        worker_context w = {.pool = g->jobs->setup.pool,
-                            .memory = g->jobs->setup.memory,
-                            .request = &o->request,
-                            .budget = o->budget};
-        if (!o->execution.format) {
-            pz_budget_cancel(o->budget);
-        }
-        g->unstarted.body.size = 0;
-        answer_chunk(o, &w, &work, &g->unstarted);
-        put_bytes(g->out, g->unstarted.body.bytes, g->unstarted.body.size);
-    }
-    return status;
+/* Writes Unix milliseconds in the form of RFC 3339. */
+static void write_time(buffer *out, const char *key, int64_t unix_ms) {
+    time_t seconds = (time_t)(unix_ms / 1000);
+    struct tm parts = {0};
+    char text[sizeof "2000-01-01T00:00:00"] = "";
+    gmtime_r(&seconds, &parts);
+    (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &parts);
+    json_add_key(out, key);
+    put_format(out, "\"%s.%03dZ\"", text, (int)(unix_ms % 1000));
 }
 
-static store_status gather(gathering *g) {
-    store_status status = STORE_OK;
-    for (int64_t chunk = 0;
-         chunk < g->record->chunks && status == STORE_OK && g->unstarted.status < 400; chunk++) {
-        status =
-            STORE_CALL(g->jobs->store, read, g->order.job.text, result_part(chunk).text, g->out);
-        if (status == STORE_MISSING && g->record->ending == ENDED_CANCELLED) {
-            status = answer_unstarted(g, chunk);
-        }
+void write_job_summary(buffer *out, const job_record *job) {
+    json_add_string(out, "id", job->id.text);
+    json_add_string(out, "state", job_state_name(job->state));
+    if (*job->origin.route) {
+        json_add_string(out, "route", job->origin.route);
     }
-    return status;
-}
-
-/* A cancelled job whose request can't be read any more, say for its map is gone, has no result. */
-static store_status write_result(jobs *j, pz_budget *budget, const char *id,
-                                 const job_record *record, buffer *out) {
-    gathering g = {.jobs = j,
-                   .record = record,
-                   .order = {.budget = budget},
-                   .out = out,
-                   .unstarted = {.body = {.budget = budget}}};
-    memcpy(g.order.job.text, id, DIGEST_SIZE);
-    size_t before = out->size;
-    if (record->finished_chunks == record->chunks) {
-        buffer_resize(out, before + (size_t)record->bytes); /* which has room for what follows */
-    }
-    json_add_key(out, "result");
-    store_status status = gather(&g);
-    job_request_close(&g.order);
-    if (g.unstarted.status >= 400) {
-        out->size = before;
-        out->failed = out->failed || g.unstarted.status >= 500 ||
-                      pz_budget_stopped_by(budget) != PZ_NOT_STOPPED;
-    }
-    return status;
-}
-
-store_status write_job(jobs *j, pz_budget *budget, const char *id, const job_record *record,
-                       bool with_result, buffer *out) {
-    put_char(out, '{');
-    json_add_string(out, "id", id);
-    json_add_string(out, "state", state_of(record));
+    write_time(out, "created", job->created_ms);
     json_add_raw(out, "progress", "{");
-    write_progress(out, record);
+    write_progress(out, job);
     put_char(out, '}');
+}
+
+/* Writes the solution in the checkpoint of a job that is no batch, if there is one. */
+static store_status write_best_solution(job_service *service, const job_record *job, buffer *out) {
+    if (job->progress.cost < 0) {
+        return STORE_OK;
+    }
+    buffer checkpoint = {.budget = out->budget};
+    store_status status =
+        store_read_part(service->store, job->id.text, CHECKPOINT_PART, 0, &checkpoint);
+    pz_text rest = buffer_text(&checkpoint);
+    saved_item item = take_saved_item(&rest);
+    if (*item.solution) {
+        json_add_raw(out, "best", "{");
+        json_add_number(out, "cost", item.cost);
+        json_add_string(out, "solution", item.solution);
+        put_char(out, '}');
+    }
+    out->failed = out->failed || checkpoint.failed;
+    buffer_clear(&checkpoint);
+    return status == STORE_MISSING ? STORE_OK : status;
+}
+
+static bool is_batch(const job_record *job) {
+    const char *last_part = strrchr(job->origin.route, '/');
+    return last_part && strcmp(last_part, "/batch") == 0;
+}
+
+/* The reply for an item of which the store has none. The route is "/v1/PUZZLE/batch". */
+static void write_cancelled_item(buffer *out, const job_record *job) {
+    const char *puzzle = strchr(job->origin.route + 1, '/');
+    puzzle = puzzle ? puzzle + 1 : "";
+    put_char(out, '{');
+    json_add_text(out, "puzzle", (pz_text){puzzle, strcspn(puzzle, "/")});
+    put(out, ",\"status\":\"unknown\",\"cost\":null,\"optimal\":false,\"lower_bound\":0,"
+             "\"stopped_by\":\"cancelled\",\"started\":false,"
+             "\"stats\":{\"expanded\":0,\"solve_ms\":0}}");
+}
+
+/* A chunk of a cancelled batch has no result if its request could no longer be read, as when its
+ * map was deleted, or if the store had no room. This writes what its checkpoint holds instead. */
+static store_status write_chunk_from_checkpoint(job_service *service, const job_record *job,
+                                                int64_t chunk, buffer *out) {
+    buffer checkpoint = {.budget = out->budget};
+    store_status status =
+        store_read_part(service->store, job->id.text, CHECKPOINT_PART, chunk, &checkpoint);
+    pz_text rest = buffer_text(&checkpoint);
+    chunk_items items = items_of_chunk(job, chunk);
+    begin_batch_result(out, chunk);
+    for (int64_t i = items.first; i < items.end; i++) {
+        saved_item item = take_saved_item(&rest);
+        begin_batch_item(out, i);
+        if (*item.reply) {
+            put(out, item.reply);
+        } else {
+            write_cancelled_item(out, job);
+        }
+    }
+    end_batch_result(out, job, chunk);
+    out->failed = out->failed || checkpoint.failed;
+    buffer_clear(&checkpoint);
+    return status == STORE_MISSING ? STORE_OK : status;
+}
+
+static store_status write_result(job_service *service, const job_record *job, buffer *out) {
+    size_t size_before = out->size;
+    buffer_resize(out, size_before + (size_t)job->bytes); /* one allocation holds all the chunks */
+    json_add_key(out, "result");
     store_status status = STORE_OK;
-    if (record->ending == ENDED_FAILED) {
+    for (int64_t chunk = 0; chunk < job->chunks && status == STORE_OK; chunk++) {
+        status = store_read_part(service->store, job->id.text, RESULT_PART, chunk, out);
+        if (status == STORE_MISSING && job->is_cancelled && is_batch(job)) {
+            status = write_chunk_from_checkpoint(service, job, chunk, out);
+        }
+    }
+    if (status == STORE_MISSING && job->is_cancelled) {
+        out->size = size_before;
+        return write_best_solution(service, job, out);
+    }
+    return status;
+}
+
+store_status write_job(job_service *service, const job_record *job, bool with_result, buffer *out) {
+    put_char(out, '{');
+    write_job_summary(out, job);
+    store_status status = STORE_OK;
+    if (job->state != JOB_DONE && job->state != JOB_CANCELLED) {
+        status = write_best_solution(service, job, out);
+    } else if (with_result) {
+        status = write_result(service, job, out);
+    }
+    if (job->state == JOB_FAILED && status == STORE_OK) {
         json_add_key(out, "error");
-        status = STORE_CALL(j->store, read, id, ERROR_PART, out);
-    } else if (is_over(record) && with_result) {
-        status = write_result(j, budget, id, record, out);
+        status = store_read_part(service->store, job->id.text, ERROR_PART, 0, out);
     }
     put_char(out, '}');
     return status;
 }
 
-void reply_with_job_trouble(jobs *j, store_status status, const char *id, api_reply *reply) {
-    if (status == STORE_MISSING) {
+void reply_with_store_failure(job_service *service, store_status status, const char *id,
+                              api_reply *reply) {
+    const store_settings *settings = &service->setup.store;
+    char why[STORE_REASON_SIZE];
+    store_last_failure(service->store, why);
+    switch (status) {
+    case STORE_MISSING:
         reply_with_error(reply, JOB_NOT_FOUND,
                          "There is no job %.*s. A job is kept for %" PRId64 " s after its end.",
-                         MAX_QUOTED, id, j->setup.store.ttl_ms / 1000);
-    } else if (status == STORE_CONFLICT) {
+                         MAX_QUOTED, id, settings->ttl_ms / 1000);
+        break;
+    case STORE_CONFLICT:
         reply_with_error(reply, IDEMPOTENCY_CONFLICT,
                          "This Idempotency-Key was used for another request. Send that request "
                          "again byte for byte, or choose a new key.");
-    } else {
-        reply_with_store_trouble(j->store, status, reply);
+        break;
+    case STORE_AT_CAP:
+        reply_with_error(reply, STORE_FULL,
+                         "The job store is full: it keeps at most %" PRId64 " jobs and %" PRId64
+                         " MiB, of which a quarter is for results. A job makes room %" PRId64
+                         " s after its end.",
+                         settings->max_jobs, settings->max_job_bytes >> 20,
+                         settings->ttl_ms / 1000);
+        break;
+    case STORE_TOO_LARGE:
+        reply_with_error(reply, BODY_TOO_LARGE,
+                         "The request is too large for the job store, which takes 500 MiB in Redis "
+                         "and 950 MiB in SQLite. Split it into several jobs.");
+        break;
+    case STORE_NO_SPACE:
+        reply_with_error(reply, STORE_FULL, "The job store has no space: %s.", why);
+        break;
+    case STORE_OVERLOADED:
+        reply_with_error(reply, OVERLOADED,
+                         "The server has too many requests waiting for the job store, or no memory "
+                         "to spare. Try again shortly.");
+        break;
+    default:
+        reply_with_error(reply, STORE_UNAVAILABLE,
+                         "The job store is unavailable: %s. Requests that are not jobs still work.",
+                         why);
+    }
+}
+
+void finish_json_reply(job_service *service, store_status status, const char *id,
+                       api_reply *reply) {
+    reply->status = 200;
+    reply->content_type = JSON_TYPE;
+    put_char(&reply->body, '\n');
+    if (status != STORE_OK) {
+        reply_with_store_failure(service, status, id, reply);
+    } else if (reply->body.failed) {
+        reply_with_problem(reply, &OUT_OF_MEMORY);
     }
 }

@@ -1,26 +1,33 @@
-/* What clients are told of a job. */
+/* Writes what clients are told about a job: its state, its progress, its result, or the reason why
+ * the store could not give them. The job routes and the event publisher call it. Nothing here
+ * writes to the store or runs any of a job's work, so a job that is over always reads the same. */
 #ifndef JOBS_JOB_REPORT_H
 #define JOBS_JOB_REPORT_H
 
-#include "jobs/jobs.h"
+#include "jobs/job_service.h"
 
-/* Asks the store, unless the id can't be a job's. */
-store_status look_up_job(jobs *j, const char *id, job_record *record);
+/* Reads a job's record. An id of the wrong form gives STORE_MISSING without asking the store. */
+store_status look_up_job(job_service *service, const char *id, job_record *record);
 
-const char *state_of(const job_record *record);
+/* The state as the API spells it, such as "queued". */
+const char *job_state_name(job_state state);
 
-/* Whether it is done, cancelled or failed. */
-bool is_over(const job_record *record);
+/* Appends the members of a job's `progress`, without braces around them. */
+void write_progress(buffer *out, const job_record *job);
 
-/* The fields of its progress, without the braces. */
-void write_progress(buffer *out, const job_record *record);
+/* Appends the members that every description of a job has, without braces around them. */
+void write_job_summary(buffer *out, const job_record *job);
 
-/* Appends the job as JSON on one line, with its result or its error once it is over. A lack of
- * memory or time fails `out`. */
-store_status write_job(jobs *j, pz_budget *budget, const char *id, const job_record *record,
-                       bool with_result, buffer *out);
+/* Appends the job as a JSON object on one line, with its error, its best solution so far or, if
+ * `with_result`, its result. It takes scratch memory from the budget of `out`. */
+store_status write_job(job_service *service, const job_record *job, bool with_result, buffer *out);
 
-/* For any status but STORE_OK. */
-void reply_with_job_trouble(jobs *j, store_status status, const char *id, api_reply *reply);
+/* Makes the reply the problem that explains a status other than STORE_OK. */
+void reply_with_store_failure(job_service *service, store_status status, const char *id,
+                              api_reply *reply);
+
+/* Ends a JSON reply whose body was written from the store. If the store's status is not STORE_OK,
+ * or the body lacked memory, the reply becomes a problem. */
+void finish_json_reply(job_service *service, store_status status, const char *id, api_reply *reply);
 
 #endif

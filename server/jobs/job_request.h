@@ -1,37 +1,32 @@
-/* A job's request, read back from the store and opened. Any server can do that, and answer any of
- * the job's chunks. The results of the chunks, joined in order, are the reply that a direct request
- * would have had. */
+/* A job's request, read back from the store and opened, so that its items can be run. A runner
+ * keeps one from a chunk to the next, to parse a large batch only once. */
 #ifndef JOBS_JOB_REQUEST_H
 #define JOBS_JOB_REQUEST_H
 
 #include "api/execution.h"
+#include "jobs/job_service.h"
 #include "scheduler/worker_context.h"
-#include "store/store.h"
 
-int64_t chunks_for(int64_t items);
-
+/* Start from {0}, and don't move it: its parts point to each other. */
 typedef struct {
-    digest job;
-    pz_budget *budget; /* holds the rest */
+    job_record job;
     api_request request;
+    pz_budget *budget; /* holds the request's bytes and all that is parsed from them */
     bool is_open;
     execution execution;
 } job_request;
 
-/* Reads and opens the request of `r->job`, under `r->budget`. If the store has it but it can't be
- * answered, `failure` gets a status, and says why. The struct must not be moved afterwards. */
-store_status job_request_open(job_request *r, store *s, const api_service *service,
+/* Closes what `r` held, and makes it stand for the job of this lease. It reads nothing yet, but
+ * `r->request` can now be given to a worker_context. */
+void job_request_reset(job_request *r, const job_service *service, const lease *held);
+
+/* Reads the request from the store and opens it, under a new budget that polls through `worker`. If
+ * the store has the request but it can't be answered, this returns STORE_OK with `is_open` false,
+ * and `failure` holds the problem. */
+store_status job_request_open(job_request *r, store *s, const lease *held, worker_context *worker,
                               api_reply *failure);
 
-/* Leaves the budget to its owner. */
+/* Frees all that it holds, and leaves it as {0}. */
 void job_request_close(job_request *r);
-
-typedef struct {
-    int64_t chunk, chunks; /* the caller sets these */
-    job_progress progress; /* of the items that are finished */
-} chunk_work;
-
-/* Appends the chunk's result to the reply's body, or makes the reply a problem. */
-void answer_chunk(job_request *r, worker_context *w, chunk_work *work, api_reply *reply);
 
 #endif

@@ -1,137 +1,191 @@
-/* Submitting a job, asking after it, and cancelling it. */
-#include "api/routes.h"
+/* Submitting a job, reading it and cancelling it, and the list of all the job routes. */
+#include "jobs/job_routes.h"
+
+#include <stdio.h>
+
+#include "jobs/chunks.h"
 #include "jobs/events.h"
+#include "jobs/job_pages.h"
 #include "jobs/job_report.h"
-#include "jobs/job_service.h"
 #include "jobs/request_head.h"
-#include "json/writer.h"
 
-/* What a job and each of its chunks count for, beside their texts. */
-enum { JOB_OVERHEAD = 512, CHUNK_OVERHEAD = 128 };
-
-/* How long a cancel waits for the best result so far. */
-#define CANCEL_PATIENCE_NS (1000 * NS_PER_MS)
+/* How long a request waits for a cancelled job to get its result, and how often it looks. */
+#define CANCEL_WAIT_NS (1000 * NS_PER_MS)
 #define CANCEL_CHECK_NS (10 * NS_PER_MS)
 
-static bool describe_job(const api_request *request, pz_budget *budget, new_job *job) {
-    buffer head = {.budget = budget};
-    write_order_head(&head, request);
-    job->id = random_digest();
-    job->head = buffer_text(&head);
-    job->body = request->body;
-    if (request->idempotency_key) {
-        job->key = digest_of((pz_text[]){pz_text_of(request->idempotency_key)}, 1);
-        job->fingerprint = digest_under(budget, (pz_text[]){job->head, job->body}, 2);
-    }
-    return !head.failed && *job->id.text && (!*job->key.text || *job->fingerprint.text);
+/* More than the body of a 202 takes. */
+enum { ACCEPTED_BODY_BYTES = 100 };
+
+static void copy_label(char *label, const char *text) {
+    (void)snprintf(label, STORE_LABEL_SIZE, "%s", text ? text : "");
 }
 
-static void accept_job(jobs *j, const char *id, const job_record *record, api_reply *reply) {
-    pthread_mutex_lock(&j->lock);
-    wake_a_runner(j);
-    pthread_mutex_unlock(&j->lock);
+/* Each API key has idempotency keys of its own. A header's value can't hold the line break. */
+static digest idempotency_digest(const char *client, const char *key) {
+    pz_text texts[] = {pz_text_of(key), pz_text_of(*client ? "\n" : ""), pz_text_of(client)};
+    return digest_of(texts, 3);
+}
+
+/* Fills in all but the job's items and chunks. False if memory or randomness is lacking. */
+static bool describe_job(const api_request *request, pz_budget *budget, new_job *job) {
+    buffer head = {.budget = budget};
+    write_request_head(&head, request);
+    job->id = random_digest();
+    if (head.failed || !*job->id.text) {
+        return false;
+    }
+    job->head = buffer_text(&head);
+    job->body = request->body;
+    job->max_queued_jobs = (int64_t)request->max_waiting;
+    job->max_running_chunks = (int64_t)request->max_running;
+    copy_label(job->origin.client, request->client);
+    copy_label(job->origin.route, head.bytes);
+    copy_label(job->origin.request_id, request->request_id);
+    if (!request->idempotency_key) {
+        return true;
+    }
+    job->key = idempotency_digest(job->origin.client, request->idempotency_key);
+    job->fingerprint = digest_under(budget, (pz_text[]){job->head, job->body}, 2);
+    return *job->fingerprint.text != '\0';
+}
+
+/* A job that was stored in format 1 has no client, whichever key sent it. A retry still finds it.
+ */
+static bool find_job_without_client(store *s, const api_request *request, new_job *job) {
+    if (!request->idempotency_key || !request->client) {
+        return false;
+    }
+    new_job wanted = {.key = idempotency_digest("", request->idempotency_key),
+                      .fingerprint = job->fingerprint};
+    bool is_found = store_add_job(s, &wanted) == STORE_OK;
+    if (is_found) {
+        job->id = wanted.id;
+    }
+    return is_found;
+}
+
+/* Stores the job, or finds the one that has its idempotency key and takes that one's id. */
+static store_status add_job(job_service *service, const api_request *request, new_job *job,
+                            job_state *state) {
+    digest new_id = job->id;
+    store_status status = find_job_without_client(service->store, request, job)
+                              ? STORE_OK
+                              : store_add_job(service->store, job);
+    job_record record = {.state = JOB_QUEUED};
+    if (status == STORE_OK && strcmp(job->id.text, new_id.text) != 0) {
+        status = look_up_job(service, job->id.text, &record);
+    }
+    *state = record.state;
+    return status;
+}
+
+static void reply_accepted(job_service *service, const char *id, job_state state,
+                           api_reply *reply) {
+    pthread_mutex_lock(&service->lock);
+    wake_a_runner(service);
+    pthread_mutex_unlock(&service->lock);
     reply->status = 202;
     reply->body.size = 0;
     reply->content_type = JSON_TYPE;
     reply->outcome = "accepted";
     (void)snprintf(reply->location, sizeof reply->location, "/v1/jobs/%s", id);
-    put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"}\n", id, state_of(record));
+    put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"}\n", id, job_state_name(state));
 }
 
-/* If its key is known, the job's id becomes that of the first. */
-static store_status add_job(jobs *j, new_job *job, job_record *record) {
-    digest chosen = job->id;
-    job->overhead = JOB_OVERHEAD + CHUNK_OVERHEAD * job->chunks;
-    store_status status = STORE_CALL(j->store, add, job);
-    bool is_known = status == STORE_OK && strcmp(job->id.text, chosen.text) != 0;
-    return is_known ? look_up_job(j, job->id.text, record) : status;
-}
-
-/* The reply's memory is taken first: a job that is stored must get its 202. A retry gets its job
- * even if it would not pass the check again, as when its map has gone. */
-bool submit_job(request_task *e, pz_budget *budget) {
-    jobs *j = e->request.service->jobs;
-    e->request.service = &j->service;
+/* A retry gets its job even if the request would no longer pass the check, as when its map has been
+ * deleted. The reply's memory is taken before the job is stored, so that a stored job gets its 202.
+ */
+bool submit_job(request_task *task, pz_budget *budget) {
+    api_request *request = &task->request;
+    job_service *service = request->service->jobs;
+    request->service = &service->api;
     new_job job = {0};
-    bool is_fit = api_check_job(&e->request, budget, &e->reply, &job.items);
-    if ((!is_fit && !e->request.idempotency_key) || e->request.interrupted == QUEUE_FULL) {
+    bool is_valid = api_check_job(request, budget, &task->reply, &job.items);
+    if ((!is_valid && !request->idempotency_key) || is_turned_away(request)) {
         return true;
     }
     pz_budget_set_deadline(budget, INT64_MAX);
     pz_budget_limit_memory(budget, SIZE_MAX);
-    if (!describe_job(&e->request, budget, &job) || !buffer_room(&e->reply.body, 100)) {
-        reply_with_problem(&e->reply, &OUT_OF_MEMORY);
+    if (!describe_job(request, budget, &job) ||
+        !buffer_room(&task->reply.body, ACCEPTED_BODY_BYTES)) {
+        reply_with_problem(&task->reply, &OUT_OF_MEMORY);
         return true;
     }
-    job.chunks = is_fit ? chunks_for(job.items) : 0;
-    job_record record = {0};
-    store_status status = add_job(j, &job, &record);
+    job.chunks = is_valid ? chunk_count_for(job.items) : 0;
+    job_state state = JOB_QUEUED;
+    store_status status = add_job(service, request, &job, &state);
     if (status == STORE_OK) {
-        accept_job(j, job.id.text, &record, &e->reply);
-    } else if (is_fit) {
-        reply_with_job_trouble(j, status, job.id.text, &e->reply);
+        reply_accepted(service, job.id.text, state, &task->reply);
+    } else if (status == STORE_CLIENT_AT_CAP) {
+        reply_with_error(&task->reply, TOO_MANY_REQUESTS,
+                         "This API key already has %zu jobs waiting, which is its cap. Try again "
+                         "when one has started.",
+                         request->max_waiting);
+    } else if (is_valid) {
+        reply_with_store_failure(service, status, job.id.text, &task->reply);
     }
     return true;
 }
 
-static void reply_with_job(request_task *e, pz_budget *budget, store_status status,
-                           const job_record *record) {
-    jobs *j = e->request.service->jobs;
-    const char *id = e->request.route.id;
-    e->reply.status = 200;
-    e->reply.content_type = JSON_TYPE;
-    status = status == STORE_OK ? write_job(j, budget, id, record, true, &e->reply.body) : status;
-    put_char(&e->reply.body, '\n');
-    if (status != STORE_OK) {
-        reply_with_job_trouble(j, status, id, &e->reply);
-    } else if (e->reply.body.failed) {
-        reply_with_problem(&e->reply, &OUT_OF_MEMORY);
-    }
-}
-
-static bool show_job(request_task *e, pz_budget *budget) {
-    job_record record = {0};
-    reply_with_job(e, budget, look_up_job(e->request.service->jobs, e->request.route.id, &record),
-                   &record);
-    return true;
-}
-
-static store_status await_end(jobs *j, const char *id, job_record *record) {
-    pthread_mutex_lock(&j->lock);
-    j->must_renew = true;
-    pthread_cond_signal(&j->keeper_wake);
-    pthread_mutex_unlock(&j->lock);
-    int64_t deadline = pz_now_ns() + CANCEL_PATIENCE_NS;
-    store_status status = look_up_job(j, id, record);
-    while (status == STORE_OK && !is_over(record) && pz_now_ns() < deadline &&
-           pool_begin_blocking()) {
+/* Reads a job's record. If a cancel is under way, it waits a little for that to complete. */
+static store_status read_settled_job(job_service *service, const char *id, job_record *job) {
+    int64_t deadline = pz_now_ns() + CANCEL_WAIT_NS;
+    store_status status = look_up_job(service, id, job);
+    while (status == STORE_OK && job->is_cancelled && !is_final_state(job->state) &&
+           pz_now_ns() < deadline && pool_begin_blocking()) {
         sleep_ns(CANCEL_CHECK_NS);
         pool_end_blocking();
-        status = look_up_job(j, id, record);
+        status = look_up_job(service, id, job);
     }
     return status;
 }
 
-static bool cancel_job(request_task *e, pz_budget *budget) {
-    jobs *j = e->request.service->jobs;
-    const char *id = e->request.route.id;
-    job_record record = {0};
-    store_status status = is_digest(id)
-                              ? STORE_CALL(j->store, end, id, ENDED_CANCELLED, (pz_text){0})
-                              : STORE_MISSING;
-    reply_with_job(e, budget, status == STORE_OK ? await_end(j, id, &record) : status, &record);
+static bool show_job(request_task *task, pz_budget *budget) {
+    (void)budget;
+    job_service *service = task->request.service->jobs;
+    const char *id = task->request.route.id;
+    job_record job;
+    store_status status = read_settled_job(service, id, &job);
+    if (status == STORE_OK) {
+        status = write_job(service, &job, true, &task->reply.body);
+    }
+    finish_json_reply(service, status, id, &task->reply);
     return true;
 }
 
+static bool cancel_job(request_task *task, pz_budget *budget) {
+    job_service *service = task->request.service->jobs;
+    const char *id = task->request.route.id;
+    store_status status = is_digest(id) ? store_cancel_job(service->store, id) : STORE_MISSING;
+    if (status != STORE_OK) {
+        reply_with_store_failure(service, status, id, &task->reply);
+        return true;
+    }
+    pthread_mutex_lock(&service->lock);
+    service->must_renew = true; /* so that this server's runners learn of the cancel at once */
+    pthread_cond_signal(&service->renewer_wake);
+    wake_cancel_runner(service);
+    pthread_mutex_unlock(&service->lock);
+    return show_job(task, budget);
+}
+
+static const operation LIST_JOBS = {.method = "GET", .name = "jobs"};
 static const operation SHOW_JOB = {.method = "GET", .name = "jobs/{id}"};
 static const operation CANCEL_JOB = {.method = "DELETE", .name = "jobs/{id}"};
+static const operation JOB_RESULTS = {.method = "GET", .name = "jobs/{id}/results"};
 const operation JOB_EVENTS = {.method = "GET", .name = "jobs/{id}/events"};
 
-const operation *const JOB_OPERATIONS[] = {&SHOW_JOB, &CANCEL_JOB, &JOB_EVENTS, NULL};
+const operation *const JOB_OPERATIONS[] = {&LIST_JOBS,   &SHOW_JOB,   &CANCEL_JOB,
+                                           &JOB_RESULTS, &JOB_EVENTS, NULL};
 
 task_handler *job_handler_for(const operation *op) {
-    return op == &SHOW_JOB     ? show_job
-           : op == &CANCEL_JOB ? cancel_job
-           : op == &JOB_EVENTS ? open_stream
-                               : NULL;
+    /* In the order of JOB_OPERATIONS. */
+    static task_handler *const handlers[] = {list_jobs, show_job, cancel_job, list_job_results,
+                                             open_event_stream};
+    for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
+        if (JOB_OPERATIONS[i] == op) {
+            return handlers[i];
+        }
+    }
+    return NULL;
 }

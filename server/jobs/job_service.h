@@ -1,77 +1,87 @@
-/* What the parts of the jobs layer share. It has three kinds of thread:
- * - a runner for each worker claims a chunk, answers it and stores the result (runner.c);
- * - the keeper connects, renews the runners' leases and drops old jobs (keeper.c);
- * - the herald feeds the event streams (events.c). */
+/* The state that the job service's threads and routes share. Only server/jobs includes it.
+ *
+ * The service has three kinds of thread:
+ * - Runners (runner.c) claim chunks from the store, answer them, and store the results. One of them
+ *   takes only the chunks of cancelled jobs, so that a cancel never waits for a worker.
+ * - The lease renewer (lease_renewer.c) connects to the store, renews the runners' leases, and has
+ *   the store drop old jobs.
+ * - The event publisher (events.c) feeds the event streams. */
 #ifndef JOBS_JOB_SERVICE_H
 #define JOBS_JOB_SERVICE_H
 
 #include "api/map_store.h"
+#include "api/service.h"
 #include "base/threads.h"
-#include "jobs/job_request.h"
-#include "jobs/jobs.h"
+#include "jobs/jobs_setup.h"
+#include "store/store.h"
 
-#define TICK_NS (100 * NS_PER_MS)
+/* How often an idle server asks the store for work, and for the progress of streamed jobs. */
+#define POLL_INTERVAL_NS (100 * NS_PER_MS)
 
-enum { MAX_TRIES = 3 };
-
+/* A runner's thread, and the lease that it holds. */
 typedef struct {
-    jobs *jobs;
+    job_service *service;
     pthread_t thread;
-    worker_context worker;
-    job_request order; /* kept from one chunk of a job to the next */
-    chunk_work work;
-    int64_t next_report_ns;
+    bool takes_cancelled; /* it claims only chunks of cancelled jobs */
 
-    /* Under the lock. */
+    /* Under the service's lock. Only the runner itself writes these. */
     bool holds_lease;
     lease lease;
-    job_progress progress;
+    job_progress progress; /* for the lease renewer to send */
 
-    _Atomic store_status standing; /* of the lease, when it was last renewed */
+    /* The result of the latest renewal: STORE_OK, STORE_CANCELLED, or STORE_MISSING if the lease is
+     * lost. The lease renewer writes it, and the runner reads it as it works. */
+    _Atomic store_status lease_status;
 } runner;
 
-typedef struct listener listener;
+typedef struct event_stream event_stream;
 
-struct jobs {
+struct job_service {
     jobs_setup setup;
-    api_service service; /* the server's, with the time limit of jobs */
+    api_service api; /* a copy of the server's, with the longer time limit of jobs */
     map_store maps;
     store *store;
-    pz_memory_pool *memory; /* the share that runners may take */
+    pz_memory_pool *memory; /* the share of the server's memory that running jobs may take */
 
-    pthread_mutex_t lock;
-    pthread_cond_t runners_wake, keeper_wake, herald_wake;
-    pthread_t keeper, herald;
-    bool has_keeper, has_herald;
+    atomic_bool is_handing_back; /* runners give their chunks back, and claim no more */
+    atomic_bool is_stopping;     /* the same for the runner of cancelled jobs */
 
-    atomic_bool is_handing_back;
-    bool ends_streams, is_closing;
-    bool may_claim, is_claiming;
-    bool must_renew; /* now, rather than when it is due */
+    pthread_t renewer, publisher;
+    bool has_renewer, has_publisher;
+
+    pthread_mutex_t lock; /* guards all that follows */
+    pthread_cond_t runners_wake, cancel_runner_wake, renewer_wake, publisher_wake;
+    bool is_closing; /* the lease renewer and the event publisher end */
+
+    bool may_claim;           /* it is worth asking the store for a chunk */
+    bool may_claim_cancelled; /* the same for a chunk of a cancelled job */
+    bool is_claiming;         /* a runner is asking, so the others need not */
+    bool must_renew;          /* leases are to be renewed now, to learn of a cancel */
     store_totals totals;
-    listener *new_listeners;
+
+    event_stream *new_streams; /* which the event publisher has yet to take */
+    size_t stream_count;
+    bool ends_streams;
 
     size_t runner_count;
     runner runners[];
 };
 
-/* The threads. */
-void *run_chunks(void *self);
-void *keep_store(void *self);
-void *feed_streams(void *self);
-
-/* With the lock held: it is worth asking the store for a chunk. */
-static inline void wake_a_runner(jobs *j) {
-    j->may_claim = true;
-    pthread_cond_signal(&j->runners_wake);
+/* Whether the runner must give its chunk back to the store, and end. */
+static inline bool must_hand_back(const runner *r) {
+    return r->takes_cancelled ? r->service->is_stopping : r->service->is_handing_back;
 }
 
-/* Waits for a signal, but no longer than a tick. */
-static inline void rest(jobs *j, pthread_cond_t *wake) {
-    wait_until(wake, &j->lock, pz_now_ns() + TICK_NS);
+/* With the lock held: makes one idle runner ask the store for a chunk. */
+static inline void wake_a_runner(job_service *service) {
+    service->may_claim = true;
+    pthread_cond_signal(&service->runners_wake);
 }
 
-/* In maps.c. */
-map_store maps_in(store *s);
+/* With the lock held: the same for the runner of cancelled jobs. */
+static inline void wake_cancel_runner(job_service *service) {
+    service->may_claim_cancelled = true;
+    pthread_cond_signal(&service->cancel_runner_wake);
+}
 
 #endif

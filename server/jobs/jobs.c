@@ -1,93 +1,125 @@
-/* Starts and stops the threads. */
+/* Starts and stops the job service's threads. */
+#include "jobs/jobs.h"
+
 #include <stdlib.h>
 
+#include "jobs/events.h"
 #include "jobs/job_service.h"
+#include "jobs/lease_renewer.h"
+#include "jobs/runner.h"
+#include "jobs/stored_maps.h"
 
-static bool start_threads(jobs *j) {
-    init_timed_condition(&j->runners_wake);
-    init_timed_condition(&j->keeper_wake);
-    init_timed_condition(&j->herald_wake);
-    pthread_mutex_lock(&j->lock);
-    j->has_keeper = start_thread(&j->keeper, keep_store, j);
-    j->has_herald = start_thread(&j->herald, feed_streams, j);
-    for (runner *r = j->runners; j->has_keeper && j->runner_count < j->setup.workers; r++) {
-        r->jobs = j;
+/* Runners beyond one for each worker. With them, an API key that has nothing running can start a
+ * job while other keys keep every worker busy. */
+enum { SPARE_RUNNERS = 4 };
+
+/* The first runner is the one for cancelled jobs. */
+static size_t runners_needed(const jobs_setup *setup) {
+    return 1 + setup->workers + SPARE_RUNNERS;
+}
+
+static bool start_runners(job_service *service) {
+    while (service->runner_count < runners_needed(&service->setup)) {
+        runner *r = &service->runners[service->runner_count];
+        r->service = service;
+        r->takes_cancelled = service->runner_count == 0;
         if (!start_thread(&r->thread, run_chunks, r)) {
-            break;
+            return false;
         }
-        j->runner_count++;
+        service->runner_count++;
     }
-    pthread_mutex_unlock(&j->lock);
-    return j->has_herald && j->runner_count == j->setup.workers;
+    return true;
 }
 
-/* Jobs get half of the memory, so that they can't starve direct requests of it. */
-jobs *jobs_start(const jobs_setup *setup, api_service *service) {
-    jobs *j = calloc(1, sizeof *j + setup->workers * sizeof *j->runners);
-    if (!j) {
+static bool start_threads(job_service *service) {
+    pthread_mutex_lock(&service->lock);
+    service->has_renewer = start_thread(&service->renewer, renew_leases, service);
+    service->has_publisher = start_thread(&service->publisher, publish_events, service);
+    bool has_all = service->has_renewer && service->has_publisher && start_runners(service);
+    pthread_mutex_unlock(&service->lock);
+    return has_all;
+}
+
+job_service *jobs_start(const jobs_setup *setup, api_service *api) {
+    job_service *service = calloc(1, sizeof *service + runners_needed(setup) * sizeof(runner));
+    if (!service) {
         return NULL;
     }
-    j->setup = *setup;
-    j->setup.store.max_bytes_of_one_job = (int64_t)(setup->memory_bytes / 4 * 3);
-    j->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    j->store = store_new(&j->setup.store, setup->log);
-    j->memory = pz_memory_pool_within(setup->memory, setup->memory_bytes / 2);
-    j->maps = maps_in(j->store);
-    service->jobs = j;
-    service->stored_maps = is_store_off(setup->store.address) ? NULL : &j->maps;
-    j->service = *service;
-    j->service.max_time_ms = service->max_job_time_ms;
-    if (!j->store || !j->memory || !start_threads(j)) {
-        jobs_free(j);
+    service->setup = *setup;
+    service->setup.store.max_bytes_of_one_job = (int64_t)(setup->memory_bytes / 4 * 3);
+    service->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    init_timed_condition(&service->runners_wake);
+    init_timed_condition(&service->cancel_runner_wake);
+    init_timed_condition(&service->renewer_wake);
+    init_timed_condition(&service->publisher_wake);
+    blocking_hooks hooks = {.begin = pool_begin_blocking, .end = pool_end_blocking};
+    service->store = store_new(&service->setup.store, hooks, setup->log);
+    /* Jobs get half of the memory, so that direct requests always have the other half. */
+    service->memory = pz_memory_pool_within(setup->memory, setup->memory_bytes / 2);
+    service->maps = map_store_in(service->store);
+    api->jobs = service;
+    api->stored_maps = is_store_off(setup->store.address) ? NULL : &service->maps;
+    service->api = *api;
+    service->api.max_time_ms = api->max_job_time_ms;
+    if (!service->store || !service->memory || !start_threads(service)) {
+        jobs_free(service);
         return NULL;
     }
-    return j;
+    return service;
 }
 
-void jobs_hand_back(jobs *j) {
-    pthread_mutex_lock(&j->lock);
-    j->is_handing_back = true;
-    pthread_cond_broadcast(&j->runners_wake);
-    pthread_mutex_unlock(&j->lock);
+void jobs_hand_back(job_service *service) {
+    pthread_mutex_lock(&service->lock);
+    service->is_handing_back = true;
+    pthread_cond_broadcast(&service->runners_wake);
+    pthread_mutex_unlock(&service->lock);
 }
 
-void jobs_end_streams(jobs *j) {
-    pthread_mutex_lock(&j->lock);
-    j->ends_streams = true;
-    pthread_cond_signal(&j->herald_wake);
-    pthread_mutex_unlock(&j->lock);
+void jobs_end_streams(job_service *service) {
+    pthread_mutex_lock(&service->lock);
+    service->ends_streams = true;
+    pthread_cond_signal(&service->publisher_wake);
+    pthread_mutex_unlock(&service->lock);
 }
 
-void jobs_free(jobs *j) {
-    if (!j) {
+static void stop_runners(job_service *service) {
+    jobs_hand_back(service);
+    pthread_mutex_lock(&service->lock);
+    service->is_stopping = true;
+    pthread_cond_signal(&service->cancel_runner_wake);
+    pthread_mutex_unlock(&service->lock);
+    for (size_t i = 0; i < service->runner_count; i++) {
+        pthread_join(service->runners[i].thread, NULL);
+    }
+}
+
+void jobs_free(job_service *service) {
+    if (!service) {
         return;
     }
-    jobs_hand_back(j);
-    for (size_t i = 0; i < j->runner_count; i++) {
-        pthread_join(j->runners[i].thread, NULL);
+    stop_runners(service); /* first, since they need their leases renewed until they end */
+    pthread_mutex_lock(&service->lock);
+    service->is_closing = true;
+    pthread_cond_signal(&service->renewer_wake);
+    pthread_cond_signal(&service->publisher_wake);
+    pthread_mutex_unlock(&service->lock);
+    if (service->has_renewer) {
+        pthread_join(service->renewer, NULL);
     }
-    pthread_mutex_lock(&j->lock);
-    j->is_closing = true;
-    pthread_cond_signal(&j->keeper_wake);
-    pthread_cond_signal(&j->herald_wake);
-    pthread_mutex_unlock(&j->lock);
-    if (j->has_keeper) {
-        pthread_join(j->keeper, NULL);
+    if (service->has_publisher) {
+        pthread_join(service->publisher, NULL);
     }
-    if (j->has_herald) {
-        pthread_join(j->herald, NULL);
-    }
-    store_free(j->store);
-    pz_memory_pool_free(j->memory);
-    free(j);
+    store_free(service->store);
+    pz_memory_pool_free(service->memory);
+    free(service);
 }
 
-jobs_load jobs_load_of(jobs *j) {
-    pthread_mutex_lock(&j->lock);
-    jobs_load load = {.store_is_up = store_is_up(j->store), .stored = j->totals};
-    for (size_t i = 0; i < j->runner_count; i++) {
-        load.running += j->runners[i].holds_lease;
+jobs_load jobs_load_of(job_service *service) {
+    pthread_mutex_lock(&service->lock);
+    jobs_load load = {.store_is_up = store_is_writable(service->store), .stored = service->totals};
+    for (size_t i = 0; i < service->runner_count; i++) {
+        load.running += service->runners[i].holds_lease;
     }
-    pthread_mutex_unlock(&j->lock);
+    pthread_mutex_unlock(&service->lock);
     return load;
 }

@@ -1,47 +1,34 @@
-/* Jobs: requests that are kept in a store, and answered later by whichever server has a worker to
- * spare. */
+/* The job service, as the HTTP layer sees it. A job is a request that is kept in the store and
+ * answered later, by whichever server has a worker to spare. This header starts and stops the
+ * service; job_routes.h has its routes, and job_service.h describes its threads. */
 #ifndef JOBS_JOBS_H
 #define JOBS_JOBS_H
 
-#include "api/puzzle.h"
-#include "scheduler/request_task.h"
-#include "store/store.h"
+#include "jobs/job_routes.h"
+#include "jobs/jobs_setup.h"
 
+/* Starts the service's threads, and sets `jobs` and `stored_maps` in `api`. NULL on failure. */
+job_service *jobs_start(const jobs_setup *setup, api_service *api);
+
+/* Makes the runners save their work, give their chunks back to the store, and claim no more. It
+ * does not wait for them. */
+void jobs_hand_back(job_service *service);
+
+/* Makes the event publisher close every stream, now and from now on. It does not wait. */
+void jobs_end_streams(job_service *service);
+
+/* Hands the chunks back, waits for the threads, and frees the service. No request may be running.
+ */
+void jobs_free(job_service *service);
+
+/* The figures for /metrics. */
 typedef struct {
-    store_settings store;
-    size_t workers, memory_bytes;
-    pool *pool;
-    pz_memory_pool *memory;
-    logger *log;
-} jobs_setup;
-
-/* Starts its threads, and adds itself and the store for maps to `service`. NULL on failure. */
-jobs *jobs_start(const jobs_setup *setup, api_service *service);
-
-/* Neither waits. The first gives the running chunks back to the store, and claims no more. */
-void jobs_hand_back(jobs *j);
-void jobs_end_streams(jobs *j);
-
-/* Does both, and waits for its threads. No errand may be under way. */
-void jobs_free(jobs *j);
-
-/* Stores the errand's request as a job, in place of answering it. */
-task_handler submit_job;
-
-/* The operations under /v1/jobs/, up to a NULL, and what carries out each. */
-extern const operation *const JOB_OPERATIONS[];
-task_handler *job_handler_for(const operation *op);
-
-/* An EventSource can send no key, so for this one the job's id is enough. */
-extern const operation JOB_EVENTS;
-
-typedef struct {
-    bool store_is_up;
-    size_t running;
-    store_totals stored; /* a moment old */
+    bool store_is_up;    /* it is open and can be written */
+    size_t running;      /* chunks that this server holds leases on */
+    store_totals stored; /* up to half a second old */
 } jobs_load;
 
-/* Does not call the store. */
-jobs_load jobs_load_of(jobs *j);
+/* Does not call the store, so the event loop may use it. */
+jobs_load jobs_load_of(job_service *service);
 
 #endif

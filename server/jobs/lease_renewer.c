@@ -1,78 +1,83 @@
-/* The keeper's thread. The leases do not depend on the runners, which may be deep in a search. */
+/* The lease renewer's loop. Each function here is called with the service's lock held, and releases
+ * it while it waits for the store. */
+#include "jobs/lease_renewer.h"
+
 #include "jobs/job_service.h"
 
-/* Far more often than a lease needs: a renewal also carries the progress, and brings a cancel. */
+/* Far more often than a lease needs, because a renewal also stores progress and learns of cancels.
+ */
 #define RENEWAL_INTERVAL_NS (200 * NS_PER_MS)
-#define TIDYING_INTERVAL_NS (500 * NS_PER_MS)
+#define MAINTENANCE_INTERVAL_NS (500 * NS_PER_MS)
 
-typedef struct {
-    jobs *jobs;
-    int64_t next_renewal_ns, next_tidying_ns;
-} keeper;
-
-/* Each of these is called with the lock, and lets go of it while it waits for the store. */
-
-static void renew_lease(jobs *j, runner *r) {
+static void renew_one(job_service *service, runner *r) {
     lease held = r->lease;
     job_progress progress = r->progress;
-    pthread_mutex_unlock(&j->lock);
-    store_status status = STORE_CALL(j->store, renew, &held, &progress);
-    pthread_mutex_lock(&j->lock);
-    bool is_answer = status == STORE_OK || status == STORE_ENDED || status == STORE_MISSING;
-    if (is_answer && strcmp(r->lease.token.text, held.token.text) == 0) {
-        r->standing = status;
+    pthread_mutex_unlock(&service->lock);
+    store_status status = store_renew_lease(service->store, &held, &progress);
+    pthread_mutex_lock(&service->lock);
+    bool is_answer = status == STORE_OK || status == STORE_CANCELLED || status == STORE_MISSING;
+    bool is_same_lease = strcmp(r->lease.token.text, held.token.text) == 0;
+    if (is_answer && is_same_lease) {
+        r->lease_status = status;
     }
 }
 
-/* With many leases and a slow store, it leaves most of the store's time to others. */
-static void renew_leases(keeper *k) {
-    jobs *j = k->jobs;
+/* Returns when the next renewal is due. With many leases and a slow store the interval grows, so
+ * that renewals take at most a quarter of the store's time, but never past a quarter of a lease. */
+static int64_t renew_all(job_service *service) {
     int64_t started = pz_now_ns();
-    j->must_renew = false;
-    for (size_t i = 0; i < j->runner_count; i++) {
-        if (j->runners[i].holds_lease) {
-            renew_lease(j, &j->runners[i]);
+    service->must_renew = false;
+    for (size_t i = 0; i < service->runner_count; i++) {
+        if (service->runners[i].holds_lease) {
+            renew_one(service, &service->runners[i]);
         }
     }
     int64_t interval = 4 * (pz_now_ns() - started);
-    int64_t longest = j->setup.store.lease_ms * NS_PER_MS / 4;
+    int64_t longest = service->setup.store.lease_ms * NS_PER_MS / 4;
     interval = interval > RENEWAL_INTERVAL_NS ? interval : RENEWAL_INTERVAL_NS;
-    k->next_renewal_ns = started + (interval < longest ? interval : longest);
+    return started + (interval < longest ? interval : longest);
 }
 
-static void tidy_store(keeper *k) {
-    jobs *j = k->jobs;
+static void maintain_store(job_service *service) {
     store_totals totals = {0};
-    pthread_mutex_unlock(&j->lock);
-    store_status status = STORE_CALL(j->store, tidy, &totals);
-    pthread_mutex_lock(&j->lock);
-    j->totals = status == STORE_OK ? totals : j->totals;
-    k->next_tidying_ns = pz_now_ns() + TIDYING_INTERVAL_NS;
-}
-
-static void connect_store(jobs *j) {
-    pthread_mutex_unlock(&j->lock);
-    store_connect(j->store);
-    pthread_mutex_lock(&j->lock);
-}
-
-void *keep_store(void *self) {
-    jobs *j = self;
-    keeper k = {.jobs = j};
-    pthread_mutex_lock(&j->lock);
-    /* The first attempt is always made, since calls wait for it. */
-    for (connect_store(j); !j->is_closing; connect_store(j)) {
-        if (j->must_renew || pz_now_ns() >= k.next_renewal_ns) {
-            renew_leases(&k);
-        }
-        if (pz_now_ns() >= k.next_tidying_ns) {
-            tidy_store(&k);
-        }
-        wake_a_runner(j);
-        if (!j->must_renew && !j->is_closing) {
-            rest(j, &j->keeper_wake);
-        }
+    pthread_mutex_unlock(&service->lock);
+    store_status status = store_maintain(service->store, &totals);
+    pthread_mutex_lock(&service->lock);
+    if (status == STORE_OK) {
+        service->totals = totals;
     }
-    pthread_mutex_unlock(&j->lock);
+    /* A waiting chunk may be of a cancelled job whose server died. */
+    if (totals.waiting > 0) {
+        wake_cancel_runner(service);
+    }
+}
+
+static void connect_store(job_service *service) {
+    pthread_mutex_unlock(&service->lock);
+    store_connect(service->store);
+    pthread_mutex_lock(&service->lock);
+}
+
+void *renew_leases(void *argument) {
+    job_service *service = argument;
+    int64_t next_renewal_ns = 0;
+    int64_t next_maintenance_ns = 0;
+    pthread_mutex_lock(&service->lock);
+    connect_store(service); /* even if the service is closing: calls wait for the first attempt */
+    while (!service->is_closing) {
+        if (service->must_renew || pz_now_ns() >= next_renewal_ns) {
+            next_renewal_ns = renew_all(service);
+        }
+        if (pz_now_ns() >= next_maintenance_ns) {
+            maintain_store(service);
+            next_maintenance_ns = pz_now_ns() + MAINTENANCE_INTERVAL_NS;
+        }
+        wake_a_runner(service);
+        if (!service->must_renew && !service->is_closing) {
+            wait_until(&service->renewer_wake, &service->lock, pz_now_ns() + POLL_INTERVAL_NS);
+        }
+        connect_store(service);
+    }
+    pthread_mutex_unlock(&service->lock);
     return NULL;
 }

@@ -1,43 +1,35 @@
+/* Writes and reads the stored head of a job's request. */
 #include "jobs/request_head.h"
 
 #include "api/puzzle.h"
 #include "api/routes.h"
+#include "jobs/string_list.h"
 
 /* In the order of body_type. */
 static const char *const BODY_TYPES[] = {"other", "json", "form"};
 
-static void put_word(buffer *out, const char *word) {
-    put_bytes(out, word, strlen(word) + 1);
-}
-
-void write_order_head(buffer *out, const api_request *request) {
+void write_request_head(buffer *out, const api_request *request) {
     put_format(out, "/v1/%s/", request->route.puzzle->name);
-    put_word(out, request->route.operation->name);
-    put_word(out, BODY_TYPES[request->body_type]);
+    append_string(out, request->route.operation->name);
+    append_string(out, BODY_TYPES[request->body_type]);
     for (size_t i = 0; i < request->query_count; i++) {
-        put_word(out, request->query[i].name);
-        put_word(out, request->query[i].value);
+        append_string(out, request->query[i].name);
+        append_string(out, request->query[i].value);
     }
 }
 
-static const char *take_word(pz_text *head) {
-    const char *word = head->bytes;
-    const char *end = memchr(word, '\0', head->size);
-    size_t size = end ? (size_t)(end + 1 - word) : head->size;
-    *head = (pz_text){word + size, head->size - size};
-    return end ? word : "";
-}
-
-bool read_order_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure) {
-    const char *path = take_word(&head);
-    const char *type = take_word(&head);
+bool read_request_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure) {
+    const char *path = take_string(&head);
+    const char *type = take_string(&head);
     for (body_type each = SENT_AS_OTHER; each <= SENT_AS_FORM; each++) {
-        request->body_type = strcmp(type, BODY_TYPES[each]) == 0 ? each : request->body_type;
+        if (strcmp(type, BODY_TYPES[each]) == 0) {
+            request->body_type = each;
+        }
     }
     buffer options = {.budget = budget};
     for (; head.size > 0; request->query_count++) {
-        query_option option = {.name = take_word(&head)};
-        option.value = take_word(&head);
+        query_option option = {.name = take_string(&head)};
+        option.value = take_string(&head);
         put_bytes(&options, (const char *)&option, sizeof option);
     }
     request->query = (const query_option *)(void *)options.bytes;

@@ -1,13 +1,16 @@
-/* The stored form of all of a job's request but its body. It is words that each end in NUL: the
- * path, the body's type, and then the name and the value of each option in the query string. */
+/* The stored form of a job's request, apart from its body. It is a list of strings (string_list.h):
+ * the path, the body's type, and then the name and the value of each option in the query string.
+ * It is written when a job is submitted, and read by the runner that answers the job. */
 #ifndef JOBS_REQUEST_HEAD_H
 #define JOBS_REQUEST_HEAD_H
 
 #include "api/request.h"
 
-void write_order_head(buffer *out, const api_request *request);
+/* Appends the request's head. Its first string is the path. */
+void write_request_head(buffer *out, const api_request *request);
 
-/* The request then points into `head`. On failure `failure` holds the problem. */
-bool read_order_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure);
+/* Sets the request's route, body type and query, which then point into `head` and `budget`. On
+ * failure it returns false, and `failure` holds the problem. */
+bool read_request_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure);
 
 #endif

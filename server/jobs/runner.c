@@ -1,209 +1,270 @@
-/* A runner's thread: claims a chunk of a job, answers it, and stores the result. */
-#include "api/search_result.h"
-#include "jobs/job_service.h"
+/* A runner's loop: when it may claim a chunk, and the steps from the claim to the stored result. */
+#include "jobs/runner.h"
 
-#define REPORT_INTERVAL_NS (20 * NS_PER_MS)
+#include "jobs/chunk_outcome.h"
+#include "jobs/item_attempt.h"
+#include "jobs/job_log.h"
 
-/* Both stores refuse values of about twice this. */
-#define MAX_RESULT_BYTES ((size_t)256 << 20)
+/* How many claims of a chunk may end without a result before its job fails. */
+enum { MAX_TRIES = 3 };
 
-static bool must_stop(const runner *r) {
-    return r->standing != STORE_OK || r->jobs->is_handing_back;
+/* ---- Answering a chunk ---- */
+
+static bool is_shutting_down(const chunk_run *run) {
+    return run->request->request.interrupted == SERVER_STOPPING;
 }
 
-static void report(runner *r, const pz_progress *of_item) {
-    job_progress progress = r->work.progress;
-    progress.expanded += (int64_t)of_item->expanded;
-    if (r->order.is_open && !r->order.execution.format) {
-        progress.cost = cost_in_api(r->order.request.route.puzzle, of_item->cost);
-        progress.lower_bound = cost_in_api(r->order.request.route.puzzle, of_item->lower_bound);
-    }
-    pthread_mutex_lock(&r->jobs->lock);
-    r->progress = progress;
-    pthread_mutex_unlock(&r->jobs->lock);
+/* Whether the job is cancelled or out of time, so that its items get no further search. */
+static bool must_wind_up(const chunk_run *run) {
+    const job_request *request = run->request;
+    return request->request.interrupted == CANCELLED ||
+           pz_now_ns() >= request->execution.items.deadline_ns;
 }
 
-static void check_in(void *self, const pz_progress *progress) {
-    runner *r = self;
-    if (pz_now_ns() >= r->next_report_ns) {
-        report(r, progress);
-        r->next_report_ns = pz_now_ns() + REPORT_INTERVAL_NS;
-    }
-    if (must_stop(r)) {
-        interrupt_request(&r->order.request,
-                          r->standing == STORE_ENDED ? CANCELLED : SERVER_STOPPING);
-    }
+static bool may_go_on(const chunk_run *run) {
+    return run->failure.status == 0 && !is_shutting_down(run);
 }
 
-static void forget_order(runner *r) {
-    pz_budget *budget = r->order.budget;
-    job_request_close(&r->order);
-    pz_budget_free(budget);
-}
-
-static store_status open_order(runner *r, api_reply *failure) {
-    job_request *o = &r->order;
-    r->worker.budget = o->budget;
-    if (strcmp(o->job.text, r->lease.job.text) == 0) {
-        return STORE_OK;
-    }
-    forget_order(r);
-    *o = (job_request){.job = r->lease.job, .budget = worker_new_budget(&r->worker)};
-    if (!o->budget) {
-        reply_with_problem(failure, &OUT_OF_MEMORY);
-        return STORE_OK;
-    }
-    store_status status = job_request_open(o, r->jobs->store, &r->jobs->service, failure);
-    if (o->is_open && o->execution.items.deadline_ns != INT64_MAX) {
-        o->execution.items.deadline_ns -= r->lease.job_age_ms * NS_PER_MS;
-    }
-    return status;
-}
-
-static store_status fail(runner *r, const api_reply *problem) {
-    pz_text line = {problem->body.bytes, problem->body.size - strlen("\n")};
-    store_status status = STORE_CALL(r->jobs->store, end, r->lease.job.text, ENDED_FAILED, line);
-    if (status == STORE_OK) {
-        log_note(r->jobs->setup.log, "job %s has failed: %s", r->lease.job.text, problem->outcome);
-    }
-    return status;
-}
-
-static store_status store_result(runner *r, api_reply *reply) {
-    store_status status = STORE_AT_CAP;
-    if (reply->body.size <= MAX_RESULT_BYTES) {
-        status = STORE_CALL(r->jobs->store, finish, &r->lease, &r->work.progress,
-                            buffer_text(&reply->body));
-    }
-    if (status == STORE_AT_CAP) {
-        reply_with_error(reply, STORE_FULL,
-                         "The job's results do not fit in the store, or in three quarters of the "
-                         "server's memory. Split it, or ask for less.");
-    }
-    return status;
-}
-
-/* Work that lacked memory is left for its lease to lapse, which takes a while and counts a try. */
-static store_status settle(runner *r, api_reply *reply) {
-    interruption why = r->order.request.interrupted;
-    if (reply->status == 200 && why != SERVER_STOPPING) {
-        store_status status = store_result(r, reply);
-        if (status != STORE_AT_CAP) {
-            return status;
+static void run_round(chunk_run *run) {
+    const runner *r = run->runner;
+    round_plan plan = plan_round(&run->request->execution, &r->lease, r->service->setup.workers);
+    for (int64_t i = run->range.first; i < run->range.end && may_go_on(run); i++) {
+        const saved_item *item = &run->items[i - run->range.first];
+        bool waits_for_proving_round = plan.is_solving && item->cost >= 0;
+        if (!item->is_finished && !waits_for_proving_round && !must_wind_up(run)) {
+            attempt_item(run, i, plan);
         }
     }
-    if (reply->status == 0 || why != NOT_INTERRUPTED) {
-        return STORE_CALL(r->jobs->store, hand_back, &r->lease);
+}
+
+/* Gives each unfinished item its last reply, without searching. */
+static void wind_up(chunk_run *run) {
+    for (int64_t i = run->range.first; i < run->range.end && may_go_on(run); i++) {
+        saved_item *item = &run->items[i - run->range.first];
+        if (!*item->reply) {
+            attempt_item(run, i, (round_plan){0});
+        }
+        if (!item->is_finished && may_go_on(run)) {
+            settle_item(run, item);
+        }
     }
-    return strcmp(reply->outcome, problem_name(OVERLOADED)) == 0 ? STORE_OK : fail(r, reply);
 }
 
-static bool is_passing(store_status status) {
-    return status == STORE_DOWN || status == STORE_NO_SPACE || status == STORE_OVERLOADED;
-}
-
-static void answer_lease(runner *r, api_reply *reply) {
-    r->work = (chunk_work){
-        .chunk = r->lease.chunk, .chunks = r->lease.chunks, .progress = {.cost = NO_COST}};
+/* Opens the request and loads the items. False if the chunk can't be worked on now; if that is for
+ * another reason than an outage of the store, `run->failure` is set. */
+static bool prepare(chunk_run *run) {
+    const runner *r = run->runner;
     if (r->lease.tries > MAX_TRIES) {
-        reply_with_error(reply, INTERNAL_ERROR,
+        reply_with_error(&run->failure, INTERNAL_ERROR,
                          "The job was started %d times, and each time its server died or had no "
                          "memory for it.",
                          MAX_TRIES);
-        return;
+        return false;
     }
-    store_status status = open_order(r, reply);
+    store_status status = STORE_OK;
+    if (!run->request->is_open) {
+        status = job_request_open(run->request, r->service->store, &r->lease, &run->worker,
+                                  &run->failure);
+    }
     if (status == STORE_MISSING) {
-        reply_with_error(reply, INTERNAL_ERROR, "The store has lost the job's request.");
-    } else if (status == STORE_OK && reply->status == 0) {
-        answer_chunk(&r->order, &r->worker, &r->work, reply);
+        reply_with_error(&run->failure, INTERNAL_ERROR, "The store has lost the job's request.");
+    } else if (run->request->is_open &&
+               (int64_t)run->request->execution.items.count != r->lease.job.items) {
+        reply_with_error(&run->failure, INTERNAL_ERROR,
+                         "The job was accepted by a release that found another number of items in "
+                         "its request. Send it again.");
+    } else if (run->request->is_open) {
+        status = load_chunk(run);
+    }
+    return status == STORE_OK && run->failure.status == 0;
+}
+
+static void store_outcome(chunk_run *run, bool is_wound_up) {
+    bool has_unfinished = false;
+    bool has_unsolved = false;
+    for (int64_t i = 0; i < run->range.end - run->range.first; i++) {
+        const saved_item *item = &run->items[i];
+        has_unfinished = has_unfinished || !item->is_finished;
+        has_unsolved = has_unsolved || (!item->is_finished && item->cost < 0);
+    }
+    int64_t round = run->runner->lease.round;
+    if (!has_unfinished || is_wound_up) {
+        finish_chunk(run);
+    } else {
+        requeue_chunk(run, is_shutting_down(run) ? round : next_round(round, has_unsolved));
     }
 }
 
-/* A result is kept through an outage, for as long as the lease is nobody else's. */
-static void run_chunk(runner *r) {
-    pz_budget *budget = new_budget_in(r->jobs->memory);
+static void count_cpu(const job_service *service, api_request *request) {
+    if (request->client && service->setup.on_cpu_used) {
+        service->setup.on_cpu_used(service->setup.cpu_context, request->client, request->cpu_ns);
+    }
+    request->cpu_ns = 0;
+}
+
+/* The worker slot is given up before the outcome is stored, which may have to wait for the store.
+ */
+static void answer_chunk(chunk_run *run) {
+    worker_begin(&run->worker, JOB_WORK);
+    bool is_prepared = prepare(run);
+    bool is_wound_up = false;
+    if (is_prepared) {
+        run_round(run);
+        is_wound_up = must_wind_up(run);
+    }
+    if (is_wound_up) {
+        wind_up(run);
+    }
+    worker_end(&run->worker);
+    count_cpu(run->runner->service, &run->request->request);
+    if (run->failure.status != 0 && !is_shutting_down(run)) {
+        fail_chunk(run);
+    } else if (is_prepared) {
+        store_outcome(run, is_wound_up && may_go_on(run));
+    } else {
+        requeue_chunk(run, run->runner->lease.round);
+    }
+}
+
+/* `request` is kept for the next call if it is a batch's, and can still be used. */
+static void run_chunk(runner *r, job_request *request) {
+    job_service *service = r->service;
+    log_claim(service->setup.log, &r->lease);
+    /* A cancel must be answered even while running jobs hold all of their share of the memory. */
+    pz_memory_pool *memory = r->takes_cancelled ? service->setup.memory : service->memory;
+    pz_budget *budget = new_budget_in(memory);
     if (!budget) {
-        return;
+        return; /* the lease lapses */
     }
-    api_reply reply = {.body = {.budget = budget}};
-    r->worker = (worker_context){.pool = r->jobs->setup.pool,
-                                 .memory = r->jobs->memory,
-                                 .request = &r->order.request,
-                                 .on_poll = check_in,
-                                 .poll_context = r,
-                                 .latest_deadline_ns = INT64_MAX};
-    worker_begin(&r->worker, JOB_WORK);
-    answer_lease(r, &reply);
-    worker_end(&r->worker);
-    while (is_passing(settle(r, &reply)) && !r->jobs->is_handing_back) {
-        sleep_ns(TICK_NS);
+    if (!request->is_open || strcmp(request->job.id.text, r->lease.job.id.text) != 0) {
+        job_request_reset(request, service, &r->lease);
     }
-    if (reply.status != 200 || r->order.request.interrupted || !r->order.execution.format) {
-        forget_order(r);
+    chunk_run run = {.runner = r,
+                     .request = request,
+                     .worker = {.pool = service->setup.pool,
+                                .memory = memory,
+                                .request = &request->request,
+                                .on_poll = on_chunk_poll,
+                                .poll_context = &run,
+                                .latest_deadline_ns = INT64_MAX,
+                                .budget = request->budget},
+                     .budget = budget,
+                     .failure = {.body = {.budget = budget}},
+                     .progress = r->lease.progress};
+    answer_chunk(&run);
+    bool was_interrupted = request->request.interrupted && !r->takes_cancelled;
+    if (run.failure.status != 0 || was_interrupted || !request->execution.format) {
+        job_request_close(request);
+    } else {
+        pz_budget_on_progress(request->budget, NULL, NULL); /* which pointed into `run` */
     }
     pz_budget_free(budget);
 }
 
-/* A chunk on its last try is not joined by others. So of two that a server's death took together,
- * only the one to blame fails. */
-static bool has_room(const jobs *j) {
-    size_t held = 0;
-    for (const runner *r = j->runners; r < j->runners + j->runner_count; r++) {
-        if (r->holds_lease && r->lease.tries >= MAX_TRIES) {
-            return false;
+/* ---- Claiming. These functions are called with the service's lock held. ---- */
+
+/* A chunk's last try runs without new neighbours. If it crashes the server, then, no other chunk
+ * loses its own last try with it. */
+static bool is_last_try_running(const job_service *service) {
+    for (size_t i = 0; i < service->runner_count; i++) {
+        const runner *r = &service->runners[i];
+        if (r->holds_lease && !r->takes_cancelled && r->lease.tries >= MAX_TRIES) {
+            return true;
         }
-        held += r->holds_lease;
     }
-    slot_load load = slots_load(pool_slots(j->setup.pool));
-    return held + load.busy - load.busy_in_jobs < j->setup.workers;
+    return false;
 }
 
-static void claim_chunk(runner *r) {
-    jobs *j = r->jobs;
-    j->is_claiming = true;
-    j->may_claim = false;
-    pthread_mutex_unlock(&j->lock);
-    lease wanted = {.token = random_digest()};
-    bool is_claimed = *wanted.token.text && STORE_CALL(j->store, claim, &wanted) == STORE_OK;
-    pthread_mutex_lock(&j->lock);
-    j->is_claiming = false;
+/* Whether a worker is left over once direct requests and the claimed chunks all have theirs. */
+static bool has_idle_worker(const job_service *service) {
+    slot_load load = slots_load(pool_slots(service->setup.pool));
+    size_t needed = load.busy - load.busy_in_jobs;
+    for (size_t i = 0; i < service->runner_count; i++) {
+        needed += service->runners[i].holds_lease && !service->runners[i].takes_cancelled;
+    }
+    return needed < service->setup.workers;
+}
+
+static bool claim(runner *r, claim_request wanted) {
+    job_service *service = r->service;
+    pthread_mutex_unlock(&service->lock);
+    lease claimed;
+    wanted.token = random_digest();
+    bool is_claimed =
+        *wanted.token.text && store_claim_chunk(service->store, &wanted, &claimed) == STORE_OK;
+    pthread_mutex_lock(&service->lock);
     if (is_claimed) {
         r->holds_lease = true;
-        r->lease = wanted;
-        r->progress = (job_progress){.cost = NO_COST};
-        r->standing = STORE_OK;
+        r->lease = claimed;
+        r->progress = claimed.progress;
+        r->lease_status = STORE_OK;
     }
-    if (is_claimed || j->may_claim) {
-        wake_a_runner(j);
+    return is_claimed;
+}
+
+/* Asks the store for a chunk, if that is due. Returns whether it asked. One runner asks at a time,
+ * so an idle server asks once in each POLL_INTERVAL_NS. A busy server takes only the chunk of an
+ * API key that has none running anywhere; the pool then gives that key its turns. */
+static bool ask_for_chunk(runner *r) {
+    job_service *service = r->service;
+    if (!service->may_claim || service->is_claiming || is_last_try_running(service)) {
+        return false;
+    }
+    service->is_claiming = true;
+    service->may_claim = false;
+    bool is_claimed = claim(r, (claim_request){.of_idle_keys = !has_idle_worker(service)});
+    service->is_claiming = false;
+    if (service->may_claim || (is_claimed && has_idle_worker(service))) {
+        wake_a_runner(service);
+    }
+    return true;
+}
+
+static bool ask_for_cancelled_chunk(runner *r) {
+    if (!r->service->may_claim_cancelled) {
+        return false;
+    }
+    r->service->may_claim_cancelled = false;
+    claim(r, (claim_request){.of_cancelled = true});
+    return true;
+}
+
+/* Frees the kept request before a long wait, but not while another runner's claim delays this one.
+ */
+static void wait_for_work(runner *r, job_request *request) {
+    job_service *service = r->service;
+    pthread_cond_t *wake =
+        r->takes_cancelled ? &service->cancel_runner_wake : &service->runners_wake;
+    if (!request->budget) {
+        pthread_cond_wait(wake, &service->lock);
+    } else if (service->is_claiming) {
+        wait_until(wake, &service->lock, pz_now_ns() + POLL_INTERVAL_NS);
+    } else {
+        pthread_mutex_unlock(&service->lock);
+        job_request_close(request);
+        pthread_mutex_lock(&service->lock);
     }
 }
 
-/* One runner claims at a time, so an idle server asks the store once a tick. */
-void *run_chunks(void *self) {
-    runner *r = self;
-    jobs *j = r->jobs;
-    pthread_mutex_lock(&j->lock);
-    while (!j->is_handing_back || r->holds_lease) {
+void *run_chunks(void *argument) {
+    runner *r = argument;
+    job_service *service = r->service;
+    job_request request = {0};
+    bool (*ask)(runner *) = r->takes_cancelled ? ask_for_cancelled_chunk : ask_for_chunk;
+    bool *may_claim = r->takes_cancelled ? &service->may_claim_cancelled : &service->may_claim;
+    pthread_mutex_lock(&service->lock);
+    while (r->holds_lease || !must_hand_back(r)) {
         if (r->holds_lease) {
-            pthread_mutex_unlock(&j->lock);
-            run_chunk(r);
-            pthread_mutex_lock(&j->lock);
+            pthread_mutex_unlock(&service->lock);
+            run_chunk(r, &request);
+            pthread_mutex_lock(&service->lock);
             r->holds_lease = false;
-            j->may_claim = true;
-        } else if (j->may_claim && !j->is_claiming && has_room(j)) {
-            claim_chunk(r);
-        } else if (r->order.budget && !j->is_claiming) {
-            pthread_mutex_unlock(&j->lock);
-            forget_order(r);
-            pthread_mutex_lock(&j->lock);
-        } else if (r->order.budget) {
-            rest(j, &j->runners_wake);
-        } else {
-            pthread_cond_wait(&j->runners_wake, &j->lock);
+            *may_claim = true;
+        } else if (!ask(r)) {
+            wait_for_work(r, &request);
         }
     }
-    pthread_mutex_unlock(&j->lock);
-    forget_order(r);
+    pthread_mutex_unlock(&service->lock);
+    job_request_close(&request);
     return NULL;
 }

@@ -1,215 +1,310 @@
+/* Chooses the driver for an address, keeps one connection that all threads share, and passes each
+ * operation of store.h to the driver. A connection that fails is closed, and store_connect opens a
+ * new one. */
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/call.h"
-#include "scheduler/pool.h"
+#include "base/threads.h"
+#include "store/driver.h"
+#include "store/fifo_lock.h"
 #include "store/redis/address.h"
+#include "store/sqlite/backup.h"
 
+#define SQLITE_SCHEME "sqlite:"
 #define RETRY_NS (200 * NS_PER_MS)
-#define NO_SPACE_NOTE_INTERVAL_NS (10000 * NS_PER_MS)
+#define NO_SPACE_LOG_INTERVAL_NS (10000 * NS_PER_MS)
 
-typedef enum { UNTRIED, UP, DOWN } link_state;
-
-typedef struct waiter {
-    pthread_cond_t wake;
-    bool has_turn;
-    struct waiter *next;
-} waiter;
+typedef enum { NOT_TRIED, CONNECTED, DISCONNECTED } connection_state;
 
 struct store {
     const store_settings *settings;
-    const back_end *back_end; /* NULL if it is off */
-    char name[320];           /* for the log: the address without its password */
+    const store_driver *driver; /* NULL if the store is off */
+    blocking_hooks hooks;
     logger *log;
-    _Atomic link_state state;
+    char name[320]; /* for the log: the address without its password */
 
-    /* Turns go in order of arrival, so that no crowd of requests can make a lease lapse. */
-    pthread_mutex_t lock;
-    bool is_taken;
-    waiter *first, **last;
-    char why[WHY_SIZE];
+    _Atomic connection_state state;
+    atomic_bool is_writable;
+    int64_t next_attempt_ns; /* used only by the thread that calls store_connect */
 
-    /* These belong to whoever has the turn. */
-    store_link *link;
-    int64_t next_no_space_note_ns;
+    pthread_mutex_t why_lock;
+    char why[STORE_REASON_SIZE];
 
-    int64_t next_try_ns;
+    fifo_lock connection_lock; /* guards what follows */
+    store_connection *connection;
+    int64_t next_no_space_log_ns;
 };
 
-static bool is_sqlite(const char *address) {
-    return strncmp(address, "sqlite:", strlen("sqlite:")) == 0 && address[strlen("sqlite:")];
+/* The path in an address of the form "sqlite:PATH"; NULL for any other address. */
+static const char *sqlite_path_in(const char *address) {
+    size_t size = strlen(SQLITE_SCHEME);
+    return strncmp(address, SQLITE_SCHEME, size) == 0 && address[size] ? address + size : NULL;
+}
+
+bool is_store_off(const char *address) {
+    return strcmp(address, "off") == 0;
 }
 
 bool is_store_address(const char *address) {
-    return is_sqlite(address) || read_redis_address(address, &(redis_address){0}) ||
+    return sqlite_path_in(address) || read_redis_address(address, &(redis_address){0}) ||
            is_store_off(address);
 }
 
-store *store_new(const store_settings *settings, logger *log) {
+bool store_backup(const char *address, const char *file, char why[STORE_REASON_SIZE]) {
+    const char *path = sqlite_path_in(address);
+    if (!path) {
+        (void)snprintf(why, STORE_REASON_SIZE,
+                       "only an SQLite store can be copied; for Redis, use redis-cli --rdb FILE");
+        return false;
+    }
+    return back_up_database(path, file, why);
+}
+
+store *store_new(const store_settings *settings, blocking_hooks hooks, logger *log) {
     store *s = malloc(sizeof *s);
     if (!s) {
         return NULL;
     }
+    /* The connection lock starts out held, so that operations wait for the first store_connect. */
     *s = (store){.settings = settings,
+                 .hooks = hooks,
                  .log = log,
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .is_taken = true,
-                 .last = &s->first};
+                 .why_lock = PTHREAD_MUTEX_INITIALIZER,
+                 .connection_lock = {.mutex = PTHREAD_MUTEX_INITIALIZER, .is_held = true}};
     redis_address redis;
     if (read_redis_address(settings->address, &redis)) {
-        s->back_end = &REDIS_BACK_END;
+        s->driver = &REDIS_DRIVER;
         (void)snprintf(s->name, sizeof s->name, "redis://%s:%d", redis.host, redis.port);
-    } else if (is_sqlite(settings->address)) {
-        s->back_end = &SQLITE_BACK_END;
+    } else if (sqlite_path_in(settings->address)) {
+        s->driver = &SQLITE_DRIVER;
         (void)snprintf(s->name, sizeof s->name, "%s", settings->address);
     } else {
-        s->state = DOWN;
+        s->state = DISCONNECTED;
         (void)snprintf(s->why, sizeof s->why, "the server runs with --store off");
     }
     return s;
 }
 
 void store_free(store *s) {
-    if (s && s->link) {
-        s->back_end->close(s->link);
+    if (s && s->connection) {
+        s->driver->close(s->connection);
     }
     free(s);
 }
 
-bool store_is_up(const store *s) {
-    return s->state != DOWN;
+bool store_is_writable(const store *s) {
+    return s->is_writable;
 }
 
-const back_end *store_back_end(const store *s) {
-    return s->back_end;
+void store_last_failure(store *s, char why[STORE_REASON_SIZE]) {
+    pthread_mutex_lock(&s->why_lock);
+    memcpy(why, s->why, STORE_REASON_SIZE);
+    pthread_mutex_unlock(&s->why_lock);
 }
 
-store_link *store_link_of(const store *s) {
-    return s->link;
-}
-
-static void take_turn(store *s) {
-    pthread_mutex_lock(&s->lock);
-    if (s->is_taken) {
-        waiter self = {.wake = PTHREAD_COND_INITIALIZER};
-        *s->last = &self;
-        s->last = &self.next;
-        while (!self.has_turn) {
-            pthread_cond_wait(&self.wake, &s->lock);
-        }
-        pthread_cond_destroy(&self.wake);
-    }
-    s->is_taken = true;
-    pthread_mutex_unlock(&s->lock); /* NOLINT(clang-analyzer-core.StackAddressEscape): unlisted */
-}
-
-static void pass_turn(store *s) {
-    pthread_mutex_lock(&s->lock);
-    waiter *next = s->first;
-    s->is_taken = next != NULL;
-    if (next) {
-        s->first = next->next;
-        s->last = s->first ? s->last : &s->first;
-        next->has_turn = true;
-        pthread_cond_signal(&next->wake);
-    }
-    pthread_mutex_unlock(&s->lock);
-}
-
-/* Whether it differs from the last one. */
-static bool note_cause(store *s, const char *why) {
-    pthread_mutex_lock(&s->lock);
+/* Keeps the cause of a failure, and returns whether it differs from the one before. */
+static bool remember_failure(store *s, const char *why) {
+    pthread_mutex_lock(&s->why_lock);
     bool is_new = strcmp(s->why, why) != 0;
     (void)snprintf(s->why, sizeof s->why, "%s", why);
-    pthread_mutex_unlock(&s->lock);
+    pthread_mutex_unlock(&s->why_lock);
     return is_new;
 }
 
-static void go_down(store *s, const char *why) {
-    if (note_cause(s, why) || s->state != DOWN) {
+/* The next three functions are called with the connection lock held. */
+
+static void disconnect(store *s, const char *why) {
+    if (remember_failure(s, why) || s->state != DISCONNECTED) {
         log_note(s->log, "the job store %s is unavailable: %s", s->name, why);
     }
-    s->state = DOWN;
+    s->is_writable = false;
+    s->state = DISCONNECTED;
+    if (s->connection) {
+        s->driver->close(s->connection);
+        s->connection = NULL;
+    }
 }
 
-/* The first attempt has had the turn since the store was made. */
-void store_connect(store *s) {
-    int64_t started = pz_now_ns();
-    if (s->state == UP || !s->back_end || started < s->next_try_ns) {
-        return;
-    }
-    char why[WHY_SIZE] = "";
-    store_link *link = s->back_end->open(s->settings, why);
-    if (s->state == DOWN) {
-        take_turn(s);
-    }
-    s->link = link;
-    if (link) {
-        log_note(s->log, "the job store is %s", s->name);
-        s->state = UP;
-    } else {
-        go_down(s, why);
-    }
-    pass_turn(s);
-    /* An attempt that took long is followed by as long a rest. */
-    s->next_try_ns = 2 * pz_now_ns() - started + RETRY_NS;
-}
-
-bool store_enter(store *s) {
-    if (s->state == DOWN || !pool_begin_blocking()) {
-        return false;
-    }
-    take_turn(s);
-    if (!s->link) {
-        pass_turn(s);
-        pool_end_blocking();
-        return false;
-    }
-    return true;
-}
-
-store_status store_leave(store *s, store_status status) {
+static store_status note_status(store *s, store_status status) {
     if (status == STORE_DOWN) {
-        go_down(s, s->link->why);
-        s->back_end->close(s->link);
-        s->link = NULL;
+        disconnect(s, s->connection->why);
     } else if (status == STORE_NO_SPACE) {
-        note_cause(s, s->link->why);
+        s->is_writable = false;
+        remember_failure(s, s->connection->why);
+        if (pz_now_ns() >= s->next_no_space_log_ns) {
+            log_note(s->log, "the job store %s has no space: %s", s->name, s->connection->why);
+            s->next_no_space_log_ns = pz_now_ns() + NO_SPACE_LOG_INTERVAL_NS;
+        }
     }
-    if (status == STORE_NO_SPACE && pz_now_ns() >= s->next_no_space_note_ns) {
-        log_note(s->log, "the job store %s has no space: %s", s->name, s->link->why);
-        s->next_no_space_note_ns = pz_now_ns() + NO_SPACE_NOTE_INTERVAL_NS;
-    }
-    pass_turn(s);
-    pool_end_blocking();
     return status;
 }
 
-void reply_with_store_trouble(store *s, store_status status, api_reply *reply) {
-    char why[WHY_SIZE];
-    pthread_mutex_lock(&s->lock);
-    memcpy(why, s->why, sizeof why);
-    pthread_mutex_unlock(&s->lock);
-    if (status == STORE_AT_CAP) {
-        reply_with_error(reply, STORE_FULL,
-                         "The job store is full: it keeps at most %" PRId64 " jobs and %" PRId64
-                         " MiB, of which a quarter is for results. A job makes room %" PRId64
-                         " s after its end.",
-                         s->settings->max_jobs, s->settings->max_job_bytes >> 20,
-                         s->settings->ttl_ms / 1000);
-    } else if (status == STORE_NO_SPACE) {
-        reply_with_error(reply, STORE_FULL, "The job store has no space: %s.", why);
-    } else if (status == STORE_OVERLOADED) {
-        reply_with_error(reply, OVERLOADED,
-                         "The server has too many requests waiting for the job store, or no memory "
-                         "to spare. Try again shortly.");
-    } else {
-        reply_with_error(reply, STORE_UNAVAILABLE,
-                         "The job store is unavailable: %s. Requests that are not jobs still work.",
-                         why);
+/* Expiry comes first, because it is what frees space in a full database. */
+static store_status maintain(store *s, store_totals *totals) {
+    store_status status = note_status(s, s->driver->expire_and_count(s->connection, totals));
+    if (status == STORE_OK) {
+        s->is_writable = note_status(s, s->driver->check_writable(s->connection)) == STORE_OK;
     }
+    return status;
+}
+
+void store_connect(store *s) {
+    int64_t started = pz_now_ns();
+    if (s->state == CONNECTED || !s->driver || started < s->next_attempt_ns) {
+        return;
+    }
+    char why[STORE_REASON_SIZE] = "";
+    store_connection *connection = s->driver->open(s->settings, why);
+    if (s->state != NOT_TRIED) {
+        fifo_lock_acquire(&s->connection_lock);
+    }
+    s->connection = connection;
+    if (connection) {
+        /* So that no client is told that a job is running when its server died long ago. */
+        maintain(s, &(store_totals){0});
+    } else {
+        disconnect(s, why);
+    }
+    if (s->connection) {
+        log_note(s->log, "the job store is %s", s->name);
+        s->state = CONNECTED;
+    }
+    fifo_lock_release(&s->connection_lock);
+    /* After a slow attempt, wait as long again before the next. */
+    s->next_attempt_ns = 2 * pz_now_ns() - started + RETRY_NS;
+}
+
+/* Gets the connection for an operation that writes `bytes`. If it returns STORE_OK, the operation's
+ * status must be passed to end_call. */
+static store_status begin_call(store *s, size_t bytes) {
+    if (s->state == DISCONNECTED) {
+        return STORE_DOWN;
+    }
+    if (bytes > s->driver->max_value_bytes) {
+        return STORE_TOO_LARGE;
+    }
+    if (!s->hooks.begin()) {
+        return STORE_OVERLOADED;
+    }
+    fifo_lock_acquire(&s->connection_lock);
+    if (!s->connection) {
+        fifo_lock_release(&s->connection_lock);
+        s->hooks.end();
+        return STORE_DOWN;
+    }
+    return STORE_OK;
+}
+
+static void release_connection(store *s) {
+    fifo_lock_release(&s->connection_lock);
+    s->hooks.end();
+}
+
+static store_status end_call(store *s, store_status status) {
+    note_status(s, status);
+    release_connection(s);
+    return status;
+}
+
+store_status store_maintain(store *s, store_totals *totals) {
+    store_status status = begin_call(s, 0);
+    if (status == STORE_OK) {
+        status = maintain(s, totals);
+        release_connection(s);
+    }
+    return status;
+}
+
+store_status store_add_job(store *s, new_job *job) {
+    store_status status = begin_call(s, job->head.size + job->body.size);
+    return status == STORE_OK ? end_call(s, s->driver->add_job(s->connection, job)) : status;
+}
+
+store_status store_get_job(store *s, const char *id, job_record *record) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->get_job(s->connection, id, record)) : status;
+}
+
+store_status store_list_jobs(store *s, const job_filter *filter, job_record *records,
+                             int64_t *count) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK
+               ? end_call(s, s->driver->list_jobs(s->connection, filter, records, count))
+               : status;
+}
+
+store_status store_read_part(store *s, const char *id, part_kind kind, int64_t chunk, buffer *out) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK
+               ? end_call(s, s->driver->read_part(s->connection, id, name_of_part(kind, chunk).text,
+                                                  out))
+               : status;
+}
+
+store_status store_cancel_job(store *s, const char *id) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->cancel_job(s->connection, id)) : status;
+}
+
+store_status store_claim_chunk(store *s, const claim_request *request, lease *claimed) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->claim_chunk(s->connection, request, claimed))
+                              : status;
+}
+
+store_status store_renew_lease(store *s, const lease *held, const job_progress *progress) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->renew_lease(s->connection, held, progress))
+                              : status;
+}
+
+store_status store_save_checkpoint(store *s, const lease *held, const job_progress *progress,
+                                   pz_text checkpoint) {
+    store_status status = begin_call(s, checkpoint.size);
+    return status == STORE_OK
+               ? end_call(s, s->driver->save_checkpoint(s->connection, held, progress, checkpoint))
+               : status;
+}
+
+store_status store_requeue_chunk(store *s, const lease *held, int64_t round) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->requeue_chunk(s->connection, held, round))
+                              : status;
+}
+
+store_status store_finish_chunk(store *s, const lease *held, const job_progress *progress,
+                                pz_text result, job_state *state) {
+    store_status status = begin_call(s, result.size);
+    return status == STORE_OK
+               ? end_call(s, s->driver->finish_chunk(s->connection, held, progress, result, state))
+               : status;
+}
+
+store_status store_fail_job(store *s, const lease *held, pz_text error) {
+    store_status status = begin_call(s, error.size);
+    return status == STORE_OK ? end_call(s, s->driver->fail_job(s->connection, held, error))
+                              : status;
+}
+
+store_status store_put_map(store *s, const char *id, const pz_text texts[2]) {
+    store_status status = begin_call(s, texts[0].size + texts[1].size);
+    return status == STORE_OK ? end_call(s, s->driver->put_map(s->connection, id, texts)) : status;
+}
+
+store_status store_get_map(store *s, const char *id, buffer *out) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->get_map(s->connection, id, out)) : status;
+}
+
+store_status store_touch_map(store *s, const char *id) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->touch_map(s->connection, id)) : status;
+}
+
+store_status store_drop_map(store *s, const char *id) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->drop_map(s->connection, id)) : status;
 }

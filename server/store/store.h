@@ -1,42 +1,123 @@
-/* One connection to a back end, which threads share by turns. While it is down every call fails at
- * once, and store_connect alone tries again. */
+/* The job store: a database, SQLite or Redis, that keeps jobs and the grids of prepared maps, and
+ * that several servers may share. The job service (server/jobs) is its caller.
+ *
+ * A job is a stored request, divided into chunks. To work on a chunk, a server claims it and gets a
+ * lease. The lease lapses unless the server renews it, and another server may then claim the chunk.
+ * Only the latest claimant can write to a chunk, so each chunk gets exactly one result. Servers
+ * coordinate in no other way.
+ *
+ * Each operation is atomic, and uses the database's clock. "Durable" means that the change is on
+ * the disk when the function returns. Any thread may call any operation, but they all block, so the
+ * event loop must not. Each may return STORE_DOWN, STORE_OVERLOADED or STORE_NO_SPACE. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "api/problem.h"
 #include "base/log.h"
-#include "store/back_end.h"
+#include "store/records.h"
 
 typedef struct store store;
 
-/* Whether it is "sqlite:PATH", a Redis URL or "off". */
+/* Whether the text is "sqlite:PATH", a Redis URL or "off". */
 bool is_store_address(const char *address);
 
-static inline bool is_store_off(const char *address) {
-    return strcmp(address, "off") == 0;
-}
+/* Whether the address says that the server runs without a store. */
+bool is_store_off(const char *address);
 
-/* It does not connect yet; calls wait for the first attempt. The settings must outlive it. */
-store *store_new(const store_settings *settings, logger *log);
+/* Copies an SQLite store, which may be in use, into one new file. It needs no `store` object. On
+ * failure it returns false and explains in `why`, and an earlier file of that name is unchanged. */
+bool store_backup(const char *address, const char *file, char why[STORE_REASON_SIZE]);
+
+/* Called before and after each operation, so that a thread pool can replace the blocked thread. If
+ * `begin` returns false, the operation fails with STORE_OVERLOADED. */
+typedef struct {
+    bool (*begin)(void);
+    void (*end)(void);
+} blocking_hooks;
+
+/* Makes a store that is not connected yet. Operations wait until store_connect has been called
+ * once. The settings must outlive the store. Returns NULL if there is no memory. */
+store *store_new(const store_settings *settings, blocking_hooks hooks, logger *log);
 void store_free(store *s);
 
-/* Connects, if the store is down and it is time to try. One thread calls it, again and again. */
+/* Connects, if there is no connection and it is time for another attempt. One thread calls this
+ * regularly. No other function connects: while the store is down, operations fail at once. */
 void store_connect(store *s);
-bool store_is_up(const store *s);
 
-/* Calls one of the operations in back_end.h. It blocks, so never use it on the event loop. */
-#define STORE_CALL(s, operation, ...)                                                               \
-    (store_enter(s)   ? store_leave(s, store_back_end(s)->operation(store_link_of(s), __VA_ARGS__)) \
-     : store_is_up(s) ? STORE_OVERLOADED                                                            \
-                      : STORE_DOWN)
+/* Whether the database is open and, when last tried, could be written. It does not block. */
+bool store_is_writable(const store *s);
 
-/* Makes the reply a 503 that explains a status from STORE_AT_CAP on. */
-void reply_with_store_trouble(store *s, store_status status, api_reply *reply);
+/* Copies the cause of the latest STORE_DOWN or STORE_NO_SPACE. It names no address or password, so
+ * a client may see it. */
+void store_last_failure(store *s, char why[STORE_REASON_SIZE]);
 
-/* For STORE_CALL alone. */
-bool store_enter(store *s);
-store_status store_leave(store *s, store_status status);
-const back_end *store_back_end(const store *s);
-store_link *store_link_of(const store *s);
+/* Drops the jobs that are past their time to live, requeues the chunks whose leases have lapsed,
+ * checks that the database can be written, and counts what it holds. Call it regularly. */
+store_status store_maintain(store *s, store_totals *totals);
+
+/* ---- Jobs ---- */
+
+/* Stores a job and queues its chunks. Durable. If a job with the same idempotency key exists,
+ * nothing is stored, and `job->id` becomes the id of that job. A job with no chunks is only looked
+ * up by its key, and gives STORE_MISSING if there is none. */
+store_status store_add_job(store *s, new_job *job);
+
+/* Reads a job's record. */
+store_status store_get_job(store *s, const char *id, job_record *record);
+
+/* Reads the records that the filter selects, newest first. `records` has room for its limit. */
+store_status store_list_jobs(store *s, const job_filter *filter, job_record *records,
+                             int64_t *count);
+
+/* Appends one part of a job to `out`, which records a lack of memory in its own flag. `chunk`
+ * matters only for a checkpoint or a result. */
+store_status store_read_part(store *s, const char *id, part_kind kind, int64_t chunk, buffer *out);
+
+/* Marks a job as cancelled, unless it is over or missing. Durable. Its chunks still need results:
+ * holders learn of the cancel when they renew, and the other chunks go to claims `of_cancelled`. */
+store_status store_cancel_job(store *s, const char *id);
+
+/* ---- Chunks. Each function that takes a lease gives STORE_MISSING if the lease was lost. ---- */
+
+/* Leases the next waiting chunk. Clients take turns: the one that was served longest ago is next.
+ * One client's chunks are ordered by job, oldest first, then by round, then by number. A client
+ * that is at its cap on running chunks is skipped, except for the chunks of cancelled jobs. */
+store_status store_claim_chunk(store *s, const claim_request *request, lease *claimed);
+
+/* Extends a lease, and raises the chunk's `lower_bound` and `expanded` to those of `progress`. A
+ * lease that has lapsed can be renewed as long as nobody else has claimed the chunk. */
+store_status store_renew_lease(store *s, const lease *held, const job_progress *progress);
+
+/* Replaces the chunk's checkpoint and progress, and extends the lease. Durable. */
+store_status store_save_checkpoint(store *s, const lease *held, const job_progress *progress,
+                                   pz_text checkpoint);
+
+/* Ends a lease and queues the chunk again, without counting a try. If `round` is the lease's own,
+ * the work was interrupted, and the next claim is a takeover. A higher round puts the chunk behind
+ * its job's chunks of lower rounds. */
+store_status store_requeue_chunk(store *s, const lease *held, int64_t round);
+
+/* Stores the chunk's result and ends the lease. Durable. `state` receives the job's state, which is
+ * final after the last chunk. An empty result finishes the chunk with no result part, and
+ * keeps its checkpoint and its stored progress; that always fits. */
+store_status store_finish_chunk(store *s, const lease *held, const job_progress *progress,
+                                pz_text result, job_state *state);
+
+/* Makes the chunk's job fail with this problem document, and ends all of the job's leases. Durable.
+ * Results and checkpoints are kept. A cancelled job can't fail: that gives STORE_CANCELLED. */
+store_status store_fail_job(store *s, const lease *held, pz_text error);
+
+/* ---- The grids of prepared maps ---- */
+
+/* Stores the two texts, joined, and drops the least recently touched maps to make room. Durable. */
+store_status store_put_map(store *s, const char *id, const pz_text texts[2]);
+
+/* Appends a map's bytes to `out`. */
+store_status store_get_map(store *s, const char *id, buffer *out);
+
+/* Marks a map as used just now. */
+store_status store_touch_map(store *s, const char *id);
+
+/* Deletes a map. Durable. */
+store_status store_drop_map(store *s, const char *id);
 
 #endif

@@ -1,4 +1,5 @@
 """The two job stores, each in a folder of its own, and what a client does with a job."""
+import contextlib
 import json
 import resource
 import socket
@@ -8,6 +9,11 @@ import spec
 from harness import HARD, PATIENCE, started, wait_until
 
 ENDLESS = HARD | {"time_limit_ms": 3600000, "memory_limit_mb": 2000}
+SHORT_LEASE = ("--lease-ms", 500)
+
+# A Sokoban level that is soon solved, and never proven.
+ROOMY = ["#" * 17, "#@" + " " * 14 + "#", *["# " + "$  ." * 3 + "  #", "#" + " " * 15 + "#",
+                                            "#  " + ". $ " * 3 + " #", "#" + " " * 15 + "#"] * 3, "#" * 17]
 
 
 def free_port():
@@ -19,6 +25,14 @@ def free_port():
 class Store:
     def serve(self, *flags):
         return started("--store", self.address, *flags)
+
+    @contextlib.contextmanager
+    def serve_without_running(self, *flags):
+        """A server that is draining still answers the job routes, but claims no work."""
+        with self.serve("--drain-ms", 3600000, *flags) as server:
+            server.process.terminate()
+            wait_until(lambda: server.send("/readyz").status == 503)
+            yield server
 
     def __enter__(self):
         return self
@@ -42,14 +56,14 @@ class Sqlite(Store):
 
 
 class Redis(Store):
-    def __init__(self, folder, password=None):
-        self.folder, self.password, self.port = folder, password, free_port()
+    def __init__(self, folder, password=None, options=()):
+        self.folder, self.password, self.options, self.port = folder, password, options, free_port()
         self.address = f"redis://127.0.0.1:{self.port}"
 
     def start(self):
         self.process = subprocess.Popen(
             ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--dir", self.folder, "--save", "",
-             "--appendonly", "yes", "--appendfsync", "always", "--requirepass", self.password or ""],
+             "--appendonly", "yes", "--appendfsync", "always", "--requirepass", self.password or "", *self.options],
             stdout=subprocess.DEVNULL)
         wait_until(lambda: self.process.poll() is not None or self.ask("PING") == "PONG")
         assert self.process.poll() is None
@@ -85,21 +99,29 @@ def submit(server, route, body, headers=None):
     return reply.headers["Location"]
 
 
-def job_when(server, path, condition):
+def job_when(server, path, condition, headers=None):
     """Waits through outages of the store too."""
     def ask():
-        reply = server.send(path)
+        reply = server.send(path, headers=headers)
         assert reply.status in (200, 503), reply.text
         return reply.status == 200 and condition(reply.json) and reply.json
     return wait_until(ask)
 
 
-def when_over(server, path):
-    return job_when(server, path, lambda job: job["state"] not in ("queued", "running"))
+def when_over(server, path, headers=None):
+    return job_when(server, path, lambda job: job["state"] not in ("queued", "running"), headers)
 
 
 def when_searching(server, path):
     return job_when(server, path, lambda job: job["state"] == "running" and job["progress"]["expanded"] > 0)
+
+
+def pages_of(server, path, field, headers=None):
+    """Follows `next` from the first page to the last. The path must have a query string."""
+    pages = [server.send(path, headers=headers).json]
+    while pages[-1]["next"]:
+        pages.append(server.send(f"{path}&next={pages[-1]['next']}", headers=headers).json)
+    return [page[field] for page in pages]
 
 
 def events_of(server, path):

@@ -1,14 +1,11 @@
 """Jobs outlive their servers, and their store's troubles. scripts/soak has the long forms."""
 import contextlib
 import random
-import re
 import signal
 import time
 
 from harness import EASY, HARD, PATIENCE, wait_until
-from stores import ENDLESS, Redis, events_of, job_when, submit, when_over, when_searching
-
-SHORT_LEASE = ("--lease-ms", 500)
+from stores import ENDLESS, SHORT_LEASE, Redis, events_of, job_when, submit, when_over, when_searching
 
 
 def corridor(length):
@@ -29,22 +26,21 @@ def test_every_accepted_job_finishes_through_kills(store):
 
 
 def test_finished_chunks_are_not_solved_again(store):
-    """A search that is ended by the clock never gets equally far twice. A draining server runs no jobs."""
-    with store.serve("--drain-ms", 3600000, *SHORT_LEASE) as observer:
-        observer.process.terminate()
-        wait_until(lambda: observer.send("/readyz").status == 503)
+    """A search that is ended by the clock never gets equally far twice."""
+    with store.serve_without_running(*SHORT_LEASE) as observer:
         path = submit(observer, "frogs/batch", {"items": [HARD | {"time_limit_ms": 300}, ENDLESS]})
         with store.serve("--workers", 1, *SHORT_LEASE) as server:
             job_when(server, path, lambda job: job["progress"]["items_done"] == 1)
             wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 0)
             server.kill()
         wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 1)
-        of_first = observer.send(path)["progress"]["expanded"]
+        (before,) = observer.send(path + "/results")["results"]
+        expanded = observer.send(path)["progress"]["expanded"]
         with store.serve("--workers", 1, *SHORT_LEASE) as server:
-            job_when(server, path, lambda job: job["progress"]["expanded"] > of_first)
+            job_when(server, path, lambda job: job["progress"]["expanded"] > expanded)
             server.send(path, method="DELETE")
             first, second = when_over(server, path)["result"]["results"]
-    assert (first["stats"]["expanded"], first["stopped_by"], second["stopped_by"]) == (of_first, "time", "cancelled")
+    assert (first | {"item": 0}, first["stopped_by"], second["stopped_by"]) == (before, "time", "cancelled")
 
 
 def test_another_replica_takes_over_from_one_that_died(store):
@@ -69,10 +65,6 @@ def test_a_replica_that_was_frozen_gives_up_its_lost_lease(tmp_path):
             assert heir.send(path)["state"] == "running"
 
 
-def timeless(job):
-    return re.sub("'solve_ms': [^,}]+", "", repr(job))
-
-
 def test_a_cancel_is_final_though_the_holder_comes_back(tmp_path):
     with Redis(tmp_path) as store, store.serve("--lease-ms", 1000) as frozen:
         path = submit(frozen, "frogs/solve", ENDLESS)
@@ -83,7 +75,7 @@ def test_a_cancel_is_final_though_the_holder_comes_back(tmp_path):
             job = when_over(other, path)
             frozen.process.send_signal(signal.SIGCONT)
             wait_until(lambda: frozen.metric("puzzled_jobs_running") == 0)
-            assert timeless(other.send(path).json) == timeless(job)
+            assert other.send(path).json == job
 
 
 def test_a_store_that_was_away_takes_no_job_from_a_live_server(tmp_path):
@@ -97,8 +89,7 @@ def test_a_store_that_was_away_takes_no_job_from_a_live_server(tmp_path):
             store.process.send_signal(signal.SIGCONT)
             when_over(other, submit(other, "frogs/solve", EASY))
             when_searching(other, path)
-            *_, deliveries = store.ask("XPENDING", "puzzled:queue", "servers", "-", "+", "1").split()
-            assert deliveries == "1"
+            assert store.ask("HGET", "puzzled:job:" + path.rpartition("/")[2], "tries:0") == "1"
 
 
 def test_sigterm_hands_a_job_back_at_once_and_costs_it_no_try(store):

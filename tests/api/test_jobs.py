@@ -5,11 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import EASY, HARD, wait_until
-from stores import ENDLESS, events_of, job_when, submit, when_over, when_searching
-
-# Soon solved, and never proven.
-ROOMY = ["#" * 17, "#@" + " " * 14 + "#", *["# " + "$  ." * 3 + "  #", "#" + " " * 15 + "#",
-                                            "#  " + ". $ " * 3 + " #", "#" + " " * 15 + "#"] * 3, "#" * 17]
+from stores import ENDLESS, ROOMY, events_of, job_when, submit, when_over, when_searching
 
 REQUESTS = [
     ("frogs/solve", EASY | {"include_path": True}),
@@ -159,7 +155,7 @@ def test_time_counts_from_the_start_of_the_work(store):
         assert when_over(server, first)["result"]["stopped_by"] == "time"
         assert when_over(server, second)["result"]["cost"] == 2
         assert [each.get("stopped_by") for each in when_over(server, batch)["result"]["results"]] == \
-            [None, "time", "time"]
+            [None, "time", None]
 
 
 def test_a_job_pauses_for_direct_requests(store):

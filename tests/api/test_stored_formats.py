@@ -1,4 +1,4 @@
-"""What any release has stored opens whole. A new format adds its files to stored/, and none there ever changes."""
+"""What any release has stored opens whole. make_store_samples.py adds a new format to stored/; no sample changes."""
 import contextlib
 import json
 import sqlite3
@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import EASY, wait_until
-from stores import Redis, Sqlite, submit, when_over
+from stores import Redis, Sqlite, job_when, submit, when_over
 
 STORED = Path(__file__).with_name("stored")
 CONTENTS = json.loads((STORED / "contents.json").read_text())
@@ -27,16 +27,45 @@ def store_with(name, folder):
         yield store
 
 
+def check_later_samples(server, paths):
+    """The first samples lack these three jobs. In format 1, the one that was improving has no stored solution."""
+    assert server.send(paths["failed"])["error"]["code"] == "map_not_found"
+    assert [(each.get("id"), each.get("stopped_by")) for each in
+            when_over(server, paths["cancelled batch"])["result"]["results"]] == \
+        [(None, None), (None, "cancelled"), ("last", "cancelled")]
+    assert [each["item"] for each in server.send(paths["cancelled batch"] + "/results")["results"]] == [0]
+    best = job_when(server, paths["improving"], lambda job: "best" in job)["best"]
+    server.send(paths["improving"], method="DELETE")
+    assert when_over(server, paths["improving"])["result"]["cost"] <= best["cost"]
+
+
 @pytest.mark.parametrize("name", CONTENTS)
 def test_it_opens_whole(tmp_path, name):
     paths, maps = CONTENTS[name]["jobs"], CONTENTS[name]["maps"]
-    with store_with(name, tmp_path) as store, store.serve() as server:
+    with store_with(name, tmp_path) as store, store.serve("--list-jobs", "--lease-ms", 1000) as server:
+        if "failed" in paths:
+            check_later_samples(server, paths)
         jobs = {label: when_over(server, path) for label, path in paths.items()}
         assert (jobs["done"]["result"]["cost"], jobs["queued"]["result"]["cost"]) == (2, 4)
         assert (jobs["cancelled"]["state"], jobs["cancelled"]["result"]["status"]) == ("cancelled", "unknown")
-        assert [each["cost"] for each in jobs["half done"]["result"]["results"]] == [2, None, 2]
+        assert [each.get("stopped_by") for each in jobs["half done"]["result"]["results"]] == [None, "time", None]
+        assert [each["item"] for each in server.send(paths["half done"] + "/results")["results"]] == [0, 1, 2]
+        assert [jobs[label]["progress"]["items_done"] for label in ("done", "half done", "cancelled")] == [1, 3, 0]
         assert submit(server, "frogs/solve", EASY, {"Idempotency-Key": "first"}) == paths["done"]
         costs = [server.send("/v1/grid/solve", {"map_id": each, "start": [0, 0], "goal": [0, 2]})["cost"]
                  for each in maps]
         assert costs == pytest.approx([1.5 * 2 ** 0.5, 4])
-        wait_until(lambda: server.metric("puzzled_jobs_stored") == 4)
+        assert sorted((job["id"], job["state"]) for job in server.send("/v1/jobs")["jobs"]) == \
+            sorted((job["id"], job["state"]) for job in jobs.values())
+        assert server.send("/v1/jobs?state=running")["jobs"] == server.send("/v1/jobs?state=queued")["jobs"] == []
+        wait_until(lambda: [server.metric(f"puzzled_jobs_{count}") for count in ("stored", "waiting")] == [len(paths), 0])
+
+
+@pytest.mark.parametrize("name", ["sqlite-1.sql", "redis-1.txt"])
+def test_a_job_from_before_keys_had_names_is_found_by_its_id_and_by_a_retry(tmp_path, name):
+    path, key = CONTENTS[name]["jobs"]["done"], {"Authorization": "Bearer key"}
+    (tmp_path / "keys").write_text("key name=ann")
+    with store_with(name, tmp_path) as store, store.serve_without_running("--api-key-file", tmp_path / "keys") as server:
+        assert server.send(path, headers=key)["result"]["cost"] == 2
+        assert submit(server, "frogs/solve", EASY, key | {"Idempotency-Key": "first"}) == path
+        assert server.send("/v1/jobs", headers=key)["jobs"] == []

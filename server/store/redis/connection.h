@@ -1,34 +1,46 @@
-/* A connection to Redis or Valkey, with operations.lua loaded. */
+/* A connection to Redis or Valkey through hiredis, on which the driver's Lua scripts are loaded.
+ * redis_driver.c uses it to call an operation of a script and to read the values in the reply. */
 #ifndef STORE_REDIS_CONNECTION_H
 #define STORE_REDIS_CONNECTION_H
 
 #include "puzzled/text.h"
-#include "store/back_end.h"
+#include "store/driver.h"
 
-store_link *open_redis(const store_settings *settings, char *why);
-void close_redis(store_link *link);
+/* The driver's `open` and `close`, which driver.h describes. */
+store_connection *open_redis(const store_settings *settings, char *why);
+void close_redis(store_connection *c);
 
+/* The Lua files, in the order in which server/CMakeLists.txt embeds them. */
+typedef enum { OPEN_SCRIPT, JOBS_SCRIPT, MAPS_SCRIPT, SCRIPT_COUNT } redis_script;
+
+/* A number as text, which is how Redis takes every argument. */
 typedef struct {
-    char text[24];
-} decimal;
+    char text[32];
+} number_text;
 
-decimal decimal_of(int64_t number);
+number_text integer_text(int64_t number);
+number_text real_text(double number);
 
-#define WORD(string) pz_text_of(string)
-#define NUMBER(number) pz_text_of(decimal_of(number).text)
+/* Arguments for RUN. Each lasts until the end of the statement that it is written in. */
+#define STRING(string) pz_text_of(string)
+#define INTEGER(number) pz_text_of(integer_text(number).text)
+#define REAL(number) pz_text_of(real_text(number).text)
 
-/* Runs an operation of the script, on texts. */
-#define RUN(link, operation, ...)                                                                  \
-    run_operation(link, operation, (const pz_text[]){__VA_ARGS__},                                 \
+/* Calls an operation of a script, and returns the status that it replies with. The macro takes the
+ * arguments as a list of pz_text values. */
+store_status run_operation(store_connection *c, redis_script script, const char *operation,
+                           const pz_text *arguments, size_t count);
+#define RUN(c, script, operation, ...)                                                             \
+    run_operation(c, script, operation, (const pz_text[]){__VA_ARGS__},                            \
                   sizeof((const pz_text[]){__VA_ARGS__}) / sizeof(pz_text))
-store_status run_operation(store_link *link, const char *operation, const pz_text *arguments,
-                           size_t count);
 
-/* The values that the last operation returned, from 0. One that is not there is empty, or 0. */
-pz_text text_at(const store_link *link, size_t place);
-double number_at(const store_link *link, size_t place);
+/* These read the values that follow the status in the latest reply, counted from 0. A value that is
+ * not there reads as empty, or as 0. A text has a NUL after it. */
+size_t value_count(const store_connection *c);
+pz_text text_value(const store_connection *c, size_t index);
+double number_value(const store_connection *c, size_t index);
 
-/* Frees them before the next operation would. */
-void drop_values(store_link *link);
+/* Frees the latest reply now. Otherwise the next operation frees it. */
+void free_reply(store_connection *c);
 
 #endif

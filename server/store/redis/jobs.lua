@@ -1,0 +1,455 @@
+-- The Redis driver's operations on jobs and chunks. Redis runs each call of this script atomically.
+-- store.h says what each operation must do, and redis_driver.c sends them.
+--
+-- ARGV holds the operation's name, three settings, and then the operation's own arguments. The reply
+-- is the name of a status, and then the operation's own values.
+--
+-- A job is the hash puzzled:job:ID. It has the fields of a job_record, its parts ("head", "body",
+-- "error", "checkpoint:N" and "result:N"), and for each chunk N:
+--   status:N    "waiting", "leased", "lapsed" (in its grace period), "finished", or "dropped"
+--   holder:N    the latest lease's token, even if it has lapsed; "" after an interruption
+--   progress:N  "COST LOWER_BOUND EXPANDED ITEMS_DONE"
+--   round:N and tries:N
+-- Its fields "status_counts:STATUS" count its chunks by status.
+
+local VERSION = '2'
+
+-- Sorted sets. In LEASED and LAPSED a member is "ID:N", and its score is when the status ends.
+local LEASED, LAPSED = 'puzzled:leased', 'puzzled:lapsed'
+local EXPIRIES = 'puzzled:expiries' -- the jobs that are over, by when they are dropped
+local TURNS = 'puzzled:turns' -- the clients, by a number that rises with each claim of their chunks
+
+-- Hashes.
+local KEY_OWNERS = 'puzzled:keys' -- the job of each idempotency key
+local SEQUENCES = 'puzzled:sequences' -- the sequence number of each client's newest job
+local RUNNING = 'puzzled:running' -- how many chunks each client has leased
+local MAX_RUNNING = 'puzzled:max-running' -- each client's cap on that; 0 for none
+local TOTALS = 'puzzled:totals'
+
+-- The values of job_state.
+local QUEUED, DONE, CANCELLED, FAILED, IN_PROGRESS, ANY_STATE = '0', '1', '2', '3', '4', '5'
+
+local call = redis.call
+local lease_ms, grace_ms, ttl_ms = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local clock = call('TIME')
+local now_ms = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+---- Keys and fields ----
+
+local function job_key(id)
+  return 'puzzled:job:' .. id
+end
+
+-- A client's jobs in one state, or in ANY_STATE, scored by their sequence numbers.
+local function list_key(client, state)
+  return 'puzzled:list:' .. state .. ':' .. client
+end
+
+-- A client's waiting chunks. `cancelled` is '1' for those of cancelled jobs, and '0' for the rest.
+-- All scores are 0, so the members sort as text; see queue_entry.
+local function queue_key(client, cancelled)
+  return 'puzzled:waiting:' .. cancelled .. ':' .. client
+end
+
+local function get(id, name)
+  return call('HGET', job_key(id), name)
+end
+
+local function number(key, name)
+  return tonumber(call('HGET', key, name) or 0)
+end
+
+local function count_with_status(id, status)
+  return number(job_key(id), 'status_counts:' .. status)
+end
+
+-- Lua would write a large number with an exponent, which Redis does not read as an integer.
+local function add_to(key, name, amount)
+  return amount ~= 0 and call('HINCRBY', key, name, string.format('%d', amount))
+end
+
+---- Parts ----
+
+local function resize(id, bytes)
+  add_to(job_key(id), 'size', bytes)
+  add_to(TOTALS, 'size', bytes)
+end
+
+local function add_part(id, name, bytes)
+  call('HSET', job_key(id), name, bytes)
+  resize(id, #bytes)
+end
+
+local function delete_part(id, name)
+  resize(id, -call('HSTRLEN', job_key(id), name))
+  call('HDEL', job_key(id), name)
+end
+
+---- Jobs ----
+
+local function is_final(state)
+  return state == DONE or state == CANCELLED or state == FAILED
+end
+
+local function state_from_chunks(id)
+  local chunks, cancelled, has_rounds = unpack(call('HMGET', job_key(id), 'chunk_count', 'cancelled', 'has_rounds'))
+  local finished = count_with_status(id, 'finished')
+  if count_with_status(id, 'dropped') > 0 then
+    return FAILED
+  elseif finished == tonumber(chunks) then
+    return cancelled == '1' and CANCELLED or DONE
+  elseif cancelled == '1' or has_rounds or finished + count_with_status(id, 'leased') > 0 then
+    return IN_PROGRESS
+  end
+  return QUEUED
+end
+
+-- Computes a job's state again after a change to its chunks, and returns it. If the job is now
+-- over, this drops its request and starts its time to live.
+local function refresh_job(id)
+  local old, client, sequence = unpack(call('HMGET', job_key(id), 'state', 'client', 'sequence'))
+  local state = state_from_chunks(id)
+  if state ~= old then
+    call('HSET', job_key(id), 'state', state)
+    if old then
+      call('ZREM', list_key(client, old), id)
+    end
+    call('ZADD', list_key(client, state), sequence, id)
+    add_to(TOTALS, 'queued_jobs', (state == QUEUED and 1 or 0) - (old == QUEUED and 1 or 0))
+    if is_final(state) then
+      call('ZADD', EXPIRIES, now_ms + ttl_ms, id)
+      delete_part(id, 'head')
+      delete_part(id, 'body')
+    end
+  end
+  return state
+end
+
+local function delete_expired_jobs()
+  for _, id in ipairs(call('ZRANGEBYSCORE', EXPIRIES, '-inf', now_ms)) do
+    local key, client, state, size = unpack(call('HMGET', job_key(id), 'key', 'client', 'state', 'size'))
+    call('ZREM', EXPIRIES, id)
+    if state then
+      call('HDEL', KEY_OWNERS, key)
+      call('ZREM', list_key(client, state), id)
+      call('ZREM', list_key(client, ANY_STATE), id)
+      add_to(TOTALS, 'size', -size)
+      add_to(TOTALS, 'jobs', -1)
+      call('UNLINK', job_key(id))
+    end
+  end
+end
+
+local function exists(id)
+  return get(id, 'state') and tonumber(call('ZSCORE', EXPIRIES, id) or math.huge) > now_ms
+end
+
+-- Appends the values that read_record in redis_driver.c reads.
+local function append_record(reply, id)
+  reply[#reply + 1] = id
+  for _, value in ipairs(call('HMGET', job_key(id), 'client', 'route', 'request_id', 'sequence', 'created', 'state',
+      'cancelled', 'items', 'chunk_count', 'size', 'cost', 'lower_bound', 'expanded', 'items_done')) do
+    reply[#reply + 1] = value or ''
+  end
+  return reply
+end
+
+---- Chunks ----
+
+-- The key of the queue that a chunk waits in, and its member there, which sorts by the job's
+-- sequence, then by round, then by the chunk's number.
+local function queue_entry(id, chunk)
+  local client, cancelled, sequence, round =
+    unpack(call('HMGET', job_key(id), 'client', 'cancelled', 'sequence', 'round:' .. chunk))
+  return queue_key(client, cancelled), string.format('%015d:%09d:%03d:%s', sequence, round or 0, chunk, id)
+end
+
+-- Counts a chunk in (`change` is 1) or out (-1) of the totals for a status.
+local function count_status(id, status, change)
+  add_to(job_key(id), 'status_counts:' .. status, change)
+  if status == 'leased' then
+    add_to(RUNNING, get(id, 'client'), change)
+  elseif status == 'waiting' or status == 'lapsed' then
+    add_to(TOTALS, 'waiting_chunks', change)
+  end
+end
+
+-- Takes a chunk out of the sorted set for its status. enter_status must follow.
+local function leave_status(id, chunk)
+  local status = get(id, 'status:' .. chunk)
+  if status == 'waiting' then
+    call('ZREM', queue_entry(id, chunk))
+  else
+    call('ZREM', status == 'leased' and LEASED or LAPSED, id .. ':' .. chunk)
+  end
+  count_status(id, status, -1)
+end
+
+local function enter_status(id, chunk, status)
+  call('HSET', job_key(id), 'status:' .. chunk, status)
+  if status == 'waiting' then
+    local key, member = queue_entry(id, chunk)
+    call('ZADD', key, 0, member)
+  elseif status == 'leased' then
+    call('ZADD', LEASED, now_ms + lease_ms, id .. ':' .. chunk)
+  elseif status == 'lapsed' then
+    call('ZADD', LAPSED, now_ms + grace_ms, id .. ':' .. chunk)
+  else
+    call('HDEL', job_key(id), 'holder:' .. chunk)
+  end
+  count_status(id, status, 1)
+end
+
+local function set_status(id, chunk, status)
+  leave_status(id, chunk)
+  enter_status(id, chunk, status)
+end
+
+-- Gives a new status to each chunk in LEASED or LAPSED whose time there has passed.
+local function move_overdue_chunks(key, status)
+  for _, member in ipairs(call('ZRANGEBYSCORE', key, '-inf', now_ms)) do
+    local id, chunk = string.match(member, '(%x+):(%d+)')
+    set_status(id, chunk, status)
+    refresh_job(id)
+  end
+end
+
+local function requeue_lapsed_chunks()
+  move_overdue_chunks(LEASED, 'lapsed')
+  move_overdue_chunks(LAPSED, 'waiting')
+end
+
+local function progress_of(id, chunk)
+  return string.match(get(id, 'progress:' .. chunk) or '-1 0 0 0', '(%S+) (%S+) (%S+) (%S+)')
+end
+
+-- Stores a chunk's progress and updates the job's. Only a job of one chunk has a cost and a bound.
+local function set_progress(id, chunk, cost, bound, expanded, items_done)
+  local _, _, old_expanded, old_items_done = progress_of(id, chunk)
+  call('HSET', job_key(id), 'progress:' .. chunk, table.concat({cost, bound, expanded, items_done}, ' '),
+    'cost', cost, 'lower_bound', bound)
+  add_to(job_key(id), 'expanded', expanded - old_expanded)
+  add_to(job_key(id), 'items_done', items_done - old_items_done)
+end
+
+-- The larger of two numbers that are given as text, as that text.
+local function larger(a, b)
+  return tonumber(a) > tonumber(b) and a or b
+end
+
+-- Puts a new checkpoint or a result in place of the chunk's checkpoint. Returns false, and changes
+-- nothing, if the store or the job would then pass its limit on bytes.
+local function replace_checkpoint(id, chunk, max_size, max_size_of_one, name, bytes)
+  local growth = #bytes - call('HSTRLEN', job_key(id), 'checkpoint:' .. chunk)
+  if number(TOTALS, 'size') + growth > tonumber(max_size) or get(id, 'size') + growth > tonumber(max_size_of_one) then
+    return false
+  end
+  delete_part(id, 'checkpoint:' .. chunk)
+  add_part(id, name, bytes)
+  return true
+end
+
+-- Redis refuses a script for lack of memory only at its first write, and only if that write can
+-- take memory. An operation that would begin by deleting calls this first. It changes nothing.
+local function fail_unless_writable()
+  call('SETNX', 'puzzled:version', VERSION)
+end
+
+---- The operations ----
+
+local operations = {}
+
+function operations.expire_and_count()
+  delete_expired_jobs()
+  requeue_lapsed_chunks()
+  return {'ok', number(TOTALS, 'jobs'), number(TOTALS, 'size'), number(TOTALS, 'waiting_chunks'),
+    number(TOTALS, 'queued_jobs')}
+end
+
+function operations.check_writable()
+  fail_unless_writable()
+  return {'ok'}
+end
+
+function operations.add_job(id, key, fingerprint, client, route, request_id, items, chunks, overhead, max_queued,
+    max_running, max_jobs, max_size, head, body)
+  delete_expired_jobs()
+  local known = call('HGET', KEY_OWNERS, key)
+  if known then
+    return {get(known, 'fingerprint') == fingerprint and 'ok' or 'conflict', known}
+  elseif chunks == '0' then
+    return {'missing'}
+  elseif max_queued ~= '0' and call('ZCARD', list_key(client, QUEUED)) >= tonumber(max_queued) then
+    return {'client_at_cap'}
+  elseif number(TOTALS, 'jobs') >= tonumber(max_jobs)
+      or number(TOTALS, 'size') + overhead + #head + #body > tonumber(max_size) then
+    return {'at_cap'}
+  end
+  local sequence = add_to(SEQUENCES, client, 1)
+  call('HSET', job_key(id), 'key', key, 'fingerprint', fingerprint, 'client', client, 'route', route,
+    'request_id', request_id, 'sequence', sequence, 'created', now_ms, 'cancelled', 0, 'items', items,
+    'chunk_count', chunks, 'cost', -1)
+  if key ~= '' then
+    call('HSET', KEY_OWNERS, key, id)
+  end
+  call('HSET', MAX_RUNNING, client, max_running)
+  call('ZADD', TURNS, 'NX', 0, client)
+  call('ZADD', list_key(client, ANY_STATE), sequence, id)
+  add_to(TOTALS, 'jobs', 1)
+  resize(id, tonumber(overhead))
+  add_part(id, 'head', head)
+  add_part(id, 'body', body)
+  for chunk = 0, chunks - 1 do
+    enter_status(id, chunk, 'waiting')
+  end
+  refresh_job(id)
+  return {'ok', id}
+end
+
+function operations.get_job(id)
+  return exists(id) and append_record({'ok'}, id) or {'missing'}
+end
+
+function operations.list_jobs(client, state, before, limit)
+  local reply = {'ok'}
+  for _, id in ipairs(call('ZREVRANGEBYSCORE', list_key(client, state), '(' .. before, '-inf', 'LIMIT', 0, limit)) do
+    append_record(reply, id)
+  end
+  return reply
+end
+
+function operations.read_part(id, name)
+  local bytes = get(id, name)
+  return {bytes and 'ok' or 'missing', bytes}
+end
+
+function operations.cancel_job(id)
+  if not exists(id) or is_final(get(id, 'state')) or get(id, 'cancelled') == '1' then
+    return {'ok'}
+  end
+  fail_unless_writable()
+  local waiting = {}
+  for chunk = 0, get(id, 'chunk_count') - 1 do
+    if get(id, 'status:' .. chunk) == 'waiting' then
+      leave_status(id, chunk)
+      waiting[#waiting + 1] = chunk
+    end
+  end
+  call('HSET', job_key(id), 'cancelled', 1)
+  for _, chunk in ipairs(waiting) do
+    enter_status(id, chunk, 'waiting')
+  end
+  refresh_job(id)
+  return {'ok'}
+end
+
+local function may_run_more(client, of_idle_keys)
+  local running, cap = number(RUNNING, client), number(MAX_RUNNING, client)
+  if of_idle_keys == '1' then
+    return client ~= '' and running == 0
+  end
+  return cap == 0 or running < cap
+end
+
+-- The client whose turn it is, and the member of its queue that comes first.
+local function next_in_turn(cancelled, of_idle_keys)
+  for _, client in ipairs(number(TOTALS, 'waiting_chunks') > 0 and call('ZRANGE', TURNS, 0, -1) or {}) do
+    local member = call('ZRANGE', queue_key(client, cancelled), 0, 0)[1]
+    if member and (cancelled == '1' or may_run_more(client, of_idle_keys)) then
+      return client, member
+    end
+  end
+end
+
+function operations.claim_chunk(token, cancelled, of_idle_keys)
+  requeue_lapsed_chunks()
+  local client, member = next_in_turn(cancelled, of_idle_keys)
+  if not client then
+    return {'missing'}
+  end
+  local round, chunk, id = string.match(member, '%d+:(%d+):(%d+):(%x+)')
+  chunk = tonumber(chunk)
+  call('ZADD', TURNS, call('ZRANGE', TURNS, -1, -1, 'WITHSCORES')[2] + 1, client)
+  local is_first = call('HSETNX', job_key(id), 'started', now_ms)
+  local is_takeover = call('HEXISTS', job_key(id), 'holder:' .. chunk)
+  local tries = add_to(job_key(id), 'tries:' .. chunk, 1)
+  call('HSET', job_key(id), 'holder:' .. chunk, token)
+  set_status(id, chunk, 'leased')
+  refresh_job(id)
+  return append_record({'ok', chunk, round, tries, now_ms - get(id, 'started'), is_first, is_takeover,
+    number(MAX_RUNNING, client), progress_of(id, chunk)}, id)
+end
+
+-- The operations of a lease's holder. Each is called only if the lease is still held.
+local with_lease = {}
+
+function with_lease.renew_lease(id, chunk, _, bound, expanded)
+  local cost, old_bound, old_expanded, items_done = progress_of(id, chunk)
+  set_status(id, chunk, 'leased')
+  set_progress(id, chunk, cost, larger(bound, old_bound), larger(expanded, old_expanded), items_done)
+  refresh_job(id)
+  return {get(id, 'cancelled') == '1' and 'cancelled' or 'ok'}
+end
+
+function with_lease.save_checkpoint(id, chunk, cost, bound, expanded, items_done, ...)
+  fail_unless_writable()
+  if not replace_checkpoint(id, chunk, ...) then
+    return {'at_cap'}
+  end
+  set_progress(id, chunk, cost, bound, expanded, items_done)
+  set_status(id, chunk, 'leased')
+  refresh_job(id)
+  return {'ok'}
+end
+
+function with_lease.requeue_chunk(id, chunk, round)
+  leave_status(id, chunk)
+  add_to(job_key(id), 'tries:' .. chunk, -1)
+  if tonumber(round) == number(job_key(id), 'round:' .. chunk) then
+    call('HSET', job_key(id), 'holder:' .. chunk, '')
+  else
+    call('HDEL', job_key(id), 'holder:' .. chunk)
+    call('HSET', job_key(id), 'round:' .. chunk, round, 'has_rounds', 1)
+  end
+  enter_status(id, chunk, 'waiting')
+  refresh_job(id)
+  return {'ok'}
+end
+
+function with_lease.finish_chunk(id, chunk, cost, bound, expanded, items_done, max_size, max_size_of_one, name, result)
+  if #result > 0 then
+    fail_unless_writable()
+    if not replace_checkpoint(id, chunk, max_size, max_size_of_one, name, result) then
+      return {'at_cap'}
+    end
+    set_progress(id, chunk, cost, bound, expanded, items_done)
+  end
+  set_status(id, chunk, 'finished')
+  return {'ok', refresh_job(id)}
+end
+
+function with_lease.fail_job(id, _, problem)
+  if get(id, 'cancelled') == '1' then
+    return {'cancelled'}
+  end
+  add_part(id, 'error', problem)
+  for chunk = 0, get(id, 'chunk_count') - 1 do
+    if get(id, 'status:' .. chunk) ~= 'finished' then
+      set_status(id, chunk, 'dropped')
+    end
+  end
+  refresh_job(id)
+  return {'ok'}
+end
+
+local function run_with_lease(operation, id, chunk, token, ...)
+  return get(id, 'holder:' .. chunk) == token and operation(id, chunk, ...) or {'missing'}
+end
+
+-- This error makes the server connect again, and open.lua then sets up an emptied database.
+if call('GET', 'puzzled:version') ~= VERSION then
+  return redis.error_reply('it was emptied, or another release has changed its format')
+elseif with_lease[ARGV[1]] then
+  return run_with_lease(with_lease[ARGV[1]], unpack(ARGV, 5))
+end
+return operations[ARGV[1]](unpack(ARGV, 5))

@@ -1,0 +1,14 @@
+/* Opening and closing the SQLite file. sqlite_driver.c lists these as the driver's `open` and
+ * `close`, which driver.h describes. */
+#ifndef STORE_SQLITE_OPEN_H
+#define STORE_SQLITE_OPEN_H
+
+#include "store/driver.h"
+
+/* What `PRAGMA application_id` is in a job store: "pzld". */
+enum { APPLICATION_ID = 0x707a6c64 };
+
+store_connection *open_database(const store_settings *settings, char *why);
+void close_database(store_connection *c);
+
+#endif

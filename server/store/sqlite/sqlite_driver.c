@@ -1,0 +1,48 @@
+/* The SQLite driver: its table of operations, and the two that maintain the whole database. */
+#include "store/sqlite/open.h"
+#include "store/sqlite/tables.h"
+
+/* A little under SQLITE_MAX_LENGTH, which limits a whole row. */
+enum { MAX_VALUE_BYTES = 950 << 20 };
+
+static store_status expire_and_count(store_connection *c, store_totals *totals) {
+    database *db = begin_transaction(c, WRITING);
+    delete_expired_jobs(db);
+    requeue_lapsed_chunks(db);
+    run_sql(db, "SELECT jobs, size, waiting_chunks, queued_jobs FROM totals", NULL);
+    *totals = (store_totals){int_at(db, 0), int_at(db, 1), int_at(db, 2), int_at(db, 3)};
+    return commit_transaction(db, STORE_OK);
+}
+
+/* expire_and_count has just taken the write lock, so only a full disk can still prevent a write.
+ * That takes a real write to test, which an idle server makes only after the disk was full. */
+static store_status check_writable(store_connection *c) {
+    if (!((database *)c)->was_full) {
+        return STORE_OK;
+    }
+    database *db = begin_transaction(c, WRITING);
+    db->was_full = false;
+    run_sql(db, "UPDATE totals SET write_checks = write_checks + 1", NULL);
+    return commit_transaction(db, STORE_OK);
+}
+
+const store_driver SQLITE_DRIVER = {.max_value_bytes = MAX_VALUE_BYTES,
+                                    .open = open_database,
+                                    .close = close_database,
+                                    .expire_and_count = expire_and_count,
+                                    .check_writable = check_writable,
+                                    .add_job = sqlite_add_job,
+                                    .get_job = sqlite_get_job,
+                                    .list_jobs = sqlite_list_jobs,
+                                    .read_part = sqlite_read_part,
+                                    .cancel_job = sqlite_cancel_job,
+                                    .claim_chunk = sqlite_claim_chunk,
+                                    .renew_lease = sqlite_renew_lease,
+                                    .save_checkpoint = sqlite_save_checkpoint,
+                                    .requeue_chunk = sqlite_requeue_chunk,
+                                    .finish_chunk = sqlite_finish_chunk,
+                                    .fail_job = sqlite_fail_job,
+                                    .put_map = sqlite_put_map,
+                                    .get_map = sqlite_get_map,
+                                    .touch_map = sqlite_touch_map,
+                                    .drop_map = sqlite_drop_map};
