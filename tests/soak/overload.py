@@ -1,5 +1,6 @@
 """Too much work, too many clients, bad clients, and stopping under load."""
 import contextlib
+import gzip
 import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -55,6 +56,7 @@ def bombs() -> None:
         "64 MiB of [": (422, encode("/v1/grid/solve", b'{"a":' + b"[" * room)),
         "64 MiB of {},": (422, encode("/v1/grid/batch", b'{"items":[' + b"{}," * (room // 3) + b"{}]}")),
         "64 MiB of 0,": (422, encode("/v1/frogs/solve", b'{"a":[' + b"0," * (room // 2) + b"0]}")),
+        "4 GiB in 4 MiB of gzip": (413, encode("/v1/grid/solve", gzip.compress(b"1," * (8 << 20)) * 256)),
         "a row of 10^18 cells": (422, encode("/v1/sokoban/solve", b"#@$.999999999999999999-#")),
         "10^15 moves": (422, encode("/v1/sokoban/verify", {"level": "#@-$.#", "solution": "99999(99999(99999(rl)))"})),
     }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import crashes
 import endurance
+import fairness
 import figures
 import jobs
 import memory
@@ -15,7 +16,7 @@ import timing
 
 SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
     timing.busy, timing.deadlines, timing.disconnects,
-    overload.full, overload.bombs, overload.dawdlers, overload.sigterm,
+    overload.full, overload.bombs, overload.dawdlers, overload.sigterm, fairness.fair_shares,
     memory.hungry, memory.connections, endurance.million,
     crashes.kills, crashes.replicas, crashes.outages, jobs.hand_back, jobs.full_disk, jobs.scaling,
 ]}
