@@ -38,6 +38,18 @@ static int run_server(settings *s) {
     return exit_code;
 }
 
+static int back_up(const settings *s) {
+    char why[STORE_REASON_SIZE];
+    if (!check_store_address(s->store)) {
+        return USAGE_ERROR;
+    }
+    if (!store_backup(s->store, s->backup_file, why)) {
+        (void)fprintf(stderr, "puzzled: can't back up the store to %s: %s\n", s->backup_file, why);
+        return FAILURE;
+    }
+    return SUCCESS;
+}
+
 int main(int argc, char **argv) {
     settings s;
     switch (read_settings(argc, argv, &s)) {
@@ -45,6 +57,8 @@ int main(int argc, char **argv) {
         return run_server(&s);
     case CHECK_HEALTH:
         return check_health(&s) ? SUCCESS : FAILURE;
+    case BACK_UP:
+        return back_up(&s);
     case EXIT_WITH_SUCCESS:
         return SUCCESS;
     default:

@@ -1,6 +1,7 @@
 /* Runs zlib a slice at a time, so that deadlines and limits are checked between slices. */
 #include "base/gzip.h"
 
+#include <endian.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -55,6 +56,7 @@ bool is_gzip(pz_text bytes) {
 typedef struct {
     pz_budget *budget;
     z_stream stream;
+    pz_text file;
     pz_text rest; /* the input that zlib has not consumed */
     size_t size;  /* of the contents so far */
     size_t limit;
@@ -86,15 +88,31 @@ static int inflate_slice(inflation *pass) {
     return may_go_on && !pass->out->failed ? status : Z_MEM_ERROR;
 }
 
+/* A file ends with the length of its last member's contents, so a sound file is too large if that
+ * length is. A truncated file ends with any number at all, so the length is believed only if the
+ * expansion so far points past the limit too. */
+static bool is_too_large(const inflation *pass) {
+    if (pass->size > pass->limit) {
+        return true;
+    }
+    if (pass->size <= pass->most_kept) {
+        return false;
+    }
+    uint32_t stated = 0;
+    memcpy(&stated, pass->file.bytes + pass->file.size - sizeof stated, sizeof stated);
+    double share_read = 1 - (double)pass->rest.size / (double)pass->file.size;
+    return le32toh(stated) > pass->limit && (double)pass->size > share_read * (double)pass->limit;
+}
+
 static gunzip_result inflate_members(inflation *pass) {
     int status = Z_OK;
-    while (status == Z_OK && pass->size <= pass->limit) {
+    while (status == Z_OK && !is_too_large(pass)) {
         status = inflate_slice(pass);
         if (status == Z_STREAM_END && pass->rest.size > 0) {
             status = is_gzip(pass->rest) ? inflateReset(&pass->stream) : Z_DATA_ERROR;
         }
     }
-    if (pass->size > pass->limit) {
+    if (is_too_large(pass)) {
         return GUNZIP_TOO_LARGE;
     }
     switch (status) {
@@ -109,9 +127,9 @@ static gunzip_result inflate_members(inflation *pass) {
     }
 }
 
-static gunzip_result inflate_file(inflation *pass, pz_text compressed) {
+static gunzip_result inflate_file(inflation *pass) {
     pass->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = pass->budget};
-    pass->rest = compressed;
+    pass->rest = pass->file;
     pass->size = 0;
     if (inflateInit2(&pass->stream, GZIP_WINDOW) != Z_OK) {
         return GUNZIP_STOPPED;
@@ -121,17 +139,19 @@ static gunzip_result inflate_file(inflation *pass, pz_text compressed) {
     return result;
 }
 
-/* The length in a gzip file's trailer can't be trusted, so long contents are inflated twice: first
+/* The length in a gzip file's trailer may be too small, so long contents are inflated twice: first
  * only to count them, and then, if they are within the limit, to keep them. */
 gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit, buffer *out) {
-    inflation pass = {
-        .budget = budget, .limit = limit, .most_kept = KEPT_ON_FIRST_PASS, .out = out};
-    gunzip_result result = inflate_file(&pass, compressed);
+    inflation pass = {.budget = budget,
+                      .file = compressed,
+                      .limit = limit,
+                      .most_kept = KEPT_ON_FIRST_PASS,
+                      .out = out};
+    gunzip_result result = inflate_file(&pass);
     if (result == GUNZIP_DONE && pass.size > pass.most_kept) {
         pass.most_kept = pass.size;
         buffer_clear(out);
-        result =
-            buffer_resize(out, pass.size + 1) ? inflate_file(&pass, compressed) : GUNZIP_STOPPED;
+        result = buffer_resize(out, pass.size + 1) ? inflate_file(&pass) : GUNZIP_STOPPED;
     }
     if (result != GUNZIP_DONE) {
         buffer_clear(out);

@@ -11,6 +11,7 @@
 #include "http/negotiation.h"
 #include "http/probes.h"
 #include "http/site.h"
+#include "store/store.h"
 
 static bool has_reply(const exchange *x) {
     return x->task.reply.status != 0;
@@ -126,7 +127,7 @@ static const char *read_query(exchange *x) {
 static void choose_job_or_direct(exchange *x, const char *async) {
     api_request *request = &x->task.request;
     bool can_be_job =
-        request->route.operation->may_be_job && strcmp(x->server->settings->store, "off") != 0;
+        request->route.operation->may_be_job && !is_store_off(x->server->settings->store);
     bool is_preferred = can_be_job && prefers_async(x->received.prefer);
     bool is_job = is_preferred;
     if (async && !read_truth(async, &is_job)) {

@@ -71,6 +71,10 @@ bool open_server(server *s, const settings *set, secrets *from_files) {
     return has_parts && start_service(s);
 }
 
+static void count_job_cpu(void *counts, const char *client, int64_t cpu_ns) {
+    count_key_cpu(counts, key_label(client), cpu_ns);
+}
+
 bool start_jobs(server *s) {
     const settings *set = s->settings;
     jobs_setup setup = {.store = {.address = set->store,
@@ -83,6 +87,8 @@ bool start_jobs(server *s) {
                         .workers = (size_t)set->workers,
                         .max_event_streams = (size_t)set->max_event_streams,
                         .may_list_without_keys = set->list_jobs,
+                        .on_cpu_used = count_job_cpu,
+                        .cpu_context = s->counts,
                         .memory_bytes = bytes_in(set->memory_mb),
                         .pool = s->pool,
                         .memory = s->memory,

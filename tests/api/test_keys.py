@@ -89,6 +89,8 @@ def test_work_is_counted_by_name_and_never_by_key(tmp_path):
         assert [server.metric(f'puzzled_key_requests_total{{key="{name}"}}') for name in ("shop", "unnamed")] == [2, 1]
         cpu_ms = 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}')
         assert old["cpu_ms"] > 0 and cpu_ms == pytest.approx(old["cpu_ms"] + new["cpu_ms"], abs=0.01)
+        submit(server, "frogs/solve", HARD | {"time_limit_ms": 200}, bearer("old-secret"))
+        wait_until(lambda: 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}') > cpu_ms + 5)
         shown = server.send("/metrics").text + server.log.read_text()
         assert "secret" not in shown and hashlib.sha256(b"third#secret").hexdigest()[:8] not in shown
 

@@ -1,4 +1,5 @@
 """/metrics, and the figures that follow the server's load."""
+import contextlib
 import re
 import subprocess
 
@@ -59,3 +60,14 @@ def test_the_autoscalers_signal_rises_with_jobs_and_with_requests():
             assert server.metric(signal) == 1
             with server.begin("/v1/frogs/solve", HARD | {"time_limit_ms": 60000}):
                 wait_until(lambda: server.metric(signal) == 2)
+
+
+def test_retry_after_follows_the_backlog():
+    def retry_after(queue):
+        with started("--workers", 1, "--queue", queue, "--store", "off") as server, contextlib.ExitStack() as stack:
+            for _ in range(1 + queue):
+                stack.enter_context(server.begin("/v1/frogs/solve", HARD | {"time_limit_ms": 60000}))
+            wait_until(lambda: server.metric("puzzled_load") == 1 + queue)
+            return int(server.send("/v1/frogs/solve", HARD).headers["Retry-After"])
+
+    assert 1 == retry_after(0) < retry_after(5)

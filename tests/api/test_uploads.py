@@ -69,6 +69,7 @@ def with_bad_checksum(data):
 REFUSALS = {
     "not gzip": (GRID, GZIP, 400, "the body is not"),
     "cut short": (gzip.compress(GRID)[:-3], {}, 400, "ends too early"),
+    "cut short, long": (gzip.compress(GRID + b"\n" * (5 << 20), 1)[:-8] + b"\xff" * 4, {}, 400, "ends too early"),
     "bad checksum": (with_bad_checksum(gzip.compress(GRID)), {}, 400, "damaged"),
     "bad checksum, long": (with_bad_checksum(gzip.compress(GRID + b"\n" * (5 << 20), 1)), {}, 400, "damaged"),
     "data after it": (gzip.compress(GRID) + b"5,6\n", {}, 400, "other data after it"),
