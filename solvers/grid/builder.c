@@ -1,10 +1,12 @@
-/* Collects the cells of a grid from any format, and checks them in one place. */
+/* The pz_grid_builder, through which every format's reader makes its grid. It checks each cost and
+ * the length of each row, and stores a byte a cell until some cost needs a double. */
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "grid/cells.h"
 #include "text/reader.h"
 
+/* Marks the builder as failed, and returns a reader on which to report why. */
 static pz_reader failing_reader(pz_grid_builder *builder) {
     builder->failed = true;
     return pz_reader_open(builder->budget, NULL, builder->report);
@@ -14,7 +16,7 @@ static size_t next_index(const pz_grid_builder *builder) {
     return builder->row * (size_t)builder->cols + builder->col;
 }
 
-/* After a fault the cells are only checked, so they need no room. */
+/* Whether `count` more cells are to be stored. After a fault, cells are only checked. */
 static bool has_room(const pz_grid_builder *builder, size_t count) {
     return !builder->failed && builder->row < (size_t)builder->rows &&
            builder->col + count <= (size_t)builder->cols;
@@ -43,9 +45,11 @@ bool pz_grid_begin(pz_grid_builder *builder, pz_budget *budget, size_t rows, siz
     return !builder->failed;
 }
 
+/* Changes from a byte a cell to a double a cell. */
 static void widen(pz_grid_builder *builder) {
     pz_arena *arena = &builder->budget->kept;
-    builder->costs = PZ_NEW(arena, double, (size_t)builder->rows *(size_t)builder->cols);
+    size_t cell_count = (size_t)builder->rows * (size_t)builder->cols;
+    builder->costs = PZ_NEW(arena, double, cell_count);
     builder->failed = !builder->costs;
     for (size_t i = 0; !builder->failed && i < next_index(builder); i++) {
         builder->costs[i] = builder->byte_costs[i];
@@ -63,16 +67,26 @@ void pz_grid_add_fault(pz_grid_builder *builder, const char *code, const char *w
                   cell.row, cell.col, what);
 }
 
+static void refuse_cost(pz_grid_builder *builder, double cost) {
+    pz_reader reader = failing_reader(builder);
+    pz_pos cell = {(int)builder->row, (int)builder->col++};
+    pz_cell_error(&reader, "cost_out_of_range", cell,
+                  "The cell [%d, %d] is %s: %.15g. A cost is a number from 0 to 1e9, and 0 is a "
+                  "wall. If this value marks a wall, say so in legend, as in legend=-1:wall.",
+                  cell.row, cell.col, cost < 0 ? "negative" : "too large", cost);
+}
+
 void pz_grid_add(pz_grid_builder *builder, double cost) {
     if (!is_valid_cost(cost)) {
-        pz_grid_add_fault(builder, "cost_out_of_range", cost < 0 ? "negative" : "too large");
+        refuse_cost(builder, cost);
         return;
     }
     if (has_room(builder, 1) && !builder->costs && (cost > UINT8_MAX || cost != (int)cost)) {
         widen(builder);
     }
     if (has_room(builder, 1) && builder->costs) {
-        builder->costs[next_index(builder)] = cost + 0; /* -0 becomes 0: a grid has one form */
+        builder->costs[next_index(builder)] =
+            cost + 0; /* -0 becomes 0, so equal grids hash alike */
     } else if (has_room(builder, 1)) {
         builder->byte_costs[next_index(builder)] = (uint8_t)cost;
     }

@@ -17,9 +17,10 @@ static const char *copy_string(pz_budget *budget, pz_text text) {
     return copy ? memcpy(copy, text.bytes, text.size) : NULL;
 }
 
-/* Takes "symbol:meaning," off `rest`. A symbol's first character may itself be ':' or ','. */
+/* Takes "symbol:meaning," off `rest`. The symbol may be empty, a colon or a comma. */
 static bool take_entry(pz_reader *reader, pz_text *rest, pz_legend_entry *entry) {
-    const char *colon = memchr(rest->bytes + 1, ':', rest->size - 1);
+    size_t skipped = starts_with_word(*rest, "::");
+    const char *colon = memchr(rest->bytes + skipped, ':', rest->size - skipped);
     if (!colon) {
         pz_error(reader, "bad_legend", PZ_NO_CELL,
                  "In the legend, %s has no colon. Write each entry as symbol:meaning, with commas "

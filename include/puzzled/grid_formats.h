@@ -1,0 +1,76 @@
+/* Reads grids from the files that people have: tables of numbers, drawn mazes, Moving AI maps, ESRI
+ * ASCII rasters, PGM images and NumPy arrays. Programs use it in place of pz_grid_read when they
+ * need its options, or the start and goal that a file marks. The second half is for programs that
+ * read a format of their own into a pz_grid_builder. docs/formats.md describes each format. */
+#ifndef PUZZLED_GRID_FORMATS_H
+#define PUZZLED_GRID_FORMATS_H
+
+#include "puzzled/grid.h"
+#include "puzzled/legend.h"
+
+PZ_BEGIN_DECLS
+
+/* Which of a table's first row and first column hold names, and not cells. */
+typedef enum {
+    PZ_HEADER_AUTO,
+    PZ_HEADER_NONE,
+    PZ_HEADER_ROW,
+    PZ_HEADER_COLUMN,
+    PZ_HEADER_BOTH
+} pz_header;
+
+/* The decimal mark of a table. The other of the two marks may then group thousands. */
+typedef enum { PZ_DECIMAL_AUTO, PZ_DECIMAL_POINT, PZ_DECIMAL_COMMA } pz_decimal;
+
+#define PZ_GRID_DEFAULT_THRESHOLD 128
+
+/* Set `size` to sizeof(pz_grid_file_options). Every other member may be left 0. */
+typedef struct {
+    size_t size;
+    const pz_read_options *reading;
+    pz_legend legend;
+    pz_header header;
+    pz_decimal decimal;
+    /* A pixel darker than this, from 0 for black to 255 for white, is a wall, and any other costs
+     * 1. 0 means the default; with a negative threshold no pixel is a wall. */
+    int64_t threshold;
+} pz_grid_file_options;
+
+typedef struct {
+    const pz_grid *grid; /* NULL on failure */
+    /* How many starts and goals a drawn maze marks, and the first of each. */
+    size_t start_count, goal_count;
+    pz_pos start, goal;
+    pz_diagonal diagonal; /* the rule that the format implies; PZ_DIAGONAL_NEVER for most */
+    uint64_t reserved[8];
+} pz_grid_file;
+
+/* Tells the format of a file from its content, and reads it. `options` may be NULL. */
+pz_grid_file pz_grid_read_file(pz_budget *budget, pz_text file, const pz_grid_file_options *options,
+                               pz_report *report);
+
+/* Whether a file starts like a known format that is not text, and so must not be decoded as text.
+ * That includes formats, such as JPEG, which pz_grid_read_file refuses by name. */
+bool pz_grid_is_binary(pz_text file);
+
+/* A legend whose meanings have been checked for use on grids. */
+typedef struct pz_grid_legend pz_grid_legend;
+
+/* Returns NULL on failure. The legend may be empty. Its strings must outlive the result. */
+const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend legend, pz_report *report);
+
+/* Each adds cells to a builder, with the meaning that the legend gives them, or else the usual one.
+ * `legend` may be NULL. */
+
+/* Infinity and NaN are walls. */
+void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, double value);
+void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                             const uint8_t *values, size_t count);
+
+/* The text of one cell: a number with a decimal point, a word for a wall such as "inf" or "NA", or
+ * a symbol of the legend. Anything else is a fault, which quotes the text. */
+void pz_grid_add_text(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text cell);
+
+PZ_END_DECLS
+
+#endif

@@ -1,0 +1,220 @@
+/* Turns numbers and words into costs, through the legend if there is one. */
+#include "grid/formats/cell_values.h"
+
+#include <math.h>
+
+#include "core/budget_internal.h"
+#include "grid/cells.h"
+#include "text/legend_table.h"
+#include "text/lines.h"
+
+enum { BYTE_VALUES = UINT8_MAX + 1 };
+
+struct pz_grid_legend {
+    legend_table table;
+    /* For the formats that come a byte a cell. */
+    double cost_of_byte[BYTE_VALUES];
+    uint8_t byte_cost_of_byte[BYTE_VALUES];
+    bool byte_costs_are_exact;
+};
+
+static bool read_meaning(const char *meaning, double *cost) {
+    pz_text text = pz_text_of(meaning);
+    *cost = 0;
+    return is_word(text, "wall") ||
+           (text.size > 0 && pz_text_number(text, '.', cost) == text.size && is_valid_cost(*cost));
+}
+
+const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, pz_report *report) {
+    static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
+                                                 .meanings = "wall, or a cost from 0 to 1e9",
+                                                 .allows_words = true};
+    pz_reader reader = pz_reader_open(budget, NULL, report);
+    pz_grid_legend *legend = PZ_NEW(&budget->kept, pz_grid_legend, 1);
+    if (!legend || !pz_legend_table_open(&reader, entries, &vocabulary, &legend->table)) {
+        return NULL;
+    }
+    legend->byte_costs_are_exact = true;
+    for (int byte = 0; byte < BYTE_VALUES; byte++) {
+        double cost = byte;
+        pz_legend_cost_of_number(legend, byte, &cost);
+        legend->cost_of_byte[byte] = cost;
+        legend->byte_cost_of_byte[byte] = cost <= UINT8_MAX ? (uint8_t)cost : 0;
+        legend->byte_costs_are_exact &= legend->byte_cost_of_byte[byte] == cost;
+    }
+    return legend;
+}
+
+static bool take_meaning(const legend_row *row, double *cost) {
+    if (row) {
+        *cost = row->meaning;
+    }
+    return row != NULL;
+}
+
+bool pz_legend_cost_of_number(const pz_grid_legend *legend, double number, double *cost) {
+    return legend && take_meaning(pz_legend_find_number(&legend->table, number), cost);
+}
+
+bool pz_legend_cost_of_text(const pz_grid_legend *legend, pz_text text, double *cost) {
+    return legend && take_meaning(pz_legend_find_text(&legend->table, text), cost);
+}
+
+pz_text pz_without_quotes(pz_text cell) {
+    cell = trim(cell);
+    bool quoted = cell.size >= 2 && cell.bytes[0] == '"' && cell.bytes[cell.size - 1] == '"';
+    return quoted ? trim((pz_text){cell.bytes + 1, cell.size - 2}) : cell;
+}
+
+/* As NumPy, R, JavaScript and printf write them. */
+static bool is_wall_word(pz_text text) {
+    static const char *const words[] = {"inf", "+inf", "infinity", "+infinity",
+                                        "nan", "-nan", "NA",       "\xE2\x88\x9E"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (is_word(text, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "#DIV/0!", "#NAME?", "#N/A" and their translations, and LibreOffice's "Err:502". */
+static bool is_spreadsheet_error(pz_text text) {
+    enum { LONGEST = 16 };
+    if (text.size < 3 || text.size > LONGEST || text_holds(text, ' ')) {
+        return false;
+    }
+    bool is_code = text.bytes[0] == '#' && is_one_of(text.bytes[text.size - 1], "!?");
+    return is_code || is_word(text, "#N/A") || is_word(text, "#NV") || skip_prefix(&text, "Err:");
+}
+
+static bool is_in_number(char c) {
+    return is_digit(c) + (c == '.') + (c == ',');
+}
+
+bool pz_is_cell_value(const pz_grid_legend *legend, pz_text text) {
+    double number = 0;
+    size_t size = pz_text_number(text, '.', &number);
+    bool is_number = size > 0 && size + span_at_start(text_after(text, size), is_in_number) ==
+                                     text.size; /* perhaps with its thousands grouped */
+    return is_number || is_wall_word(text) || is_word(text, "-inf") || is_spreadsheet_error(text) ||
+           pz_legend_cost_of_text(legend, text, &number);
+}
+
+static bool is_between_words(char c) {
+    return is_blank(c) + (c == ',') + (c == ';') + (c == '|') + (c == '"');
+}
+
+static bool is_in_word(char c) {
+    return !is_between_words(c);
+}
+
+bool pz_is_mostly_values(const pz_grid_legend *legend, pz_text line) {
+    enum { MOST_WORDS = 64 };
+    int words = 0;
+    int values = 0;
+    for (; words < MOST_WORDS; words++) {
+        line = text_after(line, span_at_start(line, is_between_words));
+        pz_text word = {line.bytes, span_at_start(line, is_in_word)};
+        if (word.size == 0) {
+            break;
+        }
+        values += pz_is_cell_value(legend, word);
+        line = text_after(line, word.size);
+    }
+    return 2 * values > words;
+}
+
+pz_reader pz_grid_skip_faulty_cell(pz_grid_builder *builder, pz_pos *cell) {
+    builder->failed = true;
+    *cell = (pz_pos){(int)builder->row, (int)builder->col++};
+    return pz_reader_open(builder->budget, NULL, builder->report);
+}
+
+void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, double value) {
+    if (isnan(value) || value == INFINITY) {
+        double cost = 0;
+        pz_legend_cost_of_text(legend, pz_text_of(isnan(value) ? "nan" : "inf"), &cost);
+        value = cost;
+    } else if (value == -INFINITY) {
+        pz_legend_cost_of_text(legend, pz_text_of("-inf"), &value);
+    } else {
+        pz_legend_cost_of_number(legend, value, &value);
+    }
+    pz_grid_add(builder, value);
+}
+
+void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                             const uint8_t *values, size_t count) {
+    enum { CHUNK = 512 };
+    if (!legend) {
+        pz_grid_add_bytes(builder, values, count);
+        return;
+    }
+    for (size_t i = 0; !legend->byte_costs_are_exact && i < count; i++) {
+        pz_grid_add(builder, legend->cost_of_byte[values[i]]);
+    }
+    for (size_t done = 0; legend->byte_costs_are_exact && done < count; done += CHUNK) {
+        uint8_t costs[CHUNK];
+        size_t size = count - done < CHUNK ? count - done : CHUNK;
+        for (size_t i = 0; i < size; i++) {
+            costs[i] = legend->byte_cost_of_byte[values[done + i]];
+        }
+        pz_grid_add_bytes(builder, costs, size);
+    }
+}
+
+static bool is_in_zero(char c) {
+    return (c == '0') + (c == '.') + (c == ',') + (c == '-') + (c == '+');
+}
+
+void pz_grid_add_number(pz_grid_builder *builder, const pz_grid_legend *legend, double number,
+                        pz_text text) {
+    size_t zeros = number == 0 ? span_at_start(text, is_in_zero) : text.size;
+    bool has_underflowed = zeros < text.size && is_digit(text.bytes[zeros]);
+    if (has_underflowed || isinf(number)) {
+        pz_pos cell;
+        pz_reader reader = pz_grid_skip_faulty_cell(builder, &cell);
+        pz_cell_error(&reader, "cost_out_of_range", cell,
+                      "The cell [%d, %d] is %s, which is too %s. A cost is a number from 0 to 1e9, "
+                      "and 0 is a wall.",
+                      cell.row, cell.col, pz_quote(text).string,
+                      has_underflowed ? "small to tell from 0" : "large");
+        return;
+    }
+    pz_legend_cost_of_number(legend, number, &number);
+    pz_grid_add(builder, number);
+}
+
+void pz_grid_add_word(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text text,
+                      const char *advice) {
+    double cost = 0;
+    if (pz_legend_cost_of_text(legend, text, &cost) || is_wall_word(text)) {
+        pz_grid_add(builder, cost);
+        return;
+    }
+    pz_pos cell;
+    pz_reader reader = pz_grid_skip_faulty_cell(builder, &cell);
+    if (text.size == 0) {
+        pz_cell_error(&reader, "empty_cell", cell,
+                      "The cell [%d, %d] is empty. Give it a cost, or 0 for a wall; or make all "
+                      "empty cells walls, with legend=:wall.%s",
+                      cell.row, cell.col, advice);
+    } else {
+        pz_cell_error(&reader, "not_a_number", cell,
+                      "The cell [%d, %d] is %s, which is %s. Give it a cost, or 0 for a wall; or "
+                      "say in legend what it stands for.%s",
+                      cell.row, cell.col, pz_quote(text).string,
+                      is_spreadsheet_error(text) ? "a spreadsheet's error code" : "not a number",
+                      advice);
+    }
+}
+
+void pz_grid_add_text(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text cell) {
+    double number = 0;
+    if (cell.size > 0 && pz_text_number(cell, '.', &number) == cell.size) {
+        pz_grid_add_number(builder, legend, number, cell);
+    } else {
+        pz_grid_add_word(builder, legend, trim(cell), "");
+    }
+}

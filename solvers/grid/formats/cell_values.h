@@ -1,0 +1,37 @@
+/* What the value of one cell means: a cost, a wall, or a fault. Every grid reader in this folder
+ * passes its cells through here, so that a legend works alike in all formats. The public half of
+ * this module is declared in puzzled/grid_formats.h. */
+#ifndef PZ_GRID_FORMATS_CELL_VALUES_H
+#define PZ_GRID_FORMATS_CELL_VALUES_H
+
+#include "puzzled/grid_formats.h"
+#include "text/reader.h"
+
+/* Each sets `cost` and returns true if the legend names the value. `legend` may be NULL. */
+bool pz_legend_cost_of_number(const pz_grid_legend *legend, double number, double *cost);
+bool pz_legend_cost_of_text(const pz_grid_legend *legend, pz_text text, double *cost);
+
+/* Whether the text is meant as a cell's value, rightly or not: it is a number, a word for a wall, a
+ * symbol of the legend, or a spreadsheet's error code such as "#DIV/0!". */
+bool pz_is_cell_value(const pz_grid_legend *legend, pz_text text);
+
+/* Whether most of the first words of a line are such values. */
+bool pz_is_mostly_values(const pz_grid_legend *legend, pz_text line);
+
+/* Adds a cell whose `text` has been read as `number`. It refuses a number that a double can't hold,
+ * since infinity and 0 would both be walls. */
+void pz_grid_add_number(pz_grid_builder *builder, const pz_grid_legend *legend, double number,
+                        pz_text text);
+
+/* Adds a cell that is not a number: a symbol of the legend, a word for a wall, or else a fault.
+ * `advice` is a further sentence for the fault's message, with a space before it; or "". */
+void pz_grid_add_word(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text text,
+                      const char *advice);
+
+/* Takes the place of a cell that is at fault, and returns a reader on which to report it. */
+pz_reader pz_grid_skip_faulty_cell(pz_grid_builder *builder, pz_pos *cell);
+
+/* A cell without the blanks and the double quotes round it. */
+pz_text pz_without_quotes(pz_text cell);
+
+#endif

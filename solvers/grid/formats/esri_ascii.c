@@ -1,0 +1,127 @@
+/* Reads an ESRI ASCII raster (.asc): lines such as "ncols 7", "nrows 5" and "NODATA_value -9999",
+ * and then the values, from the top row down. Cells with no data are walls. The raster's place on
+ * the earth and the size of its cells play no part in a cost. */
+#include <math.h>
+
+#include "core/budget_internal.h"
+#include "grid/formats/cell_values.h"
+#include "grid/formats/formats.h"
+#include "grid/formats/value_stream.h"
+
+enum { DEFAULT_NO_DATA = -9999, MOST_HEADER_BYTES = 1 << 16 };
+
+typedef struct {
+    double rows, cols;
+    double no_data;
+} raster_header;
+
+static bool is_header_key(pz_text word) {
+    static const char *const keys[] = {"ncols",     "nrows",       "xllcorner", "yllcorner",
+                                       "xllcenter", "yllcenter",   "cellsize",  "dx",
+                                       "dy",        "nodata_value"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        if (is_word(word, keys[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Programs in some locales write a decimal comma. No thousands are grouped in this format. */
+static bool read_number(pz_text text, double *number) {
+    return pz_text_number(text, '.', number) == text.size ||
+           pz_text_number(text, ',', number) == text.size;
+}
+
+bool pz_is_esri_ascii(pz_text text) {
+    text = first_bytes(text, MOST_HEADER_BYTES);
+    pz_text key;
+    pz_text value;
+    return next_value(&text, &key) && is_header_key(key) && next_value(&text, &value) &&
+           read_number(value, &(double){0}) && next_value(&text, &key) && is_header_key(key);
+}
+
+static bool is_count(double number) {
+    return number >= 1 && number <= UINT32_MAX && number == floor(number);
+}
+
+/* Takes the header off the text. */
+static bool read_header(pz_reader *reader, pz_text *text, raster_header *header) {
+    *header = (raster_header){.no_data = DEFAULT_NO_DATA};
+    pz_text key;
+    pz_text value;
+    for (pz_text rest = *text; next_value(&rest, &key) && is_header_key(key); *text = rest) {
+        double number = NAN;
+        if (!pz_spend(reader->budget, 64)) {
+            return false;
+        }
+        if (!next_value(&rest, &value) ||
+            (!read_number(value, &number) && !pz_is_cell_value(NULL, value))) {
+            pz_error(reader, "bad_header", PZ_NO_CELL,
+                     "In the raster's header, %s is followed by %s and not by a number.",
+                     pz_quote(key).string, pz_quote(value).string);
+            return false;
+        }
+        if (is_word(key, "nrows")) {
+            header->rows = number;
+        } else if (is_word(key, "ncols")) {
+            header->cols = number;
+        } else if (is_word(key, "nodata_value")) {
+            header->no_data = number;
+        }
+    }
+    if (!is_count(header->rows) || !is_count(header->cols)) {
+        pz_error(reader, "wrong_size", PZ_NO_CELL,
+                 "The raster's header must give ncols and nrows, as whole numbers from 1.");
+    }
+    return !reader->failed;
+}
+
+/* The header and the cells often spell the lowest float, -3.4028235e38, with different numbers of
+ * digits. No cost is that far from 0, so there a near match is enough. */
+static bool is_no_data(double number, double no_data) {
+    return number == no_data || (fabs(no_data) > 1e30 && fabs(number / no_data - 1) < 1e-5);
+}
+
+static void read_cell(const grid_reader *r, pz_grid_builder *builder, pz_text value,
+                      double no_data) {
+    double number = 0;
+    double cost = 0;
+    if (!read_number(value, &number)) {
+        pz_grid_add_word(builder, r->legend, value, "");
+    } else if (is_no_data(number, no_data)) {
+        pz_legend_cost_of_number(r->legend, number, &cost);
+        pz_grid_add(builder, cost);
+    } else {
+        pz_grid_add_number(builder, r->legend, number, value);
+    }
+}
+
+const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text) {
+    pz_budget *budget = r->reader.budget;
+    raster_header header;
+    pz_grid_builder builder;
+    if (!read_header(&r->reader, &text, &header) ||
+        !pz_grid_begin(&builder, budget, (size_t)header.rows, (size_t)header.cols,
+                       r->reader.report)) {
+        return NULL;
+    }
+    size_t expected = (size_t)builder.rows * (size_t)builder.cols;
+    size_t count = 0;
+    for (pz_text value; next_value(&text, &value); count++) {
+        if (count < expected) {
+            read_cell(r, &builder, value, header.no_data);
+        }
+        if (!pz_spend(budget, steps_for(value)) ||
+            (builder.col == (size_t)builder.cols && !pz_grid_end_row(&builder))) {
+            return NULL;
+        }
+    }
+    if (count != expected) {
+        pz_error(&r->reader, "wrong_size", PZ_NO_CELL,
+                 "The raster has %zu values, but its nrows and ncols, %d and %d, call for %zu.",
+                 count, builder.rows, builder.cols, expected);
+        return NULL;
+    }
+    return pz_grid_finish(&builder);
+}

@@ -1,0 +1,158 @@
+/* Reads a grid from a table of numbers, as spreadsheets, R, pandas and NumPy save it, or from rows
+ * of digits. table_layout.c finds the cells among the other lines; this file reads them. */
+#include "core/budget_internal.h"
+#include "grid/formats/cell_values.h"
+#include "grid/formats/table_layout.h"
+#include "grid/formats/table_numbers.h"
+
+enum { RUN = 512 };
+
+typedef struct {
+    grid_reader *file;
+    table_layout layout;
+    number_reader numbers;
+    pz_grid_builder builder;
+} table_reader;
+
+/* Adds a run of digits that are a cell each. */
+static void read_digits(table_reader *t, cell_cursor *cursor) {
+    uint8_t values[RUN];
+    pz_text *rest = &cursor->rest;
+    size_t count = 0;
+    for (; count < RUN && count < rest->size && is_digit(rest->bytes[count]); count++) {
+        values[count] = (uint8_t)(rest->bytes[count] - '0');
+    }
+    pz_grid_add_byte_values(&t->builder, t->file->legend, values, count);
+    *rest = text_after(*rest, count);
+    cursor->is_done = cursor->is_done || rest->size == 0;
+}
+
+/* Adds a run of cells that are one or two digits and a separator, as most cells are. */
+static void read_small_numbers(table_reader *t, cell_cursor *cursor) {
+    uint8_t values[RUN];
+    char between = (char)t->layout.block.syntax.between;
+    const char *at = cursor->rest.bytes;
+    const char *end = text_end(cursor->rest);
+    size_t count = 0;
+    while (count < RUN && end - at >= 3 && is_digit(at[0])) {
+        if (at[1] == between) {
+            values[count++] = (uint8_t)(at[0] - '0');
+            at += 2;
+        } else if (is_digit(at[1]) && at[2] == between) {
+            values[count++] = (uint8_t)((at[0] - '0') * 10 + at[1] - '0');
+            at += 3;
+        } else {
+            break;
+        }
+    }
+    if (count > 0) {
+        pz_grid_add_byte_values(&t->builder, t->file->legend, values, count);
+        cursor->rest = text_between(at, end);
+    }
+}
+
+/* Empty cells past the last column are padding, as spreadsheets save it. */
+static void read_cell(table_reader *t, pz_text cell) {
+    if (t->layout.block.syntax.between != EACH_CHARACTER) {
+        cell = pz_without_quotes(cell);
+    }
+    if (cell.size > 0 || t->builder.col < (size_t)t->builder.cols) {
+        pz_add_table_cell(&t->numbers, &t->builder, cell);
+    }
+}
+
+static bool read_cells(table_reader *t, pz_text line) {
+    const table_syntax *syntax = &t->layout.block.syntax;
+    cell_cursor cursor = pz_cells_of(syntax, line);
+    pz_text cell;
+    for (size_t col = 0; col < t->layout.first_col && pz_spend(syntax->budget, 4); col++) {
+        pz_next_cell(syntax, &cursor, &cell);
+    }
+    for (bool has_more = true; has_more;) {
+        size_t size_before = cursor.rest.size;
+        if (syntax->between == EACH_CHARACTER) {
+            read_digits(t, &cursor);
+        } else {
+            read_small_numbers(t, &cursor);
+        }
+        has_more = pz_next_cell(syntax, &cursor, &cell);
+        if (!pz_spend(syntax->budget, 16 + (size_before - cursor.rest.size) / 4)) {
+            return false;
+        }
+        if (has_more) {
+            read_cell(t, cell);
+        }
+    }
+    return true;
+}
+
+/* An empty string in an array of rows keeps its place, so that positions count it. */
+static bool add_row_of_walls(table_reader *t) {
+    pz_grid_builder *builder = &t->builder;
+    pz_ambiguous(&t->file->reader, "empty_row", (pz_pos){(int)builder->row, -1},
+                 "Row %zu is empty, and is read as a row of walls. Fill it in, or take it out.",
+                 builder->row);
+    while (builder->col < (size_t)builder->cols && pz_spend(builder->budget, 1)) {
+        pz_grid_add(builder, 0);
+    }
+    return pz_spend(builder->budget, 1);
+}
+
+/* Reports a row of the wrong length, with more detail than the builder could. */
+static void refuse_length(table_reader *t, pz_text line, size_t number) {
+    pz_grid_builder *builder = &t->builder;
+    bool may_be_header = builder->row == 1 && !t->layout.block.syntax.rows_only;
+    pz_cell_error(&t->file->reader, "ragged_rows", (pz_pos){(int)builder->row, -1},
+                  "The length of row %zu is %zu, but that of row 0 is %d. All rows must be equally "
+                  "long. That row is line %zu, %s, and row 0 is %s.%s",
+                  builder->row, builder->col, builder->cols, number, pz_quote(line).string,
+                  pz_quote(t->layout.block.first_row).string,
+                  may_be_header ? " If the first line is a header, set header to row." : "");
+    builder->failed = true;
+    builder->col = (size_t)builder->cols;
+}
+
+static bool read_row(table_reader *t, pz_text line, size_t number) {
+    bool is_empty = trim(line).size == 0 && t->layout.block.syntax.rows_only;
+    if (!(is_empty ? add_row_of_walls(t) : read_cells(t, line))) {
+        return false;
+    }
+    if (t->builder.col != (size_t)t->builder.cols) {
+        refuse_length(t, line, number);
+    }
+    return pz_grid_end_row(&t->builder);
+}
+
+/* MATLAB ends a row with a semicolon, so "1,2;" may be two cells and not the number 1.2. */
+static void check_single_column(table_reader *t) {
+    const table_block *block = &t->layout.block;
+    pz_text row = trim(block->first_row);
+    if (block->syntax.between == SEMICOLONS && block->width == 1 &&
+        t->file->decimal == PZ_DECIMAL_AUTO && (text_holds(row, ',') || text_holds(row, ' '))) {
+        pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
+                     "Line %zu, %s, is read as one number. If it is, set decimal to comma; if it "
+                     "is several, take the semicolons out.",
+                     block->first_line, pz_quote(row).string);
+    }
+}
+
+const pz_grid *pz_read_table(grid_reader *r, pz_text text) {
+    pz_budget *budget = r->reader.budget;
+    table_reader t = {.file = r, .numbers = {.file = r, .block = &t.layout.block}};
+    const table_block *block = &t.layout.block;
+    if (!pz_lay_out_table(r, text, &t.layout) ||
+        !pz_grid_begin(&t.builder, budget, block->rows, block->width - t.layout.first_col,
+                       r->reader.report)) {
+        return NULL;
+    }
+    check_single_column(&t);
+    pz_text rest = block->text;
+    pz_text line;
+    for (size_t number = block->first_line; pz_next_line(&rest, &line); number++) {
+        bool is_row = !pz_is_skipped(&block->syntax, block->width, line);
+        if (!pz_spend(budget, 8) || (is_row && !read_row(&t, line, number))) {
+            return NULL;
+        }
+    }
+    return pz_grid_finish(&t.builder);
+}
