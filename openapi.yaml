@@ -47,6 +47,7 @@ paths:
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -82,6 +83,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -115,11 +117,13 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/SokobanFields"}
+            schema: {allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {level: ["#####", "#@$.#", "#####"]}
           text/plain:
             schema: {type: string}
@@ -142,6 +146,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
       requestBody:
         required: true
         content:
@@ -175,6 +180,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
       requestBody:
@@ -270,6 +276,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
       requestBody:
         required: true
         content:
@@ -309,6 +316,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
       requestBody:
         required: true
         content:
@@ -428,6 +436,10 @@ paths:
         - $ref: "#/components/parameters/IncludeExplored"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -491,6 +503,11 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -499,10 +516,12 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/GridFields"}
+            schema: {allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1]}
           text/plain:
             schema: {type: string}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/GridFile"}
       responses:
         "200": {$ref: "#/components/responses/Validation"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -524,6 +543,10 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -541,6 +564,8 @@ paths:
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
             schema: {type: string}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/GridFile"}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -562,6 +587,10 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -580,6 +609,8 @@ paths:
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
             schema: {type: string}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/GridFile"}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -658,6 +689,10 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
       requestBody:
         required: true
         content:
@@ -665,6 +700,7 @@ paths:
             schema:
               type: object
               required: [grid]
+              allOf: [{$ref: "#/components/schemas/GridReading"}]
               properties:
                 grid: {$ref: "#/components/schemas/Grid"}
                 diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
@@ -673,6 +709,8 @@ paths:
             example: {grid: ["191", "111"], diagonal: never}
           text/plain:
             schema: {type: string}
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/GridFile"}
       responses:
         "201":
           description: It is ready.
@@ -718,6 +756,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -748,6 +787,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -776,11 +816,13 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/PacmanFields"}
+            schema: {allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {map: [XP, .S, B.]}
           text/plain:
             schema: {type: string}
@@ -800,6 +842,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
       requestBody:
         required: true
         content:
@@ -829,6 +872,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
       requestBody:
@@ -917,11 +961,12 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/FrogsFields"}
+            schema: {allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {start: "*WB", goal: "BW*"}
           text/plain:
             schema: {type: string}
@@ -1059,11 +1104,12 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/TilesFields"}
+            schema: {allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]]}
           text/plain:
             schema: {type: string}
@@ -1387,6 +1433,11 @@ components:
     Notation: {name: notation, in: query, schema: {type: string, enum: [auto, xsb, pbf, hbdw]}}
     MemoryLimit: {name: memory_limit_mb, in: query, schema: {type: integer, minimum: 1}}
     Strict: {name: strict, in: query, schema: {type: boolean}}
+    Legend: {name: legend, in: query, schema: {type: string}, example: "0:1,1:wall"}
+    Header: {name: header, in: query, schema: {type: string, enum: [auto, none, row, column, both]}}
+    Decimal: {name: decimal, in: query, schema: {type: string, enum: [auto, point, comma]}}
+    Threshold: {name: threshold, in: query, schema: {type: integer, minimum: 0, maximum: 256}}
+    IncludeBoard: {name: include_board, in: query, schema: {type: boolean}}
     Solution: {name: solution, in: query, schema: {type: string}}
     Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
     Title: {name: title, in: query, schema: {type: string}}
@@ -1608,14 +1659,29 @@ components:
     Goals: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Position"}}
     Rows: {type: array, items: {type: string}}
     Board:
-      description: One string with line breaks, an array of rows, or a matrix of single characters.
+      description: >-
+        One string with line breaks, an array of rows, or a matrix of single characters or, with a
+        `legend`, of whole numbers. Positions count an array's rows and columns as they were sent. The
+        array may also be the whole body, with the other fields in the query string; sent to `batch`,
+        an array of such boards is its items.
       anyOf:
         - type: string
         - {type: array, items: {type: string}}
         - {type: array, items: {type: array, items: {type: string, minLength: 1, maxLength: 1}}}
+        - {type: array, items: {type: array, items: {type: integer}}}
+    Legend:
+      description: >-
+        Meanings for the symbols of another alphabet, laid over the usual reading. A symbol is a
+        character or a number, and for a grid any text. For a grid, a meaning is a cost or `wall`. For
+        Sokoban it is `wall`, `floor`, `box`, `goal`, `box_on_goal`, `player` or `player_on_goal`; for
+        Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`. As a string it is written `0:1,1:wall`.
+      anyOf:
+        - {type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
+        - type: string
+        - type: "null"
     Moves:
       description: >-
-        Up to 16,777,216 of the letters `lurd`, whose case matters only for Pac-Man. Blanks and line
+        Up to 16,777,216 of the letters `lurd`, or of `nsew`, whose case matters only for Pac-Man. Blanks and line
         breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`.
       type: string
 
@@ -1692,6 +1758,7 @@ components:
           type: [string, "null"]
           enum: [auto, xsb, pbf, hbdw, null]
         index: {type: [integer, "null"], minimum: 1, description: Picks one level of a collection.}
+        legend: {$ref: "#/components/schemas/Legend"}
         threads:
           description: >-
             The most workers that the search may use. It takes only idle ones, and gives them back
@@ -1701,11 +1768,40 @@ components:
           minimum: 1
     Grid:
       description: >-
-        Up to 16,777,216 costs, as a matrix, rows of digits, or the text of a CSV or Moving AI file.
-        Entering a cell costs its value, the start is not paid, and 0 is a wall.
+        Up to 16,777,216 costs, as a matrix, rows of digits, a drawn maze, or the text of a CSV, Moving AI,
+        ESRI ASCII or plain PGM file. Entering a cell costs its value, and the start is not paid. 0 and
+        `null` are walls, and so are `inf`, `Infinity`, `NaN` and `NA` in text. In a drawn maze `#` is a
+        wall, a space or `.` costs 1, and `S` and `E` (or `G`) are the default `start` and `goal`.
       anyOf:
-        - {type: array, items: {type: array, items: {type: number, minimum: 0, maximum: 1000000000}}}
+        - {type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
         - $ref: "#/components/schemas/Board"
+    GridFile:
+      description: >-
+        A PNG or PGM image, or a two-dimensional NumPy `.npy` array of booleans, integers or floats. The
+        format is told from the content, whatever the Content-Type.
+      type: string
+      format: binary
+    GridReading:
+      type: object
+      properties:
+        legend: {$ref: "#/components/schemas/Legend"}
+        header:
+          description: >-
+            Which of a table's first row and first column hold names. `auto`, the default, drops those
+            that can't be cells, and warns of those that could be either.
+          type: [string, "null"]
+          enum: [auto, none, row, column, both, null]
+        decimal:
+          description: >-
+            A table's decimal mark. The other mark may group thousands. By default the table's own
+            cells decide, with a warning or an error if they can't.
+          type: [string, "null"]
+          enum: [auto, point, comma, null]
+        threshold:
+          description: In an image, a pixel darker than this is a wall and any other costs 1. White is 255; the default is 128.
+          type: [integer, "null"]
+          minimum: 0
+          maximum: 256
     Diagonal:
       description: >-
         When a diagonal step is allowed, by the two cells it passes between. It costs the root of 2
@@ -1715,6 +1811,7 @@ components:
       enum: [never, both_sides_open, one_side_open, always]
     Ground:
       type: object
+      allOf: [{$ref: "#/components/schemas/GridReading"}]
       properties:
         grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null"}]}
         map_id: {type: [string, "null"], description: "A prepared map, in place of `grid`."}
@@ -1748,6 +1845,7 @@ components:
             (the bean) and at most one `S` (the speed prop). A step takes 1 s, or 0.5 s once he has
             stepped onto `S`. The tongue takes 0.2 s a cell, in a line that no `X` crosses.
         index: {type: [integer, "null"], minimum: 1, description: Picks one map of a text with many.}
+        legend: {$ref: "#/components/schemas/Legend"}
     Cups:
       description: Up to 64 cups. `*` is the one empty cup, and each letter a colour of frog.
       anyOf:
@@ -1773,9 +1871,7 @@ components:
     GridRequest:
       type: object
       allOf: [{$ref: "#/components/schemas/GridFields"}]
-      required: [start]
-      properties:
-        start: {$ref: "#/components/schemas/Position"}
+      description: It needs a `start`, and a `goal` or `goals`, unless the grid is a drawn maze that marks them.
     PacmanRequest:
       type: object
       allOf: [{$ref: "#/components/schemas/PacmanFields"}]
@@ -1792,7 +1888,7 @@ components:
 
     SokobanItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/SokobanFields"}]
+      allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
         solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify` and `optimize`.}
         played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `hint` and `analyze`.}
@@ -1812,7 +1908,7 @@ components:
             allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     GridItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/GridFields"}]
+      allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
         path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: For `verify`.}
     GridBatch:
@@ -1830,7 +1926,7 @@ components:
             allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     PacmanItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/PacmanFields"}]
+      allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
         solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
     PacmanBatch:
@@ -1849,7 +1945,7 @@ components:
             allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     FrogsItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/FrogsFields"}]
+      allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
         path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null"}], description: For `verify`.}
     FrogsBatch:
@@ -1892,7 +1988,7 @@ components:
         board: {$ref: "#/components/schemas/TileBoard"}
     TilesItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/TilesFields"}]
+      allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
         solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
     TilesBatch:
@@ -2060,6 +2156,27 @@ components:
             when no new level of this size turns up. A warning says so too.
           type: string
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
+    ValidateOptions:
+      type: object
+      properties:
+        include_board: {type: [boolean, "null"], description: "For `validate`: add `boards`."}
+    BoardAsRead:
+      type: object
+      required: [valid]
+      properties:
+        valid: {type: boolean}
+        title: {type: string}
+        board:
+          description: >-
+            As a JSON request gives it, and in the rows and columns that the faults count. A Sokoban level
+            is rows of `xsb`, a Pac-Man map rows, the frogs their start and goal, and a grid or tiles a
+            matrix. The first three are there even if they are not valid, with `?` for an unknown character.
+          type: array
+          items: {anyOf: [{type: string}, {type: array, items: {type: number}}]}
+        notation: {type: string, description: Sokoban. The notation that was read.}
+        start: {$ref: "#/components/schemas/Position", description: "A grid's, if the file or the request has one."}
+        goal: {$ref: "#/components/schemas/Position"}
+        diagonal: {$ref: "#/components/schemas/Diagonal", description: "Left out if it is `never`."}
     ValidationReport:
       type: object
       allOf: [{$ref: "#/components/schemas/Measures"}]
@@ -2069,6 +2186,7 @@ components:
         valid: {type: boolean}
         count: {type: integer, description: The puzzles in the text.}
         valid_count: {type: integer}
+        boards: {type: array, items: {$ref: "#/components/schemas/BoardAsRead"}, description: "With `include_board`, one for each puzzle."}
         errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
     Verification:

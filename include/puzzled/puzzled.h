@@ -7,6 +7,7 @@
 #include "puzzled/found_boards.h"
 #include "puzzled/frogs.h"
 #include "puzzled/grid.h"
+#include "puzzled/grid_formats.h"
 #include "puzzled/legend.h"
 #include "puzzled/pacman.h"
 #include "puzzled/sokoban.h"

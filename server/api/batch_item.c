@@ -3,7 +3,17 @@
 
 #include "api/answer.h"
 #include "api/field_names.h"
+#include "api/fields.h"
 #include "api/puzzle.h"
+
+/* Warnings about what the items share, such as their grid, are repeated in each item's result. */
+static void copy_warnings(call *item, const pz_faults *warnings) {
+    for (size_t i = 0; item->budget && i < warnings->count; i++) {
+        const pz_fault *warning = &warnings->items[i];
+        pz_faults_add(item->budget, &item->problem.report.warnings, warning->code, warning->cell,
+                      "%s", warning->detail);
+    }
+}
 
 call item_call(const call *batch, const item_list *items, size_t position, pz_budget *budget) {
     call c = *batch;
@@ -15,12 +25,16 @@ call item_call(const call *batch, const item_list *items, size_t position, pz_bu
     c.item = json_array_get(items->objects, position);
     c.item_index = c.item ? (int)position : TOP_LEVEL;
     c.board = items->boards.count ? &items->boards.boards[position] : NULL;
+    if (!item_has(&c, c.puzzle->board_field)) {
+        copy_warnings(&c, &batch->problem.report.warnings);
+    }
     return c;
 }
 
 static bool check_item_object(call *c) {
     if (!json_is_object(c->item)) {
-        return refuse(c, INVALID_REQUEST, NULL, "An item must be an object, such as %s.",
+        return (takes_bare_board(c->puzzle) && item_has(c, c->puzzle->board_field)) ||
+               refuse(c, INVALID_REQUEST, NULL, "An item must be an object, such as %s.",
                       c->puzzle->example);
     }
     const json_t *id = json_object_get(c->item, "id");

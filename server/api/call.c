@@ -8,9 +8,12 @@
  * from the top level. NULL if there is no memory. */
 static const char *pointer_to(call *c, const char *field) {
     buffer pointer = {.budget = c->budget};
+    if (c->bare_field && field && strcmp(field, c->bare_field) == 0 && !json_is_object(c->item)) {
+        field = NULL; /* the body or the item is the board itself */
+    }
     if (c->item &&
         (!field || !json_object_get(c->root, field) || json_object_get(c->item, field))) {
-        put_format(&pointer, "/items/%d", c->item_index);
+        put_format(&pointer, "%s/%d", c->root_is_items ? "" : "/items", c->item_index);
     }
     put(&pointer, field ? "/" : "");
     for (size_t i = 0; field && field[i] && i < MAX_QUOTED; i++) {

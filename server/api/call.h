@@ -25,12 +25,16 @@ struct call {
     pz_budget *budget;
 
     /* The request's body. */
-    pz_text text;       /* decoded to UTF-8; empty if the body is blank */
-    const json_t *root; /* NULL unless the body is JSON */
+    pz_text text;   /* decoded to UTF-8; empty if the body is blank */
+    bool is_binary; /* the body is a file such as an image, and `text` is its bytes, undecoded */
+    const json_t *root;     /* NULL unless the body is JSON */
+    const char *bare_field; /* if the body is a bare JSON array: the puzzle's board field */
+    bool root_is_items;     /* that array is a batch's items, and not one board */
     json_prescan prescan;
 
     /* One board of a collection. If it is set, it is read in place of the puzzle's board field. */
     const pz_board_text *board;
+    pz_text board_source; /* the text in which that board was found; see board_input.h */
 
     /* In a batch. */
     size_t position;    /* of this item among the results, from 0 */

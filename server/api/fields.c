@@ -6,10 +6,25 @@
 
 #include "api/puzzle.h"
 
+/* In a body that is a bare array, an item that is not an object stands for the board field. */
+static const json_t *field_in_item(const call *c, const char *name) {
+    bool is_bare = c->root_is_items && (json_is_array(c->item) || json_is_string(c->item));
+    return is_bare && strcmp(name, c->puzzle->board_field) == 0 ? c->item
+                                                                : json_object_get(c->item, name);
+}
+
+/* A body that is a bare array stands for the field "items", or for the board field. */
+static const json_t *field_in_body(const call *c, const char *name) {
+    if (!json_is_array(c->root)) {
+        return json_object_get(c->root, name);
+    }
+    return strcmp(name, c->root_is_items ? "items" : c->puzzle->board_field) == 0 ? c->root : NULL;
+}
+
 const json_t *field_in_json(const call *c, const char *name) {
-    const json_t *value = json_object_get(c->item, name);
+    const json_t *value = field_in_item(c, name);
     if (!value || json_is_null(value)) {
-        value = json_object_get(c->root, name);
+        value = field_in_body(c, name);
     }
     return json_is_null(value) ? NULL : value;
 }
@@ -24,7 +39,7 @@ const char *field_in_query(const call *c, const char *name) {
 }
 
 bool item_has(const call *c, const char *name) {
-    const json_t *value = json_object_get(c->item, name);
+    const json_t *value = field_in_item(c, name);
     return value && !json_is_null(value);
 }
 

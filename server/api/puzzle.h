@@ -41,6 +41,12 @@ struct puzzle_descriptor {
      * find, and returns NULL. */
     const void *(*read)(call *c);
 
+    /* Optional: whether a body is one of the puzzle's binary formats, and must not be decoded. */
+    bool (*is_binary)(pz_text body);
+
+    /* Optional: changes the text of a board before anything is read from it, as a legend does. */
+    bool (*prepare_text)(call *c, pz_text *text);
+
     /* Optional: finds the boards in a text of many. Each is then read as a call's `board`. */
     bool (*find_boards)(call *c, pz_text text, pz_collection *collection);
 
@@ -70,6 +76,11 @@ struct puzzle_descriptor {
     /* Writes the puzzle's size and counts as JSON members, for `validate`. */
     void (*describe)(buffer *out, const void *puzzle);
 
+    /* Optional: writes the member "board", as a JSON request would give it, for `validate`. If the
+     * board has errors `puzzle` is NULL, and the hook writes what it can. False if the budget stops
+     * it. */
+    bool (*write_board)(buffer *out, call *c, const void *puzzle);
+
     /* Reads the `solution_field` and replays it under the rules. The field is given, unless the
      * `read` hook has set the call's `best_solution`. */
     bool (*replay)(call *c, const void *puzzle, user_solution *solution);
@@ -86,6 +97,11 @@ struct puzzle_descriptor {
     void (*free_state)(void *state);
     size_t (*map_cache_bytes)(const void *state);
 };
+
+/* Whether the board field is a whole puzzle, so that a bare JSON array can stand for it. */
+static inline bool takes_bare_board(const puzzle_descriptor *puzzle) {
+    return puzzle->board_holds_many || puzzle->matrix_field;
+}
 
 /* Every puzzle, and then NULL. */
 extern const puzzle_descriptor *const PUZZLES[];

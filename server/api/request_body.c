@@ -34,7 +34,7 @@ static bool check_json_limits(call *c) {
 static void limit_parsing_time(call *c) {
     const operation *op = c->request->route.operation;
     const char *in_query = field_in_query(c, op->time_field);
-    double given_ms = peek_number(c->text, op->time_field);
+    double given_ms = c->is_binary ? 0 : peek_number(c->text, op->time_field);
     if (given_ms == 0 && in_query) {
         pz_text_number(pz_text_of(in_query), '.', &given_ms);
     }
@@ -56,6 +56,32 @@ static bool refuse_syntax(call *c, const syntax_error *error) {
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
+/* Whether a bare array is the rows of one board, and not a list of puzzles: it is a matrix, or its
+ * first element is one row, as a string or as cells. */
+static bool is_one_board(const call *c) {
+    const json_t *first = json_array_get(c->root, 0);
+    const json_t *cell = json_array_get(first, 0);
+    if (matrix_of(&c->prescan, TOP_LEVEL)) {
+        return true;
+    }
+    if (json_is_string(first)) {
+        return !strpbrk(json_string_value(first), "\n\r|");
+    }
+    pz_text text = {json_string_value(cell), json_string_length(cell)};
+    return json_is_number(cell) || (text.size > 0 && pz_text_character_size(text) == text.size);
+}
+
+/* A body that is a bare array is a batch's items, or else the board. */
+static bool take_bare_array(call *c) {
+    const json_t *first = json_array_get(c->root, 0);
+    bool may_hold_boards = takes_bare_board(c->puzzle) &&
+                           (json_is_array(first) || json_is_string(first) || is_one_board(c));
+    c->bare_field = c->puzzle->board_field;
+    c->root_is_items =
+        c->operation->split && (json_is_object(first) || (may_hold_boards && !is_one_board(c)));
+    return c->root_is_items || may_hold_boards;
+}
+
 static bool read_json(call *c) {
     if (!prescan_json(c->budget, c->text, c->puzzle->matrix_field, &c->prescan) ||
         !check_json_limits(c)) {
@@ -66,7 +92,7 @@ static bool read_json(call *c) {
     if (!c->root) {
         return error.at && refuse_syntax(c, &error);
     }
-    return json_is_object(c->root) ||
+    return json_is_object(c->root) || (json_is_array(c->root) && take_bare_array(c)) ||
            refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.",
                   c->puzzle->example);
 }
@@ -84,11 +110,22 @@ static pz_text without_fence(pz_text text) {
     return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
 }
 
+/* Whether the body starts as an array of rows or of items does, and not as a title such as "[1]".
+ */
+static bool is_bare_array(const char *first, const char *end) {
+    const char *second = *first == '[' ? skip_json_space(first + 1, end) : end;
+    if (second < end && *second == '[') {
+        const char *third = skip_json_space(second + 1, end);
+        return third < end && (strchr("[]\"-", *third) || is_json_digit(*third) || *third == 'n');
+    }
+    return second < end && (*second == '"' || *second == '{');
+}
+
 /* JSON has no comments, but a body that starts with one is best treated as JSON and told so. */
 static bool is_json(const char *first, const char *end) {
     const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
     const char *key = brace ? skip_json_space(brace + 1, end) : end;
-    return *first == '{' || (key < end && *key == '"');
+    return *first == '{' || is_bare_array(first, end) || (key < end && *key == '"');
 }
 
 bool call_open(call *c, const api_request *request, pz_budget *budget) {
@@ -102,7 +139,11 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     if (!takes_fields(c->operation)) {
         return true;
     }
+    c->is_binary = c->puzzle->is_binary && c->puzzle->is_binary(c->text);
     limit_parsing_time(c);
+    if (c->is_binary) {
+        return true;
+    }
     if (!pz_text_decode(budget, &c->text)) {
         return false;
     }

@@ -67,12 +67,12 @@ def test_invalid_query(server, query, words):
 
 
 def test_json_that_is_no_object(server):
-    assert_problem(server.send("/v1/grid/solve", "[[1, 1]]", JSON), 422, "invalid_request", "object")
+    assert_problem(server.send("/v1/grid/solve", "[1, 1]", JSON), 422, "invalid_request", "object")
 
 
 @pytest.mark.parametrize("puzzle, body, faults", [
     ("grid", GRID | {"grid": [[1, -1, None], [1, 2e9, True]]},
-     [("cost_out_of_range", 0, 1), ("empty_cell", 0, 2), ("cost_out_of_range", 1, 1), ("not_a_number", 1, 2)]),
+     [("cost_out_of_range", 0, 1), ("cost_out_of_range", 1, 1), ("not_a_number", 1, 2)]),
     ("grid", GRID | {"grid": [[1, 1, "x"], [1, 1]]}, [("not_a_number", 0, 2), ("ragged_rows", 1, None)]),
     ("grid", GRID | {"grid": []}, [("empty_board", None, None)]),
     ("grid", GRID | {"goal": [2, 0], "start": [0, -1e300]}, [("invalid_puzzle", None, None)] * 2),

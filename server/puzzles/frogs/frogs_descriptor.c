@@ -79,6 +79,19 @@ static void describe(buffer *out, const void *puzzle) {
     json_add_int(out, "colours", colours);
 }
 
+static bool write_board(buffer *out, call *c, const void *puzzle) {
+    (void)puzzle;
+    pz_frogs frogs = {0};
+    read_rows(c, &frogs);
+    if (frogs.start && frogs.goal) {
+        json_add_raw(out, "board", "[");
+        json_add_string(out, NULL, frogs.start);
+        json_add_string(out, NULL, frogs.goal);
+        put_char(out, ']');
+    }
+    return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+}
+
 static void add_row(call *c, buffer *rows, pz_text text) {
     char *row = pz_budget_resize(c->budget, NULL, text.size + 1);
     rows->failed = rows->failed || !row || !pz_budget_spend(c->budget, 16 + text.size);
@@ -135,6 +148,7 @@ const puzzle_descriptor FROGS = {
     .find_boards = find,
     .solve = solve,
     .describe = describe,
+    .write_board = write_board,
     .replay = replay,
     .draw = draw_frogs,
 };

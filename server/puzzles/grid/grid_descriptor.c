@@ -26,13 +26,17 @@ static bool takes_second(call *c, const char *first, const char *second, bool ha
 /* Sets the grid, the map and the diagonal rule that goes with them. */
 static void read_ground(call *c, grid_puzzle *puzzle) {
     pz_text id = {0};
-    if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id")) {
+    if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
         *puzzle = *(const grid_puzzle *)c->shared;
     } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
         puzzle->grid = read_grid(c, &puzzle->query);
     } else if (!has_problem(c) && get_text(c, "map_id", &id) && hold_map(c, id.bytes)) {
+        refuse_reading_options(c);
         pz_grid_map_facts facts = pz_grid_map_facts_of(held_map(c)->map);
-        *puzzle = (grid_puzzle){facts.grid, held_map(c)->map, {.diagonal = facts.diagonal}};
+        *puzzle =
+            (grid_puzzle){facts.grid,
+                          held_map(c)->map,
+                          {.start = PZ_NO_CELL, .goal = PZ_NO_CELL, .diagonal = facts.diagonal}};
     }
     int diagonal = (int)puzzle->query.diagonal;
     get_choice(c, "diagonal", DIAGONALS, &diagonal);
@@ -75,8 +79,9 @@ bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) 
     return read;
 }
 
+/* `cell` is already set if the grid is a maze that marks it. */
 static void read_end(call *c, const pz_grid *grid, const char *name, pz_pos *cell) {
-    if ((c->board_is_enough ||
+    if ((c->board_is_enough || cell->row >= 0 ||
          require(c, name, c->root ? "a position as [row, col]" : "a position as row,col")) &&
         get_position(c, name, cell)) {
         check_inside(c, grid, name, *cell);
@@ -90,8 +95,8 @@ static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
     pz_cells blocked = {0};
     get_choice(c, "algorithm", ALGORITHMS, &algorithm);
     get_int(c, "agent_size", 1, PZ_GRID_MAX_CELLS, &agent_size);
-    *query = (pz_grid_query){.start = PZ_NO_CELL,
-                             .goal = PZ_NO_CELL,
+    *query = (pz_grid_query){.start = grid ? query->start : PZ_NO_CELL,
+                             .goal = grid ? query->goal : PZ_NO_CELL,
                              .algorithm = (pz_grid_algorithm)algorithm,
                              .diagonal = query->diagonal,
                              .agent_size = (int)agent_size};
@@ -124,8 +129,10 @@ static const void *read_puzzle(call *c) {
 
 static pz_result solve(pz_budget *budget, const void *self) {
     const grid_puzzle *puzzle = self;
-    return puzzle->map ? pz_grid_map_solve(budget, puzzle->map, &puzzle->query)
-                       : pz_grid_solve(budget, puzzle->grid, &puzzle->query);
+    pz_result result = puzzle->map ? pz_grid_map_solve(budget, puzzle->map, &puzzle->query)
+                                   : pz_grid_solve(budget, puzzle->grid, &puzzle->query);
+    explain_mask(budget, puzzle->grid, &puzzle->query, &result);
+    return result;
 }
 
 static void write_fields(buffer *out, const void *self, const pz_result *result) {
@@ -157,6 +164,11 @@ static void describe(buffer *out, const void *self) {
     json_add_int(out, "walls", walls);
 }
 
+static bool write_board(buffer *out, call *c, const void *self) {
+    const grid_puzzle *puzzle = self;
+    return !puzzle || write_grid_as_read(out, c->budget, puzzle->grid, &puzzle->query, DIAGONALS);
+}
+
 static bool replay(call *c, const void *self, user_solution *a) {
     const grid_puzzle *puzzle = self;
     if (!get_positions(c, "path", &a->cells, &a->count)) {
@@ -181,9 +193,9 @@ static size_t cache_bytes(const void *cache) {
 const puzzle_descriptor GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
-    .fields =
-        (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm", "diagonal",
-                              "agent_size", "blocked", "allow_partial", "include_explored", NULL},
+    .fields = (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm",
+                                    "diagonal", "agent_size", "blocked", "allow_partial",
+                                    "include_explored", GRID_READING_FIELDS, NULL},
     .board_field = "grid",
     .matrix_field = "grid",
     .solution_field = "path",
@@ -195,11 +207,13 @@ const puzzle_descriptor GRID = {
     .move_errors =
         (const move_error[]){
             {"cuts_corner", "The diagonal rule does not let it pass between those cells."}, {0}},
+    .is_binary = pz_grid_is_binary,
     .read = read_puzzle,
     .read_shared = share_ground,
     .solve = solve,
     .write_result = write_fields,
     .describe = describe,
+    .write_board = write_board,
     .replay = replay,
     .draw = draw_grid,
     .create_state = create_cache,

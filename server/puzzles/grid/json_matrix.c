@@ -1,13 +1,14 @@
 /* Feeds the cells of a JSON matrix to the library's grid builder, from text or from jansson. */
 #include "puzzles/grid/json_matrix.h"
 
-#include "puzzled/text.h"
+#include <math.h>
 
 enum { RUN = 1024 };
 
 /* The matrix is valid JSON and ends in "]]", so looking two bytes past a digit stays inside it. */
 typedef struct {
     const char *at, *end;
+    const pz_grid_legend *legend;
     pz_grid_builder builder;
 } scanner;
 
@@ -33,27 +34,27 @@ static void scan_small_costs(scanner *s) {
         }
     }
     if (count > 0) {
-        pz_grid_add_bytes(&s->builder, costs, count);
+        pz_grid_add_byte_values(&s->builder, s->legend, costs, count);
         s->at = skip_json_space(at, s->end);
     }
 }
 
-static void add_non_number(pz_grid_builder *builder, bool is_null) {
-    pz_grid_add_fault(builder, is_null ? "empty_cell" : "not_a_number",
-                      is_null ? "empty (null)" : "not a number");
-}
-
 /* Reads any one cell: a number, null, true or false. */
 static void scan_cell(scanner *s) {
+    pz_text cell = {s->at, (size_t)(s->end - s->at)};
     double cost = 0;
-    size_t size = pz_text_number((pz_text){s->at, (size_t)(s->end - s->at)}, '.', &cost);
-    if (size > 0) {
-        pz_grid_add(&s->builder, cost);
-    } else {
-        add_non_number(&s->builder, *s->at == 'n');
-        size = *s->at == 'f' ? strlen("false") : strlen("true");
+    cell.size = pz_text_number(cell, '.', &cost);
+    if (cell.size == 0) {
+        cell.size = *s->at == 'f' ? strlen("false") : strlen("true");
     }
-    s->at = skip_json_space(s->at + size, s->end);
+    if (*s->at == 'n') {
+        pz_grid_add_value(&s->builder, s->legend, NAN);
+    } else if (isnormal(cost)) {
+        pz_grid_add_value(&s->builder, s->legend, cost);
+    } else {
+        pz_grid_add_text(&s->builder, s->legend, cell); /* which tells 0 from 1e-999 */
+    }
+    s->at = skip_json_space(s->at + cell.size, s->end);
 }
 
 /* Reads from just inside a row's opening bracket to its closing one. */
@@ -73,8 +74,10 @@ static bool scan_row(scanner *s) {
     return pz_grid_end_row(&s->builder);
 }
 
-const pz_grid *scan_matrix(pz_budget *budget, const json_span *span, pz_report *report) {
-    scanner s = {.at = span->text.bytes + 1, .end = span->text.bytes + span->text.size};
+const pz_grid *scan_matrix(pz_budget *budget, const json_span *span, const pz_grid_legend *legend,
+                           pz_report *report) {
+    scanner s = {
+        .at = span->text.bytes + 1, .end = span->text.bytes + span->text.size, .legend = legend};
     if (!pz_grid_begin(&s.builder, budget, span->rows, span->cols, report)) {
         return NULL;
     }
@@ -87,18 +90,23 @@ const pz_grid *scan_matrix(pz_budget *budget, const json_span *span, pz_report *
     return pz_grid_finish(&s.builder);
 }
 
-/* A cell may also be a string that holds a number, as when a CSV file is split and sent. */
-static void convert_cell(pz_grid_builder *builder, const json_t *cell) {
-    double cost = json_number_value(cell);
-    pz_text text = {json_string_value(cell), json_string_length(cell)};
-    if (json_is_number(cell) || (text.size > 0 && pz_text_number(text, '.', &cost) == text.size)) {
-        pz_grid_add(builder, cost);
+/* A string is read as the cell of a CSV file is, since it may come of splitting one. */
+static void convert_cell(pz_grid_builder *builder, const pz_grid_legend *legend,
+                         const json_t *cell) {
+    if (json_is_string(cell)) {
+        pz_grid_add_text(builder, legend,
+                         (pz_text){json_string_value(cell), json_string_length(cell)});
+    } else if (json_is_boolean(cell)) {
+        pz_grid_add_text(builder, legend, pz_text_of(json_is_true(cell) ? "true" : "false"));
+    } else if (json_is_number(cell) || json_is_null(cell)) {
+        pz_grid_add_value(builder, legend, json_is_null(cell) ? NAN : json_number_value(cell));
     } else {
-        add_non_number(builder, json_is_null(cell));
+        pz_grid_add_fault(builder, "not_a_number", "an array or an object, and not a number");
     }
 }
 
-const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, pz_report *report) {
+const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, const pz_grid_legend *legend,
+                              pz_report *report) {
     pz_grid_builder builder;
     if (!pz_grid_begin(&builder, budget, json_array_size(rows),
                        json_array_size(json_array_get(rows, 0)), report)) {
@@ -107,7 +115,7 @@ const pz_grid *convert_matrix(pz_budget *budget, const json_t *rows, pz_report *
     for (size_t row = 0; row < json_array_size(rows); row++) {
         const json_t *cells = json_array_get(rows, row);
         for (size_t col = 0; col < json_array_size(cells); col++) {
-            convert_cell(&builder, json_array_get(cells, col));
+            convert_cell(&builder, legend, json_array_get(cells, col));
             if (!pz_budget_spend(budget, 8)) {
                 return NULL;
             }

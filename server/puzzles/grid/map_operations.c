@@ -3,6 +3,7 @@
 
 #include "api/answer.h"
 #include "puzzles/grid/grid_descriptor.h"
+#include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/map_cache.h"
 #include "puzzles/grid/map_lookup.h"
 #include "json/writer.h"
@@ -56,18 +57,18 @@ static bool write_no_content(api_reply *reply, call *c, const answer *a) {
     return true;
 }
 
-const operation ADD_MAP = {
-    .method = "POST",
-    .name = "maps",
-    .fields = (const char *const[]){"grid", "diagonal", "time_limit_ms", "strict", NULL},
-    .has_only_own_fields = true,
-    .time_field = "time_limit_ms",
-    .default_time_ms = DEFAULT_BATCH_TIME_MS,
-    .board_is_enough = true,
-    .read = read_puzzle_input,
-    .run = run_add,
-    .write_json = write_map,
-    .write_reply = write_created};
+const operation ADD_MAP = {.method = "POST",
+                           .name = "maps",
+                           .fields = (const char *const[]){"grid", "diagonal", "time_limit_ms",
+                                                           "strict", GRID_READING_FIELDS, NULL},
+                           .has_only_own_fields = true,
+                           .time_field = "time_limit_ms",
+                           .default_time_ms = DEFAULT_BATCH_TIME_MS,
+                           .board_is_enough = true,
+                           .read = read_puzzle_input,
+                           .run = run_add,
+                           .write_json = write_map,
+                           .write_reply = write_created};
 const operation GET_PREPARED_MAP = {
     .method = "GET", .name = "maps/{id}", .read = read_routed_map, .write_json = write_map};
 const operation DELETE_MAP = {

@@ -3,6 +3,7 @@
 
 #include "api/fields.h"
 #include "puzzles/grid/grid_descriptor.h"
+#include "puzzles/grid/grid_input.h"
 #include "json/writer.h"
 
 enum { MAX_PAIRS = 1000000 };
@@ -80,8 +81,8 @@ static bool write_field(buffer *out, call *c, const answer *a) {
 }
 
 #define GROUND_FIELDS                                                                              \
-    "grid", "map_id", "diagonal", "agent_size", "blocked", "time_limit_ms", "memory_limit_mb",     \
-        "strict"
+    GRID_READING_FIELDS, "grid", "map_id", "diagonal", "agent_size", "blocked", "time_limit_ms",   \
+        "memory_limit_mb", "strict"
 
 const operation MATRIX = {.method = "POST",
                           .name = "matrix",

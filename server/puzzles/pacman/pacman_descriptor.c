@@ -2,8 +2,24 @@
 #include "puzzled/pacman.h"
 
 #include "api/board_input.h"
+#include "api/legend_input.h"
+#include "puzzled/draft.h"
+#include "puzzled/found_boards.h"
 #include "puzzles/pacman/pacman_picture.h"
 #include "json/writer.h"
+
+static bool prepare_text(call *c, pz_text *text) {
+    pz_legend legend;
+    if (!get_legend(c, &legend)) {
+        return false;
+    }
+    size_t known = c->problem.report.errors.count;
+    bool is_ready = legend.count ? pz_pacman_apply_legend(c->budget, text, legend, &c->reading,
+                                                          &c->problem.report)
+                                 : pz_text_tidy(c->budget, text);
+    refuse_board_or_legend(c, "map", known);
+    return is_ready;
+}
 
 static const void *read_puzzle(call *c) {
     pz_report *report = &c->problem.report;
@@ -13,11 +29,12 @@ static const void *read_puzzle(call *c) {
     }
     warn_if_flattened(c);
     size_t known = report->errors.count;
-    const pz_pacman_map *map = c->board
-                                   ? pz_pacman_read_board(c->budget, c->board, &c->reading, report)
-                                   : pz_pacman_read(c->budget, text, &c->reading, report);
+    const pz_pacman_map *map =
+        c->board ? pz_pacman_read_found(c->budget, c->board_source, c->board, &c->reading, report)
+                 : pz_pacman_read(c->budget, text, &c->reading, report);
     refuse_board(c, "map", known);
-    return has_problem(c) ? NULL : map;
+    return map && check_cell_count(c, pz_pacman_layout_of(map).size.col) && !has_problem(c) ? map
+                                                                                            : NULL;
 }
 
 static pz_result solve(pz_budget *budget, const void *map) {
@@ -35,6 +52,25 @@ static void describe(buffer *out, const void *map) {
     json_add_int(out, "props", layout.prop.row >= 0);
 }
 
+static bool write_board(buffer *out, call *c, const void *map) {
+    (void)map;
+    pz_board_text whole_text = {.line = 1};
+    const pz_draft *draft = NULL;
+    if (pick_board(c, &whole_text.rows)) {
+        draft = pz_pacman_draft(c->budget, c->board ? c->board : &whole_text, &c->reading,
+                                &c->problem.report);
+    }
+    if (draft) {
+        json_add_raw(out, "board", "[");
+        for (int row = 0; row < draft->rows; row++) {
+            const char *symbols = draft->symbols + (size_t)row * (size_t)draft->cols;
+            json_add_text(out, NULL, (pz_text){symbols, strnlen(symbols, (size_t)draft->cols)});
+        }
+        put_char(out, ']');
+    }
+    return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+}
+
 static bool replay(call *c, const void *map, user_solution *a) {
     if (!get_moves(c, "solution", &a->letters)) {
         return false;
@@ -47,7 +83,7 @@ static bool replay(call *c, const void *map, user_solution *a) {
 const puzzle_descriptor PACMAN = {
     .name = "pacman",
     .summary = "Eat the bean in the least time, by walking and with a shot of the tongue.",
-    .fields = (const char *const[]){"map", "index", NULL},
+    .fields = (const char *const[]){"map", "index", "legend", NULL},
     .board_field = "map",
     .board_holds_many = true,
     .solution_field = "solution",
@@ -59,9 +95,11 @@ const puzzle_descriptor PACMAN = {
                              {"after_the_end", "It comes after the bean has been eaten."},
                              {0}},
     .read = read_puzzle,
+    .prepare_text = prepare_text,
     .find_boards = find,
     .solve = solve,
     .describe = describe,
+    .write_board = write_board,
     .replay = replay,
     .draw = draw_pacman,
 };

@@ -4,7 +4,6 @@
 #include "api/board_input.h"
 #include "api/fields.h"
 #include "puzzles/sokoban/level_input.h"
-#include "puzzles/sokoban/slc.h"
 
 typedef struct {
     pz_sokoban_pack pack;
@@ -13,11 +12,12 @@ typedef struct {
 
 bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection) {
     shared_pack *shared = call_allocate(c, sizeof *shared);
-    if (!shared || !(is_xml(text) ? find_levels(c, text, &shared->pack.collection)
-                                  : pz_sokoban_find_pack(c->budget, text, &shared->pack))) {
+    if (!shared || !find_pack(c, text, &shared->pack)) {
         return false;
     }
-    shared->was_tidied = pz_text_find_untidy(text) != NULL;
+    const json_t *sent = field_in_json(c, "level");
+    shared->was_tidied =
+        json_is_string(sent) && pz_text_find_untidy(pz_text_of(json_string_value(sent)));
     c->shared = shared;
     *collection = shared->pack.collection;
     return true;
@@ -27,15 +27,17 @@ bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection) {
 bool read_shared_pack(call *c) {
     call trial = *c;
     pz_collection boards = {0};
-    if (find_boards(&trial, &boards) && boards.count > 0) {
+    if (find_all_boards(&trial, &boards) && boards.count > 0) {
         c->shared = trial.shared;
+        c->board_source = trial.board_source;
     }
     return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
 bool pick_from_shared_pack(call *c) {
     const shared_pack *shared = c->shared;
-    if (c->board || !shared || field_in_json(c, "level") != json_object_get(c->root, "level")) {
+    if (c->board || !shared || item_has(c, "legend") ||
+        field_in_json(c, "level") != json_object_get(c->root, "level")) {
         return true;
     }
     /* Strict reading and `validate` must report what was tidied, so they read the text itself. */

@@ -5,6 +5,7 @@
 #include "api/board_input.h"
 #include "api/csv.h"
 #include "api/fields.h"
+#include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/pack_writer.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "puzzles/sokoban/sokoban_picture.h"
@@ -106,7 +107,8 @@ static void write_replay(buffer *out, const user_solution *solution) {
 const puzzle_descriptor SOKOBAN = {
     .name = "sokoban",
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
-    .fields = (const char *const[]){"level", "objective", "notation", "index", "threads", NULL},
+    .fields =
+        (const char *const[]){"level", "objective", "notation", "legend", "index", "threads", NULL},
     .board_field = "level",
     .board_holds_many = true,
     .solution_field = "solution",
@@ -118,6 +120,7 @@ const puzzle_descriptor SOKOBAN = {
         (const move_error[]){{"box_blocked", "It pushes a box against a wall or another box."},
                              {0}},
     .read = read_puzzle,
+    .prepare_text = prepare_level_text,
     .find_boards = find_and_keep_pack,
     .read_shared = read_shared_pack,
     .solve = solve,
@@ -128,6 +131,7 @@ const puzzle_descriptor SOKOBAN = {
     .write_csv = write_counts_csv,
     .pack_format = &SOK_FORMAT,
     .describe = describe,
+    .write_board = write_level_as_read,
     .replay = replay,
     .write_replay = write_replay,
     .draw = draw_sokoban,

@@ -10,7 +10,6 @@
 
 const char *const OBJECTIVE_NAMES[] = {
     "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
-const char *const NOTATION_NAMES[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 const char *const DIFFICULTY_NAMES[] = {"easy", "medium", "hard", NULL};
 
 static void read_threads(call *c) {

@@ -3,6 +3,7 @@
 #ifndef PUZZLES_SOKOBAN_SOKOBAN_PUZZLE_H
 #define PUZZLES_SOKOBAN_SOKOBAN_PUZZLE_H
 
+#include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/stored_solutions.h"
 
 /* The input of every operation that takes a level is one of these, or begins with one. */
@@ -13,9 +14,9 @@ typedef struct {
     const char *played; /* legal moves from which a search goes on; empty for none */
 } sokoban_puzzle;
 
-/* The words of the API, in the order of pz_objective, pz_notation and pz_difficulty. Each list ends
+/* The words of the API, in the order of pz_objective and pz_difficulty. Each list ends
  * in NULL. */
-extern const char *const OBJECTIVE_NAMES[], *const NOTATION_NAMES[], *const DIFFICULTY_NAMES[];
+extern const char *const OBJECTIVE_NAMES[], *const DIFFICULTY_NAMES[];
 
 /* Reads the level and its options. If the call has no `best_solution`, the best that is stored with
  * the level becomes that. Returns NULL on failure. */

@@ -137,6 +137,24 @@ static void describe(buffer *out, const void *puzzle) {
     json_add_int(out, "cols", tiles->cols);
 }
 
+static bool write_board(buffer *out, call *c, const void *puzzle) {
+    (void)c;
+    const pz_tiles *tiles = puzzle;
+    if (!tiles) {
+        return true;
+    }
+    json_add_raw(out, "board", "[");
+    for (int row = 0; row < tiles->rows; row++) {
+        json_add_raw(out, NULL, "[");
+        for (int col = 0; col < tiles->cols; col++) {
+            json_add_int(out, NULL, tiles->board[row * tiles->cols + col]);
+        }
+        put_char(out, ']');
+    }
+    put_char(out, ']');
+    return true;
+}
+
 static bool replay(call *c, const void *puzzle, user_solution *solution) {
     if (!get_moves(c, "solution", &solution->letters)) {
         return false;
@@ -169,6 +187,7 @@ const puzzle_descriptor TILES = {
     .improve = improve,
     .write_cache_key = write_cache_key,
     .describe = describe,
+    .write_board = write_board,
     .replay = replay,
     .draw = draw_tiles,
     .create_state = create_state,

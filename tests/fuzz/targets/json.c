@@ -58,8 +58,8 @@ static bool compare_matrix(pz_budget *budget, const json_span *span, const json_
     }
     pz_report scanned = {0};
     pz_report converted = {0};
-    const pz_grid *quick = scan_matrix(budget, span, &scanned);
-    const pz_grid *slow = convert_matrix(budget, rows, &converted);
+    const pz_grid *quick = scan_matrix(budget, span, NULL, &scanned);
+    const pz_grid *slow = convert_matrix(budget, rows, NULL, &converted);
     EXPECT(same_faults(&scanned.errors, &converted.errors));
     expect_fair_report(quick != NULL, &scanned);
     EXPECT(!quick || same_grid(quick, slow));
