@@ -1,5 +1,6 @@
-/* A Sokoban board as it was written, whether or not it keeps the rules. Viewers and editors use it
- * to show a faulty level with its faults marked. A draft can't be solved or played. */
+/* A Sokoban level or a Pac-Man map as it was written, whether or not it keeps the rules. Viewers
+ * and editors use it to show a faulty level with its faults marked. A draft can't be solved or
+ * played. */
 #ifndef PUZZLED_DRAFT_H
 #define PUZZLED_DRAFT_H
 
@@ -27,6 +28,10 @@ const pz_draft *pz_sokoban_draft(pz_budget *budget, const pz_board_text *board,
 /* The same for a numbered map, which it looks up as pz_sokoban_read_map does. */
 const pz_draft *pz_sokoban_draft_map(pz_budget *budget, const char *folder, int number,
                                      pz_report *report);
+
+/* The same for a Pac-Man map, which has only its size and `symbols`. */
+const pz_draft *pz_pacman_draft(pz_budget *budget, const pz_board_text *board,
+                                const pz_read_options *options, pz_report *report);
 
 PZ_END_DECLS
 

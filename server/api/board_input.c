@@ -1,57 +1,12 @@
+/* Gets boards and solutions out of a request. */
 #include "api/board_input.h"
 
 #include "api/fields.h"
+#include "api/json_rows.h"
 #include "api/puzzle.h"
 #include "base/text_position.h"
 
 enum { MAX_TITLE_BYTES = 1000 };
-
-static pz_text text_in(const json_t *string) {
-    return (pz_text){json_string_value(string), json_string_length(string)};
-}
-
-static bool put_characters(call *c, buffer *text, const json_t *cells, size_t row) {
-    const char *field = c->puzzle->board_field;
-    for (size_t col = 0; col < json_array_size(cells); col++) {
-        pz_text cell = text_in(json_array_get(cells, col));
-        if (cell.size == 0 || pz_text_character_size(cell) != cell.size ||
-            strchr("\r\n|0123456789", cell.bytes[0])) {
-            return refuse(c, INVALID_REQUEST, field,
-                          "The cell [%zu, %zu] of %s must be a string of one board character.", row,
-                          col, field);
-        }
-        put_bytes(text, cell.bytes, cell.size);
-        if (!pz_budget_spend(c->budget, 8)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Rows with a comment among them are the lines of a file, and are read as one. */
-static bool join_rows(call *c, const json_t *rows, pz_text *joined) {
-    const char *field = c->puzzle->board_field;
-    buffer text = {.budget = c->budget};
-    c->reading.rows_only = true;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (json_is_string(row)) {
-            put_bytes(&text, json_string_value(row), json_string_length(row));
-            c->reading.rows_only = c->reading.rows_only && json_string_value(row)[0] != ';';
-        } else if (!json_is_array(row)) {
-            return refuse(c, INVALID_REQUEST, field,
-                          "Row %zu of %s must be a string, or an array of its cells.", i, field);
-        } else if (!put_characters(c, &text, row, i)) {
-            return false;
-        }
-        put_char(&text, '\n');
-        if (!pz_budget_spend(c->budget, 8 + json_string_length(row) / 8)) {
-            return false;
-        }
-    }
-    *joined = buffer_text(&text);
-    return !text.failed;
-}
 
 static bool get_board_text(call *c, pz_text *text) {
     const char *field = c->puzzle->board_field;
@@ -85,7 +40,7 @@ bool get_moves(call *c, const char *name, const char **moves) {
     return *moves != NULL;
 }
 
-/* A window at a time, so that the budget can stop it. They overlap by a character. */
+/* Searches a window at a time, so that the budget can stop it. Windows overlap by a character. */
 static bool find_untidy(call *c, pz_text text, const char **untidy) {
     enum { WINDOW = 16384, OVERLAP = 3 };
     for (size_t at = 0; !*untidy && at < text.size; at += WINDOW - OVERLAP) {
@@ -98,6 +53,7 @@ static bool find_untidy(call *c, pz_text text, const char **untidy) {
     return true;
 }
 
+/* Reports a no-break space or an invisible character, if the call is strict or notes tidying. */
 static bool check_untidy(call *c, pz_text text) {
     const char *untidy = NULL;
     if ((c->reading.strict || c->reading.notes_tidying) && !find_untidy(c, text, &untidy)) {
@@ -118,10 +74,15 @@ static bool check_untidy(call *c, pz_text text) {
 }
 
 bool get_board(call *c, pz_text *text) {
-    return get_board_text(c, text) && check_untidy(c, *text);
+    if (!get_board_text(c, text) || !check_untidy(c, *text) ||
+        (c->puzzle->prepare_text && !c->puzzle->prepare_text(c, text))) {
+        return false;
+    }
+    c->board_source = *text;
+    return true;
 }
 
-/* A reply repeats a board's title with each of its faults. */
+/* Shortens a title, since a reply repeats it with each of the board's faults. */
 static void clip_title(pz_text *title) {
     if (title->size > MAX_TITLE_BYTES) {
         title->size = MAX_TITLE_BYTES;
@@ -132,11 +93,15 @@ static void clip_title(pz_text *title) {
 }
 
 bool find_boards(call *c, pz_collection *boards) {
+    return is_given(c, "index") || find_all_boards(c, boards);
+}
+
+bool find_all_boards(call *c, pz_collection *boards) {
     const puzzle_descriptor *puzzle = c->puzzle;
     bool is_text = has_text_body(c) || (puzzle->board_holds_many &&
                                         json_is_string(field_in_json(c, puzzle->board_field)));
     pz_text text = {0};
-    if (!puzzle->find_boards || is_given(c, "index") || !is_text) {
+    if (!puzzle->find_boards || !is_text) {
         return true;
     }
     if (!get_board(c, &text) || !puzzle->find_boards(c, text, boards)) {
@@ -159,6 +124,29 @@ static void get_index(call *c) {
     }
 }
 
+/* For a board that was found among the lines of a JSON array. Positions are to count the array's
+ * rows, so each line above the board becomes an empty row of it. */
+static bool keep_row_numbers(call *c, pz_board_text *board) {
+    buffer padded = {.budget = c->budget};
+    for (size_t line = 1; line < board->line; line++) {
+        put_char(&padded, '\n');
+    }
+    size_t size = padded.size + board->rows.size;
+    const char *source_end = c->board_source.bytes + c->board_source.size;
+    put_bytes(&padded, board->rows.bytes, (size_t)(source_end - board->rows.bytes));
+    c->board_source = buffer_text(&padded);
+    c->reading.rows_only = true;
+    board->rows = (pz_text){padded.bytes, size};
+    board->line = 1;
+    if (board->stray_line && !c->reading.strict) {
+        pz_faults_add(c->budget, &c->problem.report.warnings, "stray_text", PZ_NO_CELL,
+                      "Row %zu of the array is read as a title or a note, and not as cells. If it "
+                      "is cells, correct them; if not, start it with ';'.",
+                      board->stray_line - 1);
+    }
+    return !padded.failed;
+}
+
 static bool choose_among(call *c, const pz_collection *boards) {
     size_t index = c->reading.index;
     pz_report report = {0};
@@ -170,7 +158,10 @@ static bool choose_among(call *c, const pz_collection *boards) {
     }
     clip_title(&board->title);
     c->board = board;
-    return true;
+    bool was_array = json_is_array(field_in_json(c, c->puzzle->board_field));
+    uintptr_t offset = (uintptr_t)board->rows.bytes - (uintptr_t)c->board_source.bytes;
+    bool is_in_place = offset < c->board_source.size;
+    return !was_array || !is_in_place || boards->count > 1 || keep_row_numbers(c, board);
 }
 
 bool pick_board(call *c, pz_text *text) {
@@ -179,14 +170,25 @@ bool pick_board(call *c, pz_text *text) {
     if (c->board) {
         return true;
     }
-    if (!get_board(c, text) || (!c->reading.rows_only && !c->puzzle->find_boards(c, *text, &boards))) {
+    if (!get_board(c, text) ||
+        (!c->reading.rows_only && !c->puzzle->find_boards(c, *text, &boards))) {
         return false;
     }
     return boards.count == 0 || choose_among(c, &boards);
 }
 
+bool check_cell_count(call *c, int cols) {
+    const char *field = c->puzzle->board_field;
+    size_t sent = json_array_size(json_array_get(field_in_json(c, field), 0));
+    return sent <= (size_t)cols ||
+           refuse(c, INVALID_PUZZLE, field,
+                  "The rows of %s have %zu cells, but some are blanks, which are no cells in this "
+                  "notation. Write them as '.', or say in legend what a space stands for.",
+                  field, sent);
+}
+
 bool may_be_flattened(const call *c) {
-    return has_text_body(c) && c->request->body_type == SENT_AS_FORM &&
+    return has_text_body(c) && !c->is_binary && c->request->body_type == SENT_AS_FORM &&
            !memchr(c->text.bytes, '\n', c->text.size) && !memchr(c->text.bytes, '\r', c->text.size);
 }
 

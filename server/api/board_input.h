@@ -1,27 +1,37 @@
-/* The text of a board, however it was sent: as the body, a string, rows, or rows of cells. */
+/* Gets the text of a board from a request, however it was sent: as the body, as a string, as an
+ * array of rows, or as rows of cells. Also finds the boards of a collection, and picks one by
+ * `index`. The `read` hooks of the puzzles call it, and so do batch and validate. */
 #ifndef API_BOARD_INPUT_H
 #define API_BOARD_INPUT_H
 
 #include "api/call.h"
 
+/* Whether the body is the board itself, and not JSON. */
 static inline bool has_text_body(const call *c) {
     return !c->root && c->text.size > 0;
 }
 
-/* From the puzzle's board field. Sets the call's `reading.rows_only` to suit. */
+/* Gets the text of the body or of the puzzle's board field, as the puzzle's `prepare_text` hook
+ * leaves it. Sets the call's `board_source` to it, and `reading.rows_only` if it was an array. */
 bool get_board(call *c, pz_text *text);
 
-/* The letters of a solution, from a field that is given. */
+/* Gets the letters of a solution, from a field that is given. */
 bool get_moves(call *c, const char *name, const char **moves);
 
-/* The boards of a text that may hold many. None are found where the call is for just one. */
+/* Finds the boards of a text that may hold many. It finds none if the board was sent as an array,
+ * and find_boards also none if the call picks one by `index`. */
 bool find_boards(call *c, pz_collection *boards);
+bool find_all_boards(call *c, pz_collection *boards);
 
-/* Sets the call's `board` to the one that it asks for, if it is not set yet. Where the text has
- * nothing like a board, or is all rows, `board` stays NULL: read `text` then. */
+/* Sets the call's `board` to the one that it asks for, if that is not set yet. If the text has
+ * nothing like a board, or is all rows, `board` stays NULL, and the caller reads `text`. */
 bool pick_board(call *c, pz_text *text);
 
-/* `curl -d @file` drops the line breaks. Whether this body may have come that way. */
+/* For a board that has been read with `cols` columns: refuses it if it was sent as rows of more
+ * cells than that, since its reader has then taken some blank cells for mere spacing. */
+bool check_cell_count(call *c, int cols);
+
+/* Whether the body may have lost its line breaks to `curl -d @file`. */
 bool may_be_flattened(const call *c);
 void warn_if_flattened(call *c);
 

@@ -1,7 +1,8 @@
-/* Refuses unknown fields, and offers the nearest known name. */
+/* Refuses unknown fields, and offers a known name if one is close. */
 #include "api/field_names.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "api/fields.h"
 #include "api/puzzle.h"
@@ -20,24 +21,49 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Edits, letter case aside. Letters added after the whole of `name` are nearly free, so that
- * "time" is nearer to "time_limit_ms" than to any short name. */
+/* The edit distance between two names, whatever their letter case. Swapping two neighbouring
+ * letters is one edit. `known` is at most MAX_QUOTED long. */
 static size_t edit_distance(const char *name, const char *known) {
-    size_t size = strnlen(name, MAX_QUOTED);
-    size_t row[MAX_QUOTED + 1];
-    for (size_t i = 0; i <= size; i++) {
-        row[i] = 8 * i;
-    }
-    for (; *known; known++) {
-        size_t diagonal = row[0];
-        row[0] += 4;
-        for (size_t i = 1; i <= size; i++) {
-            size_t replaced = diagonal + (tolower((unsigned char)name[i - 1]) == *known ? 0 : 8);
-            diagonal = row[i];
-            row[i] = smaller(replaced, smaller(row[i - 1] + 8, row[i] + (i == size ? 1 : 4)));
+    size_t name_size = strnlen(name, MAX_QUOTED);
+    size_t known_size = strnlen(known, MAX_QUOTED);
+    uint8_t edits[MAX_QUOTED + 1][MAX_QUOTED + 1];
+    for (size_t i = 0; i <= name_size; i++) {
+        for (size_t j = 0; j <= known_size; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = (uint8_t)(i + j);
+                continue;
+            }
+            int letter = tolower((unsigned char)name[i - 1]);
+            size_t least = smaller(edits[i - 1][j - 1] + (size_t)(letter != known[j - 1]),
+                                   smaller(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && letter == known[j - 2] &&
+                tolower((unsigned char)name[i - 2]) == known[j - 1]) {
+                least = smaller(least, edits[i - 2][j - 2] + 1U);
+            }
+            edits[i][j] = (uint8_t)least;
         }
     }
-    return row[size];
+    return edits[name_size][known_size];
+}
+
+/* How far `name` is from `known`; SIZE_MAX unless it is close. It is close if at most a third of it
+ * must be edited, if its first half is the start of `known`, as with "timeout" and "time_limit_ms",
+ * or if one is part of the other. */
+static size_t closeness(const char *name, const char *known) {
+    enum { SHORTEST_PART = 4 };
+    size_t size = strnlen(name, MAX_QUOTED);
+    size_t distance = edit_distance(name, known);
+    if (3 * distance <= size) {
+        return distance;
+    }
+    size_t half = (size + 1) / 2;
+    if (size >= SHORTEST_PART &&
+        strncasecmp(known, name, half > SHORTEST_PART ? half : SHORTEST_PART) == 0) {
+        return MAX_QUOTED + distance;
+    }
+    bool is_part = size >= SHORTEST_PART && strlen(known) >= SHORTEST_PART &&
+                   (strcasestr(known, name) || strcasestr(name, known));
+    return is_part ? (size_t)2 * MAX_QUOTED + distance : SIZE_MAX;
 }
 
 static bool is_known(const known_names *names, const char *name) {
@@ -60,15 +86,15 @@ static void check_name(call *c, const known_names *names, const char *name) {
     buffer all = {.budget = c->budget};
     for (size_t list = 0; list < NAME_LISTS; list++) {
         for (const char *const *known = names->lists[list]; known && *known; known++) {
-            size_t distance = edit_distance(name, *known);
+            size_t distance = closeness(name, *known);
             nearest = distance < least ? *known : nearest;
             least = smaller(least, distance);
             put_format(&all, "%s%s", all.size ? ", " : "", *known);
         }
     }
-    refuse(c, INVALID_REQUEST, name,
-           "There is no field \"%.*s\". Did you mean %s? The fields are %s.", MAX_QUOTED, name,
-           nearest, buffer_string(&all) ? all.bytes : "in /openapi.yaml");
+    refuse(c, INVALID_REQUEST, name, "There is no field \"%.*s\".%s%s%s The fields are %s.",
+           MAX_QUOTED, name, *nearest ? " Did you mean " : "", nearest, *nearest ? "?" : "",
+           buffer_string(&all) ? all.bytes : "in /openapi.yaml");
 }
 
 static void check_query(call *c, const known_names *names) {
@@ -91,8 +117,8 @@ bool check_field_names(call *c) {
     const char *const solution_field[] = {op->takes_solution ? c->puzzle->solution_field : NULL,
                                           NULL};
     known_names names = {{op->has_only_own_fields ? NULL : c->puzzle->fields,
-                          op->has_only_own_fields ? NULL : SHARED_FIELDS,
-                          op->fields, c->item ? ITEM_FIELDS : outer_fields, solution_field}};
+                          op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
+                          c->item ? ITEM_FIELDS : outer_fields, solution_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {

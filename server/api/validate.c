@@ -3,6 +3,7 @@
 #include "api/board_input.h"
 #include "api/console_notes.h"
 #include "api/csv.h"
+#include "api/fields.h"
 #include "api/puzzle.h"
 #include "json/writer.h"
 
@@ -15,6 +16,8 @@ typedef struct {
 
 typedef struct {
     buffer errors, warnings; /* arrays of findings */
+    bool includes_boards;
+    buffer boards; /* the elements of the JSON array "boards" */
     size_t count, valid_count;
     const void *puzzle; /* the last that was read; NULL if it is not valid */
 } validation;
@@ -54,10 +57,28 @@ static bool take_findings(call *c, bool is_valid, size_t item, validation *v) {
     return !v->errors.failed && !v->warnings.failed;
 }
 
+/* Adds the board that was just read. The hook may read it again, under a copy of the call, so that
+ * its faults are not listed twice. */
+static bool add_board(const call *c, validation *v) {
+    call copy = *c;
+    json_add_raw(&v->boards, NULL, "{");
+    json_add_bool(&v->boards, "valid", v->puzzle != NULL);
+    if (c->board && c->board->title.size > 0) {
+        json_add_text(&v->boards, "title", c->board->title);
+    }
+    bool is_written =
+        !c->puzzle->write_board || c->puzzle->write_board(&v->boards, &copy, v->puzzle);
+    put_char(&v->boards, '}');
+    return is_written && !v->boards.failed;
+}
+
 static bool check_board(call *c, validation *v) {
     v->puzzle = c->puzzle->read(c);
     v->valid_count += v->puzzle != NULL;
-    return take_findings(c, v->puzzle != NULL, v->count++, v) && pz_budget_spend(c->budget, 256);
+    if (!take_findings(c, v->puzzle != NULL, v->count++, v)) {
+        return false;
+    }
+    return (!v->includes_boards || add_board(c, v)) && pz_budget_spend(c->budget, 256);
 }
 
 static bool run_validate(call *c, answer *a) {
@@ -65,7 +86,11 @@ static bool run_validate(call *c, answer *a) {
     if (!v) {
         return false;
     }
-    v->errors.budget = v->warnings.budget = c->budget;
+    v->errors.budget = v->warnings.budget = v->boards.budget = c->budget;
+    get_bool(c, "include_board", &v->includes_boards);
+    if (has_problem(c)) {
+        return false;
+    }
     c->reading.notes_tidying = true;
     pz_collection boards = {0};
     if (!c->board && !find_boards(c, &boards)) {
@@ -116,6 +141,11 @@ static bool write_json(buffer *out, call *c, const answer *a) {
     json_add_int(out, "valid_count", (int64_t)v->valid_count);
     if (v->count == 1 && v->puzzle) {
         c->puzzle->describe(out, v->puzzle);
+    }
+    if (v->includes_boards) {
+        json_add_raw(out, "boards", "[");
+        put_bytes(out, v->boards.bytes, v->boards.size);
+        put_char(out, ']');
     }
     write_findings(out, "errors", &v->errors);
     write_findings(out, "warnings", &v->warnings);
@@ -172,6 +202,7 @@ static void write_csv(buffer *out, call *c, const answer *a) {
 
 const operation VALIDATE = {.method = "POST",
                             .name = "validate",
+                            .fields = (const char *const[]){"include_board", NULL},
                             .board_is_enough = true,
                             .time_field = "time_limit_ms",
                             .default_time_ms = DEFAULT_TIME_MS,

@@ -2,6 +2,7 @@
  * Also the public functions that look at a map's cells. */
 #include "core/budget_internal.h"
 #include "pacman/pacman_map.h"
+#include "puzzled/draft.h"
 #include "puzzled/found_boards.h"
 #include "text/board_legend.h"
 
@@ -105,6 +106,19 @@ const pz_pacman_map *pz_pacman_read_found(pz_budget *budget, pz_text text,
     const pz_pacman_map *map = pz_pacman_read_board(budget, board, options, report);
     pz_check_touching_lines(&reader, text, board, &ALPHABET);
     return reader.failed ? NULL : map;
+}
+
+const pz_draft *pz_pacman_draft(pz_budget *budget, const pz_board_text *board,
+                                const pz_read_options *options, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    board_cells cells;
+    pz_draft *draft = PZ_NEW(&budget->kept, pz_draft, 1);
+    if (!draft || !pz_read_cells(&reader, &budget->kept, board, &ALPHABET, &LIMIT, &cells)) {
+        return NULL;
+    }
+    build_map(&reader, &cells);
+    *draft = (pz_draft){.rows = cells.rows, .cols = cells.cols, .symbols = cells.cells};
+    return draft;
 }
 
 static bool read_meaning(const char *meaning, double *value) {

@@ -1,13 +1,35 @@
-/* Turns the field "grid" of a request, or its text body, into a pz_grid. The grid's descriptor
- * calls it. */
+/* Turns the field "grid" of a request, or its body, into a pz_grid, under the options `header`,
+ * `decimal`, `threshold` and `legend`. The grid's descriptor calls it. */
 #ifndef PUZZLES_GRID_GRID_INPUT_H
 #define PUZZLES_GRID_GRID_INPUT_H
 
 #include "api/call.h"
-#include "puzzled/grid.h"
+#include "puzzled/grid_formats.h"
 
-/* Returns the grid, or NULL on failure. What the grid's format says about queries on it, such as
- * the diagonal rule of a Moving AI map, is put in `defaults`. */
+/* The names of those options, for the descriptor's list of fields. */
+#define GRID_READING_FIELDS "header", "decimal", "threshold", "legend"
+
+/* Returns the grid, or NULL on failure. What the grid's format says about queries on it is put in
+ * `defaults`: the diagonal rule of a Moving AI map, and the start and goal of a drawn maze. Those
+ * two are PZ_NO_CELL if it marks none. */
 const pz_grid *read_grid(call *c, pz_grid_query *defaults);
+
+/* Whether a batch item gives one of the options, so that it can't use the grid that was read for
+ * all the items. */
+bool item_reads_own_grid(const call *c);
+
+/* Refuses the options, for a call that names a prepared map: that has been read already. */
+void refuse_reading_options(call *c);
+
+/* If the result is unsolvable because the grid is a mask in which 0 is meant to be free, says so in
+ * its reason. */
+void explain_mask(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                  pz_result *result);
+
+/* For `validate`: writes the grid as the member "board", a matrix from which it reads back exactly,
+ * and the query's start, goal and diagonal rule if it has them. `diagonals` names the rules.
+ * Returns false if the budget stops it. */
+bool write_grid_as_read(buffer *out, pz_budget *budget, const pz_grid *grid,
+                        const pz_grid_query *query, const char *const *diagonals);
 
 #endif

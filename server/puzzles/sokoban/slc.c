@@ -1,9 +1,12 @@
+/* Collects the <Level> elements of an .slc file, and the <L> rows in each, from expat's callbacks.
+ */
 #include "puzzles/sokoban/slc.h"
 
 #include <expat.h>
+#include <stdio.h>
 #include <strings.h>
 
-enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20 };
+enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20, LONGEST_ENCODING_NAME = 32 };
 
 typedef struct {
     call *call;
@@ -15,7 +18,7 @@ typedef struct {
     bool in_level, in_row;
 } slc_reader;
 
-/* expat's memory functions take no context. */
+/* The budget that expat allocates from. Its memory functions take no context. */
 static _Thread_local pz_budget *current_budget;
 
 static void *resize(void *block, size_t size) {
@@ -29,6 +32,8 @@ static void *allocate(size_t size) {
 static void release(void *block) {
     pz_budget_release(current_budget, block);
 }
+
+static const XML_Memory_Handling_Suite MEMORY = {allocate, resize, release};
 
 bool is_xml(pz_text text) {
     const char *end = text.bytes + text.size;
@@ -67,7 +72,9 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
         stop_at(r, "an element is nested too deep");
     } else if (is_level) {
         begin_level(r, attributes);
-    } else if (strcasecmp(name, "L") == 0 && r->in_level) {
+    } else if (strcasecmp(name, "L") == 0 && !r->in_level) {
+        stop_at(r, "a row <L> is outside any <Level>");
+    } else if (strcasecmp(name, "L") == 0) {
         r->in_row = true;
         r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->parser);
     }
@@ -91,7 +98,9 @@ static void on_end(void *self, const XML_Char *name) {
 static void on_text(void *self, const XML_Char *text, int size) {
     slc_reader *r = self;
     r->unreported = 0;
-    put_bytes(&r->rows, text, r->in_row ? (size_t)size : 0);
+    if (r->in_row) {
+        put_bytes(&r->rows, text, (size_t)size);
+    }
 }
 
 static void on_doctype(void *self, const XML_Char *name, const XML_Char *system,
@@ -139,14 +148,47 @@ static bool parse(slc_reader *r, pz_text text) {
     return !r->boards.failed;
 }
 
-bool find_in_slc(call *c, pz_text text, pz_collection *collection) {
-    static const XML_Memory_Handling_Suite memory = {allocate, resize, release};
-    /* Blanks before the declaration are not XML, but come of pasting. */
+/* Blanks before the declaration are not XML, but pasting leaves them. */
+static pz_text without_leading_space(pz_text text) {
     const char *first = skip_json_space(text.bytes, text.bytes + text.size);
-    text = (pz_text){first, text.size - (size_t)(first - text.bytes)};
+    return (pz_text){first, text.size - (size_t)(first - text.bytes)};
+}
+
+static void on_declaration(void *name, const XML_Char *version, const XML_Char *encoding,
+                           int standalone) {
+    (void)version;
+    (void)standalone;
+    (void)snprintf(name, LONGEST_ENCODING_NAME, "%s", encoding ? encoding : "");
+}
+
+/* expat itself knows only ISO-8859-1 of those encodings, so it is asked just for the name. A file
+ * that starts with a byte order mark is in the encoding of that mark. */
+bool decode_as_declared(call *c, pz_text raw, pz_text *text) {
+    char name[LONGEST_ENCODING_NAME] = "";
+    raw = without_leading_space(raw);
+    if (raw.size < 2 || memcmp(raw.bytes, "<?", 2) != 0) {
+        return true;
+    }
+    const char *end = memchr(raw.bytes, '>', raw.size < CHUNK ? raw.size : CHUNK);
+    current_budget = c->budget;
+    XML_Parser parser = end ? XML_ParserCreate_MM("UTF-8", &MEMORY, NULL) : NULL;
+    if (parser) {
+        XML_SetUserData(parser, name);
+        XML_SetXmlDeclHandler(parser, on_declaration);
+        XML_Parse(parser, raw.bytes, (int)(end + 1 - raw.bytes), XML_FALSE);
+        XML_ParserFree(parser);
+    }
+    if (pz_text_decode_from(c->budget, name, &raw)) {
+        *text = raw;
+    }
+    return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+}
+
+bool find_in_slc(call *c, pz_text text, pz_collection *collection) {
+    text = without_leading_space(text);
     current_budget = c->budget;
     slc_reader r = {.call = c,
-                    .parser = XML_ParserCreate_MM("UTF-8", &memory, NULL),
+                    .parser = XML_ParserCreate_MM("UTF-8", &MEMORY, NULL),
                     .boards = {.budget = c->budget}};
     bool parsed = r.parser && parse(&r, text);
     XML_ParserFree(r.parser);

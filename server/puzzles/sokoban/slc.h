@@ -1,12 +1,19 @@
-/* Sokoban collections in the XML of .slc files. */
+/* Reads Sokoban collections in the XML of .slc files, with expat. level_input.c calls it. */
 #ifndef PUZZLES_SOKOBAN_SLC_H
 #define PUZZLES_SOKOBAN_SLC_H
 
 #include "api/call.h"
 
+/* Whether a decoded text starts as an .slc file does. */
 bool is_xml(pz_text text);
 
-/* Each <Level> becomes a board, with its Id as the title. The text must be UTF-8. */
+/* If the file whose bytes are `raw` declares a single-byte encoding, such as windows-1252, sets
+ * `text` to the file decoded from that. Otherwise `text` stays as it is. False if the budget stops
+ * it. */
+bool decode_as_declared(call *c, pz_text raw, pz_text *text);
+
+/* Makes a board of each <Level>, with its Id as the title. The text must be UTF-8, whatever it
+ * declares. Returns false on failure. */
 bool find_in_slc(call *c, pz_text text, pz_collection *collection);
 
 #endif

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 #include "grid/formats/value_stream.h"
 

@@ -1,7 +1,7 @@
 /* Reads a maze that is drawn in characters: '#' is a wall, a space or '.' costs 1, 'S' is the
  * start, and 'E' or 'G' the goal. A legend adds characters, or gives these other meanings. */
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 #include "text/board_text.h"
 

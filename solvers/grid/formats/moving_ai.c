@@ -2,7 +2,7 @@
  * Pathfinding", 2012): the lines "type octile", "height N", "width N" and "map", and then a
  * character for each cell. */
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 
 enum { MOST_HEADER_LINES = 16, MOST_HEADER_BYTES = 1 << 16, NOT_TERRAIN = -1 };

@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 
 #define SIGNATURE "\x93NUMPY"

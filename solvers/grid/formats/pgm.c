@@ -5,7 +5,7 @@
  * A pixel darker than the threshold is a wall, and any other costs 1, unless the legend names its
  * value. */
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 #include "grid/formats/value_stream.h"
 

@@ -1,7 +1,7 @@
 /* Reads a grid from a table of numbers, as spreadsheets, R, pandas and NumPy save it, or from rows
  * of digits. table_layout.c finds the cells among the other lines; this file reads them. */
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/table_layout.h"
 #include "grid/formats/table_numbers.h"
 

@@ -6,7 +6,7 @@
 #include "grid/formats/table_layout.h"
 
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 
 /* A line of the text, with all that follows it. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "grid/formats/table_numbers.h"
 
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 
 enum { GROUP_DIGITS = 3, LONGEST_GROUPED = 48 };
 

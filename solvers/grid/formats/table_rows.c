@@ -2,7 +2,7 @@
 #include "grid/formats/table_rows.h"
 
 #include "core/budget_internal.h"
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 
 /* The separator. */
 

@@ -1,8 +1,8 @@
 /* What the value of one cell means: a cost, a wall, or a fault. Every grid reader in this folder
  * passes its cells through here, so that a legend works alike in all formats. The public half of
  * this module is declared in puzzled/grid_formats.h. */
-#ifndef PZ_GRID_FORMATS_CELL_VALUES_H
-#define PZ_GRID_FORMATS_CELL_VALUES_H
+#ifndef PZ_GRID_FORMATS_CELL_MEANING_H
+#define PZ_GRID_FORMATS_CELL_MEANING_H
 
 #include "puzzled/grid_formats.h"
 #include "text/reader.h"

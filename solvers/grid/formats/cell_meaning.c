@@ -1,5 +1,5 @@
 /* Turns numbers and words into costs, through the legend if there is one. */
-#include "grid/formats/cell_values.h"
+#include "grid/formats/cell_meaning.h"
 
 #include <math.h>
 
