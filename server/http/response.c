@@ -87,28 +87,22 @@ static void add_cors_headers(header_list *list, const exchange *x) {
     }
 }
 
-/* Joins the lines of `warnings` with " | ", and encodes them so that they are safe in a header.
- * What does not fit is counted instead. */
+/* Joins the lines of `warnings` with " | ", and encodes them so that they are safe in a header. If
+ * they don't all fit, a last entry says so. */
 static void put_warnings(buffer *out, pz_text warnings) {
     const char *end = warnings.bytes + warnings.size;
-    size_t left_out = 0;
     for (const char *line = warnings.bytes; line < end;) {
         const char *line_break = memchr(line, '\n', (size_t)(end - line));
         size_t size = (size_t)((line_break ? line_break : end) - line);
-        size_t before = out->size;
-        if (left_out == 0) {
-            put(out, before > 0 ? " | " : "");
-            put_percent_encoded(out, (pz_text){line, size}, "%|");
-        }
-        if (left_out > 0 || out->size > MAX_WARNING_HEADER) {
-            out->size = before;
-            left_out++;
+        put(out, out->size > 0 ? " | " : "");
+        size_t start = out->size;
+        put_percent_encoded(out, (pz_text){line, size}, "%|");
+        if (out->size > MAX_WARNING_HEADER) {
+            out->size = start;
+            put(out, "more_warnings: There are more; the JSON reply has them all.");
+            return;
         }
         line += line_break ? size + 1 : size;
-    }
-    if (left_out > 0) {
-        put_format(out, "%smore_warnings: %zu more; the JSON reply has them all.",
-                   out->size > 0 ? " | " : "", left_out);
     }
 }
 

@@ -231,7 +231,8 @@ def test_a_reply_that_is_not_json_has_its_warnings_in_a_header(server):
     assert server.send("/v1/grid/render", WARNED).headers["Puzzled-Warning"] == header
 
 
-def test_warnings_that_do_not_fit_in_the_header_are_counted(server):
+def test_the_header_says_when_not_all_warnings_fit(server):
     batch = {"start": [0, 0], "goal": [1, 1], "items": [{"grid": WARNED}] * 100}
-    *shown, last = server.send("/v1/grid/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"].split(" | ")
-    assert shown and last.startswith(f"more_warnings: {100 - len(shown)} more")
+    header = server.send("/v1/grid/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
+    first, *_, last = header.split(" | ")
+    assert len(header) < 1100 and first.startswith("item 0: ") and last.startswith("more_warnings: ")

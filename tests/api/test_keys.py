@@ -84,7 +84,8 @@ def test_work_is_counted_by_name_and_never_by_key(tmp_path):
     with started("--api-key-file", tmp_path / "keys") as server:
         for key in "old-secret", "new-secret", "third#secret", "wrong-secret":
             server.send(SOLVE, HARD | {"time_limit_ms": 30}, bearer(key) | {"X-Request-Id": key[:3]})
-        old, new, third, wrong = (json.loads(server.log_line(f'"id":"{each}"')) for each in ("old", "new", "thi", "wro"))
+        lines = [server.log_line(f'"id":"{each}"') for each in ("old", "new", "thi", "wro")]
+        old, new, third, wrong = map(json.loads, lines)
         assert (old["key"], new["key"], third["key"], wrong.get("key")) == ("shop", "shop", "unnamed", None)
         assert [server.metric(f'puzzled_key_requests_total{{key="{name}"}}') for name in ("shop", "unnamed")] == [2, 1]
         cpu_ms = 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}')
@@ -132,5 +133,6 @@ def test_a_key_past_its_caps_gets_429_and_others_go_on(tmp_path):
             assert (refused.status, refused["code"]) == (429, "too_many_requests")
             assert int(refused.headers["Retry-After"]) >= 1
             assert server.send(SOLVE, EASY, bearer("capped"))["cost"] == 2
-            with begin_long_search(server, "free"), begin_long_search(server, "free"), begin_long_search(server, "free"):
-                wait_until(lambda: load() == (2, 3))
+            with begin_long_search(server, "free"), begin_long_search(server, "free"):
+                with begin_long_search(server, "free"), begin_long_search(server, "free"):
+                    wait_until(lambda: load() == (2, 4))

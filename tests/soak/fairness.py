@@ -27,7 +27,8 @@ ONE_TURN_OF_WORK = {"start": "WWWWWWW*BBBBBBB", "goal": "BBBBBBB*WWWWWWW"}
 def flood(server: Server, stack: contextlib.ExitStack) -> None:
     with Link(server.port) as link:
         job = encode("/v1/frogs/solve?async=true", inputs.ENDLESS_FROGS | {"time_limit_ms": 3600000}, FLOODER)
-        figures.exactly("the flooding key's jobs, accepted", sum(link.ask(job).status == 202 for _ in range(JOBS)), JOBS)
+        statuses = [link.ask(job).status for _ in range(JOBS)]
+    figures.exactly("the flooding key's jobs, accepted", statuses.count(202), JOBS)
     request = encode("/v1/frogs/solve", inputs.ENDLESS_FROGS | {"time_limit_ms": 60000}, FLOODER)
     for _ in range(WORKERS + QUEUE):
         stack.enter_context(server.begin(request))

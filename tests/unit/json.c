@@ -55,7 +55,9 @@ static pz_text random_document(pz_random *d) {
         put_random_matrix(d, &text);
         put(&text, left > 1 || is_array ? "}," : "}");
     }
-    put_format(&text, is_array ? "" : "],\"%s\":", pick(d, grid_keys, COUNT(grid_keys)));
+    if (!is_array) {
+        put_format(&text, "],\"%s\":", pick(d, grid_keys, COUNT(grid_keys)));
+    }
     put_random_matrix(d, &text);
     put(&text, is_array ? "]" : "}");
     return buffer_text(&text);
