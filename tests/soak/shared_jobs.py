@@ -1,0 +1,139 @@
+"""Jobs on a service that many clients share: fair turns, listing, event streams, backups and large values."""
+import contextlib
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import harness  # type: ignore
+
+import figures
+import inputs
+from rig import STORES, Server, Store, new_store, seconds_until, started
+from wire import Link, encode, ms_since
+
+FLOODER, OTHER = "Authorization: Bearer key-1\r\n", "Authorization: Bearer key-2\r\n"
+SMALL_JOB = encode("/v1/frogs/solve?async=true", b"*W W*")
+
+# A turn at a worker is 20 ms, and each of the two workers may have just begun one. The rest is for the store.
+ONE_TURN_MS = 100
+
+
+def submit_many(server: Server, request: bytes, count: int) -> list[str]:
+    """Returns the jobs' paths."""
+    replies = [server.ask(request) for _ in range(count)]
+    assert {reply.status for reply in replies} == {202}
+    return [reply.headers[b"Location"].decode() for reply in replies]
+
+
+@contextlib.contextmanager
+def server_that_runs_no_jobs(store: Store, *flags: object) -> Iterator[Server]:
+    with store.plain.serve_without_running(*flags) as server:
+        yield Server(server)
+
+
+def measure_other_key(kind: str, server: Server) -> None:
+    """Its solve has started within a turn if one that is limited to a turn gets to search too."""
+    for time_limit_ms in 1000, ONE_TURN_MS:
+        direct = server.ask(encode("/v1/frogs/solve", inputs.ENDLESS_FROGS | {"time_limit_ms": time_limit_ms}, OTHER))
+        figures.exactly(f"{kind}: the other key's {time_limit_ms} ms solve, and whether it started",
+                        (direct.status, direct.json.get("started", True)), (200, True))
+    start = time.monotonic()
+    accepted = server.ask(encode("/v1/frogs/solve?async=true", b"*W W*", OTHER))
+    figures.exactly("its job", accepted.status, 202)
+    look = encode(accepted.headers[b"Location"].decode(), headers=OTHER)
+    seconds_until(lambda: server.ask(look).json["state"] == "done")
+    figures.at_most("that job is done after", ms_since(start), ONE_TURN_MS, "ms")
+
+
+def fair_shares() -> None:
+    """One key floods the queue and has 1,000 jobs waiting; another sends a 1 s solve, and a job."""
+    endless = inputs.ENDLESS_FROGS | {"time_limit_ms": 60000}
+    for kind in STORES:
+        with tempfile.NamedTemporaryFile("w") as keys, new_store(kind) as store, contextlib.ExitStack() as stack:
+            keys.write("key-1 name=flooder\nkey-2 name=other\n")
+            keys.flush()
+            flags = ("--workers", 2, "--queue", 16, "--api-key-file", keys.name)
+            server = stack.enter_context(started(*store.flags, *flags))
+            submit_many(server, encode("/v1/frogs/solve?async=true", endless, FLOODER), 1002)
+            flood = [stack.enter_context(server.begin(encode("/v1/frogs/solve", endless, FLOODER))) for _ in range(24)]
+            seconds_until(lambda: sum(link.has_news() for link in flood) == 6)
+            figures.exactly(f"{kind}: jobs waiting, and requests of the flooding key refused",
+                            (int(server.metric("puzzled_jobs_waiting")), sum(link.has_news() for link in flood)),
+                            (1000, 6))
+            measure_other_key(kind, server)
+
+
+def page_ms(server: Server, count: int) -> float:
+    """The median time of the slowest kind of page. No job is done, so that filter has to reject them all."""
+    queries = {"": 100, f"next={count // 2}": 100, "state=queued&next=200": 100, "state=done": 0}
+    medians = []
+    for query, size in queries.items():
+        replies = [server.ask(encode(f"/v1/jobs?{query}")) for _ in range(101)]
+        assert len(replies[0].json["jobs"]) == size
+        medians.append(statistics.median(reply.ms for reply in replies))
+    return max(medians)
+
+
+def listing() -> None:
+    """A page of 100 among 10,000 jobs, and among 100,000, on each store."""
+    for kind in STORES:
+        with new_store(kind) as store, server_that_runs_no_jobs(store, "--list-jobs", "--max-jobs", 100000) as server:
+            submit_many(server, SMALL_JOB, 10000)
+            few = page_ms(server, 10000)
+            submit_many(server, SMALL_JOB, 90000)
+            many = page_ms(server, 100000)
+        figures.at_most(f"{kind}: among 10,000", few, 20, "ms")
+        figures.at_most("among 100,000, allowing a quarter for noise", many, round(few * 1.25, 1), "ms")
+
+
+def streams() -> None:
+    """1,000 event streams of 100 jobs are opened at once, and each gets its job's end."""
+    for kind in STORES:
+        with new_store(kind) as store, server_that_runs_no_jobs(store) as server, contextlib.ExitStack() as stack:
+            paths = submit_many(server, SMALL_JOB, 100)
+            links = [stack.enter_context(Link(server.port)) for _ in range(1000)]
+            for link, path in zip(links, paths * 10):
+                link.send(encode(f"{path}/events"))
+            seconds_until(lambda: all(link.has_news() for link in links))
+            stack.enter_context(started(*store.flags))
+            replies = [link.receive() for link in links]
+            figures.none_of(f"{kind}: streams that were refused, or had no end",
+                            [repr(reply) for reply in replies if reply.status != 200 or b"id: done" not in reply.body])
+
+
+def backup() -> None:
+    """A backup is taken while two servers accept and run 1,000 jobs, and is restored in a new folder."""
+    with new_store("SQLite") as store, tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as threads:
+        copy = Path(folder, "copy.db")
+        with started(*store.flags) as one, started(*store.flags) as other:
+            job = encode("/v1/frogs/solve?async=true", inputs.ENDLESS_FROGS | {"time_limit_ms": 5})
+            before = submit_many(one, job, 500)
+            during = [threads.submit(submit_many, server, job, 250) for server in (one, other)]
+            subprocess.run([harness.BUILD / "puzzled", *store.flags, "--backup", copy], check=True)
+            figures.exactly("jobs were still arriving when it ended", any(not each.done() for each in during), True)
+            for each in during:
+                each.result()
+        restored = Path(folder, "new", "jobs.db")
+        restored.parent.mkdir()
+        shutil.copy(copy, restored)
+        with started("--store", f"sqlite:{restored}") as server:
+            def unfinished() -> list[str]:
+                return [path for path in before if server.ask(encode(path)).json.get("state") != "done"]
+
+            seconds_until(lambda: not unfinished(), 60, pause=1)
+            figures.none_of(f"jobs accepted before it that are missing or unfinished, of {len(before)}", unfinished())
+
+
+def large_values() -> None:
+    """A job of 513 MiB is refused without being sent to Redis, which would close the connection."""
+    with new_store("Redis") as store, started(*store.flags, "--max-body-mb", 600, "--memory-mb", 4000,
+                                              "--max-jobs-mb", 4000) as server:
+        reply = server.ask(encode("/v1/frogs/solve?async=true", b'{"start":"*W","goal":"W*"}' + b" " * (513 << 20)))
+        figures.exactly("its status, and whether it names the store", (reply.status, b"job store" in reply.body),
+                        (413, True))
+        figures.exactly("the connection was lost", server.has_logged("unavailable"), False)
