@@ -1261,8 +1261,36 @@ paths:
                   id: {type: string}
                   state: {$ref: "#/components/schemas/JobState"}
                   progress: {$ref: "#/components/schemas/Progress"}
-                  results: {type: array, items: {$ref: "#/components/schemas/ItemResult"}}
+                  results:
+                    type: array
+                    items:
+                      anyOf:
+                        - $ref: "#/components/schemas/ItemResult"
+                        - $ref: "#/components/schemas/GeneratedLevel"
+                        - $ref: "#/components/schemas/GeneratedLevels"
+                      properties:
+                        item: {type: integer, description: "Its position, from 0."}
                   next: {$ref: "#/components/schemas/NextPage"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/jobs/{id}/file:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      operationId: getJobFile
+      tags: [jobs]
+      summary: Download a batch job's results as a table or a Sokoban pack
+      description: >-
+        The job must have been sent with `Accept: text/csv` or `Accept: text/x-sok`, and be `done` or
+        `cancelled`. Otherwise the answer is 404, and says which is lacking.
+      responses:
+        "200":
+          description: The file that a direct batch would have answered.
+          content:
+            text/csv:
+              schema: {type: string}
+            text/x-sok:
+              schema: {type: string}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/jobs/{id}/events:

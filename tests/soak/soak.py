@@ -12,6 +12,7 @@ import figures
 import jobs
 import memory
 import overload
+import shared_jobs
 import timing
 
 SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
@@ -19,6 +20,7 @@ SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
     overload.full, overload.bombs, overload.dawdlers, overload.sigterm, fairness.fair_shares,
     memory.hungry, memory.connections, endurance.million,
     crashes.kills, crashes.replicas, crashes.outages, jobs.hand_back, jobs.full_disk, jobs.scaling,
+    shared_jobs.fair_shares, shared_jobs.listing, shared_jobs.streams, shared_jobs.backup, shared_jobs.large_values,
 ]}
 
 
