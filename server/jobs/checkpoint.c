@@ -7,7 +7,7 @@
 #include "jobs/string_list.h"
 #include "store/records.h"
 
-const saved_item UNSTARTED_ITEM = {.cost = NO_COST, .solution = "", .reply = ""};
+const saved_item UNSTARTED_ITEM = {.cost = NO_COST, .solution = "", .reply = "", .file_text = ""};
 
 void write_saved_item(buffer *checkpoint, const saved_item *item) {
     if (*item->solution || *item->reply) {
@@ -17,12 +17,14 @@ void write_saved_item(buffer *checkpoint, const saved_item *item) {
     put_char(checkpoint, '\0');
     append_string(checkpoint, item->solution);
     append_string(checkpoint, item->reply);
+    append_string(checkpoint, item->file_text);
 }
 
 saved_item take_saved_item(pz_text *checkpoint) {
     const char *numbers = take_string(checkpoint);
     saved_item item = {.solution = take_string(checkpoint)};
     item.reply = take_string(checkpoint);
+    item.file_text = take_string(checkpoint);
     char *rest = NULL;
     item.is_finished = strtol(numbers, &rest, 10) == 1;
     item.cost = strtod(rest, &rest);

@@ -44,6 +44,9 @@ bool set_item_string(chunk_run *run, const char **string, pz_text text) {
     if (copy) {
         memcpy(copy, text.bytes, text.size);
         copy[text.size] = '\0';
+        for (char *nul = strchr(copy, '\0'); nul < copy + text.size; nul = strchr(nul, '\0')) {
+            *nul = ' ';
+        }
     } else if (text.size > 0) {
         return false;
     }
@@ -81,12 +84,25 @@ static void report_progress(chunk_run *run, const pz_progress *of_attempt) {
     pthread_mutex_unlock(&run->runner->service->lock);
 }
 
+void report_cpu_time(chunk_run *run) {
+    const jobs_setup *setup = &run->runner->service->setup;
+    api_request *request = &run->request->request;
+    if (request->client && setup->on_cpu_used) {
+        int64_t cpu_now = thread_cpu_ns();
+        int64_t of_lent_threads = atomic_exchange(&request->cpu_ns, 0);
+        setup->on_cpu_used(setup->cpu_context, request->client,
+                           cpu_now - run->worker.begin_cpu_ns + of_lent_threads);
+        run->worker.begin_cpu_ns = cpu_now;
+    }
+}
+
 void on_chunk_poll(void *context, const pz_progress *of_attempt) {
     chunk_run *run = context;
     const runner *r = run->runner;
     int64_t now = pz_now_ns();
     if (now >= run->next_report_ns) {
         report_progress(run, of_attempt);
+        report_cpu_time(run);
         run->next_report_ns = now + REPORT_INTERVAL_NS;
     }
     if (run->has_unsaved_work && now >= run->next_save_ns) {
@@ -121,6 +137,17 @@ void settle_item(chunk_run *run, saved_item *item) {
     }
 }
 
+static void write_file_part(const chunk_run *run, buffer *out) {
+    const batch_format *format = run->request->file_format;
+    begin_file_part(out, format->content_type);
+    if (run->range.first == 0 && format->write_start) {
+        format->write_start(out, &run->request->execution.call);
+    }
+    for (size_t i = 0; i < item_count(run); i++) {
+        put(out, run->items[i].file_text);
+    }
+}
+
 void write_chunk_result(const chunk_run *run, buffer *out) {
     const lease *held = &run->runner->lease;
     if (!run->request->execution.format) {
@@ -133,4 +160,7 @@ void write_chunk_result(const chunk_run *run, buffer *out) {
         put(out, run->items[i].reply);
     }
     end_batch_result(out, &held->job, held->chunk);
+    if (run->request->file_format) {
+        write_file_part(run, out);
+    }
 }

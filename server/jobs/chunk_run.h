@@ -28,11 +28,15 @@ typedef struct {
 /* Sets up the items, from the chunk's checkpoint if it has one. A lack of memory sets `failure`. */
 store_status load_chunk(chunk_run *run);
 
-/* Replaces one of an item's strings by a copy of `text`. False if there is no memory for it. */
+/* Replaces one of an item's strings by a copy of `text`, with a space in place of any NUL, which a
+ * comment in a user's pack may hold. False if there is no memory for it. */
 bool set_item_string(chunk_run *run, const char **string, pz_text text);
 
 /* Stores the items as the chunk's checkpoint. A lack of memory gives STORE_OVERLOADED. */
 store_status save_chunk(chunk_run *run);
+
+/* Tells the server's metrics how much CPU time the job's API key has used since the last call. */
+void report_cpu_time(chunk_run *run);
 
 /* The worker_context's `on_poll`, whose context is the chunk_run. It passes the progress to the
  * lease renewer, stores a checkpoint when one is due, and interrupts the request after a cancel, a

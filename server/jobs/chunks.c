@@ -2,6 +2,8 @@
  */
 #include "jobs/chunks.h"
 
+#include "jobs/string_list.h"
+
 /* Enough to keep many servers busy until a batch ends. */
 enum { MAX_CHUNKS = 128 };
 
@@ -28,6 +30,21 @@ void begin_batch_item(buffer *out, int64_t item) {
 
 void end_batch_result(buffer *out, const job_record *job, int64_t chunk) {
     put(out, chunk == job->chunks - 1 ? "]}" : "");
+}
+
+void begin_file_part(buffer *out, const char *content_type) {
+    put_char(out, '\0');
+    append_string(out, content_type);
+}
+
+result_pieces split_result(pz_text result) {
+    result_pieces pieces = {.json = {result.bytes, strnlen(result.bytes, result.size)}};
+    if (pieces.json.size < result.size) {
+        take_string(&result);
+        pieces.file_type = take_string(&result);
+        pieces.file_part = result;
+    }
+    return pieces;
 }
 
 /* The byte after the object that starts at `at`. The text is our own, so it is valid JSON. */

@@ -35,7 +35,9 @@ static void update_chunk_progress(const attempt *a) {
 static void record_progress(attempt *a, const pz_progress *progress) {
     saved_item *item = a->item;
     double bound = cost_in_api(a->puzzle, progress->lower_bound);
-    item->lower_bound = bound > item->lower_bound ? bound : item->lower_bound;
+    if (!a->is_batch && bound > item->lower_bound) {
+        item->lower_bound = bound;
+    }
     double cost = cost_in_api(a->puzzle, progress->cost);
     const char *solution = cost >= 0 ? pz_budget_best_solution(a->budget) : NULL;
     bool is_new =
@@ -173,12 +175,27 @@ static bool keep_reply(void *context, size_t position, pz_text reply) {
     return set_item_string(a->run, &a->item->reply, reply);
 }
 
+static bool keep_file_text(void *context, size_t position, pz_text text) {
+    (void)position;
+    attempt *a = context;
+    return set_item_string(a->run, &a->item->file_text, text);
+}
+
+static bool write_batch_item(attempt *a, item_run *outcome) {
+    const job_request *request = a->run->request;
+    if (request->file_format &&
+        !write_item_result(request->file_format, outcome, keep_file_text, a)) {
+        return false;
+    }
+    return write_item_result(request->execution.format, outcome, keep_reply, a);
+}
+
 /* An error in one item of a batch is that item's reply. In any other job it fails the job. */
 static void write_reply(attempt *a, item_run *outcome) {
     api_reply *reply = &a->run->failure;
     bool is_kept = true;
     if (a->is_batch) {
-        is_kept = write_item_result(a->run->request->execution.format, outcome, keep_reply, a);
+        is_kept = write_batch_item(a, outcome);
     } else {
         answer_write_reply(reply, &outcome->call, &outcome->answer);
     }

@@ -200,7 +200,7 @@ static store_status add_chunk(store *s, const job_record *job, int64_t chunk, re
         add_from_checkpoint(page, items, buffer_text(&part));
     } else if (status == STORE_MISSING) {
         status = store_read_part(s, job->id.text, RESULT_PART, chunk, &part);
-        add_from_result(page, items, buffer_text(&part));
+        add_from_result(page, items, split_result(buffer_text(&part)).json);
     }
     page->out->failed = page->out->failed || part.failed;
     buffer_clear(&part);

@@ -120,13 +120,25 @@ static store_status write_chunk_from_checkpoint(job_service *service, const job_
     return status == STORE_MISSING ? STORE_OK : status;
 }
 
+/* Reads the whole result in place, and then cuts off any part of a file. */
+static store_status append_json_of_result(store *s, const job_record *job, int64_t chunk,
+                                          buffer *out) {
+    size_t start = out->size;
+    store_status status = store_read_part(s, job->id.text, RESULT_PART, chunk, out);
+    if (out->size > start) {
+        out->size =
+            start + split_result((pz_text){out->bytes + start, out->size - start}).json.size;
+    }
+    return status;
+}
+
 static store_status write_result(job_service *service, const job_record *job, buffer *out) {
     size_t size_before = out->size;
     buffer_resize(out, size_before + (size_t)job->bytes); /* one allocation holds all the chunks */
     json_add_key(out, "result");
     store_status status = STORE_OK;
     for (int64_t chunk = 0; chunk < job->chunks && status == STORE_OK; chunk++) {
-        status = store_read_part(service->store, job->id.text, RESULT_PART, chunk, out);
+        status = append_json_of_result(service->store, job, chunk, out);
         if (status == STORE_MISSING && job->is_cancelled && is_batch(job)) {
             status = write_chunk_from_checkpoint(service, job, chunk, out);
         }

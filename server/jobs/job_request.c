@@ -1,6 +1,7 @@
 /* Reads a job's request back from the store, and opens it. */
 #include "jobs/job_request.h"
 
+#include "api/batch_formats.h"
 #include "jobs/request_head.h"
 
 void job_request_close(job_request *r) {
@@ -49,6 +50,10 @@ store_status job_request_open(job_request *r, store *s, const lease *held, worke
     if (head.failed || body.failed) {
         reply_with_problem(failure, &OUT_OF_MEMORY);
     } else if (read_request_head(r->budget, buffer_text(&head), &r->request, failure)) {
+        if (r->request.format != REPLY_JSON && r->request.route.operation->split) {
+            r->file_format = batch_format_of(r->request.route.puzzle, r->request.format);
+        }
+        r->request.format = REPLY_JSON;
         r->is_open = execution_open(&r->execution, &r->request, r->budget, failure);
     }
     /* A batch's time limit counts from the first claim of any of its chunks, by any server. */

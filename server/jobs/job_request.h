@@ -13,7 +13,8 @@ typedef struct {
     api_request request;
     pz_budget *budget; /* holds the request's bytes and all that is parsed from them */
     bool is_open;
-    execution execution;
+    execution execution;             /* whose replies are always JSON */
+    const batch_format *file_format; /* of the job's file; NULL if it has none */
 } job_request;
 
 /* Closes what `r` held, and makes it stand for the job of this lease. It reads nothing yet, but

@@ -5,6 +5,7 @@
 
 #include "jobs/chunks.h"
 #include "jobs/events.h"
+#include "jobs/job_file.h"
 #include "jobs/job_pages.h"
 #include "jobs/job_report.h"
 #include "jobs/request_head.h"
@@ -173,15 +174,16 @@ static const operation LIST_JOBS = {.method = "GET", .name = "jobs"};
 static const operation SHOW_JOB = {.method = "GET", .name = "jobs/{id}"};
 static const operation CANCEL_JOB = {.method = "DELETE", .name = "jobs/{id}"};
 static const operation JOB_RESULTS = {.method = "GET", .name = "jobs/{id}/results"};
+static const operation JOB_FILE = {.method = "GET", .name = "jobs/{id}/file"};
 const operation JOB_EVENTS = {.method = "GET", .name = "jobs/{id}/events"};
 
-const operation *const JOB_OPERATIONS[] = {&LIST_JOBS,   &SHOW_JOB,   &CANCEL_JOB,
-                                           &JOB_RESULTS, &JOB_EVENTS, NULL};
+const operation *const JOB_OPERATIONS[] = {&LIST_JOBS, &SHOW_JOB,   &CANCEL_JOB, &JOB_RESULTS,
+                                           &JOB_FILE,  &JOB_EVENTS, NULL};
 
 task_handler *job_handler_for(const operation *op) {
     /* In the order of JOB_OPERATIONS. */
-    static task_handler *const handlers[] = {list_jobs, show_job, cancel_job, list_job_results,
-                                             open_event_stream};
+    static task_handler *const handlers[] = {list_jobs,        show_job,      cancel_job,
+                                             list_job_results, send_job_file, open_event_stream};
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         if (JOB_OPERATIONS[i] == op) {
             return handlers[i];

@@ -15,7 +15,7 @@ typedef struct {
     pz_memory_pool *memory;
     logger *log;
 
-    /* Optional: called on a runner's thread after each chunk of a job that has an API key. */
+    /* Optional: called often, on a runner's thread, while it runs a job that has an API key. */
     void (*on_cpu_used)(void *context, const char *client, int64_t cpu_ns);
     void *cpu_context;
 } jobs_setup;

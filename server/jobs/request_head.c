@@ -8,10 +8,33 @@
 /* In the order of body_type. */
 static const char *const BODY_TYPES[] = {"other", "json", "form"};
 
+/* What follows the body's type. Only a batch in one of these formats has a file. */
+static const char *file_suffix(reply_format format) {
+    if (format == REPLY_CSV) {
+        return " to csv";
+    }
+    return format == REPLY_PACK ? " to pack" : "";
+}
+
+static void read_types(const char *types, api_request *request) {
+    size_t size = strcspn(types, " ");
+    for (body_type each = SENT_AS_OTHER; each <= SENT_AS_FORM; each++) {
+        if (strlen(BODY_TYPES[each]) == size && strncmp(types, BODY_TYPES[each], size) == 0) {
+            request->body_type = each;
+        }
+    }
+    for (reply_format each = 0; types[size] && each < REPLY_FORMAT_COUNT; each++) {
+        if (strcmp(types + size, file_suffix(each)) == 0) {
+            request->format = each;
+        }
+    }
+}
+
 void write_request_head(buffer *out, const api_request *request) {
     put_format(out, "/v1/%s/", request->route.puzzle->name);
     append_string(out, request->route.operation->name);
-    append_string(out, BODY_TYPES[request->body_type]);
+    put(out, BODY_TYPES[request->body_type]);
+    append_string(out, file_suffix(request->format));
     for (size_t i = 0; i < request->query_count; i++) {
         append_string(out, request->query[i].name);
         append_string(out, request->query[i].value);
@@ -20,12 +43,7 @@ void write_request_head(buffer *out, const api_request *request) {
 
 bool read_request_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure) {
     const char *path = take_string(&head);
-    const char *type = take_string(&head);
-    for (body_type each = SENT_AS_OTHER; each <= SENT_AS_FORM; each++) {
-        if (strcmp(type, BODY_TYPES[each]) == 0) {
-            request->body_type = each;
-        }
-    }
+    read_types(take_string(&head), request);
     buffer options = {.budget = budget};
     for (; head.size > 0; request->query_count++) {
         query_option option = {.name = take_string(&head)};

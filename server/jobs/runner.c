@@ -95,13 +95,6 @@ static void store_outcome(chunk_run *run, bool is_wound_up) {
     }
 }
 
-static void count_cpu(const job_service *service, api_request *request) {
-    if (request->client && service->setup.on_cpu_used) {
-        service->setup.on_cpu_used(service->setup.cpu_context, request->client, request->cpu_ns);
-    }
-    request->cpu_ns = 0;
-}
-
 /* The worker slot is given up before the outcome is stored, which may have to wait for the store.
  */
 static void answer_chunk(chunk_run *run) {
@@ -115,8 +108,8 @@ static void answer_chunk(chunk_run *run) {
     if (is_wound_up) {
         wind_up(run);
     }
+    report_cpu_time(run);
     worker_end(&run->worker);
-    count_cpu(run->runner->service, &run->request->request);
     if (run->failure.status != 0 && !is_shutting_down(run)) {
         fail_chunk(run);
     } else if (is_prepared) {

@@ -27,7 +27,8 @@ def add_jobs_that_are_over(store, jobs):
         server.send(gone.headers["Location"], method="DELETE")
     with store.serve(*FLAGS) as server:
         jobs["done"] = submit(server, "frogs/solve", EASY, {"Idempotency-Key": "first"})
-        jobs["cancelled batch"] = submit(server, "frogs/batch", {"items": [EASY, ENDLESS, EASY | {"id": "last"}]})
+        jobs["cancelled batch"] = submit(server, "frogs/batch", {"items": [EASY, ENDLESS, EASY | {"id": "last"}]},
+                                         {"Accept": "text/csv"})
         job_when(server, jobs["cancelled batch"], lambda job: job["progress"]["expanded"] > 1000)
         server.send(jobs["cancelled batch"], method="DELETE")
         assert [when_over(server, path)["state"] for path in jobs.values()] == \

@@ -1,4 +1,6 @@
 """A job keeps its work: the items finished so far, its best solution, and its result after a cancel."""
+import csv
+
 import pytest
 
 from harness import EASY, wait_until
@@ -103,3 +105,33 @@ def test_every_item_gets_a_short_try_before_any_gets_a_long_one(store):
         results = when_over(server, path)["result"]["results"]
     assert [(each.get("stopped_by"), each.get("started", True)) for each in results] == \
         [("cancelled", True), ("cancelled", True), (None, True)]
+
+
+@pytest.mark.parametrize("media_type", ["text/csv", "text/x-sok"])
+def test_the_file_of_a_batch_is_what_a_direct_request_gets(server, media_type):
+    pack = "; My pack\n\n" + "".join(f"#@${' ' * size}.#\nTitle: =Café {size}\n\n" for size in range(3)) + "#@$$.#\n"
+    accept = {"Accept": media_type}
+    direct, path = server.send("/v1/sokoban/batch", pack, accept), submit(server, "sokoban/batch", pack, accept)
+    assert [each.get("cost") for each in when_over(server, path)["result"]["results"]] == [1, 2, 3, None]
+    assert len(finished_items(server, path)) == 4
+    file = server.send(path + "/file")
+    assert (file.text, file.headers["Content-Type"]) == (direct.text, direct.headers["Content-Type"])
+    assert "RRR" in file.text
+
+
+def test_a_cancelled_batch_has_its_file_and_other_jobs_say_why_they_have_none(tmp_path):
+    with Sqlite(tmp_path).serve("--workers", 1) as server:
+        plain = submit(server, "frogs/batch", {"items": [EASY]})
+        path = submit(server, "frogs/batch", {"items": [EASY, ENDLESS, EASY]}, {"Accept": "text/csv"})
+        job_when(server, path, lambda job: job["progress"]["items_done"] == 1)
+        assert "is running" in server.send(path + "/file")["detail"]
+        assert "Accept: text/csv" in server.send(plain + "/file")["detail"]
+        server.send(path, method="DELETE")
+        when_over(server, path)
+        rows = csv.DictReader(server.send(path + "/file").text.splitlines())
+        assert [row["stopped_by"] for row in rows] == ["", "cancelled", "cancelled"]
+
+
+def test_a_set_of_generated_levels_is_one_item(server):
+    path = submit(server, "sokoban/generate", {"count": 2, "rows": 6, "cols": 6, "boxes": 1, "seed": 1})
+    assert [{"item": 0} | when_over(server, path)["result"]] == finished_items(server, path)

@@ -45,6 +45,8 @@ def test_it_opens_whole(tmp_path, name):
     with store_with(name, tmp_path) as store, store.serve("--list-jobs", "--lease-ms", 1000) as server:
         if "failed" in paths:
             check_later_samples(server, paths)
+        if "-1" not in name:
+            assert server.send(paths["cancelled batch"] + "/file").text.startswith("item,id,title,")
         jobs = {label: when_over(server, path) for label, path in paths.items()}
         assert (jobs["done"]["result"]["cost"], jobs["queued"]["result"]["cost"]) == (2, 4)
         assert (jobs["cancelled"]["state"], jobs["cancelled"]["result"]["status"]) == ("cancelled", "unknown")
@@ -58,7 +60,8 @@ def test_it_opens_whole(tmp_path, name):
         assert sorted((job["id"], job["state"]) for job in server.send("/v1/jobs")["jobs"]) == \
             sorted((job["id"], job["state"]) for job in jobs.values())
         assert server.send("/v1/jobs?state=running")["jobs"] == server.send("/v1/jobs?state=queued")["jobs"] == []
-        wait_until(lambda: [server.metric(f"puzzled_jobs_{count}") for count in ("stored", "waiting")] == [len(paths), 0])
+        wait_until(lambda: server.metric("puzzled_jobs_stored") == len(paths))
+        wait_until(lambda: server.metric("puzzled_jobs_waiting") == 0)
 
 
 @pytest.mark.parametrize("name", ["sqlite-1.sql", "redis-1.txt"])

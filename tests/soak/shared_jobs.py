@@ -62,33 +62,39 @@ def fair_shares() -> None:
             submit_many(server, encode("/v1/frogs/solve?async=true", endless, FLOODER), 1002)
             flood = [stack.enter_context(server.begin(encode("/v1/frogs/solve", endless, FLOODER))) for _ in range(24)]
             seconds_until(lambda: sum(link.has_news() for link in flood) == 6)
+            seconds_until(lambda: server.metric("puzzled_jobs_waiting") == 1000, 5, pause=0.1)
             figures.exactly(f"{kind}: jobs waiting, and requests of the flooding key refused",
                             (int(server.metric("puzzled_jobs_waiting")), sum(link.has_news() for link in flood)),
                             (1000, 6))
             measure_other_key(kind, server)
 
 
-def page_ms(server: Server, count: int) -> float:
-    """The median time of the slowest kind of page. No job is done, so that filter has to reject them all."""
-    queries = {"": 100, f"next={count // 2}": 100, "state=queued&next=200": 100, "state=done": 0}
-    medians = []
-    for query, size in queries.items():
-        replies = [server.ask(encode(f"/v1/jobs?{query}")) for _ in range(101)]
-        assert len(replies[0].json["jobs"]) == size
-        medians.append(statistics.median(reply.ms for reply in replies))
-    return max(medians)
+def page_ms(servers: dict[int, Server]) -> dict[int, float]:
+    """The median time of the slowest kind of page, by the number of jobs. The servers are asked in turn, so that
+    both meet the same noise. No job is done, so that filter has to reject them all."""
+    slowest = dict.fromkeys(servers, 0.0)
+    for query, size in {"": 100, "next=5000": 100, "state=queued&next=200": 100, "state=done": 0}.items():
+        turns = [{count: server.ask(encode(f"/v1/jobs?{query}")) for count, server in servers.items()}
+                 for _ in range(101)]
+        for count in servers:
+            assert len(turns[0][count].json["jobs"]) == size
+            slowest[count] = max(slowest[count], statistics.median(turn[count].ms for turn in turns))
+    return slowest
 
 
 def listing() -> None:
     """A page of 100 among 10,000 jobs, and among 100,000, on each store."""
     for kind in STORES:
-        with new_store(kind) as store, server_that_runs_no_jobs(store, "--list-jobs", "--max-jobs", 100000) as server:
-            submit_many(server, SMALL_JOB, 10000)
-            few = page_ms(server, 10000)
-            submit_many(server, SMALL_JOB, 90000)
-            many = page_ms(server, 100000)
-        figures.at_most(f"{kind}: among 10,000", few, 20, "ms")
-        figures.at_most("among 100,000, allowing a quarter for noise", many, round(few * 1.25, 1), "ms")
+        with contextlib.ExitStack() as stack:
+            servers = {}
+            for count in 10000, 100000:
+                store = stack.enter_context(new_store(kind))
+                flags = ("--list-jobs", "--max-jobs", count)
+                servers[count] = stack.enter_context(server_that_runs_no_jobs(store, *flags))
+                submit_many(servers[count], SMALL_JOB, count)
+            times = page_ms(servers)
+        figures.at_most(f"{kind}: among 10,000", times[10000], 20, "ms")
+        figures.at_most("among 100,000, with a quarter for noise", times[100000], round(times[10000] * 1.25, 2), "ms")
 
 
 def streams() -> None:
