@@ -186,6 +186,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
       requestBody:
         required: true
         content:
@@ -409,9 +410,10 @@ paths:
       summary: Get a numbered map
       parameters:
         - {name: n, in: path, required: true, schema: {type: integer, minimum: 0, maximum: 150}}
+        - $ref: "#/components/parameters/ShowFaults"
       responses:
         "200":
-          description: The map.
+          description: The map. With `show_faults`, one that breaks its rules has `level` and `error`.
           content:
             application/json:
               schema:
@@ -600,6 +602,7 @@ paths:
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
       requestBody:
         required: true
         content:
@@ -880,6 +883,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
       requestBody:
         required: true
         content:
@@ -1021,6 +1025,7 @@ paths:
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
       requestBody:
         required: true
         content:
@@ -1170,6 +1175,7 @@ paths:
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
       requestBody:
         required: true
         content:
@@ -1477,6 +1483,7 @@ components:
     Solution: {name: solution, in: query, schema: {type: string}}
     Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
     Title: {name: title, in: query, schema: {type: string}}
+    ShowFaults: {name: show_faults, in: query, schema: {type: boolean}}
     Played: {name: played, in: query, schema: {type: string}}
     To: {name: to, in: query, schema: {type: string, enum: [xsb, pbf, hbdw, rle]}}
     Goals: {name: goals, in: query, schema: {type: string}, example: "0,0;2,3"}
@@ -1761,6 +1768,11 @@ components:
       properties:
         format: {type: [string, "null"], enum: [svg, ansi, text, null], description: "`svg` by default."}
         title: {type: [string, "null"], description: By default that of the board in its file.}
+        show_faults:
+          description: >-
+            Draw a Sokoban level that breaks its rules, with the faulty cells marked. Its errors then
+            come as warnings. It has no effect with a solution, or on other puzzles.
+          type: [boolean, "null"]
     ItemOptions:
       type: object
       properties:

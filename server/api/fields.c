@@ -47,10 +47,14 @@ bool require(call *c, const char *name, const char *hint) {
     if (is_given(c, name)) {
         return true;
     }
+    bool is_command = c->request->is_from_command_line;
     if (c->text.size == 0 && strcmp(name, c->puzzle->board_field) == 0) {
         return refuse(c, EMPTY_BODY, NULL,
-                      "The body is empty. Send the puzzle as text, or as JSON such as %s.",
-                      c->puzzle->example);
+                      "The %s is empty. Send the puzzle as text, or as JSON such as %s.",
+                      is_command ? "input" : "body", c->puzzle->example);
+    }
+    if (is_command && !c->root) {
+        return refuse(c, INVALID_REQUEST, name, "The flag --%s is missing: give %s.", name, hint);
     }
     return refuse(c, INVALID_REQUEST, name, "The field %s is missing%s: give %s.", name,
                   c->root ? "" : " from the query string", hint);

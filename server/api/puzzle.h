@@ -91,6 +91,11 @@ struct puzzle_descriptor {
     /* Draws the puzzle, and a legal solution, which may be empty. See picture.h. */
     bool (*draw)(picture *p, const void *puzzle, const user_solution *solution);
 
+    /* Optional, for `show_faults`: reads a board that `read` has refused, as it was written, or
+     * returns NULL; and draws that board with its faults marked. */
+    const void *(*read_faulty)(call *c);
+    bool (*draw_faulty)(picture *p, const void *board);
+
     /* Optional: state that all requests share, such as a cache. api_puzzle_state returns it.
      * `create_state` returns NULL only if there is no memory. */
     void *(*create_state)(const api_service *service);

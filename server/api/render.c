@@ -8,7 +8,8 @@ static const char *const FORMATS[] = {"svg", "ansi", "text", NULL};
 
 typedef struct {
     const void *puzzle;
-    user_solution solution; /* empty if none was sent */
+    const void *faulty_board; /* in place of `puzzle` */
+    user_solution solution;   /* empty if none was sent */
     picture_format format;
     pz_text title;
 } picture_request;
@@ -18,11 +19,31 @@ static bool read_legal_solution(call *c, picture_request *request) {
            require_legal(c, c->puzzle->solution_field, &request->solution.replay);
 }
 
+/* Reads a board that has just been refused. If it can be drawn, its errors become warnings. */
+static const void *read_faulty_board(call *c) {
+    if (!c->puzzle->read_faulty || !is_fault_of_board(&c->problem)) {
+        return NULL;
+    }
+    call again = *c;
+    again.problem = (problem){0};
+    const void *board = c->puzzle->read_faulty(&again);
+    if (board) {
+        c->problem = (problem){.report = {.warnings = c->problem.report.errors}};
+    }
+    return board;
+}
+
 static const void *read_render(call *c) {
     bool has_solution = is_given(c, c->puzzle->solution_field);
     c->board_is_enough = !has_solution;
+    bool shows_faults = false;
+    get_bool(c, "show_faults", &shows_faults);
     picture_request request = {.puzzle = c->puzzle->read(c)};
-    if (!request.puzzle || (has_solution && !read_legal_solution(c, &request))) {
+    if (!request.puzzle && shows_faults && !has_solution) {
+        request.faulty_board = read_faulty_board(c);
+    }
+    if ((!request.puzzle && !request.faulty_board) ||
+        (has_solution && !read_legal_solution(c, &request))) {
         return NULL;
     }
     int format = AS_SVG;
@@ -37,7 +58,9 @@ static bool write_picture(api_reply *reply, call *c, const answer *a) {
     const picture_request *request = a->input;
     picture p = {
         .call = c, .out = &reply->body, .format = request->format, .title = request->title};
-    if (!c->puzzle->draw(&p, request->puzzle, &request->solution) || pz_budget_expired(c->budget)) {
+    bool is_drawn = request->puzzle ? c->puzzle->draw(&p, request->puzzle, &request->solution)
+                                    : c->puzzle->draw_faulty(&p, request->faulty_board);
+    if (!is_drawn || pz_budget_expired(c->budget)) {
         return false;
     }
     put(p.out, p.format == AS_SVG ? "</svg>\n" : "");
@@ -47,7 +70,7 @@ static bool write_picture(api_reply *reply, call *c, const answer *a) {
 
 const operation RENDER = {.method = "POST",
                           .name = "render",
-                          .fields = (const char *const[]){"format", "title", NULL},
+                          .fields = (const char *const[]){"format", "title", "show_faults", NULL},
                           .takes_solution = true,
                           .time_field = "time_limit_ms",
                           .default_time_ms = DEFAULT_TIME_MS,

@@ -64,7 +64,8 @@ typedef struct {
     size_t query_count;
     reply_format format;
     bool wants_only_head;
-    bool bypasses_cache; /* the client sent Cache-Control: no-cache */
+    bool is_from_command_line; /* messages then speak of flags, and not of a query string */
+    bool bypasses_cache;       /* the client sent Cache-Control: no-cache */
     request_role role;
     const char *idempotency_key; /* NULL if there is none */
     const char *request_id;      /* its X-Request-Id, for the log; may be NULL */

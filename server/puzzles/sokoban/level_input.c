@@ -87,11 +87,12 @@ bool prepare_level_text(call *c, pz_text *text) {
 
 /* Only the body is still in the file's own encoding; a JSON string has been decoded by its sender.
  */
-static bool find_in_xml(call *c, pz_text text, pz_collection *collection) {
+static bool find_in_xml(call *c, pz_text text, pz_sokoban_pack *pack) {
+    const pz_collection *collection = &pack->collection;
     pz_legend legend;
     if (!get_legend(c, &legend) ||
         (has_text_body(c) && !decode_as_declared(c, c->request->body, &text)) ||
-        !find_in_slc(c, text, collection)) {
+        !find_in_slc(c, text, pack)) {
         return false;
     }
     for (size_t i = 0; legend.count > 0 && i < collection->count; i++) {
@@ -104,11 +105,7 @@ static bool find_in_xml(call *c, pz_text text, pz_collection *collection) {
 }
 
 bool find_pack(call *c, pz_text text, pz_sokoban_pack *pack) {
-    if (!is_xml(text)) {
-        return pz_sokoban_find_pack(c->budget, text, pack);
-    }
-    *pack = (pz_sokoban_pack){0};
-    return find_in_xml(c, text, &pack->collection);
+    return is_xml(text) ? find_in_xml(c, text, pack) : pz_sokoban_find_pack(c->budget, text, pack);
 }
 
 static void write_row_in_xsb(buffer *out, const pz_draft *draft, int row) {

@@ -17,8 +17,7 @@ const pz_sokoban_level *read_level(call *c, pz_notation notation);
  * is no board at all. */
 const pz_draft *read_draft(call *c, pz_notation notation);
 
-/* Finds the levels of a collection, in plain text or in the XML of an .slc file. For that,
- * `entries` is NULL. */
+/* Finds the levels of a collection, in plain text or in the XML of an .slc file. */
 bool find_pack(call *c, pz_text text, pz_sokoban_pack *pack);
 
 /* The descriptor's hooks `prepare_text` and `write_board`. */

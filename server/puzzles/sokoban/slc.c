@@ -16,6 +16,11 @@ typedef struct {
     int depth;
     size_t unreported; /* bytes that expat has had since it last reported anything */
     bool in_level, in_row;
+
+    /* Lines of a .sok file: those of the collection, and those of the current level. */
+    buffer preamble, notes;
+    buffer entries;
+    bool in_preamble_field;
 } slc_reader;
 
 /* The budget that expat allocates from. Its memory functions take no context. */
@@ -51,10 +56,43 @@ static void stop_at(slc_reader *r, const char *fault) {
     XML_StopParser(r->parser, XML_FALSE);
 }
 
+/* Each line after the first becomes a comment, so that none can be taken for a row. */
+static void put_field_text(buffer *lines, pz_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        put_char(lines, text.bytes[i]);
+        put(lines, text.bytes[i] == '\n' ? "; " : "");
+    }
+}
+
+static void put_attribute(buffer *lines, const char *key, const XML_Char **attributes,
+                          const char *name) {
+    for (; *attributes; attributes += 2) {
+        if (strcasecmp(attributes[0], name) == 0 && *attributes[1]) {
+            put_format(lines, "%s: ", key);
+            put_field_text(lines, pz_text_of(attributes[1]));
+            put_char(lines, '\n');
+        }
+    }
+}
+
+static void add_to_preamble(slc_reader *r, const XML_Char *name, const XML_Char **attributes) {
+    static const char *const fields[] = {"Title", "Description", "Email", "Url", NULL};
+    put_attribute(&r->preamble, "Author", attributes, "Copyright");
+    for (const char *const *field = fields; *field; field++) {
+        if (strcasecmp(name, *field) == 0) {
+            put_format(&r->preamble, "%s: ", *field);
+            r->in_preamble_field = true;
+        }
+    }
+}
+
 static void begin_level(slc_reader *r, const XML_Char **attributes) {
     r->in_level = true;
     r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->parser)};
-    r->rows = (buffer){.budget = r->call->budget};
+    r->rows = r->notes = (buffer){.budget = r->call->budget};
+    put_attribute(&r->notes, "Title", attributes, "Id");
+    put_attribute(&r->notes, "Author", attributes, "Copyright");
+    put_char(&r->notes, '\n');
     for (; *attributes; attributes += 2) {
         if (strcasecmp(attributes[0], "Id") == 0) {
             const char *title = call_keep(r->call, attributes[1], strlen(attributes[1]) + 1);
@@ -77,6 +115,8 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
     } else if (strcasecmp(name, "L") == 0) {
         r->in_row = true;
         r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->parser);
+    } else if (!r->in_level && !r->in_preamble_field) {
+        add_to_preamble(r, name, attributes);
     }
 }
 
@@ -91,7 +131,13 @@ static void on_end(void *self, const XML_Char *name) {
         r->boards.failed =
             r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
         put_bytes(&r->boards, (const char *)&r->board, sizeof r->board);
+        pz_sokoban_pack_entry entry = {.text = buffer_text(&r->notes)};
+        put_bytes(&r->entries, (const char *)&entry, sizeof entry);
+        r->boards.failed = r->boards.failed || r->notes.failed || r->entries.failed;
         r->in_level = false;
+    } else if (r->in_preamble_field) {
+        put_char(&r->preamble, '\n');
+        r->in_preamble_field = false;
     }
 }
 
@@ -100,6 +146,8 @@ static void on_text(void *self, const XML_Char *text, int size) {
     r->unreported = 0;
     if (r->in_row) {
         put_bytes(&r->rows, text, (size_t)size);
+    } else if (r->in_preamble_field) {
+        put_field_text(&r->preamble, (pz_text){text, (size_t)size});
     }
 }
 
@@ -145,7 +193,8 @@ static bool parse(slc_reader *r, pz_text text) {
             return false;
         }
     }
-    return !r->boards.failed;
+    put(&r->preamble, r->preamble.size > 0 ? "\n" : "");
+    return !r->boards.failed && !r->preamble.failed;
 }
 
 /* Blanks before the declaration are not XML, but pasting leaves them. */
@@ -184,17 +233,21 @@ bool decode_as_declared(call *c, pz_text raw, pz_text *text) {
     return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
-bool find_in_slc(call *c, pz_text text, pz_collection *collection) {
+bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {
     text = without_leading_space(text);
     current_budget = c->budget;
     slc_reader r = {.call = c,
                     .parser = XML_ParserCreate_MM("UTF-8", &MEMORY, NULL),
-                    .boards = {.budget = c->budget}};
+                    .boards = {.budget = c->budget},
+                    .preamble = {.budget = c->budget},
+                    .entries = {.budget = c->budget}};
     bool parsed = r.parser && parse(&r, text);
     XML_ParserFree(r.parser);
-    *collection = (pz_collection){(pz_board_text *)(void *)r.boards.bytes,
-                                  r.boards.size / sizeof(pz_board_text)};
-    return parsed && (collection->count > 0 ||
+    *pack = (pz_sokoban_pack){.preamble = buffer_text(&r.preamble),
+                              .collection = {(pz_board_text *)(void *)r.boards.bytes,
+                                             r.boards.size / sizeof(pz_board_text)},
+                              .entries = (pz_sokoban_pack_entry *)(void *)r.entries.bytes};
+    return parsed && (pack->collection.count > 0 ||
                       refuse(c, INVALID_PUZZLE, "level",
                              "The XML has no <Level> with rows in <L>, as an .slc file has."));
 }

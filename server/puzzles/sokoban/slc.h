@@ -3,6 +3,7 @@
 #define PUZZLES_SOKOBAN_SLC_H
 
 #include "api/call.h"
+#include "puzzled/sokoban_pack.h"
 
 /* Whether a decoded text starts as an .slc file does. */
 bool is_xml(pz_text text);
@@ -13,7 +14,8 @@ bool is_xml(pz_text text);
 bool decode_as_declared(call *c, pz_text raw, pz_text *text);
 
 /* Makes a board of each <Level>, with its Id as the title. The text must be UTF-8, whatever it
- * declares. Returns false on failure. */
-bool find_in_slc(call *c, pz_text text, pz_collection *collection);
+ * declares. The pack's preamble and entries get the titles, authors and description, as lines of a
+ * .sok file, without the rows. Returns false on failure. */
+bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack);
 
 #endif

@@ -115,8 +115,9 @@ static void check_single(pz_budget *budget, pz_text input) {
 
 static void check_slc(pz_budget *budget, pz_text text) {
     call c = {.budget = budget};
-    pz_collection found = {0};
-    bool was_read = find_in_slc(&c, text, &found);
+    pz_sokoban_pack pack = {0};
+    bool was_read = find_in_slc(&c, text, &pack);
+    pz_collection found = pack.collection;
     expect_fair_report(was_read, &c.problem.report);
     EXPECT(!was_read || found.count > 0);
     for (size_t i = 0; was_read && i < found.count && i < MOST_BOARDS_READ; i++) {
