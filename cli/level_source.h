@@ -3,7 +3,7 @@
 #define CLI_LEVEL_SOURCE_H
 
 #include "command.h"
-#include "puzzled/sokoban.h"
+#include "puzzled/draft.h"
 
 enum { LABEL_SIZE = 300 };
 
@@ -14,13 +14,19 @@ typedef struct {
     int number; /* the current map's number, or the current level's place in the file, from 1 */
 } level_source;
 
+/* At most one of `level` and `faulty` is set. With neither, there is nothing to show. */
+typedef struct {
+    const pz_sokoban_level *level;
+    const pz_draft *faulty; /* a board that breaks the rules */
+    pz_report report;       /* why there is no level, and any warnings */
+    char label[LABEL_SIZE]; /* where it is from */
+} loaded_level;
+
 /* Sets the source up from the command line, and reads the file if one is named. On failure it
  * prints the cause and returns false. */
 bool open_level_source(level_source *s, const command *c);
 
-/* Loads the level with this number, and sets `label` to a line that says where it is from. Returns
- * NULL if it can't be loaded; `label` then says why. */
-const pz_sokoban_level *load_level(const level_source *s, pz_budget *budget, int number,
-                                   char label[LABEL_SIZE]);
+/* Loads the level with this number into the budget. */
+loaded_level load_level(const level_source *s, pz_budget *budget, int number);
 
 #endif

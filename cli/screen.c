@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WALL_COLOURS = 1, WORKER_COLOURS, BOX_COLOURS, DESTINATION_COLOURS };
+enum { WALL_COLOURS = 1, WORKER_COLOURS, BOX_COLOURS, DESTINATION_COLOURS, FAULT_COLOURS };
 enum { TEXT_LINES = 3, LEAST_BOARD_LINES = 3, WAIT_SLICE_MS = 500 };
 
 static SCREEN *screen;
@@ -35,6 +35,7 @@ bool open_screen(void) {
         init_pair(WORKER_COLOURS, COLOR_WHITE, COLOR_BLACK);
         init_pair(BOX_COLOURS, COLOR_RED, COLOR_BLACK);
         init_pair(DESTINATION_COLOURS, COLOR_WHITE, COLOR_CYAN);
+        init_pair(FAULT_COLOURS, COLOR_WHITE, COLOR_RED);
     }
     return true;
 }
@@ -70,10 +71,39 @@ static chtype look_of(unsigned flags) {
                                                        : WORKER_COLOURS);
 }
 
-/* The first row or column to draw, such that the player is as near the middle as the edges allow.
+/* A faulty cell shows the character that was written. Zero is past the end of a short row. */
+static chtype look_at(const shown_board *board, pz_pos cell) {
+    if (board->level) {
+        bool is_written = cell.col < pz_sokoban_row_length(board->level, cell.row);
+        return is_written ? look_of(pz_sokoban_cell(board->level, cell)) : 0;
+    }
+    int index = cell.row * board->faulty->cols + cell.col;
+    chtype symbol = (unsigned char)board->faulty->symbols[index];
+    if (board->faulty->faulty[index]) {
+        return symbol | A_BOLD |
+               (in_colour ? (chtype)COLOR_PAIR(FAULT_COLOURS) : A_REVERSE | A_UNDERLINE);
+    }
+    return symbol ? look_of(board->faulty->contents[index]) : 0;
+}
+
+/* The cell to keep in view: the player, or the first fault. */
+static pz_pos focus_of(const shown_board *board) {
+    if (board->level) {
+        return pz_sokoban_player(board->level);
+    }
+    const pz_draft *draft = board->faulty;
+    for (int i = 0; i < draft->rows * draft->cols; i++) {
+        if (draft->faulty[i]) {
+            return (pz_pos){i / draft->cols, i % draft->cols};
+        }
+    }
+    return (pz_pos){0, 0};
+}
+
+/* The first row or column to draw, such that the focus is as near the middle as the edges allow.
  */
-static int first_shown(int player, int size, int room) {
-    int first = player - room / 2 < size - room ? player - room / 2 : size - room;
+static int first_shown(int focus, int size, int room) {
+    int first = focus - room / 2 < size - room ? focus - room / 2 : size - room;
     return first > 0 ? first : 0;
 }
 
@@ -82,25 +112,26 @@ static void draw_line(int row, const char *text) {
     clrtobot();
 }
 
-void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status,
+void draw_screen(const shown_board *board, const char *heading, const char *status,
                  const char *keys) {
-    pz_pos size = pz_sokoban_size(level);
-    pz_pos player = pz_sokoban_player(level);
+    pz_pos size = board->level ? pz_sokoban_size(board->level)
+                               : (pz_pos){board->faulty->rows, board->faulty->cols};
+    pz_pos focus = focus_of(board);
     bool has_text = LINES >= TEXT_LINES + LEAST_BOARD_LINES;
     int room = has_text ? LINES - TEXT_LINES : LINES;
     int rows = size.row < room ? size.row : room;
-    pz_pos first = {first_shown(player.row, size.row, rows),
-                    first_shown(player.col, size.col, COLS)};
+    pz_pos first = {first_shown(focus.row, size.row, rows), first_shown(focus.col, size.col, COLS)};
     erase();
     if (has_text) {
         draw_line(0, heading);
         draw_line(1, "");
     }
     for (int row = 0; row < rows; row++) {
-        int length = pz_sokoban_row_length(level, first.row + row);
-        for (int col = 0; col < COLS && first.col + col < length; col++) {
-            mvaddch(has_text + row, col,
-                    look_of(pz_sokoban_cell(level, (pz_pos){first.row + row, first.col + col})));
+        for (int col = 0; col < COLS && first.col + col < size.col; col++) {
+            chtype look = look_at(board, (pz_pos){first.row + row, first.col + col});
+            if (look) {
+                mvaddch(has_text + row, col, look);
+            }
         }
     }
     if (has_text) {

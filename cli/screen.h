@@ -3,7 +3,7 @@
 #ifndef CLI_SCREEN_H
 #define CLI_SCREEN_H
 
-#include "puzzled/sokoban.h"
+#include "puzzled/draft.h"
 
 /* Takes over the terminal. Returns false if there is no terminal that ncurses can use. */
 bool open_screen(void);
@@ -11,9 +11,15 @@ bool open_screen(void);
 /* Restores the terminal. */
 void close_screen(void);
 
+/* A level, or else a board that breaks the rules, whose faulty cells are marked. */
+typedef struct {
+    const pz_sokoban_level *level;
+    const pz_draft *faulty;
+} shown_board;
+
 /* Draws the heading, the board, the status and the list of keys. The board scrolls to keep the
- * player in view. A window of only a few lines shows the board alone. */
-void draw_screen(const pz_sokoban_level *level, const char *heading, const char *status,
+ * player, or the first fault, in view. A window of only a few lines shows the board alone. */
+void draw_screen(const shown_board *board, const char *heading, const char *status,
                  const char *keys);
 
 /* What read_key returns other than a key: the time ran out; the screen must be drawn again, as

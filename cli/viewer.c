@@ -5,51 +5,77 @@
 #include <stdio.h>
 
 #include "level_source.h"
+#include "puzzles/sokoban/sokoban_picture.h"
 #include "screen.h"
 
-enum { HINT_MS = 1000, SOLUTION_MS = 3000, STEP_MS = 120 };
+enum { HINT_MS = 1000, SOLUTION_MS = 3000, STEP_MS = 120, MESSAGE_SIZE = 600 };
 
 #define KEYS "arrows move, u undo, r restart, h hint, s solution, n next, p previous, q quit"
+#define KEYS_WHEN_FAULTY "this map can't be played: n next, p previous, q quit"
 
 typedef struct {
     level_source source;
     pz_budget *budget; /* holds the level and the moves */
-    const pz_sokoban_level *level;
+    loaded_level start;
     buffer moves;
-    char label[LABEL_SIZE], message[LABEL_SIZE];
+    char message[MESSAGE_SIZE];
 } game;
 
-/* Starts a new game on the level with this number. If that level can't be loaded, the game stays as
- * it was and its message says why. */
+/* Appends the details of as many faults as there is room for. */
+static void append_details(char message[MESSAGE_SIZE], const pz_faults *faults) {
+    for (size_t i = 0; i < faults->count; i++) {
+        size_t used = strlen(message);
+        (void)snprintf(message + used, MESSAGE_SIZE - used, "%s%s", used ? " " : "",
+                       faults->items[i].detail);
+    }
+    make_printable(message);
+}
+
+/* Starts a new game on the level with this number, or shows its board if that is faulty. If there
+ * is nothing to show, the game stays as it was, and its message says why. */
 static bool go_to_level(game *g, int number) {
     pz_budget *budget = pz_budget_new();
-    const pz_sokoban_level *level =
-        budget ? load_level(&g->source, budget, number, g->message) : NULL;
-    pz_budget_free(level ? g->budget : budget);
-    if (level) {
-        g->source.number = number;
-        g->budget = budget;
-        g->level = level;
-        g->moves = (buffer){.budget = budget};
-        memcpy(g->label, g->message, LABEL_SIZE);
-        g->message[0] = '\0';
+    if (!budget) {
+        (void)snprintf(g->message, MESSAGE_SIZE, "out of memory");
+        return false;
     }
-    return level != NULL;
+    loaded_level loaded = load_level(&g->source, budget, number);
+    if (!loaded.level && !loaded.faulty) {
+        (void)snprintf(g->message, MESSAGE_SIZE, "%s:%s", loaded.label,
+                       loaded.report.errors.count ? "" : " There is no time or memory to read it.");
+        append_details(g->message, &loaded.report.errors);
+        pz_budget_free(budget);
+        return false;
+    }
+    pz_budget_free(g->budget);
+    g->source.number = number;
+    *g =
+        (game){.source = g->source, .budget = budget, .start = loaded, .moves = {.budget = budget}};
+    append_details(g->message, &loaded.report.warnings);
+    return true;
+}
+
+static void draw_faulty(const game *g, const char *keys) {
+    char faults[MESSAGE_SIZE] = "";
+    append_details(faults, &g->start.report.errors);
+    draw_screen(&(shown_board){.faulty = g->start.faulty}, g->start.label,
+                *g->message ? g->message : faults, keys);
 }
 
 static pz_sokoban_game position_of(game *g) {
-    return pz_sokoban_play(g->budget, g->level, buffer_text(&g->moves).bytes, g->moves.size);
+    return pz_sokoban_play(g->budget, g->start.level, buffer_text(&g->moves).bytes, g->moves.size);
 }
 
 static void draw(game *g, const char *keys) {
     pz_sokoban_game now = position_of(g);
-    char status[2 * LABEL_SIZE];
+    char status[2 * MESSAGE_SIZE];
     (void)snprintf(status, sizeof status, "%zu moves, %zu pushes. %s", g->moves.size,
                    now.replay.pushes,
                    *g->message         ? g->message
                    : now.replay.solved ? "Solved!"
                                        : "");
-    draw_screen(now.level ? now.level : g->level, g->label, status, keys);
+    draw_screen(&(shown_board){.level = now.level ? now.level : g->start.level}, g->start.label,
+                status, keys);
     pz_budget_release(g->budget, (void *)now.level);
 }
 
@@ -79,14 +105,14 @@ static void ask_solver(game *g, bool to_the_end) {
     }
     draw(g, "thinking...");
     pz_budget_limit_time(budget, to_the_end ? SOLUTION_MS : HINT_MS);
-    pz_sokoban_advice advice = pz_sokoban_hint(budget, g->level, g->moves.bytes, NULL);
+    pz_sokoban_advice advice = pz_sokoban_hint(budget, g->start.level, g->moves.bytes, NULL);
     if (advice.result.status == PZ_SOLVED) {
         animate(g, advice.result.solution, to_the_end ? advice.result.moves : advice.next);
     } else if (advice.undo > 0) {
-        (void)snprintf(g->message, LABEL_SIZE, "You are stuck: take back %zu move%s.", advice.undo,
-                       advice.undo == 1 ? "" : "s");
+        (void)snprintf(g->message, MESSAGE_SIZE, "You are stuck: take back %zu move%s.",
+                       advice.undo, advice.undo == 1 ? "" : "s");
     } else {
-        (void)snprintf(g->message, LABEL_SIZE, "%s",
+        (void)snprintf(g->message, MESSAGE_SIZE, "%s",
                        advice.result.status == PZ_UNSOLVABLE ? "There is no solution from here."
                                                              : "No solution was found in time.");
     }
@@ -99,7 +125,7 @@ static void go_to_neighbour(game *g, int step) {
     if (go_to_level(g, g->source.number + step)) {
         return;
     }
-    char why[LABEL_SIZE];
+    char why[MESSAGE_SIZE];
     memcpy(why, g->message, sizeof why);
     for (int distance = 2; distance <= PZ_SOKOBAN_LAST_MAP; distance++) {
         if (go_to_level(g, g->source.number + distance * step)) {
@@ -113,36 +139,85 @@ static void act_on(game *g, int key) {
     if (key != REDRAW) {
         g->message[0] = '\0';
     }
-    if (key == 'L' || key == 'U' || key == 'R' || key == 'D') {
+    if (key == 'n' || key == 'p') {
+        go_to_neighbour(g, key == 'n' ? 1 : -1);
+    } else if (g->start.faulty) {
+        return;
+    } else if (key == 'L' || key == 'U' || key == 'R' || key == 'D') {
         try_move(g, (char)key);
     } else if (key == 'u' || key == 'r') {
         g->moves.size = key == 'u' && g->moves.size > 0 ? g->moves.size - 1 : 0;
     } else if (key == 'h' || key == 's') {
         ask_solver(g, key == 's');
-    } else if (key == 'n' || key == 'p') {
-        go_to_neighbour(g, key == 'n' ? 1 : -1);
     }
 }
 
 static void play(game *g) {
     for (int key = REDRAW; key != 'q' && key != TERMINAL_GONE; key = read_key(-1)) {
         act_on(g, key);
-        draw(g, KEYS);
+        if (g->start.faulty) {
+            draw_faulty(g, KEYS_WHEN_FAULTY);
+        } else {
+            draw(g, KEYS);
+        }
     }
 }
 
 static void show(const game *g) {
     for (int key = REDRAW; key == REDRAW; key = read_key(-1)) {
-        draw_screen(g->level, g->label, "", "any key quits");
+        if (g->start.faulty) {
+            draw_faulty(g, "any key quits");
+        } else {
+            draw_screen(&(shown_board){.level = g->start.level}, g->start.label, g->message,
+                        "any key quits");
+        }
     }
 }
 
+/* Prints the label on standard error, and the board on standard output. */
 static exit_code print_plainly(const game *g) {
-    const char *text = pz_sokoban_write(
-        g->budget, g->level,
-        pz_sokoban_fits(g->level, PZ_NOTATION_HBDW) ? PZ_NOTATION_HBDW : PZ_NOTATION_XSB);
-    (void)fprintf(stderr, "%s\n", g->label);
+    const pz_sokoban_level *level = g->start.level;
+    buffer marked = {.budget = g->budget};
+    const char *text = NULL;
+    if (level) {
+        bool fits = pz_sokoban_fits(level, PZ_NOTATION_HBDW);
+        text = pz_sokoban_write(g->budget, level, fits ? PZ_NOTATION_HBDW : PZ_NOTATION_XSB);
+    } else {
+        put_marked_rows(&marked, g->start.faulty);
+        text = buffer_string(&marked);
+    }
+    (void)fprintf(stderr, "%s\n", g->start.label);
     return text && fputs(text, stdout) >= 0 ? EXIT_SOLVED : EXIT_BAD_INPUT;
+}
+
+/* The screen may have had room for only some of them. */
+static exit_code print_report(const loaded_level *loaded) {
+    for (size_t i = 0; i < loaded->report.warnings.count; i++) {
+        complain("warning: %s", loaded->report.warnings.items[i].detail);
+    }
+    for (size_t i = 0; i < loaded->report.errors.count; i++) {
+        complain("%s", loaded->report.errors.items[i].detail);
+    }
+    return loaded->level ? EXIT_SOLVED : EXIT_BAD_INPUT;
+}
+
+static exit_code run_play(game *g) {
+    if (!open_screen()) {
+        return complain("play needs a terminal; show prints the map");
+    }
+    play(g);
+    close_screen();
+    return EXIT_SOLVED;
+}
+
+static exit_code run_show(const game *g) {
+    if (open_screen()) {
+        show(g);
+        close_screen();
+    } else if (print_plainly(g) != EXIT_SOLVED) {
+        return EXIT_BAD_INPUT;
+    }
+    return print_report(&g->start);
 }
 
 exit_code run_viewer(const command *c) {
@@ -153,17 +228,7 @@ exit_code run_viewer(const command *c) {
     if (!go_to_level(&g, g.source.number)) {
         return complain("%s", g.message);
     }
-    bool plays = strcmp(c->verb, "play") == 0;
-    exit_code code = EXIT_SOLVED;
-    if (!open_screen()) {
-        code = plays ? complain("play needs a terminal; show prints the map") : print_plainly(&g);
-    } else if (plays) {
-        play(&g);
-        close_screen();
-    } else {
-        show(&g);
-        close_screen();
-    }
+    exit_code code = strcmp(c->verb, "play") == 0 ? run_play(&g) : run_show(&g);
     pz_budget_free(g.budget);
     return code;
 }

@@ -1,17 +1,23 @@
+"""The `puzzle` program, but for its viewer on a terminal."""
+import csv
+import gzip
 import json
+import signal
+import struct
 import subprocess
+import zlib
 
 import pytest
 
-from harness import BUILD, HARD, clean_environment
+from harness import BUILD, EASY, HARD, clean_environment
 
 LEVELS = "; One\n#####\n#@$.#\n#####\n\n; Two\n######\n#@$ .#\n######\n"
 
 
 def puzzle(arguments, text="", folder=None):
     words = arguments.split() if isinstance(arguments, str) else arguments
-    return subprocess.run([BUILD / "puzzle", *words], input=text, capture_output=True, text=True, timeout=60,
-                          cwd=folder, env=clean_environment())
+    return subprocess.run([BUILD / "puzzle", *words], input=text, capture_output=True, text=isinstance(text, str),
+                          timeout=60, cwd=folder, env=clean_environment())
 
 
 @pytest.mark.parametrize("arguments, text, output, code", [
@@ -32,6 +38,14 @@ def puzzle(arguments, text="", folder=None):
     ("verify frogs --path *WB,B*W", "*WB BW*", "illegal 0\n", 1),
     ("convert --to rle --index 1", LEVELS, "5#|#@$.#|5#\n", 0),
     ("hint --played r --index 2", LEVELS, "1 R\n", 0),
+    ("solve sokoban --json=false --path=false --workers 1 --threads=2", LEVELS, "1\n2\n", 0),
+    ("solve --time_limit-ms 9000 --level --5#|--#@$.#|--5# sokoban", "", "1\n", 0),
+    ("solve -- sokoban -", LEVELS, "1\n2\n", 0),
+    ("verify sokoban --solution r", LEVELS, "solved 1\nunfinished 1\n", 1),
+    ("verify sokoban", '{"level": "#@$.#", "items": [{"solution": "R"}, {}]}', "solved 1\nerror\n", 2),
+    ("optimize", LEVELS + "\nSolution\nRlrR\n", "error\n2 RR\n", 2),
+    ("hint", LEVELS, "1 R\n2 RR\n", 0),
+    ("batch sokoban --operation validate", LEVELS, "valid\nvalid\n", 0),
     ("render frogs --format text", "*W W*", "*W\nW*\n", 0),
 ])
 def test_output_and_exit_code(arguments, text, output, code):
@@ -49,6 +63,14 @@ def test_output_and_exit_code(arguments, text, output, code):
     ("solve sokoban --index", LEVELS, "needs a value"),
     ("solve sokoban a b", "", "one word too many"),
     ("validate sokoban", "; \x1b[2J\n#####\n#@$x#\n", "line 3 (?[2J): The character 'x'"),
+    ("solve sokoban -- --help", "", "can't read --help"),
+    ("solve sokoban -x.sok", "", "can't read -x.sok"),
+    ("solve sokoban --json=maybe", LEVELS, "true or false"),
+    ("solve sokoban --workers 0", LEVELS, "from 1 to 1024"),
+    ("solve sokoban --output levels.pdf", LEVELS, "ends in .sok, .xsb, .csv or .json"),
+    ("solve frogs --output levels.sok", "*W W*", "ends in .csv or .json"),
+    ("solve sokoban --output no/such/folder.sok", LEVELS, "No such file"),
+    ("verify sokoban --index 1", LEVELS, "The flag --solution is missing"),
     ("show 151", "", "from 0 to 150"),
     ("play 1", "", "needs a terminal"),
 ])
@@ -80,7 +102,80 @@ def test_show_says_where_its_map_is_from(tmp_path):
     assert (built_in.stdout, built_in.stderr) == ("HHHHHH\nH BD H\nHWC HH\nH BD H\nHHHHHH\n", "Map 0, built in\n")
     (tmp_path / "map000.txt").write_text("HWBDH\n")
     (tmp_path / "map001.txt").write_text("HWBBH\n")
-    assert puzzle("show 0", folder=tmp_path).stderr == "Map 0, from ./map000.txt\n"
+    assert puzzle("show 0", folder=tmp_path).stderr.startswith("Map 0, from ./map000.txt\npuzzle: warning: The walls")
     assert puzzle(["show", "0", "--levels-dir", tmp_path]).stdout == "HWBDH\n"
-    assert puzzle("show 1", folder=tmp_path).returncode == 2
+    faulty = puzzle("show 1", folder=tmp_path)
+    assert (faulty.stdout, faulty.returncode) == ("HWBBH\n  ^^\n", 2) and "2 boxes but 0 goals" in faulty.stderr
     assert puzzle(["show", "2", "--levels-dir", tmp_path]).returncode == 2
+
+
+def test_warnings_go_to_standard_error():
+    result = puzzle("solve sokoban", LEVELS + "\nSolution\nU\n")
+    assert (result.stdout, result.returncode) == ("1\n2\n", 0)
+    assert "puzzle 2 (Two): warning: Solution 1" in result.stderr
+    for command in ("solve grid --start 1,0 --goal 1,2", "render grid", "field --goal 1,1"):
+        assert "warning: " in puzzle(command, "0,1,2\n1,1,1\n").stderr
+
+
+def png(rows):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0))
+            + chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))) + chunk(b"IEND", b""))
+
+
+NPY_HEADER = b"{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3), }".ljust(117) + b"\n"
+GRID_FILES = {
+    "csv": b"1,0,1\n1,1,1\n",
+    "json": b"[[1,0,1],[1,1,1]]",
+    "maze": b".#.\n...\n",
+    "pgm": b"P5 3 2 255\n\xff\0\xff\xff\xff\xff",
+    "png": png([b"\xff\0\xff", b"\xff\xff\xff"]),
+    "npy": b"\x93NUMPY\1\0" + struct.pack("<H", len(NPY_HEADER)) + NPY_HEADER + bytes([1, 0, 1, 1, 1, 1]),
+    "asc": b"ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9\n1 -9 1\n1 1 1\n",
+}
+
+
+@pytest.mark.parametrize("contents", GRID_FILES.values(), ids=GRID_FILES)
+def test_every_kind_of_grid_file_is_read_plain_or_compressed(contents):
+    for data in (contents, gzip.compress(contents)):
+        result = puzzle("solve grid --start 0,0 --goal 0,2", data)
+        assert (result.stdout, result.stderr) == (b"4\n", b"")
+    assert b"ends too early" in puzzle("solve grid", gzip.compress(contents)[:-5]).stderr
+
+
+def test_a_generated_set_is_labelled_in_a_table(tmp_path):
+    assert puzzle("generate --count 3 --boxes 1 --seed 1 --output set.sok", folder=tmp_path).returncode == 0
+    assert puzzle("analyze set.sok --output labels.csv", folder=tmp_path).stdout == ""
+    rows = list(csv.DictReader((tmp_path / "labels.csv").open(newline="")))
+    assert len(rows) == 3 and all(f": {row['cost']} moves" in row["title"] for row in rows)
+    assert puzzle("analyze set.sok", folder=tmp_path).stdout.splitlines() == [
+        " ".join(row[name] for name in ("cost", "difficulty", "best_moves", "canonical_id")) for row in rows]
+
+
+def test_a_pack_is_solved_in_place_and_never_lost(tmp_path):
+    pack = tmp_path / "pack.sok"
+    pack.write_text(LEVELS)
+    pack.chmod(0o640)
+    (tmp_path / "link.sok").symlink_to(pack)
+    for flags in ("--index 1", "--objective best"):
+        assert puzzle(f"solve sokoban pack.sok --output link.sok {flags}", folder=tmp_path).returncode == 2
+        assert pack.read_text() == LEVELS
+    assert puzzle("solve sokoban pack.sok --output link.sok", folder=tmp_path).returncode == 0
+    assert puzzle("verify sokoban pack.sok", folder=tmp_path).stdout == "solved 1\nsolved 2\n"
+    assert pack.stat().st_mode & 0o777 == 0o640 and len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_keeps_what_it_has(tmp_path, stop):
+    (tmp_path / "in.json").write_text(json.dumps({"items": [EASY, {"start": "?"}, HARD], "time_limit_ms": 600000}))
+    with subprocess.Popen([BUILD / "puzzle", "solve", "frogs", "in.json", "--output", "out.csv"], cwd=tmp_path,
+                          stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)) as process:
+        try:
+            assert b"puzzle 2" in process.stderr.readline() and not (tmp_path / "out.csv").exists()
+            process.send_signal(stop)
+            assert process.wait(60) == -stop
+        finally:
+            process.kill()
+    rows = list(csv.DictReader((tmp_path / "out.csv").open(newline="")))
+    assert (len(rows), rows[0]["cost"], rows[2]["stopped_by"]) == (3, "2", "cancelled")

@@ -4,6 +4,9 @@ import pytest
 ROOM = "#####\n#@  #\n# $ #\n#  .#\n#####\n"
 CORRIDOR = "######\n#@$ .#\n######\n"
 LONG = f"{'#' * 80}\n#@${' ' * 75}.#\n{'#' * 80}\n"
+SLC = """<?xml version="1.0"?><SokobanLevels><Title>Set</Title><Description>Free to copy</Description>
+<LevelCollection Copyright="Everybody"><Level Id="A &amp; B" Copyright="Nobody"><L>#####</L><L>#@$.#</L><L>#####</L>
+</Level></LevelCollection></SokobanLevels>"""
 PACKS = {
     "titles below": f"Title: Set\nAuthor: All\n\n{ROOM}Title: A\nAuthor: Nobody\n\n{CORRIDOR}Title: B\nComment: easy",
     "titles above": f"Notes on the set\n\nFirst\n\n{ROOM}\nSecond\n\n{CORRIDOR}",
@@ -27,8 +30,8 @@ def written(server, body, query=""):
 
 def assert_is_solved_copy(server, pack, output):
     before, after = results(server, pack), results(server, output)
-    assert [(each.get("title"), each["cost"]) for each in before] == [(each.get("title"), each["cost"]) for each in after]
-    for each in after:
+    for earlier, each in zip(before, after, strict=True):
+        assert (each.get("title"), each["cost"]) == (earlier.get("title"), earlier["cost"])
         assert each["stored"] == {"solved": True, "moves": each["moves"], "pushes": each["pushes"]}
         assert "warnings" not in each
     assert written(server, output) == output
@@ -50,6 +53,7 @@ def test_the_form_of_a_solution(server):
 
 
 @pytest.mark.parametrize("pack, kept", [
+    (SLC, ["Set", "Free to copy", "Everybody", "Title: A & B", "Author: Nobody"]),
     ("; map\nHHHHH\nHWBDH\nHHHHH\n; easy\n", ["; map\n#####\n#@$.#\n#####\n; easy\n"]),
     ("3 5\n#####\n#PBF#\n#####\n3 6\n######\n#PB.F#\n######\n0 0\n", ["#@$-.#"])])
 def test_other_notations_come_back_as_xsb(server, pack, kept):

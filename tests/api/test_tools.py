@@ -228,5 +228,22 @@ def test_a_folder_of_maps(tmp_path):
         assert server.send("/v1/sokoban/levels/1")["level"] == ["HHHHH", "HWBDH", "HHHHH"]
         assert "map000.txt" in server.send("/v1/sokoban/levels/0")["detail"]
         assert server.send("/v1/sokoban/levels/2")["errors"][0]["col"] == 3
+        faulty = server.send("/v1/sokoban/levels/2?show_faults=true").json
+        assert faulty["level"][1] == "HWB?H" and faulty["error"]["errors"][0]["col"] == 3
         listed = server.send("/v1/sokoban/levels")["levels"]
         assert [each.get("error", {}).get("status") for each in listed[:4]] == [404, None, 422, 422]
+
+
+def test_a_faulty_level_is_drawn_only_on_request(server):
+    faulty = {"level": ["HHHHHH", "HWBB?H", "HHDHHH"], "notation": "hbdw"}
+    assert server.send("/v1/sokoban/render", faulty)["code"] == "invalid_puzzle"
+    shown = faulty | {"show_faults": True}
+    text = server.send("/v1/sokoban/render", shown | {"format": "text"})
+    assert text.text == "HHHHHH\nHWBB?H\n  ^^^\nHHDHHH\n" and "unknown_character" in text.headers["Puzzled-Warning"]
+    assert "\x1b[0;1;37;41mBB?" in server.send("/v1/sokoban/render", shown | {"format": "ansi"}).text
+    assert 'd="M0 0M20 10h30v10h-30z"' in server.send("/v1/sokoban/render", shown).text.partition('"faults"')[2]
+    assert server.send("/v1/sokoban/render", shown | {"solution": "R"})["code"] == "invalid_puzzle"
+    assert server.send("/v1/sokoban/render", shown | {"format": "gif"})["code"] == "invalid_request"
+    good = {"level": ["#@$.#"]}
+    assert server.send("/v1/sokoban/render", good | {"show_faults": True}).text == server.send(
+        "/v1/sokoban/render", good).text

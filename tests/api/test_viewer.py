@@ -106,6 +106,14 @@ def test_playing(start):
     assert terminal.process.returncode == 0
 
 
+def test_a_faulty_map_is_shown_with_its_faults_marked(start, tmp_path):
+    (tmp_path / "map001.txt").write_text("HHHHHH\nHWBDWH\nHHHHHH\n")
+    terminal = start("play", "0")
+    terminal.press("n", "map001.txt\nHHHHHH\nHWB WH\nHHHHHH\nThe level has 2 workers")
+    assert [terminal.look(2, col)[2] for col in (1, 2, 4)] == ["red", "black", "red"]
+    terminal.press(RIGHT + "hn", "Map 2, built in")
+
+
 def test_a_small_window_follows_the_player(start, tmp_path):
     (tmp_path / "long.sok").write_text("; Long\n#@" + " " * 60 + "$.#\n\n#.$@#\n")
     terminal = start("play", "long.sok")

@@ -64,17 +64,41 @@ static const pz_sokoban_level *read_map(call *c, int number) {
     return level;
 }
 
-static const void *read_routed_map(call *c) {
-    return read_map(c, c->request->route.number);
+static bool write_faulty_map(buffer *out, call *c) {
+    const pz_draft *draft = pz_sokoban_draft_map(c->budget, c->request->service->levels_dir,
+                                                 c->request->route.number, &(pz_report){0});
+    if (!draft) {
+        return false;
+    }
+    json_add_raw(out, "level", "[");
+    for (int row = 0; row < draft->rows; row++) {
+        const char *symbols = draft->symbols + (ptrdiff_t)row * draft->cols;
+        json_add_text(out, NULL, (pz_text){symbols, strnlen(symbols, (size_t)draft->cols)});
+    }
+    put_char(out, ']');
+    write_problem(out, "error", &c->problem);
+    c->problem = (problem){0};
+    return true;
 }
 
+/* With `show_faults`, a map that breaks the rules is given as it was written, beside its error. */
 static bool write_map(buffer *out, call *c, const answer *a) {
-    const char *text = pz_sokoban_write(c->budget, a->input, PZ_NOTATION_HBDW);
-    if (!text) {
+    (void)a;
+    bool shows_faults = false;
+    get_bool(c, "show_faults", &shows_faults);
+    if (has_problem(c)) {
         return false;
     }
     json_add_int(out, "number", c->request->route.number);
-    SOKOBAN.describe(out, &(sokoban_puzzle){.level = a->input});
+    const pz_sokoban_level *level = read_map(c, c->request->route.number);
+    if (!level) {
+        return shows_faults && c->problem.code == INVALID_PUZZLE && write_faulty_map(out, c);
+    }
+    const char *text = pz_sokoban_write(c->budget, level, PZ_NOTATION_HBDW);
+    if (!text) {
+        return false;
+    }
+    SOKOBAN.describe(out, &(sokoban_puzzle){.level = level});
     write_level_rows(out, text);
     return true;
 }
@@ -109,5 +133,4 @@ const operation CONVERT = {.method = "POST",
                            .write_console = write_conversion_console};
 
 const operation LIST_MAPS = {.method = "GET", .name = "levels", .write_json = write_maps};
-const operation GET_MAP = {
-    .method = "GET", .name = "levels/{n}", .read = read_routed_map, .write_json = write_map};
+const operation GET_MAP = {.method = "GET", .name = "levels/{n}", .write_json = write_map};

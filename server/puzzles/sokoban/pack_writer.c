@@ -46,10 +46,27 @@ static void end_paragraph(const level_writer *w) {
     put(w->out, w->newline);
 }
 
+/* The entry of a level from an .slc file holds only its notes. */
+static void put_rows_before_notes(const level_writer *w, pz_text notes,
+                                  const pz_sokoban_level *level) {
+    if (level) {
+        put_rows(w, level);
+        put(w->out, w->newline);
+    } else {
+        put_bytes(w->out, w->call->board->rows.bytes, w->call->board->rows.size);
+    }
+    put_bytes(w->out, notes.bytes, notes.size);
+}
+
 /* Other programs read only xsb, so rows in any other notation are replaced. */
 static void copy_entry(const level_writer *w, pz_text text, const pz_sokoban_level *level) {
     pz_text rows = w->call->board->rows;
     const char *end = text.bytes + text.size;
+    bool has_rows = (uintptr_t)rows.bytes - (uintptr_t)text.bytes < text.size;
+    if (!has_rows) {
+        put_rows_before_notes(w, text, level);
+        return;
+    }
     if (!level || pz_sokoban_notation(level) == PZ_NOTATION_XSB) {
         put_bytes(w->out, text.bytes, text.size);
         return;

@@ -62,5 +62,5 @@ const pz_sokoban_pack *pack_of(const call *c) {
 
 const pz_sokoban_pack_entry *pack_entry_of(const call *c) {
     const pz_sokoban_pack *pack = pack_of(c);
-    return pack && pack->entries ? &pack->entries[c->board - pack->collection.boards] : NULL;
+    return pack ? &pack->entries[c->board - pack->collection.boards] : NULL;
 }

@@ -15,6 +15,12 @@ static const void *read_puzzle(call *c) {
     return read_sokoban_puzzle(c);
 }
 
+static const void *read_faulty(call *c) {
+    int notation = PZ_NOTATION_DETECT;
+    get_choice(c, "notation", NOTATION_NAMES, &notation);
+    return read_draft(c, (pz_notation)notation);
+}
+
 static pz_result solve(pz_budget *budget, const void *self) {
     const sokoban_puzzle *puzzle = self;
     return pz_sokoban_solve(budget, puzzle->level, &puzzle->options);
@@ -135,4 +141,6 @@ const puzzle_descriptor SOKOBAN = {
     .replay = replay,
     .write_replay = write_replay,
     .draw = draw_sokoban,
+    .read_faulty = read_faulty,
+    .draw_faulty = draw_faulty_sokoban,
 };

@@ -1,5 +1,7 @@
-/* Draws a Sokoban level in SVG or in characters. */
+/* Draws a Sokoban board in SVG or in characters. */
 #include "puzzles/sokoban/sokoban_picture.h"
+
+#include <ctype.h>
 
 #include "api/picture.h"
 #include "puzzles/sokoban/sokoban_puzzle.h"
@@ -11,81 +13,91 @@ enum {
     PLAYER = PZ_SOKOBAN_PLAYER
 };
 
+/* The SGR parameters of a cell in a terminal, by its flags. */
+static const char *const STYLES[] = {
+    [WALL] = "33;40",         [BOX] = "31;40",      [GOAL] = "37;46",
+    [BOX | GOAL] = "1;37;46", [PLAYER] = "1;37;40", [PLAYER | GOAL] = "1;37;46"};
+static const char FAULT_STYLE[] = "1;37;41";
+
+/* What an SVG shows. One of `level` and `draft` is set. */
 typedef struct {
     const pz_sokoban_level *level;
-    pz_pos size, player;
-    bool *inside; /* by cell: the player is not walled off from it */
+    const pz_draft *draft;
+    pz_pos size;
+    bool *inside; /* by cell: it is drawn as floor */
 } scene;
+
+static bool is_on_board(const scene *s, pz_pos cell) {
+    return cell.row >= 0 && cell.row < s->size.row && cell.col >= 0 && cell.col < s->size.col;
+}
 
 static int index_of(const scene *s, pz_pos cell) {
     return cell.row * s->size.col + cell.col;
 }
 
+static pz_pos cell_at(const scene *s, int index) {
+    return (pz_pos){index / s->size.col, index % s->size.col};
+}
+
+static unsigned flags_at(const scene *s, pz_pos cell) {
+    if (s->level) {
+        return pz_sokoban_cell(s->level, cell);
+    }
+    return is_on_board(s, cell) ? s->draft->contents[index_of(s, cell)] : WALL;
+}
+
 static bool is_inside(const void *self, pz_pos cell) {
     const scene *s = self;
-    return cell.row >= 0 && cell.row < s->size.row && cell.col >= 0 && cell.col < s->size.col &&
-           s->inside[index_of(s, cell)];
+    return is_on_board(s, cell) && s->inside[index_of(s, cell)];
 }
 
-static bool is_seen_wall(const void *self, pz_pos cell) {
-    bool seen = false;
-    for (int i = 0; i < 9; i++) {
-        seen = seen || is_inside(self, (pz_pos){cell.row + i / 3 - 1, cell.col + i % 3 - 1});
+/* A level shows the walls that touch its floor. A draft shows all that were written. */
+static bool is_shown_wall(const void *self, pz_pos cell) {
+    const scene *s = self;
+    bool is_shown = s->draft && s->draft->symbols[index_of(s, cell)];
+    for (int i = 0; s->level && i < 9; i++) {
+        is_shown = is_shown || is_inside(s, (pz_pos){cell.row + i / 3 - 1, cell.col + i % 3 - 1});
     }
-    return seen && pz_sokoban_cell(((const scene *)self)->level, cell) & WALL;
+    return is_shown && flags_at(s, cell) & WALL;
 }
 
+static bool is_faulty(const void *self, pz_pos cell) {
+    const scene *s = self;
+    return s->draft->faulty[index_of(s, cell)];
+}
+
+/* Marks the cells that a player could walk to if there were no boxes. */
 static bool find_inside(picture *p, scene *s) {
-    size_t cells = (size_t)s->size.row * (size_t)s->size.col;
-    pz_pos *stack = pz_budget_resize(p->call->budget, NULL, cells * (sizeof *stack + 1));
-    if (!stack) {
+    static const pz_pos steps[] = {{-1, 0}, {0, -1}, {0, 1}, {1, 0}};
+    int cells = s->size.row * s->size.col;
+    pz_pos *stack = call_allocate(p->call, (size_t)cells * sizeof *stack);
+    s->inside = call_allocate(p->call, (size_t)cells * sizeof *s->inside);
+    if (!stack || !s->inside) {
         return false;
     }
-    s->inside = memset(stack + cells, 0, cells);
-    s->inside[index_of(s, stack[0] = s->player)] = true;
-    for (size_t count = 1; count > 0;) {
+    size_t count = 0;
+    for (int i = 0; i < cells; i++) {
+        s->inside[i] = flags_at(s, cell_at(s, i)) & PLAYER;
+        if (s->inside[i]) {
+            stack[count++] = cell_at(s, i);
+        }
+    }
+    while (count > 0) {
         pz_pos cell = stack[--count];
-        for (int i = 1; i < 9; i += 2) {
-            pz_pos next = {cell.row + i / 3 - 1, cell.col + i % 3 - 1};
-            if (!(pz_sokoban_cell(s->level, next) & WALL) && !is_inside(s, next)) {
-                s->inside[index_of(s, stack[count++] = next)] = true;
+        for (int i = 0; i < 4; i++) {
+            pz_pos next = {cell.row + steps[i].row, cell.col + steps[i].col};
+            if (!(flags_at(s, next) & WALL) && !is_inside(s, next)) {
+                s->inside[index_of(s, next)] = true;
+                stack[count++] = next;
             }
         }
     }
     return true;
 }
 
-static void draw_box(picture *p, const scene *s, pz_pos cell, const char *moves, const pz_pos *walk,
-                     keyframe *frames) {
-    begin_piece(p, cell);
-    bool starts_home = pz_sokoban_cell(s->level, cell) & GOAL;
-    size_t count = 0;
-    for (size_t i = 0; i < p->steps; i++) {
-        if (moves[i] < 'a' && walk[i + 1].row == cell.row && walk[i + 1].col == cell.col) {
-            if (count == 0 || frames[count - 1].step < (double)i) {
-                frames[count++] = (keyframe){(double)i, cell.row, cell.col};
-            }
-            cell = (pz_pos){2 * cell.row - walk[i].row, 2 * cell.col - walk[i].col};
-            frames[count++] = (keyframe){(double)i + 1, cell.row, cell.col};
-        }
-    }
-    animate_piece(p, frames, count);
-    const char *const colours[] = {"#e0973c", "#4fbf7f"};
-    put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">",
-               colours[starts_home]);
-    if (count > 0) {
-        animate_change(p, "fill", colours[starts_home],
-                       colours[(pz_sokoban_cell(s->level, cell) & GOAL) != 0],
-                       (size_t)frames[count - 1].step - 1);
-    }
-    put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" "
-                "stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
-}
-
-static bool draw_svg(picture *p, scene *s, const char *moves) {
-    const pz_pos *walk = walk_of(p, s->player, moves, p->steps);
-    keyframe *frames = pz_budget_resize(p->call->budget, NULL, 2 * p->steps * sizeof *frames);
-    if (!walk || !frames || !find_inside(p, s)) {
+/* Draws all that never moves: the floor, the walls and the goals. */
+static bool draw_room(picture *p, scene *s) {
+    if (!find_inside(p, s)) {
         return false;
     }
     put(p->out, "<defs><pattern id=\"bricks\" width=\"10\" height=\"10\" "
@@ -93,59 +105,186 @@ static bool draw_svg(picture *p, scene *s, const char *moves) {
                 "<path d=\"M0 0h10M0 5h10M0 10h10M2.5 0v5M7.5 5v5\" stroke=\"#414b64\" "
                 "stroke-width=\".6\"/></pattern></defs>\n");
     fill_cells(p, s->size, is_inside, s, "fill=\"#262e40\"");
-    fill_cells(p, s->size, is_seen_wall, s, "fill=\"url(#bricks)\"");
-    for (unsigned kind = GOAL; kind >= BOX; kind /= 2) {
-        for (int i = 0; i < s->size.row * s->size.col; i++) {
-            pz_pos cell = {i / s->size.col, i % s->size.col};
-            if (pz_sokoban_cell(s->level, cell) & kind & GOAL) {
-                put_format(
-                    p->out,
-                    "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n",
-                    10 * cell.col + 5, 10 * cell.row + 5);
-            } else if (pz_sokoban_cell(s->level, cell) & kind && picture_spend(p, p->steps + 1)) {
-                draw_box(p, s, cell, moves, walk, frames);
-            }
+    fill_cells(p, s->size, is_shown_wall, s, "fill=\"url(#bricks)\"");
+    for (int i = 0; i < s->size.row * s->size.col; i++) {
+        pz_pos cell = cell_at(s, i);
+        if (flags_at(s, cell) & GOAL) {
+            put_format(p->out,
+                       "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n",
+                       10 * cell.col + 5, 10 * cell.row + 5);
         }
     }
-    begin_piece(p, s->player);
-    bool drawn = animate_walk(p, walk, p->steps + 1);
+    return true;
+}
+
+/* The moves that an SVG animates. There are as many as the picture has steps. */
+typedef struct {
+    const char *moves;
+    const pz_pos *walk; /* the player's cell before each move, and after the last */
+    keyframe *frames;   /* room for two a move */
+} animation;
+
+/* Lists the keyframes of the box that starts on `cell`, and moves `cell` to where it ends. */
+static size_t follow_box(const picture *p, const animation *a, pz_pos *cell) {
+    size_t count = 0;
+    for (size_t i = 0; i < p->steps; i++) {
+        pz_pos entered = a->walk[i + 1];
+        if (!isupper(a->moves[i]) || entered.row != cell->row || entered.col != cell->col) {
+            continue;
+        }
+        if (count == 0 || a->frames[count - 1].step < (double)i) {
+            a->frames[count++] = (keyframe){(double)i, cell->row, cell->col};
+        }
+        *cell = (pz_pos){2 * cell->row - a->walk[i].row, 2 * cell->col - a->walk[i].col};
+        a->frames[count++] = (keyframe){(double)i + 1, cell->row, cell->col};
+    }
+    return count;
+}
+
+static const char *box_colour(const scene *s, pz_pos cell) {
+    return flags_at(s, cell) & GOAL ? "#4fbf7f" : "#e0973c";
+}
+
+static void draw_box(picture *p, const scene *s, pz_pos start, const animation *a) {
+    pz_pos end = start;
+    size_t count = follow_box(p, a, &end);
+    begin_piece(p, start);
+    animate_piece(p, a->frames, count);
+    put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">",
+               box_colour(s, start));
+    if (count > 0) {
+        animate_change(p, "fill", box_colour(s, start), box_colour(s, end),
+                       (size_t)a->frames[count - 1].step - 1);
+    }
+    put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" "
+                "stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
+}
+
+static void draw_boxes(picture *p, const scene *s, const animation *a) {
+    for (int i = 0; i < s->size.row * s->size.col; i++) {
+        if (flags_at(s, cell_at(s, i)) & BOX && picture_spend(p, p->steps + FORMAT_STEPS)) {
+            draw_box(p, s, cell_at(s, i), a);
+        }
+    }
+}
+
+/* Draws the player's face, and closes the group of his piece. */
+static void finish_player(picture *p) {
     put(p->out, "<circle r=\"3.7\" fill=\"#63b3ff\"/><circle cx=\"-1.3\" cy=\"-.8\" "
                 "r=\".6\"/><circle cx=\"1.3\" cy=\"-.8\" r=\".6\"/>"
                 "<path d=\"M-1.5 1.1q1.5 1.4 3 0\" fill=\"none\" stroke=\"#000\" "
                 "stroke-width=\".5\" stroke-linecap=\"round\"/></g>\n");
-    return drawn;
+}
+
+static bool draw_level_svg(picture *p, const pz_sokoban_level *level, const char *moves) {
+    scene s = {.level = level, .size = pz_sokoban_size(level)};
+    pz_pos player = pz_sokoban_player(level);
+    animation a = {.moves = moves,
+                   .walk = walk_of(p, player, moves, p->steps),
+                   .frames = call_allocate(p->call, 2 * p->steps * sizeof *a.frames)};
+    if (!a.walk || !a.frames || !draw_room(p, &s)) {
+        return false;
+    }
+    draw_boxes(p, &s, &a);
+    begin_piece(p, player);
+    bool is_drawn = animate_walk(p, a.walk, p->steps + 1);
+    finish_player(p);
+    return is_drawn;
 }
 
 static bool draw_characters(picture *p, const pz_sokoban_level *level, pz_notation notation) {
-    static const char *const styles[] = {
-        [WALL] = "33;40",         [BOX] = "31;40",      [GOAL] = "37;46",
-        [BOX | GOAL] = "1;37;46", [PLAYER] = "1;37;40", [PLAYER | GOAL] = "1;37;46"};
     const char *text = pz_sokoban_write(p->call->budget, level, notation);
     pz_pos at = {0, 0};
     for (const char *symbol = text; symbol && *symbol; symbol++) {
-        *symbol == '\n' ? end_line(p)
-                        : put_cell(p, (char[]){*symbol, '\0'}, styles[pz_sokoban_cell(level, at)]);
-        at = *symbol == '\n' ? (pz_pos){at.row + 1, 0} : (pz_pos){at.row, at.col + 1};
+        if (*symbol == '\n') {
+            end_line(p);
+            at = (pz_pos){at.row + 1, 0};
+        } else {
+            put_cell(p, (char[]){*symbol, '\0'}, STYLES[pz_sokoban_cell(level, at)]);
+            at.col++;
+        }
     }
     return text != NULL;
 }
 
-/* In characters, moves are shown by the position after them, below the start. */
-bool draw_sokoban(picture *p, const void *puzzle, const user_solution *a) {
-    scene s = {.level = ((const sokoban_puzzle *)puzzle)->level};
-    s.size = pz_sokoban_size(s.level);
-    s.player = pz_sokoban_player(s.level);
-    if (!begin_picture(p, s.size, a->count)) {
+bool draw_sokoban(picture *p, const void *puzzle, const user_solution *solution) {
+    const pz_sokoban_level *start = ((const sokoban_puzzle *)puzzle)->level;
+    if (!begin_picture(p, pz_sokoban_size(start), solution->count)) {
         return false;
     }
     if (p->format == AS_SVG) {
-        return draw_svg(p, &s, a->letters);
+        return draw_level_svg(p, start, solution->letters);
+    }
+    pz_notation notation = pz_sokoban_notation(start);
+    if (solution->count == 0) {
+        return draw_characters(p, start, notation);
     }
     const pz_sokoban_level *end =
-        a->count ? pz_sokoban_play(p->call->budget, s.level, a->letters, a->count).level : s.level;
-    pz_notation notation = pz_sokoban_notation(s.level);
-    notation = end && pz_sokoban_fits(end, notation) ? notation : PZ_NOTATION_XSB;
-    bool drawn = end && draw_characters(p, s.level, notation);
-    put(p->out, a->count ? "\n" : "");
-    return drawn && (a->count == 0 || draw_characters(p, end, notation));
+        pz_sokoban_play(p->call->budget, start, solution->letters, solution->count).level;
+    if (!end) {
+        return false;
+    }
+    notation = pz_sokoban_fits(end, notation) ? notation : PZ_NOTATION_XSB;
+    bool is_drawn = draw_characters(p, start, notation);
+    put_char(p->out, '\n');
+    return is_drawn && draw_characters(p, end, notation);
+}
+
+static bool draw_draft_svg(picture *p, const pz_draft *draft) {
+    scene s = {.draft = draft, .size = {draft->rows, draft->cols}};
+    if (!draw_room(p, &s)) {
+        return false;
+    }
+    draw_boxes(p, &s, &(animation){0});
+    for (int i = 0; i < draft->rows * draft->cols; i++) {
+        if (draft->contents[i] & PLAYER && picture_spend(p, FORMAT_STEPS)) {
+            begin_piece(p, cell_at(&s, i));
+            finish_player(p);
+        }
+    }
+    fill_cells(p, s.size, is_faulty, &s,
+               "class=\"faults\" fill=\"#ff4d5e\" fill-opacity=\".4\" stroke=\"#ff4d5e\"");
+    return true;
+}
+
+static void draw_draft_in_colour(picture *p, const pz_draft *draft) {
+    for (int row = 0; row < draft->rows; row++) {
+        for (int i = row * draft->cols; i < (row + 1) * draft->cols && draft->symbols[i]; i++) {
+            put_cell(p, (char[]){draft->symbols[i], '\0'},
+                     draft->faulty[i] ? FAULT_STYLE : STYLES[draft->contents[i]]);
+        }
+        end_line(p);
+    }
+}
+
+void put_marked_rows(buffer *out, const pz_draft *draft) {
+    size_t cols = (size_t)draft->cols;
+    for (size_t start = 0; start < (size_t)draft->rows * cols; start += cols) {
+        put_bytes(out, draft->symbols + start, strnlen(draft->symbols + start, cols));
+        put_char(out, '\n');
+        size_t marked = cols; /* up to the last fault */
+        while (marked > 0 && !draft->faulty[start + marked - 1]) {
+            marked--;
+        }
+        for (size_t col = 0; col < marked; col++) {
+            put(out, draft->faulty[start + col] ? "^" : " ");
+        }
+        put(out, marked > 0 ? "\n" : "");
+    }
+}
+
+bool draw_faulty_sokoban(picture *p, const void *draft) {
+    const pz_draft *board = draft;
+    if (!begin_picture(p, (pz_pos){board->rows, board->cols}, 0)) {
+        return false;
+    }
+    if (p->format == AS_SVG) {
+        return draw_draft_svg(p, board);
+    }
+    if (p->format == AS_ANSI) {
+        draw_draft_in_colour(p, board);
+    } else {
+        put_marked_rows(p->out, board);
+    }
+    return true;
 }
