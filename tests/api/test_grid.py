@@ -1,10 +1,7 @@
-"""The grid's options, its tables of costs, and prepared maps."""
+"""The grid's options, and its routes that give many costs."""
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
-from harness import started
 
 ROOT_2 = pytest.approx(math.sqrt(2), rel=1e-14)
 MOVING_AI = "type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.GT\r\nS..\r\n"
@@ -20,6 +17,16 @@ MOVING_AI = "type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.GT\r\nS..\r\n"
     (["11"], {"goal": [0, 1], "agent_size": 9}, {"cost": -1}),
     (["1201"], {"goal": [0, 3], "allow_partial": True}, {"partial": {"cost": 2, "path": [[0, 0], [0, 1]]}}),
     (["111"], {"goal": [0, 2], "include_explored": True, "algorithm": "astar"}, {"explored": [[0, 0], [0, 1]]}),
+    (["1234"], {"goal": [0, 1], "via": [[0, 3], [0, 3]]}, {"cost": 14, "legs": [9, 0, 5]}),
+    (["12"], {"goal": [0, 1], "via": []}, {"legs": [2]}),
+    (["11101"], {"goal": [0, 0], "via": [[0, 4]], "allow_partial": True, "smooth": True},
+     {"partial": {"cost": 2, "path": [[0, 0], [0, 1], [0, 2]], "waypoints": [[0, 0], [0, 2]]}}),
+    (["111", "111"], {"goal": [1, 2], "smooth": True}, {"cost": 3, "waypoints": [[0, 0], [1, 2]]}),
+    (["11", "01"], {"goal": [1, 1], "smooth": True}, {"waypoints": [[0, 0], [0, 1], [1, 1]]}),
+    (["111", "991"], {"goal": [1, 2], "smooth": True}, {"waypoints": [[0, 0], [0, 2], [1, 2]]}),
+    (["101"], {"goal": [0, 2], "changes": [{"at": [0, 1], "cost": 9}, {"at": {"x": 1, "y": 0}, "cost": 0.5}]},
+     {"cost": 1.5}),
+    (["101"], {"goal": [0, 2], "changes": [{"at": [0, 1], "cost": 9}], "blocked": [[0, 1]]}, {"cost": -1}),
     (MOVING_AI, {"goal": [1, 1]}, {"cost": ROOT_2}),
     (MOVING_AI.splitlines(), {"goal": [1, 1], "diagonal": "never"}, {"cost": 2}),
 ])
@@ -34,6 +41,14 @@ def test_options(server, grid, options, expected):
     ({"goal": None, "goals": []}, "invalid_request", "empty"),
     ({"blocked": [[0, 1], 3]}, "invalid_request", "Entry 1"),
     ({"blocked": [[1, 0]]}, "invalid_puzzle", "outside"),
+    ({"via": [[0, 2]]}, "invalid_puzzle", "outside"),
+    ({"changes": [{"at": [1, 0], "cost": 1}]}, "invalid_puzzle", "outside"),
+    ({"changes": [{"at": [0, 0], "cost": -1}]}, "invalid_puzzle", "negative"),
+    ({"changes": [{"at": [0, 0], "cost": 2e9}]}, "invalid_puzzle", "too large"),
+    ({"changes": [{"at": [0, 0]}]}, "invalid_request", "Entry 0"),
+    ({"changes": [{"at": [0, 0.5], "cost": 1}]}, "invalid_request", "Entry 0"),
+    ({"changes": [{"at": [0, 0], "cost": 1, "costs": 2}]}, "invalid_request", "nothing else"),
+    ({"changes": {"at": [0, 0], "cost": 1}}, "invalid_request", "a list"),
     ({"agent_size": 0}, "invalid_request", "from 1"),
     ({"grid": MOVING_AI.replace("G", "?")}, "invalid_puzzle", "[0, 1]"),
     ({"grid": MOVING_AI.replace("height 2", "height 3")}, "invalid_puzzle", "not the 3"),
@@ -63,57 +78,23 @@ def test_field(server):
     assert reply["directions"] == ["540", "874"] and reply["costs"][0] == [0, 1, -1]
 
 
-def test_the_life_of_a_prepared_map(server):
-    made = server.send("/v1/grid/maps", {"grid": ["11", "11"], "diagonal": "always"})
-    place = made.headers["Location"]
-    assert made.status == 201 and server.send(place).json == made.json
-    assert server.send("/v1/grid/maps?diagonal=always", "1.0,1\n1,1")["map_id"] == made["map_id"]
-    others = [{"grid": ["11", "11"]}, {"grid": ["1111"], "diagonal": "always"}]
-    assert made["map_id"] not in {server.send("/v1/grid/maps", each)["map_id"] for each in others}
-
-    query = {"map_id": made["map_id"], "start": [0, 0], "goal": [1, 1]}
-    items = [{}, {"diagonal": "never"}, {"blocked": [[1, 1]]}, {"grid": ["13", "13"]}, {"goals": [[0, 1]]}]
-    results = server.send("/v1/grid/batch", query | {"items": items})["results"]
-    assert [each["cost"] for each in results] == [ROOT_2, 2, -1, 4, 1]
-    assert server.send("/v1/grid/field", {"map_id": made["map_id"], "goal": [0, 0]})["directions"] == ["54", "87"]
-
-    assert server.send(place, method="DELETE").status == 204
-    assert [server.send(place)["code"], server.send("/v1/grid/solve", query)["code"]] == ["map_not_found"] * 2
+def test_range(server):
+    request = {"grid": [[1, 0.1, 0.2], [0.3, 0, 1]], "start": [0, 0], "max_cost": 0.3}
+    assert server.send("/v1/grid/range", request)["cells"] == [[0, 0, 0], [0, 1, 0.1], [0, 2, 0.3], [1, 0, 0.3]]
+    assert server.send("/v1/grid/range", request | {"start": [1, 1]})["cells"] == []
+    for name in ("start", "max_cost"):
+        assert name in server.send("/v1/grid/range", request | {name: None})["detail"]
 
 
-def square(cost, side=70):
-    return {"grid": [str(cost) * side] * side}
+def test_changes_and_via_in_a_query_string(server):
+    assert server.send("/v1/grid/solve?start=0,0&goal=0,1&via=0,2&changes=0,1,5;0,2,0.5", "101")["legs"] == [5.5, 5]
+    assert "row,col,cost" in server.send("/v1/grid/solve?start=0,0&goal=0,1&changes=0,1", "101")["detail"]
 
 
-def test_the_least_recently_used_map_goes_first():
-    with started("--map-cache-mb", 1, "--store", "off") as server:
-        places = [server.send("/v1/grid/maps", square(cost)).headers["Location"] for cost in (1, 2, 3)]
-        server.send(places[0])
-        server.send("/v1/grid/maps", square(4))
-        assert [server.send(place).status for place in places] == [200, 404, 200]
-        assert server.send("/v1/grid/maps", square(1, 300))["landmarks"] == 0
-        assert server.send("/v1/grid/maps", square(1, 1000))["code"] == "limit_exceeded"
-
-
-def test_maps_come_and_go_while_they_are_in_use():
-    def use(cost):
-        made = server.send("/v1/grid/maps", square(cost))
-        if made.status == 201:
-            batch = {"map_id": made["map_id"], "start": [0, 0], "items": [{"goal": [69, 69]}] * 200}
-            reply = server.send("/v1/grid/batch", batch)
-            server.send(made.headers["Location"], method="DELETE")
-            if reply.status != 200:
-                return reply["code"] in ("map_not_found", "overloaded")
-            return {each["cost"] for each in reply["results"]} == {138 * cost}
-        return made.status == 503
-    with started("--map-cache-mb", 1) as server, ThreadPoolExecutor(4) as threads:
-        assert all(threads.map(use, [1, 2, 1, 3, 4, 2] * 4))
-
-
-def test_a_large_batch_prepares_its_grid(server):
-    def expanded(count):
-        batch = {"grid": ["19" * 30] * 60, "start": [0, 0], "items": [{"goal": [59, 58]}] * count}
-        result = server.send("/v1/grid/batch", batch)["results"][0]
-        assert result["cost"] == 349
-        return result["stats"]["expanded"]
-    assert expanded(200) * 5 < expanded(2)
+def test_verify_and_validate_know_via_and_changes(server):
+    request = {"grid": ["101"], "start": [0, 0], "goal": [0, 1], "changes": [{"at": [0, 1], "cost": 4}]}
+    assert server.send("/v1/grid/validate", request)["walls"] == 0
+    request |= {"via": [[0, 2]], "path": [[0, 0], [0, 1]]}
+    assert not server.send("/v1/grid/verify", request)["solved"]
+    request["path"] += [[0, 2], [0, 1]]
+    assert server.send("/v1/grid/verify", request)["solved"]

@@ -1,15 +1,18 @@
-#include "puzzles/grid/grid_descriptor.h"
-
+/* Draws a grid and a path on it, as SVG or as text, for the operation `render`. */
+#include <math.h>
 #include <stdio.h>
 
 #include "api/picture.h"
+#include "puzzles/grid/grid_operations.h"
+#include "puzzles/grid/grid_puzzle.h"
 
-enum { SHADES = 6, MOST_LABELLED = 40 };
+/* Open cells get one of SHADES fills, by cost. A grid with a longer side shows no numbers. */
+enum { WALL_SHADE = -1, SHADES = 6, MOST_LABELLED = 40 };
 
 typedef struct {
     const pz_grid *grid;
     double least, greatest; /* of the open cells */
-    int shade;              /* the one being filled; -1 for walls */
+    int shade;              /* the one being filled */
 } scene;
 
 static double cost_at(const pz_grid *grid, pz_pos cell) {
@@ -18,10 +21,11 @@ static double cost_at(const pz_grid *grid, pz_pos cell) {
 
 static int shade_at(const scene *s, pz_pos cell) {
     double cost = cost_at(s->grid, cell);
-    return cost == 0 ? -1
-           : cost == s->least
-               ? 0
-               : (int)((cost - s->least) / (s->greatest - s->least) * (SHADES - 1) + 0.5);
+    if (cost == 0) {
+        return WALL_SHADE;
+    }
+    double share = cost == s->least ? 0 : (cost - s->least) / (s->greatest - s->least);
+    return (int)lround(share * (SHADES - 1));
 }
 
 static bool has_shade(const void *self, pz_pos cell) {
@@ -49,12 +53,13 @@ static void draw_labels(picture *p, const pz_grid *grid) {
     put(p->out, "</g>\n");
 }
 
-static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const user_solution *a) {
+static bool draw_svg(picture *p, scene *s, const pz_grid_query *query,
+                     const user_solution *solution) {
     static const char *const fills[SHADES] = {"fill=\"#eef3e2\"", "fill=\"#e4e6bb\"",
                                               "fill=\"#e2d297\"", "fill=\"#dfb87a\"",
                                               "fill=\"#d69a66\"", "fill=\"#c77b5a\""};
     pz_pos size = {s->grid->rows, s->grid->cols};
-    for (s->shade = -1; s->shade < SHADES; s->shade++) {
+    for (s->shade = WALL_SHADE; s->shade < SHADES; s->shade++) {
         fill_cells(p, size, has_shade, s, s->shade < 0 ? "fill=\"#414b64\"" : fills[s->shade]);
     }
     int longer = size.row > size.col ? size.row : size.col;
@@ -62,8 +67,9 @@ static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const use
                "<polyline fill=\"none\" stroke=\"#2f7de1\" stroke-opacity=\".55\" "
                "stroke-width=\"%d\" stroke-linecap=\"round\" stroke-linejoin=\"round\" points=\"",
                4 + longer / 40);
-    for (size_t i = 0; i < a->count && picture_spend(p, FORMAT_STEPS); i++) {
-        put_format(p->out, "%d,%d ", 10 * a->cells[i].col + 5, 10 * a->cells[i].row + 5);
+    for (size_t i = 0; i < solution->count && picture_spend(p, FORMAT_STEPS); i++) {
+        put_format(p->out, "%d,%d ", 10 * solution->cells[i].col + 5,
+                   10 * solution->cells[i].row + 5);
     }
     put(p->out, "\"/>\n");
     if (longer <= MOST_LABELLED) {
@@ -71,20 +77,40 @@ static bool draw_svg(picture *p, scene *s, const pz_grid_query *query, const use
     }
     draw_marker(p, query->start, "#2f7de1");
     draw_marker(p, query->goal, "#1d9454");
-    if (a->count == 0) {
+    if (solution->count == 0) {
         return true;
     }
-    begin_piece(p, a->cells[0]);
-    bool drawn = animate_walk(p, a->cells, a->count);
+    begin_piece(p, solution->cells[0]);
+    bool drawn = animate_walk(p, solution->cells, solution->count);
     put_format(p->out,
                "<circle r=\"%d\" fill=\"#2f7de1\" stroke=\"#fff\" stroke-width=\".8\"/></g>\n",
                3 + longer / 20);
     return drawn;
 }
 
-/* Each cell is a mark and its cost, in columns. */
+static void set_mark(const pz_grid *grid, char *marks, pz_pos cell, char mark) {
+    if (cell.row >= 0) {
+        marks[cell.row * grid->cols + cell.col] = mark;
+    }
+}
+
+static void draw_cell(picture *p, char mark, double cost, int width) {
+    static const char WHITE_ON_BLUE[] = "1;37;44";
+    static const char FAINT[] = "2";
+    char text[32];
+    const char *style = NULL;
+    if (cost > 0) {
+        (void)snprintf(text, sizeof text, "%c%-*.4g", mark, width, cost);
+    } else {
+        (void)snprintf(text, sizeof text, "%c%-*s", mark, width, "#");
+        style = FAINT;
+    }
+    put_cell(p, text, mark == ' ' ? style : WHITE_ON_BLUE);
+}
+
+/* Draws each cell as a mark and its cost, in columns. */
 static bool draw_characters(picture *p, const scene *s, const pz_grid_query *query,
-                            const user_solution *a) {
+                            const user_solution *solution) {
     const pz_grid *grid = s->grid;
     size_t cells = (size_t)grid->rows * (size_t)grid->cols;
     char *marks = pz_budget_resize(p->call->budget, NULL, cells);
@@ -92,28 +118,31 @@ static bool draw_characters(picture *p, const scene *s, const pz_grid_query *que
         return false;
     }
     memset(marks, ' ', cells);
-    for (size_t i = 0; i < a->count + 2; i++) {
-        pz_pos cell = i < a->count ? a->cells[i] : i == a->count ? query->start : query->goal;
-        if (cell.row >= 0) {
-            marks[cell.row * grid->cols + cell.col] = "*SG"[i < a->count ? 0 : i - a->count + 1];
-        }
+    for (size_t i = 0; i < solution->count; i++) {
+        set_mark(grid, marks, solution->cells[i], '*');
     }
+    set_mark(grid, marks, query->start, 'S');
+    set_mark(grid, marks, query->goal, 'G');
     int width = grid->costs ? 9 : snprintf(NULL, 0, "%g", s->greatest);
     for (size_t i = 0; i < cells && picture_spend(p, FORMAT_STEPS); i++) {
-        double cost = pz_grid_cost(grid, i);
-        char text[32];
-        cost > 0 ? (void)snprintf(text, sizeof text, "%c%-*.4g", marks[i], width, cost)
-                 : (void)snprintf(text, sizeof text, "%c%-*s", marks[i], width, "#");
-        put_cell(p, text, marks[i] != ' ' ? "1;37;44" : cost > 0 ? NULL : "2");
-        (i + 1) % (size_t)grid->cols ? put_cell(p, " ", NULL) : end_line(p);
+        draw_cell(p, marks[i], pz_grid_cost(grid, i), width);
+        if ((i + 1) % (size_t)grid->cols == 0) {
+            end_line(p);
+        } else {
+            put_cell(p, " ", NULL);
+        }
     }
     return true;
 }
 
-bool draw_grid(picture *p, const void *self, const user_solution *a) {
+bool draw_grid(picture *p, const void *self, const user_solution *solution) {
     const grid_puzzle *puzzle = self;
-    const pz_grid *grid = puzzle->grid;
-    if (!begin_picture(p, (pz_pos){grid->rows, grid->cols}, a->count ? a->count - 1 : 0)) {
+    pz_pos size = {puzzle->grid->rows, puzzle->grid->cols};
+    if (!begin_picture(p, size, solution->count ? solution->count - 1 : 0)) {
+        return false;
+    }
+    const pz_grid *grid = current_grid(p->call->budget, puzzle);
+    if (!grid) {
         return false;
     }
     scene s = {.grid = grid, .least = PZ_GRID_MAX_COST};
@@ -122,6 +151,6 @@ bool draw_grid(picture *p, const void *self, const user_solution *a) {
         s.least = cost > 0 && cost < s.least ? cost : s.least;
         s.greatest = cost > s.greatest ? cost : s.greatest;
     }
-    return p->format == AS_SVG ? draw_svg(p, &s, &puzzle->query, a)
-                               : draw_characters(p, &s, &puzzle->query, a);
+    return p->format == AS_SVG ? draw_svg(p, &s, &puzzle->query, solution)
+                               : draw_characters(p, &s, &puzzle->query, solution);
 }

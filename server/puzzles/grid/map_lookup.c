@@ -1,124 +1,32 @@
+/* Moves maps between requests, the cache and the store. */
 #include "puzzles/grid/map_lookup.h"
 
-#include <endian.h>
-
-#include "api/fields.h"
-#include "api/map_store.h"
-#include "puzzles/grid/map_cache.h"
+#include "puzzles/grid/map_entries.h"
+#include "puzzles/grid/map_preparing.h"
 
 /* How long a cached map is used before the store is asked whether it has been deleted. */
 #define TRUST_NS (1000 * NS_PER_MS)
 
-/* A generous guess at what all the tables take to make. */
-enum { TABLES_NS_PER_CELL = 2000 };
-
-/* A map is stored as its cells, a byte or a double each, and then these in little-endian. */
-typedef struct {
-    uint32_t rows, cols, diagonal;
-} map_tail;
-
-typedef struct {
-    pz_grid grid;
-    pz_diagonal diagonal;
-    digest id;
-} plain_map;
-
-static size_t cell_count(const pz_grid *grid) {
-    return (size_t)grid->rows * (size_t)grid->cols;
-}
-
-static void texts_of(const plain_map *map, map_tail *tail, pz_text texts[2]) {
-    const pz_grid *grid = &map->grid;
-    *tail = (map_tail){htole32((uint32_t)grid->rows), htole32((uint32_t)grid->cols),
-                       htole32(map->diagonal)};
-    texts[0] = grid->costs ? (pz_text){(const char *)grid->costs, cell_count(grid) * sizeof(double)}
-                           : (pz_text){(const char *)grid->byte_costs, cell_count(grid)};
-    texts[1] = (pz_text){(const char *)tail, sizeof *tail};
-}
-
-/* Its id is the digest of its bytes, so one that is damaged is noticed. */
-static bool read_stored(call *c, pz_text bytes, const char *id, plain_map *map) {
-    map_tail tail;
-    map->id = digest_under(c->budget, &bytes, 1);
-    if (strcmp(map->id.text, id) != 0 || bytes.size < sizeof tail) {
-        return false;
-    }
-    size_t size = bytes.size - sizeof tail;
-    memcpy(&tail, bytes.bytes + size, sizeof tail);
-    map->diagonal = (pz_diagonal)le32toh(tail.diagonal);
-    map->grid = (pz_grid){.rows = (int)le32toh(tail.rows), .cols = (int)le32toh(tail.cols)};
-    if (size == cell_count(&map->grid)) {
-        map->grid.byte_costs = (const uint8_t *)bytes.bytes;
-        return true;
-    }
-    map->grid.costs = (const double *)(const void *)bytes.bytes;
-    return size == cell_count(&map->grid) * sizeof(double);
-}
-
-/* NULL where maps are not kept. */
 static map_cache *cache_of(const call *c) {
     return api_puzzle_state(c->request->service, c->puzzle);
 }
 
-static void release_map(call *c) {
-    map_cache_release(cache_of(c), held_map(c));
+static const map_store *store_of(const call *c) {
+    return c->request->service->stored_maps;
 }
 
-static void hold(call *c, cached_map *map) {
-    release_map(c);
-    c->resource = map;
-    c->release_resource = release_map;
+static void release_held_map(call *c) {
+    map_cache_release(c->resource);
 }
 
-/* The map outlives the request, so it has its own budget; but it works at the request's pace. */
-static bool follow_request(void *request_budget, const pz_progress *progress) {
-    (void)progress;
-    return pz_budget_spend(request_budget, INT32_MAX);
-}
-
-static bool refuse_if_too_large(call *c, const pz_grid *grid) {
-    size_t cap = map_cache_cap(cache_of(c));
-    size_t least = cell_count(grid) * (grid->costs ? 20 : 13);
-    return least > cap && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED &&
-           refuse(c, LIMIT_EXCEEDED, NULL,
-                  "Preparing this map takes about %zu MiB; the limit of the map cache is %zu MiB.",
-                  (least >> 20) + 1, cap >> 20);
-}
-
-/* Holds the new map in place of any that the call held, which may be the source of the grid. */
-static bool prepare(call *c, const plain_map *plain, bool with_tables, bool is_stored) {
-    map_cache *cache = cache_of(c);
-    pz_budget *budget = map_cache_new_budget(cache);
-    cached_map *fresh = budget ? pz_budget_resize(budget, NULL, sizeof *fresh) : NULL;
-    if (fresh) {
-        pz_budget_on_progress(budget, follow_request, c->budget);
-        *fresh =
-            (cached_map){.id = plain->id,
-                         .map = pz_grid_prepare(budget, &plain->grid, plain->diagonal,
-                                                with_tables ? SIZE_MAX : 1),
-                         .budget = budget,
-                         .has_tables = with_tables,
-                         .trusted_until_ns = is_stored ? pz_now_ns() + TRUST_NS : NEVER_STORED};
-        pz_budget_on_progress(budget, NULL, NULL);
+/* Gives the call the caller's hold on `map`, in place of any map that it held before. */
+static cached_map *hold(call *c, cached_map *map) {
+    if (map) {
+        release_held_map(c);
+        c->resource = map;
+        c->release_resource = release_held_map;
     }
-    if (!fresh || !fresh->map) {
-        pz_budget_free(budget);
-        return refuse_if_too_large(c, &plain->grid);
-    }
-    if (held_map(c)) {
-        map_cache_remove(cache, held_map(c));
-        hold(c, NULL);
-    }
-    hold(c, map_cache_add(cache, fresh));
-    return held_map(c) ||
-           refuse(c, OVERLOADED, NULL,
-                  "The map cache is full of maps that are in use. Try again shortly.");
-}
-
-/* A query in a hurry is better served by a plain search, and leaves the tables to a later one. */
-static bool has_time_for_tables(const call *c, const pz_grid *grid) {
-    return pz_budget_deadline(c->budget) - pz_now_ns() >
-           (int64_t)cell_count(grid) * TABLES_NS_PER_CELL;
+    return map;
 }
 
 static bool refuse_missing(call *c, const char *id, map_answer answer) {
@@ -128,86 +36,283 @@ static bool refuse_missing(call *c, const char *id, map_answer answer) {
                                       : ". It may have made room for others");
 }
 
-static bool load(call *c, const char *id) {
-    const map_store *store = c->request->service->stored_maps;
-    buffer bytes = {.budget = c->budget};
-    map_answer answer =
-        store && is_digest(id) ? store->get(store->self, id, &bytes) : MAP_IS_NOT_THERE;
-    plain_map plain;
-    bool is_read = answer == MAP_IS_THERE && read_stored(c, buffer_text(&bytes), id, &plain);
-    if (is_read) {
-        is_read = prepare(c, &plain, has_time_for_tables(c, &plain.grid), true);
-    } else if (pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED) {
-        if (answer == MAP_IS_THERE) {
-            store->drop(store->self, id); /* so that sending it again mends it */
-        }
-        /* A job can wait for the store. */
-        bool can_wait = answer == NO_ANSWER && c->request->role == IN_JOB;
-        can_wait ? refuse(c, OVERLOADED, NULL, "The store that has the map is unavailable.")
-                 : refuse_missing(c, id, answer);
+/* Adds a new entry, which may be NULL, as a map that clients can name. */
+static cached_map *publish(call *c, cached_map *fresh, cached_map *replaced) {
+    if (!fresh) {
+        return NULL;
     }
-    buffer_clear(&bytes);
-    return is_read;
+    size_t cap = c->request->service->map_cache_bytes;
+    size_t bytes = pz_budget_memory_used(fresh->budgets[0]);
+    fresh->is_published = true;
+    cached_map *map = map_cache_add(fresh, replaced);
+    if (map) {
+        map->is_published = true;
+    } else if (bytes > cap - cap / 16) {
+        refuse(c, LIMIT_EXCEEDED, NULL,
+               "This map takes about %zu MiB; the limit of the map cache is %zu MiB.",
+               (bytes >> 20) + 1, cap >> 20);
+    } else {
+        refuse(c, OVERLOADED, NULL,
+               "The map cache is full of maps that are in use. Try again shortly.");
+    }
+    return map;
 }
 
-/* Of the calls that find the trust run out, one asks the store and the others go on. */
+/* ---- From the store ---- */
+
+/* One attempt to load a map. */
+typedef struct {
+    call *call;
+    const map_store *store;
+    digest id;
+    map_answer answer; /* MAP_IS_THERE unless the store lacks a record or has not answered */
+} loading;
+
+static bool get_record(loading *l, digest key, buffer *bytes) {
+    *bytes = (buffer){.budget = l->call->budget};
+    l->answer = l->store->get(l->store->self, key.text, bytes);
+    return l->answer == MAP_IS_THERE && !bytes->failed;
+}
+
+/* A record that can't be read, with no limit to blame, is dropped so that it can be stored anew. */
+static void drop_if_damaged(loading *l, digest key) {
+    if (l->answer == MAP_IS_THERE && pz_budget_stopped_by(l->call->budget) == PZ_NOT_STOPPED) {
+        l->store->drop(l->store->self, key.text);
+        l->answer = MAP_IS_NOT_THERE;
+    }
+}
+
+static cached_map *load_whole_entry(loading *l, digest key, digest id) {
+    pz_budget *budget = l->call->budget;
+    buffer bytes;
+    whole_grid whole;
+    cached_map *fresh = NULL;
+    if (get_record(l, key, &bytes) &&
+        read_whole_grid(budget, buffer_text(&bytes), id.text, &whole)) {
+        fresh = new_whole_entry(cache_of(l->call), budget, id, &whole);
+    } else {
+        drop_if_damaged(l, key);
+    }
+    buffer_clear(&bytes);
+    return fresh;
+}
+
+/* Holds the map that a list of changes starts from. Here it may be an edited map itself. */
+static cached_map *find_or_load_snapshot(loading *l, digest id) {
+    cached_map *map = map_cache_find(cache_of(l->call), id.text);
+    if (map) {
+        return map;
+    }
+    cached_map *fresh = load_whole_entry(l, snapshot_key_of(id.text), id);
+    if (fresh) {
+        fresh->own_work.since_ns = pz_now_ns(); /* any map that is idle now may make room */
+    }
+    return fresh ? map_cache_add(fresh, NULL) : NULL;
+}
+
+static cached_map *publish_edit(call *c, cached_map *old, digest id, const whole_grid *whole,
+                                const stored_keys *keys) {
+    cached_map *base = hold_nearest_base(base_of(old), &whole->grid);
+    cached_map *fresh = new_edited_entry(base, c->budget, id, whole);
+    if (fresh && keys) {
+        fresh->keys = *keys;
+    }
+    cached_map *map = publish(c, fresh, NULL);
+    map_cache_release(base);
+    return map;
+}
+
+static cached_map *load_edited_map(loading *l) {
+    pz_budget *budget = l->call->budget;
+    stored_keys keys = {.record = changes_key_of(l->id.text)};
+    buffer bytes;
+    change_record record;
+    if (!get_record(l, keys.record, &bytes) ||
+        !read_change_record(budget, buffer_text(&bytes), &record)) {
+        drop_if_damaged(l, keys.record);
+        return NULL;
+    }
+    keys.snapshot = snapshot_key_of(record.base_id.text);
+    cached_map *old = find_or_load_snapshot(l, record.base_id);
+    cached_map *map = NULL;
+    whole_grid whole;
+    if (old && grid_with_changes(budget, old, record.changes, record.count, &whole) &&
+        strcmp(map_id_of(budget, &whole).text, l->id.text) == 0) {
+        map = publish_edit(l->call, old, l->id, &whole, &keys);
+    } else if (old) {
+        drop_if_damaged(l, keys.record);
+    } else if (l->answer == MAP_IS_NOT_THERE) {
+        l->store->drop(l->store->self, keys.record.text); /* it is no use without its snapshot */
+    }
+    map_cache_release(old);
+    return map;
+}
+
+static cached_map *load(call *c, const char *id) {
+    loading l = {.call = c, .store = store_of(c)};
+    memcpy(l.id.text, id, sizeof l.id.text);
+    cached_map *map = publish(c, load_whole_entry(&l, l.id, l.id), NULL);
+    if (l.answer == MAP_IS_NOT_THERE) {
+        map = load_edited_map(&l);
+    }
+    if (map) {
+        map->trusted_until_ns = pz_now_ns() + TRUST_NS;
+        prepare_map_if_tiny(c, map);
+    } else if (l.answer == NO_ANSWER && c->request->role == IN_JOB) {
+        refuse(c, OVERLOADED, NULL, "The store that has the map is unavailable."); /* it can wait */
+    } else if (l.answer != MAP_IS_THERE && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED) {
+        refuse_missing(c, id, l.answer);
+    }
+    return map;
+}
+
+/* Of the calls that find the map's time of trust over, one asks the store and the others go on. */
 static bool was_deleted(const map_store *store, cached_map *map) {
     int64_t until = map->trusted_until_ns;
     int64_t now = pz_now_ns();
-    return now >= until &&
-           atomic_compare_exchange_strong(&map->trusted_until_ns, &until, now + TRUST_NS) &&
-           store->touch(store->self, map->id.text) == MAP_IS_NOT_THERE;
+    if (now < until ||
+        !atomic_compare_exchange_strong(&map->trusted_until_ns, &until, now + TRUST_NS)) {
+        return false;
+    }
+    if (*map->keys.snapshot.text) {
+        store->touch(store->self, map->keys.snapshot.text);
+    }
+    return store->touch(store->self, map->keys.record.text) == MAP_IS_NOT_THERE;
 }
 
-const cached_map *hold_map(call *c, const char *id) {
-    const api_service *service = c->request->service;
-    hold(c, cache_of(c) ? map_cache_find(cache_of(c), id) : NULL);
-    if (held_map(c) && was_deleted(service->stored_maps, held_map(c))) {
-        map_cache_remove(cache_of(c), held_map(c));
-        hold(c, NULL);
+static cached_map *find_published(const call *c, const char *id) {
+    cached_map *map = map_cache_find(cache_of(c), id);
+    if (map && map->is_published && was_deleted(store_of(c), map)) {
+        map_cache_remove(map);
+    } else if (map && map->is_published) {
+        return map;
     }
-    if (!held_map(c)) {
-        return load(c, id) ? held_map(c) : NULL;
-    }
-    pz_grid_map_facts facts = pz_grid_map_facts_of(held_map(c)->map);
-    if (!held_map(c)->has_tables && has_time_for_tables(c, facts.grid) &&
-        !prepare(c, &(plain_map){*facts.grid, facts.diagonal, held_map(c)->id}, true, true)) {
-        return NULL;
-    }
-    return held_map(c);
+    map_cache_release(map);
+    return NULL;
 }
 
-/* The readers keep bytes wherever they can, so a grid has one form, and one id. */
-const cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal) {
-    plain_map plain = {.grid = *grid, .diagonal = diagonal};
-    map_tail tail;
-    pz_text texts[2];
-    texts_of(&plain, &tail, texts);
-    plain.id = digest_under(c->budget, texts, 2);
-    if (!*plain.id.text) {
+cached_map *hold_map(call *c, const char *id) {
+    load_claim claim = {.id = id};
+    cached_map *map = cache_of(c) ? find_published(c, id) : NULL;
+    if (!map && (!store_of(c) || !is_digest(id))) {
+        refuse_missing(c, id, MAP_IS_NOT_THERE);
         return NULL;
     }
-    hold(c, map_cache_find(cache_of(c), plain.id.text));
-    if (!(held_map(c) && held_map(c)->has_tables) && !prepare(c, &plain, true, false)) {
+    while (!map && !map_cache_begin_load(cache_of(c), &claim)) {
+        if (!wait_a_moment(c)) {
+            return NULL;
+        }
+        map = find_published(c, id);
+    }
+    if (!map) {
+        map = find_published(c, id);
+        map = map ? map : load(c, id);
+        map_cache_end_load(cache_of(c), &claim);
+    }
+    return hold(c, map);
+}
+
+/* ---- Into the store ---- */
+
+static bool store_changes(call *c, const cached_map *map) {
+    const map_store *store = store_of(c);
+    digest snapshot = snapshot_key_of(map->base->id.text);
+    const whole_grid base = whole_grid_of(map->base);
+    if (store->touch(store->self, snapshot.text) != MAP_IS_THERE &&
+        put_whole_grid(store, snapshot, &base) != MAP_IS_THERE) {
+        return false;
+    }
+    /* The store keeps a record that it has, and an older one may need a snapshot that is gone. */
+    digest key = changes_key_of(map->id.text);
+    if (store->touch(store->self, key.text) == MAP_IS_THERE) {
+        store->drop(store->self, key.text);
+    }
+    const change_record record = {map->base->id, map->changes, map->change_count};
+    return put_change_record(store, c->budget, key, &record) == MAP_IS_THERE;
+}
+
+static bool is_in_store(const map_store *store, const cached_map *map) {
+    const stored_keys *keys = &map->keys;
+    return is_shared(map) && store->touch(store->self, keys->record.text) == MAP_IS_THERE &&
+           (!*keys->snapshot.text ||
+            store->touch(store->self, keys->snapshot.text) == MAP_IS_THERE);
+}
+
+static void store_map(call *c, cached_map *map) {
+    const map_store *store = store_of(c);
+    bool is_stored = store && is_in_store(store, map);
+    if (store && !is_stored && map->base) {
+        is_stored = store_changes(c, map);
+    } else if (store && !is_stored) {
+        const whole_grid whole = whole_grid_of(map);
+        is_stored = put_whole_grid(store, map->id, &whole) == MAP_IS_THERE;
+    }
+    map->trusted_until_ns = is_stored ? pz_now_ns() + TRUST_NS : NEVER_STORED;
+}
+
+cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal) {
+    const whole_grid whole = {*grid, diagonal};
+    digest id = map_id_of(c->budget, &whole);
+    cached_map *map = *id.text ? map_cache_find(cache_of(c), id.text) : NULL;
+    if (*id.text && (!map || map->base)) {
+        cached_map *edited = map;
+        map = publish(c, new_whole_entry(cache_of(c), c->budget, id, &whole), edited);
+        map_cache_release(edited);
+    }
+    if (!hold(c, map)) {
         return NULL;
     }
-    const map_store *store = c->request->service->stored_maps;
-    bool is_stored = store && store->put(store->self, plain.id.text, texts) == MAP_IS_THERE;
-    held_map(c)->trusted_until_ns = is_stored ? pz_now_ns() + TRUST_NS : NEVER_STORED;
-    return held_map(c);
+    map->is_published = true;
+    store_map(c, map);
+    if (!map->base) {
+        map->failed_tables = 0; /* there may be memory for them now */
+        prepare_map_now(c, map);
+    }
+    return map;
+}
+
+cached_map *hold_edited_map(call *c, cached_map *old, pz_diagonal diagonal,
+                            const pz_grid_change *changes, size_t count) {
+    whole_grid whole;
+    if (!grid_with_changes(c->budget, old, changes, count, &whole)) {
+        return NULL;
+    }
+    if (diagonal != whole.diagonal) {
+        return hold_new_map(c, &whole.grid, diagonal);
+    }
+    digest id = map_id_of(c->budget, &whole);
+    cached_map *map = *id.text ? map_cache_find(cache_of(c), id.text) : NULL;
+    if (*id.text && !map) {
+        map = publish_edit(c, old, id, &whole, NULL);
+    }
+    if (hold(c, map)) {
+        map->is_published = true;
+        store_map(c, map);
+        prepare_map_if_tiny(c, map);
+    }
+    return map;
+}
+
+static map_answer drop_records(const map_store *store, const char *id) {
+    if (!store || !is_digest(id)) {
+        return MAP_IS_NOT_THERE;
+    }
+    map_answer whole = store->drop(store->self, id);
+    map_answer edited =
+        whole == NO_ANSWER ? NO_ANSWER : store->drop(store->self, changes_key_of(id).text);
+    return edited == MAP_IS_NOT_THERE ? whole : edited;
 }
 
 bool delete_map(call *c, const char *id) {
-    const api_service *service = c->request->service;
-    const map_store *store = service->stored_maps;
-    hold(c, cache_of(c) ? map_cache_find(cache_of(c), id) : NULL);
-    map_answer answer = store && is_digest(id) ? store->drop(store->self, id) : MAP_IS_NOT_THERE;
-    if (answer == NO_ANSWER && !(held_map(c) && !is_shared(held_map(c)))) {
+    cached_map *map = hold(c, cache_of(c) ? map_cache_find(cache_of(c), id) : NULL);
+    bool is_cached = map && map->is_published;
+    map_answer answer = drop_records(store_of(c), id);
+    if (answer == NO_ANSWER && (!is_cached || is_shared(map))) {
         return refuse(c, STORE_UNAVAILABLE, NULL,
                       "The store is unavailable, so the map can't be dropped. Try again shortly.");
     }
-    if (held_map(c)) {
-        map_cache_remove(cache_of(c), held_map(c));
+    if (is_cached) {
+        map_cache_remove(map);
     }
-    return held_map(c) || answer == MAP_IS_THERE || refuse_missing(c, id, answer);
+    return is_cached || answer == MAP_IS_THERE || refuse_missing(c, id, answer);
 }

@@ -1,9 +1,10 @@
-/* The grid's operations that give many costs at once. */
+/* The grid's routes that give many costs at once: matrix, field and range. */
 #include <math.h>
 
 #include "api/fields.h"
-#include "puzzles/grid/grid_descriptor.h"
 #include "puzzles/grid/grid_input.h"
+#include "puzzles/grid/grid_operations.h"
+#include "puzzles/grid/grid_puzzle.h"
 #include "json/writer.h"
 
 enum { MAX_PAIRS = 1000000 };
@@ -44,10 +45,27 @@ static bool write_matrix(buffer *out, call *c, const answer *a) {
     }
     double *costs =
         pz_budget_resize(c->budget, NULL, sources.count * targets.count * sizeof *costs);
-    return costs &&
-           pz_grid_matrix(c->budget, puzzle->grid, &puzzle->query, sources, targets, costs) ==
-               PZ_SOLVED &&
-           write_costs(c, out, costs, sources.count, targets.count);
+    if (!costs) {
+        return false;
+    }
+    int64_t steps = 0;
+    pz_grid_options options = search_options(puzzle, &steps);
+    pz_status status = pz_grid_matrix_with(c->budget, puzzle->grid, &puzzle->query, &options,
+                                           sources, targets, costs);
+    report_work(c->budget, puzzle, steps);
+    return status == PZ_SOLVED && write_costs(c, out, costs, sources.count, targets.count);
+}
+
+static bool write_directions(call *c, buffer *out, const char *digits, size_t rows, size_t cols) {
+    json_add_raw(out, "directions", "[");
+    for (size_t row = 0; row < rows; row++) {
+        json_add_text(out, NULL, (pz_text){digits + row * cols, cols});
+        if (!pz_budget_spend(c->budget, 4 + cols / 2)) {
+            return false;
+        }
+    }
+    put_char(out, ']');
+    return true;
 }
 
 static bool write_field(buffer *out, call *c, const answer *a) {
@@ -62,32 +80,56 @@ static bool write_field(buffer *out, call *c, const answer *a) {
     double *costs = has_problem(c)
                         ? NULL
                         : pz_budget_resize(c->budget, NULL, rows * cols * (sizeof *costs + 1));
-    char *directions = costs ? (char *)(costs + rows * cols) : NULL;
-    if (!costs ||
-        pz_grid_field(c->budget, puzzle->grid, &puzzle->query, max_cost, costs, directions) !=
-            PZ_SOLVED ||
-        !write_costs(c, out, costs, rows, cols)) {
+    if (!costs) {
         return false;
     }
-    json_add_raw(out, "directions", "[");
-    for (size_t row = 0; row < rows; row++) {
-        json_add_text(out, NULL, (pz_text){directions + row * cols, cols});
-        if (!pz_budget_spend(c->budget, 4 + cols / 2)) {
+    char *directions = (char *)(costs + rows * cols);
+    pz_grid_options options = search_options(puzzle, NULL);
+    if (pz_grid_field_with(c->budget, puzzle->grid, &puzzle->query, &options, max_cost, costs,
+                           directions) != PZ_SOLVED) {
+        return false;
+    }
+    return write_costs(c, out, costs, rows, cols) &&
+           write_directions(c, out, directions, rows, cols);
+}
+
+static bool write_range(buffer *out, call *c, const answer *a) {
+    const grid_puzzle *puzzle = a->input;
+    double max_cost = 0;
+    if (puzzle->query.start.row < 0) {
+        require(c, "start", "a position as [row, col]");
+    }
+    if (require(c, "max_cost", "the most that a path may cost")) {
+        get_amount(c, "max_cost", &max_cost);
+    }
+    if (has_problem(c)) {
+        return false;
+    }
+    pz_grid_options options = search_options(puzzle, NULL);
+    pz_grid_range_result range =
+        pz_grid_range(c->budget, puzzle->grid, &puzzle->query, &options, max_cost);
+    json_add_raw(out, "cells", "[");
+    for (size_t i = 0; i < range.count; i++) {
+        json_add_raw(out, NULL, "[");
+        json_add_int(out, NULL, range.cells[i].at.row);
+        json_add_int(out, NULL, range.cells[i].at.col);
+        json_add_number(out, NULL, range.cells[i].cost);
+        put_char(out, ']');
+        if (!pz_budget_spend(c->budget, 32)) {
             return false;
         }
     }
     put_char(out, ']');
-    return true;
+    return range.status == PZ_SOLVED;
 }
 
-#define GROUND_FIELDS                                                                              \
-    GRID_READING_FIELDS, "grid", "map_id", "diagonal", "agent_size", "blocked", "time_limit_ms",   \
-        "memory_limit_mb", "strict"
+#define TABLE_FIELDS                                                                               \
+    GRID_READING_FIELDS, "grid", "map_id", "diagonal", "agent_size", "blocked", "changes",         \
+        "time_limit_ms", "memory_limit_mb", "strict"
 
 const operation MATRIX = {.method = "POST",
                           .name = "matrix",
-                          .fields =
-                              (const char *const[]){"sources", "targets", GROUND_FIELDS, NULL},
+                          .fields = (const char *const[]){"sources", "targets", TABLE_FIELDS, NULL},
                           .has_only_own_fields = true,
                           .time_field = "time_limit_ms",
                           .default_time_ms = DEFAULT_TIME_MS,
@@ -95,13 +137,23 @@ const operation MATRIX = {.method = "POST",
                           .read = read_puzzle_input,
                           .write_json = write_matrix};
 
-const operation FIELD = {
-    .method = "POST",
-    .name = "field",
-    .fields = (const char *const[]){"goals", "goal", "max_cost", GROUND_FIELDS, NULL},
-    .has_only_own_fields = true,
-    .time_field = "time_limit_ms",
-    .default_time_ms = DEFAULT_TIME_MS,
-    .board_is_enough = true,
-    .read = read_puzzle_input,
-    .write_json = write_field};
+const operation FIELD = {.method = "POST",
+                         .name = "field",
+                         .fields =
+                             (const char *const[]){"goals", "goal", "max_cost", TABLE_FIELDS, NULL},
+                         .has_only_own_fields = true,
+                         .time_field = "time_limit_ms",
+                         .default_time_ms = DEFAULT_TIME_MS,
+                         .board_is_enough = true,
+                         .read = read_puzzle_input,
+                         .write_json = write_field};
+
+const operation RANGE = {.method = "POST",
+                         .name = "range",
+                         .fields = (const char *const[]){"start", "max_cost", TABLE_FIELDS, NULL},
+                         .has_only_own_fields = true,
+                         .time_field = "time_limit_ms",
+                         .default_time_ms = DEFAULT_TIME_MS,
+                         .board_is_enough = true,
+                         .read = read_puzzle_input,
+                         .write_json = write_range};

@@ -1,0 +1,179 @@
+/* Reads the fields of a grid request. grid_input.c reads the grid itself. */
+#include "puzzles/grid/grid_puzzle.h"
+
+#include "api/board_input.h"
+#include "api/fields.h"
+#include "puzzles/grid/changes_field.h"
+#include "puzzles/grid/grid_input.h"
+#include "puzzles/grid/map_lookup.h"
+#include "puzzles/grid/map_preparing.h"
+
+/* In the order of pz_grid_algorithm. */
+static const char *const ALGORITHMS[] = {"auto", "astar", NULL};
+const char *const DIAGONALS[] = {"never", "both_sides_open", "one_side_open", "always", NULL};
+
+/* Of two fields that are alternatives, says whether the second is the one to read. An item's field
+ * overrides the batch's. Both at the same level are refused. */
+static bool takes_second(call *c, const char *first, const char *second, bool has_first) {
+    if (item_has(c, first) != item_has(c, second)) {
+        return item_has(c, second);
+    }
+    if (has_first && is_given(c, second)) {
+        refuse(c, INVALID_REQUEST, second, "Give %s or %s, not both.", first, second);
+    }
+    return is_given(c, second);
+}
+
+/* Sets the grid, the map, and the diagonal rule that goes with them. */
+static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
+    pz_text id = {0};
+    if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
+        *puzzle = *(const grid_puzzle *)c->shared;
+    } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
+        puzzle->grid = read_grid(c, &puzzle->query);
+    } else if (!has_problem(c) && get_text(c, "map_id", &id)) {
+        puzzle->map = hold_map(c, id.bytes);
+        if (puzzle->map) {
+            refuse_reading_options(c);
+            pz_grid_map_facts facts = pz_grid_map_facts_of(puzzle->map->map);
+            puzzle->grid = facts.grid;
+            puzzle->query = (pz_grid_query){
+                .start = PZ_NO_CELL, .goal = PZ_NO_CELL, .diagonal = facts.diagonal};
+        }
+    }
+    int diagonal = (int)puzzle->query.diagonal;
+    get_choice(c, "diagonal", DIAGONALS, &diagonal);
+    puzzle->query.diagonal = (pz_diagonal)diagonal;
+}
+
+bool read_shared_grid(call *c) {
+    grid_puzzle puzzle = {0};
+    if (!is_given(c, "grid") && !is_given(c, "map_id")) {
+        return true;
+    }
+    read_grid_or_map(c, &puzzle);
+    if (!puzzle.grid || has_problem(c)) {
+        return false;
+    }
+    /* If there is no memory for a copy, the items search the grid as it is. */
+    size_t items = json_array_size(field_in_json(c, "items"));
+    if (items > 1 && c->request->role != CHECK_FOR_JOB) {
+        puzzle.batch = shared_grid_new(c, puzzle.grid, puzzle.query.diagonal, items);
+    }
+    c->shared = call_keep(c, &puzzle, sizeof puzzle);
+    return c->shared != NULL;
+}
+
+/* `grid` is NULL if it could not be read; the position's form is still worth checking then. */
+static bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell) {
+    if (!grid ||
+        (cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols)) {
+        return true;
+    }
+    return refuse(c, INVALID_PUZZLE, name,
+                  "In %s, [%d, %d] is outside the grid. A position is [row, col], and the last "
+                  "cell is [%d, %d].",
+                  name, cell.row, cell.col, grid->rows - 1, grid->cols - 1);
+}
+
+bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
+    bool read = get_positions(c, name, &cells->items, &cells->count);
+    for (size_t i = 0; read && i < cells->count; i++) {
+        read = pz_budget_spend(c->budget, 1) && check_inside(c, grid, name, cells->items[i]);
+    }
+    return read;
+}
+
+/* Reads the start or the goal. `cell` is already set if the grid is a maze that marks it. */
+static void read_end(call *c, const pz_grid *grid, const char *name, pz_pos *cell) {
+    const char *hint = c->root ? "a position as [row, col]" : "a position as row,col";
+    if ((c->board_is_enough || cell->row >= 0 || require(c, name, hint)) &&
+        get_position(c, name, cell)) {
+        check_inside(c, grid, name, *cell);
+    }
+}
+
+static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
+    int algorithm = PZ_GRID_AUTO;
+    int64_t agent_size = 1;
+    pz_cells goals = {0};
+    pz_cells blocked = {0};
+    get_choice(c, "algorithm", ALGORITHMS, &algorithm);
+    get_int(c, "agent_size", 1, PZ_GRID_MAX_CELLS, &agent_size);
+    *query = (pz_grid_query){.start = grid ? query->start : PZ_NO_CELL,
+                             .goal = grid ? query->goal : PZ_NO_CELL,
+                             .algorithm = (pz_grid_algorithm)algorithm,
+                             .diagonal = query->diagonal,
+                             .agent_size = (int)agent_size};
+    get_bool(c, "allow_partial", &query->allow_partial);
+    get_bool(c, "include_explored", &query->include_explored);
+    read_end(c, grid, "start", &query->start);
+    if (!takes_second(c, "goal", "goals", is_given(c, "goal"))) {
+        read_end(c, grid, "goal", &query->goal);
+    } else if (get_cells(c, "goals", grid, &goals) && goals.count == 0) {
+        refuse(c, INVALID_REQUEST, "goals",
+               "The field goals is empty: give at least one position.");
+    }
+    get_cells(c, "blocked", grid, &blocked);
+    query->goals = goals.items;
+    query->goal_count = goals.count;
+    query->blocked = blocked.items;
+    query->blocked_count = blocked.count;
+}
+
+static void read_options(call *c, const pz_grid *grid, pz_grid_options *options) {
+    pz_cells via = {0};
+    bool smooth = false;
+    get_cells(c, "via", grid, &via);
+    get_bool(c, "smooth", &smooth);
+    *options = (pz_grid_options){
+        .size = sizeof *options, .via = via.items, .via_count = via.count, .smooth = smooth};
+    bool read = get_changes(c, &options->changes, &options->change_count);
+    for (size_t i = 0; read && i < options->change_count; i++) {
+        read = check_inside(c, grid, "changes", options->changes[i].at);
+    }
+}
+
+const void *read_grid_puzzle(call *c) {
+    grid_puzzle puzzle = {0};
+    read_grid_or_map(c, &puzzle);
+    if (c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON) {
+        read_query(c, puzzle.grid, &puzzle.query);
+        read_options(c, puzzle.grid, &puzzle.options);
+        puzzle.has_via = is_given(c, "via");
+    }
+    bool is_whole =
+        puzzle.grid && !has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+    return is_whole ? call_keep(c, &puzzle, sizeof puzzle) : NULL;
+}
+
+const pz_grid *current_grid(pz_budget *budget, const grid_puzzle *puzzle) {
+    const pz_grid *grid = puzzle->grid;
+    if (puzzle->map && puzzle->map->change_count > 0) {
+        grid = pz_grid_with_changes(budget, grid, puzzle->map->changes, puzzle->map->change_count);
+    }
+    if (grid && puzzle->options.change_count > 0) {
+        grid = pz_grid_with_changes(budget, grid, puzzle->options.changes,
+                                    puzzle->options.change_count);
+    }
+    return grid;
+}
+
+pz_grid_options search_options(const grid_puzzle *puzzle, int64_t *steps) {
+    pz_grid_options options = puzzle->options;
+    if (puzzle->batch) {
+        options.map = shared_grid_map(puzzle->batch);
+    } else if (puzzle->map) {
+        options.map = puzzle->map->map;
+    }
+    options.avoidable_steps = steps;
+    return options;
+}
+
+void report_work(pz_budget *budget, const grid_puzzle *puzzle, int64_t steps) {
+    if (puzzle->batch) {
+        shared_grid_note_work(puzzle->batch, budget, steps);
+    } else if (puzzle->map) {
+        note_map_work(puzzle->map, steps, 0);
+    }
+}

@@ -1,0 +1,37 @@
+/* A grid request once it has been read: the grid or map, and the query on it. The descriptor and
+ * the grid's own operations get it from read_grid_puzzle, and pass it to the library. */
+#ifndef PUZZLES_GRID_GRID_PUZZLE_H
+#define PUZZLES_GRID_GRID_PUZZLE_H
+
+#include "puzzles/grid/shared_grid.h"
+
+typedef struct {
+    const pz_grid *grid; /* without any edits or changes; see current_grid */
+    cached_map *map;     /* NULL unless the request names one */
+    shared_grid *batch;  /* NULL unless the grid is the top-level one of a batch */
+
+    /* Where the board is enough, a start or goal that was not given is PZ_NO_CELL. */
+    pz_grid_query query;
+    pz_grid_options options;
+    bool has_via; /* even an empty list asks for `legs` */
+} grid_puzzle;
+
+/* The names of the diagonal rules, in the order of pz_diagonal; ends in NULL. */
+extern const char *const DIAGONALS[];
+
+/* The descriptor's `read` and `read_shared` hooks. */
+const void *read_grid_puzzle(call *c);
+bool read_shared_grid(call *c);
+
+/* Reads a list of cells, which must all be inside the grid. */
+bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
+
+/* The grid with the map's edits and the request's `changes` in it. NULL if the budget stops it. */
+const pz_grid *current_grid(pz_budget *budget, const grid_puzzle *puzzle);
+
+/* The options for a search, with the best version of the map so far. The search adds its avoidable
+ * work to `steps`, which the caller then passes to report_work. */
+pz_grid_options search_options(const grid_puzzle *puzzle, int64_t *steps);
+void report_work(pz_budget *budget, const grid_puzzle *puzzle, int64_t steps);
+
+#endif

@@ -1,0 +1,34 @@
+/* The one policy for making a map's tables. Every route that searches a map reports its work here.
+ *
+ * - One thread at a time prepares a map, however many ask. Each table is used as soon as it is
+ *   finished, and until then queries search without it.
+ * - A client that posts a map has said that it is worth preparing, so that request makes the
+ * tables.
+ * - Otherwise a table is made in the background, once queries have spent, for want of tables, half
+ *   of the work that it would take. A batch also counts the work that its remaining items promise.
+ * - Such a table displaces only maps that were idle all the while that this work was done. So two
+ *   busy maps that don't fit together never displace each other: one stays without that table.
+ * - An edited map uses the tables of its base. When edits have cost queries as much, by the same
+ *   rule, one of the edited maps is prepared as a new base. */
+#ifndef PUZZLES_GRID_MAP_PREPARING_H
+#define PUZZLES_GRID_MAP_PREPARING_H
+
+#include "api/call.h"
+#include "puzzles/grid/map_cache.h"
+
+/* Reports the `avoidable_steps` of a query on a held map, and those that a batch expects to follow.
+ * It may start background work, and does not wait for it. */
+void note_map_work(cached_map *map, int64_t steps, int64_t expected_steps);
+
+/* Makes the best tables of a held map that is not an edited one, or waits for the thread that is
+ * making them. Tables that don't fit are left out. If the call's time is nearly up, the work is
+ * left to the background. */
+void prepare_map_now(call *c, cached_map *map);
+
+/* The same, but only if that takes about a millisecond, which is not worth a background thread. */
+void prepare_map_if_tiny(call *c, cached_map *map);
+
+/* Waits a moment for another thread, without holding a worker. False if the call must stop. */
+bool wait_a_moment(call *c);
+
+#endif

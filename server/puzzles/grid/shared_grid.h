@@ -1,0 +1,23 @@
+/* The grid at the top level of a batch, which its items share. It starts with no tables. Once the
+ * items have done enough work, it goes into the map cache under its id, where the one policy of
+ * map_preparing.h applies to it. Later chunks of a job, and later batches with the same grid, find
+ * its tables there. The grid's descriptor calls this; items may run on several threads. */
+#ifndef PUZZLES_GRID_SHARED_GRID_H
+#define PUZZLES_GRID_SHARED_GRID_H
+
+#include "api/call.h"
+#include "puzzles/grid/map_cache.h"
+
+typedef struct shared_grid shared_grid;
+
+/* Makes one for a batch of so many items: from the map that the batch's call holds, if it holds
+ * one, and else from `grid`. It becomes the call's `resource`. NULL if the budget stops it. */
+shared_grid *shared_grid_new(call *batch, const pz_grid *grid, pz_diagonal diagonal, size_t items);
+
+/* The best version of the grid so far. It is valid until the batch's call is closed. */
+const pz_grid_map *shared_grid_map(shared_grid *shared);
+
+/* Reports the `avoidable_steps` of one item, under that item's budget. */
+void shared_grid_note_work(shared_grid *shared, pz_budget *budget, int64_t steps);
+
+#endif
