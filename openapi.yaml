@@ -439,6 +439,8 @@ paths:
         - $ref: "#/components/parameters/Algorithm"
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
@@ -449,6 +451,7 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Changes"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -504,6 +507,8 @@ paths:
         - $ref: "#/components/parameters/Algorithm"
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -517,6 +522,7 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Changes"
       requestBody:
         required: true
         content:
@@ -544,6 +550,8 @@ paths:
         - $ref: "#/components/parameters/Algorithm"
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -556,6 +564,7 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Changes"
       requestBody:
         required: true
         content:
@@ -588,6 +597,8 @@ paths:
         - $ref: "#/components/parameters/Algorithm"
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -600,6 +611,7 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Changes"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
@@ -626,7 +638,7 @@ paths:
       operationId: gridMatrix
       tags: [grid]
       summary: The costs from each source to each target
-      description: One search a source, for at most 1,000,000 pairs.
+      description: At most 1,000,000 pairs. It is fastest on a prepared map.
       requestBody:
         required: true
         content:
@@ -683,15 +695,52 @@ paths:
                     description: "A digit of the keypad for each cell: 8 is up, 6 right, 5 a goal, and 0 none."
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/range:
+    post:
+      operationId: gridRange
+      tags: [grid]
+      summary: The cells that can be reached for at most a given cost
+      description: On a prepared map, its time depends on the cells reached and not on the map's size.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
+              required: [start, max_cost]
+              properties:
+                start: {$ref: "#/components/schemas/Position"}
+                max_cost: {type: number, minimum: 0}
+            example: {grid: ["12301"], start: [0, 0], max_cost: 4}
+      responses:
+        "200":
+          description: The cells. There are none if the start is a wall.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [cells]
+                properties:
+                  cells:
+                    description: Each is `[row, col, cost]`; the cheapest first, then by row and column.
+                    type: array
+                    items: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/maps:
     post:
       operationId: prepareMap
       tags: [grid]
-      summary: Prepare a map for many queries
+      summary: Prepare a map for many queries, or edit one
       description: >-
         It is kept, across restarts and replicas, until it is deleted or has to make room, so be ready
-        for `map_not_found`. The time limit defaults to 55,000 ms.
+        for `map_not_found`. With `map_id` and `changes` it makes the edited map, whose id is that of
+        the edited grid sent whole; the old map stays valid. The time limit defaults to 55,000 ms.
+        Tables that are not finished by then follow in the background.
       parameters:
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Changes"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Strict"
@@ -705,10 +754,11 @@ paths:
           application/json:
             schema:
               type: object
-              required: [grid]
               allOf: [{$ref: "#/components/schemas/GridReading"}]
               properties:
-                grid: {$ref: "#/components/schemas/Grid"}
+                grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null"}]}
+                map_id: {type: [string, "null"], description: "The map to edit, in place of `grid`."}
+                changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null"}]}
                 diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
                 time_limit_ms: {type: [integer, "null"], minimum: 1}
                 strict: {type: [boolean, "null"]}
@@ -1493,6 +1543,9 @@ components:
     MapId: {name: map_id, in: query, schema: {type: string}}
     Diagonal: {name: diagonal, in: query, schema: {type: string, enum: [never, both_sides_open, one_side_open, always]}}
     AgentSize: {name: agent_size, in: query, schema: {type: integer, minimum: 1}}
+    Changes: {name: changes, in: query, schema: {type: string}, description: "row,col,cost for each cell.", example: "0,1,5;2,3,0"}
+    Via: {name: via, in: query, schema: {type: string}, example: "0,0;2,3"}
+    Smooth: {name: smooth, in: query, schema: {type: boolean}}
     Blocked: {name: blocked, in: query, schema: {type: string}, example: "0,0;2,3"}
     Path: {name: path, in: query, schema: {type: string}, example: "0,0;2,3"}
     MaxJump: {name: max_jump, in: query, schema: {type: integer, minimum: 1}}
@@ -1857,6 +1910,16 @@ components:
         prepared map its own.
       type: string
       enum: [never, both_sides_open, one_side_open, always]
+    Changes:
+      description: New costs for some cells. Of two for the same cell, the later one holds.
+      type: array
+      items:
+        type: object
+        required: [at, cost]
+        additionalProperties: false
+        properties:
+          at: {$ref: "#/components/schemas/Position"}
+          cost: {type: number, minimum: 0, maximum: 1000000000}
     Ground:
       type: object
       allOf: [{$ref: "#/components/schemas/GridReading"}]
@@ -1869,6 +1932,7 @@ components:
           type: [integer, "null"]
           minimum: 1
         blocked: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: Walls for this query alone.}
+        changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null"}], description: For this query alone.}
     GridFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}, {$ref: "#/components/schemas/Ground"}]
@@ -1882,6 +1946,8 @@ components:
           enum: [auto, astar, null]
         allow_partial: {type: [boolean, "null"], description: "If there is no way, add `partial`."}
         include_explored: {type: [boolean, "null"], description: Add `explored`.}
+        via: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: Cells to pass in order. It adds `legs`.}
+        smooth: {type: [boolean, "null"], description: Add `waypoints`.}
     PacmanFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
@@ -2112,6 +2178,14 @@ components:
           description: Grid. The first 1,000,000 cells that the search settled, in order.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
+        legs:
+          description: Grid, with `via`. The cost to each of those cells in turn, and then to the goal.
+          type: array
+          items: {type: number}
+        waypoints:
+          description: Grid, with `smooth`. Cells of the path, from start to goal, that straight lines can join.
+          type: array
+          items: {$ref: "#/components/schemas/Cell"}
         partial:
           description: Grid. The way to the cell nearest a goal, by Manhattan distance and then by cost.
           type: object
@@ -2119,6 +2193,7 @@ components:
           properties:
             cost: {type: number}
             path: {type: array, items: {$ref: "#/components/schemas/Cell"}}
+            waypoints: {type: array, items: {$ref: "#/components/schemas/Cell"}}
         stored:
           description: >-
             Sokoban. The best solution that the level's pack stores, which the search started from.
@@ -2373,14 +2448,18 @@ components:
       items: {type: array, items: {type: number}}
     PreparedMap:
       type: object
-      required: [map_id, rows, cols, diagonal, landmarks, bytes, shared]
+      required: [map_id, rows, cols, diagonal, tables, landmarks, bytes, shared]
       properties:
         map_id: {type: string, description: 128 bits of a SHA-256 of the grid and the rule.}
         rows: {type: integer}
         cols: {type: integer}
         diagonal: {type: string}
-        landmarks: {type: integer, description: 0 if the map is too large for them.}
-        bytes: {type: integer, description: What it takes of the server's map cache.}
+        tables:
+          description: The tables that this server has made for it so far. Answers are exact with or without them.
+          type: array
+          items: {type: string, enum: [components, landmarks, hierarchy]}
+        landmarks: {type: integer, description: How many it has. A map with a hierarchy needs none.}
+        bytes: {type: integer, description: "What it takes of the server's map cache, beyond what it shares with the map that it was edited from."}
         shared: {type: boolean, description: "Its grid is in the store, so every replica knows the id."}
     NumberedMap:
       type: object

@@ -71,7 +71,7 @@ def outcomes_in(reply):
         return reply.text.splitlines()
     documents = [json.loads(line) for line in reply.text.splitlines()]
     items = documents[0].get("results", documents[0].get("levels", documents))
-    return [{name: value for name, value in item.items() if name not in ("stats", "bytes", "landmarks")}
+    return [{name: value for name, value in item.items() if name not in ("stats", "bytes", "landmarks", "tables")}
             for item in sorted(items, key=lambda item: item.get("item", 0))]
 
 

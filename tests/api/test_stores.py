@@ -137,18 +137,6 @@ def test_the_least_recently_used_grid_leaves_the_store(store):
         assert [server.send(place, method="DELETE").status for place in places[1:]] == [404, 204, 204]
 
 
-def test_a_query_in_a_hurry_leaves_the_tables_to_a_later_one(tmp_path):
-    store = Sqlite(tmp_path)
-    with store.serve() as server:
-        made = server.send("/v1/grid/maps", walled(2, 250))
-    query = {"map_id": made["map_id"], "start": [0, 0], "goal": [0, 5]}
-    with store.serve() as server:
-        assert wait_until(lambda: server.send("/v1/grid/solve", query | {"time_limit_ms": 120})["cost"]) == 5
-        assert 0 < server.metric("puzzled_map_cache_bytes") < made["bytes"] / 2
-        assert server.send("/v1/grid/solve", query)["cost"] == 5
-        assert server.metric("puzzled_map_cache_bytes") == made["bytes"]
-
-
 def test_a_damaged_grid_is_never_searched(tmp_path):
     store = Sqlite(tmp_path)
     with store.serve() as server:
