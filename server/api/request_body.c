@@ -114,9 +114,15 @@ static pz_text without_fence(pz_text text) {
  */
 static bool is_bare_array(const char *first, const char *end) {
     const char *second = *first == '[' ? skip_json_space(first + 1, end) : end;
+    while (is_json_space(end[-1])) {
+        end--;
+    }
+    if (end[-1] == ']' && (*first == '/' || (second < end && *second == '['))) {
+        return true;
+    }
     if (second < end && *second == '[') {
         const char *third = skip_json_space(second + 1, end);
-        return third < end && (strchr("[]\"-", *third) || is_json_digit(*third) || *third == 'n');
+        return third < end && (strchr("[]\"-", *third) || is_json_digit(*third));
     }
     return second < end && (*second == '"' || *second == '{');
 }

@@ -31,6 +31,8 @@ static const struct {
     {"item_queue", add_item_queue_tests},
     {"result_cache", add_result_cache_tests},
     {"text", add_text_tests},
+    {"damage", add_damage_tests},
+    {"grid_formats", add_grid_format_tests},
     {"grid", add_grid_tests},
     {"grid_properties", add_grid_property_tests},
     {"pacman", add_pacman_tests},

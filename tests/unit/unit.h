@@ -32,6 +32,8 @@ void add_slot_tests(TCase *tests);
 void add_item_queue_tests(TCase *tests);
 void add_result_cache_tests(TCase *tests);
 void add_text_tests(TCase *tests);
+void add_damage_tests(TCase *tests);
+void add_grid_format_tests(TCase *tests);
 void add_grid_tests(TCase *tests);
 void add_grid_property_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
