@@ -59,16 +59,38 @@ static size_t shared_prefix(pz_text a, pz_text b) {
     return size;
 }
 
+static void warn_of_spacing(pz_reader *reader, pz_text row) {
+    pz_ambiguous(reader, "spaced_cells", PZ_NO_CELL,
+                 "Every row has a space between its cells, as in %s. In this notation a space is "
+                 "floor, so the level is read as twice as wide. Take the extra spaces out; or, if "
+                 "they are floor, say so with legend.",
+                 pz_quote(row).string);
+}
+
+static void warn_of_quoting(pz_reader *reader, pz_text row) {
+    pz_ambiguous(reader, "quoted_row", PZ_NO_CELL,
+                 "The row %s starts with '>', which is read as the quoting of an e-mail, though "
+                 "other rows have none. Take it out; or, if it is a cell, name it in legend.",
+                 pz_quote(row).string);
+}
+
 /* Learns the board's indent, and whether spaces separate its cells. Where a space is floor, leading
  * spaces are an indent only if every row has a wall after them. */
 static bool find_layout(cell_reader *r, pz_text rows) {
     pz_text indent = {0};
     pz_text widest = {0};
+    pz_text quoted_row = {0};
+    bool has_plain_row = false;
     bool starts_with_walls = !r->reader->options.rows_only;
     bool has_gaps_throughout = true;
     for (pz_text line; pz_next_line(&rows, &line);) {
         if (!pz_spend(r->reader->budget, steps_for(line))) {
             return false;
+        }
+        if (unquote(line).size < line.size) {
+            quoted_row = line;
+        } else if (line.size > 0) {
+            has_plain_row = true;
         }
         line = unquote(line);
         pz_text content = trim_start(line);
@@ -87,11 +109,10 @@ static bool find_layout(cell_reader *r, pz_text rows) {
     }
     r->spaced = has_gaps_throughout && !space_is_floor(r);
     if (has_gaps_throughout && space_is_floor(r) && text_holds(widest, ' ')) {
-        pz_ambiguous(r->reader, "spaced_cells", PZ_NO_CELL,
-                     "Every row has a space between its cells, as in %s. In this notation a space "
-                     "is floor, so the level is read as twice as wide. Take the extra spaces out; "
-                     "or, if they are floor, say so with legend.",
-                     pz_quote(widest).string);
+        warn_of_spacing(r->reader, widest);
+    }
+    if (quoted_row.size > 0 && has_plain_row) {
+        warn_of_quoting(r->reader, quoted_row);
     }
     return pz_spend(r->reader->budget, 1);
 }
@@ -250,7 +271,9 @@ static bool read_rows(cell_reader *r, pz_text rows) {
 static void check_run_lengths(pz_reader *reader, pz_text rows) {
     pz_text coded_row = {0};
     bool has_long_run = false;
+    bool has_inner_code = false; /* a bar at the end of a line changes nothing */
     size_t line_count = 0;
+    size_t coded_count = 0;
     for (pz_text line; pz_next_line(&rows, &line) && pz_spend(reader->budget, 8); line_count++) {
         line = trim(unquote(line));
         size_t run = 0;
@@ -258,12 +281,15 @@ static void check_run_lengths(pz_reader *reader, pz_text rows) {
             char c = line.bytes[i];
             run = i > 0 && c == line.bytes[i - 1] ? run + 1 : 1;
             has_long_run = has_long_run || run == LONG_RUN;
-            if (is_digit(c) || c == '(' || (c == '|' && i + 1 < line.size)) {
+            if (is_digit(c) || c == '(' || c == '|') {
+                has_inner_code = has_inner_code || c != '|' || i + 1 < line.size;
+                coded_count += coded_row.bytes != line.bytes;
                 coded_row = line;
             }
         }
     }
-    if (coded_row.size > 0 && has_long_run && line_count > 1) {
+    if ((has_inner_code && has_long_run && line_count > 1) ||
+        (coded_count == 1 && line_count > 2)) {
         pz_ambiguous(reader, "run_length", PZ_NO_CELL,
                      "The row %s is read with run lengths, though other cells are written out in "
                      "full. Write the whole level in one way; or, if its digits are cells, name "

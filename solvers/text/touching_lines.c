@@ -13,8 +13,9 @@ static bool is_inside(pz_text part, pz_text whole) {
 /* "; text", "Key: text" and a size line say themselves that they are not rows. */
 static bool is_marked_as_text(pz_text line) {
     int size[2];
-    return starts_with_word(line, "; ") || text_holds_string(line, ": ") ||
-           pz_line_of_numbers(line, size, 2);
+    bool is_comment = starts_with_word(line, "; ") && !starts_with_word(line, "; ;");
+    bool has_key = is_letter(line.bytes[0]) && text_holds_string(line, ": ");
+    return is_comment || has_key || pz_line_of_numbers(line, size, 2);
 }
 
 static bool is_half_symbols(pz_budget *budget, pz_text line, const board_alphabet *alphabet) {
@@ -32,12 +33,13 @@ static bool is_half_symbols(pz_budget *budget, pz_text line, const board_alphabe
 
 static void check_line(pz_reader *reader, pz_text line, size_t number, pz_text row,
                        const board_alphabet *alphabet, const char *code) {
-    line = trim(unquote(line));
-    if (line.size == 0 || is_marked_as_text(line)) {
+    line = trim(unquote(row).size < row.size ? unquote(line) : line);
+    if (line.size == 0) {
         return;
     }
     bool is_as_wide = pz_count_characters(line) == pz_count_characters(trim(unquote(row)));
-    if (is_as_wide || is_half_symbols(reader->budget, line, alphabet)) {
+    bool has_symbols = is_half_symbols(reader->budget, line, alphabet);
+    if (is_marked_as_text(line) ? is_as_wide && has_symbols : is_as_wide || has_symbols) {
         pz_ambiguous(reader, code, PZ_NO_CELL,
                      "Line %zu, %s, touches the board and %s, but is read as a title or a comment. "
                      "If it is a row, correct its characters or name them in legend; if not, start "

@@ -1,3 +1,4 @@
+/* Sokoban levels and collections as people save them. */
 #include "unit.h"
 
 static const pz_sokoban_level *read_level(const char *text, pz_report *report) {
@@ -81,7 +82,115 @@ START_TEST(titles_go_with_their_boards) {
 }
 END_TEST
 
+#define LEVEL "#####\n#@$.#\n#####\n"
+#define HBDW_LEVEL "HHHHH\nHWBDH\nHHHHH\n"
+
+/* Each holds two levels of three rows, and the second is called BBC. */
+static const char *const PACKS[] = {
+    LEVEL "\nSolution\ndD\nDd\n\nBBC\n" LEVEL,
+    LEVEL "\ndD\n\nBBC\n\n" LEVEL "\n...\n",
+    LEVEL "BBC\n" LEVEL "B\n",
+    "Bob\n" LEVEL "\n-*-*-\n\n" LEVEL "Title: BBC\n",
+    HBDW_LEVEL "dD\n\nBBC\n" HBDW_LEVEL,
+};
+
+START_TEST(words_in_board_letters_are_no_levels_or_rows) {
+    pz_collection found;
+    ck_assert(pz_sokoban_find(budget, pz_text_of(PACKS[_i]), &found));
+    ck_assert_uint_eq(found.count, 2);
+    ck_assert_uint_eq(found.boards[0].rows.size, strlen(LEVEL) - 1);
+    ck_assert_uint_eq(found.boards[1].rows.size, strlen(LEVEL) - 1);
+    ck_assert_uint_eq(found.boards[1].title.size, 3);
+    ck_assert_mem_eq(found.boards[1].title.bytes, "BBC", 3);
+}
+END_TEST
+
+static const char *const AMBIGUOUS_LEVELS[][2] = {
+    {"# # # # # #\n# @ $   . #\n# # # # # #", "spaced_cells"},
+    {"######\n#@2 $.#\n#######", "run_length"},
+    {"P.B.F\nooooo", "line_below"},
+};
+
+START_TEST(two_readings_get_a_warning_or_a_strict_refusal) {
+    pz_text text = pz_text_of(AMBIGUOUS_LEVELS[_i][0]);
+    pz_report report = {0};
+    ck_assert_ptr_nonnull(pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, NULL, &report));
+    ck_assert_str_eq(report.warnings.items[0].code, AMBIGUOUS_LEVELS[_i][1]);
+    pz_read_options strict = {.strict = true};
+    ck_assert_ptr_null(pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, &strict, &report));
+}
+END_TEST
+
+#define NUMBERS "0:wall,1:floor,2:goal,4:box,15:player"
+
+/* A text, a legend, and what the text becomes; NULL if it is refused. */
+static const char *const LEGENDS[][3] = {
+    {"; X\nTaxi X\nXXXXX\nX@*.X\n", "X:wall,*:box", "; X\nTaxi X\n#####\n#@$.#\n"},
+    {"XP.BGFX", "X:wall,G:floor", "#P.B.F#\n"},
+    {"\xE2\x96\x88@$.", "\xE2\x96\x88:wall", "#@$.\n"},
+    {"Room 1\n2 4\n0 0 0 0\n15, 4.0, 1, 2\n", NUMBERS, "Room 1\n2 4\n####\n@$-.\n"},
+    {"00000\n0   0\n0@420\n", NUMBERS, "#####\n#   #\n#@$.#\n"},
+    {"0 15 4 7 2", NUMBERS, NULL},
+    {"0@4720", NUMBERS, NULL},
+    {"X@$.", "X:bean", NULL},
+    {"X@$.", "XY:wall", NULL},
+};
+
+START_TEST(a_legend_changes_rows_and_nothing_else) {
+    pz_text text = pz_text_of(LEGENDS[_i][0]);
+    pz_report report = {0};
+    pz_legend legend;
+    ck_assert(pz_legend_read(budget, pz_text_of(LEGENDS[_i][1]), &legend, &report));
+    bool applied =
+        pz_sokoban_apply_legend(budget, &text, legend, PZ_NOTATION_DETECT, NULL, &report);
+    const char *expected = LEGENDS[_i][2];
+    ck_assert_uint_eq(report.errors.count, !expected);
+    REQUIRE(expected ? applied && text.size == strlen(expected) &&
+                           memcmp(text.bytes, expected, text.size) == 0
+                     : !applied,
+            "%.*s", (int)text.size, text.bytes);
+}
+END_TEST
+
+START_TEST(a_pack_is_divided_among_its_levels) {
+    static const char *const parts[] = {
+        "My pack\nAuthor: Me\n\n",
+        "One\n\n" LEVEL "Note\n\nSolution/Moves 1/1\nlr\n2(lr)R\n\nsavegame\nlr\n\nSolution: R\n\n",
+        "; Two\n" LEVEL "\ndull\n\n", LEVEL "Title: Three\n"};
+    char text[512];
+    (void)snprintf(text, sizeof text, "%s%s%s%s", parts[0], parts[1], parts[2], parts[3]);
+    pz_sokoban_pack pack;
+    ck_assert(pz_sokoban_find_pack(budget, pz_text_of(text), &pack));
+    ck_assert_uint_eq(pack.collection.count, 3);
+    ck_assert_uint_eq(pack.preamble.size, strlen(parts[0]));
+    for (size_t i = 0; i < 3; i++) {
+        ck_assert_uint_eq(pack.entries[i].text.size, strlen(parts[i + 1]));
+        ck_assert_uint_eq(pack.entries[i].solution_count, i == 0 ? 2 : 0);
+    }
+    const pz_text *solutions = pack.entries[0].solutions;
+    ck_assert_str_eq(pz_moves_read(budget, solutions[0], &(pz_report){0}), "lrlrlrR");
+    ck_assert_str_eq(pz_moves_read(budget, solutions[1], &(pz_report){0}), "R");
+}
+END_TEST
+
+START_TEST(a_draft_marks_the_cells_at_fault) {
+    pz_report report = {0};
+    const pz_draft *draft =
+        pz_sokoban_draft(budget, &(pz_board_text){.rows = pz_text_of("HWBBCx\nWD")},
+                         PZ_NOTATION_DETECT, NULL, &report);
+    ck_assert_uint_eq(report.errors.count, 3);
+    ck_assert_mem_eq(draft->symbols, "HWBBC?WD\0\0\0", 12);
+    ck_assert_mem_eq(draft->faulty, ((bool[12]){0, 1, 1, 1, 0, 1, 1}), 12);
+}
+END_TEST
+
 void add_sokoban_reading_tests(TCase *tests) {
+    tcase_add_loop_test(tests, words_in_board_letters_are_no_levels_or_rows, 0, COUNT(PACKS));
+    tcase_add_loop_test(tests, two_readings_get_a_warning_or_a_strict_refusal, 0,
+                        COUNT(AMBIGUOUS_LEVELS));
+    tcase_add_loop_test(tests, a_legend_changes_rows_and_nothing_else, 0, COUNT(LEGENDS));
+    tcase_add_test(tests, a_pack_is_divided_among_its_levels);
+    tcase_add_test(tests, a_draft_marks_the_cells_at_fault);
     tcase_add_loop_test(tests, a_level_reads_the_same_however_it_was_saved, 0, COUNT(SAVED_LEVELS));
     tcase_add_loop_test(tests, a_broken_level_is_refused_for_its_fault, 0, COUNT(BROKEN_LEVELS));
     tcase_add_test(tests, an_open_level_gets_a_warning);

@@ -1,3 +1,4 @@
+/* What all readers share: numbers, encodings, and the letters of a solution. */
 #include "unit.h"
 
 START_TEST(numbers_round_as_strtod_does) {
@@ -43,6 +44,41 @@ START_TEST(every_encoding_becomes_utf8) {
 }
 END_TEST
 
+static const char *const DECODED[][2] = {
+    {"Entrep\xF4t caf\xE9", "Entrep\xC3\xB4t caf\xC3\xA9"},
+    {"Entrep\xC3\xB4t\n\xA9 1982", "Entrep\xC3\xB4t\n\xC2\xA9 1982"},
+    {"\xF5\xB0\xB0\xB0", "\xC3\xB5\xC2\xB0\xC2\xB0\xC2\xB0"},
+    {"\xFF\xFE\x3D\xD8\x01\xDE", "\xF0\x9F\x98\x81"},
+    {"\xFF\xFE\x3D\xD8\x01\x01\x01", "\xEF\xBF\xBD\xC4\x81\xEF\xBF\xBD"},
+};
+
+START_TEST(a_stray_byte_spoils_nothing_else) {
+    pz_text text = pz_text_of(DECODED[_i][0]);
+    ck_assert(pz_text_decode(budget, &text));
+    ck_assert_str_eq(text.bytes, DECODED[_i][1]);
+}
+END_TEST
+
+START_TEST(a_surrogate_pair_is_decoded_wherever_it_lies) {
+    enum { PAIRS = 10000 };
+    static char utf16[4 + 4 * PAIRS] = "\xFF\xFE#";
+    for (size_t i = 1; i <= PAIRS; i++) {
+        memcpy(utf16 + 4 * i, (char[]){'\x3D', '\xD8', '\x01', '\xDE'}, 4);
+    }
+    pz_text text = {utf16, sizeof utf16};
+    ck_assert(pz_text_decode(budget, &text));
+    ck_assert_uint_eq(text.size, 1 + 4 * PAIRS);
+}
+END_TEST
+
+START_TEST(only_single_byte_encodings_can_be_named) {
+    pz_text text = pz_text_of("\x80");
+    ck_assert(!pz_text_decode_from(budget, "ISO-2022-CN-EXT", &text));
+    ck_assert(pz_text_decode_from(budget, "Windows-1252", &text));
+    ck_assert_str_eq(text.bytes, "\xE2\x82\xAC");
+}
+END_TEST
+
 /* Each reader either reads the text or says why not, and reads no byte outside it. */
 START_TEST(no_text_is_refused_without_a_reason) {
     static const char pieces[] = "####  ..$@*+BPFHWDXS019\n\n\n\r\t;:,|()>-\"\xC2\xA0\xFF";
@@ -74,6 +110,8 @@ static const char *const MOVES[][2] = {
     {"2(u2(lR))d", "ulRlRulRlRd"},
     {"1\n2d", "dddddddddddd"},
     {"", ""},
+    {"N2e Sw", "UrrDl"},
+    {"wsd", "wsd"},
     {"9()x", "x"},
     {"u3", NULL},
     {"0u", NULL},
@@ -95,5 +133,8 @@ void add_text_tests(TCase *tests) {
     tcase_add_test(tests, numbers_round_as_strtod_does);
     tcase_add_test(tests, what_is_no_number_has_no_length);
     tcase_add_loop_test(tests, every_encoding_becomes_utf8, 0, COUNT(ENCODED));
+    tcase_add_loop_test(tests, a_stray_byte_spoils_nothing_else, 0, COUNT(DECODED));
+    tcase_add_test(tests, a_surrogate_pair_is_decoded_wherever_it_lies);
+    tcase_add_test(tests, only_single_byte_encodings_can_be_named);
     tcase_add_test(tests, no_text_is_refused_without_a_reason);
 }

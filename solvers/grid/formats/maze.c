@@ -53,7 +53,8 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
 }
 
 /* A maze has a line that only a maze can have, and no line of numbers after it. One such line may
- * come before it, as a size line or a title, unless that is as wide as a row. */
+ * come before it, as a size line or a title, unless that is as wide as a row. A line with
+ * both a wall and the start settles the matter. */
 bool pz_is_maze(const grid_reader *r, pz_text text) {
     maze_symbols symbols;
     learn_symbols(&symbols, r);
@@ -71,6 +72,9 @@ bool pz_is_maze(const grid_reader *r, pz_text text) {
         }
         if (is_drawn && line.size == numbers.size && !text_holds(numbers, ' ')) {
             return false;
+        }
+        if (is_drawn && text_holds(line, 'S') && text_holds(line, '#') && line.size > 3) {
+            return true;
         }
         has_drawn_line = is_drawn;
         numbers = is_drawn ? (pz_text){0} : line;

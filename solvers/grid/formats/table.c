@@ -123,12 +123,38 @@ static bool read_row(table_reader *t, pz_text line, size_t number) {
     return pz_grid_end_row(&t->builder);
 }
 
-/* MATLAB ends a row with a semicolon, so "1,2;" may be two cells and not the number 1.2. */
+/* Whether the rows are equally long and some are only digits, as rows of digits with a stray mark
+ * in one of them are. */
+static bool may_be_rows_of_digits(const table_block *block) {
+    size_t length = trim(block->first_row).size;
+    bool has_plain_digits = false;
+    pz_text line;
+    for (pz_text rest = block->text;
+         pz_next_line(&rest, &line) && pz_spend(block->syntax.budget, steps_for(line));) {
+        if (trim(line).size != length) {
+            return false;
+        }
+        has_plain_digits = has_plain_digits || span_at_start(trim(line), is_digit) == length;
+    }
+    return has_plain_digits && length > 1;
+}
+
+/* Two kinds of text look like a single column and may not be one. MATLAB ends a row with a
+ * semicolon, so "1,2;" may be two cells and not the number 1.2. */
 static void check_single_column(table_reader *t) {
     const table_block *block = &t->layout.block;
     pz_text row = trim(block->first_row);
-    if (block->syntax.between == SEMICOLONS && block->width == 1 &&
-        t->file->decimal == PZ_DECIMAL_AUTO && (text_holds(row, ',') || text_holds(row, ' '))) {
+    if (block->width != 1 || t->file->decimal != PZ_DECIMAL_AUTO) {
+        return;
+    }
+    if (block->syntax.between != EACH_CHARACTER && may_be_rows_of_digits(block)) {
+        pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
+                     "Some line has a point or a separator, so each line, such as %s, is read as "
+                     "one number. "
+                     "If it is, set decimal; if each digit is a cell, take the mark out.",
+                     pz_quote(row).string);
+    } else if (block->syntax.between == SEMICOLONS &&
+               (text_holds(row, ',') || text_holds(row, ' '))) {
         pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
                      "Line %zu, %s, is read as one number. If it is, set decimal to comma; if it "
                      "is several, take the semicolons out.",

@@ -47,8 +47,7 @@ static bool find_first_values(layout_search *s) {
     place previous = {0};
     place first_text = {0};
     for (place at = {.after = s->text}; next_place(budget, &at);) {
-        bool is_comment = pz_is_comment(at.line) &&
-                          !pz_legend_cost_of_text(s->file->legend, pz_text_of("#"), &(double){0});
+        bool is_comment = pz_is_comment(s->file->legend, at.line);
         bool is_values = !is_comment && pz_is_mostly_values(s->file->legend, at.line);
         if (is_values || (!is_comment && has_digit(budget, at.line))) {
             s->first_values = at;
@@ -203,7 +202,7 @@ static void take_named_header(layout_search *s) {
     const table_block *block = &s->block;
     line_shape names = pz_shape_of(&block->syntax, s->above.line);
     if (names.values > 0 || !names.are_names || cols_of(block) < 2 ||
-        pz_is_comment(s->above.line)) {
+        pz_is_comment(s->file->legend, s->above.line)) {
         return;
     }
     bool lacks_corner = names.width + 1 == block->width;
@@ -249,7 +248,8 @@ static void warn_of_counting(layout_search *s) {
  * With header=none, being as wide is enough. */
 static bool is_earlier_row(const layout_search *s, pz_text line) {
     const table_syntax *syntax = &s->block.syntax;
-    if (pz_is_comment(line) || (pz_is_empty_row(line) && !syntax->keeps_empty_cells)) {
+    if (pz_is_comment(s->file->legend, line) ||
+        (pz_is_empty_row(line) && !syntax->keeps_empty_cells)) {
         return false;
     }
     line_shape shape = pz_shape_of(syntax, line);
@@ -272,19 +272,25 @@ static void include_earlier_rows(layout_search *s) {
     }
 }
 
-static void check_title(layout_search *s, const place *title) {
+/* Whether a line that is dropped as a title has a value in it, or has the shape of a row. */
+static bool may_be_row(const layout_search *s, const place *title) {
+    separator between = s->block.syntax.between;
     line_shape shape = pz_shape_of(&s->block.syntax, title->line);
-    bool is_comment = pz_is_comment(title->line);
+    bool is_as_wide = shape.width == s->block.width;
     bool touches = title->number + 1 == s->block.first_line;
-    bool is_as_wide = shape.width == s->block.width && (shape.width > 1 || !shape.are_names);
-    bool may_be_row = is_comment ? is_as_wide && (shape.values > 0 || !shape.are_names) &&
-                                       s->block.syntax.between == BLANKS
-                                 : shape.values > 0 || (is_as_wide && touches && !shape.are_names);
+    if (pz_is_comment(s->file->legend, title->line)) {
+        return is_as_wide && touches &&
+               (between == EACH_CHARACTER || (between == BLANKS && shape.values > 0));
+    }
+    return shape.values > 0 || (is_as_wide && touches && !shape.are_names);
+}
+
+static void check_title(layout_search *s, const place *title) {
     if (s->reader->options.strict) {
         pz_cell_error(s->reader, "stray_text", PZ_NO_CELL,
                       "Line %zu, %s, is neither a row nor a header, which strict reading refuses.",
                       title->number, pz_quote(title->line).string);
-    } else if (may_be_row) {
+    } else if (may_be_row(s, title)) {
         pz_ambiguous(
             s->reader, "line_above", PZ_NO_CELL,
             "Line %zu, %s, is read as a title, but may be a row. If it is one, correct its "
@@ -293,11 +299,30 @@ static void check_title(layout_search *s, const place *title) {
     }
 }
 
+/* A column with nothing in it is dropped. That matters if it shifts the others, or has a name. */
+static void check_empty_columns(layout_search *s) {
+    const table_block *block = &s->block;
+    separator between = block->syntax.between;
+    pz_text row = block->first_row;
+    bool ends_empty = between != BLANKS && row.size > 0 && row.bytes[row.size - 1] == (char)between;
+    bool has_name = ends_empty && s->above.number &&
+                    pz_shape_of(&block->syntax, s->above.line).width > block->width;
+    bool is_indent = between == TABS || between == BARS;
+    if (has_name || (block->margin > 0 && !is_indent)) {
+        pz_ambiguous(s->reader, "empty_column", PZ_NO_CELL,
+                     "The table %s with an empty column, which is dropped: line %zu is %s. Take it "
+                     "out; or, if empty cells are walls, say so with legend=:wall.",
+                     has_name ? "ends" : "starts", block->first_line, pz_quote(row).string);
+    }
+}
+
 static void check_other_lines(layout_search *s) {
     const table_block *block = &s->block;
     for (place at = {.after = s->text};
          next_place(s->reader->budget, &at) && at.number < block->first_line;) {
-        if (at.number != s->header_line && !pz_is_empty_row(at.line)) {
+        bool is_empty = block->syntax.between == EACH_CHARACTER ? trim(at.line).size == 0
+                                                                : pz_is_empty_row(at.line);
+        if (at.number != s->header_line && !is_empty) {
             check_title(s, &at);
         }
     }
@@ -375,6 +400,7 @@ bool pz_lay_out_table(grid_reader *r, pz_text text, table_layout *layout) {
     } else if (find_first_values(&s)) {
         find_cells(&s);
         check_other_lines(&s);
+        check_empty_columns(&s);
     } else {
         return false;
     }

@@ -52,7 +52,8 @@ static separator separator_of(const grid_reader *r, pz_text rows) {
     for (pz_text rest = rows;
          pz_next_line(&rest, &line) && pz_spend(r->reader.budget, 2 * steps_for(line));) {
         bool is_first = line.bytes == rows.bytes;
-        if (!is_first && (pz_is_comment(line) || !pz_is_mostly_values(r->legend, line))) {
+        if (!is_first &&
+            (pz_is_comment(r->legend, line) || !pz_is_mostly_values(r->legend, line))) {
             continue;
         }
         line = trim(line);
@@ -173,11 +174,20 @@ static bool is_in_first_cell(char c) {
     return !is_padding(c);
 }
 
-bool pz_is_comment(pz_text line) {
+static bool is_hash_or_blank(char c) {
+    return (c == '#') + is_blank(c);
+}
+
+bool pz_is_comment(const pz_grid_legend *legend, pz_text line) {
     line = trim(line);
-    return line.size > 1 && line.bytes[0] == '#' &&
-           (line.bytes[1] == ' ' || is_letter(line.bytes[1])) &&
-           !pz_is_cell_value(NULL, (pz_text){line.bytes, span_at_start(line, is_in_first_cell)});
+    if (line.size < 2 || line.bytes[0] != '#' ||
+        (line.bytes[1] != ' ' && !is_letter(line.bytes[1]))) {
+        return false;
+    }
+    pz_text first_cell = {line.bytes, span_at_start(line, is_in_first_cell)};
+    bool is_cells = pz_is_cell_value(legend, first_cell) &&
+                    (first_cell.size > 1 || pz_is_mostly_values(legend, line));
+    return !is_cells && span_at_start(line, is_hash_or_blank) < line.size;
 }
 
 bool pz_is_skipped(const table_syntax *syntax, size_t width, pz_text line) {
@@ -188,7 +198,7 @@ bool pz_is_skipped(const table_syntax *syntax, size_t width, pz_text line) {
     if (content.size == 0) {
         return !(syntax->keeps_empty_cells && syntax->between == TABS && line.size > 0);
     }
-    if (!pz_is_comment(content)) {
+    if (!pz_is_comment(syntax->legend, content)) {
         return false;
     }
     line_shape shape = pz_shape_of(syntax, line);
@@ -238,11 +248,11 @@ static bool is_surely_row(const table_block *b, pz_text line) {
     if (content.size > 0 && is_digit(content.bytes[0])) {
         return true;
     }
-    if (pz_is_empty_row(line)) {
+    if (pz_is_empty_row(line) && b->syntax.between != EACH_CHARACTER) {
         return b->syntax.keeps_empty_cells && line.size > 0;
     }
     line_shape shape = pz_shape_of(&b->syntax, line);
-    return b->syntax.rows_only || shape.values > 0 || shape.width == b->width;
+    return shape.width > 0 && (b->syntax.rows_only || shape.values > 0 || shape.width == b->width);
 }
 
 static void add_line(block_survey *s, pz_text line, size_t number, size_t blank_above) {

@@ -52,8 +52,9 @@ line_shape pz_shape_of(const table_syntax *syntax, pz_text line);
 /* Whether a line holds only separators and quotes, as a spreadsheet saves an empty row. */
 bool pz_is_empty_row(pz_text line);
 
-/* Whether a line starts as NumPy starts a comment: with "# ", or with '#' and a word. */
-bool pz_is_comment(pz_text line);
+/* Whether a line starts as NumPy starts a comment, with "# " or with '#' and a word, and is not
+ * cells that start so: an error code, a row of '#', or a row in which the legend names '#'. */
+bool pz_is_comment(const pz_grid_legend *legend, pz_text line);
 
 /* Whether a line between a table's rows is passed over: it is blank, or is a comment that could not
  * be a row. */
