@@ -83,6 +83,7 @@ static bool extend_placement(box_paths *paths, const search_direction *sd, uint6
         int to = b->next[from.cell][direction];
         if (!has(sd->movable[direction], from.cell) || paths->sides_seen[to] >> side & 1 ||
             !has(open, sd->pulls ? b->next[to][direction] : to) ||
+            (limits->directions && !(limits->directions[from.cell] >> direction & 1)) ||
             !is_allowed(limits, from.cell, to, side)) {
             continue;
         }

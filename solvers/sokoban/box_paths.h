@@ -24,8 +24,9 @@ typedef struct {
 /* Optional limits on a search. Zero the members that are not wanted. */
 typedef struct {
     const box_state_map *box_states;
-    const int *potential; /* by box state: allow only pushes that lower it by 1 */
-    const uint64_t *ends; /* stop at the first placement on one of these cells */
+    const int *potential;      /* by box state: allow only pushes that lower it by 1 */
+    const uint8_t *directions; /* by cell: a bit for each direction in which the box may leave it */
+    const uint64_t *ends;      /* stop at the first placement on one of these cells */
 
 } path_limits;
 

@@ -7,12 +7,16 @@
 #include "core/result_builder.h"
 #include "sokoban/meeting.h"
 
-extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_goal_macros, pz_fess,
-    pz_cost_bounded_fess, pz_optimiser, pz_greedy;
+extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_additive_conflict_bound,
+    pz_goal_macros, pz_fess, pz_cost_bounded_fess, pz_optimiser, pz_best_first, pz_greedy;
 
 /* Runs the objective's engines in slices, until the solve is decided, the budget stops it, or
  * every engine has ended. */
 void pz_run_portfolio(solve_context *ctx);
+
+/* Shortens the walks of a solution whose pushes are proven least. The work is bounded by the
+ * solution's length, so an easy level stays quick. */
+void pz_shorten_walks(solve_context *ctx);
 
 /* Looks for a simple reason why the level is unsolvable. True if it has set `result`. */
 bool pz_diagnose(solve_context *ctx, pz_result *result);

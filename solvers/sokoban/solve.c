@@ -81,6 +81,10 @@ static pz_result solve_many_boxes(walk_finder *walks, const solve_request *reque
     }
     bound_by_steps(&ctx);
     pz_run_portfolio(&ctx);
+    if (ctx.objective == PZ_OBJECTIVE_PUSHES && ctx.parts & USE_OPTIMISER && has_solution(&ctx) &&
+        is_decided(&ctx)) {
+        pz_shorten_walks(&ctx);
+    }
     return result_of(&ctx);
 }
 
@@ -192,7 +196,7 @@ pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level
 pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                            int64_t max_work) {
     unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER |
-                      USE_NOVELTY_SEARCH;
+                      USE_BEST_FIRST;
     solve_request request = {.objective = objective,
                              .parts = USE_EVERYTHING & ~others,
                              .work_limit = pz_work_done(budget) + max_work};

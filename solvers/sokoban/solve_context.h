@@ -25,7 +25,7 @@ enum {
     USE_GOAL_MACROS = 1 << 9,
     USE_FESS = 1 << 10,
     USE_OPTIMISER = 1 << 11,
-    USE_NOVELTY_SEARCH = 1 << 12,
+    USE_BEST_FIRST = 1 << 12,
     USE_EXACT_SEARCH = 1 << 13,
     USE_DELAYED_START =
         1 << 14, /* without it, the expensive engines and the threads start at once */

@@ -58,7 +58,7 @@ static void require_without_exact_search(const small_level *l, pz_objective obje
                                          int optimum) {
     const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_DELAYED_START |
                                                          USE_FORWARD | USE_BACKWARD);
-    const unsigned finders = USE_GREEDY | USE_GOAL_MACROS | USE_CONFLICT_BOUND;
+    const unsigned finders = USE_GREEDY | USE_GOAL_MACROS | USE_CONFLICT_BOUND | USE_BEST_FIRST;
     for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
         for (int alone = 0; alone < 2; alone++) {
             renew_budget();
@@ -159,6 +159,64 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
 }
 END_TEST
 
+START_TEST(best_first_search_alone_decides_a_level) {
+    pz_random d = {17};
+    for (int round = 0; round < 500 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 2, 4));
+        const unsigned pruning = USE_FREEZE | USE_FIXED_BOXES | USE_PI_CORRALS | USE_CORRAL_SEARCH;
+        unsigned directions = (unsigned)random_between(&d, USE_FORWARD, USE_FORWARD | USE_BACKWARD);
+        require_optimum(&l, PZ_OBJECTIVE_ANY, USE_BEST_FIRST | pruning | directions,
+                        plain_search(&l, PZ_OBJECTIVE_MOVES).moves);
+    }
+}
+END_TEST
+
+/* With no engine that finds solutions, the conflict bounds run to their end. */
+START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
+    pz_random d = {18};
+    int raised = 0;
+    for (int round = 0; round < 1000 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 2, 6));
+        const unsigned parts = USE_FORWARD | USE_FREEZE | USE_PI_CORRALS | USE_CORRAL_SEARCH;
+        pz_result best = pz_sokoban_prove(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, INT32_MAX);
+        pz_result bound = pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_PUSHES,
+                                                parts | USE_CONFLICT_BOUND);
+        if (best.status == PZ_SOLVED) {
+            REQUIRE(bound.status != PZ_UNSOLVABLE && bound.lower_bound <= best.cost, "%g > %g\n%s",
+                    bound.lower_bound, best.cost, level_text(&l));
+            raised +=
+                bound.lower_bound >
+                pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, parts).lower_bound;
+        }
+    }
+    ck_assert_int_gt(raised, 100);
+}
+END_TEST
+
+START_TEST(the_fewest_pushes_come_with_short_walks) {
+    pz_random d = {19};
+    int careless = 0;
+    int careful = 0;
+    for (int round = 0; round < 500; round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 3, 5));
+        const pz_sokoban_level *level = level_of(&l);
+        int least = (int)pz_sokoban_solve(budget, level,
+                                          &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES_THEN_MOVES})
+                        .moves;
+        careless +=
+            (int)pz_sokoban_prove(budget, level, PZ_OBJECTIVE_PUSHES, INT32_MAX).moves - least;
+        careful +=
+            (int)pz_sokoban_solve(budget, level, &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES}).moves -
+            least;
+    }
+    ck_assert_int_gt(careless, 500);
+    ck_assert_int_lt(careful, careless / 3);
+}
+END_TEST
+
 static char random_legal_letter(pz_random *d, const small_level *l) {
     const pz_sokoban_level *level = level_of(l);
     for (int tries = 0; tries < 20; tries++) {
@@ -224,6 +282,9 @@ void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, the_optimiser_mostly_finds_the_optimum_of_a_small_level);
     tcase_add_test(tests, undo_is_the_fewest_moves_back_to_a_solvable_position);
     tcase_add_test(tests, one_box_is_optimal);
+    tcase_add_test(tests, best_first_search_alone_decides_a_level);
+    tcase_add_test(tests, the_conflict_bounds_never_exceed_the_optimum);
+    tcase_add_test(tests, the_fewest_pushes_come_with_short_walks);
     tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,
                         PZ_OBJECTIVE_ANY + 1);
     tcase_add_test(tests, turning_a_level_keeps_its_optimum);

@@ -69,10 +69,6 @@ static int distance_at(const evaluator *e, int cell) {
     return min_int(now->to_next[e->plan.search_dir->square_of[cell]], FAR);
 }
 
-static int steps_left(const plan *pl, plan_progress progress) {
-    return pl->stages.items[pl->stages.count - 1].steps - progress.steps;
-}
-
 static void add_hotspots(evaluator *e, int box) {
     size_t squares = (size_t)e->plan.search_dir->square_count;
     const uint8_t *row = e->hotspots + (size_t)e->plan.search_dir->square_of[box] * squares;
@@ -90,7 +86,7 @@ void pz_evaluate_position(evaluator *e, const position *p) {
     const search_direction *sd = e->plan.search_dir;
     const board *b = sd->board;
     e->progress = pz_plan_progress(&e->plan, p->boxes);
-    int sums[FEATURES] = {[STEPS_LEFT] = steps_left(&e->plan, e->progress),
+    int sums[FEATURES] = {[STEPS_LEFT] = plan_steps_left(&e->plan, e->progress),
                           [OUT_OF_PLAN] = count_out_of_plan(e, p->boxes),
                           [REGIONS] = pz_count_regions(b, p->open)};
     if (e->hotspots) {
@@ -139,7 +135,7 @@ static features features_after(evaluator *e, position *p, int box, const box_pla
     features f = lifted;
     bool bears_on_plan = has(pl->used, box) || has(pl->used, to);
     plan_progress progress = bears_on_plan ? pz_plan_progress(pl, p->boxes) : e->progress;
-    f.of[STEPS_LEFT] = capped(steps_left(pl, progress));
+    f.of[STEPS_LEFT] = capped(plan_steps_left(pl, progress));
     f.of[OUT_OF_PLAN] =
         capped(f.of[OUT_OF_PLAN] + (spare && is_out_of_plan(e, spare, progress, to)));
     f.of[REGIONS] =

@@ -68,4 +68,9 @@ static inline const stage *stage_after(const plan *pl, int index) {
     return &pl->stages.items[(size_t)index + 1 < pl->stages.count ? index + 1 : index];
 }
 
+/* The steps of the plan that are still to do. */
+static inline int plan_steps_left(const plan *pl, plan_progress progress) {
+    return pl->stages.items[pl->stages.count - 1].steps - progress.steps;
+}
+
 #endif

@@ -1,107 +1,174 @@
 /* The optimiser: an engine that shortens the best solution by large neighbourhood search (Shaw,
- * 1998). It frees each box alone for the whole solution, and then random groups of boxes in
- * random stretches. The longer it finds nothing, the larger the groups and the searches become,
- * until it gives up. It proves nothing. */
-#include "core/random.h"
+ * 1998). It proves nothing.
+ *
+ * It divides its work between two neighbourhoods, of random size and place: vicinity.h, which
+ * changes any boxes a little, and reroute.h, which changes a few boxes freely. The longer it finds
+ * nothing, the larger it makes them, until it gives up. */
 #include "sokoban/engines.h"
+#include "sokoban/optimiser/reorder.h"
 #include "sokoban/optimiser/reroute.h"
+#include "sokoban/optimiser/vicinity.h"
 
-/* The largest group and the work of a search at first. Both grow after so many failures. */
+/* The most free boxes and the work of a reroute at first. Both grow after each PATIENCE failures.
+ */
 enum { FIRST_GROUP = 4, FIRST_WORK = 500000, PATIENCE = 200 };
 
-typedef struct {
-    solve_context *ctx;
-    pz_arena *arena;
-    pz_random random;
-    int cost; /* of the solution in `steps` */
-    step_list steps;
-    PZ_ARRAY(size_t) run_starts; /* where the box changes, and then the end */
-    int *box_on;                 /* by cell */
-    bool *is_free;
-    int lone_boxes_tried, failures;
-} optimiser;
+/* The widths of a vicinity search, and the most runs that one covers. */
+enum { FIRST_WIDTH = 32, MAX_WIDTH = 1 << 15, MAX_VICINITY_RUNS = 200 };
 
-static bool read_solution(optimiser *o) {
-    const solve_context *ctx = o->ctx;
-    const board *b = &ctx->prepared->board;
-    int number = 0;
-    FOR_EACH_CELL (cell, b, b->boxes) {
-        o->box_on[cell] = number++;
-    }
-    o->steps.count = o->run_starts.count = 0;
-    for (size_t i = 0; i < ctx->best.count; i++) {
-        int cell = pz_board_cell(b, frame_pos(&b->level->frame, ctx->best.items[i].box));
-        step s = {cell, ctx->best.items[i].direction, o->box_on[cell]};
-        o->box_on[b->next[cell][s.direction]] = s.box;
-        bool starts_run = i == 0 || o->steps.items[i - 1].box != s.box;
-        if (!PZ_APPEND(o->arena, &o->steps, s) ||
-            (starts_run && !PZ_APPEND(o->arena, &o->run_starts, i))) {
-            return false;
-        }
-    }
-    o->cost = ctx->cost.first;
-    o->failures /= 2;
-    return PZ_APPEND(o->arena, &o->run_starts, o->steps.count) &&
-           pz_spend(ctx->budget, 8 * o->steps.count);
-}
+/* The largest `noise` and `ageing` of a vicinity search. */
+enum { MAX_NOISE = 14, MAX_AGEING = 12 };
+
+typedef struct {
+    draft draft;
+    pz_random random;
+    cost_potentials potentials;
+    bool *is_free;
+    int lone_boxes_tried;
+    int reroute_failures, width;
+    int64_t reroute_work, vicinity_work;
+} optimiser;
 
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
 static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
-    int runs = (int)o->run_starts.count - 1;
-    int boxes = random_between(&o->random, 1, FIRST_GROUP + o->failures / PATIENCE);
+    const draft *d = &o->draft;
+    int runs = run_count(d);
+    int boxes = random_between(&o->random, 1, FIRST_GROUP + o->reroute_failures / PATIENCE);
     int length = min_int(boxes << random_between(&o->random, 1, 5), runs);
     int centre = random_between(&o->random, 0, runs - 1);
     int first = min_int(max_int(centre - length / 2, 0), runs - length);
-    near->first = o->run_starts.items[first];
-    near->end = o->run_starts.items[first + length];
-    int run = random_between(&o->random, first, first + length - 1);
+    int last = first + length - 1;
+    near->first = d->run_starts.items[first];
+    near->end = d->run_starts.items[last + 1];
+    int run = random_between(&o->random, first, last);
     for (int i = 0; i < boxes; i++) {
-        o->is_free[o->steps.items[o->run_starts.items[run]].box] = true;
-        run = random_chance(&o->random, 70)
-                  ? min_int(max_int(run + random_between(&o->random, -2, 2), first),
-                            first + length - 1)
-                  : random_between(&o->random, first, first + length - 1);
+        o->is_free[d->steps.items[d->run_starts.items[run]].box] = true;
+        if (random_chance(&o->random, 70)) {
+            run = min_int(max_int(run + random_between(&o->random, -2, 2), first), last);
+        } else {
+            run = random_between(&o->random, first, last);
+        }
     }
 }
 
-static bool try_next(optimiser *o) {
-    int box_count = o->ctx->prepared->board.box_count;
-    neighbourhood near = {
-        o->steps.items, o->steps.count, 0,
-        o->steps.count, o->is_free,     FIRST_WORK * (int64_t)(1 + o->failures / PATIENCE)};
-    memset(o->is_free, 0, (size_t)box_count * sizeof *o->is_free);
-    if (o->lone_boxes_tried < box_count) {
+static bool needs_fewer_pushes(const solve_context *ctx) {
+    return pz_objective_counts_pushes(ctx->objective) && ctx->bound.first < ctx->cost.first;
+}
+
+/* Frees each box alone for the whole solution first, and then random groups. */
+static bool try_reroute(optimiser *o) {
+    draft *d = &o->draft;
+    neighbourhood near = {.end = d->steps.count,
+                          .is_free = o->is_free,
+                          .ignores_walks = needs_fewer_pushes(d->ctx),
+                          .max_work = FIRST_WORK * (int64_t)(1 + o->reroute_failures / PATIENCE)};
+    memset(o->is_free, 0, (size_t)d->board->box_count * sizeof *o->is_free);
+    if (o->lone_boxes_tried < d->board->box_count) {
         o->is_free[o->lone_boxes_tried++] = true;
     } else {
         draw_neighbourhood(o, &near);
     }
-    o->failures++;
-    return pz_reroute(o->ctx, &near);
+    counts before = d->cost;
+    bool went_well = pz_reroute(d, &near);
+    o->reroute_failures =
+        is_less(d->cost, before) ? o->reroute_failures / 2 : o->reroute_failures + 1;
+    return went_well;
+}
+
+static bool try_vicinity(optimiser *o) {
+    draft *d = &o->draft;
+    int length = min_int(run_count(d), MAX_VICINITY_RUNS);
+    int centre = random_between(&o->random, 0, run_count(d));
+    int first = min_int(max_int(centre - length / 2, 0), run_count(d) - length);
+    vicinity limits = {.first_run = first, .end_run = first + length};
+    limits.max_displaced = random_chance(&o->random, 40) ? 1 : random_between(&o->random, 2, 3);
+    limits.width = o->width / limits.max_displaced;
+    limits.noise = random_between(&o->random, 0, MAX_NOISE);
+    limits.ageing = random_between(&o->random, 0, MAX_AGEING);
+    counts before = d->cost;
+    bool went_well = pz_search_vicinity(d, &o->potentials, &limits, &o->random);
+    if (!is_less(d->cost, before)) {
+        o->width = min_int(o->width + o->width / 3, MAX_WIDTH);
+    }
+    return went_well;
+}
+
+static bool has_given_up(const optimiser *o) {
+    const draft *d = &o->draft;
+    return o->reroute_failures > 4 * (run_count(d) + 1) * d->board->box_count;
+}
+
+/* Tries the kind of neighbourhood that has had less than its share of the work. */
+static bool try_next(optimiser *o) {
+    pz_budget *budget = o->draft.ctx->budget;
+    int64_t before = pz_work_done(budget);
+    int reroute_eighths = needs_fewer_pushes(o->draft.ctx) ? 4 : 1;
+    if (o->reroute_work * (8 - reroute_eighths) < o->vicinity_work * reroute_eighths) {
+        bool went_well = try_reroute(o);
+        o->reroute_work += pz_work_done(budget) - before;
+        return went_well;
+    }
+    bool went_well = try_vicinity(o);
+    o->vicinity_work += pz_work_done(budget) - before;
+    return went_well;
 }
 
 static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
-    while (slice_continues(o->ctx, until)) {
-        if ((o->cost != o->ctx->cost.first && !read_solution(o)) || !try_next(o) ||
-            (size_t)o->failures >
-                4 * o->run_starts.count * (size_t)o->ctx->prepared->board.box_count) {
+    draft *d = &o->draft;
+    while (slice_continues(d->ctx, until)) {
+        if (is_less(d->ctx->cost, d->cost)) {
+            o->reroute_failures /= 2;
+            o->width = max_int(o->width / 2, FIRST_WIDTH);
+            if (!pz_draft_load(d, &d->ctx->best)) {
+                return ENGINE_ENDED;
+            }
+        }
+        if (!try_next(o) || has_given_up(o)) {
             return ENGINE_ENDED;
         }
     }
     return SLICE_USED;
 }
 
+static bool open_with_draft(optimiser *o) {
+    o->width = FIRST_WIDTH;
+    o->is_free = PZ_NEW(o->draft.arena, bool, (size_t)o->draft.board->box_count);
+    return o->is_free && pz_cost_potentials_open(&o->potentials, &o->draft);
+}
+
 static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                             int variant) {
-    optimiser *o = PZ_NEW(arena, optimiser, 1);
-    if (o) {
-        *o = (optimiser){.ctx = ctx,
-                         .arena = arena,
-                         .random = {(uint64_t)variant},
-                         .box_on = PZ_NEW(arena, int, cell_count(sd->board)),
-                         .is_free = PZ_NEW(arena, bool, (size_t)sd->board->box_count)};
+    (void)sd;
+    optimiser *o = PZ_NEW_ZEROED(arena, optimiser, 1);
+    if (!o || !pz_draft_open(&o->draft, ctx, arena) ||
+        !pz_reorder(&o->draft, pz_work_done(ctx->budget) + FIRST_WORK)) {
+        return NULL;
     }
-    return o && o->box_on && o->is_free ? o : NULL;
+    o->random = (pz_random){(uint64_t)variant};
+    return open_with_draft(o) ? o : NULL;
 }
 
 const engine pz_optimiser = {open_optimiser, run};
+
+/* A solution of under about 50 pushes is only reordered, since anything more would take longer
+ * than solving its level did. */
+void pz_shorten_walks(solve_context *ctx) {
+    enum {
+        WORK_PER_CUBED_PUSH = 16,
+        MIN_SEARCH_WORK = 2000000,
+        MAX_WORK = 40000000,
+        LAST_WIDTH = 256
+    };
+    int64_t pushes = min_int((int)ctx->best.count, 1000);
+    int64_t work = WORK_PER_CUBED_PUSH * pushes * pushes * pushes;
+    int64_t until = pz_work_done(ctx->budget) + (work < MAX_WORK ? work : MAX_WORK) + FIRST_WORK;
+    pz_arena scratch = pz_arena_open(ctx->budget);
+    optimiser o = {0};
+    bool goes_on = pz_draft_open(&o.draft, ctx, &scratch) && pz_reorder(&o.draft, until);
+    goes_on = goes_on && work >= MIN_SEARCH_WORK && open_with_draft(&o);
+    while (goes_on && o.width < LAST_WIDTH && pz_work_done(ctx->budget) < until) {
+        goes_on = try_next(&o);
+    }
+    pz_arena_close(&scratch);
+}

@@ -7,7 +7,7 @@
 #include "sokoban/min_cost_matching.h"
 #include "sokoban/walk_distances.h"
 
-/* A *run* is some pushes in a row of a box that is not free. Free boxes move only between runs. */
+/* A run of a box that is not free. The free boxes move only between such runs. */
 typedef struct {
     size_t first, end;
     int least_left;  /* of the cost, from its first push to the end of the stretch */
@@ -25,9 +25,11 @@ typedef struct {
     pz_arena *arena;
     const neighbourhood *near;
     const board *board;
-    bool by_moves;
-    PZ_ARRAY(run) runs; /* and one with no pushes for the end */
-    int start_player, old_cost;
+    draft *draft;
+    const step *steps;
+    weights weights;
+    PZ_ARRAY(run) runs; /* followed by one with no pushes, for the end */
+    int old_cost;
     int last_push_cell; /* where the player must be able to go at the end; NO_CELL for anywhere */
 
     /* The free boxes as a level of their own. */
@@ -45,36 +47,34 @@ static node *node_of(const rerouting *r, uint32_t id) {
     return state_data(&r->states, id);
 }
 
+/* The cost of the walk to a cell, or NO_WALK. NO_CELL stands for any cell. */
 static int walk_to(rerouting *r, const position *p, int cell) {
     if (cell == p->player || cell == NO_CELL) {
         return 0;
     }
-    DECLARE_CELL_SET(wanted, r->board);
-    for (int tile = 0; tile < r->board->tiles; tile++) {
-        wanted[tile] = tile == cell >> 6 ? bit_of(cell) : 0;
-    }
-    pz_count_steps(r->ctx->budget, 8 * (size_t)r->board->tiles);
-    if (!r->by_moves) {
+    if (r->near->ignores_walks) {
+        pz_count_steps(r->ctx->budget, 8 * (size_t)r->board->tiles);
         pz_flood(r->board, p->open, p->player, p->region);
         return has(p->region, cell) ? 0 : NO_WALK;
     }
-    visit found;
-    return has(p->open, cell) && walk_distances_to(r->board, r->ctx->budget, p, wanted, &found)
-               ? found.steps
-               : NO_WALK;
+    int steps = pz_walk_to(r->draft, p, cell);
+    return steps == NO_WALK ? NO_WALK : steps * r->weights.move;
+}
+
+static int push_cost(const rerouting *r) {
+    return r->weights.move + r->weights.push;
 }
 
 /* Returns the cost, or NO_WALK if a box is in the way. */
 static int play_steps(rerouting *r, position *p, size_t first, size_t end) {
     int cost = 0;
-    for (const step *s = r->near->steps + first; s < r->near->steps + end; s++) {
+    for (const step *s = r->steps + first; s < r->steps + end; s++) {
         int to = r->board->next[s->cell][s->direction];
-        int walk = has(p->open, to) ? walk_to(r, p, r->board->next[s->cell][opposite(s->direction)])
-                                    : NO_WALK;
+        int walk = has(p->open, to) ? walk_to(r, p, cell_behind(r->board, s)) : NO_WALK;
         if (walk == NO_WALK) {
             return NO_WALK;
         }
-        cost += walk + 1;
+        cost += walk + push_cost(r);
         move_box(p, s->cell, to);
         p->player = s->cell;
     }
@@ -95,31 +95,22 @@ static bool list_runs(rerouting *r, position *fixed) {
     const neighbourhood *near = r->near;
     int cost = 0;
     for (size_t i = near->first; i < near->end; i++) {
-        if (near->is_free[near->steps[i].box]) {
+        if (near->is_free[r->steps[i].box]) {
             continue;
         }
-        bool starts_run = i == near->first || near->steps[i - 1].box != near->steps[i].box;
+        bool starts_run = i == near->first || r->steps[i - 1].box != r->steps[i].box;
         if (starts_run && !add_run(r, i, fixed)) {
             return false;
         }
         cost += play_steps(r, fixed, i, i + 1);
         run *current = &r->runs.items[r->runs.count - 1];
-        current->least_left = starts_run ? cost - 1 : current->least_left;
+        current->least_left = starts_run ? cost - push_cost(r) : current->least_left;
         current->end = i + 1;
     }
     for (size_t i = 0; i < r->runs.count; i++) {
         r->runs.items[i].least_left = cost - r->runs.items[i].least_left;
     }
     return add_run(r, near->end, fixed);
-}
-
-static void find_start(const rerouting *r, position *start) {
-    place_boxes(r->board, start, r->board->boxes);
-    start->player = r->board->player;
-    for (const step *s = r->near->steps; s < r->near->steps + r->near->first; s++) {
-        move_box(start, s->cell, r->board->next[s->cell][s->direction]);
-        start->player = s->cell;
-    }
 }
 
 static bool set_up(rerouting *r) {
@@ -131,14 +122,12 @@ static bool set_up(rerouting *r) {
     position fixed = position_in(b, fixed_words);
     uint64_t end_words[position_words(b)];
     position end = position_in(b, end_words);
-    find_start(r, &start);
+    pz_position_before(r->draft, near->first, &start);
     place_boxes(b, &end, start.boxes);
-    end.player = r->start_player = start.player;
+    end.player = start.player;
     r->old_cost = play_steps(r, &end, near->first, near->end);
     r->last_push_cell =
-        near->end < near->count
-            ? b->next[near->steps[near->end].cell][opposite(near->steps[near->end].direction)]
-            : NO_CELL;
+        near->end < r->draft->steps.count ? cell_behind(b, &r->steps[near->end]) : NO_CELL;
     r->old_cost += walk_to(r, &end, r->last_push_cell);
 
     uint64_t *sources = set_new(r->arena, b);
@@ -147,7 +136,7 @@ static bool set_up(rerouting *r) {
     if (!sources || !targets || !seen) {
         return false;
     }
-    for (const step *s = near->steps + near->first; s < near->steps + near->end; s++) {
+    for (const step *s = r->steps + near->first; s < r->steps + near->end; s++) {
         if (near->is_free[s->box] && !seen[s->box]) {
             set_add(sources, s->cell);
             seen[s->box] = true;
@@ -183,11 +172,14 @@ static bool reach(rerouting *r, position *p, size_t next_run, node n) {
                  ? n.left
                  : pz_match(&r->matching, &r->distances, free_boxes, p->player);
     pz_count_steps(r->ctx->budget, 24 + 8 * (size_t)b->tiles);
-    int left = n.left + next->least_left;
+    if (n.left == NO_MATCHING) {
+        return true;
+    }
+    int left = n.left * push_cost(r) + next->least_left;
     if (n.cost + left >= r->old_cost) {
         return true;
     }
-    if (!r->by_moves) {
+    if (r->near->ignores_walks) {
         normalise_player(b, p, p->player);
     }
     uint64_t key[r->states.key_words];
@@ -215,7 +207,8 @@ static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int 
     next.player = box;
     return is_freeze_deadlock(&r->ctx->prepared->forward, next.boxes, to) ||
            reach(r, &next, state_key(&r->states, id)[r->free_direction.key_words],
-                 (node){id, node_of(r, id)->cost + walk + 1, 0, box, direction});
+                 (node){id, node_of(r, id)->cost + walk * r->weights.move + push_cost(r), 0, box,
+                        direction});
 }
 
 static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64_t *free_boxes) {
@@ -225,7 +218,7 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
         push_cells[tile] = adjacent_to(b, free_boxes, tile) & p->open[tile];
     }
     int count = 0;
-    if (r->by_moves) {
+    if (!r->near->ignores_walks) {
         count = walk_distances_to(b, r->ctx->budget, p, push_cells, r->visits);
     } else {
         pz_flood(b, p->open, p->player, p->region);
@@ -247,34 +240,33 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
     return true;
 }
 
-static bool add_push(rerouting *r, push_list *pushes, int cell, int direction) {
-    return PZ_APPEND(r->ctx->arena, pushes, push_at(r->board, cell, direction));
-}
-
-/* Last first. */
-static bool add_old_pushes(rerouting *r, push_list *pushes, size_t first, size_t end) {
-    while (end > first &&
-           add_push(r, pushes, r->near->steps[end - 1].cell, r->near->steps[end - 1].direction)) {
-        end--;
+/* Appends the draft's steps from `first` to before `end`, the last one first. */
+static bool add_old_steps(rerouting *r, step_list *steps, size_t first, size_t end) {
+    if (!PZ_RESERVE(r->draft->arena, steps, end - first)) {
+        return false;
     }
-    return end == first;
+    while (end > first) {
+        steps->items[steps->count++] = r->steps[--end];
+    }
+    return true;
 }
 
-static bool offer(rerouting *r, uint32_t id) {
-    push_list pushes = {0};
-    bool added = add_old_pushes(r, &pushes, r->near->end, r->near->count);
+static bool replace_draft(rerouting *r, uint32_t id) {
+    step_list steps = {0};
+    bool added = add_old_steps(r, &steps, r->near->end, r->draft->steps.count);
     for (const node *n = node_of(r, id); added && n->parent != NO_STATE;
          n = node_of(r, n->parent)) {
         const run *played =
             &r->runs.items[state_key(&r->states, n->parent)[r->free_direction.key_words]];
-        added = n->box == NO_CELL ? add_old_pushes(r, &pushes, played->first, played->end)
-                                  : add_push(r, &pushes, n->box, n->direction);
+        step own = {.cell = n->box, .direction = n->direction};
+        added = n->box == NO_CELL ? add_old_steps(r, &steps, played->first, played->end)
+                                  : PZ_APPEND(r->draft->arena, &steps, own);
     }
-    if (!added || !add_old_pushes(r, &pushes, 0, r->near->first)) {
+    if (!added || !add_old_steps(r, &steps, 0, r->near->first)) {
         return false;
     }
-    PZ_REVERSE(&pushes)
-    return pz_offer_pushes(r->ctx, &pushes);
+    pz_reverse(steps.items, steps.count, sizeof(step));
+    return pz_draft_replace(r->draft, steps);
 }
 
 static search_end expand(rerouting *r, uint32_t id) {
@@ -287,22 +279,23 @@ static search_end expand(rerouting *r, uint32_t id) {
     DECLARE_CELL_SET(free_boxes, b);
     unpack_key(&r->free_direction, state_key(&r->states, id), &p);
     set_copy(b, free_boxes, p.boxes);
-    for (int tile = 0; tile < b->tiles; tile++) {
-        p.open[tile] = b->floor[tile] & ~(p.boxes[tile] |= next->boxes[tile]);
-    }
+    set_union(b, p.boxes, free_boxes, next->boxes);
+    set_difference(b, p.open, b->floor, p.boxes);
     bool is_last = next_run + 1 == r->runs.count;
     int walk = is_last && is_subset(b, free_boxes, r->free_direction.targets)
                    ? walk_to(r, &p, r->last_push_cell)
                    : NO_WALK;
     if (walk != NO_WALK && n.cost + walk < r->old_cost) {
-        return offer(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
+        return replace_draft(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
     }
     if (!push_free_boxes(r, id, &p, free_boxes)) {
         return SEARCH_STOPPED;
     }
     int cost = is_last ? NO_WALK : play_steps(r, &p, next->first, next->end);
-    return cost == NO_WALK ||
-                   reach(r, &p, next_run + 1, (node){id, n.cost + cost, n.left, NO_CELL, 0})
+    if (cost == NO_WALK) {
+        return SEARCH_EXHAUSTED;
+    }
+    return reach(r, &p, next_run + 1, (node){id, n.cost + cost, n.left, NO_CELL, 0})
                ? SEARCH_EXHAUSTED
                : SEARCH_STOPPED;
 }
@@ -312,7 +305,7 @@ static bool search(rerouting *r) {
     int64_t until = pz_work_done(budget) + r->near->max_work;
     uint64_t start_words[position_words(r->board)];
     position start = position_in(r->board, start_words);
-    find_start(r, &start);
+    pz_position_before(r->draft, r->near->first, &start);
     search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL})
                          ? SEARCH_EXHAUSTED
                          : SEARCH_STOPPED;
@@ -329,13 +322,16 @@ static bool search(rerouting *r) {
     return end != SEARCH_STOPPED;
 }
 
-bool pz_reroute(solve_context *ctx, const neighbourhood *near) {
+bool pz_reroute(draft *d, const neighbourhood *near) {
+    solve_context *ctx = d->ctx;
     pz_arena scratch = pz_arena_open(ctx->budget);
     rerouting r = {.ctx = ctx,
                    .arena = &scratch,
                    .near = near,
                    .board = &ctx->prepared->board,
-                   .by_moves = !pz_objective_counts_pushes(ctx->objective)};
+                   .draft = d,
+                   .steps = d->steps.items,
+                   .weights = near->ignores_walks ? (weights){0, 1} : d->weights};
     bool went_well = set_up(&r) && pz_spend(ctx->budget, 1000 + near->end) && search(&r);
     pz_arena_close(&scratch);
     return went_well;

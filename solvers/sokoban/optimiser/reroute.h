@@ -7,25 +7,17 @@
 #ifndef PZ_SOKOBAN_REROUTE_H
 #define PZ_SOKOBAN_REROUTE_H
 
-#include "sokoban/solve_context.h"
-
-/* A push on the board, with the number of its box. */
-typedef struct {
-    int cell, direction, box;
-} step;
-
-typedef PZ_ARRAY(step) step_list;
+#include "sokoban/optimiser/draft.h"
 
 typedef struct {
-    const step *steps; /* of the whole solution */
-    size_t count;
-    size_t first, end;   /* the stretch */
+    size_t first, end;   /* the stretch of the draft's steps */
     const bool *is_free; /* by the number of a box; each must move in the stretch */
+    bool ignores_walks;  /* it minimises only pushes, which is a much smaller search */
     int64_t max_work;
 } neighbourhood;
 
-/* Searches the neighbourhood, and offers a better solution if it finds one. False if the budget
- * stops the work. */
-bool pz_reroute(solve_context *ctx, const neighbourhood *near);
+/* Searches the neighbourhood, and replaces the draft if it finds a better solution. False if the
+ * budget stops the work. */
+bool pz_reroute(draft *d, const neighbourhood *near);
 
 #endif

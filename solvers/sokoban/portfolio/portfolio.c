@@ -14,36 +14,41 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
 
 /* The engines that look for a first solution. */
 #define FINDERS(delay) \
-    {&pz_greedy, USE_GREEDY | USE_FORWARD,  FINDING, 8, (delay) / 4, 0, 0}, \
-    {&pz_greedy, USE_GREEDY | USE_BACKWARD, FINDING, 8, (delay) / 4, 0, 0}, \
-    {&pz_fess,   USE_FESS | USE_FORWARD,    FINDING, 8, (delay),     DECAYS, 0}, \
-    {&pz_fess,   USE_FESS | USE_BACKWARD,   FINDING, 4, (delay),     DECAYS, 0}, \
-    {&pz_fess,   USE_FESS | USE_FORWARD,    FINDING, 8, (delay) * 4, RANDOM_RESTARTS, 1}, \
-    {&pz_fess,   USE_FESS | USE_BACKWARD,   FINDING, 8, (delay) * 4, RANDOM_RESTARTS, 1}
+    {&pz_greedy,     USE_GREEDY | USE_FORWARD,      FINDING, 8, (delay) / 4,  0, 0}, \
+    {&pz_greedy,     USE_GREEDY | USE_BACKWARD,     FINDING, 8, (delay) / 4,  0, 0}, \
+    {&pz_fess,       USE_FESS | USE_FORWARD,        FINDING, 8, (delay),      DECAYS, 0}, \
+    {&pz_fess,       USE_FESS | USE_BACKWARD,       FINDING, 4, (delay),      DECAYS, 0}, \
+    {&pz_fess,       USE_FESS | USE_FORWARD,        FINDING, 8, (delay) * 4,  RANDOM_RESTARTS, 1}, \
+    {&pz_fess,       USE_FESS | USE_BACKWARD,       FINDING, 6, (delay) * 4,  RANDOM_RESTARTS, 1}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  FINDING, 4, (delay) * 2,  0, 0}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, FINDING, 4, (delay) * 2,  0, 0}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  FINDING, 4, (delay) * 8,  RANDOM_RESTARTS, 1}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, FINDING, 4, (delay) * 8,  RANDOM_RESTARTS, 1}
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENTRIES] = {
-    {&pz_move_optimal, USE_EXACT_SEARCH, ALWAYS, 8, 0,          0, 0},
+    {&pz_move_optimal, USE_EXACT_SEARCH, ALWAYS, 8, 0,          EXHAUSTIVE, 0},
     {&pz_optimiser,    USE_OPTIMISER,    SOLVED, 4, LONG_DELAY, DECAYS | PER_THREAD, 0},
     FINDERS(LONG_DELAY),
 };
 
 static const portfolio_entry FOR_PUSHES[MAX_PORTFOLIO_ENTRIES] = {
-    {&pz_push_optimal,      USE_EXACT_SEARCH | USE_FORWARD,    UNPROVEN, 6,  0,           0, 0},
-    {&pz_push_optimal,      USE_EXACT_SEARCH | USE_BACKWARD,   UNPROVEN, 6,  0,           0, 0},
-    {&pz_conflict_bound,    USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN, 8,  SHORT_DELAY, DECAYS, 0},
-    {&pz_conflict_bound,    USE_CONFLICT_BOUND | USE_BACKWARD, UNPROVEN, 4,  SHORT_DELAY, DECAYS, 0},
-    {&pz_goal_macros,       USE_GOAL_MACROS,                   UNPROVEN, 4,  SHORT_DELAY, DECAYS, 0},
-    {&pz_optimiser,         USE_OPTIMISER,                     PROVING,  8,  SHORT_DELAY, DECAYS | PER_THREAD, 0},
-    {&pz_cost_bounded_fess, USE_FESS | USE_FORWARD,            PROVING,  12, SHORT_DELAY, DECAYS | RANDOM_RESTARTS, 1},
-    {&pz_cost_bounded_fess, USE_FESS | USE_BACKWARD,           PROVING,  6,  SHORT_DELAY, DECAYS | RANDOM_RESTARTS, 1},
+    {&pz_push_optimal,            USE_EXACT_SEARCH | USE_FORWARD,    UNPROVEN,      6,  0,           EXHAUSTIVE, 0},
+    {&pz_push_optimal,            USE_EXACT_SEARCH | USE_BACKWARD,   UNPROVEN,      6,  0,           EXHAUSTIVE, 0},
+    {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  SHORT_DELAY, DECAYS, 0},
+    {&pz_additive_conflict_bound, USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  LONG_DELAY,  DECAYS, 0},
+    {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_BACKWARD, UNPROVEN,      4,  SHORT_DELAY, DECAYS, 0},
+    {&pz_goal_macros,             USE_GOAL_MACROS,                   UNPROVEN,      4,  SHORT_DELAY, DECAYS, 0},
+    {&pz_optimiser,               USE_OPTIMISER,                     SOLVED,        8,  SHORT_DELAY, DECAYS | PER_THREAD, 0},
+    {&pz_cost_bounded_fess,       USE_FESS | USE_FORWARD,            PROVING,       12, SHORT_DELAY, DECAYS | RANDOM_RESTARTS, 1},
+    {&pz_cost_bounded_fess,       USE_FESS | USE_BACKWARD,           PROVING,       6,  SHORT_DELAY, DECAYS | RANDOM_RESTARTS, 1},
+    {&pz_move_optimal,            USE_EXACT_SEARCH,                  BREAKING_TIES, 16, 0,           EXHAUSTIVE, 0},
     FINDERS(SHORT_DELAY),
-    {&pz_move_optimal,      USE_EXACT_SEARCH,             BREAKING_TIES, 8,  0,           0, 0},
 };
 
 static const portfolio_entry FOR_ANY[MAX_PORTFOLIO_ENTRIES] = {
     {&pz_fess,         USE_FESS | USE_FORWARD,          FINDING, 2, 0, DECAYS, QUICK_VARIANT},
-    {&pz_push_optimal, USE_EXACT_SEARCH | USE_FORWARD,  FINDING, 2, 0, 0, 0},
-    {&pz_push_optimal, USE_EXACT_SEARCH | USE_BACKWARD, FINDING, 2, 0, 0, 0},
+    {&pz_push_optimal, USE_EXACT_SEARCH | USE_FORWARD,  FINDING, 2, 0, EXHAUSTIVE | DECAYS, 0},
+    {&pz_push_optimal, USE_EXACT_SEARCH | USE_BACKWARD, FINDING, 2, 0, EXHAUSTIVE | DECAYS, 0},
     FINDERS(SHORT_DELAY / 4),
 };
 

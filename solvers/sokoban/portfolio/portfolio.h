@@ -21,7 +21,9 @@ enum {
     /* It starts again with the next variant after a while, or when it ends. */
     RESTARTS = 1 << 1,
     /* Every thread runs an instance, with variants of its own. Other entries run on one thread. */
-    PER_THREAD = 1 << 2
+    PER_THREAD = 1 << 2,
+    /* It can finish only if the level is small, so on a large one its share shrinks as it runs. */
+    EXHAUSTIVE = 1 << 3
 };
 
 typedef struct {

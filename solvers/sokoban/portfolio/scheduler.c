@@ -1,6 +1,8 @@
 /* Chooses the engine instance for each slice, and opens, restarts and closes instances. */
 #include "sokoban/portfolio/scheduler.h"
 
+#include <math.h>
+
 enum { SLICE_WORK = 20000 };
 
 /* An entry is not restarted once it has been refused memory, or has ended without progress, this
@@ -13,6 +15,10 @@ enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
 
 /* A decaying share has halved after this much work without progress. */
 #define HALVING_WORK INT64_C(100000000)
+
+/* A level's *largeness* is the binary logarithm of the ways to place its boxes on its live squares,
+ * less SMALL_BITS. At the most, an EXHAUSTIVE share has halved after EXHAUSTIVE_HALVING_WORK. */
+enum { SMALL_BITS = 32, MAX_LARGENESS = 24, EXHAUSTIVE_HALVING_WORK = 1000000 };
 
 /* Keeps the variants of different threads apart. */
 enum { VARIANTS_PER_THREAD = 1 << 20 };
@@ -83,6 +89,11 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
     if (entry->options & DECAYS) {
         work += work * (instance->work_since_progress / 1000) / (HALVING_WORK / 1000);
     }
+    if (entry->options & EXHAUSTIVE) {
+        int64_t weight = (int64_t)s->largeness * s->largeness * s->largeness;
+        int64_t max_weight = (int64_t)MAX_LARGENESS * MAX_LARGENESS * MAX_LARGENESS;
+        work += work * (instance->age / EXHAUSTIVE_HALVING_WORK) * weight / max_weight;
+    }
     instance->due += work / entry->share / (entry->options & PER_THREAD ? 1 : s->thread_count);
 }
 
@@ -123,11 +134,22 @@ bool pz_run_slice(scheduler *s) {
     return true;
 }
 
+static int largeness_of(const search_direction *sd) {
+    double placements = 1;
+    int boxes = min_int(sd->board->box_count, sd->square_count - sd->board->box_count);
+    for (int i = 0; i < min_int(boxes, SMALL_BITS + MAX_LARGENESS); i++) {
+        placements = placements * (sd->square_count - i) / (i + 1);
+    }
+    return min_int(max_int(ilogb(placements) - SMALL_BITS, 0), MAX_LARGENESS);
+}
+
 void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number) {
     s->ctx = ctx;
     s->thread_number = thread_number;
     s->thread_count = 1;
     s->count = 0;
+    /* Without the other engines, the exact ones have no one to give their share to. */
+    s->largeness = ctx->parts & USE_FESS ? largeness_of(&ctx->prepared->forward) : 0;
     /* An engine builds its tables in one slice, so it starts later by about that work. */
     int64_t table_work = (int64_t)ctx->prepared->board.floor_count * ctx->prepared->board.box_count;
     const portfolio_entry *entries = pz_portfolio_for(ctx->objective);

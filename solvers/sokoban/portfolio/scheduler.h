@@ -23,6 +23,7 @@ typedef struct {
     solve_context *ctx;
     int thread_number; /* 0 for the solving thread */
     int thread_count;  /* among which the entries that are not PER_THREAD are divided */
+    int largeness;     /* of the level, from 0 to MAX_LARGENESS */
     size_t count;
     engine_instance instances[MAX_PORTFOLIO_ENTRIES];
 } scheduler;

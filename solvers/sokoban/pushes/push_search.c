@@ -5,7 +5,8 @@
 
 bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context *ctx,
                          pz_arena *arena, const search_direction *sd) {
-    *s = (push_search){.hooks = hooks, .ctx = ctx, .search_dir = sd, .open = {.arena = arena}};
+    *s = (push_search){
+        .hooks = hooks, .ctx = ctx, .search_dir = sd, .open = {.arena = arena}, .moved = NO_CELL};
 
     return pz_state_table_init(&s->states, arena, sd->key_words, hooks->node_size);
 }
@@ -47,11 +48,13 @@ static bool process_entry(push_search *s, queued_push entry) {
     position p = position_in(sd->board, p_words);
     unpack_key(sd, state_key(&s->states, entry.state), &p);
     if (entry.direction == NO_PUSH) {
+        s->moved = NO_CELL;
         pz_flood(sd->board, p.open, p.player, p.region);
         return node_of(s, entry.state)->expanded || s->hooks->examine(s, entry.state, &p);
     }
     int to = sd->board->next[entry.box][entry.direction];
     move_box(&p, entry.box, to);
+    s->moved = to;
     if (s->ctx->parts & USE_FREEZE && is_freeze_deadlock(sd, p.boxes, to)) {
         return true;
     }

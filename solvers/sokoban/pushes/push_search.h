@@ -23,7 +23,7 @@ typedef struct {
     size_t node_size; /* the engine's node type starts with a push_node */
     bool proves;      /* the lowest open estimate is a lower bound on the level's pushes */
 
-    bool meets; /* it looks for its positions in the other direction's tables: see pz_meet */
+    bool meets;          /* under PZ_OBJECTIVE_ANY, it records its positions with pz_meet */
     bool checks_corrals; /* this halves the speed, so it pays only where positions are costly */
     /* Optional: returns the cost of a push, which is otherwise 1. It may change the position. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
@@ -37,6 +37,7 @@ struct push_search {
     const search_direction *search_dir;
     pz_state_table states;
     push_queue open;
+    int moved; /* the cell of the box that moved last, in the position being examined; or NO_CELL */
 };
 
 /* Sets up an empty search in `arena`. False if there is no memory. */

@@ -1,0 +1,12 @@
+/* The optimiser's cheapest neighbourhood: it keeps every push of a solution, and changes only their
+ * order, to shorten the walks between them. */
+#ifndef PZ_SOKOBAN_REORDER_H
+#define PZ_SOKOBAN_REORDER_H
+
+#include "sokoban/optimiser/draft.h"
+
+/* Exchanges neighbouring stretches of the draft until no exchange saves a move, or pz_work_done
+ * reaches `until`. False if the budget stops the work. */
+bool pz_reorder(draft *d, int64_t until);
+
+#endif

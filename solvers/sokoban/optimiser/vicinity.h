@@ -1,0 +1,33 @@
+/* The optimiser's search of the neighbourhood of a whole solution. It looks for the cheapest path
+ * through the positions that differ from one on the solution in only a few boxes. Boxes have no
+ * identity here, so it can deliver them in another order while the goals fill in the same one. */
+#ifndef PZ_SOKOBAN_VICINITY_H
+#define PZ_SOKOBAN_VICINITY_H
+
+#include "core/random.h"
+#include "sokoban/optimiser/draft.h"
+
+enum { MAX_DISPLACED = 4 };
+
+/* By cell, in the draft's weights: an estimate of the remaining cost is the sum of `of_box` over
+ * the boxes, plus `of_player`, plus a constant. */
+typedef struct {
+    int *of_box, *of_player;
+} cost_potentials;
+
+typedef struct {
+    int first_run, end_run; /* the stretch of the draft in which boxes may be displaced */
+    int max_displaced;
+    int width;  /* the positions expanded at each run, for each number of displaced boxes */
+    int noise;  /* the most that is added at random to a displacement's priority, in moves */
+    int ageing; /* added to it for each run that it lasts, in sixteenths of a move */
+} vicinity;
+
+/* Builds the potentials in the draft's arena. False if the budget stops the work. */
+bool pz_cost_potentials_open(cost_potentials *potentials, const draft *d);
+
+/* Replaces the draft with the best solution found. False if the budget stops the work. */
+bool pz_search_vicinity(draft *d, const cost_potentials *potentials, const vicinity *limits,
+                        pz_random *random);
+
+#endif
