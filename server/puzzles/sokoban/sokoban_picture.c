@@ -117,17 +117,18 @@ static bool draw_room(picture *p, scene *s) {
     return true;
 }
 
-/* The moves that an SVG animates. There are as many as the picture has steps. */
+/* The moves that an SVG animates. */
 typedef struct {
     const char *moves;
+    size_t count;
     const pz_pos *walk; /* the player's cell before each move, and after the last */
     keyframe *frames;   /* room for two a move */
 } animation;
 
 /* Lists the keyframes of the box that starts on `cell`, and moves `cell` to where it ends. */
-static size_t follow_box(const picture *p, const animation *a, pz_pos *cell) {
+static size_t follow_box(const animation *a, pz_pos *cell) {
     size_t count = 0;
-    for (size_t i = 0; i < p->steps; i++) {
+    for (size_t i = 0; i < a->count; i++) {
         pz_pos entered = a->walk[i + 1];
         if (!isupper(a->moves[i]) || entered.row != cell->row || entered.col != cell->col) {
             continue;
@@ -147,7 +148,7 @@ static const char *box_colour(const scene *s, pz_pos cell) {
 
 static void draw_box(picture *p, const scene *s, pz_pos start, const animation *a) {
     pz_pos end = start;
-    size_t count = follow_box(p, a, &end);
+    size_t count = follow_box(a, &end);
     begin_piece(p, start);
     animate_piece(p, a->frames, count);
     put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">",
@@ -180,6 +181,7 @@ static bool draw_level_svg(picture *p, const pz_sokoban_level *level, const char
     scene s = {.level = level, .size = pz_sokoban_size(level)};
     pz_pos player = pz_sokoban_player(level);
     animation a = {.moves = moves,
+                   .count = p->steps,
                    .walk = walk_of(p, player, moves, p->steps),
                    .frames = call_allocate(p->call, 2 * p->steps * sizeof *a.frames)};
     if (!a.walk || !a.frames || !draw_room(p, &s)) {
