@@ -1,25 +1,30 @@
 /* Reads a job's request back from the store, and opens it. */
 #include "jobs/job_request.h"
 
+#include <stdlib.h>
+
 #include "api/batch_formats.h"
 #include "jobs/request_head.h"
 
-void job_request_close(job_request *r) {
+void job_request_free(job_request *r) {
     if (r->is_open) {
         execution_close(&r->execution);
     }
     pz_budget_free(r->budget);
-    *r = (job_request){0};
+    free(r);
 }
 
-void job_request_reset(job_request *r, const job_service *service, const lease *held) {
-    job_request_close(r);
+job_request *job_request_new(const job_service *service, const lease *held) {
+    job_request *r = calloc(1, sizeof *r);
+    if (!r) {
+        return NULL;
+    }
     r->job = held->job;
     r->request = (api_request){.service = &service->api,
                                .role = IN_JOB,
                                .client = *r->job.origin.client ? r->job.origin.client : NULL,
-                               .max_running = (size_t)held->client_max_running,
-                               .interrupted = held->job.is_cancelled ? CANCELLED : NOT_INTERRUPTED};
+                               .max_running = (size_t)held->client_max_running};
+    return r;
 }
 
 /* A cancel does not stop the opening: the reply of a cancelled batch still has each item's id. */

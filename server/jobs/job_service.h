@@ -35,6 +35,7 @@ typedef struct {
 } runner;
 
 typedef struct event_stream event_stream;
+typedef struct job_request job_request;
 
 struct job_service {
     jobs_setup setup;
@@ -58,6 +59,7 @@ struct job_service {
     bool is_claiming;         /* a runner is asking, so the others need not */
     bool must_renew;          /* leases are to be renewed now, to learn of a cancel */
     store_totals totals;
+    job_request *idle_requests; /* see idle_requests.h */
 
     event_stream *new_streams; /* which the event publisher has yet to take */
     size_t stream_count;

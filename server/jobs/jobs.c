@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "jobs/events.h"
+#include "jobs/idle_requests.h"
 #include "jobs/job_service.h"
 #include "jobs/lease_renewer.h"
 #include "jobs/runner.h"
@@ -109,6 +110,7 @@ void jobs_free(job_service *service) {
     if (service->has_publisher) {
         pthread_join(service->publisher, NULL);
     }
+    free_idle_requests(service, INT64_MAX);
     store_free(service->store);
     pz_memory_pool_free(service->memory);
     free(service);

@@ -2,6 +2,7 @@
  * it while it waits for the store. */
 #include "jobs/lease_renewer.h"
 
+#include "jobs/idle_requests.h"
 #include "jobs/job_service.h"
 
 /* Far more often than a lease needs, because a renewal also stores progress and learns of cancels.
@@ -41,6 +42,7 @@ static int64_t renew_all(job_service *service) {
 static void maintain_store(job_service *service) {
     store_totals totals = {0};
     pthread_mutex_unlock(&service->lock);
+    free_idle_requests(service, pz_now_ns() - MAINTENANCE_INTERVAL_NS);
     store_status status = store_maintain(service->store, &totals);
     pthread_mutex_lock(&service->lock);
     if (status == STORE_OK) {

@@ -2,6 +2,7 @@
 #include "jobs/runner.h"
 
 #include "jobs/chunk_outcome.h"
+#include "jobs/idle_requests.h"
 #include "jobs/item_attempt.h"
 #include "jobs/job_log.h"
 
@@ -119,18 +120,24 @@ static void answer_chunk(chunk_run *run) {
     }
 }
 
-/* `request` is kept for the next call if it is a batch's, and can still be used. */
-static void run_chunk(runner *r, job_request *request) {
+/* Whether the job's next chunk can use the request as it is. */
+static bool is_reusable(const chunk_run *run) {
+    return run->request->execution.format && run->request->is_open && may_go_on(run);
+}
+
+static void run_chunk(runner *r) {
     job_service *service = r->service;
     log_claim(service->setup.log, &r->lease);
     /* A cancel must be answered even while running jobs hold all of their share of the memory. */
     pz_memory_pool *memory = r->takes_cancelled ? service->setup.memory : service->memory;
     pz_budget *budget = new_budget_in(memory);
-    if (!budget) {
+    job_request *request = budget ? take_request(service, &r->lease) : NULL;
+    if (!request) {
+        pz_budget_free(budget);
         return; /* the lease lapses */
     }
-    if (!request->is_open || strcmp(request->job.id.text, r->lease.job.id.text) != 0) {
-        job_request_reset(request, service, &r->lease);
+    if (r->lease.job.is_cancelled) {
+        interrupt_request(&request->request, CANCELLED);
     }
     chunk_run run = {.runner = r,
                      .request = request,
@@ -145,11 +152,11 @@ static void run_chunk(runner *r, job_request *request) {
                      .failure = {.body = {.budget = budget}},
                      .progress = r->lease.progress};
     answer_chunk(&run);
-    bool was_interrupted = request->request.interrupted && !r->takes_cancelled;
-    if (run.failure.status != 0 || was_interrupted || !request->execution.format) {
-        job_request_close(request);
-    } else {
+    if (is_reusable(&run)) {
         pz_budget_on_progress(request->budget, NULL, NULL); /* which pointed into `run` */
+        keep_request(service, request);
+    } else {
+        job_request_free(request);
     }
     pz_budget_free(budget);
 }
@@ -222,42 +229,25 @@ static bool ask_for_cancelled_chunk(runner *r) {
     return true;
 }
 
-/* Frees the kept request before a long wait, but not while another runner's claim delays this one.
- */
-static void wait_for_work(runner *r, job_request *request) {
-    job_service *service = r->service;
-    pthread_cond_t *wake =
-        r->takes_cancelled ? &service->cancel_runner_wake : &service->runners_wake;
-    if (!request->budget) {
-        pthread_cond_wait(wake, &service->lock);
-    } else if (service->is_claiming) {
-        wait_until(wake, &service->lock, pz_now_ns() + POLL_INTERVAL_NS);
-    } else {
-        pthread_mutex_unlock(&service->lock);
-        job_request_close(request);
-        pthread_mutex_lock(&service->lock);
-    }
-}
-
 void *run_chunks(void *argument) {
     runner *r = argument;
     job_service *service = r->service;
-    job_request request = {0};
     bool (*ask)(runner *) = r->takes_cancelled ? ask_for_cancelled_chunk : ask_for_chunk;
+    pthread_cond_t *wake =
+        r->takes_cancelled ? &service->cancel_runner_wake : &service->runners_wake;
     bool *may_claim = r->takes_cancelled ? &service->may_claim_cancelled : &service->may_claim;
     pthread_mutex_lock(&service->lock);
     while (r->holds_lease || !must_hand_back(r)) {
         if (r->holds_lease) {
             pthread_mutex_unlock(&service->lock);
-            run_chunk(r, &request);
+            run_chunk(r);
             pthread_mutex_lock(&service->lock);
             r->holds_lease = false;
             *may_claim = true;
         } else if (!ask(r)) {
-            wait_for_work(r, &request);
+            pthread_cond_wait(wake, &service->lock);
         }
     }
     pthread_mutex_unlock(&service->lock);
-    job_request_close(&request);
     return NULL;
 }

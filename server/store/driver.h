@@ -11,7 +11,7 @@ enum {
     /* What each thing counts for against the limits on bytes, beside its own bytes. */
     JOB_OVERHEAD = 512,
     CHUNK_OVERHEAD = 128,
-    MAP_OVERHEAD = 16384
+    MAP_OVERHEAD = 1024
 };
 
 /* The first member of each driver's own connection struct. */

@@ -67,8 +67,9 @@ def test_it_opens_whole(tmp_path, name):
 @pytest.mark.parametrize("name", ["sqlite-1.sql", "redis-1.txt"])
 def test_a_job_from_before_keys_had_names_is_found_by_its_id_and_by_a_retry(tmp_path, name):
     path, key = CONTENTS[name]["jobs"]["done"], {"Authorization": "Bearer key"}
-    (tmp_path / "keys").write_text("key name=ann")
-    with store_with(name, tmp_path) as store, store.serve_without_running("--api-key-file", tmp_path / "keys") as server:
+    keys = tmp_path / "keys"
+    keys.write_text("key name=ann")
+    with store_with(name, tmp_path) as store, store.serve_without_running("--api-key-file", keys) as server:
         assert server.send(path, headers=key)["result"]["cost"] == 2
         assert submit(server, "frogs/solve", EASY, key | {"Idempotency-Key": "first"}) == path
         assert server.send("/v1/jobs", headers=key)["jobs"] == []

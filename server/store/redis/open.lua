@@ -13,14 +13,16 @@ local function migrate_from_1()
   local QUEUED, CANCELLED, FAILED, IN_PROGRESS = '0', '2', '3', '4'
   local now_ms = call('TIME')[1] * 1000
 
-  -- Every job either has ended, and so has an expiry, or has chunks in the stream.
+  -- Every job either has ended, and so has an expiry, or has chunks in the stream. Jobs started in the
+  -- order of their arrival, and the stream has that order for those that have not started.
   local function jobs_oldest_first()
     local jobs, is_seen = {}, {}
     local function note(id, queued_ms)
       if not is_seen[id] and call('HEXISTS', 'puzzled:job:' .. id, 'ending') == 1 then
         is_seen[id] = true
-        local created = queued_ms or call('HGET', 'puzzled:job:' .. id, 'started') or now_ms
-        jobs[#jobs + 1] = {id = id, created = tonumber(created), place = #jobs}
+        local started = tonumber(call('HGET', 'puzzled:job:' .. id, 'started'))
+        jobs[#jobs + 1] = {id = id, created = queued_ms or started or now_ms, started = started or math.huge,
+          place = #jobs}
       end
     end
     for _, entry in ipairs(call('XRANGE', STREAM, '-', '+')) do
@@ -29,7 +31,7 @@ local function migrate_from_1()
     for _, id in ipairs(call('ZRANGE', OLD_EXPIRIES, 0, -1)) do
       note(id)
     end
-    table.sort(jobs, function(a, b) return a.created < b.created or (a.created == b.created and a.place < b.place) end)
+    table.sort(jobs, function(a, b) return a.started < b.started or (a.started == b.started and a.place < b.place) end)
     return jobs
   end
 

@@ -17,11 +17,12 @@ store_status sqlite_put_map(store_connection *c, const char *id, const pz_text t
     if (touch(db, id)) {
         return commit_transaction(db, STORE_OK);
     }
-    /* Keeps the most recently used maps whose sizes add up to no more than the room. */
-    SQL(db,
-        "DELETE FROM maps WHERE rowid IN (SELECT rowid FROM (SELECT rowid, sum(size)"
-        " OVER (ORDER BY used_ms DESC ROWS UNBOUNDED PRECEDING) AS kept FROM maps) WHERE kept > ?)",
-        INT(room));
+    do {
+        SQL(db,
+            "DELETE FROM maps WHERE (SELECT map_size FROM totals) > ?"
+            " AND rowid = (SELECT rowid FROM maps ORDER BY used_ms LIMIT 1)",
+            INT(room));
+    } while (!db->error && changed_a_row(db));
     SQL(db, "INSERT INTO maps VALUES (?, ?, ?)", TEXT(id), INT(size + MAP_OVERHEAD),
         INT(db->now_ms));
     SQL(db, "INSERT INTO grids VALUES (?, zeroblob(?))", TEXT(id), INT(size));

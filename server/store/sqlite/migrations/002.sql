@@ -100,3 +100,14 @@ WHEN new.status != old.status BEGIN
     UPDATE totals
     SET waiting_chunks = waiting_chunks + (new.status = 'waiting') - (old.status = 'waiting');
 END;
+
+-- A map now counts for 1 KiB beside its bytes, not 16. So there may be too many to add up each time.
+UPDATE maps SET size = size - 15360;
+ALTER TABLE totals ADD COLUMN map_size INTEGER NOT NULL DEFAULT 0;
+UPDATE totals SET map_size = (SELECT total(size) FROM maps);
+CREATE TRIGGER map_added AFTER INSERT ON maps BEGIN
+    UPDATE totals SET map_size = map_size + new.size;
+END;
+CREATE TRIGGER map_dropped AFTER DELETE ON maps BEGIN
+    UPDATE totals SET map_size = map_size - old.size;
+END;
