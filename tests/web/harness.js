@@ -1,4 +1,4 @@
-// Runs the real server on loopback, and a real Chromium to visit it.
+// Runs the real server on loopback, and a real browser to visit it.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,10 +7,11 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = Number(process.env.PUZZLED_TEST_PATIENCE_MS ?? 30_000);
+export const IN_FIREFOX = process.env.FIREFOX !== undefined;
 
 /** The shell is Chromium without its windows, and opens a page three times as fast. */
 const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
@@ -23,6 +24,8 @@ const CHROMIUM_FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
+/** Firefox can't be told these for each test, as Chromium is. */
+const FIREFOX_PREFERENCES = { "ui.prefersReducedMotion": 1, "dom.events.testing.asyncClipboard": true };
 const PROGRAM = join(process.env.PUZZLED_BUILD ?? join(ROOT, "build"), "puzzled");
 
 export function temporaryFolder() {
@@ -31,10 +34,15 @@ export function temporaryFolder() {
   return path;
 }
 
-export async function startServer(...flags) {
+/** Starts the server on a free port, with a store of its own. */
+export function startServer(...flags) {
+  return launchServer(temporaryFolder(), "0", flags);
+}
+
+async function launchServer(stateFolder, port, flags) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^PUZZLED_|^PORT$/.test(name));
-  const child = spawn(PROGRAM, ["--port", "0", "--log", "text", ...flags], {
-    env: { ...Object.fromEntries(inherited), XDG_STATE_HOME: temporaryFolder() },
+  const child = spawn(PROGRAM, ["--port", port, "--log", "text", ...flags], {
+    env: { ...Object.fromEntries(inherited), XDG_STATE_HOME: stateFolder },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const exited = once(child, "exit");
@@ -47,17 +55,29 @@ export async function startServer(...flags) {
     });
     exited.then(() => reject(new Error(`The server did not start:\n${log.join("\n")}`)), reject);
   });
-  return {
+  const server = {
     url,
-    port: new URL(url).port,
-    async stop() {
-      child.kill("SIGKILL");
+    async stop(signal = "SIGKILL") {
+      child.kill(signal);
       await exited;
     },
+    /** Starts a stopped server again, on the same port and store. */
+    async restart() {
+      server.stop = (await launchServer(stateFolder, new URL(url).port, flags)).stop;
+    },
   };
+  return server;
 }
 
 export function startBrowser() {
+  // Playwright drives an ordinary Firefox through WebDriver BiDi. Its version 1.66 sends a command that Firefox
+  // ESR 153 lacks, so package.json holds an earlier one.
+  if (IN_FIREFOX)
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX,
+      firefoxUserPrefs: FIREFOX_PREFERENCES,
+    });
   const folders = process.env.PATH.split(delimiter);
   const onPath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);

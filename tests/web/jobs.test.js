@@ -1,31 +1,20 @@
-// Searches that take long.
+// Searches that take long, and so become jobs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, linkTo, shared, visit } from "./visit.js";
+import { startServer } from "./harness.js";
+import { HARD_LEVEL, eventually, linkTo, shared, visit } from "./visit.js";
 
-/** A solution is easy to find, and the fewest moves are far from being proven in the time of a test. */
-const HARD = `#################
-#    #     #    #
-# $  $  $  $  $ #
-#  #  #   #  #  #
-## $  .....  $ ##
-#   # .. .. #   #
-# $   .....   $ #
-#  #  #   #  #  #
-# $  $  $  $  $ #
-#    #  @  #    #
-#################`;
-const LONG_SEARCH = linkTo("sokoban", HARD, { time_limit_ms: 60_000 });
+const LONG_SEARCH = linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 60_000 });
 const isJobStart = (url) => url.searchParams.has("async");
 
 /** Presses Solve, and gives a function that asks the server for the state of the job. */
-async function startJob(user) {
+async function startJob(user, server = shared.server) {
   const [accepted] = await Promise.all([
     user.page.waitForResponse((reply) => reply.status() === 202),
     user.click("Solve"),
   ]);
   const { id } = await accepted.json();
-  return async () => (await (await fetch(`${shared.server.url}/v1/jobs/${id}`)).json()).state;
+  return async () => (await (await fetch(`${server.url}/v1/jobs/${id}`)).json()).state;
 }
 
 async function boundAndCost(user) {
@@ -44,7 +33,7 @@ test("a long solve shows its bounds closing in, and keeps its best when cancelle
   }, true);
 
   await user.click("Cancel");
-  await user.sees(".outcome", /^\d+ movesNot proven optimal.*You cancelled the search/);
+  await user.sees(".outcome", /^\d+ movesNot proven optimal.*The search was cancelled/);
   assert.equal(await stateOfJob(), "cancelled");
   const [, cost] = await boundAndCost(user);
   assert.ok(cost <= firstCost);
@@ -52,28 +41,106 @@ test("a long solve shows its bounds closing in, and keeps its best when cancelle
   await user.sees(".caption", new RegExp(`^Solved in ${cost} moves`));
 });
 
-test("an edit cancels the job, and so does leaving the page", async (t) => {
+test("an edit cancels the job, and undoing the edit shows what the job had found", async (t) => {
   const user = await visit(t, LONG_SEARCH);
-  const stateOfFirst = await startJob(user);
+  const stateOfJob = await startJob(user);
+  await user.sees(".searching", /Best so far/);
   await user.paint("Wall", [1, 1]);
-  await eventually(stateOfFirst, "cancelled");
+  await eventually(stateOfJob, "cancelled");
   await user.sees(".outcome", "");
-  const stateOfSecond = await startJob(user);
-  await user.sees(".searching", /Lower bound/);
-  await user.page.getByRole("link", { name: "API reference" }).click();
-  await eventually(stateOfSecond, "cancelled");
+  await user.click("Undo");
+  await user.sees(".cost", /^\d+ moves/);
 });
 
-test("a stream of events that breaks is taken up again", async (t) => {
-  const user = await visit(t, linkTo("sokoban", HARD, { time_limit_ms: 500 }), { refusals: /ERR_CONNECTION_RESET/ });
-  await user.page.route("**/events", (route) => route.abort("connectionreset"), { times: 1 });
+test("the search goes on through a double-click, a new time limit and a reload", async (t) => {
+  const user = await visit(t, LONG_SEARCH);
+  const solves = user.record("/solve");
   const stateOfJob = await startJob(user);
+  await user.page.getByRole("button", { name: "Solve" }).dblclick({ force: true });
+  await user.choose("30 s");
+  await user.sees(".searching", /Lower bound/);
+  await user.page.reload();
+  await user.sees(".searching", /Lower bound/);
+  assert.equal(await stateOfJob(), "running");
+  await user.click("Cancel");
+  await user.sees(".outcome", /The search was cancelled/);
+  assert.deepEqual([await stateOfJob(), solves.length], ["cancelled", 2]);
+});
+
+test("a time limit that is raised during a search gives it the added time", async (t) => {
+  const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 400 }));
+  const solves = user.record("/solve");
+  let resolve;
+  const isRaised = new Promise((resolver) => (resolve = resolver));
+  await user.page.route("**/jobs/*", (route) => isRaised.then(() => route.continue()), { times: 1 });
+  await startJob(user);
+  await user.choose("30 s");
+  resolve();
+  await eventually(() => solves.map((each) => each.time_limit_ms), [300, 400, 29_600]);
+  await user.click("Cancel");
+  await user.sees(".outcome", /The search was cancelled/);
+});
+
+test("a lost connection, even during Cancel, does not lose the job", async (t) => {
+  const user = await visit(t, LONG_SEARCH, { refusals: /ERR_CONNECTION_RESET/ });
+  const stateOfJob = await startJob(user);
+  await user.page.route("**/jobs/*", (route) => route.abort("connectionreset"));
+  await user.sees(".notice", /can't be reached/);
+  const failedCancel = user.page.waitForEvent("requestfailed", (request) => request.method() === "DELETE");
+  await user.click("Cancel");
+  await failedCancel;
+  assert.equal(await stateOfJob(), "running");
+  await user.page.unroute("**/jobs/*");
+  await user.sees(".outcome", /The search was cancelled/);
+  assert.equal(await stateOfJob(), "cancelled");
+  await user.sees(".notice", "");
+});
+
+test("the page picks its job up again after the server restarts", async (t) => {
+  const server = await startServer();
+  t.after(() => server.stop());
+  const user = await visit(t, LONG_SEARCH, { server, refusals: /ERR_|status of 503/ });
+  const solves = user.record("/solve");
+  const stateOfJob = await startJob(user, server);
+  await server.stop();
+  await user.sees(".notice", /can't be reached/);
+  await server.restart();
+  await user.sees(".notice", "");
+  await user.sees(".searching", /Searching/);
+  await user.click("Cancel");
+  await user.sees(".outcome", /The search was cancelled/);
+  assert.deepEqual([await stateOfJob(), solves.length], ["cancelled", 2]);
+});
+
+test("a job that the server has lost is started again", async (t) => {
+  const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 400 }), { refusals: /status of 404/ });
+  const lostJob = { status: 202, json: { id: "0".repeat(32), state: "queued" } };
+  await user.page.route(isJobStart, (route) => route.fulfill(lostJob), { times: 1 });
+  const solves = user.record("/solve");
+  await user.click("Solve");
   await user.sees(".outcome", /The time ran out/);
-  assert.equal(await stateOfJob(), "done");
+  assert.equal(solves.length, 3);
+});
+
+test("the frogs' best solution shortens on the board while the search runs", async (t) => {
+  const user = await visit(t, linkTo("frogs", "*WB\nBW*"));
+  const first = { status: "unknown", cost: null, optimal: false, stopped_by: "time", stats: { expanded: 1 } };
+  let solution = "*WB W*B WB* *BW B*W BW*";
+  await user.page.route("**/solve", (route) => route.fulfill({ json: first }));
+  await user.page.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a" } }));
+  await user.page.route("**/jobs/a", (route) => {
+    const best = { cost: solution.split(" ").length - 1, solution };
+    return route.fulfill({ json: { state: "running", progress: { cost: best.cost, lower_bound: 1 }, best } });
+  });
+  await user.click("Solve");
+  await user.sees(".caption", "Jump 0 of 5: *WB");
+  solution = "*WB W*B *WB BW*";
+  await user.sees(".caption", "Jump 0 of 3: *WB");
+  await user.sees(".costs", "5 → 3");
 });
 
 test("without a store for jobs, a plain solve does the work", async (t) => {
-  const user = await visit(t, linkTo("sokoban", HARD, { time_limit_ms: 500 }), { refusals: /status of 503/ });
+  const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 500 }), { refusals: /status of 503/ });
   const json = { code: "store_unavailable", detail: "The store is away." };
   await user.page.route(isJobStart, (route) => route.fulfill({ status: 503, json }));
   const plainSolve = user.page.waitForRequest(
@@ -89,10 +156,8 @@ test("a job that failed says why", async (t) => {
   const user = await visit(t, LONG_SEARCH);
   const job = { id: "a", state: "failed", error: { status: 500, code: "internal_error", detail: "It broke." } };
   await user.page.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a", state: "queued" } }));
-  await user.page.route("**/events", (route) =>
-    route.fulfill({ contentType: "text/event-stream", body: `event: done\ndata: ${JSON.stringify(job)}\n\n` }),
-  );
+  await user.page.route("**/jobs/a", (route) => route.fulfill({ json: job }));
   await user.click("Solve");
   await user.sees(".notice", /It broke/);
-  await user.sees(".solver", "Solve");
+  await user.sees(".searching", "");
 });

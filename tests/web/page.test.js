@@ -1,11 +1,8 @@
-// The page as a whole: its policy, its looks, the keyboard, and a server that says no.
+// The page as a whole: its policy, its looks and the keyboard.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
-import { startServer, temporaryFolder } from "./harness.js";
 import { PHONE, eventually, linkTo, shared, visit } from "./visit.js";
 
 const MAP = linkTo("pacman", "P..\n..B");
@@ -73,6 +70,7 @@ test("a puzzle is edited, solved and stepped through by keyboard alone", async (
   await user.sees(".caption", /^1.0 s/);
   await user.press("ControlOrMeta+z");
   await user.hasText("P..\n..B");
+  await user.sees(".cost", "");
   await user.press("ControlOrMeta+Enter");
   await user.sees(".cost", "1.4 s");
 });
@@ -86,10 +84,40 @@ test("the board can be resized, and a late check undoes no typing", async (t) =>
   await user.page.getByLabel("Rows").fill("3");
   release();
   await user.sees(".request pre", /P\.\.\./);
-  await user.page.waitForLoadState("networkidle");
   await user.press("Tab");
   await user.hasText("P...\n..B.\n....");
 });
+
+for (const [screen, device] of Object.entries({ desktop: { viewport: { width: 1400, height: 900 } }, phone: PHONE })) {
+  test(`on a ${screen}, Tab goes through the cards in reading order, and down within each`, async (t) => {
+    const user = await visit(t, "/", device);
+    const stops = [];
+    await user.page.getByRole("button", { name: "Switch between light and dark" }).focus();
+    while (stops.at(-1)?.name !== "Copy link") {
+      await user.press("Tab");
+      stops.push(await user.page.evaluate(placeOfFocus));
+    }
+    assert.ok(stops.length > 20);
+    for (const [i, stop] of stops.slice(1).entries()) {
+      const isInNextColumn = stop.cardLeft > stops[i].cardLeft && stop.cardTop === stops[i].cardTop;
+      assert.ok(isInNextColumn || stop.bottom > stops[i].top, `"${stop.name}" is above "${stops[i].name}"`);
+    }
+  });
+}
+
+/** Runs in the page. */
+function placeOfFocus() {
+  const element = document.activeElement;
+  const [box, card] = [element, element.closest(".card")].map((each) => each.getBoundingClientRect());
+  const name = element.ariaLabel ?? element.textContent;
+  return {
+    name,
+    top: box.top + scrollY,
+    bottom: box.bottom + scrollY,
+    cardLeft: card.left,
+    cardTop: Math.round(card.top + scrollY),
+  };
+}
 
 test("no view is wider than a phone", async (t) => {
   const user = await visit(t, "/", PHONE);
@@ -98,7 +126,6 @@ test("no view is wider than a phone", async (t) => {
     ["/#pacman", ".pacman"],
     ["/#frogs", ".frogs"],
     ["/#sokoban", ".game"],
-    ["/docs", "h1"],
   ]) {
     await user.page.goto(shared.server.url + path);
     await user.sees(sign, /./);
@@ -119,56 +146,4 @@ test("the theme follows the system until the user chooses, on the board too", as
   await eventually(brightness, ["light", "light"]);
   await user.page.reload();
   await eventually(brightness, ["light", "light"]);
-});
-
-test("a busy server is reported, and can be tried again", async (t) => {
-  const user = await visit(t, MAP, { refusals: /status of 50[23]/ });
-  const answers = [
-    [
-      { status: 503, json: { code: "overloaded", detail: "The queue is full." } },
-      /^The server is busyThe queue is full/,
-    ],
-    [{ status: 502, body: "<h1>Bad Gateway</h1>" }, /^The server can't be reachedThe reply was HTTP 502/],
-  ];
-  for (const [answer, notice] of answers) {
-    await user.page.route("**/solve", (route) => route.fulfill(answer), { times: 1 });
-    await user.click("Solve");
-    await user.sees(".notice", notice);
-    await user.click("Try again");
-    await user.sees(".notice", "");
-    await user.sees(".cost", "1.4 s");
-  }
-});
-
-test("while the server is away, edits are kept", async (t) => {
-  let server = await startServer();
-  t.after(() => server.stop());
-  const user = await visit(t, MAP, { server, refusals: /ERR_CONNECTION/ });
-  await user.solve("1.4 s");
-  await server.stop();
-  await user.textArea.fill("P...B");
-  await user.click("Solve");
-  await user.sees(".notice", /^The server can't be reached/);
-  server = await startServer("--port", server.port);
-  await user.click("Try again");
-  await user.sees(".cost", "0.8 s");
-  await user.sees(".notice", "");
-});
-
-test("a server that wants a key gets it, and no snippet or link does", async (t) => {
-  const keyFile = join(temporaryFolder(), "keys");
-  writeFileSync(keyFile, "the-right-key-of-this-test\n");
-  const server = await startServer("--api-key-file", keyFile);
-  t.after(() => server.stop());
-  const user = await visit(t, MAP, { server, refusals: /status of 401/ });
-  await user.sees(".notice", /wants an API key/);
-  await user.page.getByLabel("API key").fill("wrong");
-  await user.press("Enter");
-  await user.sees(".notice", /refused the one you gave/);
-  await user.page.keyboard.type("the-right-key-of-this-test\n");
-  await user.sees(".notice", "");
-  await user.page.reload();
-  await user.solve("1.4 s");
-  assert.match(await user.copy("Copy as curl"), /Bearer \$API_KEY/);
-  assert.doesNotMatch((await user.copy("Copy as fetch")) + (await user.copy("Copy link")), /right-key/);
 });

@@ -1,68 +1,10 @@
-// The grid, Pac-Man and the frogs; and the examples of all four.
+// The pages of Pac-Man and the frogs, and the examples of every puzzle.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, eventually, linkTo, visit } from "./visit.js";
+import { eventually, linkTo, visit } from "./visit.js";
 
 const TONGUE = "#ff5d87";
 const GREEN_FROG = "#52c47f";
-
-test("a grid is painted, solved and played back", async (t) => {
-  const user = await visit(t, linkTo("grid", "11111\n11111\n11111", { start: "0,0", goal: "0,4" }));
-  await user.sees(".cost", "Cost 4");
-  await user.paint("Wall", [0, 2], [1, 2]);
-  await user.paint("Cost 6", [2, 2]);
-  await user.hasText("11011\n11011\n11611");
-  await user.sees(".cost", "Cost 13");
-  await user.click("Solve");
-  await user.sees(".caption", "Cost 0 after 0 steps");
-  await user.scrubTo(4);
-  await user.sees(".caption", "Cost 9 after 4 steps");
-  await user.select("Speed", "16×");
-  await user.click("Play");
-  await user.sees(".caption", "Cost 13 after 8 steps");
-});
-
-test("the path follows the start and the goal while they are dragged", async (t) => {
-  const user = await visit(t, linkTo("grid", "123450", { start: "0,0", goal: "0,1" }));
-  await user.hold([0, 1], [0, 3]);
-  await user.sees(".cost", "Cost 9");
-  await user.page.mouse.up();
-  await user.hold([0, 0], [0, 2]);
-  await user.sees(".cost", "Cost 4");
-  await user.page.mouse.up();
-  await user.hold([0, 3], [0, 5]);
-  await user.sees(".cost", "No solution");
-  await user.hasText("123450");
-});
-
-test("astar and auto explore different cells", async (t) => {
-  const field = Array(9).fill("111111111").join("\n");
-  const user = await visit(t, linkTo("grid", field, { start: "4,4", goal: "4,8" }));
-  await user.sees(".caption", "Cost 4 after 4 steps");
-  const behindTheStart = () => user.colourAt([4.3, 2.3]);
-  const clear = await behindTheStart();
-  await user.choose("Show");
-  await user.sees(".caption", /with \d\d cells explored/);
-  assert.equal(await behindTheStart(), clear);
-  await user.choose("astar");
-  await user.sees(".caption", /with \d cells explored/);
-  assert.notEqual(await behindTheStart(), clear);
-});
-
-test("a grid's faults are marked, and painting elsewhere hides none", async (t) => {
-  const user = await visit(t, linkTo("grid", "Costs\n1,2,x\n1,,3"));
-  await eventually(
-    () => user.markedCells(),
-    [
-      [0, 2],
-      [1, 1],
-    ],
-  );
-  await user.paint("Cost 3", [0, 2]);
-  await eventually(() => user.markedCells(), [[1, 1]]);
-  await user.paint("Cost 9", [1, 1]);
-  await user.sees(".cost", "Cost 8");
-});
 
 test("Pac-Man is painted, solved and played back, with his clock and tongue", async (t) => {
   const user = await visit(t, linkTo("pacman", "P....\n.....\n....B"));
@@ -81,6 +23,14 @@ test("Pac-Man is painted, solved and played back, with his clock and tongue", as
 
   await user.textArea.fill("P.P\n..B");
   await eventually(() => user.markedCells(), [[0, 2]]);
+});
+
+test("dragging Pac-Man leaves the obstacles and the other pieces where they are", async (t) => {
+  const user = await visit(t, linkTo("pacman", "PXXS.X\nB....."));
+  await user.paint("Pac-Man", [0, 0], [0, 1], [0, 2], [0, 3], [0, 4], [0, 5]);
+  await user.hasText(".XXSPX\nB.....");
+  await user.paint("Obstacle", [0, 4], [0, 2], [0, 0]);
+  await user.hasText("PXXS.X\nB.....");
 });
 
 test("frogs are painted, solved, and jump", async (t) => {
@@ -103,16 +53,18 @@ test("frogs are painted, solved, and jump", async (t) => {
   await user.sees(".caption", "Jump 1 of 1: *RG");
 
   await user.select("Longest jump", "1 cup");
+  await user.sees(".cost", "");
+  await user.sees(".caption", /^Click or drag/);
   await user.solve("No solution");
   await user.textArea.fill("GR*\n*?G");
   await eventually(() => user.markedCells(), [[1, 1]]);
 });
 
-for (const puzzle of ["sokoban", "grid", "pacman", "frogs"]) {
+for (const puzzle of ["sokoban", "grid", "pacman", "frogs", "tiles"]) {
   test(`the examples of ${puzzle} are what their titles say`, async (t) => {
     const user = await visit(t, `/#${puzzle}`);
     const titles = await user.page.getByLabel("Example").locator("option:enabled").allTextContents();
-    assert.ok(titles.length >= 4);
+    assert.ok(titles.length >= 3);
     for (const title of titles.filter((each) => !/long search|collection/.test(each)).reverse()) {
       await user.select("Example", title);
       await user.click("Solve");
@@ -121,11 +73,3 @@ for (const puzzle of ["sokoban", "grid", "pacman", "frogs"]) {
     }
   });
 }
-
-test("a finger that lands beside a small marker drags it, and paints nothing", async (t) => {
-  const field = Array(5).fill("1".repeat(40)).join("\n");
-  const user = await visit(t, linkTo("grid", field, { start: "2,0", goal: "2,20" }), PHONE);
-  await user.swipe([3, 21], [2, 30]);
-  await user.sees(".cost", "Cost 30");
-  await user.hasText(field);
-});

@@ -1,10 +1,31 @@
-// A visit to the playground, in the words of its user. Any error in the console fails the test.
+// Opens the playground for a test, and gives it a User to act and look with. Any error in the console fails the test.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PATIENCE_MS, startBrowser, startServer } from "./harness.js";
+import { IN_FIREFOX, PATIENCE_MS, startBrowser, startServer, temporaryFolder } from "./harness.js";
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true };
+
+/** A solution is easy to find, and the fewest moves are far from being proven in the time of a test. */
+export const HARD_LEVEL = `#################
+#    #     #    #
+# $  $  $  $  $ #
+#  #  #   #  #  #
+## $  .....  $ ##
+#   # .. .. #   #
+# $   .....   $ #
+#  #  #   #  #  #
+# $  $  $  $  $ #
+#    #  @  #    #
+#################`;
+
+const DEFAULT_DEVICE = IN_FIREFOX
+  ? {}
+  : { reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] };
+
+const droppedFiles = temporaryFolder();
 
 /** One browser and one server serve all the tests of a file. */
 export const shared = {};
@@ -29,11 +50,19 @@ export function linkTo(puzzle, text, options = {}) {
   return `/#${puzzle}?${new URLSearchParams({ text, ...options })}`;
 }
 
+/** Starts a server that wants this API key, for the length of a test. */
+export async function startServerWithKey(test, key) {
+  const keyFile = join(temporaryFolder(), "keys");
+  writeFileSync(keyFile, `${key}\n`);
+  const server = await startServer("--api-key-file", keyFile);
+  test.after(() => server.stop());
+  return server;
+}
+
 /** `refusals` matches the console's reports of requests that the test makes fail. */
-export async function visit(test, path, { server = shared.server, refusals, ...device } = {}) {
+export async function visit(test, path, { server = shared.server, refusals, wantsKey, ...device } = {}) {
   const context = await shared.browser.newContext({
-    reducedMotion: "reduce",
-    permissions: ["clipboard-read", "clipboard-write"],
+    ...DEFAULT_DEVICE,
     ...device,
   });
   context.setDefaultTimeout(PATIENCE_MS);
@@ -41,14 +70,21 @@ export async function visit(test, path, { server = shared.server, refusals, ...d
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => refusals?.test(message.text()) || problems.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(server.url) || problems.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(server.url) || problems.push(request.url()),
+  );
   test.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
   });
   await page.goto(server.url + path);
   const user = new User(page);
-  if (!path.startsWith("/docs") && !refusals) await user.sees(".request pre", /^curl/);
+  if (!path.startsWith("/docs") && !wantsKey) await user.sees(".request pre", /./);
   return user;
 }
 
@@ -92,6 +128,16 @@ class User {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  /** Waits until the server has read the board that was last opened or typed. */
+  waitForBoard() {
+    return this.page.locator(".board[aria-busy=false]").waitFor();
+  }
+
+  async giveKey(key) {
+    await this.page.getByLabel("API key").fill(key);
+    await this.press("Enter");
+  }
+
   async solve(cost) {
     await this.click("Solve");
     await this.sees(".cost", cost);
@@ -105,20 +151,36 @@ class User {
     return read();
   }
 
+  /** Pastes with the keyboard, through the browser's clipboard, into whatever has the focus. */
+  async paste(text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.press("ControlOrMeta+v");
+  }
+
+  /** Drags a file from the disk onto the page. Only Chromium can be told to, so Firefox picks it in the dialog. */
   async drop(name, content) {
-    const dataTransfer = await this.page.evaluateHandle(
-      ([name, bytes]) => {
-        const data = new DataTransfer();
-        data.items.add(new File([new Uint8Array(bytes)], name));
-        return data;
-      },
-      [name, [...Buffer.from(content)]],
-    );
-    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+    const path = join(droppedFiles, name);
+    writeFileSync(path, content);
+    if (IN_FIREFOX) return this.page.locator("input[type=file]").setInputFiles(path);
+    const browser = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+    }
+  }
+
+  /** The JSON bodies of the requests to a route, from now on. */
+  record(route) {
+    const bodies = [];
+    this.page.on("request", (request) => {
+      if (new URL(request.url()).pathname.endsWith(route)) bodies.push(request.postDataJSON());
+    });
+    return bodies;
   }
 
   /** The board's box on the screen, and a cell's. */
   async #measure() {
+    await this.waitForBoard();
     await this.board.scrollIntoViewIfNeeded();
     const box = await this.board.boundingBox();
     const [rows, cols] = await this.board.evaluate((board) =>
@@ -138,6 +200,11 @@ class User {
       await this.page.mouse.move(x, y);
       if (i === 0) await this.page.mouse.down();
     }
+  }
+
+  async tap(cell) {
+    await this.hold(cell);
+    await this.page.mouse.up();
   }
 
   async paint(brush, ...cells) {

@@ -1,67 +1,99 @@
-// The playground's entry: the tabs, the address, and what is dropped or pasted on the page.
-import { h, isFromField, part } from "./ui/dom.js";
-import { linkTo, readLink } from "./model/link.js";
-import { PUZZLES } from "./puzzles/list.js";
-import { recall, remember } from "./ui/storage.js";
-import { themeButton } from "./ui/theme.js";
+// The playground's entry point. It handles what belongs to the whole window: the tabs, the address, keyboard
+// shortcuts, and text or files that are pasted or dropped. Each puzzle's page is a Workspace.
+import { isLarge } from "./board/cells.js";
+import { isValid } from "./model/draft.js";
+import { linkTo, pageLink, readLink } from "./model/link.js";
+import { restore, save } from "./model/saving.js";
+import { openExample, openFile } from "./panels/open-panel.js";
 import { Workspace } from "./panels/workspace.js";
+import { PUZZLES } from "./puzzles/list.js";
+import { h, isFromField, isShortcut, part } from "./ui/dom.js";
+import { notice, takeAsKey } from "./ui/notice.js";
+import { themeButton } from "./ui/theme.js";
 
 /** @import { Puzzle } from "./puzzles/descriptor.js" */
 
 /** Browsers refuse to change the address many times a second. */
-const ADDRESS_DELAY_MS = 300;
-const LONGEST_ADDRESS = 500_000;
+const SAVE_DELAY_MS = 300;
+const LONGEST_ADDRESS = 100_000;
 
-const tabs = PUZZLES.map(({ name, label }) => h("a", { href: `#${name}` }, label));
-/** @type {Map<Puzzle, Workspace>} each keeps its edits while another is on show */
+const tabs = PUZZLES.map((puzzle) =>
+  h("a", { href: `#${puzzle.name}`, onclick: (event) => onTabClick(event, puzzle) }, puzzle.label),
+);
+/** @type {Map<Puzzle, Workspace>} each keeps its state while another is shown */
 const workspaces = new Map();
+/** @type {Map<Puzzle, string>} the address that each page had last */
+const addresses = new Map();
 /** @type {Workspace} */
 let current;
-let addressTimer = 0;
+/** @type {number | undefined} */
+let saveTimer;
 
-/** The address holds the puzzle on show, so that a reload loses nothing. */
+/**
+ * The address holds the board, so that it can be shared. Text that is not a valid board stays out of it: it could be
+ * anything that was on the clipboard, such as a password.
+ */
 function updateAddress() {
-  const link = linkTo(current.puzzle, current.editor.draft);
-  history.replaceState(null, "", link.length < LONGEST_ADDRESS ? link : `#${current.puzzle.name}`);
+  const { puzzle, draft } = current.model;
+  const link = isValid(draft) ? linkTo(puzzle, draft) : pageLink(puzzle);
+  history.replaceState(null, "", link.length < LONGEST_ADDRESS ? link : pageLink(puzzle));
+  addresses.set(puzzle, location.href);
 }
 
-function updateAddressSoon() {
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(updateAddress, ADDRESS_DELAY_MS);
+/** Returns false if a board was too large to be saved. */
+function saveAll() {
+  const saved = [...workspaces].map(([puzzle, { model, solver }]) => save(model, solver, addresses.get(puzzle) ?? ""));
+  return saved.every(Boolean);
 }
 
-/** The browser's tab keeps all four, for when the user comes back from another page. */
-function keepDrafts() {
-  for (const [puzzle, { editor }] of workspaces) remember("sessionStorage", puzzle.name, linkTo(puzzle, editor.draft));
+function saveSoon() {
+  saveTimer ??= setTimeout(() => {
+    saveTimer = undefined;
+    if (current.model.isPainting) return;
+    updateAddress();
+    // Saving a large board or a pack takes long enough to be felt, so that waits until the page is left.
+    const { draft } = current.model;
+    if (!draft.pack && !isLarge(draft.cells)) save(current.model, current.solver, location.href);
+  }, SAVE_DELAY_MS);
 }
 
 /** @param {Puzzle} puzzle */
-function firstDraftOf(puzzle) {
-  return readLink(recall("sessionStorage", puzzle.name)).example ?? puzzle.examples[0];
-}
-
-/** @param {Puzzle} puzzle */
-function createWorkspace(puzzle) {
-  const workspace = new Workspace(puzzle);
-  workspace.editor.addEventListener("change", updateAddressSoon);
-  workspace.editor.addEventListener("reading", updateAddressSoon);
-  workspaces.set(puzzle, workspace);
+function workspaceOf(puzzle) {
+  let workspace = workspaces.get(puzzle);
+  if (!workspace) {
+    workspace = new Workspace(puzzle);
+    workspaces.set(puzzle, workspace);
+    workspace.model.watch(saveSoon);
+    addresses.set(puzzle, restore(workspace.model, workspace.solver) ?? "");
+  }
   return workspace;
 }
 
+/** Shows the page that the address names, and opens the board in it unless the page itself wrote that address. */
 function followAddress() {
   const { name, example } = readLink(location.href);
   const puzzle = PUZZLES.find((each) => each.name === name) ?? PUZZLES[0];
-  const known = workspaces.get(puzzle);
-  current?.playback.seek(current.playback.step);
-  current = known ?? createWorkspace(puzzle);
+  current?.stage.playback.pause();
+  current = workspaceOf(puzzle);
   part("main").replaceChildren(current.element);
-  if (!known || (example && location.href !== linkTo(puzzle, known.editor.draft))) {
-    current.editor.open(example ?? firstDraftOf(puzzle));
-  }
+  if (example && location.href !== addresses.get(puzzle)) openExample(current.model, example);
+  else if (!current.model.history.length) openExample(current.model, puzzle.examples[0]);
+  addresses.set(puzzle, location.href);
   tabs.forEach((tab, i) => (tab.ariaCurrent = PUZZLES[i] === puzzle ? "page" : null));
   document.title = `${puzzle.label} · puzzled`;
-  updateAddressSoon();
+  saveSoon();
+}
+
+/**
+ * A tab adds no entry to the browser's history. Back would otherwise open the board that an old address held.
+ * @param {MouseEvent} event
+ * @param {Puzzle} puzzle
+ */
+function onTabClick(event, puzzle) {
+  if (isShortcut(event) || event.shiftKey) return;
+  event.preventDefault();
+  history.replaceState(null, "", pageLink(puzzle));
+  followAddress();
 }
 
 /** @param {DragEvent} event */
@@ -70,31 +102,49 @@ function onDrag(event) {
   event.preventDefault();
   document.body.classList.toggle("dropping", event.type === "dragover");
   const [file] = event.dataTransfer.files;
-  if (event.type === "drop" && file) current.editor.openFile(file);
+  if (event.type === "drop" && file) openFile(current.model, file);
 }
 
-/** @param {ClipboardEvent} event */
+/**
+ * A spreadsheet puts both text and a picture on the clipboard, so text comes first.
+ * @param {ClipboardEvent} event
+ */
 function onPaste(event) {
-  if (isFromField(event) || !event.clipboardData) return;
-  const [file] = event.clipboardData.files;
-  const text = event.clipboardData.getData("text");
-  if (text.trim()) current.editor.open({ title: "Pasted", text });
-  else if (file) current.editor.openFile(file);
+  const text = event.clipboardData?.getData("text") ?? "";
+  const file = event.clipboardData?.files[0];
+  if (takeAsKey(text)) event.preventDefault();
+  else if (!text.trim() && file) openFile(current.model, file);
+  else if (text.trim() && !isFromField(event)) openExample(current.model, { title: "Pasted", text });
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (!event.ctrlKey && !event.metaKey) return;
-  if (event.key === "Enter") current.solver.solve();
-  else if (event.key === "z" && !isFromField(event)) current.editor.undo();
+  const key = event.key.toLowerCase();
+  if (key === "enter") current.solver.solve();
+  else if (isFromField(event)) return;
+  else if (key === "y" || (key === "z" && event.shiftKey)) current.model.redo();
+  else if (key === "z") current.model.undo();
   else return;
   event.preventDefault();
 }
 
+/**
+ * The browser asks before it leaves a page whose edits could not be saved.
+ * @param {BeforeUnloadEvent} event
+ */
+function onLeave(event) {
+  const isSaved = saveAll();
+  if (!isSaved && !current.model.draft.source && isLarge(current.model.draft.cells)) event.preventDefault();
+}
+
 part(".tabs").append(...tabs);
 part(".masthead").append(themeButton());
+document.body.append(notice);
 addEventListener("hashchange", followAddress);
-addEventListener("pagehide", keepDrafts);
+addEventListener("beforeunload", onLeave);
+// Phones close a hidden page without `beforeunload`.
+document.addEventListener("visibilitychange", () => document.hidden && saveAll());
 addEventListener("dragover", onDrag);
 addEventListener("dragleave", onDrag);
 addEventListener("drop", onDrag);

@@ -1,25 +1,33 @@
-// Calls to the server. Paths are relative to the page, so a proxy may serve it under any prefix.
+// Sends requests to the server, with the API key if there is one, and turns every failure into an ApiError.
+// Paths are relative to the page, so a proxy may serve it under any prefix.
 import { recall, remember } from "../ui/storage.js";
 
 /** @import { components } from "#openapi" */
 /** @typedef {components["schemas"]["Outcome"]} Outcome */
-/** @typedef {components["schemas"]["ItemResult"]} ItemResult */
+/** @typedef {components["schemas"]["ItemResult"] & {item: number}} ItemResult a line of a streamed batch */
 /** @typedef {components["schemas"]["Fault"]} Fault */
-/** @typedef {components["responses"]["Validation"]["content"]["application/json"]} Validation */
 
 /**
  * @typedef {object} Call
- * @property {string} [method] POST if there is a body, and else GET
- * @property {object | string | Blob} [body] an object goes as JSON; a text or a file as it is
+ * @property {string} [method] by default POST if there is a body, and GET if not
+ * @property {object | string} [body] a string or a Uint8Array is sent as it is, and any other object as JSON
  * @property {Record<string, unknown>} [query]
- * @property {string} [accept]
+ * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
- * @property {boolean} [keepalive]
+ * @property {number} [workMs] how long the request allows the server to work
  */
+
+/** A server is taken to hang once a reply is this much later than its work and its upload explain. */
+const GRACE_MS = 8000;
+const SLOWEST_UPLOAD_BYTES_PER_MS = 50;
 
 /** A request that was refused, or that got no answer. */
 export class ApiError extends Error {
-  /** @param {string} code the problem's, or `unreachable` @param {string} detail @param {number} [status] */
+  /**
+   * @param {string} code the code of the server's problem, or else `unreachable`, `timeout` or `unknown`
+   * @param {string} detail
+   * @param {number} [status] the HTTP status, or 0 if there was no reply
+   */
   constructor(code, detail, status = 0) {
     super(detail);
     this.code = code;
@@ -29,16 +37,13 @@ export class ApiError extends Error {
 
 let apiKey = recall("sessionStorage", "key");
 
+/** The API key that the user gave, or the empty string. */
 export function currentKey() {
   return apiKey;
 }
 
-export function hasKey() {
-  return apiKey !== "";
-}
-
 /**
- * Keeps the key until the tab is closed.
+ * Sends this key with every request, until the browser's tab is closed.
  * @param {string} key
  */
 export function useKey(key) {
@@ -56,69 +61,80 @@ export function urlOf(path, query = {}) {
 }
 
 /**
- * A fetch rejects with a TypeError when the network fails, even midway.
- * @param {unknown} error
- * @returns {never}
- */
-function failAsUnreachable(error) {
-  if (!(error instanceof TypeError)) throw error;
-  throw new ApiError("unreachable", "Check that it is running, and that you are online.");
-}
-
-/**
- * A proxy answers for a server that is away with a page of its own.
+ * The error for a reply that is not a success. A reply without a problem in it comes from a proxy.
  * @param {Response} response
  */
 async function errorOf(response) {
   const { status } = response;
   const problem = await response.json().catch(() => null);
+  if (problem?.code === "unauthorized") {
+    return new ApiError(problem.code, apiKey ? "It refused the one you gave." : "The key stays in this tab.", status);
+  }
   if (problem?.code) return new ApiError(problem.code, problem.detail, status);
   return new ApiError(status >= 502 ? "unreachable" : "unknown", `The reply was HTTP ${status}.`, status);
 }
 
 /**
- * Gives the response, unless that is an error.
+ * Sends a request, and gives what `readBody` makes of a successful reply.
+ * @template Result
  * @param {string} path
- * @param {Call} [call]
+ * @param {Call} call
+ * @param {(response: Response) => Promise<Result>} readBody
  */
-export async function send(path, { body, query, accept, ...options } = {}) {
-  const isRaw = typeof body === "string" || body instanceof Blob;
-  const headers = new Headers();
-  if (body !== undefined) headers.set("Content-Type", isRaw ? "text/plain" : "application/json");
-  if (accept) headers.set("Accept", accept);
-  if (apiKey) headers.set("Authorization", `Bearer ${apiKey}`);
-  const method = body === undefined ? "GET" : "POST";
-  const request = { method, headers, body: isRaw ? body : JSON.stringify(body), ...options };
-  const response = await fetch(urlOf(path, query), request).catch(failAsUnreachable);
-  if (!response.ok) throw await errorOf(response);
-  return response;
+async function send(path, { method, body, query, headers = {}, signal, workMs = 0 }, readBody) {
+  const isRaw = typeof body === "string" || body instanceof Uint8Array;
+  const content = /** @type {string | Uint8Array<ArrayBuffer> | undefined} */ (isRaw ? body : JSON.stringify(body));
+  const allHeaders = new Headers(headers);
+  if (content !== undefined) allHeaders.set("Content-Type", isRaw ? "text/plain" : "application/json");
+  if (apiKey) allHeaders.set("Authorization", `Bearer ${apiKey}`);
+
+  const timeout = new AbortController();
+  const waitMs = GRACE_MS + workMs + (content?.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS;
+  const timer = setTimeout(() => timeout.abort(), waitMs);
+  try {
+    const response = await fetch(urlOf(path, query), {
+      method: method ?? (content === undefined ? "GET" : "POST"),
+      headers: allHeaders,
+      body: content,
+      signal: AbortSignal.any(signal ? [signal, timeout.signal] : [timeout.signal]),
+    });
+    if (!response.ok) throw await errorOf(response);
+    return await readBody(response);
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (timeout.signal.aborted) throw new ApiError("timeout", `There was no reply in ${Math.round(waitMs / 1000)} s.`);
+    // This is how fetch reports a network failure, also in the middle of a reply.
+    if (error instanceof TypeError) throw new ApiError("unreachable", "Check that it runs, and that you are online.");
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** @param {string} path @param {Call} [call] @returns {Promise<any>} */
-export async function fetchJson(path, call) {
-  return (await send(path, call)).json().catch(failAsUnreachable);
+export function fetchJson(path, call = {}) {
+  return send(path, call, (response) => response.json());
 }
 
 /** @param {string} path @param {Call} [call] */
-export async function fetchText(path, call) {
-  return (await send(path, call)).text().catch(failAsUnreachable);
+export function fetchText(path, call = {}) {
+  return send(path, call, (response) => response.text());
 }
 
 /**
- * Yields a batch's results as they finish.
+ * Sends a batch, and calls `onResult` for each item as it finishes.
  * @param {string} path
  * @param {Call} call
- * @returns {AsyncGenerator<ItemResult>}
+ * @param {(result: ItemResult) => void} onResult
  */
-export async function* fetchResults(path, call) {
-  const { body } = await send(path, { ...call, accept: "application/x-ndjson" });
-  const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (;;) {
-    const { done, value } = await reader.read().catch(failAsUnreachable);
-    if (done) return;
-    const lines = (unfinished + value).split("\n");
-    unfinished = lines.pop() ?? "";
-    yield* lines.map((line) => JSON.parse(line));
-  }
+export function streamBatch(path, call, onResult) {
+  return send(path, { ...call, headers: { Accept: "application/x-ndjson" } }, async ({ body }) => {
+    const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
+    let unfinishedLine = "";
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      const lines = (unfinishedLine + chunk.value).split("\n");
+      unfinishedLine = lines.pop() ?? "";
+      for (const line of lines) onResult(JSON.parse(line));
+    }
+  });
 }

@@ -1,7 +1,8 @@
-// A request, written as code to paste elsewhere.
+// Writes a request as code that the user can paste into a shell or a script.
 
-/** @typedef {{url: string, method?: string, body?: unknown, needsKey?: boolean}} Snippet */
+/** @typedef {{url: string, body: object, needsKey?: boolean}} Snippet */
 
+/** An array whose JSON is shorter than this stays on one line. */
 const WIDTH = 44;
 
 /**
@@ -9,7 +10,7 @@ const WIDTH = 44;
  * @param {unknown} value
  * @returns {string}
  */
-export function prettyJson(value, indent = "") {
+function prettyJson(value, indent = "") {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const inner = `${indent}  `;
   if (Array.isArray(value)) {
@@ -30,25 +31,25 @@ function shellWord(text) {
 }
 
 /**
- * The key itself is never written, as snippets get shared.
+ * The body is read from a here-document, because Linux limits one argument to 128 KiB. Snippets get shared, so they
+ * take the API key from the environment.
  * @param {Snippet} request
  */
-export function asCurl({ url, method, body, needsKey }) {
-  return [
-    `curl -s ${method === "DELETE" ? "-X DELETE " : ""}${shellWord(url)}`,
-    needsKey && '-H "Authorization: Bearer $API_KEY"',
-    body !== undefined && `-d ${shellWord(prettyJson(body, "  "))}`,
-  ]
-    .filter(Boolean)
-    .join(" \\\n  ");
+export function asCurl({ url, body, needsKey }) {
+  const key = needsKey ? `  -H "Authorization: Bearer $API_KEY" \\\n` : "";
+  return `curl -s ${shellWord(url)} \\\n${key}  --data-binary @- <<'JSON'\n${prettyJson(body)}\nJSON\n`;
 }
 
-/** @param {Snippet} request */
+/**
+ * Runs in Node.js, which takes the API key from the environment, and in a browser's console, which asks for it.
+ * @param {Snippet} request
+ */
 export function asFetch({ url, body, needsKey }) {
-  const key = needsKey ? ", Authorization: `Bearer ${API_KEY}`" : "";
-  return `const response = await fetch(${JSON.stringify(url)}, {
+  const keyDefinition = needsKey ? 'const key = globalThis.process ? process.env.API_KEY : prompt("API key");\n' : "";
+  const keyHeader = needsKey ? ", Authorization: `Bearer ${key}`" : "";
+  return `${keyDefinition}const response = await fetch(${JSON.stringify(url)}, {
   method: "POST",
-  headers: { "Content-Type": "application/json"${key} },
+  headers: { "Content-Type": "application/json"${keyHeader} },
   body: JSON.stringify(${prettyJson(body, "  ")}),
 });
 const reply = await response.json();

@@ -1,12 +1,15 @@
-// Shows a board: a canvas that fits its place, with marks over the cells that need attention.
+// Shows a board on a canvas that fits the space it has, with marks over faulty cells and a keyboard cursor. What never
+// moves is drawn once on a second canvas, and copied for each frame.
 import { fill, h } from "../ui/dom.js";
 import { Pen } from "./pen.js";
-import { sizeOf } from "../puzzles/descriptor.js";
+import { eachCell, eachChange, isLarge, sizeOf } from "./cells.js";
 import { theme } from "../ui/theme.js";
 
-/** @import { Cell, Cells, Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Cell, Cells } from "./cells.js" */
 /** @typedef {{cell: Cell, detail: string}} Mark */
 
+/** In CSS pixels. */
 const LARGEST_CELL = 104;
 const MOST_MARKS = 200;
 
@@ -26,6 +29,8 @@ export class BoardView {
   #drawPieces = () => {};
   /** Device pixels to a cell; 0 while the ground has to be drawn anew. */
   #pixels = 0;
+  /** @type {unknown} the function that coloured the ground, if the board is large */
+  #flatColours;
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -41,7 +46,7 @@ export class BoardView {
 
   /** @param {Cells} cells @param {(pen: Pen) => void} drawPieces */
   show(cells, drawPieces) {
-    if (cells !== this.#cells) {
+    if (cells !== this.#cells && !this.#updateGround(cells)) {
       const [rows, cols] = sizeOf(cells);
       this.element.style.setProperty("--rows", String(rows || 1));
       this.element.style.setProperty("--cols", String(cols || 1));
@@ -53,7 +58,20 @@ export class BoardView {
     this.#draw();
   }
 
-  /** A cell's width on the screen. */
+  /**
+   * Draws only the cells of a large board that differ from those on show. Returns false if that is not enough.
+   * @param {Cells} cells
+   */
+  #updateGround(cells) {
+    const colourOf = isLarge(cells) && this.#puzzle.flatColours?.(cells);
+    const isSameSize = String(sizeOf(cells)) === String(sizeOf(this.#cells));
+    if (!colourOf || !this.#pixels || !isSameSize || colourOf !== this.#flatColours) return false;
+    const pen = new Pen(this.#ground, this.#pixels);
+    eachChange(this.#cells, cells, (value, cell) => pen.tile(cell, colourOf(value)));
+    return true;
+  }
+
+  /** A cell's width on the screen, in CSS pixels. */
   get cellSize() {
     return this.surface.clientWidth / sizeOf(this.#cells)[1];
   }
@@ -65,14 +83,17 @@ export class BoardView {
     fill(this.#marks, ...shown.map(({ cell, detail }) => place(h("div", { class: "mark", title: detail }), cell)));
   }
 
-  /** @param {Cell | undefined} cell */
+  /**
+   * Shows the keyboard cursor on a cell, or hides it.
+   * @param {Cell | undefined} cell
+   */
   pointAt(cell) {
     this.#cursor.hidden = !cell;
     if (cell) place(this.#cursor, cell);
   }
 
   /**
-   * The cell under a pointer, or the nearest.
+   * The cell under a pointer, or the nearest one if the pointer is outside the board.
    * @param {PointerEvent} event
    */
   cellAt({ clientX, clientY }) {
@@ -89,7 +110,7 @@ export class BoardView {
   #draw() {
     if (!this.element.clientWidth) return;
     if (!this.#pixels) this.#drawGround();
-    const pen = new Pen(this.#canvas, this.#pixels, this.#puzzle.cellHeight);
+    const pen = new Pen(this.#canvas, this.#pixels, this.#puzzle.cellHeight).clear();
     pen.context.drawImage(this.#ground, 0, 0, this.#ground.width / this.#pixels, this.#ground.height / this.#pixels);
     if (this.#cells.length) this.#drawPieces(pen);
   }
@@ -108,7 +129,11 @@ export class BoardView {
     }
     this.surface.style.width = `${cols * shown}px`;
     this.surface.style.height = `${height * shown}px`;
-    this.#puzzle.drawGround(new Pen(this.#ground, this.#pixels, this.#puzzle.cellHeight), this.#cells);
+    const pen = new Pen(this.#ground, this.#pixels, this.#puzzle.cellHeight);
+    const colourOf = isLarge(this.#cells) && this.#puzzle.flatColours?.(this.#cells);
+    this.#flatColours = colourOf;
+    if (colourOf) eachCell(this.#cells, (value, cell) => pen.tile(cell, colourOf(value)));
+    else this.#puzzle.drawGround(pen, this.#cells);
   }
 }
 

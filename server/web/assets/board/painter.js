@@ -1,72 +1,84 @@
-// The brushes, and painting with them by mouse, touch or keyboard.
+// The row of brushes, and painting with them by mouse, touch or keyboard. Each stroke is one step to undo.
+import { isRead } from "../model/draft.js";
 import { segments } from "../ui/controls.js";
 import { h, isShortcut } from "../ui/dom.js";
-import { Pen } from "./pen.js";
-import { ARROWS, beside, between, isSame } from "../puzzles/descriptor.js";
 import { theme } from "../ui/theme.js";
+import { ARROW_KEYS, beside, between, isSame } from "./cells.js";
+import { Pen } from "./pen.js";
 
+/** @import { Draft } from "../model/draft.js" */
+/** @import { Model } from "../model/model.js" */
+/** @import { Brush } from "../puzzles/descriptor.js" */
 /** @import { BoardView } from "./board-view.js" */
-/** @import { Editor } from "../model/model.js" */
-/** @import { Brush, Cell } from "../puzzles/descriptor.js" */
+/** @import { Cell } from "./cells.js" */
+
+/** @typedef {{brush: Brush, draftBefore: Draft, first: Cell, last: Cell}} Stroke */
 
 const ICON_PIXELS = 48;
-/** In pixels. Where cells are small, no one can hit the very cell that a marker is on. */
+/** How near a piece the pointer must be to drag it, in CSS pixels. Small cells can't be hit exactly. */
 const FINGER_REACH = 24;
 const MOUSE_REACH = 10;
 const HELP = "Click or drag to paint, or use the arrow keys and Space.";
 
 /** Sends `change` when another brush is chosen. */
 export class Painter extends EventTarget {
-  #editor;
+  #model;
   #view;
+  #choices;
   #cursor = [0, 0];
-  /** @type {{brush: Brush, cell: Cell} | undefined} */
+  /** @type {Stroke | undefined} */
   #stroke;
   #speech = h("span", { class: "unseen", "aria-live": "polite" });
 
-  /** @param {Editor} editor @param {BoardView} view */
-  constructor(editor, view) {
+  /** @param {Model} model @param {BoardView} view */
+  constructor(model, view) {
     super();
-    this.#editor = editor;
+    this.#model = model;
     this.#view = view;
-    const { brushes } = editor.puzzle;
+    const { brushes } = model.puzzle;
     this.brush = brushes[0];
-    const choices = segments(
+    this.#choices = segments(
       "Tool",
       brushes.map((brush, i) => [String(i), iconOf(brush), brush.label]),
-      (i) => {
-        this.brush = brushes[Number(i)];
-        view.pointAt(undefined);
-        this.dispatchEvent(new Event("change"));
-      },
+      (i) => this.choose(brushes[Number(i)]),
     );
-    this.element = h("div", { class: "brushes" }, choices.element, this.#speech);
-    // After a click the arrow keys belong to the board, not to the radio buttons.
-    choices.element.addEventListener("click", (event) => event.detail && view.surface.focus({ preventScroll: true }));
-    view.surface.addEventListener("pointerdown", (event) => this.#press(event));
-    view.surface.addEventListener("pointermove", (event) => this.#drag(event));
-    view.surface.addEventListener("lostpointercapture", () => (this.#stroke = undefined));
-    view.surface.addEventListener("keydown", (event) => this.#type(event));
-    view.surface.addEventListener(
-      "focus",
-      () => view.surface.matches(":focus-visible") && this.#moveCursor(this.#cursor),
-    );
-    view.surface.addEventListener("blur", () => view.pointAt(undefined));
+    this.element = h("div", { class: "brushes" }, this.#choices.element, this.#speech);
+    const { surface } = view;
+    // After a click, the arrow keys belong to the board and not to the radio buttons.
+    this.element.addEventListener("click", (event) => event.detail && surface.focus({ preventScroll: true }));
+    surface.addEventListener("pointerdown", (event) => this.#press(event));
+    surface.addEventListener("pointermove", (event) => this.#drag(event));
+    surface.addEventListener("lostpointercapture", () => this.#endStroke());
+    surface.addEventListener("keydown", (event) => this.#type(event));
+    surface.addEventListener("focus", () => surface.matches(":focus-visible") && this.#moveCursor(this.#cursor));
+    surface.addEventListener("blur", () => view.pointAt(undefined));
   }
 
   get help() {
     return this.brush.help ?? HELP;
   }
 
-  get #canPaint() {
-    return this.brush.paint !== undefined && this.#editor.draft.cells.length > 0;
+  /** @param {Brush} brush */
+  choose(brush) {
+    this.brush = brush;
+    this.#choices.show(String(this.#model.puzzle.brushes.indexOf(brush)));
+    this.#view.pointAt(undefined);
+    this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {PointerEvent} event */
+  get #canPaint() {
+    const { draft } = this.#model;
+    return this.brush.paint !== undefined && isRead(draft) && draft.cells.length > 0;
+  }
+
+  /**
+   * The tool that drags the piece under the pointer, if there is one.
+   * @param {PointerEvent} event
+   */
   #grabbedBy(event) {
-    const { puzzle, draft } = this.#editor;
+    const { puzzle, draft } = this.#model;
     const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
-    return puzzle.grab?.(draft, this.#view.cellAt(event), reach / this.#view.cellSize);
+    return puzzle.grab?.(draft, this.#view.cellAt(event), reach / this.#view.cellSize, this.brush);
   }
 
   /** @param {PointerEvent} event */
@@ -75,57 +87,90 @@ export class Painter extends EventTarget {
     const cell = (this.#cursor = this.#view.cellAt(event));
     this.#view.pointAt(undefined);
     this.#view.surface.setPointerCapture(event.pointerId);
-    this.#stroke = { brush: this.#grabbedBy(event) ?? this.brush, cell };
-    this.#paint(this.#stroke.brush, cell);
+    const brush = this.#grabbedBy(event) ?? this.brush;
+    this.#stroke = { brush, draftBefore: this.#model.draft, first: cell, last: cell };
+    this.#model.isPainting = true;
+    this.#paint(this.#stroke, [cell]);
   }
 
   /** @param {PointerEvent} event */
   #drag(event) {
     const stroke = this.#stroke;
-    const cell = this.#view.cellAt(event);
     if (!stroke) {
-      this.#view.surface.style.cursor = this.#grabbedBy(event) ? "grab" : this.#canPaint ? "crosshair" : "";
-    } else if (event.isPrimary && !isSame(cell, stroke.cell)) {
-      // A fast pointer skips cells, which would leave gaps in a wall.
-      const steps = Math.max(...cell.map((each, axis) => Math.abs(each - stroke.cell[axis])));
-      for (let i = 1; i <= steps; i++) this.#paint(stroke.brush, between(stroke.cell, cell, i / steps).map(Math.round));
-      stroke.cell = cell;
+      const pointer = this.#canPaint && (this.#grabbedBy(event) ? "grab" : "crosshair");
+      this.#view.surface.style.cursor = pointer || "";
+      return;
     }
+    const cell = this.#view.cellAt(event);
+    if (!event.isPrimary || !this.#canPaint || isSame(cell, stroke.last)) return;
+    this.#paint(stroke, stroke.brush.movesPiece ? [cell] : lineOfCells(stroke.last, cell));
+    stroke.last = cell;
   }
 
-  /** @param {KeyboardEvent} event */
+  #endStroke() {
+    if (!this.#stroke) return;
+    this.#stroke = undefined;
+    this.#model.isPainting = false;
+    this.#model.notify();
+  }
+
+  /**
+   * Paints the cells as one change of the model.
+   * @param {Stroke} stroke
+   * @param {Cell[]} cells
+   */
+  #paint(stroke, cells) {
+    const { brush, draftBefore, first } = stroke;
+    const start = brush.movesPiece ? draftBefore : this.#model.draft;
+    let draft = start;
+    for (const cell of cells) {
+      const edit = brush.paint?.(draft, cell, first);
+      if (edit) draft = { ...draft, ...edit };
+    }
+    if (draft !== start) this.#model.edit(draft, stroke);
+  }
+
+  /**
+   * Space paints a cell. Shift and an arrow key is a stroke of one step.
+   * @param {KeyboardEvent} event
+   */
   #type(event) {
-    const letter = ARROWS[event.key];
+    const direction = ARROW_KEYS[event.key];
     const paints = event.key === " " || event.key === "Enter";
-    if (!this.#canPaint || !(letter || paints) || isShortcut(event)) return;
+    if (!this.#canPaint || !(direction || paints) || isShortcut(event)) return;
     event.preventDefault();
-    const cell = this.#view.nearest(letter ? beside(this.#cursor, letter) : this.#cursor);
-    if (paints || event.shiftKey) this.#paint(this.brush, cell);
-    this.#moveCursor(cell);
+    const first = this.#view.nearest(this.#cursor);
+    const last = direction ? this.#view.nearest(beside(first, direction)) : first;
+    if (paints || event.shiftKey)
+      this.#paint({ brush: this.brush, draftBefore: this.#model.draft, first, last }, [last]);
+    this.#moveCursor(last);
   }
 
   /** @param {Cell} cell */
   #moveCursor(cell) {
     if (!this.#canPaint) return;
-    const { puzzle, draft } = this.#editor;
+    const { puzzle, draft } = this.#model;
     const [row, col] = (this.#cursor = this.#view.nearest(cell));
     this.#view.pointAt(this.#cursor);
     this.#speech.textContent = `Row ${row}, column ${col}: ${puzzle.describe(draft, this.#cursor)}`;
   }
+}
 
-  /** @param {Brush} brush @param {Cell} cell */
-  #paint(brush, cell) {
-    const { cells, options } = brush.paint?.(this.#editor.draft, cell) ?? {};
-    if (cells) this.#editor.setCells(cells, this.#stroke);
-    if (options) this.#editor.change({ options }, this.#stroke);
-  }
+/**
+ * The cells after `from`, up to `to`. A fast pointer skips cells, which would leave gaps in a wall.
+ * @param {Cell} from
+ * @param {Cell} to
+ */
+function lineOfCells(from, to) {
+  const steps = Math.max(...to.map((each, axis) => Math.abs(each - from[axis])));
+  return Array.from({ length: steps }, (_, i) => between(from, to, (i + 1) / steps).map(Math.round));
 }
 
 /** @param {Brush} brush */
 function iconOf(brush) {
   const canvas = h("canvas", { width: ICON_PIXELS, height: ICON_PIXELS, "aria-hidden": "true" });
   const draw = () => {
-    const pen = new Pen(canvas, ICON_PIXELS);
+    const pen = new Pen(canvas, ICON_PIXELS).clear();
     pen.at([0, 0], () => brush.icon(pen));
   };
   theme.addEventListener("change", draw);

@@ -1,36 +1,40 @@
-// Shapes on a canvas, in a board's own measure: a cell is 1 wide.
+// Draws shapes on a canvas, in units of one cell's width and in the colours of the current theme.
 import { isDark } from "../ui/theme.js";
 
-/** @import { Cell } from "../puzzles/descriptor.js" */
+/** @import { Cell } from "./cells.js" */
 /** @typedef {string | [light: string, dark: string]} Colour */
 
 /** Browsers round or refuse tiny fonts, so text is set large and scaled down. */
 const TEXT_SCALE = 100;
+/** In CSS pixels. */
 const SMALLEST_PIECE = 18;
 
 export class Pen {
   /**
-   * Clears the canvas.
    * @param {HTMLCanvasElement} canvas
    * @param {number} pixels device pixels to a cell's width
    * @param {number} [cellHeight]
    */
   constructor(canvas, pixels, cellHeight = 1) {
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.context.reset();
-    this.context.scale(pixels, pixels);
+    this.context.setTransform(pixels, 0, 0, pixels, 0, 0);
     this.context.lineCap = this.context.lineJoin = "round";
     /** A cell's width on the screen, in CSS pixels. */
     this.cellSize = pixels / devicePixelRatio;
     /** How much a piece has to grow to be seen on a large board. */
     this.zoom = Math.max(1, SMALLEST_PIECE / this.cellSize);
     this.cellHeight = cellHeight;
-    this.shade = isDark() ? 1 : 0;
+    this.themeIndex = isDark() ? 1 : 0;
+  }
+
+  clear() {
+    this.context.clearRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+    return this;
   }
 
   /** @param {Colour} colour */
   #pick(colour) {
-    return typeof colour === "string" ? colour : colour[this.shade];
+    return typeof colour === "string" ? colour : colour[this.themeIndex];
   }
 
   /**
@@ -133,11 +137,11 @@ export class Pen {
   }
 
   /**
-   * What a board holds though its puzzle has no such piece.
+   * Writes a value in red that the puzzle does not allow in a cell.
    * @param {Cell} cell
    * @param {string} value
    */
-  stranger(cell, value) {
+  unknownValue(cell, value) {
     this.at(cell, () => this.label("#e5484d", value, 0.55));
   }
 }

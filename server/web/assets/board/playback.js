@@ -1,18 +1,18 @@
-// Plays a run: pause, step, speed and a scrubber.
+// The playback bar. It plays a solution or a game, with pause, single steps, a choice of speed and a slider.
 import { icon, iconButton, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 
-/** @import { Run } from "../puzzles/descriptor.js" */
+/** @import { Replay } from "../puzzles/descriptor.js" */
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "16"];
-/** A tab that was hidden goes on from where it was. */
+/** Longer gaps between frames are cut to this, so that a tab that was hidden goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.1;
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Sends `frame` whenever `run` or `at` has changed. */
+/** Sends `frame` whenever `replay` or `at` has changed. */
 export class Playback extends EventTarget {
-  /** @type {Run | undefined} */
-  run;
+  /** @type {Replay | undefined} */
+  replay;
   /** Steps so far, with a fraction while one is under way. */
   at = 0;
   /** The step that `at` is moving to. */
@@ -20,7 +20,7 @@ export class Playback extends EventTarget {
   #isPlaying = false;
   #frame = 0;
 
-  #toggle = iconButton("Play", () => (this.#isPlaying ? this.seek(this.step) : this.play()), "play");
+  #toggle = iconButton("Play", () => (this.#isPlaying ? this.pause() : this.play()), "play");
   #speed = select(
     "Speed",
     SPEEDS.map((each) => [each, `${each}×`]),
@@ -45,26 +45,27 @@ export class Playback extends EventTarget {
     this.load(undefined);
   }
 
+  get isPlaying() {
+    return this.#isPlaying;
+  }
+
   /** The whole step that the user has come to, though its animation may not have ended. */
   get step() {
     return this.#isPlaying ? Math.floor(this.at) : this.#target;
   }
 
-  /** @param {Run | undefined} run */
-  load(run, step = 0) {
-    this.run = run;
-    this.element.disabled = !run?.steps;
-    this.#scrubber.max = String(run?.steps ?? 0);
+  /** @param {Replay | undefined} replay */
+  load(replay, step = 0) {
+    this.replay = replay;
+    this.element.disabled = !replay?.steps;
+    this.#scrubber.max = String(replay?.steps ?? 0);
     this.seek(step);
   }
 
-  /**
-   * Plays a new run, unless the user wants no motion.
-   * @param {Run | undefined} run
-   */
-  present(run) {
-    this.load(run);
-    if (run && !prefersStillness.matches) this.play();
+  /** Rewinds, and plays unless the user's system asks for reduced motion. */
+  playFromStart() {
+    this.seek(0);
+    if (!reducedMotion.matches) this.play();
   }
 
   /** @param {number} step */
@@ -74,13 +75,17 @@ export class Playback extends EventTarget {
   }
 
   /**
-   * Animates the way there, or its last steps.
+   * Goes forward to a step. The last `animatedSteps` of the way are animated, and the others skipped.
    * @param {number} step
    */
   advanceTo(step, animatedSteps = 1) {
     const target = this.#within(step);
-    this.at = prefersStillness.matches ? target : Math.min(target, Math.max(this.at, target - animatedSteps));
+    this.at = reducedMotion.matches ? target : Math.min(target, Math.max(this.at, target - animatedSteps));
     this.#moveTo(target, false);
+  }
+
+  pause() {
+    this.seek(this.step);
   }
 
   play() {
@@ -91,7 +96,7 @@ export class Playback extends EventTarget {
 
   /** @param {number} step */
   #within(step) {
-    return Math.max(0, Math.min(step, this.run?.steps ?? 0));
+    return Math.max(0, Math.min(step, this.replay?.steps ?? 0));
   }
 
   /** @param {number} target @param {boolean} isPlaying */
@@ -109,12 +114,12 @@ export class Playback extends EventTarget {
   /** @param {number} shownAt */
   #showFrame(shownAt) {
     this.#scrubber.value = String(this.step);
-    this.#scrubber.style.setProperty("--done", `${(100 * this.step) / (this.run?.steps || 1)}%`);
+    this.#scrubber.style.setProperty("--done", `${(100 * this.step) / (this.replay?.steps || 1)}%`);
     this.dispatchEvent(new Event("frame"));
     if (this.at === this.#target) return;
     this.#frame = requestAnimationFrame((now) => {
       const seconds = Math.max(0, Math.min((now - shownAt) / 1000, LONGEST_FRAME_SECONDS));
-      this.#pass(seconds * Number(this.#speed.value));
+      this.#advanceBy(seconds * Number(this.#speed.value));
       if (this.at === this.#target) this.#moveTo(this.at, false);
       else this.#showFrame(now);
     });
@@ -124,10 +129,10 @@ export class Playback extends EventTarget {
    * Steps may differ in length, and many may fit into one frame.
    * @param {number} seconds
    */
-  #pass(seconds) {
-    while (this.run && seconds > 0 && this.at < this.#target) {
+  #advanceBy(seconds) {
+    while (this.replay && seconds > 0 && this.at < this.#target) {
       const step = Math.floor(this.at);
-      const length = this.run.secondsOf(step);
+      const length = this.replay.secondsOf(step);
       const left = (step + 1 - this.at) * length;
       this.at = seconds >= left ? step + 1 : this.at + seconds / length;
       seconds -= left;

@@ -1,11 +1,29 @@
-// A link that holds a puzzle. It is all in the fragment, which no server or log ever sees.
+// Writes and reads links that hold a puzzle. The puzzle is in the fragment, which the browser sends to no server.
+import { currentKey } from "../api/client.js";
+import { isRead } from "./draft.js";
 
-/** @import { Draft, Example, Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Example, Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Draft } from "./draft.js" */
 
-/** @param {Puzzle} puzzle @param {Draft} draft */
-export function linkTo(puzzle, { title, text, cells, options, isRead }) {
-  const fields = new URLSearchParams({ title, ...options, text: isRead ? puzzle.format(cells) : text });
-  return new URL(`#${puzzle.name}?${fields}`, location.href).href;
+/**
+ * The link to a puzzle's page, without a board.
+ * @param {Puzzle} puzzle
+ */
+export function pageLink(puzzle) {
+  return new URL(`#${puzzle.name}`, location.href).href;
+}
+
+/**
+ * The link to a draft. If the API key has found its way into the draft, the link holds nothing of it.
+ * @param {Puzzle} puzzle
+ * @param {Draft} draft
+ */
+export function linkTo(puzzle, draft) {
+  const { title, source, cells, options } = draft;
+  const fields = { title, ...options, text: isRead(draft) ? puzzle.format(cells) : (source?.text ?? "") };
+  const key = currentKey().toLowerCase();
+  const holdsKey = key && Object.values(fields).some((value) => value.toLowerCase().includes(key));
+  return holdsKey ? pageLink(puzzle) : `${pageLink(puzzle)}?${new URLSearchParams(fields)}`;
 }
 
 /** @param {string} link @returns {{name: string, example?: Example}} */

@@ -1,24 +1,34 @@
-// Holds a puzzle's draft with its history, and keeps the server's opinion of it up to date.
-import { attempt } from "../ui/notice.js";
-import { inspect, sketch, textOf } from "./reading.js";
+// The one owner of a puzzle page's state: the drafts, which can be undone, and the answers to their requests. The
+// panels keep no puzzle of their own. They call the methods here, and redraw at the `change` event.
+import { bestOf, isRead, isValid, requestKey } from "./draft.js";
 
-/** @import { Cells, Draft, Example, Puzzle } from "../puzzles/descriptor.js" */
-/** @import { Reading } from "./reading.js" */
+/** @import { Outcome } from "../api/client.js" */
+/** @import { Edit, Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Draft } from "./draft.js" */
 
-const MOST_UNDOS = 200;
+const MOST_UNDOS = 2000;
+const MOST_ANSWERS = 50;
+const EDITED = " (edited)";
 
-/** Sends `change` when the draft is replaced, `open` when by another puzzle, and `reading` once it is checked. */
-export class Editor extends EventTarget {
-  /** @type {Draft} */
-  draft = { title: "", text: "", cells: [], options: {}, isRead: false };
-  /** @type {Reading | undefined} the last, which may be of an earlier draft */
-  reading;
-  /** @type {Draft[]} */
-  #past = [];
+/** @type {Draft} */
+const NO_DRAFT = { title: "", cells: [], options: {}, played: "", validation: { errors: [], warnings: [] } };
+
+/** What belongs to one board, and goes when the board is replaced or edited. */
+const BOARD_RESET = { source: undefined, validation: undefined, played: "", par: undefined };
+
+/** Sends `change` after every change of state, and then `open` if another puzzle was opened. */
+export class Model extends EventTarget {
+  /** @type {Draft[]} oldest first. Those after `position` have been undone */
+  history = [];
+  position = -1;
+  /** While the pointer is held down on the board, slow work such as validation waits. */
+  isPainting = false;
+  /** @type {Map<string, Outcome>} by `requestKey`, oldest first */
+  #answers = new Map();
   /** @type {unknown} */
   #gesture;
-  /** @type {Promise<void> | undefined} */
-  #checking;
+  /** @type {{draft?: Draft, key?: string}} */
+  #lastKey = {};
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -26,94 +36,146 @@ export class Editor extends EventTarget {
     this.puzzle = puzzle;
   }
 
+  get draft() {
+    return this.history[this.position] ?? NO_DRAFT;
+  }
+
+  /** The `requestKey` of the current draft, or undefined while its source is waiting to be read. */
+  get key() {
+    const { draft } = this;
+    if (draft !== this.#lastKey.draft) {
+      this.#lastKey = { draft, key: isRead(draft) ? requestKey(this.puzzle, draft) : undefined };
+    }
+    return this.#lastKey.key;
+  }
+
+  /** The best known outcome of the current draft's request. */
+  get answer() {
+    const { key, draft } = this;
+    if (key === undefined || draft.validation?.errors.length) return undefined;
+    return draft.pack?.answers.get(key) ?? this.#answers.get(key);
+  }
+
   get canUndo() {
-    return this.#past.length > 0;
+    return this.position > 0;
+  }
+
+  get canRedo() {
+    return this.position < this.history.length - 1;
+  }
+
+  /** @param {() => void} listener is called after every change */
+  watch(listener) {
+    this.addEventListener("change", listener);
+  }
+
+  notify() {
+    this.dispatchEvent(new Event("change"));
   }
 
   /**
+   * Makes a new draft, as a step that can be undone.
    * @param {Partial<Draft>} changes
-   * @param {unknown} [gesture] changes in a row that share one are undone together
+   * @param {unknown} [gesture] changes in a row with the same gesture, such as one stroke, are one step
    */
   change(changes, gesture) {
+    const draft = { ...this.draft, ...changes };
     const continues = gesture !== undefined && gesture === this.#gesture;
-    if (!continues && this.draft.text) this.#past = [...this.#past.slice(-MOST_UNDOS), this.draft];
+    const end = continues ? this.position : this.position + 1;
+    this.history = [...this.history.slice(Math.max(0, end - MOST_UNDOS), end), draft];
+    this.position = this.history.length - 1;
     this.#gesture = gesture;
-    this.#replace({ ...this.draft, ...changes });
-  }
-
-  /** @param {Cells} cells @param {unknown} [gesture] */
-  setCells(cells, gesture) {
-    if (cells === this.draft.cells) return;
-    this.change({ cells, text: this.puzzle.format(cells), isRead: true, file: undefined }, gesture);
+    this.notify();
   }
 
   /**
-   * Begins another puzzle, under the same settings.
-   * @param {Example} example
-   * @param {Blob} [file]
+   * Adds what the server has said of the current draft. That is not a step to undo.
+   * @param {Partial<Draft>} findings
    */
-  open({ title, text, options }, file) {
-    const kept = Object.entries(this.draft.options).filter(([key]) =>
-      this.puzzle.settings.some(({ name }) => name === key),
-    );
-    const lines = text.replace(/\r\n?/g, "\n");
-    this.change({ title, text: lines, file, isRead: false, options: { ...Object.fromEntries(kept), ...options } });
+  complete(findings) {
+    this.history[this.position] = { ...this.draft, ...findings };
+    this.notify();
+  }
+
+  /**
+   * Opens another puzzle. Give it either a `source` or `cells`.
+   * @param {Partial<Draft> & {title: string}} puzzle
+   */
+  open(puzzle) {
+    const options = { ...this.#keptOptions, ...puzzle.options };
+    this.change({ ...BOARD_RESET, pack: undefined, ...puzzle, options });
     this.dispatchEvent(new Event("open"));
   }
 
-  /** @param {File} file */
-  async openFile(file) {
-    this.open({ title: file.name, text: await textOf(file) }, file);
+  /** The options that carry over to the next puzzle. */
+  get #keptOptions() {
+    const kept = this.puzzle.settings.filter(({ name, isKept }) => isKept && name in this.draft.options);
+    return Object.fromEntries(kept.map(({ name }) => [name, this.draft.options[name]]));
+  }
+
+  /**
+   * Applies an edit that was made on the board.
+   * @param {Edit} edit
+   * @param {unknown} [gesture]
+   */
+  edit({ cells = this.draft.cells, options = this.draft.options }, gesture) {
+    if (cells !== this.draft.cells) {
+      const staysValid = this.puzzle.solveLive && isValid(this.draft);
+      const validation = staysValid ? NO_DRAFT.validation : undefined;
+      this.change({ ...BOARD_RESET, title: this.#editedTitle, cells, options, validation }, gesture);
+    } else if (options !== this.draft.options) {
+      this.change({ options }, gesture);
+    }
+  }
+
+  /**
+   * Applies an edit of the text, or of how it is read. If that text was a whole pack, the pack is read anew.
+   * @param {Partial<Draft> & Pick<Draft, "source">} changes
+   * @param {unknown} [gesture]
+   */
+  editSource(changes, gesture) {
+    const { pack, source } = this.draft;
+    const reset = pack && pack.source === source ? { title: pack.title, pack: undefined } : {};
+    this.change({ ...BOARD_RESET, title: this.#editedTitle, ...reset, ...changes }, gesture);
+  }
+
+  get #editedTitle() {
+    const { title } = this.draft;
+    return title.endsWith(EDITED) ? title : title + EDITED;
   }
 
   undo() {
-    const draft = this.#past.pop();
+    if (this.canUndo) this.#goTo(this.position - 1);
+  }
+
+  redo() {
+    if (this.canRedo) this.#goTo(this.position + 1);
+  }
+
+  /** @param {number} position */
+  #goTo(position) {
+    this.position = position;
     this.#gesture = undefined;
-    if (draft) this.#replace(draft);
+    this.notify();
   }
 
-  /** Waits for the draft's check. One request is under way at most, however fast the edits come. */
-  async isValid() {
-    this.#checking ??= this.#catchUp().finally(() => (this.#checking = undefined));
-    await this.#checking;
-    return this.reading?.errors.length === 0;
+  /**
+   * Stores an outcome, combined with what is already known of its request.
+   * @param {string} key the request's
+   * @param {Outcome} outcome
+   */
+  addAnswer(key, outcome) {
+    const best = bestOf(this.#answers.get(key), outcome);
+    this.#answers.delete(key);
+    this.#answers.set(key, best);
+    if (this.#answers.size > MOST_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
+    this.draft.pack?.addAnswer(key, best);
+    this.notify();
   }
 
-  /** @param {Draft} draft */
-  #replace(draft) {
-    this.draft = draft;
-    this.dispatchEvent(new Event("change"));
-    attempt(() => this.isValid());
-  }
-
-  async #catchUp() {
-    while (this.reading?.draft !== this.draft) {
-      const { draft } = this;
-      const reading = await this.#read(draft);
-      if (reading && draft === this.draft) this.#accept(reading.draft, reading);
-    }
-  }
-
-  /** @param {Draft} draft @param {Reading | undefined} reading */
-  #accept(draft, reading) {
-    this.draft = draft;
-    this.reading = reading;
-    this.dispatchEvent(new Event("reading"));
-  }
-
-  /** @param {Draft} draft @returns {Promise<Reading | undefined>} nothing if it failed, but no longer matters */
-  async #read(draft) {
-    const last = this.reading;
-    if (last?.draft.isRead && draft.isRead && last.draft.cells === draft.cells) {
-      return { ...last, draft, collection: undefined };
-    }
-    try {
-      return await inspect(this.puzzle, draft);
-    } catch (error) {
-      if (draft !== this.draft) return;
-      // Or the last board and its answer would stay on show, as if they were the new text's.
-      if (!draft.isRead) this.#accept(sketch(this.puzzle, draft), undefined);
-      throw error;
-    }
+  /** @param {string} key */
+  dropAnswer(key) {
+    this.#answers.delete(key);
+    this.notify();
   }
 }

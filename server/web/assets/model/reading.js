@@ -1,111 +1,91 @@
-// Has the server read and check a draft, so that the playground accepts just what the API does.
-import { fetchJson, fetchText } from "../api/client.js";
+// Has the server read and validate every new draft. The page has no parser of its own, so it shows exactly the board
+// that the API would solve.
+import { ApiError } from "../api/client.js";
+import { request } from "../api/failures.js";
+import { LatestTask } from "../api/latest-task.js";
+import { sizeOf } from "../board/cells.js";
+import { figure } from "../ui/numbers.js";
+import { Pack } from "./pack.js";
 
-/** @import { Fault, Validation } from "../api/client.js" */
-/** @import { Draft, Puzzle } from "../puzzles/descriptor.js" */
-/** @typedef {{source: Draft, count: number}} Collection */
-/** @typedef {{draft: Draft, errors: Fault[], warnings: Fault[], collection?: Collection}} Reading */
+/** @import { components } from "#openapi" */
+/** @import { Fault } from "../api/client.js" */
+/** @import { Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Draft, Source } from "./draft.js" */
+/** @import { Model } from "./model.js" */
 
-/** Beyond this, an invalid text is more likely a wrong file than a board worth drawing. */
-const LONGEST_FAULTY_SIDE = 1024;
-const NO_TEXT = { code: "empty_body", detail: "The text is empty. Paste a puzzle, or pick an example." };
+/** @typedef {Omit<components["schemas"]["BoardAsRead"], "board"> & {board?: any}} ReadBoard */
+/** @typedef {{errors: Fault[], warnings: Fault[], boards?: ReadBoard[]}} Reply */
+
+const MOST_CELLS = 2048 * 1024;
+const READING_MS = 2000;
 
 /**
- * The body of a solve request.
- * @param {Puzzle} puzzle
- * @param {Draft} draft
+ * From now on, each draft of the model that has no validation gets one.
+ * @param {Model} model
  */
-export function requestOf(puzzle, draft) {
-  return { ...puzzle.request(draft), ...settingsOf(puzzle, draft), include_path: true };
+export function validateDrafts(model) {
+  const task = new LatestTask();
+  model.watch(() => {
+    const { draft, puzzle, isPainting } = model;
+    const subject = draft.validation || isPainting ? undefined : (draft.source ?? draft.cells);
+    task.run(subject, async (signal) => {
+      const reply = await validate(puzzle, draft, signal);
+      // The settings may have changed meanwhile, so the reply is applied to the model's draft of now.
+      if (!signal.aborted) model.complete(findingsOf(puzzle, model.draft, reply));
+    });
+  });
 }
 
-/**
- * The settings that differ from their defaults, typed for JSON.
- * @param {Puzzle} puzzle
- * @param {Draft} draft
- */
-export function settingsOf(puzzle, { options }) {
-  const changed = puzzle.settings.filter(
-    ({ name, choices, usual = choices[0][0] }) => (options[name] ?? usual) !== usual,
-  );
-  return Object.fromEntries(
-    changed.map(({ name }) => [
-      name,
-      /^([1-9]\d*|true|false)$/.test(options[name]) ? JSON.parse(options[name]) : options[name],
-    ]),
-  );
+/** @param {string} code @param {string} detail @returns {Reply} */
+function refusal(code, detail) {
+  return { errors: [{ code, detail }], warnings: [] };
 }
 
-/** @param {Puzzle} puzzle @param {Draft} draft @returns {Promise<Reading>} */
-export async function inspect(puzzle, draft) {
-  if (!draft.text.trim()) return { draft: { ...draft, cells: [] }, errors: [NO_TEXT], warnings: [] };
-  const body = draft.isRead ? puzzle.request(draft) : (draft.file ?? draft.text);
-  /** @type {Validation} */
-  const { valid, count, valid_count, errors, warnings } = await fetchJson(`v1/${puzzle.name}/validate`, { body });
-  if (draft.isRead) return { draft, errors, warnings };
-  if (count > 1 && valid_count > 0) {
-    const invalid = new Set(errors.map(({ item }) => item));
-    let item = 0;
-    while (invalid.has(item)) item++;
-    return { draft: await read(puzzle, draft, item), errors: [], warnings: [], collection: { source: draft, count } };
+/** @param {Source} source */
+function isBlank({ text, bytes }) {
+  return text?.trim() === "" || bytes?.length === 0;
+}
+
+/** @param {Puzzle} puzzle @param {Draft} draft @param {AbortSignal} signal @returns {Promise<Reply>} */
+async function validate(puzzle, draft, signal) {
+  const { source } = draft;
+  if (source && isBlank(source))
+    return refusal("empty_body", "The text is empty. Paint on the board, or paste a puzzle.");
+  const body = source ? (source.bytes ?? source.text) : puzzle.request(draft);
+  const query = source && { ...source.options, include_board: true };
+  try {
+    return await request(`v1/${puzzle.name}/validate`, { body, query, signal, workMs: READING_MS });
+  } catch (error) {
+    if (error instanceof ApiError) return refusal(error.code, error.message);
+    throw error;
   }
-  if (valid) return { draft: await read(puzzle, draft), errors, warnings };
-  return { draft: sketch(puzzle, draft, errors[0]), errors, warnings };
 }
 
 /**
- * The best that the page can draw of a text which the server did not read.
+ * What a reply from `validate` adds to its draft. Of a text with many puzzles, the first valid one is shown.
  * @param {Puzzle} puzzle
  * @param {Draft} draft
- * @param {Partial<Fault>} [fault]
- * @returns {Draft}
+ * @param {Reply} reply
+ * @returns {Partial<Draft>}
  */
-export function sketch(puzzle, draft, fault = {}) {
-  return { ...draft, cells: puzzle.parse(faultyBoard(draft.text, fault)) };
-}
-
-/**
- * Gets the cells of a valid text, or of one item of it. Whatever its encoding and notation, the
- * server draws it in one plain form.
- * @param {Puzzle} puzzle @param {Draft} draft @param {number} [item] from 0
- * @returns {Promise<Draft>}
- */
-export async function read(puzzle, draft, item) {
-  const picked = item === undefined ? undefined : puzzle.pick?.(draft.text, item);
-  const index = item === undefined || picked ? undefined : item + 1;
-  const body = picked ?? draft.file ?? draft.text;
-  const picture = await fetchText(`v1/${puzzle.name}/render`, { body, query: { format: "text", index } });
-  const [heading, ownTitle] = /^; (.*)\n/.exec(picture) ?? ["", ""];
-  const cells = await (puzzle.parsePicture ?? puzzle.parse)(picture.slice(heading.length), draft.text);
-  const title = ownTitle || (item === undefined ? draft.title : `${draft.title}, no. ${item + 1}`);
-  return { ...draft, title, cells, isRead: true, file: undefined };
-}
-
-/**
- * The server draws no invalid board, but the fault's line leads to its rows. They lose their
- * indent, as they did when the fault's column was counted.
- * @param {string} text
- * @param {Partial<Fault>} fault
- */
-function faultyBoard(text, { line, row = 0 }) {
-  const lines = text.trimStart().startsWith("<") ? [] : text.split("\n").slice(line ? line - row - 1 : 0);
-  const first = lines.findIndex((each) => each.trim());
-  const end = lines.findIndex((each, i) => i > first && /^\s*($|;|\w+:)/.test(each));
-  const rows = lines.slice(first, end < 0 ? undefined : end);
-  if (rows.length > LONGEST_FAULTY_SIDE || rows.some((each) => each.length > LONGEST_FAULTY_SIDE)) return "";
-  const indent = rows.reduce((least, each) => Math.min(least, each.search(/\S/)), Infinity);
-  return rows.map((each) => each.slice(indent)).join("\n");
-}
-
-/**
- * A file's text, to show and to edit. The server gets its bytes.
- * @param {Blob} file
- */
-export async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  const encoding = first === 0xff || second === 0 ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes);
-  const isLatin1 = encoding === "utf-8" && text.includes("\ufffd");
-  return isLatin1 ? new TextDecoder("latin1").decode(bytes) : text;
+function findingsOf(puzzle, draft, { errors, warnings, boards = [] }) {
+  const { source } = draft;
+  if (!source) return { validation: { errors, warnings } };
+  if (!boards.some(({ board }) => board)) {
+    return { cells: isBlank(source) ? puzzle.newBoard : [], validation: { errors, warnings } };
+  }
+  const place = boards.indexOf(boards.find(({ valid }) => valid) ?? boards.filter(({ board }) => board)[0]);
+  const { cells, options = draft.options } = puzzle.fromServer(boards[place], draft.options);
+  const [rows, cols] = sizeOf(cells);
+  if (rows * cols > MOST_CELLS) {
+    const detail = `The board has ${figure(rows * cols)} cells, and this page shows at most ${figure(MOST_CELLS)}.`;
+    return { cells: [], validation: refusal("limit_exceeded", `${detail} Send it to the API instead.`) };
+  }
+  /** @param {Fault} fault */
+  const isAboutBoard = ({ item = place }) => item === place;
+  const { notation, title } = boards[place];
+  const validation = { errors: errors.filter(isAboutBoard), warnings: warnings.filter(isAboutBoard), notation };
+  if (boards.length === 1) return { title: title || draft.title, cells, options, validation };
+  const pack = Pack.fromReading(puzzle, draft, boards, [...errors, ...warnings]);
+  return { title: pack.items[place].title, cells, options, validation, pack };
 }

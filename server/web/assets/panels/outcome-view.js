@@ -1,52 +1,42 @@
-// What the server said of a puzzle: its faults, a search's progress, or the outcome.
+// Builds the elements that show a search's progress and its outcome.
 import { h } from "../ui/dom.js";
 import { counted, duration, figure } from "../ui/numbers.js";
 
-/** @import { Fault, Outcome } from "../api/client.js" */
-/** @import { Progress } from "../api/jobs.js" */
+/** @import { Outcome } from "../api/client.js" */
+/** @import { Progress } from "../model/search.js" */
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
 
-const MOST_FAULTS = 5;
+const MOST_COSTS_SHOWN = 5;
 
-/** @type {Record<string, string>} */
-const STOPS = {
-  time: "The time ran out",
-  memory: "The memory ran out",
-  cancelled: "You cancelled the search",
-  shutdown: "The server shut down",
+/** @type {Record<string, string>} by an outcome's `stopped_by` */
+const STOP_MESSAGES = {
+  time: "The time ran out.",
+  memory: "The memory ran out.",
+  cancelled: "The search was cancelled.",
+  shutdown: "The server shut down.",
 };
 
-/** @param {Fault[]} faults @param {"errors" | "warnings"} kind */
-export function faultList(faults, kind) {
-  const more = faults.length - MOST_FAULTS;
-  return (
-    faults.length > 0 &&
-    h(
-      "ul",
-      { class: `faults ${kind}` },
-      ...faults.slice(0, MOST_FAULTS).map(({ detail }) => h("li", {}, detail)),
-      more > 0 && h("li", {}, `And ${figure(more)} more.`),
-    )
-  );
+/** @param {"good" | "bad" | "open" | "quiet"} kind @param {string} text */
+export function badge(kind, text) {
+  return h("span", { class: `badge ${kind}` }, text);
 }
 
 /** @param {Outcome} outcome */
 export function verdictBadge({ status, optimal }) {
-  const [kind, text] =
-    status === "unsolvable"
-      ? ["bad", "Unsolvable"]
-      : status === "unknown"
-        ? ["open", "No answer yet"]
-        : optimal
-          ? ["good", "Proven optimal"]
-          : ["open", "Not proven optimal"];
-  return h("span", { class: `badge ${kind}` }, text);
+  if (status === "unsolvable") return badge("bad", "Unsolvable");
+  if (status === "unknown") return badge("open", "No answer yet");
+  return optimal ? badge("good", "Proven optimal") : badge("open", "Not proven optimal");
+}
+
+/** @param {Puzzle} puzzle @param {Outcome} outcome */
+function headlineOf(puzzle, outcome) {
+  if (outcome.status === "solved") return puzzle.costInWords(Number(outcome.cost), outcome);
+  return outcome.status === "unsolvable" ? "No solution" : "Unknown";
 }
 
 /** @param {Puzzle} puzzle @param {Outcome} outcome */
 export function outcomeView(puzzle, outcome) {
-  const { status, cost, optimal, reason, stopped_by: stop, solution, stats } = outcome;
-  const headline = status === "solved" ? puzzle.costInWords(Number(cost), outcome) : reason ? "No solution" : "Unknown";
+  const { optimal, reason, stopped_by: stoppedBy, solution, stats } = outcome;
   /** @type {[string, string][]} */
   const facts = [
     ...(puzzle.facts?.(outcome) ?? []),
@@ -56,32 +46,38 @@ export function outcomeView(puzzle, outcome) {
   return h(
     "div",
     { class: "outcome" },
-    h("div", { class: "spread" }, h("strong", { class: "cost" }, headline), verdictBadge(outcome)),
+    h("div", { class: "spread" }, h("strong", { class: "cost" }, headlineOf(puzzle, outcome)), verdictBadge(outcome)),
     reason && h("p", {}, reason.detail),
     !optimal && !reason && boundsView(outcome),
-    !!stop && !optimal && h("p", {}, `${STOPS[stop] ?? "The search was stopped"}.`),
+    !!stoppedBy && !optimal && h("p", {}, STOP_MESSAGES[stoppedBy] ?? "The search was stopped."),
     h("dl", { class: "facts" }, ...facts.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)))),
     !!solution && h("code", { class: "solution", tabindex: 0 }, solution),
   );
 }
 
-/** @param {Progress} progress */
-export function progressView(progress) {
+/**
+ * @param {Progress | undefined} progress
+ * @param {number[]} costs of the solutions found so far, each cheaper than the one before
+ * @param {boolean} isCancelled
+ */
+export function progressView(progress, costs, isCancelled) {
   return h(
     "div",
     { class: "outcome searching" },
     h(
       "div",
       { class: "spread" },
-      h("strong", {}, "Searching…"),
-      h("span", { class: "quiet" }, counted(progress.expanded ?? 0, "position")),
+      h("strong", {}, isCancelled ? "Cancelling…" : "Searching…"),
+      progress && h("span", { class: "quiet" }, counted(progress.expanded ?? 0, "position")),
     ),
-    boundsView(progress),
+    progress && boundsView(progress),
+    progress &&
+      h("p", { class: "quiet costs" }, costs.length > 1 && costs.slice(-MOST_COSTS_SHOWN).map(figure).join(" → ")),
   );
 }
 
 /**
- * The optimum lies in the gap at the bar's right end.
+ * A bar that shows the lower bound as a share of the best cost. The optimum lies in its unfilled part.
  * @param {Progress} progress
  */
 function boundsView({ cost, lower_bound: bound = 0 }) {

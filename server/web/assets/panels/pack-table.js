@@ -1,136 +1,190 @@
-// Solves a text of many puzzles as one streamed batch, into a table.
-import { fetchResults } from "../api/client.js";
+// The table of a pack's puzzles. It starts and stops the pack's rounds of solving, opens a row's puzzle, and saves the
+// pack with its solutions.
+import { LatestTask } from "../api/latest-task.js";
 import { button, iconButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
-import { attempt } from "../ui/notice.js";
-import { verdictBadge } from "./outcome-view.js";
-import { settingsOf } from "../model/reading.js";
+import { fill, h, isFromField, whenChanged } from "../ui/dom.js";
 import { duration, figure } from "../ui/numbers.js";
+import { badge, verdictBadge } from "./outcome-view.js";
 
-/** @import { ItemResult } from "../api/client.js" */
-/** @import { Puzzle } from "../puzzles/descriptor.js" */
-/** @import { Collection } from "../model/reading.js" */
+/** @import { Outcome } from "../api/client.js" */
+/** @import { Model } from "../model/model.js" */
+/** @import { Pack, PackItem } from "../model/pack.js" */
 
-/** A batch has 55 s in all. Each item gets a share, so that the last is reached too. */
-const BATCH_MS = 50_000;
-const LONGEST_ITEM_MS = 5000;
-const SHORTEST_ITEM_MS = 50;
 const COLUMNS = ["No.", "Title", "Cost", "Verdict", "Time"];
+const ROWS_AT_A_TIME = 500;
+/** Results can come by the thousand in a second, so the page is redrawn at most this often for them. */
+const REDRAW_MS = 50;
 
-export class CollectionTable {
-  #puzzle;
-  #onPick;
-  #batch = new AbortController();
+export class PackTable {
+  #model;
+  /** @type {Pack | undefined} */
+  #pack;
+  #isSolving = false;
+  #solving = new LatestTask();
+  #findingDuplicates = new LatestTask();
+  #saving = new LatestTask();
+  /** @type {number | undefined} */
+  #redrawTimer;
+  /** @type {(() => void)[]} one for each row, which brings it up to date */
+  #rowUpdaters = [];
+
   #title = h("h2");
-  #tally = h("span", { class: "quiet" });
-  #progress = h("progress", { "aria-label": "Puzzles done" });
-  #stop = button("Stop", () => this.#batch.abort());
+  #tally = h("span", { class: "quiet tally" });
+  #progress = h("progress", { "aria-label": "Puzzles tried" });
+  #action = button("", () => (this.#isSolving ? this.#stop() : this.#solve()));
+  #save = button("Save with solutions", () => this.#download(), "save");
+  #close = iconButton("Close the table", () => this.#model.change({ pack: undefined }), "close");
   #rows = h("tbody");
+  #more = button("Show more", () => this.#addRows());
   element = h(
     "section",
-    { class: "card collection", hidden: true },
+    { class: "card pack", hidden: true },
     h(
       "div",
       { class: "spread" },
       this.#title,
-      h(
-        "div",
-        { class: "row" },
-        this.#tally,
-        this.#stop,
-        iconButton("Close the table", () => this.#close(), "close"),
-      ),
+      h("div", { class: "row" }, this.#tally, this.#action, this.#save, this.#close),
     ),
     this.#progress,
     h(
       "div",
       { class: "scroller" },
       h("table", {}, h("thead", {}, h("tr", {}, ...COLUMNS.map((name) => h("th", {}, name)))), this.#rows),
+      this.#more,
     ),
   );
 
-  /** @param {Puzzle} puzzle @param {(collection: Collection, item: number) => void} onPick */
-  constructor(puzzle, onPick) {
-    this.#puzzle = puzzle;
-    this.#onPick = onPick;
-  }
-
-  /** @param {Collection} collection */
-  solve(collection) {
-    return attempt(async () => {
-      this.#batch.abort();
-      const batch = (this.#batch = new AbortController());
-      this.#title.textContent = collection.source.title;
-      this.element.hidden = this.#stop.hidden = false;
-      try {
-        await this.#stream(collection, batch.signal);
-      } finally {
-        if (batch === this.#batch) this.#stop.hidden = true;
-      }
+  /** @param {Model} model */
+  constructor(model) {
+    this.#model = model;
+    this.#save.hidden = !model.puzzle.packTools;
+    model.watch(() => {
+      if (model.draft.pack !== this.#pack) this.#takeOver(model.draft.pack);
+      if (!model.isPainting) this.#show();
     });
   }
 
-  /** Not while the user types, though: that would scroll the text away. */
-  #reveal() {
-    if (!document.activeElement?.matches("textarea")) this.element.scrollIntoView({ block: "nearest" });
-  }
-
-  #close() {
-    this.#batch.abort();
-    this.element.hidden = true;
-  }
-
-  /** @param {Collection} collection @param {AbortSignal} signal */
-  async #stream(collection, signal) {
-    const { source, count } = collection;
-    const rows = Array.from({ length: count }, (_, item) => h("tr", {}, ...this.#cellsOf(collection, item)));
+  /** @param {Pack | undefined} pack */
+  #takeOver(pack) {
+    for (const task of [this.#solving, this.#findingDuplicates, this.#saving]) task.stop();
+    this.#pack = pack;
+    this.#isSolving = false;
+    this.#rowUpdaters = [];
     fill(this.#rows);
-    for (const row of rows) this.#rows.append(row);
-    this.#reveal();
-    const share = Math.max(SHORTEST_ITEM_MS, Math.min(Math.floor(BATCH_MS / count), LONGEST_ITEM_MS));
-    const query = { ...settingsOf(this.#puzzle, source), time_limit_ms: share };
-    let [done, solved] = [0, 0];
-    this.#showTally(count, done, solved);
-    for await (const result of fetchResults(`v1/${this.#puzzle.name}/batch`, {
-      body: source.file ?? source.text,
-      query,
-      signal,
-    })) {
-      if (signal.aborted) return;
-      const item = Number(result.item);
-      fill(rows[item], ...this.#cellsOf(collection, item, result));
-      if ("status" in result && result.status === "solved") solved++;
-      this.#showTally(count, ++done, solved);
-    }
+    this.element.hidden = !pack;
+    if (!pack) return;
+    this.#title.textContent = pack.title;
+    this.#addRows();
+    if (pack.wasStarted) return;
+    this.#solve();
+    this.#findingDuplicates.run(pack, async (signal) => {
+      const earlier = await this.#model.puzzle.packTools?.findDuplicates(pack, signal);
+      earlier?.forEach((place, i) => (pack.items[i].duplicateOf = place));
+      this.#show();
+    });
+    if (!isFromField({ target: document.activeElement })) this.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {number} count @param {number} done @param {number} solved */
-  #showTally(count, done, solved) {
-    this.#progress.max = count;
-    this.#progress.value = done;
-    this.#tally.textContent = `${figure(done)} of ${figure(count)} done, ${figure(solved)} solved`;
+  #solve() {
+    const pack = this.#pack;
+    this.#isSolving = true;
+    this.#solving.run(Symbol(), async (signal) => {
+      try {
+        await pack?.solveRound(signal, () => this.#redrawSoon());
+      } finally {
+        if (!signal.aborted) this.#isSolving = false;
+        this.#redrawSoon();
+      }
+    });
+    this.#show();
   }
 
-  /** @param {Collection} collection @param {number} item @param {ItemResult} [result] */
-  #cellsOf(collection, item, result) {
-    const number = h("td", {}, String(item + 1));
-    const title = result?.title ?? `No. ${item + 1}`;
-    if (result && "error" in result) {
-      return [number, h("td", {}, title), h("td", { colspan: 3, class: "invalid" }, result.error.detail)];
-    }
-    const link = h(
-      "td",
-      {},
-      button(title, () => this.#onPick(collection, item), undefined, { class: "link" }),
+  #stop() {
+    this.#solving.stop();
+    this.#isSolving = false;
+    this.#show();
+  }
+
+  /** The whole page is redrawn, because a result may be that of the board on show. */
+  #redrawSoon() {
+    if (this.#redrawTimer !== undefined) return;
+    this.#redrawTimer = setTimeout(() => {
+      this.#redrawTimer = undefined;
+      this.#model.notify();
+    }, REDRAW_MS);
+  }
+
+  #download() {
+    const [pack, tools] = [this.#pack, this.#model.puzzle.packTools];
+    if (!pack || !tools) return;
+    this.#saving.run(Symbol(), async (signal) => {
+      const file = await tools.withSolutions(pack, signal);
+      const href = URL.createObjectURL(file);
+      h("a", { href, download: file.name }).click();
+      signal.addEventListener("abort", () => URL.revokeObjectURL(href));
+    });
+  }
+
+  #show() {
+    const pack = this.#pack;
+    if (!pack) return;
+    const { items, untried, unfinished } = pack;
+    const solved = items.filter((item) => pack.answerOf(item)?.status === "solved").length;
+    const tried = items.length - untried.length;
+    this.#progress.max = items.length;
+    this.#progress.value = tried;
+    this.#tally.textContent = `${figure(tried)} of ${figure(items.length)} tried, ${figure(solved)} solved`;
+    this.#action.hidden = !this.#isSolving && !untried.length && !unfinished.length;
+    if (this.#isSolving) this.#action.textContent = "Stop";
+    else if (untried.length) this.#action.textContent = `Go on with the other ${figure(untried.length)}`;
+    else this.#action.textContent = `Search longer for ${figure(unfinished.length)}`;
+    for (const update of this.#rowUpdaters) update();
+  }
+
+  #addRows() {
+    const pack = /** @type {Pack} */ (this.#pack);
+    const first = this.#rowUpdaters.length;
+    pack.items.slice(first, first + ROWS_AT_A_TIME).forEach((item, i) => this.#addRow(pack, item, first + i));
+    this.#more.hidden = this.#rowUpdaters.length === pack.items.length;
+    this.#show();
+  }
+
+  /** @param {Pack} pack @param {PackItem} item @param {number} place */
+  #addRow(pack, item, place) {
+    const { title, cells, options } = item;
+    const open = () => this.#model.open({ title, cells, options, pack });
+    const link = button(title, open, undefined, { class: "link", disabled: !cells.length });
+    const notes = h("span");
+    const heading = [h("td", { class: "quiet" }, figure(place + 1)), h("td", {}, link, notes)];
+    const row = this.#rows.appendChild(h("tr", {}, ...heading));
+    const showResult = whenChanged(
+      (
+        /** @type {Outcome | undefined} */ answer,
+        /** @type {string | undefined} */ error,
+        /** @type {boolean} */ isSolving,
+      ) => {
+        while (row.cells.length > heading.length) row.deleteCell(-1);
+        row.append(...this.#resultCells(answer, error, isSolving));
+      },
     );
-    if (!result) return [number, link, h("td", { colspan: 3, class: "quiet" }, "…")];
-    const cost = result.status === "solved" ? this.#puzzle.costInWords(Number(result.cost), result) : "";
-    return [
-      number,
-      link,
-      h("td", {}, cost),
-      h("td", {}, verdictBadge(result)),
-      h("td", {}, duration(result.stats.solve_ms)),
-    ];
+    const showNotes = whenChanged((/** @type {number | undefined} */ duplicateOf) =>
+      fill(
+        notes,
+        duplicateOf !== undefined && badge("open", `Same as no. ${figure(duplicateOf + 1)}`),
+        item.warning && h("p", { class: "open" }, item.warning),
+      ),
+    );
+    this.#rowUpdaters.push(() => {
+      showResult(pack.answerOf(item), item.error, this.#isSolving);
+      showNotes(item.duplicateOf);
+    });
+  }
+
+  /** @param {Outcome | undefined} answer @param {string | undefined} error @param {boolean} isSolving */
+  #resultCells(answer, error, isSolving) {
+    if (error) return [h("td", { colspan: 3, class: "bad" }, error)];
+    if (!answer) return [h("td"), h("td", { class: "quiet" }, isSolving ? "…" : badge("quiet", "Not tried")), h("td")];
+    const cost = answer.status === "solved" && this.#model.puzzle.costInWords(Number(answer.cost), answer);
+    return [h("td", {}, cost), h("td", {}, verdictBadge(answer)), h("td", {}, duration(answer.stats.solve_ms))];
   }
 }

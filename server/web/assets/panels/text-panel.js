@@ -1,88 +1,29 @@
-// The forms round the board. Each shows a part of the editor's draft, and changes it.
-import { hasKey, urlOf } from "../api/client.js";
-import { button, copyButton, field, iconButton, segments, select } from "../ui/controls.js";
+// The card that shows the puzzle as text, and lets the user edit that text and say how it is to be read.
+import { isLarge } from "../board/cells.js";
+import { isRead } from "../model/draft.js";
 import { h } from "../ui/dom.js";
-import { linkTo } from "../model/link.js";
-import { resized, sizeOf } from "../puzzles/descriptor.js";
-import { requestOf } from "../model/reading.js";
-import { asCurl, asFetch } from "../api/snippets.js";
+import { readingOptionField } from "./fault-panel.js";
 
-/** @import { Editor } from "../model/model.js" */
-/** @import { Draft, Setting } from "../puzzles/descriptor.js" */
+/** @import { Model } from "../model/model.js" */
 
-const MOST_SEGMENTS = 3;
-const LONGEST_SIDE = 256;
+/** A browser takes seconds to lay out a much longer text. */
+const LONGEST_SHOWN_TEXT = 100_000;
+const TOO_LARGE = "The board is too large to show as text. What you type or paste here replaces it.";
 
 /**
- * Calls back whenever the draft is replaced.
- * @param {Editor} editor
- * @param {(draft: Draft) => void} show
+ * The user's own text if the board came from one, and otherwise the board as the server read it.
+ * @param {Model} model
+ * @param {string} shown what the field holds now
  */
-export function watch(editor, show) {
-  for (const event of ["change", "reading"]) editor.addEventListener(event, () => show(editor.draft));
+function textOf({ draft, puzzle }, shown) {
+  const { source, cells } = draft;
+  if (source?.text !== undefined)
+    return source.text.length < LONGEST_SHOWN_TEXT || source.text === shown ? source.text : "";
+  return isRead(draft) && !isLarge(cells) ? puzzle.format(cells) : "";
 }
 
-/** @param {Editor} editor */
-export function examplePicker(editor) {
-  const { examples } = editor.puzzle;
-  const picker = select(
-    "Example",
-    [["", "Pick an example…"], ...examples.map(({ title }) => /** @type {[string, string]} */ ([title, title]))],
-    (title) => examples.filter((each) => each.title === title).forEach((each) => editor.open(each)),
-  );
-  picker.options[0].disabled = true;
-  watch(editor, ({ title, text }) => {
-    picker.value = examples.some((each) => each.title === title && each.text === text) ? title : "";
-  });
-  return field("Example", picker);
-}
-
-/** @param {Editor} editor @param {Setting} setting */
-export function settingField(editor, { name, label, choices, usual = choices[0][0] }) {
-  /** @param {string} value */
-  const choose = (value) => editor.change({ options: { ...editor.draft.options, [name]: value } });
-  /** @param {Draft} draft */
-  const valueIn = ({ options }) => options[name] ?? usual;
-  if (choices.length > MOST_SEGMENTS) {
-    const list = select(label, choices, choose);
-    watch(editor, (draft) => (list.value = valueIn(draft)));
-    return field(label, list);
-  }
-  const row = segments(label, choices, choose);
-  watch(editor, (draft) => row.show(valueIn(draft)));
-  return h("div", { class: "field" }, h("span", {}, label), row.element);
-}
-
-/** @param {Editor} editor */
-export function sizeFields(editor) {
-  const fields = editor.puzzle.sides.map((label, axis) => label !== undefined && sideField(editor, label, axis));
-  const undo = iconButton("Undo the last edit", () => editor.undo(), "undo");
-  watch(editor, () => (undo.disabled = !editor.canUndo));
-  return h("div", { class: "row sides" }, ...fields, undo);
-}
-
-/** @param {Editor} editor @param {string} label @param {number} axis */
-function sideField(editor, label, axis) {
-  const input = h("input", { type: "number", min: 1, required: true });
-  let shown = -1;
-  input.addEventListener("change", () => {
-    const { cells } = editor.draft;
-    const size = sizeOf(cells)
-      .map((side) => side || 2)
-      .with(axis, input.valueAsNumber);
-    if (input.reportValidity()) editor.setCells(resized(cells, size, editor.puzzle.blank), input);
-  });
-  watch(editor, ({ cells }) => {
-    const side = sizeOf(cells)[axis];
-    // A check that comes late must not undo what is being typed.
-    if (side !== shown) input.value = String((shown = side));
-    input.max = String(Math.max(side, LONGEST_SIDE));
-  });
-  return h("label", {}, label, input);
-}
-
-/** @param {Editor} editor */
-export function textPanel(editor) {
+/** @param {Model} model */
+function textField(model) {
   const area = h("textarea", {
     rows: 9,
     wrap: "off",
@@ -90,59 +31,48 @@ export function textPanel(editor) {
     autocapitalize: "off",
     "aria-label": "The puzzle as text",
   });
-  area.addEventListener("input", () => editor.change({ text: area.value, isRead: false, file: undefined }, area));
-  watch(editor, ({ text }) => {
-    if (area.value !== text) area.value = text;
-  });
-  const chooser = h("input", { type: "file", hidden: true });
-  chooser.addEventListener("change", async () => {
-    if (chooser.files?.length) await editor.openFile(chooser.files[0]);
-    chooser.value = "";
-  });
-  return h(
-    "section",
-    { class: "card text" },
-    h(
-      "div",
-      { class: "spread" },
-      h("h2", {}, "As text"),
-      button("Open a file", () => chooser.click(), "file"),
-      chooser,
-    ),
-    area,
-    h("p", { class: "quiet" }, `${editor.puzzle.legend} You can also paste, or drop a file, anywhere.`),
+  /** Typing is undone in one step for each visit to the field. */
+  let gesture = {};
+  let isAllSelected = false;
+  area.addEventListener("focus", () => (gesture = {}));
+  area.addEventListener(
+    "beforeinput",
+    () => (isAllSelected = area.selectionEnd - area.selectionStart === area.value.length),
   );
+  area.addEventListener("input", (event) => {
+    const text = area.value;
+    // A paste over the whole text is another puzzle, so nothing of the old one applies to it, such as a start cell.
+    if (isAllSelected && /** @type {InputEvent} */ (event).inputType === "insertFromPaste") {
+      model.open({ title: "Pasted", source: { text } });
+    } else {
+      const { source } = model.draft;
+      model.editSource({ source: { text, options: source?.text === undefined ? undefined : source.options } }, gesture);
+    }
+  });
+  model.watch(() => {
+    if (model.isPainting) return;
+    const text = textOf(model, area.value);
+    if (area.value !== text) area.value = text;
+    area.placeholder = isLarge(model.draft.cells) ? TOO_LARGE : "";
+  });
+  return area;
 }
 
-/** @param {Editor} editor @param {string} path */
-export function requestPanel(editor, path) {
-  const request = () => ({ url: urlOf(path).href, body: requestOf(editor.puzzle, editor.draft), needsKey: hasKey() });
-  const code = h("pre", { tabindex: 0 });
-  const show = () => (code.textContent = (language === "curl" ? asCurl : asFetch)(request()));
-  let language = "curl";
-  const languages = segments(
-    "Language",
-    [
-      ["curl", "curl"],
-      ["fetch", "fetch"],
-    ],
-    (choice) => {
-      language = choice;
-      show();
-    },
+/** @param {Model} model */
+export function textPanel(model) {
+  const { legend, readingOptions = [] } = model.puzzle;
+  const help = h("p", { class: "quiet legend" });
+  const options = h(
+    "details",
+    {},
+    h("summary", {}, "How to read it"),
+    h("div", { class: "stack" }, ...readingOptions.map((setting) => readingOptionField(model, setting))),
   );
-  editor.addEventListener("reading", show);
-  return h(
-    "section",
-    { class: "card request" },
-    h("div", { class: "spread" }, h("h2", {}, "The request"), languages.element),
-    code,
-    h(
-      "div",
-      { class: "row" },
-      copyButton("Copy as curl", () => asCurl(request())),
-      copyButton("Copy as fetch", () => asFetch(request())),
-      copyButton("Copy link", () => linkTo(editor.puzzle, editor.draft), "link"),
-    ),
-  );
+  model.watch(() => {
+    const { source, validation } = model.draft;
+    const notation = source?.text === undefined ? undefined : validation?.notation;
+    help.textContent = `${legend(notation)} You can also paste, or drop a file, anywhere.`;
+    options.hidden = !source || !readingOptions.length;
+  });
+  return h("section", { class: "card text" }, h("h2", {}, "As text"), textField(model), help, options);
 }

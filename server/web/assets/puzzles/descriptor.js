@@ -1,49 +1,66 @@
-// What a puzzle's module gives the playground, which knows no puzzle itself; and helpers for boards.
+// The types of what a puzzle's folder gives to the rest of the playground, which knows no puzzle itself.
 
 /** @import { Outcome } from "../api/client.js" */
-/** @import { Pen } from "../board/pen.js" */
+/** @import { Cell, Cells } from "../board/cells.js" */
+/** @import { Colour, Pen } from "../board/pen.js" */
+/** @import { Draft, Options } from "../model/draft.js" */
+/** @import { Pack } from "../model/pack.js" */
+/** @import { ReadBoard } from "../model/reading.js" */
 /** @import { Workspace } from "../panels/workspace.js" */
 
-/** @typedef {number[]} Cell `[row, col]` */
-/** @typedef {string[][]} Cells a board, with each cell as it is written. Rows may differ in length */
-/** @typedef {Record<string, string>} Options by the API's names, with values as in a query string */
-
 /**
- * A puzzle as the user has it now. It is never changed, only replaced.
- * @typedef {object} Draft
- * @property {string} title
- * @property {string} text
- * @property {Cells} cells
- * @property {Options} options
- * @property {boolean} isRead false while the text counts, and the cells only approach it
- * @property {Blob} [file] the bytes that the text came from
- */
-
-/**
- * Something to play back. `at` counts steps, and has a fraction while one is under way.
- * @typedef {object} Run
+ * A solution or a game, as the playback bar plays it. `at` counts steps, and has a fraction while one is under way.
+ * @typedef {object} Replay
  * @property {number} steps
- * @property {(step: number) => number} secondsOf
+ * @property {(step: number) => number} secondsOf how long a step takes at normal speed
  * @property {(at: number) => [headline: string, detail: string]} caption
- * @property {(pen: Pen, at: number, draft: Draft) => void} draw in place of `drawPieces`
- * @property {string} [moves] the letters that it plays
+ * @property {(pen: Pen, at: number) => void} draw is called in place of the puzzle's `drawPieces`
+ * @property {string} [moves] one letter for each step, if the puzzle has a game
  */
 
 /**
+ * A tool for the board. One without `paint` plays the puzzle's game.
  * @typedef {object} Brush
  * @property {string} label
- * @property {(pen: Pen) => void} icon draws a cell round the origin
- * @property {(draft: Draft, cell: Cell) => Partial<Draft>} [paint] gives new cells or options
- * @property {string} [help] how a tool that doesn't paint is used
+ * @property {(pen: Pen) => void} icon draws in a cell whose centre is the origin
+ * @property {(draft: Draft, cell: Cell, from: Cell) => Edit | undefined} [paint] gives undefined where the tool can't
+ *   be used. `from` is the cell where the pointer was pressed
+ * @property {boolean} [movesPiece] a drag paints only the cell where it ends, and leaves those on the way untouched
+ * @property {string} [help]
+ */
+
+/** @typedef {{cells?: Cells, options?: Options}} Edit */
+
+/**
+ * An option that the page has a control for.
+ * @typedef {object} Setting
+ * @property {string} name as in the API
+ * @property {string} label
+ * @property {[value: string, label: string][]} [choices] without them, the value is typed into a field
+ * @property {string} [placeholder] of that field
+ * @property {"number" | "text"} [type] of that field
+ * @property {string} [usual] the API's default, unless that is the first choice
+ * @property {boolean} [isEffort] it says how hard to search, so an answer stays valid when it changes
+ * @property {boolean} [isKept] it stays as it is when another puzzle is opened
+ * @property {boolean} [isSeparate] it is not a field of the solve request
  */
 
 /**
- * An option of the solve request.
- * @typedef {object} Setting
- * @property {string} name
- * @property {string} label
- * @property {[value: string, label: string][]} choices
- * @property {string} [usual] the API's default, unless that is the first choice
+ * The rules of a puzzle that the user can play.
+ * @typedef {object} Game
+ * @property {(draft: Draft, played: string, direction: string) => string} move the move that an arrow key or a swipe
+ *   makes after `played`, or "" if it is blocked
+ * @property {(draft: Draft, played: string, cell: Cell) => string} [tap] the moves that a click on a cell makes
+ * @property {(draft: Draft, moves: string) => Replay} replay
+ * @property {(outcome: Outcome) => number | null} parOf the fewest moves, if the outcome proves them
+ */
+
+/**
+ * What can be done with a file of many puzzles, besides solving it.
+ * @typedef {object} PackTools
+ * @property {(pack: Pack, signal: AbortSignal) => Promise<(number | undefined)[]>} findDuplicates gives for each item
+ *   the place of an earlier one that equals it
+ * @property {(pack: Pack, signal: AbortSignal) => Promise<File>} withSolutions gives the pack as a file to save
  */
 
 /** @typedef {{title: string, text: string, options?: Options}} Example */
@@ -53,34 +70,37 @@
  * @property {string} name as in the API's paths
  * @property {string} label
  * @property {string} rules
- * @property {string} legend what the characters of its text mean
+ * @property {(notation?: string) => string} legend says what the characters of the text mean
  * @property {Example[]} examples
  * @property {Setting[]} settings
+ * @property {Setting[]} [readingOptions] the options that tell the server how to read a text or a file
  * @property {Brush[]} brushes
- * @property {string} blank what a board grows by
- * @property {[rows: string | undefined, cols: string]} sides their names, if they can be changed
+ * @property {Cells} newBoard what the New button opens
+ * @property {[rows: string | undefined, cols: string]} sides the labels of the sizes that can be changed
+ * @property {[least: number, most: number]} [sideLimits]
+ * @property {(draft: Draft, size: Cell) => Edit} resize
  * @property {number} [cellHeight] in cell widths; 1 by default
- * @property {boolean} [isLive] it is solved after every edit
- * @property {(text: string) => Cells} parse reads what `format` writes, and makes its best of the rest
- * @property {(cells: Cells) => string} format
- * @property {(picture: string, text: string) => Cells | Promise<Cells>} [parsePicture] for `render`'s text
- * @property {(text: string, index: number) => string} [pick] one of a collection, where the API has no `index`
- * @property {(draft: Draft) => object} request the board's fields of a solve request
- * @property {(draft: Draft, cell: Cell, reach: number) => Brush | undefined} [grab] drags what is within reach
- * @property {(draft: Draft, cell: Cell) => string} describe for screen readers
- * @property {(pen: Pen, cells: Cells) => void} drawGround what never moves; it is drawn once
- * @property {(pen: Pen, draft: Draft) => void} drawPieces
- * @property {(draft: Draft, outcome: Outcome) => Run | undefined} replay
+ * @property {(board: ReadBoard, options: Options) => Edit & {cells: Cells}} fromServer converts a board that
+ *   `validate` gave, and adds the options that its file implies
+ * @property {(cells: Cells) => string} format writes a board as text that the server reads
+ * @property {(draft: Draft) => object} request the fields of a solve request that describe the board
+ * @property {(draft: Draft, settings: object, signal: AbortSignal) => Promise<Outcome>} [solveLive] makes the puzzle
+ *   live: this solves it after every edit, and no edit may make a valid board invalid
+ * @property {(draft: Draft, cell: Cell, reach: number, brush: Brush) => Brush | undefined} [grab] the tool that drags
+ *   a piece within `reach` cells of the pointer, in place of the chosen `brush`
+ * @property {(draft: Draft, cell: Cell) => string} describe names a cell's content for screen readers
+ * @property {(pen: Pen, cells: Cells) => void} drawGround draws what never moves
+ * @property {(cells: Cells) => (value?: string) => Colour} [flatColours] replaces `drawGround` on a large board. While
+ *   it gives the same function, only the cells that changed are drawn again
+ * @property {(pen: Pen, draft: Draft, outdated?: Outcome) => void} drawPieces `outdated` is the answer from before an
+ *   edit, while a live solve of the edited board is under way
+ * @property {(draft: Draft, outcome: Outcome) => Replay | undefined} replay
  * @property {(cost: number, outcome: Outcome) => string} costInWords
- * @property {(outcome: Outcome) => [name: string, value: string][]} [facts]
- * @property {(workspace: Workspace) => void} [extend] adds panels of its own
+ * @property {(outcome: Outcome) => [name: string, value: string][]} [facts] further figures for the outcome's panel
+ * @property {Game} [game]
+ * @property {PackTools} [packTools]
+ * @property {(workspace: Workspace) => void} [extend] adds the puzzle's own controls to its page
  */
-
-/** @type {Record<string, Cell>} */
-export const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
-
-/** @type {Record<string, string | undefined>} */
-export const ARROWS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };
 
 /** @type {Setting} */
 export const TIME_LIMIT = {
@@ -91,97 +111,6 @@ export const TIME_LIMIT = {
     ["30000", "30 s"],
     ["60000", "60 s"],
   ],
+  isEffort: true,
+  isKept: true,
 };
-
-/** @param {Cell} cell @param {string} letter of `lurd`, in either case */
-export function beside([row, col], letter) {
-  const [down, right] = STEPS[letter.toLowerCase()];
-  return [row + down, col + right];
-}
-
-/** @param {Cell} a @param {Cell} b */
-export function isSame(a, b) {
-  return a[0] === b[0] && a[1] === b[1];
-}
-
-/** @param {Cell} a @param {Cell} b */
-export function distance(a, b) {
-  return Math.hypot(a[0] - b[0], a[1] - b[1]);
-}
-
-/**
- * The point that lies a part of the way from one cell to another.
- * @param {Cell} from
- * @param {Cell} to
- * @param {number} part
- */
-export function between(from, to, part) {
-  return from.map((each, axis) => each + (to[axis] - each) * part);
-}
-
-/**
- * The point reached after `at` steps of a path.
- * @param {Cell[]} path
- * @param {number} at
- */
-export function along(path, at) {
-  const step = Math.min(Math.floor(at), path.length - 1);
-  return between(path[step], path[step + 1] ?? path[step], at - step);
-}
-
-/** @param {Cells} cells @returns {Cell} */
-export function sizeOf(cells) {
-  return [cells.length, cells.reduce((widest, row) => Math.max(widest, row.length), 0)];
-}
-
-/** @param {Cells} cells @param {Cell} cell @returns {string | undefined} */
-export function valueAt(cells, [row, col]) {
-  return cells[row]?.[col];
-}
-
-/** @param {Cells} cells @param {(value: string, cell: Cell) => void} visit */
-export function eachCell(cells, visit) {
-  cells.forEach((values, row) => values.forEach((value, col) => visit(value, [row, col])));
-}
-
-/** @param {Cells} cells @param {string} symbols @returns {Cell[]} */
-export function findAll(cells, symbols) {
-  return cells.flatMap((values, row) => values.flatMap((value, col) => (symbols.includes(value) ? [[row, col]] : [])));
-}
-
-/**
- * The same board if nothing changes. A short row is padded.
- * @param {Cells} cells
- * @param {Cell} cell
- * @param {string} value
- * @param {string} padding
- */
-export function withValue(cells, [row, col], value, padding) {
-  if (cells[row][col] === value) return cells;
-  const length = Math.max(cells[row].length, col + 1);
-  return cells.with(
-    row,
-    Array.from({ length }, (_, i) => (i === col ? value : (cells[row][i] ?? padding))),
-  );
-}
-
-/** @param {Cells} cells @param {Cell} size @param {string} blank */
-export function resized(cells, [rows, cols], blank) {
-  return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => cells[row]?.[col] ?? blank));
-}
-
-/**
- * A cell for each character.
- * @param {string} text
- */
-export function parseCharacters(text) {
-  return text
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => [...line]);
-}
-
-/** @param {Cells} cells */
-export function formatCharacters(cells) {
-  return cells.map((row) => row.join("")).join("\n");
-}

@@ -3,5 +3,6 @@ import { frogs } from "./frogs/frogs.js";
 import { grid } from "./grid/grid.js";
 import { pacman } from "./pacman/pacman.js";
 import { sokoban } from "./sokoban/sokoban.js";
+import { tiles } from "./tiles/tiles.js";
 
-export const PUZZLES = [sokoban, grid, pacman, frogs];
+export const PUZZLES = [sokoban, grid, pacman, frogs, tiles];

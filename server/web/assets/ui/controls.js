@@ -1,4 +1,4 @@
-// The buttons and fields that the panels share.
+// The buttons, icons and fields that the panels are made of.
 import { fill, h } from "./dom.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
@@ -10,6 +10,9 @@ const ICONS = {
   forward: "M9 6l6 6-6 6",
   rewind: "M6 6v12M18 6l-7 6 7 6",
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
+  redo: "M15 14l5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
+  new: "M12 5v14M5 12h14",
+  save: "M12 4v11M8 11l4 4 4-4M5 15v5h14v-5",
   restart: "M4 4v5h5M4.6 9A8 8 0 1 1 4 13",
   hint: "M10 21h4M9 17v-2a6.5 6.5 0 1 1 6 0v2z",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
@@ -64,6 +67,21 @@ export function select(label, choices, onChoice) {
   const element = h("select", { "aria-label": label }, ...options);
   element.addEventListener("change", () => onChoice?.(element.value));
   return element;
+}
+
+/** @param {string} label @param {() => unknown} onChange */
+export function checkbox(label, onChange) {
+  const input = h("input", { type: "checkbox", onchange: () => onChange() });
+  return { input, element: h("label", { class: "check" }, input, label) };
+}
+
+/**
+ * Marks a button as having no effect now. Unlike `disabled`, this does not take the focus from it.
+ * @param {HTMLElement} element
+ * @param {boolean} isAvailable
+ */
+export function setAvailable(element, isAvailable) {
+  element.ariaDisabled = String(!isAvailable);
 }
 
 let groupCount = 0;

@@ -31,6 +31,23 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Gives a function that calls `draw` only when one of its arguments differs from the last call's. Elements that are
+ * left alone keep their focus and selection, and screen readers don't announce them again.
+ * @template {any[]} Inputs
+ * @param {(...inputs: Inputs) => void} draw
+ * @returns {(...inputs: Inputs) => void}
+ */
+export function whenChanged(draw) {
+  /** @type {Inputs | undefined} */
+  let last;
+  return (...inputs) => {
+    if (last?.every((each, i) => each === inputs[i])) return;
+    last = inputs;
+    draw(...inputs);
+  };
+}
+
+/**
  * An element that the page's HTML is known to have.
  * @param {string} selector
  */
@@ -38,15 +55,20 @@ export function part(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));
 }
 
-/** @param {KeyboardEvent} event */
+/**
+ * Whether Ctrl, Command or Alt is held.
+ * @param {KeyboardEvent | MouseEvent} event
+ */
 export function isShortcut({ ctrlKey, metaKey, altKey }) {
   return ctrlKey || metaKey || altKey;
 }
 
 /**
  * Whether the event comes from a text field, which pastes and undoes by itself.
- * @param {Event} event
+ * @param {{target: EventTarget | null}} event
  */
 export function isFromField({ target }) {
-  return target instanceof Element && target.matches("textarea, input:not([type=radio], [type=range])");
+  return (
+    target instanceof Element && target.matches("textarea, input:not([type=radio], [type=range], [type=checkbox])")
+  );
 }

@@ -1,4 +1,4 @@
-// Numbers as the pages write them.
+// Formats numbers, counts and durations for the pages.
 
 const numbers = new Intl.NumberFormat("en", {
   maximumFractionDigits: 3,

@@ -1,4 +1,4 @@
-// Light or dark: the system's choice, until the user makes one.
+// The light and the dark theme. The pages follow the system's setting until the user presses the theme button.
 import { iconButton } from "./controls.js";
 import { recall, remember } from "./storage.js";
 

@@ -1,8 +1,8 @@
-// How the frogs look.
-import { eachCell, sizeOf } from "../descriptor.js";
+// Draws the frogs, their cups and a jump.
+import { eachCell, sizeOf } from "../../board/cells.js";
 
 /** @import { Colour, Pen } from "../../board/pen.js" */
-/** @import { Cells } from "../descriptor.js" */
+/** @import { Cells } from "../../board/cells.js" */
 
 /** A frog sits low in a tall cell, which leaves room to jump. */
 export const CELL_HEIGHT = 2.1;
@@ -26,7 +26,7 @@ const CUP = ["#7f8aa8", "#566183"];
 const RIM = ["#59637f", "#39415a"];
 
 /**
- * Other letters take turns round the colour wheel by the golden angle.
+ * A letter without a named colour gets a hue. Steps of 137 degrees keep the hues of neighbouring letters apart.
  * @param {string} letter
  */
 function skinOf(letter) {
@@ -34,7 +34,7 @@ function skinOf(letter) {
 }
 
 /**
- * It wears its letter, so that colour is not all that tells frogs apart.
+ * A frog shows its letter, so that frogs can be told apart without their colours.
  * @param {Pen} pen
  * @param {string} letter
  * @param {number} [stretch] of its legs, up to 1
@@ -100,17 +100,17 @@ export function drawGround(pen, cells) {
  * @param {Pen} pen
  * @param {number} row
  * @param {string[]} letters
- * @param {{from: number, to: number, part: number}} [jump]
+ * @param {{from: number, to: number, fraction: number}} [jump] the jump that is under way
  */
 export function drawRow(pen, row, letters, jump) {
   letters.forEach((letter, cup) => {
-    if (!/[a-z*]/i.test(letter)) pen.stranger([row, cup], letter);
+    if (!/[a-z*]/i.test(letter)) pen.unknownValue([row, cup], letter);
     else if (letter !== "*" && cup !== jump?.from) onSeat(pen, row, cup, () => drawFrog(pen, letter.toUpperCase()));
   });
   if (!jump) return;
-  const { from, to, part } = jump;
-  const height = 4 * part * (1 - part);
-  onSeat(pen, row, from + (to - from) * part, () => {
+  const { from, to, fraction } = jump;
+  const height = 4 * fraction * (1 - fraction);
+  onSeat(pen, row, from + (to - from) * fraction, () => {
     pen.context.translate(0, -JUMP_HEIGHT * height);
     pen.context.rotate(0.3 * Math.sign(to - from) * height);
     drawFrog(pen, letters[from], height);

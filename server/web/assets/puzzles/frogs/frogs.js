@@ -1,34 +1,14 @@
-// The frogs in the playground. Their board has two rows: the start, and the goal.
-import { CELL_HEIGHT, COLOURS, drawCupIcon, drawFrogIcon, drawGround, drawRow } from "./frogs-art.js";
-import { TIME_LIMIT, formatCharacters, valueAt, withValue } from "../descriptor.js";
+// The frogs' descriptor for the playground. Their board has two rows: the start, and the goal.
+import { cellsOfRows, formatCharacters, resized, rowText, valueAt, withValue } from "../../board/cells.js";
 import { counted } from "../../ui/numbers.js";
+import { TIME_LIMIT } from "../descriptor.js";
+import { CELL_HEIGHT, COLOURS, drawCupIcon, drawFrogIcon, drawGround, drawRow } from "./frogs-art.js";
 
 /** @import { Outcome } from "../../api/client.js" */
-/** @import { Brush, Cells, Draft, Puzzle, Run } from "../descriptor.js" */
+/** @import { Draft } from "../../model/draft.js" */
+/** @import { Brush, Puzzle, Replay } from "../descriptor.js" */
 
 const JUMP_SECONDS = 0.6;
-
-/** @param {string} text @returns {Cells} */
-function parse(text) {
-  const [start = "", ...rest] = text.trim().split(/\s+/);
-  return [[...start], [...rest.join(" ")]];
-}
-
-/**
- * Rows pair up in order. A title has no empty cup, and is not one word in one case.
- * @param {string} text
- * @param {number} item
- */
-function pick(text, item) {
-  const lines = text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter((line) => /^([^;].*)?\*|^([a-z]+|[A-Z]+)$/.test(line));
-  return lines
-    .flatMap((line) => line.split(/\s+/))
-    .slice(2 * item, 2 * item + 2)
-    .join("\n");
-}
 
 /** @param {string} letter @returns {Brush} */
 function frogBrush(letter) {
@@ -46,6 +26,7 @@ function frogBrush(letter) {
 const EMPTY_CUP = {
   label: "Empty cup",
   icon: drawCupIcon,
+  movesPiece: true,
   paint({ cells }, [row, cup]) {
     const [gap, frog] = [cells[row].indexOf("*"), cells[row][cup]];
     const moved = gap >= 0 && frog ? withValue(cells, [row, gap], frog, "G") : cells;
@@ -53,10 +34,11 @@ const EMPTY_CUP = {
   },
 };
 
-/** @param {Draft} draft @param {Outcome} outcome @returns {Run | undefined} */
-function replay({ cells }, { path }) {
-  if (!path) return undefined;
-  const rows = /** @type {string[]} */ (path);
+/** @param {Draft} draft @param {Outcome} outcome @returns {Replay | undefined} */
+function replay({ cells }, { path, solution }) {
+  // The best solution of a running job is one string, with a blank between the rows.
+  const rows = /** @type {string[] | undefined} */ (path) ?? solution?.split(" ");
+  if (!rows) return undefined;
   const steps = rows.length - 1;
   return {
     steps,
@@ -65,7 +47,7 @@ function replay({ cells }, { path }) {
     draw(pen, at) {
       const step = Math.floor(at);
       const jump =
-        at > step ? { from: rows[step + 1].indexOf("*"), to: rows[step].indexOf("*"), part: at - step } : undefined;
+        at > step ? { from: rows[step + 1].indexOf("*"), to: rows[step].indexOf("*"), fraction: at - step } : undefined;
       drawRow(pen, 1, cells[1]);
       drawRow(pen, 0, [...rows[step]], jump);
     },
@@ -79,7 +61,7 @@ export const frogs = {
   rules:
     "Bring the upper row into the order of the lower one, in the fewest jumps. " +
     "A frog jumps into the empty cup, if that is near enough.",
-  legend: "The start, then the goal. * is the empty cup, and each letter a colour.",
+  legend: () => "The start, then the goal. * is the empty cup, and each letter a colour.",
   examples: [
     { title: "Changing sides", text: "GGG*RRR\nRRR*GGG" },
     { title: "Two pairs", text: "*WWBB\nWWBB*" },
@@ -92,21 +74,18 @@ export const frogs = {
       label: "Longest jump",
       choices: [1, 2, 3, 4, 5, 6].map((cups) => [String(cups), counted(cups, "cup")]),
       usual: "3",
+      isKept: true,
     },
     TIME_LIMIT,
   ],
   brushes: [...Object.keys(COLOURS).map(frogBrush), EMPTY_CUP],
-  blank: "G",
+  newBoard: cellsOfRows(["GGG*GGG", "GGG*GGG"]),
   sides: [undefined, "Cups"],
+  resize: ({ cells }, size) => ({ cells: resized(cells, size, "G") }),
   cellHeight: CELL_HEIGHT,
-  parse,
+  fromServer: ({ board: [start = "", goal = ""] }) => ({ cells: cellsOfRows([start, goal]) }),
   format: formatCharacters,
-  pick,
-
-  request({ text, cells, isRead }) {
-    const [start, goal] = (isRead ? cells : parse(text)).map((row) => row.join(""));
-    return { start, goal };
-  },
+  request: ({ cells }) => ({ start: rowText(cells[0]), goal: rowText(cells[1]) }),
 
   describe({ cells }, cell) {
     const letter = valueAt(cells, cell) ?? "*";

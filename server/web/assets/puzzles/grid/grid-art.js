@@ -1,15 +1,19 @@
-// How a grid, its search and its path look.
-import { along, eachCell, sizeOf } from "../descriptor.js";
+// Draws a grid's costs, the cells that a search explored, the path and its markers.
+import { along, cached, eachCell, sizeOf } from "../../board/cells.js";
 
 /** @import { Colour, Pen } from "../../board/pen.js" */
-/** @import { Cell, Cells } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
 
 /** @type {Colour} */
 const WALL = ["#4d5773", "#59648a"];
 /** @type {Colour} */
 const PATH = ["#3444d6", "#c3ccff"];
+/** @type {Colour} */
+const SMOOTH_PATH = ["#d6336c", "#ff8fb8"];
+/** @type {Colour} */
+const RANGE = ["#2f6bff66", "#6f9bff73"];
 /**
- * Over what the search has not explored.
+ * Covers what the search has not explored.
  * @type {Colour}
  */
 const FOG = ["#e2e5efc4", "#161a27b8"];
@@ -18,7 +22,7 @@ const LABELLED_SIZE = 19;
 const RULED_SIZE = 9;
 
 /**
- * From meadow to rust.
+ * Green for the cheapest cells, through yellow, to red for the dearest.
  * @param {number} share of the dearest cost
  * @returns {Colour}
  */
@@ -27,7 +31,35 @@ function shadeOf(share) {
   return [`hsl(${hue} ${55 + 30 * share}% ${85 - 17 * share}%)`, `hsl(${hue} ${32 + 28 * share}% ${29 + 15 * share}%)`];
 }
 
-/** @param {Pen} pen @param {number} cost */
+const SHADES = Array.from({ length: 65 }, (_, i) => shadeOf(i / 64));
+
+const dearestIn = cached((/** @type {string[]} */ row) => row.reduce((most, cost) => Math.max(most, Number(cost)), 0));
+
+/** @param {number} dearest the cost that gets the last shade */
+function scaleUpTo(dearest) {
+  /** @param {string} [value] */
+  const colourOf = (value = "0") =>
+    value === "0" ? WALL : SHADES[Math.round((Math.max(0, Number(value) - 1) / (dearest - 1)) * (SHADES.length - 1))];
+  return { dearest, colourOf };
+}
+
+let lastScale = scaleUpTo(9);
+
+/**
+ * Gives the function from a cost to its colour. That stays the same while the dearest cost does.
+ * @param {Cells} cells
+ */
+export function coloursOf(cells) {
+  const dearest = cells.reduce((most, row) => Math.max(most, dearestIn(row)), 9);
+  if (dearest !== lastScale.dearest) lastScale = scaleUpTo(dearest);
+  return lastScale.colourOf;
+}
+
+/**
+ * A brush's icon.
+ * @param {Pen} pen
+ * @param {number} cost
+ */
 export function drawSwatch(pen, cost) {
   pen.box("#8888", 0, 0, 0.96, 0.96, 0.2);
   pen.box(cost ? shadeOf((cost - 1) / 8) : WALL, 0, 0, 0.86, 0.86, 0.16);
@@ -35,36 +67,67 @@ export function drawSwatch(pen, cost) {
 
 /** @param {Pen} pen @param {Cells} cells */
 export function drawGround(pen, cells) {
-  let dearest = 9;
-  eachCell(cells, (value) => (dearest = Math.max(dearest, Number(value) || 0)));
+  const colourOf = coloursOf(cells);
   eachCell(cells, (value, cell) => {
-    const cost = Number(value || NaN);
-    pen.tile(cell, cost === 0 ? WALL : shadeOf(Math.max(0, (cost || 0) - 1) / (dearest - 1)));
-    if (Number.isNaN(cost)) pen.stranger(cell, value);
-    if (cost && pen.cellSize >= RULED_SIZE) pen.at(cell, () => pen.shape("#80808026", "M.5-.5v1h-1", 1 / pen.cellSize));
-    if (cost && pen.cellSize >= LABELLED_SIZE)
+    pen.tile(cell, colourOf(value));
+    if (value !== "0" && pen.cellSize >= LABELLED_SIZE) {
       pen.at(cell, () => pen.label(["#1c203399", "#ffffffa6"], value, 0.4, 0, 0.03));
+    }
   });
+  if (pen.cellSize < RULED_SIZE) return;
+  const [rows, cols] = sizeOf(cells);
+  const across = Array.from({ length: rows }, (_, row) => `M0 ${row}h${cols}`);
+  const down = Array.from({ length: cols }, (_, col) => `M${col} 0v${rows}`);
+  pen.shape("#80808026", [...across, ...down].join(""), 1 / pen.cellSize);
 }
 
-/** @param {Pen} pen @param {Cells} cells @param {Cell[]} settled */
-export function drawFog(pen, cells, settled) {
+/**
+ * Fades every open cell that is not among `clear`.
+ * @param {Pen} pen
+ * @param {Cells} cells
+ * @param {Cell[]} clear
+ */
+export function drawFog(pen, cells, clear) {
   const [rows, cols] = sizeOf(cells);
-  const isCovered = new Uint8Array(rows * cols).map((_, i) => Number(cells[Math.floor(i / cols)][i % cols] !== "0"));
-  for (const [row, col] of settled) isCovered[row * cols + col] = 0;
+  const isClear = new Uint8Array(rows * cols);
+  for (const [row, col] of clear) isClear[row * cols + col] = 1;
   for (let row = 0; row < rows; row++) {
     for (let col = 0, run = 0; col <= cols; col++) {
-      const goesOn = col < cols && isCovered[row * cols + col];
+      const goesOn = col < cols && !isClear[row * cols + col] && cells[row][col] !== "0";
       if (run && !goesOn) pen.tile([row, col - run], FOG, run);
       run = goesOn ? run + 1 : 0;
     }
   }
 }
 
-/** @param {Pen} pen @param {Cell[]} way @param {number} walked steps */
-export function drawPath(pen, way, walked) {
+/**
+ * The path from before an edit, faint, while the new one is on its way.
+ * @param {Pen} pen
+ * @param {Cell[]} path
+ */
+export function drawOutdatedPath(pen, path) {
+  pen.trail(["#3444d640", "#c3ccff40"], path, 0.2 * pen.zoom);
+}
+
+/**
+ * The straight lines of a smoothed path.
+ * @param {Pen} pen
+ * @param {Cell[]} waypoints
+ */
+export function drawWaypoints(pen, waypoints) {
+  pen.trail(SMOOTH_PATH, waypoints, 0.12 * pen.zoom);
+  for (const cell of waypoints) pen.piece(cell, () => pen.oval(SMOOTH_PATH, 0, 0, 0.18));
+}
+
+/** @param {Pen} pen @param {Cell[]} reached */
+export function drawRange(pen, reached) {
+  for (const cell of reached) pen.tile(cell, RANGE);
+}
+
+/** @param {Pen} pen @param {Cell[]} path @param {number} walked how many of its steps to draw */
+export function drawPath(pen, path, walked) {
   if (walked <= 0) return;
-  const behind = [...way.slice(0, Math.floor(walked) + 1), along(way, walked)];
+  const behind = [...path.slice(0, Math.floor(walked) + 1), along(path, walked)];
   pen.trail(["#fff", "#141826"], behind, 0.34 * pen.zoom);
   pen.trail(PATH, behind, 0.2 * pen.zoom);
 }
@@ -83,8 +146,16 @@ export function drawGoal(pen) {
   pen.shape("#fff", "M-.16-.24h.4l-.1.13l.1.13h-.32v.24h-.08z");
 }
 
-/** @param {Pen} pen @param {{start: Cell, goal: Cell}} ends */
-export function drawEnds(pen, { start, goal }) {
+/** @param {Pen} pen @param {number} number its place among the stops, from 1 */
+export function drawStop(pen, number = 1) {
+  pen.oval("#fff", 0, 0, 0.5);
+  pen.oval("#8a3ffc", 0, 0, 0.42);
+  pen.label("#fff", String(number), 0.55, 0, 0.04);
+}
+
+/** @param {Pen} pen @param {{start: Cell, goal: Cell, via: Cell[]}} markers */
+export function drawMarkers(pen, { start, goal, via }) {
+  via.forEach((stop, i) => pen.piece(stop, () => drawStop(pen, i + 1)));
   pen.piece(start, () => drawStart(pen));
   pen.piece(goal, () => drawGoal(pen));
 }

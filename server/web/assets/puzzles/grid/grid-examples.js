@@ -37,5 +37,8 @@ export const EXAMPLES = [
     text: drawn(120, 200, (row, col) => hills(row / 2.5, col / 2.5)),
     options: { start: "110,6", goal: "12,188", include_explored: "true" },
   },
-  { title: "A blank field", text: drawn(13, 21, () => 1), options: { start: "6,2", goal: "6,18" } },
+  {
+    title: "A drawn maze",
+    text: "###########\n#S  #     #\n# # # ### #\n# #   #   #\n# ##### ###\n#     #  E#\n###########",
+  },
 ];

@@ -1,85 +1,117 @@
-// Weighted grids in the playground.
-import { EXAMPLES } from "./grid-examples.js";
-import { drawEnds, drawFog, drawGoal, drawGround, drawPath, drawStart, drawSwatch } from "./grid-art.js";
-import { distance, formatCharacters, sizeOf, valueAt, withValue } from "../descriptor.js";
+// The weighted grid's descriptor for the playground. A board's cells are its costs, written as numbers.
+import { distance, formatCharacters, resized, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
+import {
+  coloursOf,
+  drawFog,
+  drawGround,
+  drawMarkers,
+  drawOutdatedPath,
+  drawPath,
+  drawRange,
+  drawSwatch,
+  drawWaypoints,
+} from "./grid-art.js";
+import { EXAMPLES } from "./grid-examples.js";
+import { MARKER_BRUSHES, grabMarker, markersOf } from "./grid-markers.js";
+import { isDigits, requestFields, solveGrid } from "./grid-requests.js";
 
-/** @import { Outcome } from "../../api/client.js" */
-/** @import { Brush, Cell, Cells, Draft, Puzzle, Run } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Draft, Options } from "../../model/draft.js" */
+/** @import { ReadBoard } from "../../model/reading.js" */
+/** @import { Brush, Puzzle, Replay, Setting } from "../descriptor.js" */
+/** @import { GridOutcome } from "./grid-requests.js" */
 
-/** The search is shown in this many steps at most, however many cells it settled. */
-const MOST_WAVES = 60;
-const WAVE_SECONDS = 0.04;
+/** The replay shows the search in this many steps at most, however many cells it explored. */
+const MOST_SEARCH_STEPS = 60;
+const SEARCH_STEP_SECONDS = 0.04;
+const WALK_STEP_SECONDS = 0.08;
 const LONGEST_WALK_SECONDS = 3;
 
-/** @param {string} text @returns {Cells} */
-function parse(text) {
-  const lines = text
-    .replaceAll('"', "")
-    .split("\n")
-    .filter((line) => /\d/.test(line) && !line.startsWith("# "));
-  const body = lines.map((line) => line.trim()).join("\n");
-  const separator = [";", ",", /[ \t]+/].find((each) => body.match(each)) ?? "";
-  return lines.map((line) =>
-    line
-      .trim()
-      .split(separator)
-      .map((cost) => cost.trim().replace(",", ".")),
-  );
+/** @param {string} name @param {string} label @param {string} off @param {string} on @returns {Setting} */
+function switchSetting(name, label, off, on) {
+  return {
+    name,
+    label,
+    choices: [
+      ["false", off],
+      ["true", on],
+    ],
+  };
 }
 
-/** @param {Cells} cells */
-function isDigits(cells) {
-  return cells.every((row) => row.every((cost) => cost.length === 1));
+/** @type {Setting[]} */
+const SETTINGS = [
+  {
+    name: "algorithm",
+    label: "Algorithm",
+    choices: [
+      ["auto", "auto"],
+      ["astar", "astar"],
+    ],
+    isKept: true,
+  },
+  switchSetting("include_explored", "Explored", "Hide", "Show"),
+  {
+    name: "diagonal",
+    label: "Diagonals",
+    choices: [
+      ["never", "Never"],
+      ["both_sides_open", "If both sides are open"],
+      ["one_side_open", "If one side is open"],
+      ["always", "Always"],
+    ],
+  },
+  switchSetting("smooth", "Path", "By cells", "Smoothed"),
+  { name: "max_cost", label: "Range", type: "number", placeholder: "Cost from the start", isSeparate: true },
+];
+
+/** @type {Setting[]} */
+const READING_OPTIONS = [
+  {
+    name: "header",
+    label: "Header",
+    choices: [
+      ["auto", "Detect it"],
+      ["none", "None"],
+      ["row", "The first row"],
+      ["column", "The first column"],
+      ["both", "The first row and column"],
+    ],
+  },
+  {
+    name: "decimal",
+    label: "Decimal",
+    choices: [
+      ["", "Detect"],
+      ["point", "Point"],
+      ["comma", "Comma"],
+    ],
+  },
+  { name: "legend", label: "Legend", placeholder: "0:1,1:wall" },
+  { name: "threshold", label: "Threshold", type: "number", placeholder: "128: darker pixels are walls" },
+];
+
+/**
+ * A drawn maze brings its start and goal, and a Moving AI map its rule for diagonals.
+ * @param {ReadBoard} read
+ * @param {Options} options
+ */
+function fromServer({ board, start, goal, diagonal }, options) {
+  const implied = Object.entries({ start, goal, diagonal }).filter(([, value]) => value !== undefined);
+  return {
+    cells: board.map((/** @type {unknown[]} */ row) => row.map(String)),
+    options: { ...options, ...Object.fromEntries(implied.map(([name, value]) => [name, String(value)])) },
+  };
 }
 
 /**
- * With one column, a comma after it tells a number from a row of digits.
+ * With only one column, a comma after each number keeps it from being read as a row of digits.
  * @param {Cells} cells
  */
 function format(cells) {
-  return isDigits(cells)
-    ? formatCharacters(cells)
-    : cells.map((row) => row.join(",") + (row.length > 1 ? "" : ",")).join("\n");
-}
-
-/**
- * A picture rounds to four digits, so the text's own number counts wherever the two agree.
- * @param {string} picture
- * @param {string} text
- */
-function parsePicture(picture, text) {
-  const rows = picture
-    .trimEnd()
-    .split("\n")
-    .map((line) => line.match(/#|\d\S*/g) ?? []);
-  const written = parse(text).slice(-rows.length);
-  return rows.map((costs, row) =>
-    costs.map((cost, col) => {
-      const [drawn, exact] = [cost === "#" ? 0 : Number(cost), Number(written[row]?.[col])];
-      return String(Math.abs(exact - drawn) <= drawn / 1000 ? exact : drawn);
-    }),
-  );
-}
-
-/**
- * The start and the goal: where the user put them, or else the first and the last open cell.
- * @param {Draft} draft
- */
-function endsOf({ cells, options }) {
-  const size = sizeOf(cells);
-  /** @param {string} cost */
-  const isOpen = (cost) => Number(cost) > 0;
-  const [first, last] = [cells.findIndex((row) => row.some(isOpen)), cells.findLastIndex((row) => row.some(isOpen))];
-  /** @param {string | undefined} option @param {Cell} otherwise */
-  const placed = (option = "", otherwise) =>
-    (/^\d+,\d+$/.test(option) ? option.split(",").map(Number) : otherwise).map((each, axis) =>
-      Math.max(0, Math.min(each, size[axis] - 1)),
-    );
-  return {
-    start: placed(options.start, [first, cells[first]?.findIndex(isOpen) ?? 0]),
-    goal: placed(options.goal, [last, cells[last]?.findLastIndex(isOpen) ?? 0]),
-  };
+  if (isDigits(cells)) return formatCharacters(cells);
+  return cells.map((row) => row.join(",") + (row.length > 1 ? "" : ",")).join("\n");
 }
 
 /** @param {string} label @param {string} cost @returns {Brush} */
@@ -92,63 +124,57 @@ function costBrush(label, cost) {
   };
 }
 
-/**
- * @param {string} label
- * @param {"start" | "goal"} end
- * @param {Brush["icon"]} icon
- * @returns {Brush}
- */
-function endBrush(label, end, icon) {
-  return { label, icon, paint: ({ options }, cell) => ({ options: { ...options, [end]: String(cell) } }) };
-}
-
-const START = endBrush("Start", "start", drawStart);
-const GOAL = endBrush("Goal", "goal", drawGoal);
-
-/** @param {Draft} draft @param {Cell} cell @param {number} reach */
-function grab(draft, cell, reach) {
-  const { start, goal } = endsOf(draft);
-  const [toStart, toGoal] = [distance(cell, start), distance(cell, goal)];
-  if (Math.min(toStart, toGoal) > reach) return undefined;
-  return toStart < toGoal ? START : GOAL;
+/** @param {Cells} cells @param {Cell[]} path */
+function costOf(cells, path) {
+  return path.slice(1).reduce((sum, cell, i) => sum + Number(valueAt(cells, cell)) * distance(cell, path[i]), 0);
 }
 
 /**
- * First the search spreads, and then the path is walked.
- * @param {Draft} solved
- * @param {Outcome} outcome
- * @returns {Run}
+ * The replay first shows the search spreading, if the outcome has `explored`, and then walks the path.
+ * @param {Draft} draft
+ * @param {GridOutcome} outcome
+ * @returns {Replay}
  */
-function replay(solved, { explored = [], path = [], cost }) {
-  const way = /** @type {Cell[]} */ (path);
-  const waves = Math.min(explored.length, MOST_WAVES);
-  const walk = Math.max(0, way.length - 1);
+function replay(draft, outcome) {
+  const { explored = [], waypoints = [], range = [], cost } = outcome;
+  const path = /** @type {Cell[]} */ (outcome.path ?? []);
+  const searchSteps = Math.min(explored.length, MOST_SEARCH_STEPS);
+  const walkSteps = Math.max(0, path.length - 1);
   /** @param {number} at */
-  const settledAt = (at) => Math.round(explored.length * Math.min(1, at / (waves || 1)));
+  const exploredAt = (at) => Math.round(explored.length * Math.min(1, at / (searchSteps || 1)));
   return {
-    steps: waves + walk,
-    secondsOf: (step) => (step < waves ? WAVE_SECONDS : Math.min(0.08, LONGEST_WALK_SECONDS / walk)),
+    steps: searchSteps + walkSteps,
+    secondsOf: (step) =>
+      step < searchSteps ? SEARCH_STEP_SECONDS : Math.min(WALK_STEP_SECONDS, LONGEST_WALK_SECONDS / walkSteps),
 
     caption(at) {
-      const settled = `${counted(settledAt(at), "cell")} explored`;
-      if (at < waves) return ["Searching", settled];
-      if (!way.length) return ["No way", waves ? settled : ""];
-      const step = Math.floor(at) - waves;
-      const paid = step === walk ? Number(cost) : costOf(solved.cells, way.slice(0, step + 1));
-      return [`Cost ${figure(paid)}`, `after ${counted(step, "step")}${waves ? `, with ${settled}` : ""}`];
+      const search = searchSteps ? `${counted(exploredAt(at), "cell")} explored` : "";
+      if (at < searchSteps) return ["Searching", search];
+      if (!path.length) return ["No path", search];
+      const step = Math.floor(at) - searchSteps;
+      const paid = step === walkSteps ? Number(cost) : costOf(draft.cells, path.slice(0, step + 1));
+      return [`Cost ${figure(paid)}`, `after ${counted(step, "step")}${search && `, with ${search}`}`];
     },
 
-    draw(pen, at, draft) {
-      if (waves) drawFog(pen, draft.cells, explored.slice(0, settledAt(at)));
-      drawPath(pen, way, at - waves);
-      drawEnds(pen, endsOf(draft));
+    draw(pen, at) {
+      if (searchSteps) drawFog(pen, draft.cells, explored.slice(0, exploredAt(at)));
+      drawRange(pen, range);
+      drawPath(pen, path, at - searchSteps);
+      if (at === searchSteps + walkSteps) drawWaypoints(pen, waypoints);
+      drawMarkers(pen, markersOf(draft));
     },
   };
 }
 
-/** @param {Cells} cells @param {Cell[]} way */
-function costOf(cells, way) {
-  return way.slice(1).reduce((sum, cell, i) => sum + Number(valueAt(cells, cell)) * distance(cell, way[i]), 0);
+/** @param {GridOutcome} outcome */
+function facts({ path, legs, waypoints, range }) {
+  const all = {
+    Steps: path && figure(path.length - 1),
+    Legs: legs?.map(figure).join(" + "),
+    Waypoints: waypoints && figure(waypoints.length),
+    "In range": range && counted(range.length, "cell"),
+  };
+  return /** @type {[string, string][]} */ (Object.entries(all).filter(([, value]) => value));
 }
 
 /** @type {Puzzle} */
@@ -156,67 +182,39 @@ export const grid = {
   name: "grid",
   label: "Grid",
   rules: "Find the cheapest path. Entering a cell costs its value, and 0 is a wall.",
-  legend: "Rows of digits, CSV, or a Moving AI map.",
+  legend: () =>
+    "Rows of digits, CSV, spreadsheet cells, a drawn maze or a Moving AI map; as files, also PNG, PGM, .npy and .asc.",
   examples: EXAMPLES,
-  settings: [
-    {
-      name: "algorithm",
-      label: "Algorithm",
-      choices: [
-        ["auto", "auto"],
-        ["astar", "astar"],
-      ],
-    },
-    {
-      name: "include_explored",
-      label: "Explored",
-      choices: [
-        ["false", "Hide"],
-        ["true", "Show"],
-      ],
-    },
-    {
-      name: "diagonal",
-      label: "Diagonals",
-      choices: [
-        ["never", "Never"],
-        ["both_sides_open", "If both sides are open"],
-        ["one_side_open", "If one side is open"],
-        ["always", "Always"],
-      ],
-    },
-  ],
+  settings: SETTINGS,
+  readingOptions: READING_OPTIONS,
   brushes: [
     costBrush("Wall", "0"),
     ...["1", "3", "6", "9"].map((cost) => costBrush(`Cost ${cost}`, cost)),
-    START,
-    GOAL,
+    ...MARKER_BRUSHES,
   ],
-  blank: "1",
+  newBoard: resized([], [13, 21], "1"),
   sides: ["Rows", "Columns"],
-  isLive: true,
-  parse,
+  resize: ({ cells }, size) => ({ cells: resized(cells, size, "1") }),
+  fromServer,
   format,
-  parsePicture,
-
-  request(draft) {
-    const { text, cells, isRead } = draft;
-    const isNumbers = cells.every((row) => row.every((cost) => cost !== "" && Number.isFinite(Number(cost))));
-    if (!isRead || !isNumbers) return { grid: text, ...endsOf(draft) };
-    const rows = isDigits(cells) ? cells.map((row) => row.join("")) : cells.map((row) => row.map(Number));
-    return { grid: rows, ...endsOf(draft) };
-  },
-
-  grab,
+  request: requestFields,
+  solveLive: solveGrid,
+  grab: grabMarker,
 
   describe(draft, cell) {
     const cost = valueAt(draft.cells, cell);
-    return [grab(draft, cell, 0)?.label, cost === "0" ? "wall" : `cost ${cost}`].filter(Boolean).join(", ");
+    return [grabMarker(draft, cell, 0)?.label, cost === "0" ? "wall" : `cost ${cost}`].filter(Boolean).join(", ");
   },
 
   drawGround,
-  drawPieces: (pen, draft) => drawEnds(pen, endsOf(draft)),
+  flatColours: coloursOf,
+
+  drawPieces(pen, draft, outdated) {
+    drawOutdatedPath(pen, /** @type {Cell[]} */ (outdated?.path ?? []));
+    drawMarkers(pen, markersOf(draft));
+  },
+
   replay,
   costInWords: (cost) => `Cost ${figure(cost)}`,
-  facts: ({ path }) => (path ? [["Steps", figure(path.length - 1)]] : []),
+  facts,
 };

@@ -1,8 +1,8 @@
-// How Pac-Man looks. His maze is dark in either theme.
-import { STEPS, eachCell, sizeOf } from "../descriptor.js";
+// Draws Pac-Man's map and pieces. The map is dark in both themes.
+import { STEPS, eachCell, sizeOf } from "../../board/cells.js";
 
 /** @import { Pen } from "../../board/pen.js" */
-/** @import { Cell, Cells } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
 
 /**
  * @typedef {object} Scene
@@ -31,8 +31,13 @@ export function drawGround(pen, cells) {
   pen.shape(WALL_FACE, blocks);
   eachCell(cells, (value, cell) => {
     if (value === ".") pen.at(cell, () => pen.oval("#ffffff24", 0, 0, 0.04));
-    else if (!"XPBS".includes(value)) pen.stranger(cell, value);
+    else if (!"XPBS".includes(value)) pen.unknownValue(cell, value);
   });
+}
+
+/** The ground of a large map. */
+export function flatColourOf(value = "X") {
+  return value === "X" ? WALL_EDGE : NIGHT;
 }
 
 /**
@@ -87,7 +92,7 @@ export function drawScene(pen, { pacmen, beans, props, facing, gape, trail = [],
 }
 
 /** @param {(pen: Pen) => void} draw @returns {(pen: Pen) => void} */
-function atNight(draw) {
+function onDarkTile(draw) {
   return (pen) => {
     pen.box(NIGHT, 0, 0, 1, 1, 0.22);
     draw(pen);
@@ -96,9 +101,9 @@ function atNight(draw) {
 
 /** @type {Record<string, (pen: Pen) => void>} */
 export const ICONS = {
-  X: atNight((pen) => pen.shape(WALL_EDGE, "M-.25-.25h.5v.5h-.5z", 0.12)),
-  ".": atNight((pen) => pen.oval("#ffffff55", 0, 0, 0.08)),
-  P: atNight(drawPacman),
-  B: atNight(drawBean),
-  S: atNight(drawProp),
+  X: onDarkTile((pen) => pen.shape(WALL_EDGE, "M-.25-.25h.5v.5h-.5z", 0.12)),
+  ".": onDarkTile((pen) => pen.oval("#ffffff55", 0, 0, 0.08)),
+  P: onDarkTile(drawPacman),
+  B: onDarkTile(drawBean),
+  S: onDarkTile(drawProp),
 };

@@ -1,19 +1,22 @@
-// Pac-Man in the playground.
-import { ICONS, drawGround, drawScene } from "./pacman-art.js";
+// Pac-Man's descriptor for the playground: his examples, his brushes, and the replay of a solution.
 import {
   along,
   between,
+  cellsOfRows,
   distance,
   findAll,
   formatCharacters,
-  isSame,
-  parseCharacters,
+  resized,
+  rowText,
   valueAt,
   withValue,
-} from "../descriptor.js";
+} from "../../board/cells.js";
+import { ICONS, drawGround, drawScene, flatColourOf } from "./pacman-art.js";
 
 /** @import { Outcome } from "../../api/client.js" */
-/** @import { Brush, Cell, Cells, Draft, Puzzle, Run } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Draft } from "../../model/draft.js" */
+/** @import { Brush, Puzzle, Replay } from "../descriptor.js" */
 
 /** The clock counts tenths of a second, which add up without rounding. */
 const TENTHS = { step: 10, quickStep: 5, tongueCell: 1 };
@@ -40,31 +43,40 @@ P..............`,
   { title: "A small one", text: "\nXP\n.S\nB." },
   { title: "Over the prop", text: "\nXXXXXXXXX\nP...S...B\nXXXXXXXXX" },
   { title: "Shut in", text: "\nP....XXX\n..S..XBX\n.....XXX" },
-  { title: "A blank map", text: `\nP..........\n${"...........\n".repeat(5)}..........B` },
 ].map(({ title, text }) => ({ title, text: text.slice(1) }));
 
-/**
- * A map has one of each piece, so painting one moves it.
- * @param {string} symbol
- * @returns {Brush}
- */
-function brushOf(symbol) {
+/** @param {string} symbol @returns {Brush} */
+function groundBrush(symbol) {
   return {
     label: NAMES[symbol],
     icon: ICONS[symbol],
+    paint: ({ cells }, cell) => ({ cells: withValue(cells, cell, symbol, "X") }),
+  };
+}
+
+/**
+ * A map has one of each piece, so painting one moves it. It goes only onto free ground.
+ * @param {string} symbol
+ * @returns {Brush}
+ */
+function pieceBrush(symbol) {
+  return {
+    label: NAMES[symbol],
+    icon: ICONS[symbol],
+    help: "Click or drag to put it on free ground.",
+    movesPiece: true,
     paint({ cells }, cell) {
-      const others = "PBS".includes(symbol) ? findAll(cells, symbol).filter((old) => !isSame(old, cell)) : [];
-      return {
-        cells: withValue(
-          others.reduce((map, old) => withValue(map, old, ".", "X"), cells),
-          cell,
-          symbol,
-          "X",
-        ),
-      };
+      const value = valueAt(cells, cell);
+      if (value === symbol) return { cells };
+      if (value !== ".") return undefined;
+      const without = findAll(cells, symbol).reduce((map, old) => withValue(map, old, ".", "X"), cells);
+      return { cells: withValue(without, cell, symbol, "X") };
     },
   };
 }
+
+/** @type {Record<string, Brush>} */
+const PIECE_BRUSHES = { P: pieceBrush("P"), B: pieceBrush("B"), S: pieceBrush("S") };
 
 /** @param {Cells} cells */
 function piecesOf(cells) {
@@ -72,22 +84,23 @@ function piecesOf(cells) {
 }
 
 /**
- * His steps, and then two more: the tongue out, and back.
+ * The replay has a step for each of his moves, and then two more: the tongue going out, and coming back.
  * @param {Draft} draft
  * @param {Outcome} outcome
- * @returns {Run | undefined}
+ * @returns {Replay | undefined}
  */
-function replay({ cells }, { solution, path }) {
+function replay({ cells }, outcome) {
+  const { solution } = outcome;
   if (!solution) return undefined;
-  const way = /** @type {Cell[]} */ (path);
+  const path = /** @type {Cell[]} */ (outcome.path);
   const {
     beans: [bean],
     props,
   } = piecesOf(cells);
-  const walk = way.length - 1;
-  const stand = way[walk];
+  const walk = path.length - 1;
+  const stand = path[walk];
   const reach = distance(stand, bean);
-  const onProp = way.findIndex((cell) => valueAt(cells, cell) === "S");
+  const onProp = path.findIndex((cell) => valueAt(cells, cell) === "S");
   const quickFrom = onProp < 0 ? Infinity : onProp;
   /** @param {number} step */
   const tenthsOf = (step) =>
@@ -111,12 +124,12 @@ function replay({ cells }, { solution, path }) {
     draw(pen, at) {
       const tip = between(stand, bean, Math.max(0, 1 - Math.abs(at - walk - 1)));
       drawScene(pen, {
-        pacmen: [along(way, at)],
+        pacmen: [along(path, at)],
         beans: at === steps ? [] : [at > walk + 1 ? tip : bean],
         props: at >= quickFrom ? [] : props,
         facing: solution[Math.min(Math.floor(at), solution.length - 1)],
         gape: at < walk ? Math.abs(Math.cos(at * Math.PI)) : 1,
-        trail: [...way.slice(0, Math.floor(at) + 1), along(way, at)],
+        trail: [...path.slice(0, Math.floor(at) + 1), along(path, at)],
         tongue: at > walk && at < steps ? [stand, tip] : [],
       });
     },
@@ -135,15 +148,21 @@ export const pacman = {
   rules:
     "Get the bean in the least time. A step takes a second, or half after the speed prop. " +
     "His tongue shoots in a straight line, at a tenth a cell out and the same back.",
-  legend: "X is an obstacle, . ground, P Pac-Man, B the bean, S the speed prop.",
+  legend: () => "X is an obstacle, . ground, P Pac-Man, B the bean, S the speed prop.",
   examples: EXAMPLES,
   settings: [],
-  brushes: [..."X.PBS"].map(brushOf),
-  blank: ".",
+  readingOptions: [{ name: "legend", label: "Legend", placeholder: "%:wall,o:bean" }],
+  brushes: [groundBrush("X"), groundBrush("."), ...Object.values(PIECE_BRUSHES)],
+  newBoard: cellsOfRows(["P..........", ...Array(5).fill("..........."), "..........B"]),
   sides: ["Rows", "Columns"],
-  parse: parseCharacters,
+  resize: ({ cells }, size) => ({ cells: resized(cells, size, ".") }),
+  fromServer: ({ board }) => ({ cells: cellsOfRows(board) }),
   format: formatCharacters,
-  request: ({ text, cells, isRead }) => ({ map: isRead ? formatCharacters(cells).split("\n") : text }),
+  request: ({ cells }) => ({ map: cells.map(rowText) }),
+  // The Ground brush does not grab, so that it can erase a piece.
+  grab: ({ cells }, cell, reach, brush) =>
+    brush.label === NAMES["."] ? undefined : PIECE_BRUSHES[valueAt(cells, cell) ?? ""],
+  flatColours: () => flatColourOf,
   describe: ({ cells }, cell) => NAMES[valueAt(cells, cell) ?? "X"] ?? "unknown",
   drawGround,
   drawPieces: (pen, { cells }) => drawScene(pen, piecesOf(cells)),

@@ -1,9 +1,9 @@
-// How Sokoban looks.
-import { STEPS, beside, eachCell, valueAt } from "../descriptor.js";
+// Draws Sokoban's walls, pieces and advice.
+import { STEPS, beside, eachCell, valueAt } from "../../board/cells.js";
 import { interiorOf, isGoal } from "./sokoban-rules.js";
 
 /** @import { Colour, Pen } from "../../board/pen.js" */
-/** @import { Cell, Cells } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
 /** @import { Position } from "./sokoban-rules.js" */
 
 /** @type {Colour[]} */
@@ -37,9 +37,9 @@ function drawGoal(pen) {
   pen.oval(GREEN, 0, 0, 0.12);
 }
 
-/** @param {Pen} pen @param {boolean} isHome */
-function drawBox(pen, isHome) {
-  const [edge, face] = isHome ? ["#1e8556", "#48c78e"] : ["#c47f1c", "#f6b94f"];
+/** @param {Pen} pen @param {boolean} isOnGoal */
+function drawBox(pen, isOnGoal) {
+  const [edge, face] = isOnGoal ? ["#1e8556", "#48c78e"] : ["#c47f1c", "#f6b94f"];
   pen.box(edge, 0, 0.02, 0.8, 0.82, 0.12);
   pen.box(face, 0, -0.02, 0.8, 0.74, 0.12);
   pen.shape(edge, "M-.25-.25h.5v.46h-.5zl.5.46m0-.46l-.5.46", 0.045);
@@ -61,16 +61,25 @@ function drawPlayer(pen, facing = "d") {
 export function drawGround(pen, cells) {
   const interior = interiorOf(cells);
   /** @param {Cell} cell */
-  const isIndoors = (cell) => interior.has(String(cell)) || valueAt(cells, cell) === "#";
+  const isInside = (cell) => interior.has(String(cell)) || valueAt(cells, cell) === "#";
   eachCell(cells, (value, cell) => {
     // The floor shows through the round corners of an inner wall.
     const hasFloor =
-      value === "#" ? Object.keys(STEPS).every((letter) => isIndoors(beside(cell, letter))) : isIndoors(cell);
+      value === "#" ? Object.keys(STEPS).every((letter) => isInside(beside(cell, letter))) : isInside(cell);
     if (hasFloor) pen.tile(cell, FLOORS[(cell[0] + cell[1]) % 2]);
     if (value === "#") pen.at(cell, () => drawWall(pen, (letter) => valueAt(cells, beside(cell, letter)) === "#"));
     else if (isGoal(cells, cell)) pen.at(cell, () => drawGoal(pen));
-    else if (!" $@".includes(value)) pen.stranger(cell, value);
+    else if (!" $@".includes(value)) pen.unknownValue(cell, value);
   });
+}
+
+/**
+ * The ground of a large board.
+ * @returns {Colour}
+ */
+export function flatColourOf(value = "#") {
+  if (value === "#") return WALL;
+  return ".*+".includes(value) ? GREEN : FLOORS[0];
 }
 
 /**
@@ -84,15 +93,39 @@ export function drawPosition(pen, cells, { players, boxes }, facing) {
   for (const player of players) pen.at(player, () => drawPlayer(pen, facing));
 }
 
-/** @param {Pen} pen @param {Cell[]} way the player's cells, up to the end of a push @param {string} push */
-export function drawHint(pen, way, push) {
-  const [down, right] = STEPS[push.toLowerCase()];
-  pen.trail(`${BLUE}99`, way, 0.1);
-  pen.at(way[way.length - 1], () => {
+/** @param {Pen} pen @param {Cell} cell @param {string} move @param {string} colour */
+function drawArrow(pen, cell, move, colour) {
+  const [down, right] = STEPS[move.toLowerCase()];
+  pen.at(cell, () => {
     pen.context.rotate(Math.atan2(down, right));
-    pen.oval(BLUE, 0, 0, 0.25);
+    pen.oval(colour, 0, 0, 0.25);
     pen.shape("#fff", "M-.12 0h.24m-.1-.11l.11.11l-.11.11", 0.055);
   });
+}
+
+/** @param {Pen} pen @param {Cell} player @param {string} moves the walk to a box, and one push */
+export function drawHint(pen, player, moves) {
+  const path = [player];
+  for (const move of moves) path.push(beside(path[path.length - 1], move));
+  pen.trail(`${BLUE}99`, path, 0.1);
+  drawArrow(pen, path[path.length - 1], moves.slice(-1), BLUE);
+}
+
+/** @param {Pen} pen @param {Cell} player @param {string[]} moves */
+export function drawBestMoves(pen, player, moves) {
+  for (const move of moves) drawArrow(pen, beside(player, move), move, "#1e8556");
+}
+
+/**
+ * Crosses out each cell in a corner, which leaves a piece on it visible.
+ * @param {Pen} pen
+ * @param {Cell[]} cells
+ */
+export function drawDeadSquares(pen, cells) {
+  for (const cell of cells) {
+    pen.tile(cell, "#e5484d26");
+    pen.at(cell, () => pen.shape("#e5484d", "M.26-.42l.16.16m0-.16l-.16.16", 0.04));
+  }
 }
 
 /** @type {Record<string, (pen: Pen) => void>} */

@@ -45,17 +45,6 @@ const LEVELS = [
 # @ .. #
 ########`,
   },
-  {
-    title: "A blank room",
-    text: `
-#########
-#       #
-#       #
-# @ $ . #
-#       #
-#       #
-#########`,
-  },
 ].map(({ title, text }) => ({ title, text: text.slice(1) }));
 
 /** @type {import("../descriptor.js").Example[]} */

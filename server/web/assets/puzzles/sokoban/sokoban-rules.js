@@ -1,10 +1,13 @@
-// Sokoban's rules, so that playing needs no request for each move.
-import { STEPS, beside, findAll, valueAt } from "../descriptor.js";
+// Sokoban's rules, so that the user can play without a request for each move.
+import { STEPS, beside, findAll, valueAt } from "../../board/cells.js";
 
-/** @import { Cell, Cells } from "../descriptor.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
+
 /**
- * @typedef {{players: Cell[], boxes: Map<string, Cell>, pushes: number}} Position a board under edit may have many
- * players
+ * @typedef {object} Position
+ * @property {Cell[]} players a board that is being edited may have none, or several
+ * @property {Map<string, Cell>} boxes by `String(cell)`
+ * @property {number} pushes made so far
  */
 
 /** @param {Cells} cells @param {Cell} cell */
@@ -60,11 +63,12 @@ export function isSolved(cells, { boxes }) {
 }
 
 /**
- * The cells that no wall parts from a piece or a goal.
+ * The cells that are drawn as floor: those connected to a piece or a goal, or all but the walls if there is none yet.
  * @param {Cells} cells
  */
 export function interiorOf(cells) {
-  const interior = new Map(findAll(cells, "@+$*.").map((cell) => [String(cell), cell]));
+  const pieces = findAll(cells, "@+$*.");
+  const interior = new Map((pieces.length ? pieces : findAll(cells, " ")).map((cell) => [String(cell), cell]));
   for (const cell of interior.values()) {
     for (const next of Object.keys(STEPS).map((letter) => beside(cell, letter))) {
       if (!isWall(cells, next)) interior.set(String(next), next);

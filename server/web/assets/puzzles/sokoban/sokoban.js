@@ -1,15 +1,18 @@
-// Sokoban in the playground. Its boards are held in xsb notation.
-import { fetchJson } from "../../api/client.js";
-import { TIME_LIMIT, findAll, parseCharacters, valueAt, withValue } from "../descriptor.js";
-import { ICONS, drawGround, drawPosition } from "./sokoban-art.js";
-import { EXAMPLES } from "./sokoban-examples.js";
-import { Game } from "./sokoban-game.js";
-import { generatorPanel, mapPicker } from "./sokoban-levels.js";
-import { startOf } from "./sokoban-rules.js";
-import { runOf } from "./sokoban-run.js";
+// Sokoban's descriptor for the playground. A board's cells are the characters of the xsb notation.
+import { cellsOfRows, findAll, resized, rowText, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
+import { TIME_LIMIT } from "../descriptor.js";
+import { Advice } from "./sokoban-advice.js";
+import { ICONS, drawGround, drawPosition, flatColourOf } from "./sokoban-art.js";
+import { EXAMPLES } from "./sokoban-examples.js";
+import { levelSources } from "./sokoban-levels.js";
+import { PACK_TOOLS } from "./sokoban-packs.js";
+import { replayOf } from "./sokoban-replay.js";
+import { isGoal, moveTowards, positionAfter, startOf } from "./sokoban-rules.js";
 
-/** @import { Brush, Cell, Cells, Puzzle } from "../descriptor.js" */
+/** @import { Outcome } from "../../api/client.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Brush, Puzzle, Setting } from "../descriptor.js" */
 
 /** @type {Record<string, string>} */
 const NAMES = {
@@ -22,28 +25,52 @@ const NAMES = {
   "+": "player on a goal",
 };
 
-/** @param {string} text */
-function parse(text) {
-  return parseCharacters(text.replace(/[-_]/g, " "));
-}
+/** @type {Record<string, string>} by notation */
+const LEGENDS = {
+  xsb: "# is a wall, $ a box, . a goal, @ the player; * and + are on a goal.",
+  pbf: "# is a wall, . floor, B the box, F or T its goal, P or S the player.",
+  hbdw: "H is a wall, B a box, D a goal, C a box on a goal, W the player.",
+};
+
+/** @type {Setting[]} */
+const SETTINGS = [
+  {
+    name: "objective",
+    label: "Fewest",
+    choices: [
+      ["moves", "Moves"],
+      ["pushes", "Pushes"],
+      ["moves_then_pushes", "Moves, then pushes"],
+      ["pushes_then_moves", "Pushes, then moves"],
+      ["any", "Any solution"],
+    ],
+    isKept: true,
+  },
+  TIME_LIMIT,
+  {
+    name: "threads",
+    label: "Workers",
+    choices: [
+      ["", "Default"],
+      ["16", "All idle"],
+    ],
+    isEffort: true,
+    isKept: true,
+  },
+];
 
 /**
- * Floor at a row's end becomes `-`, and so does a margin that all rows have: blanks would be lost.
+ * A reader trims the blanks at a row's end, and a margin that all rows have. Floor in those places is written as `-`.
  * @param {Cells} cells
  */
-function format(cells) {
-  const loose = cells.every((row) => row[0] === " ") ? /^ +| +$/g : / +$/;
-  return cells.map((row) => row.join("").replace(loose, (blanks) => "-".repeat(blanks.length))).join("\n");
+function rowsOf(cells) {
+  const trimmed = cells.every((row) => row[0] === " ") ? /^ +| +$/g : / +$/;
+  return cells.map((row) => rowText(row).replace(trimmed, (blanks) => "-".repeat(blanks.length)));
 }
 
-/**
- * @param {Cells} cells
- * @param {Cell} cell
- * @param {string} onFloor
- * @param {string} onGoal
- */
+/** @param {Cells} cells @param {Cell} cell @param {string} onFloor @param {string} onGoal */
 function withPiece(cells, cell, onFloor, onGoal) {
-  return withValue(cells, cell, ".*+".includes(valueAt(cells, cell) ?? "#") ? onGoal : onFloor, "#");
+  return withValue(cells, cell, isGoal(cells, cell) ? onGoal : onFloor, "#");
 }
 
 /** @param {Cells} cells @param {Cell} cell */
@@ -53,10 +80,18 @@ function withGoal(cells, cell) {
   return withValue(cells, cell, onGoal[valueAt(cells, cell) ?? "#"] ?? ".", "#");
 }
 
-/** @param {Cells} cells @param {Cell} cell */
-function withPlayer(cells, cell) {
-  const empty = findAll(cells, "@+").reduce((board, old) => withPiece(board, old, " ", "."), cells);
-  return withPiece(empty, cell, "@", "+");
+/**
+ * Moves the player, unless a wall or a box is on the cell.
+ * @param {Cells} cells
+ * @param {Cell} cell
+ */
+function movePlayer(cells, cell) {
+  const players = findAll(cells, "@+");
+  const value = valueAt(cells, cell) ?? "#";
+  if ("#$*".includes(value)) return undefined;
+  if ("@+".includes(value) && players.length === 1) return { cells };
+  const without = players.reduce((board, old) => withPiece(board, old, " ", "."), cells);
+  return { cells: withPiece(without, cell, "@", "+") };
 }
 
 /** @type {Brush[]} */
@@ -66,55 +101,64 @@ const BRUSHES = [
   { label: "Floor", icon: ICONS.floor, paint: ({ cells }, cell) => ({ cells: withValue(cells, cell, " ", "#") }) },
   { label: "Box", icon: ICONS.box, paint: ({ cells }, cell) => ({ cells: withPiece(cells, cell, "$", "*") }) },
   { label: "Goal", icon: ICONS.goal, paint: ({ cells }, cell) => ({ cells: withGoal(cells, cell) }) },
-  { label: "Player", icon: ICONS.player, paint: ({ cells }, cell) => ({ cells: withPlayer(cells, cell) }) },
+  { label: "Player", icon: ICONS.player, paint: ({ cells }, cell) => movePlayer(cells, cell), movesPiece: true },
 ];
+
+/** @param {Outcome} outcome */
+function costsPushes({ objective }) {
+  return objective?.startsWith("pushes");
+}
+
+/**
+ * The count that is not the cost.
+ * @param {Outcome} outcome
+ * @returns {[string, string][]}
+ */
+function facts(outcome) {
+  const { moves, pushes, tie_break: tieBreak } = outcome;
+  if (moves === undefined || pushes === undefined) return [];
+  const [name, count] = costsPushes(outcome) ? ["Moves", moves] : ["Pushes", pushes];
+  const proof = tieBreak && (tieBreak.optimal ? ", proven" : ", not proven");
+  return [[name, figure(count) + (proof ?? "")]];
+}
 
 /** @type {Puzzle} */
 export const sokoban = {
   name: "sokoban",
   label: "Sokoban",
   rules: "Push every box onto a goal. The player moves one box at a time, and can't pull.",
-  legend: "# is a wall, $ a box, . a goal, @ the player; * and + are on a goal.",
+  legend: (notation = "xsb") => LEGENDS[notation] ?? LEGENDS.xsb,
   examples: EXAMPLES,
-  settings: [
-    {
-      name: "objective",
-      label: "Fewest",
-      choices: [
-        ["moves", "Moves"],
-        ["pushes", "Pushes"],
-        ["any", "Any"],
-      ],
-    },
-    TIME_LIMIT,
+  settings: SETTINGS,
+  readingOptions: [
+    { name: "notation", label: "Notation", choices: ["auto", ...Object.keys(LEGENDS)].map((each) => [each, each]) },
+    { name: "legend", label: "Legend", placeholder: "0:wall,1:floor,2:goal" },
   ],
   brushes: BRUSHES,
-  blank: " ",
+  newBoard: cellsOfRows(["#########", ...Array(5).fill("#       #"), "#########"]),
   sides: ["Rows", "Columns"],
-  parse,
-  format,
-
-  /** A picture keeps the level's own notation. */
-  async parsePicture(picture) {
-    if (/[@+]/.test(picture)) return parse(picture);
-    const { level } = await fetchJson("v1/sokoban/convert", { body: { level: picture, to: "xsb" } });
-    return parse(level.join("\n"));
-  },
-
-  request: ({ text, cells, isRead }) => ({ level: isRead ? format(cells).split("\n") : text }),
+  resize: ({ cells }, size) => ({ cells: resized(cells, size, " ") }),
+  fromServer: ({ board }) => ({
+    cells: cellsOfRows(board.map((/** @type {string} */ row) => row.replace(/[-_]/g, " "))),
+  }),
+  format: (cells) => rowsOf(cells).join("\n"),
+  request: ({ cells }) => ({ level: rowsOf(cells) }),
   describe: ({ cells }, cell) => NAMES[valueAt(cells, cell) ?? "#"] ?? "unknown",
   drawGround,
+  flatColours: () => flatColourOf,
   drawPieces: (pen, { cells }) => drawPosition(pen, cells, startOf(cells)),
-  replay: ({ cells }, { solution }) => (solution === undefined ? undefined : runOf(cells, solution)),
-  costInWords: (cost, { objective }) => counted(cost, objective === "pushes" ? "push" : "move"),
-
-  facts({ objective, moves, pushes }) {
-    if (moves === undefined || pushes === undefined) return [];
-    return [objective === "pushes" ? ["Moves", figure(moves)] : ["Pushes", figure(pushes)]];
+  replay: ({ cells }, { solution }) => (solution === undefined ? undefined : replayOf(cells, solution)),
+  costInWords: (cost, outcome) => counted(cost, costsPushes(outcome) ? "push" : "move"),
+  facts,
+  game: {
+    move: ({ cells }, played, direction) => moveTowards(cells, positionAfter(startOf(cells), played), direction),
+    replay: ({ cells }, moves) => replayOf(cells, moves),
+    parOf: ({ optimal, objective, moves }) => (optimal && objective?.startsWith("moves") && moves) || null,
   },
+  packTools: PACK_TOOLS,
 
-  extend(workspace) {
-    workspace.sources.append(mapPicker(workspace.editor), generatorPanel(workspace.editor));
-    workspace.underBoard.append(new Game(workspace).element);
+  extend({ model, stage, game, boardSources }) {
+    boardSources.append(...levelSources(model));
+    if (game) new Advice(model, stage, game);
   },
 };

@@ -1,15 +1,16 @@
-// Sokoban moves as something to play back: a solution, or the user's own game.
-import { beside, between } from "../descriptor.js";
+// Turns Sokoban moves, a solution's or the user's, into a replay for the playback bar.
+import { beside, between } from "../../board/cells.js";
 import { drawPosition } from "./sokoban-art.js";
 import { isSolved, positionAfter, startOf } from "./sokoban-rules.js";
 import { counted, figure } from "../../ui/numbers.js";
 
-/** @import { Cells, Run } from "../descriptor.js" */
+/** @import { Cells } from "../../board/cells.js" */
+/** @import { Replay } from "../descriptor.js" */
 
 const STEP_SECONDS = 0.13;
 
-/** @param {Cells} cells @param {string} moves legal LURD @returns {Run} */
-export function runOf(cells, moves) {
+/** @param {Cells} cells @param {string} moves legal LURD @returns {Replay} */
+export function replayOf(cells, moves) {
   const start = startOf(cells);
   return {
     moves,

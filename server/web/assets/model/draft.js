@@ -1,0 +1,123 @@
+// A draft is a puzzle as the user has it at one moment. This module says what a draft holds, and which request it
+// makes.
+import { boardKey } from "../board/cells.js";
+
+/** @import { Fault, Outcome } from "../api/client.js" */
+/** @import { Cells } from "../board/cells.js" */
+/** @import { Puzzle, Setting } from "../puzzles/descriptor.js" */
+/** @import { Pack } from "./pack.js" */
+
+/** @typedef {Record<string, string>} Options by their names in the API, with values as in a query string */
+
+/**
+ * What the user typed, pasted or dropped. The page never parses it: the server does.
+ * @typedef {object} Source
+ * @property {string} [text]
+ * @property {Uint8Array} [bytes] the content of a file
+ * @property {Options} [options] how the server is to read it
+ */
+
+/** @typedef {{errors: Fault[], warnings: Fault[], notation?: string}} Validation what the server found in a board */
+
+/**
+ * A draft is never changed. Every edit and every move of a game makes a new one.
+ * @typedef {object} Draft
+ * @property {string} title
+ * @property {Source} [source] where the board came from, until it is edited
+ * @property {Cells} cells while `source` is waiting to be read, these are still the previous draft's
+ * @property {Validation} [validation] absent until the server has seen this source or these cells
+ * @property {Options} options
+ * @property {string} played the moves of the user's game
+ * @property {number} [par] the fewest moves, if that came with the board
+ * @property {Pack} [pack] the file of many puzzles that the board is from
+ */
+
+/**
+ * Whether `cells` is this draft's own board.
+ * @param {Draft} draft
+ */
+export function isRead({ source, validation }) {
+  return !source || validation !== undefined;
+}
+
+/**
+ * Whether the server has found the board valid.
+ * @param {Draft} draft
+ */
+export function isValid({ validation }) {
+  return validation?.errors.length === 0;
+}
+
+/** @param {Setting} setting */
+export function defaultOf({ usual, choices }) {
+  return usual ?? choices?.[0][0] ?? "";
+}
+
+/**
+ * The settings of a solve request that differ from their defaults, with the types that JSON needs.
+ * @param {Puzzle} puzzle
+ * @param {Options} options
+ * @returns {Record<string, any>}
+ */
+export function settingsOf(puzzle, options) {
+  const changed = puzzle.settings.filter(
+    (setting) => !setting.isSeparate && setting.name in options && options[setting.name] !== defaultOf(setting),
+  );
+  /** @param {string} value */
+  const typed = (value) => (/^([1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value);
+  return { ...Object.fromEntries(changed.map(({ name }) => [name, typed(options[name])])), include_path: true };
+}
+
+/**
+ * The body of a draft's solve request.
+ * @param {Puzzle} puzzle
+ * @param {Draft} draft
+ */
+export function requestOf(puzzle, draft) {
+  return { ...puzzle.request(draft), ...settingsOf(puzzle, draft.options) };
+}
+
+/**
+ * Identifies what a solve request asks: the board, and every option on which the answer depends. Answers are stored
+ * under this key, so none can be shown for another request.
+ * @param {Puzzle} puzzle
+ * @param {{cells: Cells, options: Options}} draft
+ */
+export function requestKey(puzzle, { cells, options }) {
+  const relevant = Object.entries(options).filter(([name, value]) => {
+    const setting = puzzle.settings.find((each) => each.name === name);
+    return !setting || (!setting.isEffort && value !== defaultOf(setting));
+  });
+  return `${JSON.stringify(relevant.sort())}\n${boardKey(cells)}`;
+}
+
+/**
+ * Whether a longer search could add nothing to an outcome.
+ * @param {Outcome} outcome
+ */
+export function isFinal({ status, optimal, stopped_by: stoppedBy, tie_break: tieBreak }) {
+  if (status !== "solved") return status === "unsolvable";
+  return !stoppedBy || (optimal && (tieBreak?.optimal ?? true));
+}
+
+/**
+ * Combines two outcomes of one request. Each search starts afresh, so the earlier may have the cheaper solution or the
+ * higher bound.
+ * @param {Outcome | undefined} earlier
+ * @param {Outcome} later
+ * @returns {Outcome}
+ */
+export function bestOf(earlier, later) {
+  if (!earlier || isFinal(later)) return later;
+  if (isFinal(earlier)) return earlier;
+  const saving = (earlier.cost ?? Infinity) - (later.cost ?? Infinity);
+  const losesTie = saving === 0 && Number(later.tie_break?.cost) > Number(earlier.tie_break?.cost);
+  const cheapest = saving < 0 || losesTie ? earlier : later;
+  return {
+    ...cheapest,
+    optimal: earlier.optimal || later.optimal,
+    lower_bound: Math.max(earlier.lower_bound ?? 0, later.lower_bound ?? 0),
+    stopped_by: later.stopped_by,
+    stats: later.stats,
+  };
+}

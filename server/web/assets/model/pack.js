@@ -1,0 +1,148 @@
+// A pack is a text or a file with many puzzles. It is solved in rounds, each of them one streamed batch.
+import { streamBatch } from "../api/client.js";
+import { withRetries } from "../api/failures.js";
+import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
+
+/** @import { Fault, ItemResult, Outcome } from "../api/client.js" */
+/** @import { Cells } from "../board/cells.js" */
+/** @import { Puzzle } from "../puzzles/descriptor.js" */
+/** @import { Draft, Options, Source } from "./draft.js" */
+/** @import { ReadBoard } from "./reading.js" */
+
+/**
+ * @typedef {object} PackItem
+ * @property {string} title
+ * @property {Cells} cells
+ * @property {Options} options
+ * @property {string} [error] why it can't be solved
+ * @property {string} [warning] what the server had to assume when it read this item
+ * @property {number} [duplicateOf] the place of an earlier item that is the same puzzle
+ */
+
+/**
+ * All of a pack that is saved for a reload.
+ * @typedef {object} PackData
+ * @property {string} title
+ * @property {Source} [source]
+ * @property {Options} options
+ * @property {PackItem[]} items
+ * @property {number} [itemMs]
+ * @property {(Outcome | undefined | null)[]} [outcomes] for each item
+ */
+
+const ROUND_MS = 30_000;
+/** An item's time limit in the first round. It grows by the factor each time that every item has been tried. */
+const FIRST_ITEM_MS = 1000;
+const ITEM_TIME_FACTOR = 5;
+
+export class Pack {
+  /** @type {Map<string, Outcome>} by `requestKey` */
+  answers = new Map();
+  /** False until the first round, which starts by itself. */
+  wasStarted;
+  #puzzle;
+  /** @type {Map<string, PackItem>} */
+  #itemsByKey = new Map();
+  /** @type {Map<PackItem, string>} */
+  #keys = new Map();
+
+  /** @param {Puzzle} puzzle @param {PackData} data */
+  constructor(puzzle, { title, source, options, items, itemMs = FIRST_ITEM_MS, outcomes }) {
+    this.#puzzle = puzzle;
+    this.title = title;
+    this.source = source;
+    this.options = options;
+    this.items = items;
+    this.itemMs = itemMs;
+    this.wasStarted = outcomes !== undefined;
+    items.forEach((item, place) => {
+      const key = requestKey(puzzle, item);
+      this.#keys.set(item, key);
+      this.#itemsByKey.set(key, item);
+      if (outcomes?.[place]) this.answers.set(key, outcomes[place]);
+    });
+  }
+
+  /** @param {Puzzle} puzzle @param {Draft} draft @param {ReadBoard[]} boards @param {Fault[]} faults errors first */
+  static fromReading(puzzle, { title, source, options }, boards, faults) {
+    const firstFaults = new Map(faults.toReversed().map(({ item, detail }) => [item, detail]));
+    const items = boards.map((board, place) => ({
+      title: board.title || `${title}, no. ${place + 1}`,
+      options,
+      ...(board.board ? puzzle.fromServer(board, options) : { cells: [] }),
+      ...(board.valid ? { warning: firstFaults.get(place) } : { error: firstFaults.get(place) ?? "It is not valid." }),
+    }));
+    return new Pack(puzzle, { title, source, options, items });
+  }
+
+  /** @returns {PackData} */
+  toJSON() {
+    const { title, source, options, items, itemMs } = this;
+    return { title, source, options, items, itemMs, outcomes: items.map((item) => this.answerOf(item)) };
+  }
+
+  /** @param {PackItem} item */
+  answerOf(item) {
+    return this.answers.get(this.#keys.get(item) ?? "");
+  }
+
+  /**
+   * Stores an outcome if its request is that of an item.
+   * @param {string} key
+   * @param {Outcome} outcome
+   */
+  addAnswer(key, outcome) {
+    if (this.#itemsByKey.has(key)) this.answers.set(key, bestOf(this.answers.get(key), outcome));
+  }
+
+  /** The valid items that no search has started on. */
+  get untried() {
+    return this.items.filter((item) => !item.error && !this.answerOf(item));
+  }
+
+  /** The items whose search ran out of time. */
+  get unfinished() {
+    return this.items.filter((item) => {
+      const answer = this.answerOf(item);
+      return answer && !isFinal(answer);
+    });
+  }
+
+  /**
+   * Solves the untried items or, if there are none, gives the unfinished ones more time. After a lost connection it
+   * goes on with the items that had no result yet.
+   * @param {AbortSignal} signal
+   * @param {() => void} onResult
+   */
+  solveRound(signal, onResult) {
+    // The first batch is the user's own file, so that the server starts from any solutions that are stored in it.
+    let source = this.wasStarted ? undefined : this.source;
+    this.wasStarted = true;
+    const waiting = new Set(this.untried.length ? this.untried : this.unfinished);
+    if (!this.untried.length) this.itemMs = Math.min(this.itemMs * ITEM_TIME_FACTOR, ROUND_MS);
+    const limits = { time_limit_ms: this.itemMs, batch_time_limit_ms: ROUND_MS };
+    const query = { ...settingsOf(this.#puzzle, this.options), ...limits };
+
+    return withRetries(signal, async () => {
+      if (!waiting.size) return;
+      const sent = source ? this.items : [...waiting];
+      const call = source
+        ? { body: source.bytes ?? source.text, query: { ...query, ...source.options } }
+        : { body: { items: sent.map((item) => this.#puzzle.request({ ...item, played: "" })) }, query };
+      await streamBatch(`v1/${this.#puzzle.name}/batch`, { ...call, signal, workMs: ROUND_MS }, (result) => {
+        const item = sent[result.item];
+        source = undefined;
+        waiting.delete(item);
+        this.#addResult(item, result);
+        onResult();
+      });
+    });
+  }
+
+  /** @param {PackItem} item @param {ItemResult} result */
+  #addResult(item, result) {
+    const { error, started } = /** @type {{error?: {detail: string}, started?: boolean}} */ (result);
+    if (error) item.error ??= error.detail;
+    else if (started !== false) this.addAnswer(this.#keys.get(item) ?? "", /** @type {Outcome} */ (result));
+  }
+}

@@ -1,0 +1,65 @@
+// The card from which another puzzle is opened: a new board, a file, or an example.
+import { button, field, select } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+/** @import { Model } from "../model/model.js" */
+/** @import { Example } from "../puzzles/descriptor.js" */
+
+/**
+ * Opens a puzzle that is given as text.
+ * @param {Model} model
+ * @param {Example} example
+ */
+export function openExample(model, { title, text, options }) {
+  // A text field holds every line break as \n, and the source must equal what the field holds.
+  model.open({ title, options, source: { text: text.replace(/\r\n?/g, "\n") } });
+}
+
+/**
+ * Opens a file of any format and encoding that the server reads.
+ * @param {Model} model
+ * @param {File} file
+ */
+export async function openFile(model, file) {
+  try {
+    model.open({ title: file.name, source: { bytes: new Uint8Array(await file.arrayBuffer()) } });
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    const errors = [{ code: "unreadable", detail: "The browser could not read it. Is it a folder?" }];
+    model.open({ title: file.name, cells: [], validation: { errors, warnings: [] } });
+  }
+}
+
+/** @param {Model} model */
+function examplePicker(model) {
+  const { examples } = model.puzzle;
+  const picker = select("Example", [["", "Pick an example…"]], (place) => openExample(model, examples[Number(place)]));
+  picker.options[0].disabled = true;
+  examples.forEach(({ title }, place) => picker.add(new Option(title, String(place))));
+  model.watch(() => {
+    picker.selectedIndex = 1 + examples.findIndex(({ text }) => text === model.draft.source?.text);
+  });
+  return field("Example", picker);
+}
+
+/** @param {Model} model @param {HTMLElement} ownSources the puzzle's own ways to get a board */
+export function openPanel(model, ownSources) {
+  const chooser = h("input", { type: "file", hidden: true });
+  chooser.addEventListener("change", async () => {
+    if (chooser.files?.length) await openFile(model, chooser.files[0]);
+    chooser.value = "";
+  });
+  return h(
+    "section",
+    { class: "card opening", "aria-label": "Open a puzzle" },
+    h(
+      "div",
+      { class: "row even" },
+      button("New", () => model.open({ title: "Untitled", cells: model.puzzle.newBoard }), "new"),
+      button("Open a file", () => chooser.click(), "file"),
+      chooser,
+    ),
+    examplePicker(model),
+    ownSources,
+  );
+}

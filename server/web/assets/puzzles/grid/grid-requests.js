@@ -1,0 +1,135 @@
+// Builds and sends a grid's requests. While a large grid is being painted, it is sent once as a prepared map, and each
+// solve then carries only the cells that differ from that map, as `changes`.
+import { ApiError, fetchJson } from "../../api/client.js";
+import { cached, eachChange, isLarge, rowText, sizeOf } from "../../board/cells.js";
+import { markersOf } from "./grid-markers.js";
+
+/** @import { Outcome } from "../../api/client.js" */
+/** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Draft } from "../../model/draft.js" */
+
+/** @typedef {Outcome & {range?: Cell[]}} GridOutcome `range` holds the cells within the cost that the user chose */
+/**
+ * @typedef {{cells: Cells, diagonal?: string, id?: string}} PreparedMap `id` is absent until the server has answered
+ */
+
+const SOLVE_MS = 10_000;
+const PREPARE_MS = 55_000;
+/** With more changes than this, they are stored as a new map. */
+const MOST_CHANGES = 2000;
+
+const isDigitRow = cached((/** @type {string[]} */ row) => row.every((cost) => /^\d$/.test(cost)));
+
+const numbersOf = cached((/** @type {string[]} */ row) => row.map(Number));
+
+/**
+ * Whether every cost is one digit, so that a row can be written without separators.
+ * @param {Cells} cells
+ */
+export function isDigits(cells) {
+  return cells.every(isDigitRow);
+}
+
+/** @param {Cells} cells */
+function gridField(cells) {
+  return { grid: isDigits(cells) ? cells.map(rowText) : cells.map(numbersOf) };
+}
+
+/** @param {Draft} draft */
+function markerFields(draft) {
+  const { start, goal, via } = markersOf(draft);
+  return { start, goal, via: via.length ? via : undefined };
+}
+
+/** @param {Draft} draft */
+export function requestFields(draft) {
+  return { ...gridField(draft.cells), ...markerFields(draft) };
+}
+
+/**
+ * Whether one board came from the other by painting, in which case they share some row.
+ * @param {Cells} a
+ * @param {Cells} b
+ */
+function areRelated(a, b) {
+  return String(sizeOf(a)) === String(sizeOf(b)) && a.some((row, i) => row === b[i]);
+}
+
+/** Gives the fields that name a grid in a request, and keeps the prepared map that makes them short. */
+class GridSender {
+  /** @type {PreparedMap | undefined} */
+  #map;
+  /** @type {PreparedMap | undefined} the one that is being prepared, or that the server refused to prepare */
+  #next;
+  /** @type {Cells} */
+  #lastSent = [];
+
+  /** @param {Draft} draft */
+  fieldsFor({ cells, options: { diagonal } }) {
+    const isReused = areRelated(cells, this.#lastSent);
+    this.#lastSent = cells;
+    if (!isLarge(cells)) return gridField(cells);
+    const fields = this.#asChanges(cells, diagonal);
+    // A grid that is solved only once is not worth preparing.
+    const wantsMap = fields ? fields.changes.length > MOST_CHANGES : isReused;
+    const isUnderWay = this.#next && this.#next.diagonal === diagonal && areRelated(cells, this.#next.cells);
+    if (wantsMap && !isUnderWay) this.#prepare({ cells, diagonal }, fields ?? gridField(cells));
+    return fields ?? gridField(cells);
+  }
+
+  forgetMap() {
+    this.#map = undefined;
+  }
+
+  /** @param {Cells} cells @param {string | undefined} diagonal */
+  #asChanges(cells, diagonal) {
+    const map = this.#map;
+    if (!map || map.diagonal !== diagonal || String(sizeOf(map.cells)) !== String(sizeOf(cells))) return undefined;
+    /** @type {{at: Cell, cost: number}[]} */
+    const changes = [];
+    eachChange(map.cells, cells, (cost, at) => changes.push({ at, cost: Number(cost ?? 0) }));
+    return changes.length > 10 * MOST_CHANGES ? undefined : { map_id: map.id, changes };
+  }
+
+  /** @param {PreparedMap} map @param {object} fields */
+  async #prepare(map, fields) {
+    this.#next = map;
+    try {
+      const body = { ...fields, diagonal: map.diagonal };
+      map.id = (await fetchJson("v1/grid/maps", { body, workMs: PREPARE_MS })).map_id;
+      if (this.#next === map) [this.#map, this.#next] = [map, undefined];
+    } catch (error) {
+      // The map only saves time. Without it, each solve sends the whole grid, and reports any failure itself.
+      if (!(error instanceof ApiError)) throw error;
+    }
+  }
+}
+
+const sender = new GridSender();
+
+/**
+ * Solves a draft and, if the user has chosen a range, finds the cells within it.
+ * @param {Draft} draft
+ * @param {object} settings
+ * @param {AbortSignal} signal
+ * @returns {Promise<GridOutcome>}
+ */
+export async function solveGrid(draft, settings, signal) {
+  const [grid, markers] = [sender.fieldsFor(draft), markerFields(draft)];
+  const { max_cost: maxCost, diagonal } = draft.options;
+  /** @param {string} route @param {object} fields */
+  const ask = (route, fields) =>
+    fetchJson(`v1/grid/${route}`, { body: { ...grid, ...fields }, signal, workMs: SOLVE_MS });
+  try {
+    const [outcome, range] = await Promise.all([
+      ask("solve", { ...markers, ...settings }),
+      maxCost && ask("range", { start: markers.start, max_cost: Number(maxCost), diagonal }),
+    ]);
+    return { ...outcome, range: range?.cells };
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "map_not_found")) throw error;
+    // The server drops a prepared map when it needs the room.
+    sender.forgetMap();
+    return solveGrid(draft, settings, signal);
+  }
+}

@@ -1,0 +1,81 @@
+// The rules of the sliding tiles, so that the user can play without a request for each move. As in the API, a move is
+// the letter of `lurd` for where the blank goes.
+import { STEPS, beside, sizeOf, valueAt, withValue } from "../../board/cells.js";
+
+/** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Draft } from "../../model/draft.js" */
+
+export const BLANK = "0";
+/** Enough random moves to leave no trace of the order that they started from. */
+const SHUFFLE_MOVES_PER_CELL = 200;
+
+/**
+ * The board with its tiles in reading order.
+ * @param {Cell} size
+ * @param {boolean} isBlankFirst
+ */
+export function orderedBoard([rows, cols], isBlankFirst) {
+  const offset = isBlankFirst ? 0 : 1;
+  return Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: cols }, (_, col) => String((row * cols + col + offset) % (rows * cols))),
+  );
+}
+
+/** @param {Draft} draft */
+export function goalOf({ cells, options }, size = sizeOf(cells)) {
+  return orderedBoard(size, options.blank === "first");
+}
+
+/** @param {Cells} cells @returns {Cell} */
+export function blankOf(cells) {
+  const row = cells.findIndex((tiles) => tiles.includes(BLANK));
+  return [row, cells[row].indexOf(BLANK)];
+}
+
+/** @param {Cells} cells @param {Cell} a @param {Cell} b */
+export function swapped(cells, a, b) {
+  const [atA = BLANK, atB = BLANK] = [valueAt(cells, a), valueAt(cells, b)];
+  return withValue(withValue(cells, a, atB, BLANK), b, atA, BLANK);
+}
+
+/**
+ * The board after some moves. A move over the edge is skipped.
+ * @param {Cells} cells
+ * @param {Iterable<string>} moves
+ */
+export function boardAfter(cells, moves) {
+  const board = cells.map((tiles) => [...tiles]);
+  let blank = blankOf(board);
+  for (const move of moves) {
+    const next = beside(blank, move);
+    const tile = valueAt(board, next);
+    if (tile === undefined) continue;
+    board[blank[0]][blank[1]] = tile;
+    board[next[0]][next[1]] = BLANK;
+    blank = next;
+  }
+  return board;
+}
+
+/**
+ * The moves that slide a tile, and those between it and the blank, by one cell.
+ * @param {Cells} cells
+ * @param {Cell} tile
+ */
+export function movesToSlide(cells, tile) {
+  const blank = blankOf(cells);
+  const [down, right] = [tile[0] - blank[0], tile[1] - blank[1]];
+  if (down === 0) return (right > 0 ? "r" : "l").repeat(Math.abs(right));
+  return right === 0 ? (down > 0 ? "d" : "u").repeat(Math.abs(down)) : "";
+}
+
+/**
+ * A random board from which the goal can be reached.
+ * @param {Cells} goal
+ */
+export function shuffled(goal) {
+  const [rows, cols] = sizeOf(goal);
+  const moves = Object.keys(STEPS);
+  const randomMove = () => moves[Math.floor(Math.random() * moves.length)];
+  return boardAfter(goal, Array.from({ length: SHUFFLE_MOVES_PER_CELL * rows * cols }, randomMove));
+}

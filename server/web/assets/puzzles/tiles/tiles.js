@@ -1,0 +1,132 @@
+// The sliding tiles' descriptor for the playground. A board's cells are the tiles' numbers, and "0" is the blank.
+import { beside, boardKey, isSame, valueAt } from "../../board/cells.js";
+import { button } from "../../ui/controls.js";
+import { counted, figure } from "../../ui/numbers.js";
+import { TIME_LIMIT } from "../descriptor.js";
+import { ICONS, drawGround, drawTiles } from "./tiles-art.js";
+import { BLANK, blankOf, boardAfter, goalOf, movesToSlide, orderedBoard, shuffled, swapped } from "./tiles-rules.js";
+
+/** @import { Cells } from "../../board/cells.js" */
+/** @import { Draft } from "../../model/draft.js" */
+/** @import { Puzzle, Replay } from "../descriptor.js" */
+
+const SLIDE_SECONDS = 0.16;
+
+/** An arrow key pushes a tile, so the blank goes the other way. @type {Record<string, string>} */
+const OPPOSITES = { l: "r", r: "l", u: "d", d: "u" };
+
+/** @param {Draft} draft @param {string} moves @returns {Replay} */
+function replayOf(draft, moves) {
+  const goal = goalOf(draft);
+  /** @param {number} at */
+  const boardAt = (at) => boardAfter(draft.cells, moves.slice(0, Math.floor(at)));
+  return {
+    moves,
+    steps: moves.length,
+    secondsOf: () => SLIDE_SECONDS,
+
+    caption(at) {
+      if (boardKey(boardAt(at)) === boardKey(goal)) return ["Solved", `in ${counted(Math.floor(at), "move")}`];
+      return [`Move ${figure(Math.floor(at))}`, `of ${figure(moves.length)}`];
+    },
+
+    draw(pen, at) {
+      const board = boardAt(at);
+      const blank = blankOf(board);
+      const slide = at % 1 ? { from: beside(blank, moves[Math.floor(at)]), to: blank, fraction: at % 1 } : undefined;
+      drawTiles(pen, board, goal, slide);
+    },
+  };
+}
+
+/** @param {Cells} cells */
+function matrixOf(cells) {
+  return cells.map((row) => row.map(Number));
+}
+
+/** @param {Cells} cells */
+function format(cells) {
+  const width = Math.max(...cells.flat().map((tile) => tile.length));
+  return cells.map((row) => row.map((tile) => tile.padStart(width)).join(" ")).join("\n");
+}
+
+/** @type {Puzzle} */
+export const tiles = {
+  name: "tiles",
+  label: "Tiles",
+  rules: "Slide the tiles into order in the fewest moves. A tile next to the blank can slide into it.",
+  legend: () => "Rows of numbers, or one line for a square. 0 or _ is the blank.",
+  examples: [
+    { title: "The 15-puzzle", text: " 5  1  7  3\n 9  2 12  4\n13  6  0 11\n14 10 15  8" },
+    { title: "The hardest 8-puzzle", text: "8 6 7\n2 5 4\n3 0 1" },
+    { title: "Unsolvable: 14 and 15 swapped", text: " 1  2  3  4\n 5  6  7  8\n 9 10 11 12\n13 15 14  0" },
+    {
+      title: "A long search",
+      text: format(
+        orderedBoard([5, 5], false)
+          .map((row) => row.toReversed())
+          .toReversed(),
+      ),
+    },
+  ],
+  settings: [
+    {
+      name: "blank",
+      label: "Goal",
+      choices: [
+        ["last", "Blank last"],
+        ["first", "Blank first"],
+      ],
+      isSeparate: true,
+    },
+    TIME_LIMIT,
+  ],
+  brushes: [
+    {
+      label: "Play",
+      icon: ICONS.play,
+      help: "Click a tile to slide it, swipe, or use the arrow keys. Z takes a move back.",
+    },
+    {
+      label: "Swap",
+      icon: ICONS.swap,
+      help: "Drag a tile onto another to swap them. By keyboard: Shift and an arrow key.",
+      movesPiece: true,
+      paint: ({ cells }, cell, from) => ({ cells: isSame(cell, from) ? cells : swapped(cells, from, cell) }),
+    },
+  ],
+  newBoard: orderedBoard([4, 4], false),
+  sides: ["Rows", "Columns"],
+  sideLimits: [2, 10],
+  resize: (draft, size) => ({ cells: goalOf(draft, size) }),
+  fromServer: ({ board }) => ({ cells: board.map((/** @type {unknown[]} */ row) => row.map(String)) }),
+  format,
+  request: (draft) => ({
+    board: matrixOf(draft.cells),
+    goal: draft.options.blank === "first" ? matrixOf(goalOf(draft)) : undefined,
+  }),
+  describe: ({ cells }, cell) => (valueAt(cells, cell) === BLANK ? "the blank" : `tile ${valueAt(cells, cell)}`),
+  drawGround,
+  drawPieces: (pen, draft) => drawTiles(pen, draft.cells, goalOf(draft)),
+  replay: (draft, { solution }) => (solution === undefined ? undefined : replayOf(draft, solution)),
+  costInWords: (cost) => counted(cost, "move"),
+
+  game: {
+    move({ cells }, played, direction) {
+      const move = OPPOSITES[direction];
+      return valueAt(cells, beside(blankOf(boardAfter(cells, played)), move)) === undefined ? "" : move;
+    },
+    tap: ({ cells }, played, cell) => movesToSlide(boardAfter(cells, played), cell),
+    replay: replayOf,
+    parOf: ({ status, optimal, cost }) => (optimal && status === "solved" ? cost : null),
+  },
+
+  extend({ model, boardSources }) {
+    function shuffle() {
+      const { draft } = model;
+      const goal = draft.cells.length ? goalOf(draft) : goalOf(draft, [4, 4]);
+      model.open({ title: "Shuffled", cells: shuffled(goal), options: draft.options });
+    }
+    boardSources.append(button("Shuffle", shuffle));
+  },
+};
