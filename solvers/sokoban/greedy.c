@@ -104,4 +104,4 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     return add_state(g, &start) ? g : NULL;
 }
 
-const engine pz_greedy = {open_search, run};
+const engine pz_greedy = {.open = open_search, .run = run};

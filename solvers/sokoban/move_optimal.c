@@ -514,4 +514,4 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     return start_sides(s) ? s : NULL;
 }
 
-const engine pz_move_optimal = {open_search, run};
+const engine pz_move_optimal = {.open = open_search, .run = run};

@@ -157,6 +157,8 @@ typedef struct {
     void *(*open)(solve_context *ctx, pz_arena *arena, const search_direction *sd, int variant);
     /* Works until pz_work_done reaches `until`, or the solve is decided. */
     slice_end (*run)(void *self, int64_t until);
+    /* Optional: frees what `run` has allocated outside the arena. */
+    void (*close)(void *self);
 } engine;
 
 static inline bool slice_continues(const solve_context *ctx, int64_t until) {

@@ -384,5 +384,5 @@ static void *open_cost_bounded(solve_context *ctx, pz_arena *arena, const search
     return open_with(ctx, arena, sd, pz_fess_config(variant, sd->pulls, true));
 }
 
-const engine pz_fess = {open_search, run};
-const engine pz_cost_bounded_fess = {open_cost_bounded, run};
+const engine pz_fess = {.open = open_search, .run = run};
+const engine pz_cost_bounded_fess = {.open = open_cost_bounded, .run = run};

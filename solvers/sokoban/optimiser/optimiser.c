@@ -25,7 +25,11 @@ typedef struct {
     cost_potentials potentials;
     bool *is_free;
     int lone_boxes_tried;
-    int reroute_failures, width;
+    int reroute_failures;
+
+    vicinity_search *vicinity; /* the one in progress, or NULL */
+    pz_arena vicinity_arena;
+    int width, max_width, failures_at_max_width;
     int64_t reroute_work, vicinity_work;
 } optimiser;
 
@@ -75,40 +79,60 @@ static bool try_reroute(optimiser *o) {
     return went_well;
 }
 
-static bool try_vicinity(optimiser *o) {
-    draft *d = &o->draft;
-    int length = min_int(run_count(d), MAX_VICINITY_RUNS);
-    int centre = random_between(&o->random, 0, run_count(d));
-    int first = min_int(max_int(centre - length / 2, 0), run_count(d) - length);
+static vicinity draw_vicinity(optimiser *o) {
+    int runs = run_count(&o->draft);
+    int length = min_int(runs, MAX_VICINITY_RUNS);
+    int centre = random_between(&o->random, 0, runs);
+    int first = min_int(max_int(centre - length / 2, 0), runs - length);
     vicinity limits = {.first_run = first, .end_run = first + length};
     limits.max_displaced = random_chance(&o->random, 40) ? 1 : random_between(&o->random, 2, 3);
     limits.width = o->width / limits.max_displaced;
     limits.noise = random_between(&o->random, 0, MAX_NOISE);
     limits.ageing = random_between(&o->random, 0, MAX_AGEING);
-    counts before = d->cost;
-    bool went_well = pz_search_vicinity(d, &o->potentials, &limits, &o->random);
-    if (!is_less(d->cost, before)) {
-        o->width = min_int(o->width + o->width / 3, MAX_WIDTH);
+    return limits;
+}
+
+/* Starts a vicinity search, or goes on with the one in progress. */
+static bool try_vicinity(optimiser *o, int64_t until) {
+    draft *d = &o->draft;
+    if (!o->vicinity) {
+        o->vicinity =
+            pz_vicinity_open(&o->vicinity_arena, d, &o->potentials, draw_vicinity(o), &o->random);
     }
-    return went_well;
+    counts before = d->cost;
+    vicinity_status status = o->vicinity ? pz_vicinity_run(o->vicinity, until) : VICINITY_STOPPED;
+    if (status == VICINITY_PAUSED) {
+        return true;
+    }
+    pz_arena_close(&o->vicinity_arena);
+    o->vicinity = NULL;
+    if (is_less(d->cost, before)) {
+        o->failures_at_max_width = 0;
+    } else {
+        o->failures_at_max_width += o->width == o->max_width;
+        o->width = min_int(o->width + o->width / 3, o->max_width);
+    }
+    return status == VICINITY_FINISHED;
 }
 
 static bool has_given_up(const optimiser *o) {
     const draft *d = &o->draft;
-    return o->reroute_failures > 4 * (run_count(d) + 1) * d->board->box_count;
+    return o->failures_at_max_width > run_count(d) ||
+           o->reroute_failures > 4 * (run_count(d) + 1) * d->board->box_count;
 }
 
 /* Tries the kind of neighbourhood that has had less than its share of the work. */
-static bool try_next(optimiser *o) {
+static bool try_next(optimiser *o, int64_t until) {
     pz_budget *budget = o->draft.ctx->budget;
     int64_t before = pz_work_done(budget);
     int reroute_eighths = needs_fewer_pushes(o->draft.ctx) ? 4 : 1;
-    if (o->reroute_work * (8 - reroute_eighths) < o->vicinity_work * reroute_eighths) {
+    if (!o->vicinity &&
+        o->reroute_work * (8 - reroute_eighths) < o->vicinity_work * reroute_eighths) {
         bool went_well = try_reroute(o);
         o->reroute_work += pz_work_done(budget) - before;
         return went_well;
     }
-    bool went_well = try_vicinity(o);
+    bool went_well = try_vicinity(o, until);
     o->vicinity_work += pz_work_done(budget) - before;
     return went_well;
 }
@@ -117,14 +141,15 @@ static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
     draft *d = &o->draft;
     while (slice_continues(d->ctx, until)) {
-        if (is_less(d->ctx->cost, d->cost)) {
+        if (!o->vicinity && is_less(d->ctx->cost, d->cost)) {
+            o->failures_at_max_width = 0;
             o->reroute_failures /= 2;
             o->width = max_int(o->width / 2, FIRST_WIDTH);
             if (!pz_draft_load(d, &d->ctx->best)) {
                 return ENGINE_ENDED;
             }
         }
-        if (!try_next(o) || has_given_up(o)) {
+        if (!try_next(o, until) || has_given_up(o)) {
             return ENGINE_ENDED;
         }
     }
@@ -132,7 +157,12 @@ static slice_end run(void *self, int64_t until) {
 }
 
 static bool open_with_draft(optimiser *o) {
+    const draft *d = &o->draft;
+    int64_t displacements = (int64_t)d->board->box_count * d->ctx->prepared->forward.square_count;
     o->width = FIRST_WIDTH;
+    o->max_width =
+        displacements < MAX_WIDTH / 16 ? max_int(16 * (int)displacements, FIRST_WIDTH) : MAX_WIDTH;
+    o->vicinity_arena = pz_arena_open(d->ctx->budget);
     o->is_free = PZ_NEW(o->draft.arena, bool, (size_t)o->draft.board->box_count);
     return o->is_free && pz_cost_potentials_open(&o->potentials, &o->draft);
 }
@@ -149,7 +179,11 @@ static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_di
     return open_with_draft(o) ? o : NULL;
 }
 
-const engine pz_optimiser = {open_optimiser, run};
+static void close_optimiser(void *self) {
+    pz_arena_close(&((optimiser *)self)->vicinity_arena);
+}
+
+const engine pz_optimiser = {.open = open_optimiser, .run = run, .close = close_optimiser};
 
 /* A solution of under about 50 pushes is only reordered, since anything more would take longer
  * than solving its level did. */
@@ -164,11 +198,12 @@ void pz_shorten_walks(solve_context *ctx) {
     int64_t work = WORK_PER_CUBED_PUSH * pushes * pushes * pushes;
     int64_t until = pz_work_done(ctx->budget) + (work < MAX_WORK ? work : MAX_WORK) + FIRST_WORK;
     pz_arena scratch = pz_arena_open(ctx->budget);
-    optimiser o = {0};
+    optimiser o = {.vicinity_arena = pz_arena_open(ctx->budget)};
     bool goes_on = pz_draft_open(&o.draft, ctx, &scratch) && pz_reorder(&o.draft, until);
     goes_on = goes_on && work >= MIN_SEARCH_WORK && open_with_draft(&o);
     while (goes_on && o.width < LAST_WIDTH && pz_work_done(ctx->budget) < until) {
-        goes_on = try_next(&o);
+        goes_on = try_next(&o, until);
     }
+    pz_arena_close(&o.vicinity_arena);
     pz_arena_close(&scratch);
 }

@@ -42,13 +42,13 @@ typedef struct {
     int expanded[MAX_DISPLACED + 2]; /* by the number of displaced boxes */
 } layer;
 
-typedef struct {
+typedef struct vicinity_search {
     draft *draft;
     const board *board;
     const search_direction *search_dir;
     pz_arena *arena;
     const cost_potentials *potentials;
-    const vicinity *limits;
+    vicinity limits;
     pz_random *random;
     layer now, next;
     int run;              /* that leads from `now` to `next` */
@@ -63,7 +63,7 @@ static bool has_room(const search *s, const layer *l, int run, int displaced) {
     if (displaced == 0) {
         return true;
     }
-    const vicinity *limits = s->limits;
+    const vicinity *limits = &s->limits;
     return run >= limits->first_run && run <= limits->end_run &&
            displaced <= limits->max_displaced && l->expanded[displaced] < limits->width;
 }
@@ -138,7 +138,7 @@ static bool try_push(search *s, const node *from, const uint64_t *key, position 
     if (was_displaced) {
         n.debt = max_int(n.debt - max_int(n.estimate - from->estimate, 0), 0);
     } else {
-        n.debt += random_between(s->random, 0, s->limits->noise * s->draft->weights.move);
+        n.debt += random_between(s->random, 0, s->limits.noise * s->draft->weights.move);
     }
     uint64_t child[sd->key_words];
     copy_key_moving(sd, child, key, box, to, box);
@@ -165,7 +165,7 @@ static bool reach_next_layer(search *s, const position *p, node n) {
         return true;
     }
     n.displaced = (uint8_t)displaced;
-    n.debt += s->limits->ageing * s->draft->weights.move / 16;
+    n.debt += s->limits.ageing * s->draft->weights.move / 16;
     uint64_t key[s->search_dir->key_words];
     pack_key(s->search_dir, p->boxes, p->player, key);
     return reach(s, &s->next, key, n);
@@ -259,9 +259,10 @@ static bool expand(search *s, uint32_t id) {
     return walk_to_run == NO_WALK || play_run(s, n, &p, first, walk_to_run);
 }
 
-static bool search_layer(search *s) {
+/* False if the budget stops the work. */
+static bool search_layer(search *s, int64_t until) {
     layer *l = &s->now;
-    while (l->open.count > 0) {
+    while (l->open.count > 0 && pz_work_done(s->arena->budget) < until) {
         uint32_t id = (uint32_t)heap_pop(&l->open).value;
         node *n = state_data(&l->states, id);
         pz_count_steps(s->arena->budget, 10);
@@ -298,26 +299,6 @@ static void prepare_next_layer(search *s) {
     s->run_rise = after_moving(s, (node){0}, moves, (int)(last - first) + 1, box, player).estimate;
 }
 
-static bool search_layers(search *s) {
-    const board *b = s->board;
-    uint64_t key[s->search_dir->key_words];
-    pack_key(s->search_dir, b->boxes, b->player, key);
-    set_copy(b, s->now.reference, b->boxes);
-    if (!reach(s, &s->now, key, (node){.link = {.previous = NO_LINK, .box = NO_CELL}})) {
-        return false;
-    }
-    for (s->run = 0; s->run < run_count(s->draft); s->run++) {
-        prepare_next_layer(s);
-        if (!search_layer(s)) {
-            return false;
-        }
-        layer finished = s->now;
-        s->now = s->next;
-        s->next = finished;
-    }
-    return search_layer(s);
-}
-
 static bool replace_draft(const search *s) {
     draft *d = s->draft;
     step_list steps = {0};
@@ -343,23 +324,49 @@ static bool open_layer(search *s, layer *l) {
            pz_state_table_init(&l->states, s->arena, s->search_dir->key_words, sizeof(node));
 }
 
-bool pz_search_vicinity(draft *d, const cost_potentials *potentials, const vicinity *limits,
-                        pz_random *random) {
-    pz_arena scratch = pz_arena_open(d->ctx->budget);
-    search s = {.draft = d,
-                .board = d->board,
-                .search_dir = &d->ctx->prepared->forward,
-                .arena = &scratch,
-                .potentials = potentials,
-                .limits = limits,
-                .random = random,
-                .visits = PZ_NEW(&scratch, visit, DIRECTIONS * (size_t)d->board->box_count + 1),
-                .best = {.cost = INT32_MAX}};
-    bool searched =
-        s.visits && open_layer(&s, &s.now) && open_layer(&s, &s.next) && search_layers(&s);
-    bool went_well = searched && (s.best.cost == INT32_MAX || replace_draft(&s));
-    pz_arena_close(&scratch);
-    return went_well;
+vicinity_search *pz_vicinity_open(pz_arena *arena, draft *d, const cost_potentials *potentials,
+                                  vicinity limits, pz_random *random) {
+    const board *b = d->board;
+    search *s = PZ_NEW(arena, search, 1);
+    if (!s) {
+        return NULL;
+    }
+    *s = (search){.draft = d,
+                  .board = b,
+                  .search_dir = &d->ctx->prepared->forward,
+                  .arena = arena,
+                  .potentials = potentials,
+                  .limits = limits,
+                  .random = random,
+                  .visits = PZ_NEW(arena, visit, DIRECTIONS * (size_t)b->box_count + 1),
+                  .best = {.cost = INT32_MAX}};
+    if (!s->visits || !open_layer(s, &s->now) || !open_layer(s, &s->next)) {
+        return NULL;
+    }
+    set_copy(b, s->now.reference, b->boxes);
+    prepare_next_layer(s);
+    uint64_t key[s->search_dir->key_words];
+    pack_key(s->search_dir, b->boxes, b->player, key);
+    return reach(s, &s->now, key, (node){.link = {.previous = NO_LINK, .box = NO_CELL}}) ? s : NULL;
+}
+
+vicinity_status pz_vicinity_run(vicinity_search *s, int64_t until) {
+    while (search_layer(s, until)) {
+        if (s->now.open.count > 0) {
+            return VICINITY_PAUSED;
+        }
+        if (s->run == run_count(s->draft)) {
+            return s->best.cost == INT32_MAX || replace_draft(s) ? VICINITY_FINISHED
+                                                                 : VICINITY_STOPPED;
+        }
+        layer finished = s->now;
+        s->now = s->next;
+        s->next = finished;
+        if (++s->run < run_count(s->draft)) {
+            prepare_next_layer(s);
+        }
+    }
+    return VICINITY_STOPPED;
 }
 
 /* Adds `weight` times each cell's potential in the start's matching: the least over its box states.

@@ -26,8 +26,17 @@ typedef struct {
 /* Builds the potentials in the draft's arena. False if the budget stops the work. */
 bool pz_cost_potentials_open(cost_potentials *potentials, const draft *d);
 
-/* Replaces the draft with the best solution found. False if the budget stops the work. */
-bool pz_search_vicinity(draft *d, const cost_potentials *potentials, const vicinity *limits,
-                        pz_random *random);
+typedef struct vicinity_search vicinity_search;
+
+/* Starts a search, with all its memory in `arena`. The draft must not change until it has ended.
+ * NULL if there is no memory. */
+vicinity_search *pz_vicinity_open(pz_arena *arena, draft *d, const cost_potentials *potentials,
+                                  vicinity limits, pz_random *random);
+
+typedef enum { VICINITY_PAUSED, VICINITY_FINISHED, VICINITY_STOPPED } vicinity_status;
+
+/* Searches until pz_work_done reaches `until`. When it finishes, it replaces the draft with the
+ * best solution found. */
+vicinity_status pz_vicinity_run(vicinity_search *s, int64_t until);
 
 #endif

@@ -23,7 +23,7 @@ enum { SMALL_BITS = 32, MAX_LARGENESS = 24, EXHAUSTIVE_HALVING_WORK = 1000000 };
 /* Keeps the variants of different threads apart. */
 enum { VARIANTS_PER_THREAD = 1 << 20 };
 
-static unsigned phase_of(const solve_context *ctx) {
+unsigned pz_phase_of(const solve_context *ctx) {
     if (!has_solution(ctx)) {
         return FINDING;
     }
@@ -32,14 +32,19 @@ static unsigned phase_of(const solve_context *ctx) {
 
 static bool may_run(const scheduler *s, const engine_instance *instance) {
     const portfolio_entry *entry = instance->entry;
-    if (instance->has_ended || !(entry->phases & phase_of(s->ctx))) {
+    if (instance->has_ended || !(entry->phases & pz_phase_of(s->ctx))) {
         return false;
     }
-    return entry->options & PER_THREAD ||
-           (instance - s->instances) % s->thread_count == s->thread_number;
+    if (entry->options & PER_THREAD) {
+        return !s->is_parked;
+    }
+    return (instance - s->instances) % s->thread_count == s->thread_number;
 }
 
 static void close_instance(engine_instance *instance) {
+    if (instance->state && instance->entry->engine->close) {
+        instance->entry->engine->close(instance->state);
+    }
     if (instance->arena.blocks) {
         pz_arena_close(&instance->arena);
     }
@@ -147,6 +152,7 @@ void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number) {
     s->ctx = ctx;
     s->thread_number = thread_number;
     s->thread_count = 1;
+    s->is_parked = false;
     s->count = 0;
     /* Without the other engines, the exact ones have no one to give their share to. */
     s->largeness = ctx->parts & USE_FESS ? largeness_of(&ctx->prepared->forward) : 0;

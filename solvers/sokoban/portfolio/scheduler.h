@@ -23,10 +23,14 @@ typedef struct {
     solve_context *ctx;
     int thread_number; /* 0 for the solving thread */
     int thread_count;  /* among which the entries that are not PER_THREAD are divided */
+    bool is_parked;    /* it has no thread of its own, so it leaves out the PER_THREAD entries */
     int largeness;     /* of the level, from 0 to MAX_LARGENESS */
     size_t count;
     engine_instance instances[MAX_PORTFOLIO_ENTRIES];
 } scheduler;
+
+/* The present phase of a solve: FINDING, PROVING or BREAKING_TIES. */
+unsigned pz_phase_of(const solve_context *ctx);
 
 /* Sets up the portfolio of the context's objective. It allocates nothing yet. */
 void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number);

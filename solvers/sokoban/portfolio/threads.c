@@ -1,14 +1,14 @@
 /* Runs a portfolio on the solving thread, and on as many more as the budget's lender has idle.
  *
- * Each further thread runs a *helper*: a context and a scheduler of its own, under a child budget.
- * The entries that draw random variants run in every scheduler, and the others are divided among
- * them. The helpers share the best solution and the bounds (shared_results.h), the positions where
- * the two directions meet, and the corrals that are proven dead. No search is split between
- * threads, so each engine's proof holds as it does on one thread.
+ * Each further thread runs a *helper*: a context and a scheduler of its own, under a child
+ * budget. The entries that draw random variants run in every scheduler, and the others are
+ * divided among them. The helpers share the best solution and the bounds (shared_results.h), the
+ * positions where the two directions meet, and the corrals that are proven dead. No search is
+ * split between threads, so each engine's proof holds as it does on one thread.
  *
  * A helper outlives its thread. When the lender takes the thread back, the helper finishes its
- * slice, and the solving thread then runs its slices in turn with its own until another thread is
- * idle. */
+ * slice and is *parked*: the solving thread runs the entries that only this helper has, in turn
+ * with its own, until another thread is idle. */
 #include "core/child_budget.h"
 #include "sokoban/portfolio/scheduler.h"
 #include "sokoban/portfolio/shared_results.h"
@@ -36,7 +36,7 @@ typedef struct {
     walk_finder walks;
     solve_context ctx;
     scheduler scheduler;
-    bool is_idle; /* its last slice found nothing to run */
+    unsigned idle_phase; /* a phase in which it had nothing to do on a thread of its own; or 0 */
 
     _Atomic uint64_t expanded; /* for the solving thread to report */
     uint64_t expanded_reported;
@@ -59,12 +59,18 @@ struct thread_team {
 };
 
 /* Runs one slice of a helper. False if it had nothing to do. */
-static bool run_helper_slice(helper *h) {
+static bool run_helper_slice(helper *h, bool is_parked) {
     h->scheduler.thread_count = h->team->division;
+    h->scheduler.is_parked = is_parked;
     pz_merge_results(&h->team->results, &h->ctx);
-    h->is_idle = is_decided(&h->ctx) || !pz_run_slice(&h->scheduler);
+    bool worked = !is_decided(&h->ctx) && pz_run_slice(&h->scheduler);
     h->expanded = h->budget->progress.expanded;
-    return !h->is_idle;
+    if (worked) {
+        h->idle_phase = 0;
+    } else if (!is_parked) {
+        h->idle_phase = pz_phase_of(&h->ctx);
+    }
+    return worked;
 }
 
 /* Holds back the lender's recall, so that the engine that is running need not lose its search. */
@@ -85,7 +91,7 @@ static void run_on_lent_thread(pz_budget *budget, void *argument) {
     pz_budget_on_progress(budget, poll_lender, h);
     bool goes_on = true;
     while (goes_on && h->recalls == 0 && pz_spend(budget, 1)) {
-        goes_on = run_helper_slice(h);
+        goes_on = run_helper_slice(h, false);
     }
     pz_merge_results(&h->team->results, &h->ctx);
 }
@@ -147,7 +153,7 @@ static void add_helpers(thread_team *team, bool divides) {
 static void ask_for_threads(thread_team *team, bool divides) {
     for (int i = 0; i < team->helper_count; i++) {
         helper *h = team->helpers[i];
-        if (!pz_child_is_running(h->budget) && !h->is_idle &&
+        if (!pz_child_is_running(h->budget) && h->idle_phase != pz_phase_of(team->ctx) &&
             !pz_child_start(h->budget, run_on_lent_thread, h)) {
             return;
         }
@@ -161,15 +167,29 @@ static void report_expanded(thread_team *team, helper *h) {
     h->expanded_reported = expanded;
 }
 
-/* Runs a slice of each helper that has no thread. Returns one that is busy, or NULL if none is. */
-static helper *serve_helpers(thread_team *team) {
+/* Gives a helper that has no thread about `work` steps of this one. False if it had nothing to do.
+ */
+static bool run_parked(helper *h, int64_t work) {
+    int64_t until = pz_work_done(h->budget) + work;
+    bool worked = run_helper_slice(h, true);
+    for (bool goes_on = worked;
+         goes_on && pz_work_done(h->budget) < until && pz_spend(h->budget, 1);) {
+        goes_on = run_helper_slice(h, true);
+    }
+    if (worked) {
+        pz_merge_results(&h->team->results, &h->ctx);
+    }
+    return worked;
+}
+
+/* Runs the helpers that have no thread. Returns a helper that is busy, or NULL if none is. */
+static helper *serve_helpers(thread_team *team, int64_t work) {
     helper *busy = NULL;
     for (int i = 0; i < team->helper_count; i++) {
         helper *h = team->helpers[i];
         if (pz_child_is_running(h->budget)) {
             busy = busy ? busy : h;
-        } else if (run_helper_slice(h)) {
-            pz_merge_results(&team->results, &h->ctx);
+        } else if (run_parked(h, work)) {
             busy = h;
         }
         report_expanded(team, h);
@@ -188,8 +208,9 @@ static void run_team(thread_team *team, scheduler *own) {
             next_ask = pz_work_done(ctx->budget) + ASKING_INTERVAL;
         }
         own->thread_count = team->division;
+        int64_t work_before = pz_work_done(ctx->budget);
         bool worked = pz_run_slice(own);
-        helper *busy = serve_helpers(team);
+        helper *busy = serve_helpers(team, pz_work_done(ctx->budget) - work_before);
         counts cost = ctx->cost;
         counts bound = ctx->bound;
         pz_merge_results(&team->results, ctx);

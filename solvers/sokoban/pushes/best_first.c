@@ -130,4 +130,4 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     return pz_visit_starts(sd, pz_enter_start, f) ? f : NULL;
 }
 
-const engine pz_best_first = {open_search, pz_push_search_run};
+const engine pz_best_first = {.open = open_search, .run = pz_push_search_run};

@@ -271,5 +271,5 @@ static slice_end run(void *self, int64_t until) {
     return end;
 }
 
-const engine pz_conflict_bound = {open_search, run};
-const engine pz_additive_conflict_bound = {open_additive, run};
+const engine pz_conflict_bound = {.open = open_search, .run = run};
+const engine pz_additive_conflict_bound = {.open = open_additive, .run = run};

@@ -143,4 +143,4 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     return ready && pz_visit_starts(sd, pz_enter_start, d) ? d : NULL;
 }
 
-const engine pz_goal_macros = {open_search, pz_push_search_run};
+const engine pz_goal_macros = {.open = open_search, .run = pz_push_search_run};

@@ -77,4 +77,4 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     return ready ? m : NULL;
 }
 
-const engine pz_push_optimal = {open_search, pz_push_search_run};
+const engine pz_push_optimal = {.open = open_search, .run = pz_push_search_run};
