@@ -19,6 +19,7 @@ void run_fuzz_target(const fuzz_target *target, pz_text input);
 void check_text(pz_budget *budget, pz_text input);
 void check_sokoban(pz_budget *budget, pz_text input);
 void check_grid(pz_budget *budget, pz_text input);
+void check_formats(pz_budget *budget, pz_text input);
 void check_pacman_and_frogs(pz_budget *budget, pz_text input);
 void check_json(pz_budget *budget, pz_text input);
 void check_requests(pz_budget *budget, pz_text input);
