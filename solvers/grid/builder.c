@@ -81,13 +81,14 @@ void pz_grid_add(pz_grid_builder *builder, double cost) {
         refuse_cost(builder, cost);
         return;
     }
-    if (has_room(builder, 1) && !builder->costs && (cost > UINT8_MAX || cost != (int)cost)) {
+    bool is_stored = has_room(builder, 1);
+    if (is_stored && !builder->costs && (cost > UINT8_MAX || cost != (int)cost)) {
         widen(builder);
+        is_stored = !builder->failed;
     }
-    if (has_room(builder, 1) && builder->costs) {
-        builder->costs[next_index(builder)] =
-            cost + 0; /* -0 becomes 0, so equal grids hash alike */
-    } else if (has_room(builder, 1)) {
+    if (is_stored && builder->costs) {
+        builder->costs[next_index(builder)] = cost + 0; /* -0 becomes 0: equal grids hash alike */
+    } else if (is_stored) {
         builder->byte_costs[next_index(builder)] = (uint8_t)cost;
     }
     builder->col++;

@@ -40,6 +40,8 @@ static const grid_case CASES[] = {
     {",5,6\n7,8,9\n", .said = "[0, 0] is empty"},
     {"#S\n.E\n", .said = "header", .header = PZ_HEADER_ROW},
 
+    {"\"Costs\"\n\"1\",\"5\"\n\"2\",\"6\"\n", .costs = "1 5/2 6"},
+
     /* Size lines. */
     {"3 3\n1 2 3\n4 5 6\n7 8 9\n", .costs = "1 2 3/4 5 6/7 8 9"},
     {"3 2\n1,2,3\n4,5,6\n", .costs = "1 2 3/4 5 6"},

@@ -95,6 +95,9 @@ static const pz_grid *read_file(call *c, const pz_grid_file_options *options,
 const pz_grid *read_grid(call *c, pz_grid_query *defaults) {
     const json_span *span = matrix_of(&c->prescan, item_has(c, "grid") ? c->item_index : TOP_LEVEL);
     pz_grid_file_options options;
+    if (c->item) {
+        c->problem.report.warnings.count = 0; /* those were about the grid that items share */
+    }
     defaults->diagonal = PZ_DIAGONAL_NEVER;
     defaults->start = PZ_NO_CELL;
     defaults->goal = PZ_NO_CELL;

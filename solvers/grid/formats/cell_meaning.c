@@ -132,6 +132,10 @@ pz_reader pz_grid_skip_faulty_cell(pz_grid_builder *builder, pz_pos *cell) {
 }
 
 void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, double value) {
+    if (!legend && value <= PZ_GRID_MAX_COST) {
+        pz_grid_add(builder, value);
+        return;
+    }
     if (isnan(value) || value == INFINITY) {
         double cost = 0;
         pz_legend_cost_of_text(legend, pz_text_of(isnan(value) ? "nan" : "inf"), &cost);
@@ -142,6 +146,21 @@ void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, d
         pz_legend_cost_of_number(legend, value, &value);
     }
     pz_grid_add(builder, value);
+}
+
+void pz_grid_add_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                        const double *values, size_t count) {
+    size_t stored = 0;
+    if (!legend && builder->costs && !builder->failed) {
+        double *costs = builder->costs + builder->row * (size_t)builder->cols + builder->col;
+        for (; stored < count && is_valid_cost(values[stored]); stored++) {
+            costs[stored] = values[stored] + 0; /* -0 becomes 0, as in pz_grid_add */
+        }
+        builder->col += stored;
+    }
+    for (size_t i = stored; i < count; i++) {
+        pz_grid_add_value(builder, legend, values[i]);
+    }
 }
 
 void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *legend,

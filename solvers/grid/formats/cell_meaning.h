@@ -18,6 +18,10 @@ bool pz_is_cell_value(const pz_grid_legend *legend, pz_text text);
 /* Whether most of the first words of a line are such values. */
 bool pz_is_mostly_values(const pz_grid_legend *legend, pz_text line);
 
+/* As pz_grid_add_value for each, but faster. They must fit in what is left of the row. */
+void pz_grid_add_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                        const double *values, size_t count);
+
 /* Adds a cell whose `text` has been read as `number`. It refuses a number that a double can't hold,
  * since infinity and 0 would both be walls. */
 void pz_grid_add_number(pz_grid_builder *builder, const pz_grid_legend *legend, double number,

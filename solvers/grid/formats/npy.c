@@ -222,6 +222,10 @@ static const char *gather(const npy_array *array, size_t first, size_t stride, s
         return from;
     }
     for (size_t i = 0; i < count; i++, from += stride * size) {
+        if (size == sizeof(double) && !array->is_swapped) {
+            memcpy(room + i * size, from, sizeof(double));
+            continue;
+        }
         for (size_t byte = 0; byte < size; byte++) {
             room[i * size + byte] = from[array->is_swapped ? size - 1 - byte : byte];
         }
@@ -313,9 +317,7 @@ static bool add_any_values(const grid_reader *r, const npy_array *array, pz_grid
             size_t count = array->cols - col < CHUNK ? array->cols - col : CHUNK;
             size_t first = row * row_stride + col * col_stride;
             array->type->convert(gather(array, first, col_stride, count, room), count, values);
-            for (size_t i = 0; i < count; i++) {
-                pz_grid_add_value(builder, r->legend, values[i]);
-            }
+            pz_grid_add_values(builder, r->legend, values, count);
             if (!pz_spend(builder->budget, 4 * count)) {
                 return false;
             }

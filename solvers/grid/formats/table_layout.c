@@ -189,6 +189,13 @@ static bool is_quoted(pz_text cell) {
     return cell.size > 0 && cell.bytes[0] == '"';
 }
 
+/* R puts the name of a row in quotes, and not its numbers. */
+static bool quotes_only_first_cell(const table_block *block) {
+    pz_text first = pz_shape_of(&block->syntax, block->first_row).first;
+    return is_quoted(first) &&
+           !text_holds(text_between(text_end(first), text_end(block->first_row)), '"');
+}
+
 static void warn_of_counting_column(layout_search *s) {
     pz_ambiguous(s->reader, "header_column", (pz_pos){0, 0},
                  "The first column counts the rows, and is read as cells. If it holds row numbers, "
@@ -210,9 +217,9 @@ static void take_named_header(layout_search *s) {
         s->drops_column = names.leading_empty == block->margin + 1 || has_row_names(block);
         s->header_line = s->above.number;
     } else if (lacks_corner) {
-        pz_text first_cell = pz_shape_of(&block->syntax, block->first_row).first;
-        s->drops_column = has_row_names(block) ||
-                          (block->column_counts && is_quoted(names.first) && is_quoted(first_cell));
+        bool is_from_r =
+            block->column_counts && is_quoted(names.first) && quotes_only_first_cell(block);
+        s->drops_column = has_row_names(block) || is_from_r;
         s->header_line = s->drops_column ? s->above.number : 0;
     }
     bool fits = s->header_line || (lacks_corner && names.width > 1);

@@ -58,6 +58,11 @@ static void search_for_marks(number_reader *n) {
     pz_text line;
     pz_text cell;
     n->was_searched = true;
+    /* Without a comma or a quote, as in "1.000 2.000", the point is the decimal mark anyway. */
+    if ((syntax->between == COMMAS && !text_holds(n->block->text, '"')) ||
+        (syntax->between == BLANKS && !text_holds(n->block->text, ','))) {
+        return;
+    }
     for (pz_text rest = n->block->text;
          pz_next_line(&rest, &line) && pz_spend(syntax->budget, steps_for(line));) {
         cell_cursor cursor = pz_cells_of(syntax, line);
@@ -125,6 +130,14 @@ static const char *advice_for(const number_reader *n, const pz_grid_builder *bui
 void pz_add_table_cell(number_reader *n, pz_grid_builder *builder, pz_text text) {
     const pz_grid_legend *legend = n->file->legend;
     pz_decimal decimal = n->file->decimal;
+    double plain = 0;
+    bool may_be_grouped =
+        text.size > GROUP_DIGITS && text.bytes[text.size - 1 - GROUP_DIGITS] == '.';
+    if (decimal != PZ_DECIMAL_COMMA && !may_be_grouped && text.size > 0 &&
+        pz_text_number(text, '.', &plain) == text.size) {
+        pz_grid_add_number(builder, legend, plain, text);
+        return;
+    }
     readings r = readings_of(text);
     bool takes_point = r.works_with_point && decimal != PZ_DECIMAL_COMMA;
     bool takes_comma = r.works_with_comma && decimal != PZ_DECIMAL_POINT;

@@ -52,7 +52,8 @@ static separator separator_of(const grid_reader *r, pz_text rows) {
     for (pz_text rest = rows;
          pz_next_line(&rest, &line) && pz_spend(r->reader.budget, 2 * steps_for(line));) {
         bool is_first = line.bytes == rows.bytes;
-        if (!is_first &&
+        bool is_saved_empty_row = pz_is_empty_row(line) && trim(line).size > 0;
+        if (!is_first && !is_saved_empty_row &&
             (pz_is_comment(r->legend, line) || !pz_is_mostly_values(r->legend, line))) {
             continue;
         }

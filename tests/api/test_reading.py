@@ -1,0 +1,189 @@
+"""How requests become boards: images, bare arrays, legends, encodings, and what `validate` gives back."""
+import json
+import struct
+import zlib
+
+import pytest
+
+LEVEL = ["#####", "#@$.#", "#####"]
+ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+MASK = [[int((3 * row + col * col) % 5 > 1) for col in range(11)] for row in range(9)]
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png_file(rows, cols, depth, colour, data, interlaced=False, extra=b""):
+    head = chunk(b"IHDR", struct.pack(">IIBBBBB", cols, rows, depth, colour, 0, 0, interlaced))
+    return b"\x89PNG\r\n\x1a\n" + head + extra + chunk(b"IDAT", zlib.compress(data)) + chunk(b"IEND", b"")
+
+
+def packed(samples, depth):
+    bits = "".join(f"{sample:0{depth}b}" for sample in samples)
+    return bytes(int(bits[at:at + 8].ljust(8, "0"), 2) for at in range(0, len(bits), 8))
+
+
+def png_of(mask, depth, colour, dark, light, interlaced=False, extra=b""):
+    lines = [row[left::across] for top, left, down, across in (ADAM7 if interlaced else [(0, 0, 1, 1)])
+             for row in mask[top::down] if row[left::across]]
+    data = b"".join(b"\0" + packed([sample for cell in line for sample in (light if cell else dark)], depth)
+                    for line in lines)
+    return png_file(len(mask), len(mask[0]), depth, colour, data, interlaced, extra)
+
+
+def validated(server, puzzle, body, query=""):
+    return server.send(f"/v1/{puzzle}/validate?include_board&{query}", body)
+
+
+def board_of(server, puzzle, body, query=""):
+    reply = validated(server, puzzle, body, query)
+    assert (reply["errors"], reply["warnings"]) == ([], [])
+    return reply["boards"][0]["board"]
+
+
+@pytest.mark.parametrize("interlaced", [False, True])
+@pytest.mark.parametrize("depth, colour, dark, light, extra", [
+    (1, 0, [0], [1], b""),
+    (8, 0, [127], [128], chunk(b"gAMA", struct.pack(">I", 100000))),
+    (16, 0, [0x7000], [0x9000], b""),
+    (8, 2, [255, 0, 255], [0, 255, 0], b""),
+    (2, 3, [1], [0], chunk(b"PLTE", b"\xff\xff\xff\0\0\0")),
+    (8, 4, [0, 255], [255, 0], b""),
+    (16, 6, [0, 0, 0, 65535], [65535] * 4, b""),
+])
+def test_every_kind_of_png_is_read(server, depth, colour, dark, light, extra, interlaced):
+    assert board_of(server, "grid", png_of(MASK, depth, colour, dark, light, interlaced, extra)) == MASK
+
+
+def test_the_options_of_an_image(server):
+    image = png_of([[0, 1]], 8, 0, [205], [254])
+    assert board_of(server, "grid", image, "threshold=250") == [[0, 1]]
+    assert board_of(server, "grid", image, "legend=205:7") == [[7, 1]]
+    clear = png_of([[0, 1]], 8, 4, [0, 255], [0, 0])
+    assert [each["code"] for each in validated(server, "grid", clear)["warnings"]] == ["transparent"]
+    assert not validated(server, "grid", clear, "strict")["valid"]
+
+
+@pytest.mark.parametrize("body, code, word", [
+    (png_file(60000, 60000, 1, 0, bytes(1000)), "limit_exceeded", "60000 rows"),
+    (png_file(1, 1, 8, 0, bytes(40 << 20)), "invalid_puzzle", "more data"),
+    (png_file(9, 9, 8, 0, bytes(90))[:-30], "invalid_puzzle", "cut short"),
+    (png_file(9, 9, 8, 0, bytes(50)), "invalid_puzzle", "PNG"),
+    (png_file(9, 9, 8, 0, bytes(90)).replace(b"\r", b"").replace(b"\n", b""), "invalid_puzzle", "--data-binary"),
+    (b"P5 60000 60000 255\n", "limit_exceeded", "60000 rows"),
+], ids=["too large", "excess data", "cut short", "too little data", "no line breaks", "large PGM"])
+def test_a_bad_image_is_refused_in_little_memory(server, body, code, word):
+    reply = server.send("/v1/grid/solve?start=0,0&goal=0,0&memory_limit_mb=1", body)
+    assert reply["code"] == code and word in reply["detail"]
+
+
+def test_a_binary_grid_works_wherever_a_grid_does(server):
+    image = b"P5 2 2 255\n\xff\x00\xff\xff"
+    assert server.send("/v1/grid/matrix?sources=0,0&targets=1,1", image)["costs"] == [[2]]
+    assert server.send("/v1/grid/batch?start=0,0&goal=1,1", image)["results"][0]["cost"] == 2
+    query = {"map_id": server.send("/v1/grid/maps?legend=0:1", image)["map_id"], "start": [0, 0], "goal": [0, 1]}
+    assert server.send("/v1/grid/solve", query)["cost"] == 1
+    assert "prepared" in server.send("/v1/grid/solve", query | {"legend": {"1": 2}})["detail"]
+
+
+def test_a_maze_gives_the_start_and_goal_unless_the_request_does(server):
+    assert server.send("/v1/grid/solve", "S..E")["cost"] == 3
+    assert server.send("/v1/grid/solve?start=0,2", "S..E")["cost"] == 1
+    assert "2 cells as its goal" in server.send("/v1/grid/solve", "SE.E")["detail"]
+    batch = server.send("/v1/grid/batch", {"grid": ["S..E"], "items": [{}, {"goal": [0, 1]}, {"legend": {".": 5}}]})
+    assert [each["cost"] for each in batch["results"]] == [3, 1, 11]
+
+
+def test_a_warning_about_a_shared_grid_is_in_each_result(server):
+    items = [{}, {"header": "none"}, {"grid": [[1, 1]]}]
+    reply = server.send("/v1/grid/batch", {"grid": "0,1\n5,6", "start": [0, 1], "goal": [0, 1], "items": items})
+    assert ["warnings" in each for each in reply["results"]] == [True, False, False]
+
+
+@pytest.mark.parametrize("puzzle, query, items, costs", [
+    ("sokoban", "", [LEVEL, "#@$ .#\n", {"level": LEVEL}], [1, 2, 1]),
+    ("sokoban", "", LEVEL, [1]),
+    ("sokoban", "", [list(row) for row in LEVEL], [1]),
+    ("grid", "start=0,0&goal=0,1", [[[1, 2]], [[1, 3]], ["14"], {"grid": [[1, 5]]}], [2, 3, 4, 5]),
+    ("grid", "start=0,0&goal=0,1", [[1, 2], [3, 4]], [2]),
+    ("frogs", "", [{"start": "*A", "goal": "A*"}], [1]),
+])
+def test_a_bare_array_is_a_batch_or_one_board(server, puzzle, query, items, costs):
+    reply = server.send(f"/v1/{puzzle}/batch?{query}", json.dumps(items))
+    assert [each["cost"] for each in reply["results"]] == costs
+
+
+def test_a_title_in_brackets_is_no_array(server):
+    assert server.send("/v1/sokoban/solve", "\n".join(["[[First]]", *LEVEL]))["cost"] == 1
+
+
+@pytest.mark.parametrize("puzzle, field, rows, start", [
+    ("sokoban", "level", ["", "", *LEVEL], [3, 1]),
+    ("sokoban", "level", ["; One", "", *("  " + row for row in LEVEL)], [3, 3]),
+    ("sokoban", "level", [row + "\n" for row in LEVEL], [1, 1]),
+    ("pacman", "map", ["", "  .P", "  BX"], [1, 3]),
+])
+def test_positions_count_the_rows_and_columns_of_an_array(server, puzzle, field, rows, start):
+    assert server.send(f"/v1/{puzzle}/solve", {field: rows, "include_path": True})["path"][0] == start
+
+
+@pytest.mark.parametrize("puzzle, body, word", [
+    ("pacman", {"map": [["P", " ", "B"]]}, "blanks"),
+    ("sokoban", {"level": [[0, 5, 4, 2]]}, "legend"),
+    ("sokoban", {"level": [[5, 4, 2, 3]], "legend": {"5": "player", "4": "box", "2": "goal"}}, "[0, 3]"),
+    ("sokoban", {"level": LEVEL, "legend": {"#": "prop"}}, "prop"),
+    ("sokoban", {"level": LEVEL, "legend": ["#"]}, "object"),
+    ("grid", {"grid": [[1, 2]], "header": "row", "start": [0, 0], "goal": [0, 0]}, "header"),
+    ("grid", {"grid": [[True]], "start": [0, 0], "goal": [0, 0]}, "legend"),
+])
+def test_a_refusal_names_its_cause(server, puzzle, body, word):
+    assert word in server.send(f"/v1/{puzzle}/solve", body)["detail"]
+
+
+def test_a_batch_warns_of_a_line_that_touches_a_board(server):
+    results = server.send("/v1/pacman/batch", "PXB\n.X.\nooo\n\n; Two\nP.B\n")["results"]
+    assert "ooo" in results[0]["warnings"][0]["detail"] and "warnings" not in results[1]
+
+
+def test_a_frog_row_that_has_lost_its_cup_shifts_no_pairs(server):
+    results = server.send("/v1/frogs/batch", "AB_\n*AB\nCase1\n*AB\nA*B\n")["results"]
+    assert [each.get("cost") for each in results] == [None, 1]
+    assert "'a'" in server.send("/v1/frogs/solve", "aA* *Aa")["warnings"][0]["detail"]
+
+
+@pytest.mark.parametrize("declared, saved, title", [
+    ("windows-1252", "cp1252", "5 € – Entrepôt"),
+    ("ISO-8859-2", "iso8859-2", "Łódź"),
+    ("windows-1251", "cp1251", "Склад"),
+    ("ISO-8859-1", "latin-1", "«CAFÉ»"),
+    ("UTF-8", "latin-1", "Entrepôt"),
+    ("UTF-16", "utf-8", "Entrepôt"),
+    ("ISO-8859-1", "utf-16", "Склад"),
+])
+def test_an_slc_file_is_read_in_its_encoding(server, declared, saved, title):
+    text = f'<?xml version="1.0" encoding="{declared}"?><Levels><Level Id="{title}"><L>X@$.X</L></Level></Levels>'
+    result = server.send("/v1/sokoban/batch?legend=X:wall", text.encode(saved))["results"][0]
+    assert (result["title"], result["cost"]) == (title, 1)
+
+
+@pytest.mark.parametrize("puzzle, text, query, expected", [
+    ("sokoban", "; One\nHHHHH\nHWBDH\nHHHHH", "", {"title": "One", "notation": "hbdw", "board": LEVEL}),
+    ("sokoban", "0 0 0\n10 4 2", "legend=0:wall,10:player,4:box,2:goal", {"notation": "xsb", "board": ["###", "@$."]}),
+    ("sokoban", "#####\n#@$x#\n####", "", {"valid": False, "notation": "xsb", "board": ["#####", "#@$?#", "####"]}),
+    ("pacman", "x p\n. .", "", {"valid": False, "board": ["XP", ".."]}),
+    ("frogs", "*ab b*a", "", {"board": ["*AB", "B*A"]}),
+    ("tiles", "1 2\n0 3", "", {"board": [[1, 2], [0, 3]]}),
+    ("grid", "0.1;NA;0,30000000000000004", "", {"board": [[0.1, 0, 0.1 + 0.2]]}),
+    ("grid", "S#\n.E", "", {"board": [[1, 0], [1, 1]], "start": [0, 0], "goal": [1, 1]}),
+    ("grid", "type octile\nheight 1\nwidth 2\nmap\n.T", "", {"board": [[1, 0]], "diagonal": "both_sides_open"}),
+    ("grid", "1,x", "", {"valid": False}),
+])
+def test_validate_returns_the_board_as_it_was_read(server, puzzle, text, query, expected):
+    assert validated(server, puzzle, text, query)["boards"] == [{"valid": True} | expected]
+
+
+@pytest.mark.parametrize("name, offered", [("gaol", "goal"), ("Legends", "legend"), ("colour", None), ("x", None)])
+def test_only_a_close_name_is_offered(server, name, offered):
+    detail = server.send("/v1/grid/solve", {name: 1})["detail"]
+    assert f"Did you mean {offered}?" in detail if offered else "Did you mean" not in detail
