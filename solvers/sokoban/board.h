@@ -80,14 +80,17 @@ static inline void set_flip(uint64_t *set, int cell) {
 
 /* In the operations on whole sets, `result` may be one of the operands. */
 
+/* The first word is done apart in these two, so that a board of one tile makes no library call. */
 static inline void set_clear(const board *b, uint64_t *result) {
-    for (int tile = 0; tile < b->tiles; tile++) {
+    result[0] = 0;
+    for (int tile = 1; tile < b->tiles; tile++) {
         result[tile] = 0;
     }
 }
 
 static inline void set_copy(const board *b, uint64_t *result, const uint64_t *set) {
-    for (int tile = 0; tile < b->tiles; tile++) {
+    result[0] = set[0];
+    for (int tile = 1; tile < b->tiles; tile++) {
         result[tile] = set[tile];
     }
 }

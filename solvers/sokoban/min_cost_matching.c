@@ -96,7 +96,9 @@ static bool augment(matching *m, int slot) {
         offset = via == UNPAIRED ? 0 : m->slack[column] - net_cost(m, m->row_in[via], column);
     }
     for (int i = 0; i < settled; i++) {
-        m->target_potential[m->columns[i]] += m->slack[m->columns[i]] - m->slack[column];
+        int *potential = &m->target_potential[m->columns[i]];
+        *potential += m->slack[m->columns[i]] - m->slack[column];
+        m->has_drifted |= *potential < -MAX_POTENTIAL_DRIFT;
     }
     while (column != UNPAIRED) {
         int taker = m->slot_in[column] = m->reached_by[column];
@@ -110,11 +112,8 @@ static bool augment(matching *m, int slot) {
 
 /* Augmenting only ever lowers the potentials, so they are reset before they can overflow. */
 static void forget_if_drifted(matching *m) {
-    int lowest = 0;
-    for (int column = 0; column < m->size; column++) {
-        lowest = min_int(lowest, m->target_potential[column]);
-    }
-    if (lowest < -MAX_POTENTIAL_DRIFT) {
+    if (m->has_drifted) {
+        m->has_drifted = false;
         memset(m->target_potential, 0, (size_t)m->size * sizeof *m->target_potential);
         memset(m->row_in, 0, (size_t)m->size * sizeof *m->row_in);
     }
@@ -125,8 +124,11 @@ int pz_match(matching *m, const distances *table, const uint64_t *boxes, int pla
     forget_if_drifted(m);
     for (int slot = 0; slot < m->size; slot++) {
         const distance *row = row_of(table, m->cell_in[slot], player);
+        if (row == m->row_in[slot]) {
+            continue;
+        }
         int column = m->column_of[slot];
-        if (row != m->row_in[slot] && column != UNPAIRED &&
+        if (column != UNPAIRED &&
             (row[column] == UNREACHABLE ||
              net_cost(m, row, column) > box_potential(m->target_potential, row, m->size))) {
             m->column_of[slot] = m->slot_in[column] = UNPAIRED;

@@ -28,6 +28,7 @@ typedef struct {
      * potentials. */
     int *target_potential, *slot_in;
 
+    bool has_drifted;                  /* a potential has fallen so far that all must be reset */
     int *slack, *reached_by, *columns; /* scratch for finding an augmenting path */
 } matching;
 

@@ -125,7 +125,7 @@ static bool join(search *s, uint32_t id) {
            pz_offer_pushes(s->ctx, &pushes);
 }
 
-static bool enqueue(search *s, int which, uint32_t id, int rank) {
+static inline bool enqueue(search *s, int which, uint32_t id, int rank) {
     side *d = &s->sides[which];
     size_t priority = (size_t)(max_int(rank, d->lowest.first) - d->first_rank);
     if (!s->breaks_ties) {
@@ -248,10 +248,14 @@ static void list_pushes(search *s, const uint64_t *key, position *p, counts cost
 }
 
 static inline bool is_no_better(const search *s, int which, uint32_t id, const child *c) {
-    if (id == NO_STATE || node_of(s, id)->by[which].first == UNREACHED) {
+    if (id == NO_STATE) {
         return false;
     }
-    return !is_less(c->cost, cost_of(s, node_of(s, id), which));
+    const node *n = node_of(s, id);
+    if (n->by[which].first != c->cost.first) {
+        return n->by[which].first < c->cost.first;
+    }
+    return !s->breaks_ties || n->second[which] <= c->cost.second;
 }
 
 /* A child is ranked without being matched: its forward bound is at least what the potentials

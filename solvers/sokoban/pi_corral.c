@@ -92,11 +92,14 @@ static int count_pushes(corral *c, bool all_boxes) {
 void pz_boxes_to_try(const search_direction *sd, const position *p, bool all_boxes,
                      uint64_t *boxes) {
     const board *b = sd->board;
+    set_copy(b, boxes, p->boxes);
+    if (is_subset(b, p->open, p->region)) {
+        return;
+    }
     DECLARE_CELL_SET(left, b);
     DECLARE_CELL_SET(area, b);
     DECLARE_CELL_SET(inside, b);
     DECLARE_CELL_SET(unchecked, b);
-    set_copy(b, boxes, p->boxes);
     set_difference(b, left, p->open, p->region);
     int fewest = NOT_PI;
     for (int cell = first_cell(b, left); cell != NO_CELL && fewest > 1;

@@ -49,8 +49,7 @@ void pz_position_before(const draft *d, size_t index, position *p) {
     pz_count_steps(d->ctx->budget, index);
 }
 
-/* Numbers the boxes, and finds the walks, the runs and the cost. */
-static bool measure(draft *d) {
+bool pz_draft_measure(draft *d) {
     const board *b = d->board;
     int number = 0;
     FOR_EACH_CELL (cell, b, b->boxes) {
@@ -90,7 +89,7 @@ bool pz_draft_load(draft *d, const push_list *pushes) {
         int cell = pz_board_cell(b, frame_pos(&b->level->frame, p->box));
         d->steps.items[d->steps.count++] = (step){.cell = cell, .direction = p->direction};
     }
-    return measure(d);
+    return pz_draft_measure(d);
 }
 
 bool pz_draft_open(draft *d, solve_context *ctx, pz_arena *arena) {
@@ -105,7 +104,10 @@ bool pz_draft_open(draft *d, solve_context *ctx, pz_arena *arena) {
     return d->box_on && pz_draft_load(d, &ctx->best);
 }
 
-static bool offer(const draft *d) {
+bool pz_draft_offer(const draft *d) {
+    if (!is_less(d->cost, d->ctx->cost)) {
+        return true;
+    }
     push_list pushes = {0};
     if (!PZ_RESERVE(d->ctx->arena, &pushes, d->steps.count)) {
         return false;
@@ -117,9 +119,7 @@ static bool offer(const draft *d) {
 }
 
 bool pz_draft_replace(draft *d, step_list steps) {
-    if (steps.items != d->steps.items) {
-        pz_release(d->arena, d->steps.items);
-    }
+    pz_release(d->arena, d->steps.items);
     d->steps = steps;
-    return measure(d) && (!is_less(d->cost, d->ctx->cost) || offer(d));
+    return pz_draft_measure(d) && pz_draft_offer(d);
 }

@@ -47,9 +47,17 @@ bool pz_draft_open(draft *d, solve_context *ctx, pz_arena *arena);
 /* Replaces the draft with a solution, better or not. False as for pz_draft_open. */
 bool pz_draft_load(draft *d, const push_list *pushes);
 
-/* Replaces the draft with `steps`, a list in its arena that it takes over, and offers them to the
- * solve if they beat its best. Only their cells and directions need be set. False if the budget
- * stops the work. */
+/* Brings the draft up to date after its steps have been changed: numbers the boxes, and finds the
+ * walks, the runs and the cost. False as for pz_draft_open. */
+bool pz_draft_measure(draft *d);
+
+/* Offers the draft to the solve, if it beats the best solution. False if the budget stops the work.
+ */
+bool pz_draft_offer(const draft *d);
+
+/* Replaces the draft with `steps`, a list in its arena that it takes over, and then measures and
+ * offers it. Only the steps' cells and directions need be set. False if the budget stops the
+ * work. */
 bool pz_draft_replace(draft *d, step_list steps);
 
 static inline int run_count(const draft *d) {

@@ -17,7 +17,12 @@ static int least_walk(const draft *d, size_t from, size_t to) {
         return 0;
     }
     int player = from == 0 ? b->player : d->steps.items[from - 1].cell;
-    return manhattan(pz_board_pos(b, player), pz_board_pos(b, cell_behind(b, &d->steps.items[to])));
+    int cell = cell_behind(b, &d->steps.items[to]);
+    if (b->tiles == 1) {
+        return manhattan((pz_pos){player / TILE_SIDE, player % TILE_SIDE},
+                         (pz_pos){cell / TILE_SIDE, cell % TILE_SIDE});
+    }
+    return manhattan(pz_board_pos(b, player), pz_board_pos(b, cell));
 }
 
 static int walk_before(const draft *d, size_t index) {
@@ -76,7 +81,7 @@ static bool apply(draft *d, exchange e) {
     pz_reverse(steps + e.first, e.middle - e.first, sizeof *steps);
     pz_reverse(steps + e.middle, e.end - e.middle, sizeof *steps);
     pz_reverse(steps + e.first, e.end - e.first, sizeof *steps);
-    return pz_draft_replace(d, d->steps);
+    return pz_draft_measure(d);
 }
 
 bool pz_reorder(draft *d, int64_t until) {
@@ -99,5 +104,5 @@ bool pz_reorder(draft *d, int64_t until) {
             return false;
         }
     }
-    return true;
+    return pz_draft_offer(d);
 }

@@ -36,7 +36,7 @@ typedef struct {
     int variant; /* the first one that the engine is opened with */
 } portfolio_entry;
 
-/* The objective's entries, followed by one without an engine. */
-const portfolio_entry *pz_portfolio_for(pz_objective objective);
+/* The entries for a solve, followed by one without an engine. */
+const portfolio_entry *pz_portfolio_for(const solve_context *ctx);
 
 #endif

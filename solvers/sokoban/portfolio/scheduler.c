@@ -158,7 +158,7 @@ void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number) {
     s->largeness = ctx->parts & USE_FESS ? largeness_of(&ctx->prepared->forward) : 0;
     /* An engine builds its tables in one slice, so it starts later by about that work. */
     int64_t table_work = (int64_t)ctx->prepared->board.floor_count * ctx->prepared->board.box_count;
-    const portfolio_entry *entries = pz_portfolio_for(ctx->objective);
+    const portfolio_entry *entries = pz_portfolio_for(ctx);
     for (const portfolio_entry *entry = entries; entry->engine; entry++) {
         if ((ctx->parts & entry->needs) != entry->needs) {
             continue;

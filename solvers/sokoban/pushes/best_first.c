@@ -86,12 +86,6 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     return !pz_meet(s->ctx, sd, &s->states, id) && queue_pushes(f, id, p, left);
 }
 
-/* Pushes cost nothing here, so no position is ever reopened. */
-static int after_push(push_search *s, position *p, int box, int direction) {
-    (void)s, (void)p, (void)box, (void)direction;
-    return 0;
-}
-
 static int one_of(pz_random *random, int first, int second, int third) {
     return (int[]){first, second, third}[random_between(random, 0, 2)];
 }
@@ -109,10 +103,8 @@ static void choose_weights(best_first *f, int variant) {
 
 static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          int variant) {
-    static const push_hooks hooks = {.node_size = sizeof(push_node),
-                                     .proves = true,
-                                     .after_push = after_push,
-                                     .examine = examine};
+    static const push_hooks hooks = {
+        .node_size = sizeof(push_node), .proves = true, .never_reopens = true, .examine = examine};
     best_first *f = PZ_NEW_ZEROED(arena, best_first, 1);
     if (!f || !pz_push_search_open(&f->matched.search, &hooks, ctx, arena, sd) ||
         !pz_bound_open(&f->matched.bound, ctx, arena, sd, NULL)) {

@@ -11,20 +11,27 @@ bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context 
     return pz_state_table_init(&s->states, arena, sd->key_words, hooks->node_size);
 }
 
-bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id) {
-    uint64_t key[s->search_dir->key_words];
-    pack_key(s->search_dir, p->boxes, p->player, key);
-    uint32_t fresh = s->states.count;
-    if ((*id = pz_state_table_enter(&s->states, key)) == NO_STATE) {
-        return false;
-    }
-    if (*id != fresh && (node_of(s, *id)->dead || node_of(s, *id)->cost <= cost)) {
+static inline bool enter_key(push_search *s, const uint64_t *key, uint32_t parent, int cost,
+                             uint32_t *id) {
+    uint32_t hash = state_hash(&s->states, key);
+    *id = state_find(&s->states, key, hash);
+    if (*id == NO_STATE) {
+        *id = pz_state_table_add(&s->states, key, hash);
+        if (*id == NO_STATE) {
+            return false;
+        }
+    } else if (node_of(s, *id)->dead || node_of(s, *id)->cost <= cost) {
         *id = NO_STATE;
         return true;
     }
-    memset(node_of(s, *id), 0, s->hooks->node_size);
     *node_of(s, *id) = (push_node){.parent = parent, .cost = cost & (INT32_MAX >> 2)};
     return true;
+}
+
+bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id) {
+    uint64_t key[s->search_dir->key_words];
+    pack_key(s->search_dir, p->boxes, p->player, key);
+    return enter_key(s, key, parent, cost, id);
 }
 
 static bool meets(push_search *s, uint32_t id) {
@@ -32,14 +39,14 @@ static bool meets(push_search *s, uint32_t id) {
            pz_meet(s->ctx, s->search_dir, &s->states, id);
 }
 
-static bool enter_and_examine(push_search *s, position *p, uint32_t parent, int cost) {
-    uint32_t id = NO_STATE;
-    return pz_enter_position(s, p, parent, cost, &id) &&
-           (id == NO_STATE || (!meets(s, id) && s->hooks->examine(s, id, p)));
+/* Examines a position that has just been entered. NO_STATE stands for one that was passed over. */
+static inline bool examine_entered(push_search *s, uint32_t id, position *p) {
+    return id == NO_STATE || (!meets(s, id) && s->hooks->examine(s, id, p));
 }
 
 bool pz_enter_start(void *self, position *start) {
-    return enter_and_examine(self, start, NO_STATE, 0);
+    uint32_t id = NO_STATE;
+    return pz_enter_position(self, start, NO_STATE, 0, &id) && examine_entered(self, id, start);
 }
 
 static bool process_entry(push_search *s, queued_push entry) {
@@ -62,8 +69,17 @@ static bool process_entry(push_search *s, queued_push entry) {
     if (s->hooks->checks_corrals && is_corral_deadlock(s->ctx, sd, &p, to)) {
         return true;
     }
-    int step = s->hooks->after_push ? s->hooks->after_push(s, &p, entry.box, entry.direction) : 1;
-    return enter_and_examine(s, &p, entry.state, node_of(s, entry.state)->cost + step);
+    int cost = node_of(s, entry.state)->cost;
+    uint64_t key[sd->key_words];
+    if (s->hooks->after_push) {
+        cost += s->hooks->after_push(s, &p, entry.box, entry.direction);
+        pack_key(sd, p.boxes, p.player, key);
+    } else {
+        cost += s->hooks->never_reopens ? 0 : 1;
+        copy_key_moving(sd, key, state_key(&s->states, entry.state), entry.box, to, p.player);
+    }
+    uint32_t id = NO_STATE;
+    return enter_key(s, key, entry.state, cost, &id) && examine_entered(s, id, &p);
 }
 
 slice_end pz_push_search_run(void *self, int64_t until) {

@@ -20,11 +20,12 @@ typedef struct {
 typedef struct push_search push_search;
 
 typedef struct {
-    size_t node_size; /* the engine's node type starts with a push_node */
+    size_t node_size; /* the engine's node starts with a push_node; `examine` sets the rest */
     bool proves;      /* the lowest open estimate is a lower bound on the level's pushes */
 
     bool meets;          /* under PZ_OBJECTIVE_ANY, it records its positions with pz_meet */
     bool checks_corrals; /* this halves the speed, so it pays only where positions are costly */
+    bool never_reopens;  /* pushes cost nothing, so the first path to a position is kept */
     /* Optional: returns the cost of a push, which is otherwise 1. It may change the position. */
     int (*after_push)(push_search *s, position *p, int box, int direction);
     /* Handles a position that has been entered. False when the engine must end. */
