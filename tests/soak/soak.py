@@ -10,6 +10,7 @@ import endurance
 import fairness
 import figures
 import jobs
+import maps
 import memory
 import overload
 import shared_jobs
@@ -21,6 +22,8 @@ SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
     memory.hungry, memory.connections, endurance.million,
     crashes.kills, crashes.replicas, crashes.outages, jobs.hand_back, jobs.full_disk, jobs.scaling,
     shared_jobs.fair_shares, shared_jobs.listing, shared_jobs.streams, shared_jobs.backup, shared_jobs.large_values,
+    maps.map_restart, maps.map_batches, maps.map_cache, maps.map_never_slower, maps.map_options, maps.map_edits,
+    maps.map_passing,
 ]}
 
 
