@@ -1,11 +1,16 @@
 /* Packs a grid into bits by rows, and transposes those in blocks of 64 by 64 to get the columns. */
 #include "grid/bit_planes.h"
 
+#include "grid/avx2.h"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-enum { BLOCK = 64 };
+enum { BLOCK = 64, LANES = 4 };
+
+/* The same row of four blocks that lie side by side. */
+typedef uint64_t block_rows __attribute__((vector_size(LANES * sizeof(uint64_t))));
 
 static size_t padded(int cells) {
     return ((size_t)cells + PLANE_MARGIN + PLANE_MARGIN + BLOCK - 1) / BLOCK * BLOCK;
@@ -34,31 +39,64 @@ static void pack_row(const pz_grid *grid, int row, uint8_t *bytes) {
     }
 }
 
-/* Swaps two quarters of the block, then two of each quarter, and so on down to single bits. */
-static void transpose(uint64_t block[BLOCK]) {
+/* Swaps two quarters of each block, then two of each quarter, and so on down to single bits. */
+static void transpose(block_rows blocks[BLOCK]) {
     uint64_t mask = UINT32_MAX;
 #pragma GCC unroll 6
     for (int half = BLOCK / 2; half > 0; half /= 2, mask ^= mask << half) {
         for (int first = 0; first < BLOCK; first += 2 * half) {
             for (int i = first; i < first + half; i++) {
-                uint64_t swapped = (block[i] >> half ^ block[i + half]) & mask;
-                block[i] ^= swapped << half;
-                block[i + half] ^= swapped;
+                block_rows swapped = (blocks[i] >> half ^ blocks[i + half]) & mask;
+                blocks[i] ^= swapped << half;
+                blocks[i + half] ^= swapped;
             }
         }
     }
 }
 
-static void transpose_block(bit_plane from, bit_plane to, ptrdiff_t row, ptrdiff_t col) {
-    uint64_t block[BLOCK];
+/* Transposes up to four blocks, from this row and column of `by_rows`. Lanes beyond the row's end
+ * read on into the same allocation, and are not written. */
+static void transpose_blocks(const bit_planes *planes, ptrdiff_t row, ptrdiff_t col) {
+    const bit_plane from = planes->by_rows;
+    const bit_plane to = planes->by_cols;
+    block_rows blocks[BLOCK];
     for (ptrdiff_t i = 0; i < BLOCK; i++) {
-        block[i] = load_bits(from.bytes + (row + i) * from.stride + col / 8);
+        memcpy(&blocks[i], from.bytes + (row + i) * from.stride + col / 8, sizeof *blocks);
+        for (int lane = 0; BYTE_ORDER != LITTLE_ENDIAN && lane < LANES; lane++) {
+            blocks[i][lane] = le64toh(blocks[i][lane]);
+        }
     }
-    transpose(block);
-    for (ptrdiff_t i = 0; i < BLOCK; i++) {
-        memcpy(to.bytes + (col + i) * to.stride + row / 8, &(uint64_t){htole64(block[i])},
-               sizeof *block);
+    transpose(blocks);
+    for (int lane = 0; lane < LANES && col < 8 * from.stride; lane++, col += BLOCK) {
+        uint8_t *out = to.bytes + col * to.stride + row / 8;
+#pragma GCC unroll 8
+        for (ptrdiff_t i = 0; i < BLOCK; i++) {
+            memcpy(out + i * to.stride, &(uint64_t){htole64(blocks[i][lane])}, sizeof(uint64_t));
+        }
     }
+}
+
+static bool fill_planes(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
+    for (int row = 0; row < grid->rows; row++) {
+        pack_row(grid, row, plane_byte(&planes->by_rows, row, 0));
+        if (!pz_spend(budget, 2 + (size_t)grid->cols / (grid->costs ? 2 : 64))) {
+            return false;
+        }
+    }
+    for (ptrdiff_t row = 0; row < PLANE_MARGIN + grid->rows; row += BLOCK) {
+        for (ptrdiff_t col = 0; col < PLANE_MARGIN + grid->cols; col += (ptrdiff_t)LANES * BLOCK) {
+            transpose_blocks(planes, row, col);
+            if (!pz_spend(budget, BLOCK)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+FOR_AVX2 static bool fill_planes_avx2(const bit_planes *planes, pz_budget *budget,
+                                      const pz_grid *grid) {
+    return fill_planes(planes, budget, grid);
 }
 
 bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid) {
@@ -70,17 +108,8 @@ bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid
     }
     *planes =
         (bit_planes){{bytes, (ptrdiff_t)cols / 8}, {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
-    bool goes_on = true;
-    for (int row = 0; goes_on && row < grid->rows; row++) {
-        pack_row(grid, row, plane_byte(&planes->by_rows, row, 0));
-        goes_on = pz_spend(arena->budget, 2 + (size_t)grid->cols / (grid->costs ? 2 : 32));
-    }
-    for (size_t at = 0; goes_on && at < rows / BLOCK * (cols / BLOCK); at++) {
-        transpose_block(planes->by_rows, planes->by_cols, (ptrdiff_t)(at / (cols / BLOCK) * BLOCK),
-                        (ptrdiff_t)(at % (cols / BLOCK) * BLOCK));
-        goes_on = pz_spend(arena->budget, BLOCK);
-    }
-    return goes_on;
+    return has_avx2() ? fill_planes_avx2(planes, arena->budget, grid)
+                      : fill_planes(planes, arena->budget, grid);
 }
 
 bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena) {

@@ -87,7 +87,4 @@ static inline int sign_of(int value) {
     return (value > 0) - (value < 0);
 }
 
-/* Reads a map in the Moving AI format. NULL on failure, with the faults in `report`. */
-const pz_grid *pz_read_moving_ai(pz_budget *budget, pz_text text, pz_report *report);
-
 #endif

@@ -5,9 +5,11 @@
 
 #include "grid/astar.h"
 #include "grid/bucket_dijkstra.h"
+#include "grid/hierarchy/hierarchy_search.h"
 #include "grid/jump_points.h"
 #include "grid/landmark_astar.h"
 #include "grid/prepared_map.h"
+#include "grid/sweep.h"
 
 /* Sets the search's goals to those that are open, and that the map does not know to be cut off.
  * SEARCH_FOUND if the start is one of them. */
@@ -44,18 +46,79 @@ static search_end search_cells(path_search *s) {
     return pz_grid_astar(s);
 }
 
-/* A hierarchy answers in about this many steps, times the square root of the grid's side. */
-enum { STEPS_WITH_TABLES = 600 };
+static double distance_to_nearest_goal(const path_search *s) {
+    double nearest = INFINITY;
+    for (size_t i = 0; i < s->goals.count; i++) {
+        nearest = min_double(
+            nearest, open_distance_between(s->terrain->diagonal, s->start, s->goals.items[i]));
+    }
+    return nearest;
+}
+
+static search_end search_cells_within(path_search *s, int64_t steps) {
+    s->give_up_at = pz_work_done(s->arena->budget) + steps;
+    return search_cells(s);
+}
+
+/* Sets the portals that the terrain needs, and returns whether the hierarchy can be used. Those for
+ * a query's own changes take three searches each, and are made only if that beats a plain search.
+ */
+static bool find_portals(path_search *s, int64_t plain_steps) {
+    const map_hierarchy *h = s->map->hierarchy;
+    if (!s->terrain->lowers_a_cost || s->portals) {
+        return true;
+    }
+    int64_t portal_steps = 3 * h->search_steps + 2 * extension_steps(&h->graph);
+    size_t count = pz_count_portals(s->terrain);
+    if (!s->terrain->lowers_again && s->map->portals) {
+        s->portals = s->map->portals;
+    } else if (count <= MOST_PORTALS && (int64_t)count * portal_steps < plain_steps / 3) {
+        s->portals = pz_find_portals(s->query_arena, h, s->terrain);
+    }
+    return s->portals != NULL;
+}
+
+/* A prepared map must not be much slower than none. A near goal is found sooner among the cells, so
+ * that is tried first, for twice as long as the hierarchy would take: if it fails, the two together
+ * take at most half as long again as it would have. Likewise, the hierarchy and a detour together
+ * get a third of the work that a plain search is expected to take. */
+static search_end search_with_hierarchy(path_search *s) {
+    const map_hierarchy *h = s->map->hierarchy;
+    int64_t hierarchy_steps = h->search_steps * (7 + (int64_t)s->goals.count) / 4;
+    int64_t plain_steps = expected_sweep_steps(s->terrain, distance_to_nearest_goal(s));
+    bool is_near = plain_steps < 2 * hierarchy_steps && (!h->has_subgoals || s->goals.count > 1);
+    if (is_near) {
+        search_end end = search_cells_within(s, 2 * hierarchy_steps);
+        if (!s->gave_up) {
+            return end;
+        }
+    }
+    int64_t detour_steps = plain_steps / 3 - hierarchy_steps;
+    s->gave_up = !find_portals(s, h->has_subgoals ? 0 : plain_steps);
+    return s->gave_up ? SEARCH_STOPPED : pz_search_hierarchy(s, h, s->portals, detour_steps);
+}
+
+/* Even with the best tables, a query takes about this many steps times the square root of the
+ * grid's side. Only work beyond that counts as avoidable. */
+enum { STEPS_WITH_TABLES = 400 };
 
 static search_end search_fastest(path_search *s) {
-    const pz_grid *grid = &s->terrain->grid;
-    int64_t before = pz_work_done(s->arena->budget);
-    search_end end = search_cells(s);
-    int64_t avoidable = pz_work_done(s->arena->budget) - before -
-                        (int64_t)(STEPS_WITH_TABLES * sqrt(sqrt((double)grid_cells(grid))));
-    if (s->map && !s->lists_explored && avoidable > 0) {
-        s->avoidable_steps += avoidable;
+    if (!s->map || s->lists_explored) {
+        return search_cells(s);
     }
+    int64_t before = pz_work_done(s->arena->budget);
+    if (s->map->hierarchy) {
+        search_end end = search_with_hierarchy(s);
+        if (!s->gave_up) {
+            return end;
+        }
+        s->gave_up = false;
+        s->give_up_at = INT64_MAX;
+    }
+    search_end end = search_cells(s);
+    double unavoidable = STEPS_WITH_TABLES * sqrt(sqrt((double)grid_cells(&s->terrain->grid)));
+    int64_t avoidable = pz_work_done(s->arena->budget) - before - (int64_t)unavoidable;
+    s->avoidable_steps += avoidable > 0 ? avoidable : 0;
     return end;
 }
 

@@ -9,7 +9,8 @@
 #include "grid/jump_points.h"
 
 #include "core/heap.h"
-#include "core/state_table.h"
+#include "grid/avx2.h"
+#include "grid/jump_nodes.h"
 #include "grid/octile_line.h"
 #include "grid/prepared_map.h"
 
@@ -18,31 +19,19 @@
 #define ROUNDING 1e-9
 
 typedef struct {
-    double length, bound;
-    uint32_t parent;
-    int8_t direction; /* of its last step; -1 for the start */
-    bool expanded;
-} node;
-
-typedef struct {
     path_search *search;
     bit_planes planes;
     const landmarks *landmarks; /* may be NULL */
     pz_pos goal;
     double steps_per_cost;
-    pz_state_table nodes;
+    jump_nodes nodes;
     pz_heap open;
+    heap_entry
+        held; /* the best successor of `current`, which is often next and so skips the heap */
+    bool is_holding;
     uint32_t current; /* the node that is being expanded */
     bool failed;
 } engine;
-
-static node *node_of(const engine *e, uint32_t id) {
-    return state_data(&e->nodes, id);
-}
-
-static pz_pos cell_of_node(const engine *e, uint32_t id) {
-    return cell_of_key(*state_key(&e->nodes, id));
-}
 
 static double bound_of(const engine *e, pz_pos cell) {
     double bound = open_distance_between(PZ_DIAGONAL_ALWAYS, cell, e->goal);
@@ -53,21 +42,43 @@ static double bound_of(const engine *e, pz_pos cell) {
     return max_double(bound, known * e->steps_per_cost);
 }
 
-static void reach(engine *e, pz_pos cell, int direction, double length) {
-    uint64_t key = cell_key(cell);
-    uint32_t hash = state_hash(&e->nodes, &key);
-    uint32_t id = state_find(&e->nodes, &key, hash);
-    if (id != NO_STATE && node_of(e, id)->length <= length + ROUNDING) {
+static inline void push(engine *e, heap_entry entry) {
+    if (!e->is_holding) {
+        e->held = entry;
+        e->is_holding = true;
         return;
     }
-    double bound = id == NO_STATE ? bound_of(e, cell) : node_of(e, id)->bound;
-    if (id == NO_STATE && (id = pz_state_table_add(&e->nodes, &key, hash)) == NO_STATE) {
+    heap_entry worse = entry.priority <= e->held.priority ? e->held : entry;
+    e->held = entry.priority <= e->held.priority ? entry : e->held;
+    e->failed |= !heap_push(e->search->arena, &e->open, worse);
+}
+
+/* Sets `current` to the node of the least estimate. False if there is none. */
+static inline bool pop(engine *e) {
+    if (e->is_holding && (e->open.count == 0 || e->held.priority <= e->open.items[0].priority)) {
+        e->current = (uint32_t)e->held.value;
+    } else if (e->is_holding) {
+        /* Putting the held entry last makes the pop sift it down from the top. */
+        e->failed |= !PZ_APPEND(e->search->arena, &e->open, e->held);
+        e->current = (uint32_t)heap_pop(&e->open).value;
+    } else if (e->open.count > 0) {
+        e->current = (uint32_t)heap_pop(&e->open).value;
+    } else {
+        return false;
+    }
+    e->is_holding = false;
+    return true;
+}
+
+static __attribute__((noinline)) void reach(engine *e, pz_pos cell, int direction, double length) {
+    jump_node *n = jump_node_at(&e->nodes, cell);
+    if (!n) {
         e->failed = true;
-        return;
+    } else if (length + ROUNDING < n->length) {
+        *n = (jump_node){cell, length, e->current, (int8_t)direction, false};
+        push(e,
+             (heap_entry){priority_of(length + bound_of(e, cell)), (uint64_t)(n - e->nodes.items)});
     }
-    *node_of(e, id) = (node){length, bound, e->current, (int8_t)direction, false};
-    e->failed |=
-        !heap_push(e->search->arena, &e->open, (heap_entry){priority_of(length + bound), id});
 }
 
 /* Where a straight run ends: at a jump point, or before a wall. */
@@ -166,7 +177,8 @@ static unsigned headings_from(const engine *e, pz_pos cell, int direction) {
     return headings;
 }
 
-static void expand(engine *e, pz_pos cell, node n) {
+static void expand(engine *e, jump_node n) {
+    pz_pos cell = n.cell;
     unsigned headings = headings_from(e, cell, n.direction);
 #pragma GCC unroll 4
     for (int side = 0; side < DIRECTIONS; side++) {
@@ -179,26 +191,72 @@ static void expand(engine *e, pz_pos cell, node n) {
     }
 }
 
-/* Counts the steps, and then writes each node's line into its place, from the goal back. */
-static search_end write_path(engine *e, uint32_t goal) {
+/* Counts the steps, and then writes each node's line into its place, from the goal back. The start
+ * is node 0. */
+static search_end write_path(const engine *e) {
     path_search *s = e->search;
+    const jump_node *nodes = e->nodes.items;
     size_t steps = 0;
-    for (uint32_t id = goal, parent = 0; (parent = node_of(e, id)->parent) != NO_STATE;
-         id = parent) {
-        steps += octile_steps(cell_of_node(e, parent), cell_of_node(e, id));
+    for (const jump_node *n = &nodes[e->current]; n != nodes; n = &nodes[n->parent]) {
+        steps += octile_steps(nodes[n->parent].cell, n->cell);
     }
     pz_pos *cells = reserve_path(s, steps);
     if (!cells) {
         return SEARCH_STOPPED;
     }
     s->path.count += steps;
-    s->cost = node_of(e, goal)->length * s->terrain->least;
-    for (uint32_t id = goal, parent = 0; (parent = node_of(e, id)->parent) != NO_STATE;
-         id = parent) {
-        steps -= octile_steps(cell_of_node(e, parent), cell_of_node(e, id));
-        write_octile_line(cells + steps, cell_of_node(e, parent), cell_of_node(e, id));
+    s->cost = nodes[e->current].length * s->terrain->least;
+    for (const jump_node *n = &nodes[e->current]; n != nodes; n = &nodes[n->parent]) {
+        steps -= octile_steps(nodes[n->parent].cell, n->cell);
+        write_octile_line(cells + steps, nodes[n->parent].cell, n->cell, false);
     }
     return SEARCH_FOUND;
+}
+
+static search_end run(engine *e) {
+    path_search *s = e->search;
+    pz_budget *budget = s->arena->budget;
+    reach(e, s->start, -1, 0);
+    while (pop(e) && !e->failed) {
+        jump_node *n = &e->nodes.items[e->current];
+        if (same_cell(n->cell, e->goal)) {
+            return write_path(e);
+        }
+        if (n->is_expanded) {
+            continue;
+        }
+        if (!spend_on_search(s, 24) || !note_explored(s, n->cell)) {
+            return SEARCH_STOPPED;
+        }
+        n->is_expanded = true;
+        budget->progress.expanded++;
+        double estimate = n->length + open_distance_between(PZ_DIAGONAL_ALWAYS, n->cell, e->goal);
+        pz_report_bound(budget, estimate * s->terrain->least * (1 - ROUNDING));
+        expand(e, *n);
+    }
+    return e->failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
+}
+
+FOR_AVX2 static search_end run_avx2(engine *e) {
+    return run(e);
+}
+
+/* Whether the octile line between two open cells is open. It reads the costs, so that a query that
+ * it answers need not pack the grid into bits. */
+static bool has_open_line(const terrain *t, pz_pos from, pz_pos to) {
+    octile_line line = octile_line_between(from, to);
+    for (int i = 0; i < line.diagonal_steps + line.straight_steps; i++) {
+        pz_pos step = i < line.diagonal_steps ? line.diagonal : line.straight;
+        pz_pos next = {from.row + step.row, from.col + step.col};
+        bool cuts_corner =
+            i < line.diagonal_steps && (cost_at(t, (pz_pos){from.row, next.col}) == 0 ||
+                                        cost_at(t, (pz_pos){next.row, from.col}) == 0);
+        if (cuts_corner || cost_at(t, next) == 0) {
+            return false;
+        }
+        from = next;
+    }
+    return true;
 }
 
 /* Sets the search's planes, unless an earlier leg has: the map's, or new ones, with the changes. */
@@ -222,35 +280,24 @@ static bool find_planes(path_search *s) {
 }
 
 search_end pz_grid_jump_points(path_search *search) {
-    pz_budget *budget = search->arena->budget;
     const terrain *t = search->terrain;
+    pz_pos goal = search->goals.items[0];
+    bool is_direct = has_open_line(t, search->start, goal);
+    if (!search->lists_explored && (is_direct || has_open_line(t, goal, search->start))) {
+        search->cost = open_distance_between(t->diagonal, search->start, goal) * t->least;
+        return append_octile_line(&search->arena->budget->kept, &search->path, goal, !is_direct)
+                   ? SEARCH_FOUND
+                   : SEARCH_STOPPED;
+    }
     engine e = {.search = search,
                 .landmarks = usable_landmarks(search->map, t, search->start),
-                .goal = search->goals.items[0],
-                .steps_per_cost = 1 / t->least,
-                .current = NO_STATE};
-    if (!find_planes(search) || !pz_state_table_init(&e.nodes, search->arena, 1, sizeof(node))) {
+                .goal = goal,
+                .steps_per_cost = 1 / t->least};
+    size_t likely_nodes = 2 * octile_steps(search->start, goal);
+    if (!find_planes(search) || !jump_nodes_open(&e.nodes, search->arena, likely_nodes) ||
+        !PZ_RESERVE(search->arena, &e.open, 48)) {
         return SEARCH_STOPPED;
     }
     e.planes = search->planes;
-    reach(&e, search->start, -1, 0);
-    while (!e.failed && e.open.count > 0) {
-        e.current = (uint32_t)heap_pop(&e.open).value;
-        node *n = node_of(&e, e.current);
-        pz_pos cell = cell_of_node(&e, e.current);
-        if (same_cell(cell, e.goal)) {
-            return write_path(&e, e.current);
-        }
-        if (n->expanded) {
-            continue;
-        }
-        if (!spend_on_search(search, 32) || !note_explored(search, cell)) {
-            return SEARCH_STOPPED;
-        }
-        n->expanded = true;
-        budget->progress.expanded++;
-        pz_report_bound(budget, (n->length + n->bound) * t->least * (1 - ROUNDING));
-        expand(&e, cell, *n);
-    }
-    return e.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
+    return has_avx2() ? run_avx2(&e) : run(&e);
 }

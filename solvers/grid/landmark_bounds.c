@@ -1,4 +1,5 @@
 /* The greatest difference between two rows of landmark costs, in portable code and in AVX2. */
+#include "grid/avx2.h"
 #include "grid/landmarks.h"
 
 static unsigned narrow_bound(const narrow_row *cell, const narrow_row *goal) {
@@ -39,8 +40,7 @@ __attribute__((target("avx2"))) static unsigned narrow_bound_avx2(const narrow_r
 }
 
 /* The compiler makes vector code of the portable loop. */
-__attribute__((target("avx2"), flatten)) static int32_t wide_bound_avx2(const wide_row *cell,
-                                                                        const wide_row *goal) {
+FOR_AVX2 static int32_t wide_bound_avx2(const wide_row *cell, const wide_row *goal) {
     return wide_bound(cell, goal);
 }
 #endif
@@ -49,7 +49,7 @@ void pz_choose_bounds(landmarks *l, bool vectors) {
     l->narrow_bound = narrow_bound;
     l->wide_bound = wide_bound;
 #ifdef __x86_64__
-    if (vectors && __builtin_cpu_supports("avx2")) {
+    if (vectors && has_avx2()) {
         l->narrow_bound = narrow_bound_avx2;
         l->wide_bound = wide_bound_avx2;
     }

@@ -1,5 +1,8 @@
-/* pz_grid_matrix: the costs between many sources and many targets. It sweeps from each cell of the
- * shorter list, until every cell of the other list has been visited. */
+/* pz_grid_matrix: the costs between many sources and many targets. It uses a map's hierarchy if
+ * it can. Otherwise it sweeps from each cell of the shorter list, until every cell of the other
+ * list has been visited. */
+#include <math.h>
+
 #include "grid/prepared_map.h"
 #include "grid/query_setup.h"
 #include "grid/sweep.h"
@@ -69,7 +72,63 @@ static bool fill_by_sweeps(query_setup *setup, pz_cells sources, pz_cells target
     return true;
 }
 
+/* The shorter list goes into the buckets, so that they stay small. */
+static bool fill_by_hierarchy(query_setup *setup, pz_cells sources, pz_cells targets,
+                              double *costs) {
+    const map_hierarchy *h = setup->map->hierarchy;
+    bool from_sources = targets.count <= sources.count;
+    pz_cells origins = from_sources ? sources : targets;
+    pz_cells others = from_sources ? targets : sources;
+    upward_search search = upward_search_in(h, &setup->arena, from_sources ? FORWARD : BACKWARD);
+    bucket_table buckets;
+    double *line = PZ_NEW(&setup->arena, double, others.count);
+    if (!line || !pz_fill_buckets(&buckets, &setup->arena, h, others, !search.direction)) {
+        return false;
+    }
+    for (size_t origin = 0; origin < origins.count; origin++) {
+        if (!pz_costs_by_buckets(&buckets, h, &search, origins.items[origin], line)) {
+            return false;
+        }
+        for (size_t other = 0; other < others.count; other++) {
+            size_t at =
+                from_sources ? origin * targets.count + other : other * targets.count + origin;
+            costs[at] = line[other] < INFINITY ? line[other] : -1;
+        }
+    }
+    return true;
+}
+
+/* The work of the sweeps, if the cells are as far apart by path as they are in a straight line. */
+static int64_t expected_steps(const terrain *t, pz_cells sources, pz_cells targets) {
+    pz_cells origins = targets.count < sources.count ? targets : sources;
+    pz_cells others = targets.count < sources.count ? sources : targets;
+    int64_t steps = 0;
+    for (size_t origin = 0; origin < origins.count; origin++) {
+        int furthest = 0;
+        for (size_t other = 0; other < others.count; other++) {
+            furthest = max_int(furthest, manhattan(origins.items[origin], others.items[other]));
+        }
+        steps += 2 * expected_sweep_steps(t, furthest);
+    }
+    return steps;
+}
+
+/* The hierarchy's costs hold only without changes, since there are no paths here to check. */
+static bool prefers_hierarchy(const query_setup *setup, pz_cells sources, pz_cells targets) {
+    const map_hierarchy *h = setup->map ? setup->map->hierarchy : NULL;
+    if (!h || setup->terrain.changes.count > 0) {
+        return false;
+    }
+    size_t fewer = sources.count < targets.count ? sources.count : targets.count;
+    int64_t steps = h->search_steps * (int64_t)(sources.count + targets.count) +
+                    extension_steps(&h->graph) * (int64_t)fewer;
+    return steps <= expected_steps(&setup->terrain, sources, targets);
+}
+
 static bool fill_matrix(query_setup *setup, pz_cells sources, pz_cells targets, double *costs) {
+    if (prefers_hierarchy(setup, sources, targets)) {
+        return fill_by_hierarchy(setup, sources, targets, costs);
+    }
     pz_budget *budget = setup->arena.budget;
     int64_t before = pz_work_done(budget);
     bool filled = fill_by_sweeps(setup, sources, targets, costs);

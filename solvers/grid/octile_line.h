@@ -25,18 +25,36 @@ static inline size_t octile_steps(pz_pos from, pz_pos to) {
     return (size_t)max_int(abs(to.row - from.row), abs(to.col - from.col));
 }
 
-/* Writes the cells of the line that follow `from`, and returns the end of what it wrote. */
-static inline pz_pos *write_octile_line(pz_pos *out, pz_pos from, pz_pos to) {
+/* Writes the cells that equal steps reach from `from`, and returns the last. */
+static inline pz_pos write_steps(pz_pos *out, pz_pos from, pz_pos step, int count) {
+    for (int i = 0; i < count; i++) {
+        from = (pz_pos){from.row + step.row, from.col + step.col};
+        out[i] = from;
+    }
+    return from;
+}
+
+/* Writes the cells of the line that follow `from`. If `reversed`, it is the line from `to` walked
+ * backward, whose straight steps come first. */
+static inline void write_octile_line(pz_pos *out, pz_pos from, pz_pos to, bool reversed) {
     octile_line line = octile_line_between(from, to);
-    for (int i = 0; i < line.diagonal_steps; i++) {
-        from = (pz_pos){from.row + line.diagonal.row, from.col + line.diagonal.col};
-        *out++ = from;
+    int before = reversed ? line.straight_steps : 0;
+    from = write_steps(out, from, line.straight, before);
+    from = write_steps(out + before, from, line.diagonal, line.diagonal_steps);
+    write_steps(out + before + line.diagonal_steps, from, line.straight,
+                line.straight_steps - before);
+}
+
+/* Extends a path from its last cell by such a line. False when the budget refuses the memory. */
+static inline bool append_octile_line(pz_arena *arena, cell_list *path, pz_pos to, bool reversed) {
+    pz_pos from = path->items[path->count - 1];
+    size_t steps = octile_steps(from, to);
+    if (!PZ_RESERVE(arena, path, steps)) {
+        return false;
     }
-    for (int i = 0; i < line.straight_steps; i++) {
-        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
-        *out++ = from;
-    }
-    return out;
+    write_octile_line(path->items + path->count, from, to, reversed);
+    path->count += steps;
+    return true;
 }
 
 /* Whether a diagonal step enters an open cell and cuts no corner. */

@@ -31,6 +31,9 @@ pz_grid_forecast pz_grid_map_forecast(const pz_grid_map *map, pz_grid_table tabl
     if (table == PZ_GRID_LANDMARKS && has_open_cell) {
         return forecast_landmarks(map);
     }
+    if (table == PZ_GRID_HIERARCHY && has_open_cell) {
+        return pz_forecast_hierarchy(&map->terrain, map->hierarchy_nodes);
+    }
     return (pz_grid_forecast){.suits = false};
 }
 
@@ -45,6 +48,11 @@ static const pz_grid_map *keep_map(pz_budget *budget, const pz_grid_map *map) {
 static bool make_table(pz_budget *budget, pz_grid_map *map, pz_grid_table table) {
     if (table == PZ_GRID_COMPONENTS) {
         return pz_find_components(budget, &map->terrain, &map->components);
+    }
+    if (table == PZ_GRID_HIERARCHY) {
+        map->hierarchy =
+            pz_build_hierarchy(budget, &map->terrain, &map->planes, map->hierarchy_nodes);
+        return map->hierarchy != NULL;
     }
     return map->components.by_cell &&
            pz_place_landmarks(budget, &map->terrain, &map->components, &map->landmarks);
@@ -73,6 +81,7 @@ static const pz_grid_map *copy_grid(pz_budget *budget, const pz_grid *grid, pz_d
     if (is_uniform(t) && !pz_bit_planes_open(&map.planes, &budget->kept, &t->grid)) {
         return NULL;
     }
+    map.hierarchy_nodes = pz_count_nodes(t, &map.planes);
     return keep_map(budget, &map);
 }
 
@@ -120,7 +129,12 @@ const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
         !pz_change_terrain(&edited.terrain, &budget->kept, changes, count, (pz_cells){0})) {
         return NULL;
     }
-    return keep_map(budget, &edited);
+    if (edited.hierarchy && edited.terrain.lowers_again) {
+        edited.portals = pz_count_portals(&edited.terrain) <= MOST_PORTALS
+                             ? pz_find_portals(&budget->kept, edited.hierarchy, &edited.terrain)
+                             : NULL;
+    }
+    return pz_budget_expired(budget) ? NULL : keep_map(budget, &edited);
 }
 
 const pz_grid *pz_grid_with_changes(pz_budget *budget, const pz_grid *grid,

@@ -6,6 +6,7 @@
 
 #include "grid/bit_planes.h"
 #include "grid/components.h"
+#include "grid/hierarchy/portals.h"
 #include "grid/landmarks.h"
 
 /* Any of the tables may be missing. They describe the terrain's grid without its changes. */
@@ -14,8 +15,10 @@ struct pz_grid_map {
     bit_planes planes; /* of uniform terrain */
     components components;
     landmarks landmarks;
-    const struct map_hierarchy *hierarchy;
-    const struct portals *portals; /* of an edited map: how its hierarchy allows for the edits */
+    size_t hierarchy_nodes; /* how many its hierarchy has, or would have */
+    const map_hierarchy *hierarchy;
+    const portals
+        *portals; /* of an edited map with a hierarchy, unless it needs none or too many */
 };
 
 /* The map's components, or NULL if it has none that hold for this terrain. New walls can split a

@@ -43,34 +43,54 @@ static const char *replay_steps(const terrain *t, const pz_pos *path, size_t *st
 
 /* On a prepared map the replay would take longer than the search. This is replay_steps for a grid
  * of bytes with no changes, and has no branch that depends on the path's direction. It stops before
- * an illegal step, and leaves naming the fault to replay_steps. */
-static void replay_steps_on_bytes(const terrain *t, const pz_pos *path, size_t *step, size_t end,
-                                  double *cost) {
-    static const double LENGTHS[] = {0, 1, SQRT_2};
-    const pz_grid grid = t->grid;
-    const unsigned most_axes = t->diagonal == PZ_DIAGONAL_NEVER ? 1 : 2;
-    const pz_diagonal rule = most_axes == 1 ? PZ_DIAGONAL_ALWAYS : t->diagonal;
+ * an illegal step, and leaves naming the fault to replay_steps. `rule` is a constant in each call.
+ */
+static inline __attribute__((always_inline)) void replay_bytes_under(pz_diagonal rule, pz_grid grid,
+                                                                     const pz_pos *path,
+                                                                     size_t *step, size_t end,
+                                                                     double *cost) {
+    /* By the step's rows and columns, each plus 1. */
+    static const double LENGTHS[3][4] = {{SQRT_2, 1, SQRT_2}, {1, 0, 1}, {SQRT_2, 1, SQRT_2}};
     size_t at = *step;
     double sum = *cost;
     pz_pos from = path[at];
+    const uint8_t *left = grid.byte_costs + grid_index(&grid, from);
     for (; at < end && grid_holds(&grid, path[at + 1]); at++) {
         pz_pos to = path[at + 1];
-        int right = to.col - from.col;
-        unsigned axes = (unsigned)(abs(to.row - from.row) + abs(right));
-        /* The two cells beside a straight step are its own ends, which are open. */
-        const uint8_t *entered = grid.byte_costs + grid_index(&grid, to);
-        int open_sides = (entered[-right] > 0) +
-                         (grid.byte_costs[grid_index(&grid, (pz_pos){from.row, to.col})] > 0);
-        if (axes - 1 >= most_axes || (unsigned)(right + 1) > 2 ||
-            (unsigned)(to.row - from.row + 1) > 2 || *entered == 0 ||
-            !allows_diagonal(rule, open_sides)) {
+        ptrdiff_t down = to.row - from.row;
+        ptrdiff_t right = to.col - from.col;
+        bool moves = rule == PZ_DIAGONAL_NEVER ? (down ^ right) & 1 : down | right;
+        if ((size_t)(down + 1) > 2 || (size_t)(right + 1) > 2 || !moves) {
             break;
         }
-        sum += LENGTHS[axes] * *entered;
+        /* The two cells beside a straight step are its own ends, which are open. */
+        const uint8_t *one_side = left + right;
+        const uint8_t *other_side = left + down * grid.cols;
+        const uint8_t *entered = other_side + right;
+        bool cuts_corner = (rule == PZ_DIAGONAL_BOTH_SIDES_OPEN && (!*one_side || !*other_side)) ||
+                           (rule == PZ_DIAGONAL_ONE_SIDE_OPEN && !(*one_side | *other_side));
+        if (*entered == 0 || cuts_corner) {
+            break;
+        }
+        sum += LENGTHS[down + 1][right + 1] * *entered;
         from = to;
+        left = entered;
     }
     *step = at;
     *cost = sum;
+}
+
+static void replay_steps_on_bytes(const terrain *t, const pz_pos *path, size_t *step, size_t end,
+                                  double *cost) {
+    if (t->diagonal == PZ_DIAGONAL_NEVER) {
+        replay_bytes_under(PZ_DIAGONAL_NEVER, t->grid, path, step, end, cost);
+    } else if (t->diagonal == PZ_DIAGONAL_BOTH_SIDES_OPEN) {
+        replay_bytes_under(PZ_DIAGONAL_BOTH_SIDES_OPEN, t->grid, path, step, end, cost);
+    } else if (t->diagonal == PZ_DIAGONAL_ONE_SIDE_OPEN) {
+        replay_bytes_under(PZ_DIAGONAL_ONE_SIDE_OPEN, t->grid, path, step, end, cost);
+    } else if (t->diagonal == PZ_DIAGONAL_ALWAYS) {
+        replay_bytes_under(PZ_DIAGONAL_ALWAYS, t->grid, path, step, end, cost);
+    }
 }
 
 static bool passes_in_order(pz_cells path, pz_cells via) {

@@ -23,4 +23,10 @@ typedef struct {
 /* Runs a sweep. False if the budget stops it. */
 bool pz_sweep(pz_budget *budget, const terrain *t, const sweep *s);
 
+/* About how many steps of work a search among the cells takes to get so many cells away. */
+static inline int64_t expected_sweep_steps(const terrain *t, double distance) {
+    double cells = min_double(distance * distance, (double)grid_cells(&t->grid) / 2);
+    return (int64_t)(cells * (has_small_costs(t) ? 3 : 24));
+}
+
 #endif

@@ -1,6 +1,8 @@
 /* Checks and measures a grid, and applies changes and an agent's size to it. */
 #include "grid/terrain.h"
 
+#include "grid/avx2.h"
+
 /* Loops over a whole grid poll the budget after this many cells. */
 enum { CHUNK_CELLS = 16384 };
 
@@ -59,6 +61,10 @@ static void measure_bytes(terrain *t, const uint8_t *costs, size_t count) {
     measure_cost(t, greatest);
 }
 
+FOR_AVX2 static void measure_bytes_avx2(terrain *t, const uint8_t *costs, size_t count) {
+    measure_bytes(t, costs, count);
+}
+
 static void measure_doubles(terrain *t, const double *costs, size_t count) {
     for (size_t i = 0; i < count; i++) {
         measure_cost(t, is_valid_cost(costs[i]) ? costs[i] : 2 * PZ_GRID_MAX_COST);
@@ -74,6 +80,8 @@ bool pz_measure_costs(terrain *t, pz_budget *budget) {
         size_t count = chunk_at(first, cells);
         if (grid->costs) {
             measure_doubles(t, grid->costs + first, count);
+        } else if (has_avx2()) {
+            measure_bytes_avx2(t, grid->byte_costs + first, count);
         } else {
             measure_bytes(t, grid->byte_costs + first, count);
         }
@@ -97,13 +105,14 @@ static void measure_changes(terrain *t) {
         double before = grid_cost(&t->grid, t->changes.items[i].at);
         double after = t->changes.items[i].value;
         t->opens_a_wall |= after > 0 && before == 0;
-        t->lowers_a_cost |= after > 0 && (before == 0 || after < before);
+        t->lowers_a_cost |= is_lower_cost(after, before);
         measure_cost(t, after);
     }
 }
 
 bool pz_change_terrain(terrain *t, pz_arena *arena, const pz_grid_change *changes, size_t count,
                        pz_cells blocked) {
+    t->lowers_again = false;
     if (count + blocked.count == 0) {
         return true;
     }
@@ -115,6 +124,7 @@ bool pz_change_terrain(terrain *t, pz_arena *arena, const pz_grid_change *change
         going = change_cell(t, arena->budget, earlier.items[i].at, earlier.items[i].value);
     }
     for (size_t i = 0; going && i < count; i++) {
+        t->lowers_again |= is_lower_cost(changes[i].cost, cost_at(t, changes[i].at));
         going = change_cell(t, arena->budget, changes[i].at, changes[i].cost);
     }
     for (size_t i = 0; going && i < blocked.count; i++) {

@@ -14,6 +14,7 @@ typedef struct {
     cell_values changes;
     bool lowers_a_cost; /* some change may make a path cheaper; opening a wall counts */
     bool opens_a_wall;
+    bool lowers_again; /* the latest pz_change_terrain made some cell cheaper than it found it */
 
     /* No open cell costs less than `least` or more than `greatest`. Set by pz_measure_costs. */
     double least, greatest;
@@ -43,6 +44,11 @@ bool pz_flatten_terrain(terrain *t, pz_arena *arena);
 /* Flattens the terrain, and walls up every cell at which a square agent of this size would overlap
  * a wall or the edge. The agent can then be treated as one cell. False if the budget stops it. */
 bool pz_fit_terrain_to_agent(terrain *t, pz_arena *arena, int size);
+
+/* Whether a cell is easier to enter at the cost `after` than `before`, given that 0 is a wall. */
+static inline bool is_lower_cost(double after, double before) {
+    return after > 0 && (before == 0 || after < before);
+}
 
 /* The cost of entering a cell: 0 for a wall, and for a cell outside the grid. */
 static inline double cost_at(const terrain *t, pz_pos cell) {

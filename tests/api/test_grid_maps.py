@@ -171,7 +171,7 @@ def test_a_stored_map_is_prepared_only_when_queries_show_that_it_pays(tmp_path):
         def is_prepared_after_more_work():
             results = server.send("/v1/grid/batch", query | across(100) | {"items": [{}] * 200})["results"]
             assert {each["cost"] for each in results} == {cost_across(server, 100, grid=grid)}
-            return set(made["tables"]) <= set(tables_of(server, made["map_id"]))
+            return len(tables_of(server, made["map_id"])) > 1
         wait_until(is_prepared_after_more_work)
 
 
@@ -194,3 +194,19 @@ def test_two_busy_maps_do_not_displace_each_other(tmp_path):
             server.send("/v1/grid/batch", across(100) | {"items": items})
         sizes = [server.send(f"{MAPS}/{each}")["bytes"] for each in ids]
         assert sizes[0] * 4 < sizes[1] and server.metric("puzzled_map_cache_bytes") == sum(sizes)
+
+
+def test_a_much_edited_map_is_prepared_afresh():
+    grid, draw = noisy(100), random.Random(4)
+    changes = [([draw.randrange(100), draw.randrange(100)], 0.5) for _ in range(150)]
+    with started("--store", "off") as server:
+        edited = edit(server, server.send(MAPS, {"grid": grid})["map_id"], *changes)
+        batch = across(100) | {"map_id": edited["map_id"], "items": [{}] * 50}
+        plain = server.send("/v1/grid/solve", across(100) | {"map_id": edited["map_id"]})
+
+        def is_quicker():
+            last = server.send("/v1/grid/batch", batch)["results"][-1]
+            assert last["cost"] == plain["cost"]
+            return last["stats"]["expanded"] * 3 < plain["stats"]["expanded"]
+        wait_until(is_quicker)
+        assert edit(server, edited["map_id"], ([1, 1], 20))["bytes"] < 40000

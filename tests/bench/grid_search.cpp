@@ -2,10 +2,7 @@
  * prints the CPU milliseconds that each takes over a grid. The peers' graphs are built beforehand
  * and not timed. The grids are also written out, as JSON requests, one a line.
  *
- * usage: bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]
- *
- * With "pairs" for GRIDS it answers ROUNDS random queries on one prepared grid, and prints the
- * seconds to prepare it, and the milliseconds of a query for libpuzzled and for libtcod. */
+ * usage: bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE] */
 #include <algorithm>
 #include <fstream>
 #include <vector>
@@ -29,11 +26,12 @@ double our_cost(const Grid &grid) {
     return pz_a_star_cost(&view, {0, 0}, {grid.side - 1, grid.side - 1});
 }
 
-Grid solvable_grid(pz_random *d, int side) {
+Grid solvable_grid(pz_random *random, int side) {
     Grid grid = {side, std::vector<uint8_t>(static_cast<size_t>(side) * static_cast<size_t>(side))};
     do {
         for (uint8_t &cost : grid.costs) {
-            cost = static_cast<uint8_t>(random_chance(d, 20) != 0 ? 0 : random_between(d, 1, 9));
+            cost = static_cast<uint8_t>(
+                random_chance(random, 20) != 0 ? 0 : random_between(random, 1, 9));
         }
     } while (our_cost(grid) < 0);
     return grid;
@@ -145,54 +143,17 @@ void run_round(Trial &t) {
     TCOD_path_delete(path);
 }
 
-/* Each query is timed once, so that it finds the caches as another has left them. */
-void race_pairs(pz_random *d, int side, int pairs) {
-    Grid grid = solvable_grid(d, side);
-    const pz_grid view = {side, side, nullptr, grid.costs.data()};
-    pz_budget *kept = pz_budget_new();
-    double started = cpu_seconds();
-    const pz_grid_map *map = pz_grid_prepare(kept, &view, PZ_DIAGONAL_NEVER, SIZE_MAX);
-    const double preparing = cpu_seconds() - started;
-    std::vector<std::pair<pz_grid_query, double>> solved;
-    started = cpu_seconds();
-    while (solved.size() < static_cast<size_t>(pairs)) {
-        pz_grid_query query = {};
-        query.start = {random_between(d, 0, side - 1), random_between(d, 0, side - 1)};
-        query.goal = {random_between(d, 0, side - 1), random_between(d, 0, side - 1)};
-        pz_budget *budget = pz_budget_new();
-        const double cost = pz_grid_map_solve(budget, map, &query).cost;
-        pz_budget_free(budget);
-        solved.insert(solved.end(), cost > 0 ? 1 : 0, {query, cost});
-    }
-    const double ours = cpu_seconds() - started;
-    TCOD_path_t path = TCOD_path_new_using_function(side, side, cost_of_entering, &grid, 0);
-    started = cpu_seconds();
-    for (const auto &[query, cost] : solved) {
-        if (libtcod_cost(grid, path, query.start, query.goal) != cost) {
-            give_up("a peer disagrees", "the cost");
-        }
-    }
-    printf("%.3f\t%.4f\t%.4f\n", preparing, ours * 1e3 / pairs,
-           (cpu_seconds() - started) * 1e3 / pairs);
-    TCOD_path_delete(path);
-    pz_budget_free(kept);
-}
-
 } // namespace
 
 int main(int argc, char **argv) try {
     if (argc < 4) {
         give_up("usage", "bench_grid_search SIDE GRIDS ROUNDS [REQUESTS_FILE]");
     }
-    pz_random d = {1};
-    if (number_in(argv[2]) == 0) {
-        race_pairs(&d, number_in(argv[1]), number_in(argv[3]));
-        return 0;
-    }
+    pz_random random = {1};
     std::vector<Trial> trials;
     std::ofstream requests(argc > 4 ? argv[4] : "/dev/null");
     for (int i = 0; i < number_in(argv[2]); i++) {
-        const Grid grid = solvable_grid(&d, number_in(argv[1]));
+        const Grid grid = solvable_grid(&random, number_in(argv[1]));
         write_request(requests, grid);
         trials.push_back({grid, graph_of(grid)});
     }

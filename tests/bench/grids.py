@@ -34,9 +34,19 @@ def moving_ai(setup: Setup) -> None:
 
 
 def prepared(setup: Setup) -> None:
-    seconds, ours, libtcod = map(float, setup.table("grid_search", 1000, "pairs", 100)[0])
-    report(f"1000x1000, random pairs, prepared in {seconds:.2f} s", f"{ours:.3f} ms", f"libtcod {libtcod:.1f} ms",
-           libtcod / ours)
+    for kind in ("whole", "fractions", "diagonals"):
+        preparing, query, libtcod, edit, edited, blocked, on_path, matrix, sweeps = \
+            map(float, setup.table("prepared_grid", kind)[0])
+        report(f"1000x1000, {kind}, prepared in {preparing / 1e3:.1f} s", f"{query:.3f} ms", f"libtcod {libtcod:.1f} ms",
+               libtcod / query)
+        report("  an edit of 10 cells", f"{edit:.1f} ms", "preparing", preparing / edit)
+        report("  a query after it", f"{edited:.3f} ms", "a query before", query / edited)
+        report("  10 random cells blocked", f"{blocked:.3f} ms", "none blocked", query / blocked)
+        report("  the middle of the path blocked", f"{on_path:.3f} ms", "none blocked", query / on_path)
+        report("  a 100x100 matrix", f"{matrix:.1f} ms", f"100 sweeps {sweeps:.0f} ms", sweeps / matrix)
+    small, large = map(float, setup.table("prepared_grid", "range")[0])
+    report("a range of 200 cells on 4096x4096", f"{large * 1e3:.1f} us", f"on 100x100 {small * 1e3:.1f} us",
+           small / large)
 
 
 def peak_mb(server: service.Server) -> float:

@@ -41,6 +41,11 @@ static void make_forms(pz_random *random, trial *t, pz_diagonal diagonal, form f
     pz_grid_map *with_landmarks = (pz_grid_map *)with_table(connected, PZ_GRID_LANDMARKS);
     pz_choose_bounds(&with_landmarks->landmarks, random_chance(random, 50));
     const pz_grid_map *with_hierarchy = with_table(connected, PZ_GRID_HIERARCHY);
+    /* On grids this small, the plain search would nearly always be chosen as the quicker.
+     * A negative estimate of the hierarchy's work makes every choice fall on the hierarchy. */
+    if (with_hierarchy->hierarchy && random_chance(random, 80)) {
+        ((map_hierarchy *)with_hierarchy->hierarchy)->search_steps = -1000000;
+    }
 
     forms[AS_DOUBLES] = (form){.grid = t->edit_count ? edited : &t->grid};
     forms[AS_READ] = (form){.grid = edited};
