@@ -193,11 +193,11 @@ START_TEST(every_engine_agrees_with_plain_dijkstra) {
     for (int round = 0; round < 300 * rounds(); round++) {
         renew_budget();
         form forms[FORMS];
-        draw_grid(&random, &t, side_for(round));
+        choose_random_grid(&random, &t, side_for(round));
         make_forms(&random, &t, diagonal, forms);
         kinds_of_landmarks[pz_grid_map_facts_of(forms[WITH_LANDMARKS].map).landmarks]++;
         for (int question = 0; question < 8; question++) {
-            draw_query(&random, &t, diagonal);
+            choose_random_query(&random, &t, diagonal);
             solvable += check_every_form(&t, forms, round);
         }
     }
@@ -303,9 +303,9 @@ START_TEST(matrix_field_and_range_agree_with_plain_dijkstra) {
         renew_budget();
         form forms[FORMS];
         pz_diagonal diagonal = (pz_diagonal)random_between(&random, 0, 3);
-        draw_grid(&random, &t, side_for(round));
+        choose_random_grid(&random, &t, side_for(round));
         make_forms(&random, &t, diagonal, forms);
-        draw_query(&random, &t, diagonal);
+        choose_random_query(&random, &t, diagonal);
         pz_cells sources = {t.via, (size_t)random_between(&random, 1, COUNT(best))};
         for (size_t i = 0; i < sources.count; i++) {
             plain_dijkstra(&t, sources.items[i], best[i]);

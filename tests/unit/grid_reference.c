@@ -16,7 +16,7 @@ static double random_cost(pz_random *random, const trial *t) {
 
 /* The costs lie on both sides of each engine's limits. Long thin grids need several words for a
  * scan, and overflow the narrow landmarks. */
-void draw_grid(pz_random *random, trial *t, int side) {
+void choose_random_grid(pz_random *random, trial *t, int side) {
     static const int GREATEST[] = {1, 1, 1, 1, 2, 9, 9, 128, 251, 251, 252, 256, 1000000000};
     int shorter = random_between(random, 1, side - 2);
     bool is_long = side < 20 && random_chance(random, 15);
@@ -48,7 +48,7 @@ static size_t random_count(pz_random *random, int percent, int most) {
     return random_chance(random, percent) ? (size_t)random_between(random, 1, most) : 0;
 }
 
-void draw_query(pz_random *random, trial *t, pz_diagonal diagonal) {
+void choose_random_query(pz_random *random, trial *t, pz_diagonal diagonal) {
     for (int i = 0; i < MAX_LISTED; i++) {
         t->goals[i] = random_cell(random, &t->grid);
         t->blocked[i] = random_cell(random, &t->grid);

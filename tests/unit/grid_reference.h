@@ -23,7 +23,7 @@ typedef struct {
 } trial;
 
 /* Draws a grid of at most `side` cells a side, or a long thin one, with no edits. */
-void draw_grid(pz_random *random, trial *t, int side);
+void choose_random_grid(pz_random *random, trial *t, int side);
 
 pz_pos random_cell(pz_random *random, const pz_grid *grid);
 
@@ -31,7 +31,7 @@ pz_pos random_cell(pz_random *random, const pz_grid *grid);
 pz_grid_change random_change(pz_random *random, const trial *t);
 
 /* Draws a query with a random mix of options, mostly under the given rule, and applies them. */
-void draw_query(pz_random *random, trial *t, pz_diagonal diagonal);
+void choose_random_query(pz_random *random, trial *t, pz_diagonal diagonal);
 
 /* Sets `seen` from the grid, the edits, the query and the options. */
 void apply_options(trial *t);

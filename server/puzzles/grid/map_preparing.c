@@ -65,6 +65,11 @@ static int64_t steps_for_best_table(const cached_map *map) {
     return steps_for(map, PZ_GRID_COMPONENTS) + steps_for(map, table);
 }
 
+/* Adds to a count, and returns the new total. */
+static int64_t count_work(work_count *count, int64_t steps) {
+    return atomic_fetch_add(&count->steps, steps) + steps;
+}
+
 static void restart_count(work_count *count) {
     count->steps = 0;
     count->since_ns = pz_now_ns();
@@ -201,8 +206,8 @@ static void start_in_background(cached_map *map, int64_t worth_steps, int64_t id
  * queries have done about that much work. Making a new base takes the work of all its siblings. */
 static void note_work_on_edited_map(cached_map *map, int64_t steps, int64_t expected_steps) {
     cached_map *base = map->base;
-    int64_t own = map->own_work.steps += steps;
-    int64_t worth = 2 * (base->edited_work.steps += steps) + expected_steps / 2;
+    int64_t own = count_work(&map->own_work, steps);
+    int64_t worth = 2 * count_work(&base->edited_work, steps) + expected_steps / 2;
     bool is_time_to_look = own >= 4 * steps_for(base, PZ_GRID_COMPONENTS);
     bool is_worth_a_base = worth >= steps_for_best_table(base) && !base->is_being_prepared;
     if ((is_time_to_look || is_worth_a_base) && claim(map)) {
@@ -219,7 +224,7 @@ void note_map_work(cached_map *map, int64_t steps, int64_t expected_steps) {
         note_work_on_edited_map(map, steps, expected_steps);
         return;
     }
-    int64_t worth = 2 * (map->own_work.steps += steps) + expected_steps / 2;
+    int64_t worth = 2 * count_work(&map->own_work, steps) + expected_steps / 2;
     if (next_table(map, worth) != NO_TABLE && claim(map)) {
         start_in_background(map, worth, map->own_work.since_ns);
     }

@@ -60,8 +60,8 @@ static cached_map *enter_cache(const shared_grid *shared, pz_budget *budget) {
 }
 
 void shared_grid_note_work(shared_grid *shared, pz_budget *budget, int64_t steps) {
-    size_t done = ++shared->items_done;
-    int64_t total = shared->steps += steps;
+    size_t done = atomic_fetch_add(&shared->items_done, 1) + 1;
+    int64_t total = atomic_fetch_add(&shared->steps, steps) + steps;
     /* Computing the id takes less work than finding the components. */
     if (!shared->cached && shared->cache &&
         total >= pz_grid_map_forecast(shared->plain, PZ_GRID_COMPONENTS).steps &&
