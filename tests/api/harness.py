@@ -18,6 +18,8 @@ BUILD = Path(os.environ.get("PUZZLED_BUILD", spec.ROOT / "build"))
 PATIENCE = 60
 
 # No search proves this in the time of a test, and none needs much memory to start on it.
+# HARD has a solution at once but is never proven. SLOW_LEVEL has none within a millisecond.
+SLOW_LEVEL = {"level": "40#|#@37-#|#-18($-)-#|#38-#|#-18($-)-#|#38-#|#36.--#|40#"}
 HARD = {"start": "ABCDEFGHIJKLMNOPQRSTUVWXYZ*", "goal": "*ZYXWVUTSRQPONMLKJIHGFEDCBA"}
 EASY = {"start": "*WWBB", "goal": "WWBB*"}
 

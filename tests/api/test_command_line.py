@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from harness import BUILD, EASY, HARD, clean_environment
+from harness import BUILD, EASY, SLOW_LEVEL, clean_environment
 
 LEVELS = "; One\n#####\n#@$.#\n#####\n\n; Two\n######\n#@$ .#\n######\n"
 
@@ -29,7 +29,7 @@ def puzzle(arguments, text="", folder=None):
     ("solve sokoban", "; a\0b\n#####\n#@$.#\n#####\n", "1\n", 0),
     ("solve sokoban --index 2", LEVELS, "2\n", 0),
     ("solve grid --start 0,0 --goal 0,2 --path", "1;0,5;1\n", "1.5 0,0 0,1 0,2\n", 0),
-    ("solve frogs --time-limit-ms 50", json.dumps(HARD), "unknown\n", 3),
+    ("solve sokoban --time-limit-ms 1", json.dumps(SLOW_LEVEL), "unknown\n", 3),
     ("solve sokoban", LEVELS + "\n#@$#\n\n#.@$#\n", "1\n2\nerror\n-1\n", 2),
     ("validate sokoban", LEVELS, "2 of 2 valid\n", 0),
     ("validate pacman --strict", "pb\n", "invalid\n", 2),

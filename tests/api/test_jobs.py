@@ -120,7 +120,7 @@ def test_cancelling_what_has_not_started(store):
         server.send(batch, method="DELETE")
         job = when_over(server, batch)
         assert [(each.get("id"), each["status"]) for each in job["result"]["results"]] == \
-            [("first", "solved"), (None, "unknown"), ("last", "unknown")]
+            [("first", "solved"), (None, "solved"), ("last", "unknown")]
         assert (job["progress"]["items_done"], job["progress"]["items"]) == (1, 3)
         done = when_over(server, submit(server, "frogs/solve", EASY))
         assert server.send(f"/v1/jobs/{done['id']}", method="DELETE").json == done

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from harness import HARD
+from harness import HARD, SLOW_LEVEL
 
 LEVEL = ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
 RING = {"grid": [[1, 1, 1], [1, 0, 1], [1, 1, 1]], "start": [0, 0], "goal": [2, 2]}
@@ -46,10 +46,10 @@ def test_unsolvable(server, puzzle, request_, code, cells):
 
 
 @pytest.mark.parametrize("limit, stopped_by", [({"time_limit_ms": 300}, "time"), ({"memory_limit_mb": 1}, "memory")])
-def test_a_limit_gives_the_bound_so_far(server, limit, stopped_by):
+def test_a_limit_gives_the_solution_and_the_bound_so_far(server, limit, stopped_by):
     reply = server.send("/v1/frogs/solve", HARD | limit)
-    assert (reply["status"], reply["cost"], reply["stopped_by"]) == ("unknown", None, stopped_by)
-    assert reply["lower_bound"] > 0
+    assert (reply["status"], reply["optimal"], reply["stopped_by"]) == ("solved", False, stopped_by)
+    assert 0 < reply["lower_bound"] < reply["cost"]
 
 
 def test_the_time_limit_covers_the_reading(server):
@@ -94,7 +94,7 @@ def test_x_is_the_column(server):
 
 @pytest.mark.parametrize("puzzle, body, line", [
     ("pacman", "P.........B", "2.0"), ("pacman", "PXB", "-1"), ("grid", RING, "4"),
-    ("frogs", HARD | {"time_limit_ms": 1}, "unknown"),
+    ("sokoban", SLOW_LEVEL | {"time_limit_ms": 1}, "unknown"),
 ])
 def test_plain_text_replies(server, puzzle, body, line):
     assert server.send(f"/v1/{puzzle}/solve", body, {"Accept": "text/plain"}).text == line + "\n"

@@ -149,5 +149,5 @@ def test_it_ends_when_the_terminal_goes_even_under_nohup():
 def test_a_collection_has_a_progress_bar(start, tmp_path):
     (tmp_path / "frogs.txt").write_text("*W W*\nABCDEFGHIJKLMNOPQRSTUVWXYZ* *ZYXWVUTSRQPONMLKJIHGFEDCBA\n")
     terminal = start("solve", "frogs", "frogs.txt", "--time-limit-ms", "300")
-    terminal.press("", "1\nunknown\n")
+    terminal.press("", "stopped by time")
     assert b"] 1 of 2" in terminal.output and "1 of 2" not in terminal.text()

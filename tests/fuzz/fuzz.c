@@ -9,7 +9,7 @@ static const fuzz_target TARGETS[] = {
     {"grid", check_grid},           {"pacman_frogs", check_pacman_and_frogs},
     {"json", check_json},           {"request", check_requests},
     {"server", check_server_texts}, {"upload", check_upload},
-    {"formats", check_formats},
+    {"formats", check_formats},     {"tiles", check_tiles},
 };
 
 const fuzz_target *find_fuzz_target(const char *name) {

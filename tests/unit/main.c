@@ -23,6 +23,8 @@ static const struct {
     void (*add)(TCase *tests);
 } GROUPS[] = {
     {"budget", add_budget_tests},
+    {"child_budget", add_child_budget_tests},
+    {"compatibility", add_compatibility_tests},
     {"progress", add_progress_tests},
     {"stopping", add_stopping_tests},
     {"corpus", add_corpus_tests},
@@ -37,6 +39,7 @@ static const struct {
     {"grid_properties", add_grid_property_tests},
     {"pacman", add_pacman_tests},
     {"frogs", add_frog_tests},
+    {"tiles", add_tiles_tests},
     {"generator", add_generator_tests},
     {"sokoban_analysis", add_sokoban_analysis_tests},
     {"sokoban_reading", add_sokoban_reading_tests},

@@ -24,6 +24,8 @@ void renew_budget(void);
 int rounds(void);
 
 void add_budget_tests(TCase *tests);
+void add_child_budget_tests(TCase *tests);
+void add_compatibility_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
 void add_stopping_tests(TCase *tests);
 void add_corpus_tests(TCase *tests);
@@ -38,6 +40,7 @@ void add_grid_tests(TCase *tests);
 void add_grid_property_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_frog_tests(TCase *tests);
+void add_tiles_tests(TCase *tests);
 void add_generator_tests(TCase *tests);
 void add_sokoban_analysis_tests(TCase *tests);
 void add_sokoban_reading_tests(TCase *tests);
