@@ -1,4 +1,6 @@
-/* Frogs in a row of cups, one of them empty: the fewest jumps from one row to another. */
+/* The jumping frogs puzzle: reading it, solving it, and checking a solution. Frogs of some colours
+ * sit in a row of cups, of which one is empty. A frog may jump into the empty cup from a few cups
+ * away. A solve finds the fewest jumps that turn one row into another. */
 #ifndef PUZZLED_FROGS_H
 #define PUZZLED_FROGS_H
 
@@ -16,8 +18,8 @@ typedef struct {
     int max_jump; /* how many cups away a frog may jump from; 0 for the default */
 } pz_frogs;
 
-/* Each sets `start` and `goal`, in capitals. False on failure. A text holds the two rows, with a
- * line break or a blank between. */
+/* These two read a puzzle and set its `start` and `goal`, in capitals: from two texts, or from one
+ * that has a line break or a blank between the rows. False on failure, with errors in `report`. */
 bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
                         const pz_read_options *options, pz_frogs *frogs, pz_report *report);
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
@@ -26,9 +28,21 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
 /* Finds the puzzles in a text of many. Read the `rows` of each with pz_frogs_read. */
 bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection);
 
+/* Finds a shortest solution, which the result has as `rows`. When a limit comes before the proof,
+ * as it does for long rows, the result is the best solution so far. */
 pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs);
 
+/* A solve that starts from a solution, and returns one that is no longer, even if the budget has
+ * expired. `solution` is all its rows, from the start to the goal, with one space between each two.
+ */
+pz_result pz_frogs_improve(pz_budget *budget, const pz_frogs *frogs, const char *solution);
+
+/* Checks that each row follows from the one before by a jump. The first must be the start. */
 pz_replay pz_frogs_replay(const pz_frogs *frogs, const char *const *rows, size_t row_count);
+
+/* The same under a budget, which can stop the replay of a very long path. */
+pz_replay pz_frogs_replay_within(pz_budget *budget, const pz_frogs *frogs, const char *const *rows,
+                                 size_t row_count);
 
 PZ_END_DECLS
 

@@ -62,8 +62,21 @@ static inline size_t state_home(const pz_state_table *table, uint32_t hash) {
     return hash >> (32 - table->slot_bits);
 }
 
+/* Starts loading the slot that state_find will read first. */
 static inline void state_prefetch(const pz_state_table *table, uint32_t hash) {
     __builtin_prefetch(&table->slots[state_home(table, hash)]);
+}
+
+/* Some time after state_prefetch: starts loading the record that state_find will compare, if any.
+ */
+static inline void state_prefetch_record(const pz_state_table *table, uint32_t hash) {
+    size_t mask = ((size_t)1 << table->slot_bits) - 1;
+    for (size_t at = state_home(table, hash); table->slots[at].id_plus_one; at = (at + 1) & mask) {
+        if (table->slots[at].hash == hash) {
+            __builtin_prefetch(state_key(table, table->slots[at].id_plus_one - 1));
+            return;
+        }
+    }
 }
 
 static inline bool state_has_key(const pz_state_table *table, uint32_t id, const uint64_t *key) {

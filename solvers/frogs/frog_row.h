@@ -1,9 +1,8 @@
-/* What the frog engines share. */
+/* A frog puzzle in the form that its searches use, and the jump that they all make. A move is the
+ * number of the cup whose frog jumps, which is the cup that becomes empty. */
 #ifndef PZ_FROGS_FROG_ROW_H
 #define PZ_FROGS_FROG_ROW_H
 
-#include "core/arena.h"
-#include "core/result_builder.h"
 #include "puzzled/frogs.h"
 
 enum { EMPTY_CUP = '*', MAX_COLOURS = 26 };
@@ -11,39 +10,40 @@ enum { EMPTY_CUP = '*', MAX_COLOURS = 26 };
 /* A row with its colours numbered from 1, and 0 for the empty cup. */
 typedef struct {
     uint8_t cups[PZ_FROGS_MAX_CUPS];
-    int gap;
+    int gap; /* the empty cup */
 } frog_row;
 
+/* The start and the goal hold the same frogs. */
 typedef struct {
-    pz_arena *arena;
-    int cups, colours, max_jump;
+    int cups, colours;
+    int max_jump; /* at most `cups` */
     frog_row start, goal;
-    PZ_ARRAY(uint8_t) gaps; /* once found: where the empty cup is after each jump */
-} frog_search;
+} frog_puzzle;
 
+/* The frog in `cup` jumps into the empty cup. */
 static inline void jump_from(frog_row *row, int cup) {
     row->cups[row->gap] = row->cups[cup];
     row->cups[cup] = 0;
     row->gap = cup;
 }
 
-static inline int first_jumper(const frog_search *search, int gap) {
-    return gap > search->max_jump ? gap - search->max_jump : 0;
+/* The first and the last cup within a jump of the empty one. */
+static inline int first_jumper(const frog_puzzle *puzzle, int gap) {
+    return gap > puzzle->max_jump ? gap - puzzle->max_jump : 0;
 }
 
-static inline int last_jumper(const frog_search *search, int gap) {
-    return gap + search->max_jump < search->cups ? gap + search->max_jump : search->cups - 1;
+static inline int last_jumper(const frog_puzzle *puzzle, int gap) {
+    return gap + puzzle->max_jump < puzzle->cups ? gap + puzzle->max_jump : puzzle->cups - 1;
 }
 
-/* No way from `row` to the goal has fewer jumps. It is 0 only at the goal. */
-int pz_frogs_bound(const frog_search *search, const frog_row *row);
-
-/* The engines take their tables from `arena`. */
-
-/* Any puzzle. It also stops after `max_expanded` rows. */
-search_end pz_frogs_astar(pz_arena *arena, frog_search *search, uint64_t max_expanded);
-
-/* A puzzle whose orders can be ranked, and whose start is not its goal. */
-search_end pz_frogs_dense(pz_arena *arena, frog_search *search);
+/* Writes the cups whose frogs can jump, and returns how many there are. */
+static inline int list_jumpers(const frog_puzzle *puzzle, int gap, uint8_t *cups) {
+    int count = 0;
+    for (int cup = first_jumper(puzzle, gap); cup <= last_jumper(puzzle, gap); cup++) {
+        cups[count] = (uint8_t)cup;
+        count += cup != gap;
+    }
+    return count;
+}
 
 #endif

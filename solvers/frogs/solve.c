@@ -1,11 +1,34 @@
-/* Checks a frog puzzle, settles whether it can be solved, and turns the jumps into rows. */
+/* Solves frogs: settles whether the puzzle is solvable, finds a first solution, and runs the
+ * anytime search, whose exact part depends on the puzzle's size. Then it turns the jumps into rows.
+ */
 #include <string.h>
 
-#include "core/budget_internal.h"
-#include "frogs/ranking.h"
+#include "core/direction.h"
+#include "core/result_builder.h"
+#include "frogs/both_ends.h"
+#include "frogs/cup_by_cup.h"
+#include "frogs/frog_beam.h"
+#include "frogs/jump_bound.h"
+#include "frogs/merged_colours.h"
+#include "search/anytime.h"
 
-/* A* takes about a hundred times as long over a row as the dense search. */
-enum { ROWS_PER_TRIAL_ROW = 2048, LEAST_TRIAL = 8 };
+enum {
+    FIRST_TURN = 2000000,     /* steps before any beam runs: some milliseconds */
+    MOST_DENSE_ROWS = 300000, /* up to this, a table of all the rows is the quickest method */
+    DENSE_ROWS_PER_TRIAL_STEP = 16,
+    MOST_MERGED_ROWS = 20000000,
+    MERGED_STEPS_PER_ROW = 6, /* databases are built once the search has run about half as long */
+};
+
+typedef struct {
+    const pz_frogs *letters;
+    frog_puzzle puzzle;
+    pz_incumbent best;
+    frog_proof *proof;
+    int64_t databases_due; /* a value of pz_work_done; INT64_MAX for never */
+} frog_solver;
+
+/* ---- Checking and converting the puzzle ---- */
 
 static bool is_valid_row(const char *row) {
     size_t cups = strnlen(row, PZ_FROGS_MAX_CUPS + 1);
@@ -27,90 +50,208 @@ static bool have_same_frogs(const pz_frogs *frogs) {
     return true;
 }
 
+static bool have_same_order(const pz_frogs *frogs) {
+    const char *goal = frogs->goal;
+    for (const char *start = frogs->start; *start; start++) {
+        goal += *goal == EMPTY_CUP;
+        if (*start != EMPTY_CUP && *start != *goal++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int gap_in(const char *row) {
+    return (int)strcspn(row, "*");
+}
+
+/* Colours get their numbers in the order in which they are first seen. */
 static frog_row number_colours(const char *letters, uint8_t *number_of, int *colours) {
-    frog_row row = {.gap = (int)(strchr(letters, EMPTY_CUP) - letters)};
+    frog_row row = {.gap = gap_in(letters)};
     for (int cup = 0; letters[cup]; cup++) {
         if (cup != row.gap) {
             uint8_t *number = &number_of[letters[cup] - 'A'];
-            *number = *number ? *number : (uint8_t)++ * colours;
+            if (*number == 0) {
+                *colours += 1;
+                *number = (uint8_t)*colours;
+            }
             row.cups[cup] = *number;
         }
     }
     return row;
 }
 
-static pz_result rows_of_solution(const frog_search *search, const pz_frogs *frogs) {
-    pz_budget *budget = search->arena->budget;
-    size_t count = search->gaps.count + 1;
-    size_t size = (size_t)search->cups + 1;
-    const char **rows = PZ_NEW(&budget->kept, const char *, count);
-    char *row = PZ_NEW(&budget->kept, char, count *size);
-    if (!rows || !row) {
-        return pz_stopped(budget);
-    }
-    rows[0] = memcpy(row, frogs->start, size);
-    for (size_t jump = 1, gap = (size_t)search->start.gap; jump < count; jump++) {
-        size_t jumper = search->gaps.items[jump - 1];
-        rows[jump] = row = memcpy(row + size, row, size);
-        row[gap] = row[jumper];
-        row[jumper] = EMPTY_CUP;
-        gap = jumper;
-    }
-    pz_result result = pz_solved(budget, (double)search->gaps.count);
-    result.rows = rows;
-    result.path_length = count;
-    return pz_checked_by_replay(result, pz_frogs_replay(frogs, rows, count));
+static frog_puzzle puzzle_of(const pz_frogs *frogs) {
+    frog_puzzle puzzle = {.cups = (int)strlen(frogs->start)};
+    puzzle.max_jump =
+        min_int(frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP, puzzle.cups);
+    uint8_t number_of[MAX_COLOURS] = {0};
+    puzzle.start = number_colours(frogs->start, number_of, &puzzle.colours);
+    puzzle.goal = number_colours(frogs->goal, number_of, &puzzle.colours);
+    return puzzle;
 }
 
-/* A* is quick when few frogs are far from home; the dense search is quick over all rows. So A* has
- * a short trial first, and comes back if the table does not fit in memory. */
-static search_end run_engines(frog_search *search) {
-    pz_budget *budget = search->arena->budget;
-    pz_arena tables = pz_arena_open(budget);
-    search_end end = SEARCH_STOPPED;
-    size_t rows = pz_frogs_count_orders(search) * (size_t)search->cups;
-    if (rows > 0) {
-        size_t trial = LEAST_TRIAL + (rows + pz_frogs_ranking_size(search)) / ROWS_PER_TRIAL_ROW;
-        end = pz_frogs_astar(&tables, search, trial);
-        pz_arena_close(&tables);
-        /* The trial finds a start that is the goal, unless it could not even begin. */
-        if (end == SEARCH_STOPPED && budget->progress.lower_bound > 0) {
-            end = pz_frogs_dense(&tables, search);
-            pz_arena_close(&tables);
+/* ---- The searches ---- */
+
+/* Starts the search again with pattern databases, or without if there is no memory for them. */
+static void restart_with_databases(frog_solver *solver, pz_arena *arena) {
+    solver->databases_due = INT64_MAX;
+    pz_arena_close(arena);
+    solver->proof = pz_frog_proof_new(arena, &solver->puzzle, MOST_MERGED_ROWS, &solver->best);
+    if (!solver->proof) {
+        pz_arena_close(arena);
+    }
+}
+
+static bool prove(void *context, pz_arena *arena, int64_t pause_at) {
+    frog_solver *solver = context;
+    if (pz_work_done(arena->budget) >= solver->databases_due) {
+        restart_with_databases(solver, arena);
+    }
+    if (!solver->proof) {
+        solver->proof = pz_frog_proof_new(arena, &solver->puzzle, 0, &solver->best);
+    }
+    int64_t until = pause_at < solver->databases_due ? pause_at : solver->databases_due;
+    return solver->proof && pz_frog_proof_run(solver->proof, until) && pz_spend(arena->budget, 1);
+}
+
+static bool improve(void *context, size_t width) {
+    frog_solver *solver = context;
+    return pz_frogs_beam(&solver->puzzle, width, &solver->best);
+}
+
+/* For a puzzle with few rows in all. The search with bounds has a short trial first, since it is
+ * quicker still when the start is near the goal. */
+static void search_small_puzzle(frog_solver *solver, pz_budget *budget, size_t size) {
+    pz_arena arena = pz_arena_open(budget);
+    frog_proof *trial = pz_frog_proof_new(&arena, &solver->puzzle, 0, &solver->best);
+    if (trial) {
+        pz_frog_proof_run(trial, pz_work_done(budget) + (int64_t)size / DENSE_ROWS_PER_TRIAL_STEP);
+    }
+    pz_arena_close(&arena);
+    if (!pz_is_proven(&solver->best)) {
+        pz_frogs_dense_solve(&solver->puzzle, &solver->best);
+    }
+}
+
+static void search(frog_solver *solver, pz_budget *budget) {
+    const frog_puzzle *puzzle = &solver->puzzle;
+    frog_target goal;
+    pz_frog_target_init(&goal, puzzle, &puzzle->goal);
+    /* With jumps of 1 this bound is the empty cup's distance, which the first solution meets. */
+    pz_offer_bound(&solver->best, pz_crossing_bound(&goal, &puzzle->start));
+    if (!pz_frogs_solve_cup_by_cup(puzzle, &solver->best) || pz_is_proven(&solver->best)) {
+        return;
+    }
+    size_t rows = pz_frogs_count_orders(puzzle) * (size_t)puzzle->cups;
+    if (rows > 0 && rows + pz_frogs_ranking_size(puzzle) <= MOST_DENSE_ROWS) {
+        search_small_puzzle(solver, budget, rows + pz_frogs_ranking_size(puzzle));
+    }
+    if (pz_is_proven(&solver->best)) {
+        return;
+    }
+    size_t to_goal = pz_merged_database_rows(puzzle, &puzzle->goal, MOST_MERGED_ROWS);
+    size_t to_start = pz_merged_database_rows(puzzle, &puzzle->start, MOST_MERGED_ROWS);
+    solver->databases_due = INT64_MAX;
+    if (to_goal > 0 && to_start > 0) {
+        solver->databases_due = pz_work_done(budget) + FIRST_TURN +
+                                (int64_t)(to_goal + to_start) * MERGED_STEPS_PER_ROW;
+    }
+    pz_run_anytime(&(pz_anytime_searches){prove, improve, solver, FIRST_TURN}, &solver->best);
+}
+
+/* ---- Solutions as rows ---- */
+
+/* Writes all the rows of a solution, with a space between each two. */
+static char *write_rows(pz_arena *arena, const void *letters, const pz_move_list *moves) {
+    const char *start = ((const pz_frogs *)letters)->start;
+    size_t size = strlen(start) + 1;
+    char *text = PZ_NEW(arena, char, (moves->count + 1) * size);
+    if (!text) {
+        return NULL;
+    }
+    char *row = memcpy(text, start, size);
+    int gap = gap_in(start);
+    for (size_t i = 0; i < moves->count; i++) {
+        row = memcpy(row + size, row, size);
+        row[-1] = ' ';
+        row[gap] = row[moves->items[i]];
+        gap = moves->items[i];
+        row[gap] = EMPTY_CUP;
+    }
+    return text;
+}
+
+/* Cuts such a text into its rows, in place. NULL without memory. */
+static const char **split_rows(pz_arena *arena, char *text, size_t *count) {
+    PZ_ARRAY(const char *) rows = {0};
+    while (text) {
+        if (!PZ_APPEND(arena, &rows, strsep(&text, " "))) {
+            return NULL;
         }
     }
-    if (end == SEARCH_STOPPED && !pz_budget_expired(budget)) {
-        end = pz_frogs_astar(&tables, search, UINT64_MAX);
-        pz_arena_close(&tables);
-    }
-    return end;
+    *count = rows.count;
+    return rows.items;
 }
 
-static pz_result solve(pz_arena *arena, const pz_frogs *frogs) {
-    pz_budget *budget = arena->budget;
-    if (!have_same_frogs(frogs)) {
-        return pz_unsolvable(budget, "different_frogs",
-                             "The start and the goal do not hold the same frogs.");
-    }
-    frog_search search = {.arena = arena, .cups = (int)strlen(frogs->start)};
-    search.max_jump = frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP;
-    search.max_jump = search.max_jump < search.cups ? search.max_jump : search.cups;
-    uint8_t number_of[MAX_COLOURS] = {0};
-    search.start = number_colours(frogs->start, number_of, &search.colours);
-    search.goal = number_colours(frogs->goal, number_of, &search.colours);
-
-    switch (run_engines(&search)) {
-    case SEARCH_FOUND:
-        return rows_of_solution(&search, frogs);
-    case SEARCH_EXHAUSTED:
-        /* A jump of two swaps two neighbours, and such swaps can make any order. */
-        return pz_unsolvable(budget, "no_path", "With jumps of one cup, no frog can pass another.");
-    default:
+static pz_result solved_result(const frog_solver *solver) {
+    pz_budget *budget = solver->best.arena->budget;
+    pz_result result = pz_result_of(&solver->best);
+    char *text = write_rows(&budget->kept, solver->letters, &solver->best.moves);
+    result.rows = text ? split_rows(&budget->kept, text, &result.path_length) : NULL;
+    if (!result.rows) {
         return pz_stopped(budget);
     }
+    return pz_checked_by_replay(result,
+                                pz_frogs_replay(solver->letters, result.rows, result.path_length));
 }
 
-pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs) {
+/* Makes a solution the incumbent, if there is memory. Returns false if it is no solution. */
+static bool start_from(frog_solver *solver, const char *solution) {
+    pz_arena *arena = solver->best.arena;
+    size_t size = strlen(solution) + 1;
+    size_t count = 0;
+    char *text = PZ_NEW(arena, char, size);
+    const char **rows = text ? split_rows(arena, memcpy(text, solution, size), &count) : NULL;
+    uint8_t *gaps = rows ? PZ_NEW(arena, uint8_t, count) : NULL;
+    if (!gaps) {
+        return true;
+    }
+    if (!pz_frogs_replay(solver->letters, rows, count).solved) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        gaps[i] = (uint8_t)gap_in(rows[i]);
+    }
+    pz_offer_solution(&solver->best, gaps + 1, count - 1);
+    return true;
+}
+
+static pz_result solve(pz_arena *arena, const pz_frogs *frogs, const char *solution) {
+    pz_budget *budget = arena->budget;
+    bool has_time = pz_begin_search(budget);
+    frog_solver solver = {frogs, puzzle_of(frogs),
+                          .best = pz_no_incumbent(arena, write_rows, frogs)};
+    if (solution && !start_from(&solver, solution)) {
+        return pz_invalid("invalid_solution",
+                          "The solution to start from does not solve the rows.");
+    }
+    if (has_time) {
+        if (!have_same_frogs(frogs)) {
+            return pz_unsolvable(budget, "different_frogs",
+                                 "The start and the goal do not hold the same frogs.");
+        }
+        /* A jump of two swaps two neighbours, and such swaps can make any order. */
+        if (solver.puzzle.max_jump == 1 && !have_same_order(frogs)) {
+            return pz_unsolvable(budget, "no_path",
+                                 "With jumps of one cup, no frog can pass another.");
+        }
+        search(&solver, budget);
+    }
+    return solver.best.cost == NO_SOLUTION ? pz_stopped(budget) : solved_result(&solver);
+}
+
+pz_result pz_frogs_improve(pz_budget *budget, const pz_frogs *frogs, const char *solution) {
     if (!is_valid_row(frogs->start) || !is_valid_row(frogs->goal) ||
         strlen(frogs->start) != strlen(frogs->goal) || frogs->max_jump < 0) {
         return pz_invalid("invalid_rows",
@@ -118,7 +259,11 @@ pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs) {
                           "and the longest jump must not be negative.");
     }
     pz_arena scratch = pz_arena_open(budget);
-    pz_result result = pz_begin_search(budget) ? solve(&scratch, frogs) : pz_stopped(budget);
+    pz_result result = solve(&scratch, frogs, solution);
     pz_arena_close(&scratch);
     return result;
+}
+
+pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs) {
+    return pz_frogs_improve(budget, frogs, NULL);
 }

@@ -20,12 +20,25 @@
 
 enum { FROM_START, FROM_GOAL, SIDES };
 
-/* Sets bounds[FROM_START] to bound_to_goal, and bounds[FROM_GOAL] to a like bound on the moves to
- * the start. Both must be consistent. */
-static inline void bounds_to_far_ends(const search_puzzle *puzzle, const search_state *state,
-                                      int bounds[SIDES]);
+/* The puzzle supplies these two as well, so that a successor need not be made in full. In both,
+ * `move` may be the empty cell itself, which means no move. */
 
-enum { NOT_REACHED = UINT16_MAX };
+/* Writes the key of the position after a move, in at most SEARCH_MAX_KEY_WORDS words, and returns
+ * the move that leads back from the position with that key. If a symmetry of the puzzle leaves the
+ * start, the goal and the bounds as they are, a position may take the key of its image, which saves
+ * searching both. */
+static inline int key_after_move(const search_puzzle *puzzle, const search_state *state, int move,
+                                 uint64_t *key);
+
+/* For the position after a move, sets bounds[FROM_START] to a bound on the moves to the goal, and
+ * bounds[FROM_GOAL] to one on the moves to the start. Both must be consistent. */
+static inline void bounds_after_move(const search_puzzle *puzzle, const search_state *state,
+                                     int move, int bounds[SIDES]);
+
+enum {
+    NOT_REACHED = UINT16_MAX,
+    BIDIRECTIONAL_BATCH = 8, /* positions expanded together, so that their cache misses overlap */
+};
 
 typedef struct {
     uint16_t depth[SIDES]; /* moves from each side's end, or NOT_REACHED */
@@ -42,54 +55,92 @@ typedef struct {
     int side; /* the one that is being expanded */
 } bidirectional_search;
 
+/* A move from a position that is being expanded. */
+typedef struct {
+    const search_state *parent;
+    uint64_t key[SEARCH_MAX_KEY_WORDS];
+    uint32_t hash;
+    uint16_t depth;
+    uint8_t move, undo;
+} bidirectional_successor;
+
 static inline size_t bidirectional_priority(const bidirectional_node *node, int side) {
     return (size_t)(2 * node->depth[side] + (side == FROM_START ? node->balance : -node->balance));
 }
 
-/* Appends the empty cells on the way from a position back to one side's end, its own excluded. */
+/* One side's depth of the position after a move, or NOT_REACHED. */
+static inline int bidirectional_depth(const bidirectional_search *search, const search_state *state,
+                                      int move, int side) {
+    uint64_t key[SEARCH_MAX_KEY_WORDS];
+    key_after_move(search->puzzle, state, move, key);
+    uint32_t id = state_find(&search->seen, key, state_hash(&search->seen, key));
+    return id == NO_STATE
+               ? NOT_REACHED
+               : ((const bidirectional_node *)state_data(&search->seen, id))->depth[side];
+}
+
+/* Appends the moves from a position back to one side's end. Every position that a side has reached,
+ * but for its end, has a neighbour of lower depth. */
 static inline bool bidirectional_trace(const bidirectional_search *search, search_state state,
                                        int side, pz_move_list *path) {
-    for (;;) {
-        const bidirectional_node *node =
-            state_data(&search->seen, find_position(&search->seen, &state));
-        if (node->depth[side] == 0) {
-            return true;
+    int depth = bidirectional_depth(search, &state, empty_cell(&state), side);
+    while (depth > 0) {
+        uint8_t moves[SEARCH_MAX_MOVES];
+        int back = 0;
+        for (int i = list_moves(search->puzzle, &state, moves) - 1; i >= 0; i--) {
+            int neighbour_depth = bidirectional_depth(search, &state, moves[i], side);
+            if (neighbour_depth < depth) {
+                depth = neighbour_depth;
+                back = moves[i];
+            }
         }
-        if (!PZ_APPEND(search->arena, path, node->undo[side])) {
+        if (!PZ_APPEND(search->arena, path, (uint8_t)back)) {
             return false;
         }
         search_state later = state;
-        make_move(search->puzzle, &later, node->undo[side], &state);
+        make_move(search->puzzle, &later, back, &state);
     }
+    return true;
 }
 
 /* Offers the solution through a position that both sides have reached. */
-static inline bool bidirectional_offer_path(bidirectional_search *search,
-                                            const search_state *meeting) {
+static inline bool bidirectional_offer_path(bidirectional_search *search, const uint64_t *key) {
+    search_state meeting;
+    read_key(search->puzzle, key, &meeting);
     pz_move_list path = {0};
-    if (!PZ_APPEND(search->arena, &path, (uint8_t)empty_cell(meeting)) ||
-        !bidirectional_trace(search, *meeting, FROM_START, &path)) {
+    if (!PZ_APPEND(search->arena, &path, (uint8_t)empty_cell(&meeting)) ||
+        !bidirectional_trace(search, meeting, FROM_START, &path)) {
         return false;
     }
     path.count--; /* the start's own empty cell is not a move */
     pz_reverse(path.items, path.count, sizeof *path.items);
-    return bidirectional_trace(search, *meeting, FROM_GOAL, &path) &&
+    return bidirectional_trace(search, meeting, FROM_GOAL, &path) &&
            pz_offer_solution(search->best, path.items, path.count);
+}
+
+static inline void bidirectional_prepare(const bidirectional_search *search,
+                                         const search_state *parent, int move, int depth,
+                                         bidirectional_successor *next) {
+    next->parent = parent;
+    next->move = (uint8_t)move;
+    next->depth = (uint16_t)depth;
+    next->undo = (uint8_t)key_after_move(search->puzzle, parent, move, next->key);
+    next->hash = state_hash(&search->seen, next->key);
+    state_prefetch(&search->seen, next->hash);
 }
 
 /* Opens a position for one side, unless that side has reached it in as few moves, or it can't be on
  * a solution shorter than the best. Returns false when the budget stops it. */
 static inline bool bidirectional_reach(bidirectional_search *search, int side,
-                                       const search_state *state, uint32_t hash, int depth,
-                                       int undo) {
-    uint32_t id = state_find(&search->seen, key_of(state), hash);
+                                       const bidirectional_successor *next) {
+    uint32_t id = state_find(&search->seen, next->key, next->hash);
     if (id == NO_STATE) {
         int bounds[SIDES];
-        bounds_to_far_ends(search->puzzle, state, bounds);
-        if (depth + bounds[side] >= search->best->cost) {
+        bounds_after_move(search->puzzle, next->parent, next->move, bounds);
+        if (next->depth + bounds[side] >= search->best->cost) {
             return true;
         }
-        id = pz_state_table_add(&search->seen, key_of(state), hash);
+        id = pz_state_table_add(&search->seen, next->key, next->hash);
         if (id == NO_STATE) {
             return false;
         }
@@ -98,45 +149,63 @@ static inline bool bidirectional_reach(bidirectional_search *search, int side,
                                  .balance = (int16_t)(bounds[FROM_START] - bounds[FROM_GOAL])};
     }
     bidirectional_node *node = state_data(&search->seen, id);
-    if (node->depth[side] <= depth) {
+    if (node->depth[side] <= next->depth) {
         return true;
     }
-    node->depth[side] = (uint16_t)depth;
-    node->undo[side] = (uint8_t)undo;
+    node->depth[side] = next->depth;
+    node->undo[side] = next->undo;
     int rest = node->depth[!side];
-    if (rest != NOT_REACHED && depth + rest < search->best->cost &&
-        !bidirectional_offer_path(search, state)) {
+    if (rest != NOT_REACHED && next->depth + rest < search->best->cost &&
+        !bidirectional_offer_path(search, next->key)) {
         return false;
     }
     return bucket_queue_push(search->arena, &search->open[side], bidirectional_priority(node, side),
                              id);
 }
 
-/* Makes all the successors before it looks any up, so that the table's cache misses overlap. */
-static inline bool bidirectional_expand(bidirectional_search *search, uint32_t id,
-                                        bidirectional_node node) {
+/* Takes a batch of ids from the side's lowest priority, and returns how many. */
+static inline size_t bidirectional_pop(bidirectional_search *search, uint32_t *ids) {
+    pz_bucket_queue *open = &search->open[search->side];
+    size_t count = 0;
+    do {
+        ids[count] = bucket_queue_pop(search->arena, open);
+        __builtin_prefetch(state_key(&search->seen, ids[count]));
+        count++;
+    } while (count < BIDIRECTIONAL_BATCH && open->buckets.items[open->lowest].count > 0);
+    return count;
+}
+
+static inline bool bidirectional_expand_batch(bidirectional_search *search) {
     const search_puzzle *puzzle = search->puzzle;
+    pz_budget *budget = search->arena->budget;
     int side = search->side;
-    search_state state;
-    read_key(puzzle, state_key(&search->seen, id), &state);
-    uint8_t moves[SEARCH_MAX_MOVES];
-    search_state next[SEARCH_MAX_MOVES];
-    uint32_t hashes[SEARCH_MAX_MOVES];
-    int count = list_onward_moves(puzzle, &state, node.undo[side], moves);
-    for (int i = 0; i < count; i++) {
-        make_move(puzzle, &state, moves[i], &next[i]);
-        hashes[i] = state_hash(&search->seen, key_of(&next[i]));
-        state_prefetch(&search->seen, hashes[i]);
+    uint32_t ids[BIDIRECTIONAL_BATCH];
+    search_state parents[BIDIRECTIONAL_BATCH];
+    bidirectional_successor successors[BIDIRECTIONAL_BATCH * SEARCH_MAX_MOVES];
+    size_t count = 0;
+    for (size_t i = 0, popped = bidirectional_pop(search, ids); i < popped; i++) {
+        const bidirectional_node *node = state_data(&search->seen, ids[i]);
+        if (bidirectional_priority(node, side) != search->open[side].lowest) {
+            continue; /* it was queued again, by a shorter path */
+        }
+        read_key(puzzle, state_key(&search->seen, ids[i]), &parents[i]);
+        uint8_t moves[SEARCH_MAX_MOVES];
+        int move_count = list_onward_moves(puzzle, &parents[i], node->undo[side], moves);
+        for (int m = 0; m < move_count; m++) {
+            bidirectional_prepare(search, &parents[i], moves[m], node->depth[side] + 1,
+                                  &successors[count++]);
+        }
+        budget->progress.expanded++;
     }
-    for (int i = 0; i < count; i++) {
-        if (!bidirectional_reach(search, side, &next[i], hashes[i], node.depth[side] + 1,
-                                 empty_cell(&state))) {
+    for (size_t i = 0; i < count; i++) {
+        state_prefetch_record(&search->seen, successors[i].hash);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!bidirectional_reach(search, side, &successors[i])) {
             return false;
         }
     }
-    pz_budget *budget = search->arena->budget;
-    budget->progress.expanded++;
-    return pz_spend(budget, (size_t)count * (steps_per_move(puzzle) + 16));
+    return pz_spend(budget, 16 + count * steps_per_move(puzzle));
 }
 
 /* Sets up a search, with its tables in `arena`. Returns false if the memory is refused. */
@@ -144,12 +213,14 @@ static inline bool bidirectional_open(bidirectional_search *search, pz_arena *ar
                                       const search_puzzle *puzzle, const search_state ends[SIDES],
                                       pz_incumbent *best) {
     *search = (bidirectional_search){.puzzle = puzzle, .best = best, .arena = arena};
+    pz_offer_bound(best, bound_to_goal(puzzle, &ends[FROM_START]));
     if (!pz_state_table_init(&search->seen, arena, key_words(puzzle), sizeof(bidirectional_node))) {
         return false;
     }
     for (int side = 0; side < SIDES; side++) {
-        uint32_t hash = state_hash(&search->seen, key_of(&ends[side]));
-        if (!bidirectional_reach(search, side, &ends[side], hash, 0, empty_cell(&ends[side]))) {
+        bidirectional_successor end;
+        bidirectional_prepare(search, &ends[side], empty_cell(&ends[side]), 0, &end);
+        if (!bidirectional_reach(search, side, &end)) {
             return false;
         }
     }
@@ -174,11 +245,7 @@ static inline void bidirectional_advance(bidirectional_search *search) {
 static inline bool bidirectional_run(bidirectional_search *search, int64_t pause_at) {
     bidirectional_advance(search);
     while (!pz_is_proven(search->best) && pz_work_done(search->arena->budget) < pause_at) {
-        pz_bucket_queue *open = &search->open[search->side];
-        uint32_t id = bucket_queue_pop(search->arena, open);
-        bidirectional_node node = *(const bidirectional_node *)state_data(&search->seen, id);
-        bool is_current = bidirectional_priority(&node, search->side) == open->lowest;
-        if (is_current && !bidirectional_expand(search, id, node)) {
+        if (!bidirectional_expand_batch(search)) {
             return false;
         }
         bidirectional_advance(search);

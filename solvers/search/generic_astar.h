@@ -12,6 +12,9 @@
 #include "core/bucket_queue.h"
 #include "search/key_interface.h"
 
+/* The puzzle supplies this as well: the key of a position. */
+static inline const uint64_t *key_of(const search_state *state);
+
 typedef struct {
     uint16_t depth; /* moves from the start */
     uint16_t bound; /* on the moves to the goal */
@@ -60,17 +63,25 @@ static inline bool astar_expand(astar_search *search, const search_state *state,
     return pz_spend(budget, (size_t)count * (steps_per_move(search->puzzle) + 16));
 }
 
+/* The node of a position that has been reached. */
+static inline const astar_node *astar_node_of(const astar_search *search,
+                                              const search_state *state) {
+    const uint64_t *key = key_of(state);
+    return state_data(&search->seen,
+                      state_find(&search->seen, key, state_hash(&search->seen, key)));
+}
+
 /* Follows the `undo` moves from the goal back to the start, and offers that path. */
 static inline bool astar_offer_path(astar_search *search, search_state state) {
     pz_move_list path = {0};
-    const astar_node *node = state_data(&search->seen, find_position(&search->seen, &state));
+    const astar_node *node = astar_node_of(search, &state);
     while (node->depth > 0) {
         if (!PZ_APPEND(search->arena, &path, (uint8_t)empty_cell(&state))) {
             return false;
         }
         search_state later = state;
         make_move(search->puzzle, &later, node->undo, &state);
-        node = state_data(&search->seen, find_position(&search->seen, &state));
+        node = astar_node_of(search, &state);
     }
     pz_reverse(path.items, path.count, sizeof *path.items);
     return pz_offer_solution(search->best, path.items, path.count);

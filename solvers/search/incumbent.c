@@ -21,8 +21,8 @@ bool pz_offer_solution(pz_incumbent *best, const uint8_t *moves, size_t count) {
     if (count >= (size_t)best->cost) {
         return true;
     }
-    /* Only the first solution allocates: later ones are shorter. */
-    if (best->cost == NO_SOLUTION && !PZ_RESERVE(best->arena, &best->moves, count + 1)) {
+    best->moves.count = 0;
+    if (!PZ_RESERVE(best->arena, &best->moves, count + 1)) { /* only the first solution allocates */
         return false;
     }
     if (count > 0) {

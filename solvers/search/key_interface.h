@@ -6,18 +6,10 @@
 #include "core/state_table.h"
 #include "search/puzzle_interface.h"
 
-/* The length of this puzzle's keys, in 64-bit words. */
+/* The length of this puzzle's keys, in 64-bit words. Different positions have different keys. */
 static inline size_t key_words(const search_puzzle *puzzle);
-
-/* The key of a position. Different positions must have different keys. */
-static inline const uint64_t *key_of(const search_state *state);
 
 /* Sets `state` to the position that has this key. */
 static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, search_state *state);
-
-/* The id of a position in the table, or NO_STATE. */
-static inline uint32_t find_position(const pz_state_table *table, const search_state *state) {
-    return state_find(table, key_of(state), state_hash(table, key_of(state)));
-}
 
 #endif

@@ -1,4 +1,5 @@
-/* The frogs in the API. */
+/* The frogs in the API: reads their request fields and a user's path, and hands them to the
+ * library. */
 #include "puzzled/frogs.h"
 
 #include <ctype.h>
@@ -8,7 +9,7 @@
 #include "puzzles/frogs/frogs_picture.h"
 #include "json/writer.h"
 
-/* A string, or an array with a string for each cup. */
+/* Gets a field that is a row: a string, or an array with a string for each cup. */
 static bool get_row(call *c, const char *name, pz_text *row) {
     const json_t *cups = field_in_json(c, name);
     if (!json_is_array(cups)) {
@@ -60,6 +61,10 @@ static pz_result solve(pz_budget *budget, const void *frogs) {
     return pz_frogs_solve(budget, frogs);
 }
 
+static pz_result improve(pz_budget *budget, const void *frogs, const char *solution) {
+    return pz_frogs_improve(budget, frogs, solution);
+}
+
 static void write_cache_key(buffer *key, const void *puzzle) {
     const pz_frogs *frogs = puzzle;
     put_format(key, "%d %s %s", frogs->max_jump, frogs->start, frogs->goal);
@@ -92,42 +97,60 @@ static bool write_board(buffer *out, call *c, const void *puzzle) {
     return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
-static void add_row(call *c, buffer *rows, pz_text text) {
-    char *row = pz_budget_resize(c->budget, NULL, text.size + 1);
-    rows->failed = rows->failed || !row || !pz_budget_spend(c->budget, 16 + text.size);
-    for (size_t i = 0; row && i <= text.size; i++) {
-        row[i] = (char)(i < text.size ? toupper((unsigned char)text.bytes[i]) : '\0');
-    }
-    put_bytes(rows, (const char *)&row, sizeof row);
-}
-
-/* An array of rows, or one text with blanks or commas between them. */
-static bool replay(call *c, const void *puzzle, user_solution *a) {
-    static const char between[] = " ,\r\n";
-    const json_t *list = field_in_json(c, "path");
-    buffer rows = {.budget = c->budget};
-    pz_text text = pz_text_of("");
-    if (!json_is_array(list) && !get_text(c, "path", &text)) {
+/* Appends to `rows`, which holds pointers, a copy of one row in capitals. */
+static bool add_row(call *c, buffer *rows, pz_text text) {
+    char *row = call_allocate(c, text.size + 1);
+    if (!row || !pz_budget_spend(c->budget, 16 + text.size)) {
         return false;
     }
-    for (const char *row = text.bytes; !rows.failed && *(row += strspn(row, between));
-         row += strcspn(row, between)) {
-        add_row(c, &rows, (pz_text){row, strcspn(row, between)});
+    for (size_t i = 0; i < text.size; i++) {
+        row[i] = (char)toupper((unsigned char)text.bytes[i]);
     }
-    for (size_t i = 0; !rows.failed && i < json_array_size(list); i++) {
-        const char *row = json_string_value(json_array_get(list, i));
+    put_bytes(rows, (const char *)&row, sizeof row);
+    return !rows->failed;
+}
+
+static bool add_rows_of_array(call *c, buffer *rows, const json_t *array) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *row = json_string_value(json_array_get(array, i));
         if (!row) {
             return refuse(c, INVALID_REQUEST, "path",
                           "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
         }
-        add_row(c, &rows, pz_text_of(row));
+        if (!add_row(c, rows, pz_text_of(row))) {
+            return false;
+        }
     }
-    a->rows = (const char *const *)(void *)rows.bytes;
-    a->count = rows.size / sizeof *a->rows;
-    if (!rows.failed) {
-        a->replay = pz_frogs_replay(puzzle, a->rows, a->count);
+    return true;
+}
+
+static bool add_rows_of_text(call *c, buffer *rows) {
+    static const char SEPARATORS[] = " ,\r\n";
+    pz_text text = {0};
+    if (!get_text(c, "path", &text)) {
+        return false;
     }
-    return !rows.failed;
+    for (const char *row = text.bytes + strspn(text.bytes, SEPARATORS); *row;) {
+        size_t size = strcspn(row, SEPARATORS);
+        if (!add_row(c, rows, (pz_text){row, size})) {
+            return false;
+        }
+        row += size + strspn(row + size, SEPARATORS);
+    }
+    return true;
+}
+
+/* The path is an array of rows, or one text with blanks or commas between them. */
+static bool replay(call *c, const void *puzzle, user_solution *solution) {
+    const json_t *path = field_in_json(c, "path");
+    buffer rows = {.budget = c->budget};
+    if (json_is_array(path) ? !add_rows_of_array(c, &rows, path) : !add_rows_of_text(c, &rows)) {
+        return false;
+    }
+    solution->rows = (const char *const *)(void *)rows.bytes;
+    solution->count = rows.size / sizeof *solution->rows;
+    solution->replay = pz_frogs_replay_within(c->budget, puzzle, solution->rows, solution->count);
+    return true;
 }
 
 const puzzle_descriptor FROGS = {
@@ -147,6 +170,7 @@ const puzzle_descriptor FROGS = {
     .write_cache_key = write_cache_key,
     .find_boards = find,
     .solve = solve,
+    .improve = improve,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

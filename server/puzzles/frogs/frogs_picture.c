@@ -1,3 +1,5 @@
+/* Draws frogs. In SVG they jump through the solution, above a small copy of the goal. As text it is
+ * the rows of the solution, or without one the start and the goal. */
 #include "puzzled/frogs.h"
 
 #include "puzzles/frogs/frogs_picture.h"
@@ -15,8 +17,11 @@ static void put_colour(picture *p, char letter) {
                                           ['G' - 'A'] = "#4fbf7f",
                                           ['R' - 'A'] = "#f0736a",
                                           ['Y' - 'A'] = "#ffd23f"};
-    named[letter - 'A'] ? put(p->out, named[letter - 'A'])
-                        : put_format(p->out, "hsl(%d,65%%,68%%)", (letter - 'A') * 137 % 360);
+    if (named[letter - 'A']) {
+        put(p->out, named[letter - 'A']);
+    } else {
+        put_format(p->out, "hsl(%d,65%%,68%%)", (letter - 'A') * 137 % 360);
+    }
 }
 
 static void draw_frog(picture *p, char letter, double scale) {
@@ -30,26 +35,29 @@ static void draw_frog(picture *p, char letter, double scale) {
                letter);
 }
 
-static void animate_jumps(picture *p, int cup, const user_solution *a, keyframe *frames) {
+/* Animates the frog that starts in `cup`. A jump is an arc of four keyframes, so while they are
+ * written the picture counts several steps to a jump. */
+static void animate_jumps(picture *p, int cup, const user_solution *solution, keyframe *frames) {
+    enum { STEPS_PER_JUMP = 3 };
+    size_t jumps = p->steps;
     size_t count = 0;
-    for (size_t i = 0; i < p->steps; i++) {
-        if (gap_in(a->rows[i + 1]) == cup) {
-            int landing = gap_in(a->rows[i]);
-            frames[count++] = (keyframe){3.0 * (double)i, POND_ROW, cup};
-            frames[count++] =
-                (keyframe){3.0 * (double)i + 0.8, POND_ROW - 0.9, (2 * cup + landing) / 3.0};
-            frames[count++] =
-                (keyframe){3.0 * (double)i + 1.6, POND_ROW - 0.9, (cup + 2 * landing) / 3.0};
-            frames[count++] = (keyframe){3.0 * (double)i + 2.4, POND_ROW, cup = landing};
+    for (size_t i = 0; i < jumps; i++) {
+        if (gap_in(solution->rows[i + 1]) == cup) {
+            int landing = gap_in(solution->rows[i]);
+            double takeoff = STEPS_PER_JUMP * (double)i;
+            frames[count++] = (keyframe){takeoff, POND_ROW, cup};
+            frames[count++] = (keyframe){takeoff + 0.8, POND_ROW - 0.9, (2 * cup + landing) / 3.0};
+            frames[count++] = (keyframe){takeoff + 1.6, POND_ROW - 0.9, (cup + 2 * landing) / 3.0};
+            frames[count++] = (keyframe){takeoff + 2.4, POND_ROW, landing};
+            cup = landing;
         }
     }
-    size_t jumps = p->steps;
-    p->steps *= 3;
+    p->steps = STEPS_PER_JUMP * jumps;
     animate_piece(p, frames, count);
     p->steps = jumps;
 }
 
-static bool draw_svg(picture *p, const pz_frogs *frogs, const user_solution *a) {
+static bool draw_svg(picture *p, const pz_frogs *frogs, const user_solution *solution) {
     keyframe *frames = pz_budget_resize(p->call->budget, NULL, 4 * p->steps * sizeof *frames);
     for (int cup = 0; frogs->start[cup]; cup++) {
         put_format(p->out, "<path d=\"M%d.4 %d.5h9.2l-1.4 3.5h-6.4z\" fill=\"#5b6785\"/>\n",
@@ -62,7 +70,7 @@ static bool draw_svg(picture *p, const pz_frogs *frogs, const user_solution *a) 
     for (int cup = 0; frames && frogs->start[cup] && picture_spend(p, 2 * p->steps); cup++) {
         if (frogs->start[cup] != '*') {
             begin_piece(p, (pz_pos){POND_ROW, cup});
-            animate_jumps(p, cup, a, frames);
+            animate_jumps(p, cup, solution, frames);
             draw_frog(p, frogs->start[cup], 1);
         }
     }
@@ -78,20 +86,20 @@ static void draw_row(picture *p, const char *row) {
     end_line(p);
 }
 
-/* In characters: the rows of the path, or else the start and the goal. */
-bool draw_frogs(picture *p, const void *puzzle, const user_solution *a) {
+bool draw_frogs(picture *p, const void *puzzle, const user_solution *solution) {
     const pz_frogs *frogs = puzzle;
     if (!begin_picture(p, (pz_pos){GOAL_ROW + 1, (int)strlen(frogs->start)},
-                       a->count ? a->count - 1 : 0)) {
+                       solution->count ? solution->count - 1 : 0)) {
         return false;
     }
     if (p->format == AS_SVG) {
-        return draw_svg(p, frogs, a);
+        return draw_svg(p, frogs, solution);
     }
-    for (size_t i = 0;
-         i < (a->count ? a->count : 2) && picture_spend(p, CELL_STEPS * strlen(frogs->start));
-         i++) {
-        draw_row(p, a->count ? a->rows[i] : i == 0 ? frogs->start : frogs->goal);
+    const char *const ends[] = {frogs->start, frogs->goal};
+    const char *const *rows = solution->count ? solution->rows : ends;
+    size_t count = solution->count ? solution->count : 2;
+    for (size_t i = 0; i < count && picture_spend(p, CELL_STEPS * strlen(frogs->start)); i++) {
+        draw_row(p, rows[i]);
     }
     return true;
 }

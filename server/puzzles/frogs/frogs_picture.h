@@ -5,6 +5,6 @@
 #include "api/picture.h"
 
 /* The descriptor's `draw` hook. */
-bool draw_frogs(picture *p, const void *puzzle, const user_solution *a);
+bool draw_frogs(picture *p, const void *puzzle, const user_solution *solution);
 
 #endif
