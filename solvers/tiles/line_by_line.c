@@ -3,10 +3,18 @@
  * and proves nothing.
  *
  * The tiles of a line go home one at a time, but for the last two, which only fit together. Each of
- * these stages is a weighted A* over the places of just those tiles and the blank. */
+ * these stages is a weighted A* over the places of just those tiles and the blank.
+ *
+ * For a shorter solution it first tries a beam on each whole line, and one on all that is left once
+ * that is small. A beam may find nothing, and A* then does its part. */
 #include "tiles/line_by_line.h"
 
+#include "tiles/line_beam.h"
+#include "tiles/manhattan_search.h"
+
 enum { MAX_STAGE_TILES = 3, MOVES_PER_TILE_STEP = 5, SEARCH_MAX_MOVES = DIRECTIONS };
+
+enum { LONGEST_REST = 500, REST_WIDTH_FACTOR = 2 };
 
 /* One stage. */
 typedef struct {
@@ -32,12 +40,7 @@ static inline int empty_cell(const search_state *state) {
 
 static inline int list_moves(const search_puzzle *puzzle, const search_state *state,
                              uint8_t *moves) {
-    int count = 0;
-    for (int i = 0; i < puzzle->board->neighbour_count[state->blank]; i++) {
-        moves[count] = puzzle->board->neighbours[state->blank][i];
-        count += !puzzle->is_finished[moves[count]];
-    }
-    return count;
+    return list_unfinished_neighbours(puzzle->board, puzzle->is_finished, state->blank, moves);
 }
 
 static inline void make_move(const search_puzzle *puzzle, const search_state *from, int move,
@@ -86,6 +89,7 @@ static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, se
 
 typedef struct {
     pz_arena *arena;
+    size_t width; /* of the beams; 0 for none */
     search_puzzle stage;
     uint8_t tiles[MAX_TILE_CELLS]; /* after `moves` */
     int blank;
@@ -106,6 +110,15 @@ static bool play(partial_solution *partial, uint8_t move) {
     return PZ_APPEND(partial->arena, moves, move);
 }
 
+static bool play_all(partial_solution *partial, const pz_move_list *moves) {
+    for (size_t i = 0; i < moves->count; i++) {
+        if (!play(partial, moves->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Brings some tiles home, and marks their cells as finished. */
 static bool place_tiles(partial_solution *partial, const uint8_t *homes, int count) {
     search_puzzle *stage = &partial->stage;
@@ -118,13 +131,8 @@ static bool place_tiles(partial_solution *partial, const uint8_t *homes, int cou
         stage->homes[i] = homes[i];
     }
     pz_incumbent found = pz_no_incumbent(partial->arena, NULL, NULL);
-    if (!astar_solve(stage, &start, &found)) {
+    if (!astar_solve(stage, &start, &found) || !play_all(partial, &found.moves)) {
         return false;
-    }
-    for (size_t i = 0; i < found.moves.count; i++) {
-        if (!play(partial, found.moves.items[i])) {
-            return false;
-        }
     }
     for (int i = 0; i < count; i++) {
         stage->is_finished[homes[i]] = true;
@@ -134,6 +142,19 @@ static bool place_tiles(partial_solution *partial, const uint8_t *homes, int cou
 
 /* Finishes the `length` cells from `first` on, which are `stride` apart. */
 static bool place_line(partial_solution *partial, int first, int stride, int length) {
+    if (partial->width > 0) {
+        const tile_line line = {partial->stage.board,
+                                partial->tiles,
+                                partial->blank,
+                                partial->stage.is_finished,
+                                first,
+                                stride,
+                                length};
+        pz_incumbent found = pz_no_incumbent(partial->arena, NULL, NULL);
+        if (!pz_line_beam(&line, partial->width, &found) || !play_all(partial, &found.moves)) {
+            return false;
+        }
+    }
     for (int i = 0; i < length - 1; i++) {
         uint8_t homes[] = {(uint8_t)(first + i * stride), (uint8_t)(first + (i + 1) * stride)};
         if (!place_tiles(partial, homes, i == length - 2 ? 2 : 1)) {
@@ -154,12 +175,49 @@ static int take_outer_line(line_range *lines, int keep) {
     return keep - lines->first >= last - keep ? lines->first++ : last;
 }
 
+/* Solves the unfinished rectangle as a board of its own, with a beam over all of it. */
+static bool place_rest(partial_solution *partial, line_range rows, line_range cols) {
+    const tile_board *board = partial->stage.board;
+    uint8_t cell_of[WHOLE_BEAM_SIDE * WHOLE_BEAM_SIDE] = {0}; /* by its number in the rectangle */
+    uint8_t number_of[MAX_TILE_CELLS] = {0};                  /* by tile; the blank stays 0 */
+    uint8_t start[WHOLE_BEAM_SIDE * WHOLE_BEAM_SIDE];
+    uint8_t goal[WHOLE_BEAM_SIDE * WHOLE_BEAM_SIDE];
+    uint8_t numbers = 0;
+    for (int i = 0; i < rows.count * cols.count; i++) {
+        int cell = (rows.first + i / cols.count) * board->cols + cols.first + i % cols.count;
+        cell_of[i] = (uint8_t)cell;
+        number_of[cell] = cell == board->blank_home ? 0 : ++numbers;
+        goal[i] = number_of[cell];
+    }
+    for (int i = 0; i < rows.count * cols.count; i++) {
+        start[i] = number_of[partial->tiles[cell_of[i]]];
+    }
+    tile_board rest;
+    pz_tile_board_init(&rest, &(pz_tiles){rows.count, cols.count, start, goal});
+    pz_incumbent found = pz_no_incumbent(partial->arena, NULL, NULL);
+    found.cost = LONGEST_REST;
+    manhattan_search *search = pz_manhattan_search_new(&rest, &found);
+    if (!search || !pz_manhattan_improve(search, REST_WIDTH_FACTOR * partial->width)) {
+        return false;
+    }
+    for (size_t i = 0; i < found.moves.count; i++) {
+        found.moves.items[i] = cell_of[found.moves.items[i]];
+    }
+    return play_all(partial, &found.moves);
+}
+
 static bool place_all(partial_solution *partial) {
     const tile_board *board = partial->stage.board;
     pz_pos blank_home = position_of(board, board->blank_home);
     line_range rows = {0, board->rows};
     line_range cols = {0, board->cols};
     while (rows.count > 2 || cols.count > 2) {
+        if (partial->width > 0 && max_int(rows.count, cols.count) <= WHOLE_BEAM_SIDE) {
+            if (!place_rest(partial, rows, cols)) {
+                return false;
+            }
+            partial->width = 0;
+        }
         bool placed = false;
         if (rows.count >= cols.count) {
             int row = take_outer_line(&rows, blank_home.row);
@@ -182,9 +240,10 @@ static bool place_all(partial_solution *partial) {
     return place_tiles(partial, last_homes, count);
 }
 
-bool pz_tiles_solve_line_by_line(const tile_board *board, pz_incumbent *best) {
+bool pz_tiles_solve_line_by_line(const tile_board *board, size_t width, pz_incumbent *best) {
     pz_arena arena = pz_arena_open(best->arena->budget);
-    partial_solution partial = {.arena = &arena, .stage = {.board = board}, .blank = board->blank};
+    partial_solution partial = {
+        .arena = &arena, .width = width, .stage = {.board = board}, .blank = board->blank};
     memcpy(partial.tiles, board->tiles, sizeof partial.tiles);
     bool found =
         place_all(&partial) && pz_offer_solution(best, partial.moves.items, partial.moves.count);

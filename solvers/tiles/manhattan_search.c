@@ -7,8 +7,9 @@
  * each that the distances do not count. The same holds for columns, with horizontal moves. */
 #include "tiles/manhattan_search.h"
 
+#include "tiles/tile_scores.h"
+
 enum { SEARCH_MAX_MOVES = DIRECTIONS };
-enum { SCORE_PER_STEP = 4 };
 enum { ROWS, COLUMNS, AXES };
 
 typedef struct {
@@ -63,12 +64,6 @@ static inline void update_conflicts(const tile_board *board, search_state *state
     state->line_conflicts[axis][line] = (uint8_t)conflicts;
 }
 
-static inline uint64_t hash_of_tile(int tile, int cell) {
-    uint64_t hash = (uint64_t)(tile * MAX_TILE_CELLS + cell + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    hash = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-    return hash ^ hash >> 32;
-}
-
 static inline int empty_cell(const search_state *state) {
     return state->blank;
 }
@@ -121,15 +116,10 @@ static inline uint64_t beam_hash(const search_puzzle *puzzle, const search_state
     return state->hash;
 }
 
-/* The square of the straight distance is added so that the beam leaves no tile far behind. */
 static void fill_scores(search_puzzle *puzzle) {
-    const tile_board *board = puzzle->board;
-    for (int tile = 0; tile < board->cells; tile++) {
-        for (int cell = 0; cell < board->cells; cell++) {
-            int rows = abs(board->row_of[tile] - board->row_of[cell]);
-            int cols = abs(board->col_of[tile] - board->col_of[cell]);
-            puzzle->scores[tile][cell] =
-                (uint16_t)(SCORE_PER_STEP * (rows + cols) + rows * rows + cols * cols);
+    for (int tile = 0; tile < puzzle->board->cells; tile++) {
+        for (int cell = 0; cell < puzzle->board->cells; cell++) {
+            puzzle->scores[tile][cell] = (uint16_t)score_of_tile(puzzle->board, tile, cell);
         }
     }
 }

@@ -100,12 +100,15 @@ static bool prove(void *context, pz_arena *arena, int64_t pause_at) {
 
 static bool improve(void *context, size_t width) {
     tile_solver *solver = context;
+    if (max_int(solver->board.rows, solver->board.cols) > WHOLE_BEAM_SIDE) {
+        return pz_tiles_solve_line_by_line(&solver->board, width, &solver->best);
+    }
     return pz_manhattan_improve(solver->manhattan, width);
 }
 
 static void search(tile_solver *solver, pz_budget *budget) {
     solver->manhattan = pz_manhattan_search_new(&solver->board, &solver->best);
-    if (!solver->manhattan || !pz_tiles_solve_line_by_line(&solver->board, &solver->best)) {
+    if (!solver->manhattan || !pz_tiles_solve_line_by_line(&solver->board, 0, &solver->best)) {
         return;
     }
     solver->easy_until = pz_work_done(budget) + EASY_BOARD_STEPS;

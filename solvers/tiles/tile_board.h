@@ -44,4 +44,15 @@ static inline int list_neighbours(const tile_board *board, int cell, uint8_t *ne
     return board->neighbour_count[cell];
 }
 
+/* The same, without the cells that are marked in `is_finished`. */
+static inline int list_unfinished_neighbours(const tile_board *board, const bool *is_finished,
+                                             int cell, uint8_t *neighbours) {
+    int count = 0;
+    for (int i = 0; i < board->neighbour_count[cell]; i++) {
+        neighbours[count] = board->neighbours[cell][i];
+        count += !is_finished[neighbours[count]];
+    }
+    return count;
+}
+
 #endif

@@ -1,3 +1,4 @@
+/* Every solver under a budget that is short of memory or time, and memory pools. */
 #include "unit.h"
 
 static pz_result solve_level(const char *text, pz_objective objective) {
@@ -31,6 +32,13 @@ static pz_result one_box(void) {
 
 static pz_result frogs(void) {
     return pz_frogs_solve(budget, &(pz_frogs){.start = "WWWW*BBBB", .goal = "BBBB*WWWW"});
+}
+
+static pz_result tiles(void) {
+    pz_tiles puzzle;
+    return pz_tiles_read(budget, pz_text_of("4 1 3\n7 2 6\n5 8 _"), NULL, &puzzle, &(pz_report){0})
+               ? pz_tiles_solve(budget, &puzzle, NULL)
+               : (pz_result){.stopped_by = pz_budget_stopped_by(budget)};
 }
 
 static pz_result pacman(void) {
@@ -72,9 +80,9 @@ static pz_result jump_points(void) {
     return solve_prepared("101\n101\n111", PZ_DIAGONAL_BOTH_SIDES_OPEN);
 }
 
-static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes,   one_box,   frogs,
-                                            pacman,        small_costs,      fractions, landmarks,
-                                            jump_points,   sokoban_optimized};
+static pz_result (*const SOLVES[])(void) = {sokoban_moves, sokoban_pushes,    one_box,   frogs,
+                                            pacman,        small_costs,       fractions, landmarks,
+                                            jump_points,   sokoban_optimized, tiles};
 
 /* The limit rises in steps smaller than any block, so each allocation in turn is refused. */
 START_TEST(a_solve_short_of_memory_is_right_or_says_so) {

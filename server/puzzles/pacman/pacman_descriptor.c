@@ -1,4 +1,5 @@
-/* Pac-Man in the API. */
+/* Pac-Man in the API: reads a map and a user's solution from a request, and hands them to the
+ * library. */
 #include "puzzled/pacman.h"
 
 #include "api/board_input.h"
@@ -71,12 +72,12 @@ static bool write_board(buffer *out, call *c, const void *map) {
     return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
-static bool replay(call *c, const void *map, user_solution *a) {
-    if (!get_moves(c, "solution", &a->letters)) {
+static bool replay(call *c, const void *map, user_solution *solution) {
+    if (!get_moves(c, "solution", &solution->letters)) {
         return false;
     }
-    a->count = strlen(a->letters);
-    a->replay = pz_pacman_replay(c->budget, map, a->letters);
+    solution->count = strlen(solution->letters);
+    solution->replay = pz_pacman_replay(c->budget, map, solution->letters);
     return true;
 }
 

@@ -1,3 +1,5 @@
+/* Draws a Pac-Man map. In SVG he walks through the solution and shoots. As text, `o` marks his
+ * path, and `-` or `|` his tongue. */
 #include "puzzled/pacman.h"
 
 #include <stdio.h>
@@ -16,7 +18,7 @@ static bool is_obstacle(const void *map, pz_pos cell) {
     return pz_pacman_cell(map, cell) == 'X';
 }
 
-/* It vanishes during the given step, if the animation has that many. */
+/* Draws the bean or the prop. It vanishes during the given step, if the animation has that many. */
 static void draw_item(picture *p, pz_pos cell, const char *shape, size_t taken_in) {
     begin_piece(p, cell);
     if (taken_in < p->steps) {
@@ -64,7 +66,7 @@ static bool draw_svg(picture *p, const scene *s) {
     return drawn;
 }
 
-static void mark_way(const scene *s, char *symbols) {
+static void mark_path(const scene *s, char *symbols) {
     int cols = s->layout.size.col;
     pz_pos at = s->walk[s->walked];
     pz_pos step = {(s->layout.bean.row > at.row) - (s->layout.bean.row < at.row),
@@ -72,11 +74,15 @@ static void mark_way(const scene *s, char *symbols) {
     for (; s->shoots && symbols[at.row * cols + at.col] != 'B';
          at = (pz_pos){at.row + step.row, at.col + step.col}) {
         char *symbol = &symbols[at.row * cols + at.col];
-        *symbol = (char)(*symbol != '.' ? *symbol : step.row ? '|' : '-');
+        if (*symbol == '.') {
+            *symbol = step.row ? '|' : '-';
+        }
     }
     for (size_t i = 1; i <= s->walked; i++) {
         char *symbol = &symbols[s->walk[i].row * cols + s->walk[i].col];
-        *symbol = (char)(strchr("PBS", *symbol) ? *symbol : 'o');
+        if (!strchr("PBS", *symbol)) {
+            *symbol = 'o';
+        }
     }
 }
 
@@ -93,7 +99,7 @@ static bool draw_characters(picture *p, const scene *s) {
     for (int i = 0; i < cells; i++) {
         symbols[i] = pz_pacman_cell(s->map, (pz_pos){i / cols, i % cols});
     }
-    mark_way(s, symbols);
+    mark_path(s, symbols);
     for (int i = 0; i < cells && picture_spend(p, CELL_STEPS); i++) {
         put_cell(p, (char[]){symbols[i], '\0'}, styles[(unsigned char)symbols[i]]);
         if ((i + 1) % cols == 0) {
@@ -103,11 +109,14 @@ static bool draw_characters(picture *p, const scene *s) {
     return true;
 }
 
-bool draw_pacman(picture *p, const void *map, const user_solution *a) {
-    scene s = {.map = map, .layout = pz_pacman_layout_of(map), .shoots = a->replay.solved};
-    s.walked = a->count - s.shoots;
-    if (!begin_picture(p, s.layout.size, a->count + s.shoots) ||
-        !(s.walk = walk_of(p, s.layout.pacman, a->letters, s.walked))) {
+bool draw_pacman(picture *p, const void *map, const user_solution *solution) {
+    scene s = {.map = map, .layout = pz_pacman_layout_of(map), .shoots = solution->replay.solved};
+    s.walked = solution->count - s.shoots;
+    if (!begin_picture(p, s.layout.size, solution->count + s.shoots)) {
+        return false;
+    }
+    s.walk = walk_of(p, s.layout.pacman, solution->letters, s.walked);
+    if (!s.walk) {
         return false;
     }
     return p->format == AS_SVG ? draw_svg(p, &s) : draw_characters(p, &s);

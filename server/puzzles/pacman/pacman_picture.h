@@ -5,6 +5,6 @@
 #include "api/picture.h"
 
 /* The descriptor's `draw` hook. */
-bool draw_pacman(picture *p, const void *puzzle, const user_solution *a);
+bool draw_pacman(picture *p, const void *puzzle, const user_solution *solution);
 
 #endif
