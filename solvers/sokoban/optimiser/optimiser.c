@@ -16,7 +16,8 @@ enum { FIRST_GROUP = 4, FIRST_WORK = 500000, PATIENCE = 200 };
 /* The widths of a vicinity search, and the most runs that one covers. */
 enum { FIRST_WIDTH = 32, MAX_WIDTH = 1 << 15, MAX_VICINITY_RUNS = 200 };
 
-/* The largest `noise` and `ageing` of a vicinity search. */
+/* The largest `noise` of a vicinity search, in moves or half pushes, and its largest `ageing`,
+ * in sixteenths of those. */
 enum { MAX_NOISE = 14, MAX_AGEING = 12 };
 
 typedef struct {
@@ -87,8 +88,9 @@ static vicinity draw_vicinity(optimiser *o) {
     vicinity limits = {.first_run = first, .end_run = first + length};
     limits.max_displaced = random_chance(&o->random, 40) ? 1 : random_between(&o->random, 2, 3);
     limits.width = o->width / limits.max_displaced;
-    limits.noise = random_between(&o->random, 0, MAX_NOISE);
-    limits.ageing = random_between(&o->random, 0, MAX_AGEING);
+    int unit = needs_fewer_pushes(o->draft.ctx) ? FIRST_COUNT_WEIGHT / 2 : o->draft.weights.move;
+    limits.noise = random_between(&o->random, 0, MAX_NOISE) * unit;
+    limits.ageing = random_between(&o->random, 0, MAX_AGEING) * unit / 16;
     return limits;
 }
 

@@ -138,7 +138,7 @@ static bool try_push(search *s, const node *from, const uint64_t *key, position 
     if (was_displaced) {
         n.debt = max_int(n.debt - max_int(n.estimate - from->estimate, 0), 0);
     } else {
-        n.debt += random_between(s->random, 0, s->limits.noise * s->draft->weights.move);
+        n.debt += random_between(s->random, 0, s->limits.noise);
     }
     uint64_t child[sd->key_words];
     copy_key_moving(sd, child, key, box, to, box);
@@ -165,7 +165,7 @@ static bool reach_next_layer(search *s, const position *p, node n) {
         return true;
     }
     n.displaced = (uint8_t)displaced;
-    n.debt += s->limits.ageing * s->draft->weights.move / 16;
+    n.debt += s->limits.ageing;
     uint64_t key[s->search_dir->key_words];
     pack_key(s->search_dir, p->boxes, p->player, key);
     return reach(s, &s->next, key, n);

@@ -19,8 +19,8 @@ typedef struct {
     int first_run, end_run; /* the stretch of the draft in which boxes may be displaced */
     int max_displaced;
     int width;  /* the positions expanded at each run, for each number of displaced boxes */
-    int noise;  /* the most that is added at random to a displacement's priority, in moves */
-    int ageing; /* added to it for each run that it lasts, in sixteenths of a move */
+    int noise;  /* the most that is added at random to a displacement's priority */
+    int ageing; /* what is added to that priority for each run that the displacement lasts */
 } vicinity;
 
 /* Builds the potentials in the draft's arena. False if the budget stops the work. */
