@@ -11,15 +11,20 @@ PZ_BEGIN_DECLS
 #define PZ_SOKOBAN_MAX_SIDE 256
 #define PZ_SOKOBAN_MAX_BOXES 1024
 
+/* The characters in which a level is written. PZ_NOTATION_DETECT, for reading, works it out from
+ * the text. */
 typedef enum { PZ_NOTATION_DETECT, PZ_NOTATION_XSB, PZ_NOTATION_PBF, PZ_NOTATION_HBDW } pz_notation;
 
+/* A level that has been read. It never changes, and lives until its budget is freed. */
 typedef struct pz_sokoban_level pz_sokoban_level;
 
-/* Reads a level and checks its rules: one player, a box or more, as many goals. NULL on failure. */
+/* Reads a level, and checks that it has one player, at least one box, and as many goals as
+ * boxes. On failure it returns NULL, and `report` says why. */
 const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_notation notation,
                                         const pz_read_options *options, pz_report *report);
 
-/* The same in two steps, for a collection. The boards point into `text`. */
+/* Reading in two steps, for a collection: find the boards in a text, and then read any of them.
+ * The boards point into `text`. */
 bool pz_sokoban_find(pz_budget *budget, pz_text text, pz_collection *collection);
 const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_text *board,
                                               pz_notation notation, const pz_read_options *options,
@@ -35,11 +40,12 @@ const pz_sokoban_level *pz_sokoban_read_map(pz_budget *budget, const char *folde
 /* Whether the notation has a character for every cell, and room for the boxes. */
 bool pz_sokoban_fits(const pz_sokoban_level *level, pz_notation notation);
 
-/* A line for each row. NULL if the level does not fit the notation, or there is no memory. */
+/* Writes a level as text, with a line for each row. NULL if the level does not fit the notation,
+ * or there is no memory. */
 const char *pz_sokoban_write(pz_budget *budget, const pz_sokoban_level *level,
                              pz_notation notation);
 
-/* One line of xsb with run lengths. */
+/* Writes a level as one line of xsb with run lengths. NULL if there is no memory. */
 const char *pz_sokoban_write_runs(pz_budget *budget, const pz_sokoban_level *level);
 
 enum { PZ_SOKOBAN_WALL = 1, PZ_SOKOBAN_BOX = 2, PZ_SOKOBAN_GOAL = 4, PZ_SOKOBAN_PLAYER = 8 };
@@ -49,13 +55,17 @@ unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell);
 
 /* The number of rows and of columns. */
 pz_pos pz_sokoban_size(const pz_sokoban_level *level);
+
+/* The player's cell. */
 pz_pos pz_sokoban_player(const pz_sokoban_level *level);
 
 /* How many cells of a row were written; the rest count as wall. */
 int pz_sokoban_row_length(const pz_sokoban_level *level, int row);
 
+/* The notation in which the level was read. */
 pz_notation pz_sokoban_notation(const pz_sokoban_level *level);
 
+/* What a solve minimises. */
 typedef enum {
     PZ_OBJECTIVE_MOVES,
     PZ_OBJECTIVE_PUSHES, /* the walking is kept short too, but only with one box is it the least */
@@ -91,7 +101,7 @@ typedef struct {
     uint64_t reserved[4];          /* room for later members: see common.h */
 } pz_sokoban_game;
 
-/* A replay of the first `count` letters that keeps the position. */
+/* Plays the first `count` letters, and returns the position after them as a new level. */
 pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level, const char *moves,
                                 size_t count);
 
@@ -117,6 +127,7 @@ pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *lev
 
 typedef enum { PZ_EASY, PZ_MEDIUM, PZ_HARD } pz_difficulty;
 
+/* The level that pz_sokoban_generate is to make. */
 typedef struct {
     int rows, cols; /* the outer wall included */
     int boxes;
@@ -125,13 +136,14 @@ typedef struct {
 } pz_sokoban_order;
 
 typedef struct {
-    const pz_sokoban_level
-        *level; /* NULL if the order is out of range or can't be met, or the budget stopped it */
+    /* NULL if the order is out of range or can't be met, or the budget stopped the work. */
+    const pz_sokoban_level *level;
     size_t moves, pushes; /* the fewest of each, proven */
-    int score;            /* how much thought it takes */
+    int score;            /* its difficulty: a count of the solution's turns and changes of box */
     uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_sokoban_generated;
 
+/* Makes a random level that can be solved. */
 pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order);
 
 PZ_END_DECLS

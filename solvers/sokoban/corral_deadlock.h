@@ -18,7 +18,7 @@ typedef struct {
     pz_state_table subproblems;
     pz_heap open;
     PZ_ARRAY(uint32_t) visited;
-    position_writer shared; /* optional: the dead subproblems that all threads have found */
+    position_writer shared; /* optional: dead subproblems, shared by all threads */
 } corral_detector;
 
 /* Whether a corral next to the box on `moved` is proven dead. `p` needs its region. False if the

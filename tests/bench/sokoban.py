@@ -58,7 +58,7 @@ def solve(setup: Setup, collection: str, objective: str, seconds: int, rotate: b
     path = rotated(setup, path) if rotate else path
     outcomes = [Outcome(int(row[0]), row[1], int(row[2]), int(row[3]), int(row[4]), float(row[5]))
                 for row in setup.table("sokoban_levels", path, objective, seconds * 1000)]
-    check(setup, collection, "pushes" if objective == "pushes" else "moves", outcomes)
+    check(setup, collection, "pushes" if objective.startswith("pushes") else "moves", outcomes)
     return outcomes
 
 
@@ -70,7 +70,7 @@ def report_proven(name: str, outcomes: list[Outcome]) -> None:
 
 
 def microban(setup: Setup) -> None:
-    for objective in ("moves", "pushes"):
+    for objective in ("moves", "pushes", "moves_then_pushes", "pushes_then_moves"):
         report_proven(f"Microban I, {objective} proven at 5 s", solve(setup, "microban1", objective, 5))
 
 
@@ -82,18 +82,19 @@ def boxoban(setup: Setup) -> None:
         report(f"Boxoban hard, mean for {objective}", f"{milliseconds:.3f} ms, {nodes:.0f} nodes")
 
 
-def report_excess(setup: Setup, name: str, pushes: dict[int, int]) -> None:
-    known = known_costs(setup, "xsokoban.known.tsv", "pushes")
-    excess = sum(pushes.values()) / sum(known[level] for level in pushes) - 1
-    near = sum(count <= 1.05 * known[level] for level, count in pushes.items())
-    report(name, f"{excess:+.2%} on {len(pushes)} levels; {near} within 5%")
+def report_excess(setup: Setup, name: str, costs: dict[int, int], objective: str = "pushes") -> None:
+    known = known_costs(setup, "xsokoban.known.tsv", objective)
+    excess = sum(costs.values()) / sum(known[level] for level in costs) - 1
+    near = sum(count <= 1.05 * known[level] for level, count in costs.items())
+    report(name, f"{excess:+.2%} on {len(costs)} levels; {near} within 5%")
 
 
 def xsokoban(setup: Setup) -> None:
-    outcomes = solve(setup, "xsokoban", "pushes", 10)
-    report_proven("XSokoban, pushes proven at 10 s", outcomes)
-    report_excess(setup, "XSokoban, pushes over the known",
-                  {each.level: each.cost for each in outcomes if each.cost >= 0})
+    for objective in ("pushes", "moves"):
+        outcomes = solve(setup, "xsokoban", objective, 10)
+        report_proven(f"XSokoban, {objective} proven at 10 s", outcomes)
+        report_excess(setup, f"XSokoban, {objective} over the known",
+                      {each.level: each.cost for each in outcomes if each.cost >= 0}, objective)
 
 
 def tally(times: list[float], count: int) -> str:
@@ -125,12 +126,12 @@ def any_solution(setup: Setup) -> None:
 def other_collections(setup: Setup) -> None:
     for collection in ("xsokoban", "sasquatch1"):
         race(setup, collection, rotate=True)
-    for collection in ("microban2", "microban4", "sasquatch2", "sasquatch4"):
+    for collection in ("microban2", "microban4", "sasquatch2", "sasquatch4", "hard"):
         race(setup, collection)
 
 
 def known_solutions(setup: Setup) -> None:
-    for collection in ("microban1", "xsokoban"):
+    for collection, stride in (("microban1", 1), ("xsokoban", 100)):
         files = [file_of(setup, f"{collection}.{kind}") for kind in ("xsb", "solutions.tsv")]
-        positions = setup.table("sokoban_solutions", *files)[0][0]
+        positions = setup.table("sokoban_solutions", *files, stride)[0][0]
         report(f"{collection}, along known solutions", f"none of {positions} positions misjudged")

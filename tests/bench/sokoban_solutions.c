@@ -1,8 +1,10 @@
-/* Plays known solutions, and holds every position along them against each test for a deadlock and
- * against the bound. It prints how many positions there were, and fails if any was misjudged.
+/* Plays known solutions, and checks every position along them against each deadlock test and the
+ * matching bound. The conflict bounds take much longer, and are checked after every STRIDE
+ * pushes. It prints how many positions there were, and fails if any was misjudged.
  *
- * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV */
+ * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV STRIDE */
 #include "bench.h"
+#include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 #include "sokoban/matching_bound.h"
 
@@ -12,8 +14,26 @@ static bool is_misjudged(matching_bound *lb, const position *p, int moved, int p
            pz_bound_of(lb, p) > pushes_left || is_corral_deadlock(lb->ctx, sd, p, moved);
 }
 
-static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
-                             pz_sokoban_game game) {
+static bool count_down(void *polls_left, const pz_progress *progress) {
+    (void)progress;
+    return --*(int *)polls_left > 0;
+}
+
+/* The bound that the conflict engines reach in about 0.1 s, after `count` of the moves. */
+static double conflict_bound_after(const pz_sokoban_level *level, const char *moves, size_t count) {
+    const unsigned parts = USE_CONFLICT_BOUND | USE_FORWARD | USE_BACKWARD | USE_FREEZE |
+                           USE_PI_CORRALS | USE_CORRAL_SEARCH;
+    pz_budget *budget = pz_budget_new();
+    int polls_left = 600;
+    pz_budget_on_progress(budget, count_down, &polls_left);
+    pz_result result = pz_sokoban_solve_with(
+        budget, pz_sokoban_play(budget, level, moves, count).level, PZ_OBJECTIVE_PUSHES, parts);
+    pz_budget_free(budget);
+    return result.status == PZ_UNSOLVABLE ? NO_SOLUTION : result.lower_bound;
+}
+
+static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, pz_sokoban_game game,
+                             int stride) {
     prepared_level prepared;
     solve_context ctx = {.arena = &budget->kept,
                          .budget = budget,
@@ -41,8 +61,10 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
             move_box(&p, player, to);
             normalise_player(b, &p, player);
             pushes++;
-            if (is_misjudged(&forward, &p, to, (int)game.replay.pushes - pushes) ||
-                is_misjudged(&backward, &p, to, pushes)) {
+            int left = (int)game.replay.pushes - pushes;
+            size_t played = (size_t)(letter - game.moves) + 1;
+            if ((pushes % stride == 0 && conflict_bound_after(level, game.moves, played) > left) ||
+                is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes)) {
                 give_up("a position was misjudged before", letter + 1);
             }
         }
@@ -53,8 +75,9 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level,
 int main(int argc, char **argv) {
     pz_budget *budget = pz_budget_new();
     pz_collection levels = {0};
-    if (argc != 3 || !pz_sokoban_find(budget, read_file(budget, argv[1]), &levels)) {
-        give_up("usage", "bench_sokoban_solutions LEVELS SOLUTIONS_TSV");
+    if (argc != 4 || number_in(argv[3]) < 1 ||
+        !pz_sokoban_find(budget, read_file(budget, argv[1]), &levels)) {
+        give_up("usage", "bench_sokoban_solutions LEVELS SOLUTIONS_TSV STRIDE");
     }
     size_t positions = 0;
     pz_text rest = read_file(budget, argv[2]);
@@ -66,7 +89,8 @@ int main(int argc, char **argv) {
             const pz_sokoban_level *level = pz_sokoban_read_board(
                 own, &levels.boards[number - 1], PZ_NOTATION_DETECT, NULL, &(pz_report){0});
             positions += level ? check_solution(own, level,
-                                                pz_sokoban_play(own, level, word.bytes, word.size))
+                                                pz_sokoban_play(own, level, word.bytes, word.size),
+                                                number_in(argv[3]))
                                : 0;
             pz_budget_free(own);
         }

@@ -27,10 +27,10 @@ enum { MAX_POLLS_TO_FINISH = 100 };
 
 enum { MEETING_CHAIN_BITS = 21, DEADLOCK_CHAIN_BITS = 18 };
 
-typedef struct thread_team thread_team;
+typedef struct thread_group thread_group;
 
 typedef struct {
-    thread_team *team;
+    thread_group *group;
     pz_budget *budget;
     pz_arena arena;
     walk_finder walks;
@@ -48,7 +48,7 @@ typedef struct {
     int recalls;
 } helper;
 
-struct thread_team {
+struct thread_group {
     solve_context *ctx; /* the solving thread's */
     shared_results results;
     position_set dead_corrals;
@@ -60,9 +60,9 @@ struct thread_team {
 
 /* Runs one slice of a helper. False if it had nothing to do. */
 static bool run_helper_slice(helper *h, bool is_parked) {
-    h->scheduler.thread_count = h->team->division;
+    h->scheduler.thread_count = h->group->division;
     h->scheduler.is_parked = is_parked;
-    pz_merge_results(&h->team->results, &h->ctx);
+    pz_merge_results(&h->group->results, &h->ctx);
     bool worked = !is_decided(&h->ctx) && pz_run_slice(&h->scheduler);
     h->expanded = h->budget->progress.expanded;
     if (worked) {
@@ -93,7 +93,7 @@ static void run_on_lent_thread(pz_budget *budget, void *argument) {
     while (goes_on && h->recalls == 0 && pz_spend(budget, 1)) {
         goes_on = run_helper_slice(h, false);
     }
-    pz_merge_results(&h->team->results, &h->ctx);
+    pz_merge_results(&h->group->results, &h->ctx);
 }
 
 static void free_helper(helper *h) {
@@ -104,66 +104,66 @@ static void free_helper(helper *h) {
     }
 }
 
-static helper *new_helper(thread_team *team) {
-    const solve_context *main = team->ctx;
-    helper *h = PZ_NEW_ZEROED(main->arena, helper, 1);
-    pz_budget *budget = h ? pz_child_new(main->budget) : NULL;
+static helper *new_helper(thread_group *group) {
+    const solve_context *own = group->ctx;
+    helper *h = PZ_NEW_ZEROED(own->arena, helper, 1);
+    pz_budget *budget = h ? pz_child_new(own->budget) : NULL;
     if (!budget) {
         return NULL;
     }
-    h->team = team;
+    h->group = group;
     h->budget = budget;
     h->arena = pz_arena_open(budget);
     h->ctx = (solve_context){.arena = &h->arena,
                              .budget = budget,
-                             .objective = main->objective,
-                             .parts = main->parts,
-                             .prepared = main->prepared,
+                             .objective = own->objective,
+                             .parts = own->parts,
+                             .prepared = own->prepared,
                              .walks = &h->walks,
-                             .reached = {.set = main->reached.set, .arena = &h->arena}};
-    if (!pz_walk_finder_open(&h->walks, &h->arena, main->walks->level) ||
+                             .reached = {.set = own->reached.set, .arena = &h->arena}};
+    if (!pz_walk_finder_open(&h->walks, &h->arena, own->walks->level) ||
         !pz_context_open(&h->ctx)) {
         free_helper(h);
         return NULL;
     }
-    h->ctx.corrals.shared = (position_writer){.set = &team->dead_corrals, .arena = &h->arena};
-    pz_scheduler_open(&h->scheduler, &h->ctx, team->helper_count + 1);
+    h->ctx.corrals.shared = (position_writer){.set = &group->dead_corrals, .arena = &h->arena};
+    pz_scheduler_open(&h->scheduler, &h->ctx, group->helper_count + 1);
     return h;
 }
 
 /* Adds helpers for as long as the lender has threads for them. */
-static void add_helpers(thread_team *team, bool divides) {
-    int most = min_int(pz_most_threads(team->ctx->budget) - 1, MAX_HELPERS);
-    while (team->helper_count < most) {
-        if (!team->unstarted) {
-            team->unstarted = new_helper(team);
+static void add_helpers(thread_group *group, bool divides) {
+    int most = min_int(pz_most_threads(group->ctx->budget) - 1, MAX_HELPERS);
+    while (group->helper_count < most) {
+        if (!group->unstarted) {
+            group->unstarted = new_helper(group);
         }
-        helper *h = team->unstarted;
+        helper *h = group->unstarted;
         if (!h || !pz_child_start(h->budget, run_on_lent_thread, h)) {
             return;
         }
-        team->helpers[team->helper_count++] = h;
-        team->unstarted = NULL;
+        group->helpers[group->helper_count++] = h;
+        group->unstarted = NULL;
         if (divides) {
-            team->division = team->helper_count + 1;
+            group->division = group->helper_count + 1;
         }
     }
 }
 
-static void ask_for_threads(thread_team *team, bool divides) {
-    for (int i = 0; i < team->helper_count; i++) {
-        helper *h = team->helpers[i];
-        if (!pz_child_is_running(h->budget) && h->idle_phase != pz_phase_of(team->ctx) &&
+static void ask_for_threads(thread_group *group, bool divides) {
+    for (int i = 0; i < group->helper_count; i++) {
+        helper *h = group->helpers[i];
+        if (!pz_child_is_running(h->budget) && h->idle_phase != pz_phase_of(group->ctx) &&
             !pz_child_start(h->budget, run_on_lent_thread, h)) {
             return;
         }
     }
-    add_helpers(team, divides);
+    add_helpers(group, divides);
 }
 
-static void report_expanded(thread_team *team, helper *h) {
+static void report_expanded(thread_group *group, helper *h) {
     uint64_t expanded = h->expanded;
-    team->ctx->budget->progress.expanded += expanded - h->expanded_reported;
+    group->ctx->budget->progress.expanded += expanded - h->expanded_reported;
     h->expanded_reported = expanded;
 }
 
@@ -177,43 +177,43 @@ static bool run_parked(helper *h, int64_t work) {
         goes_on = run_helper_slice(h, true);
     }
     if (worked) {
-        pz_merge_results(&h->team->results, &h->ctx);
+        pz_merge_results(&h->group->results, &h->ctx);
     }
     return worked;
 }
 
 /* Runs the helpers that have no thread. Returns a helper that is busy, or NULL if none is. */
-static helper *serve_helpers(thread_team *team, int64_t work) {
+static helper *serve_helpers(thread_group *group, int64_t work) {
     helper *busy = NULL;
-    for (int i = 0; i < team->helper_count; i++) {
-        helper *h = team->helpers[i];
+    for (int i = 0; i < group->helper_count; i++) {
+        helper *h = group->helpers[i];
         if (pz_child_is_running(h->budget)) {
             busy = busy ? busy : h;
         } else if (run_parked(h, work)) {
             busy = h;
         }
-        report_expanded(team, h);
+        report_expanded(group, h);
     }
     return busy;
 }
 
-static void run_team(thread_team *team, scheduler *own) {
-    solve_context *ctx = team->ctx;
+static void run_group(thread_group *group, scheduler *own) {
+    solve_context *ctx = group->ctx;
     int64_t start = pz_work_done(ctx->budget);
     int64_t next_ask = start;
-    pz_merge_results(&team->results, ctx);
+    pz_merge_results(&group->results, ctx);
     while (!is_decided(ctx) && pz_spend(ctx->budget, 1)) {
         if (pz_work_done(ctx->budget) >= next_ask) {
-            ask_for_threads(team, next_ask - start < LAST_DIVISION);
+            ask_for_threads(group, next_ask - start < LAST_DIVISION);
             next_ask = pz_work_done(ctx->budget) + ASKING_INTERVAL;
         }
-        own->thread_count = team->division;
+        own->thread_count = group->division;
         int64_t work_before = pz_work_done(ctx->budget);
         bool worked = pz_run_slice(own);
-        helper *busy = serve_helpers(team, pz_work_done(ctx->budget) - work_before);
+        helper *busy = serve_helpers(group, pz_work_done(ctx->budget) - work_before);
         counts cost = ctx->cost;
         counts bound = ctx->bound;
-        pz_merge_results(&team->results, ctx);
+        pz_merge_results(&group->results, ctx);
         if (worked || is_less(ctx->cost, cost) || is_less(bound, ctx->bound)) {
             continue;
         }
@@ -229,37 +229,37 @@ static void run_team(thread_team *team, scheduler *own) {
 
 /* All the threads must have returned before any helper is freed, since each reads the records that
  * the others have added to the shared sets. */
-static void disband(thread_team *team) {
-    for (int i = 0; i < team->helper_count; i++) {
-        pz_budget_cancel(team->helpers[i]->budget);
+static void end_helpers(thread_group *group) {
+    for (int i = 0; i < group->helper_count; i++) {
+        pz_budget_cancel(group->helpers[i]->budget);
     }
-    for (int i = 0; i < team->helper_count; i++) {
-        pz_child_recall(team->helpers[i]->budget);
-        report_expanded(team, team->helpers[i]);
+    for (int i = 0; i < group->helper_count; i++) {
+        pz_child_recall(group->helpers[i]->budget);
+        report_expanded(group, group->helpers[i]);
     }
-    for (int i = 0; i < team->helper_count; i++) {
-        free_helper(team->helpers[i]);
+    for (int i = 0; i < group->helper_count; i++) {
+        free_helper(group->helpers[i]);
     }
-    free_helper(team->unstarted);
-    pz_merge_results(&team->results, team->ctx);
+    free_helper(group->unstarted);
+    pz_merge_results(&group->results, group->ctx);
 }
 
 /* Goes on with the solve on several threads. False if there is no memory for what they share. */
 static bool run_with_helpers(scheduler *own) {
     solve_context *ctx = own->ctx;
-    thread_team team = {
+    thread_group group = {
         .ctx = ctx, .division = 1, .dead_corrals = {.key_words = ctx->prepared->forward.key_words}};
-    position_writer dead_corrals = {.set = &team.dead_corrals, .arena = ctx->arena};
+    position_writer dead_corrals = {.set = &group.dead_corrals, .arena = ctx->arena};
     if (!pz_position_set_share(&dead_corrals, DEADLOCK_CHAIN_BITS) ||
         !pz_position_set_share(&ctx->reached, MEETING_CHAIN_BITS) ||
-        !pz_shared_results_open(&team.results, ctx->budget)) {
+        !pz_shared_results_open(&group.results, ctx->budget)) {
         return false;
     }
     ctx->corrals.shared = dead_corrals;
-    run_team(&team, own);
-    disband(&team);
+    run_group(&group, own);
+    end_helpers(&group);
     ctx->corrals.shared = (position_writer){0};
-    pz_shared_results_close(&team.results);
+    pz_shared_results_close(&group.results);
     return true;
 }
 
