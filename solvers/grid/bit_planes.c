@@ -3,8 +3,8 @@
 
 #include "grid/avx2.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#ifdef __x86_64__
+#include <immintrin.h>
 #endif
 
 enum { BLOCK = 64, LANES = 4 };
@@ -16,41 +16,74 @@ static size_t padded(int cells) {
     return ((size_t)cells + PLANE_MARGIN + PLANE_MARGIN + BLOCK - 1) / BLOCK * BLOCK;
 }
 
-/* Returns how many cells it packed. Every x86-64 processor has SSE2. */
-static int pack_by_sixteens(const uint8_t *costs, int count, uint8_t *bytes) {
-    int done = 0;
-#ifdef __SSE2__
-    for (; costs && done + 16 <= count; done += 16) {
+/* Each of these two packs whole groups of cells, and returns how far it got. */
+#ifdef __x86_64__
+static int pack_by_sixteens(const uint8_t *costs, int done, int count, uint8_t *bytes) {
+    for (; done + 16 <= count; done += 16) {
         __m128i walls =
             _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(costs + done)), _mm_setzero_si128());
         memcpy(bytes + done / 8, &(uint16_t){(uint16_t)~_mm_movemask_epi8(walls)}, 2);
     }
-#else
-    (void)costs, (void)count, (void)bytes;
-#endif
     return done;
 }
 
+FOR_AVX2 static int pack_by_sixty_fours(const uint8_t *costs, int count, uint8_t *bytes) {
+    const __m256i *in = (const __m256i *)costs;
+    size_t words = (size_t)count / 64;
+    for (size_t i = 0; i < words; i++) {
+        __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256(in + 2 * i), _mm256_setzero_si256());
+        __m256i high =
+            _mm256_cmpeq_epi8(_mm256_loadu_si256(in + 2 * i + 1), _mm256_setzero_si256());
+        uint64_t walls = (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high)
+                                                                   << 32;
+        memcpy(bytes + 8 * i, &(uint64_t){~walls}, sizeof walls);
+    }
+    return (int)words * 64;
+}
+#endif
+
 static void pack_row(const pz_grid *grid, int row, uint8_t *bytes) {
-    const uint8_t *costs =
-        grid->byte_costs ? grid->byte_costs + grid_index(grid, (pz_pos){row, 0}) : NULL;
-    for (int col = pack_by_sixteens(costs, grid->cols, bytes); col < grid->cols; col++) {
+    int col = 0;
+#ifdef __x86_64__
+    if (grid->byte_costs) {
+        const uint8_t *costs = grid->byte_costs + grid_index(grid, (pz_pos){row, 0});
+        col = has_avx2() ? pack_by_sixty_fours(costs, grid->cols, bytes) : 0;
+        col = pack_by_sixteens(costs, col, grid->cols, bytes);
+    }
+#endif
+    for (; col < grid->cols; col++) {
         bytes[col / 8] |= (uint8_t)((grid_cost(grid, (pz_pos){row, col}) > 0) << col % 8);
+    }
+}
+
+/* Exchanges, between two rows, the groups of `width` bits that lie across the diagonal. */
+static inline void exchange(block_rows *upper, block_rows *lower, int width) {
+    uint64_t low_groups = UINT64_MAX / ((UINT64_C(1) << width) + 1);
+    block_rows difference = (*upper >> width ^ *lower) & low_groups;
+    *upper ^= difference << width;
+    *lower ^= difference;
+}
+
+/* Three rounds of exchanges among eight rows that are `gap` apart. They fit in the registers. */
+static inline void exchange_eight(block_rows *rows, ptrdiff_t gap) {
+#pragma GCC unroll 3
+    for (ptrdiff_t apart = 4; apart > 0; apart /= 2) {
+#pragma GCC unroll 8
+        for (ptrdiff_t i = 0; i < 8; i++) {
+            if ((i & apart) == 0) {
+                exchange(&rows[i * gap], &rows[(i + apart) * gap], (int)(apart * gap));
+            }
+        }
     }
 }
 
 /* Swaps two quarters of each block, then two of each quarter, and so on down to single bits. */
 static void transpose(block_rows blocks[BLOCK]) {
-    uint64_t mask = UINT32_MAX;
-#pragma GCC unroll 6
-    for (int half = BLOCK / 2; half > 0; half /= 2, mask ^= mask << half) {
-        for (int first = 0; first < BLOCK; first += 2 * half) {
-            for (int i = first; i < first + half; i++) {
-                block_rows swapped = (blocks[i] >> half ^ blocks[i + half]) & mask;
-                blocks[i] ^= swapped << half;
-                blocks[i + half] ^= swapped;
-            }
-        }
+    for (ptrdiff_t i = 0; i < 8; i++) {
+        exchange_eight(blocks + i, 8);
+    }
+    for (ptrdiff_t i = 0; i < 8; i++) {
+        exchange_eight(blocks + 8 * i, 1);
     }
 }
 

@@ -243,18 +243,21 @@ FOR_AVX2 static search_end run_avx2(engine *e) {
 
 /* Whether the octile line between two open cells is open. It reads the costs, so that a query that
  * it answers need not pack the grid into bits. */
-static bool has_open_line(const terrain *t, pz_pos from, pz_pos to) {
+static bool has_open_line(const pz_grid *grid, pz_pos from, pz_pos to) {
     octile_line line = octile_line_between(from, to);
-    for (int i = 0; i < line.diagonal_steps + line.straight_steps; i++) {
-        pz_pos step = i < line.diagonal_steps ? line.diagonal : line.straight;
-        pz_pos next = {from.row + step.row, from.col + step.col};
-        bool cuts_corner =
-            i < line.diagonal_steps && (cost_at(t, (pz_pos){from.row, next.col}) == 0 ||
-                                        cost_at(t, (pz_pos){next.row, from.col}) == 0);
-        if (cuts_corner || cost_at(t, next) == 0) {
+    for (int i = 0; i < line.diagonal_steps; i++) {
+        pz_pos next = {from.row + line.diagonal.row, from.col + line.diagonal.col};
+        if (grid_cost(grid, next) == 0 || grid_cost(grid, (pz_pos){from.row, next.col}) == 0 ||
+            grid_cost(grid, (pz_pos){next.row, from.col}) == 0) {
             return false;
         }
         from = next;
+    }
+    for (int i = 0; i < line.straight_steps; i++) {
+        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
+        if (grid_cost(grid, from) == 0) {
+            return false;
+        }
     }
     return true;
 }
@@ -282,8 +285,9 @@ static bool find_planes(path_search *s) {
 search_end pz_grid_jump_points(path_search *search) {
     const terrain *t = search->terrain;
     pz_pos goal = search->goals.items[0];
-    bool is_direct = has_open_line(t, search->start, goal);
-    if (!search->lists_explored && (is_direct || has_open_line(t, goal, search->start))) {
+    bool tries_lines = !search->lists_explored && t->changes.count == 0;
+    bool is_direct = tries_lines && has_open_line(&t->grid, search->start, goal);
+    if (is_direct || (tries_lines && has_open_line(&t->grid, goal, search->start))) {
         search->cost = open_distance_between(t->diagonal, search->start, goal) * t->least;
         return append_octile_line(&search->arena->budget->kept, &search->path, goal, !is_direct)
                    ? SEARCH_FOUND

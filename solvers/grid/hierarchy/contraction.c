@@ -186,7 +186,7 @@ static bool keep_core(contraction *c) {
 
 static bool begin(contraction *c) {
     shrinking_graph *g = c->graph;
-    *c->result = (contracted_graph){.node_count = g->node_count};
+    *c->result = (contracted_graph){.node_count = g->node_count, .tolerance = c->task->tolerance};
     for (int direction = 0; direction < list_count(g); direction++) {
         c->result->up[direction].first =
             PZ_NEW_ZEROED(&c->budget->kept, uint32_t, (size_t)g->node_count + 1);

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t node_count;
     uint32_t first_core; /* the nodes from this one on are the core */
     core_table core;
+    double tolerance;  /* see witness_search */
     upward_arcs up[2]; /* by search_direction; the same for a symmetric graph */
     const uint64_t *route_words;
 } contracted_graph;

@@ -91,18 +91,18 @@ static inline bool is_stalled(const frontier *f, uint32_t node, double cost) {
 static bool settle_top_node(frontier *f, uint32_t top) {
     upward_search *s = f->search;
     label settled = {f->costs[top], f->first_top + top, f->parents[top]};
+    if (settled.node >= s->graph->first_core) {
+        s->core_labels++;
+        return PZ_APPEND(s->arena, &s->labels, settled);
+    }
     const arc *a = f->up->arcs + f->up->first[settled.node];
     const arc *end = f->up->arcs + f->up->first[settled.node + 1];
     pz_count_steps(s->arena->budget, 4 + (size_t)(end - a));
     if (f->tries_stalling && is_stalled(f, settled.node, settled.cost)) {
         return true;
     }
-    if (settled.node >= s->graph->first_core) {
-        s->core_labels++;
-    } else {
-        for (uint32_t index = (uint32_t)s->labels.count; a < end; a++) {
-            reach_top(f, a->to, settled.cost + a->cost, index);
-        }
+    for (uint32_t index = (uint32_t)s->labels.count; a < end; a++) {
+        reach_top(f, a->to, settled.cost + a->cost, index);
     }
     return PZ_APPEND(s->arena, &s->labels, settled);
 }
@@ -122,6 +122,42 @@ static bool settle_top_nodes(frontier *f) {
     return true;
 }
 
+/* The cost across the core between two of its nodes, in the search's direction. A symmetric table
+ * is always read along a row, which has fewer cache misses. */
+static inline double cost_across(const upward_search *s, uint32_t near, uint32_t far) {
+    const contracted_graph *graph = s->graph;
+    bool is_row = s->direction == FORWARD || graph->up[FORWARD].arcs == graph->up[BACKWARD].arcs;
+    return core_row(&graph->core, (is_row ? near : far) -
+                                      graph->first_core)[(is_row ? far : near) - graph->first_core];
+}
+
+/* Drops each core label that a cheaper one reaches at no more cost across the core. A query looks
+ * up every pair of the labels that remain, so this pays several times over. */
+static void drop_dominated_labels(upward_search *s) {
+    label *labels = s->labels.items + (s->labels.count - s->core_labels);
+    size_t count = s->core_labels;
+    for (size_t done = 0; done + 1 < count; done++) {
+        size_t cheapest = done;
+        for (size_t i = done + 1; i < count; i++) {
+            cheapest = labels[i].cost < labels[cheapest].cost ? i : cheapest;
+        }
+        label kept = labels[cheapest];
+        labels[cheapest] = labels[done];
+        labels[done] = kept;
+        size_t left = done + 1;
+        for (size_t i = done + 1; i < count; i++) {
+            label other = labels[i];
+            labels[left] = other;
+            left += kept.cost + cost_across(s, kept.node, other.node) >
+                    other.cost * s->graph->tolerance;
+        }
+        pz_count_steps(s->arena->budget, count - done);
+        count = left;
+    }
+    s->labels.count -= s->core_labels - count;
+    s->core_labels = count;
+}
+
 static bool run(frontier *f) {
     const upward_search *s = f->search;
     for (size_t i = 0; i < s->seeds.count; i++) {
@@ -130,7 +166,11 @@ static bool run(frontier *f) {
             return false;
         }
     }
-    return settle_low_nodes(f) && settle_top_nodes(f);
+    if (!settle_low_nodes(f) || !settle_top_nodes(f)) {
+        return false;
+    }
+    drop_dominated_labels(f->search);
+    return true;
 }
 
 /* Where the whole graph is the core, as on small maps, there is nothing to search. */
@@ -174,16 +214,9 @@ bool pz_search_upward(upward_search *search) {
 
 /* Lowers the labels of all core nodes by the ways through one entry. */
 static void extend_from(const upward_search *search, label entry, label *extended) {
-    const contracted_graph *graph = search->graph;
-    uint32_t count = graph->core.count;
-    uint32_t own = entry.node - graph->first_core;
-    /* Backward it needs a column of the table; but in a symmetric one that equals the row. */
-    bool is_row =
-        search->direction == FORWARD || graph->up[FORWARD].arcs == graph->up[BACKWARD].arcs;
-    const double *costs = is_row ? core_row(&graph->core, own) : graph->core.costs + own;
-    size_t stride = is_row ? 1 : count;
-    for (uint32_t node = 0; node < count; node++) {
-        extended[node].cost = min_double(entry.cost + costs[node * stride], extended[node].cost);
+    for (uint32_t i = 0; i < search->graph->core.count; i++) {
+        double cost = entry.cost + cost_across(search, entry.node, extended[i].node);
+        extended[i].cost = min_double(cost, extended[i].cost);
     }
 }
 
@@ -198,13 +231,9 @@ bool pz_extend_across_core(upward_search *search) {
         extended[node] = (label){INFINITY, graph->first_core + node, 0};
     }
     for (size_t i = 0; i < search->core_labels; i++) {
-        label entry = core_labels_of(search)[i];
-        /* An entry that an earlier one reaches as cheaply adds nothing. */
-        if (entry.cost < extended[entry.node - graph->first_core].cost) {
-            extend_from(search, entry, extended);
-            if (!pz_spend(search->arena->budget, count / 2)) {
-                return false;
-            }
+        extend_from(search, core_labels_of(search)[i], extended);
+        if (!pz_spend(search->arena->budget, count / 2)) {
+            return false;
         }
     }
     search->labels.count -= search->core_labels;
