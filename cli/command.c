@@ -7,6 +7,7 @@
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "api/fields.h"
 #include "console.h"
@@ -66,8 +67,10 @@ static const struct option *list_flags(const command *c, int argc, char **argv) 
 }
 
 static bool read_json_flag(command *c, const char *value) {
-    if (strcmp(value, "yes") == 0 || strcmp(value, "no") == 0) {
-        c->as_json = *value == 'y';
+    if (strcasecmp(value, "yes") == 0 || strcasecmp(value, "on") == 0) {
+        c->as_json = true;
+    } else if (strcasecmp(value, "no") == 0 || strcasecmp(value, "off") == 0) {
+        c->as_json = false;
     } else if (!read_truth(value, &c->as_json)) {
         complain("--json must be true or false, not \"%s\"", value);
         return false;

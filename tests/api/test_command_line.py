@@ -40,6 +40,7 @@ def puzzle(arguments, text="", folder=None):
     ("hint --played r --index 2", LEVELS, "1 R\n", 0),
     ("solve sokoban --json=false --path=false --workers 1 --threads=2", LEVELS, "1\n2\n", 0),
     ("solve --time_limit-ms 9000 --level --5#|--#@$.#|--5# sokoban", "", "1\n", 0),
+    ("solve sokoban --json=on --json=off", LEVELS, "1\n2\n", 0),
     ("solve -- sokoban -", LEVELS, "1\n2\n", 0),
     ("verify sokoban --solution r", LEVELS, "solved 1\nunfinished 1\n", 1),
     ("verify sokoban", '{"level": "#@$.#", "items": [{"solution": "R"}, {}]}', "solved 1\nerror\n", 2),
