@@ -167,7 +167,3 @@ bool pz_manhattan_prove(manhattan_search *search, int64_t pause_at) {
 bool pz_manhattan_improve(manhattan_search *search, size_t width) {
     return beam_improve(&search->puzzle, &search->start, width, search->ida.best);
 }
-
-uint64_t pz_manhattan_generated(const manhattan_search *search) {
-    return search->ida.generated;
-}

@@ -16,7 +16,4 @@ manhattan_search *pz_manhattan_search_new(const tile_board *board, pz_incumbent 
 bool pz_manhattan_prove(manhattan_search *search, int64_t pause_at);
 bool pz_manhattan_improve(manhattan_search *search, size_t width);
 
-/* How many positions IDA* has made. */
-uint64_t pz_manhattan_generated(const manhattan_search *search);
-
 #endif

@@ -15,7 +15,7 @@ table_search *pz_table_search_new(const tile_board *board, const tile_patterns *
  * budget stops it. */
 bool pz_table_prove(table_search *search, int64_t pause_at);
 
-/* How many positions it has made. */
+/* How many positions it has generated, for the benchmark. */
 uint64_t pz_table_generated(const table_search *search);
 
 #endif

@@ -1,0 +1,35 @@
+"""The frogs and the sliding tiles."""
+from statistics import median
+
+from common import Setup, report
+
+# Korf and Felner (2002): the mean positions of IDA* with the Manhattan distance on Korf's hundred boards.
+MANHATTAN_POSITIONS = 401e6
+
+
+def frogs(setup: Setup) -> None:
+    for cups, rounds, limit in (15, 200, 10000), (25, 3, 10000), (29, 1, 10000), (41, 1, 1000), (63, 1, 1000):
+        runs = setup.table("frogs", "swapped", cups, rounds, limit)
+        cost, bound, nodes, milliseconds = min(runs, key=lambda run: float(run[3]))
+        report(f"frogs, {cups} cups swapped ({cost}, bound {bound})", f"{milliseconds} ms, {nodes} nodes")
+    runs = setup.table("frogs", "distinct", 14, 30, 10000)
+    times = [float(run[3]) for run in runs]
+    report(f"frogs, 13 distinct ({sum(run[0] == run[1] for run in runs)} of {len(runs)} proven)",
+           f"median {median(times):.0f} ms, longest {max(times):.0f} ms")
+
+
+def large_tiles(setup: Setup) -> None:
+    for side, boards, limit in (5, 10, 1000), (10, 5, 100), (10, 5, 1000):
+        cost, bound, worst = setup.table("tiles", "random", side, boards, limit)[0]
+        report(f"tiles, {side}x{side} at {limit} ms", f"cost {cost}, bound {bound}, worst {worst}")
+
+
+def korf(setup: Setup) -> None:
+    assert setup.data
+    for path in sorted((setup.data / "tiles").glob("*.tsv")):
+        cold, milliseconds, expanded, generated, megabytes = setup.table("tiles", "optimal", path)[0]
+        baseline_ms = MANHATTAN_POSITIONS / float(setup.table("tiles", "baseline", path)[0][0]) * 1e3
+        report(f"tiles, {path.stem}: from a cold start", f"{cold} s, {megabytes} MB of tables")
+        report(f"tiles, {path.stem}: mean nodes", f"{generated} generated, {expanded} expanded")
+        report(f"tiles, {path.stem}: mean time", f"{milliseconds} ms", f"Manhattan IDA* {baseline_ms:.0f} ms",
+               baseline_ms / float(milliseconds))
