@@ -165,10 +165,9 @@ test("stops, smoothing and range", async (t) => {
 
 test("a stroke on a 512 by 512 map draws only its own cells, and is sent as changes", async (t) => {
   const user = await visit(t, "/#grid");
+  const prepared = user.page.waitForResponse("**/maps");
   await user.drop("large.txt", `${"1".repeat(512)}\n`.repeat(512));
   await user.sees(".cost", "Cost 1,022");
-  const prepared = user.page.waitForResponse("**/maps");
-  await user.paint("Wall", [300, 300]);
   await (await prepared).finished();
 
   const solves = user.record("/solve");

@@ -30,31 +30,42 @@ test("/docs/ leads to the reference, where an example can be edited and sent", a
   await user.page.getByText('"cost": 0.6').waitFor();
 });
 
-test("every route can be tried, with the example of its own puzzle", async (t) => {
+/** Runs in the page: opens each route in the viewer, and presses TRY where a request body has been filled in. */
+async function tryRoutes(viewer, ids) {
+  const routes = [];
+  for (const id of ids) {
+    await viewer.scrollToPath(id);
+    await viewer.updateComplete;
+    const form = viewer.shadowRoot.querySelector("api-request");
+    await form.updateComplete;
+    const button = [...form.shadowRoot.querySelectorAll("button")].find((each) => /TRY/.test(each.textContent));
+    const body = form.shadowRoot.querySelector("textarea.request-body-param-user-input")?.value;
+    if (body) {
+      const answered = new Promise((resolve) => viewer.addEventListener("after-try", resolve, { once: true }));
+      button.click();
+      await answered;
+    }
+    const replies = viewer.shadowRoot.querySelector("api-response");
+    routes.push({
+      path: form.path,
+      canBeTried: button !== undefined,
+      body,
+      replies: JSON.stringify(replies.responses[200]),
+    });
+  }
+  return routes;
+}
+
+test("every route can be tried, and shows the examples of its own puzzle", async (t) => {
+  // A refused example fails the test through the console.
   const user = await visit(t, "/docs");
   await user.page.getByRole("button", { name: "SEARCH" }).waitFor();
-  const shown = await user.page.locator("rapi-doc").evaluate(async (viewer, ids) => {
-    const pages = [];
-    for (const id of ids) {
-      await viewer.scrollToPath(id);
-      await viewer.updateComplete;
-      const request = viewer.shadowRoot.querySelector("api-request");
-      await request.updateComplete;
-      pages.push({
-        path: request.path,
-        canBeTried: [...request.shadowRoot.querySelectorAll("button")].some((each) => /TRY/.test(each.textContent)),
-        body: request.shadowRoot.querySelector("textarea.request-body-param-user-input")?.value,
-      });
-    }
-    return pages;
-  }, OPERATIONS.map(idOf));
-  for (const [i, { path, requestBody }] of OPERATIONS.entries()) {
-    assert.deepEqual([shown[i].path, shown[i].canBeTried], [path, true]);
-    assert.deepEqual(
-      shown[i].body && JSON.parse(shown[i].body),
-      requestBody?.content["application/json"].example,
-      path,
-    );
+  const shown = await user.page.locator("rapi-doc").evaluate(tryRoutes, OPERATIONS.map(idOf));
+  for (const [i, { path, requestBody, tags }] of OPERATIONS.entries()) {
+    const { body, replies, ...route } = shown[i];
+    assert.deepEqual(route, { path, canBeTried: true });
+    assert.deepEqual(body && JSON.parse(body), requestBody?.content["application/json"].example, path);
+    if (path.endsWith("/solve")) assert.deepEqual(replies.match(/"puzzle":"\w+"/g), [`"puzzle":"${tags[0]}"`]);
   }
 });
 

@@ -44,11 +44,21 @@ function withOwnExamples(message, tag) {
   return { ...message, content: Object.fromEntries(types) };
 }
 
+/**
+ * The viewer fills each parameter's field with its example, which would contradict the example in the body.
+ * @param {{example?: unknown, description?: string}} parameter
+ */
+function withExampleAsText({ example, ...parameter }) {
+  if (example === undefined) return parameter;
+  return { ...parameter, description: `${parameter.description ?? ""} For example \`${example}\`.` };
+}
+
 /** @param {any} specification openapi.yaml as the viewer parsed it, with every `$ref` resolved */
 function chooseExamples(specification) {
   const operations = Object.values(specification.paths).flatMap((path) => Object.values(path));
   for (const operation of operations.filter((each) => each.responses)) {
     const [tag] = operation.tags;
+    if (operation.requestBody) operation.parameters = operation.parameters?.map(withExampleAsText);
     operation.requestBody &&= withOwnExamples(operation.requestBody, tag);
     for (const [status, response] of Object.entries(operation.responses)) {
       operation.responses[status] = withOwnExamples(response, tag);

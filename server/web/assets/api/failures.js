@@ -24,12 +24,14 @@ function announce() {
  * @returns {error is ApiError}
  */
 export function isTemporary(error) {
-  return error instanceof ApiError && (error.status === 0 || error.status === 401 || error.status >= 502);
+  return error instanceof ApiError && ([0, 401, 429].includes(error.status) || error.status >= 502);
 }
 
 /** Repeats every waiting request at once, and shows the failures again that the user had dismissed. */
 export function retryNow() {
-  for (const failure of failures) failure.isDismissed = !isTemporary(failure.error) && failure.isDismissed;
+  for (const failure of failures) {
+    if (isTemporary(failure.error)) failure.isDismissed = false;
+  }
   failureEvents.dispatchEvent(new Event("retry"));
   announce();
 }

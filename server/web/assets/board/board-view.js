@@ -31,6 +31,7 @@ export class BoardView {
   #pixels = 0;
   /** @type {unknown} the function that coloured the ground, if the board is large */
   #flatColours;
+  #isFrameRequested = false;
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -55,7 +56,18 @@ export class BoardView {
     }
     this.#cells = cells;
     this.#drawPieces = drawPieces;
-    this.#draw();
+    // A large board takes long enough to draw that the changes within one frame are drawn together.
+    if (isLarge(cells)) this.#drawAtNextFrame();
+    else this.#draw();
+  }
+
+  #drawAtNextFrame() {
+    if (this.#isFrameRequested) return;
+    this.#isFrameRequested = true;
+    requestAnimationFrame(() => {
+      this.#isFrameRequested = false;
+      this.#draw();
+    });
   }
 
   /**

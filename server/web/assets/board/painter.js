@@ -39,7 +39,7 @@ export class Painter extends EventTarget {
     this.brush = brushes[0];
     this.#choices = segments(
       "Tool",
-      brushes.map((brush, i) => [String(i), iconOf(brush), brush.label]),
+      brushes.map((brush, i) => [String(i), iconOf(brush), h("span", { title: brush.help }, brush.label)]),
       (i) => this.choose(brushes[Number(i)]),
     );
     this.element = h("div", { class: "brushes" }, this.#choices.element, this.#speech);

@@ -119,8 +119,13 @@ export class Pen {
    * @param {number} width
    */
   trail(colour, cells, width) {
-    if (cells.length > 1)
-      this.shape(colour, `M${cells.map(([row, col]) => `${col + 0.5} ${row + 0.5}`).join("L")}`, width);
+    if (cells.length < 2) return;
+    const { context } = this;
+    context.strokeStyle = this.#pick(colour);
+    context.lineWidth = width;
+    context.beginPath();
+    for (const [row, col] of cells) context.lineTo(col + 0.5, row + 0.5);
+    context.stroke();
   }
 
   /** @param {Colour} colour @param {string} text @param {number} size */

@@ -7,7 +7,7 @@ import { bestOf, isRead, isValid, requestKey } from "./draft.js";
 /** @import { Draft } from "./draft.js" */
 
 const MOST_UNDOS = 2000;
-const MOST_ANSWERS = 50;
+const MOST_ANSWERS = 20;
 const EDITED = " (edited)";
 
 /** @type {Draft} */
@@ -27,8 +27,8 @@ export class Model extends EventTarget {
   #answers = new Map();
   /** @type {unknown} */
   #gesture;
-  /** @type {{draft?: Draft, key?: string}} */
-  #lastKey = {};
+  /** @type {{draft?: Draft, key?: string, answer?: Outcome}} */
+  #lastLookUp = {};
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -42,18 +42,25 @@ export class Model extends EventTarget {
 
   /** The `requestKey` of the current draft, or undefined while its source is waiting to be read. */
   get key() {
-    const { draft } = this;
-    if (draft !== this.#lastKey.draft) {
-      this.#lastKey = { draft, key: isRead(draft) ? requestKey(this.puzzle, draft) : undefined };
-    }
-    return this.#lastKey.key;
+    return this.#lookUp().key;
   }
 
   /** The best known outcome of the current draft's request. */
   get answer() {
-    const { key, draft } = this;
-    if (key === undefined || draft.validation?.errors.length) return undefined;
-    return draft.pack?.answers.get(key) ?? this.#answers.get(key);
+    const { key, answer } = this.#lookUp();
+    const { validation, pack } = this.draft;
+    if (key === undefined || validation?.errors.length) return undefined;
+    return pack?.answers.get(key) ?? answer;
+  }
+
+  /** A large board's key is a long string, so it is built and looked up once for each draft. */
+  #lookUp() {
+    const { draft } = this;
+    if (draft !== this.#lastLookUp.draft) {
+      const key = isRead(draft) ? requestKey(this.puzzle, draft) : undefined;
+      this.#lastLookUp = { draft, key, answer: this.#answers.get(key ?? "") };
+    }
+    return this.#lastLookUp;
   }
 
   get canUndo() {
@@ -102,15 +109,12 @@ export class Model extends EventTarget {
    * @param {Partial<Draft> & {title: string}} puzzle
    */
   open(puzzle) {
-    const options = { ...this.#keptOptions, ...puzzle.options };
+    // A pack's answers are for the options that it was solved with, so those are not mixed with later ones.
+    const kept = this.puzzle.settings.filter((each) => each.isKept && (each.isEffort || !puzzle.pack));
+    const keptOptions = Object.entries(this.draft.options).filter(([name]) => kept.some((each) => each.name === name));
+    const options = { ...Object.fromEntries(keptOptions), ...puzzle.options };
     this.change({ ...BOARD_RESET, pack: undefined, ...puzzle, options });
     this.dispatchEvent(new Event("open"));
-  }
-
-  /** The options that carry over to the next puzzle. */
-  get #keptOptions() {
-    const kept = this.puzzle.settings.filter(({ name, isKept }) => isKept && name in this.draft.options);
-    return Object.fromEntries(kept.map(({ name }) => [name, this.draft.options[name]]));
   }
 
   /**
@@ -170,12 +174,14 @@ export class Model extends EventTarget {
     this.#answers.set(key, best);
     if (this.#answers.size > MOST_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
     this.draft.pack?.addAnswer(key, best);
+    this.#lastLookUp = {};
     this.notify();
   }
 
   /** @param {string} key */
   dropAnswer(key) {
     this.#answers.delete(key);
+    this.#lastLookUp = {};
     this.notify();
   }
 }

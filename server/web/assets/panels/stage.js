@@ -148,7 +148,8 @@ export class Stage extends EventTarget {
       else puzzle.drawPieces(pen, draft, isPainting ? this.#solver.outdated : undefined);
       for (const overlay of overlays) overlay.draw?.(pen);
     });
-    const { cells: blamed = [], detail: reason = "" } = answer?.reason ?? {};
+    // The cells that make a board unsolvable are those of its starting position.
+    const { cells: blamed = [], detail: reason = "" } = (this.movesShown ? undefined : answer?.reason) ?? {};
     const faults = (draft.validation?.errors ?? []).flatMap(({ row, col, detail }) =>
       row === undefined || col === undefined ? [] : [{ cell: [row, col], detail }],
     );

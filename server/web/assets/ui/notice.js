@@ -11,6 +11,7 @@ const HEADLINES = {
   unreachable: "The server can't be reached",
   timeout: "The server is not answering",
   overloaded: "The server is busy",
+  too_many_requests: "The server is busy with other requests of this key",
   shutting_down: "The server is shutting down",
   unauthorized: "This server wants an API key",
 };

@@ -106,7 +106,13 @@ export function drawFog(pen, cells, clear) {
  * @param {Cell[]} path
  */
 export function drawOutdatedPath(pen, path) {
-  pen.trail(["#3444d640", "#c3ccff40"], path, 0.2 * pen.zoom);
+  // This is drawn in every frame of a stroke, so a long path is thinned to about one point for each four pixels.
+  const stride = Math.ceil(4 / pen.cellSize);
+  pen.trail(
+    ["#3444d640", "#c3ccff40"],
+    path.filter((_, i) => i % stride === 0),
+    0.2 * pen.zoom,
+  );
 }
 
 /**

@@ -1,5 +1,5 @@
-// Builds and sends a grid's requests. While a large grid is being painted, it is sent once as a prepared map, and each
-// solve then carries only the cells that differ from that map, as `changes`.
+// Builds and sends a grid's requests. A large grid is stored as a prepared map when it is opened, and each later
+// solve carries only the cells that differ from that map, as `changes`.
 import { ApiError, fetchJson } from "../../api/client.js";
 import { cached, eachChange, isLarge, rowText, sizeOf } from "../../board/cells.js";
 import { markersOf } from "./grid-markers.js";
@@ -35,6 +35,19 @@ function gridField(cells) {
   return { grid: isDigits(cells) ? cells.map(rowText) : cells.map(numbersOf) };
 }
 
+const rowJson = cached((/** @type {object} */ row) => JSON.stringify(row));
+
+/**
+ * The JSON of a request with at least one field besides `grid`. Writing a large matrix takes a tenth of a second, so
+ * the text of each row is kept from one request to the next.
+ * @param {{grid?: (string | number[])[], [field: string]: unknown}} body
+ */
+function jsonOf({ grid, ...fields }) {
+  if (!grid) return JSON.stringify(fields);
+  const rows = grid.map((row) => (typeof row === "string" ? `"${row}"` : rowJson(row)));
+  return `{"grid":[${rows.join(",")}],${JSON.stringify(fields).slice(1)}`;
+}
+
 /** @param {Draft} draft */
 function markerFields(draft) {
   const { start, goal, via } = markersOf(draft);
@@ -47,7 +60,7 @@ export function requestFields(draft) {
 }
 
 /**
- * Whether one board came from the other by painting, in which case they share some row.
+ * Whether one board came from the other by painting. They then have one size, and nearly always share some row.
  * @param {Cells} a
  * @param {Cells} b
  */
@@ -66,36 +79,35 @@ class GridSender {
 
   /** @param {Draft} draft */
   fieldsFor({ cells, options: { diagonal } }) {
-    const isReused = areRelated(cells, this.#lastSent);
+    if (!areRelated(cells, this.#lastSent)) this.forgetMap();
     this.#lastSent = cells;
     if (!isLarge(cells)) return gridField(cells);
     const fields = this.#asChanges(cells, diagonal);
-    // A grid that is solved only once is not worth preparing.
-    const wantsMap = fields ? fields.changes.length > MOST_CHANGES : isReused;
-    const isUnderWay = this.#next && this.#next.diagonal === diagonal && areRelated(cells, this.#next.cells);
+    const wantsMap = !fields || fields.changes.length > MOST_CHANGES;
+    const isUnderWay = this.#next && this.#next.diagonal === diagonal;
     if (wantsMap && !isUnderWay) this.#prepare({ cells, diagonal }, fields ?? gridField(cells));
     return fields ?? gridField(cells);
   }
 
   forgetMap() {
-    this.#map = undefined;
+    this.#map = this.#next = undefined;
   }
 
   /** @param {Cells} cells @param {string | undefined} diagonal */
   #asChanges(cells, diagonal) {
     const map = this.#map;
-    if (!map || map.diagonal !== diagonal || String(sizeOf(map.cells)) !== String(sizeOf(cells))) return undefined;
+    if (!map || map.diagonal !== diagonal) return undefined;
     /** @type {{at: Cell, cost: number}[]} */
     const changes = [];
     eachChange(map.cells, cells, (cost, at) => changes.push({ at, cost: Number(cost ?? 0) }));
-    return changes.length > 10 * MOST_CHANGES ? undefined : { map_id: map.id, changes };
+    return { map_id: map.id, changes };
   }
 
   /** @param {PreparedMap} map @param {object} fields */
   async #prepare(map, fields) {
     this.#next = map;
     try {
-      const body = { ...fields, diagonal: map.diagonal };
+      const body = jsonOf({ ...fields, diagonal: map.diagonal ?? "never" });
       map.id = (await fetchJson("v1/grid/maps", { body, workMs: PREPARE_MS })).map_id;
       if (this.#next === map) [this.#map, this.#next] = [map, undefined];
     } catch (error) {
@@ -119,7 +131,7 @@ export async function solveGrid(draft, settings, signal) {
   const { max_cost: maxCost, diagonal } = draft.options;
   /** @param {string} route @param {object} fields */
   const ask = (route, fields) =>
-    fetchJson(`v1/grid/${route}`, { body: { ...grid, ...fields }, signal, workMs: SOLVE_MS });
+    fetchJson(`v1/grid/${route}`, { body: jsonOf({ ...grid, ...fields }), signal, workMs: SOLVE_MS });
   try {
     const [outcome, range] = await Promise.all([
       ask("solve", { ...markers, ...settings }),
