@@ -2338,18 +2338,21 @@ components:
             detail: {type: string}
     ItemResult:
       description: What the route of the batch's `operation` would answer, or the problem that it would give.
+      allOf:
+        - $ref: "#/components/schemas/ItemLabels"
+        - anyOf:
+            - $ref: "#/components/schemas/Outcome"
+            - $ref: "#/components/schemas/Analysis"
+            - $ref: "#/components/schemas/ValidationReport"
+            - $ref: "#/components/schemas/Verification"
+            - $ref: "#/components/schemas/ItemError"
+    ItemLabels:
       type: object
       properties:
         item: {type: integer, description: "In a stream, the item's position, from 0."}
         id: {type: [string, number]}
         title: {type: string, description: That of a board in a collection.}
         duplicate_of: {type: integer, description: "With `analyze`: the position of the first item with the same `canonical_id`."}
-      anyOf:
-        - $ref: "#/components/schemas/Outcome"
-        - $ref: "#/components/schemas/Analysis"
-        - $ref: "#/components/schemas/ValidationReport"
-        - $ref: "#/components/schemas/Verification"
-        - $ref: "#/components/schemas/ItemError"
     ItemError:
       type: object
       required: [error]

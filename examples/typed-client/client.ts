@@ -57,7 +57,9 @@ const batch = await api.POST("/v1/grid/batch", {
 });
 if (batch.error) throw new Error(batch.error.detail);
 for (const result of "results" in batch.data ? batch.data.results : []) {
-  console.log(`${result.id}: ${"error" in result ? result.error.code : describe(result)}`);
+  // A batch can run other operations too, so a result is narrowed by its fields.
+  if ("status" in result) console.log(`${result.id}: ${describe(result)}`);
+  else if ("error" in result) console.log(`${result.id}: ${result.error?.code}`);
 }
 
 // Work that may outlast a request goes into a job.

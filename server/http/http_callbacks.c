@@ -21,6 +21,9 @@ enum {
     LEAST_BODY_GROWTH = 128 << 10
 };
 
+/* Its address is the context of a request that on_request_target has refused. */
+static char already_refused;
+
 static int socket_of(struct MHD_Connection *mhd) {
     return MHD_get_connection_info(mhd, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
@@ -38,7 +41,7 @@ static void on_connection(void *self, struct MHD_Connection *mhd, void **context
 
 /* Called with the request target before it is parsed. If the entries for its query parameters fill
  * the connection's buffer, libmicrohttpd has no room left to refuse the request, so that is done
- * here. */
+ * here. Returns the first context that on_request sees. */
 static void *on_request_target(void *self, const char *target, struct MHD_Connection *mhd) {
     server *s = self;
     size_t separators = 0;
@@ -51,6 +54,7 @@ static void *on_request_target(void *self, const char *target, struct MHD_Connec
                          MAX_QUERY_PARAMETERS);
         send_refusal_and_close(socket_of(mhd), &reply, NULL);
         buffer_clear(&reply.body);
+        return &already_refused;
     }
     return NULL;
 }
@@ -149,6 +153,9 @@ static enum MHD_Result on_request(void *self, struct MHD_Connection *mhd, const 
                                   const char *method, const char *version, const char *piece,
                                   size_t *piece_size, void **context) {
     (void)version;
+    if (*context == &already_refused) {
+        return MHD_NO;
+    }
     exchange *x = *context;
     if (!x) {
         const char *path = path_of(target);
@@ -166,7 +173,7 @@ static void on_request_ended(void *self, struct MHD_Connection *mhd, void **cont
     (void)self;
     (void)mhd;
     (void)why;
-    if (*context) {
+    if (*context && *context != &already_refused) {
         end_exchange(*context);
         *context = NULL;
     }

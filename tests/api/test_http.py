@@ -207,6 +207,13 @@ def test_too_many_query_parameters_get_414(server, count):
     assert ask_raw(server, "GET /healthz?" + "a=1&" * count + " HTTP/1.1", b"")["code"] == "uri_too_long"
 
 
+def test_a_request_that_got_414_is_not_run():
+    with started("--list-jobs") as server:
+        assert ask_raw(server, f"POST {SOLVE}?" + "async=1&" * 300 + " HTTP/1.1").status == 414
+        accepted = server.send(SOLVE + "?async=1", EASY)
+        assert [job["id"] for job in server.send("/v1/jobs")["jobs"]] == [accepted["id"]]
+
+
 def test_respond_async_is_only_a_preference(server):
     prefer = {"Prefer": "wait=5, respond-async"}
     job = server.send(SOLVE, EASY, prefer)

@@ -55,6 +55,11 @@ def test_nothing_that_matters_stands_beside_a_ref():
     assert [place for place, node in nodes_of(SPEC) if "$ref" in node and set(node) - ANNOTATIONS != {"$ref"}] == []
 
 
+def test_no_schema_has_both_fields_and_alternatives():
+    """A generator takes the fields for one more alternative. allOf says that both apply."""
+    assert [place for place, node in nodes_of(SPEC) if "properties" in node and set(node) & {"anyOf", "oneOf"}] == []
+
+
 def test_refs_name_whole_components():
     assert [place for place, node in nodes_of(SPEC) if "$ref" in node and node["$ref"].count("/") != 3] == []
 

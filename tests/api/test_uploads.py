@@ -12,6 +12,7 @@ from stores import submit, when_over
 
 SOLVE = "/v1/grid/solve?start=0,0&goal=1,1"
 GRID = b"1,2\r\n3,4\r\n"
+LONG = gzip.compress(b'{"grid": [[1, 2], [3, 4]' + b" " * (5 << 20) + b"]}", 1)
 GZIP = {"Content-Encoding": "gzip"}
 FORM = {"Content-Type": 'multipart/form-data; boundary="cut here"'}
 
@@ -32,7 +33,7 @@ UPLOADS = {
     "a .gz file, compressed again by the client": (gzip.compress(gzip.compress(GRID)), GZIP),
     "two members": (gzip.compress(GRID[:6]) + gzip.compress(GRID[6:]), {}),
     "JSON": (gzip.compress(b'{"grid": [[1, 2], [3, 4]]}'), GZIP | {"Content-Type": "application/json"}),
-    "long enough to be measured first": (gzip.compress(GRID + b"\n" * (5 << 20), 1), GZIP),
+    "long enough to be measured first": (LONG, GZIP),
     "form": (form(("file", GRID, "a;b.csv")), FORM),
     "form with any name for its one file": (form(("upload", GRID, "a.csv")), FORM),
     "form with the board as a field": (form(("grid", GRID)), FORM),
@@ -69,9 +70,9 @@ def with_bad_checksum(data):
 REFUSALS = {
     "not gzip": (GRID, GZIP, 400, "the body is not"),
     "cut short": (gzip.compress(GRID)[:-3], {}, 400, "ends too early"),
-    "cut short, long": (gzip.compress(GRID + b"\n" * (5 << 20), 1)[:-8] + b"\xff" * 4, {}, 400, "ends too early"),
+    "cut short, long": (LONG[:-8] + b"\xff" * 4, {}, 400, "ends too early"),
     "bad checksum": (with_bad_checksum(gzip.compress(GRID)), {}, 400, "damaged"),
-    "bad checksum, long": (with_bad_checksum(gzip.compress(GRID + b"\n" * (5 << 20), 1)), {}, 400, "damaged"),
+    "bad checksum, long": (with_bad_checksum(LONG), {}, 400, "damaged"),
     "data after it": (gzip.compress(GRID) + b"5,6\n", {}, 400, "other data after it"),
     "gzip in gzip": (gzip.compress(gzip.compress(GRID)), {}, 415, "more than once"),
     "another coding": (GRID, {"Content-Encoding": "br"}, 415, "use gzip"),

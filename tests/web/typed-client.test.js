@@ -37,12 +37,16 @@ async function newMap(): Promise<string> {
   return (await json.POST("/v1/grid/maps", { body: { grid: ["11"], diagonal: null } })).data!.map_id;
 }
 
+/** A job that is done, and has a CSV file. Its event stream ends when it does. */
 async function newJob(): Promise<string> {
   const { data } = await json.POST("/v1/frogs/batch", {
     params: { query: { async: true } },
+    headers: { Accept: "text/csv" },
     body: { items: [{ start: "*W", goal: "W*" }] },
   });
-  return data && "id" in data ? data.id : "";
+  const id = data && "id" in data ? data.id : "";
+  await api.GET("/v1/jobs/{id}/events", { params: { path: { id } }, parseAs: "text" });
+  return id;
 }
 
 function report(name: string, { response }: { response: Response }): void {
