@@ -33,13 +33,10 @@ def listed(server, query, headers):
 
 def test_keys_take_turns(store, keys):
     with store.serve_without_running(*keys) as server:
-        ann = [id_of(submit(server, "frogs/solve", EASY, ANN)) for _ in range(6)]
-        bob = [id_of(submit(server, "frogs/solve", EASY, BOB)) for _ in range(2)]
-    with store.serve("--workers", 1, "--log", "json", *keys) as server:
-        wait_until(lambda: len(logged(server, "job ended")) == 8)
-        order = [line["job"] for line in logged(server, "job started")]
-    assert [each for each in order if each in ann] == ann
-    assert order.index(bob[0]) <= 1
+        ids = [[id_of(submit(server, "frogs/solve", ENDLESS, key)) for _ in range(4)] for key in (ANN, BOB)]
+    with store.serve("--workers", 4, *keys) as server:
+        wait_until(lambda: server.metric("puzzled_jobs_running") == 4)
+        assert [listed(server, "state=running", key) for key in (ANN, BOB)] == [[[each[1], each[0]]] for each in ids]
 
 
 def test_a_job_starts_though_another_key_has_every_worker(store, keys):

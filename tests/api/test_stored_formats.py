@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import EASY, wait_until
-from stores import Redis, Sqlite, job_when, submit, when_over
+from stores import SHORT_LEASE, Redis, Sqlite, job_when, submit, when_over
 
 STORED = Path(__file__).with_name("stored")
 CONTENTS = json.loads((STORED / "contents.json").read_text())
@@ -42,7 +42,7 @@ def check_later_samples(server, paths):
 @pytest.mark.parametrize("name", CONTENTS)
 def test_it_opens_whole(tmp_path, name):
     paths, maps = CONTENTS[name]["jobs"], CONTENTS[name]["maps"]
-    with store_with(name, tmp_path) as store, store.serve("--list-jobs", "--lease-ms", 1000) as server:
+    with store_with(name, tmp_path) as store, store.serve("--list-jobs", *SHORT_LEASE) as server:
         if "failed" in paths:
             check_later_samples(server, paths)
         if "-1" not in name:
