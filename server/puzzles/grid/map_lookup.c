@@ -157,7 +157,6 @@ static cached_map *load(call *c, const char *id) {
     }
     if (map) {
         map->trusted_until_ns = pz_now_ns() + TRUST_NS;
-        prepare_map_if_tiny(c, map);
     } else if (l.answer == NO_ANSWER && c->request->role == IN_JOB) {
         refuse(c, OVERLOADED, NULL, "The store that has the map is unavailable."); /* it can wait */
     } else if (l.answer != MAP_IS_THERE && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED) {
@@ -191,28 +190,49 @@ static cached_map *find_published(const call *c, const char *id) {
     return NULL;
 }
 
-cached_map *hold_map(call *c, const char *id) {
+/* Loads a map, or waits for the request that is loading it. */
+static cached_map *load_once(call *c, const char *id) {
     load_claim claim = {.id = id};
+    while (!map_cache_begin_load(cache_of(c), &claim)) {
+        if (!wait_a_moment(c)) {
+            return NULL;
+        }
+        cached_map *loaded = find_published(c, id);
+        if (loaded) {
+            return loaded;
+        }
+    }
+    cached_map *map = find_published(c, id);
+    if (!map && (map = load(c, id))) {
+        prepare_map_if_tiny(c, map);
+    }
+    map_cache_end_load(cache_of(c), &claim);
+    return map;
+}
+
+cached_map *hold_map(call *c, const char *id) {
     cached_map *map = cache_of(c) ? find_published(c, id) : NULL;
     if (!map && (!store_of(c) || !is_digest(id))) {
         refuse_missing(c, id, MAP_IS_NOT_THERE);
         return NULL;
     }
-    while (!map && !map_cache_begin_load(cache_of(c), &claim)) {
-        if (!wait_a_moment(c)) {
-            return NULL;
-        }
-        map = find_published(c, id);
-    }
+    /* A job can be paused for as long as direct requests run, so none of them may wait for it. */
     if (!map) {
-        map = find_published(c, id);
-        map = map ? map : load(c, id);
-        map_cache_end_load(cache_of(c), &claim);
+        map = c->request->role == IN_JOB ? load(c, id) : load_once(c, id);
     }
     return hold(c, map);
 }
 
 /* ---- Into the store ---- */
+
+static bool has_changes_from(call *c, digest key, const digest *base_id) {
+    const map_store *store = store_of(c);
+    buffer bytes = {.budget = c->budget};
+    change_record record;
+    return store->get(store->self, key.text, &bytes) == MAP_IS_THERE &&
+           read_change_record(c->budget, buffer_text(&bytes), &record) &&
+           strcmp(record.base_id.text, base_id->text) == 0;
+}
 
 static bool store_changes(call *c, const cached_map *map) {
     const map_store *store = store_of(c);
@@ -222,9 +242,11 @@ static bool store_changes(call *c, const cached_map *map) {
         put_whole_grid(store, snapshot, &base) != MAP_IS_THERE) {
         return false;
     }
-    /* The store keeps a record that it has, and an older one may need a snapshot that is gone. */
+    /* The store keeps a record that it has, and one from another base may need a snapshot that is
+     * gone. One from this base stays, since other servers would take its absence for a DELETE. */
     digest key = changes_key_of(map->id.text);
-    if (store->touch(store->self, key.text) == MAP_IS_THERE) {
+    if (store->touch(store->self, key.text) == MAP_IS_THERE &&
+        !has_changes_from(c, key, &map->base->id)) {
         store->drop(store->self, key.text);
     }
     const change_record record = {map->base->id, map->changes, map->change_count};
