@@ -1727,7 +1727,7 @@ components:
         | 503 | `store_unavailable`, `store_full`: only jobs are affected |
       headers:
         Retry-After:
-          description: With 503, the seconds to wait.
+          description: With 429 and 503, the seconds to wait.
           schema: {type: integer}
       content:
         application/problem+json:

@@ -116,10 +116,17 @@ static void add_warning_header(header_list *list, const exchange *x) {
 
 /* While the server is stopping another replica can answer at once; otherwise the client should wait
  * for the queue to empty. */
-static void add_retry_after(header_list *list, const server *s) {
+static int seconds_until_retry(const exchange *x) {
+    if (x->task.retry_after_seconds > 0) {
+        return x->task.retry_after_seconds;
+    }
+    const server *s = x->server;
+    return s->phase >= FINISHING ? 1 : slots_load(pool_slots(s->pool)).backlog_seconds;
+}
+
+static void add_retry_after(header_list *list, const exchange *x) {
     char seconds[16];
-    (void)snprintf(seconds, sizeof seconds, "%d",
-                   s->phase >= FINISHING ? 1 : slots_load(pool_slots(s->pool)).backlog_seconds);
+    (void)snprintf(seconds, sizeof seconds, "%d", seconds_until_retry(x));
     add_header(list, MHD_HTTP_HEADER_RETRY_AFTER, seconds);
 }
 
@@ -132,7 +139,7 @@ static void add_headers_for_status(header_list *list, const exchange *x) {
         add_header(list, "Preference-Applied", "respond-async");
     }
     if (status == MHD_HTTP_SERVICE_UNAVAILABLE || status == MHD_HTTP_TOO_MANY_REQUESTS) {
-        add_retry_after(list, x->server);
+        add_retry_after(list, x);
     }
     add_header(list, MHD_HTTP_HEADER_ALLOW, x->allow);
 }

@@ -72,13 +72,30 @@ static void read_option(const query_option *option, page_options *page, api_repl
     }
 }
 
+static bool contradicts_earlier_option(const query_option *options, size_t place) {
+    for (size_t i = 0; i < place; i++) {
+        if (strcmp(options[i].name, options[place].name) == 0 &&
+            strcmp(options[i].value, options[place].value) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Returns false if an option is wrong; the task's reply then says which. */
 static bool read_page_options(request_task *task, page_options *page) {
     page->limit = DEFAULT_LIMIT;
     page->cursor = NO_CURSOR;
     page->state = ANY_JOB_STATE;
     for (size_t i = 0; i < task->request.query_count && task->reply.status == 0; i++) {
-        read_option(&task->request.query[i], page, &task->reply);
+        const query_option *option = &task->request.query[i];
+        if (contradicts_earlier_option(task->request.query, i)) {
+            reply_with_error(&task->reply, INVALID_REQUEST,
+                             "The query string gives %.*s twice, with different values.",
+                             MAX_QUOTED, option->name);
+        } else {
+            read_option(option, page, &task->reply);
+        }
     }
     return task->reply.status == 0;
 }

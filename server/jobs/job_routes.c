@@ -30,7 +30,7 @@ static digest idempotency_digest(const char *client, const char *key) {
 /* Fills in all but the job's items and chunks. False if memory or randomness is lacking. */
 static bool describe_job(const api_request *request, pz_budget *budget, new_job *job) {
     buffer head = {.budget = budget};
-    write_request_head(&head, request);
+    size_t identifying_size = write_request_head(&head, request);
     job->id = random_digest();
     if (head.failed || !*job->id.text) {
         return false;
@@ -46,7 +46,8 @@ static bool describe_job(const api_request *request, pz_budget *budget, new_job 
         return true;
     }
     job->key = idempotency_digest(job->origin.client, request->idempotency_key);
-    job->fingerprint = digest_under(budget, (pz_text[]){job->head, job->body}, 2);
+    pz_text texts[] = {{head.bytes, identifying_size}, job->body};
+    job->fingerprint = digest_under(budget, texts, 2);
     return *job->fingerprint.text != '\0';
 }
 
@@ -93,6 +94,16 @@ static void reply_accepted(job_service *service, const char *id, job_state state
     put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"}\n", id, job_state_name(state));
 }
 
+static void refuse_at_cap(request_task *task) {
+    const api_request *request = &task->request;
+    reply_with_error(&task->reply, TOO_MANY_REQUESTS,
+                     "This API key already has %zu jobs waiting, which is its cap. Try again "
+                     "when one has started.",
+                     request->max_waiting);
+    task->retry_after_seconds =
+        slots_seconds_for_jobs(pool_slots(task->pool), request->max_waiting, request->max_running);
+}
+
 /* A retry gets its job even if the request would no longer pass the check, as when its map has been
  * deleted. The reply's memory is taken before the job is stored, so that a stored job gets its 202.
  */
@@ -118,10 +129,7 @@ bool submit_job(request_task *task, pz_budget *budget) {
     if (status == STORE_OK) {
         reply_accepted(service, job.id.text, state, &task->reply);
     } else if (status == STORE_CLIENT_AT_CAP) {
-        reply_with_error(&task->reply, TOO_MANY_REQUESTS,
-                         "This API key already has %zu jobs waiting, which is its cap. Try again "
-                         "when one has started.",
-                         request->max_waiting);
+        refuse_at_cap(task);
     } else if (is_valid) {
         reply_with_store_failure(service, status, job.id.text, &task->reply);
     }

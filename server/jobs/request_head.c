@@ -30,7 +30,7 @@ static void read_types(const char *types, api_request *request) {
     }
 }
 
-void write_request_head(buffer *out, const api_request *request) {
+size_t write_request_head(buffer *out, const api_request *request) {
     put_format(out, "/v1/%s/", request->route.puzzle->name);
     append_string(out, request->route.operation->name);
     put(out, BODY_TYPES[request->body_type]);
@@ -39,6 +39,11 @@ void write_request_head(buffer *out, const api_request *request) {
         append_string(out, request->query[i].name);
         append_string(out, request->query[i].value);
     }
+    size_t identifying_size = out->size;
+    if (request->bypasses_cache) {
+        append_string(out, "no-cache");
+    }
+    return identifying_size;
 }
 
 bool read_request_head(pz_budget *budget, pz_text head, api_request *request, api_reply *failure) {
@@ -47,6 +52,10 @@ bool read_request_head(pz_budget *budget, pz_text head, api_request *request, ap
     buffer options = {.budget = budget};
     for (; head.size > 0; request->query_count++) {
         query_option option = {.name = take_string(&head)};
+        if (head.size == 0) {
+            request->bypasses_cache = true;
+            break;
+        }
         option.value = take_string(&head);
         put_bytes(&options, (const char *)&option, sizeof option);
     }

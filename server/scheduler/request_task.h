@@ -38,7 +38,8 @@ struct request_task {
     task_problem_fn *on_problem; /* optional */
     bool may_gzip;
 
-    bool is_gzipped; /* the reply's body has been compressed */
+    bool is_gzipped;         /* the reply's body has been compressed */
+    int retry_after_seconds; /* of a refusal that the queue of requests does not explain; else 0 */
 
     pool_task pool_task;
     pthread_mutex_t lock; /* guards the reply and its budget while several threads use them */

@@ -1,6 +1,7 @@
 /* The worker slots: admission to the queue, and the choice of the next claim to run. */
 #include "scheduler/slots.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +34,8 @@ struct slots {
     LIST_HEAD(, client_account) accounts;
     client_account anonymous; /* for claims with no client */
     uint64_t arrivals, turns;
-    int64_t mean_run_ns; /* a moving average over the direct requests that have ended */
+    int64_t mean_run_ns;     /* a moving average over the direct requests that have ended */
+    int64_t mean_job_run_ns; /* the same over the chunks of jobs */
 };
 
 slots *slots_new(size_t count, size_t queue_limit) {
@@ -44,7 +46,8 @@ slots *slots_new(size_t count, size_t queue_limit) {
                      .queue_limit = queue_limit,
                      .idle = count,
                      .anonymous = {.name = ""},
-                     .mean_run_ns = NS_PER_SECOND};
+                     .mean_run_ns = NS_PER_SECOND,
+                     .mean_job_run_ns = NS_PER_SECOND};
         TAILQ_INIT(&s->anonymous.waiting);
         LIST_INSERT_HEAD(&s->accounts, &s->anonymous, others);
     }
@@ -284,6 +287,8 @@ void slots_release(slots *s, slot_claim *claim) {
         s->direct_claims--;
         claim->account->direct_claims--;
         s->mean_run_ns += (claim->run_ns - s->mean_run_ns) / 16;
+    } else if (claim->kind == JOB_WORK) {
+        s->mean_job_run_ns += (claim->run_ns - s->mean_job_run_ns) / 16;
     }
     claim->state = CLAIM_UNUSED;
     claim->account->claims--;
@@ -301,14 +306,26 @@ bool slots_have_idle(const slots *s) {
     return s->idle > 0;
 }
 
+static int backlog_seconds(size_t waiting, int64_t mean_run_ns, size_t workers) {
+    double seconds = ceil((double)waiting * (double)mean_run_ns / (double)workers / NS_PER_SECOND);
+    return (int)fmin(fmax(seconds, 1), LONGEST_BACKLOG_SECONDS);
+}
+
 slot_load slots_load(slots *s) {
     pthread_mutex_lock(&s->lock);
-    slot_load load = {
-        .busy = s->count - s->idle, .busy_in_jobs = s->held_by_jobs, .waiting = s->direct_waiting};
-    int64_t backlog_ns = (int64_t)s->direct_waiting * s->mean_run_ns / (int64_t)s->count;
+    slot_load load = {.busy = s->count - s->idle,
+                      .busy_in_jobs = s->held_by_jobs,
+                      .waiting = s->direct_waiting,
+                      .backlog_seconds =
+                          backlog_seconds(s->direct_waiting, s->mean_run_ns, s->count)};
     pthread_mutex_unlock(&s->lock);
-    int64_t seconds = backlog_ns > 0 ? (backlog_ns + NS_PER_SECOND - 1) / NS_PER_SECOND : 1;
-    load.backlog_seconds =
-        seconds < LONGEST_BACKLOG_SECONDS ? (int)seconds : LONGEST_BACKLOG_SECONDS;
     return load;
+}
+
+int slots_seconds_for_jobs(slots *s, size_t count, size_t max_running) {
+    size_t workers = max_running > 0 && max_running < s->count ? max_running : s->count;
+    pthread_mutex_lock(&s->lock);
+    int seconds = backlog_seconds(count, s->mean_job_run_ns, workers);
+    pthread_mutex_unlock(&s->lock);
+    return seconds;
 }

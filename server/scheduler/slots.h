@@ -84,4 +84,7 @@ typedef struct {
 
 slot_load slots_load(slots *s);
 
+/* The same estimate for so many jobs of a client with this cap, which is 0 for none. */
+int slots_seconds_for_jobs(slots *s, size_t count, size_t max_running);
+
 #endif

@@ -70,6 +70,13 @@ static void notify(const worker_context *w, const pz_progress *progress) {
     }
 }
 
+/* A job's time limit stops while it waits, so waiting is never why its time ran out. */
+static void count_as_queued(const worker_context *w, int64_t waited_ns) {
+    if (w->claim.kind != JOB_WORK) {
+        w->request->queued_ns += waited_ns;
+    }
+}
+
 static void wait_for_slot(worker_context *w, const pz_progress *progress) {
     int64_t own_deadline = w->budget ? pz_budget_deadline(w->budget) : INT64_MAX;
     int64_t give_up_ns = w->latest_deadline_ns ? w->latest_deadline_ns : own_deadline;
@@ -83,7 +90,7 @@ static void wait_for_slot(worker_context *w, const pz_progress *progress) {
         now = pz_now_ns();
     }
     int64_t waited = now - started;
-    w->request->queued_ns += waited;
+    count_as_queued(w, waited);
     if (now >= give_up_ns && !w->claim.has_held_slot) {
         w->request->never_started = true;
     }
@@ -118,7 +125,7 @@ bool worker_pause(int64_t duration_ns) {
     if (has_stand_in) {
         pool_end_blocking();
     }
-    w->request->queued_ns += duration_ns;
+    count_as_queued(w, duration_ns);
     notify(w, &(pz_progress){.cost = -1});
     return !w->request->interrupted;
 }

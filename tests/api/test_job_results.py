@@ -44,7 +44,8 @@ def test_a_job_that_is_no_batch_has_one_item(server):
 
 
 @pytest.mark.parametrize("query, word", [("limit=0", "limit"), ("limit=10001", "limit"), ("limit=2.5", "limit"),
-                                         ("next=-1", "next"), ("state=done", "no option")])
+                                         ("next=-1", "next"), ("state=done", "no option"),
+                                         ("limit=1&limit=2", "twice")])
 def test_a_wrong_option_is_named(server, query, word):
     reply = server.send(f"/v1/jobs/{'0' * 32}/results?{query}")
     assert reply.status == 422 and word in reply["detail"]

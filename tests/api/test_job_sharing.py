@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import EASY, started, wait_until
+from harness import EASY, SLOW_LEVEL, started, wait_until
 from stores import ENDLESS, Sqlite, job_when, pages_of, submit, when_over
 
 ANN, BOB, CAPPED, UNNAMED, OTHER_UNNAMED = ({"Authorization": f"Bearer key-{number}"} for number in range(5))
@@ -129,3 +129,25 @@ def test_streams_opened_at_once_succeed_up_to_the_limit(tmp_path):
         assert refused.status == 503 and f"{limit} event streams" in refused["detail"]
         links[0].close()
         wait_until(lambda: server.send(path, method="HEAD").status == 200)
+
+
+def test_retry_after_follows_the_jobs_that_a_key_has_waiting(tmp_path, keys):
+    def retry_after(server, key, cap):
+        for _ in range(cap):
+            submit(server, "frogs/solve", EASY, key)
+        return int(server.send("/v1/frogs/solve?async", EASY, key).headers["Retry-After"])
+
+    with Sqlite(tmp_path).serve_without_running("--workers", 2, "--key-waiting", 10, *keys) as server:
+        assert [retry_after(server, CAPPED, 2), retry_after(server, ANN, 10)] == [2, 5]
+
+
+def test_a_job_that_was_paused_has_still_started(tmp_path, keys):
+    text = json.dumps(ENDLESS | {"time_limit_ms": 60000})
+    request = f"POST /v1/frogs/solve HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer key-0\r\nContent-Length: {len(text)}"
+    with Sqlite(tmp_path).serve("--workers", 1, *keys) as server:
+        with server.raw(f"{request}\r\n\r\n{text}".encode()):
+            wait_until(lambda: server.metric("puzzled_workers_busy") == 1)
+            path = submit(server, "sokoban/solve", SLOW_LEVEL | {"time_limit_ms": 1}, ANN)
+            job_when(server, path, lambda job: job["state"] == "running", ANN)
+        result = when_over(server, path, ANN)["result"]
+    assert result["stopped_by"] == "time" and "started" not in result

@@ -235,3 +235,17 @@ def test_replicas_share_a_batch(store):
         other.send(path, method="DELETE")
         assert len(when_over(one, path)["result"]["results"]) == 5
         wait_until(lambda: one.metric("puzzled_jobs_waiting") == 0)
+
+
+def test_a_job_can_bypass_the_result_cache(store):
+    with store.serve() as server:
+        for frogs in range(10, 16):  # the first size that takes this machine long enough to be remembered
+            body = {"start": "W" * frogs + "*" + "B" * frogs, "goal": "B" * frogs + "*" + "W" * frogs}
+            if server.send("/v1/frogs/solve", body | {"time_limit_ms": 60000})["stats"]["solve_ms"] > 60:
+                break
+        route, retry = "frogs/solve?time_limit_ms=60000&include_path", {"Idempotency-Key": "k"}
+        assert when_over(server, submit(server, route, body))["result"]["stats"]["cached"]
+        path = submit(server, route, body, retry | {"Cache-Control": "no-cache"})
+        result = when_over(server, path)["result"]
+        assert result["optimal"] and result["path"] and "cached" not in result["stats"]
+        assert submit(server, route, body, retry) == path

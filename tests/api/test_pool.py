@@ -1,4 +1,5 @@
 """Long work and short work side by side, overload, and stopping."""
+import contextlib
 import json
 import select
 import signal
@@ -37,6 +38,22 @@ def test_short_work_passes_long_work_and_a_full_queue_is_refused():
 def test_time_in_the_queue_counts():
     with started("--workers", 1) as server, server.occupy():
         assert server.send(SOLVE, HARD | {"time_limit_ms": 200})["stopped_by"] == "time"
+
+
+def test_work_that_only_queued_says_so():
+    """One worker can't give each of the crowd a turn within its time limit."""
+    def crowd(path, body):
+        with contextlib.ExitStack() as stack:
+            links = [stack.enter_context(server.begin(path, body | {"time_limit_ms": 100})) for _ in range(20)]
+            return [Reply.read_from(link) for link in links]
+
+    corners = [[0, 0], [0, 299], [299, 0], [299, 299]] * 200
+    with started("--workers", 1, "--store", "off") as server:
+        matrices = crowd("/v1/grid/matrix", {"grid": ["123" * 100] * 300, "sources": corners, "targets": corners})
+        solves = crowd("/v1/sokoban/solve", {"level": "|".join(["-" * 200] * 99 + ["-@" + "-$" * 99, "-." * 99 + "--"] +
+                                                              ["-" * 200] * 99)})
+    assert any(reply.status == 503 and int(reply.headers["Retry-After"]) > 0 for reply in matrices)
+    assert any(reply.json.get("started") is False and reply["status"] == "unknown" for reply in solves)
 
 
 @pytest.mark.parametrize("time_ms, memory_mb, cause", [(50, 1024, "time"), (60000, 32, "memory")])
