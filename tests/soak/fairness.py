@@ -20,8 +20,6 @@ TRIALS = 9
 
 FLOODER = "Authorization: Bearer first-key\r\n"
 OTHER = "Authorization: Bearer second-key\r\n"
-# This takes a few milliseconds: long enough to need a worker, and short enough to need only one turn.
-ONE_TURN_OF_WORK = {"start": "WWWWWWW*BBBBBBB", "goal": "BBBBBBB*WWWWWWW"}
 
 
 def flood(server: Server, stack: contextlib.ExitStack) -> None:
@@ -54,7 +52,7 @@ def solve_for_a_second(server: Server) -> None:
 
 def ms_until_a_solve_starts(server: Server) -> float:
     """All the time of the request in which no thread worked on it."""
-    reply = server.ask(encode("/v1/frogs/solve", ONE_TURN_OF_WORK, OTHER + "Cache-Control: no-cache\r\n"))
+    reply = server.ask(encode("/v1/frogs/solve", inputs.ONE_TURN_OF_WORK, OTHER + inputs.NO_CACHE))
     assert reply.status == 200, reply.body
     return reply.ms - cpu_ms_of(server, reply)
 

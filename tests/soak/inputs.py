@@ -12,6 +12,10 @@ ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*"
 HEALTH = encode("/healthz")
 SMALL_SOLVE = encode("/v1/sokoban/solve", {"level": ["#######", "#F....#", "####B.#", "#...P.#", "#######"]})
 ENDLESS_FROGS = {"start": ALPHABET, "goal": ALPHABET[::-1]}
+NO_CACHE = "Cache-Control: no-cache\r\n"
+
+# This takes a few milliseconds: long enough to need a worker, and short enough to need only one turn.
+ONE_TURN_OF_WORK = {"start": "WWWWWWW*BBBBBBB", "goal": "BBBBBBB*WWWWWWW"}
 
 
 @functools.cache

@@ -18,7 +18,7 @@ DISK_MIB = 16
 
 
 def submit(server: Server, route: str, body: object) -> str:
-    reply = server.ask(encode(f"/v1/{route}?async=true", body))
+    reply = server.ask(encode(f"/v1/{route}?async=true", body, inputs.NO_CACHE))
     assert reply.status == 202, reply.body
     return reply.headers[b"Location"].decode()
 

@@ -82,7 +82,7 @@ def map_restart() -> None:
 
 
 def map_batches() -> None:
-    """Batches of short queries prepare nothing, and a long batch job under traffic prepares once."""
+    """Batches of short queries prepare nothing."""
     grid = noisy(1000)
     with started() as server:
         def batch(count: int) -> Json:
@@ -91,19 +91,30 @@ def map_batches() -> None:
                         cpu_ms(server, "batch", batch(100)) / cpu_ms(server, "batch", batch(99)), 1.5, "x")
         results = post(server, "batch", batch(3000))["results"]
         figures.exactly("unanswered in 2 s, of 3,000", sum(each["status"] == "unknown" for each in results), 0)
+
+
+def map_job() -> None:
+    """A batch job of long queries prepares its map once, though direct requests keep taking its worker."""
     grid = noisy(500)
-    with started() as server:
+    traffic = encode("/v1/frogs/solve", inputs.ONE_TURN_OF_WORK, inputs.NO_CACHE)
+    with started("--workers", 1) as server:
+        for _ in range(20):
+            server.ask(traffic)
+        traffic_ms = server.cpu_ms() / 20
         post(server, "maps", {"grid": noisy(500, seed=9)})
-        preparing_ms = server.cpu_ms()
+        before = server.cpu_ms()
+        preparing_ms = before - 20 * traffic_ms
         accepted = server.ask(encode("/v1/grid/batch?async=true", {"grid": grid, "items": far_queries(grid, 5000)}))
         poll = encode(accepted.headers[b"Location"].decode())
+        statuses = []
 
         def is_done_after_traffic() -> bool:
-            server.ask(inputs.SMALL_SOLVE)
+            statuses.append(server.ask(traffic).status)
             return bool(server.ask(poll).json["state"] == "done")
-        seconds_until(is_done_after_traffic, pause=0.02)
-        figures.at_most("CPU time of a job of 5,000 long queries, over preparing once",
-                        server.cpu_ms() / preparing_ms - 1, 4, "x")
+        seconds_until(is_done_after_traffic, pause=0.05)
+        job_ms = server.cpu_ms() - before - len(statuses) * traffic_ms
+        figures.exactly("direct requests that were answered meanwhile", statuses.count(200), len(statuses))
+        figures.at_most("CPU time of a job of 5,000 long queries, over preparing once", job_ms / preparing_ms, 4, "x")
 
 
 def map_cache() -> None:
@@ -194,11 +205,22 @@ def map_edits() -> None:
         figures.at_most("their records, where whole grids would take 858 MiB", stored / 2**20, 64, "MiB")
 
 
+def across_open_grid(side: int) -> bytes:
+    return encode("/v1/grid/solve", {"grid": ["1" * side] * side, "start": [0, 0], "goal": [side - 1, side - 1]})
+
+
+def median_ms(server: Server, request: bytes) -> float:
+    return statistics.median(server.ask(request).ms for _ in range(9))
+
+
 def map_passing() -> None:
-    """A path query of about 20 ms while every worker has a long search."""
-    grid = ["1" * 1200] * 1200
-    query = encode("/v1/grid/solve", {"grid": grid, "start": [0, 0], "goal": [1199, 1199]})
+    """A path query that takes this machine 20 ms, while every worker has a long search."""
     with started("--workers", 2) as server:
-        with server.begin(inputs.hard_level()), server.begin(inputs.hard_level()):
+        query = across_open_grid(round(1000 * (20 / median_ms(server, across_open_grid(1000))) ** 0.5))
+        figures.show("its reply on an idle server", f"{median_ms(server, query):.1f} ms")
+        with server.begin(inputs.hard_level()) as one, server.begin(inputs.hard_level()) as other:
             time.sleep(0.5)
-            figures.at_most("its reply, p99", figures.p99([server.ask(query).ms for _ in range(100)]), 100, "ms")
+            replies = [server.ask(query) for _ in range(300)]
+            figures.exactly("queries solved, of 300", sum(b'"solved"' in reply.body for reply in replies), 300)
+            figures.at_most("its reply, p99", figures.p99([reply.ms for reply in replies]), 100, "ms")
+            figures.exactly("long searches that ended meanwhile", one.has_news() + other.has_news(), 0)

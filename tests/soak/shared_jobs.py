@@ -1,10 +1,9 @@
-"""Jobs on a service that many clients share: fair turns, listing, event streams, backups and large values."""
+"""Jobs on a service that many clients share: listing, event streams, backups and large values."""
 import contextlib
 import shutil
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,14 +12,11 @@ import harness  # type: ignore
 
 import figures
 import inputs
+from overload import allow_many_files
 from rig import STORES, Server, Store, new_store, seconds_until, started
-from wire import Link, encode, ms_since
+from wire import Link, encode
 
-FLOODER, OTHER = "Authorization: Bearer key-1\r\n", "Authorization: Bearer key-2\r\n"
 SMALL_JOB = encode("/v1/frogs/solve?async=true", b"*W W*")
-
-# A turn at a worker is 20 ms, and each of the two workers may have just begun one. The rest is for the store.
-ONE_TURN_MS = 100
 
 
 def submit_many(server: Server, request: bytes, count: int) -> list[str]:
@@ -34,39 +30,6 @@ def submit_many(server: Server, request: bytes, count: int) -> list[str]:
 def server_that_runs_no_jobs(store: Store, *flags: object) -> Iterator[Server]:
     with store.plain.serve_without_running(*flags) as server:
         yield Server(server)
-
-
-def measure_other_key(kind: str, server: Server) -> None:
-    """Its solve has started within a turn if one that is limited to a turn gets to search too."""
-    for time_limit_ms in 1000, ONE_TURN_MS:
-        direct = server.ask(encode("/v1/frogs/solve", inputs.ENDLESS_FROGS | {"time_limit_ms": time_limit_ms}, OTHER))
-        figures.exactly(f"{kind}: the other key's {time_limit_ms} ms solve, and whether it started",
-                        (direct.status, direct.json.get("started", True)), (200, True))
-    start = time.monotonic()
-    accepted = server.ask(encode("/v1/frogs/solve?async=true", b"*W W*", OTHER))
-    figures.exactly("its job", accepted.status, 202)
-    look = encode(accepted.headers[b"Location"].decode(), headers=OTHER)
-    seconds_until(lambda: server.ask(look).json["state"] == "done")
-    figures.at_most("that job is done after", ms_since(start), ONE_TURN_MS, "ms")
-
-
-def fair_shares() -> None:
-    """One key floods the queue and has 1,000 jobs waiting; another sends a 1 s solve, and a job."""
-    endless = inputs.ENDLESS_FROGS | {"time_limit_ms": 60000}
-    for kind in STORES:
-        with tempfile.NamedTemporaryFile("w") as keys, new_store(kind) as store, contextlib.ExitStack() as stack:
-            keys.write("key-1 name=flooder\nkey-2 name=other\n")
-            keys.flush()
-            flags = ("--workers", 2, "--queue", 16, "--api-key-file", keys.name)
-            server = stack.enter_context(started(*store.flags, *flags))
-            submit_many(server, encode("/v1/frogs/solve?async=true", endless, FLOODER), 1002)
-            flood = [stack.enter_context(server.begin(encode("/v1/frogs/solve", endless, FLOODER))) for _ in range(24)]
-            seconds_until(lambda: sum(link.has_news() for link in flood) == 6)
-            seconds_until(lambda: server.metric("puzzled_jobs_waiting") == 1000, 5, pause=0.1)
-            figures.exactly(f"{kind}: jobs waiting, and requests of the flooding key refused",
-                            (int(server.metric("puzzled_jobs_waiting")), sum(link.has_news() for link in flood)),
-                            (1000, 6))
-            measure_other_key(kind, server)
 
 
 def page_ms(servers: dict[int, Server]) -> dict[int, float]:
@@ -99,6 +62,7 @@ def listing() -> None:
 
 def streams() -> None:
     """1,000 event streams of 100 jobs are opened at once, and each gets its job's end."""
+    allow_many_files()
     for kind in STORES:
         with new_store(kind) as store, server_that_runs_no_jobs(store) as server, contextlib.ExitStack() as stack:
             paths = submit_many(server, SMALL_JOB, 100)

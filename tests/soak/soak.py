@@ -13,17 +13,18 @@ import jobs
 import maps
 import memory
 import overload
+import request_cost
 import shared_jobs
 import timing
 
 SCENARIOS = {scenario.__name__.replace("_", "-"): scenario for scenario in [
-    timing.busy, timing.deadlines, timing.disconnects,
+    timing.busy, timing.deadlines, timing.disconnects, request_cost.small_request,
     overload.full, overload.bombs, overload.dawdlers, overload.sigterm, fairness.fair_shares,
     memory.hungry, memory.connections, endurance.million,
     crashes.kills, crashes.replicas, crashes.outages, jobs.hand_back, jobs.full_disk, jobs.scaling,
-    shared_jobs.fair_shares, shared_jobs.listing, shared_jobs.streams, shared_jobs.backup, shared_jobs.large_values,
-    maps.map_restart, maps.map_batches, maps.map_cache, maps.map_never_slower, maps.map_options, maps.map_edits,
-    maps.map_passing,
+    shared_jobs.listing, shared_jobs.streams, shared_jobs.backup, shared_jobs.large_values,
+    maps.map_restart, maps.map_batches, maps.map_job, maps.map_cache, maps.map_never_slower, maps.map_options,
+    maps.map_edits, maps.map_passing,
 ]}
 
 

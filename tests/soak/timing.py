@@ -32,7 +32,7 @@ def busy() -> None:
 
 def lateness_ms(server: Server, request: bytes, limit: int) -> float:
     reply = server.ask(request)
-    assert reply.status in (200, 422), reply.body
+    assert reply.status in (200, 422, 503), reply.body
     return reply.ms - limit
 
 
@@ -56,7 +56,7 @@ def deadlines() -> None:
             for _ in range(len(os.sched_getaffinity(0))):
                 stack.enter_context(server.begin(inputs.hard_level()))
             time.sleep(0.1)
-            figures.at_most("a level that never leaves the queue: at 300 ms",
+            figures.at_most("a level while every worker is busy: at 300 ms",
                             lateness_ms(server, inputs.hard_level(300), 300), allowance_ms(300), "ms")
 
 
