@@ -124,7 +124,7 @@ def time_batch(replicas: int) -> tuple[float, float]:
     levels = known_levels()[:1000]
     with new_store("Redis") as store, contextlib.ExitStack() as stack:
         servers = [stack.enter_context(started(*store.flags, "--workers", 1)) for _ in range(replicas)]
-        time.sleep(1.5)  # a server that has just started claims nothing for a second
+        seconds_until(lambda: all(server.metric("puzzled_store_up") for server in servers))
         start = time.monotonic()
         path = submit(servers[0], "sokoban/batch", {"items": [{"level": level.rows} for level in levels]})
         servers[0].ask(encode(f"{path}/events"))
