@@ -49,6 +49,7 @@ paths:
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -88,6 +89,7 @@ paths:
         - $ref: "#/components/parameters/Played"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -963,6 +965,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -994,6 +997,7 @@ paths:
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -1106,6 +1110,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -1139,6 +1144,7 @@ paths:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
@@ -1320,12 +1326,15 @@ paths:
                   results:
                     type: array
                     items:
-                      anyOf:
-                        - $ref: "#/components/schemas/ItemResult"
-                        - $ref: "#/components/schemas/GeneratedLevel"
-                        - $ref: "#/components/schemas/GeneratedLevels"
-                      properties:
-                        item: {type: integer, description: "Its position, from 0."}
+                      allOf:
+                        - anyOf:
+                            - $ref: "#/components/schemas/ItemResult"
+                            - $ref: "#/components/schemas/GeneratedLevel"
+                            - $ref: "#/components/schemas/GeneratedLevels"
+                        - type: object
+                          required: [item]
+                          properties:
+                            item: {type: integer, description: "Its position, from 0."}
                   next: {$ref: "#/components/schemas/NextPage"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
@@ -1496,6 +1505,11 @@ components:
       description: >-
         `respond-async` asks for a job as `async` does, but where there can be none, as with the store
         off, the request is answered directly. A job's 202 then has `Preference-Applied`.
+      schema: {type: string}
+    CacheControl:
+      name: Cache-Control
+      in: header
+      description: With `no-cache`, the server searches again even if it remembers a proven result.
       schema: {type: string}
     IdempotencyKey:
       name: Idempotency-Key
