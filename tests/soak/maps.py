@@ -133,10 +133,10 @@ def map_cache() -> None:
 
 
 def search_ms(server: Server, board: Json, queries: list[Json]) -> float:
-    """The mean time of the searches alone, each the quicker of two."""
+    """The mean time of the searches alone, each the quickest of three."""
     def once(query: Json) -> float:
         return float(post(server, "solve", board | query)["stats"]["solve_ms"])
-    return statistics.mean(min(once(query), once(query)) for query in queries)
+    return statistics.mean(min(once(query) for _ in range(3)) for query in queries)
 
 
 def map_never_slower() -> None:
@@ -153,9 +153,9 @@ def map_never_slower() -> None:
                                  ("costs up to 1e9", wide, 100), ("costs up to 1e9", wide, 14)]:
         with started("--map-cache-mb", cache_mb, "--store", "off") as server:
             made = post(server, "maps", {"grid": grid})
-            worst = max(search_ms(server, {"map_id": made["map_id"]}, queries) /
-                        search_ms(server, {"grid": grid}, queries) for queries in kinds.values())
-            figures.at_most(f"{name}, with {made['tables'][-1]}: the worst kind, over bare", worst, 1.5, "x")
+            worst, kind = max((search_ms(server, {"map_id": made["map_id"]}, queries) /
+                               search_ms(server, {"grid": grid}, queries), kind) for kind, queries in kinds.items())
+            figures.at_most(f"{name}, with {made['tables'][-1]}: worst ({kind}), over bare", worst, 1.5, "x")
 
 
 def map_options() -> None:

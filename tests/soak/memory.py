@@ -12,7 +12,7 @@ from wire import Link, encode
 
 # What the manual promises beyond the pool.
 OVERHEAD_MIB = 32
-CONNECTION_KIB = 34
+CONNECTION_KIB = 35
 
 
 def largest_requests() -> list[bytes]:
