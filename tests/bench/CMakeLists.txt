@@ -2,7 +2,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Boost REQUIRED)
 pkg_check_modules(TCOD REQUIRED IMPORTED_TARGET libtcod)
 
-foreach(source grid_search.cpp moving_ai.c prepared_grid.c one_box.c frogs.c numbers.c sokoban_levels.c sokoban_solutions.c)
+foreach(source grid_search.cpp moving_ai.c prepared_grid.c one_box.c frogs.c
+               tiles.c numbers.c sokoban_levels.c sokoban_solutions.c)
   get_filename_component(name ${source} NAME_WE)
   add_executable(bench_${name} ${source})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/solvers)

@@ -13,9 +13,3 @@ def one_box(setup: Setup) -> None:
     for kind, ours, our_nodes, plain, plain_nodes in setup.table("one_box"):
         report(f"one box, 30x30, {kind}", f"{ours} us, {our_nodes} nodes",
                f"breadth first {plain} us, {plain_nodes} nodes", float(plain) / float(ours))
-
-
-def frogs(setup: Setup) -> None:
-    for cups, rounds in ((15, 200), (25, 3)):
-        cost, nodes, milliseconds = setup.table("frogs", cups, rounds)[0]
-        report(f"frogs, {cups} cups ({cost} jumps)", f"{milliseconds} ms, {nodes} nodes")

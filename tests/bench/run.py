@@ -6,6 +6,7 @@ from pathlib import Path
 import bulk
 import grids
 import library
+import permutations
 import service
 import sokoban
 from common import Setup, report
@@ -14,7 +15,8 @@ SECTIONS = {
     "grid": library.grid,
     "prepared-grid": grids.prepared,
     "one-box": library.one_box,
-    "frogs": library.frogs,
+    "frogs": permutations.frogs,
+    "large-tiles": permutations.large_tiles,
     "small-requests": service.small_requests,
     "grid-requests": service.grid_requests,
     "large-requests": grids.large_requests,
@@ -28,6 +30,7 @@ SECTIONS_WITH_DATA = {
     "xsokoban": sokoban.xsokoban,
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
+    "korf": permutations.korf,
     "quick-pass": bulk.quick_pass,
     "verify-many": bulk.verify,
     "index-items": bulk.index_items,
@@ -39,7 +42,7 @@ def main() -> None:
     every = SECTIONS | SECTIONS_WITH_DATA
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(every))
-    parser.add_argument("--data", type=Path, help="a folder with sokoban/ and movingai/ in it")
+    parser.add_argument("--data", type=Path, help="a folder with sokoban/, movingai/ and tiles/ in it")
     parser.add_argument("--festival", type=Path, help="a Festival binary, to run on the same levels")
     parser.add_argument("--warthog", type=Path, help="a warthog-jps binary, to run on the same scenarios")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
