@@ -1,4 +1,5 @@
-/* A first solution of any solvable row of frogs, within microseconds. solve.c starts from it. */
+/* Finds a first solution of any solvable frog puzzle within microseconds, by filling one cup at a
+ * time, as a selection sort does. It need not be the shortest. solve.c starts from it. */
 #ifndef PZ_FROGS_CUP_BY_CUP_H
 #define PZ_FROGS_CUP_BY_CUP_H
 

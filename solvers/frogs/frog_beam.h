@@ -1,4 +1,5 @@
-/* Beam search for frogs, which shortens a solution of a row too long to prove. solve.c runs it. */
+/* Beam search for frogs. It looks for a shorter solution than the best so far, for puzzles too
+ * large for the exact search to finish. solve.c runs it. */
 #ifndef PZ_FROGS_FROG_BEAM_H
 #define PZ_FROGS_FROG_BEAM_H
 

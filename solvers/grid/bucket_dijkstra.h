@@ -1,5 +1,6 @@
-/* Dijkstra's search on a bucket queue, for terrain with small costs. engine_choice.c uses it to
- * find paths, and sweep.c to find the costs of many cells. */
+/* Dijkstra's search on a bucket queue, for terrain where has_small_costs holds: costs are whole
+ * numbers up to MAX_SMALL_COST, and there are no diagonal steps. engine_choice.c uses it to find
+ * paths, and sweep.c to find the costs of many cells. */
 #ifndef PZ_GRID_BUCKET_DIJKSTRA_H
 #define PZ_GRID_BUCKET_DIJKSTRA_H
 

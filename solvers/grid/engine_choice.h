@@ -1,4 +1,5 @@
-/* Chooses and runs the engine for one leg of a query. solve.c calls it. */
+/* Chooses a search algorithm and runs it for one leg of a query: the path to the next `via` cell,
+ * or to the goals. solve.c calls it. */
 #ifndef PZ_GRID_ENGINE_CHOICE_H
 #define PZ_GRID_ENGINE_CHOICE_H
 

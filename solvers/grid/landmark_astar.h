@@ -1,4 +1,6 @@
-/* A* with narrow landmarks, on a bucket queue. engine_choice.c uses it for small costs. */
+/* A* on a bucket queue, with lower bounds from the 16-bit landmark table (`narrow` in landmarks.h).
+ * engine_choice.c uses it when the map has that table and has_small_costs holds: costs are whole
+ * numbers up to MAX_SMALL_COST, and there are no diagonal steps. */
 #ifndef PZ_GRID_LANDMARK_ASTAR_H
 #define PZ_GRID_LANDMARK_ASTAR_H
 

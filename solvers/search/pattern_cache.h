@@ -1,5 +1,6 @@
-/* The inside of pz_table_cache: pattern databases that are built once and shared by all threads.
- * The tiles' table_search.c borrows from it.
+/* The internal functions of pz_table_cache, which holds pattern databases that are built once and
+ * shared by all threads. A puzzle's solver borrows a database from it, which keeps the cache from
+ * dropping that database until it is returned.
  *
  * No thread owns a build. Any solve that needs an unfinished database builds small parts of it
  * under its own budget's time, and holds no lock while it polls. So a solve that is stopped or

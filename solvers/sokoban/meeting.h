@@ -1,6 +1,7 @@
-/* Joins forward and backward searches. The engines that look for any solution record each position
- * that they reach in one set, which outlives their restarts and is shared by all threads. A
- * position that has been reached from both directions gives a solution. */
+/* Detects where a forward and a backward search meet, and joins their paths into a solution. The
+ * searches record positions in one set, which outlives their restarts and is shared by all threads.
+ * best_first.c and fess_search.c (unless cost-bounded) call it, and so does the push-optimal engine
+ * when the objective is PZ_OBJECTIVE_ANY. */
 #ifndef PZ_SOKOBAN_MEETING_H
 #define PZ_SOKOBAN_MEETING_H
 

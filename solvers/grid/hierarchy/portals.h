@@ -4,8 +4,8 @@
  * portals. Take the optimistic graph: all the old steps at their old costs, plus those. A cheapest
  * path in it is either an old one, or goes by old steps to a first portal, on to a last portal, and
  * by old steps to the goal. The hierarchy gives the first and last parts, and a table of all pairs
- * of portals the middle one. prepare.c makes the table for an edited map, and hierarchy_search.c
- * for the `changes` of a query. */
+ * of portals the middle one. prepare.c makes the table for an edited map, and engine_choice.c
+ * for the `changes` of a query. hierarchy_search.c reads it. */
 #ifndef PZ_GRID_HIERARCHY_PORTALS_H
 #define PZ_GRID_HIERARCHY_PORTALS_H
 

@@ -1,4 +1,5 @@
-/* Scores how much thought a level takes. The generator ranks its candidates by this score, and
+/* Estimates a level's difficulty from a solution with the fewest pushes, by counting its straight
+ * runs of pushes and its changes of box. The generator ranks its candidates by this score, and
  * pz_sokoban_score reports it for any level. */
 #ifndef PZ_SOKOBAN_ANALYSIS_SCORE_H
 #define PZ_SOKOBAN_ANALYSIS_SCORE_H

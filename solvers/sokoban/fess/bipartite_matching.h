@@ -1,6 +1,7 @@
-/* A maximum matching of boxes to slots, without costs, by augmenting paths (Kuhn's algorithm).
- * The evaluator counts out-of-plan boxes with it, and the unpacking search checks with it that
- * every box has a start cell of its own. A set of slots is a bitset. */
+/* A maximum matching of boxes to slots (cells that each take one box), without costs, by augmenting
+ * paths (Kuhn's algorithm). evaluator.c uses it to count the boxes for which the packing plan has
+ * no cell left, and unpacking_search.c to check that every box has a start cell of its own. A set
+ * of slots is a bitset. */
 #ifndef PZ_SOKOBAN_BIPARTITE_MATCHING_H
 #define PZ_SOKOBAN_BIPARTITE_MATCHING_H
 

@@ -1,5 +1,5 @@
-/* The optimiser's cheapest neighbourhood: it keeps every push of a solution, and changes only their
- * order, to shorten the walks between them. */
+/* The optimiser's quickest local search. It keeps every push of a solution, and changes only their
+ * order, to shorten the player's walks between them. */
 #ifndef PZ_SOKOBAN_REORDER_H
 #define PZ_SOKOBAN_REORDER_H
 

@@ -1,6 +1,7 @@
-/* The optimiser's search of the neighbourhood of a whole solution. It looks for the cheapest path
- * through the positions that differ from one on the solution in only a few boxes. Boxes have no
- * identity here, so it can deliver them in another order while the goals fill in the same one. */
+/* A local search by which the optimiser shortens a solution. It looks for the cheapest path through
+ * the positions that differ from one on the solution in only a few boxes. Boxes are treated as
+ * interchangeable, so it can change which box goes to which goal, while the goals are filled in the
+ * same order. */
 #ifndef PZ_SOKOBAN_VICINITY_H
 #define PZ_SOKOBAN_VICINITY_H
 

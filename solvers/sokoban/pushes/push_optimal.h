@@ -1,5 +1,6 @@
-/* The steps of the push-optimal engine that goal_macros.c uses too: a push search whose
- * heuristic is the matching bound. */
+/* The functions that push_optimal.c shares with goal_macros.c. Both run the A* of push_search.h
+ * with the matching bound as its heuristic; these compute a position's bound and queue its pushes.
+ * */
 #ifndef PZ_SOKOBAN_PUSH_OPTIMAL_H
 #define PZ_SOKOBAN_PUSH_OPTIMAL_H
 
