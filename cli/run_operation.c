@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "api/console_notes.h"
+#include "api/service_state.h"
 #include "base/machine.h"
 #include "ordered_printer.h"
 #include "output_file.h"

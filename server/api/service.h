@@ -47,15 +47,4 @@ struct api_service {
     void *puzzle_states[MAX_PUZZLES]; /* in the order of PUZZLES */
 };
 
-/* Makes the result cache and each puzzle's shared state. False if there is no memory; call
- * api_service_stop in either case, once no request and no background work is running. */
-bool api_service_start(api_service *service);
-void api_service_stop(api_service *service);
-
-/* What the puzzle's `create_state` hook made; NULL if it has none or the service is not started. */
-void *api_puzzle_state(const api_service *service, const puzzle_descriptor *puzzle);
-
-/* The memory that the puzzles' prepared maps hold, for the metrics. */
-size_t api_map_cache_bytes(const api_service *service);
-
 #endif

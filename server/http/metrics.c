@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "api/result_cache.h"
+#include "api/service_state.h"
 #include "base/machine.h"
 
 static void write_gauge(buffer *out, const char *name, const char *help, uint64_t value) {

@@ -1,6 +1,8 @@
 /* Builds the parts of a server from its settings, and takes them down again. */
 #include "http/server.h"
 
+#include "api/service_state.h"
+
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/resource.h>

@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from harness import BUILD, EASY, SLOW_LEVEL, clean_environment
+from harness import BUILD, EASY, HARD, SLOW_LEVEL, clean_environment
 
 LEVELS = "; One\n#####\n#@$.#\n#####\n\n; Two\n######\n#@$ .#\n######\n"
 

@@ -1,4 +1,5 @@
 """The manual's curl examples work, and its links lead somewhere."""
+import gzip
 import json
 import re
 import subprocess
@@ -13,10 +14,12 @@ EXAMPLES = [example for page in PAGES
 
 
 @pytest.mark.parametrize("command, shown", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_an_example_works(server, command, shown):
+def test_an_example_works(server, tmp_path, command, shown):
+    (tmp_path / "levels.sok").write_text("#####\n#@$.#\n#####\n")
+    (tmp_path / "grid.csv.gz").write_bytes(gzip.compress(b"1,1,1,1,1,1,1\n" * 5))
     command = command.replace("localhost:8080", f"127.0.0.1:{server.port}")
     command = command.replace("curl ", "curl --fail --noproxy '*' ")
-    output = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", command], text=True)
+    output = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", command], text=True, cwd=tmp_path)
     assert output and '"unknown"' not in output
     if shown:
         assert json.loads(output) | {"stats": None} == json.loads(shown) | {"stats": None}

@@ -79,5 +79,5 @@ def test_the_deb_names_the_libraries_that_it_needs(deb):
 def test_the_deb_holds_only_roots_files_under_usr(deb):
     entries = [line.split() for line in output_of("dpkg-deb", "--contents", deb).splitlines()]
     assert {entry[1] for entry in entries} == {"root/root"}
-    assert {entry[0] for entry in entries} == {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--"}
+    assert {entry[0] for entry in entries} == {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
     assert {entry[5].split("/")[1] for entry in entries} == {"usr"}

@@ -1,6 +1,7 @@
 /* Moves maps between requests, the cache and the store. */
 #include "puzzles/grid/map_lookup.h"
 
+#include "api/service_state.h"
 #include "puzzles/grid/map_entries.h"
 #include "puzzles/grid/map_preparing.h"
 

@@ -1,6 +1,7 @@
 /* Counts the work of a batch's items, and moves their grid into the map cache when that pays. */
 #include "puzzles/grid/shared_grid.h"
 
+#include "api/service_state.h"
 #include "puzzles/grid/map_entries.h"
 #include "puzzles/grid/map_preparing.h"
 

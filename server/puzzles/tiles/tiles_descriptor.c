@@ -4,6 +4,7 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
+#include "api/service_state.h"
 #include "puzzles/tiles/tiles_picture.h"
 #include "json/writer.h"
 

@@ -39,7 +39,7 @@ const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, p
         double cost = byte;
         pz_legend_cost_of_number(legend, byte, &cost);
         legend->cost_of_byte[byte] = cost;
-        legend->byte_cost_of_byte[byte] = cost <= UINT8_MAX ? (uint8_t)cost : 0;
+        legend->byte_cost_of_byte[byte] = (uint8_t)(cost <= UINT8_MAX ? cost : 0);
         legend->byte_costs_are_exact &= legend->byte_cost_of_byte[byte] == cost;
     }
     return legend;

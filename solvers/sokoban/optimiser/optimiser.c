@@ -21,7 +21,7 @@ enum { FIRST_WIDTH = 32, MAX_WIDTH = 1 << 15, MAX_VICINITY_RUNS = 200 };
 enum { MAX_NOISE = 14, MAX_AGEING = 12 };
 
 typedef struct {
-    draft draft;
+    working_solution working;
     pz_random random;
     cost_potentials potentials;
     bool *is_free;
@@ -36,7 +36,7 @@ typedef struct {
 
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
 static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
-    const draft *d = &o->draft;
+    const working_solution *d = &o->working;
     int runs = run_count(d);
     int boxes = random_between(&o->random, 1, FIRST_GROUP + o->reroute_failures / PATIENCE);
     int length = min_int(boxes << random_between(&o->random, 1, 5), runs);
@@ -62,7 +62,7 @@ static bool needs_fewer_pushes(const solve_context *ctx) {
 
 /* Frees each box alone for the whole solution first, and then random groups. */
 static bool try_reroute(optimiser *o) {
-    draft *d = &o->draft;
+    working_solution *d = &o->working;
     neighbourhood near = {.end = d->steps.count,
                           .is_free = o->is_free,
                           .ignores_walks = needs_fewer_pushes(d->ctx),
@@ -81,14 +81,15 @@ static bool try_reroute(optimiser *o) {
 }
 
 static vicinity draw_vicinity(optimiser *o) {
-    int runs = run_count(&o->draft);
+    int runs = run_count(&o->working);
     int length = min_int(runs, MAX_VICINITY_RUNS);
     int centre = random_between(&o->random, 0, runs);
     int first = min_int(max_int(centre - length / 2, 0), runs - length);
     vicinity limits = {.first_run = first, .end_run = first + length};
     limits.max_displaced = random_chance(&o->random, 40) ? 1 : random_between(&o->random, 2, 3);
     limits.width = o->width / limits.max_displaced;
-    int unit = needs_fewer_pushes(o->draft.ctx) ? FIRST_COUNT_WEIGHT / 2 : o->draft.weights.move;
+    int unit =
+        needs_fewer_pushes(o->working.ctx) ? FIRST_COUNT_WEIGHT / 2 : o->working.weights.move;
     limits.noise = random_between(&o->random, 0, MAX_NOISE) * unit;
     limits.ageing = random_between(&o->random, 0, MAX_AGEING) * unit / 16;
     return limits;
@@ -96,7 +97,7 @@ static vicinity draw_vicinity(optimiser *o) {
 
 /* Starts a vicinity search, or goes on with the one in progress. */
 static bool try_vicinity(optimiser *o, int64_t until) {
-    draft *d = &o->draft;
+    working_solution *d = &o->working;
     if (!o->vicinity) {
         o->vicinity =
             pz_vicinity_open(&o->vicinity_arena, d, &o->potentials, draw_vicinity(o), &o->random);
@@ -118,16 +119,16 @@ static bool try_vicinity(optimiser *o, int64_t until) {
 }
 
 static bool has_given_up(const optimiser *o) {
-    const draft *d = &o->draft;
+    const working_solution *d = &o->working;
     return o->failures_at_max_width > run_count(d) ||
            o->reroute_failures > 4 * (run_count(d) + 1) * d->board->box_count;
 }
 
 /* Tries the kind of neighbourhood that has had less than its share of the work. */
 static bool try_next(optimiser *o, int64_t until) {
-    pz_budget *budget = o->draft.ctx->budget;
+    pz_budget *budget = o->working.ctx->budget;
     int64_t before = pz_work_done(budget);
-    int reroute_eighths = needs_fewer_pushes(o->draft.ctx) ? 4 : 1;
+    int reroute_eighths = needs_fewer_pushes(o->working.ctx) ? 4 : 1;
     if (!o->vicinity &&
         o->reroute_work * (8 - reroute_eighths) < o->vicinity_work * reroute_eighths) {
         bool went_well = try_reroute(o);
@@ -141,13 +142,13 @@ static bool try_next(optimiser *o, int64_t until) {
 
 static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
-    draft *d = &o->draft;
+    working_solution *d = &o->working;
     while (slice_continues(d->ctx, until)) {
         if (!o->vicinity && is_less(d->ctx->cost, d->cost)) {
             o->failures_at_max_width = 0;
             o->reroute_failures /= 2;
             o->width = max_int(o->width / 2, FIRST_WIDTH);
-            if (!pz_draft_load(d, &d->ctx->best)) {
+            if (!pz_working_load(d, &d->ctx->best)) {
                 return ENGINE_ENDED;
             }
         }
@@ -158,27 +159,27 @@ static slice_end run(void *self, int64_t until) {
     return SLICE_USED;
 }
 
-static bool open_with_draft(optimiser *o) {
-    const draft *d = &o->draft;
+static bool open_searches(optimiser *o) {
+    const working_solution *d = &o->working;
     int64_t displacements = (int64_t)d->board->box_count * d->ctx->prepared->forward.square_count;
     o->width = FIRST_WIDTH;
     o->max_width =
         displacements < MAX_WIDTH / 16 ? max_int(16 * (int)displacements, FIRST_WIDTH) : MAX_WIDTH;
     o->vicinity_arena = pz_arena_open(d->ctx->budget);
-    o->is_free = PZ_NEW(o->draft.arena, bool, (size_t)o->draft.board->box_count);
-    return o->is_free && pz_cost_potentials_open(&o->potentials, &o->draft);
+    o->is_free = PZ_NEW(o->working.arena, bool, (size_t)o->working.board->box_count);
+    return o->is_free && pz_cost_potentials_open(&o->potentials, &o->working);
 }
 
 static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                             int variant) {
     (void)sd;
     optimiser *o = PZ_NEW_ZEROED(arena, optimiser, 1);
-    if (!o || !pz_draft_open(&o->draft, ctx, arena) ||
-        !pz_reorder(&o->draft, pz_work_done(ctx->budget) + FIRST_WORK)) {
+    if (!o || !pz_working_open(&o->working, ctx, arena) ||
+        !pz_reorder(&o->working, pz_work_done(ctx->budget) + FIRST_WORK)) {
         return NULL;
     }
     o->random = (pz_random){(uint64_t)variant};
-    return open_with_draft(o) ? o : NULL;
+    return open_searches(o) ? o : NULL;
 }
 
 static void close_optimiser(void *self) {
@@ -201,8 +202,8 @@ void pz_shorten_walks(solve_context *ctx) {
     int64_t until = pz_work_done(ctx->budget) + (work < MAX_WORK ? work : MAX_WORK) + FIRST_WORK;
     pz_arena scratch = pz_arena_open(ctx->budget);
     optimiser o = {.vicinity_arena = pz_arena_open(ctx->budget)};
-    bool goes_on = pz_draft_open(&o.draft, ctx, &scratch) && pz_reorder(&o.draft, until);
-    goes_on = goes_on && work >= MIN_SEARCH_WORK && open_with_draft(&o);
+    bool goes_on = pz_working_open(&o.working, ctx, &scratch) && pz_reorder(&o.working, until);
+    goes_on = goes_on && work >= MIN_SEARCH_WORK && open_searches(&o);
     while (goes_on && o.width < LAST_WIDTH && pz_work_done(ctx->budget) < until) {
         goes_on = try_next(&o, until);
     }

@@ -11,7 +11,7 @@ typedef struct {
 
 /* The Manhattan distance from where the player is before step `from` to where he makes step `to`.
  */
-static int least_walk(const draft *d, size_t from, size_t to) {
+static int least_walk(const working_solution *d, size_t from, size_t to) {
     const board *b = d->board;
     if (to == d->steps.count) {
         return 0;
@@ -25,18 +25,18 @@ static int least_walk(const draft *d, size_t from, size_t to) {
     return manhattan(pz_board_pos(b, player), pz_board_pos(b, cell));
 }
 
-static int walk_before(const draft *d, size_t index) {
+static int walk_before(const working_solution *d, size_t index) {
     return index < d->steps.count ? d->steps.items[index].walk : 0;
 }
 
 /* A quick test, which looks only at the three walks that the exchange replaces. */
-static bool may_save(const draft *d, exchange e) {
+static bool may_save(const working_solution *d, exchange e) {
     int spare = walk_before(d, e.first) + walk_before(d, e.middle) + walk_before(d, e.end);
     spare -= least_walk(d, e.first, e.middle);
     return spare > 0 && least_walk(d, e.end, e.first) + least_walk(d, e.middle, e.end) < spare;
 }
 
-static bool saves(const draft *d, const position *before, exchange e) {
+static bool saves(const working_solution *d, const position *before, exchange e) {
     const board *b = d->board;
     int spare = walk_before(d, e.end) - 1;
     for (size_t i = e.first; i < e.end; i++) {
@@ -57,7 +57,8 @@ static bool saves(const draft *d, const position *before, exchange e) {
 }
 
 /* Looks for an exchange that starts at a run, before which the position is `before`. */
-static bool find_exchange(const draft *d, const position *before, int run, exchange *found) {
+static bool find_exchange(const working_solution *d, const position *before, int run,
+                          exchange *found) {
     const size_t *starts = d->run_starts.items;
     for (int middle = run + 1; middle < run_count(d) && middle <= run + MAX_STRETCH_RUNS;
          middle++) {
@@ -76,15 +77,15 @@ static bool find_exchange(const draft *d, const position *before, int run, excha
     return false;
 }
 
-static bool apply(draft *d, exchange e) {
+static bool apply(working_solution *d, exchange e) {
     step *steps = d->steps.items;
     pz_reverse(steps + e.first, e.middle - e.first, sizeof *steps);
     pz_reverse(steps + e.middle, e.end - e.middle, sizeof *steps);
     pz_reverse(steps + e.first, e.end - e.first, sizeof *steps);
-    return pz_draft_measure(d);
+    return pz_working_measure(d);
 }
 
-bool pz_reorder(draft *d, int64_t until) {
+bool pz_reorder(working_solution *d, int64_t until) {
     pz_budget *budget = d->ctx->budget;
     uint64_t words[position_words(d->board)];
     position p = position_in(d->board, words);
@@ -104,5 +105,5 @@ bool pz_reorder(draft *d, int64_t until) {
             return false;
         }
     }
-    return pz_draft_offer(d);
+    return pz_working_offer(d);
 }

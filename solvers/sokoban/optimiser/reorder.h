@@ -3,10 +3,10 @@
 #ifndef PZ_SOKOBAN_REORDER_H
 #define PZ_SOKOBAN_REORDER_H
 
-#include "sokoban/optimiser/draft.h"
+#include "sokoban/optimiser/working_solution.h"
 
-/* Exchanges neighbouring stretches of the draft until no exchange saves a move, or pz_work_done
- * reaches `until`. False if the budget stops the work. */
-bool pz_reorder(draft *d, int64_t until);
+/* Exchanges neighbouring stretches of the working solution until no exchange saves a move, or
+ * pz_work_done reaches `until`. False if the budget stops the work. */
+bool pz_reorder(working_solution *d, int64_t until);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     pz_arena *arena;
     const neighbourhood *near;
     const board *board;
-    draft *draft;
+    working_solution *working;
     const step *steps;
     weights weights;
     PZ_ARRAY(run) runs; /* followed by one with no pushes, for the end */
@@ -57,7 +57,7 @@ static int walk_to(rerouting *r, const position *p, int cell) {
         pz_flood(r->board, p->open, p->player, p->region);
         return has(p->region, cell) ? 0 : NO_WALK;
     }
-    int steps = pz_walk_to(r->draft, p, cell);
+    int steps = pz_walk_to(r->working, p, cell);
     return steps == NO_WALK ? NO_WALK : steps * r->weights.move;
 }
 
@@ -122,12 +122,12 @@ static bool set_up(rerouting *r) {
     position fixed = position_in(b, fixed_words);
     uint64_t end_words[position_words(b)];
     position end = position_in(b, end_words);
-    pz_position_before(r->draft, near->first, &start);
+    pz_position_before(r->working, near->first, &start);
     place_boxes(b, &end, start.boxes);
     end.player = start.player;
     r->old_cost = play_steps(r, &end, near->first, near->end);
     r->last_push_cell =
-        near->end < r->draft->steps.count ? cell_behind(b, &r->steps[near->end]) : NO_CELL;
+        near->end < r->working->steps.count ? cell_behind(b, &r->steps[near->end]) : NO_CELL;
     r->old_cost += walk_to(r, &end, r->last_push_cell);
 
     uint64_t *sources = set_new(r->arena, b);
@@ -240,9 +240,9 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
     return true;
 }
 
-/* Appends the draft's steps from `first` to before `end`, the last one first. */
+/* Appends the working solution's steps from `first` to before `end`, the last one first. */
 static bool add_old_steps(rerouting *r, step_list *steps, size_t first, size_t end) {
-    if (!PZ_RESERVE(r->draft->arena, steps, end - first)) {
+    if (!PZ_RESERVE(r->working->arena, steps, end - first)) {
         return false;
     }
     while (end > first) {
@@ -251,22 +251,22 @@ static bool add_old_steps(rerouting *r, step_list *steps, size_t first, size_t e
     return true;
 }
 
-static bool replace_draft(rerouting *r, uint32_t id) {
+static bool replace_solution(rerouting *r, uint32_t id) {
     step_list steps = {0};
-    bool added = add_old_steps(r, &steps, r->near->end, r->draft->steps.count);
+    bool added = add_old_steps(r, &steps, r->near->end, r->working->steps.count);
     for (const node *n = node_of(r, id); added && n->parent != NO_STATE;
          n = node_of(r, n->parent)) {
         const run *played =
             &r->runs.items[state_key(&r->states, n->parent)[r->free_direction.key_words]];
         step own = {.cell = n->box, .direction = n->direction};
         added = n->box == NO_CELL ? add_old_steps(r, &steps, played->first, played->end)
-                                  : PZ_APPEND(r->draft->arena, &steps, own);
+                                  : PZ_APPEND(r->working->arena, &steps, own);
     }
     if (!added || !add_old_steps(r, &steps, 0, r->near->first)) {
         return false;
     }
     pz_reverse(steps.items, steps.count, sizeof(step));
-    return pz_draft_replace(r->draft, steps);
+    return pz_working_replace(r->working, steps);
 }
 
 static search_end expand(rerouting *r, uint32_t id) {
@@ -286,7 +286,7 @@ static search_end expand(rerouting *r, uint32_t id) {
                    ? walk_to(r, &p, r->last_push_cell)
                    : NO_WALK;
     if (walk != NO_WALK && n.cost + walk < r->old_cost) {
-        return replace_draft(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
+        return replace_solution(r, id) ? SEARCH_FOUND : SEARCH_STOPPED;
     }
     if (!push_free_boxes(r, id, &p, free_boxes)) {
         return SEARCH_STOPPED;
@@ -305,7 +305,7 @@ static bool search(rerouting *r) {
     int64_t until = pz_work_done(budget) + r->near->max_work;
     uint64_t start_words[position_words(r->board)];
     position start = position_in(r->board, start_words);
-    pz_position_before(r->draft, r->near->first, &start);
+    pz_position_before(r->working, r->near->first, &start);
     search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL})
                          ? SEARCH_EXHAUSTED
                          : SEARCH_STOPPED;
@@ -322,14 +322,14 @@ static bool search(rerouting *r) {
     return end != SEARCH_STOPPED;
 }
 
-bool pz_reroute(draft *d, const neighbourhood *near) {
+bool pz_reroute(working_solution *d, const neighbourhood *near) {
     solve_context *ctx = d->ctx;
     pz_arena scratch = pz_arena_open(ctx->budget);
     rerouting r = {.ctx = ctx,
                    .arena = &scratch,
                    .near = near,
                    .board = &ctx->prepared->board,
-                   .draft = d,
+                   .working = d,
                    .steps = d->steps.items,
                    .weights = near->ignores_walks ? (weights){0, 1} : d->weights};
     bool went_well = set_up(&r) && pz_spend(ctx->budget, 1000 + near->end) && search(&r);

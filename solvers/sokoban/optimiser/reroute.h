@@ -7,17 +7,17 @@
 #ifndef PZ_SOKOBAN_REROUTE_H
 #define PZ_SOKOBAN_REROUTE_H
 
-#include "sokoban/optimiser/draft.h"
+#include "sokoban/optimiser/working_solution.h"
 
 typedef struct {
-    size_t first, end;   /* the stretch of the draft's steps */
+    size_t first, end;   /* the stretch of the working solution's steps */
     const bool *is_free; /* by the number of a box; each must move in the stretch */
     bool ignores_walks;  /* it minimises only pushes, which is a much smaller search */
     int64_t max_work;
 } neighbourhood;
 
-/* Searches the neighbourhood, and replaces the draft if it finds a better solution. False if the
- * budget stops the work. */
-bool pz_reroute(draft *d, const neighbourhood *near);
+/* Searches the neighbourhood, and replaces the working solution if it finds a better solution.
+ * False if the budget stops the work. */
+bool pz_reroute(working_solution *d, const neighbourhood *near);
 
 #endif

@@ -1,14 +1,15 @@
 /* Vicinity search, after the optimisers of YASS and JSoko, done as a beam search.
  *
- * It has one layer for each run of the draft. The layer's *reference* is the draft's position
- * before that run, and a box is *displaced* if the reference has none on its cell. From a position
- * the search can push any box, and stay in the layer; play the run, and move on to the next layer;
- * or move on without playing it. Each layer is searched best first, up to a fixed number of
- * positions for each count of displaced boxes. The draft itself is always kept, so the result is no
- * worse.
+ * It has one layer for each run of the working solution. The layer's *reference* is the working
+ * solution's position before that run, and a box is *displaced* if the reference has none on its
+ * cell. From a position the search can push any box, and stay in the layer; play the run, and move
+ * on to the next layer; or move on without playing it. Each layer is searched best first, up to a
+ * fixed number of positions for each count of displaced boxes. The working solution itself is
+ * always kept, so the result is no worse.
  *
  * A position that has left out a run looks cheap, but only until that work is made up. So it
- * carries what the run added to the draft's estimate as a *debt*, which counts in its priority. */
+ * carries what the run added to the working solution's estimate as a *debt*, which counts in its
+ * priority. */
 #include "sokoban/optimiser/vicinity.h"
 
 #include "core/heap.h"
@@ -18,8 +19,8 @@
 
 enum { NO_LINK = -1 };
 
-/* How a position was reached: by the draft's steps from `first` to before `end` or, if those are
- * equal, by the push of `box` (NO_CELL for no push). */
+/* How a position was reached: by the working solution's steps from `first` to before `end` or, if
+ * those are equal, by the push of `box` (NO_CELL for no push). */
 typedef struct {
     int previous; /* the link of the position before */
     int box, direction;
@@ -43,7 +44,7 @@ typedef struct {
 } layer;
 
 typedef struct vicinity_search {
-    draft *draft;
+    working_solution *working;
     const board *board;
     const search_direction *search_dir;
     pz_arena *arena;
@@ -52,7 +53,7 @@ typedef struct vicinity_search {
     pz_random *random;
     layer now, next;
     int run;              /* that leads from `now` to `next` */
-    int run_rise;         /* what it adds to the estimate, as the draft plays it */
+    int run_rise;         /* what it adds to the estimate, as the working solution plays it */
     PZ_ARRAY(link) links; /* of the expanded positions */
     visit *visits;
     node best; /* the cheapest solution */
@@ -105,7 +106,7 @@ static bool reach(search *s, layer *l, const uint64_t *key, node n) {
 static node after_moving(const search *s, node n, int moves, int pushes, const int box[2],
                          const int player[2]) {
     const cost_potentials *pt = s->potentials;
-    int cost = moves * s->draft->weights.move + pushes * s->draft->weights.push;
+    int cost = moves * s->working->weights.move + pushes * s->working->weights.push;
     n.cost += cost;
     n.estimate += cost + pt->of_box[box[1]] - pt->of_box[box[0]] + pt->of_player[player[1]] -
                   pt->of_player[player[0]];
@@ -148,7 +149,7 @@ static bool try_push(search *s, const node *from, const uint64_t *key, position 
 /* The first step of the run that a position can play: the last one whose box is displaced, since
  * that box is already part of the way, or else the run's first. */
 static size_t first_playable(const search *s, const position *p) {
-    const draft *d = s->draft;
+    const working_solution *d = s->working;
     size_t first = d->run_starts.items[s->run];
     for (size_t i = d->run_starts.items[s->run + 1] - 1; i > first; i--) {
         int cell = d->steps.items[i].cell;
@@ -185,11 +186,11 @@ static bool skip_run(search *s, node n, const position *p, bool was_pushed) {
 
 /* The player has `walk` steps to go to the step `first`. */
 static bool play_run(search *s, node n, position *p, size_t first, int walk) {
-    const draft *d = s->draft;
+    const working_solution *d = s->working;
     size_t end = d->run_starts.items[s->run + 1];
     int player = p->player;
     p->player = cell_behind(s->board, &d->steps.items[first]);
-    int moves = pz_play_steps(d, p, first, end, MAX_DRAFT_MOVES);
+    int moves = pz_play_steps(d, p, first, end, MAX_WORKING_MOVES);
     if (moves == NO_WALK) {
         return true;
     }
@@ -217,7 +218,7 @@ static void find_push_cells(const search *s, const node *n, const position *p, u
 
 static bool expand(search *s, uint32_t id) {
     const board *b = s->board;
-    const draft *d = s->draft;
+    const working_solution *d = s->working;
     node n = *(node *)state_data(&s->now.states, id);
     bool was_pushed = n.link.box != NO_CELL;
     if (!PZ_APPEND(s->arena, &s->links, n.link)) {
@@ -281,7 +282,7 @@ static bool search_layer(search *s, int64_t until) {
 
 /* Empties the next layer, and sets its reference and `run_rise` from the present run. */
 static void prepare_next_layer(search *s) {
-    const draft *d = s->draft;
+    const working_solution *d = s->working;
     const board *b = s->board;
     pz_state_table_clear(&s->next.states);
     memset(s->next.expanded, 0, sizeof s->next.expanded);
@@ -299,8 +300,8 @@ static void prepare_next_layer(search *s) {
     s->run_rise = after_moving(s, (node){0}, moves, (int)(last - first) + 1, box, player).estimate;
 }
 
-static bool replace_draft(const search *s) {
-    draft *d = s->draft;
+static bool replace_solution(const search *s) {
+    working_solution *d = s->working;
     step_list steps = {0};
     for (int at = s->best.link.previous; at != NO_LINK; at = s->links.items[at].previous) {
         const link *l = &s->links.items[at];
@@ -315,7 +316,7 @@ static bool replace_draft(const search *s) {
         }
     }
     pz_reverse(steps.items, steps.count, sizeof(step));
-    return pz_draft_replace(d, steps);
+    return pz_working_replace(d, steps);
 }
 
 static bool open_layer(search *s, layer *l) {
@@ -324,14 +325,15 @@ static bool open_layer(search *s, layer *l) {
            pz_state_table_init(&l->states, s->arena, s->search_dir->key_words, sizeof(node));
 }
 
-vicinity_search *pz_vicinity_open(pz_arena *arena, draft *d, const cost_potentials *potentials,
-                                  vicinity limits, pz_random *random) {
+vicinity_search *pz_vicinity_open(pz_arena *arena, working_solution *d,
+                                  const cost_potentials *potentials, vicinity limits,
+                                  pz_random *random) {
     const board *b = d->board;
     search *s = PZ_NEW(arena, search, 1);
     if (!s) {
         return NULL;
     }
-    *s = (search){.draft = d,
+    *s = (search){.working = d,
                   .board = b,
                   .search_dir = &d->ctx->prepared->forward,
                   .arena = arena,
@@ -355,14 +357,14 @@ vicinity_status pz_vicinity_run(vicinity_search *s, int64_t until) {
         if (s->now.open.count > 0) {
             return VICINITY_PAUSED;
         }
-        if (s->run == run_count(s->draft)) {
-            return s->best.cost == INT32_MAX || replace_draft(s) ? VICINITY_FINISHED
+        if (s->run == run_count(s->working)) {
+            return s->best.cost == INT32_MAX || replace_solution(s) ? VICINITY_FINISHED
                                                                  : VICINITY_STOPPED;
         }
         layer finished = s->now;
         s->now = s->next;
         s->next = finished;
-        if (++s->run < run_count(s->draft)) {
+        if (++s->run < run_count(s->working)) {
             prepare_next_layer(s);
         }
     }
@@ -371,8 +373,8 @@ vicinity_status pz_vicinity_run(vicinity_search *s, int64_t until) {
 
 /* Adds `weight` times each cell's potential in the start's matching: the least over its box states.
  */
-static bool add_box_potentials(const draft *d, pz_arena *scratch, const int *height, int weight,
-                               int *of_box) {
+static bool add_box_potentials(const working_solution *d, pz_arena *scratch, const int *height,
+                               int weight, int *of_box) {
     const search_direction *sd = &d->ctx->prepared->forward;
     distances table;
     matching m;
@@ -399,7 +401,7 @@ static bool add_box_potentials(const draft *d, pz_arena *scratch, const int *hei
 }
 
 /* The potentials of moves charge for the walk back out to fetch a box, as in move_optimal.c. */
-bool pz_cost_potentials_open(cost_potentials *potentials, const draft *d) {
+bool pz_cost_potentials_open(cost_potentials *potentials, const working_solution *d) {
     const board *b = d->board;
     int *of_box = PZ_NEW_ZEROED(d->arena, int, cell_count(b));
     int *height = pz_steps_from(d->arena, b, b->goals);

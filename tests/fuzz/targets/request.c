@@ -2,7 +2,7 @@
  * one can use a map that an earlier one prepared. */
 #include <expat.h>
 
-#include "api/service.h"
+#include "api/service_state.h"
 #include "core/budget_internal.h"
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"

@@ -1,9 +1,9 @@
 /* Measures and replays the optimiser's working solution. */
-#include "sokoban/optimiser/draft.h"
+#include "sokoban/optimiser/working_solution.h"
 
 #include "sokoban/walk_distances.h"
 
-int pz_walk_to(const draft *d, const position *p, int cell) {
+int pz_walk_to(const working_solution *d, const position *p, int cell) {
     const board *b = d->board;
     if (cell == p->player) {
         return 0;
@@ -19,7 +19,7 @@ int pz_walk_to(const draft *d, const position *p, int cell) {
     return walk_distances_to(b, d->ctx->budget, p, wanted, &found) ? found.steps : NO_WALK;
 }
 
-int pz_play_steps(const draft *d, position *p, size_t first, size_t end, int max_moves) {
+int pz_play_steps(const working_solution *d, position *p, size_t first, size_t end, int max_moves) {
     int moves = 0;
     for (const step *s = d->steps.items + first; s < d->steps.items + end; s++) {
         int to = d->board->next[s->cell][s->direction];
@@ -38,7 +38,7 @@ int pz_play_steps(const draft *d, position *p, size_t first, size_t end, int max
     return moves;
 }
 
-void pz_position_before(const draft *d, size_t index, position *p) {
+void pz_position_before(const working_solution *d, size_t index, position *p) {
     const board *b = d->board;
     place_boxes(b, p, b->boxes);
     p->player = b->player;
@@ -49,7 +49,7 @@ void pz_position_before(const draft *d, size_t index, position *p) {
     pz_count_steps(d->ctx->budget, index);
 }
 
-bool pz_draft_measure(draft *d) {
+bool pz_working_measure(working_solution *d) {
     const board *b = d->board;
     int number = 0;
     FOR_EACH_CELL (cell, b, b->boxes) {
@@ -64,7 +64,7 @@ bool pz_draft_measure(draft *d) {
         step *s = &d->steps.items[i];
         s->box = d->box_on[s->cell];
         d->box_on[b->next[s->cell][s->direction]] = s->box;
-        int played = pz_play_steps(d, &p, i, i + 1, MAX_DRAFT_MOVES - moves);
+        int played = pz_play_steps(d, &p, i, i + 1, MAX_WORKING_MOVES - moves);
         if (played == NO_WALK || !pz_spend(d->ctx->budget, 4)) {
             return false;
         }
@@ -79,7 +79,7 @@ bool pz_draft_measure(draft *d) {
     return PZ_APPEND(d->arena, &d->run_starts, d->steps.count);
 }
 
-bool pz_draft_load(draft *d, const push_list *pushes) {
+bool pz_working_load(working_solution *d, const push_list *pushes) {
     const board *b = d->board;
     d->steps.count = 0;
     if (!PZ_RESERVE(d->arena, &d->steps, pushes->count)) {
@@ -89,22 +89,22 @@ bool pz_draft_load(draft *d, const push_list *pushes) {
         int cell = pz_board_cell(b, frame_pos(&b->level->frame, p->box));
         d->steps.items[d->steps.count++] = (step){.cell = cell, .direction = p->direction};
     }
-    return pz_draft_measure(d);
+    return pz_working_measure(d);
 }
 
-bool pz_draft_open(draft *d, solve_context *ctx, pz_arena *arena) {
+bool pz_working_open(working_solution *d, solve_context *ctx, pz_arena *arena) {
     const board *b = &ctx->prepared->board;
     bool pushes_first = pz_objective_counts_pushes(ctx->objective);
-    *d = (draft){
+    *d = (working_solution){
         .ctx = ctx,
         .arena = arena,
         .board = b,
         .weights = {pushes_first ? 1 : FIRST_COUNT_WEIGHT, pushes_first ? FIRST_COUNT_WEIGHT : 1},
         .box_on = PZ_NEW(arena, int, cell_count(b))};
-    return d->box_on && pz_draft_load(d, &ctx->best);
+    return d->box_on && pz_working_load(d, &ctx->best);
 }
 
-bool pz_draft_offer(const draft *d) {
+bool pz_working_offer(const working_solution *d) {
     if (!is_less(d->cost, d->ctx->cost)) {
         return true;
     }
@@ -118,8 +118,8 @@ bool pz_draft_offer(const draft *d) {
     return pz_offer_pushes(d->ctx, &pushes);
 }
 
-bool pz_draft_replace(draft *d, step_list steps) {
+bool pz_working_replace(working_solution *d, step_list steps) {
     pz_release(d->arena, d->steps.items);
     d->steps = steps;
-    return pz_draft_measure(d) && pz_draft_offer(d);
+    return pz_working_measure(d) && pz_working_offer(d);
 }

@@ -1,7 +1,6 @@
 /* Creates and frees the state that requests share. */
-#include "api/service.h"
+#include "api/service_state.h"
 
-#include "api/puzzle.h"
 #include "api/result_cache.h"
 
 bool api_service_start(api_service *service) {
