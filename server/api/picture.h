@@ -26,7 +26,8 @@ bool begin_picture(picture *p, pz_pos size, size_t steps);
 bool picture_spend(picture *p, size_t steps);
 enum { CELL_STEPS = 8, FORMAT_STEPS = 96 };
 
-/* Write a cell, and end a row, of a picture in text. `style` is the parameters of an SGR code, or NULL. */
+/* Write a cell, and end a row, of a picture in text. `style` is the parameters of an SGR code, or
+ * NULL. */
 void put_cell(picture *p, const char *text, const char *style);
 void end_line(picture *p);
 
@@ -35,7 +36,8 @@ typedef bool cell_test(const void *context, pz_pos cell);
 void fill_cells(picture *p, pz_pos size, cell_test *test, const void *context,
                 const char *attributes);
 
-/* Opens the SVG group of a piece, such as a box. Its origin is the middle of the cell. Close it with "</g>". */
+/* Opens the SVG group of a piece, such as a box. Its origin is the middle of the cell. Close it
+ * with "</g>". */
 void begin_piece(picture *p, pz_pos cell);
 
 /* Animates the piece whose group is open. A keyframe says where it is after so many steps, and it

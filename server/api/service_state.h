@@ -1,6 +1,6 @@
-/* Creates, finds and frees the parts of an api_service that requests fill: the result cache, and the
- * state that each puzzle shares between requests. The server and the command line start and stop
- * it, and a puzzle's operations look up their state. */
+/* Creates, finds and frees the parts of an api_service that requests fill: the result cache, and
+ * the state that each puzzle shares between requests. The server and the command line start and
+ * stop it, and a puzzle's operations look up their state. */
 #ifndef API_SERVICE_STATE_H
 #define API_SERVICE_STATE_H
 

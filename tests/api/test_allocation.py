@@ -78,6 +78,9 @@ def outcomes_in(reply):
 def is_right_or_says_why(outcome, right):
     if outcome == right or isinstance(outcome, str):
         return outcome in (right, "unknown", "error")
+    if outcome.get("stopped_by") == "memory" and outcome["optimal"] and "canonical_id" in right:
+        parts = ("cost", "level", "best_moves", "dead_squares", "canonical_id")  # an analysis may lack some
+        return all(outcome[name] == right[name] for name in parts if name in outcome)
     if outcome.get("stopped_by") == "memory":
         return not outcome["optimal"] and (right.get("status") != "solved" or outcome["lower_bound"] <= right["cost"])
     if "error" in outcome:

@@ -50,9 +50,13 @@ def test_work_that_only_queued_says_so():
     corners = [[0, 0], [0, 299], [299, 0], [299, 299]] * 200
     with started("--workers", 1, "--store", "off") as server:
         matrices = crowd("/v1/grid/matrix", {"grid": ["123" * 100] * 300, "sources": corners, "targets": corners})
-        solves = crowd("/v1/sokoban/solve", {"level": "|".join(["-" * 200] * 99 + ["-@" + "-$" * 99, "-." * 99 + "--"] +
-                                                              ["-" * 200] * 99)})
-    assert any(reply.status == 503 and int(reply.headers["Retry-After"]) > 0 for reply in matrices)
+        floor = ["-" * 200] * 99
+        level = "|".join(floor + ["-@" + "-$" * 99, "-." * 99 + "--"] + floor)
+        solves = crowd("/v1/sokoban/solve", {"level": level})
+        order = {"seed": 1, "rows": 16, "cols": 16, "boxes": 8, "difficulty": "hard"}
+        levels, sets = crowd("/v1/sokoban/generate", order), crowd("/v1/sokoban/generate", order | {"count": 9})
+    for replies in matrices, levels, sets:
+        assert any(reply.status == 503 and int(reply.headers["Retry-After"]) > 0 for reply in replies)
     assert any(reply.json.get("started") is False and reply["status"] == "unknown" for reply in solves)
 
 

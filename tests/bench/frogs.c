@@ -2,7 +2,7 @@
  * the CPU milliseconds.
  *
  * usage: bench_frogs swapped CUPS ROUNDS MILLISECONDS    two colours, swapped end to end
- *        bench_frogs distinct CUPS ROUNDS MILLISECONDS   distinct frogs, in a new order each round */
+ *        bench_frogs distinct CUPS ROUNDS MILLISECONDS   distinct frogs, shuffled each round */
 #include <string.h>
 
 #include "bench.h"

@@ -37,8 +37,8 @@ def prepared(setup: Setup) -> None:
     for kind in ("whole", "fractions", "diagonals"):
         preparing, query, libtcod, edit, edited, blocked, on_path, matrix, sweeps = \
             map(float, setup.table("prepared_grid", kind)[0])
-        report(f"1000x1000, {kind}, prepared in {preparing / 1e3:.1f} s", f"{query:.3f} ms", f"libtcod {libtcod:.1f} ms",
-               libtcod / query)
+        report(f"1000x1000, {kind}, prepared in {preparing / 1e3:.1f} s", f"{query:.3f} ms",
+               f"libtcod {libtcod:.1f} ms", libtcod / query)
         report("  an edit of 10 cells", f"{edit:.1f} ms", "preparing", preparing / edit)
         report("  a query after it", f"{edited:.3f} ms", "a query before", query / edited)
         report("  10 random cells blocked", f"{blocked:.3f} ms", "none blocked", query / blocked)

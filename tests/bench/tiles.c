@@ -1,9 +1,12 @@
 /* Measures the sliding tiles, in CPU time, and prints one line of figures between tabs.
  *
- * usage: bench_tiles optimal FILE    seconds for the longest board from a cold start; then the means
- *                                    of milliseconds, expanded and generated positions; megabytes
- *        bench_tiles baseline FILE   positions a second of IDA* with the Manhattan distance
- *        bench_tiles random SIDE BOARDS MILLISECONDS   mean cost, mean bound, worst ratio
+ * usage: bench_tiles optimal FILE
+ *            seconds for the longest board from a cold start; the means of milliseconds, expanded
+ *            and generated positions; megabytes of tables
+ *        bench_tiles baseline FILE
+ *            positions a second of IDA* with the Manhattan distance
+ *        bench_tiles random SIDE BOARDS MILLISECONDS
+ *            mean cost, mean bound, worst ratio
  *
  * FILE has a heading, and then lines of a number, a 4 by 4 board and its optimum, between tabs. The
  * goal is 0 to 15 in reading order. */
@@ -170,7 +173,8 @@ static void measure_random(int side, int boards, int milliseconds) {
             solved++;
             costs += result.cost;
             bounds += result.lower_bound;
-            worst = result.cost > worst * result.lower_bound ? result.cost / result.lower_bound : worst;
+            worst =
+                result.cost > worst * result.lower_bound ? result.cost / result.lower_bound : worst;
         } else if (result.status != PZ_UNSOLVABLE) {
             give_up("no solution", "within the time");
         }

@@ -73,9 +73,10 @@ static const void *read_request(call *c) {
     return call_keep(c, &request, sizeof request);
 }
 
-/* Returns false, after refusing the request unless memory ran out or it was cancelled. */
+/* Returns false, after refusing the request unless it was cancelled, or lacked memory or a worker.
+ */
 static bool refuse_order(call *c, const pz_sokoban_order *order, pz_stop stop) {
-    if (stop != PZ_NOT_STOPPED && stop != PZ_STOPPED_BY_TIME) {
+    if ((stop != PZ_NOT_STOPPED && stop != PZ_STOPPED_BY_TIME) || c->request->never_started) {
         return false;
     }
     return refuse(c, LIMIT_EXCEEDED, NULL,
@@ -120,6 +121,9 @@ static const char *why_short(const pz_sokoban_level_set *set) {
 static bool generate_set(call *c, const generate_request *request, pz_sokoban_level_set *set) {
     call_allow_threads(c, INT32_MAX);
     *set = pz_sokoban_generate_set(c->budget, &request->order, request->count);
+    if (set->count == 0 && c->request->never_started) {
+        return false;
+    }
     pz_budget_limit_memory(c->budget, SIZE_MAX); /* the limit must not lose what was made */
     return set->count == request->count ||
            pz_faults_add(c->budget, &c->problem.report.warnings, "fewer_levels", PZ_NO_CELL,

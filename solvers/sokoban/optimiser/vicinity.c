@@ -359,7 +359,7 @@ vicinity_status pz_vicinity_run(vicinity_search *s, int64_t until) {
         }
         if (s->run == run_count(s->working)) {
             return s->best.cost == INT32_MAX || replace_solution(s) ? VICINITY_FINISHED
-                                                                 : VICINITY_STOPPED;
+                                                                    : VICINITY_STOPPED;
         }
         layer finished = s->now;
         s->now = s->next;

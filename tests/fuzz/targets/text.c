@@ -78,6 +78,19 @@ static const char *without_blanks(pz_budget *budget, pz_text text) {
     return buffer_string(&kept);
 }
 
+static const char *in_lurd(buffer *letters) {
+    static const char *const PAIRS[] = {"nu", "sd", "er", "wl", "NU", "SD", "ER", "WL"};
+    bool is_compass = !strpbrk(buffer_string(letters), "lurdaLURDA");
+    for (size_t i = 0; is_compass && i < letters->size; i++) {
+        for (size_t pair = 0; pair < sizeof PAIRS / sizeof *PAIRS; pair++) {
+            if (letters->bytes[i] == PAIRS[pair][0]) {
+                letters->bytes[i] = PAIRS[pair][1];
+            }
+        }
+    }
+    return buffer_string(letters);
+}
+
 static void check_moves(pz_budget *budget, pz_text input) {
     pz_budget *brief = brief_budget(&(int){8});
     pz_report report = {0};
@@ -86,7 +99,7 @@ static void check_moves(pz_budget *budget, pz_text input) {
         expect_fair_report(moves != NULL, &report);
         buffer expected = {.budget = budget};
         if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
-            EXPECT(moves && same_text(pz_text_of(moves), buffer_text(&expected)));
+            EXPECT(moves && strcmp(moves, in_lurd(&expected)) == 0);
         } else {
             /* Only an empty group can be counted past what is compared, and give little. */
             EXPECT(!moves || strlen(moves) > MOST_MOVES_COMPARED ||
