@@ -1,178 +1,178 @@
-/* Reads boards of sliding tiles from text, and checks that each holds every number once.
- * docs/puzzles.md describes the format. */
+/* Reads a board of sliding tiles from the lines that tile_finder.c has found, and checks that it
+ * holds every number once. docs/formats.md describes the format. */
 #include <stdio.h>
 
 #include "core/budget_internal.h"
-#include "text/lines.h"
 #include "text/reader.h"
-#include "tiles/tile_board.h"
+#include "tiles/tile_words.h"
 
 #define ALLOWED "A cell holds a whole number, with 0 or _ for the blank."
 
-enum { NOT_A_NUMBER = -1, NUMBER_CAP = 1000000000 };
+/* ---- The lines of a board ---- */
 
-/* ---- The words of a line ---- */
-
-static bool is_separator(char c) {
-    return is_blank(c) || is_one_of(c, ",;|[](){}\"");
-}
-
-/* Takes the next word off a line. Returns false at its end, or when the budget stops it. */
-static bool next_word(pz_budget *budget, pz_text *line, pz_text *word) {
-    size_t start = 0;
-    while (start < line->size && is_separator(line->bytes[start]) && pz_spend(budget, 2)) {
-        start++;
-    }
-    size_t end = start;
-    while (end < line->size && !is_separator(line->bytes[end]) && pz_spend(budget, 2)) {
-        end++;
-    }
-    *word = (pz_text){line->bytes + start, end - start};
-    *line = text_after(*line, end);
-    return word->size > 0;
-}
-
-static int number_in(pz_text word) {
-    enum { LONGEST = 20 };
-    if (is_word(word, "_") || is_word(word, "__")) {
-        return 0;
-    }
-    size_t number = word.size <= LONGEST ? pz_take_digits(&word, NUMBER_CAP) : 0;
-    return word.size == 0 ? (int)number : NOT_A_NUMBER;
-}
-
-/* The side of a square of so many cells, or 0 if there is none of 2 or more. */
-static int side_of_square(size_t cells) {
-    size_t side = 2;
-    while (side * side < cells) {
-        side++;
-    }
-    return side * side == cells ? (int)side : 0;
-}
+/* Room for a line above and one below the largest board, and for a name before each row. */
+enum { MOST_LINES = PZ_TILES_MAX_SIDE + 2, MOST_WORDS = MOST_LINES * (PZ_TILES_MAX_SIDE + 1) };
 
 typedef struct {
-    size_t words, numbers;
-    int first_number;
-    bool has_blank;
-} line_summary;
-
-static line_summary summarise(pz_budget *budget, pz_text line) {
-    line_summary summary = {0};
-    for (pz_text word; next_word(budget, &line, &word); summary.words++) {
-        int number = number_in(word);
-        if (summary.words == 0) {
-            summary.first_number = number;
-        }
-        summary.numbers += number != NOT_A_NUMBER;
-        summary.has_blank = summary.has_blank || number == 0;
-    }
-    return summary;
-}
-
-/* ---- Finding the boards ---- */
-
-/* Lines of numbers that touch each other: one board, or a board on each line. */
-typedef struct {
-    pz_board_text text;
-    size_t lines, square_lines, lines_with_blank;
-    line_summary first;
-} block;
+    pz_text text;
+    size_t number; /* in the whole text, from 1 */
+    line_summary summary;
+    int first_word, width;
+} board_line;
 
 typedef struct {
-    pz_budget *budget;
-    PZ_ARRAY(pz_board_text) boards;
-    block block;
-} board_finder;
+    const char *name; /* "board" or "goal" */
+    board_line lines[MOST_LINES];
+    pz_text words[MOST_WORDS];
+    int line_count, word_count;
+} split_text;
 
-/* A valid board in rows has its blank on one line only, so no valid text has two readings. */
-static bool has_board_on_each_line(const block *lines) {
-    return 2 * lines->square_lines > lines->lines &&
-           (lines->lines_with_blank > 1 || lines->first.words > PZ_TILES_MAX_SIDE);
+/* The part of the lines that holds the cells. */
+typedef struct {
+    int first_line, end_line, first_col;
+} cell_range;
+
+static bool refuse_size(pz_reader *reader, const char *name) {
+    pz_limit_error(reader, "The %s has too many rows or cells; the limit is 10 by 10.", name);
+    return false;
 }
 
-/* Whether the first line is just the side of the square board below it. */
-static bool starts_with_side(const block *lines) {
-    return lines->first.words == 1 && lines->lines > 1 &&
-           (size_t)lines->first.first_number == lines->lines - 1;
+static bool add_line(pz_reader *reader, split_text *split, pz_text text, size_t number) {
+    board_line line = {text, number, pz_summarise_tile_line(reader->budget, text),
+                       split->word_count, 0};
+    if (!reader->options.rows_only && (line.summary.words == 0 || pz_is_table_border(text))) {
+        return pz_spend(reader->budget, steps_for(text));
+    }
+    if (split->line_count == MOST_LINES ||
+        line.summary.words > (size_t)(MOST_WORDS - split->word_count)) {
+        return refuse_size(reader, split->name);
+    }
+    for (; (size_t)line.width < line.summary.words; line.width++) {
+        pz_next_tile_word(reader->budget, &text, &split->words[split->word_count++]);
+    }
+    split->lines[split->line_count++] = line;
+    return pz_spend(reader->budget, 8);
 }
 
-static bool end_block(board_finder *finder) {
-    block ended = finder->block;
-    if (ended.lines == 0) {
-        return true;
-    }
-    finder->block = (block){0};
-    pz_arena *kept = &finder->budget->kept;
-    pz_board_text board = ended.text;
-    if (has_board_on_each_line(&ended)) {
-        for (; pz_next_line(&ended.text.rows, &board.rows); board.line++) {
-            if (!pz_spend(finder->budget, steps_for(board.rows)) ||
-                !PZ_APPEND(kept, &finder->boards, board)) {
-                return false;
-            }
-            board.title = (pz_text){0};
-        }
-        return true;
-    }
-    if (starts_with_side(&ended)) {
-        pz_text side_line;
-        pz_next_line(&board.rows, &side_line);
-        board.line++;
-        board.has_size = true;
-        board.size = (pz_pos){ended.first.first_number, ended.first.first_number};
-    }
-    return PZ_APPEND(kept, &finder->boards, board);
-}
-
-static void add_to_block(block *lines, pz_text line, size_t number, line_summary summary) {
-    if (lines->lines++ == 0) {
-        lines->text.rows = line;
-        lines->text.line = number;
-        lines->first = summary;
-    }
-    lines->text.rows = text_between(lines->text.rows.bytes, text_end(line));
-    lines->square_lines += side_of_square(summary.words) > 0;
-    lines->lines_with_blank += summary.has_blank;
-}
-
-/* A line is a row if most of its words are numbers. A comment, or any other line with words, is the
- * title of the next board. */
-bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection) {
-    board_finder finder = {.budget = budget};
-    if (!pz_text_tidy(budget, &text)) {
-        return false;
-    }
-    pz_text line;
-    for (size_t number = 1; pz_next_line(&text, &line); number++) {
-        line = trim(line);
-        bool is_comment = line.size > 0 && is_one_of(line.bytes[0], ";#");
-        line_summary summary = is_comment ? (line_summary){0} : summarise(budget, line);
-        if (2 * summary.numbers > summary.words) {
-            add_to_block(&finder.block, line, number, summary);
-        } else if (!end_block(&finder)) {
-            return false;
-        } else if (is_comment || summary.words > 0) {
-            finder.block.text.title = trim(text_after(line, is_comment));
-            if (!is_comment && !finder.block.text.stray_line) {
-                finder.block.text.stray_line = number;
-            }
-        }
-        if (!pz_spend(budget, steps_for(line))) {
+/* Reads the only line again, as the rows that ROW_END_MARKS divide it into. */
+static bool split_only_line(pz_reader *reader, split_text *split) {
+    board_line line = split->lines[0];
+    split->line_count = split->word_count = 0;
+    for (pz_text rest = line.text; rest.size > 0;) {
+        pz_text row = {rest.bytes, span_at_start(rest, ends_no_row)};
+        if (!add_line(reader, split, row, line.number)) {
             return false;
         }
+        rest = text_after(rest, row.size + (row.size < rest.size));
     }
-    size_t last_stray_line = finder.block.lines == 0 ? finder.block.text.stray_line : 0;
-    if (!end_block(&finder)) {
-        return false;
-    }
-    if (last_stray_line && finder.boards.count > 0) {
-        finder.boards.items[finder.boards.count - 1].stray_line = last_stray_line;
-    }
-    *collection = (pz_collection){finder.boards.items, finder.boards.count};
     return true;
 }
 
-/* ---- Reading one board ---- */
+static bool split_lines(pz_reader *reader, const pz_board_text *board, split_text *split) {
+    pz_text line;
+    size_t number = board->line;
+    for (pz_text rest = board->rows; pz_next_line(&rest, &line); number++) {
+        if (!add_line(reader, split, trim(line), number)) {
+            return false;
+        }
+    }
+    bool has_rows = split->line_count == 1 && split->lines[0].summary.has_rows;
+    return !has_rows || reader->options.rows_only || split_only_line(reader, split);
+}
+
+/* ---- Telling the cells from a header, a size line and a note ----
+ *
+ * Nothing that could be cells is dropped unless the rest is a whole board. */
+
+static int number_at(const split_text *split, int line, int col) {
+    return pz_tile_number(split->words[split->lines[line].first_word + col]);
+}
+
+/* Whether the range is two or more equally long rows that hold each number once. */
+static bool is_whole_board(const split_text *split, cell_range range) {
+    int rows = range.end_line - range.first_line;
+    int width = rows >= 2 ? split->lines[range.first_line].width : 0;
+    int cells = rows * (width - range.first_col);
+    bool is_taken[MOST_WORDS] = {0};
+    for (int line = range.first_line; line < range.end_line; line++) {
+        if (split->lines[line].width != width) {
+            return false;
+        }
+        for (int col = range.first_col; col < width; col++) {
+            int number = number_at(split, line, col);
+            if (number < 0 || number >= cells || is_taken[number]) {
+                return false;
+            }
+            is_taken[number] = true;
+        }
+    }
+    return rows >= 2 && width - range.first_col >= 2;
+}
+
+/* Whether the first column numbers the rows below the first line, as R and pandas write it. */
+static bool has_row_numbers(const split_text *split) {
+    int first = number_at(split, 1, 0);
+    for (int line = 1; line < split->line_count; line++) {
+        if (number_at(split, line, 0) != first + line - 1) {
+            return false;
+        }
+    }
+    return first == 0 || first == 1;
+}
+
+static bool starts_with_size(const split_text *split) {
+    int rows = split->line_count - 1;
+    int cols = split->lines[1].width;
+    if (split->lines[0].width != 2) {
+        return false;
+    }
+    pz_pos size = {number_at(split, 0, 0), number_at(split, 0, 1)};
+    return same_cell(size, (pz_pos){rows, cols}) || same_cell(size, (pz_pos){cols, rows});
+}
+
+static void warn_of_line(pz_reader *reader, const char *code, const board_line *line) {
+    pz_ambiguous(reader, code, PZ_NO_CELL,
+                 "Line %zu, %s, touches the board and is as wide as it, but is not read as a row. "
+                 "If it is one, correct it; if not, start it with \"; \".",
+                 line->number, pz_quote(line->text).string);
+}
+
+static cell_range find_cells(pz_reader *reader, const split_text *split) {
+    int count = split->line_count;
+    if (reader->options.rows_only || count < 3) {
+        return (cell_range){0, count, 0};
+    }
+    const board_line *first = &split->lines[0];
+    const board_line *last = &split->lines[count - 1];
+    bool starts_with_text = !is_mostly_numbers(&first->summary);
+    bool may_be_header = starts_with_text || first->summary.counts;
+    bool is_as_wide = first->width == split->lines[1].width;
+    if (may_be_header && has_row_numbers(split) &&
+        is_whole_board(split, (cell_range){1, count, 1})) {
+        return (cell_range){1, count, 1};
+    }
+    if (starts_with_size(split) &&
+        (!is_as_wide || is_whole_board(split, (cell_range){1, count, 0}))) {
+        return (cell_range){1, count, 0};
+    }
+    cell_range rows = {starts_with_text && !is_as_wide, count, 0};
+    cell_range inner = {starts_with_text, count - !is_mostly_numbers(&last->summary), 0};
+    if (may_be_header && !is_whole_board(split, inner)) {
+        inner.first_line = 1;
+    }
+    if (!is_whole_board(split, inner)) {
+        return rows;
+    }
+    if (inner.first_line > rows.first_line) {
+        warn_of_line(reader, "line_above", first);
+    }
+    if (inner.end_line < count) {
+        warn_of_line(reader, "line_below", last);
+    }
+    return inner;
+}
+
+/* ---- Reading the cells ---- */
 
 typedef struct {
     const char *name; /* "board" or "goal" */
@@ -181,35 +181,46 @@ typedef struct {
     pz_text words[MAX_TILE_CELLS];
 } word_matrix;
 
-static bool read_words(pz_reader *reader, pz_text text, word_matrix *matrix) {
-    for (pz_text line; pz_next_line(&text, &line); matrix->rows++) {
-        int before = matrix->count;
-        for (pz_text word; next_word(reader->budget, &line, &word);) {
-            if (matrix->count == MAX_TILE_CELLS) {
-                pz_limit_error(reader, "The %s has over 100 cells; the limit is 10 by 10.",
-                               matrix->name);
-                return false;
-            }
-            matrix->words[matrix->count++] = word;
-        }
-        if (!pz_spend(reader->budget, 8)) {
-            return false;
-        }
-        int length = matrix->count - before;
+static bool read_words(pz_reader *reader, const pz_board_text *board, word_matrix *matrix) {
+    split_text split = {.name = matrix->name};
+    if (!split_lines(reader, board, &split)) {
+        return false;
+    }
+    cell_range range = find_cells(reader, &split);
+    for (int i = range.first_line; i < range.end_line; i++, matrix->rows++) {
+        const board_line *line = &split.lines[i];
+        int length = line->width - range.first_col;
         if (matrix->rows > 0 && length != matrix->cols) {
             pz_error(reader, "ragged_rows", (pz_pos){matrix->rows, -1},
-                     "Row %d of the %s has %d numbers, and row 0 has %d. " ALLOWED, matrix->rows,
-                     matrix->name, length, matrix->cols);
+                     "Row %d of the %s, %s, has %d numbers, and row 0 has %d. " ALLOWED,
+                     matrix->rows, matrix->name, pz_quote(line->text).string, length, matrix->cols);
             return false;
+        }
+        if (matrix->count + length > MAX_TILE_CELLS) {
+            return refuse_size(reader, matrix->name);
+        }
+        for (int col = range.first_col; col < line->width; col++) {
+            matrix->words[matrix->count++] = split.words[line->first_word + col];
         }
         matrix->cols = length;
     }
-    return true;
+    return !reader->failed;
+}
+
+/* Refuses a line of one word, such as "123456780", which has no blanks between its numbers. */
+static bool check_separators(pz_reader *reader, const word_matrix *matrix) {
+    if (matrix->cols == 1 && matrix->words[0].size > 1) {
+        pz_error(reader, "too_small", (pz_pos){0, 0},
+                 "Row 0 of the %s is one word, %s, and a board is at least 2 by 2. Put blanks or "
+                 "commas between its numbers. " ALLOWED,
+                 matrix->name, pz_quote(matrix->words[0]).string);
+    }
+    return !reader->failed;
 }
 
 /* Folds one line of numbers into rows: in the board's shape if this is its goal, or else square. */
 static bool fold_line(pz_reader *reader, word_matrix *matrix, const pz_tiles *board) {
-    int side = side_of_square((size_t)matrix->count);
+    int side = pz_side_of_square((size_t)matrix->count);
     if (board && matrix->count == board->rows * board->cols) {
         matrix->rows = board->rows;
         matrix->cols = board->cols;
@@ -249,7 +260,7 @@ typedef struct {
 static number_list list_missing(const word_matrix *matrix) {
     bool is_present[MAX_TILE_CELLS] = {0};
     for (int cell = 0; cell < matrix->count; cell++) {
-        int number = number_in(matrix->words[cell]);
+        int number = pz_tile_number(matrix->words[cell]);
         if (number >= 0 && number < matrix->count) {
             is_present[number] = true;
         }
@@ -271,7 +282,7 @@ static void read_numbers(pz_reader *reader, const word_matrix *matrix, uint8_t *
     for (int cell = 0; cell < matrix->count; cell++) {
         pz_pos at = {cell / matrix->cols, cell % matrix->cols};
         pz_text word = matrix->words[cell];
-        int number = number_in(word);
+        int number = pz_tile_number(word);
         if (number == NOT_A_NUMBER) {
             pz_cell_error(reader, "not_a_number", at, "The cell [%d, %d] of the %s is %s. " ALLOWED,
                           at.row, at.col, matrix->name, pz_quote(word).string);
@@ -318,7 +329,7 @@ static void check_surroundings(pz_reader *reader, const pz_board_text *text,
 static bool read_matrix(pz_reader *reader, const pz_board_text *text, const pz_tiles *board,
                         pz_tiles *result) {
     word_matrix matrix = {.name = board ? "goal" : "board"};
-    if (!read_words(reader, text->rows, &matrix)) {
+    if (!read_words(reader, text, &matrix) || !check_separators(reader, &matrix)) {
         return false;
     }
     bool is_one_line = matrix.rows == 1 && matrix.count > 0 && !reader->options.rows_only;
@@ -343,9 +354,10 @@ static bool pick_board(pz_reader *reader, pz_text text, pz_board_text *board) {
         (!reader->options.rows_only && !pz_tiles_find(reader->budget, text, &boards))) {
         return false;
     }
+    /* If no line looks like a row, reading them all as rows shows the user why. */
+    pz_board_text whole_text = {.rows = text, .line = 1};
     if (boards.count == 0) {
-        *board = (pz_board_text){.rows = text}; /* reading it all says best what is wrong */
-        return true;
+        boards = (pz_collection){&whole_text, 1};
     }
     const pz_board_text *picked =
         pz_collection_pick(reader->budget, &boards, reader->options.index, reader->report);

@@ -29,11 +29,12 @@ static bool put_cell_word(buffer *text, const json_t *cell) {
     return true;
 }
 
-static bool put_cells(call *c, const char *field, const json_t *cells, buffer *text) {
+static bool put_cells(call *c, const char *field, const json_t *cells, size_t row, buffer *text) {
     for (size_t i = 0; i < json_array_size(cells); i++) {
         if (!put_cell_word(text, json_array_get(cells, i))) {
             return refuse(c, INVALID_REQUEST, field,
-                          "Each cell of %s must be a whole number, with 0 for the blank.", field);
+                          "The cell [%zu, %zu] of %s must be a whole number, with 0 for the blank.",
+                          row, i, field);
         }
         if (!pz_budget_spend(c->budget, 64)) {
             return false;
@@ -47,7 +48,7 @@ static bool put_cells(call *c, const char *field, const json_t *cells, buffer *t
 static bool array_as_text(call *c, const char *field, const json_t *array, pz_text *result) {
     buffer text = {.budget = c->budget};
     c->reading.rows_only = !json_is_number(json_array_get(array, 0));
-    if (!c->reading.rows_only && !put_cells(c, field, array, &text)) {
+    if (!c->reading.rows_only && !put_cells(c, field, array, 0, &text)) {
         return false;
     }
     for (size_t i = 0; c->reading.rows_only && i < json_array_size(array); i++) {
@@ -59,7 +60,7 @@ static bool array_as_text(call *c, const char *field, const json_t *array, pz_te
                           "Row %zu of %s must be an array of numbers, or a string of them.", i,
                           field);
         }
-        if (!put_cells(c, field, row, &text) || !pz_budget_spend(c->budget, 8)) {
+        if (!put_cells(c, field, row, i, &text) || !pz_budget_spend(c->budget, 8)) {
             return false;
         }
         put_char(&text, '\n');
@@ -71,6 +72,10 @@ static bool array_as_text(call *c, const char *field, const json_t *array, pz_te
 static bool read_board(call *c, pz_tiles *tiles) {
     const json_t *json = c->board ? NULL : field_in_json(c, "board");
     pz_text text = {0};
+    int64_t index = 0;
+    if (json_is_array(json) && get_int(c, "index", 1, INT32_MAX, &index)) {
+        c->reading.index = (size_t)index;
+    }
     if (json_is_array(json) ? !array_as_text(c, "board", json, &text) : !pick_board(c, &text)) {
         return false;
     }
