@@ -48,9 +48,53 @@ static void limit_parsing_time(call *c) {
     }
 }
 
+/* Whether brackets hold values with blanks and no commas between them, as NumPy prints a matrix.
+ * The start of the body is enough to tell. */
+static bool is_printed_matrix(const char *first, const char *end) {
+    enum { ENOUGH = 4096 };
+    end = end - first > ENOUGH ? first + ENOUGH : end;
+    bool has_gap = false;
+    for (const char *at = first + 1; at < end; at++) {
+        if (*at == ',' || *at == '"' || *at == '{') {
+            return false;
+        }
+        if (is_json_space(*at) && !is_json_space(at[-1]) && at[-1] != '[') {
+            const char *next = skip_json_space(at, end);
+            has_gap = has_gap || (next < end && *next != ']');
+        }
+    }
+    return *first == '[' && has_gap;
+}
+
+/* Whether the body starts as an array of rows or of items does, and not as a title such as "[1]".
+ */
+static bool is_bare_array(const char *first, const char *end) {
+    const char *second = *first == '[' ? skip_json_space(first + 1, end) : end;
+    while (is_json_space(end[-1])) {
+        end--;
+    }
+    if (end[-1] == ']' && (*first == '/' || (second < end && *second == '['))) {
+        return true;
+    }
+    if (second < end && *second == '[') {
+        const char *third = skip_json_space(second + 1, end);
+        return third < end && (strchr("[]\"-", *third) || is_json_digit(*third));
+    }
+    return second < end && (*second == '"' || *second == '{');
+}
+
+/* JSON has no comments, but a body that starts with one is best treated as JSON and told so. */
+static bool is_json(const char *first, const char *end) {
+    const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
+    const char *key = brace ? skip_json_space(brace + 1, end) : end;
+    return *first == '{' || (is_bare_array(first, end) && !is_printed_matrix(first, end)) ||
+           (key < end && *key == '"');
+}
+
 static bool refuse_syntax(call *c, const syntax_error *error) {
     pz_pos at = text_position_of(c->text, error->at);
-    bool is_board = !memchr(c->text.bytes, '{', c->text.size);
+    const char *end = c->text.bytes + c->text.size;
+    bool is_board = !is_json(skip_json_space(c->text.bytes, end), end);
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
                   at.row + 1, at.col + 1, error->message,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
@@ -108,30 +152,6 @@ static pz_text without_fence(pz_text text) {
         end - first > 6 && memcmp(first, "```", 3) == 0 && memcmp(end - 3, "```", 3) == 0;
     const char *inside = is_fenced ? memchr(first, '\n', (size_t)(end - first)) : NULL;
     return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
-}
-
-/* Whether the body starts as an array of rows or of items does, and not as a title such as "[1]".
- */
-static bool is_bare_array(const char *first, const char *end) {
-    const char *second = *first == '[' ? skip_json_space(first + 1, end) : end;
-    while (is_json_space(end[-1])) {
-        end--;
-    }
-    if (end[-1] == ']' && (*first == '/' || (second < end && *second == '['))) {
-        return true;
-    }
-    if (second < end && *second == '[') {
-        const char *third = skip_json_space(second + 1, end);
-        return third < end && (strchr("[]\"-", *third) || is_json_digit(*third));
-    }
-    return second < end && (*second == '"' || *second == '{');
-}
-
-/* JSON has no comments, but a body that starts with one is best treated as JSON and told so. */
-static bool is_json(const char *first, const char *end) {
-    const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
-    const char *key = brace ? skip_json_space(brace + 1, end) : end;
-    return *first == '{' || is_bare_array(first, end) || (key < end && *key == '"');
 }
 
 bool call_open(call *c, const api_request *request, pz_budget *budget) {

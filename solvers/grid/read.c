@@ -22,6 +22,8 @@ static const foreign_format FOREIGN_FORMATS[] = {
     {"P4\n", "a PBM image", SAVE_AS_IMAGE},
     {"P6\n", "a PPM image", SAVE_AS_IMAGE},
     {"PK\x03\x04", "a ZIP archive, such as .xlsx or .npz", "Save the grid as CSV or .npy."},
+    {"%%MatrixMarket", "in the Matrix Market format", "Save the dense matrix as CSV or .npy."},
+    {"\xD0\xCF\x11\xE0", "an Office document, such as .xls", "Save the grid as CSV."},
     {"\x1F\x8B", "compressed with gzip", "Decompress it first."},
 };
 
@@ -70,6 +72,9 @@ static const pz_grid *read_text(grid_reader *r, pz_text text) {
     }
     if (pz_is_maze(r, text)) {
         return has_no_header(r, "a drawn maze") ? pz_read_maze(r, text) : NULL;
+    }
+    if (pz_is_printed_matrix(r->reader.budget, text)) {
+        return pz_read_printed_matrix(r, text);
     }
     return pz_read_table(r, text);
 }

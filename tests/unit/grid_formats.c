@@ -14,7 +14,23 @@ typedef struct {
 } grid_case;
 
 static const grid_case CASES[] = {
+    /* Printed matrices. */
+    {"[[ 1. 20.]\n [inf  4.]]\n", .costs = "1 20/0 4"},
+    {"[[1 2\n  3]\n [4 5\n  6]]", .costs = "1 2 3/4 5 6"},
+    {"array([[1, 2],\n       [3, 4]], dtype=int8)\n", .costs = "1 2/3 4"},
+    {"[1 2; 3, 4];", .costs = "1 2/3 4"},
+    {"[1.000 2\n 3 4]", .costs = "1 2/3 4"},
+    {"[10;20]", .costs = "10/20"},
+    {"[1, 2],\n[3, 4],\n", .costs = "1 2/3 4"},
+    {"[1,,2]\n[3,,4]\n", .said = "[0, 1] is empty"},
+    {"[[1 ... 2]\n [3 ... 4]]", .said = "\"...\""},
+    {"[1]\n5,6\n7,8\n", .costs = "5 6/7 8"},
     /* Headers. */
+    {"x,y,cost\n0,0,1\n0,1,2\n1,0,3\n1,1,4\n", .costs = "0 0 1/0 1 2/1 0 3/1 1 4", .said = "pivot"},
+    {"１,２\n5,6\n", .costs = "5 6", .said = "may be a row"},
+    {"■,□\n5,6\n", .costs = "5 6", .said = "may be a row"},
+    {"X,O,X\n5,6,7\n", .costs = "5 6 7", .said = "may be a row"},
+    {"東,西\n5,6\n", .costs = "5 6"},
     {"\"\",\"V1\",\"V2\"\n\"1\",5,6\n\"2\",7,8\n", .costs = "5 6/7 8"},
     {"\"\";\"V1\";\"V2\"\n\"1\";5,5;6\n\"2\";7;8\n", .costs = "5.5 6/7 8"},
     {"\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 8\n", .costs = "5 6/7 8"},
@@ -132,6 +148,7 @@ static const grid_case CASES[] = {
     {"P5 2 1 65535\n\xFF\x01\x01\xFF", .costs = "1 0"},
     {"P5 2 2 255\n\xFE\x01", .said = "2 bytes"},
     {"P6\n1 1\n255\nabc", .said = "PPM"},
+    {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", .said = "Matrix Market"},
     {"P1\n1,2\n", .costs = "1 2"},
     {"\xFF\xD8\xFF\xE0", .said = "JPEG"},
 };

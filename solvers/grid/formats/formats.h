@@ -17,6 +17,7 @@ typedef struct {
     pz_header header;
     pz_decimal decimal;
     int64_t threshold;
+    bool has_tabs;     /* the table is known to have tabs between its cells */
     pz_grid_file file; /* a reader notes the start, goal and diagonal rule here */
 } grid_reader;
 
@@ -35,6 +36,9 @@ const pz_grid *pz_read_moving_ai_map(grid_reader *r, pz_text text);
 
 bool pz_is_maze(const grid_reader *r, pz_text text);
 const pz_grid *pz_read_maze(grid_reader *r, pz_text text);
+
+bool pz_is_printed_matrix(pz_budget *budget, pz_text text);
+const pz_grid *pz_read_printed_matrix(grid_reader *r, pz_text text);
 
 /* Takes any text that is in none of the other formats. */
 const pz_grid *pz_read_table(grid_reader *r, pz_text text);

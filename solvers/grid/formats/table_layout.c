@@ -203,6 +203,37 @@ static void warn_of_counting_column(layout_search *s) {
                  s->header_line ? "both" : "column", s->header_line ? "row" : "none");
 }
 
+static bool names_coordinate(pz_text cell) {
+    static const char *const names[] = {"x",         "y",      "i",   "j",   "row",
+                                        "col",       "column", "lat", "lon", "latitude",
+                                        "longitude", "Var1",   "Var2"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (is_word(pz_without_quotes(cell), names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A table under a header such as "x,y,cost" lists one cell on each line, and is not the grid. */
+static void warn_of_cell_list(layout_search *s) {
+    enum { MOST_COLUMNS = 4 }; /* a row's name, two coordinates and a cost */
+    const table_syntax *syntax = &s->block.syntax;
+    cell_cursor cursor = pz_cells_of(syntax, s->above.line);
+    int coordinates = 0;
+    pz_text cell;
+    for (int i = 0; i < MOST_COLUMNS && pz_next_cell(syntax, &cursor, &cell); i++) {
+        coordinates += names_coordinate(cell);
+    }
+    if (coordinates == 2 && cols_of(&s->block) - s->drops_column == 3 && s->block.rows > 3) {
+        pz_ambiguous(
+            s->reader, "cell_list", PZ_NO_CELL,
+            "Line %zu, %s, names coordinates, but the table is read as a grid of three "
+            "columns. If each line is one cell, pivot the table; if not, set header to %s.",
+            s->above.number, pz_quote(s->above.line).string, s->drops_column ? "both" : "row");
+    }
+}
+
 /* Takes the line above the rows for the names of the columns if it fits them, and with it the first
  * column if that holds the names of the rows, as R and pandas write them. */
 static void take_named_header(layout_search *s) {
@@ -221,6 +252,9 @@ static void take_named_header(layout_search *s) {
             block->column_counts && is_quoted(names.first) && quotes_only_first_cell(block);
         s->drops_column = has_row_names(block) || is_from_r;
         s->header_line = s->drops_column ? s->above.number : 0;
+    }
+    if (s->header_line) {
+        warn_of_cell_list(s);
     }
     bool fits = s->header_line || (lacks_corner && names.width > 1);
     if (fits && !s->drops_column && block->column_counts && block->rows > 1) {
@@ -352,9 +386,9 @@ static void check_other_lines(layout_search *s) {
 /* With header=row or both: the line above the rows is the header if it has a cell for each column,
  * and else the first line of values is. */
 static void take_given_header(layout_search *s) {
-    pz_text above = trim(s->above.line);
+    pz_text above = s->above.line.bytes ? trim(s->above.line) : pz_text_of("");
     skip_prefix(&above, "# ");
-    size_t width = pz_shape_of(&s->block.syntax, s->above.number ? above : (pz_text){0}).width;
+    size_t width = pz_shape_of(&s->block.syntax, above).width;
     if (width > 0 && s->block.syntax.between == TABS) {
         width = pz_shape_of(&s->block.syntax, s->above.line).width;
     }

@@ -74,7 +74,7 @@ static separator separator_of(const grid_reader *r, pz_text rows) {
 table_syntax pz_table_syntax(const grid_reader *r, pz_text rows) {
     return (table_syntax){.budget = r->reader.budget,
                           .legend = r->legend,
-                          .between = separator_of(r, rows),
+                          .between = r->has_tabs ? TABS : separator_of(r, rows),
                           .keeps_empty_cells =
                               pz_legend_cost_of_text(r->legend, pz_text_of(""), &(double){0}),
                           .rows_only = r->reader.options.rows_only};
@@ -119,6 +119,19 @@ static bool is_value(const table_syntax *syntax, pz_text content) {
            pz_is_cell_value(syntax->legend, content);
 }
 
+/* Whether the text starts with a letter of any script. Punctuation, shapes, emoji and full-width
+ * digits are told by their first bytes in UTF-8. */
+static bool starts_with_letter(pz_text text) {
+    unsigned char first = (unsigned char)text.bytes[0];
+    if (first < 0x80) {
+        return is_letter(text.bytes[0]);
+    }
+    bool is_symbol = first == 0xC2 || first == 0xE2 || first == 0xF0;
+    bool is_wide_digit =
+        skip_prefix(&text, "\xEF\xBC") && text.size > 0 && (unsigned char)text.bytes[0] <= 0xA0;
+    return starts_character((char)first) && !is_symbol && !is_wide_digit;
+}
+
 /* A name has a letter, differs from the one before it, and is no word for a missing value. */
 static bool may_be_name(pz_text content, pz_text previous) {
     static const char *const not_names[] = {"true", "false", "null", "none", "nil", "n/a", "wall"};
@@ -129,7 +142,7 @@ static bool may_be_name(pz_text content, pz_text previous) {
     }
     bool has_letter = false;
     for (size_t i = 0; i < content.size && i < 64; i++) {
-        has_letter = has_letter || is_letter(content.bytes[i]) || (content.bytes[i] & 0x80);
+        has_letter = has_letter || starts_with_letter(text_after(content, i));
     }
     return has_letter && !texts_equal(content, previous);
 }
@@ -138,6 +151,7 @@ line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
     line_shape shape = {.are_names = syntax->between != EACH_CHARACTER};
     cell_cursor cursor = pz_cells_of(syntax, line);
     pz_text previous = {0};
+    pz_text before_previous = {0};
     pz_text cell;
     for (size_t count = 1;
          pz_next_cell(syntax, &cursor, &cell) && pz_spend(syntax->budget, steps_for(cell));
@@ -154,8 +168,10 @@ line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
         if (is_value(syntax, content)) {
             shape.values += content.size > 0;
         } else {
-            shape.are_names = shape.are_names && may_be_name(content, previous);
+            shape.are_names = shape.are_names && may_be_name(content, previous) &&
+                              !texts_equal(content, before_previous);
         }
+        before_previous = previous;
         previous = content;
     }
     return shape;
