@@ -155,6 +155,43 @@ static bool has_same_frogs(pz_text line, pz_text row) {
     return differences == 0 && line.size + 1 >= row.size;
 }
 
+/* Whether a line has an empty cup, or is letters of one case and so may be a row that has lost its
+ * cup. If such a row were taken for a title, all the rows after it would pair up wrongly. */
+static bool may_be_row(pz_budget *budget, pz_text line) {
+    size_t letters = 0;
+    size_t capitals = 0;
+    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
+        letters += is_letter(line.bytes[i]);
+        capitals += line.bytes[i] == to_upper(line.bytes[i]);
+    }
+    return has_empty_cup(line) || (letters == line.size && (capitals == 0 || capitals == letters));
+}
+
+/* Warns of a dropped line that may be a row without its empty cup, or may be meant as max_jump. */
+static void check_dropped_lines(pz_reader *reader, pz_text text, pz_text row) {
+    enum { LONGEST = 2 * PZ_FROGS_MAX_CUPS };
+    pz_text line;
+    for (size_t number = 1; pz_next_line(&text, &line) && pz_spend(reader->budget, 64); number++) {
+        line = trim(line);
+        if (line.size == 0 || line.size > LONGEST || line.bytes[0] == ';' || has_empty_cup(line)) {
+            continue;
+        }
+        if (has_same_frogs(line, row) ||
+            (line.size == trim(row).size && may_be_row(reader->budget, line))) {
+            pz_ambiguous(reader, "stray_text", PZ_NO_CELL,
+                         "Line %zu, %s, is read as a title, but may be a row without its '*'. "
+                         "Correct it, or start it with \"; \".",
+                         number, pz_quote(line).string);
+        } else if (starts_with_word(line, "max_jump") ||
+                   (line.bytes > row.bytes && span_at_start(line, is_digit) == line.size)) {
+            pz_ambiguous(reader, "stray_text", PZ_NO_CELL,
+                         "Line %zu, %s, is read as a note. If it is the longest jump, give that "
+                         "as max_jump; if not, start it with \"; \".",
+                         number, pz_quote(line).string);
+        }
+    }
+}
+
 /* Lines with no empty cup are titles, unless there are fewer than two rows without them. */
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
                    pz_report *report) {
@@ -164,7 +201,8 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
     }
     found_rows with_cup = {0};
     found_rows all = {0};
-    for (pz_text line; pz_next_line(&text, &line);) {
+    pz_text line;
+    for (pz_text rest = text; pz_next_line(&rest, &line);) {
         if (!pz_spend(budget, steps_for(line))) {
             return false;
         }
@@ -184,19 +222,11 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
             found->count);
         return false;
     }
-    return pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
-}
-
-/* Whether a line has an empty cup, or is letters of one case and so may be a row that has lost its
- * cup. If such a row were taken for a title, all the rows after it would pair up wrongly. */
-static bool may_be_row(pz_budget *budget, pz_text line) {
-    size_t letters = 0;
-    size_t capitals = 0;
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
-        letters += is_letter(line.bytes[i]);
-        capitals += line.bytes[i] == to_upper(line.bytes[i]);
+    if (found->count < all.count) {
+        check_dropped_lines(&reader, text, found->rows[0]);
     }
-    return has_empty_cup(line) || (letters == line.size && (capitals == 0 || capitals == letters));
+    return !reader.failed &&
+           pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
 }
 
 static pz_text first_line_of(pz_text text) {

@@ -20,6 +20,7 @@ typedef enum {
     LINE_KEY,     /* "Key: value" */
     LINE_SIZE,    /* "rows cols" */
     LINE_MOVES,   /* part of a stored solution */
+    LINE_NOTES,   /* between "Comment:" and "Comment-End:" */
     LINE_ROW,
     LINE_OTHER
 } line_kind;
@@ -57,6 +58,7 @@ typedef struct {
 
     PZ_ARRAY(pz_board_text) boards;
     bool blank_since_board;
+    bool follows_comment; /* the line before this one starts with ';' */
 
     /* The board that is being collected, or what is known of the one to come. */
     pz_board_text next;
@@ -69,6 +71,7 @@ typedef struct {
     pz_text pending_title; /* a "Title:" that may belong to the board before it or after it */
     bool expects_moves;    /* the last line of text was a solution's heading, or its moves */
     pz_text title_before_solution;
+    size_t last_line_of_notes; /* of the latest block that "Comment:" has opened */
 } finder;
 
 static void add_to_set(alphabet_set *set, size_t alphabet_index) {
@@ -214,6 +217,9 @@ static bool is_text_below_board(const finder *f, pz_text line) {
 static line_kind classify(const finder *f, text_line *line) {
     pz_text text = line->trimmed;
     line->alphabets = 0;
+    if (line->number <= f->last_line_of_notes) {
+        return LINE_NOTES;
+    }
     if (text.size == 0) {
         return LINE_BLANK;
     }
@@ -369,6 +375,7 @@ static bool end_board(finder *f) {
     f->next = (pz_board_text){0};
     f->has_title_key = false;
     f->blank_since_board = false;
+    f->follows_comment = false;
     return PZ_APPEND(&f->budget->kept, &f->boards, board);
 }
 
@@ -391,6 +398,19 @@ static void note_key(finder *f, pz_text line) {
         if (f->boards.count && !f->blank_since_board) {
             settle_pending_title(f);
         }
+    }
+}
+
+/* Some packs put the title under its level: a comment there names a level that has no title yet.
+ * Call this at a blank line, and at the end of the text. */
+static void take_title_below(finder *f) {
+    if (f->boards.count == 0 || f->blank_since_board || !f->follows_comment) {
+        return;
+    }
+    pz_board_text *board = &f->boards.items[f->boards.count - 1];
+    if (board->title.size == 0) {
+        board->title = f->next.title;
+        f->next.title = (pz_text){0};
     }
 }
 
@@ -423,6 +443,7 @@ static void note_text(finder *f, const text_line *line) {
     }
     switch (line->kind) {
     case LINE_BLANK:
+        take_title_below(f);
         f->blank_since_board = true;
         settle_pending_title(f);
         break;
@@ -441,9 +462,29 @@ static void note_text(finder *f, const text_line *line) {
     case LINE_MOVES:
         f->next.title = f->title_before_solution;
         break;
+    case LINE_NOTES:
+        break;
     default:
         note_other(f, line);
     }
+    f->follows_comment = line->kind == LINE_COMMENT;
+}
+
+/* In a .sok file, all between the lines "Comment:" and "Comment-End:" is text, even a diagram.
+ * Returns how many lines of `rest` come before that end; 0 if another comment starts first. */
+static size_t count_lines_of_notes(const finder *f, pz_text rest) {
+    pz_text line;
+    for (size_t count = 0; pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line));
+         count++) {
+        line = trim(unquote(line));
+        if (is_word(line, "Comment-End:") || is_word(line, "Comment_End:")) {
+            return count;
+        }
+        if (starts_with_word(line, "Comment") && starts_with_key(line)) {
+            break;
+        }
+    }
+    return 0;
 }
 
 /* The budget may stop the look at a line halfway, so the result counts only if the last poll
@@ -464,6 +505,9 @@ static bool read_lines(finder *f, pz_text text) {
         } else {
             return false;
         }
+        if (line.kind == LINE_KEY && is_word(line.trimmed, "Comment:")) {
+            f->last_line_of_notes = line.number + count_lines_of_notes(f, text);
+        }
     }
     return end_board(f) && pz_spend(f->budget, 1);
 }
@@ -482,6 +526,7 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alpha
     if (!read_lines(&f, text)) {
         return false;
     }
+    take_title_below(&f);
     settle_pending_title(&f);
     if (f.boards.count && !f.boards.items[f.boards.count - 1].stray_line) {
         f.boards.items[f.boards.count - 1].stray_line = f.next.stray_line;

@@ -5,7 +5,9 @@
 pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collection, size_t index,
                                   pz_report *report) {
     pz_reader reader = pz_reader_open(budget, NULL, report);
-    if (index > collection->count || collection->count == 0) {
+    if (collection->count == 0) {
+        pz_error(&reader, "no_such_index", PZ_NO_CELL, "The text holds no board.");
+    } else if (index > collection->count) {
         pz_error(&reader, "no_such_index", PZ_NO_CELL,
                  "The index is %zu, but the text holds only %zu.", index, collection->count);
     } else if (index == 0 && collection->count > 1) {

@@ -19,6 +19,10 @@ static bool is_marked_as_text(pz_text line) {
 }
 
 static bool is_half_symbols(pz_budget *budget, pz_text line, const board_alphabet *alphabet) {
+    /* A word processor turns three dots into one character. */
+    if (is_one_of('.', alphabet->symbols) && is_word(line, "\xE2\x80\xA6")) {
+        return true;
+    }
     size_t symbols = 0;
     size_t characters = 0;
     for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {

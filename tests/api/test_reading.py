@@ -187,3 +187,28 @@ def test_validate_returns_the_board_as_it_was_read(server, puzzle, text, query, 
 def test_only_a_close_name_is_offered(server, name, offered):
     detail = server.send("/v1/grid/solve", {name: 1})["detail"]
     assert f"Did you mean {offered}?" in detail if offered else "Did you mean" not in detail
+
+
+@pytest.mark.parametrize("puzzle", ["grid", "tiles"])
+def test_a_matrix_as_numpy_prints_it_is_not_taken_for_json(server, puzzle):
+    assert board_of(server, puzzle, "[[1 2]\n [3 0]]\n") == [[1, 2], [3, 0]]
+    assert server.send(f"/v1/{puzzle}/solve", "[[1 2],\n [3 0]]")["code"] == "malformed_json"
+
+
+@pytest.mark.parametrize("puzzle, text, quoted", [
+    ("frogs", "*WB\nWBW\nBW*\n", '"WBW"'),
+    ("frogs", "*WB\nBW*\n1\n", '"1"'),
+    ("pacman", "PXB\n…\n", '"…"'),
+    ("tiles", "1 2\n3 0\n4 S\n", '"4 S"'),
+])
+def test_a_dropped_line_that_may_matter_is_quoted(server, puzzle, text, quoted):
+    assert quoted in server.send(f"/v1/{puzzle}/solve", text)["warnings"][0]["detail"]
+    assert server.send(f"/v1/{puzzle}/solve?strict", text).status == 422
+
+
+def test_a_batch_with_no_level_in_it_names_the_character(server):
+    assert "'\"' at [0, 0]" in server.send("/v1/sokoban/batch", '"#####"\n"#@$.#"\n"#####"\n')["detail"]
+
+
+def test_an_array_of_tiles_is_one_board(server):
+    assert server.send("/v1/tiles/solve", {"board": [[1, 2], [3, 0]], "index": 2}).status == 422

@@ -91,6 +91,9 @@ static const char *const PACKS[] = {
     LEVEL "\ndD\n\nBBC\n\n" LEVEL "\n...\n",
     LEVEL "BBC\n" LEVEL "B\n",
     "Bob\n" LEVEL "\n-*-*-\n\n" LEVEL "Title: BBC\n",
+    LEVEL "Comment:\nIt grew from\n" LEVEL "\n####\nComment-End:\n\nBBC\n" LEVEL,
+    LEVEL "Comment:\n\nBBC\n" LEVEL "Comment:\nComment-End:\n",
+    LEVEL "; ITV\n\n" LEVEL "; BBC\n",
     HBDW_LEVEL "dD\n\nBBC\n" HBDW_LEVEL,
 };
 

@@ -21,7 +21,13 @@ typedef struct {
 /* Reads a whole number from `least` up. One above `limit` is refused as past a limit. */
 static int get_size(call *c, const char *name, int64_t by_default, int64_t least, int64_t limit) {
     int64_t value = by_default;
-    if (get_int(c, name, least, INT32_MAX, &value) && value > limit) {
+    if (!get_int(c, name, INT32_MIN, INT32_MAX, &value)) {
+        return (int)by_default;
+    }
+    if (value < least) {
+        refuse(c, INVALID_REQUEST, name, "The field %s must be from %d to %d, not %d.", name,
+               (int)least, (int)limit, (int)value);
+    } else if (value > limit) {
         refuse(c, LIMIT_EXCEEDED, name, "The field %s is %d; the limit is %d.", name, (int)value,
                (int)limit);
     }

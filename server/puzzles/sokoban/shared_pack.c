@@ -36,7 +36,7 @@ bool read_shared_pack(call *c) {
 
 bool pick_from_shared_pack(call *c) {
     const shared_pack *shared = c->shared;
-    if (c->board || !shared || item_has(c, "legend") ||
+    if (c->board || !shared || shared->pack.collection.count == 0 || item_has(c, "legend") ||
         field_in_json(c, "level") != json_object_get(c->root, "level")) {
         return true;
     }
