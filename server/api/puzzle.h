@@ -50,6 +50,10 @@ struct puzzle_descriptor {
     /* Optional: finds the boards in a text of many. Each is then read as a call's `board`. */
     bool (*find_boards)(call *c, pz_text text, pz_collection *collection);
 
+    /* Optional, for a puzzle whose whole board can look like one row of another: whether the
+     * elements of an array that was sent to `batch` are boards, and not the rows of one. */
+    bool (*is_list_of_boards)(call *c, const json_t *array);
+
     /* Optional: reads once what the items of a batch have in common, into the call's `shared`. */
     bool (*read_shared)(call *c);
 

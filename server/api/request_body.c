@@ -95,18 +95,22 @@ static bool refuse_syntax(call *c, const syntax_error *error) {
     pz_pos at = text_position_of(c->text, error->at);
     const char *end = c->text.bytes + c->text.size;
     bool is_board = !is_json(skip_json_space(c->text.bytes, end), end);
+    bool is_comment = error->at < end && *error->at == '/';
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
-                  at.row + 1, at.col + 1, error->message,
+                  at.row + 1, at.col + 1, is_comment ? "JSON has no comments" : error->message,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
 /* Whether a bare array is the rows of one board, and not a list of puzzles: it is a matrix, or its
  * first element is one row, as a string or as cells. */
-static bool is_one_board(const call *c) {
+static bool is_one_board(call *c) {
     const json_t *first = json_array_get(c->root, 0);
     const json_t *cell = json_array_get(first, 0);
     if (matrix_of(&c->prescan, TOP_LEVEL)) {
         return true;
+    }
+    if (c->puzzle->is_list_of_boards && c->puzzle->is_list_of_boards(c, c->root)) {
+        return false;
     }
     if (json_is_string(first)) {
         return !strpbrk(json_string_value(first), "\n\r|");

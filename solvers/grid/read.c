@@ -17,10 +17,10 @@ static const foreign_format FOREIGN_FORMATS[] = {
     {"GIF87a", "a GIF image", SAVE_AS_IMAGE},
     {"GIF89a", "a GIF image", SAVE_AS_IMAGE},
     {"II*", "a TIFF image", "Save it as PNG, PGM or ESRI ASCII."},
-    {"P1\n", "a PBM image", SAVE_AS_IMAGE},
-    {"P3\n", "a PPM image", SAVE_AS_IMAGE},
-    {"P4\n", "a PBM image", SAVE_AS_IMAGE},
-    {"P6\n", "a PPM image", SAVE_AS_IMAGE},
+    {"P1", "a PBM image", SAVE_AS_IMAGE},
+    {"P3", "a PPM image", SAVE_AS_IMAGE},
+    {"P4", "a PBM image", SAVE_AS_IMAGE},
+    {"P6", "a PPM image", SAVE_AS_IMAGE},
     {"PK\x03\x04", "a ZIP archive, such as .xlsx or .npz", "Save the grid as CSV or .npy."},
     {"%%MatrixMarket", "in the Matrix Market format", "Save the dense matrix as CSV or .npy."},
     {"\xD0\xCF\x11\xE0", "an Office document, such as .xls", "Save the grid as CSV."},
@@ -33,9 +33,12 @@ static bool has_signature(pz_text file, const char *signature) {
         return false;
     }
     pz_text line = {0};
-    return !is_digit(signature[1]) ||
-           (pz_next_line(&file, &line) &&
-            (starts_with_word(line, "#") || pz_line_of_numbers(line, (int[2]){0}, 2)));
+    if (!is_digit(signature[1])) {
+        return true;
+    }
+    skip_prefix(&file, "\r");
+    return skip_prefix(&file, "\n") && pz_next_line(&file, &line) &&
+           (starts_with_word(line, "#") || pz_line_of_numbers(line, (int[2]){0}, 2));
 }
 
 static const foreign_format *foreign_format_of(pz_text file) {

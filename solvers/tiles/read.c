@@ -33,7 +33,10 @@ typedef struct {
 } cell_range;
 
 static bool refuse_size(pz_reader *reader, const char *name) {
-    pz_limit_error(reader, "The %s has too many rows or cells; the limit is 10 by 10.", name);
+    pz_limit_error(reader,
+                   "The %s has too many rows or cells; the limit is 10 by 10. In a list of boards, "
+                   "each line may have one number before its tiles, and none after them.",
+                   name);
     return false;
 }
 

@@ -212,3 +212,16 @@ def test_a_batch_with_no_level_in_it_names_the_character(server):
 
 def test_an_array_of_tiles_is_one_board(server):
     assert server.send("/v1/tiles/solve", {"board": [[1, 2], [3, 0]], "index": 2}).status == 422
+
+
+@pytest.mark.parametrize("boards, costs", [
+    ([[1, 2, 3, 0], [1, 2, 0, 3]], [0, 1]),
+    (["1 2 3 0", "1 2 0 3"], [0, 1]),
+    ([[1, 2, 3, 4], [5, 6, 0, 7]], [1]),
+])
+def test_a_batch_takes_an_array_of_flat_tile_boards(server, boards, costs):
+    assert [each["cost"] for each in server.send("/v1/tiles/batch", json.dumps(boards))["results"]] == costs
+
+
+def test_a_comment_in_json_is_named(server):
+    assert "no comments" in server.send("/v1/grid/solve", '// a\n{"grid": [[1]]}')["detail"]

@@ -149,6 +149,7 @@ static const grid_case CASES[] = {
     {"P5 2 2 255\n\xFE\x01", .said = "2 bytes"},
     {"P6\n1 1\n255\nabc", .said = "PPM"},
     {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n", .said = "Matrix Market"},
+    {"P1\r\n3 1\r\n0 1 0\r\n", .said = "PBM"},
     {"P1\n1,2\n", .costs = "1 2"},
     {"\xFF\xD8\xFF\xE0", .said = "JPEG"},
 };

@@ -117,6 +117,26 @@ static bool find(call *c, pz_text text, pz_collection *collection) {
     return pz_tiles_find(c->budget, text, collection);
 }
 
+/* Whether a string or an array of numbers is a whole board on one line. */
+static bool is_board_on_one_line(call *c, const json_t *line) {
+    buffer text = {.budget = c->budget};
+    if (json_is_string(line)) {
+        put_bytes(&text, json_string_value(line), json_string_length(line));
+    }
+    size_t most = (size_t)PZ_TILES_MAX_SIDE * PZ_TILES_MAX_SIDE;
+    for (size_t i = 0; i < json_array_size(line) && i <= most; i++) {
+        put_cell_word(&text, json_array_get(line, i));
+    }
+    return text.size > 0 && !text.failed &&
+           pz_tiles_read(c->budget, buffer_text(&text), NULL, &(pz_tiles){0}, &(pz_report){0});
+}
+
+/* Only one row of a board has the blank, so two rows are never both boards. */
+static bool is_list_of_boards(call *c, const json_t *array) {
+    return is_board_on_one_line(c, json_array_get(array, 0)) &&
+           (json_array_size(array) == 1 || is_board_on_one_line(c, json_array_get(array, 1)));
+}
+
 static pz_result improve(pz_budget *budget, const void *input, const char *solution) {
     const tiles_puzzle *puzzle = input;
     pz_tiles_options options = {
@@ -189,6 +209,7 @@ const puzzle_descriptor TILES = {
     .example = "{\"board\":[[1,2,3],[4,0,6],[7,5,8]]}",
     .read = read_puzzle,
     .find_boards = find,
+    .is_list_of_boards = is_list_of_boards,
     .solve = solve,
     .improve = improve,
     .write_cache_key = write_cache_key,
