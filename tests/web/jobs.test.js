@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startServer } from "./harness.js";
-import { HARD_LEVEL, eventually, linkTo, shared, visit } from "./visit.js";
+import { CHROMIUM_ONLY, HARD_LEVEL, eventually, linkTo, shared, visit } from "./visit.js";
 
 const LONG_SEARCH = linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 60_000 });
 const isJobStart = (url) => url.searchParams.has("async");
@@ -59,6 +59,8 @@ test("the search goes on through a double-click, a new time limit and a reload",
   await user.page.getByRole("button", { name: "Solve" }).dblclick({ force: true });
   await user.choose("30 s");
   await user.sees(".searching", /Lower bound/);
+  // The address follows an edit after a delay, so a reload can start from an older one.
+  await user.page.evaluate((link) => history.replaceState(null, "", link), LONG_SEARCH);
   await user.page.reload();
   await user.sees(".searching", /Lower bound/);
   assert.equal(await stateOfJob(), "running");
@@ -67,7 +69,7 @@ test("the search goes on through a double-click, a new time limit and a reload",
   assert.deepEqual([await stateOfJob(), solves.length], ["cancelled", 2]);
 });
 
-test("a time limit that is raised during a search gives it the added time", async (t) => {
+test("a time limit that is raised during a search gives it the added time", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 400 }));
   const solves = user.record("/solve");
   let resolve;
@@ -97,7 +99,7 @@ test("a lost connection, even during Cancel, does not lose the job", async (t) =
 });
 
 test("the page picks its job up again after the server restarts", async (t) => {
-  const server = await startServer();
+  const server = await startServer("--lease-ms", "1500");
   t.after(() => server.stop());
   const user = await visit(t, LONG_SEARCH, { server, refusals: /ERR_|status of 503/ });
   const solves = user.record("/solve");
@@ -139,7 +141,7 @@ test("the frogs' best solution shortens on the board while the search runs", asy
   await user.sees(".costs", "5 → 3");
 });
 
-test("without a store for jobs, a plain solve does the work", async (t) => {
+test("without a store for jobs, a plain solve does the work", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 500 }), { refusals: /status of 503/ });
   const json = { code: "store_unavailable", detail: "The store is away." };
   await user.page.route(isJobStart, (route) => route.fulfill({ status: 503, json }));

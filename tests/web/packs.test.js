@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { HARD_LEVEL, visit } from "./visit.js";
+import { CHROMIUM_ONLY, HARD_LEVEL, eventually, visit } from "./visit.js";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>é</b>";
 
@@ -35,23 +35,27 @@ test("a pack is solved into a table, where titles stay text and a row opens with
   assert.deepEqual(solves, []);
 });
 
-test("levels that a batch had no time for are marked as not tried, and can be gone on with", async (t) => {
-  const user = await visit(t, "/");
-  const solveOnlyTheFirst = async (route) => {
-    const results = (await (await route.fetch()).text()).trim().split("\n").map(JSON.parse);
-    const unstarted = { status: "unknown", cost: null, started: false, stats: { expanded: 0, solve_ms: 0 } };
-    const lines = results.map(({ item, ...result }) => JSON.stringify({ item, ...(item ? unstarted : result) }));
-    await route.fulfill({ body: `${lines.join("\n")}\n` });
-  };
-  await user.page.route("**/batch?*", solveOnlyTheFirst, { times: 1 });
-  await user.drop("set.sok", packOf({ A: "#@$.#", B: "#@$ .#", C: "#@$  .#" }));
-  await user.sees("tbody .badge", "Proven optimal Not tried Not tried");
-  await user.sees(".tally", "1 of 3 tried, 1 solved");
-  await user.click("Go on with the other 2");
-  await user.sees("tbody td:nth-child(3)", "1 move 2 moves 3 moves");
-});
+test(
+  "levels that a batch had no time for are marked as not tried, and can be gone on with",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const user = await visit(t, "/");
+    const solveOnlyTheFirst = async (route) => {
+      const results = (await (await route.fetch()).text()).trim().split("\n").map(JSON.parse);
+      const unstarted = { status: "unknown", cost: null, started: false, stats: { expanded: 0, solve_ms: 0 } };
+      const lines = results.map(({ item, ...result }) => JSON.stringify({ item, ...(item ? unstarted : result) }));
+      await route.fulfill({ body: `${lines.join("\n")}\n` });
+    };
+    await user.page.route("**/batch?*", solveOnlyTheFirst, { times: 1 });
+    await user.drop("set.sok", packOf({ A: "#@$.#", B: "#@$ .#", C: "#@$  .#" }));
+    await user.sees("tbody .badge", "Proven optimal Not tried Not tried");
+    await user.sees(".tally", "1 of 3 tried, 1 solved");
+    await user.click("Go on with the other 2");
+    await user.sees("tbody td:nth-child(3)", "1 move 2 moves 3 moves");
+  },
+);
 
-test("a level that ran out of time can be searched for longer, and that can be stopped", async (t) => {
+test("a level that ran out of time can be searched for longer, and that can be stopped", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, "/");
   await user.paste(`; Hard\n${HARD_LEVEL}\n\n; Easy\n#####\n#@$.#\n#####`);
   await user.sees(".tally", /^2 of 2 tried/);
@@ -62,7 +66,24 @@ test("a level that ran out of time can be searched for longer, and that can be s
   await user.sees(".pack .spread", /2 of 2 tried.*Search longer for 1/);
 });
 
-test("duplicates are marked, and the pack is saved with its solutions and authors", async (t) => {
+test("a longer search of many levels is split, so that each gets more time than before", CHROMIUM_ONLY, async (t) => {
+  const user = await visit(t, "/");
+  const batches = [];
+  await user.page.route("**/batch?*", (route) => {
+    const itemMs = Number(new URL(route.request().url()).searchParams.get("time_limit_ms"));
+    const count = batches.length ? route.request().postDataJSON().items.length : 25;
+    batches.push([count, itemMs]);
+    const unknown = { status: "unknown", cost: null, stopped_by: "time", stats: { expanded: 1, solve_ms: 1 } };
+    const lines = Array.from({ length: count }, (_, item) => `${JSON.stringify({ item, ...unknown })}\n`);
+    return route.fulfill({ body: lines.join("") });
+  });
+  const corridors = Array.from({ length: 25 }, (_, gap) => [`Gap ${gap}`, `#@$${" ".repeat(gap)}.#`]);
+  await user.drop("set.sok", packOf(Object.fromEntries(corridors)));
+  await user.click("Search longer for 25");
+  await eventually(() => batches.join(" "), "25,1000 24,5000 1,5000");
+});
+
+test("duplicates are marked, and the pack is saved with its solutions and authors", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, "/");
   await user.drop("set.sok", packOf({ A: "#@$ .#", Broken: "#@$ #", B: "#@$  .#", Mirrored: "#. $@#" }));
   await user.sees(".tally", "4 of 4 tried, 3 solved");

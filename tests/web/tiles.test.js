@@ -27,8 +27,7 @@ test("a swap makes a board unsolvable, and a shuffle never does", async (t) => {
   await user.hasText("3 2 1\n0 5 6\n4 7 8");
   await user.solve("No solution");
   await user.choose("Blank first");
-  await user.page.getByLabel("Rows").fill("2");
-  await user.press("Enter");
+  await user.enter(user.page.getByLabel("Rows"), "2");
   await user.hasText("0 1 2\n3 4 5");
   await user.solve("0 moves");
   await user.click("Shuffle");
@@ -41,4 +40,14 @@ test("a pasted line is a square, and a repeated number is named", async (t) => {
   await user.solve("2 moves");
   await user.textArea.fill("1 2\n2 0");
   await user.sees(".errors", /2.*3/);
+});
+
+test("a pack is solved for the chosen goal, and an example for its own", async (t) => {
+  const user = await visit(t, "/#tiles");
+  await user.choose("Blank first");
+  await user.drop("boards.txt", "1 0 2 3 4 5 6 7 8\n1 2 0 3 4 5 6 7 8\n");
+  await user.sees("tbody td:nth-child(3)", "1 move 2 moves");
+  await user.sees(".solution", "l");
+  await user.select("Example", "The hardest 8-puzzle");
+  await user.solve("31 moves");
 });

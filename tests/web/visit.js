@@ -1,4 +1,5 @@
 // Opens the playground for a test, and gives it a User to act and look with. Any error in the console fails the test.
+// That includes a request to another host, which the pages' security policy refuses.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +8,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { IN_FIREFOX, PATIENCE_MS, startBrowser, startServer, temporaryFolder } from "./harness.js";
 
 export const PHONE = { viewport: { width: 390, height: 740 }, hasTouch: true, isMobile: true };
+
+/** For a test that needs what Playwright lacks in Firefox: touches, downloads, request bodies, system preferences. */
+export const CHROMIUM_ONLY = { skip: IN_FIREFOX };
 
 /** A solution is easy to find, and the fewest moves are far from being proven in the time of a test. */
 export const HARD_LEVEL = `#################
@@ -68,16 +72,8 @@ export async function visit(test, path, { server = shared.server, refusals, want
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const problems = [];
-  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("pageerror", (error) => refusals?.test(error.message) || problems.push(error.stack));
   page.on("console", (message) => refusals?.test(message.text()) || problems.push(message.text()));
-  page.on(
-    "request",
-    (request) =>
-      request
-        .url()
-        .replace(/^blob:/, "")
-        .startsWith(server.url) || problems.push(request.url()),
-  );
   test.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
@@ -86,6 +82,13 @@ export async function visit(test, path, { server = shared.server, refusals, want
   const user = new User(page);
   if (!path.startsWith("/docs") && !wantsKey) await user.sees(".request pre", /./);
   return user;
+}
+
+/** Runs in the page. `content` has a character for each byte. */
+function dispatchDrop([name, content]) {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(content, (each) => each.charCodeAt(0))], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }
 
 class User {
@@ -124,6 +127,12 @@ class User {
     return this.page.getByRole("slider").fill(String(step));
   }
 
+  /** Types over a field's value, and presses Enter. */
+  async enter(field, text) {
+    await field.selectText();
+    await this.page.keyboard.type(`${text}\n`);
+  }
+
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
   }
@@ -157,11 +166,11 @@ class User {
     await this.press("ControlOrMeta+v");
   }
 
-  /** Drags a file from the disk onto the page. Only Chromium can be told to, so Firefox picks it in the dialog. */
+  /** Drags a file from the disk onto the page. Only Chromium can be told to, so in Firefox a script does it. */
   async drop(name, content) {
+    if (IN_FIREFOX) return this.page.evaluate(dispatchDrop, [name, Buffer.from(content).toString("latin1")]);
     const path = join(droppedFiles, name);
     writeFileSync(path, content);
-    if (IN_FIREFOX) return this.page.locator("input[type=file]").setInputFiles(path);
     const browser = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files: [path], dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"]) {

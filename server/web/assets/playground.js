@@ -69,15 +69,18 @@ function workspaceOf(puzzle) {
   return workspace;
 }
 
-/** Shows the page that the address names, and opens the board in it unless the page itself wrote that address. */
-function followAddress() {
+/**
+ * Shows the page that the address names, and opens the board in it unless the page itself wrote that address.
+ * @param {boolean} [isReload] the saved state then wins, because the address can be older than the last edit
+ */
+function followAddress(isReload = false) {
   const { name, example } = readLink(location.href);
   const puzzle = PUZZLES.find((each) => each.name === name) ?? PUZZLES[0];
   current?.stage.playback.pause();
   current = workspaceOf(puzzle);
   part("main").replaceChildren(current.element);
-  if (example && location.href !== addresses.get(puzzle)) openExample(current.model, example);
-  else if (!current.model.history.length) openExample(current.model, puzzle.examples[0]);
+  if (!current.model.history.length) openExample(current.model, example ?? puzzle.examples[0]);
+  else if (example && !isReload && location.href !== addresses.get(puzzle)) openExample(current.model, example);
   addresses.set(puzzle, location.href);
   tabs.forEach((tab, i) => (tab.ariaCurrent = PUZZLES[i] === puzzle ? "page" : null));
   document.title = `${puzzle.label} · puzzled`;
@@ -141,7 +144,7 @@ function onLeave(event) {
 part(".tabs").append(...tabs);
 part(".masthead").append(themeButton());
 document.body.append(notice);
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", () => followAddress());
 addEventListener("beforeunload", onLeave);
 // Phones close a hidden page without `beforeunload`.
 document.addEventListener("visibilitychange", () => document.hidden && saveAll());
@@ -150,4 +153,5 @@ addEventListener("dragleave", onDrag);
 addEventListener("drop", onDrag);
 addEventListener("paste", onPaste);
 addEventListener("keydown", onKey);
-followAddress();
+const [pageLoad] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+followAddress(pageLoad?.type === "reload");

@@ -1,4 +1,4 @@
-// A pack is a text or a file with many puzzles. It is solved in rounds, each of them one streamed batch.
+// A pack is a text or a file with many puzzles. It is solved in rounds, each of one or more streamed batches.
 import { streamBatch } from "../api/client.js";
 import { withRetries } from "../api/failures.js";
 import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
@@ -30,10 +30,12 @@ import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
  * @property {(Outcome | undefined | null)[]} [outcomes] for each item
  */
 
-const ROUND_MS = 30_000;
+const BATCH_MS = 30_000;
 /** An item's time limit in the first round. It grows by the factor each time that every item has been tried. */
 const FIRST_ITEM_MS = 1000;
 const ITEM_TIME_FACTOR = 5;
+/** Less than the factor, so that on a server with one worker each round still gives an item more time. */
+const ASSUMED_WORKERS = 4;
 
 export class Pack {
   /** @type {Map<string, Outcome>} by `requestKey` */
@@ -109,18 +111,34 @@ export class Pack {
   }
 
   /**
-   * Solves the untried items or, if there are none, gives the unfinished ones more time. After a lost connection it
-   * goes on with the items that had no result yet.
+   * Solves the untried items or, if there are none, gives the unfinished ones more time.
    * @param {AbortSignal} signal
    * @param {() => void} onResult
    */
-  solveRound(signal, onResult) {
-    // The first batch is the user's own file, so that the server starts from any solutions that are stored in it.
-    let source = this.wasStarted ? undefined : this.source;
+  async solveRound(signal, onResult) {
+    // A file that can hold solutions is itself the first batch, so that the server starts from them. Any other is sent
+    // as items, which also carry what the file does not say, such as the tiles' goal.
+    const source = this.wasStarted || !this.#puzzle.packTools ? undefined : this.source;
     this.wasStarted = true;
-    const waiting = new Set(this.untried.length ? this.untried : this.unfinished);
-    if (!this.untried.length) this.itemMs = Math.min(this.itemMs * ITEM_TIME_FACTOR, ROUND_MS);
-    const limits = { time_limit_ms: this.itemMs, batch_time_limit_ms: ROUND_MS };
+    const { untried, unfinished } = this;
+    if (untried.length) return this.#solveBatch(untried, source, signal, onResult);
+
+    // A batch shares its time among its items. In one batch, many items would get no more time than they had before.
+    this.itemMs = Math.min(this.itemMs * ITEM_TIME_FACTOR, BATCH_MS);
+    const count = Math.ceil((ASSUMED_WORKERS * BATCH_MS) / this.itemMs);
+    while (unfinished.length) await this.#solveBatch(unfinished.splice(0, count), undefined, signal, onResult);
+  }
+
+  /**
+   * After a lost connection, it goes on with the items that had no result yet.
+   * @param {PackItem[]} items
+   * @param {Source | undefined} source the whole pack, to send in place of the items
+   * @param {AbortSignal} signal
+   * @param {() => void} onResult
+   */
+  #solveBatch(items, source, signal, onResult) {
+    const waiting = new Set(items);
+    const limits = { time_limit_ms: this.itemMs, batch_time_limit_ms: BATCH_MS };
     const query = { ...settingsOf(this.#puzzle, this.options), ...limits };
 
     return withRetries(signal, async () => {
@@ -129,7 +147,7 @@ export class Pack {
       const call = source
         ? { body: source.bytes ?? source.text, query: { ...query, ...source.options } }
         : { body: { items: sent.map((item) => this.#puzzle.request({ ...item, played: "" })) }, query };
-      await streamBatch(`v1/${this.#puzzle.name}/batch`, { ...call, signal, workMs: ROUND_MS }, (result) => {
+      await streamBatch(`v1/${this.#puzzle.name}/batch`, { ...call, signal, workMs: BATCH_MS }, (result) => {
         const item = sent[result.item];
         source = undefined;
         waiting.delete(item);

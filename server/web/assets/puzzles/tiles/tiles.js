@@ -50,25 +50,27 @@ function format(cells) {
   return cells.map((row) => row.map((tile) => tile.padStart(width)).join(" ")).join("\n");
 }
 
+const EXAMPLES = [
+  { title: "The 15-puzzle", text: " 5  1  7  3\n 9  2 11  4\n13  6  0 12\n14 10 15  8" },
+  { title: "The hardest 8-puzzle", text: "8 6 7\n2 5 4\n3 0 1" },
+  { title: "Unsolvable: 14 and 15 swapped", text: " 1  2  3  4\n 5  6  7  8\n 9 10 11 12\n13 15 14  0" },
+  {
+    title: "A long search",
+    text: format(
+      orderedBoard([5, 5], false)
+        .map((row) => row.toReversed())
+        .toReversed(),
+    ),
+  },
+];
+
 /** @type {Puzzle} */
 export const tiles = {
   name: "tiles",
   label: "Tiles",
   rules: "Slide the tiles into order in the fewest moves. A tile next to the blank can slide into it.",
   legend: () => "Rows of numbers, or one line for a square. 0 or _ is the blank.",
-  examples: [
-    { title: "The 15-puzzle", text: " 5  1  7  3\n 9  2 11  4\n13  6  0 12\n14 10 15  8" },
-    { title: "The hardest 8-puzzle", text: "8 6 7\n2 5 4\n3 0 1" },
-    { title: "Unsolvable: 14 and 15 swapped", text: " 1  2  3  4\n 5  6  7  8\n 9 10 11 12\n13 15 14  0" },
-    {
-      title: "A long search",
-      text: format(
-        orderedBoard([5, 5], false)
-          .map((row) => row.toReversed())
-          .toReversed(),
-      ),
-    },
-  ],
+  examples: EXAMPLES.map((example) => ({ ...example, options: { blank: "last" } })),
   settings: [
     {
       name: "blank",
@@ -78,6 +80,7 @@ export const tiles = {
         ["first", "Blank first"],
       ],
       isSeparate: true,
+      isKept: true,
     },
     TIME_LIMIT,
   ],
