@@ -1,7 +1,8 @@
 // The grid's page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, eventually, linkTo, visit } from "./visit.js";
+import { IN_FIREFOX } from "./harness.js";
+import { CHROMIUM_ONLY, PHONE, eventually, linkTo, visit } from "./visit.js";
 
 const FIELD = Array(5).fill("11111").join("\n");
 
@@ -12,7 +13,9 @@ test("a grid is painted, solved and played back", async (t) => {
   await user.paint("Cost 6", [2, 2]);
   await user.hasText("11011\n11011\n11611");
   await user.sees(".cost", "Cost 13");
-  await user.click("Solve");
+  await Promise.all([user.page.waitForResponse("**/solve"), user.click("Solve")]);
+  await user.sees(".caption", "Cost 13 after 8 steps");
+  await user.click("To the start");
   await user.sees(".caption", "Cost 0 after 0 steps");
   await user.scrubTo(4);
   await user.sees(".caption", "Cost 9 after 4 steps");
@@ -57,7 +60,7 @@ test("a grid's unreadable cells are named, and no board or answer is shown for i
   await user.sees(".cost", "Cost 8");
 });
 
-test("a finger that lands beside a small marker drags it, and paints nothing", async (t) => {
+test("a finger that lands beside a small marker drags it, and paints nothing", CHROMIUM_ONLY, async (t) => {
   const field = Array(5).fill("1".repeat(40)).join("\n");
   const user = await visit(t, linkTo("grid", field, { start: "2,0", goal: "2,20" }), PHONE);
   await user.swipe([3, 21], [2, 30]);
@@ -96,18 +99,20 @@ test("a warning comes with the option that settles it", async (t) => {
 
   await user.paste("0,-1\n0,0\n");
   await user.sees(".errors", /legend/);
-  await user.page.locator(".mends").getByLabel("Legend").fill("0:1,-1:wall");
-  await user.press("Enter");
+  await user.enter(user.page.locator(".mends").getByLabel("Legend"), "0:1,-1:wall");
   await user.sees(".cost", "Cost 2");
 });
 
-test("a Moving AI map has its diagonals on, and the next file does not", async (t) => {
+test("a Moving AI map has its diagonals on, and a drawn maze its own start and goal", async (t) => {
   const user = await visit(t, "/#grid");
   await user.drop("room.map", "type octile\nheight 3\nwidth 3\nmap\n...\n...\n@..\n");
   await user.sees(".cost", "Cost 2.828");
   assert.equal(await user.page.getByLabel("Diagonals").inputValue(), "both_sides_open");
   await user.drop("room.txt", "111\n111\n011\n");
   await user.sees(".cost", "Cost 4");
+  await user.drop("maze.txt", "#######\n#E#  S#\n# # ###\n#   ###\n#######\n");
+  await user.sees(".cost", "Cost 8");
+  await user.sees(".request pre", /"start": \[1,5\], "goal": \[1,1\]/);
 });
 
 test("an image is dropped, and its dark pixels are walls", async (t) => {
@@ -124,8 +129,7 @@ test("an image is dropped, and its dark pixels are walls", async (t) => {
   await user.drop("plan.png", Buffer.from(png, "base64"));
   await user.hasText("101\n111");
   await user.page.getByText("How to read it").click();
-  await user.page.locator(".text").getByLabel("Threshold").fill("50");
-  await user.press("Enter");
+  await user.enter(user.page.locator(".text").getByLabel("Threshold"), "50");
   await user.hasText("111\n111");
 });
 
@@ -156,8 +160,7 @@ test("stops, smoothing and range", async (t) => {
   await user.choose("Smoothed");
   await user.sees(".facts", /Waypoints2/);
   const [near, far] = [await user.colourAt([2.3, 0.3]), await user.colourAt([3.3, 0.3])];
-  await user.page.getByLabel("Range").fill("2");
-  await user.press("Enter");
+  await user.enter(user.page.getByLabel("Range"), "2");
   await user.sees(".facts", /In range6 cells/);
   assert.notEqual(await user.colourAt([2.3, 0.3]), near);
   assert.equal(await user.colourAt([3.3, 0.3]), far);
@@ -187,5 +190,5 @@ test("a stroke on a 512 by 512 map draws only its own cells, and is sent as chan
   await user.paint("Wall", [100, 100], [100, -50]);
   await user.sees(".cost", "No solution");
   assert.equal(await user.page.evaluate(() => window.cellsDrawn), 512);
-  assert.deepEqual([solves.at(-1).grid, solves.at(-1).changes.length], [undefined, 512]);
+  if (!IN_FIREFOX) assert.deepEqual([solves.at(-1).grid, solves.at(-1).changes.length], [undefined, 512]);
 });

@@ -24,8 +24,13 @@ const CHROMIUM_FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
-/** Firefox can't be told these for each test, as Chromium is. */
-const FIREFOX_PREFERENCES = { "ui.prefersReducedMotion": 1, "dom.events.testing.asyncClipboard": true };
+const FIREFOX_PREFERENCES = {
+  // Firefox can't be told these two for each test, as Chromium is.
+  "ui.prefersReducedMotion": 1,
+  "dom.events.testing.asyncClipboard": true,
+  // Playwright misses the load of a page that comes from the back/forward cache.
+  "browser.sessionhistory.max_total_viewers": 0,
+};
 const PROGRAM = join(process.env.PUZZLED_BUILD ?? join(ROOT, "build"), "puzzled");
 
 export function temporaryFolder() {

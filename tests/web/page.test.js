@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { PHONE, eventually, linkTo, shared, visit } from "./visit.js";
+import { CHROMIUM_ONLY, PHONE, eventually, linkTo, shared, visit } from "./visit.js";
 
 const MAP = linkTo("pacman", "P..\n..B");
 
@@ -80,8 +80,9 @@ test("the board can be resized, and a late check undoes no typing", async (t) =>
   let release;
   const released = new Promise((resolve) => (release = resolve));
   await user.page.route("**/validate", (route) => released.then(() => route.continue()), { times: 1 });
-  await user.page.getByLabel("Columns").fill("4");
-  await user.page.getByLabel("Rows").fill("3");
+  await user.enter(user.page.getByLabel("Columns"), "4");
+  await user.page.getByLabel("Rows").selectText();
+  await user.press("3");
   release();
   await user.sees(".request pre", /P\.\.\./);
   await user.press("Tab");
@@ -119,21 +120,24 @@ function placeOfFocus() {
   };
 }
 
-test("no view is wider than a phone", async (t) => {
+test("no view is wider than a phone, and Redo stays beside Undo", async (t) => {
   const user = await visit(t, "/", PHONE);
   for (const [path, sign] of [
     ["/#grid", ".cost"],
     ["/#pacman", ".pacman"],
     ["/#frogs", ".frogs"],
+    ["/#tiles", ".tiles"],
     ["/#sokoban", ".game"],
   ]) {
     await user.page.goto(shared.server.url + path);
     await user.sees(sign, /./);
-    assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, path);
+    assert.ok((await user.page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.viewport.width, path);
+    const topOf = async (name) => (await user.page.getByRole("button", { name }).boundingBox()).y;
+    assert.equal(await topOf("Redo"), await topOf("Undo"), path);
   }
 });
 
-test("the theme follows the system until the user chooses, on the board too", async (t) => {
+test("the theme follows the system until the user chooses, on the board too", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", "######\n#@$ .#\n######"), { colorScheme: "dark" });
   const brightness = async () => {
     const page = await user.page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);

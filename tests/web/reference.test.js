@@ -25,6 +25,7 @@ test("/docs/ leads to the reference, where an example can be edited and sent", a
   const user = await visit(t, "/docs/#post-/v1/pacman/solve");
   const body = user.page.locator("textarea.request-body-param-user-input");
   await eventually(() => body.inputValue(), /"XP"/);
+  assert.ok((await body.boundingBox()).y < 900, "The query parameters push the body off the screen");
   await body.fill('{"map": ["P..B"]}');
   await user.click("TRY");
   await user.page.getByText('"cost": 0.6').waitFor();
@@ -75,13 +76,13 @@ test("on a phone the reference is short, and can be searched", async (t) => {
   await eventually(() => routes.count(), OPERATIONS.length);
   assert.ok((await routes.last().boundingBox()).y < 8000);
   assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  await user.page.getByPlaceholder("Filter").fill("frogs/verify");
-  await user.press("Enter");
+  await user.enter(user.page.getByPlaceholder("Filter"), "frogs/verify");
   await eventually(() => routes.count(), 1);
+  await eventually(async () => (await routes.boundingBox()).y < PHONE.viewport.height, true);
 });
 
 test("a server that was built without the viewer shows example requests and the document", async (t) => {
-  const user = await visit(t, "/docs", { refusals: /status of 404/ });
+  const user = await visit(t, "/docs", { refusals: /status of 404|rapidoc-min.js.*was blocked/ });
   await user.page.route("**/rapidoc/**", (route) => route.fulfill({ status: 404 }));
   await user.page.reload();
   await user.sees(".plain", /Routes: solve, batch.*curl .*\/v1\/sokoban\/solve/);

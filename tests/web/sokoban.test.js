@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startServer, temporaryFolder } from "./harness.js";
-import { PHONE, eventually, linkTo, shared, visit } from "./visit.js";
+import { CHROMIUM_ONLY, PHONE, eventually, linkTo, shared, visit } from "./visit.js";
 
 const ONE_BOX = "#######\n#.    #\n####$ #\n#   @ #\n#######";
 const CORRIDOR = "########\n#@$ .  #\n########";
@@ -35,7 +35,7 @@ test("a level is painted, solved and played back", async (t) => {
   await user.solve("4 pushes");
 });
 
-test("a solution plays by itself at the chosen speed, and can be paused", async (t) => {
+test("a solution plays by itself at the chosen speed, and can be paused", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, "/", { reducedMotion: "no-preference" });
   await user.page.clock.install();
   await user.page.clock.pauseAt(Date.now() + 3_600_000);
@@ -102,7 +102,7 @@ test("a game by keyboard, with hints and taking back", async (t) => {
   await user.sees(".caption", /^Play with the arrow keys/);
 });
 
-test("on a phone, swipes play and paint", async (t) => {
+test("on a phone, swipes play and paint", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", ONE_BOX), PHONE);
   await user.swipe([3, 3], [2, 3], [1, 3]);
   await user.swipe([2, 2], [2, 3], [2, 4]);
@@ -223,7 +223,7 @@ test("after a numbered map is picked, the arrow keys move the player, and the le
   await user.sees(".legend", /^# is a wall/);
 });
 
-test("both two-level objectives, with all idle workers", async (t) => {
+test("both two-level objectives, with all idle workers", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", ONE_BOX));
   const solves = user.record("/solve");
   await user.choose("All idle");

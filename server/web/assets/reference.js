@@ -66,6 +66,17 @@ function chooseExamples(specification) {
   }
 }
 
+/**
+ * On a narrow screen the routes that a filter has found are far below the introduction, so this scrolls to the first.
+ * @param {HTMLElement} element the viewer
+ */
+function revealFilteredRoutes({ shadowRoot }) {
+  shadowRoot?.addEventListener("change", ({ target }) => {
+    if (!(target instanceof Element) || !target.part.contains("textbox-header-filter")) return;
+    requestAnimationFrame(() => shadowRoot.querySelector(".m-endpoint")?.scrollIntoView({ block: "center" }));
+  });
+}
+
 function viewer() {
   const element = document.createElement("rapi-doc");
   element.addEventListener("before-render", (event) => chooseExamples(/** @type {CustomEvent} */ (event).detail.spec));
@@ -76,6 +87,7 @@ function viewer() {
   };
   NARROW_SCREEN.addEventListener("change", fitScreen);
   fitScreen();
+  element.addEventListener("spec-loaded", () => revealFilteredRoutes(element), { once: true });
   element.append(h("span", { slot: "logo" }));
   return element;
 }

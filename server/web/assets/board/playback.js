@@ -62,10 +62,11 @@ export class Playback extends EventTarget {
     this.seek(step);
   }
 
-  /** Rewinds, and plays unless the user's system asks for reduced motion. */
-  playFromStart() {
+  /** @param {number} stillStep is shown instead, if the user's system asks for reduced motion */
+  playFromStart(stillStep) {
+    if (reducedMotion.matches) return this.seek(stillStep);
     this.seek(0);
-    if (!reducedMotion.matches) this.play();
+    this.play();
   }
 
   /** @param {number} step */

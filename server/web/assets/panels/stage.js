@@ -67,6 +67,11 @@ export class Stage extends EventTarget {
     return replay?.moves?.slice(0, step) ?? "";
   }
 
+  /** A live puzzle's answer is shown whole, and any other from its starting position. */
+  get #firstStepShown() {
+    return this.#model.puzzle.solveLive ? Infinity : 0;
+  }
+
   /** @param {boolean} showsGame */
   switchTo(showsGame) {
     this.showsGame = showsGame;
@@ -103,7 +108,7 @@ export class Stage extends EventTarget {
     this.#loaded = subject;
     if (showsAnswer) {
       const wasPlaying = isSameBoard && this.playback.isPlaying;
-      this.playback.load(puzzle.replay(draft, answer), puzzle.solveLive ? Infinity : 0);
+      this.playback.load(puzzle.replay(draft, answer), this.#firstStepShown);
       if (wasPlaying) this.playback.play();
     } else {
       const from = isSameBoard && draft.played.startsWith(this.movesShown) ? this.movesShown.length : Infinity;
@@ -115,7 +120,7 @@ export class Stage extends EventTarget {
 
   #playAnswer() {
     this.switchTo(false);
-    this.playback.playFromStart();
+    this.playback.playFromStart(this.#firstStepShown);
     if (this.playback.replay?.steps) this.#reveal();
   }
 
