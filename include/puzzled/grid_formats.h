@@ -57,7 +57,7 @@ bool pz_grid_is_binary(pz_text file);
 typedef struct pz_grid_legend pz_grid_legend;
 
 /* Returns NULL on failure. The legend may be empty. Its strings must outlive the result. */
-const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend legend, pz_report *report);
+const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, pz_report *report);
 
 /* Each adds cells to a builder, with the meaning that the legend gives them, or else the usual one.
  * `legend` may be NULL. */

@@ -24,6 +24,7 @@ static inline bool pz_copy_options(void *own, size_t own_size, const void *given
         return false;
     }
     for (size_t i = own_size; i < given_size; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the caller's struct has `given_size` bytes */
         if (((const unsigned char *)given)[i] != 0) {
             return false;
         }

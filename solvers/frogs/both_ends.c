@@ -273,7 +273,8 @@ static void choose_bounds(search_puzzle *puzzle) {
     puzzle->uses_inversions = pz_inversion_bound(goal, start) > to_beat;
     int whole_row_bounds =
         puzzle->uses_databases + puzzle->uses_crossings + puzzle->uses_inversions;
-    puzzle->steps_per_move = (size_t)(16 + puzzle->frogs->cups * (1 + 4 * whole_row_bounds) / 4);
+    int steps = 16 + puzzle->frogs->cups * (1 + 4 * whole_row_bounds) / 4;
+    puzzle->steps_per_move = (size_t)steps;
 }
 
 static void state_of_row(const search_puzzle *puzzle, const frog_row *row, search_state *state) {

@@ -12,6 +12,7 @@ static void find_centres(const frog_puzzle *puzzle, const frog_row *target, int 
         centres[target->cups[cup]] += cup;
     }
     for (int colour = 1; colour <= puzzle->colours; colour++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every colour has a frog */
         centres[colour] = 16 * centres[colour] / counts[colour] * (MAX_COLOURS + 1) + colour;
     }
 }
@@ -30,6 +31,7 @@ static frog_puzzle merge(const frog_puzzle *puzzle, const frog_row *target, int 
         for (int other = 1; other <= puzzle->colours; other++) {
             frogs_before += centres[other] < centres[colour] ? counts[other] : 0;
         }
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a row with a frog has two cups */
         int part = (2 * frogs_before + counts[colour]) * parts / (2 * (puzzle->cups - 1));
         if (number_of_part[part] == 0) {
             number_of_part[part] = ++result.colours;

@@ -52,6 +52,7 @@ static inline void cell_values_set(cell_values *map, pz_pos cell, double value) 
     if (*slot == 0) {
         *slot = (uint32_t)++map->count;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a map with room has items */
     map->items[*slot - 1] = (cell_value){cell, value};
 }
 

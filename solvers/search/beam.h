@@ -37,7 +37,7 @@ static inline bool beam_list_candidates(beam_search *search) {
     candidates->count = 0;
     for (size_t parent = 0; parent < search->layer_size; parent++) {
         const beam_member *member = &search->layer[parent];
-        uint8_t moves[SEARCH_MAX_MOVES];
+        uint8_t moves[SEARCH_MAX_MOVES] = {0};
         size_t count = (size_t)list_onward_moves(puzzle, &member->state, member->undo, moves);
         if (!PZ_RESERVE(search->arena, candidates, count) ||
             !pz_spend(search->arena->budget, count * (steps_per_move(puzzle) + 4))) {

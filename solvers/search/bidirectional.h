@@ -65,7 +65,8 @@ typedef struct {
 } bidirectional_successor;
 
 static inline size_t bidirectional_priority(const bidirectional_node *node, int side) {
-    return (size_t)(2 * node->depth[side] + (side == FROM_START ? node->balance : -node->balance));
+    int priority = 2 * node->depth[side] + (side == FROM_START ? node->balance : -node->balance);
+    return (size_t)priority;
 }
 
 /* One side's depth of the position after a move, or NOT_REACHED. */

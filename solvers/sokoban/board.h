@@ -177,6 +177,7 @@ static inline unsigned sides_in(const board *b, const uint64_t *set, int cell) {
 /* The cells of a tile from which 1 or 2 steps in a direction lead into the set. */
 static inline uint64_t steps_into(const board *b, const uint64_t *set, int tile, int direction,
                                   int steps) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): it loses the size of a set on the stack */
     uint64_t own = set[tile];
     uint64_t other = set[b->beside[tile][direction]];
     uint64_t left_edge = LEFT_COLUMN * (steps == 1 ? 1 : 3);

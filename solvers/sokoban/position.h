@@ -22,9 +22,9 @@ static inline size_t position_words(const board *b) {
 /* A position whose sets are stored in `words`, usually an array on the stack. Its cells are not
  * initialised. */
 static inline position position_in(const board *b, uint64_t *words) {
-    position p = {words, words + set_words(b), words + 2 * set_words(b), NO_CELL};
-    p.boxes[b->tiles] = p.open[b->tiles] = p.region[b->tiles] = 0;
-    return p;
+    size_t size = set_words(b);
+    words[size - 1] = words[2 * size - 1] = words[3 * size - 1] = 0;
+    return (position){words, words + size, words + 2 * size, NO_CELL};
 }
 
 /* Sets the position's boxes, and its open cells to match. */

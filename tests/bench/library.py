@@ -9,6 +9,11 @@ def grid(setup: Setup) -> None:
                f"libtcod {libtcod:.2f} ms, Boost {boost:.2f} ms", min(libtcod, boost) / ours)
 
 
+def numbers(setup: Setup) -> None:
+    for kind, ours, strtod in setup.table("numbers"):
+        report(f"reading a number, {kind}", f"{ours} ns", f"strtod_l {strtod} ns", float(strtod) / float(ours))
+
+
 def one_box(setup: Setup) -> None:
     for kind, ours, our_nodes, plain, plain_nodes in setup.table("one_box"):
         report(f"one box, 30x30, {kind}", f"{ours} us, {our_nodes} nodes",

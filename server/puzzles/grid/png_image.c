@@ -148,7 +148,7 @@ static bool decode_guarded(png_reader *r) {
 }
 
 bool convert_png(pz_budget *budget, pz_text *file, bool strict, pz_report *report) {
-    png_reader r = {.budget = budget, .rest = *file, .allowance = SIZE_MAX, .pgm = {budget}};
+    png_reader r = {.budget = budget, .rest = *file, .allowance = SIZE_MAX, .pgm.budget = budget};
     r.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &r, on_error, on_warning, budget,
                                      allocate, release);
     r.info = r.png ? png_create_info_struct(r.png) : NULL;

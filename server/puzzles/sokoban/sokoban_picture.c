@@ -43,7 +43,7 @@ static unsigned flags_at(const scene *s, pz_pos cell) {
     if (s->level) {
         return pz_sokoban_cell(s->level, cell);
     }
-    return is_on_board(s, cell) ? s->draft->contents[index_of(s, cell)] : WALL;
+    return s->draft && is_on_board(s, cell) ? s->draft->contents[index_of(s, cell)] : WALL;
 }
 
 static bool is_inside(const void *self, pz_pos cell) {

@@ -196,7 +196,7 @@ static bool read_shape(pz_reader *reader, pz_text shape, npy_array *array) {
 }
 
 static bool read_header(pz_reader *reader, pz_text *file, npy_array *array) {
-    pz_text header = {0};
+    pz_text header = first_bytes(*file, 0);
     pz_text order = take_header(file, &header) ? value_of(header, "fortran_order") : header;
     array->is_by_column = skip_prefix(&order, "True");
     if (!array->is_by_column && !skip_prefix(&order, "False")) {

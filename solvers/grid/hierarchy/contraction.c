@@ -159,11 +159,11 @@ static bool contract_all(contraction *c) {
     while (c->remaining > c->task->core_size) {
         int64_t work_before = pz_work_done(c->budget);
         uint32_t count_before = c->remaining;
-        while (c->remaining > count_before * 2 / 3 && c->remaining > c->task->core_size) {
+        do {
             if (!run_pass(c, give_up_at)) {
                 return false;
             }
-        }
+        } while (c->remaining > count_before * 2 / 3 && c->remaining > c->task->core_size);
         int64_t now = pz_work_done(c->budget);
         int64_t steps_per_node = (now - work_before) / (count_before - c->remaining);
         if (now + 2 * steps_per_node * (c->remaining - c->task->core_size) > give_up_at ||

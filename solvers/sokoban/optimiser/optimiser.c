@@ -41,17 +41,17 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
     int boxes = random_between(&o->random, 1, FIRST_GROUP + o->reroute_failures / PATIENCE);
     int length = min_int(boxes << random_between(&o->random, 1, 5), runs);
     int centre = random_between(&o->random, 0, runs - 1);
-    int first = min_int(max_int(centre - length / 2, 0), runs - length);
-    int last = first + length - 1;
-    near->first = d->run_starts.items[first];
-    near->end = d->run_starts.items[last + 1];
-    int run = random_between(&o->random, first, last);
+    int low = min_int(max_int(centre - length / 2, 0), runs - length);
+    int high = low + length - 1;
+    near->first = d->run_starts.items[low];
+    near->end = d->run_starts.items[high + 1];
+    int run = random_between(&o->random, low, high);
     for (int i = 0; i < boxes; i++) {
         o->is_free[d->steps.items[d->run_starts.items[run]].box] = true;
         if (random_chance(&o->random, 70)) {
-            run = min_int(max_int(run + random_between(&o->random, -2, 2), first), last);
+            run = min_int(max_int(run + random_between(&o->random, -2, 2), low), high);
         } else {
-            run = random_between(&o->random, first, last);
+            run = random_between(&o->random, low, high);
         }
     }
 }

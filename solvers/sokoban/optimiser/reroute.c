@@ -242,11 +242,10 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
 
 /* Appends the working solution's steps from `first` to before `end`, the last one first. */
 static bool add_old_steps(rerouting *r, step_list *steps, size_t first, size_t end) {
-    if (!PZ_RESERVE(r->working->arena, steps, end - first)) {
-        return false;
-    }
-    while (end > first) {
-        steps->items[steps->count++] = r->steps[--end];
+    for (; end > first; end--) {
+        if (!PZ_APPEND(r->working->arena, steps, r->steps[end - 1])) {
+            return false;
+        }
     }
     return true;
 }
