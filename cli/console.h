@@ -1,5 +1,5 @@
-/* The standard streams of the `puzzle` program: reading its input, printing error messages, and
- * its exit codes. Every other file in cli/ uses it. */
+/* The standard streams of the `puzzle` program: reading its input, printing error messages, and its
+ * exit codes. The code that parses and runs its commands uses it. */
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 

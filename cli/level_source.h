@@ -1,4 +1,6 @@
-/* Where the viewer (viewer.c) gets its Sokoban levels: the numbered maps, or one file of levels. */
+/* Loads Sokoban levels for viewer.c, from one file of levels or by map number. Map N is the file
+ * mapNNN.txt in --levels-dir or PUZZLED_LEVELS_DIR. If neither is set, it is that file in the
+ * current folder, or the built-in map if there is no such file. */
 #ifndef CLI_LEVEL_SOURCE_H
 #define CLI_LEVEL_SOURCE_H
 

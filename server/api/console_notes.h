@@ -1,5 +1,6 @@
-/* Adds errors and warnings to the text that the command line prints on standard error. The
- * `write_console` hooks of the operations call it. */
+/* Adds errors and warnings to the text that the command line prints on standard error. Adding a
+ * problem also sets the verdict. The operations' `write_console` hooks, answer.c and
+ * cli/run_operation.c call it. */
 #ifndef API_CONSOLE_NOTES_H
 #define API_CONSOLE_NOTES_H
 

@@ -1,7 +1,6 @@
-/* A request that has been opened, seen as a list of items that can be answered apart: in any order
- * and on any threads. A batch has many items, and any other request has one. This is the API's
- * entry point: the scheduler runs every request through it, whether from HTTP, a job or the command
- * line. */
+/* The API's entry point: parses and checks a request, and then runs its items, in any order and on
+ * any threads. A batch has many items, and any other request has one. The scheduler and the job
+ * service run every request through it, whether it comes from HTTP, a job or the command line. */
 #ifndef API_EXECUTION_H
 #define API_EXECUTION_H
 

@@ -1,5 +1,6 @@
 /* Writes a pz_result, the answer of any search, in JSON, plain text and CSV, and for the command
- * line. answer.c and the batch formats call it. */
+ * line; answer.c and the batch formats call those functions. It also converts costs from the
+ * library's unit to the API's, for jobs and for other operations that report a cost. */
 #ifndef API_SEARCH_RESULT_H
 #define API_SEARCH_RESULT_H
 

@@ -1,5 +1,6 @@
-/* What all the requests of one process share: the limits, the caches, and the ways to reach the
- * layers above the API. The server and the command line each make one at start-up. */
+/* What all the requests of one process share: the limits, the caches, and pointers to the worker
+ * pool, the map store and the job service. The server and the command line each make one at
+ * start-up. */
 #ifndef API_SERVICE_H
 #define API_SERVICE_H
 

@@ -1,5 +1,6 @@
 /* Splits a multipart/form-data body (RFC 7578), as `curl -F` and HTML forms send it, into its
- * parts. api/upload.c calls it. Nothing is copied: every text points into the body. */
+ * parts, for api/upload.c. It also finds a parameter in a header's value, which http/negotiation.c
+ * uses too. Nothing is copied: every text points into the input. */
 #ifndef BASE_MULTIPART_H
 #define BASE_MULTIPART_H
 

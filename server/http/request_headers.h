@@ -1,5 +1,5 @@
 /* Collects the request headers that the server acts on, in one pass over libmicrohttpd's list.
- * http_callbacks.c calls it once for each request. */
+ * exchange.c calls it once for each request. */
 #ifndef HTTP_REQUEST_HEADERS_H
 #define HTTP_REQUEST_HEADERS_H
 

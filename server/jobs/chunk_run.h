@@ -1,6 +1,6 @@
-/* One claim of one chunk, while a runner works on it: the chunk's items with the best that is known
- * of each, and the checkpoints that keep that in the store. runner.c makes one for each claim, and
- * item_attempt.c runs its items. */
+/* A runner thread's state while it holds the lease on one chunk (a range of a job's items): each
+ * item's best result so far. These functions load and save that state as a checkpoint in the store.
+ * runner.c makes one each time it claims a chunk, and item_attempt.c runs its items. */
 #ifndef JOBS_CHUNK_RUN_H
 #define JOBS_CHUNK_RUN_H
 

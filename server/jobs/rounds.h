@@ -1,6 +1,6 @@
-/* Decides how long each item of a batch job may run in one claim of its chunk. chunk_run.c calls
- * it. It gives a job what scheduler/item_queue.h gives a direct batch, but across servers: a chunk
- * goes back to the store after each round, and the store hands out a job's lowest round first.
+/* Decides how long each item of a batch job may run in one claim of its chunk. runner.c calls it.
+ * It gives a job what scheduler/item_queue.h gives a direct batch, but across servers: a chunk goes
+ * back to the store after each round, and the store hands out a job's lowest round first.
  *
  * A batch job with a batch_time_limit_ms has three kinds of round:
  * 1. The first round gives every item a short slice of time.

@@ -1,6 +1,6 @@
-/* Starts work on further threads of the pool: for a request that can use idle workers, and for work
- * in the background. The item runner and the solvers ask for the first, and puzzles for the second.
- */
+/* Runs work on additional threads of the pool. item_runner.c uses idle workers for a batch's items,
+ * and a solver may use them for a search on several threads. It also provides the
+ * background_runner, for work that belongs to no request, such as preparing a map. */
 #ifndef SCHEDULER_EXTRA_THREADS_H
 #define SCHEDULER_EXTRA_THREADS_H
 

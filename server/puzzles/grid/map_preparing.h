@@ -1,4 +1,6 @@
-/* The one policy for making a map's tables. Every route that searches a map reports its work here.
+/* Decides when to build the tables that speed up searches on a cached grid map (components,
+ * landmarks, contraction hierarchy), and builds them. map_lookup.c asks for them at once;
+ * grid_puzzle.c and shared_grid.c report the search steps that the tables would have saved.
  *
  * - One thread at a time prepares a map, however many ask. Each table is used as soon as it is
  *   finished, and until then queries search without it.

@@ -1,7 +1,7 @@
-/* The grid at the top level of a batch, which its items share. It starts with no tables. Once the
- * items have done enough work, it goes into the map cache under its id, where the one policy of
- * map_preparing.h applies to it. Later chunks of a job, and later batches with the same grid, find
- * its tables there. The grid's descriptor calls this; items may run on several threads. */
+/* The grid at the top level of a batch, which its items share. Once their searches have taken
+ * enough steps, it goes into the map cache under its id, and map_preparing.h decides when to build
+ * tables that speed them up. Later chunks of a job, and later batches with the same grid, reuse
+ * those tables. The grid's descriptor calls this; items may run on several threads. */
 #ifndef PUZZLES_GRID_SHARED_GRID_H
 #define PUZZLES_GRID_SHARED_GRID_H
 

@@ -1,6 +1,7 @@
-/* The collection that a call's level comes from, kept in the call's `shared`. It is searched once
- * for a whole batch, and gives each level's stored solutions and surrounding text. The descriptor's
- * hooks fill it in; stored_solutions.c and pack_writer.c look levels up in it. */
+/* Keeps a parsed pack (a file of Sokoban levels) in the call's `shared`, so that a batch parses it
+ * only once. The hooks in sokoban_descriptor.c fill it in, and sokoban_puzzle.c picks an item's
+ * level from it by `index`. stored_solutions.c and pack_writer.c look up that level's stored
+ * solutions and surrounding text. */
 #ifndef PUZZLES_SOKOBAN_SHARED_PACK_H
 #define PUZZLES_SOKOBAN_SHARED_PACK_H
 

@@ -238,7 +238,7 @@ search_end pz_search_hierarchy(path_search *search, const map_hierarchy *h, cons
     }
     size_t first = search->path.count - 1;
     bool is_appended = p && search->cost < old.cost ? append_portal_path(search, h, p, &by_portals)
-                                               : append_old_path(search, &old);
+                                                    : append_old_path(search, &old);
     if (!is_appended) {
         return SEARCH_STOPPED;
     }
