@@ -24,13 +24,13 @@ servers:
   - url: /
 security: [{}, {apiKey: []}]
 tags:
-  - {name: sokoban, description: Push every box onto a goal.}
-  - {name: grid, description: The cheapest path over a grid of costs.}
+  - {name: sokoban, x-displayName: Sokoban, description: Push every box onto a goal.}
+  - {name: grid, x-displayName: Grid, description: The cheapest path over a grid of costs.}
   - {name: pacman, x-displayName: Pac-Man, description: Eat the bean in the least time.}
-  - {name: frogs, description: Reorder a row of frogs in the fewest jumps.}
-  - {name: tiles, description: "Slide numbered tiles into order, as in the 15-puzzle."}
-  - {name: jobs, description: Work that outlasts a request.}
-  - {name: service, description: The server itself.}
+  - {name: frogs, x-displayName: Frogs, description: Reorder a row of frogs in the fewest jumps.}
+  - {name: tiles, x-displayName: Tiles, description: "Slide numbered tiles into order, as in the 15-puzzle."}
+  - {name: jobs, x-displayName: Jobs, description: Work that outlasts a request.}
+  - {name: service, x-displayName: Service, description: The server itself.}
 
 paths:
   /v1/sokoban/solve:

@@ -1,6 +1,8 @@
 """Grids beside Warthog and libtcod. A ratio is the peer's time over ours."""
+import array
 import csv
 import http.client
+import json
 import statistics
 import subprocess
 from pathlib import Path
@@ -61,7 +63,7 @@ def large_requests(setup: Setup) -> None:
             idle = peak_mb(server)
             link = http.client.HTTPConnection("127.0.0.1", server.port)
             for _ in range(count):
-                link.request("POST", "/v1/grid/solve", body.read_bytes())
+                link.request("POST", "/v1/grid/solve", body.read_bytes(), {"Cache-Control": "no-cache"})
                 assert b'"solved"' in link.getresponse().read()
             link.close()
             ours = server.cpu_seconds() * 1e3 / count
@@ -71,3 +73,29 @@ def large_requests(setup: Setup) -> None:
             report(*figures, f"libtcod's search alone {libtcod:.0f} ms", libtcod / ours)
         else:
             report(*figures)
+
+
+def npy_file(rows: list[list[int]], dtype: str, code: str) -> bytes:
+    header = str({"descr": dtype, "fortran_order": False, "shape": (len(rows), len(rows[0]))}).ljust(117) + "\n"
+    values = array.array(code, (cost for row in rows for cost in row))
+    return b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header.encode() + values.tobytes()
+
+
+def request_ms(setup: Setup, query: str, body: bytes, count: int = 100) -> float:
+    with service.puzzled(setup) as server:
+        link = http.client.HTTPConnection("127.0.0.1", server.port)
+        for _ in range(count):
+            link.request("POST", "/v1/grid/solve" + query, body, {"Cache-Control": "no-cache"})
+            assert b'"solved"' in link.getresponse().read()
+        link.close()
+        return server.cpu_seconds() * 1e3 / count
+
+
+def npy_requests(setup: Setup) -> None:
+    path = setup.scratch / "large.json"
+    setup.table("grid_search", 1000, 1, 0, path)
+    rows = json.loads(path.read_text())["grid"]
+    as_json = request_ms(setup, "", path.read_bytes())
+    for dtype, code in ("|u1", "B"), ("<i8", "q"), ("<f8", "d"):
+        ours = request_ms(setup, "?start=0,0&goal=999,999&include_path=true", npy_file(rows, dtype, code))
+        report(f"1000x1000 .npy of {dtype}", f"{ours:.1f} ms", f"as JSON {as_json:.1f} ms", as_json / ours)

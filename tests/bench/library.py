@@ -10,7 +10,7 @@ def grid(setup: Setup) -> None:
 
 
 def numbers(setup: Setup) -> None:
-    for kind, ours, strtod in setup.table("numbers"):
+    for kind, ours, strtod in setup.table("numbers")[1:]:
         report(f"reading a number, {kind}", f"{ours} ns", f"strtod_l {strtod} ns", float(strtod) / float(ours))
 
 

@@ -95,7 +95,8 @@ static float cost_of_entering(int from_x, int from_y, int x, int y, void *grid) 
     return (float)pz_grid_cost(grid, (size_t)y * SIDE + (size_t)x);
 }
 
-/* libtcod adds floats, so its costs agree only roughly. Its diagonals follow the rule "always". */
+/* libtcod's paths can be a little dearer than the least, but never cheaper. Its diagonals follow
+ * the rule "always". */
 static double libtcod_ms(const pz_grid *grid, const trial *trials) {
     float diagonal = trials[0].query.diagonal == PZ_DIAGONAL_NEVER ? 0 : sqrtf(2);
     TCOD_path_t path =
@@ -109,7 +110,7 @@ static double libtcod_ms(const pz_grid *grid, const trial *trials) {
             double entered = pz_grid_cost(grid, (size_t)next.row * SIDE + (size_t)next.col);
             cost += next.row != at.row && next.col != at.col ? sqrt(2) * entered : entered;
         }
-        if (fabs(cost - t->cost) > 1e-3 * t->cost) {
+        if (cost < t->cost * (1 - 1e-9) || cost > t->cost * 1.01) {
             give_up("a peer disagrees", "the cost");
         }
     }

@@ -21,6 +21,7 @@ SECTIONS = {
     "small-requests": service.small_requests,
     "grid-requests": service.grid_requests,
     "large-requests": grids.large_requests,
+    "npy-requests": grids.npy_requests,
     "generate-many": bulk.generate,
 }
 SECTIONS_WITH_DATA = {

@@ -31,7 +31,7 @@ WRK_SCRIPT = """
 local requests, sent = {}, 0
 function init(arguments)
     for body in io.lines(arguments[1]) do
-        requests[#requests + 1] = wrk.format("POST", nil, nil, body)
+        requests[#requests + 1] = wrk.format("POST", nil, {["Cache-Control"] = "no-cache"}, body)
     end
 end
 function request()

@@ -7,6 +7,7 @@
 #include "sokoban/engines.h"
 #include "sokoban/freeze.h"
 #include "sokoban/matching_bound.h"
+#include "text/lines.h"
 
 static bool is_misjudged(matching_bound *lb, const position *p, int moved, int pushes_left) {
     const search_direction *sd = lb->search_dir;

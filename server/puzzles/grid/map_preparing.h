@@ -2,16 +2,14 @@
  * landmarks, contraction hierarchy), and builds them. map_lookup.c asks for them at once;
  * grid_puzzle.c and shared_grid.c report the search steps that the tables would have saved.
  *
- * - One thread at a time prepares a map, however many ask. Each table is used as soon as it is
- *   finished, and until then queries search without it.
- * - A client that posts a map has said that it is worth preparing, so that request makes the
- * tables.
- * - Otherwise a table is made in the background, once queries have spent, for want of tables, half
- *   of the work that it would take. A batch also counts the work that its remaining items promise.
- * - Such a table displaces only maps that were idle all the while that this work was done. So two
- *   busy maps that don't fit together never displace each other: one stays without that table.
- * - An edited map uses the tables of its base. When edits have cost queries as much, by the same
- *   rule, one of the edited maps is prepared as a new base. */
+ * - One thread at a time builds a map's tables. Queries use each table as soon as it is finished.
+ * - A request that posts a map builds its tables.
+ * - Otherwise a table is built in the background, once the reported steps reach half of the steps
+ *   needed to build it. The steps expected of a batch's remaining items count at a quarter.
+ * - Such a table evicts only maps that were unused while those steps were counted. So two busy maps
+ *   that don't fit together never evict each other: one stays without that table.
+ * - An edited map uses the tables of its base, the map that it was edited from. When the steps of a
+ *   base's edited maps reach the same threshold, one of them gets tables and becomes a new base. */
 #ifndef PUZZLES_GRID_MAP_PREPARING_H
 #define PUZZLES_GRID_MAP_PREPARING_H
 
