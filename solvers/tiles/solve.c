@@ -14,7 +14,8 @@
 #include "tiles/table_search.h"
 
 enum {
-    FIRST_TURN = 2000000,       /* steps before any beam runs: some milliseconds */
+    FIRST_TURN = 2000000,              /* steps before any beam runs: some milliseconds */
+    FIRST_TURN_WITH_TABLES = 32000000, /* enough to prove nearly every board */
     EASY_BOARD_STEPS = 8000000, /* a board that is settled in these has no database built for it */
     MANHATTAN_SHARE = 8,        /* of each turn, one part in so many, while databases are built */
     LARGEST_SMALL_BOARD = 12,   /* in cells: its databases have one piece fewer */
@@ -117,7 +118,8 @@ static void search(tile_solver *solver, pz_budget *budget) {
         !pz_tile_patterns_are_ready(&solver->patterns)) {
         pz_tile_patterns_return(&solver->patterns); /* an easy board should not wait for them */
     }
-    pz_run_anytime(&(pz_anytime_searches){prove, improve, solver, FIRST_TURN}, &solver->best);
+    int64_t first_turn = solver->patterns.cache ? FIRST_TURN_WITH_TABLES : FIRST_TURN;
+    pz_run_anytime(&(pz_anytime_searches){prove, improve, solver, first_turn}, &solver->best);
     pz_tile_patterns_return(&solver->patterns);
     if (solver->owns_cache) {
         pz_table_cache_free(solver->cache);

@@ -3,9 +3,6 @@ from statistics import median
 
 from common import Setup, report
 
-# Korf and Felner (2002): the mean positions of IDA* with the Manhattan distance on Korf's hundred boards.
-MANHATTAN_POSITIONS = 401e6
-
 
 def frogs(setup: Setup) -> None:
     for cups, rounds, limit in (15, 200, 10000), (25, 3, 10000), (29, 1, 10000), (41, 1, 1000), (63, 1, 1000):
@@ -28,8 +25,9 @@ def korf(setup: Setup) -> None:
     assert setup.data
     for path in sorted((setup.data / "tiles").glob("*.tsv")):
         cold, milliseconds, expanded, generated, megabytes = setup.table("tiles", "optimal", path)[0]
-        baseline_ms = MANHATTAN_POSITIONS / float(setup.table("tiles", "baseline", path)[0][0]) * 1e3
+        baseline_ms, baseline_nodes = setup.table("tiles", "baseline", path)[0]
         report(f"tiles, {path.stem}: from a cold start", f"{cold} s, {megabytes} MB of tables")
-        report(f"tiles, {path.stem}: mean nodes", f"{generated} generated, {expanded} expanded")
-        report(f"tiles, {path.stem}: mean time", f"{milliseconds} ms", f"Manhattan IDA* {baseline_ms:.0f} ms",
-               baseline_ms / float(milliseconds))
+        report(f"tiles, {path.stem}: mean nodes", f"{generated} generated, {expanded} expanded",
+               f"Manhattan IDA* {baseline_nodes} generated")
+        report(f"tiles, {path.stem}: mean time", f"{milliseconds} ms", f"Manhattan IDA* {baseline_ms} ms",
+               float(baseline_ms) / float(milliseconds))

@@ -4,7 +4,7 @@
  *            seconds for the longest board from a cold start; the means of milliseconds, expanded
  *            and generated positions; megabytes of tables
  *        bench_tiles baseline FILE
- *            positions a second of IDA* with the Manhattan distance
+ *            the means of milliseconds and generated positions of IDA* with the Manhattan distance
  *        bench_tiles random SIDE BOARDS MILLISECONDS
  *            mean cost, mean bound, worst ratio
  *
@@ -15,7 +15,7 @@
 #include "text/lines.h"
 #include "tiles/table_search.h"
 
-enum { SIDE = 4, CELLS = 16, MOST_BOARDS = 1000, BASELINE_POSITIONS = 5000000 };
+enum { SIDE = 4, CELLS = 16, MOST_BOARDS = 1000 };
 
 typedef struct {
     pz_tiles tiles;
@@ -107,10 +107,10 @@ typedef struct {
     long generated;
 } baseline;
 
-/* Returns true at the goal, or once it has generated enough to be timed. */
+/* Returns true at the goal. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a solution */
 static bool descend(baseline *b, int blank, int previous, int bound, int moves_left) {
-    if (bound == 0 || b->generated >= BASELINE_POSITIONS) {
+    if (bound == 0) {
         return true;
     }
     for (int i = 0; i < b->board.neighbour_count[blank]; i++) {
@@ -149,9 +149,13 @@ static void measure_baseline(const known_board *boards, size_t count) {
         while (!descend(&b, b.board.blank, -1, bound, threshold)) {
             threshold += 2;
         }
+        if (threshold != boards[i].optimum) {
+            give_up("wrong", "the baseline's cost is not the known optimum");
+        }
         generated += (double)b.generated;
     }
-    printf("%.0f\n", generated / (cpu_seconds() - started));
+    double n = (double)count;
+    printf("%.0f\t%.0f\n", (cpu_seconds() - started) / n * 1e3, generated / n);
 }
 
 static void measure_random(int side, int boards, int milliseconds) {
