@@ -22,6 +22,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE)
 # Without contraction, sums of costs round alike on every processor.
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fstack-protector-strong)
+# GCC clears a large struct with `rep stos`, which is slow to start. The C library's memset is not.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mmemset-strategy=libcall:-1:noalign HAS_MEMSET_STRATEGY)
+if(HAS_MEMSET_STRATEGY AND CMAKE_BUILD_TYPE STREQUAL Release)
+  add_compile_options(-mmemset-strategy=libcall:-1:noalign)
+endif()
 if(PUZZLED_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -16,17 +16,26 @@ static size_t padded(int cells) {
     return ((size_t)cells + PLANE_MARGIN + PLANE_MARGIN + BLOCK - 1) / BLOCK * BLOCK;
 }
 
-/* Each of these two packs whole groups of cells, and returns how far it got. */
 #ifdef __x86_64__
-static int pack_by_sixteens(const uint8_t *costs, int done, int count, uint8_t *bytes) {
-    for (; done + 16 <= count; done += 16) {
-        __m128i walls =
-            _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(costs + done)), _mm_setzero_si128());
-        memcpy(bytes + done / 8, &(uint16_t){(uint16_t)~_mm_movemask_epi8(walls)}, 2);
-    }
-    return done;
+static void pack_sixteen(const uint8_t *costs, uint8_t *bytes) {
+    __m128i walls = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)costs), _mm_setzero_si128());
+    memcpy(bytes, &(uint16_t){(uint16_t)~_mm_movemask_epi8(walls)}, 2);
 }
 
+/* Packs the cells from `done` on. The last group is made of the row's last 16 cells, shifted down.
+ * Its second byte may lie in the margin, and is then 0. */
+static void pack_by_sixteens(const uint8_t *costs, int done, int count, uint8_t *bytes) {
+    for (; done + 16 <= count; done += 16) {
+        pack_sixteen(costs + done, bytes + done / 8);
+    }
+    if (done < count) {
+        uint16_t last = 0;
+        pack_sixteen(costs + count - 16, (uint8_t *)&last);
+        memcpy(bytes + done / 8, &(uint16_t){(uint16_t)(last >> (done + 16 - count))}, 2);
+    }
+}
+
+/* Packs whole groups of 64 cells, and returns how far it got. */
 FOR_AVX2 static int pack_by_sixty_fours(const uint8_t *costs, int count, uint8_t *bytes) {
     const __m256i *in = (const __m256i *)costs;
     size_t words = (size_t)count / 64;
@@ -43,15 +52,15 @@ FOR_AVX2 static int pack_by_sixty_fours(const uint8_t *costs, int count, uint8_t
 #endif
 
 static void pack_row(const pz_grid *grid, int row, uint8_t *bytes) {
-    int col = 0;
 #ifdef __x86_64__
-    if (grid->byte_costs) {
+    if (grid->byte_costs && grid->cols >= 16) {
         const uint8_t *costs = grid->byte_costs + grid_index(grid, (pz_pos){row, 0});
-        col = has_avx2() ? pack_by_sixty_fours(costs, grid->cols, bytes) : 0;
-        col = pack_by_sixteens(costs, col, grid->cols, bytes);
+        int done = has_avx2() ? pack_by_sixty_fours(costs, grid->cols, bytes) : 0;
+        pack_by_sixteens(costs, done, grid->cols, bytes);
+        return;
     }
 #endif
-    for (; col < grid->cols; col++) {
+    for (int col = 0; col < grid->cols; col++) {
         bytes[col / 8] |= (uint8_t)((grid_cost(grid, (pz_pos){row, col}) > 0) << col % 8);
     }
 }

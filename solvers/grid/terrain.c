@@ -52,6 +52,7 @@ static inline void measure_cost(terrain *t, double cost) {
 static void measure_bytes(terrain *t, const uint8_t *costs, size_t count) {
     uint8_t below_least = UINT8_MAX; /* a wall wraps round to this, and so never counts */
     uint8_t greatest = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint8_t below = (uint8_t)(costs[i] - 1);
         below_least = below < below_least ? below : below_least;

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #include "grid/hierarchy/detour_search.h"
+#include "grid/hierarchy/label_pruning.h"
 #include "grid/octile_line.h"
 #include "grid/rules.h"
 
@@ -67,11 +68,14 @@ static void meet_across_core(old_path *path) {
     }
 }
 
+/* With `keeps_labels`, the two halves can afterwards be met with other searches too. */
 static bool find_old_path(old_path *path, const map_hierarchy *h, pz_arena *arena, pz_pos from,
-                          pz_cells goals) {
+                          pz_cells goals, bool keeps_labels) {
     *path = (old_path){
         .halves = {upward_search_in(h, arena, FORWARD), upward_search_in(h, arena, BACKWARD)},
         .cost = INFINITY};
+    bool prunes = h->has_subgoals && goals.count == 1 && !keeps_labels;
+    path->halves[FORWARD].keeps_dominated = path->halves[BACKWARD].keeps_dominated = prunes;
     for (size_t i = 0; i < goals.count; i++) {
         double cost = pz_cost_with_direct_line(h, from, goals.items[i], path->cost);
         path->direct_goal = cost < path->cost ? goals.items[i] : path->direct_goal;
@@ -84,6 +88,9 @@ static bool find_old_path(old_path *path, const map_hierarchy *h, pz_arena *aren
     if (!pz_add_seeds(h, &path->halves[FORWARD], from, 0) ||
         !pz_search_upward(&path->halves[FORWARD]) || !pz_search_upward(&path->halves[BACKWARD])) {
         return false;
+    }
+    if (prunes) {
+        pz_prune_core_labels(h, path->halves, from, goals.items[0]);
     }
     meet_below_core(path);
     meet_across_core(path);
@@ -123,7 +130,7 @@ static bool go_by_old_path(path_search *s, const map_hierarchy *h, pz_cells goal
         }
     }
     old_path path;
-    return find_old_path(&path, h, s->arena, from, goals) && append_old_path(s, &path);
+    return find_old_path(&path, h, s->arena, from, goals, false) && append_old_path(s, &path);
 }
 
 /* The cheapest optimistic path that passes a portal. */
@@ -228,7 +235,7 @@ search_end pz_search_hierarchy(path_search *search, const map_hierarchy *h, cons
     }
     old_path old;
     portal_path by_portals;
-    if (!find_old_path(&old, h, search->arena, search->start, search->goals) ||
+    if (!find_old_path(&old, h, search->arena, search->start, search->goals, p != NULL) ||
         (p && !find_portal_path(&by_portals, search, h, p, &old))) {
         return SEARCH_STOPPED;
     }

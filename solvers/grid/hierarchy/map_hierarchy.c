@@ -167,11 +167,15 @@ static bool contract_cells(builder *b, int64_t most_steps) {
                                    .tolerance = has_exact_sums(&h->terrain) ? 1 : 1 + ROUNDING,
                                    .most_steps = most_steps,
                                    .ranks = PZ_NEW(&b->scratch, uint32_t, b->cells.count)};
-    if (!task.ranks || !pz_contract_graph(&task, &h->graph)) {
+    h->core_cells = PZ_NEW(&b->scratch.budget->kept, pz_pos, task.core_size + 1);
+    if (!task.ranks || !h->core_cells || !pz_contract_graph(&task, &h->graph)) {
         return false;
     }
     for (size_t node = 0; node < b->cells.count; node++) {
         h->node_of_cell[grid_index(&h->terrain.grid, b->cells.items[node])] = task.ranks[node];
+        if (task.ranks[node] >= h->graph.first_core) {
+            h->core_cells[task.ranks[node] - h->graph.first_core] = b->cells.items[node];
+        }
         if (!pz_spend_in_loop(b->scratch.budget, node)) {
             return false;
         }
@@ -224,6 +228,7 @@ static void release_parts(builder *b) {
     pz_release(kept, h->graph.core.previous);
     pz_release(kept, b->routes.words.items);
     pz_release(kept, h->node_of_cell);
+    pz_release(kept, h->core_cells);
 }
 
 const map_hierarchy *pz_build_hierarchy(pz_budget *budget, const terrain *t,

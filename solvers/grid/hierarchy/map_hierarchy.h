@@ -14,6 +14,7 @@ typedef struct {
     terrain terrain;
     contracted_graph graph;
     uint32_t *node_of_cell; /* a rank, or NO_NODE */
+    pz_pos *core_cells;     /* the cells of the core's nodes, from its first */
     bool has_subgoals;
     subgoal_planes subgoals;
 

@@ -1,6 +1,7 @@
 /* Finds subgoals, and scans outward from a cell for those that it reaches directly. */
 #include "grid/hierarchy/subgoals.h"
 
+#include "grid/avx2.h"
 #include "grid/octile_line.h"
 
 /* The subgoals among the SCAN_CELLS cells of a row that start at `col`, a multiple of 8. */
@@ -77,7 +78,7 @@ static inline __attribute__((always_inline)) int clearance(const bit_planes *pla
 }
 
 typedef struct {
-    const subgoal_planes *planes;
+    subgoal_planes planes;
     pz_arena *arena;
     cell_list *found;
     bool failed;
@@ -88,13 +89,13 @@ typedef struct {
  * the new limit. */
 static inline __attribute__((always_inline)) int scan_line(scan *s, pz_pos from, int direction,
                                                            int limit) {
-    int free = clearance(&s->planes->plain, from, direction, limit);
+    int free = clearance(&s->planes.plain, from, direction, limit);
     if (free >= limit) {
         return limit;
     }
     pz_pos step = step_from((pz_pos){0, 0}, direction);
     pz_pos end = {from.row + (free + 1) * step.row, from.col + (free + 1) * step.col};
-    if (is_open_bit(&s->planes->open, end.row, end.col)) {
+    if (is_open_bit(&s->planes.open, end.row, end.col)) {
         s->failed |= !PZ_APPEND(s->arena, s->found, end);
     }
     return free;
@@ -107,9 +108,9 @@ static inline __attribute__((always_inline)) void scan_quadrant(scan *s, pz_pos 
     int next_limit = limits[next_side];
     pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
     size_t steps = 0;
-    for (; is_open_diagonal(&s->planes->open, from, step); steps++) {
+    for (; is_open_diagonal(&s->planes.open, from, step); steps++) {
         from = (pz_pos){from.row + step.row, from.col + step.col};
-        if (!is_open_bit(&s->planes->plain, from.row, from.col)) {
+        if (!is_open_bit(&s->planes.plain, from.row, from.col)) {
             s->failed |= !PZ_APPEND(s->arena, s->found, from);
             break;
         }
@@ -119,18 +120,30 @@ static inline __attribute__((always_inline)) void scan_quadrant(scan *s, pz_pos 
     pz_count_steps(s->arena->budget, 2 * steps);
 }
 
-bool pz_find_direct_subgoals(const subgoal_planes *planes, pz_arena *arena, pz_pos from,
-                             cell_list *found) {
-    scan s = {.planes = planes, .arena = arena, .found = found};
+static void scan_around(scan *s, pz_pos from) {
     int limits[DIRECTIONS];
-    found->count = 0;
 #pragma GCC unroll 4
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        limits[direction] = scan_line(&s, from, direction, INT32_MAX);
+        limits[direction] = scan_line(s, from, direction, INT32_MAX);
     }
 #pragma GCC unroll 4
     for (int side = 0; side < DIRECTIONS; side++) {
-        scan_quadrant(&s, from, side, limits);
+        scan_quadrant(s, from, side, limits);
+    }
+}
+
+FOR_AVX2 static void scan_around_avx2(scan *s, pz_pos from) {
+    scan_around(s, from);
+}
+
+bool pz_find_direct_subgoals(const subgoal_planes *planes, pz_arena *arena, pz_pos from,
+                             cell_list *found) {
+    scan s = {.planes = *planes, .arena = arena, .found = found};
+    found->count = 0;
+    if (has_avx2()) {
+        scan_around_avx2(&s, from);
+    } else {
+        scan_around(&s, from);
     }
     return !s.failed && pz_spend(arena->budget, 32);
 }

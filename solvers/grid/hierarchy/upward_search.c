@@ -169,7 +169,9 @@ static bool run(frontier *f) {
     if (!settle_low_nodes(f) || !settle_top_nodes(f)) {
         return false;
     }
-    drop_dominated_labels(f->search);
+    if (!s->keeps_dominated) {
+        drop_dominated_labels(f->search);
+    }
     return true;
 }
 

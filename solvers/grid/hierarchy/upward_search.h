@@ -28,6 +28,7 @@ typedef struct {
     const contracted_graph *graph;
     search_direction direction;
     pz_arena *arena;
+    bool keeps_dominated;   /* the caller has a better way to thin out the labels in the core */
     PZ_ARRAY(seed) seeds;   /* the caller adds these */
     PZ_ARRAY(label) labels; /* the result; those below the core are in order of rank */
     size_t core_labels;     /* how many of them, the last ones, are in the core */
