@@ -50,7 +50,7 @@ static bool store_length(void *context, pz_pos cell, double cost) {
     const pz_grid *grid = &p->terrain->grid;
     double length = 2 * cost + grid_cost(grid, p->landmark) - grid_cost(grid, cell);
     p->overflowed = length > UINT16_MAX;
-    column->lengths[grid_index(grid, cell)] = p->overflowed ? 0 : (uint16_t)length;
+    column->lengths[grid_index(grid, cell)] = (uint16_t)(p->overflowed ? 0 : length);
     return !p->overflowed;
 }
 

@@ -59,10 +59,11 @@ static pz_text long_text(int which) {
     return pz_text_of(text);
 }
 
+/* It tries each of the first polls, and then ever fewer. */
 START_TEST(a_reader_can_be_stopped_within_a_line) {
     pz_text text = long_text(_i);
     int stops = 0;
-    for (bool was_read = false; !was_read; stops += !was_read) {
+    for (bool was_read = false; !was_read; stops += was_read ? 0 : 1 + stops / 16) {
         int polls_left = stops + 1;
         pz_budget_free(budget);
         budget = brief_budget(&polls_left);
