@@ -10,7 +10,7 @@
 
 enum {
     LIGHT_LOAD = 16 << 20,        /* the load is heavy when more bytes of the pool are in use */
-    MAPPED_WHEN_LIGHT = 12 << 20, /* malloc's mmap threshold under a light load */
+    MAPPED_WHEN_LIGHT = 8 << 20,  /* malloc's mmap threshold under a light load */
     MAPPED_UNDER_LOAD = 128 << 10 /* and under a heavy one */
 };
 

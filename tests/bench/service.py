@@ -16,7 +16,7 @@ SMALL_REQUEST = '{"grid":[[1,1,1],[1,0,1],[1,1,1]],"start":[0,0],"goal":[2,2]}\n
 SECONDS, ROUNDS = 2, 3
 
 NGINX_CONFIG = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+user root; daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{ worker_connections 1024; }}
 http {{
     access_log off; keepalive_requests 100000000;
