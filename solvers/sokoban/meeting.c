@@ -17,7 +17,7 @@ static bool trace_record(solve_context *ctx, const search_direction *sd,
 
 static void join(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
                  uint32_t id, const position_record *met) {
-    const search_direction *other = reverse_of(ctx, sd);
+    const search_direction *other = sd->reverse;
     push_list pushes = {0};
     bool traced = sd->pulls ? trace_record(ctx, other, met, &pushes) &&
                                   pz_trace_pushes(ctx, sd, table, id, 0, &pushes)

@@ -114,6 +114,8 @@ bool pz_prepare_level(prepared_level *both, pz_arena *arena, const pz_sokoban_le
                                         .pulls = true,
                                         .sources = b->goals,
                                         .targets = b->boxes};
+    both->forward.reverse = &both->backward;
+    both->backward.reverse = &both->forward;
     both->reached = spread_from_sources(arena, &both->forward);
     both->reaches_goal = spread_from_sources(arena, &both->backward);
     return both->reached && both->reaches_goal && number_squares(arena, both) &&

@@ -9,7 +9,8 @@
 
 #include "sokoban/box_states.h"
 
-typedef struct {
+typedef struct search_direction {
+    const struct search_direction *reverse;
     const board *board;
     const box_state_map *box_states; /* of the floor with no other boxes on it */
     bool pulls;

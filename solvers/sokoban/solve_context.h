@@ -50,8 +50,9 @@ typedef struct {
     walk_finder *walks;
     box_paths paths;
     corral_detector corrals;
-    const uint8_t *hotspots[2]; /* forward and backward, once they are needed */
-    position_writer reached;    /* where the two directions meet: see meeting.h */
+    const uint8_t *hotspots[2];          /* forward and backward, once they are needed */
+    position_writer reached;             /* where the two directions meet: see meeting.h */
+    const position_record *waypoints[2]; /* forward and backward, or NULL: see waypoints.h */
 
     push_list best;
     const char *lurd;  /* the same solution, in the budget's `kept` arena */
@@ -62,11 +63,6 @@ typedef struct {
 
 /* Completes a context whose members up to `walks` are set. False if there is no memory. */
 bool pz_context_open(solve_context *ctx);
-
-static inline const search_direction *reverse_of(const solve_context *ctx,
-                                                 const search_direction *sd) {
-    return sd->pulls ? &ctx->prepared->forward : &ctx->prepared->backward;
-}
 
 /* Sets `boxes` to those whose moves a search that counts only pushes needs to try. */
 static inline void choose_boxes(const solve_context *ctx, const search_direction *sd,

@@ -335,7 +335,7 @@ static bool open_planner(planner *p) {
 }
 
 static bool make_plan(planner *p, plan *pl, pz_arena *arena, int64_t max_work) {
-    const search_direction *sd = reverse_of(p->ctx, p->search_dir);
+    const search_direction *sd = p->search_dir->reverse;
     if (!pz_visit_starts(p->search_dir, enter_start, p) ||
         !search(p, pz_work_done(p->ctx->budget) + max_work)) {
         return false;
@@ -351,7 +351,7 @@ bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_di
     pz_arena scratch = pz_arena_open(ctx->budget);
     planner p = {.ctx = ctx,
                  .arena = &scratch,
-                 .search_dir = reverse_of(ctx, sd),
+                 .search_dir = sd->reverse,
                  .random = {seed},
                  .randomised = seed != 0,
                  .parks_far = parks_far,

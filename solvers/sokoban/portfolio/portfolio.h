@@ -23,7 +23,9 @@ enum {
     /* Every thread runs an instance, with variants of its own. Other entries run on one thread. */
     PER_THREAD = 1 << 2,
     /* It can finish only if the level is small, so on a large one its share shrinks as it runs. */
-    EXHAUSTIVE = 1 << 3
+    EXHAUSTIVE = 1 << 3,
+    /* With RESTARTS: it starts again five times as often. */
+    BRIEF = 1 << 4
 };
 
 typedef struct {

@@ -6,7 +6,7 @@
 enum { SLICE_WORK = 20000 };
 
 /* An entry is not restarted once it has been refused memory, or has ended without progress, this
- * many times. */
+ * many times in a row. */
 enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
 
 /* An entry that restarts runs for this much work the first time, and a tenth more each time after.
@@ -104,8 +104,8 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
 
 static void end_or_restart(engine_instance *instance, bool ended, pz_stop stopped_by) {
     bool restarts = instance->entry->options & RESTARTS;
-    if (!ended &&
-        !(restarts && instance->age > FIRST_RESTART_WORK / 10 * (10 + instance->restarts))) {
+    int64_t first_work = FIRST_RESTART_WORK / (instance->entry->options & BRIEF ? 5 : 1);
+    if (!ended && !(restarts && instance->age > first_work / 10 * (10 + instance->restarts))) {
         return;
     }
     close_instance(instance);
@@ -114,7 +114,8 @@ static void end_or_restart(engine_instance *instance, bool ended, pz_stop stoppe
     }
     instance->restarts++;
     instance->refusals += ended && stopped_by == PZ_STOPPED_BY_MEMORY;
-    instance->fruitless_ends += ended && instance->work_since_progress > 0;
+    bool was_fruitless = ended && instance->work_since_progress > 0;
+    instance->fruitless_ends = was_fruitless ? instance->fruitless_ends + 1 : 0;
     instance->has_ended = !restarts || instance->refusals == MAX_REFUSALS ||
                           instance->fruitless_ends == MAX_FRUITLESS_ENDS;
 }

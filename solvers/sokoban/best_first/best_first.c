@@ -1,0 +1,208 @@
+/* Greedy best-first search (Doran and Michie, 1966) over single pushes or pulls: an engine that
+ * finds solutions to crowded levels, where few macro moves exist and a packing plan can't be
+ * followed.
+ *
+ * It always expands the position that looks nearest to its aim: by its matching bound, and by a
+ * *penalty* for such things as floor that is closed to the player. A position costs a tenth of what
+ * it does in the feature-space search, so the two directions soon meet. It discards only dead
+ * positions, so an empty queue proves the level unsolvable, unless it aimed at a waypoint. */
+#include "core/random.h"
+#include "sokoban/best_first/best_first_config.h"
+#include "sokoban/best_first/waypoints.h"
+#include "sokoban/engines.h"
+#include "sokoban/fess/packing_plan.h"
+#include "sokoban/pushes/push_optimal.h"
+
+enum { PLANNING_WORK = 3000000, TABLE_CREDIT = 1000000 };
+
+typedef struct {
+    push_node base;
+    int penalty;
+    int moved; /* the cell of the box that moved last, or NO_CELL */
+} node;
+
+typedef struct {
+    matched_search matched;
+    best_first_config config;
+    pz_random random;
+    plan plan;
+    int waypoint_priority; /* that of the best waypoint that this search has set */
+} best_first;
+
+static node *node_in(const best_first *f, uint32_t id) {
+    return (node *)node_of(&f->matched.search, id);
+}
+
+static int count_boxes_on(const board *b, const position *p, const uint64_t *cells) {
+    DECLARE_CELL_SET(boxes, b);
+    set_intersection(b, boxes, p->boxes, cells);
+    return set_size(b, boxes);
+}
+
+static int penalty_of(const best_first *f, const position *p) {
+    const best_first_config *c = &f->config;
+    const search_direction *sd = f->matched.search.search_dir;
+    const board *b = sd->board;
+    int closed_cells = b->floor_count - b->box_count - set_size(b, p->region);
+    int penalty = c->per_closed_cell * closed_cells;
+    if (c->per_region > 0 && closed_cells > 0) {
+        penalty += c->per_region * (pz_count_regions(b, p->open) - 1);
+    }
+    if (c->per_plan_step > 0) {
+        penalty +=
+            c->per_plan_step * plan_steps_left(&f->plan, pz_plan_progress(&f->plan, p->boxes));
+    }
+    if (c->per_box_off_target > 0) {
+        penalty += c->per_box_off_target * (b->box_count - count_boxes_on(b, p, sd->targets));
+    }
+    if (c->per_box_on_source > 0) {
+        penalty += c->per_box_on_source * count_boxes_on(b, p, sd->sources);
+    }
+    pz_count_steps(f->matched.search.ctx->budget, 50 + 16 * (size_t)b->tiles);
+    return penalty;
+}
+
+/* A push is queued with the penalty of the position before it. */
+static bool queue_pushes(best_first *f, uint32_t id, const position *p, int left) {
+    push_search *s = &f->matched.search;
+    const search_direction *sd = s->search_dir;
+    const best_first_config *c = &f->config;
+    int penalty = node_in(f, id)->penalty;
+    DECLARE_CELL_SET(boxes, sd->board);
+    choose_boxes(s->ctx, sd, p, true, boxes);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        FOR_EACH_CELL_WHERE (
+            box, tile, sd->board,
+            boxes[tile] ? boxes[tile] & movable_boxes(sd, p->boxes, p->region, tile, direction)
+                        : 0) {
+            int change = bound_change(&f->matched.bound, box, direction);
+            if (change >= NO_MATCHING / 4) {
+                continue;
+            }
+            int priority = c->per_push * max_int(left + (change | 1), 0) + penalty;
+            priority += c->noise > 0 ? random_between(&f->random, 0, c->noise) : 0;
+            if (!queue_push(s, 0, id, box, direction, priority)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Tests a position for deadlocks, and queues its pushes. False when the engine must end. */
+static bool expand(best_first *f, uint32_t id, const position *p) {
+    push_search *s = &f->matched.search;
+    const search_direction *sd = s->search_dir;
+    const node *n = node_in(f, id);
+    pz_count_steps(s->ctx->budget, 50 + 16 * (size_t)(sd->board->box_count + sd->board->tiles));
+    if (n->moved != NO_CELL && is_corral_deadlock(s->ctx, sd, p, n->moved)) {
+        return true;
+    }
+    int left = pz_bound_of(&f->matched.bound, p);
+    if (left == NO_MATCHING) {
+        return pz_spend(s->ctx->budget, 1);
+    }
+    if (left == 0 && f->config.aim != TO_WAYPOINT && is_finished(sd, p)) {
+        pz_offer_state(s->ctx, sd, &s->states, id);
+        return false;
+    }
+    int priority = f->config.per_push * left + n->penalty;
+    if (f->config.sets_waypoint && priority < f->waypoint_priority &&
+        pz_set_waypoint(s->ctx, sd, state_key(&s->states, id))) {
+        f->waypoint_priority = priority;
+    }
+    s->ctx->budget->progress.expanded++;
+    return queue_pushes(f, id, p, left);
+}
+
+/* Completes the node of a new position, and records it. False if the two directions meet there. */
+static bool admit(best_first *f, uint32_t id, const position *p, int moved) {
+    push_search *s = &f->matched.search;
+    node *n = node_in(f, id);
+    n->moved = moved;
+    n->penalty = penalty_of(f, p);
+    return !pz_meet(s->ctx, s->search_dir, &s->states, id);
+}
+
+/* A position whose penalty has risen goes back into the queue before its costly tests. Most such
+ * positions never come out again. */
+static bool examine(push_search *s, uint32_t id, position *p) {
+    best_first *f = (best_first *)s;
+    bool is_back_from_the_queue = s->moved == NO_CELL;
+    if (is_back_from_the_queue) {
+        return expand(f, id, p);
+    }
+    if (!admit(f, id, p, s->moved)) {
+        return false;
+    }
+    const node *n = node_in(f, id);
+    int rise = n->penalty - node_in(f, n->base.parent)->penalty;
+    return rise > f->config.per_push
+               ? queue_push(s, 0, id, 0, NO_PUSH, (int)s->open.best_rank + rise)
+               : expand(f, id, p);
+}
+
+/* Enters and expands a position that does not come from the queue. */
+static bool enter(best_first *f, const position *p, uint32_t parent, uint32_t *id) {
+    return pz_enter_position(&f->matched.search, p, parent, 0, id) &&
+           (*id == NO_STATE || (admit(f, *id, p, NO_CELL) && expand(f, *id, p)));
+}
+
+static bool enter_start(void *self, position *start) {
+    return enter(self, start, NO_STATE, &(uint32_t){0});
+}
+
+/* Enters the path to the direction's own waypoint, up to a random point. */
+static bool resume(best_first *f, pz_arena *arena) {
+    push_search *s = &f->matched.search;
+    const search_direction *sd = s->search_dir;
+    record_list path = {0};
+    if (!pz_path_to_waypoint(s->ctx, arena, sd, &path)) {
+        return false;
+    }
+    int count = random_between(&f->random, 0, (int)path.count);
+    uint64_t words[position_words(sd->board)];
+    position p = position_in(sd->board, words);
+    uint32_t id = NO_STATE;
+    for (int i = 0; i < count; i++) {
+        unpack_with_region(sd, path.items[i]->key, &p);
+        if (!enter(f, &p, id, &id) || !pz_spend(s->ctx->budget, 16)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
+                        const search_direction *sd) {
+    static const push_hooks to_the_end = {
+        .node_size = sizeof(node), .proves = true, .never_reopens = true, .examine = examine};
+    static const push_hooks to_a_waypoint = {
+        .node_size = sizeof(node), .never_reopens = true, .examine = examine};
+    const best_first_config *c = &f->config;
+    const push_hooks *hooks = c->aim == TO_WAYPOINT ? &to_a_waypoint : &to_the_end;
+    if (!pz_push_search_open(&f->matched.search, hooks, ctx, arena, sd) ||
+        !pz_bound_open(&f->matched.bound, ctx, arena, sd, NULL)) {
+        return false;
+    }
+    f->matched.bound.credit = TABLE_CREDIT;
+    return c->per_plan_step == 0 ||
+           pz_find_plan(&f->plan, ctx, arena, sd, PLANNING_WORK, c->plan_seed, c->parks_far);
+}
+
+static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
+                         int variant) {
+    best_first *f = PZ_NEW_ZEROED(arena, best_first, 1);
+    if (!f) {
+        return NULL;
+    }
+    f->config = pz_best_first_config(variant, sd->pulls, ctx->waypoints[!sd->pulls] != NULL);
+    f->random = (pz_random){(uint64_t)variant};
+    f->waypoint_priority = INT32_MAX;
+    sd = f->config.aim == TO_WAYPOINT ? pz_aim_at_waypoint(ctx, arena, sd) : sd;
+    bool is_ready = sd && open_tables(f, ctx, arena, sd) &&
+                    (!f->config.resumes || resume(f, arena)) && pz_visit_starts(sd, enter_start, f);
+    return is_ready ? f : NULL;
+}
+
+const engine pz_best_first = {.open = open_search, .run = pz_push_search_run};
