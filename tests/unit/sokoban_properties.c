@@ -1,5 +1,6 @@
 /* Holds the Sokoban engines, and each of their parts, against a search with no pruning at all. */
 #include "small_level.h"
+#include "sokoban/best_first/best_first_config.h"
 #include "sokoban/engines.h"
 
 static int cost_of(plain_answer answer, pz_objective objective) {
@@ -172,6 +173,59 @@ START_TEST(best_first_search_alone_decides_a_level) {
 }
 END_TEST
 
+/* Runs variants for a few positions each, in turn forward and backward, so that none finishes
+ * before there are waypoints. Returns how many aimed at one. */
+static int run_brief_searches(solve_context *ctx, int first_variant) {
+    int aimed = 0;
+    for (int variant = first_variant; variant < first_variant + 20 && !is_decided(ctx); variant++) {
+        const search_direction *sd =
+            variant % 2 ? &ctx->prepared->backward : &ctx->prepared->forward;
+        bool may_aim = ctx->waypoints[!sd->pulls] != NULL;
+        aimed += pz_best_first_config(variant, sd->pulls, may_aim).aim == TO_WAYPOINT;
+        pz_arena arena = pz_arena_open(budget);
+        void *search = pz_best_first.open(ctx, &arena, sd, variant);
+        if (search) {
+            pz_best_first.run(search, pz_work_done(budget) + 1500);
+        }
+        pz_arena_close(&arena);
+    }
+    return aimed;
+}
+
+START_TEST(searches_between_waypoints_claim_nothing_false) {
+    pz_random d = {19};
+    int solved_after_aiming = 0;
+    for (int round = 0; round < 1500 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 3, 6));
+        if (plain_search(&l, PZ_OBJECTIVE_MOVES).moves <= 0) {
+            continue;
+        }
+        pz_arena arena = pz_arena_open(budget);
+        walk_finder walks;
+        prepared_level prepared;
+        solve_context ctx = {.arena = &arena,
+                             .budget = budget,
+                             .objective = PZ_OBJECTIVE_ANY,
+                             .parts = USE_EVERYTHING,
+                             .prepared = &prepared,
+                             .walks = &walks};
+        const pz_sokoban_level *level = level_of(&l);
+        ck_assert(pz_walk_finder_open(&walks, &arena, level) &&
+                  pz_prepare_level(&prepared, &arena, level) && pz_context_open(&ctx));
+        position_set reached = {.key_words = prepared.forward.key_words};
+        ctx.reached = (position_writer){.set = &reached, .arena = &arena};
+        int aimed = run_brief_searches(&ctx, 1 + 20 * round);
+        REQUIRE(ctx.bound.first != NO_SOLUTION, "called unsolvable:\n%s", level_text(&l));
+        REQUIRE(!has_solution(&ctx) || pz_sokoban_replay(budget, level, ctx.lurd).solved, "%s\n%s",
+                ctx.lurd, level_text(&l));
+        solved_after_aiming += aimed > 0 && has_solution(&ctx);
+        pz_arena_close(&arena);
+    }
+    ck_assert_int_gt(solved_after_aiming, 50);
+}
+END_TEST
+
 /* With no engine that finds solutions, the conflict bounds run to their end. */
 START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
     pz_random d = {18};
@@ -283,6 +337,7 @@ void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, undo_is_the_fewest_moves_back_to_a_solvable_position);
     tcase_add_test(tests, one_box_is_optimal);
     tcase_add_test(tests, best_first_search_alone_decides_a_level);
+    tcase_add_test(tests, searches_between_waypoints_claim_nothing_false);
     tcase_add_test(tests, the_conflict_bounds_never_exceed_the_optimum);
     tcase_add_test(tests, the_fewest_pushes_come_with_short_walks);
     tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,

@@ -162,6 +162,26 @@ static void check_single_column(table_reader *t) {
     }
 }
 
+/* For the same reason, the one line "1,2;3,4" may be two rows and not the numbers 1.2 and 3.4. */
+static void check_single_row(table_reader *t) {
+    const table_block *block = &t->layout.block;
+    if (block->rows != 1 || block->width < 2 || block->syntax.between != SEMICOLONS ||
+        t->file->decimal != PZ_DECIMAL_AUTO) {
+        return;
+    }
+    pz_text cell;
+    cell_cursor cursor = pz_cells_of(&block->syntax, block->first_row);
+    for (size_t i = 0; i < block->width && pz_next_cell(&block->syntax, &cursor, &cell); i++) {
+        if (!text_holds(cell, ',') || !pz_spend(block->syntax.budget, 4)) {
+            return;
+        }
+    }
+    pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
+                 "Line %zu, %s, is read as one row with decimal commas. If it is, set decimal to "
+                 "comma; if each semicolon ends a row, put the line in square brackets.",
+                 block->first_line, pz_quote(trim(block->first_row)).string);
+}
+
 const pz_grid *pz_read_table(grid_reader *r, pz_text text) {
     pz_budget *budget = r->reader.budget;
     table_reader t = {.file = r, .numbers = {.file = r, .block = &t.layout.block}};
@@ -172,6 +192,7 @@ const pz_grid *pz_read_table(grid_reader *r, pz_text text) {
         return NULL;
     }
     check_single_column(&t);
+    check_single_row(&t);
     pz_text rest = block->text;
     pz_text line;
     for (size_t number = block->first_line; pz_next_line(&rest, &line); number++) {
