@@ -169,6 +169,9 @@ static bool resume(best_first *f, pz_arena *arena) {
         if (!enter(f, &p, id, &id) || !pz_spend(s->ctx->budget, 16)) {
             return false;
         }
+        if (id == NO_STATE) {
+            break; /* two threads recorded this position at once, so the path has it twice */
+        }
     }
     return true;
 }
