@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.18)
 file(STRINGS include/puzzled/common.h version_line REGEX "define PZ_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(puzzled VERSION ${version} LANGUAGES C
-        DESCRIPTION "Optimal solvers for Sokoban, weighted grids, Pac-Man and jumping frogs")
+        DESCRIPTION "Optimal solvers for Sokoban, weighted grids, Pac-Man, frogs and sliding tiles")
 
 option(PUZZLED_PROGRAMS "Build the server and the command line as well as the library" ON)
 option(PUZZLED_TESTS "Build the tests" OFF)

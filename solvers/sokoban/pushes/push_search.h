@@ -1,5 +1,5 @@
-/* The A* loop over single pushes or pulls that push_optimal.c, conflict_bound.c and
- * goal_macros.c share. Each of those engines supplies its own hooks.
+/* The A* loop over single pushes or pulls that push_optimal.c, conflict_bound.c, goal_macros.c and
+ * best_first.c share. Each of those engines supplies its own hooks.
  *
  * Children are generated lazily. A push is queued with a cheap estimate, and is played, tested
  * for deadlocks and looked up only when it reaches the front of the queue. The engine's
