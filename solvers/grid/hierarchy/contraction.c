@@ -165,6 +165,7 @@ static bool contract_all(contraction *c) {
             }
         } while (c->remaining > count_before * 2 / 3 && c->remaining > c->task->core_size);
         int64_t now = pz_work_done(c->budget);
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the loop ends with fewer nodes */
         int64_t steps_per_node = (now - work_before) / (count_before - c->remaining);
         if (now + 2 * steps_per_node * (c->remaining - c->task->core_size) > give_up_at ||
             !drop_contracted_nodes(c)) {

@@ -30,6 +30,7 @@ const search_direction *pz_aim_at_waypoint(const solve_context *ctx, pz_arena *a
 bool pz_path_to_waypoint(const solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          record_list *path) {
     for (const position_record *at = ctx->waypoints[sd->pulls]; at; at = at->parent) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
         if (!PZ_APPEND(arena, path, at)) {
             return false;
         }
