@@ -50,9 +50,9 @@ typedef struct {
     walk_finder *walks;
     box_paths paths;
     corral_detector corrals;
-    const uint8_t *hotspots[2];          /* forward and backward, once they are needed */
-    position_writer reached;             /* where the two directions meet: see meeting.h */
-    const position_record *waypoints[2]; /* forward and backward, or NULL: see waypoints.h */
+    const uint8_t *hotspots[2];     /* forward and backward, once they are needed */
+    position_writer reached;        /* where the two directions meet: see meeting.h */
+    struct search_history *history; /* NULL until it is needed: see best_first/history.h */
 
     push_list best;
     const char *lurd;  /* the same solution, in the budget's `kept` arena */
@@ -146,6 +146,10 @@ void pz_replace_best(solve_context *ctx, push_list pushes, const char *lurd, cou
 
 /* An engine has ended when it has done all that it can, or the budget has stopped it. */
 typedef enum { SLICE_USED, ENGINE_ENDED } slice_end;
+
+/* An engine that restarts is opened with the next variant each time. Those of different threads are
+ * this far apart. */
+enum { VARIANTS_PER_THREAD = 1 << 20 };
 
 /* A search that can be run one slice of work at a time. */
 typedef struct {

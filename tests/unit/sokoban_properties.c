@@ -1,6 +1,6 @@
 /* Holds the Sokoban engines, and each of their parts, against a search with no pruning at all. */
 #include "small_level.h"
-#include "sokoban/best_first/best_first_config.h"
+#include "sokoban/best_first/history.h"
 #include "sokoban/engines.h"
 
 static int cost_of(plain_answer answer, pz_objective objective) {
@@ -174,14 +174,13 @@ START_TEST(best_first_search_alone_decides_a_level) {
 END_TEST
 
 /* Runs variants for a few positions each, in turn forward and backward, so that none finishes
- * before there are waypoints. Returns how many aimed at one. */
+ * before there are waypoints. Returns how many had one to aim at. */
 static int run_brief_searches(solve_context *ctx, int first_variant) {
     int aimed = 0;
     for (int variant = first_variant; variant < first_variant + 20 && !is_decided(ctx); variant++) {
         const search_direction *sd =
             variant % 2 ? &ctx->prepared->backward : &ctx->prepared->forward;
-        bool may_aim = ctx->waypoints[!sd->pulls] != NULL;
-        aimed += pz_best_first_config(variant, sd->pulls, may_aim).aim == TO_WAYPOINT;
+        aimed += ctx->history && ctx->history->waypoints[!sd->pulls].added > 0;
         pz_arena arena = pz_arena_open(budget);
         void *search = pz_best_first.open(ctx, &arena, sd, variant);
         if (search) {
@@ -223,6 +222,46 @@ START_TEST(searches_between_waypoints_claim_nothing_false) {
         pz_arena_close(&arena);
     }
     ck_assert_int_gt(solved_after_aiming, 50);
+}
+END_TEST
+
+/* Every move of a box away from the counted position changes a window to a pattern never seen. */
+static void require_moves_change_the_score(pattern_scorer *scorer, const board *b, int sign) {
+    int counted = pz_score_patterns(scorer, b->boxes);
+    DECLARE_CELL_SET(moved, b);
+    FOR_EACH_CELL (box, b, b->boxes) {
+        FOR_EACH_CELL_WHERE (to, tile, b, b->floor[tile] & ~b->boxes[tile]) {
+            int predicted = pz_score_after_move(scorer, box, to);
+            set_copy(b, moved, b->boxes);
+            set_flip(moved, box);
+            set_flip(moved, to);
+            REQUIRE(predicted == pz_score_patterns(scorer, moved) &&
+                        (predicted - counted) * sign > 0 &&
+                        pz_score_patterns(scorer, b->boxes) == counted,
+                    "from %d to %d", box, to);
+        }
+    }
+}
+
+START_TEST(a_search_prefers_the_other_directions_patterns_and_avoids_its_own) {
+    pz_random d = {20};
+    for (int round = 0; round < 100 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&d, random_between(&d, 2, 6));
+        pz_arena arena = pz_arena_open(budget);
+        prepared_level prepared;
+        pattern_counts seen;
+        pattern_scorer forward;
+        pattern_scorer backward;
+        ck_assert(pz_prepare_level(&prepared, &arena, level_of(&l)) &&
+                  pz_pattern_counts_open(&seen, &arena, &prepared.board));
+        pz_count_patterns(&seen, &prepared.forward, prepared.board.boxes);
+        ck_assert(pz_scorer_open(&forward, &arena, &seen, &prepared.forward, 16, 32) &&
+                  pz_scorer_open(&backward, &arena, &seen, &prepared.backward, 16, 32));
+        require_moves_change_the_score(&forward, &prepared.board, -1);
+        require_moves_change_the_score(&backward, &prepared.board, 1);
+        pz_arena_close(&arena);
+    }
 }
 END_TEST
 
@@ -338,6 +377,7 @@ void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, one_box_is_optimal);
     tcase_add_test(tests, best_first_search_alone_decides_a_level);
     tcase_add_test(tests, searches_between_waypoints_claim_nothing_false);
+    tcase_add_test(tests, a_search_prefers_the_other_directions_patterns_and_avoids_its_own);
     tcase_add_test(tests, the_conflict_bounds_never_exceed_the_optimum);
     tcase_add_test(tests, the_fewest_pushes_come_with_short_walks);
     tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,

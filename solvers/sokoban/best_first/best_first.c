@@ -2,18 +2,27 @@
  * finds solutions to crowded levels, where few macro moves exist and a packing plan can't be
  * followed.
  *
- * It always expands the position that looks nearest to its aim: by its matching bound, and by a
- * *penalty* for such things as floor that is closed to the player. A position costs a tenth of what
- * it does in the feature-space search, so the two directions soon meet. It discards only dead
- * positions, so an empty queue proves the level unsolvable, unless it aimed at a waypoint. */
-#include "core/random.h"
+ * It always expands the position with the lowest *priority*: the weighted sum of its matching
+ * bound, the score of its patterns, and a *penalty* for such things as floor that is closed to the
+ * player. A search ends soon after it has stopped improving, and the next one learns from its
+ * history (history.h). It discards only dead positions, so an empty queue proves the level
+ * unsolvable, unless it aimed at a waypoint. */
 #include "sokoban/best_first/best_first_config.h"
-#include "sokoban/best_first/waypoints.h"
+#include "sokoban/best_first/history.h"
 #include "sokoban/engines.h"
-#include "sokoban/fess/packing_plan.h"
 #include "sokoban/pushes/push_optimal.h"
 
-enum { PLANNING_WORK = 3000000, TABLE_CREDIT = 1000000 };
+enum { TABLE_CREDIT = 200000 };
+
+/* After a new best position, a search may go on for half as many expansions as it has made, plus
+ * its *patience*. Each restart has more, so that in the end one search can exhaust a level. */
+enum { FIRST_PATIENCE = 500, PATIENCE_PER_RESTART = 10 };
+
+/* A queue's rank is the priority, shifted to give the start this rank. */
+enum { START_RANK = MAX_RANK / 4 * 3 };
+
+/* The most of the path to a waypoint that a search may aim short of it, in percent. */
+enum { MAX_PERCENT_SHORT = 60 };
 
 typedef struct {
     push_node base;
@@ -25,8 +34,11 @@ typedef struct {
     matched_search matched;
     best_first_config config;
     pz_random random;
-    plan plan;
-    int waypoint_priority; /* that of the best waypoint that this search has set */
+    pattern_scorer scorer;
+    int start_priority, best_priority;
+    int64_t expansions, patience;
+    int64_t last_expansion; /* it ends after this one, unless it finds a better position first */
+    waypoint *own_waypoint; /* NULL until it has set one */
 } best_first;
 
 static node *node_in(const best_first *f, uint32_t id) {
@@ -43,14 +55,11 @@ static int penalty_of(const best_first *f, const position *p) {
     const best_first_config *c = &f->config;
     const search_direction *sd = f->matched.search.search_dir;
     const board *b = sd->board;
-    int closed_cells = b->floor_count - b->box_count - set_size(b, p->region);
-    int penalty = c->per_closed_cell * closed_cells;
-    if (c->per_region > 0 && closed_cells > 0) {
-        penalty += c->per_region * (pz_count_regions(b, p->open) - 1);
-    }
-    if (c->per_plan_step > 0) {
-        penalty +=
-            c->per_plan_step * plan_steps_left(&f->plan, pz_plan_progress(&f->plan, p->boxes));
+    DECLARE_CELL_SET(closed, b);
+    set_difference(b, closed, p->open, p->region);
+    int penalty = c->per_closed_cell * set_size(b, closed);
+    if (c->per_region > 0) {
+        penalty += c->per_region * pz_count_regions(b, closed);
     }
     if (c->per_box_off_target > 0) {
         penalty += c->per_box_off_target * (b->box_count - count_boxes_on(b, p, sd->targets));
@@ -62,11 +71,14 @@ static int penalty_of(const best_first *f, const position *p) {
     return penalty;
 }
 
+static int priority_of(const best_first *f, int left, int pattern_score, int penalty) {
+    return f->config.per_push * left + pattern_score / PATTERN_SCORE_UNIT + penalty;
+}
+
 /* A push is queued with the penalty of the position before it. */
 static bool queue_pushes(best_first *f, uint32_t id, const position *p, int left) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
-    const best_first_config *c = &f->config;
     int penalty = node_in(f, id)->penalty;
     DECLARE_CELL_SET(boxes, sd->board);
     choose_boxes(s->ctx, sd, p, true, boxes);
@@ -79,9 +91,11 @@ static bool queue_pushes(best_first *f, uint32_t id, const position *p, int left
             if (change >= NO_MATCHING / 4) {
                 continue;
             }
-            int priority = c->per_push * max_int(left + (change | 1), 0) + penalty;
-            priority += c->noise > 0 ? random_between(&f->random, 0, c->noise) : 0;
-            if (!queue_push(s, 0, id, box, direction, priority)) {
+            int score = pz_score_after_move(&f->scorer, box, sd->board->next[box][direction]);
+            int priority = priority_of(f, max_int(left + (change | 1), 0), score, penalty);
+            priority += f->config.noise > 0 ? random_between(&f->random, 0, f->config.noise) : 0;
+            int rank = max_int(START_RANK + priority - f->start_priority, 0);
+            if (!queue_push(s, 0, id, box, direction, rank)) {
                 return false;
             }
         }
@@ -94,7 +108,7 @@ static bool expand(best_first *f, uint32_t id, const position *p) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
     const node *n = node_in(f, id);
-    pz_count_steps(s->ctx->budget, 50 + 16 * (size_t)(sd->board->box_count + sd->board->tiles));
+    pz_count_steps(s->ctx->budget, 100 + 16 * (size_t)(sd->board->box_count + sd->board->tiles));
     if (n->moved != NO_CELL && is_corral_deadlock(s->ctx, sd, p, n->moved)) {
         return true;
     }
@@ -106,13 +120,17 @@ static bool expand(best_first *f, uint32_t id, const position *p) {
         pz_offer_state(s->ctx, sd, &s->states, id);
         return false;
     }
-    int priority = f->config.per_push * left + n->penalty;
-    if (f->config.sets_waypoint && priority < f->waypoint_priority &&
-        pz_set_waypoint(s->ctx, sd, state_key(&s->states, id))) {
-        f->waypoint_priority = priority;
+    int priority = priority_of(f, left, pz_score_patterns(&f->scorer, p->boxes), n->penalty);
+    if (f->expansions++ == 0) {
+        f->start_priority = priority;
+    }
+    if (priority < f->best_priority) {
+        f->best_priority = priority;
+        f->last_expansion = f->expansions * 3 / 2 + f->patience;
+        pz_note_best_position(s->ctx, sd, p->boxes, state_key(&s->states, id), &f->own_waypoint);
     }
     s->ctx->budget->progress.expanded++;
-    return queue_pushes(f, id, p, left);
+    return f->expansions <= f->last_expansion && queue_pushes(f, id, p, left);
 }
 
 /* Completes the node of a new position, and records it. False if the two directions meet there. */
@@ -152,15 +170,18 @@ static bool enter_start(void *self, position *start) {
     return enter(self, start, NO_STATE, &(uint32_t){0});
 }
 
-/* Enters the path to the direction's own waypoint, up to a random point. */
+/* Enters the path to a waypoint of the search's own direction, up to a random point. */
 static bool resume(best_first *f, pz_arena *arena) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
+    const position_record *end =
+        pz_draw_waypoint(&s->ctx->history->waypoints[sd->pulls], &f->random);
     record_list path = {0};
-    if (!pz_path_to_waypoint(s->ctx, arena, sd, &path)) {
+    if (!pz_path_to(arena, end, &path)) {
         return false;
     }
     int count = random_between(&f->random, 0, (int)path.count);
+    f->patience += count;
     uint64_t words[position_words(sd->board)];
     position p = position_in(sd->board, words);
     uint32_t id = NO_STATE;
@@ -176,6 +197,19 @@ static bool resume(best_first *f, pz_arena *arena) {
     return true;
 }
 
+/* Draws the settings, and returns the direction with the targets that they aim at. NULL if there is
+ * no memory. */
+static const search_direction *draw_settings(best_first *f, search_history *history,
+                                             pz_arena *arena, const search_direction *sd) {
+    const position_record *aim = pz_draw_waypoint(&history->waypoints[!sd->pulls], &f->random);
+    f->config = pz_best_first_config(&f->random, aim != NULL);
+    if (!aim || f->config.aim != TO_WAYPOINT) {
+        return sd;
+    }
+    int percent_short = f->config.aims_short ? MAX_PERCENT_SHORT : 0;
+    return pz_aim_at(arena, sd, pz_draw_ancestor(aim, percent_short, &f->random));
+}
+
 static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
                         const search_direction *sd) {
     static const push_hooks to_the_end = {
@@ -189,20 +223,20 @@ static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
         return false;
     }
     f->matched.bound.credit = TABLE_CREDIT;
-    return c->per_plan_step == 0 ||
-           pz_find_plan(&f->plan, ctx, arena, sd, PLANNING_WORK, c->plan_seed, c->parks_far);
+    return pz_scorer_open(&f->scorer, arena, &ctx->history->patterns, sd, c->per_own_pattern,
+                          c->per_other_pattern);
 }
 
 static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          int variant) {
     best_first *f = PZ_NEW_ZEROED(arena, best_first, 1);
-    if (!f) {
+    if (!f || !pz_open_history(ctx)) {
         return NULL;
     }
-    f->config = pz_best_first_config(variant, sd->pulls, ctx->waypoints[!sd->pulls] != NULL);
-    f->random = (pz_random){(uint64_t)variant};
-    f->waypoint_priority = INT32_MAX;
-    sd = f->config.aim == TO_WAYPOINT ? pz_aim_at_waypoint(ctx, arena, sd) : sd;
+    f->random = (pz_random){(uint64_t)variant * 2 + sd->pulls};
+    f->best_priority = INT32_MAX;
+    f->patience = FIRST_PATIENCE + (int64_t)PATIENCE_PER_RESTART * (variant % VARIANTS_PER_THREAD);
+    sd = draw_settings(f, ctx->history, arena, sd);
     bool is_ready = sd && open_tables(f, ctx, arena, sd) &&
                     (!f->config.resumes || resume(f, arena)) && pz_visit_starts(sd, enter_start, f);
     return is_ready ? f : NULL;

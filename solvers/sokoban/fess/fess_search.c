@@ -11,6 +11,7 @@
  * The cost-bounded search also discards positions that can't beat the best solution's pushes,
  * and proves nothing. */
 #include "core/heap.h"
+#include "sokoban/best_first/history.h"
 #include "sokoban/engines.h"
 #include "sokoban/fess/fess_config.h"
 #include "sokoban/fess/hotspots.h"
@@ -55,6 +56,7 @@ typedef struct {
     uint32_t next_cell, best_cell;
     bool best_is_next;
     size_t waiting;
+    waypoint *own_waypoint; /* see pz_note_best_position */
 } search;
 
 static node *node_of(const search *s, uint32_t id) {
@@ -245,6 +247,7 @@ static uint32_t add_node(search *s, const position *p, node n) {
  * found a solution. */
 static bool enter(search *s, position *p, node n) {
     evaluate_position(s, p, n.pushes);
+    uint32_t best_cell_before = s->best_cell;
     uint32_t id = add_node(s, p, n);
     if (id != NO_STATE && is_finished(s->search_dir, p)) {
         pz_offer_state(s->ctx, s->search_dir, &s->states, id);
@@ -254,6 +257,10 @@ static bool enter(search *s, position *p, node n) {
         (!s->config.excess_weight && pz_meet(s->ctx, s->search_dir, &s->states, id)) ||
         !list_moves(s, p)) {
         return false;
+    }
+    if (s->best_cell != best_cell_before && s->ctx->history && !s->config.excess_weight) {
+        pz_note_best_position(s->ctx, s->search_dir, p->boxes, state_key(&s->states, id),
+                              &s->own_waypoint);
     }
     for (feature wanted = STEPS_LEFT; wanted <= HOTSPOTS; wanted++) {
         if (!ask_advisor(s, id, p, wanted)) {

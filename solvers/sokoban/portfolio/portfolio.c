@@ -20,10 +20,8 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
     {&pz_fess,       USE_FESS | USE_BACKWARD,       FINDING, 4, (delay),      DECAYS, 0}, \
     {&pz_fess,       USE_FESS | USE_FORWARD,        FINDING, 8, (delay) * 4,  RANDOM_RESTARTS, 1}, \
     {&pz_fess,       USE_FESS | USE_BACKWARD,       FINDING, 6, (delay) * 4,  RANDOM_RESTARTS, 1}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  FINDING, 4, (delay) * 2,  0, 0}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, FINDING, 4, (delay) * 2,  0, 0}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  FINDING, 8, (delay) * 8,  RANDOM_RESTARTS | BRIEF, 1}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, FINDING, 8, (delay) * 8,  RANDOM_RESTARTS | BRIEF, 1}
+    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  FINDING, 16, (delay) * 4, RANDOM_RESTARTS | BRIEF, 1}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, FINDING, 16, (delay) * 4, RANDOM_RESTARTS | BRIEF, 1}
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENTRIES] = {
     {&pz_move_optimal, USE_EXACT_SEARCH, ALWAYS, 8, 0,          EXHAUSTIVE, 0},

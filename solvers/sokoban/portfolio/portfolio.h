@@ -24,7 +24,8 @@ enum {
     PER_THREAD = 1 << 2,
     /* It can finish only if the level is small, so on a large one its share shrinks as it runs. */
     EXHAUSTIVE = 1 << 3,
-    /* With RESTARTS: it starts again five times as often. */
+    /* With RESTARTS: it is meant to end soon, so it starts again however often that was fruitless.
+     */
     BRIEF = 1 << 4
 };
 

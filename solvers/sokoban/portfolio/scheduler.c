@@ -20,9 +20,6 @@ enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
  * less SMALL_BITS. At the most, an EXHAUSTIVE share has halved after EXHAUSTIVE_HALVING_WORK. */
 enum { SMALL_BITS = 32, MAX_LARGENESS = 24, EXHAUSTIVE_HALVING_WORK = 1000000 };
 
-/* Keeps the variants of different threads apart. */
-enum { VARIANTS_PER_THREAD = 1 << 20 };
-
 unsigned pz_phase_of(const solve_context *ctx) {
     if (!has_solution(ctx)) {
         return FINDING;
@@ -104,8 +101,9 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
 
 static void end_or_restart(engine_instance *instance, bool ended, pz_stop stopped_by) {
     bool restarts = instance->entry->options & RESTARTS;
-    int64_t first_work = FIRST_RESTART_WORK / (instance->entry->options & BRIEF ? 5 : 1);
-    if (!ended && !(restarts && instance->age > first_work / 10 * (10 + instance->restarts))) {
+    bool is_brief = instance->entry->options & BRIEF;
+    int64_t most_work = FIRST_RESTART_WORK / 10 * (10 + instance->restarts);
+    if (!ended && !(restarts && instance->age > most_work)) {
         return;
     }
     close_instance(instance);
@@ -114,7 +112,7 @@ static void end_or_restart(engine_instance *instance, bool ended, pz_stop stoppe
     }
     instance->restarts++;
     instance->refusals += ended && stopped_by == PZ_STOPPED_BY_MEMORY;
-    bool was_fruitless = ended && instance->work_since_progress > 0;
+    bool was_fruitless = ended && !is_brief && instance->work_since_progress > 0;
     instance->fruitless_ends = was_fruitless ? instance->fruitless_ends + 1 : 0;
     instance->has_ended = !restarts || instance->refusals == MAX_REFUSALS ||
                           instance->fruitless_ends == MAX_FRUITLESS_ENDS;

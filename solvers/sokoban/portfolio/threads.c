@@ -3,13 +3,14 @@
  * Each further thread runs a *helper*: a context and a scheduler of its own, under a child
  * budget. The entries that draw random variants run in every scheduler, and the others are
  * divided among them. The helpers share the best solution and the bounds (shared_results.h), the
- * positions where the two directions meet, and the corrals that are proven dead. No search is
- * split between threads, so each engine's proof holds as it does on one thread.
+ * positions where the two directions meet, the search history, and the corrals that are proven
+ * dead. No search is split between threads, so each engine's proof holds as it does on one thread.
  *
  * A helper outlives its thread. When the lender takes the thread back, the helper finishes its
  * slice and is *parked*: the solving thread runs the entries that only this helper has, in turn
  * with its own, until another thread is idle. */
 #include "core/child_budget.h"
+#include "sokoban/best_first/history.h"
 #include "sokoban/portfolio/scheduler.h"
 #include "sokoban/portfolio/shared_results.h"
 
@@ -120,6 +121,7 @@ static helper *new_helper(thread_group *group) {
                              .parts = own->parts,
                              .prepared = own->prepared,
                              .walks = &h->walks,
+                             .history = own->history,
                              .reached = {.set = own->reached.set, .arena = &h->arena}};
     if (!pz_walk_finder_open(&h->walks, &h->arena, own->walks->level) ||
         !pz_context_open(&h->ctx)) {
@@ -250,7 +252,7 @@ static bool run_with_helpers(scheduler *own) {
     thread_group group = {
         .ctx = ctx, .division = 1, .dead_corrals = {.key_words = ctx->prepared->forward.key_words}};
     position_writer dead_corrals = {.set = &group.dead_corrals, .arena = ctx->arena};
-    if (!pz_position_set_share(&dead_corrals, DEADLOCK_CHAIN_BITS) ||
+    if (!pz_open_history(ctx) || !pz_position_set_share(&dead_corrals, DEADLOCK_CHAIN_BITS) ||
         !pz_position_set_share(&ctx->reached, MEETING_CHAIN_BITS) ||
         !pz_shared_results_open(&group.results, ctx->budget)) {
         return false;
