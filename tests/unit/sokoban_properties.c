@@ -1,5 +1,6 @@
 /* Holds the Sokoban engines, and each of their parts, against a search with no pruning at all. */
 #include "small_level.h"
+#include "sokoban/best_first/best_first_config.h"
 #include "sokoban/best_first/history.h"
 #include "sokoban/engines.h"
 
@@ -173,14 +174,21 @@ START_TEST(best_first_search_alone_decides_a_level) {
 }
 END_TEST
 
+/* Repeats the first draws of the search that this variant would open. */
+static bool will_aim_at_waypoint(const solve_context *ctx, bool pulls, int variant) {
+    pz_random d = {(uint64_t)variant * 2 + pulls};
+    return ctx->history && pz_draw_waypoint(&ctx->history->waypoints[!pulls], &d) &&
+           pz_best_first_config(&d, true).aim == TO_WAYPOINT;
+}
+
 /* Runs variants for a few positions each, in turn forward and backward, so that none finishes
- * before there are waypoints. Returns how many had one to aim at. */
+ * before there are waypoints. Returns how many aimed at one. */
 static int run_brief_searches(solve_context *ctx, int first_variant) {
     int aimed = 0;
     for (int variant = first_variant; variant < first_variant + 20 && !is_decided(ctx); variant++) {
         const search_direction *sd =
             variant % 2 ? &ctx->prepared->backward : &ctx->prepared->forward;
-        aimed += ctx->history && ctx->history->waypoints[!sd->pulls].added > 0;
+        aimed += will_aim_at_waypoint(ctx, sd->pulls, variant);
         pz_arena arena = pz_arena_open(budget);
         void *search = pz_best_first.open(ctx, &arena, sd, variant);
         if (search) {
