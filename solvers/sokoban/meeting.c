@@ -20,8 +20,8 @@ static void join(solve_context *ctx, const search_direction *sd, const pz_state_
     const search_direction *other = sd->reverse;
     push_list pushes = {0};
     bool traced = sd->pulls ? trace_record(ctx, other, met, &pushes) &&
-                                  pz_trace_pushes(ctx, sd, table, id, 0, &pushes)
-                            : pz_trace_pushes(ctx, sd, table, id, 0, &pushes) &&
+                                  pz_trace_pushes(ctx, sd, table, id, &pushes)
+                            : pz_trace_pushes(ctx, sd, table, id, &pushes) &&
                                   trace_record(ctx, other, met, &pushes);
     if (traced) {
         pz_offer_pushes(ctx, &pushes);

@@ -196,7 +196,7 @@ pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level
 pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                            int64_t max_work) {
     unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER |
-                      USE_BEST_FIRST;
+                      USE_BEST_FIRST | USE_SYMMETRY;
     solve_request request = {.objective = objective,
                              .parts = USE_EVERYTHING & ~others,
                              .work_limit = pz_work_done(budget) + max_work};

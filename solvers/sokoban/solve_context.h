@@ -27,9 +27,10 @@ enum {
     USE_OPTIMISER = 1 << 11,
     USE_BEST_FIRST = 1 << 12,
     USE_EXACT_SEARCH = 1 << 13,
-    USE_DELAYED_START =
-        1 << 14, /* without it, the expensive engines and the threads start at once */
-    USE_EVERYTHING = (1 << 15) - 1
+    USE_SYMMETRY = 1 << 14,
+    /* Without it, the expensive engines and the threads start at once. */
+    USE_DELAYED_START = 1 << 15,
+    USE_EVERYTHING = (1 << 16) - 1
 };
 
 /* As a cost, it means that no solution is known. As a bound, it means that there is none. */

@@ -70,10 +70,10 @@ bool pz_trace_move(solve_context *ctx, const search_direction *sd, const uint64_
 }
 
 bool pz_trace_pushes(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-                     uint32_t id, int link, push_list *pushes) {
+                     uint32_t id, push_list *pushes) {
     size_t first = pushes->count;
     for (;;) {
-        uint32_t parent = ((const uint32_t *)state_data(table, id))[link];
+        uint32_t parent = *(const uint32_t *)state_data(table, id);
         if (parent == NO_STATE) {
             break;
         }
@@ -91,5 +91,5 @@ bool pz_trace_pushes(solve_context *ctx, const search_direction *sd, const pz_st
 bool pz_offer_state(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
                     uint32_t id) {
     push_list pushes = {0};
-    return pz_trace_pushes(ctx, sd, table, id, 0, &pushes) && pz_offer_pushes(ctx, &pushes);
+    return pz_trace_pushes(ctx, sd, table, id, &pushes) && pz_offer_pushes(ctx, &pushes);
 }

@@ -13,10 +13,9 @@ bool pz_trace_move(solve_context *ctx, const search_direction *sd, const uint64_
 
 /* Appends, in playing order, the pushes from the start to a state of a forward search, or from a
  * state of a backward search to the goals. Each state's data must start with the id of its parent
- * (NO_STATE for a start), or with an array of such ids of which `link` is the index. False if the
- * budget stops the work. */
+ * (NO_STATE for a start). False if the budget stops the work. */
 bool pz_trace_pushes(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-                     uint32_t id, int link, push_list *pushes);
+                     uint32_t id, push_list *pushes);
 
 /* Offers the solution of a state that finishes its search. False if the budget stops the work. */
 bool pz_offer_state(solve_context *ctx, const search_direction *sd, const pz_state_table *table,

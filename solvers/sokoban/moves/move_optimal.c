@@ -13,20 +13,22 @@
  * solution not yet found, which is the proof.
  *
  * With a tie-break, states of equal rank are taken in order of the second count, and the same
- * argument holds for the pair of counts. Under "pushes, then moves" the first count is pushes. */
+ * argument holds for the pair of counts. Under "pushes, then moves" the first count is pushes.
+ *
+ * On a symmetric level, one state stands for all the images of a position (symmetry.h). */
 #include "core/bucket_queue.h"
 #include "core/heap.h"
 #include "sokoban/engines.h"
-#include "sokoban/freeze.h"
 #include "sokoban/min_cost_matching.h"
-#include "sokoban/walk_distances.h"
+#include "sokoban/moves/children.h"
 
-enum { FORWARD, BACKWARD, SIDES, UNREACHED = INT32_MAX };
+enum { FORWARD, BACKWARD, SIDES, UNREACHED = (1 << 28) - 1 };
 
 typedef struct {
     uint32_t parent[SIDES];
     struct {
-        uint32_t first : 31, closed : 1;
+        uint32_t first : 28, closed : 1;
+        uint32_t stored : 3; /* the symmetry of the child that `parent` led to */
     } by[SIDES];
     int second[]; /* by side; there only with a tie-break */
 } node;
@@ -45,14 +47,6 @@ typedef struct {
     counts lowest;  /* the rank and the second count of the last state taken, or about to be */
 } side;
 
-/* Children are listed first and looked up afterwards, so that their cache misses overlap. */
-typedef struct {
-    int box, direction; /* of a push */
-    int player;
-    counts cost;
-    uint32_t hash;
-} child;
-
 typedef struct {
     solve_context *ctx;
     pz_arena *arena;
@@ -61,10 +55,7 @@ typedef struct {
     side sides[SIDES];
     int working; /* the side being expanded, until its lowest rank rises */
     pz_state_table states;
-    visit *visits;
-    child *children;
-    uint64_t *child_keys;
-    int child_count;
+    child_list children;
 } search;
 
 static node *node_of(const search *s, uint32_t id) {
@@ -76,11 +67,12 @@ static counts cost_of(const search *s, const node *n, int which) {
     return (counts){n->by[which].first, s->breaks_ties ? n->second[which] : 0};
 }
 
-static counts cost_after(const search *s, counts cost, int moves, int pushes) {
+/* The cost after a step of some moves, one of which is a push. */
+static counts cost_after(const search *s, counts cost, int moves) {
     if (s->pushes_first) {
-        return (counts){cost.first + pushes, cost.second + moves};
+        return (counts){cost.first + 1, cost.second + moves};
     }
-    return (counts){cost.first + moves, s->breaks_ties ? cost.second + pushes : 0};
+    return (counts){cost.first + moves, s->breaks_ties ? cost.second + 1 : 0};
 }
 
 /* Whether a solution with at least this cost could be better than the best one. */
@@ -116,12 +108,36 @@ static int rank_of(const search *s, int which, int first, int player) {
            first_count_left(other, other->matched, player);
 }
 
+/* Appends the pushes from a state to a side's start, for the image of the state under `view`. */
+static bool trace_side(search *s, int which, uint32_t id, symmetry view, push_list *pushes) {
+    const search_direction *sd = s->sides[which].search_dir;
+    const symmetry_group *group = &s->children.symmetries;
+    uint64_t key[sd->key_words];
+    uint64_t parent_key[sd->key_words];
+    for (const node *n = node_of(s, id); n->parent[which] != NO_STATE; n = node_of(s, id)) {
+        pz_image_of_key(group, sd, view, state_key(&s->states, id), key);
+        view = composed(n->by[which].stored, view);
+        id = n->parent[which];
+        pz_image_of_key(group, sd, view, state_key(&s->states, id), parent_key);
+        if (!pz_trace_move(s->ctx, sd, parent_key, key, pushes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Offers the solution through a state that both sides have reached. */
 static bool join(search *s, uint32_t id) {
+    symmetry from_start = IDENTITY;
+    for (uint32_t at = id; at != NO_STATE; at = node_of(s, at)->parent[FORWARD]) {
+        from_start = composed(node_of(s, at)->by[FORWARD].stored, from_start);
+    }
     push_list pushes = {0};
-    return pz_trace_pushes(s->ctx, s->sides[FORWARD].search_dir, &s->states, id, FORWARD,
-                           &pushes) &&
-           pz_trace_pushes(s->ctx, s->sides[BACKWARD].search_dir, &s->states, id, BACKWARD,
-                           &pushes) &&
+    if (!trace_side(s, FORWARD, id, inverse_of(from_start), &pushes)) {
+        return false;
+    }
+    pz_reverse(pushes.items, pushes.count, sizeof(push));
+    return trace_side(s, BACKWARD, id, inverse_of(from_start), &pushes) &&
            pz_offer_pushes(s->ctx, &pushes);
 }
 
@@ -157,21 +173,48 @@ static uint32_t dequeue(search *s, side *d) {
                           : bucket_queue_pop(s->arena, &d->buckets);
 }
 
-/* Records a cheaper path to a state, which is first added if `id` is NO_STATE. */
-static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const child *c,
-                  uint32_t parent, int rank) {
+/* A path to the state of a listed child. */
+typedef struct {
+    int index;   /* in the list */
+    uint32_t id; /* NO_STATE if the state is new */
+    uint32_t parent;
+    counts cost;
+} arrival;
+
+static inline arrival look_up(const search *s, int index, uint32_t parent, counts cost) {
+    uint32_t hash = s->children.items[index].hash;
+    return (arrival){index, state_find(&s->states, child_key(&s->children, index), hash), parent,
+                     cost};
+}
+
+static inline bool is_no_better(const search *s, int which, const arrival *a) {
+    if (a->id == NO_STATE) {
+        return false;
+    }
+    const node *n = node_of(s, a->id);
+    if (n->by[which].first != a->cost.first) {
+        return n->by[which].first < a->cost.first;
+    }
+    return !s->breaks_ties || n->second[which] <= a->cost.second;
+}
+
+/* Records and queues a path that is the cheapest so far. */
+static inline bool reach(search *s, int which, const arrival *a, int rank) {
+    const child *c = &s->children.items[a->index];
+    uint32_t id = a->id;
     if (id == NO_STATE) {
-        id = pz_state_table_add(&s->states, key, c->hash);
+        id = pz_state_table_add(&s->states, child_key(&s->children, a->index), c->hash);
         if (id == NO_STATE) {
             return false;
         }
         *node_of(s, id) = (node){.by = {{.first = UNREACHED}, {.first = UNREACHED}}};
     }
     node *n = node_of(s, id);
-    n->parent[which] = parent;
-    n->by[which].first = (uint32_t)c->cost.first & INT32_MAX;
+    n->parent[which] = a->parent;
+    n->by[which].first = (uint32_t)a->cost.first & UNREACHED;
+    n->by[which].stored = c->stored % SYMMETRIES;
     if (s->breaks_ties) {
-        n->second[which] = c->cost.second;
+        n->second[which] = a->cost.second;
     }
     if (!enqueue(s, which, id, rank)) {
         return false;
@@ -180,82 +223,8 @@ static bool reach(search *s, int which, uint32_t id, const uint64_t *key, const 
         return true;
     }
     counts rest = cost_of(s, n, !which);
-    counts total = {c->cost.first + rest.first, c->cost.second + rest.second};
+    counts total = {a->cost.first + rest.first, a->cost.second + rest.second};
     return !may_improve(s, total) || join(s, id);
-}
-
-static uint64_t *child_key(const search *s, int index) {
-    return s->child_keys + (size_t)index * s->states.key_words;
-}
-
-/* `key` is that of the parent, and the box goes from `c.box` to `to`. */
-static inline void list_child(search *s, const uint64_t *key, child c, int to) {
-    const search_direction *sd = s->sides[FORWARD].search_dir;
-    uint64_t *own = child_key(s, s->child_count);
-    copy_key_moving(sd, own, key, c.box, to, c.player);
-    c.hash = state_hash(&s->states, own);
-    state_prefetch(&s->states, c.hash);
-    s->children[s->child_count++] = c;
-}
-
-static inline bool causes_deadlock(const search *s, const search_direction *sd, position *p,
-                                   int box, int to) {
-    move_box(p, box, to);
-    bool dead = s->ctx->parts & USE_FREEZE && is_freeze_deadlock(sd, p->boxes, to);
-    move_box(p, to, box);
-    return dead;
-}
-
-/* Finds the cells from which a box could be moved, whether or not the player can reach them. */
-static inline void find_push_cells(const search_direction *sd, const position *p,
-                                   uint64_t *push_cells) {
-    const board *b = sd->board;
-    DECLARE_CELL_SET(movable, b);
-    set_clear(b, push_cells);
-#pragma GCC unroll 4
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        for (int tile = 0; tile < b->tiles; tile++) {
-            movable[tile] = boxes_with_room(sd, p->boxes, tile, direction);
-        }
-        for (int tile = 0; tile < b->tiles; tile++) {
-            push_cells[tile] =
-                push_cells[tile] |
-                steps_into(b, movable, tile, sd->pulls ? opposite(direction) : direction, 1);
-        }
-    }
-}
-
-static void list_pushes(search *s, const uint64_t *key, position *p, counts cost) {
-    const search_direction *sd = s->sides[FORWARD].search_dir;
-    const board *b = s->board;
-    DECLARE_CELL_SET(push_cells, b);
-    find_push_cells(sd, p, push_cells);
-    int count = walk_distances_to(b, s->ctx->budget, p, push_cells, s->visits);
-    s->child_count = 0;
-    for (const visit *v = s->visits; v < s->visits + count; v++) {
-        for (unsigned beside = sides_in(b, p->boxes, v->cell); beside; beside &= beside - 1) {
-            int direction = __builtin_ctz(beside);
-            int box = b->next[v->cell][direction];
-            int to = b->next[box][direction];
-            if (has(sd->movable[direction], box) && has(p->open, to) &&
-                !causes_deadlock(s, sd, p, box, to)) {
-                list_child(s, key,
-                           (child){box, direction, box, cost_after(s, cost, v->steps + 1, 1), 0},
-                           to);
-            }
-        }
-    }
-}
-
-static inline bool is_no_better(const search *s, int which, uint32_t id, const child *c) {
-    if (id == NO_STATE) {
-        return false;
-    }
-    const node *n = node_of(s, id);
-    if (n->by[which].first != c->cost.first) {
-        return n->by[which].first < c->cost.first;
-    }
-    return !s->breaks_ties || n->second[which] <= c->cost.second;
 }
 
 /* A child is ranked without being matched: its forward bound is at least what the potentials
@@ -263,11 +232,12 @@ static inline bool is_no_better(const search *s, int which, uint32_t id, const c
 static bool expand_forward(search *s, uint32_t parent, position *p) {
     const side *ahead = &s->sides[FORWARD];
     const side *behind = &s->sides[BACKWARD];
-    list_pushes(s, state_key(&s->states, parent), p, cost_of(s, node_of(s, parent), FORWARD));
-    for (int i = 0; i < s->child_count; i++) {
-        const child *c = &s->children[i];
-        uint32_t id = state_find(&s->states, child_key(s, i), c->hash);
-        if (is_no_better(s, FORWARD, id, c)) {
+    counts cost = cost_of(s, node_of(s, parent), FORWARD);
+    list_pushes(&s->children, state_key(&s->states, parent), p);
+    for (int i = 0; i < s->children.count; i++) {
+        const child *c = &s->children.items[i];
+        arrival a = look_up(s, i, parent, cost_after(s, cost, c->moves));
+        if (is_no_better(s, FORWARD, &a)) {
             continue;
         }
         int to = s->board->next[c->box][c->direction];
@@ -278,40 +248,24 @@ static bool expand_forward(search *s, uint32_t parent, position *p) {
         int back = most_change(&behind->matching, c->box,
                                row_after(&behind->distances, ahead->search_dir, to, c->direction));
         int rank =
-            2 * c->cost.first + left - first_count_left(behind, behind->matched + back, c->player);
-        if (change < NO_MATCHING / 4 && may_improve(s, estimate(s, c->cost, left)) &&
-            !reach(s, FORWARD, id, child_key(s, i), c, parent, rank)) {
+            2 * a.cost.first + left - first_count_left(behind, behind->matched + back, c->player);
+        if (change < NO_MATCHING / 4 && may_improve(s, estimate(s, a.cost, left)) &&
+            !reach(s, FORWARD, &a, rank)) {
             return false;
         }
     }
     return true;
 }
 
-/* `p` is the position after a pull. Its children differ only in where the player walks to: a cell
- * that a push could have left him on, or his start. */
-static void list_walks(search *s, const uint64_t *key, const position *p, child pull) {
-    const search_direction *sd = s->sides[BACKWARD].search_dir;
-    DECLARE_CELL_SET(push_cells, s->board);
-    find_push_cells(sd, p, push_cells);
-    if (is_subset(s->board, p->boxes, sd->targets)) {
-        set_add(push_cells, s->board->player);
-    }
-    int count = walk_distances_to(s->board, s->ctx->budget, p, push_cells, s->visits);
-    s->child_count = 0;
-    for (const visit *v = s->visits; v < s->visits + count; v++) {
-        child c = {
-            .box = pull.box, .player = v->cell, .cost = cost_after(s, pull.cost, v->steps, 0)};
-        list_child(s, key, c, s->board->next[pull.box][pull.direction]);
-    }
-}
-
+/* Queues the children that list_walks has listed. They share their boxes, and so their matching. */
 static bool queue_walks(search *s, uint32_t parent, const position *p) {
     const side *own = &s->sides[BACKWARD];
+    counts cost = cost_of(s, node_of(s, parent), BACKWARD);
     bool matched = false;
-    for (int i = 0; i < s->child_count; i++) {
-        const child *c = &s->children[i];
-        uint32_t id = state_find(&s->states, child_key(s, i), c->hash);
-        if (is_no_better(s, BACKWARD, id, c)) {
+    for (int i = 0; i < s->children.count; i++) {
+        const child *c = &s->children.items[i];
+        arrival a = look_up(s, i, parent, cost_after(s, cost, c->moves));
+        if (is_no_better(s, BACKWARD, &a)) {
             continue;
         }
         if (!matched && !match_both(s, p, BACKWARD)) {
@@ -319,9 +273,8 @@ static bool queue_walks(search *s, uint32_t parent, const position *p) {
         }
         matched = true;
         int left = first_count_left(own, own->matched, c->player);
-        if (may_improve(s, estimate(s, c->cost, left)) &&
-            !reach(s, BACKWARD, id, child_key(s, i), c, parent,
-                   rank_of(s, BACKWARD, c->cost.first, c->player))) {
+        if (may_improve(s, estimate(s, a.cost, left)) &&
+            !reach(s, BACKWARD, &a, rank_of(s, BACKWARD, a.cost.first, c->player))) {
             return false;
         }
     }
@@ -336,14 +289,11 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
         int box = s->board->next[push_cell][opposite(direction)];
         p->player = s->board->next[push_cell][direction];
         if (!has(sd->movable[direction], box) || !has(p->open, p->player) ||
-            causes_deadlock(s, sd, p, box, push_cell)) {
+            freezes(s->ctx, sd, p, box, push_cell)) {
             continue;
         }
         move_box(p, box, push_cell);
-        child pull = {.box = box,
-                      .direction = direction,
-                      .cost = cost_after(s, cost_of(s, node_of(s, parent), BACKWARD), 1, 1)};
-        list_walks(s, state_key(&s->states, parent), p, pull);
+        list_walks(&s->children, state_key(&s->states, parent), p, box, direction);
         if (!queue_walks(s, parent, p)) {
             return false;
         }
@@ -377,6 +327,7 @@ static bool process_entry(search *s, int which, uint32_t id) {
     }
     n->by[which].closed = true;
     s->ctx->budget->progress.expanded++;
+    set_parent(&s->children, d->search_dir, state_key(&s->states, id));
     return which == FORWARD ? expand_forward(s, id, &p) : expand_backward(s, id, &p);
 }
 
@@ -429,6 +380,16 @@ static slice_end run(void *self, int64_t until) {
     return SLICE_USED;
 }
 
+static bool add_start(search *s, int which, const position *p, int rank) {
+    const search_direction *sd = s->sides[which].search_dir;
+    uint64_t *key = child_key(&s->children, 0);
+    pack_key(sd, p->boxes, p->player, key);
+    symmetry stored = pz_make_least_image(&s->children.symmetries, sd, key);
+    s->children.items[0] = (child){.stored = stored, .hash = state_hash(&s->states, key)};
+    arrival a = look_up(s, 0, NO_STATE, (counts){0, 0});
+    return is_no_better(s, which, &a) || reach(s, which, &a, rank);
+}
+
 /* Adds the states that a side starts from: its boxes, with the player on any of `cells`. A first
  * pass finds the lowest of their ranks. */
 static bool add_starts(search *s, int which, const uint64_t *cells) {
@@ -446,9 +407,7 @@ static bool add_starts(search *s, int which, const uint64_t *cells) {
             int rank = rank_of(s, which, 0, cell);
             d->first_rank = min_int(d->first_rank, rank);
             d->lowest.first = d->first_rank;
-            pack_key(d->search_dir, p.boxes, cell, s->child_keys);
-            child c = {.hash = state_hash(&s->states, s->child_keys)};
-            if (pass == 1 && !reach(s, which, NO_STATE, s->child_keys, &c, NO_STATE, rank)) {
+            if (pass == 1 && !add_start(s, which, &p, rank)) {
                 return false;
             }
         }
@@ -493,7 +452,6 @@ static bool open_side(search *s, side *d, const search_direction *sd) {
 static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          int variant) {
     (void)variant;
-    size_t most_children = DIRECTIONS * (size_t)sd->board->box_count + 1;
     search *s = PZ_NEW(arena, search, 1);
     if (!s) {
         return NULL;
@@ -502,12 +460,9 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
                   .arena = arena,
                   .board = sd->board,
                   .breaks_ties = has_tie_break(ctx->objective),
-                  .pushes_first = pz_objective_counts_pushes(ctx->objective),
-                  .visits = PZ_NEW(arena, visit, most_children),
-                  .children = PZ_NEW(arena, child, most_children),
-                  .child_keys = PZ_NEW(arena, uint64_t, most_children * sd->key_words)};
+                  .pushes_first = pz_objective_counts_pushes(ctx->objective)};
     size_t node_size = sizeof(node) + (s->breaks_ties ? SIDES * sizeof(int) : 0);
-    if (!s->visits || !s->children || !s->child_keys ||
+    if (!child_list_open(&s->children, ctx, arena, &s->states) ||
         !pz_state_table_init(&s->states, arena, sd->key_words, node_size)) {
         return NULL;
     }

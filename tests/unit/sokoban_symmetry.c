@@ -1,0 +1,76 @@
+/* Compares the exact search on symmetric levels with a search that knows no symmetry. */
+#include "small_level.h"
+#include "sokoban/engines.h"
+
+/* The cells and all their images under two of turned_level's symmetries, on a square. */
+static uint64_t with_images(int side, const int symmetries[2], uint64_t cells) {
+    small_level l = {.rows = side, .cols = side, .floor = cells};
+    for (int i = 0; i < 8; i++) {
+        l.floor |= turned_level(&l, symmetries[i % 2]).floor;
+    }
+    return l.floor;
+}
+
+static uint64_t random_cells(pz_random *d, int side, const int symmetries[2], int count) {
+    uint64_t cells = 0;
+    for (int i = 0; i < count; i++) {
+        cells |= UINT64_C(1) << random_between(d, 0, side * side - 1);
+    }
+    return with_images(side, symmetries, cells);
+}
+
+/* The floor, goals and boxes are symmetric. The player is anywhere. */
+static small_level symmetric_level(pz_random *d) {
+    const int symmetries[2] = {random_between(d, 1, 7), random_between(d, 0, 7)};
+    for (;;) {
+        int side = random_between(d, 5, 6);
+        uint64_t square = (UINT64_C(1) << side * side) - 1;
+        uint64_t walls = random_cells(d, side, symmetries, random_between(d, 0, 6));
+        small_level l = {.rows = side, .cols = side, .floor = square & ~walls};
+        l.goals = l.floor & random_cells(d, side, symmetries, random_between(d, 1, 2));
+        l.boxes = l.floor & random_cells(d, side, symmetries, random_between(d, 1, 2));
+        l.player = random_between(d, 0, side * side - 1);
+        int boxes = __builtin_popcountll(l.boxes);
+        if (boxes >= 2 && boxes <= 4 && boxes == __builtin_popcountll(l.goals) &&
+            (l.floor & ~l.boxes) >> l.player & 1) {
+            return l;
+        }
+    }
+}
+
+static pz_result require_least(const small_level *l, pz_objective objective, unsigned parts,
+                               plain_answer least) {
+    pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, parts);
+    bool right = least.moves < 0 ? result.status == PZ_UNSOLVABLE
+                                 : result.optimal && (int)result.moves == least.moves;
+    REQUIRE(right, "objective %d, parts %#x: status %d and %zu moves, but the least is %d\n%s",
+            objective, parts, result.status, result.moves, least.moves, level_text(l));
+    return result;
+}
+
+START_TEST(storing_one_image_of_each_position_keeps_the_optimum) {
+    const unsigned exact = USE_EXACT_SEARCH | USE_WALK_BOUND | USE_FREEZE;
+    pz_random d = {40};
+    uint64_t expanded_with = 0;
+    uint64_t expanded_without = 0;
+    for (int solved = 0; solved < 300 * rounds();) {
+        renew_budget();
+        small_level l = symmetric_level(&d);
+        plain_answer least = plain_search(&l, PZ_OBJECTIVE_MOVES);
+        for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
+            expanded_without += require_least(&l, PZ_OBJECTIVE_MOVES, exact | ways, least).expanded;
+            expanded_with +=
+                require_least(&l, PZ_OBJECTIVE_MOVES, exact | ways | USE_SYMMETRY, least).expanded;
+        }
+        require_least(&l, PZ_OBJECTIVE_MOVES_THEN_PUSHES, USE_EVERYTHING, least);
+        require_least(&l, PZ_OBJECTIVE_PUSHES_THEN_MOVES, USE_EVERYTHING,
+                      plain_search(&l, PZ_OBJECTIVE_PUSHES));
+        solved += least.moves > 0;
+    }
+    ck_assert_uint_lt(expanded_with, expanded_without * 3 / 4);
+}
+END_TEST
+
+void add_sokoban_symmetry_tests(TCase *tests) {
+    tcase_add_test(tests, storing_one_image_of_each_position_keeps_the_optimum);
+}
