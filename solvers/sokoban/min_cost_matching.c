@@ -63,19 +63,26 @@ enum { INDEX_MASK = 2047, MATCHED_BIT = 2048, SLACK_UNIT = 4096 };
  * ends the search. */
 static void relax(matching *m, int slot, int offset, int settled) {
     const distance *row = m->row_in[slot];
+    const int *restrict potential = m->target_potential;
+    const int *restrict slot_in = m->slot_in;
+    int *restrict columns = m->columns;
+    int *restrict slack_of = m->slack;
+    int *restrict reached_by = m->reached_by;
     int64_t best = INT64_MAX;
-    for (int i = settled; i < m->size; i++) {
-        int column = m->columns[i];
-        int slack = net_cost(m, row, column) + offset;
-        m->reached_by[column] = slack < m->slack[column] ? slot : m->reached_by[column];
-        slack = m->slack[column] = min_int(slack, m->slack[column]);
+    for (int i = settled, size = m->size; i < size; i++) {
+        int column = columns[i];
+        int net = row[column] - potential[column];
+        int slack = (row[column] == UNREACHABLE ? NO_MATCHING : net) + offset;
+        int if_lower = slack < slack_of[column] ? ~0 : 0; /* a mask, so that nothing branches */
+        reached_by[column] = (slot & if_lower) | (reached_by[column] & ~if_lower);
+        slack = slack_of[column] = min_int(slack, slack_of[column]);
         int64_t rank =
-            (int64_t)slack * SLACK_UNIT + (m->slot_in[column] != UNPAIRED ? MATCHED_BIT : 0) + i;
+            (int64_t)slack * SLACK_UNIT + (slot_in[column] != UNPAIRED ? MATCHED_BIT : 0) + i;
         best = rank < best ? rank : best;
     }
-    int nearest = m->columns[best & INDEX_MASK];
-    m->columns[best & INDEX_MASK] = m->columns[settled];
-    m->columns[settled] = nearest;
+    int nearest = columns[best & INDEX_MASK];
+    columns[best & INDEX_MASK] = columns[settled];
+    columns[settled] = nearest;
 }
 
 /* Matches the box in `slot` along a shortest augmenting path. False if there is none. */
