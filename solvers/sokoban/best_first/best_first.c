@@ -4,12 +4,13 @@
  *
  * It always expands the position with the lowest *priority*: the weighted sum of its matching
  * bound, the score of its patterns, and a *penalty* for such things as floor that is closed to the
- * player. A search ends soon after it has stopped improving, and the next one learns from its
- * history (history.h). It discards only dead positions, so an empty queue proves the level
- * unsolvable, unless it aimed at a waypoint. */
+ * player. Pushes that it has often made are put off (move_counts.h). A search ends soon after it
+ * has stopped improving, and the next one learns from its history (history.h). It discards only
+ * dead positions, so an empty queue proves the level unsolvable, unless it aimed at a waypoint. */
 #include "sokoban/best_first/best_first_config.h"
 #include "sokoban/best_first/history.h"
 #include "sokoban/engines.h"
+#include "sokoban/move_counts.h"
 #include "sokoban/pushes/push_optimal.h"
 
 enum { TABLE_CREDIT = 200000 };
@@ -39,6 +40,7 @@ typedef struct {
     int64_t expansions, patience;
     int64_t last_expansion; /* it ends after this one, unless it finds a better position first */
     waypoint *own_waypoint; /* NULL until it has set one */
+    move_counts played;
 } best_first;
 
 static node *node_in(const best_first *f, uint32_t id) {
@@ -91,8 +93,11 @@ static bool queue_pushes(best_first *f, uint32_t id, const position *p, int left
             if (change >= NO_MATCHING / 4) {
                 continue;
             }
-            int score = pz_score_after_move(&f->scorer, box, sd->board->next[box][direction]);
+            int to = sd->board->next[box][direction];
+            int score = pz_score_after_move(&f->scorer, box, to);
             int priority = priority_of(f, max_int(left + (change | 1), 0), score, penalty);
+            priority +=
+                f->config.per_familiarity * familiarity(&f->played, sd->board, p->boxes, box, to);
             priority += f->config.noise > 0 ? random_between(&f->random, 0, f->config.noise) : 0;
             int rank = max_int(START_RANK + priority - f->start_priority, 0);
             if (!queue_push(s, 0, id, box, direction, rank)) {
@@ -150,6 +155,7 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     if (is_back_from_the_queue) {
         return expand(f, id, p);
     }
+    count_move(&f->played, s->search_dir->board, p->boxes, s->moved);
     if (!admit(f, id, p, s->moved)) {
         return false;
     }
@@ -170,7 +176,8 @@ static bool enter_start(void *self, position *start) {
     return enter(self, start, NO_STATE, &(uint32_t){0});
 }
 
-/* Enters the path to a waypoint of the search's own direction, up to a random point. */
+/* Enters the path to a waypoint of the search's own direction, up to a random point that is more
+ * often late than early. */
 static bool resume(best_first *f, pz_arena *arena) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
@@ -181,6 +188,7 @@ static bool resume(best_first *f, pz_arena *arena) {
         return false;
     }
     int count = random_between(&f->random, 0, (int)path.count);
+    count = max_int(count, random_between(&f->random, 0, (int)path.count));
     f->patience += count;
     uint64_t words[position_words(sd->board)];
     position p = position_in(sd->board, words);

@@ -18,6 +18,7 @@ best_first_config pz_best_first_config(pz_random *random, bool other_has_waypoin
     c.per_region = one_of(random, 0, 8, 32);
     c.per_other_pattern = one_of(random, 32, 64, 160);
     c.per_own_pattern = c.per_other_pattern * one_of(random, 1, 2, 3) / 4;
+    c.per_familiarity = one_of(random, 4, 8, 12);
     c.noise = one_of(random, 0, 0, 4);
     if (c.aim == AWAY_FROM_SOURCES) {
         c.per_box_on_source = 6;

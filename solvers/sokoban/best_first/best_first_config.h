@@ -27,6 +27,7 @@ typedef struct {
     int per_push; /* of the matching bound */
     int per_closed_cell, per_region, per_box_off_target, per_box_on_source;
     int per_own_pattern, per_other_pattern; /* see pz_scorer_open */
+    int per_familiarity;                    /* see move_counts.h */
     int noise;                              /* the most that is added at random */
 } best_first_config;
 

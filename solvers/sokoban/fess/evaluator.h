@@ -14,6 +14,7 @@ typedef enum {
     HOTSPOTS,         /* see hotspots.h */
     DISTANCE,         /* the sum of the boxes' push distances to the plan's next cells */
     EXCESS_PUSHES,    /* pushes beyond the lower bound; for cost-bounded searches */
+    FAMILIARITY,      /* of the move, for searches that explore: see move_counts.h */
     FEATURES
 } feature;
 
@@ -55,7 +56,7 @@ typedef struct {
 bool pz_evaluator_open(evaluator *e, solve_context *ctx, pz_arena *arena,
                        const search_direction *sd);
 
-/* Sets `now` to the features of a position, except for EXCESS_PUSHES. */
+/* Sets `now` to the features of a position, except for the last two. */
 void pz_evaluate_position(evaluator *e, const position *p);
 
 /* Sets `moves` to the macro moves of `boxes` in the position just evaluated, leaving out those

@@ -10,7 +10,7 @@ static void list_features(fess_config *s, bool out_of_plan_first, bool hotspots,
                              BLOCKED_PASSAGES,
                              HOTSPOTS,
                              DISTANCE};
-    for (int i = 0; i < FEATURES - 1; i++) {
+    for (int i = 0; i < (int)(sizeof usual / sizeof *usual); i++) {
         if (i == excess_place) {
             s->order[s->ranked_features++] = EXCESS_PUSHES;
         }
@@ -20,6 +20,18 @@ static void list_features(fess_config *s, bool out_of_plan_first, bool hotspots,
     }
 }
 
+/* Makes the search explore. Moves are ranked by FAMILIARITY after the first `place` features. */
+static void add_exploration(fess_config *s, int place, int weight, int inherited_weight) {
+    place = min_int(place, s->ranked_features);
+    for (int i = s->ranked_features++; i > place; i--) {
+        s->order[i] = s->order[i - 1];
+    }
+    s->order[place] = FAMILIARITY;
+    s->cell_features += place < s->cell_features;
+    s->familiarity_weight = weight;
+    s->inherited_weight = inherited_weight;
+}
+
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
     fess_config s = {.builds_tables = variant != QUICK_VARIANT,
                      .parks_far = true,
@@ -27,6 +39,9 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
                      .inherits_cell = true};
     if (variant <= 0) {
         list_features(&s, true, s.builds_tables, -1);
+        if (s.builds_tables) {
+            add_exploration(&s, 3, 4, 1);
+        }
         return s;
     }
     pz_random d = {(uint64_t)variant * 2 + pulls};
@@ -41,6 +56,10 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
     if (cost_bounded) {
         s.excess_weight = 1 << random_between(&d, 0, 3);
         s.slack = (int[]){0, 2, 4, 4}[random_between(&d, 0, 3)];
+    } else if (random_chance(&d, 70)) {
+        int place = random_between(&d, 2, 4);
+        int weight = random_chance(&d, 50) ? 2 : 4;
+        add_exploration(&s, place, weight, random_chance(&d, 50) ? 1 : 4);
     }
     return s;
 }

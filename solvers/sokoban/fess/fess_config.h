@@ -20,6 +20,10 @@ typedef struct {
     bool inherits_cell;      /* a position stays in the cell of the best one on its path */
     novelty_reward novelty;  /* for a position with a push that none in its cell had */
 
+    /* For a search that explores, by putting off the moves that it has often made. */
+    int familiarity_weight; /* for each unit of FAMILIARITY of an unadvised move; else 0 */
+    int inherited_weight;   /* the most of a move's weight that the moves after it inherit */
+
     /* For a cost-bounded search, which looks for fewer pushes than the best solution has. */
     int excess_weight; /* of an excess push, where an unadvised move weighs 4; else 0 */
     int slack; /* how much of the gap from the bound to that solution it may use, in quarters */
@@ -30,14 +34,15 @@ typedef struct {
 enum { QUICK_VARIANT = -1 };
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded);
 
+/* No search ranks by both EXCESS_PUSHES and FAMILIARITY. */
 enum { RANK_BITS = 52 };
 
 /* Packs the first `count` features, in the configuration's order, into one number. Lower is
  * better. */
 static inline uint64_t rank_by(const fess_config *s, const features *f, int count) {
     static const int BITS[FEATURES] = {
-        [STEPS_LEFT] = 11, [OUT_OF_PLAN] = 5, [REGIONS] = 6,      [BLOCKED_PASSAGES] = 6,
-        [HOTSPOTS] = 8,    [DISTANCE] = 10,   [EXCESS_PUSHES] = 6};
+        [STEPS_LEFT] = 11, [OUT_OF_PLAN] = 5, [REGIONS] = 6,       [BLOCKED_PASSAGES] = 6,
+        [HOTSPOTS] = 8,    [DISTANCE] = 10,   [EXCESS_PUSHES] = 6, [FAMILIARITY] = 4};
     uint64_t rank = 0;
     for (int i = 0; i < count; i++) {
         int bits = BITS[s->order[i]];

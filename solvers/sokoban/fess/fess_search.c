@@ -5,7 +5,8 @@
  * *feature cell*, and the cells are served in turn. So every kind of progress gets a share of
  * the work, and a position that looks good but is dead can't take it all. For each feature, an
  * *advisor* picks the best move that lowers it. Within a cell the move with the least *weight*
- * is played first: the weight counts the moves on its path that no advisor picked.
+ * is played first: the weight counts the moves on its path that no advisor picked. Most searches
+ * also *explore*: they put off the moves that they have often made (move_counts.h).
  *
  * The plain search discards only dead positions, so an empty queue proves the level unsolvable.
  * The cost-bounded search also discards positions that can't beat the best solution's pushes,
@@ -15,6 +16,7 @@
 #include "sokoban/engines.h"
 #include "sokoban/fess/fess_config.h"
 #include "sokoban/fess/hotspots.h"
+#include "sokoban/move_counts.h"
 
 enum { UNADVISED_WEIGHT = 4, ADVISOR_TRIES = 6, PLANNING_WORK = 10000000, TABLE_CREDIT = 1000000 };
 
@@ -57,6 +59,7 @@ typedef struct {
     bool best_is_next;
     size_t waiting;
     waypoint *own_waypoint; /* see pz_note_best_position */
+    move_counts *played;    /* NULL unless it explores */
 } search;
 
 static node *node_of(const search *s, uint32_t id) {
@@ -146,8 +149,12 @@ static bool ask_advisor(search *s, uint32_t id, const position *p, feature wante
     return true;
 }
 
+static int familiarity_of(const search *s, const position *p, const box_move *m) {
+    return s->played ? familiarity(s->played, s->search_dir->board, p->boxes, m->box, m->to) : 0;
+}
+
 /* Most moves are never played, so this queues only the next few, and a reminder to queue more. */
-static bool queue_some_moves(search *s, uint32_t id) {
+static bool queue_some_moves(search *s, uint32_t id, const position *p) {
     const evaluator *e = &s->evaluator;
     s->ranking.count = 0;
     for (size_t i = 0; i < e->moves.count; i++) {
@@ -164,7 +171,8 @@ static bool queue_some_moves(search *s, uint32_t id) {
     node_of(s, id)->queued = end;
     for (uint32_t place = 0; place <= end && s->ranking.count > 0; place++) {
         const box_move *m = &e->moves.items[heap_pop(&s->ranking).value];
-        if (place >= first && !queue(s, id, m, UNADVISED_WEIGHT, place == end)) {
+        int weight = UNADVISED_WEIGHT + s->config.familiarity_weight * familiarity_of(s, p, m);
+        if (place >= first && !queue(s, id, m, weight, place == end)) {
             return false;
         }
     }
@@ -182,7 +190,8 @@ static void evaluate_position(search *s, const position *p, int pushes) {
     }
 }
 
-static bool list_moves(search *s, position *p) {
+/* Familiarity changes as the search goes on, so ranks that include it can't be found again. */
+static bool list_moves(search *s, position *p, bool ranks_by_familiarity) {
     DECLARE_CELL_SET(boxes, s->search_dir->board);
     choose_boxes(s->ctx, s->search_dir, p, true, boxes);
     if (!pz_evaluate_moves(&s->evaluator, p, boxes)) {
@@ -190,6 +199,7 @@ static bool list_moves(search *s, position *p) {
     }
     for (size_t i = 0; i < s->evaluator.moves.count; i++) {
         box_move *m = &s->evaluator.moves.items[i];
+        m->after.of[FAMILIARITY] = (int16_t)(ranks_by_familiarity ? familiarity_of(s, p, m) : 0);
         m->rank = rank_by(&s->config, &m->after, s->config.ranked_features);
     }
     return true;
@@ -255,7 +265,7 @@ static bool enter(search *s, position *p, node n) {
     }
     if (id == NO_STATE ||
         (!s->config.excess_weight && pz_meet(s->ctx, s->search_dir, &s->states, id)) ||
-        !list_moves(s, p)) {
+        !list_moves(s, p, true)) {
         return false;
     }
     if (s->best_cell != best_cell_before && s->ctx->history && !s->config.excess_weight) {
@@ -267,7 +277,12 @@ static bool enter(search *s, position *p, node n) {
             return false;
         }
     }
-    return queue_some_moves(s, id);
+    bool went_well = queue_some_moves(s, id, p);
+    if (s->played) {
+        node_of(s, id)->queued =
+            0; /* the reminder ranks the moves differently, and must skip none */
+    }
+    return went_well;
 }
 
 static int pushes_of(search *s, position *p, int box, int to, int direction) {
@@ -292,7 +307,7 @@ static bool process_entry(search *s, heap_entry entry) {
     if (move.queues_more) {
         pz_flood(sd->board, p.open, p.player, p.region);
         evaluate_position(s, &p, node_of(s, id)->pushes);
-        return list_moves(s, &p) && queue_some_moves(s, id);
+        return list_moves(s, &p, false) && queue_some_moves(s, id, &p);
     }
     int box = sd->cell_of[move.from];
     int to = sd->cell_of[move.to];
@@ -301,6 +316,10 @@ static bool process_entry(search *s, heap_entry entry) {
     n.pushes =
         s->config.excess_weight ? node_of(s, id)->pushes + pushes_of(s, &p, box, to, direction) : 0;
     play(sd, &p, box, to, direction);
+    if (s->played) {
+        count_move(s->played, sd->board, p.boxes, to);
+        n.weight = min_int(n.weight, node_of(s, id)->weight + s->config.inherited_weight);
+    }
     return !is_worth_entering(s, &p, to, n.pushes) || enter(s, &p, n);
 }
 
@@ -368,6 +387,9 @@ static void *open_with(solve_context *ctx, pz_arena *arena, const search_directi
         return NULL;
     }
     *s = (search){.ctx = ctx, .arena = arena, .search_dir = sd, .config = chosen};
+    if (chosen.familiarity_weight > 0 && !(s->played = PZ_NEW_ZEROED(arena, move_counts, 1))) {
+        return NULL;
+    }
     size_t cell_size =
         sizeof(feature_cell) + DIRECTIONS * (size_t)sd->board->tiles * sizeof(uint64_t);
     if (!open_evaluator(s) || !pz_bound_open(&s->bound, ctx, arena, sd, NULL) ||

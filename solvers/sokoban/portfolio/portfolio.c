@@ -25,7 +25,7 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENTRIES] = {
     {&pz_move_optimal, USE_EXACT_SEARCH, ALWAYS, 8, 0,          EXHAUSTIVE, 0},
-    {&pz_optimiser,    USE_OPTIMISER,    SOLVED, 4, LONG_DELAY, DECAYS | PER_THREAD, 0},
+    {&pz_optimiser,    USE_OPTIMISER,    SOLVED, 2, LONG_DELAY, DECAYS | PER_THREAD, 0},
     FINDERS(LONG_DELAY),
 };
 

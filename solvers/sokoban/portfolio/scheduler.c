@@ -11,7 +11,7 @@ enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
 
 /* An entry that restarts runs for this much work the first time, and a tenth more each time after.
  */
-#define FIRST_RESTART_WORK INT64_C(20000000)
+#define FIRST_RESTART_WORK INT64_C(10000000)
 
 /* A decaying share has halved after this much work without progress. */
 #define HALVING_WORK INT64_C(100000000)
