@@ -1,6 +1,8 @@
 /* Builds a board from a level, and flood-fills sets of its cells. */
 #include "sokoban/board.h"
 
+#include <string.h>
+
 /* Grows `cells` through the open cells of one tile. */
 static inline uint64_t fill_tile(uint64_t cells, uint64_t open) {
     for (uint64_t before = 0; cells != before;) {
@@ -11,38 +13,64 @@ static inline uint64_t fill_tile(uint64_t cells, uint64_t open) {
     return cells;
 }
 
-/* Fills one tile at a time. `spilled` holds the cells by which the fill enters other tiles, and
- * `waiting` is the stack of those tiles. */
-static void flood_tiles(const board *b, const uint64_t *open, int from, uint64_t *region) {
-    uint64_t spilled[set_words(b)];
-    int waiting[set_words(b) + 1];
-    for (int tile = 0; tile <= b->tiles; tile++) {
-        region[tile] = spilled[tile] = 0;
-    }
-    set_add(spilled, from);
-    waiting[0] = from >> 6;
-    for (int count = 1; count > 0;) {
-        int tile = waiting[--count];
-        uint64_t cells = region[tile] |= fill_tile(spilled[tile], open[tile]);
-        spilled[tile] = 0;
-        const uint64_t over[DIRECTIONS] = {cells << 7 & RIGHT_COLUMN, cells << 56,
-                                           cells >> 7 & LEFT_COLUMN, cells >> 56};
+/* The cells of the neighbouring tile in a direction that are next to `cells`. */
+static inline uint64_t across_edge(uint64_t cells, int direction) {
+    const uint64_t over[DIRECTIONS] = {cells << 7 & RIGHT_COLUMN, cells << 56,
+                                       cells >> 7 & LEFT_COLUMN, cells >> 56};
+    return over[direction];
+}
+
+/* Fills a tile, and extends the region one step into its neighbours. Adds the tiles that gain cells
+ * to the set `waiting`. */
+static inline void fill_and_spill(const board *b, const uint64_t *open, int tile, uint64_t *region,
+                                  uint64_t *waiting, bool is_one_word) {
+    uint64_t cells = region[tile] = fill_tile(region[tile], open[tile]);
 #pragma GCC unroll 4
-        for (int direction = 0; direction < DIRECTIONS; direction++) {
-            int other = b->beside[tile][direction];
-            uint64_t fresh = over[direction] & open[other] & ~region[other];
-            waiting[count] = other;
-            count += (fresh != 0) & (spilled[other] == 0);
-            spilled[other] |= fresh;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        int other = b->beside[tile][direction];
+        uint64_t fresh = across_edge(cells, direction) & open[other] & ~region[other];
+        region[other] |= fresh;
+        waiting[is_one_word ? 0 : other >> 6] |= (uint64_t)(fresh != 0) << (other & 63);
+    }
+}
+
+/* For up to 64 tiles, whose set fits a register. */
+static void flood_few_tiles(const board *b, const uint64_t *open, int tile, uint64_t *region) {
+    for (uint64_t waiting = bit_of(tile); waiting;) {
+        tile = __builtin_ctzll(waiting);
+        waiting &= waiting - 1;
+        fill_and_spill(b, open, tile, region, &waiting, true);
+    }
+}
+
+static void flood_many_tiles(const board *b, const uint64_t *open, int tile, uint64_t *region) {
+    int words = b->tiles / 64 + 1;
+    uint64_t waiting[words];
+    memset(waiting, 0, sizeof waiting);
+    set_add(waiting, tile);
+    for (int word = 0; word < words;) {
+        if (!waiting[word]) {
+            word++;
+            continue;
         }
+        tile = word * 64 + __builtin_ctzll(waiting[word]);
+        set_remove(waiting, tile);
+        fill_and_spill(b, open, tile, region, waiting, false);
+        word = max_int(word - 1, 0); /* a row has at most 32 tiles, so no neighbour is further */
     }
 }
 
 void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region) {
     if (b->tiles == 1) {
         region[0] = fill_tile(bit_of(from), open[0]);
+        return;
+    }
+    memset(region, 0, set_words(b) * sizeof *region);
+    set_add(region, from);
+    if (b->tiles <= 64) {
+        flood_few_tiles(b, open, from >> 6, region);
     } else {
-        flood_tiles(b, open, from, region);
+        flood_many_tiles(b, open, from >> 6, region);
     }
 }
 

@@ -28,11 +28,27 @@ static void take_area(corral *c, const uint64_t *area) {
     }
 }
 
+/* take_area for a closed area of one cell. Most are, and this needs no flood fill. */
+static void take_lone_cell(corral *c, int cell) {
+    const board *b = c->search_dir->board;
+    set_add(c->inside, cell);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        int side = b->next[cell][direction];
+        uint64_t border = bit_of(side) & c->position->boxes[side >> 6] & ~c->inside[side >> 6];
+        c->unchecked[side >> 6] |= border;
+        c->inside[side >> 6] |= border;
+    }
+}
+
 /* Adds to the corral the box on `cell`, or the closed area that holds `cell`. */
 static void take_cell(corral *c, int cell) {
     if (has(c->position->boxes, cell)) {
         take_box(c, cell);
-    } else if (!has(c->inside, cell)) {
+    } else if (has(c->inside, cell)) {
+        return;
+    } else if (sides_in(c->search_dir->board, c->position->open, cell) == 0) {
+        take_lone_cell(c, cell);
+    } else {
         DECLARE_CELL_SET(area, c->search_dir->board);
         pz_flood(c->search_dir->board, c->position->open, cell, area);
         take_area(c, area);
@@ -97,19 +113,17 @@ void pz_boxes_to_try(const search_direction *sd, const position *p, bool all_box
         return;
     }
     DECLARE_CELL_SET(left, b);
-    DECLARE_CELL_SET(area, b);
     DECLARE_CELL_SET(inside, b);
     DECLARE_CELL_SET(unchecked, b);
     set_difference(b, left, p->open, p->region);
     int fewest = NOT_PI;
     for (int cell = first_cell(b, left); cell != NO_CELL && fewest > 1;
          cell = first_cell(b, left)) {
-        pz_flood(b, left, cell, area);
-        set_difference(b, left, left, area);
         set_clear(b, inside);
         set_clear(b, unchecked);
         corral c = {sd, p, inside, unchecked, 0};
-        take_area(&c, area);
+        take_cell(&c, cell);
+        set_difference(b, left, left, inside);
         int pushes = count_pushes(&c, all_boxes);
         if (pushes < fewest) {
             fewest = pushes;
