@@ -29,7 +29,7 @@ static void add_exploration(fess_config *s, int place, int weight, int inherited
     s->order[place] = FAMILIARITY;
     s->cell_features += place < s->cell_features;
     s->familiarity_weight = weight;
-    s->inherited_weight = inherited_weight;
+    s->inherited_weight = inherited_weight + s->excess_weight;
 }
 
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
@@ -45,8 +45,10 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
         return s;
     }
     pz_random d = {(uint64_t)variant * 2 + pulls};
-    list_features(&s, random_chance(&d, 50), random_chance(&d, 75),
-                  cost_bounded ? random_between(&d, 2, 4) : -1);
+    bool explores = random_chance(&d, 70);
+    int excess_place = cost_bounded ? random_between(&d, 2, 4) : -1;
+    bool has_hotspots = random_chance(&d, 75) && !(explores && cost_bounded);
+    list_features(&s, random_chance(&d, 50), has_hotspots, excess_place);
     s.ranked_features -= random_chance(&d, 40);
     s.cell_features = min_int(random_between(&d, 3, 5), s.ranked_features);
     s.inherits_cell = random_chance(&d, 50);
@@ -56,8 +58,9 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
     if (cost_bounded) {
         s.excess_weight = 1 << random_between(&d, 0, 3);
         s.slack = (int[]){0, 2, 4, 4}[random_between(&d, 0, 3)];
-    } else if (random_chance(&d, 70)) {
-        int place = random_between(&d, 2, 4);
+    }
+    if (explores) {
+        int place = random_between(&d, 2, 4) + cost_bounded;
         int weight = random_chance(&d, 50) ? 2 : 4;
         add_exploration(&s, place, weight, random_chance(&d, 50) ? 1 : 4);
     }

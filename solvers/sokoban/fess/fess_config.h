@@ -34,7 +34,8 @@ typedef struct {
 enum { QUICK_VARIANT = -1 };
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded);
 
-/* No search ranks by both EXCESS_PUSHES and FAMILIARITY. */
+/* A rank has no room for all the features, so a cost-bounded search that explores has no HOTSPOTS.
+ */
 enum { RANK_BITS = 52 };
 
 /* Packs the first `count` features, in the configuration's order, into one number. Lower is

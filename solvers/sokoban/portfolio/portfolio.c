@@ -32,8 +32,8 @@ static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENTRIES] = {
 static const portfolio_entry FOR_PUSHES[MAX_PORTFOLIO_ENTRIES] = {
     {&pz_push_optimal,            USE_EXACT_SEARCH | USE_FORWARD,    UNPROVEN,      6,  0,           EXHAUSTIVE, 0},
     {&pz_push_optimal,            USE_EXACT_SEARCH | USE_BACKWARD,   UNPROVEN,      6,  TINY_DELAY,  EXHAUSTIVE, 0},
-    {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  SHORT_DELAY, DECAYS, 0},
-    {&pz_additive_conflict_bound, USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  LONG_DELAY,  DECAYS, 0},
+    {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  SHORT_DELAY, DECAYS | RAISES_BOUND, 0},
+    {&pz_additive_conflict_bound, USE_CONFLICT_BOUND | USE_FORWARD,  UNPROVEN,      8,  LONG_DELAY,  DECAYS | RAISES_BOUND, 0},
     {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_BACKWARD, UNPROVEN,      4,  SHORT_DELAY, DECAYS, 0},
     {&pz_goal_macros,             USE_GOAL_MACROS,                   UNPROVEN,      4,  SHORT_DELAY, DECAYS, 0},
     {&pz_optimiser,               USE_OPTIMISER,                     SOLVED,        8,  SHORT_DELAY, DECAYS | PER_THREAD, 0},

@@ -26,7 +26,9 @@ enum {
     EXHAUSTIVE = 1 << 3,
     /* With RESTARTS: it is meant to end soon, so it starts again however often that was fruitless.
      */
-    BRIEF = 1 << 4
+    BRIEF = 1 << 4,
+    /* Its share is four times as large once there is a solution for it to prove. */
+    RAISES_BOUND = 1 << 5
 };
 
 typedef struct {

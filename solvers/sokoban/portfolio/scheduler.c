@@ -96,6 +96,9 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
         int64_t max_weight = (int64_t)MAX_LARGENESS * MAX_LARGENESS * MAX_LARGENESS;
         work += work * (instance->age / EXHAUSTIVE_HALVING_WORK) * weight / max_weight;
     }
+    if (entry->options & RAISES_BOUND && has_solution(s->ctx)) {
+        work /= 4;
+    }
     instance->due += work / entry->share / (entry->options & PER_THREAD ? 1 : s->thread_count);
 }
 
