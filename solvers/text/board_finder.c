@@ -8,11 +8,9 @@
 #include "core/budget_internal.h"
 #include "text/board_text.h"
 #include "text/solution_lines.h"
+#include "text/symbol_table.h"
 
 enum { MAX_KEY_SIZE = 40 };
-
-/* A set of alphabets has bit i set for the i-th of those that the caller gave. */
-typedef uint8_t alphabet_set;
 
 typedef enum {
     LINE_BLANK,
@@ -33,11 +31,6 @@ typedef struct {
     alphabet_set alphabets; /* of a row: those that have all its characters */
 } text_line;
 
-/* For each kind of piece, the alphabets in which some rows hold such a piece. */
-typedef struct {
-    alphabet_set of_kind[PIECE_KINDS];
-} piece_sets;
-
 /* Lines that are neither rows nor marked as text. If a row comes next, they may be mistyped rows.
  */
 typedef struct {
@@ -49,11 +42,7 @@ typedef struct {
 
 typedef struct {
     pz_budget *budget;
-
-    /* By character: the alphabets in which it is a symbol, the wall, and each kind of piece. */
-    alphabet_set symbol_in[256], wall_in[256];
-    piece_sets piece_in[256];
-    alphabet_set with_run_lengths, with_pieces;
+    symbol_table symbols;
     bool text_has_walls, text_has_xsb_boxes;
 
     PZ_ARRAY(pz_board_text) boards;
@@ -74,59 +63,7 @@ typedef struct {
     size_t last_line_of_notes; /* of the latest block that "Comment:" has opened */
 } finder;
 
-static void add_to_set(alphabet_set *set, size_t alphabet_index) {
-    *set |= (alphabet_set)(1U << alphabet_index);
-}
-
-static void learn_symbol(finder *f, const board_alphabet *alphabet, size_t index, char symbol,
-                         char spelling) {
-    unsigned char c = (unsigned char)spelling;
-    add_to_set(&f->symbol_in[c], index);
-    if (symbol == alphabet->wall) {
-        add_to_set(&f->wall_in[c], index);
-    }
-    for (size_t kind = 0; kind < PIECE_KINDS && alphabet->pieces[kind]; kind++) {
-        if (is_one_of(symbol, alphabet->pieces[kind])) {
-            add_to_set(&f->piece_in[c].of_kind[kind], index);
-            add_to_set(&f->with_pieces, index);
-        }
-    }
-}
-
-static void learn_alphabet(finder *f, const board_alphabet *alphabet, size_t index) {
-    for (const char *symbol = alphabet->symbols; *symbol; symbol++) {
-        learn_symbol(f, alphabet, index, *symbol, *symbol);
-        if (alphabet->any_case) {
-            learn_symbol(f, alphabet, index, *symbol, to_lower(*symbol));
-        }
-    }
-    if (alphabet->run_lengths) {
-        add_to_set(&f->with_run_lengths, index);
-    }
-}
-
 /* What one line may be. */
-
-/* The alphabets that have all the line's characters. Digits are run lengths only in a line that
- * has a wall and ends in a cell, so that "2024-1-2" and "#7" are text. */
-static alphabet_set alphabets_of(const finder *f, pz_text line) {
-    alphabet_set possible = UINT8_MAX;
-    alphabet_set with_wall = 0;
-    bool has_run_lengths = false;
-    for (size_t i = 0; i < line.size && possible && pz_spend_in_loop(f->budget, i); i++) {
-        char c = line.bytes[i];
-        with_wall |= f->wall_in[(unsigned char)c];
-        if (is_digit(c) || c == '|' || c == '(' || c == ')') {
-            has_run_lengths = true;
-        } else if (!is_blank(c)) {
-            possible &= f->symbol_in[(unsigned char)c];
-        }
-    }
-    if (!has_run_lengths) {
-        return possible;
-    }
-    return is_digit(line.bytes[line.size - 1]) ? 0 : possible & with_wall & f->with_run_lengths;
-}
 
 static bool starts_with_key(pz_text line) {
     pz_text start = first_bytes(line, MAX_KEY_SIZE + 1);
@@ -136,24 +73,6 @@ static bool starts_with_key(pz_text line) {
         size++;
     }
     return is_letter(start.bytes[0]) && size < start.size && start.bytes[size] == ':';
-}
-
-/* Whether the line starts and ends with a wall, or most of it is in one of the alphabets. */
-static bool may_be_mistyped_row(const finder *f, pz_text line, alphabet_set alphabets) {
-    if (line.bytes[0] == line.bytes[line.size - 1] &&
-        f->wall_in[(unsigned char)line.bytes[0]] & alphabets) {
-        return true;
-    }
-    size_t symbols = 0;
-    size_t characters = 0;
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(f->budget, i); i++) {
-        char c = line.bytes[i];
-        if (!is_blank(c) && starts_character(c)) {
-            characters++;
-            symbols += (f->symbol_in[(unsigned char)c] & alphabets) != 0;
-        }
-    }
-    return 2 * symbols > characters;
 }
 
 /* A line such as "-----" or "* * *". Dots are never one: they may be a row cut off by a blank. */
@@ -174,43 +93,12 @@ static bool is_words(pz_text line) {
     return span_at_start(line, is_in_words) == line.size;
 }
 
-/* If the line is only walls and the floor outside them, as the top and the bottom of a level are,
- * returns its wall character; else NUL. */
-static char outer_wall_of(const finder *f, pz_text line) {
-    char wall = '\0';
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(f->budget, i); i++) {
-        if (f->wall_in[(unsigned char)line.bytes[i]]) {
-            wall = line.bytes[i];
-        } else if (!is_one_of(line.bytes[i], " -_")) {
-            return '\0';
-        }
-    }
-    return wall;
-}
-
-static void add_pieces(const finder *f, pz_text rows, piece_sets *pieces) {
-    for (size_t i = 0; f->with_pieces && i < rows.size && pz_spend_in_loop(f->budget, i); i++) {
-        for (size_t kind = 0; kind < PIECE_KINDS; kind++) {
-            pieces->of_kind[kind] |= f->piece_in[(unsigned char)rows.bytes[i]].of_kind[kind];
-        }
-    }
-}
-
-/* Whether, in some alphabet, there is a piece of every kind. */
-static bool is_whole_board(const piece_sets *pieces) {
-    alphabet_set whole = UINT8_MAX;
-    for (size_t kind = 0; kind < PIECE_KINDS; kind++) {
-        whole &= pieces->of_kind[kind];
-    }
-    return whole != 0;
-}
-
 /* Whether the line is words that come after the bottom wall of a whole board. */
 static bool is_text_below_board(const finder *f, pz_text line) {
-    if (!f->row_alphabets || !is_whole_board(&f->pieces) || !is_words(line)) {
+    if (!f->row_alphabets || !pz_is_whole_board(&f->pieces) || !is_words(line)) {
         return false;
     }
-    char wall = outer_wall_of(f, f->last_row);
+    char wall = pz_outer_wall_of(&f->symbols, f->last_row);
     return wall && !text_holds(line, wall);
 }
 
@@ -236,15 +124,16 @@ static line_kind classify(const finder *f, text_line *line) {
     if (is_text_below_board(f, text)) {
         return LINE_OTHER;
     }
-    line->alphabets = alphabets_of(f, text);
+    line->alphabets = pz_alphabets_of(&f->symbols, text);
     if (line->alphabets) {
         return LINE_ROW;
     }
     if (starts_with_key(text)) {
         return LINE_KEY;
     }
-    return f->row_alphabets && may_be_mistyped_row(f, text, f->row_alphabets) ? LINE_ROW
-                                                                              : LINE_OTHER;
+    return f->row_alphabets && pz_may_be_mistyped_row(&f->symbols, text, f->row_alphabets)
+               ? LINE_ROW
+               : LINE_OTHER;
 }
 
 /* Collecting the rows of a board. */
@@ -269,7 +158,7 @@ static void take_doubtful_rows(finder *f) {
     for (size_t number = f->doubtful.first_number;
          pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line)); number++) {
         pz_text trimmed = trim(unquote(line));
-        if (!may_be_mistyped_row(f, trimmed, f->row_alphabets)) {
+        if (!pz_may_be_mistyped_row(&f->symbols, trimmed, f->row_alphabets)) {
             f->next.rows = (pz_text){0};
             f->next.title = trimmed;
             note_stray_line(f, number);
@@ -305,7 +194,7 @@ static void add_row(finder *f, const text_line *line) {
     alphabet_set shared = f->row_alphabets & line->alphabets;
     f->row_alphabets = shared ? shared : f->row_alphabets | line->alphabets;
     f->last_row = line->trimmed;
-    add_pieces(f, line->trimmed, &f->pieces);
+    pz_add_pieces(&f->symbols, line->trimmed, &f->pieces);
     extend(&f->next.rows, line->raw);
 }
 
@@ -324,11 +213,11 @@ static void drop_text_above_board(finder *f) {
     size_t count = 0;
     for (pz_text line; pz_next_line(&rest, &line) && pz_spend(f->budget, steps_for(line));) {
         pz_text trimmed = trim(unquote(line));
-        char wall = outer_wall_of(f, trimmed);
+        char wall = pz_outer_wall_of(&f->symbols, trimmed);
         if (wall && count > 0 && !text_holds(words, wall)) {
             piece_sets pieces = {0};
-            add_pieces(f, rest, &pieces);
-            if (is_whole_board(&pieces)) {
+            pz_add_pieces(&f->symbols, rest, &pieces);
+            if (pz_is_whole_board(&pieces)) {
                 take_as_title(f, words);
                 f->next.rows = text_between(line.bytes, text_end(f->next.rows));
                 f->next.line += count;
@@ -349,7 +238,7 @@ static bool has_walls(pz_text text) {
 /* Whether the collected rows are text among walled levels: they have no walls and lack a piece.
  * Dots may be a pbf row that a blank line has cut off, so they are text only among xsb levels. */
 static bool is_text_between_boards(const finder *f) {
-    return f->text_has_walls && !has_walls(f->next.rows) && !is_whole_board(&f->pieces) &&
+    return f->text_has_walls && !has_walls(f->next.rows) && !pz_is_whole_board(&f->pieces) &&
            (f->text_has_xsb_boxes || !text_holds(f->next.rows, '.'));
 }
 
@@ -368,7 +257,7 @@ static bool end_board(finder *f) {
         f->next.rows = (pz_text){0};
         return true;
     }
-    if (f->with_pieces) {
+    if (f->symbols.with_pieces) {
         drop_text_above_board(f);
     }
     pz_board_text board = f->next;
@@ -429,8 +318,8 @@ static void note_other(finder *f, const text_line *line) {
 
 static void watch_for_solution(finder *f, const text_line *line) {
     if (line->kind != LINE_MOVES) {
-        f->expects_moves = f->with_pieces && (is_solution_heading(line->trimmed) ||
-                                              is_saved_game_heading(line->trimmed));
+        f->expects_moves = f->symbols.with_pieces && (is_solution_heading(line->trimmed) ||
+                                                      is_saved_game_heading(line->trimmed));
         f->title_before_solution = f->next.title;
     }
 }
@@ -515,14 +404,12 @@ static bool read_lines(finder *f, pz_text text) {
 bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets, size_t count,
                     pz_collection *collection) {
     finder f = {.budget = budget};
-    for (size_t i = 0; i < count; i++) {
-        learn_alphabet(&f, &alphabets[i], i);
-    }
+    pz_symbol_table_init(&f.symbols, budget, alphabets, count);
     if (!pz_text_tidy(budget, &text)) {
         return false;
     }
-    f.text_has_walls = f.with_pieces && has_walls(text);
-    f.text_has_xsb_boxes = f.with_pieces && text_holds(text, '$');
+    f.text_has_walls = f.symbols.with_pieces && has_walls(text);
+    f.text_has_xsb_boxes = f.symbols.with_pieces && text_holds(text, '$');
     if (!read_lines(&f, text)) {
         return false;
     }
