@@ -34,8 +34,8 @@ typedef struct {
 enum { QUICK_VARIANT = -1 };
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded);
 
-/* A rank has no room for all the features, so a cost-bounded search that explores has no HOTSPOTS.
- */
+/* A rank's bits can't hold all the features. So a configuration that has both EXCESS_PUSHES and
+ * FAMILIARITY leaves out HOTSPOTS. */
 enum { RANK_BITS = 52 };
 
 /* Packs the first `count` features, in the configuration's order, into one number. Lower is

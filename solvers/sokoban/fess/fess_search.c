@@ -279,8 +279,9 @@ static bool enter(search *s, position *p, node n) {
     }
     bool went_well = queue_some_moves(s, id, p);
     if (s->played) {
-        node_of(s, id)->queued =
-            0; /* the reminder ranks the moves differently, and must skip none */
+        /* The reminder will rank the moves without their familiarity, so it starts again from the
+         * first. If it went on from here, it could skip a move. */
+        node_of(s, id)->queued = 0;
     }
     return went_well;
 }

@@ -9,8 +9,7 @@ enum { SLICE_WORK = 20000 };
  * many times in a row. */
 enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
 
-/* An entry that restarts runs for this much work the first time, and a tenth more each time after.
- */
+/* An entry that restarts gets this much work the first time, and a tenth more each time after. */
 #define FIRST_RESTART_WORK INT64_C(10000000)
 
 /* A decaying share has halved after this much work without progress. */
