@@ -39,7 +39,7 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
                      .inherits_cell = true};
     if (variant <= 0) {
         list_features(&s, true, s.builds_tables, -1);
-        if (s.builds_tables) {
+        if (variant == EXPLORING_VARIANT) {
             add_exploration(&s, 3, 4, 1);
         }
         return s;

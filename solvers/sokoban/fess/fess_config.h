@@ -29,9 +29,13 @@ typedef struct {
     int slack; /* how much of the gap from the bound to that solution it may use, in quarters */
 } fess_config;
 
-/* The settings of a variant. Variant 0 is the best on average, QUICK_VARIANT builds no tables,
- * and the others are drawn at random with the variant as the seed. */
-enum { QUICK_VARIANT = -1 };
+enum {
+    QUICK_VARIANT = -2,   /* builds no tables */
+    PLAIN_VARIANT = -1,   /* does not explore, which suits levels where the advisors are right */
+    EXPLORING_VARIANT = 0 /* the best on average */
+};
+
+/* The settings of a variant. Those above 0 are drawn at random, with the variant as the seed. */
 fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded);
 
 /* A rank's bits can't hold all the features. So a configuration that has both EXCESS_PUSHES and
