@@ -41,18 +41,18 @@ void pz_image_of_key(const symmetry_group *group, const search_direction *sd, sy
 symmetry pz_make_least_image(const symmetry_group *group, const search_direction *sd,
                              uint64_t *key);
 
-/* Sets `least` to `key` if that is less. True if it is. */
+/* Sets `least` to `other` if that is less. True if it is. */
 static inline bool keep_lesser_key(const search_direction *sd, uint64_t *least,
-                                   const uint64_t *key) {
+                                   const uint64_t *other) {
     size_t word = 0;
-    while (word + 1 < sd->key_words && key[word] == least[word]) {
+    while (word + 1 < sd->key_words && other[word] == least[word]) {
         word++;
     }
-    if (key[word] >= least[word]) {
+    if (other[word] >= least[word]) {
         return false;
     }
     for (; word < sd->key_words; word++) {
-        least[word] = key[word];
+        least[word] = other[word];
     }
     return true;
 }

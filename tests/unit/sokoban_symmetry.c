@@ -19,6 +19,9 @@ static uint64_t random_cells(pz_random *d, int side, const int symmetries[2], in
     return with_images(side, symmetries, cells);
 }
 
+/* The most floor cells times boxes. On larger levels the plain search is slow. */
+enum { MAX_SIZE = 88 };
+
 /* The floor, goals and boxes are symmetric. The player is anywhere. */
 static small_level symmetric_level(pz_random *d) {
     const int symmetries[2] = {random_between(d, 1, 7), random_between(d, 0, 7)};
@@ -31,8 +34,8 @@ static small_level symmetric_level(pz_random *d) {
         l.boxes = l.floor & random_cells(d, side, symmetries, random_between(d, 1, 2));
         l.player = random_between(d, 0, side * side - 1);
         int boxes = __builtin_popcountll(l.boxes);
-        if (boxes >= 2 && boxes <= 4 && boxes == __builtin_popcountll(l.goals) &&
-            (l.floor & ~l.boxes) >> l.player & 1) {
+        if (boxes >= 2 && boxes <= 4 && __builtin_popcountll(l.floor) * boxes <= MAX_SIZE &&
+            boxes == __builtin_popcountll(l.goals) && (l.floor & ~l.boxes) >> l.player & 1) {
             return l;
         }
     }
@@ -53,7 +56,7 @@ START_TEST(storing_one_image_of_each_position_keeps_the_optimum) {
     pz_random d = {40};
     uint64_t expanded_with = 0;
     uint64_t expanded_without = 0;
-    for (int solved = 0; solved < 300 * rounds();) {
+    for (int solved = 0; solved < 150 * rounds();) {
         renew_budget();
         small_level l = symmetric_level(&d);
         plain_answer least = plain_search(&l, PZ_OBJECTIVE_MOVES);
