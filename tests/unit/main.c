@@ -46,6 +46,7 @@ static const struct {
     {"sokoban", add_sokoban_tests},
     {"sokoban_properties", add_sokoban_property_tests},
     {"sokoban_objectives", add_sokoban_objective_tests},
+    {"sokoban_board", add_sokoban_board_tests},
     {"sokoban_fess", add_sokoban_fess_tests},
     {"sokoban_symmetry", add_sokoban_symmetry_tests},
     {"sokoban_threads", add_sokoban_thread_tests},
