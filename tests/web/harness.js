@@ -62,7 +62,9 @@ async function launchServer(stateFolder, port, flags) {
   });
   const server = {
     url,
+    wasStopped: false,
     async stop(signal = "SIGKILL") {
+      server.wasStopped = true;
       child.kill(signal);
       await exited;
     },

@@ -72,8 +72,10 @@ export async function visit(test, path, { server = shared.server, refusals, want
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const problems = [];
-  page.on("pageerror", (error) => refusals?.test(error.message) || problems.push(error.stack));
-  page.on("console", (message) => refusals?.test(message.text()) || problems.push(message.text()));
+  // A test's own server is stopped before its page is closed, which may cut off a request.
+  const isExpected = (text) => refusals?.test(text) || (server.wasStopped && text.includes("net::ERR_"));
+  page.on("pageerror", (error) => isExpected(error.message) || problems.push(error.stack));
+  page.on("console", (message) => isExpected(message.text()) || problems.push(message.text()));
   test.after(async () => {
     await context.close();
     assert.deepEqual(problems, []);
