@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: puzzled
-  version: 0.1.0
+  version: 0.2.0
   summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man, jumping frogs and sliding tiles.
   description: |
     "Optimal" and "unsolvable" are proofs, and every solution is replayed before it is sent.

@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PZ_VERSION "0.1.0"
+#define PZ_VERSION "0.2.0"
 
 /* Every public header puts its functions between these two. They give C linkage in C++, and mark
  * the functions as exported: the shared library hides all others. */

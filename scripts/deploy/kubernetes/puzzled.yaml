@@ -21,7 +21,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: puzzled
-          image: puzzled:0.1.0
+          image: puzzled:0.2.0
           args:
             - --store=redis://redis:6379
             - --store-password-file=/run/secrets/redis/password
