@@ -121,20 +121,12 @@ void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *wha
 }
 
 void pz_ambiguous(pz_reader *reader, const char *code, pz_pos cell, const char *format, ...) {
-    bool strict = reader->options.strict;
-    reader->failed = reader->failed || strict;
-    if (has_code(strict ? &reader->report->errors : &reader->report->warnings, code)) {
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    const char *detail = format_detail(reader->budget, format, arguments);
-    va_end(arguments);
-    if (detail && strict) {
-        pz_error(reader, code, cell, "%s Strict reading refuses what has two readings.", detail);
-    } else if (!detail || !pz_faults_add(reader->budget, &reader->report->warnings, code, cell,
-                                         "%s", detail)) {
-        reader->failed = true;
+    reader->failed = true;
+    if (!has_code(&reader->report->errors, code)) {
+        va_list arguments;
+        va_start(arguments, format);
+        add_error(reader, code, cell, format, arguments);
+        va_end(arguments);
     }
 }
 
@@ -156,8 +148,13 @@ pz_quotation pz_quote(pz_text text) {
     return quotation;
 }
 
-void pz_warn(pz_reader *reader, const char *code, const char *detail) {
-    if (!pz_faults_add(reader->budget, &reader->report->warnings, code, PZ_NO_CELL, "%s", detail)) {
-        reader->failed = true;
+void pz_warn(pz_reader *reader, const char *code, const char *format, ...) {
+    pz_faults *warnings = &reader->report->warnings;
+    if (!has_code(warnings, code)) {
+        va_list arguments;
+        va_start(arguments, format);
+        pz_fault fault = {.code = code, .cell = PZ_NO_CELL};
+        reader->failed |= !add_fault(reader->budget, warnings, fault, format, arguments);
+        va_end(arguments);
     }
 }

@@ -37,14 +37,14 @@ void pz_character_error(pz_reader *reader, pz_pos cell, pz_text character, const
  * sentence "The cell is ...". */
 void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *what);
 
-/* Reports something that has two readings: a warning, or an error if the reader is strict. The
- * message should quote it, say which reading is taken, and say how to settle the matter. Only the
- * first of each code is kept. */
+/* Refuses something that has two readings which can give different answers. The message quotes it,
+ * says both readings, and names the option that settles it. Only the first of each code is kept. */
 void pz_ambiguous(pz_reader *reader, const char *code, pz_pos cell, const char *format, ...)
     PZ_PRINTF(4);
 
-/* Adds a warning, even if the reader is strict. */
-void pz_warn(pz_reader *reader, const char *code, const char *detail);
+/* Notes something that can't change the answer, such as a dropped title. Only the first of each
+ * code is kept. */
+void pz_warn(pz_reader *reader, const char *code, const char *format, ...) PZ_PRINTF(3);
 
 static inline bool pz_report_is_full(const pz_report *report) {
     return report->errors.count >= PZ_MAX_CELL_FAULTS;
