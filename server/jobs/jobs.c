@@ -54,6 +54,7 @@ job_service *jobs_start(const jobs_setup *setup, api_service *api) {
     init_timed_condition(&service->renewer_wake);
     init_timed_condition(&service->publisher_wake);
     blocking_hooks hooks = {.begin = pool_begin_blocking, .end = pool_end_blocking};
+    service->setup.store.log = setup->log;
     service->store = store_new(&service->setup.store, hooks, setup->log);
     /* Jobs get half of the memory, so that direct requests always have the other half. */
     service->memory = pz_memory_pool_within(setup->memory, setup->memory_bytes / 2);

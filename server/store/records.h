@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/digest.h"
+#include "base/log.h"
 
 typedef enum {
     STORE_OK,
@@ -32,6 +33,7 @@ typedef struct {
     int64_t ttl_ms;       /* how long a job is kept once it is over */
     int64_t max_jobs, max_job_bytes, max_map_bytes;
     int64_t max_bytes_of_one_job; /* so that a server has the memory to read any job back */
+    logger *log;                  /* for what a driver has to tell the operator */
 } store_settings;
 
 /* These numbers are stored, so they never change. */
