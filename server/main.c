@@ -10,17 +10,39 @@
 
 enum { SUCCESS = 0, FAILURE = 1, USAGE_ERROR = 2 };
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* SQLite would take these for something other than a path, such as a database that is lost when it
+ * is closed. */
+static bool names_no_file(const char *address) {
+    return starts_with(address, "sqlite::memory:") || starts_with(address, "sqlite:file:");
+}
+
+static const char *advice_on(const char *address) {
+    if (names_no_file(address)) {
+        return "; sqlite::memory: and SQLite's file: URIs are no file names: give a file's path, "
+               "or use off to keep no jobs";
+    }
+    if (starts_with(address, "rediss:")) {
+        return "; for TLS, use a tunnel as in the stunnel example in docs/stores.md";
+    }
+    bool is_sentinel = memmem(address, strcspn(address, ":"), "sentinel", strlen("sentinel"));
+    return is_sentinel
+               ? "; Redis Sentinel is not supported: give an address that leads to the primary"
+               : "";
+}
+
 /* The message does not repeat the address, since that may hold a password. */
 static bool check_store_address(const char *address) {
-    if (is_store_address(address)) {
+    if (is_store_address(address) && !names_no_file(address)) {
         return true;
     }
-    bool wants_tls = strncmp(address, "rediss:", strlen("rediss:")) == 0;
     (void)fprintf(stderr,
                   "puzzled: --store (PUZZLED_STORE) must be sqlite:PATH, "
                   "redis://[USER[:PASSWORD]@]HOST[:PORT][/DATABASE] or off%s\n",
-                  wants_tls ? "; for TLS, use a tunnel as in the stunnel example in docs/stores.md"
-                            : "");
+                  advice_on(address));
     return false;
 }
 

@@ -3,6 +3,8 @@
 #include "store/sqlite/backup.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <sqlite3.h>
 #include <stdio.h>
@@ -63,6 +65,20 @@ static bool copy_pages(sqlite3 *source, const char *copy_path, char *why) {
     return code == SQLITE_DONE || explain(why, "the copy failed", sqlite3_errstr(code));
 }
 
+/* Until then, a power cut could undo the rename. EINVAL means that the file system has no such
+ * operation. */
+static bool sync_folder_of(const char *copy_path, char *why) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s", copy_path);
+    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool is_synced = (folder >= 0 && (fsync(folder) == 0 || errno == EINVAL)) ||
+                     explain(why, "the copy's folder can't be synced", strerror(errno));
+    if (folder >= 0) {
+        close(folder);
+    }
+    return is_synced;
+}
+
 static bool write_copy(sqlite3 *source, const char *copy_path, char *why) {
     char temporary[PATH_MAX + sizeof ".XXXXXX"];
     (void)snprintf(temporary, sizeof temporary, "%s.XXXXXX", copy_path);
@@ -78,7 +94,7 @@ static bool write_copy(sqlite3 *source, const char *copy_path, char *why) {
     if (!is_written) {
         unlink(temporary);
     }
-    return is_written;
+    return is_written && sync_folder_of(copy_path, why);
 }
 
 bool back_up_database(const char *path, const char *copy_path, char why[STORE_REASON_SIZE]) {

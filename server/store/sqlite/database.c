@@ -31,7 +31,7 @@ bool check_code(database *db, int code) {
     if (db->error || code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) {
         return !db->error;
     }
-    if (means_disk_is_full(code)) {
+    if (means_disk_is_full(code) || (db->is_read_only && code == SQLITE_READONLY)) {
         fail_with(db, "the disk is full");
         db->error = STORE_NO_SPACE;
         db->was_full = true;

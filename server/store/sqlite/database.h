@@ -25,6 +25,7 @@ typedef struct {
     int64_t version; /* of the schema, which each transaction checks; 0 until the file is open */
     transaction_kind synchronous; /* what that pragma is set for; READING if it is unknown */
     bool was_full;                /* a write failed for lack of space, and none was checked since */
+    bool is_read_only;            /* it was opened on a full disk; see open.c */
 
     /* Prepared statements, found by the address of their SQL text. */
     struct {

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "puzzled/text.h"
+#include "store/sqlite/backup.h"
 #include "store/sqlite/database.h"
 
 /* The files in migrations/, in order. The schema's version is the number of them that have been
@@ -101,11 +102,29 @@ static void run_script(database *db, pz_text script) {
     sqlite3_free(text);
 }
 
+/* The caller holds the writer lock, so the copy is of exactly what is then migrated. */
+static void keep_copy(database *db, const char *copy_path) {
+    char cause[STORE_REASON_SIZE];
+    if (!back_up_database(sqlite3_db_filename(db->file, "main"), copy_path, cause)) {
+        char why[2 * STORE_REASON_SIZE];
+        (void)snprintf(why, sizeof why, "it must be copied before it is migrated, but %s", cause);
+        fail_with(db, why);
+    }
+}
+
 /* Runs the missing migrations in one transaction. Another server may have just done so, which is
  * why the version is read again inside it. */
 static void migrate(database *db) {
     begin_transaction(&db->base, WRITING_DURABLY);
-    for (int64_t next = check_version(db); !db->error && MIGRATIONS[next].name; next++) {
+    int64_t version = check_version(db);
+    bool is_upgrade = !db->error && version > 0 && version < latest_version();
+    char copy_path[PATH_MAX + 32] = "";
+    if (is_upgrade) {
+        (void)snprintf(copy_path, sizeof copy_path, "%s.format-%" PRId64,
+                       sqlite3_db_filename(db->file, "main"), version);
+        keep_copy(db, copy_path);
+    }
+    for (int64_t next = version; !db->error && MIGRATIONS[next].name; next++) {
         char pragmas[100];
         (void)snprintf(pragmas, sizeof pragmas,
                        "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
@@ -113,14 +132,16 @@ static void migrate(database *db) {
         run_script(db, MIGRATIONS[next].content);
         run_script(db, pz_text_of(pragmas));
     }
-    commit_transaction(db, STORE_OK);
+    if (commit_transaction(db, STORE_OK) == STORE_OK && is_upgrade) {
+        log_note(db->base.settings->log,
+                 "migrated the job store from format %" PRId64 " to %" PRId64
+                 "; a copy of the old file is %s",
+                 version, latest_version(), copy_path);
+    }
 }
 
 /* Switching to a write-ahead log does not always call the busy handler, so this retries itself. */
-static void configure(database *db) {
-    static const char pragmas[] = "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
-                                  "PRAGMA journal_size_limit = 8388608; PRAGMA foreign_keys = ON;"
-                                  "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST";
+static void configure(database *db, const char *pragmas) {
     sqlite3_busy_handler(db->file, NULL, NULL);
     int code = SQLITE_OK;
     int waits = 0;
@@ -131,11 +152,12 @@ static void configure(database *db) {
     check_code(db, code);
 }
 
-static bool open_file(database *db, const char *path) {
+/* A store of the current format is not written to here, so a disk that is nearly full will do. */
+static void open_to_write(database *db, const char *path) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     create_private_file(db, path);
     if (db->error || !check_code(db, sqlite3_open_v2(path, &db->file, flags, NULL))) {
-        return false;
+        return;
     }
     sqlite3_busy_handler(db->file, wait_for_lock, NULL);
     begin_transaction(&db->base, READING);
@@ -147,33 +169,53 @@ static bool open_file(database *db, const char *path) {
     if (commit_transaction(db, STORE_OK) == STORE_OK) {
         open_writer_lock(db);
     }
+    if (!db->error && version == 0) {
+        configure(db, "PRAGMA auto_vacuum = FULL");
+    }
     if (!db->error) {
-        configure(db);
+        configure(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
+                      "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;"
+                      "PRAGMA secure_delete = FAST");
     }
     if (!db->error && version < latest_version()) {
         migrate(db);
     }
-    db->version = latest_version();
-    return !db->error;
 }
 
-store_connection *open_database(const store_settings *settings, char *why) {
-    database *db = malloc(sizeof *db);
-    if (!db) {
-        (void)snprintf(why, STORE_REASON_SIZE, "%s", strerror(ENOMEM));
-        return NULL;
+/* The caller frees the result with sqlite3_free. NULL if there is no memory. */
+static char *read_only_uri(const char *path) {
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (const char *at = path; *at; at++) {
+        sqlite3_str_appendf(uri, "%%%02X", (unsigned char)*at);
     }
-    *db = (database){.base.settings = settings, .writer_lock = -1};
-    if (!open_file(db, strchr(settings->address, ':') + 1)) {
-        memcpy(why, db->base.why, STORE_REASON_SIZE);
-        close_database(&db->base);
-        return NULL;
-    }
-    return &db->base;
+    sqlite3_str_appendall(uri, "?readonly_shm=1");
+    return sqlite3_str_finish(uri);
 }
 
-void close_database(store_connection *c) {
-    database *db = (database *)c;
+/* Even to read, SQLite ordinarily needs 32 KiB of disk for the index of its log, PATH-shm. With
+ * readonly_shm it builds that index in memory, and still respects other processes' locks. */
+static void open_to_read(database *db, const char *path) {
+    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    char *uri = read_only_uri(path);
+    check_code(db, uri ? sqlite3_open_v2(uri, &db->file, flags, NULL) : SQLITE_NOMEM);
+    sqlite3_free(uri);
+    if (db->error) {
+        return;
+    }
+    db->is_read_only = true;
+    sqlite3_busy_handler(db->file, wait_for_lock, NULL);
+    begin_transaction(&db->base, READING);
+    if (check_version(db) < latest_version()) {
+        check_code(db, SQLITE_FULL); /* there is no room to create or migrate its tables */
+    }
+    if (commit_transaction(db, STORE_OK) == STORE_OK) {
+        open_writer_lock(db);
+    }
+}
+
+/* Leaves `db` as it is before it is opened, but for the cause of its last failure. */
+static void close_file(database *db) {
     if (db->file) {
         /* The last connection to close copies the log into the file. After an error the file may
          * be damaged, and must stay as it is. */
@@ -186,5 +228,48 @@ void close_database(store_connection *c) {
     if (db->writer_lock >= 0) {
         close(db->writer_lock);
     }
-    free(db);
+    *db = (database){.base = db->base, .writer_lock = -1};
+}
+
+static bool open_file(database *db) {
+    const char *path = strchr(db->base.settings->address, ':') + 1;
+    open_to_write(db, path);
+    if (db->error == STORE_NO_SPACE) {
+        close_file(db);
+        open_to_read(db, path);
+    }
+    db->version = latest_version();
+    return !db->error;
+}
+
+store_connection *open_database(const store_settings *settings, char *why) {
+    database *db = malloc(sizeof *db);
+    if (!db) {
+        (void)snprintf(why, STORE_REASON_SIZE, "%s", strerror(ENOMEM));
+        return NULL;
+    }
+    *db = (database){.base.settings = settings, .writer_lock = -1};
+    if (!open_file(db)) {
+        memcpy(why, db->base.why, STORE_REASON_SIZE);
+        close_database(&db->base);
+        return NULL;
+    }
+    return &db->base;
+}
+
+store_status reopen_if_read_only(store_connection *c) {
+    database *db = (database *)c;
+    if (!db->is_read_only) {
+        return STORE_OK;
+    }
+    close_file(db);
+    if (!open_file(db)) {
+        return STORE_DOWN;
+    }
+    return db->is_read_only ? STORE_NO_SPACE : STORE_OK;
+}
+
+void close_database(store_connection *c) {
+    close_file((database *)c);
+    free(c);
 }

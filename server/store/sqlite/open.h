@@ -11,4 +11,8 @@ enum { APPLICATION_ID = 0x707a6c64 };
 store_connection *open_database(const store_settings *settings, char *why);
 void close_database(store_connection *c);
 
+/* On a full disk open_database gives a connection that can only read. This tries to replace such a
+ * one, in place, by one that can write. Returns STORE_NO_SPACE while the disk is still full. */
+store_status reopen_if_read_only(store_connection *c);
+
 #endif

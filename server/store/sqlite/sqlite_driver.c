@@ -6,6 +6,10 @@
 enum { MAX_VALUE_BYTES = 950 << 20 };
 
 static store_status expire_and_count(store_connection *c, store_totals *totals) {
+    store_status status = reopen_if_read_only(c);
+    if (status != STORE_OK) {
+        return status;
+    }
     database *db = begin_transaction(c, WRITING);
     delete_expired_jobs(db);
     requeue_lapsed_chunks(db);
