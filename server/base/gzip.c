@@ -104,12 +104,31 @@ static bool is_too_large(const inflation *pass) {
     return le32toh(stated) > pass->limit && (double)pass->size > share_read * (double)pass->limit;
 }
 
+/* After a member: starts on the next one, or passes the zeros that fill a file's last block. */
+static int go_past_member(inflation *pass) {
+    static const char zeros[SLICE];
+    if (is_gzip(pass->rest)) {
+        return inflateReset(&pass->stream);
+    }
+    while (pass->rest.size > 0) {
+        size_t size = pass->rest.size < SLICE ? pass->rest.size : SLICE;
+        if (memcmp(pass->rest.bytes, zeros, size) != 0) {
+            return Z_DATA_ERROR;
+        }
+        if (!pz_budget_spend(pass->budget, size / 8)) {
+            return Z_MEM_ERROR;
+        }
+        pass->rest = (pz_text){pass->rest.bytes + size, pass->rest.size - size};
+    }
+    return Z_STREAM_END;
+}
+
 static gunzip_result inflate_members(inflation *pass) {
     int status = Z_OK;
     while (status == Z_OK && !is_too_large(pass)) {
         status = inflate_slice(pass);
-        if (status == Z_STREAM_END && pass->rest.size > 0) {
-            status = is_gzip(pass->rest) ? inflateReset(&pass->stream) : Z_DATA_ERROR;
+        if (status == Z_STREAM_END) {
+            status = go_past_member(pass);
         }
     }
     if (is_too_large(pass)) {
