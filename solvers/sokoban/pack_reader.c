@@ -8,7 +8,8 @@
 #include "text/board_text.h"
 #include "text/solution_lines.h"
 
-/* With no heading, a line of moves must be this long or mix the cases, so that "dull" is a word. */
+/* With no heading, a line of moves must be this long or have a capital, so that "dull" is a word.
+ */
 enum { SHORTEST_PLAIN_SOLUTION = 8 };
 
 typedef PZ_ARRAY(pz_text) text_list;
@@ -50,12 +51,16 @@ static const char *start_of_level(pz_budget *budget, pz_text gap, const pz_board
 
 static bool may_be_solution_without_heading(pz_text line) {
     bool has_capital = false;
-    bool has_lower_case = false;
     for (size_t i = 0; i < line.size && i < SHORTEST_PLAIN_SOLUTION; i++) {
         has_capital = has_capital || to_lower(line.bytes[i]) != line.bytes[i];
-        has_lower_case = has_lower_case || to_upper(line.bytes[i]) != line.bytes[i];
     }
-    return line.size >= SHORTEST_PLAIN_SOLUTION || (has_capital && has_lower_case);
+    return line.size >= SHORTEST_PLAIN_SOLUTION || has_capital;
+}
+
+/* A game that is played backwards has its jumps between [ and ]. One that is still being played has
+ * a *, though a solution may keep that too. */
+static bool is_saved_game(pz_text moves, bool has_solution_heading) {
+    return text_holds(moves, '[') || (!has_solution_heading && text_holds(moves, '*'));
 }
 
 /* The moves on a heading's own line, as in "Solution: rrDD"; else an empty text. */
@@ -106,7 +111,9 @@ static bool collect_solutions(pz_budget *budget, pz_text notes, text_list *solut
         if (moves.size > 0 && !take_more_moves(budget, &notes, &moves)) {
             return false;
         }
-        if (is_solution && !PZ_APPEND(&budget->kept, solutions, moves)) {
+        bool has_heading = is_solution_heading(line) || is_solution_heading(heading);
+        if (is_solution && !is_saved_game(moves, has_heading) &&
+            !PZ_APPEND(&budget->kept, solutions, moves)) {
             return false;
         }
         heading = line.size > 0 ? line : heading;

@@ -1,10 +1,11 @@
-/* Reads the letters of a solution as people save them: with line breaks, with run lengths, and in
- * LURD or in the points of the compass. */
+/* Reads the letters of a solution as people save them: with line breaks, with run lengths or
+ * numbered steps, and in LURD or in the points of the compass. */
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "text/lines.h"
 #include "text/reader.h"
+#include "text/solution_lines.h"
 
 enum { MAX_GROUP_DEPTH = 16 };
 
@@ -92,17 +93,104 @@ static bool translate_compass(pz_budget *budget, char *letters) {
     return true;
 }
 
+static bool is_gap(char c) {
+    return is_blank(c) | (c == '\n') | (c == '\r');
+}
+
+static bool is_no_digit(char c) {
+    return !is_digit(c);
+}
+
+static bool read_moves(moves_reader *r, pz_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        char c = text.bytes[i];
+        if (!pz_spend(r->reader.budget, 1) || (!is_gap(c) && c != '*' && !read_character(r, c))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A number and the text up to the next one, seen as a step of a numbered list. */
+typedef struct {
+    pz_text text, moves;
+    size_t number;
+    bool has_mark;  /* as in "1. R" or "1) R" */
+    bool has_gap;   /* as in "1 R" */
+    bool ends_line; /* a line break comes after its moves */
+} step;
+
+static step take_step(pz_text *rest) {
+    const char *start = rest->bytes;
+    step s = {.number = pz_take_digits(rest, PZ_MAX_MOVES + 1)};
+    s.has_mark = rest->size > 0 && is_one_of(rest->bytes[0], ".):,;");
+    pz_text after = text_after(*rest, s.has_mark);
+    after.size = span_at_start(after, is_no_digit);
+    *rest = text_between(text_end(after), text_end(*rest));
+    s.moves = first_bytes(after, after.size - span_at_end(after, is_gap));
+    s.has_gap = s.moves.size > 0 && is_gap(s.moves.bytes[0]);
+    pz_text gap = text_after(after, s.moves.size);
+    s.ends_line = rest->size == 0 || text_holds(gap, '\n') || text_holds(gap, '\r');
+    s.text = text_between(start, text_end(s.moves));
+    return s;
+}
+
+/* Whether the text starts as a numbered list does, and as run lengths seldom do. */
+static bool may_be_numbered(pz_text text) {
+    if (text.size == 0 || !is_digit(text.bytes[0])) {
+        return false;
+    }
+    step first = take_step(&text);
+    return first.has_mark || (first.moves.size > 0 && (first.has_gap || first.ends_line) &&
+                              take_step(&text).number == first.number + 1);
+}
+
+/* The numbers must count from 0 or 1, and each must have a mark, or a gap and a line to itself. */
+static bool read_numbered_steps(moves_reader *r, pz_text text) {
+    size_t expected = take_step(&(pz_text){text.bytes, text.size}).number > 0;
+    for (; text.size > 0; expected++) {
+        step s = take_step(&text);
+        if (s.number != expected || s.moves.size == 0 ||
+            !(s.has_mark || (s.has_gap && s.ends_line))) {
+            pz_error(&r->reader, "numbered_steps", PZ_NO_CELL,
+                     "The number in %s may number a step, or be a run length. Number the steps "
+                     "from 1 as in \"1. R 2. U\", or write run lengths on one line with no blanks, "
+                     "as in \"1R2U\".",
+                     pz_quote(s.text).string);
+            return false;
+        }
+        if (!read_moves(r, s.moves) || !pz_spend(r->reader.budget, steps_for(s.text))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_in_jump(char c) {
+    return is_in_moves(c) & (c != ']');
+}
+
+/* Such a game starts with its first jump, which may be empty. */
+static bool is_played_backwards(pz_text text) {
+    return skip_prefix(&text, "[") &&
+           starts_with_word(text_after(text, span_at_start(text, is_in_jump)), "]");
+}
+
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
     moves_reader r = {.reader = pz_reader_open(budget, NULL, report)};
     if (!pz_text_tidy(budget, &text)) {
         return NULL;
     }
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.bytes[i];
-        if (!pz_spend(budget, 1) ||
-            (!is_blank(c) && c != '\n' && c != '\r' && !read_character(&r, c))) {
-            return NULL;
-        }
+    text = text_after(text, span_at_start(text, is_gap));
+    if (is_played_backwards(text)) {
+        pz_error(&r.reader, "reverse_game", PZ_NO_CELL,
+                 "%s starts with a jump in [ ], as a game does that was played backwards from the "
+                 "goals. Send forward moves, without brackets.",
+                 pz_quote(text).string);
+        return NULL;
+    }
+    if (!(may_be_numbered(text) ? read_numbered_steps(&r, text) : read_moves(&r, text))) {
+        return NULL;
     }
     if (r.count || r.depth) {
         refuse(&r, r.count ? "a count with nothing to repeat" : "a '(' that is still open");

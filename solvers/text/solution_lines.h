@@ -5,16 +5,23 @@
 
 #include "text/lines.h"
 
-static inline bool is_in_moves(char c) {
-    char letter = (char)(c | 0x20);
-    return (letter == 'l') + (letter == 'u') + (letter == 'r') + (letter == 'd') + is_digit(c) +
-           (c == '(') + (c == ')');
+/* A run length, a bracket, or the * that marks how far a saved game has been played. */
+static inline bool is_mark_in_moves(char c) {
+    return is_digit(c) + (c == '(') + (c == ')') + (c == '[') + (c == ']') + (c == '*');
 }
 
-/* Whether a trimmed line is LURD letters, perhaps with run lengths. */
+static inline bool is_in_moves(char c) {
+    char letter = (char)(c | 0x20);
+    return (letter == 'l') + (letter == 'u') + (letter == 'r') + (letter == 'd') +
+           is_mark_in_moves(c);
+}
+
+/* Whether a trimmed line is LURD letters with their marks. Wrapping may leave a last line of marks
+ * alone, but "***" is a row and "[1]" a title. */
 static inline bool is_line_of_moves(pz_text line) {
     return span_at_start(line, is_in_moves) == line.size &&
-           span_at_start(line, is_digit) < line.size;
+           (span_at_start(line, is_mark_in_moves) < line.size || is_word(line, "*") ||
+            is_word(line, "[]") || text_holds(line, ')') || text_holds(line, '('));
 }
 
 /* Whether a trimmed line announces a solution, as "Solution/Moves 40/10" does. */

@@ -95,6 +95,16 @@ def test_a_stored_solution_that_fails_is_reported_and_not_used(server):
     assert "move 1, counted from 0, is not legal" in result["warnings"][0]["detail"]
 
 
+@pytest.mark.parametrize("notes, stored", [
+    ("RR\n", 2), ("Solution\nRR*\n", 2), ("Savegame\nR*lrR\n", None), ("Savegame\nRlrR\n*\n", None),
+    ("Snapshot\n[]llR\n", None), ("Solution\n[ll]RR\n", None), ("Rlr*R\n", None),
+    ("Savegame\n[r]*\n\nSolution\nRlrR\n", 4)])
+def test_saved_games_are_told_from_solutions(server, notes, stored):
+    first, second = results(server, f"; A\n{CORRIDOR}\n{notes}\n; B\n{ROOM}")
+    assert (first.get("stored", {}).get("moves"), first["cost"], second["cost"]) == (stored, 2, 5)
+    assert "warnings" not in first
+
+
 def test_the_search_starts_from_the_stored_solution(server):
     level = f"{ROOM}\nSolution\nrlrDldR\n"
     assert server.send("/v1/sokoban/solve?objective=any&include_path", level)["solution"] == "rlrDldR"

@@ -50,7 +50,7 @@ sokoban_puzzle *read_sokoban_game(call *c) {
         return puzzle;
     }
     const char *played = NULL;
-    if (!get_moves(c, "played", &played) || !puzzle) {
+    if (!get_played_moves(c, "played", &played) || !puzzle) {
         return NULL;
     }
     if (*played) {

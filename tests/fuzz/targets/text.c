@@ -91,6 +91,16 @@ static const char *in_lurd(buffer *letters) {
     return buffer_string(letters);
 }
 
+/* Whether the text may be a numbered list or a saved game, which `expand` does not know. */
+static bool is_beyond_grammar(pz_budget *budget, pz_text input) {
+    const char *joined = without_blanks(budget, input);
+    const char *after_number = joined + strspn(joined, "0123456789");
+    bool has_mark = *after_number && strchr(".):,;", *after_number);
+    return strpbrk(joined, "*[") ||
+           (after_number > joined &&
+            (has_mark || strlen(joined) != input.size || !is_valid_utf8(input)));
+}
+
 static void check_moves(pz_budget *budget, pz_text input) {
     pz_budget *brief = brief_budget(&(int){8});
     pz_report report = {0};
@@ -98,7 +108,9 @@ static void check_moves(pz_budget *budget, pz_text input) {
     if (pz_budget_stopped_by(brief) == PZ_NOT_STOPPED) {
         expect_fair_report(moves != NULL, &report);
         buffer expected = {.budget = budget};
-        if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
+        if (is_beyond_grammar(budget, input)) {
+            EXPECT(!moves || !strpbrk(moves, "0123456789*"));
+        } else if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
             EXPECT(moves && strcmp(moves, in_lurd(&expected)) == 0);
         } else {
             /* Only an empty group can be counted past what is compared, and give little. */
