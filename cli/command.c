@@ -26,7 +26,8 @@ static bool is_path_switch(const command *c, const char *field) {
 
 /* A switch is true when it stands alone, and takes a value only after "=". */
 static bool is_switch(const command *c, const char *field) {
-    static const char *const switches[] = {"json", "strict", "allow_partial", "show_faults", NULL};
+    static const char *const switches[] = {"json",          "exit_zero",   "strict",
+                                           "allow_partial", "show_faults", NULL};
     for (const char *const *name = switches; *name; name++) {
         if (strcmp(field, *name) == 0) {
             return true;
@@ -66,13 +67,13 @@ static const struct option *list_flags(const command *c, int argc, char **argv) 
     return flags;
 }
 
-static bool read_json_flag(command *c, const char *value) {
+static bool read_switch(const char *name, const char *value, bool *is_on) {
     if (strcasecmp(value, "yes") == 0 || strcasecmp(value, "on") == 0) {
-        c->as_json = true;
+        *is_on = true;
     } else if (strcasecmp(value, "no") == 0 || strcasecmp(value, "off") == 0) {
-        c->as_json = false;
-    } else if (!read_truth(value, &c->as_json)) {
-        complain("--json must be true or false, not \"%s\"", value);
+        *is_on = false;
+    } else if (!read_truth(value, is_on)) {
+        complain("--%s must be true or false, not \"%s\"", name, value);
         return false;
     }
     return true;
@@ -91,7 +92,10 @@ static bool read_count(const char *name, const char *value, int *count) {
 
 static bool set_flag(command *c, const char *field, const char *value) {
     if (strcmp(field, "json") == 0) {
-        return read_json_flag(c, value);
+        return read_switch("json", value, &c->as_json);
+    }
+    if (strcmp(field, "exit_zero") == 0) {
+        return read_switch("exit-zero", value, &c->exits_zero);
     }
     if (strcmp(field, "workers") == 0) {
         return read_count(field, value, &c->workers);

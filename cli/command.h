@@ -12,7 +12,7 @@ typedef struct {
     const char *words[2]; /* the arguments after it that are no flags; NULL where there are fewer */
 
     /* The program's own flags. Each is NULL, 0 or false if it was not given. */
-    bool as_json;
+    bool as_json, exits_zero;
     const char *levels_dir, *output;
     int workers, threads;
 

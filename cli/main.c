@@ -23,11 +23,13 @@ static const char FLAGS[] =
     "  --path            solve: add the solution\n"
     "  --json            print the API's reply\n"
     "  --output FILE     write the answers to FILE: the solved pack for .sok, a table for .csv\n"
+    "  --charset NAME    the encoding of FILE, such as windows-1251\n"
+    "  --exit-zero       exit with 0 in place of 1, as an online judge needs\n"
     "  --workers N       how many cores to use (all)\n"
     "  --threads N       how many of those one solve may use (1)\n"
     "  --levels-dir DIR  where mapNNN.txt is; else the current folder, else the built-in map\n"
     "  --version, --help\n\n"
-    "Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown (a limit came first).\n";
+    "Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown or <=COST (a limit came first).\n";
 
 static void print_usage(FILE *to) {
     (void)fprintf(to, "%sPUZZLE is one of:", COMMANDS);
@@ -64,7 +66,7 @@ static exit_code run_command(int argc, char **argv) {
         code = is_viewer ? run_viewer(&c) : run_operation(&c);
     }
     pz_budget_free(c.budget);
-    return code;
+    return c.exits_zero && code == EXIT_UNSOLVABLE ? EXIT_SOLVED : code;
 }
 
 int main(int argc, char **argv) {

@@ -107,7 +107,7 @@ bool answer_write_console(console_text *text, call *c, const answer *a) {
     }
     add_fault_notes(text, &c->problem.report.warnings, "warning: ");
     if (op->is_search) {
-        write_result_console(text, c, &a->result);
+        write_result_console(text, c, a);
     }
     if (op->write_console && (a->input || !op->read)) {
         op->write_console(text, c, a);
@@ -146,7 +146,7 @@ static bool write_body(api_reply *reply, call *c, const answer *a) {
     }
     if (c->operation->is_search && c->request->format == REPLY_TEXT) {
         reply->content_type = TEXT_TYPE;
-        write_cost_line(&reply->body, c, &a->result);
+        write_cost_line(&reply->body, c, a);
         return true;
     }
     put_char(&reply->body, '{');

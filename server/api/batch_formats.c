@@ -69,7 +69,7 @@ static void write_text_item(buffer *out, call *c, const answer *a) {
     if (a->is_failed) {
         put(out, "error\n");
     } else if (c->operation->is_search) {
-        write_cost_line(out, c, &a->result);
+        write_cost_line(out, c, a);
     } else {
         console_text text = {.out = {.budget = c->budget}, .notes = {.budget = c->budget}};
         answer_write_console(&text, c, a);

@@ -62,6 +62,9 @@ struct puzzle_descriptor {
     /* Optional: a solve that starts from a call's `best_solution`, and is no worse than it. */
     pz_result (*improve)(pz_budget *budget, const void *puzzle, const char *solution);
 
+    /* Optional: whether the request asks for any solution, and not for the cheapest. */
+    bool (*wants_any_solution)(const void *puzzle);
+
     /* Optional: writes bytes that are equal only for puzzles with the same proven result, which is
      * then cached. It writes nothing for a puzzle whose result would hold more than the cache
      * copies: `reason`, `path`, `rows` and `solution`. */

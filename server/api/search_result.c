@@ -106,16 +106,23 @@ void write_result_stats(buffer *out, const answer *a) {
     put_char(out, '}');
 }
 
-static void put_cost_or_unknown(buffer *out, const call *c, const pz_result *result) {
-    if (result->status == PZ_UNKNOWN) {
+/* Whether there is a solution, but the least cost was asked for and is not proven. */
+static bool lacks_proof(const call *c, const answer *a) {
+    return a->result.status == PZ_SOLVED && !a->result.optimal &&
+           !(c->puzzle->wants_any_solution && c->puzzle->wants_any_solution(a->input));
+}
+
+static void put_cost_or_unknown(buffer *out, const call *c, const answer *a) {
+    if (a->result.status == PZ_UNKNOWN) {
         put(out, "unknown");
     } else {
-        put_cost(out, c, result->cost);
+        put(out, lacks_proof(c, a) ? "<=" : "");
+        put_cost(out, c, a->result.cost);
     }
 }
 
-void write_cost_line(buffer *out, const call *c, const pz_result *result) {
-    put_cost_or_unknown(out, c, result);
+void write_cost_line(buffer *out, const call *c, const answer *a) {
+    put_cost_or_unknown(out, c, a);
     put_char(out, '\n');
 }
 
@@ -157,24 +164,24 @@ void write_result_csv(buffer *out, const call *c, const pz_result *result) {
     }
 }
 
-void write_result_console(console_text *text, const call *c, const pz_result *result) {
-    put_cost_or_unknown(&text->out, c, result);
+void write_result_console(console_text *text, const call *c, const answer *a) {
+    const pz_result *result = &a->result;
+    put_cost_or_unknown(&text->out, c, a);
     if (result->status == PZ_SOLVED && (c->include_path || c->include_solution)) {
         put_char(&text->out, ' ');
         put_solution(&text->out, result);
     }
     put_char(&text->out, '\n');
     if (result->stopped_by != PZ_NOT_STOPPED) {
-        bool lacks_proof = result->status == PZ_SOLVED && !result->optimal;
         add_note(text, "stopped by %s%s; the lower bound is %.15g",
                  stop_name(c, result->stopped_by),
-                 lacks_proof ? " before this cost was proven least" : "",
+                 lacks_proof(c, a) ? " before this cost was proven least" : "",
                  cost_in_api(c->puzzle, result->lower_bound));
     }
     static const verdict verdicts[] = {[PZ_UNKNOWN] = VERDICT_UNKNOWN,
                                        [PZ_SOLVED] = VERDICT_SUCCESS,
                                        [PZ_UNSOLVABLE] = VERDICT_UNSOLVED};
-    text->verdict = verdicts[result->status];
+    text->verdict = lacks_proof(c, a) ? VERDICT_UNKNOWN : verdicts[result->status];
 }
 
 pz_progress result_summary(const call *c, const pz_result *result) {

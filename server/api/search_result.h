@@ -25,13 +25,14 @@ void write_result_status(buffer *out, const call *c, const answer *a);
 void write_result_path(buffer *out, const call *c, const pz_result *result);
 void write_result_stats(buffer *out, const answer *a);
 
-/* The line of a plain-text reply: the cost, -1 or "unknown". */
-void write_cost_line(buffer *out, const call *c, const pz_result *result);
+/* The line of a plain-text reply: the cost, -1 or "unknown". A cost that was to be the least, and
+ * is not proven so, has "<=" before it. */
+void write_cost_line(buffer *out, const call *c, const answer *a);
 
 #define RESULT_CSV_COLUMNS ",status,cost,optimal,lower_bound,stopped_by,solution"
 void write_result_csv(buffer *out, const call *c, const pz_result *result);
 
-void write_result_console(console_text *text, const call *c, const pz_result *result);
+void write_result_console(console_text *text, const call *c, const answer *a);
 
 /* The result's figures as a job's progress has them. */
 pz_progress result_summary(const call *c, const pz_result *result);

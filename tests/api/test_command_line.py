@@ -47,12 +47,23 @@ def puzzle(arguments, text="", folder=None):
     ("optimize", LEVELS + "\nSolution\nRlrR\n", "error\n2 RR\n", 2),
     ("hint", LEVELS, "1 R\n2 RR\n", 0),
     ("batch sokoban --operation validate", LEVELS, "valid\nvalid\n", 0),
+    ("solve sokoban --exit-zero", "5#|#.@$#|5#", "-1\n", 0),
+    ("solve sokoban --exit-zero=false", "#.@$#", "-1\n", 1),
+    ("solve --exit-zero sokoban", "#@$#\n\n#.@$#\n", "error\n-1\n", 2),
+    ("hint --played r*r --index 2", LEVELS, "1 R\n", 0),
+    ("solve sokoban --objective any", "6#|#@$-.#|6#\n\nSolution\nRlrR\n", "4\n", 0),
     ("render frogs --format text", "*W W*", "*W\nW*\n", 0),
 ])
 def test_output_and_exit_code(arguments, text, output, code):
     result = puzzle(arguments, text)
     assert (result.stdout, result.returncode) == (output, code)
     assert code != 0 or result.stderr == ""
+
+
+@pytest.mark.parametrize("flags", ["", "--exit-zero"])
+def test_an_unproven_cost_is_marked(flags):
+    result = puzzle(f"solve frogs --time-limit-ms 300 {flags}", json.dumps(HARD))
+    assert (result.stdout[:2], result.returncode) == ("<=", 3) and int(result.stdout[2:]) > 0
 
 
 @pytest.mark.parametrize("arguments, text, words", [

@@ -26,6 +26,10 @@ static pz_result solve(pz_budget *budget, const void *self) {
     return pz_sokoban_solve(budget, puzzle->level, &puzzle->options);
 }
 
+static bool wants_any_solution(const void *self) {
+    return ((const sokoban_puzzle *)self)->options.objective == PZ_OBJECTIVE_ANY;
+}
+
 static void write_cache_key(buffer *key, const void *self) {
     const sokoban_puzzle *puzzle = self;
     pz_pos size = pz_sokoban_size(puzzle->level);
@@ -131,6 +135,7 @@ const puzzle_descriptor SOKOBAN = {
     .read_shared = read_shared_pack,
     .solve = solve,
     .improve = improve_sokoban,
+    .wants_any_solution = wants_any_solution,
     .write_cache_key = write_cache_key,
     .write_result = write_fields,
     .csv_columns = ",moves,pushes",
