@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/sqlite/open.h"
+#include "store/sqlite/database.h"
 
 static bool explain(char *why, const char *what, const char *cause) {
     (void)snprintf(why, STORE_REASON_SIZE, "%s: %s", what, cause);

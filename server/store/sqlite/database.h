@@ -16,6 +16,9 @@ typedef enum {
     WRITING_DURABLY /* is on the disk when the commit returns */
 } transaction_kind;
 
+/* What `PRAGMA application_id` is in a job store: "pzld". */
+enum { APPLICATION_ID = 0x707a6c64 };
+
 enum { MAX_CACHED_STATEMENTS = 64 };
 
 typedef struct {

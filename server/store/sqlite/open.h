@@ -5,9 +5,6 @@
 
 #include "store/driver.h"
 
-/* What `PRAGMA application_id` is in a job store: "pzld". */
-enum { APPLICATION_ID = 0x707a6c64 };
-
 store_connection *open_database(const store_settings *settings, char *why);
 void close_database(store_connection *c);
 
