@@ -1419,9 +1419,9 @@ paths:
   /metrics:
     get:
       operationId: getMetrics
-      security: []
       tags: [service]
       summary: Figures for Prometheus
+      description: The series by `key` are there only for an API key that is marked `metrics`. The rest needs no key.
       responses:
         "200":
           description: In its text format.
@@ -1509,7 +1509,7 @@ components:
     CacheControl:
       name: Cache-Control
       in: header
-      description: With `no-cache`, the server searches again even if it remembers a proven result.
+      description: With `no-cache`, the server searches again even if it remembers a proven result for this client.
       schema: {type: string}
     IdempotencyKey:
       name: Idempotency-Key
@@ -1709,6 +1709,7 @@ components:
         |---|---|
         | 400 | `malformed_json`, `empty_body`, `bad_request` |
         | 401 | `unauthorized` |
+        | 403 | `origin_not_allowed`: the server has no API keys, and a browser sent this for a page that `--cors-origin` does not allow |
         | 404 | `not_found`, `map_not_found`, `job_not_found` |
         | 405 | `method_not_allowed`, with `Allow` |
         | 409 | `idempotency_conflict`: the key was used for another request |

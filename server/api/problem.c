@@ -16,6 +16,7 @@ static const struct {
     [EMPTY_BODY] = {400, "empty_body", "The body is empty"},
     [BAD_REQUEST] = {400, "bad_request", "The request is not valid HTTP"},
     [UNAUTHORIZED] = {401, "unauthorized", "An API key is needed"},
+    [ORIGIN_NOT_ALLOWED] = {403, "origin_not_allowed", "That web page may not call this server"},
     [NOT_FOUND] = {404, "not_found", "Not found"},
     [MAP_NOT_FOUND] = {404, "map_not_found", "There is no such prepared map"},
     [JOB_NOT_FOUND] = {404, "job_not_found", "There is no such job"},

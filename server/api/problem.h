@@ -12,6 +12,7 @@ typedef enum {
     EMPTY_BODY,
     BAD_REQUEST,
     UNAUTHORIZED,
+    ORIGIN_NOT_ALLOWED,
     NOT_FOUND,
     MAP_NOT_FOUND,
     JOB_NOT_FOUND,

@@ -82,8 +82,12 @@ static const char *read_attribute(api_key *key, char *word) {
     if (word && strcmp(name, "waiting") == 0) {
         return read_cap(&key->max_waiting, word);
     }
-    return "a key has no blank in it, and only name=NAME, running=N, waiting=N or a # comment may "
-           "follow it";
+    if (!word && strcmp(name, "metrics") == 0) {
+        key->sees_key_metrics = true;
+        return NULL;
+    }
+    return "a key has no blank in it, and only name=NAME, running=N, waiting=N, metrics or a "
+           "# comment may follow it";
 }
 
 static const char *read_key(api_key *key, const char *secret, char *attributes) {

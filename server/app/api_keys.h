@@ -1,8 +1,9 @@
 /* The API keys that clients may use, each with its name and its caps on work. secrets.c reads them
  * from the key file, and the HTTP layer looks up the key of each request.
  *
- * A line of the file is `KEY [name=NAME] [running=N] [waiting=N] [# comment]`. Keys that have the
- * same name are one client, so that a key can be replaced without the client losing its jobs. */
+ * A line of the file is `KEY [name=NAME] [running=N] [waiting=N] [metrics] [# comment]`. Keys that
+ * have the same name are one client, so that a key can be replaced without the client losing its
+ * jobs. */
 #ifndef APP_API_KEYS_H
 #define APP_API_KEYS_H
 
@@ -19,7 +20,8 @@ typedef struct {
     /* The most long work that the client may have running and waiting: 0 for no cap, or
      * CAP_NOT_GIVEN where the server's default applies. */
     int64_t max_running, max_waiting;
-    size_t line; /* in the key file, from 1 */
+    bool sees_key_metrics; /* it is marked `metrics` */
+    size_t line;           /* in the key file, from 1 */
 } api_key;
 
 typedef struct {

@@ -46,7 +46,7 @@ static const setting SETTINGS[] = {
     {"drain-ms", NUMBER, AT(drain_ms), 0, 3600000, "how long it goes on serving after SIGTERM (0)"},
     {"grace-ms", NUMBER, AT(grace_ms), 0, 3600000, "how long searches may then go on running (2000)"},
     {"levels-dir", TEXT, AT(levels_dir), .help = "a folder with mapNNN.txt, in place of the built-in maps"},
-    {"cors-origin", TEXT, AT(cors_origin), .help = "origins that browsers may call from, with commas between (*)"},
+    {"cors-origin", TEXT, AT(cors_origin), .help = "origins that browsers may call from, with commas between (localhost; * with API keys)"},
     {"api-key-file", TEXT, AT(api_key_file), .help = "a file of API keys, one a line; /v1/ then requires one"},
     {"key-running", NUMBER, AT(key_running), 0, 1000000, "workers that one key may hold at once (0: no cap)"},
     {"key-waiting", NUMBER, AT(key_waiting), 0, 1000000, "requests, and jobs, of one key that may wait (0: no cap)"},
@@ -216,7 +216,6 @@ static settings defaults(void) {
                       .max_jobs_mb = 1024,
                       .stored_maps_mb = 256,
                       .lease_ms = 10000,
-                      .cors_origin = "*",
                       .log = isatty(STDERR_FILENO) ? "text" : "json"};
 }
 

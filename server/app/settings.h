@@ -8,13 +8,13 @@
 
 /* Each member is named after its flag. */
 typedef struct {
-    const char *host, *cors_origin, *log, *levels_dir;
+    const char *host, *log, *levels_dir;
     int64_t port, workers, threads, queue, max_connections, max_event_streams;
     int64_t memory_mb, max_body_mb, map_cache_mb, result_cache_mb;
     int64_t max_time_ms, drain_ms, grace_ms, client_timeout_ms;
 
-    const char *api_key_file, *store_password_file; /* NULL unless given */
-    int64_t key_running, key_waiting;               /* 0 for no cap */
+    const char *cors_origin, *api_key_file, *store_password_file; /* NULL unless given */
+    int64_t key_running, key_waiting;                             /* 0 for no cap */
 
     const char *store;
     const char *backup_file; /* the value of --backup */

@@ -52,3 +52,9 @@ bool authorize(exchange *x) {
                            : "This server wants an API key. Send it as Authorization: Bearer KEY.");
     return false;
 }
+
+bool may_see_key_metrics(const exchange *x) {
+    const char *token = bearer_token(x->received.authorization);
+    const api_key *key = token ? find_api_key(&x->server->secrets->api_keys, token) : NULL;
+    return key && key->sees_key_metrics;
+}

@@ -8,4 +8,7 @@
  * caps. Otherwise the reply is made a 401. */
 bool authorize(exchange *x);
 
+/* Whether the request has a key that is marked `metrics`. */
+bool may_see_key_metrics(const exchange *x);
+
 #endif

@@ -9,6 +9,7 @@
 #include "api/routes.h"
 #include "http/authorization.h"
 #include "http/negotiation.h"
+#include "http/origins.h"
 #include "http/probes.h"
 #include "http/site.h"
 #include "store/store.h"
@@ -182,6 +183,10 @@ void dispatch_request(exchange *x, const char *method, const char *path) {
         reply_with_error(&x->task.reply, BAD_REQUEST,
                          "Give the body's length in one way only: one Content-Length, or "
                          "Transfer-Encoding: chunked.");
+    } else if (is_from_foreign_page(x, is_api)) {
+        reply_with_error(&x->task.reply, ORIGIN_NOT_ALLOWED,
+                         "This server has no API keys, and does not serve other sites' pages. To "
+                         "allow one, start it with --cors-origin and that page's origin.");
     } else if (!is_api && (answer_probe(x, path) || answer_site(x, path))) {
         finish_page(x, method);
     } else {

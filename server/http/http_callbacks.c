@@ -90,7 +90,14 @@ static const char *path_of(const char *target) {
     return path ? path : "/";
 }
 
-static enum MHD_Result on_headers(exchange *x, const char *method, const char *path) {
+/* RFC 9112, 3.2. HTTP/1.0 has no Host, and load balancers still use it for their probes. */
+static bool has_valid_host(const exchange *x, const char *version) {
+    const char *host = x->received.host;
+    return host ? !strstr(host, ", ") : strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+}
+
+static enum MHD_Result on_headers(exchange *x, const char *method, const char *path,
+                                  const char *version) {
     if (x->received.memory_taken > MAX_HEADER_BYTES) {
         reply_with_error(&x->task.reply, HEADERS_TOO_LARGE,
                          "The request line and the headers take %zu bytes; the limit is %d. Send "
@@ -100,7 +107,12 @@ static enum MHD_Result on_headers(exchange *x, const char *method, const char *p
         send_refusal_and_close(x->connection->fd, &x->task.reply, x->id);
         return MHD_NO;
     }
-    dispatch_request(x, method, path);
+    if (has_valid_host(x, version)) {
+        dispatch_request(x, method, path);
+    } else {
+        reply_with_error(&x->task.reply, BAD_REQUEST, "A request must have one Host header.");
+        x->state = ANSWERED;
+    }
     return must_answer_at_once(x) ? send_response(x) : MHD_YES;
 }
 
@@ -152,7 +164,6 @@ static enum MHD_Result on_body_complete(exchange *x) {
 static enum MHD_Result on_request(void *self, struct MHD_Connection *mhd, const char *target,
                                   const char *method, const char *version, const char *piece,
                                   size_t *piece_size, void **context) {
-    (void)version;
     if (*context == &already_refused) {
         return MHD_NO;
     }
@@ -161,7 +172,7 @@ static enum MHD_Result on_request(void *self, struct MHD_Connection *mhd, const 
         const char *path = path_of(target);
         x = open_exchange(self, mhd, method, path);
         *context = x;
-        return x ? on_headers(x, method, path) : MHD_NO;
+        return x ? on_headers(x, method, path, version) : MHD_NO;
     }
     size_t size = *piece_size;
     *piece_size = 0;

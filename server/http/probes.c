@@ -1,6 +1,7 @@
 /* The three paths that the event loop answers for operators, and what each replies. */
 #include "http/probes.h"
 
+#include "http/authorization.h"
 #include "http/metrics.h"
 
 static void answer_health(exchange *x) {
@@ -21,6 +22,9 @@ static void answer_metrics(exchange *x) {
     pz_budget_draw_on(reply->body.budget, NULL);
     answer_with(x, METRICS_TYPE, (pz_text){0});
     write_metrics(&reply->body, x->server);
+    if (may_see_key_metrics(x)) {
+        write_key_counts(&reply->body, x->server->counts);
+    }
     if (reply->body.failed) {
         reply_with_problem(reply, &OUT_OF_MEMORY);
     }

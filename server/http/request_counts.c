@@ -191,7 +191,8 @@ static void write_histogram(buffer *out, const route_counts *r) {
     put_format(out, "} %" PRIu64 "\n", so_far);
 }
 
-static void write_keys(buffer *out, const request_counts *counts) {
+void write_key_counts(buffer *out, request_counts *counts) {
+    pthread_mutex_lock(&counts->keys_lock);
     describe_metric(out, KEY_REQUESTS, "counter", "Requests, by the name of their API key.");
     for (size_t i = 0; i < key_count(counts); i++) {
         const key_counts *key = key_at(counts, i);
@@ -203,9 +204,10 @@ static void write_keys(buffer *out, const request_counts *counts) {
         const key_counts *key = key_at(counts, i);
         put_format(out, KEY_CPU "{key=\"%s\"} %.6f\n", key->name, (double)key->cpu_ns / 1e9);
     }
+    pthread_mutex_unlock(&counts->keys_lock);
 }
 
-void write_request_counts(buffer *out, request_counts *counts) {
+void write_request_counts(buffer *out, const request_counts *counts) {
     describe_metric(out, REQUESTS, "counter", "Requests, by how they ended.");
     for (size_t i = 0; i < counts->route_count; i++) {
         write_outcomes(out, &counts->routes[i]);
@@ -215,7 +217,4 @@ void write_request_counts(buffer *out, request_counts *counts) {
     for (size_t i = 0; i < counts->route_count; i++) {
         write_histogram(out, &counts->routes[i]);
     }
-    pthread_mutex_lock(&counts->keys_lock);
-    write_keys(out, counts);
-    pthread_mutex_unlock(&counts->keys_lock);
 }

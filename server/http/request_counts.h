@@ -26,8 +26,9 @@ void count_request(request_counts *counts, route_label route, const request_reco
  */
 void count_key_cpu(request_counts *counts, const char *key_name, int64_t cpu_ns);
 
-/* Writes all the counts in Prometheus's text format. */
-void write_request_counts(buffer *out, request_counts *counts);
+/* These write in Prometheus's text format: the counts by route, and those that name the clients. */
+void write_request_counts(buffer *out, const request_counts *counts);
+void write_key_counts(buffer *out, request_counts *counts);
 
 /* Writes the HELP and TYPE lines of a metric. */
 void describe_metric(buffer *out, const char *name, const char *type, const char *help);

@@ -24,11 +24,16 @@ static const struct {
     {NAMED("Content-Type", content_type), false},
     {NAMED("Cookie", cookie), false},
     {NAMED("Expect", expect), false},
+    {NAMED("Host", host), true}, /* so that a second one is noticed */
     {NAMED("Idempotency-Key", idempotency_key), false},
     {NAMED("Last-Event-ID", last_event_id), false},
     {NAMED("Origin", origin), false},
     {NAMED("Prefer", prefer), true},
+    {NAMED("Referer", referer), false},
+    {NAMED("Sec-Fetch-Mode", fetch_mode), false},
+    {NAMED("Sec-Fetch-Site", fetch_site), false},
     {NAMED("Transfer-Encoding", transfer_encoding), true},
+    {NAMED("X-Forwarded-Host", forwarded_host), false},
     {NAMED("X-Request-Id", request_id), false},
 };
 enum { KNOWN_COUNT = sizeof KNOWN_HEADERS / sizeof *KNOWN_HEADERS };

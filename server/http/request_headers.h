@@ -14,6 +14,7 @@ typedef struct {
     const char *accept, *accept_encoding, *authorization, *cache_control, *content_encoding;
     const char *content_length, *content_type, *cookie, *expect, *idempotency_key, *last_event_id;
     const char *origin, *prefer, *request_id, *transfer_encoding;
+    const char *fetch_mode, *fetch_site, *forwarded_host, *host, *referer;
 
     bool has_ambiguous_length; /* the body's length is given in two ways, or in an unknown one */
     bool is_incomplete;        /* the budget refused memory for joining lines */

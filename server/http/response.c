@@ -2,15 +2,15 @@
 #include "http/response.h"
 
 #include <stdio.h>
-#include <strings.h>
 #include <sys/socket.h>
 
 #include "base/escape.h"
 #include "base/gzip.h"
+#include "http/origins.h"
 
 enum { STREAM_BLOCK = 16 << 10, MAX_WARNING_HEADER = 1000 };
 
-#define EXPOSED_HEADERS "Location, Retry-After, X-Request-Id, Puzzled-Warning"
+#define EXPOSED_HEADERS "Location, Retry-After, X-Request-Id, Puzzled-Warning, Preference-Applied"
 
 /* libmicrohttpd calls it for the next piece of a streamed body. If it returned 0 without suspending
  * the connection, it would be called again at once. */
@@ -54,29 +54,13 @@ static void add_header(header_list *list, const char *name, const char *value) {
     }
 }
 
-/* Whether `origin` is in the comma-separated list of --cors-origin. A final slash there is ignored.
- */
-static bool is_listed(const char *origins, const char *origin) {
-    const char *at = origins + strspn(origins, ", ");
-    while (*at) {
-        size_t size = strcspn(at, ", ");
-        size_t without_slash = at[size - 1] == '/' ? size - 1 : size;
-        if (without_slash == strlen(origin) && strncasecmp(at, origin, without_slash) == 0) {
-            return true;
-        }
-        at += size + strspn(at + size, ", ");
-    }
-    return false;
-}
-
 static void add_cors_headers(header_list *list, const exchange *x) {
-    const char *allowed = x->server->settings->cors_origin;
-    if (strcmp(allowed, "*") != 0) {
+    const char *allowed = allowed_origin(x);
+    if (!allowed || strcmp(allowed, "*") != 0) {
         add_header(list, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ORIGIN);
-        if (!x->received.origin || !is_listed(allowed, x->received.origin)) {
-            return;
-        }
-        allowed = x->received.origin;
+    }
+    if (!allowed) {
+        return;
     }
     add_header(list, "Access-Control-Allow-Origin", allowed);
     add_header(list, "Access-Control-Expose-Headers", EXPOSED_HEADERS);

@@ -97,9 +97,9 @@ class Server:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def metric(self, name):
+    def metric(self, name, headers=None):
         """The value of a series, named with its labels; None if there is none."""
-        found = re.search(f"^{re.escape(name)} (.*)", self.send("/metrics").text, re.MULTILINE)
+        found = re.search(f"^{re.escape(name)} (.*)", self.send("/metrics", headers=headers).text, re.MULTILINE)
         return found and float(found[1])
 
     def kill(self):

@@ -15,8 +15,7 @@ SOLVE = "/v1/frogs/solve"
 
 @pytest.fixture(scope="module")
 def strict_server():
-    with started("--max-body-mb", 1, "--client-timeout-ms", 1000,
-                 "--cors-origin", "https://a.example/, https://b.example") as running:
+    with started("--max-body-mb", 1, "--client-timeout-ms", 1000) as running:
         yield running
 
 
@@ -125,20 +124,12 @@ def test_a_client_that_keeps_reading_may_outlast_its_timeout():
         assert len(json.loads(b"".join(pieces) + response.read())["costs"]) == 1400
 
 
-def test_cors_is_open_by_default(server):
-    preflight = server.send(SOLVE, method="OPTIONS", headers={"Origin": "https://c.example"}).headers
-    assert preflight["Access-Control-Allow-Origin"] == "*" and "POST" in preflight["Access-Control-Allow-Methods"]
-    assert "*" in preflight["Access-Control-Allow-Headers"]
-    refusal = server.send(SOLVE, "").headers
-    assert refusal["Access-Control-Allow-Origin"] == "*"
-    assert refusal["Access-Control-Expose-Headers"] == "Location, Retry-After, X-Request-Id, Puzzled-Warning"
-
-
-@pytest.mark.parametrize("origin, allowed", [("https://a.example", True), ("https://b.example", True),
-                                             ("https://b.ex", False)])
-def test_cors_with_a_list_of_origins(strict_server, origin, allowed):
-    headers = strict_server.send(SOLVE, EASY, {"Origin": origin}).headers
-    assert (headers["Access-Control-Allow-Origin"], headers["Vary"]) == (origin if allowed else None, "Origin")
+@pytest.mark.parametrize("head, status", [("HTTP/1.1", 400), ("HTTP/1.1\r\nHost: a\r\nHost: b", 400), ("HTTP/1.0", 200)])
+@pytest.mark.parametrize("path", ["/healthz", "/v1/puzzles"])
+def test_a_request_has_one_host(server, path, head, status):
+    with server.raw(f"GET {path} {head}\r\n\r\n".encode()) as link:
+        reply = Reply.read_from(link)
+    assert reply.status == status and (status == 200 or "Host" in reply["detail"])
 
 
 def test_a_request_has_an_id_and_a_log_line(server):

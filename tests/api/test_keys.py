@@ -80,20 +80,34 @@ def begin_long_search(server, key):
 
 
 def test_work_is_counted_by_name_and_never_by_key(tmp_path):
-    (tmp_path / "keys").write_text("old-secret name=shop # until May\nnew-secret\tname=shop\nthird#secret # no name\n")
+    def metric(name):
+        return server.metric(name, bearer("watching-secret"))
+
+    (tmp_path / "keys").write_text("old-secret name=shop # until May\nnew-secret\tname=shop\nthird#secret # no name\n"
+                                   "watching-secret name=prometheus metrics\n")
     with started("--api-key-file", tmp_path / "keys") as server:
         for key in "old-secret", "new-secret", "third#secret", "wrong-secret":
             server.send(SOLVE, HARD | {"time_limit_ms": 30}, bearer(key) | {"X-Request-Id": key[:3]})
         lines = [server.log_line(f'"id":"{each}"') for each in ("old", "new", "thi", "wro")]
         old, new, third, wrong = map(json.loads, lines)
         assert (old["key"], new["key"], third["key"], wrong.get("key")) == ("shop", "shop", "unnamed", None)
-        assert [server.metric(f'puzzled_key_requests_total{{key="{name}"}}') for name in ("shop", "unnamed")] == [2, 1]
-        cpu_ms = 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}')
+        assert [metric(f'puzzled_key_requests_total{{key="{name}"}}') for name in ("shop", "unnamed")] == [2, 1]
+        cpu_ms = 1000 * metric('puzzled_key_cpu_seconds_total{key="shop"}')
         assert old["cpu_ms"] > 0 and cpu_ms == pytest.approx(old["cpu_ms"] + new["cpu_ms"], abs=0.01)
         submit(server, "frogs/solve", HARD | {"time_limit_ms": 200}, bearer("old-secret"))
-        wait_until(lambda: 1000 * server.metric('puzzled_key_cpu_seconds_total{key="shop"}') > cpu_ms + 5)
-        shown = server.send("/metrics").text + server.log.read_text()
+        wait_until(lambda: 1000 * metric('puzzled_key_cpu_seconds_total{key="shop"}') > cpu_ms + 5)
+        shown = server.send("/metrics", headers=bearer("watching-secret")).text + server.log.read_text()
         assert "secret" not in shown and hashlib.sha256(b"third#secret").hexdigest()[:8] not in shown
+
+
+def test_only_a_marked_key_sees_the_clients_in_the_metrics(tmp_path):
+    (tmp_path / "keys").write_text("plain name=shop\nmarked metrics name=shop\ncommented # metrics\n")
+    with started("--api-key-file", tmp_path / "keys") as server:
+        server.send(SOLVE, EASY, bearer("plain"))
+        wait_until(lambda: server.metric('puzzled_key_requests_total{key="shop"}', bearer("marked")) == 1)
+        for headers in None, bearer("plain"), bearer("commented"), bearer("metrics"):
+            page = server.send("/metrics", headers=headers).text
+            assert "puzzled_load" in page and "shop" not in page and "puzzled_key" not in page
 
 
 def test_sighup_reads_the_file_again_and_a_bad_file_changes_nothing(tmp_path):
