@@ -23,13 +23,17 @@ bool open_level_source(level_source *s, const command *c) {
         .command = c, .file = {.budget = c->budget}, .is_file = !is_number(c->words[0])};
     const char *number = s->is_file ? "1" : c->words[0];
     bool has_other_flag = c->output != NULL;
-    for (size_t i = 0; i < c->option_count; i++) {
-        number = c->options[i].value;
-        has_other_flag |=
-            !s->is_file || strcmp(c->options[i].name, "index") != 0 || !is_number(number);
+    for (const query_option *flag = c->options; flag < c->options + c->option_count; flag++) {
+        if (s->is_file && strcmp(flag->name, "charset") == 0) {
+            s->charset = flag->value;
+        } else if (s->is_file && strcmp(flag->name, "index") == 0 && is_number(flag->value)) {
+            number = flag->value;
+        } else {
+            has_other_flag = true;
+        }
     }
     if (has_other_flag) {
-        complain("%s takes only --levels-dir, and with a file --index N", c->verb);
+        complain("%s takes only --levels-dir, and with a file --index N and --charset", c->verb);
         return false;
     }
     s->number = (int)strtol(number, NULL, 10);
@@ -43,6 +47,7 @@ static loaded_level load_from_file(const level_source *s, pz_budget *budget, int
     const api_request request = {.service = &service,
                                  .route = {.operation = &SOLVE, .puzzle = &SOKOBAN},
                                  .body = buffer_text(&s->file),
+                                 .charset = s->charset,
                                  .query = &(query_option){"index", index},
                                  .query_count = 1,
                                  .received_ns = pz_now_ns()};

@@ -11,7 +11,8 @@ enum { LABEL_SIZE = 300 };
 
 typedef struct {
     const command *command;
-    buffer file; /* the file's contents; empty for the numbered maps */
+    buffer file;         /* the file's contents; empty for the numbered maps */
+    const char *charset; /* of the file, if --charset gives it; else NULL */
     bool is_file;
     int number; /* the current map's number, or the current level's place in the file, from 1 */
 } level_source;

@@ -11,7 +11,7 @@ pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET GLOBAL hiredis>=0.14)
 # The service without its transport: the API, and the pool that runs it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c json/*.c api/*.c puzzles/*.c scheduler/*.c)
 add_library(service STATIC ${sources})
-target_include_directories(service PUBLIC .)
+target_include_directories(service PUBLIC . ../solvers) # for the helpers in solvers/text
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
                       PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads)
 

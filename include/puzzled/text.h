@@ -43,15 +43,15 @@ pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collec
 /* Returns a view of a C string, without its NUL. */
 pz_text pz_text_of(const char *string);
 
-/* Turns UTF-8, UTF-16 or Latin-1 into UTF-8 with no byte order mark. In 8-bit text, a byte that is
- * not part of a UTF-8 character is Latin-1. Valid UTF-8 is left where it is; any other text is
- * copied, and the copy ends in NUL. The readers call this themselves. Returns false if the budget
- * stops it. */
+/* Turns a text into UTF-8 with no byte order mark: from the encoding that its mark names, or else
+ * from UTF-8, or from windows-1252 if it is not UTF-8. Bytes that are invalid in the encoding
+ * become U+FFFD. Valid UTF-8 is left where it is; any other text is copied, and the copy ends in
+ * NUL. The readers call this themselves. Returns false if the budget stops it. */
 bool pz_text_decode(pz_budget *budget, pz_text *text);
 
-/* Turns a text whose encoding is known into UTF-8. `encoding` is the name of a single-byte
- * encoding: ISO-8859-n, windows-125n or KOI8-x. Returns false, and leaves the text alone, if the
- * name is another, the system lacks that encoding, or the budget stops it. */
+/* The same for a text whose encoding is known, such as "windows-1251", "UTF-16LE" or "Shift_JIS".
+ * Returns false, and leaves the text alone, if that is not one of those that docs/formats.md lists,
+ * the system lacks it, or the budget stops it. */
 bool pz_text_decode_from(pz_budget *budget, const char *encoding, pz_text *text);
 
 /* Decodes as pz_text_decode does, then turns no-break spaces into plain ones and drops invisible

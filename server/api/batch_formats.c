@@ -2,6 +2,7 @@
 #include "api/batch_formats.h"
 
 #include "api/answer.h"
+#include "api/charset.h"
 #include "api/csv.h"
 #include "api/puzzle.h"
 #include "api/search_result.h"
@@ -157,6 +158,21 @@ const batch_format *batch_format_of(const puzzle_descriptor *puzzle, reply_forma
         [REPLY_CSV] = {
             .content_type = CSV_TYPE, .write_start = start_csv, .write_item = write_csv_item}};
     return format == REPLY_PACK ? puzzle->pack_format : &formats[format];
+}
+
+const char *document_type(pz_budget *budget, const batch_format *format, const call *batch) {
+    if (!format->charset_of) {
+        return format->content_type;
+    }
+    buffer type = {.budget = budget};
+    put_format(&type, "%s; charset=%s", format->content_type, format->charset_of(batch));
+    return buffer_string(&type);
+}
+
+void finish_document(buffer *out, size_t start, const batch_format *format, const call *batch) {
+    if (format->charset_of) {
+        widen_text(out, start, format->charset_of(batch));
+    }
 }
 
 const char *content_type_of(const api_route *route, reply_format format) {

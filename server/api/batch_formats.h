@@ -11,4 +11,10 @@ const batch_format *batch_format_of(const puzzle_descriptor *puzzle, reply_forma
 /* The Content-Type of a route's reply in a format; NULL if the route does not offer the format. */
 const char *content_type_of(const api_route *route, reply_format format);
 
+/* The whole Content-Type of a batch's document, in memory of `budget`; NULL if that refuses. */
+const char *document_type(pz_budget *budget, const batch_format *format, const call *batch);
+
+/* Puts the items that `out` holds from `start` on into the document's charset. */
+void finish_document(buffer *out, size_t start, const batch_format *format, const call *batch);
+
 #endif

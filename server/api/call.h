@@ -11,6 +11,7 @@
 #include "api/service.h"
 #include "base/threads.h"
 #include "puzzled/text.h"
+#include "text/encoding.h"
 #include "json/document.h"
 
 /* How many bytes of a user's text a message repeats. */
@@ -25,8 +26,9 @@ struct call {
     pz_budget *budget;
 
     /* The request's body. */
-    pz_text text;   /* decoded to UTF-8; empty if the body is blank */
-    bool is_binary; /* the body is a file such as an image, and `text` is its bytes, undecoded */
+    decoded_file file; /* all of it, decoded; zeros if it is binary */
+    pz_text text;      /* that text without a Markdown fence; empty if it is blank */
+    bool is_binary;    /* the body is a file such as an image, and `text` is its bytes, undecoded */
     const json_t *root;     /* NULL unless the body is JSON */
     const char *bare_field; /* if the body is a bare JSON array: the puzzle's board field */
     bool root_is_items;     /* that array is a batch's items, and not one board */

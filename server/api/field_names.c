@@ -101,7 +101,9 @@ static void check_query(call *c, const known_names *names) {
     for (size_t i = 0; i < c->request->query_count && c->problem.report.errors.count < MAX_UNKNOWN;
          i++) {
         const query_option *option = &c->request->query[i];
-        check_name(c, names, option->name);
+        if (strcmp(option->name, "charset") != 0) { /* it is about the body, so no field of it */
+            check_name(c, names, option->name);
+        }
         if (strcmp(field_in_query(c, option->name), option->value) != 0) {
             refuse(c, INVALID_REQUEST, option->name,
                    "The query string gives %.*s twice, with different values.", MAX_QUOTED,

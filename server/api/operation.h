@@ -117,6 +117,11 @@ typedef struct {
     bool holds_warnings; /* if not, they go in a header of the reply */
     void (*write_start)(buffer *out, const call *batch); /* optional */
     void (*write_item)(buffer *out, call *c, const answer *a);
+
+    /* Optional: the document's charset, which `content_type` then lacks. Items are written in it,
+     * but for UTF-16 and UTF-32, where they are written in UTF-8. See finish_document. */
+    const char *(*charset_of)(const call *batch);
+
     const char *separator, *end; /* between two items, and after the last; each may be NULL */
 } batch_format;
 

@@ -58,6 +58,7 @@ typedef struct {
     api_route route;
     pz_text body;
     body_type body_type;
+    const char *charset;        /* as its Content-Type or its form declares it; else NULL */
     bool is_gzip_encoded;       /* it came with Content-Encoding: gzip. See upload.h */
     const char *multipart_type; /* its whole Content-Type if it is a multipart form; else NULL */
     const query_option *query;

@@ -1,6 +1,7 @@
 /* Decodes a request's body, tells JSON from text, and parses the JSON. */
 #include "api/request_body.h"
 
+#include "api/charset.h"
 #include "api/fields.h"
 #include "api/puzzle.h"
 #include "base/text_position.h"
@@ -174,10 +175,10 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     if (c->is_binary) {
         return true;
     }
-    if (!pz_text_decode(budget, &c->text)) {
+    if (!decode_body(c)) {
         return false;
     }
-    c->text = without_fence(c->text);
+    c->text = without_fence(c->file.text);
     if (c->text.bytes != request->body.bytes) {
         limit_parsing_time(c);
     }

@@ -2,6 +2,8 @@
  * Content-Encoding, the multipart form, and the compression of a .gz file. */
 #include "api/upload.h"
 
+#include "api/charset.h"
+#include "api/fields.h"
 #include "api/puzzle.h"
 #include "base/gzip.h"
 #include "base/multipart.h"
@@ -13,6 +15,7 @@ typedef struct {
     call call; /* only to collect a problem */
     api_request *request;
     buffer *body;
+    pz_text form_charset; /* what the form's field _charset_ says */
 } upload;
 
 static bool decompress(upload *u) {
@@ -89,16 +92,43 @@ static const char *keep_text(upload *u, pz_text text) {
     return copy;
 }
 
+/* Leaves NULL if the part declares none. A browser's _charset_ is that of what it has encoded
+ * itself, which a file is not. */
+static bool find_charset(upload *u, const form_part *part, const char **charset) {
+    pz_text name = part->charset.size > 0 || part->is_file ? part->charset : u->form_charset;
+    *charset = name.size > 0 ? keep_text(u, name) : NULL;
+    return name.size == 0 || *charset;
+}
+
+static bool read_async(upload *u, const char *value) {
+    bool is_job = false;
+    if (!read_truth(value, &is_job)) {
+        return refuse(&u->call, INVALID_REQUEST, NULL,
+                      "The option async must be true or false, not \"%.*s\".", MAX_QUOTED, value);
+    }
+    u->request->role = is_job ? CHECK_FOR_JOB : DIRECT;
+    return true;
+}
+
 /* Appends a part to `options`, a list of query_option. */
 static bool add_field(upload *u, buffer *options, const form_part *part) {
-    query_option field = {keep_text(u, part->name), keep_text(u, part->contents)};
+    const char *charset = NULL;
+    decoded_file value;
+    if (!find_charset(u, part, &charset) ||
+        !decode_or_refuse(&u->call, "A field of the form", part->contents, charset, &value)) {
+        return false;
+    }
+    query_option field = {keep_text(u, part->name), keep_text(u, value.text)};
     if (!field.name || !field.value) {
         return false;
     }
-    if (strlen(field.name) < part->name.size || strlen(field.value) < part->contents.size) {
+    if (strlen(field.name) < part->name.size || strlen(field.value) < value.text.size) {
         return refuse(&u->call, INVALID_REQUEST, NULL,
                       "The form's field %.*s holds a NUL character. Send it as UTF-8 text.",
                       MAX_QUOTED, field.name);
+    }
+    if (is_named(part, "async") && u->request->route.operation->may_be_job) {
+        return read_async(u, field.value);
     }
     const query_option *known = (const query_option *)(void *)options->bytes;
     for (size_t i = 0; i < options->size / sizeof *known; i++) {
@@ -124,17 +154,20 @@ static bool open_form(upload *u) {
     if (!find_main_part(u, &f, &main_part)) {
         return false;
     }
+    for (const form_part *part = f.parts; part < f.parts + f.count; part++) {
+        u->form_charset = is_named(part, "_charset_") ? part->contents : u->form_charset;
+    }
     buffer options = {.budget = u->body->budget};
     put_bytes(&options, (const char *)request->query, request->query_count * sizeof(query_option));
     for (const form_part *part = f.parts; part < f.parts + f.count; part++) {
-        if (part != main_part && !add_field(u, &options, part)) {
+        if (part != main_part && !is_named(part, "_charset_") && !add_field(u, &options, part)) {
             return false;
         }
     }
     request->query = (const query_option *)(void *)options.bytes;
     request->query_count = options.size / sizeof(query_option);
     request->body = main_part ? main_part->contents : pz_text_of("");
-    return !options.failed;
+    return !options.failed && (!main_part || find_charset(u, main_part, &request->charset));
 }
 
 /* The name of an archive or compression format that the server does not read; NULL for any other.
@@ -183,7 +216,7 @@ const problem *unwrap_upload(api_request *request, buffer *body, pz_budget *budg
     if (!takes_fields(request->route.operation)) {
         return NULL;
     }
-    upload u = {{.request = request, .budget = budget}, request, body};
+    upload u = {.call = {.request = request, .budget = budget}, .request = request, .body = body};
     pz_budget_set_deadline(budget,
                            request->received_ns + request->service->max_time_ms * NS_PER_MS);
     if (remove_layers(&u)) {

@@ -1,36 +1,17 @@
 /* Finds a form's delimiter lines with memmem, and reads the headers of each part. */
 #include "base/multipart.h"
 
-#include <string.h>
-#include <strings.h>
+#include "text/lines.h"
 
 #define LINE_END "\r\n"
 
 enum { MAX_PART_HEAD = 8 << 10 };
 
-static pz_text text_between(const char *from, const char *end) {
-    return (pz_text){from, (size_t)(end - from)};
-}
-
-static void advance(pz_text *text, size_t bytes) {
-    text->bytes += bytes;
-    text->size -= bytes;
-}
-
-/* If the text starts with `prefix`, in either letter case, steps over it. */
-static bool skip_prefix(pz_text *text, const char *prefix) {
-    size_t size = strlen(prefix);
-    if (text->size < size || strncasecmp(text->bytes, prefix, size) != 0) {
-        return false;
-    }
-    advance(text, size);
-    return true;
-}
-
-static void skip_blanks(pz_text *text) {
-    while (text->size > 0 && (text->bytes[0] == ' ' || text->bytes[0] == '\t')) {
-        advance(text, 1);
-    }
+/* If the text starts with `word`, in any letter case, takes that off and returns true. */
+static bool skip_word(pz_text *text, const char *word) {
+    bool found = starts_with_word(*text, word);
+    *text = text_after(*text, found ? strlen(word) : 0);
+    return found;
 }
 
 /* Cuts from `*rest` the text up to the next semicolon that is not between quotes. */
@@ -41,15 +22,14 @@ static pz_text cut_parameter(pz_text *rest) {
         is_quoted ^= rest->bytes[size] == '"';
     }
     pz_text parameter = {rest->bytes, size};
-    advance(rest, size < rest->size ? size + 1 : size);
+    *rest = text_after(*rest, size < rest->size ? size + 1 : size);
     return parameter;
 }
 
 pz_text header_parameter(pz_text value, const char *name) {
     while (value.size > 0) {
-        pz_text found = cut_parameter(&value);
-        skip_blanks(&found);
-        if (!skip_prefix(&found, name) || !skip_prefix(&found, "=")) {
+        pz_text found = trim_start(cut_parameter(&value));
+        if (!skip_word(&found, name) || !skip_prefix(&found, "=")) {
             continue;
         }
         bool is_quoted = skip_prefix(&found, "\"");
@@ -64,15 +44,14 @@ static bool cut_before(pz_text *rest, pz_text separator, pz_text *before) {
     const char *at = memmem(rest->bytes, rest->size, separator.bytes, separator.size);
     if (at) {
         *before = text_between(rest->bytes, at);
-        advance(rest, before->size + separator.size);
+        *rest = text_after(*rest, before->size + separator.size);
     }
     return at != NULL;
 }
 
 static bool is_encoded(pz_text transfer_encoding) {
-    skip_blanks(&transfer_encoding);
-    return !skip_prefix(&transfer_encoding, "binary") && !skip_prefix(&transfer_encoding, "8bit") &&
-           !skip_prefix(&transfer_encoding, "7bit");
+    pz_text name = trim(transfer_encoding);
+    return !is_word(name, "binary") && !is_word(name, "8bit") && !is_word(name, "7bit");
 }
 
 /* Reads one part: header lines, an empty line, and the contents. */
@@ -85,10 +64,12 @@ static const char *read_part(pz_text text, form_part *part) {
             text.bytes - start > MAX_PART_HEAD) {
             return "has a part whose headers do not end";
         }
-        if (skip_prefix(&line, "Content-Disposition:")) {
+        if (skip_word(&line, "Content-Disposition:")) {
             part->name = header_parameter(line, "name");
             part->is_file = header_parameter(line, "filename").bytes != NULL;
-        } else if (skip_prefix(&line, "Content-Transfer-Encoding:") && is_encoded(line)) {
+        } else if (skip_word(&line, "Content-Type:")) {
+            part->charset = header_parameter(line, "charset");
+        } else if (skip_word(&line, "Content-Transfer-Encoding:") && is_encoded(line)) {
             return "has a part with a Content-Transfer-Encoding; send the bytes as they are";
         }
     }
@@ -112,7 +93,7 @@ const char *split_form(pz_text body, pz_text boundary, form *found) {
         return "does not contain the boundary that its Content-Type names";
     }
     while (!skip_prefix(&body, "--")) {
-        skip_blanks(&body);
+        body = trim_start(body);
         if (body.size > 0 && !skip_prefix(&body, LINE_END)) {
             return "has a boundary that is not followed by CR LF";
         }

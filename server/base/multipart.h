@@ -1,6 +1,9 @@
 /* Splits a multipart/form-data body (RFC 7578), as `curl -F` and HTML forms send it, into its
- * parts, for api/upload.c. It also finds a parameter in a header's value, which http/negotiation.c
- * uses too. Nothing is copied: every text points into the input. */
+ * parts, and finds a parameter in a header's value. Nothing is copied: every text points into the
+ * input.
+ *
+ * libmicrohttpd's post processor needs a live connection, and so runs on the event loop. A form is
+ * read on a worker, after it has been decompressed, and perhaps after its client has left. */
 #ifndef BASE_MULTIPART_H
 #define BASE_MULTIPART_H
 
@@ -10,7 +13,8 @@ enum { MAX_FORM_PARTS = 64, MAX_BOUNDARY_SIZE = 70 };
 
 typedef struct {
     pz_text name;
-    bool is_file; /* it has a filename */
+    bool is_file;    /* it has a filename */
+    pz_text charset; /* of its Content-Type; empty if it declares none */
     pz_text contents;
 } form_part;
 

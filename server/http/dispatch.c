@@ -3,10 +3,12 @@
 #include "http/dispatch.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 
 #include "api/fields.h"
 #include "api/routes.h"
+#include "base/multipart.h"
 #include "http/authorization.h"
 #include "http/negotiation.h"
 #include "http/origins.h"
@@ -72,6 +74,17 @@ static bool admit(exchange *x) {
     return !has_reply(x);
 }
 
+/* The charset that a Content-Type declares, or NULL. */
+static const char *keep_charset(exchange *x, const char *content_type) {
+    pz_text name = header_parameter(pz_text_of(content_type ? content_type : ""), "charset");
+    if (name.size == 0) {
+        return NULL;
+    }
+    char string[MAX_QUOTED + 1];
+    (void)snprintf(string, sizeof string, "%.*s", (int)name.size, name.bytes);
+    return keep_string(x, string);
+}
+
 /* The strings are copied, because a task may outlive its connection. */
 static void apply_headers(exchange *x, const char *method) {
     const request_headers *h = &x->received;
@@ -88,6 +101,7 @@ static void apply_headers(exchange *x, const char *method) {
     } else if (starts_with_token(h->content_type, "multipart/form-data")) {
         request->multipart_type = keep_string(x, h->content_type);
     }
+    request->charset = request->multipart_type ? NULL : keep_charset(x, h->content_type);
 }
 
 typedef struct {
@@ -124,7 +138,8 @@ static const char *read_query(exchange *x) {
 }
 
 /* `async` in the query is a demand. Prefer: respond-async is only a preference (RFC 7240), so where
- * there can be no job the request is answered directly. */
+ * there can be no job the request is answered directly. A form's `async` comes later, and has the
+ * last word. */
 static void choose_job_or_direct(exchange *x, const char *async) {
     api_request *request = &x->task.request;
     bool can_be_job =
@@ -135,11 +150,11 @@ static void choose_job_or_direct(exchange *x, const char *async) {
         reply_with_error(&x->task.reply, INVALID_REQUEST,
                          "The option async must be true or false, not \"%.*s\".", MAX_QUOTED,
                          async);
-    } else if (is_job) {
+    } else if (request->route.operation->may_be_job) {
         const char *key = x->received.idempotency_key;
         request->idempotency_key = key && *key ? keep_string(x, key) : NULL;
-        request->role = CHECK_FOR_JOB;
-        x->task.handler = submit_job;
+        request->role = is_job ? CHECK_FOR_JOB : DIRECT;
+        x->task.submit_job = submit_job;
         x->honours_prefer = is_preferred;
     }
 }

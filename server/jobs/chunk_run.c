@@ -1,6 +1,7 @@
 /* Keeps a chunk's items while it runs, and saves them in the store. */
 #include "jobs/chunk_run.h"
 
+#include "api/batch_formats.h"
 #define REPORT_INTERVAL_NS (20 * NS_PER_MS)
 #define MIN_SAVE_INTERVAL_NS (100 * NS_PER_MS)
 
@@ -139,13 +140,21 @@ void settle_item(chunk_run *run, saved_item *item) {
 
 static void write_file_part(const chunk_run *run, buffer *out) {
     const batch_format *format = run->request->file_format;
-    begin_file_part(out, format->content_type);
+    const call *batch = &run->request->execution.call;
+    const char *type = document_type(out->budget, format, batch);
+    if (!type) {
+        out->failed = true;
+        return;
+    }
+    begin_file_part(out, type);
+    size_t start = out->size;
     if (run->range.first == 0 && format->write_start) {
-        format->write_start(out, &run->request->execution.call);
+        format->write_start(out, batch);
     }
     for (size_t i = 0; i < item_count(run); i++) {
         put(out, run->items[i].file_text);
     }
+    finish_document(out, start, format, batch);
 }
 
 void write_chunk_result(const chunk_run *run, buffer *out) {

@@ -30,6 +30,15 @@ static void read_types(const char *types, api_request *request) {
     }
 }
 
+static bool has_option(const api_request *request, const char *name) {
+    for (size_t i = 0; i < request->query_count; i++) {
+        if (strcmp(request->query[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t write_request_head(buffer *out, const api_request *request) {
     put_format(out, "/v1/%s/", request->route.puzzle->name);
     append_string(out, request->route.operation->name);
@@ -40,6 +49,10 @@ size_t write_request_head(buffer *out, const api_request *request) {
         append_string(out, request->query[i].value);
     }
     size_t identifying_size = out->size;
+    if (request->charset && !has_option(request, "charset")) {
+        append_string(out, "charset");
+        append_string(out, request->charset);
+    }
     if (request->bypasses_cache) {
         append_string(out, "no-cache");
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/answer.h"
+#include "api/batch_formats.h"
 #include "api/upload.h"
 #include "base/gzip.h"
 #include "scheduler/batch_results.h"
@@ -98,10 +99,11 @@ static bool begin_batch_reply(task_run *run) {
     api_reply *reply = &run->task->reply;
     const execution *batch = &run->execution;
     reply->status = 200;
-    reply->content_type = batch->format->content_type;
+    reply->content_type = document_type(reply->body.budget, batch->format, &batch->call);
     run->may_stream = batch->format->is_streamed;
-    if (!run->may_stream &&
-        !ordered_results_init(&run->results, reply->body.budget, 0, batch->items.count)) {
+    if (!reply->content_type ||
+        (!run->may_stream &&
+         !ordered_results_init(&run->results, reply->body.budget, 0, batch->items.count))) {
         reply_with_problem(reply, &OUT_OF_MEMORY);
         return false;
     }
@@ -114,6 +116,7 @@ static void end_batch_reply(task_run *run) {
     pthread_mutex_lock(&run->task->lock);
     if (!run->may_stream) {
         ordered_results_join(&run->results, &run->execution, &reply->body);
+        finish_document(&reply->body, 0, run->execution.format, &run->execution.call);
     }
     reply->body.failed = reply->body.failed || reply->warnings.failed || run->has_lost_result;
     if (reply->body.failed && !run->is_streaming) {
@@ -157,6 +160,9 @@ static void run_task(void *self) {
     pz_budget *budget = worker_new_budget(&run.worker);
     const problem *refusal =
         budget ? unwrap_upload(&task->request, &task->body, budget) : &OUT_OF_MEMORY;
+    if (task->submit_job) { /* a form may have changed the role */
+        task->handler = task->request.role == CHECK_FOR_JOB ? task->submit_job : NULL;
+    }
     if (refusal) {
         reply_with_problem(&task->reply, refusal);
         if (task->on_problem) {

@@ -34,6 +34,7 @@ struct request_task {
     pz_memory_pool *memory; /* may be NULL */
     task_progress_fn *on_progress;
     task_handler *handler;       /* optional */
+    task_handler *submit_job;    /* optional: the handler if the role is CHECK_FOR_JOB */
     task_item_fn *on_item;       /* optional */
     task_problem_fn *on_problem; /* optional */
     bool may_gzip;

@@ -1,5 +1,7 @@
-/* Turns the bytes of a file into UTF-8, with the C library's iconv. On glibc that loads the gconv
- * modules, so a container image must carry them: see the Dockerfile. */
+/* Decodes with the C library's iconv. On glibc that loads the gconv modules, so a container image
+ * must carry those of CHARSETS: see the Dockerfile. */
+#include "text/encoding.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <iconv.h>
@@ -7,134 +9,174 @@
 #include "core/budget_internal.h"
 #include "text/lines.h"
 
-/* How many bytes are converted between two polls of the budget. */
-enum { WINDOW = 16384 };
+enum {
+    WINDOW = 16384, /* how many bytes are looked at between two polls of the budget */
+    MOST_GROWTH = 3 /* bytes of UTF-8 for each byte of a file */
+};
 
 #define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
+#define LEGACY_CHARSET "windows-1252"
 
-typedef struct {
-    const char *name;   /* for iconv_open */
-    size_t unit_size;   /* the bytes to skip where the text has no valid character */
-    size_t most_growth; /* bytes of UTF-8 for each byte of the text */
-    bool passes_utf8;   /* valid UTF-8 is copied, and only the other bytes are converted */
-} encoding;
+/* A name comes from a user, so iconv gets only those of ordinary files. Its converters for charsets
+ * with shift states have had overflows and endless loops. */
+/* clang-format off */
+static const char *const CHARSETS[] = {
+    "utf-8", "UTF-16[LB]E", "UTF-32[LB]E", "US-ASCII", "ASCII",
+    "ISO-8859-[1-9]", "ISO-8859-1[013-6]", "ISO8859-[1-9]", "ISO8859-1[013-6]", "latin[1-9]",
+    "windows-125[0-8]", "cp125[0-8]", "windows-874", "KOI8-[RU]", "macintosh",
+    "IBM437", "cp437", "IBM85[02]", "cp85[02]", "IBM866", "cp866",
+    "Shift_JIS", "Shift-JIS", "SJIS", "windows-31J", "cp932", "EUC-JP", "EUC-KR", "cp949",
+    "GB2312", "GBK", "GB18030", "cp936", "Big5", "cp950"};
+/* clang-format on */
 
-static const encoding UTF8_OR_LATIN1 = {"ISO-8859-1", 1, 2, true};
-static const encoding UTF16_LITTLE_ENDIAN = {"UTF-16LE", 2, 2, false};
-static const encoding UTF16_BIG_ENDIAN = {"UTF-16BE", 2, 2, false};
+/* Each comes before any that is the start of it. */
+static const struct {
+    pz_text bytes;
+    const char *charset;
+} MARKS[] = {{{UTF8_MARK, 3}, UTF8_CHARSET},
+             {{"\xFF\xFE\0\0", 4}, "UTF-32LE"},
+             {{"\0\0\xFE\xFF", 4}, "UTF-32BE"},
+             {{"\xFF\xFE", 2}, "UTF-16LE"},
+             {{"\xFE\xFF", 2}, "UTF-16BE"}};
 
-/* Copies the valid UTF-8 at the start of `rest`. Returns the size of the run of other bytes that
- * follows it. Looks at little more than one window. */
-static size_t copy_utf8(pz_text *rest, char **out) {
-    size_t valid = pz_utf8_prefix_size(*rest, WINDOW);
-    *out = mempcpy(*out, rest->bytes, valid);
-    *rest = text_after(*rest, valid);
-    size_t other = 0;
-    while (other < rest->size && other < WINDOW &&
-           pz_text_character_size(text_after(*rest, other)) == 0) {
-        other++;
-    }
-    return other;
+static bool is_named(const char *charset, const char *pattern) {
+    return fnmatch(pattern, charset, FNM_CASEFOLD) == 0;
 }
 
-/* Converts the first `size` bytes of `rest`, or as many as are whole, valid characters. */
-static void convert_part(iconv_t converter, const encoding *from, pz_text *rest, size_t size,
-                         char **out) {
-    char *in = (char *)rest->bytes;
-    size_t left = size;
-    size_t room = size * from->most_growth;
-    if (iconv(converter, &in, &left, out, &room) == (size_t)-1 && left == size) {
-        *out = stpcpy(*out, REPLACEMENT_CHARACTER);
-        left -= size < from->unit_size ? size : from->unit_size;
-    }
-    *rest = text_after(*rest, size - left);
+bool pz_is_wide_charset(const char *charset) {
+    return is_named(charset, "UTF-[13][62]*");
 }
 
-static bool convert_with(pz_budget *budget, iconv_t converter, const encoding *from,
-                         pz_text *text) {
-    char *utf8 =
-        PZ_NEW(&budget->kept, char, from->most_growth * text->size + sizeof REPLACEMENT_CHARACTER);
-    if (!utf8) {
-        return false;
+/* The name to use for a declared charset; NULL if that is not read. `marked` is the charset of the
+ * file's byte order mark, or NULL. */
+static const char *resolve(const char *declared, const char *marked) {
+    if (is_named(declared, "utf-8") || is_named(declared, "utf8")) {
+        return UTF8_CHARSET;
     }
-    char *out = utf8;
-    for (pz_text rest = *text; rest.size > 0;) {
-        const char *before = out;
-        size_t size = from->passes_utf8 ? copy_utf8(&rest, &out) : first_bytes(rest, WINDOW).size;
-        if (size > 0) {
-            convert_part(converter, from, &rest, size, &out);
-        }
-        if (!pz_spend(budget, 16 + (size_t)(out - before))) {
-            return false;
+    if (is_named(declared, "UTF-16") || is_named(declared, "UTF-32")) {
+        const char *little_endian = is_named(declared, "UTF-16") ? "UTF-16LE" : "UTF-32LE";
+        return marked && starts_with_word(pz_text_of(marked), declared) ? marked : little_endian;
+    }
+    for (size_t i = 0; i < sizeof CHARSETS / sizeof *CHARSETS; i++) {
+        if (is_named(declared, CHARSETS[i])) {
+            return declared;
         }
     }
-    *out = '\0';
-    *text = text_between(utf8, out);
-    return true;
+    return NULL;
 }
 
-static bool convert(pz_budget *budget, const encoding *from, pz_text *text) {
-    iconv_t converter = iconv_open("UTF-8", from->name);
-    if ((intptr_t)converter == -1) {
-        /* Every system has the built-in encodings, so only memory can have been lacking. */
-        if (errno != EINVAL || from->passes_utf8 || from->unit_size == 2) {
-            pz_note_no_memory(budget);
+/* Returns the charset that the mark names, or NULL if the file has none. */
+static const char *take_mark(decoded_file *file) {
+    for (size_t i = 0; i < sizeof MARKS / sizeof *MARKS; i++) {
+        pz_text start = first_bytes(file->text, MARKS[i].bytes.size);
+        if (texts_equal(start, MARKS[i].bytes)) {
+            file->mark = start;
+            file->text = text_after(file->text, start.size);
+            return MARKS[i].charset;
         }
-        return false;
     }
-    bool converted = convert_with(budget, converter, from, text);
-    iconv_close(converter);
-    return converted;
-}
-
-/* Returns the encoding that the first bytes of a text announce, and drops its byte order mark.
- * UTF-16 without a mark announces itself by the NUL in each of its first two characters. */
-static const encoding *take_signature(pz_text *text) {
-    const char *b = text->bytes;
-    bool may_be_utf16 = text->size >= 4 && text->size % 2 == 0;
-    if (skip_prefix(text, "\xFF\xFE") || (may_be_utf16 && b[0] && !b[1] && b[2] && !b[3])) {
-        return &UTF16_LITTLE_ENDIAN;
-    }
-    if (skip_prefix(text, "\xFE\xFF") || (may_be_utf16 && !b[0] && b[1] && !b[2] && b[3])) {
-        return &UTF16_BIG_ENDIAN;
-    }
-    skip_prefix(text, "\xEF\xBB\xBF");
-    return &UTF8_OR_LATIN1;
+    return NULL;
 }
 
 static bool is_ascii(char c) {
     return (c & 0x80) == 0;
 }
 
-bool pz_text_decode(pz_budget *budget, pz_text *text) {
-    const encoding *from = take_signature(text);
-    if (!from->passes_utf8) {
-        return convert(budget, from, text);
-    }
-    /* ASCII is passed without a poll, so that a request is not held up before its own time limit
-     * has been read from it. */
-    for (pz_text rest = text_after(*text, span_at_start(*text, is_ascii)); rest.size > 0;) {
-        size_t valid = pz_utf8_prefix_size(rest, WINDOW);
-        if (valid == 0) {
-            return convert(budget, from, text);
-        }
-        if (!pz_spend(budget, valid)) {
+/* False also if the budget stops it. ASCII is passed without a poll, so that a request is not held
+ * up before its own time limit has been read from it. */
+static bool is_utf8(pz_budget *budget, pz_text text) {
+    while ((text = text_after(text, span_at_start(text, is_ascii))).size > 0) {
+        size_t valid = pz_utf8_prefix_size(text, WINDOW);
+        if (valid == 0 || !pz_spend(budget, valid)) {
             return false;
         }
-        rest = text_after(rest, valid);
-        rest = text_after(rest, span_at_start(rest, is_ascii));
+        text = text_after(text, valid);
     }
     return true;
 }
 
-/* The name comes from a user's file, so iconv gets only those of simple lookup tables. */
-bool pz_text_decode_from(pz_budget *budget, const char *name, pz_text *text) {
-    static const char *const allowed[] = {"ISO-8859-[1-9]", "ISO-8859-1[0-6]", "windows-125[0-7]",
-                                          "KOI8-[RU]"};
-    for (size_t i = 0; i < sizeof allowed / sizeof *allowed; i++) {
-        if (fnmatch(allowed[i], name, FNM_CASEFOLD) == 0) {
-            return convert(budget, &(encoding){name, 1, 3, false}, text);
+/* Writes a character for the invalid code unit that starts `rest`, and returns that unit's size. As
+ * in a browser, the five bytes that windows-1252 leaves undefined are control characters. */
+static size_t replace_invalid(decoded_file *file, pz_text rest, char **out) {
+    if (is_named(file->charset, LEGACY_CHARSET)) {
+        *out = mempcpy(*out, (char[]){'\xC2', rest.bytes[0]}, 2);
+        return 1;
+    }
+    file->invalid = file->invalid ? file->invalid : *out;
+    *out = stpcpy(*out, REPLACEMENT_CHARACTER);
+    size_t unit = is_named(file->charset, "UTF-32*") ? 4 : 1 + pz_is_wide_charset(file->charset);
+    return first_bytes(rest, unit).size;
+}
+
+/* Converts up to a window of whole, valid characters, and returns how many bytes they had. */
+static size_t convert_window(iconv_t converter, const char *charset, pz_text rest, char **out,
+                             size_t room) {
+    /* glibc would let UTF-8 go past U+10FFFF. */
+    size_t size = is_named(charset, UTF8_CHARSET) ? pz_utf8_prefix_size(rest, WINDOW)
+                                                  : first_bytes(rest, WINDOW).size;
+    size_t left = size;
+    iconv(converter, &(char *){(char *)rest.bytes}, &left, out, &room);
+    return size - left;
+}
+
+static bool convert_with(pz_budget *budget, iconv_t converter, decoded_file *file) {
+    size_t room = MOST_GROWTH * file->text.size;
+    char *utf8 = PZ_NEW(&budget->kept, char, room + 1);
+    if (!utf8) {
+        return false;
+    }
+    char *out = utf8;
+    for (pz_text rest = file->text; rest.size > 0;) {
+        size_t size =
+            convert_window(converter, file->charset, rest, &out, room - (size_t)(out - utf8));
+        rest = text_after(rest, size ? size : replace_invalid(file, rest, &out));
+        if (!pz_spend(budget, 64 + size)) {
+            return false;
         }
     }
-    return false;
+    /* A converter may hold back a letter, to join it with an accent. */
+    iconv(converter, NULL, NULL, &out, &(size_t){room - (size_t)(out - utf8)});
+    *out = '\0';
+    file->text = text_between(utf8, out);
+    return true;
+}
+
+static bool convert(pz_budget *budget, bool is_declared, decoded_file *file) {
+    iconv_t converter = iconv_open("UTF-8", file->charset);
+    if ((intptr_t)converter == -1) {
+        /* Every system has the charsets that need no declaring, so only memory can be lacking. */
+        if (errno != EINVAL || !is_declared) {
+            pz_note_no_memory(budget);
+        }
+        return false;
+    }
+    bool is_converted = convert_with(budget, converter, file);
+    iconv_close(converter);
+    return is_converted;
+}
+
+bool pz_decode_file(pz_budget *budget, pz_text bytes, const char *declared, decoded_file *file) {
+    *file = (decoded_file){.text = bytes};
+    const char *marked = take_mark(file);
+    const char *named = declared ? resolve(declared, marked) : marked;
+    if (declared && !named) {
+        return false;
+    }
+    if ((!named || strcmp(named, UTF8_CHARSET) == 0) && is_utf8(budget, file->text)) {
+        file->charset = UTF8_CHARSET;
+        return true;
+    }
+    file->charset = named ? named : LEGACY_CHARSET;
+    return pz_spend(budget, 1) && convert(budget, declared != NULL, file);
+}
+
+bool pz_text_decode_from(pz_budget *budget, const char *encoding, pz_text *text) {
+    decoded_file file;
+    bool is_decoded = pz_decode_file(budget, *text, encoding, &file);
+    *text = is_decoded ? file.text : *text;
+    return is_decoded;
+}
+
+bool pz_text_decode(pz_budget *budget, pz_text *text) {
+    return pz_text_decode_from(budget, NULL, text);
 }

@@ -18,6 +18,8 @@ SERVER_LAYERS = {
     "http": ["jobs", "scheduler", "store", "api", "json", "base", "app", "web"],
 }
 SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"]}
+# The library's only private headers that the server may include.
+TEXT_HELPERS = [ROOT / "solvers/text/lines.h", ROOT / "solvers/text/encoding.h"]
 PUZZLES = sorted(path.name for path in (ROOT / "server/puzzles").iterdir() if path.is_dir())
 SOURCES = [path for top in ("include", "solvers", "server", "cli") for path in (ROOT / top).rglob("*.[ch]")]
 
@@ -48,7 +50,8 @@ def may_include(layer, other):
 
 def test_each_folder_includes_only_those_below_it():
     assert [(str(path), str(included)) for path in SOURCES for included in includes_of(path)
-            if not may_include(layer_of(path), layer_of(included))] == []
+            if not may_include(layer_of(path), layer_of(included))
+            and not (layer_of(path)[0] == "server" and included in TEXT_HELPERS)] == []
 
 
 def test_modules_include_each_other_in_no_cycle():

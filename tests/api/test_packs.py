@@ -1,4 +1,6 @@
 """Sokoban packs in and out: stored solutions, Accept: text/x-sok, and items that index one pack."""
+import json
+
 import pytest
 
 ROOM = "#####\n#@  #\n# $ #\n#  .#\n#####\n"
@@ -74,10 +76,17 @@ def test_items_are_written_with_their_ids(server):
         f"{CORRIDOR}Title: one #@$.#\n\nSolution/Moves 2/2\nRR\n\n; Item 1 has no level that can be read.\n\n")
 
 
+@pytest.mark.parametrize("level", [CORRIDOR, CORRIDOR.splitlines()], ids=["text", "rows"])
+@pytest.mark.parametrize("number", ["7", "1.50", "12345678901234567890"])
+def test_a_numeric_id_becomes_the_title(server, level, number):
+    output = written(server, f'{{"items": [{{"id": {number}, "level": {json.dumps(level)}}}]}}')
+    assert output == f"{CORRIDOR}Title: {number}\n\nSolution/Moves 2/2\nRR\n\n"
+
+
 def test_verify_adds_solutions_without_solving(server):
     items = [{"index": 1, "solution": "rlrdldr"}, {"index": 2}]
     output = written(server, {"level": PACKS["titles below"], "operation": "verify", "items": items})
-    assert output == PACKS["titles below"].replace("Nobody\n", "Nobody\n\nSolution 7/2\nrlrDldR\n") + "\n\n"
+    assert output == PACKS["titles below"].replace("Nobody\n", "Nobody\n\nSolution 7/2\nrlrDldR\n")
 
 
 @pytest.mark.parametrize("objective", ["moves", "pushes", "any"])

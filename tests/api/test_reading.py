@@ -157,7 +157,7 @@ def test_a_frog_row_that_has_lost_its_cup_shifts_no_pairs(server):
     ("ISO-8859-2", "iso8859-2", "Łódź"),
     ("windows-1251", "cp1251", "Склад"),
     ("ISO-8859-1", "latin-1", "«CAFÉ»"),
-    ("UTF-8", "latin-1", "Entrepôt"),
+    ("Shift_JIS", "shift_jis", "倉庫"),
     ("UTF-16", "utf-8", "Entrepôt"),
     ("ISO-8859-1", "utf-16", "Склад"),
 ])

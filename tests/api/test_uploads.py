@@ -50,6 +50,13 @@ def test_an_upload_is_read_directly_and_as_a_job(server, name):
     assert when_over(server, submit(server, SOLVE[len("/v1/"):], *UPLOADS[name]))["result"]["cost"] == 6
 
 
+@pytest.mark.parametrize("value, status", [(b"true", 202), (b"false", 200), (b"soon", 422)])
+def test_a_form_can_ask_for_a_job(server, value, status):
+    reply = server.send(SOLVE, form(("file", GRID, "a.csv"), ("async", value)), FORM)
+    assert reply.status == status
+    assert status != 202 or when_over(server, reply.headers["Location"])["result"]["cost"] == 6
+
+
 def test_curl_sends_files_and_fields(server, tmp_path):
     (tmp_path / "level.sok").write_text("######\n#@$ .#\n######\n")
     (tmp_path / "moves.txt").write_text("RR\n")

@@ -32,8 +32,12 @@ END_TEST
     { literal, sizeof(literal) - 1 }
 
 static const pz_text ENCODED[] = {
-    BYTES("#\xC3\xB4#"),           BYTES("\xEF\xBB\xBF#\xC3\xB4#"), BYTES("#\xF4#"),
-    BYTES("\xFF\xFE#\0\xF4\0#\0"), BYTES("\xFE\xFF\0#\0\xF4\0#"),   BYTES("#\0\xF4\0#\0"),
+    BYTES("#\xC3\xB4#"),
+    BYTES("\xEF\xBB\xBF#\xC3\xB4#"),
+    BYTES("#\xF4#"),
+    BYTES("\xFF\xFE#\0\xF4\0#\0"),
+    BYTES("\xFE\xFF\0#\0\xF4\0#"),
+    BYTES("\xFF\xFE\0\0#\0\0\0\xF4\0\0\0#\0\0\0"),
 };
 
 START_TEST(every_encoding_becomes_utf8) {
@@ -46,13 +50,15 @@ END_TEST
 
 static const char *const DECODED[][2] = {
     {"Entrep\xF4t caf\xE9", "Entrep\xC3\xB4t caf\xC3\xA9"},
-    {"Entrep\xC3\xB4t\n\xA9 1982", "Entrep\xC3\xB4t\n\xC2\xA9 1982"},
+    {"Entrep\xC3\xB4t\n\xA9 1982", "Entrep\xC3\x83\xC2\xB4t\n\xC2\xA9 1982"},
+    {"Joe\x92s \x81\x9D", "Joe\xE2\x80\x99s \xC2\x81\xC2\x9D"},
+    {"\xEF\xBB\xBF\xC3\xB4\xF4", "\xC3\xB4\xEF\xBF\xBD"},
     {"\xF5\xB0\xB0\xB0", "\xC3\xB5\xC2\xB0\xC2\xB0\xC2\xB0"},
     {"\xFF\xFE\x3D\xD8\x01\xDE", "\xF0\x9F\x98\x81"},
     {"\xFF\xFE\x3D\xD8\x01\x01\x01", "\xEF\xBF\xBD\xC4\x81\xEF\xBF\xBD"},
 };
 
-START_TEST(a_stray_byte_spoils_nothing_else) {
+START_TEST(a_text_has_one_encoding) {
     pz_text text = pz_text_of(DECODED[_i][0]);
     ck_assert(pz_text_decode(budget, &text));
     ck_assert_str_eq(text.bytes, DECODED[_i][1]);
@@ -71,9 +77,10 @@ START_TEST(a_surrogate_pair_is_decoded_wherever_it_lies) {
 }
 END_TEST
 
-START_TEST(only_single_byte_encodings_can_be_named) {
+START_TEST(only_ordinary_encodings_can_be_named) {
     pz_text text = pz_text_of("\x80");
     ck_assert(!pz_text_decode_from(budget, "ISO-2022-CN-EXT", &text));
+    ck_assert(!pz_text_decode_from(budget, "utf-8//IGNORE", &text));
     ck_assert(pz_text_decode_from(budget, "Windows-1252", &text));
     ck_assert_str_eq(text.bytes, "\xE2\x82\xAC");
 }
@@ -147,8 +154,8 @@ void add_text_tests(TCase *tests) {
     tcase_add_test(tests, numbers_round_as_strtod_does);
     tcase_add_test(tests, what_is_no_number_has_no_length);
     tcase_add_loop_test(tests, every_encoding_becomes_utf8, 0, COUNT(ENCODED));
-    tcase_add_loop_test(tests, a_stray_byte_spoils_nothing_else, 0, COUNT(DECODED));
+    tcase_add_loop_test(tests, a_text_has_one_encoding, 0, COUNT(DECODED));
     tcase_add_test(tests, a_surrogate_pair_is_decoded_wherever_it_lies);
-    tcase_add_test(tests, only_single_byte_encodings_can_be_named);
+    tcase_add_test(tests, only_ordinary_encodings_can_be_named);
     tcase_add_test(tests, no_text_is_refused_without_a_reason);
 }

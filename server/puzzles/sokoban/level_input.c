@@ -85,14 +85,10 @@ bool prepare_level_text(call *c, pz_text *text) {
                         : pz_text_tidy(c->budget, text);
 }
 
-/* Only the body is still in the file's own encoding; a JSON string has been decoded by its sender.
- */
 static bool find_in_xml(call *c, pz_text text, pz_sokoban_pack *pack) {
     const pz_collection *collection = &pack->collection;
     pz_legend legend;
-    if (!get_legend(c, &legend) ||
-        (has_text_body(c) && !decode_as_declared(c, c->request->body, &text)) ||
-        !find_in_slc(c, text, pack)) {
+    if (!get_legend(c, &legend) || !find_in_slc(c, text, pack)) {
         return false;
     }
     for (size_t i = 0; legend.count > 0 && i < collection->count; i++) {

@@ -1,95 +1,78 @@
 /* Writes each item of a batch as a level of a .sok file.
  *
- * A level from a pack is copied with all the text around it, so nothing of the pack is lost, even
- * for a level that has an error or was never started. A new solution goes at the end of that text:
- * a blank line, a heading, and the moves. */
+ * A level from a pack is copied with all the text around it, in the bytes that it came with, even
+ * if it has an error or was never started. A new solution goes after the last of that text: a blank
+ * line, a heading, and the moves. What is added to a pack is ASCII, and so fits its charset. */
 #include "puzzles/sokoban/pack_writer.h"
 
+#include "api/board_input.h"
+#include "api/fields.h"
 #include "api/puzzle.h"
 #include "puzzles/sokoban/shared_pack.h"
+#include "puzzles/sokoban/slc.h"
 #include "puzzles/sokoban/sokoban_puzzle.h"
+#include "text/lines.h"
 
 enum { MOVES_PER_LINE = 70 };
 
 typedef struct {
     buffer *out;
     call *call;
-    const char *newline; /* as in the level's own text */
+    const sokoban_puzzle *puzzle; /* NULL if the level was not read */
+    const char *moves;            /* NULL if there is no solution */
+    bool is_proven;               /* a search has proven that the moves are the best */
+    pz_text line_end;             /* as in the level's own text */
 } level_writer;
 
-/* Writes a user's text so that it stays on one line. */
-static void put_within_line(buffer *out, const char *text) {
-    for (; *text; text++) {
-        put_char(out, (char)((unsigned char)*text < ' ' ? ' ' : *text));
+static void copy(const level_writer *w, pz_text text) {
+    put_bytes(w->out, text.bytes, text.size);
+}
+
+static void put_line(const level_writer *w, pz_text line) {
+    copy(w, line);
+    copy(w, w->line_end);
+}
+
+/* Ends the last line, if it has no end. */
+static void end_line(const level_writer *w) {
+    if (w->out->size > 0 && !is_one_of(w->out->bytes[w->out->size - 1], "\r\n")) {
+        copy(w, w->line_end);
     }
 }
 
-static void put_rows(const level_writer *w, const pz_sokoban_level *level) {
-    const char *rows = pz_sokoban_write(w->call->budget, level, PZ_NOTATION_XSB);
-    w->out->failed = w->out->failed || !rows;
-    for (const char *row = rows; row && *row; row += strcspn(row, "\n") + 1) {
-        put(w->out, row == rows ? "" : w->newline);
-        put_bytes(w->out, row, strcspn(row, "\n"));
-    }
-}
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
-}
-
-/* Ends the last line that has any text, and leaves one empty line after it. */
+/* Adds what is lacking for the text to end in a blank line. */
 static void end_paragraph(const level_writer *w) {
-    while (w->out->size > 0 && is_blank(w->out->bytes[w->out->size - 1])) {
-        w->out->size--;
+    end_line(w);
+    pz_text written = buffer_text(w->out);
+    pz_text last_line;
+    if (pz_previous_line(&written, &last_line) && trim(last_line).size > 0) {
+        copy(w, w->line_end);
     }
-    put(w->out, w->newline);
-    put(w->out, w->newline);
 }
 
-/* The entry of a level from an .slc file holds only its notes. */
-static void put_rows_before_notes(const level_writer *w, pz_text notes,
-                                  const pz_sokoban_level *level) {
-    if (level) {
-        put_rows(w, level);
-        put(w->out, w->newline);
-    } else {
-        put_bytes(w->out, w->call->board->rows.bytes, w->call->board->rows.size);
+static void put_rows(const level_writer *w) {
+    const char *rows = pz_sokoban_write(w->call->budget, w->puzzle->level, PZ_NOTATION_XSB);
+    w->out->failed = w->out->failed || !rows;
+    pz_text row;
+    for (pz_text rest = pz_text_of(rows ? rows : ""); pz_next_line(&rest, &row);) {
+        put_line(w, row);
     }
-    put_bytes(w->out, notes.bytes, notes.size);
 }
 
-/* Other programs read only xsb, so rows in any other notation are replaced. */
-static void copy_entry(const level_writer *w, pz_text text, const pz_sokoban_level *level) {
-    pz_text rows = w->call->board->rows;
-    const char *end = text.bytes + text.size;
-    bool has_rows = (uintptr_t)rows.bytes - (uintptr_t)text.bytes < text.size;
-    if (!has_rows) {
-        put_rows_before_notes(w, text, level);
+/* The item's `id` as it was written, on one line. */
+static void put_id_as_title(const level_writer *w) {
+    const char *string = json_string_value(json_object_get(w->call->item, "id"));
+    pz_text id =
+        string ? pz_text_of(string) : numeric_id_of(&w->call->prescan, w->call->item_index);
+    if (!w->call->item || id.size == 0) {
         return;
     }
-    if (!level || pz_sokoban_notation(level) == PZ_NOTATION_XSB) {
-        put_bytes(w->out, text.bytes, text.size);
-        return;
+    end_line(w);
+    put(w->out, "Title: ");
+    for (size_t i = 0; i < id.size; i++) {
+        put_char(w->out, (char)((unsigned char)id.bytes[i] < ' ' ? ' ' : id.bytes[i]));
     }
-    const char *rows_end = rows.bytes + rows.size;
-    while (rows_end > rows.bytes && (rows_end[-1] == '\n' || rows_end[-1] == '\r')) {
-        rows_end--;
-    }
-    put_bytes(w->out, text.bytes, (size_t)(rows.bytes - text.bytes));
-    put_rows(w, level);
-    put_bytes(w->out, rows_end, (size_t)(end - rows_end));
-}
-
-/* A level that was sent as rows has no text but the item's `id`, which becomes its title. */
-static void put_bare_level(const level_writer *w, const pz_sokoban_level *level) {
-    put_rows(w, level);
-    const json_t *id = json_object_get(w->call->item, "id");
-    if (json_is_string(id)) {
-        put(w->out, "\nTitle: ");
-        put_within_line(w->out, json_string_value(id));
-    } else if (json_is_number(id)) {
-        put_format(w->out, "\nTitle: %.17g", json_number_value(id));
-    }
+    end_line(w);
 }
 
 /* The moves of the answer's solution, from the level's start; NULL if it has none. */
@@ -107,53 +90,96 @@ static const char *solution_of(call *c, const answer *a) {
     return buffer_string(&moves);
 }
 
-static const char *heading_for(const call *c, pz_objective objective) {
-    if (!c->operation->is_search || objective == PZ_OBJECTIVE_ANY) {
+/* The heading names what the solution is best in only if that is proven. */
+static const char *heading_for(const level_writer *w) {
+    pz_objective objective = w->puzzle->options.objective;
+    if (!w->is_proven || objective == PZ_OBJECTIVE_ANY) {
         return "Solution";
     }
     return pz_objective_counts_pushes(objective) ? "Solution/Pushes" : "Solution/Moves";
 }
 
-/* A solution is added unless the pack already has one that is as good in both counts. */
-static void add_solution(const level_writer *w, const sokoban_puzzle *puzzle, const char *moves) {
-    size_t count = strlen(moves);
-    pz_sokoban_game game = pz_sokoban_play(w->call->budget, puzzle->level, moves, count);
+/* A solution is added unless the pack already has one that is as good in both counts. Returns
+ * whether it was. */
+static bool add_solution(const level_writer *w) {
+    if (!w->moves) {
+        return false;
+    }
+    size_t count = strlen(w->moves);
+    pz_sokoban_game game = pz_sokoban_play(w->call->budget, w->puzzle->level, w->moves, count);
     w->out->failed = w->out->failed || !game.level;
-    if (!game.level || count == 0 || stores_as_good(&puzzle->stored, count, game.replay.pushes)) {
-        return;
+    if (!game.level || count == 0 ||
+        stores_as_good(&w->puzzle->stored, count, game.replay.pushes)) {
+        return false;
     }
     end_paragraph(w);
-    put_format(w->out, "%s %zu/%zu", heading_for(w->call, puzzle->options.objective), count,
-               game.replay.pushes);
+    put_format(w->out, "%s %zu/%zu", heading_for(w), count, game.replay.pushes);
+    end_line(w);
     for (size_t at = 0; at < count; at += MOVES_PER_LINE) {
-        put(w->out, w->newline);
-        put_bytes(w->out, game.moves + at,
-                  count - at < MOVES_PER_LINE ? count - at : MOVES_PER_LINE);
+        put_line(w, first_bytes((pz_text){game.moves + at, count - at}, MOVES_PER_LINE));
     }
-    end_paragraph(w);
+    return true;
 }
 
-/* `puzzle` is NULL if the level was not read, and `moves` if there is no solution. */
-static void write_level(buffer *out, call *c, const sokoban_puzzle *puzzle, const char *moves) {
-    const pz_sokoban_pack_entry *entry = pack_entry_of(c);
-    bool has_crlf = entry && memmem(entry->text.bytes, entry->text.size, "\r\n", 2);
-    level_writer w = {.out = out, .call = c, .newline = has_crlf ? "\r\n" : "\n"};
-    if (entry) {
-        pz_text preamble = c->position == 0 ? pack_of(c)->preamble : (pz_text){0};
-        put_bytes(out, preamble.bytes, preamble.size);
-        copy_entry(&w, entry->text, puzzle ? puzzle->level : NULL);
-    } else if (puzzle) {
-        put_bare_level(&w, puzzle->level);
+/* Whether the level has the same one after it as in its pack, or is the last of both. */
+static bool keeps_its_place(const call *c, size_t place) {
+    if (!c->item) {
+        return true;
+    }
+    const json_t *next = json_array_get(field_in_json(c, "items"), c->position + 1);
+    if (!next) {
+        return place + 1 == pack_of(c)->collection.count;
+    }
+    return !item_has(c, "level") && !json_object_get(next, "level") &&
+           json_number_value(json_object_get(next, "index")) == (double)(place + 2);
+}
+
+/* Other programs read only xsb, so rows in any other notation are replaced. */
+static void write_level_of_pack(level_writer *w, const pack_source *pack) {
+    const call *c = w->call;
+    size_t place = (size_t)(c->board - pack_of(c)->collection.boards);
+    const level_source_text *level = &pack->levels[place];
+    w->line_end = line_end_in(level->rows, pack->line_end);
+    if (c->position == 0) {
+        copy(w, pack->mark);
+        copy(w, pack->preamble);
+    }
+    copy(w, level->above);
+    if (w->puzzle &&
+        (pack->has_foreign_rows || pz_sokoban_notation(w->puzzle->level) != PZ_NOTATION_XSB)) {
+        put_rows(w);
     } else {
-        put_format(out, "; Item %zu has no level that can be read.", c->position);
+        copy(w, level->rows);
     }
-    if (moves) {
-        add_solution(&w, puzzle, moves);
+    if (item_has(c, "level") && c->board->title.size == 0) {
+        put_id_as_title(w);
     }
-    /* An item's level may have been the last of its text, or have had a title right after it. */
-    if (c->item || !entry) {
-        end_paragraph(&w);
+    copy(w, level->notes);
+    pz_text gap = trim_start(level->gap);
+    if (add_solution(w) && !(gap.size > 0 && is_one_of(gap.bytes[0], "\r\n"))) {
+        end_paragraph(w);
     }
+    copy(w, level->gap);
+    if (!keeps_its_place(c, place)) {
+        end_paragraph(w);
+    }
+}
+
+static void write_level(level_writer w) {
+    const pack_source *pack = pack_source_of(w.call);
+    if (pack) {
+        write_level_of_pack(&w, pack);
+        return;
+    }
+    w.line_end = pz_text_of("\n");
+    if (w.puzzle) {
+        put_rows(&w);
+        put_id_as_title(&w);
+        add_solution(&w);
+    } else {
+        put_format(w.out, "; Item %zu has no level that can be read.", w.call->position);
+    }
+    end_paragraph(&w);
 }
 
 /* The item failed or was stopped before its level was known, so that is read again, without the
@@ -163,7 +189,8 @@ static void write_unread_level(buffer *out, const call *c) {
     again.problem = (problem){0};
     again.budget = new_budget_in(c->request->service->memory);
     if (again.budget) {
-        write_level(out, &again, read_sokoban_puzzle(&again), NULL);
+        write_level(
+            (level_writer){.out = out, .call = &again, .puzzle = read_sokoban_puzzle(&again)});
     }
     out->failed =
         out->failed || !again.budget || pz_budget_stopped_by(again.budget) == PZ_STOPPED_BY_MEMORY;
@@ -171,14 +198,21 @@ static void write_unread_level(buffer *out, const call *c) {
 }
 
 static void write_item(buffer *out, call *c, const answer *a) {
-    if (a->input) {
-        write_level(out, c, a->input, a->is_failed ? NULL : solution_of(c, a));
-    } else if (pack_entry_of(c)) {
-        write_level(out, c, NULL, NULL);
-    } else {
+    if (!a->input && !pack_of(c)) {
         write_unread_level(out, c);
+        return;
     }
+    write_level((level_writer){.out = out,
+                               .call = c,
+                               .puzzle = a->input,
+                               .moves = a->input && !a->is_failed ? solution_of(c, a) : NULL,
+                               .is_proven = c->operation->is_search && a->result.optimal});
 }
 
-const batch_format SOK_FORMAT = {.content_type = "text/x-sok; charset=utf-8",
-                                 .write_item = write_item};
+/* What is made from JSON or XML is a new file. */
+static const char *charset_of(const call *batch) {
+    return has_text_body(batch) && !is_xml(batch->text) ? batch->file.charset : UTF8_CHARSET;
+}
+
+const batch_format SOK_FORMAT = {
+    .content_type = "text/x-sok", .write_item = write_item, .charset_of = charset_of};

@@ -3,16 +3,23 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
+#include "api/operation.h"
 #include "puzzles/sokoban/level_input.h"
+#include "puzzles/sokoban/slc.h"
 
 typedef struct {
     pz_sokoban_pack pack;
+    pack_source source;
     bool was_tidied; /* the text had no-break spaces or invisible characters */
 } shared_pack;
 
 bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection) {
     shared_pack *shared = call_allocate(c, sizeof *shared);
     if (!shared || !find_pack(c, text, &shared->pack)) {
+        return false;
+    }
+    bool is_batch = c->request->route.operation->split != NULL;
+    if (is_batch && !find_pack_source(c, &shared->pack, is_xml(text), &shared->source)) {
         return false;
     }
     const json_t *sent = field_in_json(c, "level");
@@ -58,6 +65,10 @@ bool pick_from_shared_pack(call *c) {
 
 const pz_sokoban_pack *pack_of(const call *c) {
     return c->board && c->shared ? &((const shared_pack *)c->shared)->pack : NULL;
+}
+
+const pack_source *pack_source_of(const call *c) {
+    return pack_of(c) ? &((const shared_pack *)c->shared)->source : NULL;
 }
 
 const pz_sokoban_pack_entry *pack_entry_of(const call *c) {

@@ -6,7 +6,7 @@
 #define PUZZLES_SOKOBAN_SHARED_PACK_H
 
 #include "api/call.h"
-#include "puzzled/sokoban_pack.h"
+#include "puzzles/sokoban/pack_source.h"
 
 /* The descriptor's `find_boards` hook: finds the levels of a text, and keeps the pack. */
 bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection);
@@ -21,5 +21,8 @@ bool pick_from_shared_pack(call *c);
 /* The pack that the call's `board` is in, and that board's entry. NULL if the call has no board. */
 const pz_sokoban_pack *pack_of(const call *c);
 const pz_sokoban_pack_entry *pack_entry_of(const call *c);
+
+/* That pack as it was sent. Only a batch keeps it. */
+const pack_source *pack_source_of(const call *c);
 
 #endif

@@ -3,10 +3,9 @@
 #include "puzzles/sokoban/slc.h"
 
 #include <expat.h>
-#include <stdio.h>
 #include <strings.h>
 
-enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20, LONGEST_ENCODING_NAME = 32 };
+enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20 };
 
 typedef struct {
     call *call;
@@ -201,36 +200,6 @@ static bool parse(slc_reader *r, pz_text text) {
 static pz_text without_leading_space(pz_text text) {
     const char *first = skip_json_space(text.bytes, text.bytes + text.size);
     return (pz_text){first, text.size - (size_t)(first - text.bytes)};
-}
-
-static void on_declaration(void *name, const XML_Char *version, const XML_Char *encoding,
-                           int standalone) {
-    (void)version;
-    (void)standalone;
-    (void)snprintf(name, LONGEST_ENCODING_NAME, "%s", encoding ? encoding : "");
-}
-
-/* expat itself knows only ISO-8859-1 of those encodings, so it is asked just for the name. A file
- * that starts with a byte order mark is in the encoding of that mark. */
-bool decode_as_declared(call *c, pz_text raw, pz_text *text) {
-    char name[LONGEST_ENCODING_NAME] = "";
-    raw = without_leading_space(raw);
-    if (raw.size < 2 || memcmp(raw.bytes, "<?", 2) != 0) {
-        return true;
-    }
-    const char *end = memchr(raw.bytes, '>', raw.size < CHUNK ? raw.size : CHUNK);
-    current_budget = c->budget;
-    XML_Parser parser = end ? XML_ParserCreate_MM("UTF-8", &MEMORY, NULL) : NULL;
-    if (parser) {
-        XML_SetUserData(parser, name);
-        XML_SetXmlDeclHandler(parser, on_declaration);
-        XML_Parse(parser, raw.bytes, (int)(end + 1 - raw.bytes), XML_FALSE);
-        XML_ParserFree(parser);
-    }
-    if (pz_text_decode_from(c->budget, name, &raw)) {
-        *text = raw;
-    }
-    return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
 bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {

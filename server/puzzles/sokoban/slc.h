@@ -8,11 +8,6 @@
 /* Whether a decoded text starts as an .slc file does. */
 bool is_xml(pz_text text);
 
-/* If the file whose bytes are `raw` declares a single-byte encoding, such as windows-1252, sets
- * `text` to the file decoded from that. Otherwise `text` stays as it is. False if the budget stops
- * it. */
-bool decode_as_declared(call *c, pz_text raw, pz_text *text);
-
 /* Makes a board of each <Level>, with its Id as the title. The text must be UTF-8, whatever it
  * declares. The pack's preamble and entries get the titles, authors and description, as lines of a
  * .sok file, without the rows. Returns false on failure. */
