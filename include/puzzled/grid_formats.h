@@ -32,22 +32,42 @@ typedef struct {
     pz_header header;
     pz_decimal decimal;
     /* A pixel darker than this, from 0 for black to 255 for white, is a wall, and any other costs
-     * 1. 0 means the default; with a negative threshold no pixel is a wall. */
+     * 1. 0 means the default, under which the grey 205 of a ROS map is a wall too. With a
+     * negative threshold no pixel is a wall. */
     int64_t threshold;
 } pz_grid_file_options;
 
 typedef struct {
     const pz_grid *grid; /* NULL on failure */
-    /* How many starts and goals a drawn maze marks, and the first of each. */
+    /* How many starts and goals a drawn maze or the legend marks, and the first of each. */
     size_t start_count, goal_count;
     pz_pos start, goal;
     pz_diagonal diagonal; /* the rule that the format implies; PZ_DIAGONAL_NEVER for most */
-    uint64_t reserved[8];
+    /* NULL unless a Moving AI map has water that the legend does not name; then a byte for each
+     * cell, which is 1 in water. `grid` has walls there, as a mover on land finds it, and so can't
+     * answer a query that starts in water. */
+    const uint8_t *water;
+    uint64_t reserved[7];
 } pz_grid_file;
 
 /* Tells the format of a file from its content, and reads it. `options` may be NULL. */
 pz_grid_file pz_grid_read_file(pz_budget *budget, pz_text file, const pz_grid_file_options *options,
                                pz_report *report);
+
+/* An image that the caller has decoded. Set `size` to sizeof(pz_grid_image). */
+typedef struct {
+    size_t size;
+    size_t rows, cols;
+    size_t largest; /* value that a pixel can have, from 1 to 65535: white, or the last index */
+    const uint8_t *pixels; /* row after row; two bytes each, high first, if `largest` is over 255 */
+    const uint8_t *palette;     /* optional: for each value, its grey from 0 to 255 */
+    const uint8_t *transparent; /* optional: for each pixel, whether it is transparent */
+} pz_grid_image;
+
+/* Reads an image as pz_grid_read_file reads PGM. The legend names the values in `pixels`, and may
+ * name "transparent". */
+pz_grid_file pz_grid_read_image(pz_budget *budget, const pz_grid_image *image,
+                                const pz_grid_file_options *options, pz_report *report);
 
 /* Whether a file starts like a known format that is not text, and so must not be decoded as text.
  * That includes formats, such as JPEG, which pz_grid_read_file refuses by name. */
@@ -70,6 +90,10 @@ void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *leg
 /* The text of one cell: a number with a decimal point, a word for a wall such as "inf" or "NA", or
  * a symbol of the legend. Anything else is a fault, which quotes the text. */
 void pz_grid_add_text(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text cell);
+
+/* Adds to `file` the starts and goals that have been read through the legend since the last call. A
+ * legend with those meanings must therefore serve one builder at a time. */
+void pz_grid_take_marks(const pz_grid_legend *legend, pz_grid_file *file);
 
 PZ_END_DECLS
 

@@ -1,8 +1,8 @@
 /* Legends, for puzzles that are written in another alphabet than ours: a mask in which 0 is free,
  * a level with X for its walls, or a matrix of integers. A legend is laid over the usual reading,
- * so a symbol that it does not name keeps its usual meaning. Programs apply one to the text of a
- * Sokoban level or a Pac-Man map before they read it; for grids it is one of the options in
- * grid_formats.h.
+ * so a symbol that it does not name keeps its usual meaning, unless the legend has a default.
+ * Programs apply one to the text of a Sokoban level or a Pac-Man map before they read it; for grids
+ * it is one of the options in grid_formats.h.
  *
  * A legend that is itself wrong gives an error with the code "bad_legend". */
 #ifndef PUZZLED_LEGEND_H
@@ -15,9 +15,10 @@ PZ_BEGIN_DECLS
 #define PZ_LEGEND_MAX_ENTRIES 256
 
 typedef struct {
-    /* One character, or a number, which matches however it is spelt. For grids, any word too. */
+    /* One character, or a number, which matches however it is spelt. For grids, any word too.
+     * NULL makes the entry the default: the meaning of every symbol that no other entry names. */
     const char *symbol;
-    /* For grids, a cost or "wall".
+    /* For grids, a cost, wall, start or goal. The last two cost 1.
      * For Sokoban: wall, floor, box, goal, box_on_goal, player or player_on_goal.
      * For Pac-Man: wall, floor, player, bean or prop. */
     const char *meaning;

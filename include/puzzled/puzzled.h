@@ -9,6 +9,7 @@
 #include "puzzled/grid.h"
 #include "puzzled/grid_formats.h"
 #include "puzzled/legend.h"
+#include "puzzled/other_formats.h"
 #include "puzzled/pacman.h"
 #include "puzzled/sokoban.h"
 #include "puzzled/sokoban_analysis.h"

@@ -7,10 +7,18 @@ void refuse_board_or_legend(call *c, const char *field, size_t known) {
     pz_faults *errors = &c->problem.report.errors;
     if (errors->count > known && strcmp(errors->items[known].code, "bad_legend") == 0) {
         errors->count = known;
-        refuse(c, INVALID_REQUEST, "legend", "%s", errors->items[known].detail);
+        const char *detail = errors->items[known].detail;
+        bool is_default = strstr(detail, "The legend_default ") == detail;
+        refuse(c, INVALID_REQUEST, is_default ? "legend_default" : "legend", "%s", detail);
     } else {
         refuse_board(c, field, known);
     }
+}
+
+static const char *number_as_text(call *c, const json_t *value) {
+    buffer number = {.budget = c->budget};
+    put_format(&number, "%.17g", json_number_value(value));
+    return buffer_string(&number);
 }
 
 static const char *meaning_in(call *c, const char *symbol, const json_t *value) {
@@ -24,9 +32,7 @@ static const char *meaning_in(call *c, const char *symbol, const json_t *value) 
             MAX_QUOTED, symbol);
         return NULL;
     }
-    buffer number = {.budget = c->budget};
-    put_format(&number, "%.17g", json_number_value(value));
-    return buffer_string(&number);
+    return number_as_text(c, value);
 }
 
 static bool read_object(call *c, json_t *object, pz_legend *legend) {
@@ -51,8 +57,7 @@ static bool read_object(call *c, json_t *object, pz_legend *legend) {
     return true;
 }
 
-bool get_legend(call *c, pz_legend *legend) {
-    *legend = (pz_legend){0};
+static bool get_entries(call *c, pz_legend *legend) {
     const json_t *json = field_in_json(c, "legend");
     if (json_is_object(json)) {
         return read_object(c, (json_t *)json, legend);
@@ -71,4 +76,30 @@ bool get_legend(call *c, pz_legend *legend) {
         get_text(c, "legend", &text) && pz_legend_read(c->budget, text, legend, &c->problem.report);
     refuse_board_or_legend(c, "legend", known);
     return is_read;
+}
+
+static bool add_default(call *c, pz_legend *legend) {
+    const json_t *json = field_in_json(c, "legend_default");
+    pz_text meaning = {0};
+    if (json_is_number(json)) {
+        meaning.bytes = number_as_text(c, json);
+    } else {
+        get_text(c, "legend_default", &meaning);
+    }
+    pz_legend_entry *entries =
+        meaning.bytes ? call_allocate(c, (legend->count + 1) * sizeof *entries) : NULL;
+    if (!entries) {
+        return false;
+    }
+    for (size_t i = 0; i < legend->count; i++) {
+        entries[i] = legend->entries[i];
+    }
+    entries[legend->count] = (pz_legend_entry){.meaning = meaning.bytes};
+    *legend = (pz_legend){entries, legend->count + 1};
+    return true;
+}
+
+bool get_legend(call *c, pz_legend *legend) {
+    *legend = (pz_legend){0};
+    return get_entries(c, legend) && (!is_given(c, "legend_default") || add_default(c, legend));
 }

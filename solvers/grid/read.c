@@ -2,56 +2,20 @@
  * file to that format's reader in formats/. */
 #include "core/budget_internal.h"
 #include "core/sized_options.h"
-#include "grid/formats/formats.h"
-
-/* Formats that people send as grids and that the library does not read, by their first bytes. */
-typedef struct {
-    const char *signature, *name, *remedy;
-} foreign_format;
-
-#define SAVE_AS_IMAGE "Save it as PNG or PGM."
-
-static const foreign_format FOREIGN_FORMATS[] = {
-    {"\x89PNG", "a PNG image", "The library reads PGM; the server and the command line read PNG."},
-    {"\xFF\xD8\xFF", "a JPEG image", SAVE_AS_IMAGE},
-    {"GIF87a", "a GIF image", SAVE_AS_IMAGE},
-    {"GIF89a", "a GIF image", SAVE_AS_IMAGE},
-    {"II*", "a TIFF image", "Save it as PNG, PGM or ESRI ASCII."},
-    {"P1", "a PBM image", SAVE_AS_IMAGE},
-    {"P3", "a PPM image", SAVE_AS_IMAGE},
-    {"P4", "a PBM image", SAVE_AS_IMAGE},
-    {"P6", "a PPM image", SAVE_AS_IMAGE},
-    {"PK\x03\x04", "a ZIP archive, such as .xlsx or .npz", "Save the grid as CSV or .npy."},
-    {"%%MatrixMarket", "in the Matrix Market format", "Save the dense matrix as CSV or .npy."},
-    {"\xD0\xCF\x11\xE0", "an Office document, such as .xls", "Save the grid as CSV."},
-    {"\x1F\x8B", "compressed with gzip", "Decompress it first."},
-};
-
-/* "P1" may also be the title of a table, so an image must go on with a comment or its size. */
-static bool has_signature(pz_text file, const char *signature) {
-    if (!skip_prefix(&file, signature)) {
-        return false;
-    }
-    pz_text line = {0};
-    if (!is_digit(signature[1])) {
-        return true;
-    }
-    skip_prefix(&file, "\r");
-    return skip_prefix(&file, "\n") && pz_next_line(&file, &line) &&
-           (starts_with_word(line, "#") || pz_line_of_numbers(line, (int[2]){0}, 2));
-}
-
-static const foreign_format *foreign_format_of(pz_text file) {
-    for (size_t i = 0; i < sizeof FOREIGN_FORMATS / sizeof *FOREIGN_FORMATS; i++) {
-        if (has_signature(file, FOREIGN_FORMATS[i].signature)) {
-            return &FOREIGN_FORMATS[i];
-        }
-    }
-    return NULL;
-}
+#include "grid/formats/image.h"
+#include "puzzled/other_formats.h"
 
 bool pz_grid_is_binary(pz_text file) {
-    return pz_is_npy(file) || pz_is_raw_pgm(file) || foreign_format_of(file) != NULL;
+    return pz_is_raw_pgm(file) || pz_other_format_of(file) != NULL;
+}
+
+static bool refuse_other_format(grid_reader *r, pz_text file) {
+    const pz_other_format *format = pz_other_format_of(file);
+    if (format) {
+        pz_error(&r->reader, "unknown_format", PZ_NO_CELL, "The file is %s. %s", format->name,
+                 format->remedy);
+    }
+    return format != NULL;
 }
 
 /* Only a table has a header, and to pass over the option could shift every position. */
@@ -89,42 +53,69 @@ static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
     if (pz_is_raw_pgm(file)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, file) : NULL;
     }
-    const foreign_format *foreign = foreign_format_of(file);
-    if (foreign) {
-        pz_error(&r->reader, "unknown_format", PZ_NO_CELL, "The file is %s. %s", foreign->name,
-                 foreign->remedy);
-        return NULL;
+    bool is_text = !refuse_other_format(r, file) && pz_text_tidy(r->reader.budget, &file) &&
+                   !refuse_other_format(r, file); /* which may show only once it is decoded */
+    return is_text ? read_text(r, file) : NULL;
+}
+
+static bool open_reader(grid_reader *r, pz_budget *budget, const pz_grid_file_options *options,
+                        pz_report *report) {
+    pz_grid_file_options own;
+    bool has_valid_options = pz_copy_options(&own, sizeof own, options);
+    *r = (grid_reader){.reader = pz_reader_open(budget, own.reading, report),
+                       .header = own.header,
+                       .decimal = own.decimal,
+                       .threshold = own.threshold,
+                       .file = {.start = PZ_NO_CELL, .goal = PZ_NO_CELL}};
+    if (!has_valid_options) {
+        pz_error(&r->reader, "bad_options", PZ_NO_CELL,
+                 "The options have no size, or are from a later release of the library.");
+        return false;
     }
-    return pz_text_tidy(r->reader.budget, &file) ? read_text(r, file) : NULL;
+    r->legend = own.legend.count > 0 ? pz_grid_legend_new(budget, own.legend, report) : NULL;
+    return r->legend || own.legend.count == 0;
+}
+
+static pz_grid_file close_reader(grid_reader *r, const pz_grid *grid) {
+    pz_grid_take_marks(r->legend, &r->file);
+    r->file.grid = r->reader.failed ? NULL : grid;
+    return r->file;
 }
 
 pz_grid_file pz_grid_read_file(pz_budget *budget, pz_text file, const pz_grid_file_options *options,
                                pz_report *report) {
-    pz_grid_file_options own;
-    bool has_valid_options = pz_copy_options(&own, sizeof own, options);
-    grid_reader r = {.reader = pz_reader_open(budget, own.reading, report),
-                     .header = own.header,
-                     .decimal = own.decimal,
-                     .threshold = own.threshold ? own.threshold : PZ_GRID_DEFAULT_THRESHOLD,
-                     .file = {.start = PZ_NO_CELL, .goal = PZ_NO_CELL}};
-    if (!has_valid_options) {
-        pz_error(&r.reader, "bad_options", PZ_NO_CELL,
-                 "The options have no size, or are from a later release of the library.");
+    grid_reader r;
+    bool is_open = open_reader(&r, budget, options, report);
+    return close_reader(&r, is_open ? read_any_format(&r, file) : NULL);
+}
+
+pz_grid_file pz_grid_read_image(pz_budget *budget, const pz_grid_image *image,
+                                const pz_grid_file_options *options, pz_report *report) {
+    grid_reader r;
+    pz_grid_image own;
+    pz_grid_builder builder;
+    bool is_valid = pz_copy_options(&own, sizeof own, image);
+    if (!open_reader(&r, budget, options, report) || !has_no_header(&r, "an image") ||
+        (is_valid && !pz_grid_begin(&builder, budget, own.rows, own.cols, report))) {
         return r.file;
     }
-    if (own.legend.count > 0) {
-        r.legend = pz_grid_legend_new(budget, own.legend, report);
-        if (!r.legend) {
-            return r.file;
-        }
+    if (!is_valid || !own.pixels || own.largest == 0 || own.largest > UINT16_MAX) {
+        pz_error(&r.reader, "bad_options", PZ_NO_CELL,
+                 "The image needs its size, its pixels, and a largest value from 1 to 65535.");
+        return r.file;
     }
-    const pz_grid *grid = read_any_format(&r, file);
-    r.file.grid = r.reader.failed ? NULL : grid;
-    return r.file;
+    return close_reader(&r, pz_read_pixels(&r, &own, &builder));
 }
 
 const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
                             pz_report *report) {
     pz_grid_file_options file_options = {.size = sizeof file_options, .reading = options};
-    return pz_grid_read_file(budget, text, &file_options, report).grid;
+    pz_grid_file file = pz_grid_read_file(budget, text, &file_options, report);
+    if (file.grid && file.water) {
+        pz_faults_add(budget, &report->errors, "water", PZ_NO_CELL,
+                      "The map has water, 'W', which is a wall from land but open to a mover that "
+                      "starts in it. Read it with pz_grid_read_file, and name W in the legend.");
+        return NULL;
+    }
+    return file.grid;
 }

@@ -97,13 +97,25 @@ static legend_row read_entry(pz_reader *reader, const pz_legend_entry *entry,
     return row;
 }
 
+static void read_default(pz_reader *reader, const char *meaning,
+                         const legend_vocabulary *vocabulary, legend_row *row) {
+    *row = (legend_row){0};
+    if (!vocabulary->read_meaning(meaning, &row->meaning)) {
+        pz_error(reader, "bad_legend", PZ_NO_CELL,
+                 "The legend_default is %s, which means nothing here. A meaning is %s.",
+                 pz_quote(pz_text_of(meaning)).string, vocabulary->meanings);
+    }
+}
+
 bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_vocabulary *vocabulary,
                           legend_table *table) {
     *table = (legend_table){0};
     if (legend.count == 0) {
         return true;
     }
-    if (legend.count > PZ_LEGEND_MAX_ENTRIES) {
+    bool ends_in_default =
+        legend.count <= PZ_LEGEND_MAX_ENTRIES + 1 && !legend.entries[legend.count - 1].symbol;
+    if (legend.count - ends_in_default > PZ_LEGEND_MAX_ENTRIES) {
         refuse_size(reader);
         return false;
     }
@@ -111,23 +123,30 @@ bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_voca
     if (!rows) {
         return false;
     }
+    size_t count = 0;
     size_t number_count = 0;
+    legend_row *fallback = NULL;
     for (size_t i = 0; i < legend.count; i++) {
-        rows[i] = read_entry(reader, &legend.entries[i], vocabulary);
-        number_count += rows[i].is_number;
+        if (legend.entries[i].symbol) {
+            rows[count] = read_entry(reader, &legend.entries[i], vocabulary);
+            number_count += rows[count++].is_number;
+        } else {
+            fallback = &rows[legend.count - 1];
+            read_default(reader, legend.entries[i].meaning, vocabulary, fallback);
+        }
         if (reader->failed) {
             return false;
         }
     }
-    qsort(rows, legend.count, sizeof *rows, compare_rows);
-    for (size_t i = 1; i < legend.count; i++) {
+    qsort(rows, count, sizeof *rows, compare_rows);
+    for (size_t i = 1; i < count; i++) {
         if (compare_rows(&rows[i - 1], &rows[i]) == 0 && rows[i - 1].meaning != rows[i].meaning) {
             pz_error(reader, "bad_legend", PZ_NO_CELL, "The legend gives %s two meanings.",
                      pz_quote(rows[i].symbol).string);
             return false;
         }
     }
-    *table = (legend_table){rows, legend.count, number_count};
+    *table = (legend_table){rows, count, number_count, fallback};
     return true;
 }
 
@@ -145,4 +164,9 @@ const legend_row *pz_legend_find_text(const legend_table *table, pz_text symbol)
     }
     legend_row key = row_for(symbol);
     return bsearch(&key, table->rows, table->count, sizeof key, compare_rows);
+}
+
+const legend_row *pz_legend_meaning_of(const legend_table *table, pz_text symbol) {
+    const legend_row *row = pz_legend_find_text(table, symbol);
+    return row ? row : table->fallback;
 }

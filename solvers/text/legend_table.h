@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     const legend_row *rows; /* the numbers first */
     size_t count, number_count;
+    const legend_row
+        *fallback; /* the default, which is not among the rows; NULL if there is none */
 } legend_table;
 
 /* What one puzzle allows in a legend. */
@@ -34,5 +36,8 @@ bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_voca
 /* Each returns the row for a symbol, or NULL. A text that is a number is looked up as one. */
 const legend_row *pz_legend_find_number(const legend_table *table, double number);
 const legend_row *pz_legend_find_text(const legend_table *table, pz_text symbol);
+
+/* The row that names a symbol, or else the default, or else NULL. */
+const legend_row *pz_legend_meaning_of(const legend_table *table, pz_text symbol);
 
 #endif

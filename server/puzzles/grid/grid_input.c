@@ -22,77 +22,77 @@ static bool read_options(call *c, pz_grid_file_options *options) {
     size_t known = c->problem.report.errors.count;
     int header = PZ_HEADER_AUTO;
     int decimal = PZ_DECIMAL_AUTO;
-    int64_t threshold = PZ_GRID_DEFAULT_THRESHOLD;
+    int64_t threshold = 0;
     get_choice(c, "header", HEADERS, &header);
     get_choice(c, "decimal", DECIMALS, &decimal);
-    get_int(c, "threshold", 0, UINT8_MAX + 1, &threshold);
+    if (get_int(c, "threshold", 0, UINT8_MAX + 1, &threshold) && threshold == 0) {
+        threshold = -1; /* to the library, 0 is the default */
+    }
     *options = (pz_grid_file_options){.size = sizeof *options,
                                       .reading = &c->reading,
                                       .header = (pz_header)header,
                                       .decimal = (pz_decimal)decimal,
-                                      .threshold = threshold > 0 ? threshold : -1};
+                                      .threshold = threshold};
     return get_legend(c, &options->legend) && c->problem.report.errors.count == known;
 }
 
 /* `span` is the matrix if the prescan has found it, and else jansson has parsed it. */
-static const pz_grid *read_matrix(call *c, const json_span *span,
-                                  const pz_grid_file_options *options) {
+static pz_grid_file read_matrix(call *c, const json_span *span,
+                                const pz_grid_file_options *options) {
     pz_report *report = &c->problem.report;
     if (options->header != PZ_HEADER_AUTO && options->header != PZ_HEADER_NONE) {
         refuse(c, INVALID_REQUEST, "header",
                "The field header is for grids in text. In a JSON matrix every row and column is "
                "cells: leave the header out of it.");
-        return NULL;
+        return (pz_grid_file){0};
     }
     size_t known = report->errors.count;
     const pz_grid_legend *legend =
         options->legend.count ? pz_grid_legend_new(c->budget, options->legend, report) : NULL;
-    const pz_grid *grid = NULL;
+    pz_grid_file file = {0};
     if (legend || options->legend.count == 0) {
-        grid = span ? scan_matrix(c->budget, span, legend, report)
-                    : convert_matrix(c->budget, field_in_json(c, "grid"), legend, report);
+        file.grid = span ? scan_matrix(c->budget, span, legend, report)
+                         : convert_matrix(c->budget, field_in_json(c, "grid"), legend, report);
     }
     refuse_board_or_legend(c, "grid", known);
-    return grid;
+    pz_grid_take_marks(legend, &file);
+    return file;
 }
 
-/* The position that a drawn maze marks, if it marks just one. Of several, the request must choose.
+/* The position that the grid marks, if it marks just one. Of several, the request must choose.
  */
 static pz_pos marked_position(call *c, pz_pos first, size_t count, const char *name,
                               bool is_chosen) {
     bool items_may_choose = !c->item && is_given(c, "items");
     if (count > 1 && !is_chosen && !c->board_is_enough && !items_may_choose) {
         refuse(c, INVALID_PUZZLE, "grid",
-               "The maze marks %zu cells as its %s, the first at [%d, %d]. Mark just one, or give "
+               "The grid marks %zu cells as its %s, the first at [%d, %d]. Mark just one, or give "
                "%s.",
                count, name, first.row, first.col, name);
     }
     return count == 1 ? first : PZ_NO_CELL;
 }
 
-static const pz_grid *read_file(call *c, const pz_grid_file_options *options,
-                                pz_grid_query *defaults) {
+static pz_grid_file read_file(call *c, const pz_grid_file_options *options) {
     pz_report *report = &c->problem.report;
     pz_text bytes = c->text;
+    pz_grid_file file = {0};
     if (!c->is_binary && !get_board(c, &bytes)) {
-        return NULL;
+        return file;
     }
     warn_if_flattened(c);
     size_t known = report->errors.count;
-    pz_grid_file file = {0};
-    if (!is_png(bytes) || convert_png(c->budget, &bytes, c->reading.strict, report)) {
+    pz_grid_image image;
+    if (!is_png(bytes)) {
         file = pz_grid_read_file(c->budget, bytes, options, report);
+    } else if (decode_png(c->budget, bytes, &image, report)) {
+        file = pz_grid_read_image(c->budget, &image, options, report);
     }
     refuse_board_or_legend(c, "grid", known);
-    bool has_goal = is_given(c, "goal") || is_given(c, "goals");
-    defaults->diagonal = file.diagonal;
-    defaults->start =
-        marked_position(c, file.start, file.start_count, "start", is_given(c, "start"));
-    defaults->goal = marked_position(c, file.goal, file.goal_count, "goal", has_goal);
-    return file.grid;
+    return file;
 }
 
-const pz_grid *read_grid(call *c, pz_grid_query *defaults) {
+const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water) {
     const json_span *span = matrix_of(&c->prescan, item_has(c, "grid") ? c->item_index : TOP_LEVEL);
     pz_grid_file_options options;
     if (c->item) {
@@ -105,7 +105,36 @@ const pz_grid *read_grid(call *c, pz_grid_query *defaults) {
         return NULL;
     }
     bool is_matrix = span || json_is_array(json_array_get(field_in_json(c, "grid"), 0));
-    return is_matrix ? read_matrix(c, span, &options) : read_file(c, &options, defaults);
+    pz_grid_file file = is_matrix ? read_matrix(c, span, &options) : read_file(c, &options);
+    bool has_goal = is_given(c, "goal") || is_given(c, "goals");
+    defaults->diagonal = file.diagonal;
+    defaults->start =
+        marked_position(c, file.start, file.start_count, "start", is_given(c, "start"));
+    defaults->goal = marked_position(c, file.goal, file.goal_count, "goal", has_goal);
+    *water = file.water;
+    return file.grid;
+}
+
+bool check_starts_on_land(call *c, const pz_grid *grid, const uint8_t *water,
+                          const pz_cells *starts) {
+    if (!grid || !water) {
+        return true;
+    }
+    size_t cols = (size_t)grid->cols;
+    const uint8_t *wet = starts ? NULL : memchr(water, 1, (size_t)grid->rows * cols);
+    for (size_t i = 0; starts && !wet && i < starts->count; i++) {
+        const uint8_t *cell =
+            water + (size_t)starts->items[i].row * cols + (size_t)starts->items[i].col;
+        wet = *cell ? cell : NULL;
+    }
+    return !wet ||
+           refuse(
+               c, INVALID_PUZZLE, "legend",
+               "A path %s at [%zu, %zu], which is water, 'W'. That is a wall to a mover on land, "
+               "but open to one that starts in it. Say which you mean: legend=W:wall; or "
+               "legend=W:1 with legend_default=wall, to move in water alone.",
+               starts ? "starts" : "may start", (size_t)(wet - water) / cols,
+               (size_t)(wet - water) % cols);
 }
 
 bool item_reads_own_grid(const call *c) {

@@ -1,5 +1,5 @@
 /* Turns the field "grid" of a request, or its body, into a pz_grid, under the options `header`,
- * `decimal`, `threshold` and `legend`. The grid's descriptor calls it. */
+ * `decimal`, `threshold`, `legend` and `legend_default`. */
 #ifndef PUZZLES_GRID_GRID_INPUT_H
 #define PUZZLES_GRID_GRID_INPUT_H
 
@@ -7,12 +7,17 @@
 #include "puzzled/grid_formats.h"
 
 /* The names of those options, for the descriptor's list of fields. */
-#define GRID_READING_FIELDS "header", "decimal", "threshold", "legend"
+#define GRID_READING_FIELDS "header", "decimal", "threshold", "legend", "legend_default"
 
 /* Returns the grid, or NULL on failure. What the grid's format says about queries on it is put in
  * `defaults`: the diagonal rule of a Moving AI map, and the start and goal of a drawn maze. Those
- * two are PZ_NO_CELL if it marks none. */
-const pz_grid *read_grid(call *c, pz_grid_query *defaults);
+ * two are PZ_NO_CELL if it marks none. `water` is as in pz_grid_file. */
+const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water);
+
+/* Refuses a query that starts in the water of a Moving AI map, where `grid` has walls: from one of
+ * `starts`, or from anywhere if that is NULL. `water` may be NULL. Returns false if it refuses. */
+bool check_starts_on_land(call *c, const pz_grid *grid, const uint8_t *water,
+                          const pz_cells *starts);
 
 /* Whether a batch item gives one of the options, so that it can't use the grid that was read for
  * all the items. */

@@ -30,7 +30,7 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
     if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
         *puzzle = *(const grid_puzzle *)c->shared;
     } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
-        puzzle->grid = read_grid(c, &puzzle->query);
+        puzzle->grid = read_grid(c, &puzzle->query, &puzzle->water);
     } else if (!has_problem(c) && get_text(c, "map_id", &id)) {
         puzzle->map = hold_map(c, id.bytes);
         if (puzzle->map) {
@@ -141,6 +141,9 @@ const void *read_grid_puzzle(call *c) {
         read_query(c, puzzle.grid, &puzzle.query);
         read_options(c, puzzle.grid, &puzzle.options);
         puzzle.has_via = is_given(c, "via");
+    }
+    if (!has_problem(c) && puzzle.query.start.row >= 0) {
+        check_starts_on_land(c, puzzle.grid, puzzle.water, &(pz_cells){&puzzle.query.start, 1});
     }
     bool is_whole =
         puzzle.grid && !has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;

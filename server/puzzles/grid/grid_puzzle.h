@@ -6,9 +6,10 @@
 #include "puzzles/grid/shared_grid.h"
 
 typedef struct {
-    const pz_grid *grid; /* without any edits or changes; see current_grid */
-    cached_map *map;     /* NULL unless the request names one */
-    shared_grid *batch;  /* NULL unless the grid is the top-level one of a batch */
+    const pz_grid *grid;  /* without any edits or changes; see current_grid */
+    cached_map *map;      /* NULL unless the request names one */
+    shared_grid *batch;   /* NULL unless the grid is the top-level one of a batch */
+    const uint8_t *water; /* see pz_grid_file */
 
     /* Where the board is enough, a start or goal that was not given is PZ_NO_CELL. */
     pz_grid_query query;

@@ -45,6 +45,9 @@ static bool run_add(call *c, answer *a) {
     if (c->request->service->map_cache_bytes == 0) {
         return refuse(c, INVALID_REQUEST, NULL, "Only the server keeps maps.");
     }
+    if (!check_starts_on_land(c, puzzle->grid, puzzle->water, NULL)) {
+        return false;
+    }
     if (puzzle->map) {
         a->output = hold_edited_map(c, puzzle->map, puzzle->query.diagonal, puzzle->options.changes,
                                     puzzle->options.change_count);

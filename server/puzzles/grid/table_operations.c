@@ -35,7 +35,8 @@ static bool write_matrix(buffer *out, call *c, const answer *a) {
     pz_cells sources = {0};
     pz_cells targets = {0};
     if (!get_list(c, "sources", puzzle->grid, &sources) ||
-        !get_list(c, "targets", puzzle->grid, &targets)) {
+        !get_list(c, "targets", puzzle->grid, &targets) ||
+        !check_starts_on_land(c, puzzle->grid, puzzle->water, &sources)) {
         return false;
     }
     if ((uint64_t)sources.count * targets.count > MAX_PAIRS) {
@@ -71,10 +72,12 @@ static bool write_directions(call *c, buffer *out, const char *digits, size_t ro
 static bool write_field(buffer *out, call *c, const answer *a) {
     const grid_puzzle *puzzle = a->input;
     double max_cost = INFINITY;
-    if (!is_given(c, "goal") && !require(c, "goals", "a list of positions, such as [[0, 0]]")) {
+    bool has_goal = puzzle->query.goal_count > 0 || puzzle->query.goal.row >= 0;
+    if (!has_goal && !require(c, "goals", "a list of positions, such as [[0, 0]]")) {
         return false;
     }
     get_amount(c, "max_cost", &max_cost);
+    check_starts_on_land(c, puzzle->grid, puzzle->water, NULL);
     size_t rows = (size_t)puzzle->grid->rows;
     size_t cols = (size_t)puzzle->grid->cols;
     double *costs = has_problem(c)

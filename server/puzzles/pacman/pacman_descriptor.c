@@ -84,7 +84,7 @@ static bool replay(call *c, const void *map, user_solution *solution) {
 const puzzle_descriptor PACMAN = {
     .name = "pacman",
     .summary = "Eat the bean in the least time, by walking and with a shot of the tongue.",
-    .fields = (const char *const[]){"map", "index", "legend", NULL},
+    .fields = (const char *const[]){"map", "index", "legend", "legend_default", NULL},
     .board_field = "map",
     .board_holds_many = true,
     .solution_field = "solution",

@@ -12,6 +12,8 @@ enum { BYTE_VALUES = UINT8_MAX + 1 };
 
 struct pz_grid_legend {
     legend_table table;
+    pz_grid_file *marks; /* the starts and goals that have been read */
+    bool has_words;
     /* For the formats that come a byte a cell. */
     double cost_of_byte[BYTE_VALUES];
     uint8_t byte_cost_of_byte[BYTE_VALUES];
@@ -20,6 +22,10 @@ struct pz_grid_legend {
 
 static bool read_meaning(const char *meaning, double *cost) {
     pz_text text = pz_text_of(meaning);
+    if (is_word(text, "start") || is_word(text, "goal")) {
+        *cost = is_word(text, "start") ? MEANS_START : MEANS_GOAL;
+        return true;
+    }
     *cost = 0;
     return is_word(text, "wall") ||
            (text.size > 0 && pz_text_number(text, '.', cost) == text.size && is_valid_cost(*cost));
@@ -27,22 +33,90 @@ static bool read_meaning(const char *meaning, double *cost) {
 
 const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, pz_report *report) {
     static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
-                                                 .meanings = "wall, or a cost from 0 to 1e9",
+                                                 .meanings =
+                                                     "wall, start, goal, or a cost from 0 to 1e9",
                                                  .allows_words = true};
     pz_reader reader = pz_reader_open(budget, NULL, report);
-    pz_grid_legend *legend = PZ_NEW(&budget->kept, pz_grid_legend, 1);
-    if (!legend || !pz_legend_table_open(&reader, entries, &vocabulary, &legend->table)) {
+    pz_grid_legend *legend = PZ_NEW_ZEROED(&budget->kept, pz_grid_legend, 1);
+    pz_grid_file *marks = PZ_NEW_ZEROED(&budget->kept, pz_grid_file, 1);
+    if (!legend || !marks || !pz_legend_table_open(&reader, entries, &vocabulary, &legend->table)) {
         return NULL;
+    }
+    legend->marks = marks;
+    for (size_t i = legend->table.number_count; i < legend->table.count; i++) {
+        legend->has_words |= pz_count_characters(legend->table.rows[i].symbol) > 1;
     }
     legend->byte_costs_are_exact = true;
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
-        double cost = byte;
+        double cost = pz_legend_default_or(legend, byte);
         pz_legend_cost_of_number(legend, byte, &cost);
         legend->cost_of_byte[byte] = cost;
-        legend->byte_cost_of_byte[byte] = (uint8_t)(cost <= UINT8_MAX ? cost : 0);
+        legend->byte_cost_of_byte[byte] = (uint8_t)(cost >= 0 && cost <= UINT8_MAX ? cost : 0);
         legend->byte_costs_are_exact &= legend->byte_cost_of_byte[byte] == cost;
     }
     return legend;
+}
+
+const pz_grid_legend *pz_legend_rounded(pz_budget *budget, const pz_grid_legend *legend, int bits) {
+    pz_grid_legend *copy = PZ_NEW(&budget->kept, pz_grid_legend, 1);
+    legend_row *rows = PZ_NEW(&budget->kept, legend_row, legend->table.count + 1);
+    if (!copy || !rows) {
+        return NULL;
+    }
+    for (size_t i = 0; i < legend->table.count; i++) {
+        int exponent = 0;
+        rows[i] = legend->table.rows[i];
+        double fraction = frexp(rows[i].number, &exponent);
+        rows[i].number = ldexp(rint(ldexp(fraction, bits)), exponent - bits);
+    }
+    *copy = *legend;
+    copy->table.rows = rows;
+    return copy;
+}
+
+double pz_legend_default_or(const pz_grid_legend *legend, double usual) {
+    return legend && legend->table.fallback ? legend->table.fallback->meaning : usual;
+}
+
+bool pz_legend_has_words(const pz_grid_legend *legend) {
+    return legend && legend->has_words;
+}
+
+static void add_marks(pz_pos *first, size_t *count, pz_pos cell, size_t more) {
+    if (*count == 0 && more > 0) {
+        *first = cell;
+    }
+    *count += more;
+}
+
+void pz_grid_take_marks(const pz_grid_legend *legend, pz_grid_file *file) {
+    if (legend) {
+        pz_grid_file *marks = legend->marks;
+        add_marks(&file->start, &file->start_count, marks->start, marks->start_count);
+        add_marks(&file->goal, &file->goal_count, marks->goal, marks->goal_count);
+        *marks = (pz_grid_file){0};
+    }
+}
+
+void pz_grid_add_meaning(pz_grid_builder *builder, pz_grid_file *marks, double meaning) {
+    pz_pos cell = {(int)builder->row, (int)builder->col};
+    if (meaning == MEANS_START) {
+        add_marks(&marks->start, &marks->start_count, cell, 1);
+    } else if (meaning == MEANS_GOAL) {
+        add_marks(&marks->goal, &marks->goal_count, cell, 1);
+    }
+    pz_grid_add(builder, meaning < 0 ? 1 : meaning);
+}
+
+/* Adds a cell with the meaning that the legend has in `named`, or else with its default. Returns
+ * false if there is neither. */
+static bool add_by_legend(pz_grid_builder *builder, const pz_grid_legend *legend,
+                          const legend_row *named) {
+    const legend_row *row = named ? named : legend->table.fallback;
+    if (row) {
+        pz_grid_add_meaning(builder, legend->marks, row->meaning);
+    }
+    return row != NULL;
 }
 
 static bool take_meaning(const legend_row *row, double *cost) {
@@ -97,8 +171,10 @@ bool pz_is_cell_value(const pz_grid_legend *legend, pz_text text) {
     size_t size = pz_text_number(text, '.', &number);
     bool is_number = size > 0 && size + span_at_start(text_after(text, size), is_in_number) ==
                                      text.size; /* perhaps with its thousands grouped */
-    return is_number || is_wall_word(text) || is_word(text, "-inf") || is_spreadsheet_error(text) ||
-           pz_legend_cost_of_text(legend, text, &number);
+    bool is_any_word_a_value = legend && legend->table.fallback && text.size > 0 &&
+                               legend->table.count > legend->table.number_count;
+    return is_number || is_any_word_a_value || is_wall_word(text) || is_word(text, "-inf") ||
+           is_spreadsheet_error(text) || pz_legend_cost_of_text(legend, text, &number);
 }
 
 static bool is_between_words(char c) {
@@ -131,21 +207,18 @@ pz_reader pz_grid_skip_faulty_cell(pz_grid_builder *builder, pz_pos *cell) {
     return pz_reader_open(builder->budget, NULL, builder->report);
 }
 
+static const legend_row *row_of_value(const pz_grid_legend *legend, double value) {
+    if (isfinite(value)) {
+        return pz_legend_find_number(&legend->table, value);
+    }
+    const char *infinity = value > 0 ? "inf" : "-inf";
+    return pz_legend_find_text(&legend->table, pz_text_of(isnan(value) ? "nan" : infinity));
+}
+
 void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, double value) {
-    if (!legend && value <= PZ_GRID_MAX_COST) {
-        pz_grid_add(builder, value);
-        return;
+    if (!legend || !add_by_legend(builder, legend, row_of_value(legend, value))) {
+        pz_grid_add(builder, value < INFINITY ? value : 0);
     }
-    if (isnan(value) || value == INFINITY) {
-        double cost = 0;
-        pz_legend_cost_of_text(legend, pz_text_of(isnan(value) ? "nan" : "inf"), &cost);
-        value = cost;
-    } else if (value == -INFINITY) {
-        pz_legend_cost_of_text(legend, pz_text_of("-inf"), &value);
-    } else {
-        pz_legend_cost_of_number(legend, value, &value);
-    }
-    pz_grid_add(builder, value);
 }
 
 void pz_grid_add_values(pz_grid_builder *builder, const pz_grid_legend *legend,
@@ -171,7 +244,7 @@ void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *leg
         return;
     }
     for (size_t i = 0; !legend->byte_costs_are_exact && i < count; i++) {
-        pz_grid_add(builder, legend->cost_of_byte[values[i]]);
+        pz_grid_add_meaning(builder, legend->marks, legend->cost_of_byte[values[i]]);
     }
     for (size_t done = 0; legend->byte_costs_are_exact && done < count; done += CHUNK) {
         uint8_t costs[CHUNK];
@@ -201,15 +274,16 @@ void pz_grid_add_number(pz_grid_builder *builder, const pz_grid_legend *legend, 
                       has_underflowed ? "small to tell from 0" : "large");
         return;
     }
-    pz_legend_cost_of_number(legend, number, &number);
-    pz_grid_add(builder, number);
+    pz_grid_add_value(builder, legend, number);
 }
 
 void pz_grid_add_word(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text text,
                       const char *advice) {
-    double cost = 0;
-    if (pz_legend_cost_of_text(legend, text, &cost) || is_wall_word(text)) {
-        pz_grid_add(builder, cost);
+    if (legend && add_by_legend(builder, legend, pz_legend_find_text(&legend->table, text))) {
+        return;
+    }
+    if (is_wall_word(text)) {
+        pz_grid_add(builder, 0);
         return;
     }
     pz_pos cell;

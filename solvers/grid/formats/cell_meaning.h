@@ -7,9 +7,26 @@
 #include "puzzled/grid_formats.h"
 #include "text/reader.h"
 
-/* Each sets `cost` and returns true if the legend names the value. `legend` may be NULL. */
+/* A meaning is a cost, or one of these. */
+enum { NO_MEANING = -1, MEANS_START = -2, MEANS_GOAL = -3 };
+
+/* Each sets `cost` to a meaning and returns true if the legend names the value; its default does
+ * not count. `legend` may be NULL, here and below. */
 bool pz_legend_cost_of_number(const pz_grid_legend *legend, double number, double *cost);
 bool pz_legend_cost_of_text(const pz_grid_legend *legend, pz_text text, double *cost);
+
+/* The meaning of a value that the legend does not name: its default, or else `usual`. */
+double pz_legend_default_or(const pz_grid_legend *legend, double usual);
+
+/* Whether some symbol of the legend is a word of several characters. */
+bool pz_legend_has_words(const pz_grid_legend *legend);
+
+/* A copy of a legend whose numbers are rounded to so many binary digits, as those of a file of
+ * narrow floats have been. NULL if the budget stops it. */
+const pz_grid_legend *pz_legend_rounded(pz_budget *budget, const pz_grid_legend *legend, int bits);
+
+/* Adds a cell with this meaning. A start or a goal costs 1, and is noted in `marks`. */
+void pz_grid_add_meaning(pz_grid_builder *builder, pz_grid_file *marks, double meaning);
 
 /* Whether the text is meant as a cell's value, rightly or not: it is a number, a word for a wall, a
  * symbol of the legend, or a spreadsheet's error code such as "#DIV/0!". */

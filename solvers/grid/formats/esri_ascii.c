@@ -1,6 +1,7 @@
 /* Reads an ESRI ASCII raster (.asc): lines such as "ncols 7", "nrows 5" and "NODATA_value -9999",
  * and then the values, from the top row down. Cells with no data are walls. The raster's place on
  * the earth and the size of its cells play no part in a cost. */
+#include <float.h>
 #include <math.h>
 
 #include "core/budget_internal.h"
@@ -8,11 +9,12 @@
 #include "grid/formats/formats.h"
 #include "grid/formats/value_stream.h"
 
-enum { DEFAULT_NO_DATA = -9999, MOST_HEADER_BYTES = 1 << 16 };
+enum { DEFAULT_NO_DATA = -9999, MOST_HEADER_BYTES = 1 << 16, MOST_TITLE_LINES = 16 };
 
 typedef struct {
     double rows, cols;
-    double no_data;
+    double no_data;       /* NaN if it is a word */
+    pz_text no_data_text; /* as the header spells it */
 } raster_header;
 
 static bool is_header_key(pz_text word) {
@@ -33,12 +35,31 @@ static bool read_number(pz_text text, double *number) {
            pz_text_number(text, ',', number) == text.size;
 }
 
-bool pz_is_esri_ascii(pz_text text) {
-    text = first_bytes(text, MOST_HEADER_BYTES);
+static bool starts_with_header(pz_text text) {
     pz_text key;
     pz_text value;
     return next_value(&text, &key) && is_header_key(key) && next_value(&text, &value) &&
            read_number(value, &(double){0}) && next_value(&text, &key) && is_header_key(key);
+}
+
+/* Where the header starts, below any title; NULL if there is none. */
+static const char *find_header(pz_text text) {
+    text = first_bytes(text, MOST_HEADER_BYTES);
+    pz_text line;
+    for (int number = 0; !starts_with_header(text); number++) {
+        if (number == MOST_TITLE_LINES || !pz_next_line(&text, &line)) {
+            return NULL;
+        }
+    }
+    return text.bytes;
+}
+
+bool pz_is_esri_ascii(pz_text text) {
+    return find_header(text) != NULL;
+}
+
+static bool is_minus_infinity(pz_text word) {
+    return is_word(word, "-inf") || is_word(word, "-infinity") || starts_with_word(word, "-1.#INF");
 }
 
 static bool is_count(double number) {
@@ -55,8 +76,9 @@ static bool read_header(pz_reader *reader, pz_text *text, raster_header *header)
         if (!pz_spend(reader->budget, 64)) {
             return false;
         }
-        if (!next_value(&rest, &value) ||
-            (!read_number(value, &number) && !pz_is_cell_value(NULL, value))) {
+        bool has_value = next_value(&rest, &value);
+        bool is_number = has_value && read_number(value, &number);
+        if (!is_number && !(has_value && is_word(key, "nodata_value"))) {
             pz_error(reader, "bad_header", PZ_NO_CELL,
                      "In the raster's header, %s is followed by %s and not by a number.",
                      pz_quote(key).string, pz_quote(value).string);
@@ -67,7 +89,8 @@ static bool read_header(pz_reader *reader, pz_text *text, raster_header *header)
         } else if (is_word(key, "ncols")) {
             header->cols = number;
         } else if (is_word(key, "nodata_value")) {
-            header->no_data = number;
+            header->no_data = is_number ? number : NAN;
+            header->no_data_text = value;
         }
     }
     if (!is_count(header->rows) || !is_count(header->cols)) {
@@ -77,23 +100,36 @@ static bool read_header(pz_reader *reader, pz_text *text, raster_header *header)
     return !reader->failed;
 }
 
-/* The header and the cells often spell the lowest float, -3.4028235e38, with different numbers of
- * digits. No cost is that far from 0, so there a near match is enough. */
+/* The header is often written as a double and the cells as floats, so the two are compared as
+ * floats. The lowest float, -3.4028235e38, is also spelt with fewer digits than it has; no cost is
+ * that far from 0, so there a near match is enough. */
 static bool is_no_data(double number, double no_data) {
-    return number == no_data || (fabs(no_data) > 1e30 && fabs(number / no_data - 1) < 1e-5);
+    if (fabs(no_data) > 1e30) {
+        return number == no_data || fabs(number / no_data - 1) < 1e-5;
+    }
+    return number == no_data ||
+           (fabs(no_data) >= FLT_MIN && fabs(number) <= FLT_MAX && (float)number == (float)no_data);
 }
 
-static void read_cell(const grid_reader *r, pz_grid_builder *builder, pz_text value,
-                      double no_data) {
+static bool is_no_data_word(pz_text word, const raster_header *header) {
+    return texts_equal(word, header->no_data_text) ||
+           (is_minus_infinity(word) && is_minus_infinity(header->no_data_text));
+}
+
+/* A cell with no data is a wall unless the legend names it, in either spelling. */
+static void read_cell(grid_reader *r, pz_grid_builder *builder, pz_text value,
+                      const raster_header *header) {
     double number = 0;
-    double cost = 0;
-    if (!read_number(value, &number)) {
-        pz_grid_add_word(builder, r->legend, value, "");
-    } else if (is_no_data(number, no_data)) {
-        pz_legend_cost_of_number(r->legend, number, &cost);
-        pz_grid_add(builder, cost);
-    } else {
+    bool is_number = read_number(value, &number);
+    if (is_number ? is_no_data(number, header->no_data) : is_no_data_word(value, header)) {
+        double meaning = 0;
+        pz_legend_cost_of_number(r->legend, header->no_data, &meaning);
+        pz_legend_cost_of_text(r->legend, value, &meaning);
+        pz_grid_add_meaning(builder, &r->file, meaning);
+    } else if (is_number) {
         pz_grid_add_number(builder, r->legend, number, value);
+    } else {
+        pz_grid_add_word(builder, r->legend, value, "");
     }
 }
 
@@ -101,6 +137,7 @@ const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text) {
     pz_budget *budget = r->reader.budget;
     raster_header header;
     pz_grid_builder builder;
+    text = text_between(find_header(text), text_end(text));
     if (!read_header(&r->reader, &text, &header) ||
         !pz_grid_begin(&builder, budget, (size_t)header.rows, (size_t)header.cols,
                        r->reader.report)) {
@@ -110,7 +147,7 @@ const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text) {
     size_t count = 0;
     for (pz_text value; next_value(&text, &value); count++) {
         if (count < expected) {
-            read_cell(r, &builder, value, header.no_data);
+            read_cell(r, &builder, value, &header);
         }
         if (!pz_spend(budget, steps_for(value)) ||
             (builder.col == (size_t)builder.cols && !pz_grid_end_row(&builder))) {

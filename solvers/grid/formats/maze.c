@@ -1,11 +1,15 @@
 /* Reads a maze that is drawn in characters: '#' is a wall, a space or '.' costs 1, 'S' is the
- * start, and 'E' or 'G' the goal. A legend adds characters, or gives these other meanings. */
+ * start, and 'E' or 'G' the goal. Without those three, one 'A' and one 'B' are the start and goal.
+ * A legend adds characters, or gives these other meanings.
+ *
+ * A space may also be a margin, or stand between cells. The reader decides that from the whole
+ * drawing, and refuses a maze in which it could be either. */
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 #include "text/board_text.h"
 
-enum { NOT_A_SYMBOL = -1, ASCII = 128 };
+enum { ASCII = 128 };
 
 static const board_alphabet ALPHABET = {
     .symbols = "#.SEG ",
@@ -17,35 +21,67 @@ static const board_alphabet ALPHABET = {
 typedef struct {
     pz_budget *budget;
     const pz_grid_legend *legend;
-    double cost_of[ASCII];
+    double cost_of[ASCII]; /* a meaning, without regard to the legend's default */
     bool is_in_legend[ASCII];
 } maze_symbols;
 
-static void learn_symbols(maze_symbols *s, const grid_reader *r) {
+static double usual_meaning(char c, bool is_from_a_to_b) {
+    if (c == 'S' || (c == 'A' && is_from_a_to_b)) {
+        return MEANS_START;
+    }
+    if (c == 'E' || c == 'G' || (c == 'B' && is_from_a_to_b)) {
+        return MEANS_GOAL;
+    }
+    return is_one_of(c, ALPHABET.symbols) ? c != ALPHABET.wall : NO_MEANING;
+}
+
+static void learn_symbols(maze_symbols *s, const grid_reader *r, bool is_from_a_to_b) {
     s->budget = r->reader.budget;
     s->legend = r->legend;
     for (int code = 0; code < ASCII; code++) {
         char c = (char)code;
-        s->cost_of[code] = is_one_of(c, ALPHABET.symbols) ? c != ALPHABET.wall : NOT_A_SYMBOL;
+        s->cost_of[code] = usual_meaning(c, is_from_a_to_b);
         s->is_in_legend[code] =
             pz_legend_cost_of_text(r->legend, (pz_text){&c, 1}, &s->cost_of[code]);
     }
 }
 
-/* The cost of the character that `rest` starts with, or NOT_A_SYMBOL. */
+static bool holds_once(pz_text text, char c) {
+    return text_holds(text, c) &&
+           memchr(text.bytes, c, text.size) == memrchr(text.bytes, c, text.size);
+}
+
+static bool is_from_a_to_b(pz_text rows) {
+    return holds_once(rows, 'A') && holds_once(rows, 'B') && !text_holds(rows, 'S') &&
+           !text_holds(rows, 'E') && !text_holds(rows, 'G');
+}
+
+/* The meaning of the character that `rest` starts with, or NO_MEANING. */
 static double cost_of_first(const maze_symbols *s, pz_text rest) {
     unsigned char first = (unsigned char)rest.bytes[0];
-    double cost = first < ASCII ? s->cost_of[first] : NOT_A_SYMBOL;
+    double cost = first < ASCII ? s->cost_of[first] : NO_MEANING;
     if (first >= ASCII) {
         pz_legend_cost_of_text(s->legend, first_character(rest), &cost);
     }
     return cost;
 }
 
+/* The same with the legend's default. A start or a goal stays one if the default is its cost. */
+static double meaning_of_first(const maze_symbols *s, pz_text rest) {
+    unsigned char first = (unsigned char)rest.bytes[0];
+    double meaning = cost_of_first(s, rest);
+    if (!s->legend || first == '\t' ||
+        (first < ASCII ? s->is_in_legend[first] : meaning != NO_MEANING)) {
+        return meaning;
+    }
+    double fallback = pz_legend_default_or(s->legend, meaning);
+    return fallback == 1 && meaning < NO_MEANING ? meaning : fallback;
+}
+
 static bool is_all_symbols(const maze_symbols *s, pz_text line) {
     for (; line.size > 0 && pz_spend(s->budget, 1);
          line = text_after(line, first_character(line).size)) {
-        if (cost_of_first(s, line) == NOT_A_SYMBOL) {
+        if (cost_of_first(s, line) == NO_MEANING) {
             return false;
         }
     }
@@ -57,7 +93,7 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
  * both a wall and the start settles the matter. */
 bool pz_is_maze(const grid_reader *r, pz_text text) {
     maze_symbols symbols;
-    learn_symbols(&symbols, r);
+    learn_symbols(&symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
     pz_text numbers = {0};
     bool has_drawn_line = false;
     for (pz_text line;
@@ -89,21 +125,22 @@ typedef struct {
     maze_symbols symbols;
     pz_board_text board;
     size_t rows, cols;
-    size_t indent;      /* the spaces to drop before each row */
-    bool trims_row_end; /* spaces after each row are dropped */
+    bool skips_empty_lines; /* there is one after every row */
+    size_t margin;          /* the blanks to drop before each row */
+    size_t step;            /* 2 if a space follows each cell, and else 1 */
 } maze;
 
 /* Whether the line starts and ends with a wall, or most of its characters are symbols. */
 static bool may_be_row(const maze_symbols *s, pz_text line) {
     size_t characters = 0;
     size_t known = 0;
-    double cost = NOT_A_SYMBOL;
+    double cost = NO_MEANING;
     line = trim(line);
     for (pz_text rest = line; rest.size > 0 && pz_spend(s->budget, 1);
          rest = text_after(rest, first_character(rest).size)) {
         cost = cost_of_first(s, rest);
         characters += !is_blank(rest.bytes[0]);
-        known += !is_blank(rest.bytes[0]) && cost != NOT_A_SYMBOL;
+        known += !is_blank(rest.bytes[0]) && cost != NO_MEANING;
     }
     return 2 * known > characters || (cost == 0 && cost_of_first(s, line) == 0);
 }
@@ -141,88 +178,247 @@ static void find_rows(maze *m, pz_text text) {
     m->board.rows = text_between(first.bytes, text_end(last));
 }
 
-/* What the rows look like at their two ends. */
+/* Measuring the rows. Columns count characters. */
+
+static bool next_row(const maze *m, pz_text *rest, pz_text *row) {
+    bool has_row = pz_next_line(rest, row);
+    return has_row && m->skips_empty_lines && row->size == 0 ? pz_next_line(rest, row) : has_row;
+}
+
+static bool check_empty_lines(maze *m) {
+    pz_reader *reader = &m->file->reader;
+    size_t count = 0;
+    size_t first_empty = 0;
+    bool alternate = true;
+    pz_text line;
+    for (pz_text rest = m->board.rows;
+         pz_next_line(&rest, &line) && pz_spend(reader->budget, steps_for(line)); count++) {
+        alternate &= (line.size == 0) == (count % 2 == 1);
+        first_empty = first_empty == 0 && line.size == 0 ? count : first_empty;
+    }
+    m->skips_empty_lines = first_empty > 0 && alternate;
+    if (first_empty > 0 && !alternate) {
+        pz_error(reader, "blank_line", PZ_NO_CELL,
+                 "Line %zu is empty, and has rows of a maze above and below it. Send one maze at a "
+                 "time; or, if the line is a row, write its cells as '.'.",
+                 m->board.line + first_empty);
+        return false;
+    }
+    return true;
+}
+
+/* One row, from its first character that is not a blank to its last. */
 typedef struct {
-    size_t least_indent, least_trailing; /* spaces */
-    size_t shortest, longest, longest_trimmed;
-    bool starts_with_walls, ends_with_walls, has_adjacent_cells;
+    size_t start, end; /* equal if it is all blanks */
+    size_t length;     /* with the blanks */
+    bool starts_with_wall, ends_with_wall;
+} row_extent;
+
+static row_extent extent_of(const maze *m, pz_text row) {
+    pz_text content = trim(row);
+    row_extent e = {.length = pz_count_characters(row)};
+    if (content.size > 0) {
+        const char *last = text_end(content) - 1;
+        while (last > content.bytes && !starts_character(*last)) {
+            last--;
+        }
+        e.start = (size_t)(content.bytes - row.bytes);
+        e.end = e.length - (size_t)(text_end(row) - text_end(content));
+        e.starts_with_wall = meaning_of_first(&m->symbols, content) == 0;
+        e.ends_with_wall =
+            meaning_of_first(&m->symbols, text_between(last, text_end(content))) == 0;
+    }
+    return e;
+}
+
+/* How the rows meet the left or the right side of the drawing. */
+typedef struct {
+    size_t column;   /* the least `start` or the greatest `end` */
+    size_t walls_at; /* the rows that have a wall just there */
+    size_t walls;    /* the rows that have a wall at this end, wherever that is */
+} side;
+
+static void add_to_side(side *s, size_t column, bool is_further_out, bool is_wall) {
+    if (is_further_out) {
+        s->column = column;
+        s->walls_at = 0;
+    }
+    s->walls_at += is_wall && column == s->column;
+    s->walls += is_wall;
+}
+
+/* An outer wall may have gaps, for a way in and a way out. */
+static bool is_outer_wall(const side *s, size_t rows) {
+    return s->walls == rows || (rows > 2 && 2 * s->walls_at > rows);
+}
+
+typedef struct {
+    side left, right;
+    size_t longest;
+    pz_text first_row;
+    bool uses_columns[2]; /* the even ones, and the odd ones, for more than spaces */
+    size_t widest_gap;    /* the most spaces between two characters of a row */
+    bool has_blank_row;   /* a row is only spaces */
+    bool has_drawn_floor; /* some cell is open, and is not a space, a start or a goal */
+    bool
+        has_spaced_wall; /* the first row is three or more walls, with one space between each two */
+    bool is_tab_indented; /* every row starts with a tab */
 } row_survey;
 
-static void survey_row(const maze *m, pz_text line, row_survey *s) {
-    size_t indent = span_at_start(line, is_space);
-    size_t trailing = span_at_end(line, is_space);
-    size_t length = pz_count_characters(line);
-    pz_text content = trim(line);
-    s->least_indent = indent < s->least_indent ? indent : s->least_indent;
-    s->least_trailing = trailing < s->least_trailing ? trailing : s->least_trailing;
-    s->shortest = length < s->shortest ? length : s->shortest;
-    s->longest = length > s->longest ? length : s->longest;
-    if (length - trailing > s->longest_trimmed) {
-        s->longest_trimmed = length - trailing;
+static void survey_cells(const maze *m, pz_text content, size_t column, row_survey *s) {
+    size_t gap = 0;
+    size_t walls = 0;
+    size_t width = 0;
+    for (; content.size > 0 && pz_spend(m->symbols.budget, 1);
+         content = text_after(content, first_character(content).size), width++) {
+        gap = content.bytes[0] == ' ' ? gap + 1 : 0;
+        s->widest_gap = gap > s->widest_gap ? gap : s->widest_gap;
+        if (gap == 0) {
+            double meaning = meaning_of_first(&m->symbols, content);
+            s->uses_columns[(column + width) % 2] = true;
+            s->has_drawn_floor |= meaning > 0;
+            walls += meaning == 0;
+        }
     }
-    double first_cost = content.size ? cost_of_first(&m->symbols, content) : 1;
-    double last_cost = 1;
-    for (bool follows_cell = false; content.size > 0 && pz_spend(m->symbols.budget, 1);
-         content = text_after(content, first_character(content).size)) {
-        last_cost = cost_of_first(&m->symbols, content);
-        s->has_adjacent_cells |= follows_cell && content.bytes[0] != ' ';
-        follows_cell = content.bytes[0] != ' ';
-    }
-    s->starts_with_walls &= first_cost == 0;
-    s->ends_with_walls &= last_cost == 0;
+    s->has_spaced_wall |= m->rows == 0 && walls > 2 && width == 2 * walls - 1;
 }
 
-static void warn_of_layout(const maze *m, const row_survey *s) {
-    pz_reader *reader = &m->file->reader;
-    bool space_is_named = m->symbols.is_in_legend[' '];
-    bool has_margin = (s->least_indent > 0 && !s->starts_with_walls) ||
-                      (s->least_trailing > 0 && !s->ends_with_walls);
-    if (has_margin && !space_is_named && !reader->options.rows_only) {
-        pz_ambiguous(reader, "margin", PZ_NO_CELL,
-                     "Every row of the maze starts or ends with a space. Those spaces are read as "
-                     "floor, so a path may go round the outside. Take them out; or, if they are "
-                     "floor, write them as '.' or name the space in legend.");
+static bool survey_rows(maze *m, row_survey *s) {
+    *s = (row_survey){.left.column = SIZE_MAX, .is_tab_indented = true};
+    pz_text row;
+    for (pz_text rest = m->board.rows; next_row(m, &rest, &row); m->rows++) {
+        row_extent e = extent_of(m, row);
+        s->first_row = m->rows == 0 ? row : s->first_row;
+        s->longest = e.length > s->longest ? e.length : s->longest;
+        s->has_blank_row |= e.end == 0;
+        s->is_tab_indented &= starts_with_word(row, "\t");
+        if (e.end > 0) {
+            add_to_side(&s->left, e.start, e.start < s->left.column, e.starts_with_wall);
+            add_to_side(&s->right, e.end, e.end > s->right.column, e.ends_with_wall);
+            survey_cells(m, trim(row), e.start, s);
+        }
+        if (!pz_spend(m->symbols.budget, 4 * steps_for(row))) {
+            return false;
+        }
     }
-    if (!s->has_adjacent_cells && !space_is_named && m->rows > 1 && s->longest_trimmed > 2) {
-        pz_ambiguous(reader, "spaced_cells", PZ_NO_CELL,
-                     "Every row of the maze has a space between its cells. A space is floor, so "
-                     "the maze is read as twice as wide, with gaps in its walls. Take the extra "
-                     "spaces out; or, if they are floor, name the space in legend.");
-    }
-    if (s->shortest < s->longest && !s->ends_with_walls) {
-        pz_ambiguous(reader, "ragged_rows", PZ_NO_CELL,
-                     "The rows of the maze are from %zu to %zu characters long, and what is "
-                     "missing is read as wall. If it is floor, fill it in with '.'.",
-                     s->shortest, s->longest);
-    }
+    s->left.column = s->right.column > 0 ? s->left.column : 0;
+    return true;
 }
 
-/* Spaces outside the outer wall are an indent, except in rows that must keep their places. */
+#define SPACE_IS_FLOOR "name the space in legend, as {\" \": 1} or legend=%%20:1"
+
+/* Every other column is empty. That is spacing if the other columns are full, or if the top wall
+ * would otherwise be full of holes. */
+static bool settle_spacing(maze *m, const row_survey *s) {
+    bool is_full = s->widest_gap == 1 && !s->has_blank_row && (s->has_drawn_floor || m->rows > 1);
+    if ((s->uses_columns[0] && s->uses_columns[1]) || s->widest_gap == 0) {
+        return true;
+    }
+    if (is_full || s->has_spaced_wall) {
+        m->step = 2;
+    } else if (m->rows > 1) {
+        pz_error(&m->file->reader, "spaced_cells", PZ_NO_CELL,
+                 "Every other column of the maze is spaces, as in line %zu, %s. They may be floor, "
+                 "or only stand between the cells. If they are floor, " SPACE_IS_FLOOR
+                 "; if not, write every cell of floor as '.'.",
+                 m->board.line, pz_quote(s->first_row).string);
+        return false;
+    }
+    return true;
+}
+
+/* Spaces beside all the rows are a margin if they are outside a wall, or if the floor is drawn in
+ * another character. */
+static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
+    bool has_no_floor_spaces =
+        m->step == 2 || (s->has_drawn_floor && s->widest_gap == 0 && !s->has_blank_row);
+    bool is_left_clear = s->left.column == 0 || s->is_tab_indented || has_no_floor_spaces ||
+                         is_outer_wall(&s->left, m->rows);
+    bool is_right_clear =
+        s->longest == s->right.column || has_no_floor_spaces || is_outer_wall(&s->right, m->rows);
+    if (!is_left_clear || !is_right_clear) {
+        pz_error(&m->file->reader, "margin", PZ_NO_CELL,
+                 "The maze that starts at line %zu, %s, has spaces to the %s of all its cells. "
+                 "They may be a margin, or floor on which a path can go round. If they are "
+                 "floor, " SPACE_IS_FLOOR "; if not, take them out.",
+                 m->board.line, pz_quote(s->first_row).string, is_left_clear ? "right" : "left");
+        return false;
+    }
+    m->margin = s->left.column;
+    *end = s->right.column;
+    return true;
+}
+
+/* Where the legend names the space, or rows must keep their places, a space is a cell unless it is
+ * beyond a wall that every row has. */
 static bool measure(maze *m) {
-    pz_reader *reader = &m->file->reader;
-    row_survey s = {.least_indent = SIZE_MAX,
-                    .least_trailing = SIZE_MAX,
-                    .shortest = SIZE_MAX,
-                    .starts_with_walls = true,
-                    .ends_with_walls = true};
-    pz_text line;
-    for (pz_text rest = m->board.rows; pz_next_line(&rest, &line); m->rows++) {
-        survey_row(m, line, &s);
-        if (!pz_spend(reader->budget, 4 * steps_for(line))) {
+    bool keeps_places = m->file->reader.options.rows_only;
+    bool space_is_named = m->symbols.is_in_legend[' '];
+    row_survey s;
+    if ((!keeps_places && !check_empty_lines(m)) || !survey_rows(m, &s) ||
+        (!space_is_named && !settle_spacing(m, &s))) {
+        return false;
+    }
+    size_t end = s.right.walls == m->rows ? s.right.column : s.longest;
+    if (m->step == 2 || (!space_is_named && !keeps_places)) {
+        if (!settle_margins(m, &s, &end)) {
             return false;
         }
-        if (line.size == 0 && !reader->options.rows_only) {
-            pz_error(reader, "blank_line", PZ_NO_CELL,
-                     "Line %zu is empty, and has rows of a maze above and below it. Send one maze "
-                     "at a time; or, if the line is a row, write its cells as '.'.",
-                     m->board.line + m->rows);
-            return false;
+    } else if (!keeps_places && s.left.walls == m->rows) {
+        m->margin = s.left.column;
+    }
+    m->cols = (end - m->margin + m->step - 1) / m->step;
+    return true;
+}
+
+/* How many cells of a row lie before a column of the text. */
+static size_t cells_before(const maze *m, size_t column) {
+    size_t cells = column > m->margin ? (column - m->margin + m->step - 1) / m->step : 0;
+    return cells < m->cols ? cells : m->cols;
+}
+
+/* Whether a row has an open cell from `first_col` on, other than the spaces round it. */
+static bool is_open_from(const maze *m, const pz_grid *grid, size_t row, row_extent e,
+                         size_t first_col) {
+    size_t start = cells_before(m, e.start);
+    size_t end = cells_before(m, e.end);
+    for (size_t col = first_col > start ? first_col : start; col < end; col++) {
+        if (pz_grid_cost(grid, row * m->cols + col) > 0) {
+            return true;
         }
     }
-    warn_of_layout(m, &s);
-    m->indent = s.starts_with_walls && !reader->options.rows_only ? s.least_indent : 0;
-    m->trims_row_end = s.ends_with_walls;
-    m->cols = (m->trims_row_end ? s.longest_trimmed : s.longest) - m->indent;
+    return false;
+}
+
+/* What short rows leave out has been read as wall. It may be floor whose spaces an editor dropped,
+ * and that matters if a path could reach it. */
+static bool check_short_rows(const maze *m, const pz_grid *grid) {
+    row_extent above = {0};
+    pz_text rest = m->board.rows;
+    pz_text line;
+    pz_text line_above = {0};
+    for (size_t row = 0; next_row(m, &rest, &line); row++) {
+        row_extent e = extent_of(m, line);
+        size_t cells = cells_before(m, e.length);
+        bool is_reached =
+            cells < m->cols && ((e.end > 0 && !e.ends_with_wall) ||
+                                (row > 0 && is_open_from(m, grid, row - 1, above, cells)));
+        bool reaches_above =
+            row > 0 && is_open_from(m, grid, row, e, cells_before(m, above.length));
+        if (is_reached || reaches_above) {
+            pz_error(
+                &m->file->reader, "ragged_rows", (pz_pos){(int)row - !is_reached, -1},
+                "Row %zu of the maze, %s, is shorter than the longest, and what is missing may "
+                "be wall or floor. Fill it in, or say which: legend=:wall or legend=:1.",
+                row - !is_reached, pz_quote(is_reached ? line : line_above).string);
+            return false;
+        }
+        if (!pz_spend(m->symbols.budget, 8 + m->cols / 2)) {
+            return false;
+        }
+        above = e;
+        line_above = line;
+    }
     return true;
 }
 
@@ -236,50 +432,36 @@ static void check_size_line(const maze *m, pz_text text) {
     size_t first = (size_t)size[0];
     size_t second = (size_t)size[1];
     if ((first != m->rows || second != m->cols) && (first != m->cols || second != m->rows)) {
-        pz_ambiguous(&m->file->reader, "wrong_size", PZ_NO_CELL,
-                     "Line %zu, %s, looks like a size line, but the maze has %zu rows and %zu "
-                     "columns. It is read as a title. Correct it, or take it out.",
-                     m->board.line - 1, pz_quote(line).string, m->rows, m->cols);
+        pz_error(&m->file->reader, "wrong_size", PZ_NO_CELL,
+                 "Line %zu, %s, looks like a size line, but the maze has %zu rows and %zu "
+                 "columns. Correct it; or, if it is a title, start it with \"; \".",
+                 m->board.line - 1, pz_quote(line).string, m->rows, m->cols);
     }
 }
 
 /* Reading the cells. */
 
-static void note_marker(pz_pos cell, pz_pos *first, size_t *count) {
-    if (*count == 0) {
-        *first = cell;
-    }
-    (*count)++;
-}
-
 static void read_cell(maze *m, pz_grid_builder *builder, pz_text character) {
-    pz_grid_file *file = &m->file->file;
-    pz_pos cell = {(int)builder->row, (int)builder->col};
-    double cost = cost_of_first(&m->symbols, character);
-    char c = character.bytes[0];
-    if (cost == NOT_A_SYMBOL) {
+    double meaning = meaning_of_first(&m->symbols, character);
+    if (meaning == NO_MEANING) {
+        pz_pos cell;
         pz_reader reader = pz_grid_skip_faulty_cell(builder, &cell);
         pz_character_error(&reader, cell, character, ALPHABET.help);
-        return;
+    } else {
+        pz_grid_add_meaning(builder, &m->file->file, meaning);
     }
-    if (c == 'S' && !m->symbols.is_in_legend['S']) {
-        note_marker(cell, &file->start, &file->start_count);
-    } else if ((c == 'E' || c == 'G') && !m->symbols.is_in_legend[(int)c]) {
-        note_marker(cell, &file->goal, &file->goal_count);
-    }
-    pz_grid_add(builder, cost);
 }
 
-static bool read_row(maze *m, pz_grid_builder *builder, pz_text row) {
-    row.size -= m->trims_row_end ? span_at_end(row, is_space) : 0;
-    row = text_after(row, m->indent);
+/* `missing` is the meaning of what a short row leaves out. */
+static bool read_row(maze *m, pz_grid_builder *builder, pz_text row, double missing) {
+    row = text_after(row, first_bytes(row, m->margin).size);
     while (builder->col < m->cols) {
         if (row.size > 0) {
             pz_text character = first_character(row);
             read_cell(m, builder, character);
-            row = text_after(row, character.size);
+            row = text_after(row, first_bytes(row, character.size + m->step - 1).size);
         } else {
-            pz_grid_add(builder, 0);
+            pz_grid_add_meaning(builder, &m->file->file, missing);
         }
         if (!pz_spend(builder->budget, 4)) {
             return false;
@@ -289,11 +471,12 @@ static bool read_row(maze *m, pz_grid_builder *builder, pz_text row) {
 }
 
 const pz_grid *pz_read_maze(grid_reader *r, pz_text text) {
-    maze m = {.file = r, .board = {.rows = text, .line = 1}};
-    learn_symbols(&m.symbols, r);
+    maze m = {.file = r, .board = {.rows = text, .line = 1}, .step = 1};
+    learn_symbols(&m.symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
     if (!r->reader.options.rows_only) {
         find_rows(&m, text);
     }
+    learn_symbols(&m.symbols, r, is_from_a_to_b(m.board.rows));
     pz_grid_builder builder;
     if (!pz_spend(r->reader.budget, 1) || !measure(&m) ||
         !pz_grid_begin(&builder, r->reader.budget, m.rows, m.cols, r->reader.report)) {
@@ -301,11 +484,14 @@ const pz_grid *pz_read_maze(grid_reader *r, pz_text text) {
     }
     check_size_line(&m, text);
     pz_check_touching_lines(&r->reader, text, &m.board, &ALPHABET);
+    double missing = 0;
+    bool missing_is_named = pz_legend_cost_of_text(r->legend, pz_text_of(""), &missing);
     pz_text line;
-    for (pz_text rest = m.board.rows; pz_next_line(&rest, &line);) {
-        if (!read_row(&m, &builder, line)) {
+    for (pz_text rest = m.board.rows; next_row(&m, &rest, &line);) {
+        if (!read_row(&m, &builder, line, missing)) {
             return NULL;
         }
     }
-    return pz_grid_finish(&builder);
+    const pz_grid *grid = pz_grid_finish(&builder);
+    return grid && (missing_is_named || check_short_rows(&m, grid)) ? grid : NULL;
 }

@@ -1,18 +1,25 @@
 /* Reads the .map files of the Moving AI benchmarks (N. Sturtevant, "Benchmarks for Grid-Based
  * Pathfinding", 2012): the lines "type octile", "height N", "width N" and "map", and then a
- * character for each cell. */
+ * character for each cell. A note may follow the rows.
+ *
+ * Water can be crossed but not entered from land, which a grid of costs can't say. So it is a wall,
+ * and the result lists its cells for the caller to refuse a query that starts there. */
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 
-enum { MOST_HEADER_LINES = 16, MOST_HEADER_BYTES = 1 << 16, NOT_TERRAIN = -1 };
+enum {
+    MOST_HEADER_LINES = 16,
+    MOST_HEADER_BYTES = 1 << 16,
+    ASCII = 128,
+    MEANS_WATER = MEANS_GOAL - 1
+};
 
 typedef struct {
     grid_reader *file;
     pz_grid_builder builder;
-    double cost_of[128]; /* by ASCII character */
-    bool water_is_named; /* in the legend */
-    bool has_seen_water;
+    double meaning_of[ASCII];
+    uint8_t *water; /* NULL until there is some */
 } map_reader;
 
 bool pz_grid_is_moving_ai(pz_text text) {
@@ -47,45 +54,75 @@ static bool read_header(pz_reader *reader, pz_text *text, pz_pos *size) {
     return !reader->failed;
 }
 
-static void learn_terrain(map_reader *m) {
-    const pz_grid_legend *legend = m->file->legend;
-    for (int code = 0; code < 128; code++) {
-        char c = (char)code;
-        m->cost_of[code] = NOT_TERRAIN;
-        if (is_one_of(to_upper(c), ".GS@OTW")) {
-            m->cost_of[code] = is_one_of(to_upper(c), ".GS");
-        }
-        pz_legend_cost_of_text(legend, (pz_text){&c, 1}, &m->cost_of[code]);
+static double meaning_of(const pz_grid_legend *legend, pz_text character) {
+    char c = to_upper(character.bytes[0]);
+    double usual = c == 'W' ? MEANS_WATER : NO_MEANING;
+    if (is_one_of(c, ".GS@OT")) {
+        usual = is_one_of(c, ".GS");
     }
-    m->water_is_named = pz_legend_cost_of_text(legend, pz_text_of("W"), &(double){0});
+    double meaning = pz_legend_default_or(legend, usual);
+    pz_legend_cost_of_text(legend, character, &meaning);
+    return meaning;
 }
 
-/* In the format, water can be crossed but not entered from land. A grid of costs can't say that. */
-static void warn_of_water(map_reader *m) {
-    pz_pos cell = {(int)m->builder.row, (int)m->builder.col};
-    m->has_seen_water = true;
-    pz_ambiguous(&m->file->reader, "water", cell,
-                 "The map has water, 'W', first at [%d, %d], and it is read as wall. The Moving AI "
-                 "format lets a mover that starts in water travel through it. Say which you mean "
-                 "with legend: W:wall, or W:1,.:wall,G:wall,S:wall for a mover in water.",
-                 cell.row, cell.col);
+static void add_water(map_reader *m) {
+    pz_grid_builder *builder = &m->builder;
+    size_t cols = (size_t)builder->cols;
+    if (!m->water && !builder->failed) {
+        m->water = PZ_NEW_ZEROED(&builder->budget->kept, uint8_t, (size_t)builder->rows * cols);
+        builder->failed = !m->water;
+    }
+    if (m->water && builder->col < cols) {
+        m->water[builder->row * cols + builder->col] = 1;
+    }
+    pz_grid_add(builder, 0);
 }
 
 static void read_cell(map_reader *m, pz_text character) {
     unsigned char first = (unsigned char)character.bytes[0];
-    double cost = first < 128 ? m->cost_of[first] : NOT_TERRAIN;
-    if (to_upper(character.bytes[0]) == 'W' && !m->water_is_named && !m->has_seen_water) {
-        warn_of_water(m);
+    double meaning = first < ASCII ? m->meaning_of[first] : meaning_of(m->file->legend, character);
+    if (meaning >= 0) {
+        pz_grid_add(&m->builder, meaning);
+    } else if (meaning == MEANS_WATER) {
+        add_water(m);
+    } else if (meaning != NO_MEANING) {
+        pz_grid_add_meaning(&m->builder, &m->file->file, meaning);
+    } else {
+        pz_pos cell;
+        pz_reader reader = pz_grid_skip_faulty_cell(&m->builder, &cell);
+        pz_character_error(&reader, cell, character,
+                           "In a Moving AI map '.GS' cost 1 and '@OTW' are walls. Name other "
+                           "characters in legend.");
     }
-    if (cost != NOT_TERRAIN || pz_legend_cost_of_text(m->file->legend, character, &cost)) {
-        pz_grid_add(&m->builder, cost);
-        return;
+}
+
+/* Whether a line after the declared rows is a row too: it is all terrain, or as wide as the map and
+ * mostly terrain. */
+static bool is_another_row(const map_reader *m, pz_text line) {
+    size_t terrain = 0;
+    size_t characters = 0;
+    for (; line.size > 0 && pz_spend(m->builder.budget, 8); characters++) {
+        pz_text character = first_character(line);
+        terrain += is_one_of(character.bytes[0], ".GS@OTW") ||
+                   pz_legend_cost_of_text(m->file->legend, character, &(double){0});
+        line = text_after(line, character.size);
     }
-    pz_pos cell;
-    pz_reader reader = pz_grid_skip_faulty_cell(&m->builder, &cell);
-    pz_character_error(&reader, cell, character,
-                       "In a Moving AI map '.GS' cost 1 and '@OTW' are walls. Name other "
-                       "characters in legend.");
+    return characters == (size_t)m->builder.cols ? 2 * terrain > characters
+                                                 : terrain > 0 && terrain == characters;
+}
+
+static bool check_note(const map_reader *m, pz_text note) {
+    pz_reader *reader = &m->file->reader;
+    for (pz_text line; pz_next_line(&note, &line) && pz_spend(reader->budget, steps_for(line));) {
+        if (pz_grid_is_moving_ai(line) || is_another_row(m, trim(line))) {
+            pz_error(reader, "wrong_size", PZ_NO_CELL,
+                     "The map's height is %d, but after that many rows comes %s. Correct the "
+                     "height, or send one map at a time.",
+                     m->builder.rows, pz_quote(line).string);
+            return false;
+        }
+    }
+    return pz_spend(reader->budget, 1);
 }
 
 static bool read_row(map_reader *m, pz_text row) {
@@ -109,12 +146,15 @@ const pz_grid *pz_read_moving_ai_map(grid_reader *r, pz_text text) {
         !pz_grid_begin(&m.builder, budget, (size_t)size.row, (size_t)size.col, r->reader.report)) {
         return NULL;
     }
-    learn_terrain(&m);
-    for (pz_text line; pz_next_line(&text, &line);) {
+    for (int code = 0; code < ASCII; code++) {
+        m.meaning_of[code] = meaning_of(r->legend, (pz_text){&(char){(char)code}, 1});
+    }
+    for (pz_text line; m.builder.row < (size_t)size.row && pz_next_line(&text, &line);) {
         pz_text row = trim(line);
         if (!pz_spend(budget, steps_for(line)) || (row.size > 0 && !read_row(&m, row))) {
             return NULL;
         }
     }
-    return pz_grid_finish(&m.builder);
+    r->file.water = m.water;
+    return check_note(&m, text) ? pz_grid_finish(&m.builder) : NULL;
 }

@@ -5,6 +5,7 @@
  *
  * where descr gives the byte order, the kind and the size of a value. Booleans, integers and floats
  * are read; True costs 1, and False is a wall. */
+#include <float.h>
 #include <math.h>
 
 #include "core/budget_internal.h"
@@ -343,10 +344,31 @@ static bool add_values(const grid_reader *r, const npy_array *array, pz_grid_bui
     return added;
 }
 
+/* A legend must name the values as the array holds them: its 0.1 is the float32 nearest to 0.1. */
+static bool fit_legend(grid_reader *r, const value_type *type) {
+    enum { HALF_MANT_DIG = 11 };
+    static const char *const truths[] = {"true", "True", "false", "False"};
+    for (size_t i = 0; type->kind == 'b' && i < sizeof truths / sizeof *truths; i++) {
+        if (pz_legend_cost_of_text(r->legend, pz_text_of(truths[i]), &(double){0})) {
+            pz_error(&r->reader, "bad_legend", PZ_NO_CELL,
+                     "The legend names %s, but in a .npy array True is 1 and False is 0. Name "
+                     "those, as in legend=0:1,1:wall.",
+                     truths[i]);
+            return false;
+        }
+    }
+    if (!r->legend || type->kind != 'f' || type->size > sizeof(float)) {
+        return true;
+    }
+    int bits = type->size == sizeof(float) ? FLT_MANT_DIG : HALF_MANT_DIG;
+    r->legend = pz_legend_rounded(r->reader.budget, r->legend, bits);
+    return r->legend != NULL;
+}
+
 const pz_grid *pz_read_npy(grid_reader *r, pz_text file) {
     npy_array array = {0};
     pz_grid_builder builder;
-    if (!read_header(&r->reader, &file, &array) ||
+    if (!read_header(&r->reader, &file, &array) || !fit_legend(r, array.type) ||
         !pz_grid_begin(&builder, r->reader.budget, array.rows, array.cols, r->reader.report)) {
         return NULL;
     }

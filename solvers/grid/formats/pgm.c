@@ -1,12 +1,9 @@
 /* Reads a PGM image, the grey format of Netpbm in which ROS saves its maps. The header is "P2" or
  * "P5", the width, the height and the value of white. Then come the pixels: as decimal numbers
  * after P2, and after P5 as one byte each, or two if white is over 255.
- *
- * A pixel darker than the threshold is a wall, and any other costs 1, unless the legend names its
- * value. */
+ * image.c gives the pixels their meanings. */
 #include "core/budget_internal.h"
-#include "grid/formats/cell_meaning.h"
-#include "grid/formats/formats.h"
+#include "grid/formats/image.h"
 #include "grid/formats/value_stream.h"
 
 enum { MOST_HEADER_BYTES = 1 << 16, NUMBER_CAP = 2000000000 };
@@ -15,14 +12,6 @@ typedef struct {
     bool is_raw;
     size_t cols, rows, white;
 } pgm_header;
-
-typedef struct {
-    grid_reader *file;
-    pgm_header header;
-    pz_grid_builder builder;
-    double *cost_of; /* by a pixel's value */
-    size_t lightest; /* of the pixels so far */
-} image_reader;
 
 /* Skips white space, and comments from '#' to the end of the line. */
 static void skip_space(pz_budget *budget, pz_text *rest) {
@@ -75,104 +64,82 @@ bool pz_is_plain_pgm(pz_text text) {
     return take_header(&text, &header) && !header.is_raw;
 }
 
-static bool learn_costs(image_reader *image) {
-    size_t white = image->header.white;
-    image->cost_of = PZ_NEW(&image->builder.budget->kept, double, white + 1);
-    for (size_t value = 0; image->cost_of && value <= white; value++) {
-        int64_t grey = (int64_t)((value * UINT8_MAX + white / 2) / white);
-        image->cost_of[value] = grey >= image->file->threshold;
-        pz_legend_cost_of_number(image->file->legend, (double)value, &image->cost_of[value]);
-    }
-    return image->cost_of != NULL;
+static size_t pixel_size(const pgm_header *header) {
+    return header->white > UINT8_MAX ? 2 : 1;
 }
 
-static bool add_pixel(image_reader *image, size_t value) {
-    pz_grid_builder *builder = &image->builder;
-    image->lightest = value > image->lightest ? value : image->lightest;
-    if (value <= image->header.white) {
-        pz_grid_add(builder, image->cost_of[value]);
-    } else {
-        pz_pos cell;
-        pz_reader reader = pz_grid_skip_faulty_cell(builder, &cell);
-        pz_cell_error(&reader, "bad_pixel", cell,
-                      "The pixel [%d, %d] is %zu, but the image's header says that white is %zu.",
-                      cell.row, cell.col, value, image->header.white);
-    }
-    return pz_spend(builder->budget, 2) &&
-           (builder->col < (size_t)builder->cols || pz_grid_end_row(builder));
-}
-
-static bool refuse_count(image_reader *image, size_t found, size_t expected, const char *unit) {
-    pz_error(&image->file->reader, "wrong_size", PZ_NO_CELL,
+static void refuse_count(pz_reader *reader, const pgm_header *header, size_t found, size_t expected,
+                         const char *unit) {
+    pz_error(reader, "wrong_size", PZ_NO_CELL,
              "The image has %zu %s after its header, but its width and height, %zu and %zu, call "
              "for %zu.",
-             found, unit, image->header.cols, image->header.rows, expected);
-    return false;
+             found, unit, header->cols, header->rows, expected);
 }
 
 /* Exactly one byte of white space follows the header. Some editors add a line break at the end. */
-static bool read_raw_pixels(image_reader *image, pz_text rest, size_t count) {
-    size_t width = image->header.white > UINT8_MAX ? 2 : 1;
-    bool has_crlf = starts_with_word(rest, "\r\n") && rest.size == 2 + count * width;
+static const uint8_t *raw_pixels(pz_reader *reader, const pgm_header *header, pz_text rest) {
+    size_t size = header->rows * header->cols * pixel_size(header);
+    bool has_crlf = starts_with_word(rest, "\r\n") && rest.size == 2 + size;
     rest = text_after(rest, (size_t)(rest.size > 0) + has_crlf);
-    if (rest.size < count * width ||
-        span_at_end(rest, is_white_space) < rest.size - count * width) {
-        return refuse_count(image, rest.size, count * width, "bytes");
+    if (rest.size < size || span_at_end(rest, is_white_space) < rest.size - size) {
+        refuse_count(reader, header, rest.size, size, "bytes");
+        return NULL;
     }
-    const uint8_t *bytes = (const uint8_t *)rest.bytes;
-    for (size_t i = 0; i < count; i++, bytes += width) {
-        if (!add_pixel(image, width == 2 ? (size_t)bytes[0] << 8 | bytes[1] : bytes[0])) {
-            return false;
-        }
-    }
-    return true;
+    return (const uint8_t *)rest.bytes;
 }
 
-static bool read_plain_pixels(image_reader *image, pz_text rest, size_t count) {
-    pz_budget *budget = image->builder.budget;
+static const uint8_t *plain_pixels(pz_reader *reader, pz_arena *scratch, const pgm_header *header,
+                                   pz_text rest) {
+    size_t count = header->rows * header->cols;
+    size_t size = pixel_size(header);
+    uint8_t *pixels = PZ_NEW(scratch, uint8_t, count * size);
     size_t found = 0;
-    for (size_t value = 0; take_number(budget, &rest, &value); found++) {
-        if (!pz_spend(budget, 4) || (found < count && !add_pixel(image, value))) {
-            return false;
+    for (size_t value = 0;
+         pixels && take_number(reader->budget, &rest, &value) && pz_spend(reader->budget, 4);
+         found++) {
+        if (found < count && value > header->white) {
+            pz_refuse_pixel(reader,
+                            (pz_pos){(int)(found / header->cols), (int)(found % header->cols)},
+                            value, header->white);
+            return NULL;
+        }
+        if (found < count) {
+            pixels[found * size] = (uint8_t)(value >> 8);
+            pixels[found * size + size - 1] = (uint8_t)value;
         }
     }
     pz_text word;
-    if (!pz_spend(budget, 1)) {
-        return false;
+    if (!pixels || !pz_spend(reader->budget, 1)) {
+        return NULL;
     }
     if (next_value(&rest, &word)) {
-        pz_error(&image->file->reader, "not_a_number", PZ_NO_CELL,
-                 "The pixel [%zu, %zu] is %s, which is not a whole number.",
-                 found / image->header.cols, found % image->header.cols, pz_quote(word).string);
-        return false;
+        pz_error(reader, "not_a_number", PZ_NO_CELL,
+                 "The pixel [%zu, %zu] is %s, which is not a whole number.", found / header->cols,
+                 found % header->cols, pz_quote(word).string);
+    } else if (found != count) {
+        refuse_count(reader, header, found, count, "pixels");
     }
-    return found == count || refuse_count(image, found, count, "pixels");
+    return reader->failed ? NULL : pixels;
 }
 
 const pz_grid *pz_read_pgm(grid_reader *r, pz_text file) {
-    image_reader image = {.file = r};
-    take_header(&file, &image.header);
-    if (image.header.white == 0 || image.header.white > UINT16_MAX) {
+    pgm_header header = {0};
+    pz_grid_builder builder;
+    take_header(&file, &header);
+    if (header.white == 0 || header.white > UINT16_MAX) {
         pz_error(&r->reader, "bad_header", PZ_NO_CELL,
                  "The image's header says that white is %zu; in PGM it is from 1 to 65535.",
-                 image.header.white);
+                 header.white);
         return NULL;
     }
-    if (!pz_grid_begin(&image.builder, r->reader.budget, image.header.rows, image.header.cols,
-                       r->reader.report) ||
-        !learn_costs(&image)) {
+    if (!pz_grid_begin(&builder, r->reader.budget, header.rows, header.cols, r->reader.report)) {
         return NULL;
     }
-    size_t count = image.header.rows * image.header.cols;
-    if (!(image.header.is_raw ? read_raw_pixels : read_plain_pixels)(&image, file, count)) {
-        return NULL;
-    }
-    const pz_grid *grid = pz_grid_finish(&image.builder);
-    if (grid && !r->legend && image.cost_of[image.lightest] == 0) {
-        pz_ambiguous(&r->reader, "dark_image", PZ_NO_CELL,
-                     "Every pixel is darker than the threshold, and so is a wall: the lightest is "
-                     "%zu of %zu. Lower threshold, or give the values their meanings in legend.",
-                     image.lightest, image.header.white);
-    }
+    pz_arena scratch = pz_arena_open(r->reader.budget);
+    pz_grid_image image = {.rows = header.rows, .cols = header.cols, .largest = header.white};
+    image.pixels = header.is_raw ? raw_pixels(&r->reader, &header, file)
+                                 : plain_pixels(&r->reader, &scratch, &header, file);
+    const pz_grid *grid = image.pixels ? pz_read_pixels(r, &image, &builder) : NULL;
+    pz_arena_close(&scratch);
     return grid;
 }

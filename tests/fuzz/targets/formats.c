@@ -34,8 +34,11 @@ static bool is_inside(const pz_grid *grid, pz_pos cell) {
 static const pz_grid *read_grid_file(pz_budget *budget, pz_text bytes,
                                      const pz_grid_file_options *options, pz_report *report) {
     pz_grid_file file = {0};
-    if (!is_png(bytes) || convert_png(budget, &bytes, options->reading->strict, report)) {
+    pz_grid_image image;
+    if (!is_png(bytes)) {
         file = pz_grid_read_file(budget, bytes, options, report);
+    } else if (decode_png(budget, bytes, &image, report)) {
+        file = pz_grid_read_image(budget, &image, options, report);
     }
     expect_fair_report(file.grid != NULL, report);
     for (int i = 0; file.grid && i < file.grid->rows * file.grid->cols; i++) {
