@@ -70,6 +70,10 @@ struct puzzle_descriptor {
      * copies: `reason`, `path`, `rows` and `solution`. */
     void (*write_cache_key)(buffer *key, const void *puzzle);
 
+    /* Optional: whether the request itself holds a better solution than this cached one. Two
+     * optimal solutions may differ in a second count. */
+    bool (*holds_better)(const void *puzzle, const pz_result *cached);
+
     /* Optional: adds the puzzle's own members to the JSON of a result, whatever its status. */
     void (*write_result)(buffer *out, const void *puzzle, const pz_result *result);
 

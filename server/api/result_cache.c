@@ -78,12 +78,11 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-static void drop_oldest(result_cache *cache) {
-    cached_result *oldest = TAILQ_FIRST(&cache->oldest_first);
-    TAILQ_REMOVE(&cache->oldest_first, oldest, by_use);
-    tdelete(oldest, &cache->by_key, compare_keys);
-    cache->bytes -= oldest->bytes;
-    pz_budget_release(cache->budget, oldest);
+static void drop(result_cache *cache, cached_result *entry) {
+    TAILQ_REMOVE(&cache->oldest_first, entry, by_use);
+    tdelete(entry, &cache->by_key, compare_keys);
+    cache->bytes -= entry->bytes;
+    pz_budget_release(cache->budget, entry);
 }
 
 result_cache *result_cache_new(size_t capacity_bytes, pz_memory_pool *memory) {
@@ -104,7 +103,7 @@ void result_cache_free(result_cache *cache) {
         return;
     }
     while (cache->bytes > 0) {
-        drop_oldest(cache);
+        drop(cache, TAILQ_FIRST(&cache->oldest_first));
     }
     pz_budget_free(cache->budget);
     free(cache);
@@ -130,7 +129,7 @@ bool result_cache_find(result_cache *cache, digest key, pz_budget *budget, pz_re
 
 static void insert(result_cache *cache, digest key, const pz_result *result, size_t bytes) {
     while (cache->bytes + bytes > cache->capacity) {
-        drop_oldest(cache);
+        drop(cache, TAILQ_FIRST(&cache->oldest_first));
     }
     cached_result *added = pz_budget_resize(cache->budget, NULL, bytes);
     if (!added) {
@@ -153,8 +152,10 @@ void result_cache_add(result_cache *cache, digest key, const pz_result *result) 
         return;
     }
     pthread_mutex_lock(&cache->lock);
-    if (!tfind(key.text, &cache->by_key, compare_keys)) {
-        insert(cache, key, result, bytes);
+    cached_result **earlier = tfind(key.text, &cache->by_key, compare_keys);
+    if (earlier) {
+        drop(cache, *earlier);
     }
+    insert(cache, key, result, bytes);
     pthread_mutex_unlock(&cache->lock);
 }

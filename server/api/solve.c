@@ -5,14 +5,17 @@
 /* A quicker search is not worth the cache's memory. */
 #define LEAST_CACHED_NS (50 * NS_PER_MS)
 
-/* Empty if the puzzle's result is not to be cached, or the budget stopped the hashing. */
+/* Empty if the puzzle's result is not to be cached, or the budget stopped the hashing. The client
+ * is part of it: a result may be a solution that was uploaded, and it shows what was asked. */
 static digest cache_key_of(call *c, const void *puzzle) {
     buffer bytes = {.budget = c->budget};
     digest key = {{0}};
     c->puzzle->write_cache_key(&bytes, puzzle);
     if (bytes.size > 0 && !bytes.failed) {
+        const char *client = c->request->client ? c->request->client : "";
+        pz_text owner = {client, strlen(client) + 1};
         pz_text name = {c->puzzle->name, strlen(c->puzzle->name) + 1};
-        key = digest_under(c->budget, (pz_text[]){name, buffer_text(&bytes)}, 2);
+        key = digest_under(c->budget, (pz_text[]){owner, name, buffer_text(&bytes)}, 3);
     }
     buffer_clear(&bytes);
     return key;
@@ -30,10 +33,15 @@ static pz_result search(call *c, const void *puzzle) {
     return c->puzzle->solve(c->budget, puzzle);
 }
 
+static bool find_cached(call *c, result_cache *cache, answer *a) {
+    return result_cache_find(cache, cache_key_of(c, a->input), c->budget, &a->result) &&
+           !(c->puzzle->holds_better && c->puzzle->holds_better(a->input, &a->result));
+}
+
 static bool run_solve(call *c, answer *a) {
     result_cache *cache = c->puzzle->write_cache_key ? c->request->service->results : NULL;
     if (cache && !c->request->bypasses_cache && result_cache_bytes(cache) > 0) {
-        a->is_cached = result_cache_find(cache, cache_key_of(c, a->input), c->budget, &a->result);
+        a->is_cached = find_cached(c, cache, a);
     }
     if (a->is_cached) {
         return true;

@@ -39,6 +39,11 @@ static void write_cache_key(buffer *key, const void *self) {
     }
 }
 
+static bool holds_better(const void *self, const pz_result *cached) {
+    const sokoban_puzzle *puzzle = self;
+    return stores_better(&puzzle->stored, puzzle->options.objective, cached);
+}
+
 static void write_counts_csv(buffer *out, const pz_result *result) {
     if (result->status == PZ_SOLVED) {
         csv_add_int(out, (int64_t)result->moves);
@@ -137,6 +142,7 @@ const puzzle_descriptor SOKOBAN = {
     .improve = improve_sokoban,
     .wants_any_solution = wants_any_solution,
     .write_cache_key = write_cache_key,
+    .holds_better = holds_better,
     .write_result = write_fields,
     .csv_columns = ",moves,pushes",
     .write_csv = write_counts_csv,

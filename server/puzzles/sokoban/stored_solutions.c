@@ -13,7 +13,7 @@ enum { MAX_WARNINGS = 20 };
 typedef struct {
     call *call;
     const pz_sokoban_level *level;
-    bool pushes_come_first;
+    pz_objective objective;
     stored_solution *best;
     const pz_sokoban_level *best_game; /* holds the moves of `best` */
     size_t failures;
@@ -44,16 +44,16 @@ static bool warn_of_replay(replayer *r, size_t number, const pz_replay *replay) 
     return buffer_string(&cause) && warn_of_failure(r, number, cause.bytes);
 }
 
-static bool is_better(const replayer *r, const stored_solution *one) {
-    const stored_solution *best = r->best;
-    if (!best->is_solved) {
-        return true;
+static bool is_better(const stored_solution *one, const stored_solution *other,
+                      pz_objective objective) {
+    if (!one->is_solved || !other->is_solved) {
+        return one->is_solved;
     }
-    if (one->move_count == best->move_count ||
-        (r->pushes_come_first && one->push_count != best->push_count)) {
-        return one->push_count < best->push_count;
+    if (one->move_count == other->move_count ||
+        (pz_objective_counts_pushes(objective) && one->push_count != other->push_count)) {
+        return one->push_count < other->push_count;
     }
-    return one->move_count < best->move_count;
+    return one->move_count < other->move_count;
 }
 
 /* `number` counts from 1. Returns false if the budget stops it. */
@@ -74,7 +74,7 @@ static bool replay_one(replayer *r, pz_text text, size_t number, stored_solution
                                 .move_count = (size_t)game.replay.cost,
                                 .push_count = game.replay.pushes};
     const pz_sokoban_level *unused = game.level;
-    if (replayed.is_solved && is_better(r, &replayed)) {
+    if (is_better(&replayed, r->best, r->objective)) {
         unused = r->best_game;
         r->best->moves = NULL;
         r->best = solution;
@@ -96,10 +96,7 @@ bool read_stored_solutions(call *c, const pz_sokoban_level *level, pz_objective 
         return true;
     }
     stored_solution *items = call_allocate(c, entry->solution_count * sizeof *items);
-    replayer r = {.call = c,
-                  .level = level,
-                  .pushes_come_first = pz_objective_counts_pushes(objective),
-                  .best = items};
+    replayer r = {.call = c, .level = level, .objective = objective, .best = items};
     call_move_deadline(c, GRACE_NS);
     bool is_read = items != NULL;
     for (size_t i = 0; is_read && i < entry->solution_count; i++) {
@@ -118,6 +115,14 @@ bool stores_as_good(const stored_solutions *stored, size_t moves, size_t pushes)
         }
     }
     return false;
+}
+
+bool stores_better(const stored_solutions *stored, pz_objective objective,
+                   const pz_result *result) {
+    stored_solution found = {.is_solved = result->status == PZ_SOLVED,
+                             .move_count = result->moves,
+                             .push_count = result->pushes};
+    return stored->best && is_better(stored->best, &found, objective);
 }
 
 void write_stored_solution(buffer *out, const stored_solutions *stored) {

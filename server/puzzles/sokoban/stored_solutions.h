@@ -28,6 +28,9 @@ bool read_stored_solutions(call *c, const pz_sokoban_level *level, pz_objective 
 /* Whether one of them solves the level with no more moves and no more pushes than these. */
 bool stores_as_good(const stored_solutions *stored, size_t moves, size_t pushes);
 
+/* Whether the best beats the result in the objective's count, or ties and beats it in the other. */
+bool stores_better(const stored_solutions *stored, pz_objective objective, const pz_result *result);
+
 /* Writes the best as the JSON member "stored", if there is one. */
 void write_stored_solution(buffer *out, const stored_solutions *stored);
 
