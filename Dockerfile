@@ -13,7 +13,7 @@ RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 FROM $BASE AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev \
+        gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libunistring-dev \
         libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev libpng-dev \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source

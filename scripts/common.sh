@@ -10,7 +10,7 @@ if [[ -f /etc/debian_version ]]; then
 fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
-    libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev)
+    libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev libunistring-dev)
 
 has_command() { command -v "$1" >/dev/null; }
 as_root() { if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi; }
@@ -32,10 +32,13 @@ is_present() {
     libpng-dev) pkg-config --exists libpng 2>/dev/null ;;
     libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
     libhiredis-dev) pkg-config --exists hiredis 2>/dev/null ;;
+    libunistring-dev) echo '#include <unictype.h>' | cc -E - >/dev/null 2>&1 ;;
     libtcod-dev) pkg-config --exists libtcod 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     libboost-dev) [[ -e /usr/include/boost/graph/astar_search.hpp ]] ;;
     nginx-light) PATH=$PATH:/usr/sbin has_command nginx ;;
+    groff-base) has_command groff ;;
+    systemd) has_command systemd-analyze ;;
     lua-check) has_command luacheck ;;
     nodejs) has_command node ;;
     python3) has_command "$python" ;;

@@ -7,13 +7,15 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng>=1.6)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
 pkg_check_modules(HIREDIS REQUIRED IMPORTED_TARGET GLOBAL hiredis>=0.14)
+find_library(UNISTRING unistring REQUIRED)
 
 # The service without its transport: the API, and the pool that runs it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c json/*.c api/*.c puzzles/*.c scheduler/*.c)
 add_library(service STATIC ${sources})
 target_include_directories(service PUBLIC . ../solvers) # for the helpers in solvers/text
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
-                      PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads)
+                      PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads
+                      ${UNISTRING})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c)
 add_executable(puzzled main.c ${sources})

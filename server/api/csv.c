@@ -2,16 +2,32 @@
 #include "api/csv.h"
 
 #include <inttypes.h>
+#include <unictype.h>
+#include <unistr.h>
 
 #include "puzzled/text.h"
 
-/* Some spreadsheets skip blanks at the start of a cell before they look for a formula. */
+enum { BLANK_BRAILLE_PATTERN = 0x2800 };
+
+static bool is_blank_or_invisible(ucs4_t c) {
+    return uc_is_property_white_space(c) || uc_is_property_default_ignorable_code_point(c) ||
+           uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Cc | UC_CATEGORY_MASK_Cf) ||
+           c == BLANK_BRAILLE_PATTERN;
+}
+
+/* Spreadsheets for East Asian languages take the full-width signs too. */
+static bool starts_formula(ucs4_t c) {
+    return c != 0 && u32_strchr(U"=+-@\t\r\n\uFF1D\uFF0B\uFF0D\uFF20", c);
+}
+
+/* Some spreadsheets skip what can't be seen at the start of a cell before they look for a formula.
+ */
 static bool looks_like_formula(pz_text text) {
-    size_t first = 0;
-    while (first < text.size && text.bytes[first] == ' ') {
-        first++;
+    ucs4_t c = ' ';
+    for (size_t at = 0; at < text.size && is_blank_or_invisible(c) && !starts_formula(c);) {
+        at += (size_t)u8_mbtouc(&c, (const uint8_t *)text.bytes + at, text.size - at);
     }
-    return first < text.size && text.bytes[first] && strchr("=+-@\t\r\n", text.bytes[first]);
+    return starts_formula(c);
 }
 
 /* A semicolon or a tab separates cells in the spreadsheets of many countries. */

@@ -38,9 +38,11 @@ static void apply_group(cgroup_limits *limits, const char *folder) {
     apply_quota(limits, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
     apply_quota(limits, number_in(folder, "cpu.cfs_quota_us", 0),
                 number_in(folder, "cpu.cfs_period_us", 0));
+    /* Past memory.high a process is not killed, but slowed almost to a halt. */
     const int64_t bytes[] = {number_in(folder, "memory.max", 0),
+                             number_in(folder, "memory.high", 0),
                              number_in(folder, "memory.limit_in_bytes", 0)};
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < sizeof bytes / sizeof *bytes; i++) {
         limits->memory_bytes = smaller(limits->memory_bytes, bytes[i] > 0 ? bytes[i] : INT64_MAX);
     }
 }

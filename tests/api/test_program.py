@@ -81,12 +81,13 @@ def test_a_start_among_the_variables_of_kubernetes():
 
 # The server sees these files in place of the real ones, in a mount namespace of its own.
 IN_A_CONTROL_GROUP = """mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup &&
-    echo '50000 100000' >cpu.max && echo 419430400 >memory.max && exec "$@"
+    echo '50000 100000' >cpu.max && echo "$1" >memory.max && echo "$2" >memory.high && shift 2 && exec "$@"
 """
 
 
-def test_the_defaults_come_from_the_control_group():
-    confine = ["--map-root-user", "--mount", "sh", "-c", IN_A_CONTROL_GROUP, "sh"]
+@pytest.mark.parametrize("memory_max, memory_high", [(400 << 20, "max"), ("max", 400 << 20), (800 << 20, 400 << 20)])
+def test_the_defaults_come_from_the_control_group(memory_max, memory_high):
+    confine = ["--map-root-user", "--mount", "sh", "-c", IN_A_CONTROL_GROUP, "sh", str(memory_max), str(memory_high)]
     if subprocess.run(["unshare", *confine, "grep", "-q", "^0::", "/proc/self/cgroup"]).returncode:
         pytest.skip("it needs user namespaces, and version 2 of control groups")
     with started(program="unshare", port_flag=(*confine, BUILD / "puzzled", "--port", "0")) as server:
