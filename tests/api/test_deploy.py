@@ -1,4 +1,4 @@
-"""The nginx and Redis files in scripts/deploy, with only their addresses and paths changed."""
+"""The nginx, Redis and Kubernetes files in scripts/deploy, with only their addresses and paths changed."""
 import contextlib
 import http.client
 import json
@@ -9,8 +9,9 @@ import ssl
 import subprocess
 
 import pytest
+import yaml
 
-from harness import EASY, HARD, PATIENCE, Reply, Server, wait_until
+from harness import EASY, HARD, PATIENCE, Reply, Server, started, wait_until
 from spec import ROOT
 from stores import ENDLESS, Redis, events_of, free_port, submit, when_over, when_searching
 
@@ -35,7 +36,7 @@ class Proxy(Server):
 @contextlib.contextmanager
 def nginx(folder, name, changes):
     proxy, site = Proxy(free_port()), (DEPLOY / "nginx" / name).read_text()
-    for old, new in changes.items():
+    for old, new in (changes | {"/var/log/nginx/": ""}).items():
         assert old in site
         site = site.replace(old, new.format(port=proxy.port))
     (folder / "site.conf").write_text(site)
@@ -109,6 +110,41 @@ def test_a_large_body_passes_and_a_search_stops_when_its_client_leaves(fleet):
     with proxy.begin("/v1/frogs/batch", HARD | {"items": [{}], "time_limit_ms": 60000}):
         busy = wait_until(lambda: next((each for each in replicas if each.metric("puzzled_workers_busy")), None))
     assert json.loads(busy.log_line("/v1/frogs/batch"))["ms"] < 50000
+
+
+def test_the_proxy_keeps_the_metrics_and_query_strings_private(fleet, tmp_path):
+    proxy, _ = fleet
+    for path in "/metrics", "/metrics?a", "//metrics", "/%6detrics", "/docs/../metrics":
+        with proxy.raw(f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()) as link:
+            assert Reply.read_from(link).status == 404
+    proxy.send("/healthz?token=hush")
+    wait_until(lambda: "/healthz" in (tmp_path / "access.log").read_text())
+    assert "hush" not in (tmp_path / "access.log").read_text()
+
+
+def test_the_servers_own_pages_are_known_behind_the_proxy(fleet):
+    proxy, _ = fleet
+    host = f"puzzles.example:{proxy.port}"
+    assert [proxy.send("/v1/frogs/solve", EASY, {"Host": host, "Origin": origin}).status
+            for origin in (f"http://{host}", "http://puzzles.example", "http://other.example")] == [200, 403, 403]
+
+
+def test_the_pods_take_their_keys_from_a_secret_and_have_a_disruption_budget(tmp_path):
+    objects = {each["kind"]: each["spec"] for each in yaml.safe_load_all((DEPLOY / "kubernetes/puzzled.yaml").read_text())}
+    pod, budget = objects["Deployment"]["template"], objects["PodDisruptionBudget"]
+    assert (budget["selector"]["matchLabels"], budget["maxUnavailable"]) == (pod["metadata"]["labels"], 1)
+    (container,) = pod["spec"]["containers"]
+    secrets = {each["name"]: each["secret"]["secretName"] for each in pod["spec"]["volumes"]}
+    for mount in container["volumeMounts"]:
+        entry = {"puzzled-keys": "keys", "redis": "password"}[secrets[mount["name"]]]
+        (folder := tmp_path / mount["mountPath"].lstrip("/")).mkdir(parents=True)
+        (folder / entry).write_text("hush")
+    flags = [each.replace("=/", f"={tmp_path}/") for each in container["args"]]
+    with Redis(tmp_path, "hush") as store, started(*flags, "--store", store.address, "--drain-ms", 0) as server:
+        assert server.send("/v1/frogs/solve", EASY).status == 401
+        submit(server, "frogs/solve", EASY, {"Authorization": "Bearer hush"})
+        assert [server.send(container[probe]["httpGet"]["path"]).status
+                for probe in ("livenessProbe", "readinessProbe")] == [200, 200]
 
 
 def test_tls(server, tmp_path):

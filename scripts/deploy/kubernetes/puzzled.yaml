@@ -1,4 +1,5 @@
-# The replicas and their Service. Set `image` to where you pushed it.
+# The replicas, their Service and their disruption budget. Set `image` to where you pushed it.
+# The API keys are the entry `keys` of the Secret `puzzled-keys`.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -25,6 +26,7 @@ spec:
           args:
             - --store=redis://redis:6379
             - --store-password-file=/run/secrets/redis/password
+            - --api-key-file=/run/secrets/puzzled/keys
             - --drain-ms=5000
             - --grace-ms=15000
           ports:
@@ -44,7 +46,10 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: redis-password, mountPath: /run/secrets/redis, readOnly: true}
+            - {name: api-keys, mountPath: /run/secrets/puzzled, readOnly: true}
       volumes:
+        - name: api-keys
+          secret: {secretName: puzzled-keys}
         - name: redis-password
           secret: {secretName: redis}
 ---
@@ -56,3 +61,12 @@ spec:
   selector: {app: puzzled}
   ports:
     - {name: http, port: 80, targetPort: http}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: puzzled
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: puzzled}
