@@ -1,13 +1,18 @@
 """What a user gets from the .deb, and from a clone of their own."""
+import gzip
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import BUILD, started
+from harness import BUILD, EASY, started
 from spec import ROOT
+from stores import submit, when_over
+
+UNIT = "lib/systemd/system/puzzled.service"
 
 
 def output_of(*command, **options):
@@ -81,3 +86,56 @@ def test_the_deb_holds_only_roots_files_under_usr(deb):
     assert {entry[1] for entry in entries} == {"root/root"}
     assert {entry[0] for entry in entries} == {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
     assert {entry[5].split("/")[1] for entry in entries} == {"usr"}
+
+
+def test_lintian_finds_no_error_but_the_missing_licence(deb):
+    report = subprocess.run(["lintian", deb], capture_output=True, text=True).stdout
+    assert re.findall(r"^E: puzzled: (.*)", report, re.MULTILINE) == ["no-copyright-file"]
+
+
+def test_the_deb_has_the_changelog_and_a_shlibs_file(deb, from_deb):
+    changelog = gzip.decompress((from_deb / "share/doc/puzzled/changelog.gz").read_bytes())
+    assert changelog == (ROOT / "CHANGELOG.md").read_bytes()
+    version = output_of(from_deb / "bin/puzzled", "--version").split()[1]
+    assert output_of("dpkg-deb", "--info", deb, "shlibs") == f"libpuzzled 0 puzzled (>= {version})\n"
+    assert list(from_deb.rglob("libpuzzled.so.0"))
+
+
+@pytest.mark.parametrize("program", ["puzzled", "puzzle"])
+def test_a_manual_page_has_every_flag_of_the_help(from_deb, program):
+    page = output_of("groff", "-man", "-Tascii", "-P-cbou", "-rHY=0", "-rLL=200n", "-ww", stderr=subprocess.STDOUT,
+                     input=gzip.decompress((from_deb / f"share/man/man1/{program}.1.gz").read_bytes()).decode())
+    flags = re.findall(r"--[a-z-]+", output_of(from_deb / "bin" / program, "--help"))
+    assert len(flags) > 10 and [flag for flag in flags if flag not in page] == [] and "troff:" not in page
+
+
+def test_the_unit_is_valid_and_hardened(from_deb, tmp_path):
+    unit = tmp_path / "puzzled.service"
+    unit.write_text((from_deb / UNIT).read_text().replace("/usr/bin/", f"{from_deb}/bin/"))
+    assert output_of("systemd-analyze", "verify", "--man=no", unit, stderr=subprocess.STDOUT) == ""
+    assert "OK" in output_of("systemd-analyze", "security", "--offline=true", "--threshold=15", unit).splitlines()[-1]
+
+
+def system_calls_in(group):
+    names = re.findall(r"^ +([@\w-]+)$", output_of("systemd-analyze", "syscall-filter", group), re.MULTILINE)
+    return set().union(*(system_calls_in(name) if name[0] == "@" else {name} for name in names))
+
+
+def test_the_unit_allows_the_system_calls_of_a_job(from_deb, tmp_path):
+    allowed, denied = re.findall(r"^SystemCallFilter=~?(.*)", (from_deb / UNIT).read_text(), re.MULTILINE)
+    traced = ("--daemonize", "-f", "-o", tmp_path / "calls", from_deb / "bin/puzzled", "--port", "0")
+    with started(program="strace", port_flag=traced) as server:
+        assert when_over(server, submit(server, "frogs/solve", EASY))["result"]["cost"] == 2
+    calls = set(re.findall(r"^\d+ +(\w+)\(", (tmp_path / "calls").read_text(), re.MULTILINE))
+    calls.discard("fchown")  # SQLite calls it only as root
+    assert "listen" in calls and calls - (system_calls_in(allowed) - system_calls_in(denied)) == set()
+
+
+def test_installing_adds_the_user_and_enables_nothing(deb, tmp_path):
+    """The package's own script runs on a folder that stands for the root."""
+    output_of("dpkg-deb", "--raw-extract", deb, tmp_path)
+    (tmp_path / "etc").mkdir()
+    as_root = [] if os.geteuid() == 0 else ["unshare", "--map-root-user"]
+    output_of(*as_root, tmp_path / "DEBIAN/postinst", "configure", env=os.environ | {"DPKG_ROOT": str(tmp_path)})
+    user = re.search(r"^User=(.*)", (tmp_path / "usr" / UNIT).read_text(), re.MULTILINE)[1]
+    assert (tmp_path / "etc/passwd").read_text().startswith(f"{user}:") and list(tmp_path.rglob("*.wants")) == []
