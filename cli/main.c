@@ -5,17 +5,21 @@
 #include "run_operation.h"
 #include "viewer.h"
 
+/* help2man makes the manual page from the help, and knows a synopsis by "Usage:" and "or:". */
 static const char COMMANDS[] =
-    "Usage: puzzle solve PUZZLE [FILE]      the least cost, a line for each puzzle in the text\n"
-    "       puzzle validate PUZZLE [FILE]   all that is wrong with it\n"
-    "       puzzle verify PUZZLE [FILE] --solution MOVES | --path STEPS\n"
-    "       puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
-    "       puzzle batch PUZZLE [FILE] --operation NAME\n"
-    "       puzzle analyze | hint | optimize | convert [FILE]    for Sokoban\n"
-    "       puzzle generate [--rows N --cols N --boxes N --difficulty easy|medium|hard]\n"
-    "                       [--seed N --count N]\n"
-    "       puzzle matrix | field [FILE]    for grids\n"
-    "       puzzle show | play N|FILE       Sokoban map N (0 to 150), or a file's levels\n\n";
+    "Usage: puzzle solve | validate PUZZLE [FILE]\n"
+    "  or:  puzzle verify PUZZLE [FILE] --solution MOVES | --path STEPS\n"
+    "  or:  puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
+    "  or:  puzzle batch PUZZLE [FILE] --operation NAME\n"
+    "  or:  puzzle analyze | hint | optimize | convert | matrix | field [FILE]\n"
+    "  or:  puzzle generate [--rows N --cols N --boxes N --difficulty D --seed N --count N]\n"
+    "  or:  puzzle show | play N|FILE\n\n"
+    "  solve             the least cost, a line for each puzzle in the text\n"
+    "  validate          all that is wrong with it\n"
+    "  analyze, hint, optimize, convert  for Sokoban\n"
+    "  generate          Sokoban levels; D is easy, medium or hard\n"
+    "  matrix, field     for grids\n"
+    "  show, play        Sokoban map N (0 to 150), or a file's levels\n\n";
 
 static const char FLAGS[] =
     "With no FILE, standard input is read.\n"
