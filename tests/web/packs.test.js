@@ -96,6 +96,21 @@ test("duplicates are marked, and the pack is saved with its solutions and author
   assert.equal(saved.match(/Author: Nobody/g).length, 4);
 });
 
+for (const [name, encode] of Object.entries({
+  "windows-1251": (text) => Buffer.from(text.replace("TITLE", "\xd1\xea\xeb\xe0\xe4\xa0\x81\x96"), "latin1"),
+  "UTF-8 with a mark": (text) => Buffer.from(`\ufeff${text.replace("TITLE", "Склад\u00a01")}`),
+  "UTF-16BE": (text) => Buffer.from(`\ufeff${text.replace("TITLE", "Склад 😁")}`, "utf16le").swap16(),
+})) {
+  test(`a pack in ${name} is saved in the bytes that it came with`, CHROMIUM_ONLY, async (t) => {
+    const level = (solution) => `#####\r\n#@$.#\r\n#####\r\nTitle: TITLE\r\n${solution}\r\n`;
+    const user = await visit(t, "/");
+    await user.drop("set.sok", encode(level("").repeat(2)));
+    await user.sees(".tally", "2 of 2 tried, 2 solved");
+    const [download] = await Promise.all([user.page.waitForEvent("download"), user.click("Save with solutions")]);
+    assert.deepEqual(readFileSync(await download.path()), encode(level("\r\nSolution 1/1\r\nR\r\n").repeat(2)));
+  });
+}
+
 test("an .slc file is opened with the button", async (t) => {
   const user = await visit(t, "/");
   const level = (id, row) => `<Level Id="${id}"><L>######</L><L>${row}</L><L>######</L></Level>`;

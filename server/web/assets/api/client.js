@@ -85,7 +85,9 @@ async function send(path, { method, body, query, headers = {}, signal, workMs = 
   const isRaw = typeof body === "string" || body instanceof Uint8Array;
   const content = /** @type {string | Uint8Array<ArrayBuffer> | undefined} */ (isRaw ? body : JSON.stringify(body));
   const allHeaders = new Headers(headers);
-  if (content !== undefined) allHeaders.set("Content-Type", isRaw ? "text/plain" : "application/json");
+  // Pasted text is UTF-8 by now, whatever its XML declaration says.
+  const rawType = typeof body === "string" ? "text/plain; charset=utf-8" : "text/plain";
+  if (content !== undefined) allHeaders.set("Content-Type", isRaw ? rawType : "application/json");
   if (apiKey) allHeaders.set("Authorization", `Bearer ${apiKey}`);
 
   const timeout = new AbortController();
@@ -119,6 +121,14 @@ export function fetchJson(path, call = {}) {
 /** @param {string} path @param {Call} [call] */
 export function fetchText(path, call = {}) {
   return send(path, call, (response) => response.text());
+}
+
+/** @param {string} path @param {Call} [call] */
+export function fetchBytes(path, call = {}) {
+  return send(path, call, async (response) => ({
+    bytes: new Uint8Array(await response.arrayBuffer()),
+    charset: /charset=([\w-]+)/.exec(response.headers.get("Content-Type") ?? "")?.[1] ?? "utf-8",
+  }));
 }
 
 /**
