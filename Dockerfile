@@ -23,8 +23,10 @@ RUN cmake -S /source -B /build && cmake --build /build --target puzzled --parall
 RUN install -D -s /build/puzzled /image/usr/bin/puzzled \
     && ldd /build/puzzled | grep -o '/[^ ]*' | xargs cp --parents --dereference -t /image \
     && mkdir /data
-# iconv loads these at run time, to read text that is not UTF-8.
-RUN for module in 'gconv-modules*' UTF-16.so 'ISO8859-*.so' 'CP125?.so' 'KOI8-?.so'; do \
+# iconv loads these at run time, for the charsets that solvers/text/encoding.c lists.
+RUN for module in 'gconv-modules*' 'UTF-[13]?.so' 'ISO8859-*.so' 'CP125?.so' 'KOI8-?.so' \
+        MACINTOSH.so IBM437.so 'IBM85[02].so' IBM866.so IBM874.so SJIS.so CP932.so EUC-JP.so \
+        EUC-KR.so UHC.so EUC-CN.so GBK.so GB18030.so BIG5.so libJIS.so libKSC.so libGB.so; do \
         cp --parents --recursive -t /image /usr/lib/*/gconv/$module || exit; \
     done
 

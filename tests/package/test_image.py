@@ -116,6 +116,15 @@ def test_it_listens_on_every_address(image):
     assert "PUZZLED_HOST=0.0.0.0" in image.config["Env"] and "8080/tcp" in image.config["ExposedPorts"]
 
 
+def test_it_has_the_converters_of_the_charsets(image):
+    titles = {"utf-16": "Я", "utf-32": "Я", "windows-1251": "Я", "cp866": "Я", "ISO-8859-2": "Ł", "Shift_JIS": "倉",
+              "EUC-JP": "倉", "GB2312": "仓", "Big5": "倉", "EUC-KR": "창", "cp949": "창"}
+    with running(image) as server:
+        for charset, title in titles.items():
+            reply = server.send(f"/v1/sokoban/batch?charset={charset}", f"#@$.#\nTitle: {title}".encode(charset))
+            assert reply["results"][0]["title"] == title
+
+
 def test_it_solves_a_puzzle_as_a_plain_user_on_a_read_only_root(image):
     with running(image) as server:
         mounts = [line.split() for line in (server.proc / "mountinfo").read_text().splitlines()]
