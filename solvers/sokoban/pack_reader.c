@@ -94,6 +94,34 @@ static bool take_more_moves(pz_budget *budget, pz_text *rest, pz_text *moves) {
     return copy != NULL;
 }
 
+/* The lines of moves at the end of `notes`. */
+static pz_text last_moves_in(pz_budget *budget, pz_text notes) {
+    pz_text moves = {text_end(notes), 0};
+    for (pz_text line; pz_previous_line(&notes, &line) && is_line_of_moves(trim(line)) &&
+                       pz_spend(budget, steps_for(line));) {
+        moves = text_between(line.bytes, text_end(moves));
+    }
+    return moves;
+}
+
+/* A solution with no heading stands where the next level's title would. "DRRR" may be either, and
+ * is the solution if it solves the level above. */
+static bool title_is_solution(pz_budget *budget, const pz_board_text *above, pz_text gap,
+                              pz_text title) {
+    if (!lies_in(title, gap) || !is_line_of_moves(title)) {
+        return false;
+    }
+    pz_text moves = last_moves_in(budget, text_between(gap.bytes, text_end(title)));
+    const char *letters = moves.size ? pz_moves_read(budget, moves, &(pz_report){0}) : NULL;
+    const pz_sokoban_level *level =
+        letters ? pz_sokoban_read_board(budget, above, PZ_NOTATION_DETECT, NULL, &(pz_report){0})
+                : NULL;
+    bool solves = level && pz_sokoban_replay(budget, level, letters).solved;
+    pz_budget_release(budget, (void *)letters);
+    pz_budget_release(budget, (void *)level);
+    return solves;
+}
+
 static bool collect_solutions(pz_budget *budget, pz_text notes, text_list *solutions) {
     pz_text heading = {0}; /* the last line that was not blank */
     for (pz_text line; pz_next_line(&notes, &line);) {
@@ -133,8 +161,11 @@ bool pz_sokoban_find_pack(pz_budget *budget, pz_text text, pz_sokoban_pack *pack
     /* From the last level to the first, since each ends where the next starts. */
     pz_text rest = text;
     for (size_t i = found.count; i-- > 0;) {
-        const pz_board_text *board = &found.boards[i];
+        pz_board_text *board = &found.boards[i];
         pz_text gap = text_between(i ? text_end(board[-1].rows) : text.bytes, board->rows.bytes);
+        if (i > 0 && title_is_solution(budget, board - 1, gap, board->title)) {
+            board->title = (pz_text){0};
+        }
         const char *start = start_of_level(budget, gap, board, i == 0);
         text_list solutions = {0};
         if (!collect_solutions(budget, text_between(text_end(board->rows), text_end(rest)),

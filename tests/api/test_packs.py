@@ -114,6 +114,12 @@ def test_saved_games_are_told_from_solutions(server, notes, stored):
     assert "warnings" not in first
 
 
+@pytest.mark.parametrize("line, stored, title", [("RR", 2, None), ("Rlr\nR", 4, None), ("LURD", None, "LURD")])
+def test_moves_between_levels_are_a_solution_if_they_solve_the_first(server, line, stored, title):
+    first, second = results(server, f"{CORRIDOR}\n{line}\n\n{ROOM}")
+    assert (first.get("stored", {}).get("moves"), second.get("title")) == (stored, title)
+
+
 def test_the_search_starts_from_the_stored_solution(server):
     level = f"{ROOM}\nSolution\nrlrDldR\n"
     assert server.send("/v1/sokoban/solve?objective=any&include_path", level)["solution"] == "rlrDldR"
