@@ -48,6 +48,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
@@ -85,6 +86,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Played"
         - $ref: "#/components/parameters/IncludeBoard"
@@ -123,6 +125,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
@@ -152,6 +155,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
       requestBody:
         required: true
         content:
@@ -186,6 +190,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
@@ -283,6 +288,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
       requestBody:
         required: true
         content:
@@ -323,6 +329,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
       requestBody:
         required: true
         content:
@@ -446,6 +453,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
@@ -516,6 +524,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
@@ -559,6 +568,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
@@ -606,6 +616,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
@@ -747,6 +758,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
@@ -815,6 +827,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -846,6 +859,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
@@ -877,6 +891,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
@@ -903,6 +918,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
       requestBody:
         required: true
         content:
@@ -933,6 +949,7 @@ paths:
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
@@ -1531,7 +1548,7 @@ components:
     TilesGoal:
       name: goal
       in: query
-      description: The goal's numbers in reading order, with commas between, for a board sent as text.
+      description: "`blank_last`, `blank_first`, `spiral`, or the goal's numbers in reading order, with commas between."
       schema: {type: string}
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
     Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
@@ -1540,6 +1557,7 @@ components:
     MemoryLimit: {name: memory_limit_mb, in: query, schema: {type: integer, minimum: 1}}
     Strict: {name: strict, in: query, schema: {type: boolean}}
     Legend: {name: legend, in: query, schema: {type: string}, example: "0:1,1:wall"}
+    LegendDefault: {name: legend_default, in: query, schema: {type: string}, example: wall}
     Header: {name: header, in: query, schema: {type: string, enum: [auto, none, row, column, both]}}
     Decimal: {name: decimal, in: query, schema: {type: string, enum: [auto, point, comma]}}
     Threshold: {name: threshold, in: query, schema: {type: integer, minimum: 0, maximum: 256}}
@@ -1756,16 +1774,18 @@ components:
       minItems: 2
       maxItems: 2
     Position:
-      oneOf:
+      anyOf:
         - $ref: "#/components/schemas/Cell"
+        - {type: array, minItems: 2, maxItems: 2, items: {type: [integer, string]}, description: 'Such as `["2", "3"]`.'}
+        - {type: string, description: "Such as `2,3`: the row, then the column."}
         - type: object
           required: [row, col]
           additionalProperties: false
-          properties: {row: {type: integer}, col: {type: integer}}
+          properties: {row: {type: [integer, string]}, col: {type: [integer, string]}}
         - type: object
           required: [x, y]
           additionalProperties: false
-          properties: {x: {type: integer, description: The column.}, y: {type: integer}}
+          properties: {x: {type: [integer, string], description: The column.}, y: {type: [integer, string]}}
     Cells: {type: array, items: {$ref: "#/components/schemas/Position"}}
     Goals: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Position"}}
     Rows: {type: array, items: {type: string}}
@@ -1783,13 +1803,19 @@ components:
     Legend:
       description: >-
         Meanings for the symbols of another alphabet, laid over the usual reading. A symbol is a
-        character or a number, and for a grid any text. For a grid, a meaning is a cost or `wall`. For
+        character or a number, and for a grid any text. For a grid, a meaning is a cost, `wall`, or
+        `start` or `goal`, which cost 1. In an image a symbol is a pixel's own value, or `transparent`. For
         Sokoban it is `wall`, `floor`, `box`, `goal`, `box_on_goal`, `player` or `player_on_goal`; for
         Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`. As a string it is written `0:1,1:wall`.
       anyOf:
         - {type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
         - type: string
         - type: "null"
+    LegendDefault:
+      description: >-
+        The meaning of every symbol that `legend` does not name, in place of its usual one. A raster's
+        `NODATA_value` stays a wall.
+      type: [string, number, "null"]
     Moves:
       description: >-
         Up to 16,777,216 of the letters `lurd`, or of `nsew`, whose case matters only for Pac-Man. Blanks and line
@@ -1875,6 +1901,7 @@ components:
           enum: [auto, xsb, pbf, hbdw, null]
         index: {type: [integer, "null"], minimum: 1, description: Picks one level of a collection.}
         legend: {$ref: "#/components/schemas/Legend"}
+        legend_default: {$ref: "#/components/schemas/LegendDefault"}
         threads:
           description: >-
             The most workers that the search may use. It takes only idle ones, and gives them back
@@ -1887,7 +1914,9 @@ components:
         Up to 16,777,216 costs, as a matrix, rows of digits, a drawn maze, or the text of a CSV, Moving AI,
         ESRI ASCII or plain PGM file. Entering a cell costs its value, and the start is not paid. 0 and
         `null` are walls, and so are `inf`, `Infinity`, `NaN` and `NA` in text. In a drawn maze `#` is a
-        wall, a space or `.` costs 1, and `S` and `E` (or `G`) are the default `start` and `goal`.
+        wall, a space or `.` costs 1, and `S` and `E` (or `G`), or else `A` and `B`, are the default `start`
+        and `goal`. A path that starts in a Moving AI map's water needs a `legend` that names `W`, and so do
+        `field` and `maps`.
       anyOf:
         - {type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
         - $ref: "#/components/schemas/Board"
@@ -1901,6 +1930,7 @@ components:
       type: object
       properties:
         legend: {$ref: "#/components/schemas/Legend"}
+        legend_default: {$ref: "#/components/schemas/LegendDefault"}
         header:
           description: >-
             Which of a table's first row and first column hold names. `auto`, the default, drops those
@@ -1914,7 +1944,9 @@ components:
           type: [string, "null"]
           enum: [auto, point, comma, null]
         threshold:
-          description: In an image, a pixel darker than this is a wall and any other costs 1. White is 255; the default is 128.
+          description: >-
+            In an image, a pixel darker than this is a wall and any other costs 1. White is 255. The default
+            is 128, but 206 in a ROS map: an image of only 0, 205 and 254.
           type: [integer, "null"]
           minimum: 0
           maximum: 256
@@ -1975,6 +2007,7 @@ components:
             stepped onto `S`. The tongue takes 0.2 s a cell, in a line that no `X` crosses.
         index: {type: [integer, "null"], minimum: 1, description: Picks one map of a text with many.}
         legend: {$ref: "#/components/schemas/Legend"}
+        legend_default: {$ref: "#/components/schemas/LegendDefault"}
     Cups:
       description: Up to 64 cups. `*` is the one empty cup, and each letter a colour of frog.
       anyOf:
@@ -2000,7 +2033,7 @@ components:
     GridRequest:
       type: object
       allOf: [{$ref: "#/components/schemas/GridFields"}]
-      description: It needs a `start`, and a `goal` or `goals`, unless the grid is a drawn maze that marks them.
+      description: It needs a `start`, and a `goal` or `goals`, unless the grid is a drawn maze, or has a legend, that marks them.
     PacmanRequest:
       type: object
       allOf: [{$ref: "#/components/schemas/PacmanFields"}]
@@ -2100,6 +2133,10 @@ components:
         - {type: array, items: {type: integer, minimum: 0, maximum: 99}}
         - {type: array, items: {type: string}}
         - type: string
+    TilesGoalUsed:
+      description: Tiles. The goal that was used, with 0 for the blank.
+      type: array
+      items: {type: array, items: {type: integer}}
     TilesFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
@@ -2107,7 +2144,10 @@ components:
         board: {anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]}
         goal:
           anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]
-          description: Of the board's shape. By default it is 1 to n-1 in reading order, and then the blank.
+          description: >-
+            A board of the same shape, or a name: `blank_last`, the default, is 1 to n-1 in reading order and
+            then the blank; `blank_first` has the blank before them; `spiral` has them clockwise from the top
+            left corner inwards, and then the blank.
         index: {type: [integer, "null"], minimum: 1, description: Picks one board of a text with many.}
     TilesRequest:
       type: object
@@ -2188,7 +2228,9 @@ components:
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
             steps, and one last capital for the direction of the tongue. Tiles: `lurd` for the moves of the blank.
           type: string
-        goal: {$ref: "#/components/schemas/Cell", description: "Grid, with `goals`. The one that was reached."}
+        goal:
+          description: For a grid with `goals`, the one that was reached. For tiles, the goal that was used.
+          anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]
         explored:
           description: Grid. The first 1,000,000 cells that the search settled, in order.
           type: array
@@ -2312,8 +2354,8 @@ components:
           type: array
           items: {anyOf: [{type: string}, {type: array, items: {type: number}}]}
         notation: {type: string, description: Sokoban. The notation that was read.}
-        start: {$ref: "#/components/schemas/Position", description: "A grid's, if the file or the request has one."}
-        goal: {$ref: "#/components/schemas/Position"}
+        start: {$ref: "#/components/schemas/Cell", description: "A grid's, if the file or the request has one."}
+        goal: {anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]}
         diagonal: {$ref: "#/components/schemas/Diagonal", description: "Left out if it is `never`."}
     ValidationReport:
       type: object
@@ -2331,6 +2373,7 @@ components:
       type: object
       required: [puzzle, legal, solved, cost]
       properties:
+        goal: {$ref: "#/components/schemas/TilesGoalUsed"}
         puzzle: {type: string}
         legal: {type: boolean}
         solved: {type: boolean}
@@ -2450,6 +2493,7 @@ components:
     Measures:
       type: object
       properties:
+        goal: {$ref: "#/components/schemas/TilesGoalUsed"}
         rows: {type: integer}
         cols: {type: integer}
         notation: {type: string, description: Sokoban.}

@@ -10,8 +10,8 @@ PZ_BEGIN_DECLS
 typedef enum {
     PZ_FORMAT_ARCHIVE, /* compressed, or a container of files */
     PZ_FORMAT_DOCUMENT,
-    PZ_FORMAT_RASTER,      /* an image or an array, which can only be meant as a grid */
-    PZ_FORMAT_PLAIN_RASTER /* the same as text; another puzzle's title may look like its start */
+    PZ_FORMAT_RASTER, /* an image or an array, which can only be meant as a grid */
+    PZ_FORMAT_TEXT    /* no grid, but text in which another puzzle's board may yet be found */
 } pz_format_kind;
 
 typedef struct {

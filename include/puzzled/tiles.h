@@ -29,6 +29,11 @@ int pz_tiles_goal_at(const pz_tiles *tiles, int cell);
 bool pz_tiles_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_tiles *tiles,
                    pz_report *report);
 
+/* Sets the goal of a board by its name: "blank_last", which is the default; "blank_first"; or
+ * "spiral", which runs clockwise from the top left corner and ends in the blank. False if the name
+ * is another, or the budget stops it. */
+bool pz_tiles_set_named_goal(pz_budget *budget, pz_text name, pz_tiles *tiles);
+
 /* Reads the goal of a board that has been read. It must have the board's shape, or be one line with
  * as many numbers. */
 bool pz_tiles_read_goal(pz_budget *budget, pz_text text, const pz_read_options *options,

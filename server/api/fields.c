@@ -178,29 +178,43 @@ bool get_choice(call *c, const char *name, const char *const *choices, int *valu
     return refuse_value(c, name, buffer_string(&list) ? list.bytes : "another word");
 }
 
+/* "2,3", and also "[2, 3]", "(2, 3)" and "2 3". */
+static bool pair_in_text(const char *text, double pair[2]) {
+    text += strspn(text, " [(");
+    size_t size = pz_text_number(pz_text_of(text), '.', &pair[0]);
+    const char *second = text + size + strspn(text + size, " ");
+    second += *second == ',';
+    second += strspn(second, " ");
+    if (size == 0 || second == text + size) {
+        return false;
+    }
+    size = pz_text_number(pz_text_of(second), '.', &pair[1]);
+    return size > 0 && second[size + strspn(second + size, " ])")] == '\0';
+}
+
+/* A number, or a string that is one, as when it comes from a form or a CSV file. */
+static bool coordinate_in_json(const json_t *json, double *number) {
+    const char *text = json_string_value(json);
+    if (!text) {
+        *number = json_number_value(json);
+        return json_is_number(json);
+    }
+    text += strspn(text, " ");
+    size_t size = pz_text_number(pz_text_of(text), '.', number);
+    return size > 0 && text[size + strspn(text + size, " ")] == '\0';
+}
+
 static bool pair_in_json(const json_t *json, double pair[2]) {
+    if (json_is_string(json)) {
+        return pair_in_text(json_string_value(json), pair);
+    }
     bool by_xy = json_object_get(json, "x") != NULL;
     const json_t *row =
         json_is_array(json) ? json_array_get(json, 0) : json_object_get(json, by_xy ? "y" : "row");
     const json_t *col =
         json_is_array(json) ? json_array_get(json, 1) : json_object_get(json, by_xy ? "x" : "col");
-    pair[0] = json_number_value(row);
-    pair[1] = json_number_value(col);
-    return json_is_number(row) && json_is_number(col) &&
+    return coordinate_in_json(row, &pair[0]) && coordinate_in_json(col, &pair[1]) &&
            json_array_size(json) + json_object_size(json) == 2;
-}
-
-/* "2,3", and also "[2, 3]". */
-static bool pair_in_text(const char *text, double pair[2]) {
-    for (int i = 0; i < 2; i++) {
-        text += strspn(text, i == 0 ? " [(" : " ");
-        size_t size = pz_text_number(pz_text_of(text), '.', &pair[i]);
-        text += size + strspn(text + size, i == 0 ? " " : " ])");
-        if (size == 0 || *text++ != (i == 0 ? ',' : '\0')) {
-            return false;
-        }
-    }
-    return true;
 }
 
 /* What is too large for an int is outside every board all the same. */

@@ -97,7 +97,7 @@ struct puzzle_descriptor {
     bool (*replay)(call *c, const void *puzzle, user_solution *solution);
 
     /* Optional: adds the puzzle's own members to the JSON of `verify`. */
-    void (*write_replay)(buffer *out, const user_solution *solution);
+    void (*write_replay)(buffer *out, const void *puzzle, const user_solution *solution);
 
     /* Draws the puzzle, and a legal solution, which may be empty. See picture.h. */
     bool (*draw)(picture *p, const void *puzzle, const user_solution *solution);

@@ -7,6 +7,7 @@
 #include "api/puzzle.h"
 #include "base/gzip.h"
 #include "base/multipart.h"
+#include "puzzled/other_formats.h"
 
 /* The most that a file given to the command line may decompress to. */
 enum { LIMIT_WITHOUT_SERVER = 512 << 20 };
@@ -170,28 +171,22 @@ static bool open_form(upload *u) {
     return !options.failed && (!main_part || find_charset(u, main_part, &request->charset));
 }
 
-/* The name of an archive or compression format that the server does not read; NULL for any other.
- */
-static const char *unsupported_format_of(pz_text body) {
-    static const struct {
-        const char *magic, *name;
-    } formats[] = {{"PK\x03\x04", "a zip archive (as .xlsx and .npz files are)"},
-                   {"BZh91AY", "compressed with bzip2"},
-                   {"\xfd"
-                    "7zXZ",
-                    "compressed with xz"},
-                   {"\x28\xb5\x2f\xfd", "compressed with zstd"},
-                   {"\x1f\x8b", "compressed with gzip more than once"}};
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
-        size_t size = strlen(formats[i].magic);
-        if (body.size >= size && memcmp(body.bytes, formats[i].magic, size) == 0) {
-            return formats[i].name;
-        }
+/* Refuses a file in a known format that is no puzzle's text. A puzzle with binary formats of its
+ * own is left to read or refuse all but archives. */
+static bool check_format(upload *u) {
+    const puzzle_descriptor *puzzle = u->request->route.puzzle;
+    const pz_other_format *format = pz_other_format_of(u->request->body);
+    if (format && format->kind == PZ_FORMAT_ARCHIVE) {
+        return refuse(&u->call, UNSUPPORTED_ENCODING, NULL, "The file is %s. %s", format->name,
+                      format->remedy);
     }
-    enum { TAR_MAGIC_AT = 257, TAR_BLOCK = 512 };
-    bool is_tar =
-        body.size >= TAR_BLOCK && memcmp(body.bytes + TAR_MAGIC_AT - 1, "\0ustar", 6) == 0;
-    return is_tar ? "a tar archive" : NULL;
+    if (!format || format->kind == PZ_FORMAT_TEXT || puzzle->is_binary) {
+        return true;
+    }
+    return refuse(&u->call, INVALID_PUZZLE, NULL, "The file is %s. %s", format->name,
+                  format->kind == PZ_FORMAT_RASTER ? "Only a grid can be an image or an array: "
+                                                     "write this puzzle's rows as text."
+                                                   : format->remedy);
 }
 
 static bool remove_layers(upload *u) {
@@ -205,10 +200,7 @@ static bool remove_layers(upload *u) {
     if (is_gzip(request->body) && !decompress(u)) {
         return false;
     }
-    const char *format = unsupported_format_of(request->body);
-    return !format ||
-           refuse(&u->call, UNSUPPORTED_ENCODING, NULL,
-                  "The file is %s. Send the puzzle's own file, plain or as gzip.", format);
+    return check_format(u);
 }
 
 /* The request's own time limit may be inside the body, so the largest allowed one applies here. */

@@ -63,7 +63,7 @@ static bool write_json(buffer *out, call *c, const answer *a) {
     json_add_bool(out, "solved", replay->solved);
     write_cost(out, "cost", c, replay->cost);
     if (c->puzzle->write_replay) {
-        c->puzzle->write_replay(out, solution);
+        c->puzzle->write_replay(out, a->input, solution);
     }
     if (!replay->legal) {
         json_add_raw(out, "error", "{");

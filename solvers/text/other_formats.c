@@ -85,7 +85,7 @@ static bool is_xml(pz_text file) {
 #define IMAGE(name)                                                                                \
     { PZ_FORMAT_RASTER, name, "Save it as PNG or PGM." }
 #define PLAIN_IMAGE(name)                                                                          \
-    { PZ_FORMAT_PLAIN_RASTER, name, "Save it as PNG or PGM." }
+    { PZ_FORMAT_TEXT, name, "Save it as PNG or PGM." }
 #define ARRAY(name)                                                                                \
     { PZ_FORMAT_RASTER, name, "Save one array from it as CSV or .npy." }
 #define TIFF                                                                                       \
@@ -105,7 +105,7 @@ static const known_format FORMATS[] = {
      NULL,
      {PZ_FORMAT_ARCHIVE, "a zip archive, as .xlsx files are",
       "Save a sheet as CSV; or unpack the archive, and send the puzzle's own file."}},
-    {STARTS("\x1F\x8B"), NULL, ARCHIVE("still compressed with gzip")},
+    {STARTS("\x1F\x8B"), NULL, ARCHIVE("compressed with gzip, perhaps more than once")},
     {STARTS("BZh?1AY"), NULL, ARCHIVE("compressed with bzip2")},
     {STARTS("BZh?\x17rE"), NULL, ARCHIVE("compressed with bzip2")},
     {STARTS("\3757zXZ"), NULL, ARCHIVE("compressed with xz")},
@@ -120,7 +120,6 @@ static const known_format FORMATS[] = {
     {STARTS("{\\rtf"), NULL, DOCUMENT("rich text, RTF")},
     {STARTS("PAR1\x15"), NULL, DOCUMENT("a Parquet table")},
     {STARTS("SQLite format 3\0"), NULL, DOCUMENT("an SQLite database")},
-    {STARTS(""), is_html, DOCUMENT("an HTML page")},
     {STARTS(""),
      is_tiled,
      {PZ_FORMAT_DOCUMENT, "a Tiled map, whose numbers are ids of tiles and not costs",
@@ -154,7 +153,8 @@ static const known_format FORMATS[] = {
     {STARTS("P4"), is_netpbm, PLAIN_IMAGE("a PBM image")},
     {STARTS("P3"), is_netpbm, PLAIN_IMAGE("a PPM image")},
     {STARTS("P6"), is_netpbm, PLAIN_IMAGE("a PPM image")},
-    {STARTS(""), is_xml, {PZ_FORMAT_PLAIN_RASTER, "XML", "Save the grid as CSV."}},
+    {STARTS(""), is_html, {PZ_FORMAT_TEXT, "an HTML page", "Save the grid as CSV."}},
+    {STARTS(""), is_xml, {PZ_FORMAT_TEXT, "XML", "Save the grid as CSV."}},
 };
 
 static bool fits(const known_format *known, pz_text file) {

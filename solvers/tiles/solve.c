@@ -9,6 +9,7 @@
 #include "core/result_builder.h"
 #include "core/sized_options.h"
 #include "search/anytime.h"
+#include "tiles/goals.h"
 #include "tiles/line_by_line.h"
 #include "tiles/manhattan_search.h"
 #include "tiles/table_search.h"
@@ -204,8 +205,30 @@ static void choose_swap(const tile_board *board, int pair[2]) {
     }
 }
 
+/* Writes a sentence that names the goals which the board can reach, if there are any. */
+static void offer_goals(const pz_tiles *tiles, char *sentence, size_t size) {
+    const char *names[NAMED_GOALS] = {"", "", ""};
+    size_t count = 0;
+    for (named_goal name = BLANK_LAST; name < NAMED_GOALS; name++) {
+        uint8_t goal[MAX_TILE_CELLS];
+        tile_board board;
+        pz_lay_named_goal(name, tiles->rows, tiles->cols, goal);
+        pz_tile_board_init(&board, &(pz_tiles){tiles->rows, tiles->cols, tiles->board, goal});
+        if (pz_tile_board_is_solvable(&board)) {
+            names[count++] = pz_tiles_goal_names[name];
+        }
+    }
+    if (count > 0) {
+        (void)snprintf(sentence, size, " As it is, it can be solved with goal set to %s%s%s%s%s.",
+                       names[0], count > 1 ? " or " : "", names[1], count > 2 ? " or " : "",
+                       names[2]);
+    }
+}
+
 static pz_result wrong_parity(pz_budget *budget, const tile_board *board, const pz_tiles *tiles) {
-    enum { DETAIL_SIZE = 160 };
+    enum { OFFER_SIZE = 96, DETAIL_SIZE = 160 + OFFER_SIZE };
+    char offer[OFFER_SIZE] = "";
+    offer_goals(tiles, offer, sizeof offer);
     int pair[2] = {0};
     choose_swap(board, pair);
     char *detail = PZ_NEW(&budget->kept, char, DETAIL_SIZE);
@@ -215,8 +238,8 @@ static pz_result wrong_parity(pz_budget *budget, const tile_board *board, const 
     (void)snprintf(
         detail, DETAIL_SIZE,
         "The board has the wrong parity for its goal, and no move changes that. Swap the "
-        "tiles %d and %d to make it solvable.",
-        tiles->board[pair[0]], tiles->board[pair[1]]);
+        "tiles %d and %d to make it solvable.%s",
+        tiles->board[pair[0]], tiles->board[pair[1]], offer);
     pz_pos cells[] = {position_of(board, pair[0]), position_of(board, pair[1])};
     return pz_with_reason_cells(budget, pz_unsolvable(budget, "wrong_parity", detail), cells, 2);
 }

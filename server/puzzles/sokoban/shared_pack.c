@@ -44,6 +44,7 @@ bool read_shared_pack(call *c) {
 bool pick_from_shared_pack(call *c) {
     const shared_pack *shared = c->shared;
     if (c->board || !shared || shared->pack.collection.count == 0 || item_has(c, "legend") ||
+        item_has(c, "legend_default") ||
         field_in_json(c, "level") != json_object_get(c->root, "level")) {
         return true;
     }

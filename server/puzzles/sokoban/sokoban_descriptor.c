@@ -114,7 +114,8 @@ static bool replay(call *c, const void *self, user_solution *solution) {
     return game.level != NULL;
 }
 
-static void write_replay(buffer *out, const user_solution *solution) {
+static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
+    (void)puzzle;
     json_add_int(out, "moves", (int64_t)solution->count);
     json_add_int(out, "pushes", (int64_t)solution->replay.pushes);
 }
@@ -122,8 +123,8 @@ static void write_replay(buffer *out, const user_solution *solution) {
 const puzzle_descriptor SOKOBAN = {
     .name = "sokoban",
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
-    .fields =
-        (const char *const[]){"level", "objective", "notation", "legend", "index", "threads", NULL},
+    .fields = (const char *const[]){"level", "objective", "notation", "legend", "legend_default",
+                                    "index", "threads", NULL},
     .board_field = "level",
     .board_holds_many = true,
     .solution_field = "solution",

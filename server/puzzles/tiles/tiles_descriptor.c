@@ -98,6 +98,14 @@ static bool read_goal(call *c, pz_tiles *tiles) {
                             : !get_text(c, "goal", &text)) {
         return false;
     }
+    if (!json_is_array(json) && !strpbrk(text.bytes, "0123456789")) {
+        return pz_tiles_set_named_goal(c->budget, text, tiles) ||
+               (pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED &&
+                refuse(c, INVALID_REQUEST, "goal",
+                       "The field goal must be blank_last, blank_first, spiral or a board, not "
+                       "\"%.*s\".",
+                       MAX_QUOTED, text.bytes));
+    }
     pz_report *report = &c->problem.report;
     size_t known = report->errors.count;
     bool read = pz_tiles_read_goal(c->budget, text, &c->reading, tiles, report);
@@ -157,27 +165,53 @@ static void write_cache_key(buffer *key, const void *puzzle) {
     }
 }
 
-static void describe(buffer *out, const void *puzzle) {
-    const pz_tiles *tiles = puzzle;
-    json_add_int(out, "rows", tiles->rows);
-    json_add_int(out, "cols", tiles->cols);
+static int number_at(const pz_tiles *tiles, int cell) {
+    return tiles->board[cell];
 }
 
-static bool write_board(buffer *out, call *c, const void *puzzle) {
-    (void)c;
-    const pz_tiles *tiles = puzzle;
-    if (!tiles) {
-        return true;
-    }
-    json_add_raw(out, "board", "[");
+static void write_matrix(buffer *out, const char *key, const pz_tiles *tiles,
+                         int (*at)(const pz_tiles *tiles, int cell)) {
+    json_add_raw(out, key, "[");
     for (int row = 0; row < tiles->rows; row++) {
         json_add_raw(out, NULL, "[");
         for (int col = 0; col < tiles->cols; col++) {
-            json_add_int(out, NULL, tiles->board[row * tiles->cols + col]);
+            json_add_int(out, NULL, at(tiles, row * tiles->cols + col));
         }
         put_char(out, ']');
     }
     put_char(out, ']');
+}
+
+/* Published boards are meant for different goals, so every reply says which was used. */
+static void write_goal(buffer *out, const void *puzzle) {
+    if (puzzle) {
+        write_matrix(out, "goal", puzzle, pz_tiles_goal_at);
+    }
+}
+
+static void write_result(buffer *out, const void *puzzle, const pz_result *result) {
+    (void)result;
+    write_goal(out, puzzle);
+}
+
+static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
+    (void)solution;
+    write_goal(out, puzzle);
+}
+
+static void describe(buffer *out, const void *puzzle) {
+    const pz_tiles *tiles = puzzle;
+    json_add_int(out, "rows", tiles->rows);
+    json_add_int(out, "cols", tiles->cols);
+    write_goal(out, puzzle);
+}
+
+static bool write_board(buffer *out, call *c, const void *puzzle) {
+    (void)c;
+    if (puzzle) {
+        write_matrix(out, "board", puzzle, number_at);
+    }
+    write_goal(out, puzzle);
     return true;
 }
 
@@ -213,9 +247,11 @@ const puzzle_descriptor TILES = {
     .solve = solve,
     .improve = improve,
     .write_cache_key = write_cache_key,
+    .write_result = write_result,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,
+    .write_replay = write_replay,
     .draw = draw_tiles,
     .create_state = create_state,
     .free_state = free_state,
