@@ -11,7 +11,8 @@ info:
       sent as `application/json`. Any other body is the puzzle as text.
     - A body may be compressed with gzip, with or without `Content-Encoding: gzip`. It may also be a
       `multipart/form-data` form, as from `curl -F file=@levels.sok`: the part named `file`, or else the
-      only file, is the body, and other parts count as query parameters. Limits apply after decompression.
+      only file, is the body, and other parts count as query parameters, `async` too. `_charset_` is the
+      charset of the parts that are not files and declare none. Limits apply after decompression.
     - Any scalar field, and a position as `2,3`, may also be given in the query string. The body wins.
     - An unknown field is refused. `null` means "not given".
     - Replies may gain fields, and every set of codes in them may grow.
@@ -47,6 +48,7 @@ paths:
         - $ref: "#/components/parameters/Notation"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Async"
@@ -85,6 +87,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Solution"
@@ -124,6 +127,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/IncludeBoard"
@@ -154,6 +158,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
       requestBody:
@@ -189,6 +194,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Format"
@@ -287,6 +293,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
       requestBody:
@@ -308,7 +315,7 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Analysis"}
             text/plain:
-              schema: {type: string, description: "One line with the cost, `-1` or `unknown`."}
+              schema: {type: string, description: "One line with the cost, `<=` and an unproven cost, `-1` or `unknown`."}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/convert:
@@ -328,6 +335,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
       requestBody:
@@ -452,6 +460,7 @@ paths:
         - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
@@ -523,6 +532,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
@@ -567,6 +577,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
@@ -615,6 +626,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
@@ -757,6 +769,7 @@ paths:
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
@@ -826,6 +839,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Async"
@@ -858,6 +872,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Solution"
@@ -890,6 +905,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/IncludeBoard"
@@ -917,6 +933,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
       requestBody:
@@ -948,6 +965,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Format"
@@ -981,6 +999,7 @@ paths:
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
@@ -1012,6 +1031,7 @@ paths:
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/CacheControl"
@@ -1042,6 +1062,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
@@ -1066,6 +1087,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
       requestBody:
         required: true
         content:
@@ -1094,6 +1116,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
@@ -1126,6 +1149,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/CacheControl"
         - $ref: "#/components/parameters/Prefer"
@@ -1158,6 +1182,7 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/Async"
@@ -1190,6 +1215,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/IncludeBoard"
       requestBody:
         required: true
@@ -1216,6 +1242,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
       requestBody:
         required: true
         content:
@@ -1246,6 +1273,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
@@ -1511,6 +1539,15 @@ components:
 
   # A query parameter means the same as the field of that name in a JSON body.
   parameters:
+    Charset:
+      name: charset
+      in: query
+      description: >-
+        The body's encoding. By default it is the one in the Content-Type of the body or of its form part, or
+        else in an XML declaration, or else the one that a byte order mark names. With none of those it is
+        UTF-8, or windows-1252 if it is not valid UTF-8. Bytes that don't fit the charset are refused.
+      schema: {type: string}
+      example: windows-1251
     Async:
       name: async
       in: query
@@ -1638,7 +1675,9 @@ components:
         text/plain:
           schema:
             type: string
-            description: One line with the cost, `-1` or `unknown`. Sent when Accept prefers it.
+            description: >-
+              One line with the cost, `-1` or `unknown`. A cost that is not proven least has `<=` before it,
+              unless the objective is `any`. Sent when Accept prefers it.
           example: "6\n"
     Batch:
       description: A result for each item. One bad item spoils no other.
@@ -1652,7 +1691,7 @@ components:
         text/plain:
           schema:
             type: string
-            description: A line for each item, in order, with its cost, `-1`, `unknown` or `error`.
+            description: A line for each item, in order, with its cost as for a solve, or `error`.
         text/csv:
           schema:
             type: string
@@ -1663,7 +1702,8 @@ components:
           schema:
             type: string
             description: >-
-              Sokoban. The pack that was sent, in UTF-8, with each new solution added. With `items`,
+              Sokoban. The pack that was sent, in its own bytes, with each new solution added. The Content-Type
+              has its charset, which is UTF-8 for JSON and XML. With `items`,
               their levels in their order. A level with an error is kept, and named in `Puzzled-Warning`.
     Accepted:
       description: It is stored as a job.
@@ -1819,7 +1859,9 @@ components:
     Moves:
       description: >-
         Up to 16,777,216 of the letters `lurd`, or of `nsew`, whose case matters only for Pac-Man. Blanks and line
-        breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`.
+        breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`. Steps may be numbered from 0 or 1, as
+        in `1. R 2. U`, or `1 R` on each line; numbers that may be either are refused. A saved game's `*` ends
+        `played`, and is ignored elsewhere. A game that is played backwards, which starts with `[`, is refused.
       type: string
 
     Options:
