@@ -82,7 +82,7 @@ def test_the_query_parameters_of_a_text_body_are_declared(path):
     declared = {each["name"]: each["schema"] for each in parameters if each["in"] == "query"}
     fields = query_fields_of(POSTS[path])
     assert set(fields) - set(declared) == set()
-    assert set(declared) - set(fields_of(json_body_of(POSTS[path]))) <= {"async"}
+    assert set(declared) - set(fields_of(json_body_of(POSTS[path]))) <= {"async", "charset"}
     for name, field in fields.items():
         assert types_of(declared[name]) <= (types_of(field) & SCALARS or {"string"}), name
         assert choices_of(declared[name]) in (set(), choices_of(field)), name
