@@ -48,8 +48,9 @@ static bool learn_legend(row_joiner *j, const json_t *rows) {
         return false;
     }
     for (size_t i = 0; i < legend.count; i++) {
-        pz_text symbol = pz_text_of(legend.entries[i].symbol);
-        j->legend_has_numbers |= pz_text_number(symbol, '.', &(double){0}) > 0;
+        const char *symbol = legend.entries[i].symbol; /* NULL for the default */
+        j->legend_has_numbers |=
+            symbol && pz_text_number(pz_text_of(symbol), '.', &(double){0}) > 0;
     }
     j->separates_cells = j->legend_has_numbers && has_long_number(j->call, rows);
     return true;

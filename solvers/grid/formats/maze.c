@@ -234,6 +234,7 @@ static row_extent extent_of(const maze *m, pz_text row) {
 /* How the rows meet the left or the right side of the drawing. */
 typedef struct {
     size_t column;   /* the least `start` or the greatest `end` */
+    size_t rows_at;  /* the rows that reach it */
     size_t walls_at; /* the rows that have a wall just there */
     size_t walls;    /* the rows that have a wall at this end, wherever that is */
 } side;
@@ -241,8 +242,10 @@ typedef struct {
 static void add_to_side(side *s, size_t column, bool is_further_out, bool is_wall) {
     if (is_further_out) {
         s->column = column;
+        s->rows_at = 0;
         s->walls_at = 0;
     }
+    s->rows_at += column == s->column;
     s->walls_at += is_wall && column == s->column;
     s->walls += is_wall;
 }
@@ -310,7 +313,8 @@ static bool survey_rows(maze *m, row_survey *s) {
 /* Every other column is empty. That is spacing if the other columns are full, or if the top wall
  * would otherwise be full of holes. */
 static bool settle_spacing(maze *m, const row_survey *s) {
-    bool is_full = s->widest_gap == 1 && !s->has_blank_row && (s->has_drawn_floor || m->rows > 1);
+    bool is_rectangle = m->rows > 1 && s->left.rows_at == m->rows && s->right.rows_at == m->rows;
+    bool is_full = s->widest_gap == 1 && (s->has_drawn_floor || is_rectangle);
     if ((s->uses_columns[0] && s->uses_columns[1]) || s->widest_gap == 0) {
         return true;
     }
