@@ -79,8 +79,9 @@ def table_of(reply):
 @pytest.mark.parametrize("name, cell", [
     ("=1+1", "'=1+1"), ("+a", "'+a"), ("-a", "'-a"), (" @a", "' @a"), ("\t=a", "'\t=a"),
     ('a,"b"\n=c', 'a,"b"\n=c'), ("a;=b", "a;=b"), (-7, "-7"), ("\u00e9-1", "\u00e9-1"), ("\u200b", "\u200b"),
-    *((text, "'" + text) for text in ["\u00a0=a", "\u3000+a", "\u200b=a", "\ufeff@a", " \u2060\u00ad -a", "\x01=a", "\v=a",
-                                      "\u202e=a", "\u3164=a", "\ufe0f=a", "\U000e0020=a", "\u2800=a", "\uff1da"]),
+    *((text, "'" + text) for text in ["\u00a0=a", "\u3000+a", "\u200b=a", "\ufeff@a", " \u2060\u00ad -a", "\x01=a",
+                                      "\u202e=a", "\u3164=a", "\ufe0f=a", "\U000e0020=a", "\u2800=a", "\uff1da",
+                                      "\v=a"]),
 ])
 def test_a_table_keeps_text_as_text(server, name, cell):
     body = {"level": LEVEL, "items": [{"id": name}]}

@@ -130,7 +130,8 @@ def test_the_servers_own_pages_are_known_behind_the_proxy(fleet):
 
 
 def test_the_pods_take_their_keys_from_a_secret_and_have_a_disruption_budget(tmp_path):
-    objects = {each["kind"]: each["spec"] for each in yaml.safe_load_all((DEPLOY / "kubernetes/puzzled.yaml").read_text())}
+    text = (DEPLOY / "kubernetes/puzzled.yaml").read_text()
+    objects = {each["kind"]: each["spec"] for each in yaml.safe_load_all(text)}
     pod, budget = objects["Deployment"]["template"], objects["PodDisruptionBudget"]
     assert (budget["selector"]["matchLabels"], budget["maxUnavailable"]) == (pod["metadata"]["labels"], 1)
     (container,) = pod["spec"]["containers"]

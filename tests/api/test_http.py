@@ -124,7 +124,8 @@ def test_a_client_that_keeps_reading_may_outlast_its_timeout():
         assert len(json.loads(b"".join(pieces) + response.read())["costs"]) == 1400
 
 
-@pytest.mark.parametrize("head, status", [("HTTP/1.1", 400), ("HTTP/1.1\r\nHost: a\r\nHost: b", 400), ("HTTP/1.0", 200)])
+@pytest.mark.parametrize("head, status",
+                         [("HTTP/1.1", 400), ("HTTP/1.1\r\nHost: a\r\nHost: b", 400), ("HTTP/1.0", 200)])
 @pytest.mark.parametrize("path", ["/healthz", "/v1/puzzles"])
 def test_a_request_has_one_host(server, path, head, status):
     with server.raw(f"GET {path} {head}\r\n\r\n".encode()) as link:

@@ -27,8 +27,11 @@ test("the files come with their types and a strict policy, and no others are ser
   }
 });
 
-test("a page from another origin calls the API", async (t) => {
-  const site = createServer((_, response) => response.end("Another site")).listen(0, "127.0.0.1");
+/** Opens a page that another server on loopback serves. */
+async function visitAnotherSite(t, html, headers = {}) {
+  const site = createServer((_, response) =>
+    response.writeHead(200, { "Content-Type": "text/html", ...headers }).end(html),
+  ).listen(0, "127.0.0.1");
   await once(site, "listening");
   const page = await shared.browser.newPage();
   t.after(async () => {
@@ -36,6 +39,11 @@ test("a page from another origin calls the API", async (t) => {
     site.close();
   });
   await page.goto(`http://127.0.0.1:${site.address().port}`);
+  return page;
+}
+
+test("a page from another origin on localhost calls the API", async (t) => {
+  const page = await visitAnotherSite(t, "Another site");
   const call = (goal) =>
     page.evaluate(
       async ([url, goal]) => {
@@ -48,6 +56,20 @@ test("a page from another origin calls the API", async (t) => {
     );
   assert.deepEqual(await call("BW*"), [200, "mine", 1]);
   assert.deepEqual(await call("BW"), [422, "mine", "invalid_puzzle"]);
+});
+
+test("a page that is not on localhost can't make a job, but its link opens the playground", async (t) => {
+  // The sandbox gives the page the origin "null", and the link's other host name makes it cross-site.
+  const link = `<a rel="noreferrer" href="${shared.server.url.replace("127.0.0.1", "localhost")}/">Play</a>`;
+  const page = await visitAnotherSite(t, link, { "Content-Security-Policy": "sandbox allow-scripts" });
+  const statusAfter = async (action) => (await Promise.all([page.waitForEvent("response"), action()]))[0].status();
+  const send = (path, options) =>
+    page.evaluate(
+      ([url, options]) => void fetch(url, { mode: "no-cors", ...options }).catch(() => {}),
+      [shared.server.url + path, options],
+    );
+  assert.equal(await statusAfter(() => send("/v1/frogs/solve?async", { method: "POST", body: "*W W*" })), 403);
+  assert.equal(await statusAfter(() => page.click("a")), 200);
 });
 
 test("a puzzle is edited, solved and stepped through by keyboard alone", async (t) => {
