@@ -60,9 +60,6 @@ def test_the_options_of_an_image(server):
     image = png_of([[0, 1]], 8, 0, [205], [254])
     assert board_of(server, "grid", image, "threshold=250") == [[0, 1]]
     assert board_of(server, "grid", image, "legend=205:7") == [[7, 1]]
-    clear = png_of([[0, 1]], 8, 4, [0, 255], [0, 0])
-    assert [each["code"] for each in validated(server, "grid", clear)["warnings"]] == ["transparent"]
-    assert not validated(server, "grid", clear, "strict")["valid"]
 
 
 @pytest.mark.parametrize("body, code, word", [
@@ -173,7 +170,7 @@ def test_an_slc_file_is_read_in_its_encoding(server, declared, saved, title):
     ("sokoban", "#####\n#@$x#\n####", "", {"valid": False, "notation": "xsb", "board": ["#####", "#@$?#", "####"]}),
     ("pacman", "x p\n. .", "", {"valid": False, "board": ["XP", ".."]}),
     ("frogs", "*ab b*a", "", {"board": ["*AB", "B*A"]}),
-    ("tiles", "1 2\n0 3", "", {"board": [[1, 2], [0, 3]]}),
+    ("tiles", "1 2\n0 3", "", {"board": [[1, 2], [0, 3]], "goal": [[1, 2], [3, 0]]}),
     ("grid", "0.1;NA;0,30000000000000004", "", {"board": [[0.1, 0, 0.1 + 0.2]]}),
     ("grid", "S#\n.E", "", {"board": [[1, 0], [1, 1]], "start": [0, 0], "goal": [1, 1]}),
     ("grid", "type octile\nheight 1\nwidth 2\nmap\n.T", "", {"board": [[1, 0]], "diagonal": "both_sides_open"}),

@@ -51,3 +51,10 @@ test("a pack is solved for the chosen goal, and an example for its own", async (
   await user.select("Example", "The hardest 8-puzzle");
   await user.solve("31 moves");
 });
+
+test("a board is solved for the spiral", async (t) => {
+  const user = await visit(t, "/#tiles");
+  await user.choose("Spiral");
+  await user.paste("1 3 4 8 6 2 7 0 5");
+  await user.solve("5 moves");
+});

@@ -89,6 +89,7 @@ const READING_OPTIONS = [
     ],
   },
   { name: "legend", label: "Legend", placeholder: "0:1,1:wall" },
+  { name: "legend_default", label: "Other symbols", placeholder: "wall" },
   { name: "threshold", label: "Threshold", type: "number", placeholder: "128: darker pixels are walls" },
 ];
 

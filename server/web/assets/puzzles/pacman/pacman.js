@@ -151,7 +151,10 @@ export const pacman = {
   legend: () => "X is an obstacle, . ground, P Pac-Man, B the bean, S the speed prop.",
   examples: EXAMPLES,
   settings: [],
-  readingOptions: [{ name: "legend", label: "Legend", placeholder: "%:wall,o:bean" }],
+  readingOptions: [
+    { name: "legend", label: "Legend", placeholder: "%:wall,o:bean" },
+    { name: "legend_default", label: "Other symbols", placeholder: "floor" },
+  ],
   brushes: [groundBrush("X"), groundBrush("."), ...Object.values(PIECE_BRUSHES)],
   newBoard: cellsOfRows(["P..........", ...Array(5).fill("..........."), "..........B"]),
   sides: ["Rows", "Columns"],

@@ -133,6 +133,7 @@ export const sokoban = {
   readingOptions: [
     { name: "notation", label: "Notation", choices: ["auto", ...Object.keys(LEGENDS)].map((each) => [each, each]) },
     { name: "legend", label: "Legend", placeholder: "0:wall,1:floor,2:goal" },
+    { name: "legend_default", label: "Other symbols", placeholder: "floor" },
   ],
   brushes: BRUSHES,
   newBoard: cellsOfRows(["#########", ...Array(5).fill("#       #"), "#########"]),

@@ -21,9 +21,22 @@ export function orderedBoard([rows, cols], isBlankFirst) {
   );
 }
 
+/**
+ * The tiles from `first` on, clockwise from the top left corner: a top row, above a smaller spiral that is turned.
+ * @param {Cell} size
+ * @returns {number[][]}
+ */
+function spiral([rows, cols], first = 1) {
+  if (rows === 0) return [];
+  const rest = cols === 0 ? [] : spiral([cols, rows - 1], first + cols);
+  const below = Array.from({ length: rows - 1 }, (_, row) => rest.map((line) => line[row]).reverse());
+  return [Array.from({ length: cols }, (_, col) => first + col), ...below];
+}
+
 /** @param {Draft} draft */
 export function goalOf({ cells, options }, size = sizeOf(cells)) {
-  return orderedBoard(size, options.blank === "first");
+  if (options.blank !== "spiral") return orderedBoard(size, options.blank === "first");
+  return spiral(size).map((row) => row.map((tile) => String(tile % (size[0] * size[1]))));
 }
 
 /** @param {Cells} cells @returns {Cell} */

@@ -78,6 +78,7 @@ export const tiles = {
       choices: [
         ["last", "Blank last"],
         ["first", "Blank first"],
+        ["spiral", "Spiral"],
       ],
       isSeparate: true,
       isKept: true,
@@ -106,7 +107,7 @@ export const tiles = {
   format,
   request: (draft) => ({
     board: matrixOf(draft.cells),
-    goal: draft.options.blank === "first" ? matrixOf(goalOf(draft)) : undefined,
+    goal: ["first", "spiral"].includes(String(draft.options.blank)) ? matrixOf(goalOf(draft)) : undefined,
   }),
   describe: ({ cells }, cell) => (valueAt(cells, cell) === BLANK ? "the blank" : `tile ${valueAt(cells, cell)}`),
   drawGround,
