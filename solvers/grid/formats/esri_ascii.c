@@ -42,20 +42,21 @@ static bool starts_with_header(pz_text text) {
            read_number(value, &(double){0}) && next_value(&text, &key) && is_header_key(key);
 }
 
-/* Where the header starts, below any title; NULL if there is none. */
-static const char *find_header(pz_text text) {
-    text = first_bytes(text, MOST_HEADER_BYTES);
+/* Takes any title off the text. False if no header comes after it. */
+static bool skip_to_header(pz_text *text) {
+    pz_text rest = first_bytes(*text, MOST_HEADER_BYTES);
     pz_text line;
-    for (int number = 0; !starts_with_header(text); number++) {
-        if (number == MOST_TITLE_LINES || !pz_next_line(&text, &line)) {
-            return NULL;
+    for (int number = 0; !starts_with_header(rest); number++) {
+        if (number == MOST_TITLE_LINES || !pz_next_line(&rest, &line)) {
+            return false;
         }
     }
-    return text.bytes;
+    *text = text_between(rest.bytes, text_end(*text));
+    return true;
 }
 
 bool pz_is_esri_ascii(pz_text text) {
-    return find_header(text) != NULL;
+    return skip_to_header(&text);
 }
 
 static bool is_minus_infinity(pz_text word) {
@@ -68,7 +69,7 @@ static bool is_count(double number) {
 
 /* Takes the header off the text. */
 static bool read_header(pz_reader *reader, pz_text *text, raster_header *header) {
-    *header = (raster_header){.no_data = DEFAULT_NO_DATA};
+    *header = (raster_header){.no_data = DEFAULT_NO_DATA, .no_data_text = pz_text_of("")};
     pz_text key;
     pz_text value;
     for (pz_text rest = *text; next_value(&rest, &key) && is_header_key(key); *text = rest) {
@@ -137,7 +138,7 @@ const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text) {
     pz_budget *budget = r->reader.budget;
     raster_header header;
     pz_grid_builder builder;
-    text = text_between(find_header(text), text_end(text));
+    skip_to_header(&text);
     if (!read_header(&r->reader, &text, &header) ||
         !pz_grid_begin(&builder, budget, (size_t)header.rows, (size_t)header.cols,
                        r->reader.report)) {
