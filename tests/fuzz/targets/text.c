@@ -11,7 +11,9 @@ enum { MOST_MOVES_COMPARED = 1 << 16 };
 static void check_decoding(pz_budget *budget, pz_text input) {
     pz_text decoded = input;
     EXPECT(pz_text_decode(budget, &decoded) && is_valid_utf8(decoded));
-    for (int big_endian = 0; big_endian <= 1; big_endian++) {
+    /* The mark of UTF-16LE and a NUL are the mark of UTF-32LE. */
+    bool starts_with_nul = decoded.size > 0 && decoded.bytes[0] == '\0';
+    for (int big_endian = starts_with_nul; big_endian <= 1; big_endian++) {
         pz_text again = as_utf16(budget, decoded, big_endian);
         EXPECT(pz_text_decode(budget, &again) && same_text(again, decoded));
     }
