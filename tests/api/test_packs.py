@@ -70,6 +70,10 @@ def test_levels_with_an_error_or_no_solution_are_kept(server):
     assert reply.text == pack and "item 0: invalid_puzzle" in reply.headers["Puzzled-Warning"]
 
 
+def test_a_file_with_no_level_is_kept(server):
+    assert written(server, "Only notes, so far\r\n", "operation=validate") == "Only notes, so far\r\n"
+
+
 def test_items_are_written_with_their_ids(server):
     items = [{"id": "one\n#@$.#", "level": CORRIDOR.splitlines()}, {"level": 5}]
     assert written(server, {"items": items}) == (

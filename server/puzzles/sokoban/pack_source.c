@@ -49,21 +49,25 @@ static void skip_to_fence(const call *c, line_pair *lines) {
     }
 }
 
-/* The text as it was sent, after its `mark`. An array of rows has no text but the one `read`. */
-static pz_text text_as_sent(const call *c, pz_text read, pz_text *mark) {
-    if (has_text_body(c) && pz_is_wide_charset(c->file.charset)) {
+pz_text body_as_sent(const call *c, pz_text *mark) {
+    if (pz_is_wide_charset(c->file.charset)) {
         *mark = pz_text_of(c->file.mark.size ? UTF8_MARK : "");
         return c->file.text;
     }
+    *mark = c->file.mark;
+    return text_after(c->request->body, mark->size);
+}
+
+/* The text as it was sent, after its `mark`. An array of rows has no text but the one `read`. */
+static pz_text text_as_sent(call *c, pz_text read, pz_text *mark) {
     if (has_text_body(c)) {
-        *mark = c->file.mark;
-        return text_after(c->request->body, mark->size);
+        return body_as_sent(c, mark);
     }
     const json_t *level = field_in_json(c, "level");
-    if (!json_is_string(level)) {
+    pz_text sent = {0};
+    if (json_is_array(level) || !get_text(c, "level", &sent)) {
         return read;
     }
-    pz_text sent = {json_string_value(level), json_string_length(level)};
     *mark = pz_text_of(skip_prefix(&sent, UTF8_MARK) ? UTF8_MARK : "");
     return sent;
 }

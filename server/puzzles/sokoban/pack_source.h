@@ -25,6 +25,9 @@ typedef struct {
 /* `pack` is what was found in the call's level text. Returns false if the budget stops it. */
 bool find_pack_source(call *c, const pz_sokoban_pack *pack, bool is_from_xml, pack_source *source);
 
+/* All of a call's text body, but for its byte order mark, which goes to `mark`. */
+pz_text body_as_sent(const call *c, pz_text *mark);
+
 /* The first line end of a text, or `otherwise` if it has none. */
 pz_text line_end_in(pz_text text, pz_text otherwise);
 

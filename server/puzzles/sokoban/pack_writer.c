@@ -165,10 +165,26 @@ static void write_level_of_pack(level_writer *w, const pack_source *pack) {
     }
 }
 
+static bool is_sent_as_file(const call *c) {
+    return has_text_body(c) && !is_xml(c->text);
+}
+
+/* A file in which no level is found may be about to replace itself, so it too is kept. */
+static void copy_body(const level_writer *w) {
+    pz_text mark;
+    pz_text text = body_as_sent(w->call, &mark);
+    copy(w, mark);
+    copy(w, text);
+}
+
 static void write_level(level_writer w) {
     const pack_source *pack = pack_source_of(w.call);
     if (pack) {
         write_level_of_pack(&w, pack);
+        return;
+    }
+    if (!w.puzzle && is_sent_as_file(w.call)) {
+        copy_body(&w);
         return;
     }
     w.line_end = pz_text_of("\n");
@@ -211,7 +227,7 @@ static void write_item(buffer *out, call *c, const answer *a) {
 
 /* What is made from JSON or XML is a new file. */
 static const char *charset_of(const call *batch) {
-    return has_text_body(batch) && !is_xml(batch->text) ? batch->file.charset : UTF8_CHARSET;
+    return is_sent_as_file(batch) ? batch->file.charset : UTF8_CHARSET;
 }
 
 const batch_format SOK_FORMAT = {
