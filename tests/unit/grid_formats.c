@@ -126,15 +126,15 @@ static const grid_case CASES[] = {
     {"2 3\nS#E\n...\n", .costs = "1 0 1/1 1 1"},
     {"S#E\n   \n", .costs = "1 0 1/1 1 1"},
     {"S#E\nooo\n", .costs = "1 0 1", .said = "\"ooo\""},
-    {"S#E\n.\n", .costs = "1 0 1/1 0 0", .said = "what is missing"},
-    {" S#\n .E\n", .costs = "1 1 0/1 1 1", .said = "round the outside"},
-    {"S # E\n. . .\n", .costs = "1 1 0 1 1/1 1 1 1 1", .said = "space between"},
+    {"S#E\n.\n", .said = "what is missing"},
+    {" S#\n .E\n", .costs = "1 0/1 1"},
+    {"S # E\n. . .\n", .costs = "1 0 1/1 1 1"},
     {"S#E\n.x.\n", .said = "legend"},
-    {"S#E\n\n...\n", .said = "Line 2 is empty"},
+    {"S#E\n\n...\n...\n", .said = "Line 2 is empty"},
     {"####\n1,2\n3,4\n", .costs = "1 2/3 4"},
 
     /* Formats with a header of their own. */
-    {"type octile\nheight 1\nwidth 3\nmap\n.W@\n", .costs = "1 0 0", .said = "water"},
+    {"type octile\nheight 1\nwidth 3\nmap\n.W@\n", .costs = "1 0 0"},
     {"type octile\nheight 1\nwidth 3\nmap\n.W@\n", .costs = "1 3 0", .legend = "W:3"},
     {"NCOLS 2\nNROWS 2\ncellsize 0,5\nnodata_value 7\n1 7 2,5\n3\n", .costs = "1 0/2.5 3"},
     {"ncols 2\nnrows 1\n1 -9999\n", .costs = "1 0"},
@@ -143,7 +143,7 @@ static const grid_case CASES[] = {
     {"ncols 99999\nnrows 99999\n1\n", .said = "limit"},
     {"P2 # comment\n3 1\n15\n7 8 15\n", .costs = "0 1 1"},
     {"P2 3 1 255 0 205 254", .costs = "0 3 1", .legend = "205:3"},
-    {"P2 2 1 255 0 1", .costs = "0 0", .said = "threshold"},
+    {"P2 2 1 255 0 1", .said = "threshold"},
     {"P2 2 1 9 1 10", .said = "white is 9"},
     {"P2 2 1 9 1 x", .said = "\"x\""},
     {"P5 2 1 255\n\xFE\x01", .costs = "1 0"},
@@ -193,6 +193,15 @@ START_TEST(a_maze_marks_its_start_and_goal) {
         pz_grid_read_file(budget, pz_text_of("  ####\n  #.S#\n  #GE#\n"), NULL, &(pz_report){0});
     ck_assert(file.start_count == 1 && file.start.row == 1 && file.start.col == 2);
     ck_assert(file.goal_count == 2 && file.goal.row == 2 && file.goal.col == 1);
+}
+END_TEST
+
+START_TEST(water_is_listed_or_else_refused) {
+    pz_text map = pz_text_of("type octile\nheight 1\nwidth 3\nmap\n.W@\n");
+    pz_report report = {0};
+    ck_assert_mem_eq(pz_grid_read_file(budget, map, NULL, &report).water, "\0\1\0", 3);
+    ck_assert_ptr_null(pz_grid_read(budget, map, NULL, &report));
+    ck_assert_str_eq(report.errors.items[0].code, "water");
 }
 END_TEST
 
@@ -296,6 +305,7 @@ END_TEST
 void add_grid_format_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_file_is_read_as_its_author_meant, 0, COUNT(CASES));
     tcase_add_test(tests, a_maze_marks_its_start_and_goal);
+    tcase_add_test(tests, water_is_listed_or_else_refused);
     tcase_add_loop_test(tests, an_array_of_any_type_and_order_is_read, 0, COUNT(DTYPES));
     tcase_add_loop_test(tests, an_array_that_is_no_grid_is_refused_for_its_fault, 0,
                         COUNT(BAD_ARRAYS));
