@@ -759,8 +759,9 @@ paths:
       tags: [grid]
       summary: Prepare a map for many queries, or edit one
       description: >-
-        It is kept, across restarts and replicas, until it is deleted or has to make room, so be ready
-        for `map_not_found`. With `map_id` and `changes` it makes the edited map, whose id is that of
+        It is there only for the API keys' names that have sent it. It is kept, across restarts and
+        replicas, until it is deleted or has to make room, so be ready for `map_not_found`.
+        With `map_id` and `changes` it makes the edited map, whose id is that of
         the edited grid sent whole; the old map stays valid. The time limit defaults to 55,000 ms.
         Tables that are not finished by then follow in the background.
       parameters:
@@ -824,7 +825,7 @@ paths:
       tags: [grid]
       summary: Drop a map
       responses:
-        "204": {description: It is gone. Queries under way finish on it.}
+        "204": {description: "It is gone for the caller. Other clients keep it, and queries under way and jobs finish on it."}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
@@ -1300,8 +1301,8 @@ paths:
       tags: [jobs]
       summary: List the jobs of your API key, newest first
       description: >-
-        A job's id lets anyone read or cancel it, so on a server without API keys this route is 404
-        unless the server runs with `--list-jobs`.
+        Without API keys a job's id lets anyone read or cancel it, so this route is then 404 unless the
+        server runs with `--list-jobs`.
       parameters:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/JobState"}, description: Only jobs in this state.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
@@ -1327,6 +1328,7 @@ paths:
       operationId: getJob
       tags: [jobs]
       summary: Ask after a job
+      description: Here and on the routes below, the job of another API key's name is 404.
       responses:
         "200": {$ref: "#/components/responses/Job"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -1334,12 +1336,15 @@ paths:
     delete:
       operationId: cancelJob
       tags: [jobs]
-      summary: Cancel a job, and keep its best result so far
+      summary: Cancel a job and keep its best result so far, or purge it
       description: >-
         It waits up to a second for the work to stop. If the job is still `running`, ask again. A job
         that is over stays as it is.
+      parameters:
+        - {name: purge, in: query, schema: {type: boolean}, description: "Remove the job at once, in any state, with its results and its idempotency key."}
       responses:
         "200": {$ref: "#/components/responses/Job"}
+        "204": {description: It is purged.}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/jobs/{id}/results:
@@ -1408,11 +1413,15 @@ paths:
       - $ref: "#/components/parameters/JobId"
     get:
       operationId: followJob
-      security: []
+      security: [{}, {apiKey: []}]
       tags: [jobs]
       summary: Follow a job by server-sent events
-      description: The job's id is enough, since a browser's EventSource can send no key.
+      description: >-
+        It takes the owner's API key or, since a browser's EventSource can send none, the job's token.
+        While the store is away the stream opens and waits; it ends with no event if the job then proves
+        not to be there for the caller.
       parameters:
+        - {name: token, in: query, schema: {type: string}, description: "As in the job's `events`. It opens no other route."}
         - {name: Last-Event-ID, in: header, schema: {type: string}, description: "The `id` of the last event seen."}
       responses:
         "200":
@@ -1713,9 +1722,10 @@ components:
         application/json:
           schema:
             type: object
-            required: [id, state]
+            required: [id, state, events]
             properties:
               id: {type: string}
+              events: {$ref: "#/components/schemas/EventsPath"}
               state: {$ref: "#/components/schemas/JobState"}
     Job:
       description: The job.
@@ -1777,7 +1787,7 @@ components:
         | 422 | `invalid_request`: a field is missing, unknown, mistyped or out of range |
         | 422 | `invalid_puzzle`: the board breaks its rules, or a position is outside it |
         | 422 | `limit_exceeded`: see /v1/puzzles |
-        | 429 | `too_many_requests`: the API key has as much work waiting as it may; with `Retry-After` |
+        | 429 | `too_many_requests`: the API key has as much work waiting, or as much of the job store, as it may; with `Retry-After` |
         | 431 | `headers_too_large` |
       content:
         application/problem+json:
@@ -2480,14 +2490,19 @@ components:
         expanded: {type: integer}
         items_done: {type: integer}
         items: {type: integer}
+    EventsPath:
+      type: string
+      description: The path of the job's event stream, with a token that needs no API key. Whoever has it can read the job.
     Job:
       type: object
-      required: [id, state, progress]
+      required: [id, state, progress, expires, events]
       properties:
         id: {type: string}
         state: {$ref: "#/components/schemas/JobState"}
         route: {type: string, description: "The path that the job was sent to, such as `/v1/sokoban/batch`."}
         created: {type: string, format: date-time}
+        expires: {type: [string, "null"], format: date-time, description: When the job will be deleted. Null until it is over.}
+        events: {$ref: "#/components/schemas/EventsPath"}
         progress: {$ref: "#/components/schemas/Progress"}
         best:
           description: While there is no `result`, the best solution that is stored. A batch has none.

@@ -5,6 +5,7 @@
 #include "api/batch_formats.h"
 #include "api/batch_item.h"
 #include "api/field_names.h"
+#include "api/puzzle.h"
 #include "api/request_body.h"
 
 static bool open_batch(execution *e) {
@@ -109,15 +110,26 @@ static bool check_single(execution *e) {
     return !has_problem(c) && pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_TIME;
 }
 
-bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply,
-                   int64_t *items) {
+/* The request's limits are for its work, and this is no part of that. */
+static bool list_objects(execution *e, buffer *keys) {
+    call *c = &e->call;
+    if (!e->is_readable || !c->puzzle->list_objects || !c->request->service->objects) {
+        return true;
+    }
+    pz_budget_set_deadline(c->budget, INT64_MAX);
+    pz_budget_limit_memory(c->budget, SIZE_MAX);
+    return c->puzzle->list_objects(c, keys) && !keys->failed;
+}
+
+bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply, int64_t *items,
+                   buffer *objects) {
     execution e;
     *items = 1;
     if (!execution_open(&e, request, budget, reply)) {
         return false;
     }
     *items = (int64_t)e.items.count;
-    bool is_valid = e.format || check_single(&e);
+    bool is_valid = (e.format || check_single(&e)) && list_objects(&e, objects);
     if (!is_valid) {
         reply_with_problem(reply, problem_of(&e.call));
     }

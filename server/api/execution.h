@@ -40,8 +40,10 @@ void execution_close(execution *e);
  * the item's call. */
 void execution_run_item(const execution *e, item_run *item);
 
-/* Checks a request for a job as far as answering it would at its start, and counts its items. On
- * failure `reply` holds the problem. */
-bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply, int64_t *items);
+/* Checks a request for a job as far as answering it would at its start, counts its items, and
+ * appends the keys of the stored objects that it needs to `objects`. On failure `reply` holds the
+ * problem. */
+bool api_check_job(const api_request *request, pz_budget *budget, api_reply *reply, int64_t *items,
+                   buffer *objects);
 
 #endif

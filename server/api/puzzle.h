@@ -57,6 +57,10 @@ struct puzzle_descriptor {
     /* Optional: reads once what the items of a batch have in common, into the call's `shared`. */
     bool (*read_shared)(call *c);
 
+    /* Optional: appends the keys, each a `digest`, of the stored objects that a request for a job
+     * needs, in any of its items. The job holds them until it ends. See object_store.h. */
+    bool (*list_objects)(call *c, buffer *keys);
+
     pz_result (*solve)(pz_budget *budget, const void *puzzle);
 
     /* Optional: a solve that starts from a call's `best_solution`, and is no worse than it. */

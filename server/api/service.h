@@ -1,12 +1,12 @@
 /* What all the requests of one process share: the limits, the caches, and pointers to the worker
- * pool, the map store and the job service. The server and the command line each make one at
+ * pool, the object store and the job service. The server and the command line each make one at
  * start-up. */
 #ifndef API_SERVICE_H
 #define API_SERVICE_H
 
 #include "api/request.h"
 
-typedef struct map_store map_store;
+typedef struct object_store object_store;
 typedef struct result_cache result_cache;
 typedef struct job_service job_service;
 
@@ -40,7 +40,7 @@ struct api_service {
     background_runner background; /* all NULL where there is no pool */
 
     /* The job service sets these. They are NULL where there is none. */
-    const map_store *stored_maps;
+    const object_store *objects;
     job_service *jobs;
 
     /* api_service_start sets these. */

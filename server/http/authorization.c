@@ -26,9 +26,11 @@ static void use_key(exchange *x, const api_key *key) {
     request->max_waiting = cap_or_default(key->max_waiting, set->key_waiting);
 }
 
-/* A browser sends no key with a CORS preflight, and its EventSource can't send one. */
+/* A browser sends no key with a CORS preflight, and its EventSource can't send one: the job
+ * service checks the token that it sends instead. */
 static bool is_open_to_all(const exchange *x) {
-    return x->task.request.route.operation == &JOB_EVENTS ||
+    return (x->task.request.route.operation == &JOB_EVENTS &&
+            MHD_lookup_connection_value(x->mhd, MHD_GET_ARGUMENT_KIND, "token")) ||
            strcmp(x->method, MHD_HTTP_METHOD_OPTIONS) == 0;
 }
 

@@ -52,9 +52,10 @@ void fail_chunk(chunk_run *run) {
 }
 
 static void fail_for_lack_of_room(chunk_run *run) {
-    reply_with_error(&run->failure, STORE_FULL,
-                     "The job's results do not fit in the store, or in three quarters of the "
-                     "server's memory. Split it, or ask for less.");
+    reply_with_error(
+        &run->failure, STORE_FULL,
+        "The job's results do not fit in the store, in the half of it that one API key may have, "
+        "or in three quarters of the server's memory. Split it, or ask for less.");
     fail_chunk(run);
 }
 

@@ -3,6 +3,7 @@
 #include "jobs/events.h"
 
 #include <inttypes.h>
+#include <nettle/memops.h>
 #include <stdlib.h>
 
 #include "api/call.h"
@@ -24,8 +25,8 @@ enum {
 struct event_stream {
     request_task *task;
     event_stream *next;
-    int64_t event_id; /* of the last progress event */
-    job_state sent_state;
+    int64_t event_id;     /* of the last progress event */
+    job_state sent_state; /* ANY_JOB_STATE before the first event */
     job_progress sent_progress;
     int64_t next_heartbeat_ns;
 };
@@ -39,7 +40,7 @@ typedef struct {
 
 typedef struct {
     job_service *service;
-    event_stream *streams; /* those that have sent their first event */
+    event_stream *streams; /* those whose replies have begun */
     cached_job cache[CACHED_JOBS];
 } publisher;
 
@@ -54,7 +55,8 @@ bool open_event_stream(request_task *task, pz_budget *budget) {
     pthread_mutex_lock(&service->lock);
     bool has_room = service->stream_count < service->setup.max_event_streams;
     if (has_room) {
-        *stream = (event_stream){.task = task, .next = service->new_streams};
+        *stream =
+            (event_stream){.task = task, .next = service->new_streams, .sent_state = ANY_JOB_STATE};
         service->new_streams = stream;
         service->stream_count++;
         pthread_cond_signal(&service->publisher_wake);
@@ -82,9 +84,21 @@ static void clear_cache(publisher *p) {
     }
 }
 
+static bool has_token_of(const api_request *request, const job_record *job) {
+    for (size_t i = 0; i < request->query_count; i++) {
+        const query_option *option = &request->query[i];
+        if (strcmp(option->name, "token") == 0) {
+            return is_digest(option->value) &&
+                   memeql_sec(option->value, job->events_token.text, DIGEST_SIZE);
+        }
+    }
+    return false;
+}
+
 /* Many streams of one job share one read of the store. Ids are random, so their digits hash well.
  */
-static store_status read_job(publisher *p, const char *id, job_record *record) {
+static store_status read_job(publisher *p, const api_request *request, job_record *record) {
+    const char *id = request->route.id;
     if (!is_digest(id)) {
         return STORE_MISSING;
     }
@@ -93,8 +107,15 @@ static store_status read_job(publisher *p, const char *id, job_record *record) {
         memcpy(entry->id, id, sizeof entry->id);
         entry->status = store_get_job(p->service->store, id, &entry->record);
     }
+    if (entry->status != STORE_OK) {
+        return entry->status;
+    }
+    if (!has_token_of(request, &entry->record) &&
+        !is_open_to(p->service, &entry->record, request)) {
+        return STORE_MISSING;
+    }
     *record = entry->record;
-    return entry->status;
+    return STORE_OK;
 }
 
 static bool has_changed(const event_stream *stream, const job_record *job) {
@@ -126,15 +147,22 @@ static store_status write_done_event(job_service *service, const job_record *job
     return status;
 }
 
-/* Sets the reply's status and writes the first events. Returns whether the stream stays open. */
+static bool may_pass(const job_service *service, store_status status) {
+    return status != STORE_OK && status != STORE_MISSING &&
+           !is_store_off(service->setup.store.address);
+}
+
+/* Sets the reply's status and writes the first events. Returns whether the stream stays open. An
+ * error status would end an EventSource for good, so while the store is away the stream begins with
+ * a comment, and waits. */
 static bool start_stream(publisher *p, event_stream *stream) {
     const api_request *request = &stream->task->request;
     api_reply *reply = &stream->task->reply;
     const char *last_id = request->last_event_id ? request->last_event_id : "";
     job_record job = {0};
-    store_status status = read_job(p, request->route.id, &job);
+    store_status status = read_job(p, request, &job);
     bool is_over = status == STORE_OK && is_final_state(job.state);
-    if (is_over && strcmp(last_id, DONE_ID) == 0) {
+    if ((is_over || may_pass(p->service, status)) && strcmp(last_id, DONE_ID) == 0) {
         reply->status = 204; /* which tells an EventSource not to connect again */
         return false;
     }
@@ -142,16 +170,22 @@ static bool start_stream(publisher *p, event_stream *stream) {
     reply->content_type = EVENTS_TYPE;
     stream->event_id = strlen(last_id) < 15 ? llabs(strtoll(last_id, NULL, 10)) : 0;
     stream->next_heartbeat_ns = pz_now_ns() + HEARTBEAT_NS;
-    write_progress_event(stream, &job, &reply->body);
+    if (status == STORE_OK) {
+        write_progress_event(stream, &job, &reply->body);
+    }
     if (is_over) {
         status = write_done_event(p->service, &job, &reply->body);
     }
-    if (status != STORE_OK) {
+    if (may_pass(p->service, status)) {
+        put(&reply->body, ": waiting for the job store\n\n");
+    } else if (status != STORE_OK) {
         reply_with_store_failure(p->service, status, request->route.id, reply);
-    } else if (reply->body.failed) {
+    }
+    if (reply->body.failed) {
         reply_with_problem(reply, &OUT_OF_MEMORY);
     }
-    return reply->status == 200 && !is_over && !request->wants_only_head;
+    bool has_sent_all = is_over && status == STORE_OK;
+    return reply->status == 200 && !has_sent_all && !request->wants_only_head;
 }
 
 static void start_streams(publisher *p, event_stream *stream) {
@@ -173,7 +207,7 @@ static void start_streams(publisher *p, event_stream *stream) {
  * the last progress event skips this one, and while the store is down there are none. */
 static bool write_due_events(publisher *p, event_stream *stream, buffer *out) {
     job_record job = {0};
-    store_status status = read_job(p, stream->task->request.route.id, &job);
+    store_status status = read_job(p, &stream->task->request, &job);
     bool is_over = status == STORE_OK && is_final_state(job.state);
     bool may_write = is_over || !task_has_unsent(stream->task);
     if (may_write && status == STORE_OK && has_changed(stream, &job)) {

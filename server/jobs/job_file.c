@@ -57,7 +57,7 @@ bool send_job_file(request_task *task, pz_budget *budget) {
     job_service *service = task->request.service->jobs;
     const char *id = task->request.route.id;
     job_record job;
-    store_status status = look_up_job(service, id, &job);
+    store_status status = look_up_job(service, &task->request, id, &job);
     if (status != STORE_OK) {
         reply_with_store_failure(service, status, id, &task->reply);
     } else if (job.state != JOB_DONE && job.state != JOB_CANCELLED) {

@@ -254,7 +254,7 @@ bool list_job_results(request_task *task, pz_budget *budget) {
     page_options options = {.max_limit = MAX_RESULTS_IN_PAGE};
     if (read_page_options(task, &options)) {
         job_record job;
-        store_status status = look_up_job(service, id, &job);
+        store_status status = look_up_job(service, &task->request, id, &job);
         if (status == STORE_OK) {
             status = write_result_page(service->store, &job, &options, &task->reply.body);
         }

@@ -9,8 +9,23 @@
 #include "jobs/chunks.h"
 #include "json/writer.h"
 
-store_status look_up_job(job_service *service, const char *id, job_record *record) {
-    return is_digest(id) ? store_get_job(service->store, id, record) : STORE_MISSING;
+bool is_open_to(const job_service *service, const job_record *job, const api_request *request) {
+    const char *owner = job->origin.client;
+    if (!request->client) {
+        return !service->setup.has_api_keys && !*owner;
+    }
+    return !*owner || strcmp(owner, request->client) == 0;
+}
+
+store_status look_up_job(job_service *service, const api_request *request, const char *id,
+                         job_record *record) {
+    store_status status = is_digest(id) ? store_get_job(service->store, id, record) : STORE_MISSING;
+    return status == STORE_OK && !is_open_to(service, record, request) ? STORE_MISSING : status;
+}
+
+void write_events_path(buffer *out, const job_record *job) {
+    json_add_key(out, "events");
+    put_format(out, "\"/v1/jobs/%s/events?token=%s\"", job->id.text, job->events_token.text);
 }
 
 const char *job_state_name(job_state state) {
@@ -53,6 +68,12 @@ void write_job_summary(buffer *out, const job_record *job) {
         json_add_string(out, "route", job->origin.route);
     }
     write_time(out, "created", job->created_ms);
+    if (job->expires_ms > 0) {
+        write_time(out, "expires", job->expires_ms);
+    } else {
+        json_add_raw(out, "expires", "null");
+    }
+    write_events_path(out, job);
     json_add_raw(out, "progress", "{");
     write_progress(out, job);
     put_char(out, '}');
@@ -95,8 +116,8 @@ static void write_cancelled_item(buffer *out, const job_record *job) {
              "\"stats\":{\"expanded\":0,\"solve_ms\":0}}");
 }
 
-/* A chunk of a cancelled batch has no result if its request could no longer be read, as when its
- * map was deleted, or if the store had no room. This writes what its checkpoint holds instead. */
+/* A chunk of a cancelled batch has no result if its request could no longer be read, or
+ * if the store had no room. This writes what its checkpoint holds instead. */
 static store_status write_chunk_from_checkpoint(job_service *service, const job_record *job,
                                                 int64_t chunk, buffer *out) {
     buffer checkpoint = {.budget = out->budget};
@@ -187,8 +208,16 @@ void reply_with_store_failure(job_service *service, store_status status, const c
         reply_with_error(reply, STORE_FULL,
                          "The job store is full: it keeps at most %" PRId64 " jobs and %" PRId64
                          " MiB, of which a quarter is for results. A job makes room %" PRId64
-                         " s after its end.",
+                         " s after its end, or when it is purged.",
                          settings->max_jobs, settings->max_job_bytes >> 20,
+                         settings->ttl_ms / 1000);
+        break;
+    case STORE_SHARE_USED:
+        reply_with_error(reply, TOO_MANY_REQUESTS,
+                         "This job would take its API key past its share of the job store, which "
+                         "is half of the room that "
+                         "other keys leave. A job makes room %" PRId64
+                         " s after its end, or at once by DELETE /v1/jobs/{id}?purge=true.",
                          settings->ttl_ms / 1000);
         break;
     case STORE_TOO_LARGE:

@@ -6,8 +6,15 @@
 
 #include "jobs/job_service.h"
 
-/* Reads a job's record. An id of the wrong form gives STORE_MISSING without asking the store. */
-store_status look_up_job(job_service *service, const char *id, job_record *record);
+/* Whether the job is the requesting client's, or has no owner. */
+bool is_open_to(const job_service *service, const job_record *job, const api_request *request);
+
+/* Reads a job's record for a request. A job that is not open to it gives STORE_MISSING. */
+store_status look_up_job(job_service *service, const api_request *request, const char *id,
+                         job_record *record);
+
+/* Appends the member `events`: the path of the job's event stream, with its token. */
+void write_events_path(buffer *out, const job_record *job);
 
 /* The state as the API spells it, such as "queued". */
 const char *job_state_name(job_state state);

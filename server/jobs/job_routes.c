@@ -1,11 +1,13 @@
-/* Submitting a job, reading it and cancelling it, and the list of all the job routes. */
+/* Submitting a job, reading, cancelling and purging it, and the list of all the job routes. */
 #include "jobs/job_routes.h"
 
 #include <stdio.h>
 
+#include "api/fields.h"
 #include "jobs/chunks.h"
 #include "jobs/events.h"
 #include "jobs/job_file.h"
+#include "jobs/job_log.h"
 #include "jobs/job_pages.h"
 #include "jobs/job_report.h"
 #include "jobs/request_head.h"
@@ -15,7 +17,7 @@
 #define CANCEL_CHECK_NS (10 * NS_PER_MS)
 
 /* More than the body of a 202 takes. */
-enum { ACCEPTED_BODY_BYTES = 100 };
+enum { ACCEPTED_BODY_BYTES = 300 };
 
 static void copy_label(char *label, const char *text) {
     (void)snprintf(label, STORE_LABEL_SIZE, "%s", text ? text : "");
@@ -27,12 +29,14 @@ static digest idempotency_digest(const char *client, const char *key) {
     return digest_of(texts, 3);
 }
 
-/* Fills in all but the job's items and chunks. False if memory or randomness is lacking. */
+/* Fills in all but the job's items, chunks and objects. False if memory or randomness is lacking.
+ */
 static bool describe_job(const api_request *request, pz_budget *budget, new_job *job) {
     buffer head = {.budget = budget};
     size_t identifying_size = write_request_head(&head, request);
     job->id = random_digest();
-    if (head.failed || !*job->id.text) {
+    job->events_token = random_digest();
+    if (head.failed || !*job->id.text || !*job->events_token.text) {
         return false;
     }
     job->head = buffer_text(&head);
@@ -66,23 +70,18 @@ static bool find_job_without_client(store *s, const api_request *request, new_jo
     return is_found;
 }
 
-/* Stores the job, or finds the one that has its idempotency key and takes that one's id. */
+/* Stores the job, or finds the one that has its idempotency key. `record` gets what a 202 says. */
 static store_status add_job(job_service *service, const api_request *request, new_job *job,
-                            job_state *state) {
-    digest new_id = job->id;
+                            job_record *record) {
+    *record = (job_record){.id = job->id, .events_token = job->events_token, .state = JOB_QUEUED};
     store_status status = find_job_without_client(service->store, request, job)
                               ? STORE_OK
                               : store_add_job(service->store, job);
-    job_record record = {.state = JOB_QUEUED};
-    if (status == STORE_OK && strcmp(job->id.text, new_id.text) != 0) {
-        status = look_up_job(service, job->id.text, &record);
-    }
-    *state = record.state;
-    return status;
+    bool is_retry = status == STORE_OK && strcmp(job->id.text, record->id.text) != 0;
+    return is_retry ? look_up_job(service, request, job->id.text, record) : status;
 }
 
-static void reply_accepted(job_service *service, const char *id, job_state state,
-                           api_reply *reply) {
+static void reply_accepted(job_service *service, const job_record *job, api_reply *reply) {
     pthread_mutex_lock(&service->lock);
     wake_a_runner(service);
     pthread_mutex_unlock(&service->lock);
@@ -90,8 +89,11 @@ static void reply_accepted(job_service *service, const char *id, job_state state
     reply->body.size = 0;
     reply->content_type = JSON_TYPE;
     reply->outcome = "accepted";
-    (void)snprintf(reply->location, sizeof reply->location, "/v1/jobs/%s", id);
-    put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"}\n", id, job_state_name(state));
+    (void)snprintf(reply->location, sizeof reply->location, "/v1/jobs/%s", job->id.text);
+    put_format(&reply->body, "{\"id\":\"%s\",\"state\":\"%s\"", job->id.text,
+               job_state_name(job->state));
+    write_events_path(&reply->body, job);
+    put(&reply->body, "}\n");
 }
 
 static void refuse_at_cap(request_task *task) {
@@ -104,15 +106,17 @@ static void refuse_at_cap(request_task *task) {
         slots_seconds_for_jobs(pool_slots(task->pool), request->max_waiting, request->max_running);
 }
 
-/* A retry gets its job even if the request would no longer pass the check, as when its map has been
- * deleted. The reply's memory is taken before the job is stored, so that a stored job gets its 202.
+/* A retry gets its job even if the request would no longer pass the check, as when an object that
+ * it names has been deleted. The reply's memory is taken before the job is stored, so that a stored
+ * job gets its 202.
  */
 bool submit_job(request_task *task, pz_budget *budget) {
     api_request *request = &task->request;
     job_service *service = request->service->jobs;
     request->service = &service->api;
     new_job job = {0};
-    bool is_valid = api_check_job(request, budget, &task->reply, &job.items);
+    buffer objects = {.budget = budget};
+    bool is_valid = api_check_job(request, budget, &task->reply, &job.items, &objects);
     if ((!is_valid && !request->idempotency_key) || is_turned_away(request)) {
         return true;
     }
@@ -124,27 +128,32 @@ bool submit_job(request_task *task, pz_budget *budget) {
         return true;
     }
     job.chunks = is_valid ? chunk_count_for(job.items) : 0;
-    job_state state = JOB_QUEUED;
-    store_status status = add_job(service, request, &job, &state);
+    job.objects = (const digest *)objects.bytes;
+    job.object_count = objects.size / sizeof(digest);
+    job_record record;
+    store_status status = add_job(service, request, &job, &record);
     if (status == STORE_OK) {
-        reply_accepted(service, job.id.text, state, &task->reply);
+        reply_accepted(service, &record, &task->reply);
     } else if (status == STORE_CLIENT_AT_CAP) {
         refuse_at_cap(task);
     } else if (is_valid) {
         reply_with_store_failure(service, status, job.id.text, &task->reply);
+        task->retry_after_seconds = (int)((job.room_in_ms + 999) / 1000);
     }
     return true;
 }
 
 /* Reads a job's record. If a cancel is under way, it waits a little for that to complete. */
-static store_status read_settled_job(job_service *service, const char *id, job_record *job) {
+static store_status read_settled_job(job_service *service, const api_request *request,
+                                     job_record *job) {
+    const char *id = request->route.id;
     int64_t deadline = pz_now_ns() + CANCEL_WAIT_NS;
-    store_status status = look_up_job(service, id, job);
+    store_status status = look_up_job(service, request, id, job);
     while (status == STORE_OK && job->is_cancelled && !is_final_state(job->state) &&
            pz_now_ns() < deadline && pool_begin_blocking()) {
         sleep_ns(CANCEL_CHECK_NS);
         pool_end_blocking();
-        status = look_up_job(service, id, job);
+        status = look_up_job(service, request, id, job);
     }
     return status;
 }
@@ -154,7 +163,7 @@ static bool show_job(request_task *task, pz_budget *budget) {
     job_service *service = task->request.service->jobs;
     const char *id = task->request.route.id;
     job_record job;
-    store_status status = read_settled_job(service, id, &job);
+    store_status status = read_settled_job(service, &task->request, &job);
     if (status == STORE_OK) {
         status = write_job(service, &job, true, &task->reply.body);
     }
@@ -162,35 +171,74 @@ static bool show_job(request_task *task, pz_budget *budget) {
     return true;
 }
 
-static bool cancel_job(request_task *task, pz_budget *budget) {
+/* Returns false if the option is wrong; the task's reply then says so. */
+static bool read_purge_option(request_task *task, bool *purges) {
+    bool is_given = false;
+    for (size_t i = 0; i < task->request.query_count; i++) {
+        const query_option *option = &task->request.query[i];
+        bool earlier = *purges;
+        if (strcmp(option->name, "purge") != 0) {
+            continue;
+        }
+        if (!read_truth(option->value, purges) || (is_given && *purges != earlier)) {
+            reply_with_error(&task->reply, INVALID_REQUEST,
+                             "The option purge must be either true or false.");
+            return false;
+        }
+        is_given = true;
+    }
+    return true;
+}
+
+/* So that this server's runners learn at once of a cancel or a purge. */
+static void renew_leases_now(job_service *service) {
+    pthread_mutex_lock(&service->lock);
+    service->must_renew = true;
+    pthread_cond_signal(&service->renewer_wake);
+    wake_cancel_runner(service);
+    pthread_mutex_unlock(&service->lock);
+}
+
+static bool delete_job(request_task *task, pz_budget *budget) {
     job_service *service = task->request.service->jobs;
     const char *id = task->request.route.id;
-    store_status status = is_digest(id) ? store_cancel_job(service->store, id) : STORE_MISSING;
+    bool purges = false;
+    if (!read_purge_option(task, &purges)) {
+        return true;
+    }
+    job_record job;
+    store_status status = look_up_job(service, &task->request, id, &job);
+    if (status == STORE_OK) {
+        status = (purges ? store_purge_job : store_cancel_job)(service->store, id);
+    }
     if (status != STORE_OK) {
         reply_with_store_failure(service, status, id, &task->reply);
         return true;
     }
-    pthread_mutex_lock(&service->lock);
-    service->must_renew = true; /* so that this server's runners learn of the cancel at once */
-    pthread_cond_signal(&service->renewer_wake);
-    wake_cancel_runner(service);
-    pthread_mutex_unlock(&service->lock);
-    return show_job(task, budget);
+    renew_leases_now(service);
+    if (!purges) {
+        return show_job(task, budget);
+    }
+    if (!is_final_state(job.state)) {
+        log_job_end(service->setup.log, &job, "purged", NULL);
+    }
+    task->reply.status = 204;
+    return true;
 }
 
 static const operation LIST_JOBS = {.method = "GET", .name = "jobs"};
 static const operation SHOW_JOB = {.method = "GET", .name = "jobs/{id}"};
-static const operation CANCEL_JOB = {.method = "DELETE", .name = "jobs/{id}"};
+static const operation DELETE_JOB = {.method = "DELETE", .name = "jobs/{id}"};
 static const operation JOB_RESULTS = {.method = "GET", .name = "jobs/{id}/results"};
 static const operation JOB_FILE = {.method = "GET", .name = "jobs/{id}/file"};
 const operation JOB_EVENTS = {.method = "GET", .name = "jobs/{id}/events"};
 
-const operation *const JOB_OPERATIONS[] = {&LIST_JOBS, &SHOW_JOB,   &CANCEL_JOB, &JOB_RESULTS,
+const operation *const JOB_OPERATIONS[] = {&LIST_JOBS, &SHOW_JOB,   &DELETE_JOB, &JOB_RESULTS,
                                            &JOB_FILE,  &JOB_EVENTS, NULL};
 
 task_handler *job_handler_for(const operation *op) {
     /* In the order of JOB_OPERATIONS. */
-    static task_handler *const handlers[] = {list_jobs,        show_job,      cancel_job,
+    static task_handler *const handlers[] = {list_jobs,        show_job,      delete_job,
                                              list_job_results, send_job_file, open_event_stream};
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         if (JOB_OPERATIONS[i] == op) {

@@ -14,7 +14,8 @@ extern const operation *const JOB_OPERATIONS[];
 /* The handler for one of those operations; NULL for any other operation. */
 task_handler *job_handler_for(const operation *op);
 
-/* The event stream. A browser's EventSource can send no API key, so the job's id alone opens it. */
+/* The event stream. A browser's EventSource can send no API key, so the job's token opens it too.
+ */
 extern const operation JOB_EVENTS;
 
 #endif

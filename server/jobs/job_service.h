@@ -1,15 +1,17 @@
 /* The state that the job service's threads and routes share. Only server/jobs includes it.
  *
- * The service has three kinds of thread:
+ * The service has four kinds of thread:
  * - Runners (runner.c) claim chunks from the store, answer them, and store the results. One of them
  *   takes only the chunks of cancelled jobs, so that a cancel never waits for a worker.
  * - The lease renewer (lease_renewer.c) connects to the store, renews the runners' leases, and has
  *   the store drop old jobs.
- * - The event publisher (events.c) feeds the event streams. */
+ * - The event publisher (events.c) feeds the event streams.
+ * - One more (stored_objects.c) makes the calls on stored objects that no request should wait for.
+ */
 #ifndef JOBS_JOB_SERVICE_H
 #define JOBS_JOB_SERVICE_H
 
-#include "api/map_store.h"
+#include "api/object_store.h"
 #include "api/service.h"
 #include "base/threads.h"
 #include "jobs/jobs_setup.h"
@@ -40,19 +42,19 @@ typedef struct job_request job_request;
 struct job_service {
     jobs_setup setup;
     api_service api; /* a copy of the server's, with the longer time limit of jobs */
-    map_store maps;
+    object_store objects;
     store *store;
     pz_memory_pool *memory; /* the share of the server's memory that running jobs may take */
 
     atomic_bool is_handing_back; /* runners give their chunks back, and claim no more */
     atomic_bool is_stopping;     /* the same for the runner of cancelled jobs */
 
-    pthread_t renewer, publisher;
-    bool has_renewer, has_publisher;
+    pthread_t renewer, publisher, deferred_runner;
+    bool has_renewer, has_publisher, has_deferred_runner;
 
     pthread_mutex_t lock; /* guards all that follows */
-    pthread_cond_t runners_wake, cancel_runner_wake, renewer_wake, publisher_wake;
-    bool is_closing; /* the lease renewer and the event publisher end */
+    pthread_cond_t runners_wake, cancel_runner_wake, renewer_wake, publisher_wake, deferred_wake;
+    bool is_closing; /* the threads other than the runners end */
 
     bool may_claim;           /* it is worth asking the store for a chunk */
     bool may_claim_cancelled; /* the same for a chunk of a cancelled job */
@@ -60,6 +62,7 @@ struct job_service {
     bool must_renew;          /* leases are to be renewed now, to learn of a cancel */
     store_totals totals;
     job_request *idle_requests; /* see idle_requests.h */
+    deferred_work *deferred;
 
     event_stream *new_streams; /* which the event publisher has yet to take */
     size_t stream_count;

@@ -8,7 +8,7 @@
 #include "jobs/job_service.h"
 #include "jobs/lease_renewer.h"
 #include "jobs/runner.h"
-#include "jobs/stored_maps.h"
+#include "jobs/stored_objects.h"
 
 /* Runners beyond one for each worker. With them, an API key that has nothing running can start a
  * job while other keys keep every worker busy. */
@@ -36,7 +36,10 @@ static bool start_threads(job_service *service) {
     pthread_mutex_lock(&service->lock);
     service->has_renewer = start_thread(&service->renewer, renew_leases, service);
     service->has_publisher = start_thread(&service->publisher, publish_events, service);
-    bool has_all = service->has_renewer && service->has_publisher && start_runners(service);
+    service->has_deferred_runner =
+        start_thread(&service->deferred_runner, run_deferred_work, service);
+    bool has_all = service->has_renewer && service->has_publisher && service->has_deferred_runner &&
+                   start_runners(service);
     pthread_mutex_unlock(&service->lock);
     return has_all;
 }
@@ -53,14 +56,15 @@ job_service *jobs_start(const jobs_setup *setup, api_service *api) {
     init_timed_condition(&service->cancel_runner_wake);
     init_timed_condition(&service->renewer_wake);
     init_timed_condition(&service->publisher_wake);
+    init_timed_condition(&service->deferred_wake);
     blocking_hooks hooks = {.begin = pool_begin_blocking, .end = pool_end_blocking};
     service->setup.store.log = setup->log;
     service->store = store_new(&service->setup.store, hooks, setup->log);
     /* Jobs get half of the memory, so that direct requests always have the other half. */
     service->memory = pz_memory_pool_within(setup->memory, setup->memory_bytes / 2);
-    service->maps = map_store_in(service->store);
+    service->objects = object_store_of(service);
     api->jobs = service;
-    api->stored_maps = is_store_off(setup->store.address) ? NULL : &service->maps;
+    api->objects = is_store_off(setup->store.address) ? NULL : &service->objects;
     service->api = *api;
     service->api.max_time_ms = api->max_job_time_ms;
     if (!service->store || !service->memory || !start_threads(service)) {
@@ -104,12 +108,16 @@ void jobs_free(job_service *service) {
     service->is_closing = true;
     pthread_cond_signal(&service->renewer_wake);
     pthread_cond_signal(&service->publisher_wake);
+    pthread_cond_signal(&service->deferred_wake);
     pthread_mutex_unlock(&service->lock);
     if (service->has_renewer) {
         pthread_join(service->renewer, NULL);
     }
     if (service->has_publisher) {
         pthread_join(service->publisher, NULL);
+    }
+    if (service->has_deferred_runner) {
+        pthread_join(service->deferred_runner, NULL);
     }
     free_idle_requests(service, INT64_MAX);
     store_free(service->store);

@@ -7,7 +7,7 @@
 #include "jobs/job_routes.h"
 #include "jobs/jobs_setup.h"
 
-/* Starts the service's threads, and sets `jobs` and `stored_maps` in `api`. NULL on failure. */
+/* Starts the service's threads, and sets `jobs` and `objects` in `api`. NULL on failure. */
 job_service *jobs_start(const jobs_setup *setup, api_service *api);
 
 /* Makes the runners save their work, give their chunks back to the store, and claim no more. It

@@ -10,6 +10,7 @@ typedef struct {
     store_settings store;
     size_t workers, memory_bytes;
     size_t max_event_streams;
+    bool has_api_keys;
     bool may_list_without_keys; /* --list-jobs */
     pool *pool;
     pz_memory_pool *memory;

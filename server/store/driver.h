@@ -11,7 +11,7 @@ enum {
     /* What each thing counts for against the limits on bytes, beside its own bytes. */
     JOB_OVERHEAD = 512,
     CHUNK_OVERHEAD = 128,
-    MAP_OVERHEAD = 1024
+    OBJECT_OVERHEAD = 1024
 };
 
 /* The first member of each driver's own connection struct. */
@@ -58,6 +58,7 @@ typedef struct {
                               int64_t *count);
     store_status (*read_part)(store_connection *c, const char *id, const char *name, buffer *out);
     store_status (*cancel_job)(store_connection *c, const char *id);
+    store_status (*purge_job)(store_connection *c, const char *id);
 
     store_status (*claim_chunk)(store_connection *c, const claim_request *request, lease *claimed);
     store_status (*renew_lease)(store_connection *c, const lease *held,
@@ -69,10 +70,13 @@ typedef struct {
                                  const job_progress *progress, pz_text result, job_state *state);
     store_status (*fail_job)(store_connection *c, const lease *held, pz_text error);
 
-    store_status (*put_map)(store_connection *c, const char *id, const pz_text texts[2]);
-    store_status (*get_map)(store_connection *c, const char *id, buffer *out);
-    store_status (*touch_map)(store_connection *c, const char *id);
-    store_status (*drop_map)(store_connection *c, const char *id);
+    store_status (*put_object)(store_connection *c, const char *key, const char *client,
+                               const pz_text texts[2]);
+    store_status (*hold_object)(store_connection *c, const char *key, const char *client);
+    store_status (*touch_object)(store_connection *c, const char *key, const char *client,
+                                 bool is_for_job);
+    store_status (*get_object)(store_connection *c, const char *key, buffer *out);
+    store_status (*release_object)(store_connection *c, const char *key, const char *client);
 } store_driver;
 
 extern const store_driver SQLITE_DRIVER, REDIS_DRIVER;

@@ -10,11 +10,12 @@
 
 typedef enum {
     STORE_OK,
-    STORE_MISSING,       /* no such job, part or map; nothing to claim; or the lease was lost */
+    STORE_MISSING,       /* no such job, part or object; nothing to claim; or the lease was lost */
     STORE_CANCELLED,     /* the lease is still held, but a client has cancelled its job */
     STORE_CONFLICT,      /* the idempotency key was used for a different request */
     STORE_AT_CAP,        /* a limit of store_settings on jobs or bytes is reached */
     STORE_CLIENT_AT_CAP, /* the client has as many queued jobs as it may have */
+    STORE_SHARE_USED,    /* the client has as much of the store as it may have */
     STORE_TOO_LARGE,     /* one value is larger than the database accepts */
     STORE_NO_SPACE,      /* the disk, or the memory of Redis, is full */
     STORE_DOWN,          /* there is no usable connection to the database */
@@ -31,7 +32,7 @@ typedef struct {
     const char *password; /* for Redis; NULL to use the one in the URL */
     int64_t lease_ms;     /* how long a lease lasts without being renewed */
     int64_t ttl_ms;       /* how long a job is kept once it is over */
-    int64_t max_jobs, max_job_bytes, max_map_bytes;
+    int64_t max_jobs, max_job_bytes, max_object_bytes;
     int64_t max_bytes_of_one_job; /* so that a server has the memory to read any job back */
     logger *log;                  /* for what a driver has to tell the operator */
 } store_settings;
@@ -61,14 +62,20 @@ typedef struct {
 /* A job that is about to be stored. */
 typedef struct {
     digest id;
+    digest events_token;
     digest key;         /* of the Idempotency-Key header; empty without one */
     digest fingerprint; /* of the request, to tell a retry from another use of the key */
     job_origin origin;
     pz_text head, body; /* the request; see jobs/request_head.h */
     int64_t items, chunks;
+    const digest *objects; /* the keys of the stored objects that it needs; they may repeat */
+    size_t object_count;
 
     /* The client's caps; 0 for none. The second holds for all its jobs, until its next is added. */
     int64_t max_queued_jobs, max_running_chunks;
+
+    /* Set if there is no room for it: how long until an expiry makes some; 0 if that is unknown. */
+    int64_t room_in_ms;
 } new_job;
 
 #define NO_COST (-1.0)
@@ -82,9 +89,11 @@ typedef struct {
 
 typedef struct {
     digest id;
+    digest events_token; /* a secret, which lets anyone read the job's events */
     job_origin origin;
     int64_t sequence;   /* counts the jobs of one client, from 1 */
     int64_t created_ms; /* Unix time */
+    int64_t expires_ms; /* the same; 0 until the job is over */
     job_state state;
     bool is_cancelled; /* true from the cancel on, which may be before the state is final */
     int64_t items, chunks;

@@ -249,6 +249,11 @@ store_status store_cancel_job(store *s, const char *id) {
     return status == STORE_OK ? end_call(s, s->driver->cancel_job(s->connection, id)) : status;
 }
 
+store_status store_purge_job(store *s, const char *id) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->purge_job(s->connection, id)) : status;
+}
+
 store_status store_claim_chunk(store *s, const claim_request *request, lease *claimed) {
     store_status status = begin_call(s, 0);
     return status == STORE_OK ? end_call(s, s->driver->claim_chunk(s->connection, request, claimed))
@@ -289,22 +294,35 @@ store_status store_fail_job(store *s, const lease *held, pz_text error) {
                               : status;
 }
 
-store_status store_put_map(store *s, const char *id, const pz_text texts[2]) {
+store_status store_put_object(store *s, const char *key, const char *client,
+                              const pz_text texts[2]) {
     store_status status = begin_call(s, texts[0].size + texts[1].size);
-    return status == STORE_OK ? end_call(s, s->driver->put_map(s->connection, id, texts)) : status;
+    return status == STORE_OK
+               ? end_call(s, s->driver->put_object(s->connection, key, client, texts))
+               : status;
 }
 
-store_status store_get_map(store *s, const char *id, buffer *out) {
+store_status store_hold_object(store *s, const char *key, const char *client) {
     store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->get_map(s->connection, id, out)) : status;
+    return status == STORE_OK ? end_call(s, s->driver->hold_object(s->connection, key, client))
+                              : status;
 }
 
-store_status store_touch_map(store *s, const char *id) {
+store_status store_touch_object(store *s, const char *key, const char *client, bool is_for_job) {
     store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->touch_map(s->connection, id)) : status;
+    return status == STORE_OK
+               ? end_call(s, s->driver->touch_object(s->connection, key, client, is_for_job))
+               : status;
 }
 
-store_status store_drop_map(store *s, const char *id) {
+store_status store_get_object(store *s, const char *key, buffer *out) {
     store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->drop_map(s->connection, id)) : status;
+    return status == STORE_OK ? end_call(s, s->driver->get_object(s->connection, key, out))
+                              : status;
+}
+
+store_status store_release_object(store *s, const char *key, const char *client) {
+    store_status status = begin_call(s, 0);
+    return status == STORE_OK ? end_call(s, s->driver->release_object(s->connection, key, client))
+                              : status;
 }

@@ -1,5 +1,5 @@
-/* The job store: a database, SQLite or Redis, that keeps jobs and the grids of prepared maps, and
- * that several servers may share. The job service (server/jobs) is its caller.
+/* The job store: a database, SQLite or Redis, that keeps jobs and stored objects, and that
+ * several servers may share.
  *
  * A job is a stored request, divided into chunks. To work on a chunk, a server claims it and gets a
  * lease. The lease lapses unless the server renews it, and another server may then claim the chunk.
@@ -58,7 +58,13 @@ store_status store_maintain(store *s, store_totals *totals);
 
 /* Stores a job and queues its chunks. Durable. If a job with the same idempotency key exists,
  * nothing is stored, and `job->id` becomes the id of that job. A job with no chunks is only looked
- * up by its key, and gives STORE_MISSING if there is none. */
+ * up by its key, and gives STORE_MISSING if there is none.
+ *
+ * A client that has a name is refused once it has as many jobs, or would have more bytes, than are
+ * left free. So it gets at most half of the room that the others leave. Results may then bring it
+ * up to half of max_job_bytes.
+ *
+ * Until it is over, the job holds those of its `objects` that its client can use now. */
 store_status store_add_job(store *s, new_job *job);
 
 /* Reads a job's record. */
@@ -75,6 +81,9 @@ store_status store_read_part(store *s, const char *id, part_kind kind, int64_t c
 /* Marks a job as cancelled, unless it is over or missing. Durable. Its chunks still need results:
  * holders learn of the cancel when they renew, and the other chunks go to claims `of_cancelled`. */
 store_status store_cancel_job(store *s, const char *id);
+
+/* Deletes a job, whatever its state, and so ends its leases. Durable. */
+store_status store_purge_job(store *s, const char *id);
 
 /* ---- Chunks. Each function that takes a lease gives STORE_MISSING if the lease was lost. ---- */
 
@@ -106,18 +115,30 @@ store_status store_finish_chunk(store *s, const lease *held, const job_progress 
  * Results and checkpoints are kept. A cancelled job can't fail: that gives STORE_CANCELLED. */
 store_status store_fail_job(store *s, const lease *held, pz_text error);
 
-/* ---- The grids of prepared maps ---- */
+/* ---- Stored objects ----
+ *
+ * An object is a string of bytes whose key is a digest. It is stored once, however many clients
+ * hold it, and is deleted when no client and no job does. A client can use the objects that it
+ * holds, and those that the client "" holds, which have no owner. */
 
-/* Stores the two texts, joined, and drops the least recently touched maps to make room. Durable. */
-store_status store_put_map(store *s, const char *id, const pz_text texts[2]);
+/* Stores the two texts, joined, in place of any bytes that the key has, and gives the client a
+ * hold. Durable. To make room, the client that holds the most bytes loses its least recently used
+ * hold, again and again. But holds that jobs need stay, and a client that would have over half of
+ * max_object_bytes displaces only its own. */
+store_status store_put_object(store *s, const char *key, const char *client,
+                              const pz_text texts[2]);
 
-/* Appends a map's bytes to `out`. */
-store_status store_get_map(store *s, const char *id, buffer *out);
+/* Gives the client a hold on an object that is stored already. Durable. */
+store_status store_hold_object(store *s, const char *key, const char *client);
 
-/* Marks a map as used just now. */
-store_status store_touch_map(store *s, const char *id);
+/* Marks an object as used just now. STORE_MISSING unless the client can use it or, with
+ * `is_for_job`, one of the client's jobs holds it. */
+store_status store_touch_object(store *s, const char *key, const char *client, bool is_for_job);
 
-/* Deletes a map. Durable. */
-store_status store_drop_map(store *s, const char *id);
+/* Appends an object's bytes to `out`, whoever holds it. */
+store_status store_get_object(store *s, const char *key, buffer *out);
+
+/* Makes an object unusable for this client, but not for its jobs or for other clients. Durable. */
+store_status store_release_object(store *s, const char *key, const char *client);
 
 #endif

@@ -15,16 +15,15 @@ from harness import EASY, HARD
 from stores import ENDLESS, ROOMY, Redis, Sqlite, job_when, submit, when_over
 
 STORED = Path(__file__).with_name("stored")
-FLAGS = ("--workers", 1, "--job-ttl-s", 2 ** 31 - 1, "--lease-ms", 1000)
+FLAGS = ("--workers", 1, "--job-ttl-s", 2 ** 31 - 1, "--lease-ms", 1000, "--stored-maps-mb", 1)
 
 
 def add_jobs_that_are_over(store, jobs):
     with store.serve_without_running(*FLAGS) as server:
         jobs["cancelled"] = submit(server, "frogs/solve", EASY)
         server.send(jobs["cancelled"], method="DELETE")
-        gone = server.send("/v1/grid/maps", {"grid": ["1111"]})
+        gone = server.send("/v1/grid/maps", {"grid": ["1" + "0" * 1099] * 1000})  # too large to be stored
         jobs["failed"] = submit(server, "grid/batch", {"map_id": gone["map_id"], "items": [{}, {}]})
-        server.send(gone.headers["Location"], method="DELETE")
     with store.serve(*FLAGS) as server:
         jobs["done"] = submit(server, "frogs/solve", EASY, {"Idempotency-Key": "first"})
         jobs["cancelled batch"] = submit(server, "frogs/batch", {"items": [EASY, ENDLESS, EASY | {"id": "last"}]},
@@ -46,14 +45,26 @@ def add_unfinished_jobs(store, jobs):
         server.kill()
 
 
-def fill(store):
+def add_what_a_key_owns(store, keys, ownerless_map):
+    """Her job is queued, and holds a map that she has deleted. She has also deleted the map without an owner."""
+    keys.write_text("key name=ann")
+    key = {"Authorization": "Bearer key"}
+    with store.serve_without_running(*FLAGS, "--api-key-file", keys) as server:
+        kept, deleted = (server.send("/v1/grid/maps", {"grid": [row]}, key)["map_id"] for row in ("123", "145"))
+        job = server.send("/v1/grid/solve?async", {"map_id": deleted, "start": [0, 0], "goal": [0, 2]}, key)
+        for each in deleted, ownerless_map:
+            server.send(f"/v1/grid/maps/{each}", None, key, "DELETE")
+    return {"events": job["events"], "kept map": kept, "deleted maps": [deleted, ownerless_map]}
+
+
+def fill(store, folder):
     jobs = {}
     with store.serve(*FLAGS) as server:
         maps = [server.send("/v1/grid/maps", body)["map_id"] for body in (
             {"grid": [[1, 9, 0.5], [1, 1, 1]], "diagonal": "always"}, {"grid": ["191", "111"]})]
     add_jobs_that_are_over(store, jobs)
     add_unfinished_jobs(store, jobs)
-    return {"jobs": jobs, "maps": maps}
+    return {"jobs": jobs, "maps": maps, "of ann": add_what_a_key_owns(store, folder / "keys", maps[0])}
 
 
 def dump_sqlite(store):
@@ -74,6 +85,8 @@ def dump_redis(store):
         elif kind == "hash":
             values = quoted_values("HGETALL", key)
             yield from (f"HSET {key} {name} {value}" for name, value in sorted(zip(values[::2], values[1::2])))
+        elif kind == "set":
+            yield from (f"SADD {key} {member}" for member in sorted(quoted_values("SMEMBERS", key)))
         else:
             values = quoted_values("ZRANGE", key, "0", "-1", "WITHSCORES")
             yield from (f"ZADD {key} {score} {member}" for member, score in zip(values[::2], values[1::2]))
@@ -83,17 +96,18 @@ def let_leases_lapse(store):
     """So that they have lapsed whatever the clock says where the sample is opened."""
     if isinstance(store, Sqlite):
         with contextlib.closing(sqlite3.connect(store.file)) as database, database:
-            database.execute("UPDATE job_chunks SET until_ms = 1 WHERE status = 'leased'")
+            database.execute("UPDATE job_chunks SET until_ms = 1 WHERE until_ms > 0")
     else:
-        for chunk in store.ask("ZRANGE", "puzzled:leased", "0", "-1").split():
-            store.ask("ZADD", "puzzled:leased", "1", chunk)
+        for key in "puzzled:leased", "puzzled:lapsed":
+            for chunk in store.ask("ZRANGE", key, "0", "-1").split():
+                store.ask("ZADD", key, "1", chunk)
 
 
 def main(name):
     contents = json.loads((STORED / "contents.json").read_text())
     for kind, dump, file in (Sqlite, dump_sqlite, f"sqlite-{name}.sql"), (Redis, dump_redis, f"redis-{name}.txt"):
         with tempfile.TemporaryDirectory() as folder, kind(Path(folder)) as store:
-            contents[file] = fill(store)
+            contents[file] = fill(store, Path(folder))
             let_leases_lapse(store)
             (STORED / file).write_text("".join(line + "\n" for line in dump(store)))
     (STORED / "contents.json").write_text(json.dumps(contents, indent=2) + "\n")

@@ -3,6 +3,7 @@ import contextlib
 import json
 import resource
 import socket
+import sqlite3
 import subprocess
 
 import spec
@@ -46,6 +47,10 @@ class Sqlite(Store):
         self.file = folder / "jobs.db"
         self.address = f"sqlite:{self.file}"
 
+    def has_object(self, key):
+        with contextlib.closing(sqlite3.connect(f"file:{self.file}?mode=ro", uri=True)) as database:
+            return database.execute("SELECT count(*) FROM object_bytes WHERE object = ?", [key]).fetchone()[0] == 1
+
     def fill_up(self, server):
         """No file of the server's can grow, which is all that it would see of a full disk."""
         size = self.file.with_name("jobs.db-wal").stat().st_size
@@ -76,6 +81,9 @@ class Redis(Store):
         login = ["--no-auth-warning", "-a", self.password] if self.password else []
         return subprocess.run(["redis-cli", "-h", "127.0.0.1", "-p", str(self.port), *login, *words],
                               capture_output=True, text=True, timeout=PATIENCE).stdout.strip()
+
+    def has_object(self, key):
+        return self.ask("EXISTS", "puzzled:object:" + key) == "1"
 
     def fill_up(self, _):
         self.ask("CONFIG", "SET", "maxmemory", "1")
@@ -124,10 +132,10 @@ def pages_of(server, path, field, headers=None):
     return [page[field] for page in pages]
 
 
-def events_of(server, path):
+def events_of(server, path, headers=None):
     """Yields the name and the data of each event as it comes."""
     with server.connection() as link:
-        link.request("GET", path + "/events")
+        link.request("GET", path + "/events", headers=headers or {})
         stream = link.getresponse()
         assert (stream.status, stream.headers["Content-Type"]) == (200, "text/event-stream")
         for line in stream:

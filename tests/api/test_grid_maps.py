@@ -43,7 +43,7 @@ def with_store(folder, *flags):
 
 def stored_sizes(folder):
     with closing(sqlite3.connect(folder / "store.db")) as database:
-        return [len(record) for _, record in database.execute("SELECT * FROM grids")]
+        return [len(record) for _, record in database.execute("SELECT * FROM object_bytes")]
 
 
 def test_the_life_of_a_prepared_map(server):
@@ -109,7 +109,7 @@ def test_the_stored_form_of_an_edited_map(tmp_path):
         edited = edit(server, base, ([2, 3], 0.5))["map_id"]
     whole = bytes([1] * 64) + struct.pack("<3I", 8, 8, 0)
     with closing(sqlite3.connect(tmp_path / "store.db")) as database:
-        assert dict(database.execute("SELECT * FROM grids")) == {
+        assert dict(database.execute("SELECT * FROM object_bytes")) == {
             base: whole, key(f"snapshot of {base}"): whole,
             key(f"changes of {edited}"): base.encode() + struct.pack("<2Id", 2, 3, 0.5)}
 

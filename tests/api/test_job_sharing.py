@@ -69,8 +69,8 @@ def test_a_key_lists_its_own_jobs_newest_first(store, keys):
         others = [id_of(submit(server, "frogs/batch", EASY, key | same_key)) for key in (BOB, UNNAMED, OTHER_UNNAMED)]
         assert [listed(server, "limit=1", key) for key in (BOB, UNNAMED, OTHER_UNNAMED)] == [[[id]] for id in others]
         assert listed(server, "limit=2", ANN) == [ids[:2], ids[2:4], ids[4:]]
-        server.send(f"/v1/jobs/{ids[1]}", method="DELETE", headers=BOB)
-        cancelled = when_over(server, f"/v1/jobs/{ids[1]}", BOB)
+        server.send(f"/v1/jobs/{ids[1]}", method="DELETE", headers=ANN)
+        cancelled = when_over(server, f"/v1/jobs/{ids[1]}", ANN)
         assert listed(server, "state=queued&limit=2", ANN) == [[ids[0], ids[2]], ids[3:]]
         assert listed(server, "state=done", ANN) == listed(server, "limit=1", CAPPED) == [[]]
         (job,) = server.send("/v1/jobs?state=cancelled", headers=ANN)["jobs"]
@@ -99,7 +99,7 @@ def test_the_log_ties_a_job_to_its_request(store, keys):
         assert lines_of(server, "job started") == expected
     with store.serve("--log", "json", *keys) as server:
         assert lines_of(server, "job taken over") == expected
-        server.send(path, method="DELETE", headers=ANN)
+        server.send(path, method="DELETE", headers=UNNAMED)
         assert lines_of(server, "job ended") == expected
         assert (logged(server, "job ended")[0]["state"], logged(server, "job started")) == ("cancelled", [])
 

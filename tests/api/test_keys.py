@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from harness import BUILD, EASY, HARD, clean_environment, started, wait_until
-from stores import events_of, submit
+from stores import submit
 
 SOLVE = "/v1/frogs/solve"
 
@@ -34,8 +34,7 @@ def test_what_stays_open(locked):
     assert {locked.send(path).status for path in ("/healthz", "/readyz", "/metrics", "/openapi.yaml")} == {200}
     assert locked.send(SOLVE, method="OPTIONS").status == 204
     path = submit(locked, "frogs/solve", EASY, {"Authorization": "Bearer first-key"})
-    assert list(events_of(locked, path))[-1][1]["result"]["cost"] == 2
-    assert {locked.send(path).status, locked.send(path, method="DELETE").status,
+    assert {locked.send(path).status, locked.send(path, method="DELETE").status, locked.send(path + "/events").status,
             locked.send("/v1/puzzles").status, locked.send(SOLVE, b"x" * 3000000).status} == {401}
 
 

@@ -1,6 +1,7 @@
 """What any release has stored opens whole. make_store_samples.py adds a new format to stored/; no sample changes."""
 import contextlib
 import json
+import re
 import sqlite3
 import subprocess
 from pathlib import Path
@@ -60,8 +61,42 @@ def test_it_opens_whole(tmp_path, name):
         assert sorted((job["id"], job["state"]) for job in server.send("/v1/jobs")["jobs"]) == \
             sorted((job["id"], job["state"]) for job in jobs.values())
         assert server.send("/v1/jobs?state=running")["jobs"] == server.send("/v1/jobs?state=queued")["jobs"] == []
-        wait_until(lambda: server.metric("puzzled_jobs_stored") == len(paths))
+        wait_until(lambda: server.metric("puzzled_jobs_stored") == len(paths) + ("of ann" in CONTENTS[name]))
         wait_until(lambda: server.metric("puzzled_jobs_waiting") == 0)
+        assert len({job["events"][-32:] for job in jobs.values()}) == len(jobs)
+        assert all(job["expires"] for job in jobs.values())
+        old = re.search(r"\d", name)[0]
+        assert (f"migrated the job store from format {old} to 3" in server.log.read_text()) == (old != "3")
+
+
+@pytest.mark.parametrize("name", CONTENTS)
+def test_it_opens_whole_for_a_server_with_keys(tmp_path, name):
+    def statuses(key, map_ids):
+        return [server.send(f"/v1/grid/maps/{each}", headers=key).status for each in map_ids]
+
+    ann, bob = ({"Authorization": f"Bearer {key}"} for key in ("key", "other"))
+    keys, owned = tmp_path / "keys", CONTENTS[name].get("of ann")
+    keys.write_text("key name=ann\nother name=bob")
+    with store_with(name, tmp_path) as store, store.serve("--api-key-file", keys, *SHORT_LEASE) as server:
+        assert statuses(bob, CONTENTS[name]["maps"]) == [200, 200]
+        assert '"cost":2' in server.send(server.send(CONTENTS[name]["jobs"]["done"], headers=bob)["events"]).text
+        if owned:
+            assert statuses(ann, [owned["kept map"], *owned["deleted maps"]]) == [200, 404, 404]
+            assert statuses(bob, [owned["kept map"]]) == [404]
+            assert '"cost":9' in server.send(owned["events"]).text
+            assert server.send(owned["events"].partition("/events")[0], headers=bob).status == 404
+
+
+def test_a_redis_that_lost_a_job_under_format_2(tmp_path):
+    """A claim of that release then left a hash with a few fields."""
+    paths = CONTENTS["redis-2.txt"]["jobs"]
+    with store_with("redis-2.txt", tmp_path) as store:
+        key = "puzzled:job:" + paths["improving"].rpartition("/")[2]
+        store.ask("DEL", key, "puzzled:version")
+        store.ask("HSET", key, "started", "1", "tries:0", "1")
+        with store.serve(*SHORT_LEASE) as server:
+            assert when_over(server, paths["queued"])["result"]["cost"] == 4
+            wait_until(lambda: server.metric("puzzled_jobs_stored") == len(paths) - 1)
 
 
 @pytest.mark.parametrize("name", ["sqlite-1.sql", "redis-1.txt"])

@@ -141,7 +141,7 @@ def test_a_damaged_grid_is_never_searched(tmp_path):
     store = Sqlite(tmp_path)
     with store.serve() as server:
         made = server.send("/v1/grid/maps", {"grid": ["11"]})
-    run_sql(store.file, "UPDATE grids SET bytes = CAST(x'09' || substr(bytes, 2) AS BLOB)")
+    run_sql(store.file, "UPDATE object_bytes SET bytes = CAST(x'09' || substr(bytes, 2) AS BLOB)")
     with store.serve() as server:
         assert server.send(made.headers["Location"])["code"] == "map_not_found"
         server.send("/v1/grid/maps", {"grid": ["11"]})

@@ -6,6 +6,7 @@
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"
+#include "puzzles/grid/map_storing.h"
 #include "json/writer.h"
 
 static pz_result solve(pz_budget *budget, const void *self) {
@@ -130,6 +131,7 @@ const puzzle_descriptor GRID = {
     .is_binary = pz_grid_is_binary,
     .read = read_grid_puzzle,
     .read_shared = read_shared_grid,
+    .list_objects = list_map_objects,
     .solve = solve,
     .write_result = write_fields,
     .describe = describe,

@@ -49,8 +49,6 @@ cached_map *map_cache_new_entry(map_cache *cache, digest id, pz_progress_fn *pol
     pz_budget_on_progress(budget, poll, context);
     *fresh = (cached_map){.id = id,
                           .cache = cache,
-                          .keys = {.record = id},
-                          .trusted_until_ns = NEVER_STORED,
                           .own_work = {.since_ns = pz_now_ns()},
                           .edited_work = {.since_ns = pz_now_ns()},
                           .budgets = {budget},
@@ -83,11 +81,15 @@ static void unlink_map(map_cache *cache, const cached_map *map) {
     *(map->older ? &map->older->newer : &cache->oldest) = map->newer;
 }
 
+static void remove_from_list(map_cache *cache, cached_map *map) {
+    map->is_listed = false;
+    cache->edited_count -= map->base != NULL;
+    unlink_map(cache, map);
+}
+
 static void remove_from_index(map_cache *cache, cached_map *map) {
     if (map->is_listed) {
-        map->is_listed = false;
-        cache->edited_count -= map->base != NULL;
-        unlink_map(cache, map);
+        remove_from_list(cache, map);
         tdelete(map, &cache->by_id, compare_ids);
     }
 }
@@ -97,6 +99,10 @@ static void free_if_unwanted(map_cache *cache, cached_map *map) {
     while (map && !map->is_listed && map->users == 0 && map->dependants == 0) {
         cached_map *base = map->base;
         cache->bytes -= map->bytes;
+        for (map_holder *holder; (holder = map->holders);) {
+            map->holders = holder->next;
+            free(holder);
+        }
         map_cache_discard(map);
         if (base && --base->dependants == 0 && !base->is_published && base->users == 0) {
             remove_from_index(cache, base);
@@ -107,6 +113,15 @@ static void free_if_unwanted(map_cache *cache, cached_map *map) {
 
 static void unlist(map_cache *cache, cached_map *map) {
     remove_from_index(cache, map);
+    free_if_unwanted(cache, map);
+}
+
+/* A deleted base stays listed, so that it can be dropped in its turn after the maps that need it.
+ */
+static void drop_if_deleted(map_cache *cache, cached_map *map) {
+    if (map->is_deleted && map->users == 0 && map->dependants == 0) {
+        remove_from_index(cache, map);
+    }
     free_if_unwanted(cache, map);
 }
 
@@ -127,7 +142,7 @@ static cached_map *look_up(const map_cache *cache, const char *id) {
 }
 
 static bool may_drop(const cached_map *map, int64_t idle_since_ns) {
-    bool would_be_lost = map->is_published && !is_shared(map);
+    bool would_be_lost = map->is_published && !map->is_shared;
     return map->users == 0 &&
            (idle_since_ns == DROP_ANY_MAP || (map->last_used_ns < idle_since_ns && !would_be_lost));
 }
@@ -160,7 +175,7 @@ static bool make_room(map_cache *cache, size_t bytes, int64_t idle_since_ns) {
 
 static void drop_an_old_edit(map_cache *cache) {
     cached_map *map = cache->oldest;
-    while (map && !(map->base && map->users == 0 && is_shared(map))) {
+    while (map && !(map->base && map->users == 0 && map->is_shared)) {
         map = map->newer;
     }
     if (map) {
@@ -168,19 +183,27 @@ static void drop_an_old_edit(map_cache *cache) {
     }
 }
 
-/* The caller holds `replaced`, so unlisting does not free it. */
+/* The caller holds `replaced`, and frees it by releasing it. */
 static bool insert(map_cache *cache, cached_map *fresh, cached_map *replaced) {
     bool is_wanted = fresh->is_published || fresh->base || replaced;
     if (!make_room(cache, fresh->bytes, is_wanted ? DROP_ANY_MAP : fresh->own_work.since_ns)) {
         return false;
     }
-    if (replaced) {
-        unlist(cache, replaced);
+    bool is_kept = cache->service->map_cache_bytes > 0;
+    cached_map **place = is_kept ? tsearch(fresh, &cache->by_id, compare_ids) : NULL;
+    if (is_kept && !place) {
+        return false;
     }
-    if (cache->service->map_cache_bytes > 0) {
-        if (!tsearch(fresh, &cache->by_id, compare_ids)) {
-            return false;
-        }
+    if (replaced) {
+        fresh->holders = replaced->holders;
+        fresh->is_published = fresh->is_published || replaced->is_published;
+        fresh->is_shared = replaced->is_shared;
+        fresh->is_deleted = replaced->is_deleted;
+        replaced->holders = NULL;
+        remove_from_list(cache, replaced);
+    }
+    if (is_kept) {
+        *place = fresh;
         fresh->is_listed = true;
         cache->edited_count += fresh->base != NULL;
         link_as_newest(cache, fresh);
@@ -225,7 +248,7 @@ cached_map *map_cache_add(cached_map *fresh, cached_map *replaced) {
         map = insert(cache, fresh, replaced) ? fresh : NULL;
     }
     use(cache, map);
-    if (cache->edited_count > MOST_EDITED_MAPS && cache->service->stored_maps) {
+    if (cache->edited_count > MOST_EDITED_MAPS && cache->service->objects) {
         drop_an_old_edit(cache);
     }
     pthread_mutex_unlock(&cache->lock);
@@ -267,19 +290,18 @@ void map_cache_release(cached_map *map) {
         each->users--;
         each->last_used_ns = pz_now_ns();
     }
-    free_if_unwanted(cache, map);
+    drop_if_deleted(cache, map);
     pthread_mutex_unlock(&cache->lock);
 }
 
-void map_cache_remove(cached_map *map) {
-    map_cache *cache = map->cache;
+cached_map *map_cache_lock(map_cache *cache, const char *id) {
     pthread_mutex_lock(&cache->lock);
-    if (map->dependants > 0) {
-        /* It stays listed, so that it can be dropped in its turn after the maps that need it. */
-        map->is_published = false;
-        map->trusted_until_ns = NEVER_STORED;
-    } else {
-        unlist(cache, map);
+    return look_up(cache, id);
+}
+
+void map_cache_unlock(map_cache *cache, cached_map *map) {
+    if (map) {
+        drop_if_deleted(cache, map);
     }
     pthread_mutex_unlock(&cache->lock);
 }

@@ -15,13 +15,21 @@ typedef struct cached_map cached_map;
 /* One for the grid, and one for each pz_grid_table. */
 enum { MAX_MAP_BUDGETS = 4 };
 
-#define NEVER_STORED INT64_MAX
-
 /* The keys under which the store has a map: see map_records.h. */
 typedef struct {
     digest record;
     digest snapshot; /* empty unless the record is a list of changes */
 } stored_keys;
+
+/* A client, or its jobs, that may name a map: see map_holders.h. */
+typedef struct map_holder {
+    struct map_holder *next;
+    stored_keys keys;         /* empty if the hold is on this server alone */
+    int64_t trusted_until_ns; /* until then the store is taken to have the hold still */
+    bool is_being_checked;
+    bool is_job;
+    char client[];
+} map_holder;
 
 /* Work that queries have done for want of tables: see map_preparing.h. */
 typedef struct {
@@ -41,11 +49,12 @@ struct cached_map {
     const pz_grid_change *changes;
     size_t change_count;
 
-    /* Whether a client has made it by POST /v1/grid/maps. If not, it is the grid of a batch or the
-     * base of edited maps, and its id gives map_not_found. */
-    atomic_bool is_published;
-    stored_keys keys;
-    _Atomic int64_t trusted_until_ns; /* until then it is taken to be still in the store */
+    /* For map_holders.c, under the cache's lock. The grid of a batch has no holders, and the base
+     * of edited maps may have none. */
+    map_holder *holders; /* a list of blocks from malloc, which the cache frees */
+    bool is_published;   /* it has holders, or is about to get its first */
+    bool is_shared;      /* it has holders, and the store has all their holds */
+    bool is_deleted;     /* its last holder has left, so it goes when it is no longer in use */
 
     /* For map_preparing.c. */
     work_count own_work, edited_work; /* on this map, and on all those that have it as their base */
@@ -61,11 +70,6 @@ struct cached_map {
     size_t users, dependants;
     bool is_listed;
 };
-
-/* Whether other servers can find the map. */
-static inline bool is_shared(const cached_map *map) {
-    return map->trusted_until_ns != NEVER_STORED;
-}
 
 /* The map itself, or its base if it is an edited one. */
 static inline cached_map *base_of(cached_map *map) {
@@ -90,7 +94,8 @@ void map_cache_discard(cached_map *fresh);
 cached_map *map_cache_find(map_cache *cache, const char *id);
 
 /* Takes over a new entry, whose base, if any, the caller holds. If the cache has that id already,
- * it returns that map instead, unless it is `replaced`. NULL if there is no room. */
+ * it returns that map instead, unless it is `replaced`, whose holders the new entry then gets. NULL
+ * if there is no room. */
 cached_map *map_cache_add(cached_map *fresh, cached_map *replaced);
 
 /* The map that was last named as this base's successor, if it is still in the cache. */
@@ -106,8 +111,10 @@ void map_cache_retain(cached_map *map);
 /* Ends one hold on a map, which may be NULL. */
 void map_cache_release(cached_map *map);
 
-/* Takes a held map out of the index. It is freed when its last user has released it. */
-void map_cache_remove(cached_map *map);
+/* Takes the cache's lock, and returns the map of this id or NULL. In both cases, pass the result to
+ * map_cache_unlock, which frees a deleted map unless it is in use. */
+cached_map *map_cache_lock(map_cache *cache, const char *id);
+void map_cache_unlock(map_cache *cache, cached_map *map);
 
 /* For work that no client has asked for by name, only maps that are idle may be dropped: those
  * that were last used before a given time, and that the store has or nobody knows. */

@@ -101,7 +101,6 @@ cached_map *new_edited_entry(cached_map *base, pz_budget *budget, digest id,
         fresh->base_map = base->map;
         fresh->changes = changes;
         fresh->change_count = find_differences(&from, &whole->grid, changes);
-        fresh->keys = (stored_keys){changes_key_of(id.text), snapshot_key_of(base->id.text)};
         fresh->map = pz_grid_map_edit(fresh->budgets[0], fresh->base_map, changes, count);
     }
     return discard_if_empty(fresh);

@@ -7,7 +7,8 @@
 #include "api/call.h"
 #include "puzzles/grid/map_cache.h"
 
-/* Holds the map of this id. One that comes from the store has no tables at first. */
+/* Holds the map of this id, if the call's client has it. One that comes from the store has no
+ * tables at first. */
 cached_map *hold_map(call *c, const char *id);
 
 /* Holds the map of a grid, and prepares and stores it as far as that has not been done. */
@@ -17,7 +18,8 @@ cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal);
 cached_map *hold_edited_map(call *c, cached_map *old, pz_diagonal diagonal,
                             const pz_grid_change *changes, size_t count);
 
-/* Drops a map from the cache and the store. Maps that were edited from it stay valid. */
+/* Takes a map from the call's client. Other clients and jobs keep it, and maps that were edited
+ * from it stay valid. */
 bool delete_map(call *c, const char *id);
 
 #endif

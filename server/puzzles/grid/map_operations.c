@@ -5,6 +5,7 @@
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"
+#include "puzzles/grid/map_holders.h"
 #include "puzzles/grid/map_lookup.h"
 #include "json/writer.h"
 
@@ -36,7 +37,7 @@ static bool write_map(buffer *out, call *c, const answer *a) {
     write_tables(out, facts.tables);
     json_add_int(out, "landmarks", facts.landmarks);
     json_add_int(out, "bytes", (int64_t)held->bytes);
-    json_add_bool(out, "shared", is_shared(held));
+    json_add_bool(out, "shared", is_held_in_store(c, held));
     return true;
 }
 

@@ -126,15 +126,9 @@ static bool claim(cached_map *map) {
     return !atomic_exchange(&map->is_being_prepared, true);
 }
 
-/* Puts a new entry in the place of an edited map, whose standing in the store it keeps. */
+/* Puts a new entry, which may be NULL, in the place of an edited map. */
 static cached_map *replace(cached_map *old, cached_map *fresh) {
-    if (!fresh) {
-        return NULL;
-    }
-    fresh->is_published = old->is_published;
-    fresh->keys = old->keys;
-    fresh->trusted_until_ns = old->trusted_until_ns;
-    return map_cache_add(fresh, old);
+    return fresh ? map_cache_add(fresh, old) : NULL;
 }
 
 static void become_base(const preparation *p, const whole_grid *whole) {

@@ -41,15 +41,16 @@ digest snapshot_key_of(const char *id) {
     return digest_of((pz_text[]){pz_text_of("snapshot of "), pz_text_of(id)}, 2);
 }
 
-map_answer put_whole_grid(const map_store *store, digest key, const whole_grid *whole) {
+object_answer put_whole_grid(const object_store *store, digest key, const char *client,
+                             const whole_grid *whole) {
     grid_tail tail;
     pz_text texts[2];
     texts_of(whole, &tail, texts);
-    return store->put(store->self, key.text, texts);
+    return store->put(store->self, key, client, texts);
 }
 
-map_answer put_change_record(const map_store *store, pz_budget *budget, digest key,
-                             const change_record *record) {
+object_answer put_change_record(const object_store *store, pz_budget *budget, digest key,
+                                const char *client, const change_record *record) {
     buffer list = {.budget = budget};
     for (size_t i = 0; i < record->count; i++) {
         const pz_grid_change *change = &record->changes[i];
@@ -60,7 +61,7 @@ map_answer put_change_record(const map_store *store, pz_budget *budget, digest k
         put_bytes(&list, (const char *)&stored, sizeof stored);
     }
     const pz_text texts[] = {{record->base_id.text, DIGEST_SIZE}, buffer_text(&list)};
-    map_answer answer = list.failed ? NO_ANSWER : store->put(store->self, key.text, texts);
+    object_answer answer = list.failed ? NO_ANSWER : store->put(store->self, key, client, texts);
     buffer_clear(&list);
     return answer;
 }

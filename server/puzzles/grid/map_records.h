@@ -1,4 +1,4 @@
-/* How maps are written in the store, and how a map's id is computed. map_lookup.c calls it.
+/* How maps are written in the store, and how a map's id is computed.
  *
  * A whole grid is its cells, as bytes if they all fit and else as doubles, followed by its rows,
  * columns and diagonal rule as little-endian 32-bit numbers. The digest of those bytes is the map's
@@ -11,7 +11,7 @@
 #ifndef PUZZLES_GRID_MAP_RECORDS_H
 #define PUZZLES_GRID_MAP_RECORDS_H
 
-#include "api/map_store.h"
+#include "api/object_store.h"
 #include "puzzled/grid.h"
 
 /* A grid with its rule: what a map's id stands for. */
@@ -34,10 +34,11 @@ digest map_id_of(pz_budget *budget, const whole_grid *whole);
 digest changes_key_of(const char *id);
 digest snapshot_key_of(const char *id);
 
-/* Each stores a record, unless the store has its key already. */
-map_answer put_whole_grid(const map_store *store, digest key, const whole_grid *whole);
-map_answer put_change_record(const map_store *store, pz_budget *budget, digest key,
-                             const change_record *record);
+/* Each stores a record, and gives the client a hold on it. */
+object_answer put_whole_grid(const object_store *store, digest key, const char *client,
+                             const whole_grid *whole);
+object_answer put_change_record(const object_store *store, pz_budget *budget, digest key,
+                                const char *client, const change_record *record);
 
 /* Reads a whole grid, which then points into `bytes`. False if it does not have this id, which
  * means that it is damaged, or if the budget stops it. */

@@ -1,4 +1,5 @@
-/* Connects to Redis, logs in, loads the Lua scripts, and calls them with EVALSHA. */
+/* Connects to Redis, logs in, migrates its format, loads the Lua script, and calls it with EVALSHA.
+ */
 #include "store/redis/connection.h"
 
 #include <errno.h>
@@ -9,15 +10,16 @@
 
 #include "store/redis/address.h"
 
-extern const pz_named_text REDIS_SCRIPTS[];
+/* open.lua, which is a script of its own; and the modules of the script that has the operations. */
+extern const pz_named_text REDIS_OPENING[], REDIS_MODULES[];
 
-enum { MAX_WORDS = 24 }; /* in one command */
+enum { MAX_WORDS = 32 }; /* in one command */
 
 typedef struct {
     store_connection base; /* first, so that a pointer to it is a pointer to the whole */
     redisContext *context;
     redisReply *reply; /* the latest */
-    char script_ids[SCRIPT_COUNT][64];
+    char script_id[64];
 } redis_connection;
 
 number_text integer_text(int64_t number) {
@@ -95,6 +97,7 @@ static store_status status_in_reply(redis_connection *redis) {
         [STORE_CONFLICT] = "conflict",
         [STORE_AT_CAP] = "at_cap",
         [STORE_CLIENT_AT_CAP] = "client_at_cap",
+        [STORE_SHARE_USED] = "share_used",
     };
     const redisReply *first = reply_element(&redis->base, 0);
     for (size_t i = 0; first && first->str && i < sizeof names / sizeof *names; i++) {
@@ -105,21 +108,59 @@ static store_status status_in_reply(redis_connection *redis) {
     return fail_with(redis, "its reply makes no sense");
 }
 
-store_status run_operation(store_connection *c, redis_script script, const char *operation,
-                           const pz_text *arguments, size_t count) {
+/* Redis has no `require`. So each file becomes a function, whose argument is a table of what the
+ * files before it have returned. The last file returns the reply. */
+static void write_script(buffer *out) {
+    put(out, "local modules = {}\n");
+    for (const pz_named_text *file = REDIS_MODULES; file->name; file++) {
+        put_format(out, "modules['%s'] = (function(...)\n", file->name);
+        put_bytes(out, file->content.bytes, file->content.size);
+        put(out, "end)(modules)\n");
+    }
+    put(out, "return modules['main.lua']\n");
+}
+
+static store_status load_script(redis_connection *redis) {
+    buffer script = {.budget = pz_budget_new()};
+    if (!script.budget) {
+        return STORE_OVERLOADED;
+    }
+    write_script(&script);
+    pz_text words[] = {STRING("SCRIPT"), STRING("LOAD"), buffer_text(&script)};
+    store_status status = script.failed ? STORE_OVERLOADED : send_command(redis, words, 3);
+    pz_budget_free(script.budget);
+    if (status == STORE_OK) {
+        (void)snprintf(redis->script_id, sizeof redis->script_id, "%s",
+                       redis->reply->str ? redis->reply->str : "");
+    }
+    return status;
+}
+
+/* Redis forgets its scripts at SCRIPT FLUSH, and a proxy may lead to one that never had them. */
+static bool has_forgotten_script(const redis_connection *redis) {
+    const redisReply *reply = redis->reply;
+    return reply && reply->type == REDIS_REPLY_ERROR &&
+           strncmp(reply->str, "NOSCRIPT", strlen("NOSCRIPT")) == 0;
+}
+
+store_status run_operation(store_connection *c, const char *operation, const pz_text *arguments,
+                           size_t count) {
     redis_connection *redis = (redis_connection *)c;
     number_text lease_ms = integer_text(c->settings->lease_ms);
     number_text grace_ms = integer_text(lease_grace_ms(c->settings));
     number_text ttl_ms = integer_text(c->settings->ttl_ms);
     enum { FIXED_WORDS = 7 };
-    pz_text words[MAX_WORDS] = {STRING("EVALSHA"),     STRING(redis->script_ids[script]),
-                                STRING("0"),           STRING(operation),
-                                STRING(lease_ms.text), STRING(grace_ms.text),
+    pz_text words[MAX_WORDS] = {STRING("EVALSHA"),  STRING(redis->script_id), STRING("0"),
+                                STRING(operation),  STRING(lease_ms.text),    STRING(grace_ms.text),
                                 STRING(ttl_ms.text)};
     for (size_t i = 0; i < count; i++) {
         words[FIXED_WORDS + i] = arguments[i];
     }
     store_status status = send_command(redis, words, FIXED_WORDS + count);
+    if (has_forgotten_script(redis)) {
+        status = load_script(redis);
+        status = status == STORE_OK ? send_command(redis, words, FIXED_WORDS + count) : status;
+    }
     return status == STORE_OK ? status_in_reply(redis) : status;
 }
 
@@ -159,16 +200,36 @@ static bool select_database(redis_connection *redis, const redis_address *addres
     return address->database == 0 || send_command(redis, words, 2) == STORE_OK;
 }
 
-static bool load_scripts(redis_connection *redis) {
-    for (redis_script script = 0; script < SCRIPT_COUNT; script++) {
-        pz_text words[] = {STRING("SCRIPT"), STRING("LOAD"), REDIS_SCRIPTS[script].content};
-        if (send_command(redis, words, 3) != STORE_OK) {
-            return false;
-        }
-        (void)snprintf(redis->script_ids[script], sizeof redis->script_ids[script], "%s",
-                       redis->reply->str ? redis->reply->str : "");
+static bool set_up_format(redis_connection *redis) {
+    digest seed = random_digest();
+    pz_text words[] = {STRING("EVAL"), REDIS_OPENING->content, STRING("0"), STRING(seed.text)};
+    if (!*seed.text) {
+        fail_with(redis, "the system gives no random numbers");
+        return false;
+    }
+    if (send_command(redis, words, 4) != STORE_OK) {
+        return false;
+    }
+    if (value_count(&redis->base) > 0) {
+        log_note(redis->base.settings->log, "migrated the job store from format %s to %s",
+                 text_value(&redis->base, 0).bytes, text_value(&redis->base, 1).bytes);
     }
     return true;
+}
+
+/* The volatile-* policies evict only keys that have a time to live, and the store's have none. A
+ * user who may not run INFO gets no warning. */
+static void warn_of_eviction(redis_connection *redis) {
+    pz_text words[] = {STRING("INFO"), STRING("memory")};
+    const char *info = send_command(redis, words, 2) == STORE_OK ? redis->reply->str : NULL;
+    const char *line = info ? strstr(info, "maxmemory_policy:allkeys-") : NULL;
+    if (line) {
+        const char *policy = strchr(line, ':') + 1;
+        log_note(redis->base.settings->log,
+                 "Redis has the maxmemory-policy %.*s, and so can lose jobs by eviction: set it to "
+                 "noeviction",
+                 (int)strcspn(policy, "\r\n"), policy);
+    }
 }
 
 static bool set_up(redis_connection *redis) {
@@ -177,10 +238,11 @@ static bool set_up(redis_connection *redis) {
         !connect_socket(redis, &address)) {
         return false;
     }
-    if (!log_in(redis, &address) || !select_database(redis, &address) || !load_scripts(redis)) {
+    if (!log_in(redis, &address) || !select_database(redis, &address) || !set_up_format(redis)) {
         return false;
     }
-    return run_operation(&redis->base, OPEN_SCRIPT, "open", NULL, 0) == STORE_OK;
+    warn_of_eviction(redis);
+    return load_script(redis) == STORE_OK;
 }
 
 store_connection *open_redis(const store_settings *settings, char *why) {

@@ -1,5 +1,5 @@
-/* A connection to Redis or Valkey through hiredis, on which the driver's Lua scripts are loaded.
- * redis_driver.c uses it to call an operation of a script and to read the values in the reply. */
+/* A connection to Redis or Valkey through hiredis, on which the driver's Lua script is loaded. It
+ * calls an operation of that script, and reads the values in the reply. */
 #ifndef STORE_REDIS_CONNECTION_H
 #define STORE_REDIS_CONNECTION_H
 
@@ -9,9 +9,6 @@
 /* The driver's `open` and `close`, which driver.h describes. */
 store_connection *open_redis(const store_settings *settings, char *why);
 void close_redis(store_connection *c);
-
-/* The Lua files, in the order in which server/CMakeLists.txt embeds them. */
-typedef enum { OPEN_SCRIPT, JOBS_SCRIPT, MAPS_SCRIPT, SCRIPT_COUNT } redis_script;
 
 /* A number as text, which is how Redis takes every argument. */
 typedef struct {
@@ -26,12 +23,12 @@ number_text real_text(double number);
 #define INTEGER(number) pz_text_of(integer_text(number).text)
 #define REAL(number) pz_text_of(real_text(number).text)
 
-/* Calls an operation of a script, and returns the status that it replies with. The macro takes the
- * arguments as a list of pz_text values. */
-store_status run_operation(store_connection *c, redis_script script, const char *operation,
-                           const pz_text *arguments, size_t count);
-#define RUN(c, script, operation, ...)                                                             \
-    run_operation(c, script, operation, (const pz_text[]){__VA_ARGS__},                            \
+/* Calls an operation of the script, and returns the status that it replies with. The macro takes
+ * the arguments as a list of pz_text values. */
+store_status run_operation(store_connection *c, const char *operation, const pz_text *arguments,
+                           size_t count);
+#define RUN(c, operation, ...)                                                                     \
+    run_operation(c, operation, (const pz_text[]){__VA_ARGS__},                                    \
                   sizeof((const pz_text[]){__VA_ARGS__}) / sizeof(pz_text))
 
 /* These read the values that follow the status in the latest reply, counted from 0. A value that is

@@ -1,8 +1,4 @@
--- The Redis driver's operations on jobs and chunks. Redis runs each call of this script atomically.
--- store.h says what each operation must do, and redis_driver.c sends them.
---
--- ARGV holds the operation's name, three settings, and then the operation's own arguments. The reply
--- is the name of a status, and then the operation's own values.
+-- The operations on jobs and chunks. store.h says what each must do.
 --
 -- A job is the hash puzzled:job:ID. It has the fields of a job_record, its parts ("head", "body",
 -- "error", "checkpoint:N" and "result:N"), and for each chunk N:
@@ -10,9 +6,11 @@
 --   holder:N    the latest lease's token, even if it has lapsed; "" after an interruption
 --   progress:N  "COST LOWER_BOUND EXPANDED ITEMS_DONE"
 --   round:N and tries:N
--- Its fields "status_counts:STATUS" count its chunks by status.
+-- Its fields "status_counts:STATUS" count its chunks by status, and "objects" lists the keys of the
+-- objects that it holds. Every other key here is an index, which `index_job` can make again.
 
-local VERSION = '2'
+local keys, objects = (...)['keys.lua'], (...)['objects.lua']
+local call, number, add_to, now_ms = keys.call, keys.number, keys.add_to, keys.now_ms
 
 -- Sorted sets. In LEASED and LAPSED a member is "ID:N", and its score is when the status ends.
 local LEASED, LAPSED = 'puzzled:leased', 'puzzled:lapsed'
@@ -24,15 +22,13 @@ local KEY_OWNERS = 'puzzled:keys' -- the job of each idempotency key
 local SEQUENCES = 'puzzled:sequences' -- the sequence number of each client's newest job
 local RUNNING = 'puzzled:running' -- how many chunks each client has leased
 local MAX_RUNNING = 'puzzled:max-running' -- each client's cap on that; 0 for none
-local TOTALS = 'puzzled:totals'
+local SIZES = 'puzzled:sizes' -- the sum of the sizes of each client's jobs
+local TOTALS = keys.TOTALS
 
 -- The values of job_state.
 local QUEUED, DONE, CANCELLED, FAILED, IN_PROGRESS, ANY_STATE = '0', '1', '2', '3', '4', '5'
 
-local call = redis.call
 local lease_ms, grace_ms, ttl_ms = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
-local clock = call('TIME')
-local now_ms = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 ---- Keys and fields ----
 
@@ -45,6 +41,11 @@ local function list_key(client, state)
   return 'puzzled:list:' .. state .. ':' .. client
 end
 
+-- A client's part of EXPIRIES.
+local function expiries_key(client)
+  return 'puzzled:expiries:' .. client
+end
+
 -- A client's waiting chunks. `cancelled` is '1' for those of cancelled jobs, and '0' for the rest.
 -- All scores are 0, so the members sort as text; see queue_entry.
 local function queue_key(client, cancelled)
@@ -55,24 +56,20 @@ local function get(id, name)
   return call('HGET', job_key(id), name)
 end
 
-local function number(key, name)
-  return tonumber(call('HGET', key, name) or 0)
-end
-
 local function count_with_status(id, status)
   return number(job_key(id), 'status_counts:' .. status)
 end
 
--- Lua would write a large number with an exponent, which Redis does not read as an integer.
-local function add_to(key, name, amount)
-  return amount ~= 0 and call('HINCRBY', key, name, string.format('%d', amount))
-end
-
 ---- Parts ----
+
+local function count_size(client, bytes)
+  add_to(SIZES, client, bytes)
+  add_to(TOTALS, 'size', bytes)
+end
 
 local function resize(id, bytes)
   add_to(job_key(id), 'size', bytes)
-  add_to(TOTALS, 'size', bytes)
+  count_size(get(id, 'client'), bytes)
 end
 
 local function add_part(id, name, bytes)
@@ -104,8 +101,14 @@ local function state_from_chunks(id)
   return QUEUED
 end
 
+local function index_expiry(id, client, expires_ms)
+  call('HSET', job_key(id), 'expires', expires_ms)
+  call('ZADD', EXPIRIES, expires_ms, id)
+  call('ZADD', expiries_key(client), expires_ms, id)
+end
+
 -- Computes a job's state again after a change to its chunks, and returns it. If the job is now
--- over, this drops its request and starts its time to live.
+-- over, this drops its request and its holds, and starts its time to live.
 local function refresh_job(id)
   local old, client, sequence = unpack(call('HMGET', job_key(id), 'state', 'client', 'sequence'))
   local state = state_from_chunks(id)
@@ -117,38 +120,47 @@ local function refresh_job(id)
     call('ZADD', list_key(client, state), sequence, id)
     add_to(TOTALS, 'queued_jobs', (state == QUEUED and 1 or 0) - (old == QUEUED and 1 or 0))
     if is_final(state) then
-      call('ZADD', EXPIRIES, now_ms + ttl_ms, id)
+      index_expiry(id, client, now_ms + ttl_ms)
       delete_part(id, 'head')
       delete_part(id, 'body')
+      objects.release_for_job(get(id, 'objects') or '', client)
+      call('HDEL', job_key(id), 'objects')
     end
   end
   return state
 end
 
+-- The job must be over.
+local function delete_job(id)
+  local key, client, state, size = unpack(call('HMGET', job_key(id), 'key', 'client', 'state', 'size'))
+  call('ZREM', EXPIRIES, id)
+  call('ZREM', expiries_key(client), id)
+  call('HDEL', KEY_OWNERS, key or '')
+  call('ZREM', list_key(client, state), id)
+  call('ZREM', list_key(client, ANY_STATE), id)
+  count_size(client, -size)
+  add_to(TOTALS, 'jobs', -1)
+  call('UNLINK', job_key(id))
+end
+
 local function delete_expired_jobs()
   for _, id in ipairs(call('ZRANGEBYSCORE', EXPIRIES, '-inf', now_ms)) do
-    local key, client, state, size = unpack(call('HMGET', job_key(id), 'key', 'client', 'state', 'size'))
-    call('ZREM', EXPIRIES, id)
-    if state then
-      call('HDEL', KEY_OWNERS, key)
-      call('ZREM', list_key(client, state), id)
-      call('ZREM', list_key(client, ANY_STATE), id)
-      add_to(TOTALS, 'size', -size)
-      add_to(TOTALS, 'jobs', -1)
-      call('UNLINK', job_key(id))
-    end
+    keys.expect(job_key(id))
+    delete_job(id)
   end
 end
 
 local function exists(id)
-  return get(id, 'state') and tonumber(call('ZSCORE', EXPIRIES, id) or math.huge) > now_ms
+  local state, expires_ms = unpack(call('HMGET', job_key(id), 'state', 'expires'))
+  return state and tonumber(expires_ms or math.huge) > now_ms
 end
 
 -- Appends the values that read_record in redis_driver.c reads.
 local function append_record(reply, id)
   reply[#reply + 1] = id
   for _, value in ipairs(call('HMGET', job_key(id), 'client', 'route', 'request_id', 'sequence', 'created', 'state',
-      'cancelled', 'items', 'chunk_count', 'size', 'cost', 'lower_bound', 'expanded', 'items_done')) do
+      'cancelled', 'items', 'chunk_count', 'size', 'cost', 'lower_bound', 'expanded', 'items_done', 'expires',
+      'events_token')) do
     reply[#reply + 1] = value or ''
   end
   return reply
@@ -209,9 +221,20 @@ end
 local function move_overdue_chunks(key, status)
   for _, member in ipairs(call('ZRANGEBYSCORE', key, '-inf', now_ms)) do
     local id, chunk = string.match(member, '(%x+):(%d+)')
+    keys.expect(job_key(id))
     set_status(id, chunk, status)
     refresh_job(id)
   end
+end
+
+local function drop_unfinished_chunks(id)
+  for chunk = 0, get(id, 'chunk_count') - 1 do
+    local status = get(id, 'status:' .. chunk)
+    if status ~= 'finished' and status ~= 'dropped' then
+      set_status(id, chunk, 'dropped')
+    end
+  end
+  refresh_job(id)
 end
 
 local function requeue_lapsed_chunks()
@@ -238,10 +261,14 @@ local function larger(a, b)
 end
 
 -- Puts a new checkpoint or a result in place of the chunk's checkpoint. Returns false, and changes
--- nothing, if the store or the job would then pass its limit on bytes.
+-- nothing, if the store, the job or its client would then pass its limit on bytes.
 local function replace_checkpoint(id, chunk, max_size, max_size_of_one, name, bytes)
   local growth = #bytes - call('HSTRLEN', job_key(id), 'checkpoint:' .. chunk)
   if number(TOTALS, 'size') + growth > tonumber(max_size) or get(id, 'size') + growth > tonumber(max_size_of_one) then
+    return false
+  end
+  local client = get(id, 'client')
+  if client ~= '' and growth > 0 and number(SIZES, client) + growth > max_size / 2 then
     return false
   end
   delete_part(id, 'checkpoint:' .. chunk)
@@ -252,7 +279,7 @@ end
 -- Redis refuses a script for lack of memory only at its first write, and only if that write can
 -- take memory. An operation that would begin by deleting calls this first. It changes nothing.
 local function fail_unless_writable()
-  call('SETNX', 'puzzled:version', VERSION)
+  call('SETNX', keys.VERSION_KEY, keys.VERSION)
 end
 
 ---- The operations ----
@@ -260,10 +287,11 @@ end
 local operations = {}
 
 function operations.expire_and_count()
+  keys.check_a_sample()
   delete_expired_jobs()
   requeue_lapsed_chunks()
   return {'ok', number(TOTALS, 'jobs'), number(TOTALS, 'size'), number(TOTALS, 'waiting_chunks'),
-    number(TOTALS, 'queued_jobs')}
+    number(TOTALS, 'queued_jobs'), keys.take_name_of_lost_key()}
 end
 
 function operations.check_writable()
@@ -271,31 +299,58 @@ function operations.check_writable()
   return {'ok'}
 end
 
+-- The `room_in_ms` of a refused job. If no job is over, the number of jobs can't fall for a whole
+-- time to live, but their bytes may at any time.
+local function time_until_room(expiries, has_too_many_jobs)
+  local expires_ms = call('ZRANGE', expiries, 0, 0, 'WITHSCORES')[2]
+  return expires_ms and expires_ms - now_ms or has_too_many_jobs and ttl_ms or 0
+end
+
+-- The reply that refuses a new job, or nil if there is room for it.
+local function check_room(client, size, max_jobs, max_size)
+  local free_jobs, free_bytes = max_jobs - number(TOTALS, 'jobs'), max_size - number(TOTALS, 'size') - size
+  if free_jobs <= 0 or free_bytes < 0 then
+    return {'at_cap', time_until_room(EXPIRIES, free_jobs <= 0)}
+  end
+  local has_too_many_jobs = call('ZCARD', list_key(client, ANY_STATE)) >= free_jobs
+  if client ~= '' and (has_too_many_jobs or number(SIZES, client) + size > free_bytes) then
+    return {'share_used', time_until_room(expiries_key(client), has_too_many_jobs)}
+  end
+end
+
+local function index_origin(id, key, client, sequence)
+  if key ~= '' then
+    call('HSET', KEY_OWNERS, key, id)
+  end
+  call('ZADD', TURNS, 'NX', 0, client)
+  call('ZADD', list_key(client, ANY_STATE), sequence, id)
+  add_to(TOTALS, 'jobs', 1)
+end
+
 function operations.add_job(id, key, fingerprint, client, route, request_id, items, chunks, overhead, max_queued,
-    max_running, max_jobs, max_size, head, body)
+    max_running, max_jobs, max_size, head, body, events_token, object_keys)
+  keys.check(KEY_OWNERS, SEQUENCES, TOTALS)
   delete_expired_jobs()
   local known = call('HGET', KEY_OWNERS, key)
   if known then
+    keys.expect(job_key(known))
     return {get(known, 'fingerprint') == fingerprint and 'ok' or 'conflict', known}
   elseif chunks == '0' then
     return {'missing'}
   elseif max_queued ~= '0' and call('ZCARD', list_key(client, QUEUED)) >= tonumber(max_queued) then
     return {'client_at_cap'}
-  elseif number(TOTALS, 'jobs') >= tonumber(max_jobs)
-      or number(TOTALS, 'size') + overhead + #head + #body > tonumber(max_size) then
-    return {'at_cap'}
+  end
+  local refusal = check_room(client, overhead + #head + #body, max_jobs, max_size)
+  if refusal then
+    return refusal
   end
   local sequence = add_to(SEQUENCES, client, 1)
   call('HSET', job_key(id), 'key', key, 'fingerprint', fingerprint, 'client', client, 'route', route,
     'request_id', request_id, 'sequence', sequence, 'created', now_ms, 'cancelled', 0, 'items', items,
-    'chunk_count', chunks, 'cost', -1)
-  if key ~= '' then
-    call('HSET', KEY_OWNERS, key, id)
-  end
+    'chunk_count', chunks, 'cost', -1, 'events_token', events_token, 'max_running', max_running,
+    'objects', objects.hold_for_job(objects.usable_among(object_keys, client), client))
   call('HSET', MAX_RUNNING, client, max_running)
-  call('ZADD', TURNS, 'NX', 0, client)
-  call('ZADD', list_key(client, ANY_STATE), sequence, id)
-  add_to(TOTALS, 'jobs', 1)
+  index_origin(id, key, client, sequence)
   resize(id, tonumber(overhead))
   add_part(id, 'head', head)
   add_part(id, 'body', body)
@@ -343,6 +398,16 @@ function operations.cancel_job(id)
   return {'ok'}
 end
 
+function operations.purge_job(id)
+  if not exists(id) then
+    return {'missing'}
+  end
+  call('ZREM', EXPIRIES, id) -- a first write that takes no memory, so that a full Redis allows the rest
+  drop_unfinished_chunks(id)
+  delete_job(id)
+  return {'ok'}
+end
+
 local function may_run_more(client, of_idle_keys)
   local running, cap = number(RUNNING, client), number(MAX_RUNNING, client)
   if of_idle_keys == '1' then
@@ -369,6 +434,7 @@ function operations.claim_chunk(token, cancelled, of_idle_keys)
   end
   local round, chunk, id = string.match(member, '%d+:(%d+):(%d+):(%x+)')
   chunk = tonumber(chunk)
+  keys.expect(job_key(id))
   call('ZADD', TURNS, call('ZRANGE', TURNS, -1, -1, 'WITHSCORES')[2] + 1, client)
   local is_first = call('HSETNX', job_key(id), 'started', now_ms)
   local is_takeover = call('HEXISTS', job_key(id), 'holder:' .. chunk)
@@ -433,23 +499,72 @@ function with_lease.fail_job(id, _, problem)
     return {'cancelled'}
   end
   add_part(id, 'error', problem)
-  for chunk = 0, get(id, 'chunk_count') - 1 do
-    if get(id, 'status:' .. chunk) ~= 'finished' then
-      set_status(id, chunk, 'dropped')
-    end
-  end
-  refresh_job(id)
+  drop_unfinished_chunks(id)
   return {'ok'}
 end
 
-local function run_with_lease(operation, id, chunk, token, ...)
-  return get(id, 'holder:' .. chunk) == token and operation(id, chunk, ...) or {'missing'}
+for name, operation in pairs(with_lease) do
+  operations[name] = function(id, chunk, token, ...)
+    return get(id, 'holder:' .. chunk) == token and operation(id, chunk, ...) or {'missing'}
+  end
 end
 
--- This error makes the server connect again, and open.lua then sets up an emptied database.
-if call('GET', 'puzzled:version') ~= VERSION then
-  return redis.error_reply('it was emptied, or another release has changed its format')
-elseif with_lease[ARGV[1]] then
-  return run_with_lease(with_lease[ARGV[1]], unpack(ARGV, 5))
+---- Making the indexes again ----
+
+-- `deadlines` has the scores that LEASED and LAPSED had. A lease whose end is unknown starts anew.
+local function index_chunk(id, chunk, deadlines)
+  local status, member = get(id, 'status:' .. chunk), id .. ':' .. chunk
+  add_to(job_key(id), 'status_counts:' .. status, -1)
+  enter_status(id, chunk, status)
+  if deadlines[member] then
+    call('ZADD', status == 'leased' and LEASED or LAPSED, 'XX', deadlines[member], member)
+  end
 end
-return operations[ARGV[1]](unpack(ARGV, 5))
+
+local function index_job(id, deadlines)
+  local key, client, sequence, state, size, expires_ms, max_running, chunks, held = unpack(call('HMGET', job_key(id),
+    'key', 'client', 'sequence', 'state', 'size', 'expires', 'max_running', 'chunk_count', 'objects'))
+  index_origin(id, key or '', client, sequence)
+  count_size(client, tonumber(size))
+  call('ZADD', list_key(client, state), sequence, id)
+  if tonumber(sequence) > number(SEQUENCES, client) then
+    call('HSET', SEQUENCES, client, sequence)
+  end
+  if is_final(state) then
+    index_expiry(id, client, expires_ms or now_ms + ttl_ms)
+    return
+  end
+  add_to(TOTALS, 'queued_jobs', state == QUEUED and 1 or 0)
+  call('HSETNX', MAX_RUNNING, client, max_running or 0)
+  call('HSET', job_key(id), 'objects', objects.hold_for_job(held or '', client))
+  for chunk = 0, chunks - 1 do
+    index_chunk(id, chunk, deadlines)
+  end
+end
+
+-- `named` lists the keys whose names start with a prefix. TOTALS must be empty. TURNS, SEQUENCES and
+-- MAX_RUNNING know more than the jobs do, so they are only added to.
+local function rebuild(named)
+  local deadlines = {}
+  for _, key in ipairs({LEASED, LAPSED}) do
+    local scored = call('ZRANGE', key, 0, -1, 'WITHSCORES')
+    for i = 1, #scored, 2 do
+      deadlines[scored[i]] = scored[i + 1]
+    end
+  end
+  for _, prefix in ipairs({LEASED, LAPSED, EXPIRIES, KEY_OWNERS, RUNNING, SIZES, 'puzzled:list:',
+      'puzzled:waiting:'}) do
+    keys.delete_all(named(prefix))
+  end
+  keys.note(TURNS, SEQUENCES, MAX_RUNNING)
+  for _, key in ipairs(named(job_key(''))) do
+    if call('HEXISTS', key, 'state') == 1 then
+      keys.note(key)
+      index_job(string.match(key, '%x*$'), deadlines)
+    else
+      call('UNLINK', key) -- a few fields that format 2 wrote after the job was lost
+    end
+  end
+end
+
+return {operations = operations, rebuild = rebuild}

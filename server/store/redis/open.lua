@@ -1,5 +1,6 @@
 -- Run once on each new connection. It marks an empty database with the format's version, migrates
--- an older format, and refuses a newer one. jobs.lua describes the current format.
+-- an older format, and refuses a newer one. jobs.lua and objects.lua describe the current format.
+-- ARGV[1] is a random secret. After a migration, the reply has the old version and the new.
 --
 -- A migration spells out the keys of the format that it writes, and must never change once it is
 -- released: add another.
@@ -105,15 +106,53 @@ local function migrate_from_1()
   call('SET', OLD_EXPIRIES, 'not used since format 2')
 end
 
-local VERSION = '2'
-local version = call('GET', 'puzzled:version')
+-- Format 3 keeps in the hash of each job and object all that is known of it. The first operation
+-- finds no inventory, and builds the other keys from those hashes.
+local function migrate_from_2()
+  local cursor = '0'
+  repeat
+    local page = call('SCAN', cursor, 'MATCH', 'puzzled:job:*', 'COUNT', 1000)
+    cursor = page[1]
+    for _, key in ipairs(page[2]) do
+      call('HSETNX', key, 'events_token', string.sub(redis.sha1hex(ARGV[1] .. key), 1, 32))
+      local expires = call('ZSCORE', 'puzzled:expiries', string.match(key, '%x*$'))
+      if expires then
+        call('HSET', key, 'expires', expires)
+      end
+    end
+  until cursor == '0'
+  for _, id in ipairs(call('HKEYS', 'puzzled:maps')) do
+    local bytes = call('HGET', 'puzzled:maps', id)
+    call('HSET', 'puzzled:object:' .. id, 'bytes', bytes, 'size', #bytes + 1024,
+      'used:', call('ZSCORE', 'puzzled:map-use', id) or 0)
+    call('HDEL', 'puzzled:maps', id)
+  end
+  call('DEL', 'puzzled:map-use', 'puzzled:inventory')
+end
+
+-- For a database that has lost the key with its version. Nil if it is empty.
+local function version_from_keys()
+  if call('EXISTS', 'puzzled:inventory') == 1 then
+    return '3'
+  elseif call('EXISTS', 'puzzled:queue') == 1 then
+    return '1'
+  end
+  return call('EXISTS', 'puzzled:sequences', 'puzzled:turns', 'puzzled:maps') > 0 and '2' or nil
+end
+
+local VERSION = '3'
+local marked = call('GET', 'puzzled:version')
+local version = marked or version_from_keys() or VERSION
 if version == '1' then
   migrate_from_1()
-elseif version and version ~= VERSION then
+end
+if version == '1' or version == '2' then
+  migrate_from_2()
+elseif version ~= VERSION then
   return redis.error_reply('a newer release wrote it (version ' .. version .. '; this one reads up to '
     .. VERSION .. '), and it is left as it is')
 end
-if version ~= VERSION then
+if marked ~= VERSION then
   call('SET', 'puzzled:version', VERSION)
 end
-return {'ok'}
+return version == VERSION and {'ok'} or {'ok', version, VERSION}

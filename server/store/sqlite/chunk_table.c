@@ -107,7 +107,7 @@ static void set_progress(database *db, const lease *held, const job_progress *pr
 }
 
 /* Puts a new checkpoint or a result in place of the chunk's checkpoint. Returns false, and changes
- * nothing, if the store or the job would then pass its limit on bytes. */
+ * nothing, if the store, the job or its client would then pass its limit on bytes. */
 static bool replace_checkpoint(database *db, const lease *held, part_kind kind, pz_text bytes) {
     const char *id = held->job.id.text;
     const store_settings *settings = db->base.settings;
@@ -118,8 +118,9 @@ static bool replace_checkpoint(database *db, const lease *held, part_kind kind, 
         growth -= int_at(db, 0);
     }
     bool fits = SQL(db,
-                    "SELECT 1 FROM totals, jobs"
-                    " WHERE id = ?1 AND totals.size + ?2 <= ?3 AND jobs.size + ?2 <= ?4",
+                    "SELECT 1 FROM totals, jobs JOIN clients ON name = client"
+                    " WHERE id = ?1 AND totals.size + ?2 <= ?3 AND jobs.size + ?2 <= ?4"
+                    " AND (name = '' OR ?2 <= 0 OR clients.size + ?2 <= ?3 / 2)",
                     TEXT(id), INT(growth), INT(settings->max_job_bytes),
                     INT(settings->max_bytes_of_one_job));
     if (fits) {

@@ -4,12 +4,13 @@
 /* Selects what read_record reads, from the jobs that have not expired by the time ?1. */
 #define SELECT_RECORDS                                                                             \
     "SELECT id, client, route, request_id, sequence, created_ms, state, is_cancelled, items,"      \
-    " chunks, size, cost, lower_bound, expanded, items_done"                                       \
+    " chunks, size, cost, lower_bound, expanded, items_done, expires_ms, events_token"             \
     " FROM jobs WHERE coalesce(expires_ms > ?1, 1)"
 
 static void read_record(database *db, job_record *record) {
     *record = (job_record){.sequence = int_at(db, 4),
                            .created_ms = int_at(db, 5),
+                           .expires_ms = int_at(db, 15),
                            .state = (job_state)int_at(db, 6),
                            .is_cancelled = int_at(db, 7) != 0,
                            .items = int_at(db, 8),
@@ -23,6 +24,7 @@ static void read_record(database *db, job_record *record) {
     copy_text_at(db, 1, record->origin.client, STORE_LABEL_SIZE);
     copy_text_at(db, 2, record->origin.route, STORE_LABEL_SIZE);
     copy_text_at(db, 3, record->origin.request_id, STORE_LABEL_SIZE);
+    copy_text_at(db, 16, record->events_token.text, sizeof record->events_token.text);
 }
 
 bool select_job(database *db, const char *id, job_record *record) {
@@ -84,6 +86,7 @@ job_state refresh_job(database *db, const char *id) {
             INT(db->now_ms + db->base.settings->ttl_ms), TEXT(id));
         delete_part(db, id, name_of_part(HEAD_PART, 0));
         delete_part(db, id, name_of_part(BODY_PART, 0));
+        SQL(db, "DELETE FROM job_objects WHERE job = ?", TEXT(id));
     }
     return state;
 }
@@ -92,7 +95,17 @@ void delete_expired_jobs(database *db) {
     SQL(db, "DELETE FROM jobs WHERE expires_ms <= ?", INT(db->now_ms));
 }
 
-static store_status check_room_for(database *db, const new_job *job) {
+/* Reads `room_in_ms` from a query for the first expiry. If no job is over, the number of jobs can't
+ * fall for a whole time to live, but their bytes may at any time. */
+static int64_t time_until_room(const database *db, bool has_too_many_jobs) {
+    int64_t expires_ms = int_at(db, 0);
+    if (expires_ms > 0) {
+        return expires_ms - db->now_ms;
+    }
+    return has_too_many_jobs ? db->base.settings->ttl_ms : 0;
+}
+
+static store_status check_room_for(database *db, new_job *job) {
     const store_settings *settings = db->base.settings;
     if (job->max_queued_jobs > 0 &&
         SQL(db, "SELECT 1 FROM jobs WHERE client = ? AND state = ? LIMIT 1 OFFSET ?",
@@ -100,9 +113,23 @@ static store_status check_room_for(database *db, const new_job *job) {
         return STORE_CLIENT_AT_CAP;
     }
     int64_t size = overhead_of(job) + (int64_t)(job->head.size + job->body.size);
-    bool fits = SQL(db, "SELECT 1 FROM totals WHERE jobs < ? AND size + ? <= ?",
-                    INT(settings->max_jobs), INT(size), INT(max_bytes_for_new_jobs(settings)));
-    return fits ? STORE_OK : STORE_AT_CAP;
+    const char *client = job->origin.client;
+    run_sql(db, "SELECT jobs, size FROM totals", NULL);
+    int64_t free_jobs = settings->max_jobs - int_at(db, 0);
+    int64_t free_bytes = max_bytes_for_new_jobs(settings) - int_at(db, 1) - size;
+    if (free_jobs <= 0 || free_bytes < 0) {
+        run_sql(db, "SELECT min(expires_ms) FROM jobs", NULL);
+        job->room_in_ms = time_until_room(db, free_jobs <= 0);
+        return STORE_AT_CAP;
+    }
+    SQL(db, "SELECT total(jobs), total(size) FROM clients WHERE name = ?", TEXT(client));
+    bool has_too_many_jobs = int_at(db, 0) >= free_jobs;
+    if (*client && (has_too_many_jobs || int_at(db, 1) + size > free_bytes)) {
+        SQL(db, "SELECT min(expires_ms) FROM jobs WHERE client = ?", TEXT(client));
+        job->room_in_ms = time_until_room(db, has_too_many_jobs);
+        return STORE_SHARE_USED;
+    }
+    return STORE_OK;
 }
 
 static void insert_job(database *db, const new_job *job) {
@@ -116,10 +143,12 @@ static void insert_job(database *db, const new_job *job) {
     int64_t sequence = int_at(db, 0);
     SQL(db,
         "INSERT INTO jobs (id, idempotency_key, fingerprint, client, route, request_id, sequence,"
-        " created_ms, items, chunks, size) VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " created_ms, items, chunks, size, events_token)"
+        " VALUES (?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         TEXT(id), TEXT(job->key.text), TEXT(job->fingerprint.text), TEXT(origin->client),
         TEXT(origin->route), TEXT(origin->request_id), INT(sequence), INT(db->now_ms),
-        INT(job->items), INT(job->chunks), INT(overhead_of(job)));
+        INT(job->items), INT(job->chunks), INT(overhead_of(job)), TEXT(job->events_token.text));
+    hold_objects_for(db, job);
     insert_part(db, id, name_of_part(HEAD_PART, 0), job->head);
     insert_part(db, id, name_of_part(BODY_PART, 0), job->body);
     SQL(db,
@@ -183,4 +212,10 @@ store_status sqlite_cancel_job(store_connection *c, const char *id) {
         refresh_job(db, id);
     }
     return commit_transaction(db, STORE_OK);
+}
+
+store_status sqlite_purge_job(store_connection *c, const char *id) {
+    database *db = begin_transaction(c, WRITING_DURABLY);
+    SQL(db, "DELETE FROM jobs WHERE id = ?", TEXT(id));
+    return commit_transaction(db, changed_a_row(db) ? STORE_OK : STORE_MISSING);
 }

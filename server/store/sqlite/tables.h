@@ -13,6 +13,7 @@ store_status sqlite_list_jobs(store_connection *c, const job_filter *filter, job
                               int64_t *count);
 store_status sqlite_read_part(store_connection *c, const char *id, const char *name, buffer *out);
 store_status sqlite_cancel_job(store_connection *c, const char *id);
+store_status sqlite_purge_job(store_connection *c, const char *id);
 
 /* Reads a job's record, and returns whether the job exists. */
 bool select_job(database *db, const char *id, job_record *record);
@@ -22,7 +23,8 @@ void insert_part(database *db, const char *id, part_name name, pz_text bytes);
 void delete_part(database *db, const char *id, part_name name);
 
 /* Computes a job's state and progress again, after one of its chunks has changed, and returns the
- * state. If the job is now over, this drops its request and starts its time to live. */
+ * state. If the job is now over, this drops its request and its holds, and starts its time to live.
+ */
 job_state refresh_job(database *db, const char *id);
 
 /* Deletes the jobs whose time to live has passed. */
@@ -43,11 +45,17 @@ store_status sqlite_fail_job(store_connection *c, const lease *held, pz_text err
 /* Queues the chunks whose leases have lapsed, to be claimed once the grace period has passed. */
 void requeue_lapsed_chunks(database *db);
 
-/* ---- In map_table.c ---- */
+/* ---- In object_table.c ---- */
 
-store_status sqlite_put_map(store_connection *c, const char *id, const pz_text texts[2]);
-store_status sqlite_get_map(store_connection *c, const char *id, buffer *out);
-store_status sqlite_touch_map(store_connection *c, const char *id);
-store_status sqlite_drop_map(store_connection *c, const char *id);
+store_status sqlite_put_object(store_connection *c, const char *key, const char *client,
+                               const pz_text texts[2]);
+store_status sqlite_hold_object(store_connection *c, const char *key, const char *client);
+store_status sqlite_touch_object(store_connection *c, const char *key, const char *client,
+                                 bool is_for_job);
+store_status sqlite_get_object(store_connection *c, const char *key, buffer *out);
+store_status sqlite_release_object(store_connection *c, const char *key, const char *client);
+
+/* Makes a job that was just inserted hold those of its objects that its client can use. */
+void hold_objects_for(database *db, const new_job *job);
 
 #endif
