@@ -10,7 +10,7 @@ import pytest
 
 from harness import BUILD, EASY, PATIENCE, clean_environment, started, wait_until
 from spec import ROOT
-from stores import Sqlite, submit, when_over
+from stores import Sqlite, free_port, submit, when_over
 from test_stored_formats import CONTENTS, store_with
 
 JOB = "/v1/frogs/solve?async"
@@ -116,3 +116,15 @@ def test_an_address_that_is_not_supported_is_refused_plainly(tmp_path, address, 
                            cwd=tmp_path, env=clean_environment(), timeout=PATIENCE)
     assert ended.returncode == 2 and cause in ended.stderr and "hush" not in ended.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_address_that_leads_to_a_sentinel_is_refused_plainly(tmp_path):
+    port, settings = free_port(), tmp_path / "sentinel.conf"
+    settings.write_text(f"bind 127.0.0.1\nport {port}\n")
+    with subprocess.Popen(["redis-server", settings, "--sentinel"], cwd=tmp_path) as sentinel:
+        try:
+            with started("--store", f"redis://127.0.0.1:{port}") as server:
+                server.log_line("Sentinel is not supported")
+                assert "Sentinel is not supported" in server.send(JOB, EASY)["detail"]
+        finally:
+            sentinel.kill()

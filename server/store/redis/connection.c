@@ -232,13 +232,29 @@ static void warn_of_eviction(redis_connection *redis) {
     }
 }
 
+/* A Sentinel speaks Redis's protocol, but would refuse the next command with no useful word. A user
+ * who may not call INFO is let through. */
+static bool check_not_sentinel(redis_connection *redis) {
+    pz_text words[] = {STRING("INFO"), STRING("server")};
+    if (send_command(redis, words, 2) != STORE_OK) {
+        return redis->reply != NULL;
+    }
+    if (redis->reply->str && strstr(redis->reply->str, "_mode:sentinel")) {
+        fail_with(redis,
+                  "Redis Sentinel is not supported: give an address that leads to the primary");
+        return false;
+    }
+    return true;
+}
+
 static bool set_up(redis_connection *redis) {
     redis_address address;
     if (!read_redis_address(redis->base.settings->address, &address) ||
         !connect_socket(redis, &address)) {
         return false;
     }
-    if (!log_in(redis, &address) || !select_database(redis, &address) || !set_up_format(redis)) {
+    if (!log_in(redis, &address) || !check_not_sentinel(redis) ||
+        !select_database(redis, &address) || !set_up_format(redis)) {
         return false;
     }
     warn_of_eviction(redis);
