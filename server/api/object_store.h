@@ -42,8 +42,9 @@ struct object_store {
 
     object_answer (*release)(void *self, digest key, const char *client);
 
-    /* Runs the work exactly once, on another thread, before the store is closed. */
-    void (*defer)(void *self, deferred_work *work);
+    /* Runs the work exactly once, on another thread, before the store is closed. Returns how long
+     * that thread has been on its present work, which tells whether this is worth waiting for. */
+    int64_t (*defer)(void *self, deferred_work *work);
 };
 
 #endif

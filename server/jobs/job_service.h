@@ -63,6 +63,7 @@ struct job_service {
     store_totals totals;
     job_request *idle_requests; /* see idle_requests.h */
     deferred_work *deferred;
+    int64_t deferred_since_ns; /* when the deferred work that is running began; 0 if none is */
 
     event_stream *new_streams; /* which the event publisher has yet to take */
     size_t stream_count;

@@ -33,13 +33,15 @@ static object_answer release_object(void *self, digest key, const char *client) 
     return answer_of(store_release_object(store_of(self), key.text, client));
 }
 
-static void defer(void *self, deferred_work *work) {
+static int64_t defer(void *self, deferred_work *work) {
     job_service *service = self;
     pthread_mutex_lock(&service->lock);
     work->next = service->deferred;
     service->deferred = work;
     pthread_cond_signal(&service->deferred_wake);
+    int64_t since_ns = service->deferred_since_ns;
     pthread_mutex_unlock(&service->lock);
+    return since_ns ? pz_now_ns() - since_ns : 0;
 }
 
 object_store object_store_of(job_service *service) {
@@ -54,9 +56,11 @@ void *run_deferred_work(void *argument) {
         deferred_work *work = service->deferred;
         if (work) {
             service->deferred = work->next;
+            service->deferred_since_ns = pz_now_ns();
             pthread_mutex_unlock(&service->lock);
             work->run(work);
             pthread_mutex_lock(&service->lock);
+            service->deferred_since_ns = 0;
         } else {
             pthread_cond_wait(&service->deferred_wake, &service->lock);
         }

@@ -201,7 +201,7 @@ def map_edits() -> None:
             statuses = [link.ask(encode(f"/v1/grid/maps/{each}")).status for each in ids[::100]]
             figures.exactly("every hundredth version is still there", statuses.count(200), len(statuses))
         with closing(sqlite3.connect(f"{folder}/store.db")) as database:
-            stored = sum(len(record) for _, record in database.execute("SELECT * FROM grids"))
+            stored = sum(len(record) for _, record in database.execute("SELECT * FROM object_bytes"))
         figures.at_most("their records, where whole grids would take 858 MiB", stored / 2**20, 64, "MiB")
 
 

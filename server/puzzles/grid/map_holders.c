@@ -9,7 +9,8 @@
 
 #define TRUST_NS (1000 * NS_PER_MS)
 
-/* A call waits for a check this long at most, and for no more than a tenth of its time. */
+/* A call waits for a check this long at most, and for no more than a tenth of its time. While an
+ * earlier check is taking longer, no call waits at all. */
 #define LONGEST_WAIT_NS (20 * NS_PER_MS)
 #define PAUSE_NS (NS_PER_MS / 5)
 
@@ -117,12 +118,12 @@ static hold_check *begin_check(const cached_map *map, map_holder *holder) {
 
 /* Returns whether the hold is still remembered. */
 static bool wait_for_check(const call *c, const char *id, object_user user) {
-    const background_runner *runner = &c->request->service->background;
     int64_t tenth = (pz_budget_deadline(c->budget) - pz_now_ns()) / 10;
     int64_t until_ns = pz_now_ns() + (tenth < LONGEST_WAIT_NS ? tenth : LONGEST_WAIT_NS);
     bool is_held = true;
     bool is_pending = true;
-    while (is_pending && pz_now_ns() + PAUSE_NS < until_ns && runner->pause(PAUSE_NS)) {
+    while (is_pending && pz_now_ns() + PAUSE_NS < until_ns) {
+        sleep_ns(PAUSE_NS);
         cached_map *map = map_cache_lock(cache_of(c), id);
         const map_holder *holder = holder_of(map, user);
         is_held = holder != NULL;
@@ -142,8 +143,8 @@ static bool is_held_by(const call *c, const char *id, object_user user) {
         return is_held;
     }
     const object_store *store = c->request->service->objects;
-    store->defer(store->self, &check->work);
-    return wait_for_check(c, id, user);
+    bool is_store_slow = store->defer(store->self, &check->work) > LONGEST_WAIT_NS;
+    return is_store_slow || wait_for_check(c, id, user);
 }
 
 /* ---- The interface ---- */
