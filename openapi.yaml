@@ -464,6 +464,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
@@ -536,6 +537,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/IncludeBoard"
@@ -581,6 +583,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
@@ -630,6 +633,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/MapId"
@@ -774,6 +778,7 @@ paths:
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/LegendDefault"
         - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
       requestBody:
@@ -998,6 +1003,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Charset"
@@ -1030,6 +1037,8 @@ paths:
         - $ref: "#/components/parameters/BatchTimeLimit"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Charset"
@@ -1059,6 +1068,8 @@ paths:
       summary: List all that is wrong
       parameters:
         - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1084,6 +1095,8 @@ paths:
       summary: Judge a path
       parameters:
         - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1113,6 +1126,8 @@ paths:
       summary: Draw it, with or without a path
       parameters:
         - $ref: "#/components/parameters/MaxJump"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1148,6 +1163,7 @@ paths:
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Charset"
@@ -1181,6 +1197,7 @@ paths:
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Charset"
@@ -1212,6 +1229,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1239,6 +1257,7 @@ paths:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1270,6 +1289,7 @@ paths:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1856,7 +1876,8 @@ components:
         character or a number, and for a grid any text. For a grid, a meaning is a cost, `wall`, or
         `start` or `goal`, which cost 1. In an image a symbol is a pixel's own value, or `transparent`. For
         Sokoban it is `wall`, `floor`, `box`, `goal`, `box_on_goal`, `player` or `player_on_goal`; for
-        Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`. As a string it is written `0:1,1:wall`.
+        Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`; for tiles, a number or `blank`; for frogs,
+        a letter or `empty`. As a string it is written `0:1,1:wall`.
       anyOf:
         - {type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
         - type: string
@@ -1983,16 +2004,17 @@ components:
       properties:
         legend: {$ref: "#/components/schemas/Legend"}
         legend_default: {$ref: "#/components/schemas/LegendDefault"}
+        index: {type: [integer, "null"], minimum: 1, description: Picks one table or maze of a text with many.}
         header:
           description: >-
             Which of a table's first row and first column hold names. `auto`, the default, drops those
-            that can't be cells, and warns of those that could be either.
+            that can't be cells, and refuses those that could be either.
           type: [string, "null"]
           enum: [auto, none, row, column, both, null]
         decimal:
           description: >-
             A table's decimal mark. The other mark may group thousands. By default the table's own
-            cells decide, with a warning or an error if they can't.
+            cells decide, and it is refused if they can't.
           type: [string, "null"]
           enum: [auto, point, comma, null]
         threshold:
@@ -2071,6 +2093,8 @@ components:
       properties:
         start: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
         goal: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
+        index: {type: [integer, "null"], minimum: 1, description: Picks one puzzle of a text with many.}
+        legend: {$ref: "#/components/schemas/Legend"}
         max_jump:
           description: How many cups away a frog may jump from; 3 by default.
           type: [integer, "null"]
@@ -2201,6 +2225,7 @@ components:
             then the blank; `blank_first` has the blank before them; `spiral` has them clockwise from the top
             left corner inwards, and then the blank.
         index: {type: [integer, "null"], minimum: 1, description: Picks one board of a text with many.}
+        legend: {$ref: "#/components/schemas/Legend"}
     TilesRequest:
       type: object
       allOf: [{$ref: "#/components/schemas/TilesFields"}]

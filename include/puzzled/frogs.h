@@ -27,6 +27,8 @@ bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *optio
 
 /* Finds the puzzles in a text of many. Read the `rows` of each with pz_frogs_read. */
 bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection);
+bool pz_frogs_read_board(pz_budget *budget, const pz_board_text *board,
+                         const pz_read_options *options, pz_frogs *frogs, pz_report *report);
 
 /* Finds a shortest solution, which the result has as `rows`. When a limit comes before the proof,
  * as it does for long rows, the result is the best solution so far. */

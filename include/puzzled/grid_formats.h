@@ -69,6 +69,14 @@ typedef struct {
 pz_grid_file pz_grid_read_image(pz_budget *budget, const pz_grid_image *image,
                                 const pz_grid_file_options *options, pz_report *report);
 
+/* Reading in two steps, for a text of several tables or mazes: the first function finds them, and
+ * the second reads one. The first finds none in a file of another format, and returns false on
+ * failure. */
+bool pz_grid_find(pz_budget *budget, pz_text text, const pz_grid_file_options *options,
+                  pz_collection *collection, pz_report *report);
+pz_grid_file pz_grid_read_board(pz_budget *budget, const pz_board_text *board,
+                                const pz_grid_file_options *options, pz_report *report);
+
 /* Whether a file starts like a known format that is not text, and so must not be decoded as text.
  * That includes formats, such as JPEG, which pz_grid_read_file refuses by name. */
 bool pz_grid_is_binary(pz_text file);

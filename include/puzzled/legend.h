@@ -41,6 +41,11 @@ bool pz_sokoban_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
 bool pz_pacman_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
                             const pz_read_options *options, pz_report *report);
 
+/* The same for tiles, where a symbol may be a word and means a number or "blank"; and for frogs,
+ * where it means a letter or "empty". */
+bool pz_tiles_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, pz_report *report);
+bool pz_frogs_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, pz_report *report);
+
 PZ_END_DECLS
 
 #endif

@@ -4,7 +4,6 @@
 #define PUZZLED_PUZZLED_H
 
 #include "puzzled/draft.h"
-#include "puzzled/found_boards.h"
 #include "puzzled/frogs.h"
 #include "puzzled/grid.h"
 #include "puzzled/grid_formats.h"

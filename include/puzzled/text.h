@@ -10,8 +10,7 @@ PZ_BEGIN_DECLS
 
 /* How to read a text. Every reader takes NULL for the defaults. */
 typedef struct {
-    /* Refuse what would otherwise be tidied (letter case, tabs, spacing, stray text), and what has
-     * two readings. */
+    /* Refuse what would otherwise be tidied: letter case, tabs, spacing and stray text. */
     bool strict;
     /* Every line is a row, even an empty one, and keeps its place: look for no title or indent. */
     bool rows_only;
@@ -29,7 +28,10 @@ typedef struct {
     size_t stray_line; /* the first line near it that is neither row nor comment; 0 for none */
 } pz_board_text;
 
-/* The boards of a text, in their order. */
+#define PZ_MAX_BOARDS 100000
+
+/* The boards of a text, in their order. A search stops at one board more than PZ_MAX_BOARDS, so a
+ * count above that means that the text has too many, and that some may be missing. */
 typedef struct {
     pz_board_text *boards;
     size_t count;

@@ -54,7 +54,7 @@ static bool split_array(call *c, item_list *items) {
                       c->operation->name);
     }
     items->count = json_array_size(items->objects);
-    return !c->puzzle->read_shared || c->puzzle->read_shared(c);
+    return share_boards(c) && (!c->puzzle->read_shared || c->puzzle->read_shared(c));
 }
 
 /* Reads the first puzzle of a text as a trial. An error in the options, or a text with no board in

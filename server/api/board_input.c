@@ -93,14 +93,27 @@ bool get_board(call *c, pz_text *text) {
     return true;
 }
 
+/* The whole characters among the first `most` bytes of a text. */
+static pz_text clipped(pz_text text, size_t most) {
+    if (text.size > most) {
+        text.size = most;
+        while (text.size > 0 && (text.bytes[text.size] & 0xC0) == 0x80) {
+            text.size--;
+        }
+    }
+    return text;
+}
+
 /* Shortens a title, since a reply repeats it with each of the board's faults. */
 static void clip_title(pz_text *title) {
     if (title->size > MAX_TITLE_BYTES) {
-        title->size = MAX_TITLE_BYTES;
-        while (title->size > 0 && (title->bytes[title->size] & 0xC0) == 0x80) {
-            title->size--;
-        }
+        *title = clipped(*title, MAX_TITLE_BYTES);
     }
+}
+
+static bool refuse_many_boards(call *c) {
+    return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds more than %d puzzles; the limit is %d.",
+                  PZ_MAX_BOARDS, PZ_MAX_BOARDS);
 }
 
 bool find_boards(call *c, pz_collection *boards) {
@@ -112,15 +125,14 @@ bool find_all_boards(call *c, pz_collection *boards) {
     bool is_text = has_text_body(c) || (puzzle->board_holds_many &&
                                         json_is_string(field_in_json(c, puzzle->board_field)));
     pz_text text = {0};
-    if (!puzzle->find_boards || !is_text) {
+    if (!puzzle->find_boards || !is_text || c->is_binary) {
         return true;
     }
     if (!get_board(c, &text) || !puzzle->find_boards(c, text, boards)) {
         return false;
     }
-    if (boards->count > MAX_BATCH_ITEMS) {
-        return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds %zu puzzles; the limit is %d.",
-                      boards->count, MAX_BATCH_ITEMS);
+    if (boards->count > PZ_MAX_BOARDS) {
+        return refuse_many_boards(c);
     }
     for (size_t i = 0; i < boards->count; i++) {
         clip_title(&boards->boards[i].title);
@@ -128,7 +140,38 @@ bool find_all_boards(call *c, pz_collection *boards) {
     return true;
 }
 
-static void get_index(call *c) {
+typedef struct shared_boards {
+    pz_collection collection;
+    pz_text source;
+    bool was_tidied; /* the text had no-break spaces or invisible characters */
+} shared_boards;
+
+bool share_boards(call *c) {
+    call trial = *c;
+    shared_boards found = {0};
+    const json_t *sent = field_in_json(c, c->puzzle->board_field);
+    if (json_is_string(sent) && find_all_boards(&trial, &found.collection) &&
+        found.collection.count > 0) {
+        found.source = trial.board_source;
+        found.was_tidied = pz_text_find_untidy(pz_text_of(json_string_value(sent)));
+        c->shared_boards = call_keep(c, &found, sizeof found);
+        c->shared = trial.shared;
+    }
+    return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
+}
+
+bool items_pick_boards(const call *c) {
+    return c->shared_boards && c->shared_boards->collection.count > 1 && !is_given(c, "index");
+}
+
+/* Strict reading and `validate` must report what was tidied, so they read the text themselves. */
+static bool uses_shared_boards(const call *c) {
+    return c->shared_boards && !item_has(c, c->puzzle->board_field) && !item_has(c, "legend") &&
+           !item_has(c, "legend_default") && !item_has(c, "header") &&
+           !(c->shared_boards->was_tidied && (c->reading.strict || c->reading.notes_tidying));
+}
+
+void get_index(call *c) {
     int64_t index = 0;
     if (get_int(c, "index", 1, INT32_MAX, &index)) {
         c->reading.index = (size_t)index;
@@ -149,17 +192,14 @@ static bool keep_row_numbers(call *c, pz_board_text *board) {
     c->reading.rows_only = true;
     board->rows = (pz_text){padded.bytes, size};
     board->line = 1;
-    if (board->stray_line && !c->reading.strict) {
-        pz_faults_add(c->budget, &c->problem.report.warnings, "stray_text", PZ_NO_CELL,
-                      "Row %zu of the array is read as a title or a note, and not as cells. If it "
-                      "is cells, correct them; if not, start it with ';'.",
-                      board->stray_line - 1);
-    }
     return !padded.failed;
 }
 
 static bool choose_among(call *c, const pz_collection *boards) {
     size_t index = c->reading.index;
+    if (boards->count > PZ_MAX_BOARDS) {
+        return refuse_many_boards(c);
+    }
     pz_report report = {0};
     pz_board_text *board = pz_collection_pick(c->budget, boards, index, &report);
     if (!board) {
@@ -181,8 +221,12 @@ bool pick_board(call *c, pz_text *text) {
     if (c->board) {
         return true;
     }
-    if (!get_board(c, text) ||
-        (!c->reading.rows_only && !c->puzzle->find_boards(c, *text, &boards))) {
+    if (uses_shared_boards(c)) {
+        c->board_source = c->shared_boards->source;
+        return choose_among(c, &c->shared_boards->collection);
+    }
+    if (!get_board(c, text) || (!c->reading.rows_only && c->puzzle->find_boards &&
+                                !c->puzzle->find_boards(c, *text, &boards))) {
         return false;
     }
     return boards.count == 0 || choose_among(c, &boards);
@@ -203,10 +247,19 @@ bool may_be_flattened(const call *c) {
            !memchr(c->text.bytes, '\n', c->text.size) && !memchr(c->text.bytes, '\r', c->text.size);
 }
 
-void warn_if_flattened(call *c) {
-    if (may_be_flattened(c)) {
+bool check_line_breaks(call *c, int rows) {
+    if (rows == 1 && may_be_flattened(c)) {
+        return refuse(
+            c, INVALID_PUZZLE, c->puzzle->board_field,
+            "The text came as one line, \"%.*s\". It may be one row, or several whose line "
+            "breaks curl -d dropped. Send a file with --data-binary; and one row with a "
+            "line break after it, or with Content-Type: text/plain.",
+            (int)clipped(c->text, MAX_QUOTED).size, c->text.bytes);
+    }
+    if (rows == 0 && may_be_flattened(c)) {
         pz_faults_add(c->budget, &c->problem.report.warnings, "one_line", PZ_NO_CELL,
                       "The text came as one line. If it had more, curl -d dropped the line breaks: "
                       "use --data-binary.");
     }
+    return rows > 0;
 }

@@ -22,9 +22,19 @@ bool get_moves(call *c, const char *name, const char **moves);
 bool get_played_moves(call *c, const char *name, const char **moves);
 
 /* Finds the boards of a text that may hold many. It finds none if the board was sent as an array,
- * and find_boards also none if the call picks one by `index`. */
+ * and find_boards also none if the call picks one by `index`. Too many are refused. */
 bool find_boards(call *c, pz_collection *boards);
 bool find_all_boards(call *c, pz_collection *boards);
+
+/* For a batch of items: finds the boards of the text that they share, once, for pick_board. An
+ * error in the text is left for each item to report. Returns false if the budget stops it. */
+bool share_boards(call *c);
+
+/* Whether that text holds several boards, and the batch itself picks none. */
+bool items_pick_boards(const call *c);
+
+/* Sets the call's `reading.index` from the field. */
+void get_index(call *c);
 
 /* Sets the call's `board` to the one that it asks for, if that is not set yet. If the text has
  * nothing like a board, or is all rows, `board` stays NULL, and the caller reads `text`. */
@@ -36,6 +46,9 @@ bool check_cell_count(call *c, int cols);
 
 /* Whether the body may have lost its line breaks to `curl -d @file`. */
 bool may_be_flattened(const call *c);
-void warn_if_flattened(call *c);
+
+/* After a board has been read with so many rows, or refused (0): refuses a single row that may have
+ * been more, and adds that hint to a refusal. Returns false if there is no board. */
+bool check_line_breaks(call *c, int rows);
 
 #endif

@@ -42,6 +42,7 @@ struct call {
     size_t position;    /* of this item among the results, from 0 */
     const json_t *item; /* its object in "items"; NULL if the items come from a text */
     int item_index;     /* `position` if there is an `item`, and else TOP_LEVEL */
+    const struct shared_boards *shared_boards; /* see share_boards */
     const void *shared; /* what the puzzle's `read_shared` hook made for all the items */
 
     /* Options. See call_apply_options. */

@@ -97,7 +97,7 @@ static void put_line(row_joiner *j, pz_text row) {
         row.size--;
     }
     bool is_comment = row.size > 0 && row.bytes[0] == ';';
-    if (is_comment && j->call->puzzle->find_boards) {
+    if (is_comment && !j->call->puzzle->matrix_field) {
         j->call->reading.rows_only = false;
     } else if (is_comment && (row.size == 1 || !isdigit((unsigned char)row.bytes[1]))) {
         row.size = 0;

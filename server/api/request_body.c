@@ -84,11 +84,22 @@ static bool is_bare_array(const char *first, const char *end) {
     return second < end && (*second == '"' || *second == '{');
 }
 
+/* Whether the first line is such as "{Level one}", and more lines follow. */
+static bool is_title_in_braces(const char *first, const char *end) {
+    const char *at = first + 1;
+    while (at < end && !strchr("}\"\n\r", *at)) {
+        at++;
+    }
+    return at < end && *at == '}' && skip_json_space(first + 1, end) < at &&
+           skip_json_space(at + 1, end) < end;
+}
+
 /* JSON has no comments, but a body that starts with one is best treated as JSON and told so. */
 static bool is_json(const char *first, const char *end) {
     const char *brace = *first == '/' ? memchr(first, '{', (size_t)(end - first)) : NULL;
     const char *key = brace ? skip_json_space(brace + 1, end) : end;
-    return *first == '{' || (is_bare_array(first, end) && !is_printed_matrix(first, end)) ||
+    return (*first == '{' && !is_title_in_braces(first, end)) ||
+           (is_bare_array(first, end) && !is_printed_matrix(first, end)) ||
            (key < end && *key == '"');
 }
 

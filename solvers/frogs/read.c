@@ -1,12 +1,12 @@
 /* Reads the start and goal rows of a frog puzzle, and checks that they are equally long and have
  * one empty cup each. Also finds the puzzles in a text of many. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "frogs/frog_row.h"
-#include "text/lines.h"
-#include "text/reader.h"
+#include "text/finder.h"
+#include "text/legend_lines.h"
+#include "text/titles.h"
 
 #define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
 
@@ -40,8 +40,8 @@ static void check_letter_case(pz_reader *reader, pz_text text) {
         char lower = to_lower((char)capital);
         if (seen[capital] && seen[(unsigned char)lower]) {
             pz_ambiguous(reader, "mixed_case", PZ_NO_CELL,
-                         "The %s has both '%c' and '%c', which are read as one colour. For two "
-                         "colours, use two letters.",
+                         "The %s has both '%c' and '%c', which may be one colour or two. Write it "
+                         "in one case, or give one of them another letter in legend.",
                          reader->field, capital, lower);
         }
     }
@@ -102,175 +102,160 @@ bool pz_frogs_read_rows(pz_budget *budget, pz_text start, pz_text goal,
     return !reader.failed;
 }
 
-typedef struct {
-    pz_text rows[2];
-    size_t count;
-} found_rows;
+/* ---- Puzzles in a text ---- */
 
-static void add_row(found_rows *found, pz_text row) {
-    if (found->count < 2) {
-        found->rows[found->count] = row;
-    }
-    found->count++;
-}
+enum { LONGEST_ROW = 2 * PZ_FROGS_MAX_CUPS };
 
 static bool has_empty_cup(pz_text text) {
     return text_holds(text, EMPTY_CUP);
 }
 
 /* A line of two words is two rows, as in "*WB WB*" or "* *". But "* W" is one row of two cups with
- * a space between them. */
-static void add_rows_of_line(found_rows *found, pz_text line) {
+ * a space between them. Returns how many there are. */
+static size_t split_rows(pz_text line, pz_text rows[2]) {
     pz_text rest = line;
-    pz_text first = {0};
-    pz_text second = {0};
-    bool two_words =
-        pz_next_word(&rest, &first) && pz_next_word(&rest, &second) && trim(rest).size == 0;
-    if (two_words && (first.size > 1 || (has_empty_cup(first) && has_empty_cup(second)))) {
-        add_row(found, first);
-        add_row(found, second);
-    } else {
-        add_row(found, line);
+    if (pz_next_word(&rest, &rows[0]) && pz_next_word(&rest, &rows[1]) && trim(rest).size == 0 &&
+        (rows[0].size > 1 || (has_empty_cup(rows[0]) && has_empty_cup(rows[1])))) {
+        return 2;
     }
+    rows[0] = line;
+    return 1;
 }
 
-/* Whether the line has the same frogs as `row`, so that it is a row whose empty cup was lost or
- * mistyped. */
-static bool has_same_frogs(pz_text line, pz_text row) {
-    enum { LONGEST_ROW = 2 * PZ_FROGS_MAX_CUPS };
-    int surplus[256] = {0};
-    if (line.size > LONGEST_ROW || row.size > LONGEST_ROW || !has_empty_cup(row)) {
+static bool is_row(const void *context, pz_text line) {
+    (void)context;
+    return has_empty_cup(line) && !pz_is_comment_line(line);
+}
+
+/* Whether the line is a row that has lost its empty cup: it is about as long as `row`, and all but
+ * one of its characters are in it. Taken for a title, it would make all later rows pair up wrongly.
+ */
+static bool may_be_row(const void *context, pz_text line, pz_text row) {
+    (void)context;
+    line = trim(line);
+    row = trim(row);
+    if (line.size == 0 || line.size > LONGEST_ROW || line.size > row.size ||
+        line.size + 2 < row.size || pz_is_comment_line(line)) {
         return false;
     }
+    row = first_bytes(row, LONGEST_ROW + 2);
+    size_t others = 0;
     for (size_t i = 0; i < line.size; i++) {
-        surplus[(unsigned char)to_upper(line.bytes[i])]++;
+        others +=
+            !text_holds(row, to_upper(line.bytes[i])) && !text_holds(row, to_lower(line.bytes[i]));
     }
-    for (size_t i = 0; i < row.size; i++) {
-        surplus[(unsigned char)to_upper(row.bytes[i])]--;
-    }
-    int differences = 0;
-    for (int letter = 'A'; letter <= 'Z'; letter++) {
-        differences += abs(surplus[letter]);
-    }
-    return differences == 0 && line.size + 1 >= row.size;
+    return others <= (line.size == row.size && line.size > 1);
 }
 
-/* Whether a line has an empty cup, or is letters of one case and so may be a row that has lost its
- * cup. If such a row were taken for a title, all the rows after it would pair up wrongly. */
-static bool may_be_row(pz_budget *budget, pz_text line) {
-    size_t letters = 0;
-    size_t capitals = 0;
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
-        letters += is_letter(line.bytes[i]);
-        capitals += line.bytes[i] == to_upper(line.bytes[i]);
+static size_t height_of(const void *budget, pz_text text) {
+    text_line first = {.rest = text};
+    pz_advance((pz_budget *)budget, &first);
+    text_line second = first;
+    if (is_row(NULL, first.text)) {
+        return split_rows(first.text, (pz_text[2]){0}) == 2 ? 1 : 2;
     }
-    return has_empty_cup(line) || (letters == line.size && (capitals == 0 || capitals == letters));
+    bool is_above_row = pz_advance((pz_budget *)budget, &second) && is_row(NULL, second.text);
+    return is_above_row && may_be_row(NULL, first.text, second.text) ? 2 : 0;
 }
 
-/* Warns of a dropped line that may be a row without its empty cup, or may be meant as max_jump. */
-static void check_dropped_lines(pz_reader *reader, pz_text text, pz_text row) {
-    enum { LONGEST = 2 * PZ_FROGS_MAX_CUPS };
-    pz_text line;
-    for (size_t number = 1; pz_next_line(&text, &line) && pz_spend(reader->budget, 64); number++) {
-        line = trim(line);
-        if (line.size == 0 || line.size > LONGEST || line.bytes[0] == ';' || has_empty_cup(line)) {
-            continue;
+bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
+    row_format format = {
+        .context = budget, .is_row = is_row, .may_be_row = may_be_row, .height_of = height_of};
+    return pz_text_tidy(budget, &text) && pz_find_boards(budget, text, &format, collection);
+}
+
+/* A number after the only puzzle may be its longest jump, which a text can't set. */
+static void check_notes(pz_reader *reader, pz_text text, const pz_board_text *board,
+                        const pz_frogs *frogs) {
+    for (text_line at = {.rest = text}; pz_advance(reader->budget, &at);) {
+        pz_text value = trim(at.text);
+        bool is_named = skip_prefix(&value, "max_jump");
+        while (is_named && value.size > 0 && is_one_of(value.bytes[0], " =:")) {
+            value = text_after(value, 1);
         }
-        if (has_same_frogs(line, row) ||
-            (line.size == trim(row).size && may_be_row(reader->budget, line))) {
+        int jump = 0;
+        if ((is_named || at.text.bytes > board->rows.bytes) &&
+            pz_line_of_numbers(value, &jump, 1) && jump != frogs->max_jump) {
             pz_ambiguous(reader, "stray_text", PZ_NO_CELL,
-                         "Line %zu, %s, is read as a title, but may be a row without its '*'. "
-                         "Correct it, or start it with \"; \".",
-                         number, pz_quote(line).string);
-        } else if (starts_with_word(line, "max_jump") ||
-                   (line.bytes > row.bytes && span_at_start(line, is_digit) == line.size)) {
-            pz_ambiguous(reader, "stray_text", PZ_NO_CELL,
-                         "Line %zu, %s, is read as a note. If it is the longest jump, give that "
-                         "as max_jump; if not, start it with \"; \".",
-                         number, pz_quote(line).string);
+                         "Line %zu, %s, may be a note or the longest jump. If it is the jump, give "
+                         "it as max_jump too; if not, start it with \"; \".",
+                         at.number, pz_quote(trim(at.text)).string);
         }
     }
 }
 
-/* Lines with no empty cup are titles, unless there are fewer than two rows without them. */
+/* A board starts and ends with a row. Any lines between those are text. */
+static bool read_board(pz_reader *reader, const pz_board_text *board, pz_frogs *frogs) {
+    pz_text rest = board->rows;
+    pz_text first = {0};
+    pz_text last = {0};
+    pz_text rows[4];
+    pz_next_line(&rest, &first);
+    size_t count = trim(first).size > 0 ? split_rows(first, rows) : 0;
+    count +=
+        pz_previous_line(&rest, &last) && trim(last).size > 0 ? split_rows(last, rows + count) : 0;
+    if (count != 2) {
+        pz_error(
+            reader, "row_count", PZ_NO_CELL,
+            "The text must hold two rows, the start and the goal, with a line break or a blank "
+            "between; it holds %zu. " ALLOWED,
+            count);
+    }
+    pz_check_stray_text(reader, board);
+    return !reader->failed && pz_frogs_read_rows(reader->budget, rows[0], rows[1], &reader->options,
+                                                 frogs, reader->report);
+}
+
+bool pz_frogs_read_board(pz_budget *budget, const pz_board_text *board,
+                         const pz_read_options *options, pz_frogs *frogs, pz_report *report) {
+    pz_reader reader = pz_reader_open(budget, options, report);
+    return read_board(&reader, board, frogs);
+}
+
 bool pz_frogs_read(pz_budget *budget, pz_text text, const pz_read_options *options, pz_frogs *frogs,
                    pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
-    if (!pz_text_tidy(budget, &text)) {
+    pz_collection found = {0};
+    pz_board_text board;
+    if (!pz_text_tidy(budget, &text) || !pz_frogs_find(budget, text, &found)) {
         return false;
     }
-    found_rows with_cup = {0};
-    found_rows all = {0};
-    pz_text line;
-    for (pz_text rest = text; pz_next_line(&rest, &line);) {
-        if (!pz_spend(budget, steps_for(line))) {
-            return false;
-        }
-        if (trim(line).size > 0 && trim(line).bytes[0] != ';') {
-            add_rows_of_line(&all, line);
-            if (has_empty_cup(line)) {
-                add_rows_of_line(&with_cup, line);
-            }
-        }
+    if (found.count == 2 && !reader.options.index && height_of(budget, found.boards[1].rows) == 2 &&
+        !text_holds(found.boards[1].rows, '\n') && !text_holds(found.boards[1].rows, '\r')) {
+        pz_error(&reader, "row_count", PZ_NO_CELL,
+                 "The text must hold two rows, the start and the goal; line %zu, %s, is a third.",
+                 found.boards[1].line, pz_quote(found.boards[1].rows).string);
+    } else if (found.count == 1) {
+        check_notes(&reader, text, found.boards, frogs);
     }
-    const found_rows *found = with_cup.count >= 2 && !reader.options.strict ? &with_cup : &all;
-    if (found->count != 2) {
-        pz_error(
-            &reader, "row_count", PZ_NO_CELL,
-            "The text must hold two rows, the start and the goal, with a line break or a blank "
-            "between; it holds %zu. " ALLOWED,
-            found->count);
-        return false;
-    }
-    if (found->count < all.count) {
-        check_dropped_lines(&reader, text, found->rows[0]);
-    }
-    return !reader.failed &&
-           pz_frogs_read_rows(budget, found->rows[0], found->rows[1], options, frogs, report);
+    return !reader.failed && pz_pick_board(&reader, text, found, &board) &&
+           read_board(&reader, &board, frogs);
 }
 
-static pz_text first_line_of(pz_text text) {
-    pz_text line = {0};
-    pz_next_line(&text, &line);
-    return trim(line);
+/* ---- Legends ---- */
+
+static bool read_meaning(const char *meaning, double *value) {
+    bool is_empty = strcasecmp(meaning, "empty") == 0 || strcmp(meaning, "*") == 0;
+    *value = is_empty ? EMPTY_CUP : to_upper(meaning[0]);
+    return is_empty || (is_letter(meaning[0]) && meaning[1] == '\0');
 }
 
-/* Text before a puzzle is its title. Text between its two rows is kept, for the reader to report.
- */
-bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection) {
-    PZ_ARRAY(pz_board_text) boards = {0};
-    pz_board_text board = {0};
-    found_rows found = {0};
-    if (!pz_text_tidy(budget, &text)) {
-        return false;
+/* Writes a line in the puzzle's own characters. Returns NULL if it is not a row. */
+static char *translate_row(pz_budget *budget, const legend_table *legend, pz_text line, char *out) {
+    const char *start = out;
+    for (pz_text rest = line; rest.size > 0 && pz_spend(budget, 8);) {
+        pz_text character = first_character(rest);
+        const legend_row *entry = pz_legend_find_text(legend, character);
+        out = entry ? mempcpy(out, &(char){(char)entry->meaning}, 1)
+                    : mempcpy(out, character.bytes, character.size);
+        rest = text_after(rest, character.size);
     }
-    pz_text line;
-    for (size_t number = 1; pz_next_line(&text, &line); number++) {
-        line = trim(line);
-        if (line.size > 0 && line.bytes[0] == ';') {
-            board.title = found.count == 0 ? trim(text_after(line, 1)) : board.title;
-        } else if (line.size > 0 && found.count > 0) {
-            board.rows = text_between(board.rows.bytes, text_end(line));
-            add_rows_of_line(&found, line);
-        } else if (line.size > 0 &&
-                   (may_be_row(budget, line) || has_same_frogs(line, first_line_of(text)))) {
-            board.line = number;
-            board.rows = line;
-            add_rows_of_line(&found, line);
-        } else if (line.size > 0) {
-            board.title = line;
-        }
-        if (!pz_spend(budget, 64 + steps_for(line))) {
-            return false;
-        }
-        if (found.count >= 2 || (found.count == 1 && text.size == 0)) {
-            if (!PZ_APPEND(&budget->kept, &boards, board)) {
-                return false;
-            }
-            board = (pz_board_text){0};
-            found.count = 0;
-        }
-    }
-    *collection = (pz_collection){boards.items, boards.count};
-    return true;
+    return is_row(NULL, text_between(start, out)) ? out : NULL;
+}
+
+bool pz_frogs_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, pz_report *report) {
+    static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
+                                                 .meanings = "a letter, or empty"};
+    pz_reader reader = pz_reader_open(budget, NULL, report);
+    return pz_translate_lines(&reader, text, legend, &vocabulary, 1, translate_row);
 }

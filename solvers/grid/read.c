@@ -27,7 +27,23 @@ static bool has_no_header(grid_reader *r, const char *format) {
     return !r->reader.failed;
 }
 
-static const pz_grid *read_text(grid_reader *r, pz_text text) {
+/* Only tables and mazes come several to a text. */
+static bool find_grids(const grid_reader *r, pz_text text, pz_collection *found) {
+    if (r->reader.options.rows_only || pz_grid_is_moving_ai(text) || pz_is_plain_pgm(text) ||
+        pz_is_esri_ascii(text)) {
+        return true;
+    }
+    if (pz_is_maze(r, text)) {
+        return pz_find_mazes(r, text, found);
+    }
+    row_format table = pz_table_format(r);
+    return pz_is_printed_matrix(r->reader.budget, text) ||
+           pz_find_boards(r->reader.budget, text, &table, found);
+}
+
+static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
+    pz_text text = board->rows;
+    pz_check_stray_text(&r->reader, board);
     if (pz_grid_is_moving_ai(text)) {
         return has_no_header(r, "a Moving AI map") ? pz_read_moving_ai_map(r, text) : NULL;
     }
@@ -38,12 +54,25 @@ static const pz_grid *read_text(grid_reader *r, pz_text text) {
         return has_no_header(r, "an ESRI raster") ? pz_read_esri_ascii(r, text) : NULL;
     }
     if (pz_is_maze(r, text)) {
-        return has_no_header(r, "a drawn maze") ? pz_read_maze(r, text) : NULL;
+        return has_no_header(r, "a drawn maze") ? pz_read_maze(r, board) : NULL;
     }
     if (pz_is_printed_matrix(r->reader.budget, text)) {
         return pz_read_printed_matrix(r, text);
     }
-    return pz_read_table(r, text);
+    return pz_read_table(r, board);
+}
+
+static const pz_grid *read_text(grid_reader *r, pz_text text) {
+    pz_collection found = {0};
+    pz_board_text board;
+    bool is_picked = find_grids(r, text, &found) && pz_pick_board(&r->reader, text, found, &board);
+    return is_picked ? read_board(r, &board) : NULL;
+}
+
+/* A format that the library does not read may show only once it is decoded. */
+static bool tidy_text(grid_reader *r, pz_text *file) {
+    return !refuse_other_format(r, *file) && pz_text_tidy(r->reader.budget, file) &&
+           !refuse_other_format(r, *file);
 }
 
 static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
@@ -53,9 +82,7 @@ static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
     if (pz_is_raw_pgm(file)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, file) : NULL;
     }
-    bool is_text = !refuse_other_format(r, file) && pz_text_tidy(r->reader.budget, &file) &&
-                   !refuse_other_format(r, file); /* which may show only once it is decoded */
-    return is_text ? read_text(r, file) : NULL;
+    return tidy_text(r, &file) ? read_text(r, file) : NULL;
 }
 
 static bool open_reader(grid_reader *r, pz_budget *budget, const pz_grid_file_options *options,
@@ -87,6 +114,21 @@ pz_grid_file pz_grid_read_file(pz_budget *budget, pz_text file, const pz_grid_fi
     grid_reader r;
     bool is_open = open_reader(&r, budget, options, report);
     return close_reader(&r, is_open ? read_any_format(&r, file) : NULL);
+}
+
+bool pz_grid_find(pz_budget *budget, pz_text text, const pz_grid_file_options *options,
+                  pz_collection *collection, pz_report *report) {
+    grid_reader r;
+    *collection = (pz_collection){0};
+    return open_reader(&r, budget, options, report) &&
+           (pz_grid_is_binary(text) || (tidy_text(&r, &text) && find_grids(&r, text, collection)));
+}
+
+pz_grid_file pz_grid_read_board(pz_budget *budget, const pz_board_text *board,
+                                const pz_grid_file_options *options, pz_report *report) {
+    grid_reader r;
+    bool is_open = open_reader(&r, budget, options, report);
+    return close_reader(&r, is_open ? read_board(&r, board) : NULL);
 }
 
 pz_grid_file pz_grid_read_image(pz_budget *budget, const pz_grid_image *image,

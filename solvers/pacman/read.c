@@ -3,7 +3,6 @@
 #include "core/budget_internal.h"
 #include "pacman/pacman_map.h"
 #include "puzzled/draft.h"
-#include "puzzled/found_boards.h"
 #include "text/board_legend.h"
 
 static const board_alphabet ALPHABET = {
@@ -99,15 +98,6 @@ const pz_pacman_map *pz_pacman_read_board(pz_budget *budget, const pz_board_text
     return map;
 }
 
-const pz_pacman_map *pz_pacman_read_found(pz_budget *budget, pz_text text,
-                                          const pz_board_text *board,
-                                          const pz_read_options *options, pz_report *report) {
-    pz_reader reader = pz_reader_open(budget, options, report);
-    const pz_pacman_map *map = pz_pacman_read_board(budget, board, options, report);
-    pz_check_touching_lines(&reader, text, board, &ALPHABET);
-    return reader.failed ? NULL : map;
-}
-
 const pz_draft *pz_pacman_draft(pz_budget *budget, const pz_board_text *board,
                                 const pz_read_options *options, pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
@@ -137,17 +127,17 @@ bool pz_pacman_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
 }
 
 bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection) {
-    return pz_find_boards(budget, text, &ALPHABET, 1, collection);
+    return pz_find_drawn_boards(budget, text, &ALPHABET, 1, collection);
 }
 
 const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_read_options *options,
                                     pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_board(&reader, &text, &ALPHABET, 1, &board)) {
+    if (!pz_pick_drawn_board(&reader, text, &ALPHABET, 1, &board)) {
         return NULL;
     }
-    return pz_pacman_read_found(budget, text, &board, options, report);
+    return pz_pacman_read_board(budget, &board, options, report);
 }
 
 char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell) {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "puzzled/found_boards.h"
 #include "sokoban/level.h"
 #include "sokoban/notation.h"
 
@@ -133,42 +132,33 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
                                               pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_arena scratch = pz_arena_open(budget);
+    bool is_notation_given = notation != PZ_NOTATION_DETECT;
     notation = pz_choose_notation(budget, board, notation);
     board_cells cells;
     const pz_sokoban_level *level = NULL;
     if (pz_read_cells(&reader, &scratch, board, alphabet_of(notation), &pz_sokoban_size_limit,
                       &cells)) {
-        level = build_level(&reader, &scratch, &cells, notation);
+        if (!is_notation_given && !reader.failed) {
+            pz_check_run_lengths(&reader, board->rows);
+        }
+        level = pz_spend(budget, 1) ? build_level(&reader, &scratch, &cells, notation) : NULL;
     }
     pz_arena_close(&scratch);
     return level;
 }
 
-/* A level that its walls enclose has lost no row, whatever touches it. */
-const pz_sokoban_level *pz_sokoban_read_found(pz_budget *budget, pz_text text,
-                                              const pz_board_text *board, pz_notation notation,
-                                              const pz_read_options *options, pz_report *report) {
-    pz_reader reader = pz_reader_open(budget, options, report);
-    notation = pz_choose_notation(budget, board, notation);
-    const pz_sokoban_level *level = pz_sokoban_read_board(budget, board, notation, options, report);
-    if (!level || !level->is_enclosed) {
-        pz_check_touching_lines(&reader, text, board, alphabet_of(notation));
-    }
-    return reader.failed ? NULL : level;
-}
-
 bool pz_sokoban_find(pz_budget *budget, pz_text text, pz_collection *collection) {
-    return pz_find_boards(budget, text, pz_sokoban_alphabets, NOTATION_COUNT, collection);
+    return pz_find_drawn_boards(budget, text, pz_sokoban_alphabets, NOTATION_COUNT, collection);
 }
 
 const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_notation notation,
                                         const pz_read_options *options, pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_board(&reader, &text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
+    if (!pz_pick_drawn_board(&reader, text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
         return NULL;
     }
-    return pz_sokoban_read_found(budget, text, &board, notation, options, report);
+    return pz_sokoban_read_board(budget, &board, notation, options, report);
 }
 
 unsigned pz_sokoban_cell(const pz_sokoban_level *level, pz_pos cell) {

@@ -19,6 +19,7 @@ typedef struct {
     bool spaced;         /* spaces stand between the cells, and are not cells themselves */
     board_cells *board;  /* its `cells` are NULL while measuring */
     pz_pos at;           /* of the next cell */
+    bool follows_cell;   /* the last character was a cell of this row */
     int shortest_row;
     bool too_large;
 } cell_reader;
@@ -59,62 +60,71 @@ static size_t shared_prefix(pz_text a, pz_text b) {
     return size;
 }
 
-static void warn_of_spacing(pz_reader *reader, pz_text row) {
-    pz_ambiguous(reader, "spaced_cells", PZ_NO_CELL,
-                 "Every row has a space between its cells, as in %s. In this notation a space is "
-                 "floor, so the level is read as twice as wide. Take the extra spaces out; or, if "
-                 "they are floor, say so with legend.",
-                 pz_quote(row).string);
+/* What the rows of a board have in common. */
+typedef struct {
+    pz_text indent, widest, quoted_row;
+    size_t rows;
+    bool has_plain_row, starts_with_walls, has_gaps_throughout;
+} row_survey;
+
+static void survey_row(const cell_reader *r, pz_text line, row_survey *s) {
+    if (unquote(line).size < line.size) {
+        s->quoted_row = line;
+    } else if (line.size > 0) {
+        s->has_plain_row = true;
+    }
+    line = unquote(line);
+    pz_text content = trim_start(line);
+    pz_text blanks = {line.bytes, line.size - content.size};
+    if (line.size > 0) {
+        s->indent = s->rows++ ? first_bytes(s->indent, shared_prefix(s->indent, blanks)) : blanks;
+        s->starts_with_walls &=
+            content.size > 0 && r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
+        s->has_gaps_throughout = s->has_gaps_throughout && !has_adjacent_cells(r, content);
+        s->widest = trim_end(content).size > s->widest.size ? trim_end(content) : s->widest;
+    }
 }
 
-static void warn_of_quoting(pz_reader *reader, pz_text row) {
-    pz_ambiguous(reader, "quoted_row", PZ_NO_CELL,
-                 "The row %s starts with '>', which is read as the quoting of an e-mail, though "
-                 "other rows have none. Take it out; or, if it is a cell, name it in legend.",
-                 pz_quote(row).string);
+/* Whether, after the indent, only every other column holds anything but a space. */
+static bool is_evenly_spaced(const cell_reader *r, pz_text rows, size_t indent) {
+    for (text_line at = {.rest = rows}; pz_advance(r->reader->budget, &at);) {
+        pz_text line = trim_end(unquote(at.text));
+        size_t column = 0;
+        for (size_t i = indent; i < line.size && pz_spend_in_loop(r->reader->budget, i); i++) {
+            if (starts_character(line.bytes[i]) && column++ % 2 == 1 && line.bytes[i] != ' ') {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* Learns the board's indent, and whether spaces separate its cells. Where a space is floor, leading
  * spaces are an indent only if every row has a wall after them. */
 static bool find_layout(cell_reader *r, pz_text rows) {
-    pz_text indent = {0};
-    pz_text widest = {0};
-    pz_text quoted_row = {0};
-    bool has_plain_row = false;
-    bool starts_with_walls = !r->reader->options.rows_only;
-    bool has_gaps_throughout = true;
-    for (pz_text line; pz_next_line(&rows, &line);) {
-        if (!pz_spend(r->reader->budget, steps_for(line))) {
-            return false;
-        }
-        if (unquote(line).size < line.size) {
-            quoted_row = line;
-        } else if (line.size > 0) {
-            has_plain_row = true;
-        }
-        line = unquote(line);
-        pz_text content = trim_start(line);
-        pz_text blanks = {line.bytes, line.size - content.size};
-        if (line.size > 0) {
-            indent = indent.bytes ? (pz_text){indent.bytes, shared_prefix(indent, blanks)} : blanks;
-            starts_with_walls = starts_with_walls && content.size > 0 &&
-                                r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
-            has_gaps_throughout = has_gaps_throughout && !has_adjacent_cells(r, content);
-            widest = trim_end(content).size > widest.size ? trim_end(content) : widest;
-        }
+    pz_reader *reader = r->reader;
+    row_survey s = {.starts_with_walls = !reader->options.rows_only, .has_gaps_throughout = true};
+    for (text_line at = {.rest = rows}; pz_advance(reader->budget, &at);) {
+        survey_row(r, at.text, &s);
     }
-    r->indent = indent.size;
-    if (space_is_floor(r) && !starts_with_walls) {
-        r->indent -= span_at_end(indent, is_space);
+    r->indent = s.indent.size;
+    r->spaced = s.has_gaps_throughout && (!space_is_floor(r) || text_holds(s.widest, ' '));
+    if (space_is_floor(r) && !r->spaced && !s.starts_with_walls) {
+        r->indent -= span_at_end(s.indent, is_space);
     }
-    r->spaced = has_gaps_throughout && !space_is_floor(r);
-    if (has_gaps_throughout && space_is_floor(r) && text_holds(widest, ' ')) {
-        warn_of_spacing(r->reader, widest);
+    if (space_is_floor(r) && r->spaced && (s.rows == 1 || !is_evenly_spaced(r, rows, r->indent))) {
+        pz_ambiguous(reader, "spaced_cells", PZ_NO_CELL,
+                     "The spaces in %s may be floor, or may only separate its cells. If they are "
+                     "floor, name the space in legend; if not, take them out.",
+                     pz_quote(s.widest).string);
     }
-    if (quoted_row.size > 0 && has_plain_row) {
-        warn_of_quoting(r->reader, quoted_row);
+    if (s.quoted_row.size > 0 && s.has_plain_row) {
+        pz_ambiguous(reader, "quoted_row", PZ_NO_CELL,
+                     "The row %s starts with '>', as other rows do not. If that is the quoting of "
+                     "an e-mail, take it out; if it is a cell, name it in legend.",
+                     pz_quote(s.quoted_row).string);
     }
-    return pz_spend(r->reader->budget, 1);
+    return pz_spend(reader->budget, 1);
 }
 
 /* Stores the next cell, or while measuring counts it. False if it is past the limit. */
@@ -137,6 +147,7 @@ static bool put_cell(cell_reader *r, char symbol) {
 
 /* An empty line before the first row is a row only if every line is one. */
 static void end_row(cell_reader *r) {
+    r->follows_cell = false;
     if (r->at.col > 0 && r->at.col < r->shortest_row) {
         r->shortest_row = r->at.col;
     }
@@ -148,7 +159,9 @@ static void end_row(cell_reader *r) {
 static bool read_character(cell_reader *r, pz_text character) {
     char c = character.bytes[0];
     char symbol = r->symbol_of[(unsigned char)c];
-    if (r->spaced && c == ' ' && r->at.col > 0) {
+    r->follows_cell =
+        !(r->spaced && c == ' ' && (space_is_floor(r) ? r->follows_cell : r->at.col > 0));
+    if (!r->follows_cell) {
         if (filling(r)) {
             pz_untidy(r->reader, "spacing", r->at, "after a space");
         }
@@ -266,9 +279,7 @@ static bool read_rows(cell_reader *r, pz_text rows) {
     return true;
 }
 
-/* A digit, a bracket or a bar in a level that is otherwise written out in full may be a typing
- * error, and would shift the rest of its row. */
-static void check_run_lengths(pz_reader *reader, pz_text rows) {
+void pz_check_run_lengths(pz_reader *reader, pz_text rows) {
     pz_text coded_row = {0};
     bool has_long_run = false;
     bool has_inner_code = false; /* a bar at the end of a line changes nothing */
@@ -290,17 +301,17 @@ static void check_run_lengths(pz_reader *reader, pz_text rows) {
     }
     if ((has_inner_code && has_long_run && line_count > 1) ||
         (coded_count == 1 && line_count > 2)) {
-        pz_ambiguous(reader, "run_length", PZ_NO_CELL,
-                     "The row %s is read with run lengths, though other cells are written out in "
-                     "full. Write the whole level in one way; or, if its digits are cells, name "
-                     "them in legend.",
-                     pz_quote(coded_row).string);
+        pz_ambiguous(
+            reader, "run_length", PZ_NO_CELL,
+            "The row %s may have run lengths, though other cells are written out in full. If "
+            "it has, give notation; if its digits are cells, name them in legend.",
+            pz_quote(coded_row).string);
     }
 }
 
-/* Holds the board against its size line, and for a strict reader refuses stray text near it. */
+/* Holds the board against its size line, and checks the text near it. */
 static void check_surroundings(pz_reader *reader, const pz_board_text *text,
-                               const board_cells *board) {
+                               const board_alphabet *alphabet, const board_cells *board) {
     if (text->has_size && (text->size.row != board->rows || text->size.col != board->cols)) {
         pz_error(
             reader, "wrong_size", PZ_NO_CELL,
@@ -311,12 +322,10 @@ static void check_surroundings(pz_reader *reader, const pz_board_text *text,
                  "The size line says %d columns, but some row of the board is shorter.",
                  board->cols);
     }
-    if (text->stray_line && reader->options.strict) {
-        pz_error(reader, "stray_text", PZ_NO_CELL,
-                 "Line %zu is neither a row nor a comment, which strict reading refuses. Start it "
-                 "with ';'.",
-                 text->stray_line);
-    }
+    bool is_symbol[256] = {false};
+    pz_mark_symbols(alphabet, is_symbol);
+    pz_check_outer_rows(reader, is_symbol, text);
+    pz_check_stray_text(reader, text);
 }
 
 bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *board,
@@ -341,14 +350,8 @@ bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *boar
         return false;
     }
     cells->ragged = r.shortest_row < cells->cols;
-    check_surroundings(reader, board, cells);
+    check_surroundings(reader, board, alphabet, cells);
     size_t cell_count = (size_t)cells->rows * (size_t)cells->cols;
     cells->cells = PZ_NEW_ZEROED(arena, char, cell_count);
-    if (!cells->cells || !read_rows(&r, board->rows)) {
-        return false;
-    }
-    if (alphabet->run_lengths && !reader->failed) {
-        check_run_lengths(reader, board->rows);
-    }
-    return pz_spend(reader->budget, 1);
+    return cells->cells && read_rows(&r, board->rows) && pz_spend(reader->budget, 1);
 }

@@ -75,10 +75,14 @@ static character_counts count_symbols(const board_legend *t, pz_text line) {
     return counts;
 }
 
-/* The same test as the board finder's, so that a mistyped row is still reported as one. */
+/* A mistyped row is still to be reported as one. Under a legend's default, any line is a row that
+ * is as wide as one. */
 static bool is_row_of_characters(const board_legend *t, pz_text line) {
     character_counts counts = count_symbols(t, line);
-    return 2 * counts.known > counts.all || (counts.starts_with_wall && counts.ends_with_wall);
+    bool is_as_wide =
+        t->table.fallback && counts.all > 0 && pz_count_characters(line) == t->row_width;
+    return 2 * counts.known > counts.all || is_as_wide ||
+           (counts.starts_with_wall && counts.ends_with_wall);
 }
 
 static bool is_row(const board_legend *t, pz_text line) {
@@ -111,7 +115,7 @@ static void look_for_numbers(board_legend *t, pz_text text) {
 
 static void note_unnamed(board_legend *t, pz_text row) {
     for (size_t i = 0; i < row.size && pz_spend(t->reader->budget, LOOKUP_STEPS); i++) {
-        if (!pz_legend_find_text(&t->table, (pz_text){row.bytes + i, 1})) {
+        if (!pz_legend_meaning_of(&t->table, (pz_text){row.bytes + i, 1})) {
             t->unnamed[(unsigned char)row.bytes[i]] = true;
         }
     }
@@ -138,6 +142,7 @@ bool pz_survey_rows(board_legend *t, pz_reader *reader, pz_text *text, pz_legend
                                pz_spend(reader->budget, steps_for(line));) {
         if (is_row(t, line)) {
             note_unnamed(t, line);
+            t->row_width = pz_count_characters(line);
         }
     }
     return pz_spend(reader->budget, 1);
@@ -173,7 +178,8 @@ static char *translate_row(const board_legend *t, pz_text row, int line_index, c
                            char *out) {
     pz_text cell;
     for (pz_pos at = {line_index, 0}; next_cell(t, &row, &cell); at.col++) {
-        const legend_row *entry = pz_legend_find_text(&t->table, cell);
+        const legend_row *entry = is_blank(cell.bytes[0]) ? pz_legend_find_text(&t->table, cell)
+                                                          : pz_legend_meaning_of(&t->table, cell);
         if (entry) {
             *out++ = symbols[(int)entry->meaning];
         } else if (t->rows_are_numbers || (t->table.number_count && is_digit(cell.bytes[0]))) {

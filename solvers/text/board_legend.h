@@ -15,6 +15,7 @@ typedef struct {
     /* What pz_survey_rows learns of the text. */
     bool rows_are_numbers; /* between commas or blanks, and not a character for each cell */
     size_t most_numbers;   /* on one line */
+    size_t row_width;      /* in characters, of the last row */
     bool unnamed[256];     /* the bytes that rows hold and the legend does not name */
 } board_legend;
 

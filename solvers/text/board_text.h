@@ -1,16 +1,15 @@
-/* Boards that are drawn in characters, as Sokoban levels and Pac-Man maps are. Their readers call
- * these functions to find the boards among the titles and comments of a text, to pick one, and to
- * turn its rows into cells. */
+/* Boards that are drawn in characters, as Sokoban levels and Pac-Man maps are: what their rows look
+ * like to the finder, and how those rows become cells. */
 #ifndef PZ_TEXT_BOARD_TEXT_H
 #define PZ_TEXT_BOARD_TEXT_H
 
 #include "core/arena.h"
-#include "text/lines.h"
-#include "text/reader.h"
+#include "text/finder.h"
+#include "text/titles.h"
 
 enum { PIECE_KINDS = 3 };
 
-/* The characters of one notation. Where a space is not among them, spaces may separate cells. */
+/* The characters of one notation.  */
 typedef struct {
     const char *symbols;
     const char *help; /* a sentence that lists them */
@@ -22,20 +21,22 @@ typedef struct {
     const char *pieces[PIECE_KINDS];
 } board_alphabet;
 
-/* Finds the boards that are drawn in any of up to 8 alphabets. False if the budget stops it. */
-bool pz_find_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets, size_t count,
-                    pz_collection *collection);
+/* Finds the boards that are drawn in any of up to 3 alphabets. False if the budget stops it. */
+bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets,
+                          size_t count, pz_collection *collection);
 
-/* Tidies `text`, and finds in it the board that the reader's options ask for. With `rows_only`
- * that is the whole text. Returns false on failure. */
-bool pz_pick_board(pz_reader *reader, pz_text *text, const board_alphabet *alphabets, size_t count,
-                   pz_board_text *board);
+/* Finds the one that the reader's options ask for. With `rows_only` that is the whole text. */
+bool pz_pick_drawn_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets,
+                         size_t count, pz_board_text *board);
 
-/* Warns if the line above or below the board was taken for a title but may be a mistyped row: it
- * is as wide as the row that it touches, or half of it is in the alphabet. Does nothing unless the
- * board points into `text`. */
-void pz_check_touching_lines(pz_reader *reader, pz_text text, const pz_board_text *board,
-                             const board_alphabet *alphabet);
+void pz_mark_symbols(const board_alphabet *alphabet, bool is_symbol[256]);
+
+/* Whether a line next to a row may be a mistyped row: it is mostly symbols, or is as wide as the
+ * row and not words. */
+bool pz_resembles_row(pz_budget *budget, const bool is_symbol[256], pz_text line, pz_text row);
+
+/* Refuses a first or last row that has no symbol at all, since it may be a title. */
+void pz_check_outer_rows(pz_reader *reader, const bool is_symbol[256], const pz_board_text *board);
 
 /* Stands in `cells` for a character that is not in the alphabet. */
 enum { UNKNOWN_SYMBOL = '?' };
@@ -57,14 +58,8 @@ typedef struct {
 bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *board,
                    const board_alphabet *alphabet, const board_limit *limit, board_cells *cells);
 
-/* Drops the '>' marks that e-mail puts before a quoted line. */
-static inline pz_text unquote(pz_text line) {
-    enum { DEEPEST_QUOTE = 64 };
-    for (int depth = 0; depth < DEEPEST_QUOTE && line.size > 0 && line.bytes[0] == '>'; depth++) {
-        bool nested = line.size > 2 && line.bytes[1] == ' ' && line.bytes[2] == '>';
-        line = text_after(line, 1 + nested);
-    }
-    return line;
-}
+/* Refuses a digit, a bracket or a bar in a level that is otherwise written out in full. It may be a
+ * typing error, and would shift the rest of its row. */
+void pz_check_run_lengths(pz_reader *reader, pz_text rows);
 
 #endif

@@ -125,8 +125,8 @@ def test_warnings_go_to_standard_error():
     result = puzzle("solve sokoban", LEVELS + "\nSolution\nU\n")
     assert (result.stdout, result.returncode) == ("1\n2\n", 0)
     assert "puzzle 2 (Two): warning: Solution 1" in result.stderr
-    for command in ("solve grid --start 1,0 --goal 1,2", "render grid", "field --goal 1,1"):
-        assert "warning: " in puzzle(command, "0,1,2\n1,1,1\n").stderr
+    for command in ("solve pacman", "render pacman"):
+        assert "warning: " in puzzle(command, "P.BX\nXX\n").stderr
 
 
 def png(rows):

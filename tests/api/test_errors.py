@@ -107,7 +107,7 @@ def test_a_level_that_curl_flattened(server):
     ("grid/solve", '{"a":' + "[" * 100000, ["33", "32"]),
     ("grid/solve", '{"a":[' + "{}," * 600000, ["500000"]),
     ("grid/batch", {"items": [0] * 100001}, ["100001", "100000"]),
-    ("pacman/batch", "PB\n\n" * 100001, ["100001", "100000"]),
+    ("pacman/batch", "PB\n\n" * 100001, ["more than 100000"]),
 ], ids=range(9))
 def test_limit_exceeded(server, path, body, words):
     assert_problem(server.send(f"/v1/{path}", body), 422, "limit_exceeded", *words)

@@ -93,8 +93,8 @@ def test_a_maze_gives_the_start_and_goal_unless_the_request_does(server):
 
 
 def test_a_warning_about_a_shared_grid_is_in_each_result(server):
-    items = [{}, {"header": "none"}, {"grid": [[1, 1]]}]
-    reply = server.send("/v1/grid/batch", {"grid": "0,1\n5,6", "start": [0, 1], "goal": [0, 1], "items": items})
+    items = [{}, {"grid": ["56"]}, {"grid": [[1, 1]]}]
+    reply = server.send("/v1/grid/batch", {"grid": ["", "56"], "start": [0, 1], "goal": [0, 1], "items": items})
     assert ["warnings" in each for each in reply["results"]] == [True, False, False]
 
 
@@ -138,15 +138,15 @@ def test_a_refusal_names_its_cause(server, puzzle, body, word):
     assert word in server.send(f"/v1/{puzzle}/solve", body)["detail"]
 
 
-def test_a_batch_warns_of_a_line_that_touches_a_board(server):
+def test_a_batch_refuses_only_the_board_with_a_mistyped_row(server):
     results = server.send("/v1/pacman/batch", "PXB\n.X.\nooo\n\n; Two\nP.B\n")["results"]
-    assert "ooo" in results[0]["warnings"][0]["detail"] and "warnings" not in results[1]
+    assert "ooo" in results[0]["error"]["detail"] and results[1]["status"] == "solved"
 
 
 def test_a_frog_row_that_has_lost_its_cup_shifts_no_pairs(server):
     results = server.send("/v1/frogs/batch", "AB_\n*AB\nCase1\n*AB\nA*B\n")["results"]
     assert [each.get("cost") for each in results] == [None, 1]
-    assert "'a'" in server.send("/v1/frogs/solve", "aA* *Aa")["warnings"][0]["detail"]
+    assert "'a'" in server.send("/v1/frogs/solve", "aA* *Aa")["detail"]
 
 
 @pytest.mark.parametrize("declared, saved, title", [
@@ -193,14 +193,68 @@ def test_a_matrix_as_numpy_prints_it_is_not_taken_for_json(server, puzzle):
 
 
 @pytest.mark.parametrize("puzzle, text, quoted", [
-    ("frogs", "*WB\nWBW\nBW*\n", '"WBW"'),
+    ("frogs", "*WB\nWBW\nBW*\n", '"BW*"'),
     ("frogs", "*WB\nBW*\n1\n", '"1"'),
-    ("pacman", "PXB\n…\n", '"…"'),
-    ("tiles", "1 2\n3 0\n4 S\n", '"4 S"'),
+    ("pacman", "PXB\n…\n", "…"),
+    ("tiles", "1 2\n3 0\n4 S\n", '"S"'),
 ])
-def test_a_dropped_line_that_may_matter_is_quoted(server, puzzle, text, quoted):
-    assert quoted in server.send(f"/v1/{puzzle}/solve", text)["warnings"][0]["detail"]
-    assert server.send(f"/v1/{puzzle}/solve?strict", text).status == 422
+def test_a_line_that_may_matter_is_refused(server, puzzle, text, quoted):
+    reply = server.send(f"/v1/{puzzle}/solve", text)
+    assert reply.status == 422 and any(quoted in each["detail"] for each in reply["errors"])
+
+
+# For each puzzle: a query, and two boards.
+PAIRS = [
+    ("sokoban", "", "#####\n#@$.#\n#####", "######\n#@$ .#\n######"),
+    ("pacman", "", "PB.\n...", "PXB\n..."),
+    ("frogs", "", "*AB\nA*B", "*AB\nBA*"),
+    ("tiles", "", "1 2 3\n4 5 6\n7 0 8", "1 2 3\n4 0 6\n7 5 8"),
+    ("grid", "start=0,0&goal=0,1", "7 1 7\n7 7 7", "7 2 7\n7 7 7"),
+    ("grid", "", "SE.#\n...#", "S.E#\n...#"),
+]
+
+
+@pytest.mark.parametrize("puzzle, query, first, second", PAIRS)
+@pytest.mark.parametrize("layout, titles", [
+    ("{}\n\n{}\n", [None, None]),
+    ("2\n{}\n\n{}\n", [None, None]),
+    ("; One\n{}\n; Two\n{}\n", ["One", "Two"]),
+    ("# Level one\n{}\n\n# Level two\n{}\n", ["Level one", "Level two"]),
+    ("Puzzle 1\n{}\nPuzzle 2\n{}\n", ["Puzzle 1", "Puzzle 2"]),
+    ("{{Level one}}\n\n{}\nAuthor: Me\nA closing remark\n\n{}\n", ["{Level one}", None]),
+    ("{}\nTitle: One\n\n{}\nTitle: Two\n", ["One", "Two"]),
+])
+def test_collections_work_alike_for_every_puzzle(server, puzzle, query, first, second, layout, titles):
+    text = layout.format(first, second)
+    alone = [server.send(f"/v1/{puzzle}/solve?{query}", board + "\n")["cost"] for board in (first, second)]
+    results = server.send(f"/v1/{puzzle}/batch?{query}", text)["results"]
+    assert [(each["cost"], each.get("title")) for each in results] == list(zip(alone, titles))
+    assert server.send(f"/v1/{puzzle}/solve?{query}&index=2", text)["cost"] == alone[1]
+    assert "index" in server.send(f"/v1/{puzzle}/solve?{query}", text)["detail"]
+
+
+@pytest.mark.parametrize("puzzle, field, text, more", [
+    ("tiles", "board", "1 2 0 3\n1 2 3 0\n", {}),
+    ("grid", "grid", "7 1\n7 7\n\n7 0\n7 7\n", {"start": [0, 0], "goal": [0, 1]}),
+])
+def test_items_pick_from_the_text_that_they_share(server, puzzle, field, text, more):
+    results = server.send(f"/v1/{puzzle}/batch", {field: text, "items": [{"index": 1}, {"index": 3}, {}]} | more)
+    assert [each.get("cost") for each in results["results"]] == [1, None, None]
+
+
+@pytest.mark.parametrize("puzzle, text, query, cost", [
+    ("tiles", "1 2 3\n4 9 6\n7 5 8\n", "legend=9:blank", 2),
+    ("tiles", "A B\n- C\n", "legend=A:1,B:2,C:3,-:blank", 1),
+    ("frogs", "_<>\n<_>\n", "legend=_:empty,<:L,>:R", 1),
+    ("frogs", "*aA\na*A\n", "legend=a:B", 1),
+    ("frogs", "*AB\nA*B\n1\n", "max_jump=1", 1),
+    ("sokoban", "# @ $ . #\n", "legend=%20:floor", 3),
+    ("sokoban", "######\n#@2-$.#\n#######\n", "notation=xsb", 3),
+    ("grid", "0,1,2\n5,6,7\n", "header=none&start=1,0&goal=1,1", 6),
+])
+def test_an_option_settles_a_refusal(server, puzzle, text, query, cost):
+    assert server.send(f"/v1/{puzzle}/solve", text).status == 422
+    assert server.send(f"/v1/{puzzle}/solve?{query}", text)["cost"] == cost
 
 
 def test_a_batch_with_no_level_in_it_names_the_character(server):

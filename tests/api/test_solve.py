@@ -111,6 +111,6 @@ def test_accept(server, accept, kind):
     assert server.send("/v1/grid/solve", RING, {"Accept": accept}).headers.get_content_type() == kind
 
 
-def test_a_map_that_may_have_lost_its_line_breaks_gets_a_warning(server):
-    assert "--data-binary" in server.send("/v1/pacman/solve", "XP.SB.", FORM)["warnings"][0]["detail"]
+def test_a_map_that_may_have_lost_its_line_breaks_is_refused(server):
+    assert "--data-binary" in server.send("/v1/pacman/solve", "XP.SB.", FORM)["detail"]
     assert "warnings" not in server.send("/v1/pacman/solve", "XP.SB.").json

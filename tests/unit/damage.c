@@ -1,5 +1,5 @@
 /* Damages one cell or one line of a good input. The reader must then give the same puzzle, a
- * refusal, a warning, or exactly that change: never another puzzle in silence. */
+ * refusal, or exactly that change: never another puzzle, with or without a warning. */
 #include <ctype.h>
 
 #include "unit.h"
@@ -132,6 +132,7 @@ static const format FORMATS[] = {
     {"Pac-Man", "", "", {"X", ".", ".", "."}, "PBS", false, false, cell_in_pacman, read_pacman},
     {"spaced", "", " ", {"X", ".", ".", "."}, "PB", false, false, cell_in_pacman, read_pacman},
     {"xsb", "; 1\n", "", {"#", " ", " ", " "}, "@$.", true, false, cell_in_xsb, read_sokoban},
+    {"spaced xsb", "", " ", {"#", " ", " ", " "}, "@$.", true, false, cell_in_xsb, read_sokoban},
     {"pbf", "", "", {"#", ".", ".", "."}, "PBF", false, false, cell_in_pbf, read_sokoban},
     {"hbdw", "", "", {"H", " ", " ", " "}, "WBD", true, false, cell_in_hbdw, read_sokoban},
 };
@@ -243,7 +244,7 @@ static bool means(const format *f, const drawing *d, const meanings *found) {
     return false;
 }
 
-START_TEST(damage_is_never_misread_in_silence) {
+START_TEST(damage_is_never_misread) {
     const format *f = &FORMATS[_i];
     pz_random random = {(uint64_t)_i + 1};
     int good = 0;
@@ -254,9 +255,10 @@ START_TEST(damage_is_never_misread_in_silence) {
         write_text(f, &original, original.rows, -1, text);
         meanings found = {0};
         pz_report report = {0};
-        REQUIRE(f->read(pz_text_of(text), &found, &report) && means(f, &original, &found),
-                "%s is misread before any damage:\n%s", f->name, text);
-        good += report.warnings.count == 0;
+        bool is_good = f->read(pz_text_of(text), &found, &report);
+        REQUIRE(!is_good || means(f, &original, &found), "%s is misread before any damage:\n%s",
+                f->name, text);
+        good += is_good;
 
         drawing damaged = original;
         int blank_before = damage(&damaged, f, &random);
@@ -265,14 +267,13 @@ START_TEST(damage_is_never_misread_in_silence) {
         report = (pz_report){0};
         bool is_read = f->read(pz_text_of(text), &found, &report);
         REQUIRE(is_read == (report.errors.count == 0), "%s:\n%s", f->name, text);
-        REQUIRE(!is_read || report.warnings.count > 0 || means(f, &original, &found) ||
-                    means(f, &damaged, &found),
-                "%s is misread in silence:\n%s", f->name, text);
+        REQUIRE(!is_read || means(f, &original, &found) || means(f, &damaged, &found),
+                "%s is misread:\n%s", f->name, text);
     }
-    REQUIRE(good > 1200 * rounds(), "%s: only %d good inputs have no warning", f->name, good);
+    REQUIRE(good > 1480 * rounds(), "%s: only %d good inputs are read", f->name, good);
 }
 END_TEST
 
 void add_damage_tests(TCase *tests) {
-    tcase_add_loop_test(tests, damage_is_never_misread_in_silence, 0, COUNT(FORMATS));
+    tcase_add_loop_test(tests, damage_is_never_misread, 0, COUNT(FORMATS));
 }

@@ -15,6 +15,7 @@ static const char *const SAVED_LEVELS[] = {
     "\t  #####\t\n\t###   #\n\t#@$ . #\n\t# $ .##\n\t######",
     ">   #####\n> ###   #\n> #@$ . #\n> # $ .##\n> ######",
     "\xC2\xA0\xC2\xA0#####\n###\xC2\xA0  #\n#@$ . #\n# $ .##\n######",
+    "    # # # # #\n# # #       #\n# @ $   .   #\n#   $   . # #\n# # # # # #",
     "--#####\n###___#\n#pb-.-#\n#-b-.##\n######",
     "2-5#|3#3-#|#@$-.-#|#-$-.2#|6#",
     "  HHHHH\nHHH   H\nHWB D H\nH B DHH\nHHHHHH",
@@ -109,18 +110,18 @@ START_TEST(words_in_board_letters_are_no_levels_or_rows) {
 END_TEST
 
 static const char *const AMBIGUOUS_LEVELS[][2] = {
-    {"# # # # # #\n# @ $   . #\n# # # # # #", "spaced_cells"},
+    {"# @ $   . #", "spaced_cells"},
+    {"# # # # # #\n# @ $  . #\n# # # # # #", "spaced_cells"},
+    {"#####\n>#@$.#\n#####", "quoted_row"},
     {"######\n#@2 $.#\n#######", "run_length"},
     {"P.B.F\nooooo", "line_below"},
 };
 
-START_TEST(two_readings_get_a_warning_or_a_strict_refusal) {
+START_TEST(two_readings_are_refused) {
     pz_text text = pz_text_of(AMBIGUOUS_LEVELS[_i][0]);
     pz_report report = {0};
-    ck_assert_ptr_nonnull(pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, NULL, &report));
-    ck_assert_str_eq(report.warnings.items[0].code, AMBIGUOUS_LEVELS[_i][1]);
-    pz_read_options strict = {.strict = true};
-    ck_assert_ptr_null(pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, &strict, &report));
+    ck_assert_ptr_null(pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, NULL, &report));
+    ck_assert_str_eq(report.errors.items[0].code, AMBIGUOUS_LEVELS[_i][1]);
 }
 END_TEST
 
@@ -189,8 +190,7 @@ END_TEST
 
 void add_sokoban_reading_tests(TCase *tests) {
     tcase_add_loop_test(tests, words_in_board_letters_are_no_levels_or_rows, 0, COUNT(PACKS));
-    tcase_add_loop_test(tests, two_readings_get_a_warning_or_a_strict_refusal, 0,
-                        COUNT(AMBIGUOUS_LEVELS));
+    tcase_add_loop_test(tests, two_readings_are_refused, 0, COUNT(AMBIGUOUS_LEVELS));
     tcase_add_loop_test(tests, a_legend_changes_rows_and_nothing_else, 0, COUNT(LEGENDS));
     tcase_add_test(tests, a_pack_is_divided_among_its_levels);
     tcase_add_test(tests, a_draft_marks_the_cells_at_fault);

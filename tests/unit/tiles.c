@@ -288,6 +288,14 @@ static const char *const SPELLINGS[] = {
     ";0;1;2\n0;1;2;3\n1;4;0;6\n2;7;5;8",
     "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2,3\n\"2\",4,0,6\n\"3\",7,5,8",
     "1 2 3/4 0 6/7 5 8",
+    "123406758",
+    "123\n4x6\n758",
+    "1,2,3\n4,,6\n7,5,8",
+    "1\t2\t3\n4\t\t6\n7\t5\t8",
+    "3 # side\n1 2 3 # top\n# middle\n4 x 6\n7 5 8#end",
+    "id,board,steps\n7,\"[[1, 2, 3], [4, 0, 6], [7, 5, 8]]\",2",
+    "1 2 3 4 0 6 7 5 8 2",
+    "a b c\n1 2 3\n4 0 6\n7 5 8",
     "3\n1 2 3\n4 0 6\n7 5 8",
     "Puzzle 1\n# easy\n01 02 03\n04 __ 06\n07 05 08",
     "| 1 | 2 | 3 |\n| 4 | _ | 6 |\n| 7 | 5 | 8 |"};
@@ -306,11 +314,11 @@ static const struct {
     const char *text, *code, *mention;
 } FAULTS[] = {
     {"1 2\n2 0", "repeated_number", "number 2"}, {"1 2\n3 4", "out_of_range", "is 4"},
-    {"1 2 3\n4 x 0", "not_a_number", "\"x\""},   {"1 2 3\n4 -5 0", "not_a_number", "-5"},
+    {"1 2 3\n4 y 0", "not_a_number", "\"y\""},   {"1 2 3\n4 -5 0", "not_a_number", "-5"},
     {"1 2 3\n4 0", "ragged_rows", "has 2"},      {"1 2 3 4 5 0", "not_square", "6 numbers"},
     {"1\n0\n2", "too_small", "3 by 1"},          {"", "too_small", "0 by 0"},
-    {"3\n1 2 3\n4 5 0", "wrong_size", "2 by 3"}, {"1 2\n3 x", "not_a_number", "\"x\""},
-    {"1 2\n3 0.5", "not_a_number", "0.5"},       {"123456780", "too_small", "between its numbers"},
+    {"3\n1 2 3\n4 5 0", "wrong_size", "2 by 3"}, {"1 2\n3 ?", "not_a_number", "\"?\""},
+    {"1 2\n3 0.5", "not_a_number", "0.5"},       {"1 2 3 4 5 6 7 0 8 1", "extra_number", "length"},
 };
 
 START_TEST(each_fault_is_named) {
@@ -371,15 +379,19 @@ static void write_damaged_board(char *end, int cols, int damaged, bool is_row, c
     }
 }
 
-START_TEST(a_damaged_board_is_refused_or_gets_a_warning) {
+START_TEST(a_damaged_board_is_refused) {
     for (int cols = 2; cols <= 5; cols++) {
         for (int i = 0; i < 2 * 3 * cols; i++) {
             char text[256];
             pz_report report = {0};
             bool is_row = i % 2 && *JUNK[_i]; /* an empty row is no row */
             write_damaged_board(text, cols, i / 2, is_row, JUNK[_i]);
-            bool is_read = pz_tiles_read(budget, pz_text_of(text), NULL, &(pz_tiles){0}, &report);
-            REQUIRE(is_read ? report.warnings.count > 0 : report.errors.count > 0, "%s", text);
+            pz_tiles tiles;
+            bool is_read = pz_tiles_read(budget, pz_text_of(text), NULL, &tiles, &report);
+            bool respells_blank = !is_row && (!*JUNK[_i] || *JUNK[_i] == 'x');
+            REQUIRE(is_read ? respells_blank && tiles.rows == 3 && tiles.board[i / 2] == 0
+                            : report.errors.count > 0,
+                    "%s", text);
         }
     }
 }
@@ -399,6 +411,6 @@ void add_tiles_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_fault_is_named, 0, COUNT(FAULTS));
     tcase_add_test(tests, rows_on_one_line_keep_their_shape);
     tcase_add_test(tests, a_number_before_a_listed_board_is_its_title);
-    tcase_add_loop_test(tests, a_damaged_board_is_refused_or_gets_a_warning, 0, COUNT(JUNK));
+    tcase_add_loop_test(tests, a_damaged_board_is_refused, 0, COUNT(JUNK));
     tcase_add_test(tests, a_square_of_lines_is_one_board_unless_each_has_a_blank);
 }

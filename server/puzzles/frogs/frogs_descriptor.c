@@ -6,6 +6,7 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
+#include "api/legend_input.h"
 #include "puzzles/frogs/frogs_picture.h"
 #include "json/writer.h"
 
@@ -31,22 +32,52 @@ static bool get_row(call *c, const char *name, pz_text *row) {
     return !joined.failed;
 }
 
-static bool read_rows(call *c, pz_frogs *frogs) {
+static bool prepare_text(call *c, pz_text *text) {
+    pz_legend legend;
+    if (!get_legend(c, &legend)) {
+        return false;
+    }
+    size_t known = c->problem.report.errors.count;
+    bool is_ready =
+        legend.count == 0 || pz_frogs_apply_legend(c->budget, text, legend, &c->problem.report);
+    refuse_board_or_legend(c, "start", known);
+    return is_ready;
+}
+
+static bool read_text(call *c, pz_frogs *frogs) {
     pz_report *report = &c->problem.report;
-    pz_text start = {0};
-    pz_text goal = {0};
-    bool as_text = c->board || has_text_body(c);
-    if (!as_text && !(get_row(c, "start", &start) && get_row(c, "goal", &goal))) {
+    pz_text text = {0};
+    get_index(c);
+    if (!c->board && !get_board(c, &text)) {
         return false;
     }
     size_t known = report->errors.count;
-    bool read = as_text ? pz_frogs_read(c->budget, c->board ? c->board->rows : c->text, &c->reading,
-                                        frogs, report)
-                        : pz_frogs_read_rows(c->budget, start, goal, &c->reading, frogs, report);
+    bool read = c->board ? pz_frogs_read_board(c->budget, c->board, &c->reading, frogs, report)
+                         : pz_frogs_read(c->budget, text, &c->reading, frogs, report);
     refuse_board(c, NULL, known);
-    if (!read) {
-        warn_if_flattened(c);
+    return read || check_line_breaks(c, 0);
+}
+
+static bool read_rows(call *c, pz_frogs *frogs) {
+    if (c->board || has_text_body(c)) {
+        return read_text(c, frogs);
     }
+    pz_report *report = &c->problem.report;
+    pz_text start = {0};
+    pz_text goal = {0};
+    if (!get_row(c, "start", &start) || !get_row(c, "goal", &goal)) {
+        return false;
+    }
+    if (is_given(c, "legend")) {
+        if (!prepare_text(c, &start) || !prepare_text(c, &goal)) {
+            return false;
+        }
+        start.size -= start.size > 0; /* the line break that a legend adds */
+        goal.size -= goal.size > 0;
+    }
+    size_t known = report->errors.count;
+    bool read = pz_frogs_read_rows(c->budget, start, goal, &c->reading, frogs, report);
+    refuse_board(c, NULL, known);
     return read;
 }
 
@@ -156,7 +187,7 @@ static bool replay(call *c, const void *puzzle, user_solution *solution) {
 const puzzle_descriptor FROGS = {
     .name = "frogs",
     .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
-    .fields = (const char *const[]){"start", "goal", "max_jump", NULL},
+    .fields = (const char *const[]){"start", "goal", "max_jump", "index", "legend", NULL},
     .board_field = "start",
     .solution_field = "path",
     .limits = "{\"cups\":64}",
@@ -168,6 +199,7 @@ const puzzle_descriptor FROGS = {
             {0}},
     .read = read_puzzle,
     .write_cache_key = write_cache_key,
+    .prepare_text = prepare_text,
     .find_boards = find,
     .solve = solve,
     .improve = improve,

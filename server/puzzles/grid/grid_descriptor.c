@@ -118,6 +118,7 @@ const puzzle_descriptor GRID = {
                               "agent_size", "blocked", "allow_partial", "include_explored",
                               "changes", "via", "smooth", GRID_READING_FIELDS, NULL},
     .board_field = "grid",
+    .board_holds_many = true,
     .matrix_field = "grid",
     .solution_field = "path",
     .limits =
@@ -130,6 +131,7 @@ const puzzle_descriptor GRID = {
             {"cuts_corner", "The diagonal rule does not let it pass between those cells."}, {0}},
     .is_binary = pz_grid_is_binary,
     .read = read_grid_puzzle,
+    .find_boards = find_grids,
     .read_shared = read_shared_grid,
     .list_objects = list_map_objects,
     .solve = solve,

@@ -73,22 +73,39 @@ static pz_pos marked_position(call *c, pz_pos first, size_t count, const char *n
     return count == 1 ? first : PZ_NO_CELL;
 }
 
+bool find_grids(call *c, pz_text text, pz_collection *collection) {
+    pz_grid_file_options options;
+    if (!read_options(c, &options)) {
+        return false;
+    }
+    size_t known = c->problem.report.errors.count;
+    bool is_found = pz_grid_find(c->budget, text, &options, collection, &c->problem.report);
+    refuse_board_or_legend(c, "grid", known);
+    return is_found;
+}
+
 static pz_grid_file read_file(call *c, const pz_grid_file_options *options) {
     pz_report *report = &c->problem.report;
     pz_text bytes = c->text;
     pz_grid_file file = {0};
-    if (!c->is_binary && !get_board(c, &bytes)) {
+    if (!c->is_binary && !pick_board(c, &bytes)) {
         return file;
     }
-    warn_if_flattened(c);
     size_t known = report->errors.count;
     pz_grid_image image;
-    if (!is_png(bytes)) {
+    if (c->board) {
+        file = pz_grid_read_board(c->budget, c->board, options, report);
+    } else if (!is_png(bytes)) {
         file = pz_grid_read_file(c->budget, bytes, options, report);
     } else if (decode_png(c->budget, bytes, &image, report)) {
         file = pz_grid_read_image(c->budget, &image, options, report);
     }
     refuse_board_or_legend(c, "grid", known);
+    /* Brackets keep their rows, whatever became of the line breaks. */
+    bool has_brackets = has_text_body(c) && c->text.bytes[0] == '[';
+    if (!has_brackets && !check_line_breaks(c, file.grid ? file.grid->rows : 0)) {
+        file.grid = NULL;
+    }
     return file;
 }
 
@@ -105,6 +122,12 @@ const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water
         return NULL;
     }
     bool is_matrix = span || json_is_array(json_array_get(field_in_json(c, "grid"), 0));
+    get_index(c);
+    if ((is_matrix || c->is_binary) && c->reading.index > 1) {
+        refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but there is only one grid.",
+               c->reading.index);
+        return NULL;
+    }
     pz_grid_file file = is_matrix ? read_matrix(c, span, &options) : read_file(c, &options);
     bool has_goal = is_given(c, "goal") || is_given(c, "goals");
     defaults->diagonal = file.diagonal;

@@ -1,5 +1,5 @@
 /* Turns the field "grid" of a request, or its body, into a pz_grid, under the options `header`,
- * `decimal`, `threshold`, `legend` and `legend_default`. */
+ * `decimal`, `threshold`, `legend`, `legend_default` and `index`. */
 #ifndef PUZZLES_GRID_GRID_INPUT_H
 #define PUZZLES_GRID_GRID_INPUT_H
 
@@ -7,12 +7,15 @@
 #include "puzzled/grid_formats.h"
 
 /* The names of those options, for the descriptor's list of fields. */
-#define GRID_READING_FIELDS "header", "decimal", "threshold", "legend", "legend_default"
+#define GRID_READING_FIELDS "header", "decimal", "threshold", "legend", "legend_default", "index"
 
 /* Returns the grid, or NULL on failure. What the grid's format says about queries on it is put in
  * `defaults`: the diagonal rule of a Moving AI map, and the start and goal of a drawn maze. Those
  * two are PZ_NO_CELL if it marks none. `water` is as in pz_grid_file. */
 const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water);
+
+/* The `find_boards` hook. */
+bool find_grids(call *c, pz_text text, pz_collection *collection);
 
 /* Refuses a query that starts in the water of a Moving AI map, where `grid` has walls: from one of
  * `starts`, or from anywhere if that is NULL. `water` may be NULL. Returns false if it refuses. */

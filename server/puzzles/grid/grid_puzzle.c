@@ -48,7 +48,7 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
 
 bool read_shared_grid(call *c) {
     grid_puzzle puzzle = {0};
-    if (!is_given(c, "grid") && !is_given(c, "map_id")) {
+    if ((!is_given(c, "grid") && !is_given(c, "map_id")) || items_pick_boards(c)) {
         return true;
     }
     read_grid_or_map(c, &puzzle);

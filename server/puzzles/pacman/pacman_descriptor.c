@@ -5,7 +5,6 @@
 #include "api/board_input.h"
 #include "api/legend_input.h"
 #include "puzzled/draft.h"
-#include "puzzled/found_boards.h"
 #include "puzzles/pacman/pacman_picture.h"
 #include "json/writer.h"
 
@@ -28,14 +27,15 @@ static const void *read_puzzle(call *c) {
     if (!pick_board(c, &text)) {
         return NULL;
     }
-    warn_if_flattened(c);
     size_t known = report->errors.count;
-    const pz_pacman_map *map =
-        c->board ? pz_pacman_read_found(c->budget, c->board_source, c->board, &c->reading, report)
-                 : pz_pacman_read(c->budget, text, &c->reading, report);
+    const pz_pacman_map *map = c->board
+                                   ? pz_pacman_read_board(c->budget, c->board, &c->reading, report)
+                                   : pz_pacman_read(c->budget, text, &c->reading, report);
     refuse_board(c, "map", known);
-    return map && check_cell_count(c, pz_pacman_layout_of(map).size.col) && !has_problem(c) ? map
-                                                                                            : NULL;
+    pz_pos size = map ? pz_pacman_layout_of(map).size : (pz_pos){0};
+    return check_line_breaks(c, size.row) && check_cell_count(c, size.col) && !has_problem(c)
+               ? map
+               : NULL;
 }
 
 static pz_result solve(pz_budget *budget, const void *map) {

@@ -4,7 +4,6 @@
 #include "api/board_input.h"
 #include "api/fields.h"
 #include "api/legend_input.h"
-#include "puzzled/found_boards.h"
 #include "puzzles/sokoban/slc.h"
 #include "json/writer.h"
 
@@ -34,14 +33,11 @@ const pz_sokoban_level *read_level(call *c, pz_notation notation) {
     }
     size_t known = report->errors.count;
     const pz_sokoban_level *level =
-        c->board ? pz_sokoban_read_found(c->budget, c->board_source, c->board, notation,
-                                         &c->reading, report)
+        c->board ? pz_sokoban_read_board(c->budget, c->board, notation, &c->reading, report)
                  : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
     refuse_board(c, "level", known);
-    if (!level || pz_sokoban_size(level).row == 1) {
-        warn_if_flattened(c);
-    }
-    return level && check_cell_count(c, pz_sokoban_size(level).col) ? level : NULL;
+    pz_pos size = level ? pz_sokoban_size(level) : (pz_pos){0};
+    return check_line_breaks(c, size.row) && check_cell_count(c, size.col) ? level : NULL;
 }
 
 const pz_draft *read_draft(call *c, pz_notation notation) {

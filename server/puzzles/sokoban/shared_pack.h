@@ -11,13 +11,6 @@
 /* The descriptor's `find_boards` hook: finds the levels of a text, and keeps the pack. */
 bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection);
 
-/* Its `read_shared` hook: keeps the pack that a batch has in `level`, for its items to index. */
-bool read_shared_pack(call *c);
-
-/* Sets the `board` of an item that takes its level from the batch's pack, and does nothing for any
- * other call. Returns false if the item's `index` is wrong. */
-bool pick_from_shared_pack(call *c);
-
 /* The pack that the call's `board` is in, and that board's entry. NULL if the call has no board. */
 const pz_sokoban_pack *pack_of(const call *c);
 const pz_sokoban_pack_entry *pack_entry_of(const call *c);

@@ -138,7 +138,6 @@ const puzzle_descriptor SOKOBAN = {
     .read = read_puzzle,
     .prepare_text = prepare_level_text,
     .find_boards = find_and_keep_pack,
-    .read_shared = read_shared_pack,
     .solve = solve,
     .improve = improve_sokoban,
     .wants_any_solution = wants_any_solution,

@@ -26,9 +26,6 @@ sokoban_puzzle *read_sokoban_puzzle(call *c) {
     read_threads(c);
     get_choice(c, "objective", OBJECTIVE_NAMES, &objective);
     get_choice(c, "notation", NOTATION_NAMES, &notation);
-    if (!pick_from_shared_pack(c)) {
-        return NULL;
-    }
     sokoban_puzzle puzzle = {.level = read_level(c, (pz_notation)notation),
                              .options = {.objective = (pz_objective)objective},
                              .played = ""};

@@ -4,6 +4,7 @@
 
 #include "api/board_input.h"
 #include "api/fields.h"
+#include "api/legend_input.h"
 #include "api/service_state.h"
 #include "puzzles/tiles/tiles_picture.h"
 #include "json/writer.h"
@@ -21,7 +22,7 @@ static bool put_cell_word(buffer *text, const json_t *cell) {
     const char *string = json_string_value(cell);
     if (json_is_number(cell)) {
         put_format(text, "%.17g ", json_number_value(cell));
-    } else if (string && string[0] && string[strspn(string, "0123456789_")] == '\0') {
+    } else if (string && string[0] && !strpbrk(string, " \t\r\n,;|/#\"'()[]{}")) {
         put_format(text, "%s ", string);
     } else {
         return false;
@@ -69,14 +70,24 @@ static bool array_as_text(call *c, const char *field, const json_t *array, pz_te
     return !text.failed;
 }
 
+static bool prepare_text(call *c, pz_text *text) {
+    pz_legend legend;
+    if (!get_legend(c, &legend)) {
+        return false;
+    }
+    size_t known = c->problem.report.errors.count;
+    bool is_ready =
+        legend.count == 0 || pz_tiles_apply_legend(c->budget, text, legend, &c->problem.report);
+    refuse_board_or_legend(c, "board", known);
+    return is_ready;
+}
+
 static bool read_board(call *c, pz_tiles *tiles) {
     const json_t *json = c->board ? NULL : field_in_json(c, "board");
     pz_text text = {0};
-    int64_t index = 0;
-    if (json_is_array(json) && get_int(c, "index", 1, INT32_MAX, &index)) {
-        c->reading.index = (size_t)index;
-    }
-    if (json_is_array(json) ? !array_as_text(c, "board", json, &text) : !pick_board(c, &text)) {
+    get_index(c);
+    if (json_is_array(json) ? !array_as_text(c, "board", json, &text) || !prepare_text(c, &text)
+                            : !pick_board(c, &text)) {
         return false;
     }
     pz_report *report = &c->problem.report;
@@ -84,10 +95,7 @@ static bool read_board(call *c, pz_tiles *tiles) {
     bool read = c->board ? pz_tiles_read_board(c->budget, c->board, &c->reading, tiles, report)
                          : pz_tiles_read(c->budget, text, &c->reading, tiles, report);
     refuse_board(c, "board", known);
-    if (!read) {
-        warn_if_flattened(c);
-    }
-    return read;
+    return read || check_line_breaks(c, 0);
 }
 
 static bool read_goal(call *c, pz_tiles *tiles) {
@@ -105,6 +113,9 @@ static bool read_goal(call *c, pz_tiles *tiles) {
                        "The field goal must be blank_last, blank_first, spiral or a board, not "
                        "\"%.*s\".",
                        MAX_QUOTED, text.bytes));
+    }
+    if (!prepare_text(c, &text)) {
+        return false;
     }
     pz_report *report = &c->problem.report;
     size_t known = report->errors.count;
@@ -235,13 +246,14 @@ static void free_state(void *tables) {
 const puzzle_descriptor TILES = {
     .name = "tiles",
     .summary = "Slide numbered tiles into order, as in the 15-puzzle, in the fewest moves.",
-    .fields = (const char *const[]){"board", "goal", "index", NULL},
+    .fields = (const char *const[]){"board", "goal", "index", "legend", NULL},
     .board_field = "board",
     .board_holds_many = true,
     .solution_field = "solution",
     .limits = "{\"side\":10}",
     .example = "{\"board\":[[1,2,3],[4,0,6],[7,5,8]]}",
     .read = read_puzzle,
+    .prepare_text = prepare_text,
     .find_boards = find,
     .is_list_of_boards = is_list_of_boards,
     .solve = solve,

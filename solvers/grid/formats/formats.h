@@ -7,8 +7,7 @@
 #define PZ_GRID_FORMATS_FORMATS_H
 
 #include "puzzled/grid_formats.h"
-#include "text/lines.h"
-#include "text/reader.h"
+#include "text/finder.h"
 
 /* One reading of a grid file. */
 typedef struct {
@@ -35,12 +34,14 @@ const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text);
 const pz_grid *pz_read_moving_ai_map(grid_reader *r, pz_text text);
 
 bool pz_is_maze(const grid_reader *r, pz_text text);
-const pz_grid *pz_read_maze(grid_reader *r, pz_text text);
+bool pz_find_mazes(const grid_reader *r, pz_text text, pz_collection *found);
+const pz_grid *pz_read_maze(grid_reader *r, const pz_board_text *board);
 
 bool pz_is_printed_matrix(pz_budget *budget, pz_text text);
 const pz_grid *pz_read_printed_matrix(grid_reader *r, pz_text text);
 
 /* Takes any text that is in none of the other formats. */
-const pz_grid *pz_read_table(grid_reader *r, pz_text text);
+row_format pz_table_format(const grid_reader *r);
+const pz_grid *pz_read_table(grid_reader *r, const pz_board_text *board);
 
 #endif

@@ -5,6 +5,7 @@
  * A space may also be a margin, or stand between cells. The reader decides that from the whole
  * drawing, and refuses a maze in which it could be either. */
 #include "core/budget_internal.h"
+#include "core/direction.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
 #include "text/board_text.h"
@@ -23,6 +24,7 @@ typedef struct {
     const pz_grid_legend *legend;
     double cost_of[ASCII]; /* a meaning, without regard to the legend's default */
     bool is_in_legend[ASCII];
+    bool is_symbol[256];
 } maze_symbols;
 
 static double usual_meaning(char c, bool is_from_a_to_b) {
@@ -36,13 +38,13 @@ static double usual_meaning(char c, bool is_from_a_to_b) {
 }
 
 static void learn_symbols(maze_symbols *s, const grid_reader *r, bool is_from_a_to_b) {
-    s->budget = r->reader.budget;
-    s->legend = r->legend;
+    *s = (maze_symbols){.budget = r->reader.budget, .legend = r->legend};
     for (int code = 0; code < ASCII; code++) {
         char c = (char)code;
         s->cost_of[code] = usual_meaning(c, is_from_a_to_b);
         s->is_in_legend[code] =
             pz_legend_cost_of_text(r->legend, (pz_text){&c, 1}, &s->cost_of[code]);
+        s->is_symbol[code] = s->cost_of[code] != NO_MEANING;
     }
 }
 
@@ -88,13 +90,14 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
     return true;
 }
 
-/* A maze has a line that only a maze can have, and no line of numbers after it. One such line may
- * come before it, as a size line or a title, unless that is as wide as a row. A line with
- * both a wall and the start settles the matter. */
+/* A maze has a line that only a maze can have, and no line of numbers after it. Before it may come
+ * a count and a size line, unless that is as wide as a row. A line with both a wall and the start
+ * settles the matter. */
 bool pz_is_maze(const grid_reader *r, pz_text text) {
     maze_symbols symbols;
     learn_symbols(&symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
     pz_text numbers = {0};
+    int lines_of_numbers = 0;
     bool has_drawn_line = false;
     for (pz_text line;
          pz_next_line(&text, &line) && pz_spend(symbols.budget, 64 + line.size / 8);) {
@@ -103,10 +106,12 @@ bool pz_is_maze(const grid_reader *r, pz_text text) {
         if (line.size == 0 || is_drawn == pz_is_mostly_values(r->legend, line)) {
             continue;
         }
-        if (!is_drawn && (has_drawn_line || numbers.size > 0)) {
+        bool is_size = !is_drawn && pz_read_size_line(line, &(pz_pos){0}) > 0;
+        lines_of_numbers = is_drawn ? 0 : lines_of_numbers + 1;
+        if (!is_drawn && (lines_of_numbers > 1 + is_size || (has_drawn_line && !is_size))) {
             return false;
         }
-        if (is_drawn && line.size == numbers.size && !text_holds(numbers, ' ')) {
+        if (is_drawn && r->legend && line.size == numbers.size && !text_holds(numbers, ' ')) {
             return false;
         }
         if (is_drawn && text_holds(line, 'S') && text_holds(line, '#') && line.size > 3) {
@@ -131,7 +136,8 @@ typedef struct {
 } maze;
 
 /* Whether the line starts and ends with a wall, or most of its characters are symbols. */
-static bool may_be_row(const maze_symbols *s, pz_text line) {
+static bool is_row(const void *context, pz_text line) {
+    const maze_symbols *s = context;
     size_t characters = 0;
     size_t known = 0;
     double cost = NO_MEANING;
@@ -145,37 +151,24 @@ static bool may_be_row(const maze_symbols *s, pz_text line) {
     return 2 * known > characters || (cost == 0 && cost_of_first(s, line) == 0);
 }
 
-static bool is_floor_row(pz_text line, pz_text neighbour) {
-    return line.size > 0 && span_at_start(line, is_space) == line.size &&
-           line.size == pz_count_characters(neighbour);
+/* A line of spaces is a row if it is exactly as wide. Under a legend's default, so is any line. */
+static bool may_be_row(const void *context, pz_text line, pz_text row) {
+    const maze_symbols *s = context;
+    bool has_default = s->legend && pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
+    bool is_as_wide = pz_count_characters(line) == pz_count_characters(row);
+    return (is_as_wide && (span_at_start(line, is_space) == line.size ||
+                           (has_default && !pz_is_comment_line(line)))) ||
+           pz_resembles_row(s->budget, s->is_symbol, line, row);
 }
 
-/* The rows reach from the first line that may be one to the last. Beyond those, a line of spaces is
- * a row if it is exactly as wide as the row that it touches. */
-static void find_rows(maze *m, pz_text text) {
-    pz_budget *budget = m->symbols.budget;
-    pz_text first = {0};
-    pz_text last = {0};
-    pz_text line;
-    pz_text rest = text;
-    for (size_t number = 1; pz_next_line(&rest, &line) && pz_spend(budget, 8); number++) {
-        bool touches_last = last.bytes && text_end(last) + strlen("\r\n") >= line.bytes;
-        if (may_be_row(&m->symbols, line) || (touches_last && is_floor_row(line, last))) {
-            m->board.line = first.bytes ? m->board.line : number;
-            first = first.bytes ? first : line;
-            last = line;
-        }
-    }
-    if (!first.bytes) {
-        m->board = (pz_board_text){.rows = text, .line = 1};
-        return;
-    }
-    rest = text_between(text.bytes, first.bytes);
-    while (pz_previous_line(&rest, &line) && is_floor_row(line, first) && pz_spend(budget, 8)) {
-        first = line;
-        m->board.line--;
-    }
-    m->board.rows = text_between(first.bytes, text_end(last));
+bool pz_find_mazes(const grid_reader *r, pz_text text, pz_collection *found) {
+    maze_symbols symbols;
+    learn_symbols(&symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
+    row_format format = {.context = &symbols,
+                         .is_row = is_row,
+                         .may_be_row = may_be_row,
+                         .may_be_double_spaced = true};
+    return pz_find_boards(symbols.budget, text, &format, found);
 }
 
 /* Measuring the rows. Columns count characters. */
@@ -426,20 +419,14 @@ static bool check_short_rows(const maze *m, const pz_grid *grid) {
     return true;
 }
 
-static void check_size_line(const maze *m, pz_text text) {
-    pz_text above = text_between(text.bytes, m->board.rows.bytes);
-    pz_text line;
-    int size[2];
-    if (!pz_previous_line(&above, &line) || !pz_line_of_numbers(line, size, 2)) {
-        return;
-    }
-    size_t first = (size_t)size[0];
-    size_t second = (size_t)size[1];
-    if ((first != m->rows || second != m->cols) && (first != m->cols || second != m->rows)) {
+static void check_size_line(const maze *m) {
+    pz_pos size = m->board.size;
+    if (m->board.has_size && !same_cell(size, (pz_pos){(int)m->rows, (int)m->cols}) &&
+        !same_cell(size, (pz_pos){(int)m->cols, (int)m->rows})) {
         pz_error(&m->file->reader, "wrong_size", PZ_NO_CELL,
-                 "Line %zu, %s, looks like a size line, but the maze has %zu rows and %zu "
+                 "The line \"%d %d\" looks like a size line, but the maze has %zu rows and %zu "
                  "columns. Correct it; or, if it is a title, start it with \"; \".",
-                 m->board.line - 1, pz_quote(line).string, m->rows, m->cols);
+                 size.row, size.col, m->rows, m->cols);
     }
 }
 
@@ -474,20 +461,18 @@ static bool read_row(maze *m, pz_grid_builder *builder, pz_text row, double miss
     return pz_grid_end_row(builder);
 }
 
-const pz_grid *pz_read_maze(grid_reader *r, pz_text text) {
-    maze m = {.file = r, .board = {.rows = text, .line = 1}, .step = 1};
-    learn_symbols(&m.symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
-    if (!r->reader.options.rows_only) {
-        find_rows(&m, text);
-    }
+const pz_grid *pz_read_maze(grid_reader *r, const pz_board_text *board) {
+    maze m = {.file = r, .board = *board, .step = 1};
     learn_symbols(&m.symbols, r, is_from_a_to_b(m.board.rows));
     pz_grid_builder builder;
     if (!pz_spend(r->reader.budget, 1) || !measure(&m) ||
         !pz_grid_begin(&builder, r->reader.budget, m.rows, m.cols, r->reader.report)) {
         return NULL;
     }
-    check_size_line(&m, text);
-    pz_check_touching_lines(&r->reader, text, &m.board, &ALPHABET);
+    check_size_line(&m);
+    if (!r->legend) {
+        pz_check_outer_rows(&r->reader, m.symbols.is_symbol, board);
+    }
     double missing = 0;
     bool missing_is_named = pz_legend_cost_of_text(r->legend, pz_text_of(""), &missing);
     pz_text line;

@@ -96,5 +96,5 @@ const pz_grid *pz_read_printed_matrix(grid_reader *r, pz_text text) {
     r->reader.options.rows_only = true;
     r->decimal = PZ_DECIMAL_POINT;
     r->has_tabs = true;
-    return pz_read_table(r, text_between(table, w.end));
+    return pz_read_table(r, &(pz_board_text){.rows = text_between(table, w.end), .line = 1});
 }

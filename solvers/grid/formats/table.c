@@ -63,10 +63,10 @@ static void read_cell(table_reader *t, pz_text cell) {
 
 static bool read_cells(table_reader *t, pz_text line) {
     const table_syntax *syntax = &t->layout.block.syntax;
-    cell_cursor cursor = pz_cells_of(syntax, line);
+    cell_cursor cursor = pz_cells_of(syntax->between, line);
     pz_text cell;
     for (size_t col = 0; col < t->layout.first_col && pz_spend(syntax->budget, 4); col++) {
-        pz_next_cell(syntax, &cursor, &cell);
+        pz_next_cell(syntax->budget, &cursor, &cell);
     }
     for (bool has_more = true; has_more;) {
         size_t size_before = cursor.rest.size;
@@ -75,7 +75,7 @@ static bool read_cells(table_reader *t, pz_text line) {
         } else {
             read_small_numbers(t, &cursor);
         }
-        has_more = pz_next_cell(syntax, &cursor, &cell);
+        has_more = pz_next_cell(syntax->budget, &cursor, &cell);
         if (!pz_spend(syntax->budget, 16 + (size_before - cursor.rest.size) / 4)) {
             return false;
         }
@@ -87,11 +87,19 @@ static bool read_cells(table_reader *t, pz_text line) {
 }
 
 /* An empty string in an array of rows keeps its place, so that positions count it. */
-static bool add_row_of_walls(table_reader *t) {
+static bool add_row_of_walls(table_reader *t, pz_text line) {
     pz_grid_builder *builder = &t->builder;
-    pz_ambiguous(&t->file->reader, "empty_row", (pz_pos){(int)builder->row, -1},
-                 "Row %zu is empty, and is read as a row of walls. Fill it in, or take it out.",
-                 builder->row);
+    pz_reader *reader = &t->file->reader;
+    bool is_between_rows = text_end(t->layout.block.first_row) < line.bytes;
+    if (reader->options.strict || (is_between_rows && !t->layout.block.syntax.keeps_empty_cells)) {
+        pz_ambiguous(reader, "empty_row", (pz_pos){(int)builder->row, -1},
+                     "Row %zu is empty. If it is walls, say so with legend=:wall; if it is no row, "
+                     "take it out.",
+                     builder->row);
+    } else if (!is_between_rows) {
+        pz_warn(reader, "empty_row", "Row %zu is empty, and keeps its place as walls.",
+                builder->row);
+    }
     while (builder->col < (size_t)builder->cols && pz_spend(builder->budget, 1)) {
         pz_grid_add(builder, 0);
     }
@@ -114,7 +122,17 @@ static void refuse_length(table_reader *t, pz_text line, size_t number) {
 
 static bool read_row(table_reader *t, pz_text line, size_t number) {
     bool is_empty = trim(line).size == 0 && t->layout.block.syntax.rows_only;
-    if (!(is_empty ? add_row_of_walls(t) : read_cells(t, line))) {
+    const table_syntax *syntax = &t->layout.block.syntax;
+    if (!is_empty && pz_is_empty_row(line) && !syntax->keeps_empty_cells &&
+        syntax->between != EACH_CHARACTER) {
+        pz_ambiguous(
+            &t->file->reader, "empty_row", (pz_pos){(int)t->builder.row, -1},
+            "Line %zu is a row of empty cells. If they are walls, say so with legend=:wall; "
+            "if the line parts two grids, make it blank, and pick one with index.",
+            number);
+        return false;
+    }
+    if (!(is_empty ? add_row_of_walls(t, line) : read_cells(t, line))) {
         return false;
     }
     if (t->builder.col != (size_t)t->builder.cols) {
@@ -148,15 +166,15 @@ static void check_single_column(table_reader *t) {
         return;
     }
     if (block->syntax.between != EACH_CHARACTER && may_be_rows_of_digits(block)) {
-        pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
-                     "Some line has a point or a separator, so each line, such as %s, is read as "
-                     "one number. "
-                     "If it is, set decimal; if each digit is a cell, take the mark out.",
-                     pz_quote(row).string);
+        pz_ambiguous(
+            &t->file->reader, "decimal", (pz_pos){0, 0},
+            "Some line has a point or a separator, so each line, such as %s, may be one number. "
+            "If it is, set decimal; if each digit is a cell, take the mark out.",
+            pz_quote(row).string);
     } else if (block->syntax.between == SEMICOLONS &&
                (text_holds(row, ',') || text_holds(row, ' '))) {
         pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
-                     "Line %zu, %s, is read as one number. If it is, set decimal to comma; if it "
+                     "Line %zu, %s, may be one number. If it is, set decimal to comma; if it "
                      "is several, take the semicolons out.",
                      block->first_line, pz_quote(row).string);
     }
@@ -170,23 +188,24 @@ static void check_single_row(table_reader *t) {
         return;
     }
     pz_text cell;
-    cell_cursor cursor = pz_cells_of(&block->syntax, block->first_row);
-    for (size_t i = 0; i < block->width && pz_next_cell(&block->syntax, &cursor, &cell); i++) {
+    cell_cursor cursor = pz_cells_of(block->syntax.between, block->first_row);
+    for (size_t i = 0; i < block->width && pz_next_cell(block->syntax.budget, &cursor, &cell);
+         i++) {
         if (!text_holds(cell, ',') || !pz_spend(block->syntax.budget, 4)) {
             return;
         }
     }
     pz_ambiguous(&t->file->reader, "decimal", (pz_pos){0, 0},
-                 "Line %zu, %s, is read as one row with decimal commas. If it is, set decimal to "
+                 "Line %zu, %s, may be one row with decimal commas. If it is, set decimal to "
                  "comma; if each semicolon ends a row, put the line in square brackets.",
                  block->first_line, pz_quote(trim(block->first_row)).string);
 }
 
-const pz_grid *pz_read_table(grid_reader *r, pz_text text) {
+const pz_grid *pz_read_table(grid_reader *r, const pz_board_text *board) {
     pz_budget *budget = r->reader.budget;
     table_reader t = {.file = r, .numbers = {.file = r, .block = &t.layout.block}};
     const table_block *block = &t.layout.block;
-    if (!pz_lay_out_table(r, text, &t.layout) ||
+    if (!pz_lay_out_table(r, board, &t.layout) ||
         !pz_grid_begin(&t.builder, budget, block->rows, block->width - t.layout.first_col,
                        r->reader.report)) {
         return NULL;

@@ -1,5 +1,4 @@
-/* Decides which lines and columns of a table are its cells, and which are titles, a size line or a
- * header. table.c calls it before it reads the cells. */
+/* Decides which lines and columns of a table are its cells, and which are its header. */
 #ifndef PZ_GRID_FORMATS_TABLE_LAYOUT_H
 #define PZ_GRID_FORMATS_TABLE_LAYOUT_H
 
@@ -10,7 +9,7 @@ typedef struct {
     size_t first_col; /* the margin and a column of names come before it */
 } table_layout;
 
-/* Reports what has two readings. Returns false if the text has no rows, or the budget stops it. */
-bool pz_lay_out_table(grid_reader *r, pz_text text, table_layout *layout);
+/* Refuses what has two readings. Returns false if the text has no rows, or the budget stops it. */
+bool pz_lay_out_table(grid_reader *r, const pz_board_text *board, table_layout *layout);
 
 #endif

@@ -65,8 +65,8 @@ static void search_for_marks(number_reader *n) {
     }
     for (pz_text rest = n->block->text;
          pz_next_line(&rest, &line) && pz_spend(syntax->budget, steps_for(line));) {
-        cell_cursor cursor = pz_cells_of(syntax, line);
-        while (pz_next_cell(syntax, &cursor, &cell) && pz_spend(syntax->budget, 16)) {
+        cell_cursor cursor = pz_cells_of(syntax->between, line);
+        while (pz_next_cell(syntax->budget, &cursor, &cell) && pz_spend(syntax->budget, 16)) {
             readings r = readings_of(pz_without_quotes(cell));
             n->shows_point |= r.works_with_point && !r.works_with_comma;
             n->shows_comma |= r.works_with_comma && !r.works_with_point;
@@ -74,13 +74,12 @@ static void search_for_marks(number_reader *n) {
     }
 }
 
-#define TWO_READINGS                                                                               \
-    "The cell [%d, %d], %s, is %.15g with a decimal point and %.15g with a decimal comma"
-
 static void refuse_two_readings(pz_grid_builder *builder, pz_text text, const readings *r) {
     pz_pos cell;
     pz_reader reader = pz_grid_skip_faulty_cell(builder, &cell);
-    pz_cell_error(&reader, "decimal", cell, TWO_READINGS ". Set decimal to point or comma.",
+    pz_cell_error(&reader, "decimal", cell,
+                  "The cell [%d, %d], %s, is %.15g with a decimal point and %.15g with a decimal "
+                  "comma. Set decimal to point or comma.",
                   cell.row, cell.col, pz_quote(text).string, r->with_point, r->with_comma);
 }
 
@@ -98,21 +97,12 @@ static bool choose(number_reader *n, pz_grid_builder *builder, pz_text text, con
     bool is_comma_table = n->shows_comma && !n->shows_point;
     bool is_point_table = n->shows_point && !n->shows_comma;
     bool point_is_usual = between == COMMAS || between == BLANKS;
-    if (is_comma_table || (is_point_table && between != SEMICOLONS) ||
-        (has_point && point_is_usual && !n->shows_comma)) {
+    if (is_comma_table || is_point_table || (has_point && point_is_usual && !n->shows_comma)) {
         *value = is_comma_table ? r->with_comma : r->with_point;
         return true;
     }
-    if (!has_point && between != SEMICOLONS) {
-        refuse_two_readings(builder, text, r);
-        return false;
-    }
-    *value = has_point ? r->with_point : r->with_comma;
-    pz_pos cell = {(int)builder->row, (int)builder->col};
-    pz_ambiguous(&n->file->reader, "decimal", cell,
-                 TWO_READINGS ", and is read as %.15g. Set decimal to point or comma.", cell.row,
-                 cell.col, pz_quote(text).string, r->with_point, r->with_comma, *value);
-    return true;
+    refuse_two_readings(builder, text, r);
+    return false;
 }
 
 /* What to add to the refusal of a cell that is no number. */

@@ -1,52 +1,13 @@
-/* Chooses a table's separator, splits its lines into cells, and measures its rows. */
+/* Chooses a table's separator, tells its rows from other lines, and measures its rows. */
 #include "grid/formats/table_rows.h"
 
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
+#include "text/board_text.h"
 
 /* The separator. */
 
-/* Whether a line with both commas and blanks has the blanks between its cells, as "0,5 1,5" has.
- * Then every comma stands between two digits, and some blank does not follow a comma. */
-static bool has_decimal_commas(pz_budget *budget, pz_text line) {
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
-        if (line.bytes[i] == ',' && (i == 0 || i + 1 == line.size || !is_digit(line.bytes[i - 1]) ||
-                                     !is_digit(line.bytes[i + 1]))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Whether some word of the line has two commas, as no number with a decimal comma does. */
-static bool has_word_with_two_commas(pz_budget *budget, pz_text line) {
-    size_t commas = 0;
-    for (size_t i = 0; i < line.size && commas < 2 && pz_spend_in_loop(budget, i); i++) {
-        commas = is_blank(line.bytes[i]) ? 0 : commas + (line.bytes[i] == ',');
-    }
-    return commas >= 2;
-}
-
-/* `line` is trimmed, and has a comma or a blank. */
-static separator separator_in(const grid_reader *r, pz_text line, bool is_only_row) {
-    pz_budget *budget = r->reader.budget;
-    if (!text_holds(line, ',')) {
-        return text_holds(line, '\t') ? TABS : BLANKS;
-    }
-    if (!has_decimal_commas(budget, line)) {
-        return COMMAS;
-    }
-    if (text_holds(line, '\t')) {
-        return TABS;
-    }
-    bool blanks_are_likely = text_holds(line, ' ') && !is_only_row && !text_holds(line, '"');
-    bool comma_is_decimal = r->decimal == PZ_DECIMAL_COMMA && !text_holds(line, '"');
-    return (blanks_are_likely || comma_is_decimal) && !has_word_with_two_commas(budget, line)
-               ? BLANKS
-               : COMMAS;
-}
-
-static separator separator_of(const grid_reader *r, pz_text rows) {
+static separator separator_of(const grid_reader *r, pz_text rows, bool has_other_rows) {
     bool has_point = false;
     pz_text line;
     for (pz_text rest = rows;
@@ -58,11 +19,10 @@ static separator separator_of(const grid_reader *r, pz_text rows) {
             continue;
         }
         line = trim(line);
-        if (text_holds(line, ';') || text_holds(line, '|')) {
-            return text_holds(line, ';') ? SEMICOLONS : BARS;
-        }
-        if (text_holds(line, ',') || text_holds(line, ' ') || text_holds(line, '\t')) {
-            return separator_in(r, line, is_first && pz_is_empty_row(rest));
+        separator between = pz_separator_in(r->reader.budget, line, r->decimal == PZ_DECIMAL_COMMA,
+                                            is_first && pz_is_empty_row(rest) && !has_other_rows);
+        if (between != EACH_CHARACTER) {
+            return between;
         }
         has_point = has_point || text_holds(line, '.');
     }
@@ -71,48 +31,16 @@ static separator separator_of(const grid_reader *r, pz_text rows) {
     return has_point && !point_is_cell ? BLANKS : EACH_CHARACTER;
 }
 
-table_syntax pz_table_syntax(const grid_reader *r, pz_text rows) {
+static table_syntax syntax_of(const grid_reader *r, pz_text rows, bool has_other_rows) {
     return (table_syntax){.budget = r->reader.budget,
                           .legend = r->legend,
-                          .between = r->has_tabs ? TABS : separator_of(r, rows),
+                          .between = r->has_tabs ? TABS : separator_of(r, rows, has_other_rows),
                           .keeps_empty_cells =
                               pz_legend_cost_of_text(r->legend, pz_text_of(""), &(double){0}),
                           .rows_only = r->reader.options.rows_only};
 }
 
 /* Cells. */
-
-cell_cursor pz_cells_of(const table_syntax *syntax, pz_text line) {
-    line = syntax->between == EACH_CHARACTER ? trim(line) : line;
-    return (cell_cursor){line, line.size == 0};
-}
-
-bool pz_next_cell(const table_syntax *syntax, cell_cursor *cursor, pz_text *cell) {
-    pz_text *rest = &cursor->rest;
-    if (cursor->is_done) {
-        return false;
-    }
-    if (syntax->between == BLANKS) {
-        return pz_next_word(rest, cell);
-    }
-    if (syntax->between == EACH_CHARACTER) {
-        *cell = first_character(*rest);
-        *rest = text_after(*rest, cell->size);
-        cursor->is_done = rest->size == 0;
-        return true;
-    }
-    size_t size = 0;
-    for (bool quoted = false;
-         size < rest->size && (quoted || rest->bytes[size] != (char)syntax->between) &&
-         pz_spend_in_loop(syntax->budget, size);
-         size++) {
-        quoted ^= rest->bytes[size] == '"';
-    }
-    *cell = (pz_text){rest->bytes, size};
-    cursor->is_done = size == rest->size;
-    *rest = text_after(*rest, size + !cursor->is_done);
-    return true;
-}
 
 static bool is_value(const table_syntax *syntax, pz_text content) {
     return pz_text_number(content, '.', &(double){0}) > 0 ||
@@ -149,12 +77,12 @@ static bool may_be_name(pz_text content, pz_text previous) {
 
 line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
     line_shape shape = {.are_names = syntax->between != EACH_CHARACTER};
-    cell_cursor cursor = pz_cells_of(syntax, line);
+    cell_cursor cursor = pz_cells_of(syntax->between, line);
     pz_text previous = {0};
     pz_text before_previous = {0};
     pz_text cell;
     for (size_t count = 1;
-         pz_next_cell(syntax, &cursor, &cell) && pz_spend(syntax->budget, steps_for(cell));
+         pz_next_cell(syntax->budget, &cursor, &cell) && pz_spend(syntax->budget, steps_for(cell));
          count++) {
         pz_text content = syntax->between == EACH_CHARACTER ? cell : pz_without_quotes(cell);
         if (content.size == 0 && !syntax->keeps_empty_cells) {
@@ -179,44 +107,33 @@ line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
 
 /* Lines. */
 
-static bool is_padding(char c) {
-    return is_blank(c) + (c == ',') + (c == ';') + (c == '"') + (c == '\n') + (c == '\r');
-}
-
-bool pz_is_empty_row(pz_text line) {
-    return span_at_start(line, is_padding) == line.size;
-}
-
-static bool is_in_first_cell(char c) {
-    return !is_padding(c);
-}
-
 static bool is_hash_or_blank(char c) {
     return (c == '#') + is_blank(c);
 }
 
 bool pz_is_comment(const pz_grid_legend *legend, pz_text line) {
     line = trim(line);
-    if (line.size < 2 || line.bytes[0] != '#' ||
-        (line.bytes[1] != ' ' && !is_letter(line.bytes[1]))) {
+    if (!pz_is_comment_line(line) || pz_is_empty_row(line)) {
         return false;
     }
-    pz_text first_cell = {line.bytes, span_at_start(line, is_in_first_cell)};
-    bool is_cells = pz_is_cell_value(legend, first_cell) &&
-                    (first_cell.size > 1 || pz_is_mostly_values(legend, line));
-    return !is_cells && span_at_start(line, is_hash_or_blank) < line.size;
+    bool is_cells = line.bytes[0] == ';' ? text_holds(text_after(line, 1), ';')
+                                         : pz_is_cell_value(legend, first_bytes(line, 1));
+    return !(is_cells && pz_is_mostly_values(legend, line)) &&
+           span_at_start(line, is_hash_or_blank) < line.size;
 }
 
 bool pz_is_skipped(const table_syntax *syntax, size_t width, pz_text line) {
-    if (syntax->rows_only) {
+    pz_text content = trim_start(line);
+    if (syntax->rows_only || (content.size > 0 && is_digit(content.bytes[0]))) {
         return false;
     }
-    pz_text content = trim_start(line);
     if (content.size == 0) {
-        return !(syntax->keeps_empty_cells && syntax->between == TABS && line.size > 0);
+        return syntax->between != TABS || !text_holds(line, '\t');
     }
     if (!pz_is_comment(syntax->legend, content)) {
-        return false;
+        return pz_is_border(content) &&
+               !pz_is_cell_value(syntax->legend, first_bytes(content, 1)) &&
+               (syntax->between != EACH_CHARACTER || content.size != width);
     }
     line_shape shape = pz_shape_of(syntax, line);
     return shape.width != width || shape.values == 0;
@@ -228,22 +145,118 @@ bool pz_is_written_number(pz_text text, size_t number) {
            is_digit(text.bytes[-1]);
 }
 
+/* What a row looks like to the finder. */
+
+static bool is_in_plain_row(char c) {
+    return is_digit(c) + (c == ',') + is_blank(c);
+}
+
+static bool is_digits_and_symbols(const grid_reader *r, pz_text line) {
+    for (line = trim_end(line); line.size > 0 && pz_spend(r->reader.budget, 8);
+         line = text_after(line, first_character(line).size)) {
+        if (!pz_is_cell_value(r->legend, first_character(line))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_row(const void *context, pz_text line) {
+    const grid_reader *r = context;
+    line = trim_start(line);
+    if (span_at_start(first_bytes(line, 64), is_in_plain_row) == first_bytes(line, 64).size) {
+        return !pz_is_empty_row(line);
+    }
+    return !pz_is_comment(r->legend, line) &&
+           (pz_is_mostly_values(r->legend, line) || (r->legend && is_digits_and_symbols(r, line)));
+}
+
+static size_t width_of(const void *context, pz_text row) {
+    table_syntax syntax = syntax_of(context, row, true);
+    line_shape shape = pz_shape_of(&syntax, row);
+    return shape.width - shape.leading_empty;
+}
+
+/* A comment is a row if its '#' may be a wall. NumPy saves a header as a comment. */
+static bool comment_may_be_row(const grid_reader *r, const table_syntax *syntax, pz_text line,
+                               pz_text row) {
+    size_t width = pz_shape_of(syntax, row).width;
+    line_shape shape = pz_shape_of(syntax, line);
+    line_shape names = pz_shape_of(syntax, trim_start(text_after(trim(line), 1)));
+    bool may_name_coordinates = names.width == 3 && names.values == 0;
+    bool is_header =
+        r->header == PZ_HEADER_ROW || r->header == PZ_HEADER_BOTH || may_name_coordinates;
+    return (shape.width == width && shape.values + 1 == width && width > 1 &&
+            trim(line).bytes[0] == '#') ||
+           (is_header && line.bytes < row.bytes && names.width == width);
+}
+
+static bool may_be_row_of_digits(const grid_reader *r, pz_text line, pz_text row) {
+    bool is_as_wide = pz_count_characters(trim(line)) == pz_count_characters(trim(row));
+    if (span_at_start(trim(line), is_digit) == trim(line).size) {
+        return is_as_wide;
+    }
+    bool is_symbol[256] = {false};
+    memset(is_symbol + '0', true, 10);
+    return (is_as_wide && r->legend && !pz_is_comment(r->legend, line) &&
+            !pz_starts_as_title(line)) ||
+           pz_resembles_row(r->reader.budget, is_symbol, line, row);
+}
+
+static bool may_be_row(const void *context, pz_text line, pz_text row) {
+    const grid_reader *r = context;
+    table_syntax syntax = syntax_of(r, row, true);
+    if (syntax.between == EACH_CHARACTER) {
+        return may_be_row_of_digits(r, line, row);
+    }
+    if (pz_is_empty_row(line)) {
+        return syntax.between != BLANKS && text_holds(line, (char)syntax.between);
+    }
+    if (pz_is_comment(r->legend, line)) {
+        return comment_may_be_row(r, &syntax, line, row);
+    }
+    line_shape shape = pz_shape_of(&syntax, line);
+    line_shape cells = pz_shape_of(&syntax, row);
+    bool is_above = line.bytes < row.bytes;
+    bool is_words =
+        syntax.between == BLANKS && pz_starts_as_title(line) && is_value(&syntax, cells.first);
+    /* pandas indents the names that it prints. */
+    if (is_words && (shape.values > 0 || !is_above || pz_starts_with_key(trim(line)) ||
+                     (shape.width != cells.width && !is_blank(line.bytes[0])))) {
+        return shape.width == cells.width && 2 * shape.values > shape.width;
+    }
+    bool lacks_corner =
+        is_above && shape.values == 0 && shape.width + 1 == cells.width && shape.width > 1;
+    bool has_empty_column = is_above && shape.values == 0 && shape.width > cells.width &&
+                            syntax.between != BLANKS && text_end(row)[-1] == (char)syntax.between;
+    return shape.width == cells.width || lacks_corner || has_empty_column ||
+           (!is_above && shape.values > 0 && shape.width > 1 && syntax.between != BLANKS);
+}
+
+row_format pz_table_format(const grid_reader *r) {
+    return (row_format){.context = r,
+                        .is_row = is_row,
+                        .may_be_row = may_be_row,
+                        .width_of = width_of,
+                        .most_cells = PZ_GRID_MAX_CELLS,
+                        .may_be_double_spaced = true};
+}
+
 /* The block of rows. */
 
 typedef struct {
     table_block block;
-    size_t lines_counted; /* as rows; more than block.rows while they may yet prove to be notes */
+    size_t lines_counted; /* as rows; more than block.rows while they may yet prove to be padding */
     size_t first_count;   /* what the first column starts from */
     pz_text previous_name;
-    bool has_touching_rows;
 } block_survey;
 
 static void survey_first_column(block_survey *s, pz_text line) {
     table_block *b = &s->block;
-    cell_cursor cursor = pz_cells_of(&b->syntax, line);
+    cell_cursor cursor = pz_cells_of(b->syntax.between, line);
     pz_text cell = {0};
     size_t empty = 0;
-    while (pz_next_cell(&b->syntax, &cursor, &cell) && pz_without_quotes(cell).size == 0 &&
+    while (pz_next_cell(b->syntax.budget, &cursor, &cell) && pz_without_quotes(cell).size == 0 &&
            empty < b->margin && pz_spend(b->syntax.budget, 4)) {
         empty++;
     }
@@ -259,53 +272,33 @@ static void survey_first_column(block_survey *s, pz_text line) {
     s->previous_name = cell;
 }
 
-/* Whether the line is a row even if no row follows it. */
-static bool is_surely_row(const table_block *b, pz_text line) {
-    pz_text content = trim_start(line);
-    if (content.size > 0 && is_digit(content.bytes[0])) {
-        return true;
-    }
-    if (pz_is_empty_row(line) && b->syntax.between != EACH_CHARACTER) {
-        return b->syntax.keeps_empty_cells && line.size > 0;
-    }
-    line_shape shape = pz_shape_of(&b->syntax, line);
-    return shape.width > 0 && (b->syntax.rows_only || shape.values > 0 || shape.width == b->width);
-}
-
-static void add_line(block_survey *s, pz_text line, size_t number, size_t blank_above) {
+/* Empty rows after the last that holds something are padding, as spreadsheets save it. */
+static void add_line(block_survey *s, pz_text line) {
     table_block *b = &s->block;
     s->lines_counted++;
-    if (!is_surely_row(b, line)) {
-        if (!b->note_line && !pz_is_empty_row(line)) {
-            b->note_line = number;
-            b->note = line;
-        }
+    if (pz_is_empty_row(line) && (b->syntax.between != EACH_CHARACTER || trim(line).size == 0) &&
+        !(b->syntax.keeps_empty_cells && line.size > 0)) {
         return;
     }
     b->rows = s->lines_counted;
     b->text = text_between(b->text.bytes, text_end(line));
-    b->note_line = 0;
-    b->blank_line = b->blank_line ? b->blank_line : blank_above;
-    s->has_touching_rows = s->has_touching_rows || (b->rows > 1 && !blank_above);
     if (b->margin > 0 || b->column_counts || b->column_has_names) {
         survey_first_column(s, line);
     }
 }
 
 table_block pz_measure_block(const grid_reader *r, pz_text text, size_t first_line) {
-    table_syntax syntax = pz_table_syntax(r, text);
+    table_syntax syntax = syntax_of(r, text, false);
     bool has_columns = syntax.between != EACH_CHARACTER;
     block_survey s = {.block = {.syntax = syntax,
                                 .text = first_bytes(text, 0),
                                 .column_counts = has_columns,
                                 .column_has_names = has_columns}};
     table_block *b = &s.block;
-    size_t blank_above = 0;
     pz_text line;
     for (size_t number = first_line;
          pz_next_line(&text, &line) && pz_spend(syntax.budget, 2 * steps_for(line)); number++) {
         if (pz_is_skipped(&syntax, b->width, line)) {
-            blank_above = b->rows > 0 && trim(line).size == 0 ? number : blank_above;
             continue;
         }
         if (b->width == 0 && !pz_is_empty_row(line)) {
@@ -322,9 +315,7 @@ table_block pz_measure_block(const grid_reader *r, pz_text text, size_t first_li
             b->text = first_bytes(line, 0);
             b->first_line = number;
         }
-        add_line(&s, line, number, blank_above);
-        blank_above = 0;
+        add_line(&s, line);
     }
-    b->blank_line = s.has_touching_rows ? b->blank_line : 0;
     return *b;
 }

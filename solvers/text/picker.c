@@ -1,12 +1,14 @@
 /* Picks the one board of a text that a reader is asked for, by its index. */
-#include "core/budget_internal.h"
-#include "text/board_text.h"
+#include "text/finder.h"
+#include "text/titles.h"
 
 pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collection, size_t index,
                                   pz_report *report) {
     pz_reader reader = pz_reader_open(budget, NULL, report);
     if (collection->count == 0) {
         pz_error(&reader, "no_such_index", PZ_NO_CELL, "The text holds no board.");
+    } else if (collection->count > PZ_MAX_BOARDS) {
+        pz_limit_error(&reader, "The text holds too many puzzles; the limit is %d.", PZ_MAX_BOARDS);
     } else if (index > collection->count) {
         pz_error(&reader, "no_such_index", PZ_NO_CELL,
                  "The index is %zu, but the text holds only %zu.", index, collection->count);
@@ -22,33 +24,19 @@ pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collec
 }
 
 /* Takes all of a text for the rows of one board, except for comments above it. */
-static bool whole_text_as_board(const pz_reader *reader, pz_text text, pz_board_text *board) {
-    *board = (pz_board_text){.rows = text, .line = 1};
-    pz_text line;
-    for (pz_text rest = board->rows; !reader->options.rows_only && pz_next_line(&rest, &line) &&
-                                     (line.size == 0 || line.bytes[0] == ';');
-         board->line++) {
-        board->rows = rest;
-        if (!pz_spend(reader->budget, steps_for(line))) {
-            return false;
-        }
+static pz_board_text whole_text_as_board(const pz_reader *reader, pz_text text) {
+    pz_board_text board = {.rows = text, .line = 1};
+    for (text_line at = {.rest = text};
+         !reader->options.rows_only && pz_advance(reader->budget, &at) &&
+         (at.text.size == 0 || (at.text.bytes[0] == ';' && pz_is_comment_line(at.text)));) {
+        board = (pz_board_text){.rows = at.rest, .line = at.number + 1};
     }
-    return true;
+    return board;
 }
 
-bool pz_pick_board(pz_reader *reader, pz_text *text, const board_alphabet *alphabets, size_t count,
-                   pz_board_text *board) {
-    pz_collection found = {0};
-    if (!pz_text_tidy(reader->budget, text)) {
-        return false;
-    }
-    if (!reader->options.rows_only &&
-        !pz_find_boards(reader->budget, *text, alphabets, count, &found)) {
-        return false;
-    }
-    /* If no line looks like a row, reading them all as rows shows the user why. */
-    if (found.count == 0 && !whole_text_as_board(reader, *text, board)) {
-        return false;
+bool pz_pick_board(pz_reader *reader, pz_text text, pz_collection found, pz_board_text *board) {
+    if (found.count == 0) {
+        *board = whole_text_as_board(reader, text);
     }
     const pz_board_text *picked =
         pz_collection_pick(reader->budget, found.count ? &found : &(pz_collection){board, 1},
@@ -57,5 +45,14 @@ bool pz_pick_board(pz_reader *reader, pz_text *text, const board_alphabet *alpha
         *board = *picked;
     }
     pz_budget_release(reader->budget, found.boards);
-    return picked != NULL;
+    return picked && pz_spend(reader->budget, 1);
+}
+
+void pz_check_stray_text(pz_reader *reader, const pz_board_text *board) {
+    if (board->stray_line && reader->options.strict) {
+        pz_error(reader, "stray_text", PZ_NO_CELL,
+                 "Line %zu is neither a row nor a comment, which strict reading refuses. Start it "
+                 "with ';'.",
+                 board->stray_line);
+    }
 }

@@ -1,0 +1,217 @@
+/* What a row of tiles looks like to the finder. In a list, a line is a whole board, and may hold
+ * more: a number before or after the tiles, or the other columns of a table. */
+#include <stdlib.h>
+
+#include "text/finder.h"
+#include "text/table_cells.h"
+#include "tiles/tile_table.h"
+
+/* A line of this many tiles is seldom a row; one of more than the widest can't be. */
+enum { SHORTEST_LISTED = 9, WIDEST_ROW = PZ_TILES_MAX_SIDE + 1 };
+
+/* Where a line has a number that is no tile, as a set of the places that fit. */
+enum { BEFORE = 1, AFTER = 2, BOTH = 4 };
+
+typedef struct {
+    pz_budget *budget;
+    bool is_list;    /* some line is a board of at least SHORTEST_LISTED tiles */
+    unsigned places; /* those that fit all the lines */
+} tile_rows;
+
+/* One number alone is a title or a size, unless it is a whole board. */
+static bool is_split_row(const tile_line *line) {
+    bool is_run_together = line->width == 3 && trim(line->text).size == 3;
+    return 2 * line->numbers > line->width && !pz_is_comment_line(line->text) && line->count > 1 &&
+           !is_run_together;
+}
+
+static bool is_row(const void *context, pz_text text) {
+    tile_line line;
+    pz_split_tile_line(((const tile_rows *)context)->budget, text, &line);
+    return is_split_row(&line);
+}
+
+static size_t width_of(const void *context, pz_text text) {
+    tile_line line;
+    pz_split_tile_line(((const tile_rows *)context)->budget, text, &line);
+    return (size_t)line.width;
+}
+
+static bool may_be_row(const void *context, pz_text text, pz_text row) {
+    size_t width = width_of(context, text);
+    size_t row_width = width_of(context, row);
+    bool is_size =
+        pz_read_size_line(text, &(pz_pos){0}) > 0 && !is_row(context, text) && is_row(context, row);
+    bool lacks_corner = text.bytes < row.bytes && width + 1 == row_width && !is_row(context, text);
+    bool lacks_cell = width + 1 == row_width && width == 1 && is_row(context, text);
+    return (width > 1 || lacks_cell) && (lacks_cell || width == row_width || lacks_corner) &&
+           !is_size && !pz_is_border(text) && !pz_is_comment_line(text) &&
+           !pz_starts_as_title(text);
+}
+
+/* ---- A board on one line ---- */
+
+static unsigned places_that_fit(const tile_line *line) {
+    if (line->width <= SHORTEST_LISTED || line->has_rows || line->width != line->count) {
+        return 0;
+    }
+    return (pz_is_square_of_tiles(line->words + 1, line->count - 1) ? BEFORE : 0U) |
+           (pz_is_square_of_tiles(line->words, line->count - 1) ? AFTER : 0U) |
+           (pz_is_square_of_tiles(line->words + 1, line->count - 2) ? BOTH : 0U);
+}
+
+/* The one cell of a table's line that is a whole board; else an empty text. */
+static pz_text board_in_cell(pz_budget *budget, pz_text line) {
+    separator between = pz_separator_in(budget, line, false, true);
+    cell_cursor cursor = pz_cells_of(between, line);
+    pz_text board = {0};
+    int count = 0;
+    for (pz_text cell; between != EACH_CHARACTER && pz_next_cell(budget, &cursor, &cell);) {
+        if (cell.size >= SHORTEST_LISTED && pz_is_whole_tile_board(budget, cell)) {
+            board = cell;
+            count++;
+        }
+    }
+    return count == 1 ? board : (pz_text){0};
+}
+
+static bool is_board_on_line(const tile_line *line) {
+    return line->width == line->count && pz_is_square_of_tiles(line->words, line->count);
+}
+
+static void survey_lines(tile_rows *t, pz_text text) {
+    size_t boards = 0;
+    tile_line line;
+    for (text_line at = {.rest = text}; boards <= PZ_MAX_BOARDS && pz_advance(t->budget, &at);) {
+        if (at.text.size >= SHORTEST_LISTED) {
+            pz_split_tile_line(t->budget, at.text, &line);
+            unsigned places = places_that_fit(&line);
+            bool is_header = line.width > 0 &&
+                             line.words[line.count - 1].number == line.width - 1 &&
+                             line.words[0].number <= 0;
+            t->places &= places ? places : t->places;
+            t->is_list |=
+                places || (line.width >= SHORTEST_LISTED && !is_header && is_board_on_line(&line));
+            boards += line.width >= SHORTEST_LISTED;
+        }
+    }
+}
+
+/* Cuts a board on one line down to its tiles. A number before them is its title. */
+static void cut_to_tiles(const tile_rows *t, pz_board_text *board) {
+    pz_text rest = board->rows;
+    pz_text text;
+    if (!pz_next_line(&rest, &text) || rest.size > 0 || pz_is_whole_tile_board(t->budget, text)) {
+        return;
+    }
+    tile_line line;
+    pz_split_tile_line(t->budget, text, &line);
+    pz_text cell = board_in_cell(t->budget, line.text);
+    bool before = t->places == BEFORE || t->places == BOTH;
+    bool after = t->places == AFTER || t->places == BOTH;
+    int tiles = line.count - before - after;
+    if (cell.size > 0) {
+        board->rows = cell;
+    } else if ((before || after) && tiles >= SHORTEST_LISTED && pz_side_of_square(tiles) &&
+               !line.has_rows) {
+        board->title = before ? line.words[0].text : board->title;
+        board->rows = text_between(line.words[before].text.bytes,
+                                   text_end(line.words[before + tiles - 1].text));
+    }
+}
+
+/* ---- Where a board ends ---- */
+
+/* Returns whether the line's numbers are all new. */
+static bool take_numbers(const tile_line *line, bool is_taken[MAX_TILE_CELLS]) {
+    for (const tile_word *word = line->words; word < line->words + line->count; word++) {
+        if (word->number == EMPTY_CELL) {
+            continue;
+        }
+        if (word->number < 0 || word->number >= MAX_TILE_CELLS || is_taken[word->number]) {
+            return false;
+        }
+        is_taken[word->number] = true;
+    }
+    return true;
+}
+
+/* Two boards always share a number, so a board goes on until one is repeated. If the rows after
+ * `at` make a whole board so, moves on to the last of them and returns their count; else 0. */
+static size_t follow_whole_board(pz_budget *budget, text_line *at) {
+    bool is_taken[MAX_TILE_CELLS] = {false};
+    const char *start = at->rest.bytes;
+    size_t rows = 0;
+    int width = 0;
+    tile_line line;
+    for (text_line next = *at; pz_advance(budget, &next);) {
+        pz_split_tile_line(budget, next.text, &line);
+        bool is_between =
+            line.width == 0 || pz_is_border(next.text) || pz_is_comment_line(next.text);
+        if (is_between && rows > 0) {
+            continue;
+        }
+        if (line.width == 0 || line.width > PZ_TILES_MAX_SIDE || (line.count == 1) ||
+            (rows > 0 && abs(line.width - width) > 1) || !take_numbers(&line, is_taken)) {
+            break;
+        }
+        width = rows++ ? width : line.width;
+        *at = next;
+    }
+    return rows > 1 && pz_is_whole_tile_board(budget, text_between(start, text_end(at->text)))
+               ? rows
+               : 0;
+}
+
+/* A board that another row touches ends there only if that row starts a whole board too. */
+static size_t height_of(const void *context, pz_text text) {
+    const tile_rows *t = context;
+    text_line at = {.rest = text};
+    size_t rows = follow_whole_board(t->budget, &at);
+    if (rows == 0) {
+        at = (text_line){.rest = text};
+        pz_advance(t->budget, &at);
+    }
+    text_line next = at;
+    if (rows > 0) {
+        bool is_touched = pz_advance(t->budget, &next) &&
+                          (is_row(t, next.text) || may_be_row(t, next.text, at.text));
+        return !is_touched || follow_whole_board(t->budget, &at) ? rows : 0;
+    }
+    tile_line line;
+    pz_split_tile_line(t->budget, at.text, &line);
+    if (!is_split_row(&line)) {
+        return 0;
+    }
+    if (line.has_rows || line.width > WIDEST_ROW ||
+        (t->is_list && line.width >= SHORTEST_LISTED - 1) ||
+        board_in_cell(t->budget, line.text).size > 0) {
+        return 1;
+    }
+    return pz_is_whole_tile_board(t->budget, at.text) &&
+           (!pz_advance(t->budget, &next) ||
+            !(is_row(t, next.text) || may_be_row(t, next.text, at.text)) ||
+            pz_is_whole_tile_board(t->budget, next.text));
+}
+
+bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection) {
+    tile_rows t = {.budget = budget, .places = BEFORE | AFTER | BOTH};
+    row_format format = {.context = &t,
+                         .is_row = is_row,
+                         .may_be_row = may_be_row,
+                         .height_of = height_of,
+                         .width_of = width_of,
+                         .may_be_double_spaced = true};
+    if (!pz_text_tidy(budget, &text)) {
+        return false;
+    }
+    survey_lines(&t, text);
+    if (!pz_find_boards(budget, text, &format, collection)) {
+        return false;
+    }
+    for (size_t i = 0;
+         i < collection->count && collection->count <= PZ_MAX_BOARDS && pz_spend(budget, 1); i++) {
+        cut_to_tiles(&t, &collection->boards[i]);
+    }
+    return pz_spend(budget, 1);
+}
