@@ -1,4 +1,5 @@
 """Redis loses keys, forgets its script, goes away or hangs. test_job_recovery.py has what both stores must survive."""
+import random
 import re
 import signal
 import time
@@ -83,6 +84,35 @@ def test_lost_maps_can_be_sent_again(tmp_path):
         assert server.send("/v1/grid/maps", GRID)["shared"]
         server.send(running, method="DELETE")
         assert when_over(server, queued)["result"]["cost"] == 5
+        check_all_goes(store, server, map_ids)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_keys_that_are_lost_at_any_moment_fail_no_request(tmp_path, seed):
+    draw, paths, map_ids = random.Random(seed), [], []
+
+    def add_map():
+        map_ids.append(server.send("/v1/grid/maps", {"grid": [f"1{draw.randint(1, 5)}1"]})["map_id"])
+
+    def add_job():
+        route, body = draw.choice([("frogs/solve", EASY), ("frogs/batch", {"items": [EASY, ENDLESS, EASY]}),
+                                   ("grid/batch", QUERY | {"items": [{"map_id": draw.choice(map_ids)}] * 3})])
+        paths.append(submit(server, route, body, {"Idempotency-Key": str(len(paths))}))
+
+    def use_something():
+        path = draw.choice([draw.choice(paths), draw.choice(paths) + "?purge", "/v1/grid/maps/" + draw.choice(map_ids)])
+        assert server.send(path, method=draw.choice(["GET", "DELETE"])).status in (200, 204, 404)
+
+    def lose_a_key():
+        """Without both its version and its inventory, the store is away until the server has connected again."""
+        store.ask("DEL", draw.choice(sorted(set(store.ask("KEYS", "*").split()) - {"puzzled:version"})))
+
+    with Redis(tmp_path) as store, store.serve("--workers", 1, "--list-jobs") as server:
+        for step in [add_map, add_job, *draw.choices([add_map, add_job, use_something, lose_a_key], k=150)]:
+            step()
+        for path in paths:
+            server.send(path, method="DELETE")
+        wait_until(lambda: counts(server) == [len(server.send("/v1/jobs")["jobs"]), 0, 0])
         check_all_goes(store, server, map_ids)
 
 
