@@ -43,9 +43,10 @@ static void summarise_holders(cached_map *map) {
 }
 
 static void remove_holder(cached_map *map, object_user user) {
-    map_holder *holder = holder_of(map, user);
+    map_holder **link = map ? link_to(map, user) : NULL;
+    map_holder *holder = link ? *link : NULL;
     if (holder) {
-        *link_to(map, user) = holder->next;
+        *link = holder->next;
         free(holder);
         summarise_holders(map);
     }

@@ -89,8 +89,17 @@ store_status sqlite_get_object(store_connection *c, const char *key, buffer *out
     return commit_transaction(db, STORE_OK);
 }
 
+/* Renewing a hold is only a use, which is not worth a wait for the disk. */
 store_status sqlite_hold_object(store_connection *c, const char *key, const char *client) {
-    database *db = begin_transaction(c, WRITING_DURABLY);
+    database *db = begin_transaction(c, READING);
+    bool is_held =
+        SQL(db, "SELECT 1 FROM holds WHERE object = ? AND client = ? AND NOT is_released",
+            TEXT(key), TEXT(client));
+    store_status status = commit_transaction(db, STORE_OK);
+    if (status != STORE_OK) {
+        return status;
+    }
+    begin_transaction(c, is_held ? WRITING : WRITING_DURABLY);
     return commit_transaction(db, add_hold(db, key, client) ? STORE_OK : STORE_MISSING);
 }
 
