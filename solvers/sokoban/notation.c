@@ -113,8 +113,9 @@ bool pz_sokoban_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
     }
     notation = notation == PZ_NOTATION_DETECT ? notation_of(translator.unnamed, false) : notation;
     const char *symbols = LEGEND_SYMBOLS[notation - PZ_NOTATION_XSB];
-    for (size_t i = 0; i < translator.table.count; i++) {
-        size_t meaning = (size_t)translator.table.rows[i].meaning;
+    const legend_table *table = &translator.table;
+    for (size_t i = 0; i < table->count + (table->fallback != NULL); i++) {
+        size_t meaning = (size_t)(i < table->count ? &table->rows[i] : table->fallback)->meaning;
         if (symbols[meaning] == UNKNOWN_SYMBOL) {
             pz_error(&reader, "bad_legend", PZ_NO_CELL,
                      "The level is in %s notation, which has no %s. Name all of its characters in "

@@ -90,6 +90,32 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
     return true;
 }
 
+static bool holds_any(pz_text line, const char *characters) {
+    while (*characters && !text_holds(line, *characters)) {
+        characters++;
+    }
+    return *characters != '\0';
+}
+
+/* Whether a line could be a table's row. A legend's symbols are values in both, but only a maze has
+ * a start or a wall that the legend does not name. */
+static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
+    if (!pz_is_mostly_values(s->legend, line)) {
+        return false;
+    }
+    if (!s->legend) {
+        return true;
+    }
+    bool has_digits = holds_any(line, "0123456789");
+    for (const char *c = has_digits ? "SG" : "SEG#."; is_drawn && *c; c++) {
+        if (!s->is_in_legend[(int)*c] && text_holds(line, *c)) {
+            return false;
+        }
+    }
+    bool has_default = pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
+    return !has_default || has_digits || pz_legend_has_words(s->legend) || holds_any(line, ",;|\t");
+}
+
 /* A maze has a line that only a maze can have, and no line of numbers after it. Before it may come
  * a count and a size line, unless that is as wide as a row. A line with both a wall and the start
  * settles the matter. */
@@ -103,7 +129,7 @@ bool pz_is_maze(const grid_reader *r, pz_text text) {
          pz_next_line(&text, &line) && pz_spend(symbols.budget, 64 + line.size / 8);) {
         line = trim(line);
         bool is_drawn = is_all_symbols(&symbols, line);
-        if (line.size == 0 || is_drawn == pz_is_mostly_values(r->legend, line)) {
+        if (line.size == 0 || is_drawn == is_table_row(&symbols, line, is_drawn)) {
             continue;
         }
         bool is_size = !is_drawn && pz_read_size_line(line, &(pz_pos){0}) > 0;
@@ -132,7 +158,7 @@ typedef struct {
     size_t rows, cols;
     bool skips_empty_lines; /* there is one after every row */
     size_t margin;          /* the blanks to drop before each row */
-    size_t step;            /* 2 if a space follows each cell, and else 1 */
+    size_t step;            /* from one cell to the next: over 1 if spaces stand between them */
 } maze;
 
 /* Whether the line starts and ends with a wall, or most of its characters are symbols. */
@@ -252,10 +278,10 @@ typedef struct {
     side left, right;
     size_t longest;
     pz_text first_row;
-    bool uses_columns[2]; /* the even ones, and the odd ones, for more than spaces */
-    size_t widest_gap;    /* the most spaces between two characters of a row */
-    bool has_blank_row;   /* a row is only spaces */
-    bool has_drawn_floor; /* some cell is open, and is not a space, a start or a goal */
+    unsigned column_remainders[2]; /* bit sets: of the cells' columns, divided by 2 and by 3 */
+    size_t widest_gap;             /* the most spaces between two characters of a row */
+    bool has_blank_row;            /* a row is only spaces */
+    bool has_drawn_floor;          /* some cell is open, and is not a space, a start or a goal */
     bool
         has_spaced_wall; /* the first row is three or more walls, with one space between each two */
     bool is_tab_indented; /* every row starts with a tab */
@@ -271,7 +297,8 @@ static void survey_cells(const maze *m, pz_text content, size_t column, row_surv
         s->widest_gap = gap > s->widest_gap ? gap : s->widest_gap;
         if (gap == 0) {
             double meaning = meaning_of_first(&m->symbols, content);
-            s->uses_columns[(column + width) % 2] = true;
+            s->column_remainders[0] |= 1U << (column + width) % 2;
+            s->column_remainders[1] |= 1U << (column + width) % 3;
             s->has_drawn_floor |= meaning > 0;
             walls += meaning == 0;
         }
@@ -304,11 +331,17 @@ static bool survey_rows(maze *m, row_survey *s) {
 #define SPACE_IS_FLOOR "name the space in legend, as {\" \": 1} or legend=%%20:1"
 
 /* Every other column is empty. That is spacing if the other columns are full, or if the top wall
- * would otherwise be full of holes. */
+ * would otherwise be full of holes. Two spaces between cells are spacing only where the floor is
+ * drawn. */
 static bool settle_spacing(maze *m, const row_survey *s) {
     bool is_rectangle = m->rows > 1 && s->left.rows_at == m->rows && s->right.rows_at == m->rows;
     bool is_full = s->widest_gap == 1 && (s->has_drawn_floor || is_rectangle);
-    if ((s->uses_columns[0] && s->uses_columns[1]) || s->widest_gap == 0) {
+    if (s->has_drawn_floor && s->widest_gap == 2 &&
+        __builtin_popcount(s->column_remainders[1]) == 1) {
+        m->step = 3;
+        return true;
+    }
+    if (__builtin_popcount(s->column_remainders[0]) > 1 || s->widest_gap == 0) {
         return true;
     }
     if (is_full || s->has_spaced_wall) {
@@ -328,7 +361,7 @@ static bool settle_spacing(maze *m, const row_survey *s) {
  * another character. */
 static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
     bool has_no_floor_spaces =
-        m->step == 2 || (s->has_drawn_floor && s->widest_gap == 0 && !s->has_blank_row);
+        m->step > 1 || (s->has_drawn_floor && s->widest_gap == 0 && !s->has_blank_row);
     bool is_left_clear = s->left.column == 0 || s->is_tab_indented || has_no_floor_spaces ||
                          is_outer_wall(&s->left, m->rows);
     bool is_right_clear =
@@ -357,7 +390,7 @@ static bool measure(maze *m) {
         return false;
     }
     size_t end = s.right.walls == m->rows ? s.right.column : s.longest;
-    if (m->step == 2 || (!space_is_named && !keeps_places)) {
+    if (m->step > 1 || (!space_is_named && !keeps_places)) {
         if (!settle_margins(m, &s, &end)) {
             return false;
         }
