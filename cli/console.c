@@ -59,7 +59,7 @@ static const char *decompress(buffer *data) {
                                            [GUNZIP_CORRUPT] = "its gzip data is damaged",
                                            [GUNZIP_STOPPED] = "there is no memory to unpack it"};
     buffer contents = {.budget = data->budget};
-    gunzip_result result = gunzip(data->budget, buffer_text(data), MAX_INPUT, &contents);
+    gunzip_result result = gunzip(data->budget, buffer_text(data), MAX_INPUT, NULL, &contents);
     buffer_clear(data);
     *data = contents;
     return failures[result];

@@ -111,7 +111,7 @@ static void clip_title(pz_text *title) {
     }
 }
 
-static bool refuse_many_boards(call *c) {
+bool refuse_many_boards(call *c) {
     return refuse(c, LIMIT_EXCEEDED, NULL, "The text holds more than %d puzzles; the limit is %d.",
                   PZ_MAX_BOARDS, PZ_MAX_BOARDS);
 }

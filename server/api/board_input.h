@@ -26,6 +26,8 @@ bool get_played_moves(call *c, const char *name, const char **moves);
 bool find_boards(call *c, pz_collection *boards);
 bool find_all_boards(call *c, pz_collection *boards);
 
+bool refuse_many_boards(call *c);
+
 /* For a batch of items: finds the boards of the text that they share, once, for pick_board. An
  * error in the text is left for each item to report. Returns false if the budget stops it. */
 bool share_boards(call *c);

@@ -5,6 +5,7 @@
 #include "api/charset.h"
 #include "api/fields.h"
 #include "api/puzzle.h"
+#include "api/upload_limits.h"
 #include "base/gzip.h"
 #include "base/multipart.h"
 #include "puzzled/other_formats.h"
@@ -17,6 +18,7 @@ typedef struct {
     api_request *request;
     buffer *body;
     pz_text form_charset; /* what the form's field _charset_ says */
+    bool is_counted;      /* while it was decompressed */
 } upload;
 
 static bool decompress(upload *u) {
@@ -29,7 +31,12 @@ static bool decompress(upload *u) {
                       "leave the header out. With curl, send a file by --data-binary.");
     }
     buffer contents = {.budget = u->body->budget};
-    switch (gunzip(c->budget, u->request->body, limit, &contents)) {
+    upload_counter counter = {.call = c, .window = {.budget = c->budget}};
+    gunzip_result result = gunzip(c->budget, u->request->body, limit,
+                                  &(gunzip_watcher){count_upload, &counter}, &contents);
+    buffer_clear(&counter.window);
+    u->is_counted = true;
+    switch (result) {
     case GUNZIP_DONE:
         buffer_clear(u->body);
         *u->body = contents;
@@ -200,7 +207,7 @@ static bool remove_layers(upload *u) {
     if (is_gzip(request->body) && !decompress(u)) {
         return false;
     }
-    return check_format(u);
+    return check_format(u) && (u->is_counted || count_large_text(&u->call, request->body));
 }
 
 /* The request's own time limit may be inside the body, so the largest allowed one applies here. */

@@ -61,6 +61,7 @@ typedef struct {
     size_t size;  /* of the contents so far */
     size_t limit;
     size_t most_kept; /* `out` gets the contents only if they are no longer than this */
+    const gunzip_watcher *watcher;
     buffer *out;
 } inflation;
 
@@ -84,7 +85,9 @@ static int inflate_slice(inflation *pass) {
         /* The second pass will verify the checksum, if there is one. */
         inflateValidate(stream, false);
     }
-    bool may_go_on = pz_budget_spend(pass->budget, 64 + consumed + produced / 4);
+    bool may_go_on =
+        pz_budget_spend(pass->budget, 64 + consumed + produced / 4) &&
+        (!pass->watcher || pass->watcher->see(pass->watcher->context, (pz_text){slice, produced}));
     return may_go_on && !pass->out->failed ? status : Z_MEM_ERROR;
 }
 
@@ -160,15 +163,18 @@ static gunzip_result inflate_file(inflation *pass) {
 
 /* The length in a gzip file's trailer may be too small, so long contents are inflated twice: first
  * only to count them, and then, if they are within the limit, to keep them. */
-gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit, buffer *out) {
+gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit,
+                     const gunzip_watcher *watcher, buffer *out) {
     inflation pass = {.budget = budget,
                       .file = compressed,
                       .limit = limit,
                       .most_kept = KEPT_ON_FIRST_PASS,
+                      .watcher = watcher,
                       .out = out};
     gunzip_result result = inflate_file(&pass);
     if (result == GUNZIP_DONE && pass.size > pass.most_kept) {
         pass.most_kept = pass.size;
+        pass.watcher = NULL;
         buffer_clear(out);
         result = buffer_resize(out, pass.size + 1) ? inflate_file(&pass) : GUNZIP_STOPPED;
     }

@@ -21,12 +21,20 @@ typedef enum {
     GUNZIP_TOO_LARGE, /* the contents are longer than the limit */
     GUNZIP_TRUNCATED, /* the data ends too early */
     GUNZIP_CORRUPT,   /* it is not gzip, fails its checksum, or has other data after it */
-    GUNZIP_STOPPED    /* a budget ran out of time or memory, or was cancelled */
+    GUNZIP_STOPPED /* a budget ran out of time or memory, or was cancelled; or the watcher said so
+                    */
 } gunzip_result;
+
+/* Sees the contents once, a part at a time, before they are all held. False stops the work. */
+typedef struct {
+    bool (*see)(void *context, pz_text part);
+    void *context;
+} gunzip_watcher;
 
 /* Decompresses all members of a gzip file into `out`, which must be empty, and stays so on failure.
  * `budget` is polled, and gives zlib its working memory. Contents of over `limit` bytes are refused
- * without holding more than a few megabytes of them. */
-gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit, buffer *out);
+ * without holding more than a few megabytes of them. `watcher` may be NULL. */
+gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit,
+                     const gunzip_watcher *watcher, buffer *out);
 
 #endif

@@ -99,6 +99,25 @@ static bool is_evenly_spaced(const cell_reader *r, pz_text rows, size_t indent) 
     return true;
 }
 
+/* For rows in which no two characters touch, and a space may be floor. It is spacing if it fills
+ * every other column, and a wall would otherwise be full of holes. Just one of those signs is
+ * refused. */
+static bool is_spaced_level(const cell_reader *r, pz_text rows, const row_survey *s) {
+    char wall = r->alphabet->wall;
+    char lower = to_lower(wall);
+    bool has_holes = text_holds_string(rows, (char[]){wall, ' ', wall, ' ', wall, '\0'}) ||
+                     text_holds_string(rows, (char[]){lower, ' ', lower, ' ', lower, '\0'}) ||
+                     text_holds_string(rows, (char[]){wall, ' ', ' ', wall, ' ', ' ', wall, '\0'});
+    bool is_even = text_holds(s->widest, ' ') && is_evenly_spaced(r, rows, s->indent.size);
+    if (has_holes != is_even && (has_holes || !r->reader->options.rows_only)) {
+        pz_ambiguous(r->reader, "spaced_cells", PZ_NO_CELL,
+                     "The spaces in %s may be floor, or may only separate its cells. If they are "
+                     "floor, name the space in legend; if not, take them out.",
+                     pz_quote(s->widest).string);
+    }
+    return has_holes && is_even;
+}
+
 /* Learns the board's indent, and whether spaces separate its cells. Where a space is floor, leading
  * spaces are an indent only if every row has a wall after them. */
 static bool find_layout(cell_reader *r, pz_text rows) {
@@ -108,15 +127,9 @@ static bool find_layout(cell_reader *r, pz_text rows) {
         survey_row(r, at.text, &s);
     }
     r->indent = s.indent.size;
-    r->spaced = s.has_gaps_throughout && (!space_is_floor(r) || text_holds(s.widest, ' '));
+    r->spaced = s.has_gaps_throughout && (!space_is_floor(r) || is_spaced_level(r, rows, &s));
     if (space_is_floor(r) && !r->spaced && !s.starts_with_walls) {
         r->indent -= span_at_end(s.indent, is_space);
-    }
-    if (space_is_floor(r) && r->spaced && (s.rows == 1 || !is_evenly_spaced(r, rows, r->indent))) {
-        pz_ambiguous(reader, "spaced_cells", PZ_NO_CELL,
-                     "The spaces in %s may be floor, or may only separate its cells. If they are "
-                     "floor, name the space in legend; if not, take them out.",
-                     pz_quote(s.widest).string);
     }
     if (s.quoted_row.size > 0 && s.has_plain_row) {
         pz_ambiguous(reader, "quoted_row", PZ_NO_CELL,

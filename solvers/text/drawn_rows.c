@@ -170,10 +170,13 @@ static bool may_be_row(const void *context, pz_text line, pz_text row) {
     if (content.size == 0 || (content.bytes[0] == wall && text_end(content)[-1] == wall)) {
         return content.size > 0;
     }
+    bool is_words = span_at_start(content, is_in_words) == content.size;
+    if (!is_words && is_in_alphabet(d, which, content)) {
+        return true;
+    }
     if (d->has_walled_levels && cells.size >= 3 && !text_holds(content, wall) &&
         span_at_start(cells, is_in_outer_wall) == cells.size) {
         bool is_solid = span_at_start(cells, is_sokoban_wall) == cells.size;
-        bool is_words = span_at_start(content, is_in_words) == content.size;
         bool is_same_throughout = memcmp(content.bytes, content.bytes + 1, content.size - 1) == 0;
         bool is_bordered = d->has_xsb_levels || wall != '#';
         if ((is_solid && is_bordered) ||
@@ -211,7 +214,10 @@ bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet 
     d.has_walled_levels = is_sokoban && (text_holds(text, '#') || text_holds_string(text, "HH") ||
                                          text_holds_string(text, "hh"));
     d.has_xsb_levels = is_sokoban && text_holds(text, '$');
-    row_format format = {.context = &d, .is_row = is_row, .may_be_row = may_be_row};
+    row_format format = {.context = &d,
+                         .is_row = is_row,
+                         .may_be_row = may_be_row,
+                         .most_cells = is_sokoban ? 1 << 16 : 0};
     return pz_find_boards(budget, text, &format, collection);
 }
 

@@ -29,7 +29,7 @@ typedef struct {
      * may have comments between their rows, and drawn borders. */
     size_t (*width_of)(const void *context, pz_text row);
 
-    size_t most_cells;         /* optional, for tables: the search ends in a board that has more */
+    size_t most_cells;         /* optional: the search ends in a board with far more */
     bool may_be_double_spaced; /* rows with a blank line after each are one board */
 } row_format;
 

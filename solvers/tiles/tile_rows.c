@@ -188,6 +188,10 @@ static size_t height_of(const void *context, pz_text text) {
         board_in_cell(t->budget, line.text).size > 0) {
         return 1;
     }
+    text_line below = at;
+    if (t->is_list && pz_advance(t->budget, &below) && width_of(t, below.text) >= SHORTEST_LISTED) {
+        return 1; /* a board of the list that has been cut short */
+    }
     return pz_is_whole_tile_board(t->budget, at.text) &&
            (!pz_advance(t->budget, &next) ||
             !(is_row(t, next.text) || may_be_row(t, next.text, at.text)) ||
@@ -201,6 +205,7 @@ bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection) {
                          .may_be_row = may_be_row,
                          .height_of = height_of,
                          .width_of = width_of,
+                         .most_cells = 1 << 16,
                          .may_be_double_spaced = true};
     if (!pz_text_tidy(budget, &text)) {
         return false;

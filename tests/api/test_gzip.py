@@ -1,4 +1,6 @@
 """Large replies are compressed for those who accept it."""
+import gzip
+
 import pytest
 
 from harness import EASY
@@ -35,3 +37,10 @@ def test_a_job_and_the_metrics(server):
     path = submit(server, "frogs/batch", BATCH)
     assert when_over(server, path) == server.send(path, headers=GZIP).json
     assert {server.send(each, headers=GZIP).headers["Content-Encoding"] for each in (path, "/metrics")} == {"gzip"}
+
+
+@pytest.mark.parametrize("path, line, count, word", [
+    ("sokoban/batch", b"#@$.#\n\n", 500000, "100000 puzzles"), ("grid/solve", b"1\n", 18000000, "lines")])
+def test_too_much_text_is_refused_before_its_end(server, path, line, count, word):
+    reply = server.send(f"/v1/{path}", gzip.compress(line * count, 1)[:-12])
+    assert reply["code"] == "limit_exceeded" and word in reply["detail"]

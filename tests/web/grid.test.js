@@ -89,13 +89,13 @@ test("spreadsheet cells are what the server makes of them", async (t) => {
   await user.sees(".cost", "");
 });
 
-test("a warning comes with the option that settles it", async (t) => {
+test("a refusal comes with the option that settles it", async (t) => {
   const user = await visit(t, "/#grid");
   await user.paste("0,1,2\n5,6,7\n");
-  await user.sees(".warnings", /header/);
+  await user.sees(".errors", /header/);
   await user.page.locator(".mends").getByRole("combobox", { name: "Header" }).selectOption("row");
   await user.sees(".cost", "Cost 13");
-  await user.sees(".warnings", "");
+  await user.sees(".errors", "");
 
   await user.paste("0,-1\n0,0\n");
   await user.sees(".errors", /legend/);

@@ -16,7 +16,8 @@ bool find_and_keep_pack(call *c, pz_text text, pz_collection *collection) {
         return false;
     }
     bool is_batch = c->request->route.operation->split != NULL;
-    if (is_batch && !find_pack_source(c, &shared->pack, is_xml(text), &shared->source)) {
+    if (is_batch && shared->pack.collection.count <= PZ_MAX_BOARDS &&
+        !find_pack_source(c, &shared->pack, is_xml(text), &shared->source)) {
         return false;
     }
     c->shared = shared;

@@ -2,6 +2,8 @@
  */
 #include "puzzles/sokoban/slc.h"
 
+#include "api/board_input.h"
+
 #include <expat.h>
 #include <strings.h>
 
@@ -126,6 +128,11 @@ static void on_end(void *self, const XML_Char *name) {
         put_char(&r->rows, '\n');
         r->in_row = false;
     } else if (strcasecmp(name, "Level") == 0) {
+        if (r->boards.size / sizeof r->board == PZ_MAX_BOARDS) {
+            refuse_many_boards(r->call);
+            XML_StopParser(r->parser, XML_FALSE);
+            return;
+        }
         r->board.rows = buffer_text(&r->rows);
         r->boards.failed =
             r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);

@@ -8,7 +8,7 @@ enum { LIMIT = 1 << 16 };
 
 static void check_as_gzip(pz_budget *budget, pz_text input) {
     buffer contents = {.budget = budget};
-    gunzip_result result = gunzip(budget, input, LIMIT, &contents);
+    gunzip_result result = gunzip(budget, input, LIMIT, NULL, &contents);
     EXPECT(result == GUNZIP_DONE ? is_gzip(input) && contents.size <= LIMIT : contents.size == 0);
 }
 
@@ -20,9 +20,9 @@ static void check_inside_gzip(pz_budget *budget, pz_text input) {
     pz_text whole = buffer_text(&compressed);
     pz_text cut_short = {whole.bytes, whole.size - 1};
     buffer contents = {.budget = budget};
-    EXPECT(gunzip(budget, whole, input.size - 1, &contents) == GUNZIP_TOO_LARGE);
-    EXPECT(gunzip(budget, cut_short, input.size, &contents) == GUNZIP_TRUNCATED);
-    EXPECT(gunzip(budget, whole, input.size, &contents) == GUNZIP_DONE);
+    EXPECT(gunzip(budget, whole, input.size - 1, NULL, &contents) == GUNZIP_TOO_LARGE);
+    EXPECT(gunzip(budget, cut_short, input.size, NULL, &contents) == GUNZIP_TRUNCATED);
+    EXPECT(gunzip(budget, whole, input.size, NULL, &contents) == GUNZIP_DONE);
     EXPECT(same_text(buffer_text(&contents), input));
 }
 
