@@ -69,8 +69,7 @@ static pz_sokoban_game position_of(game *g) {
 static void draw(game *g, const char *keys) {
     pz_sokoban_game now = position_of(g);
     char status[2 * MESSAGE_SIZE];
-    (void)snprintf(status, sizeof status, "%zu moves, %zu pushes. %s", g->moves.size,
-                   now.replay.pushes,
+    (void)snprintf(status, sizeof status, "%zu moves, %zu pushes. %s", g->moves.size, now.pushes,
                    *g->message         ? g->message
                    : now.replay.solved ? "Solved!"
                                        : "");
@@ -105,16 +104,16 @@ static void ask_solver(game *g, bool to_the_end) {
     }
     draw(g, "thinking...");
     pz_budget_limit_time(budget, to_the_end ? SOLUTION_MS : HINT_MS);
-    pz_sokoban_advice advice = pz_sokoban_hint(budget, g->start.level, g->moves.bytes, NULL);
-    if (advice.result.status == PZ_SOLVED) {
-        animate(g, advice.result.solution, to_the_end ? advice.result.moves : advice.next);
-    } else if (advice.undo > 0) {
-        (void)snprintf(g->message, MESSAGE_SIZE, "You are stuck: take back %zu move%s.",
-                       advice.undo, advice.undo == 1 ? "" : "s");
+    pz_hint hint = pz_sokoban_hint(budget, g->start.level, g->moves.bytes, NULL);
+    if (hint.result.status == PZ_SOLVED) {
+        animate(g, hint.result.solution, to_the_end ? strlen(hint.result.solution) : hint.next);
+    } else if (hint.undo > 0) {
+        (void)snprintf(g->message, MESSAGE_SIZE, "You are stuck: take back %zu move%s.", hint.undo,
+                       hint.undo == 1 ? "" : "s");
     } else {
         (void)snprintf(g->message, MESSAGE_SIZE, "%s",
-                       advice.result.status == PZ_UNSOLVABLE ? "There is no solution from here."
-                                                             : "No solution was found in time.");
+                       hint.result.status == PZ_UNSOLVABLE ? "There is no solution from here."
+                                                           : "No solution was found in time.");
     }
     pz_budget_free(budget);
 }

@@ -14,11 +14,11 @@ set(public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
 target_include_directories(libpuzzled PUBLIC ${public_headers} PRIVATE .)
 target_link_libraries(libpuzzled PUBLIC m)
 
-# The same objects, as a shared library. SOVERSION rises only if programs must be built again.
+# The same objects, as a shared library. SOVERSION rises when a layout or a prototype changes.
 add_library(libpuzzled_shared SHARED $<TARGET_OBJECTS:libpuzzled>)
 add_library(puzzled::shared ALIAS libpuzzled_shared)
 set_target_properties(libpuzzled_shared PROPERTIES OUTPUT_NAME puzzled EXPORT_NAME shared
-                      LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 0)
+                      LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION 1)
 target_include_directories(libpuzzled_shared INTERFACE ${public_headers})
 target_link_libraries(libpuzzled_shared PRIVATE m)
 

@@ -1,11 +1,4 @@
-/* The version, and the small types that every other header of libpuzzled uses.
- *
- * A program built against one release runs with every later library of the same SOVERSION:
- * - A struct that the library returns by value ends in a `reserved` member. New members take its
- *   place, so the struct keeps its size and offsets. Don't read `reserved`.
- * - A struct that the caller fills never changes, unless its first member is `size_t size`. Set
- *   that to the struct's sizeof; members added later then take their defaults.
- * - Enums gain values only at the end. */
+/* The version, and the small types that every other header of libpuzzled uses. */
 #ifndef PUZZLED_COMMON_H
 #define PUZZLED_COMMON_H
 

@@ -4,7 +4,7 @@
 #ifndef PUZZLED_FROGS_H
 #define PUZZLED_FROGS_H
 
-#include "puzzled/result.h"
+#include "puzzled/play.h"
 #include "puzzled/text.h"
 
 PZ_BEGIN_DECLS
@@ -30,21 +30,25 @@ bool pz_frogs_find(pz_budget *budget, pz_text text, pz_collection *collection);
 bool pz_frogs_read_board(pz_budget *budget, const pz_board_text *board,
                          const pz_read_options *options, pz_frogs *frogs, pz_report *report);
 
-/* Finds a shortest solution, which the result has as `rows`. When a limit comes before the proof,
- * as it does for long rows, the result is the best solution so far. */
+/* Finds a shortest solution. Its text is all its rows, from the start to the goal, with one space
+ * between each two; its path is the empty cup's places, in row 0. When a limit comes before the
+ * proof, as it does for long rows, the result is the best solution so far. */
 pz_result pz_frogs_solve(pz_budget *budget, const pz_frogs *frogs);
 
-/* A solve that starts from a solution, and returns one that is no longer, even if the budget has
- * expired. `solution` is all its rows, from the start to the goal, with one space between each two.
- */
+/* A solve that starts from the text of a solution, and returns one that is no longer, even if the
+ * budget has expired. */
 pz_result pz_frogs_improve(pz_budget *budget, const pz_frogs *frogs, const char *solution);
 
-/* Checks that each row follows from the one before by a jump. The first must be the start. */
-pz_replay pz_frogs_replay(const pz_frogs *frogs, const char *const *rows, size_t row_count);
+/* The puzzle as a game. A move is the cup that the frog leaves. */
+pz_game pz_frogs_as_game(const pz_frogs *frogs);
 
-/* The same under a budget, which can stop the replay of a very long path. */
-pz_replay pz_frogs_replay_within(pz_budget *budget, const pz_frogs *frogs, const char *const *rows,
-                                 size_t row_count);
+/* The empty cup's place in each row, with column -1 where no jump leads to that row from the one
+ * before. NULL if there is no memory. */
+const pz_pos *pz_frogs_path(pz_budget *budget, const char *const *rows, size_t row_count);
+
+/* Checks that each row follows from the one before by a jump. The first must be the start. */
+pz_replay pz_frogs_replay(pz_budget *budget, const pz_frogs *frogs, const char *const *rows,
+                          size_t row_count);
 
 PZ_END_DECLS
 

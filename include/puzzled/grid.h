@@ -6,7 +6,7 @@
 #ifndef PUZZLED_GRID_H
 #define PUZZLED_GRID_H
 
-#include "puzzled/result.h"
+#include "puzzled/play.h"
 #include "puzzled/text.h"
 
 PZ_BEGIN_DECLS
@@ -47,6 +47,16 @@ typedef enum {
 
 #define PZ_GRID_MAX_EXPLORED 1000000
 
+/* A copy of a grid, with tables that make queries quick. A map never changes, and any number of
+ * threads may share it. It lives until the budget that it was made under is freed. */
+typedef struct pz_grid_map pz_grid_map;
+
+/* A new cost for one cell. Where a list has two for the same cell, the later one holds. */
+typedef struct {
+    pz_pos at;
+    double cost;
+} pz_grid_change;
+
 /* What to search for. All but the start and a goal may be left 0. */
 typedef struct {
     pz_pos start, goal;
@@ -60,7 +70,26 @@ typedef struct {
     bool allow_partial; /* if there is no path, go as near to a goal as possible: by Manhattan
                            distance, then by cost */
     bool include_explored; /* list the cells in the order that the search expanded them */
+    bool smooth;           /* find `waypoints` */
+    const pz_pos *via;     /* cells to pass in order */
+    size_t via_count;
+    const pz_grid_change *changes; /* for this query alone; `blocked` overrides them */
+    size_t change_count;
+    const pz_grid_map
+        *map; /* is searched in place of the `grid` argument, which may then be NULL */
+
+    /* The work that better tables would have saved is added to it, in steps of a few nanoseconds. A
+     * caller can compare the total with a pz_grid_forecast. */
+    int64_t *avoidable_steps;
 } pz_grid_query;
+
+/* A result's `details`, if its query asks for any of them. */
+typedef struct {
+    pz_cells explored;
+    double partial_cost; /* when unsolvable: the cost of `path`, which ends nearest to the goal */
+    const double *legs; /* when solved: the cost to each `via` cell in turn, and then to the goal */
+    pz_cells waypoints; /* cells of `path` that can be joined by straight lines */
+} pz_grid_details;
 
 /* The query's goals as a list, whether it has `goal` or `goals`. */
 static inline pz_cells pz_goals_of(const pz_grid_query *query) {
@@ -72,12 +101,15 @@ static inline pz_cells pz_goals_of(const pz_grid_query *query) {
 /* Finds a cheapest path. */
 pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query);
 
+/* The query as a game. A move is the cell that it enters. */
+pz_game pz_grid_as_game(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query);
+
 /* Checks a path against the rules, and adds up its cost. */
 pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                          const pz_pos *path, size_t path_length);
 
-/* The next two take the diagonal rule, the agent's size and the blocked cells from `query`. They
- * return PZ_SOLVED when they have filled the caller's arrays, with -1 where there is no path. */
+/* The next two return PZ_SOLVED when they have filled the caller's arrays, with -1 where there is
+ * no path. They take the map, its changes and the rules of movement from `query`. */
 
 /* Fills a row of `costs` for each source, with the least cost to each target. */
 pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
@@ -88,11 +120,24 @@ pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_q
 pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                         double max_cost, double *costs, char *directions);
 
-/* ---- Prepared maps ---- */
+/* A cell, and the least cost of getting there. */
+typedef struct {
+    pz_pos at;
+    double cost;
+} pz_grid_reached;
 
-/* A copy of a grid, with tables that make queries quick. A map never changes, and any number of
- * threads may share it. It lives until the budget that it was made under is freed. */
-typedef struct pz_grid_map pz_grid_map;
+typedef struct {
+    pz_status status;             /* PZ_SOLVED if the list is complete */
+    const pz_grid_reached *cells; /* cheapest first, then by row and column */
+    size_t count;                 /* 0 if the start is a wall */
+} pz_grid_range_result;
+
+/* Lists the cells that can be reached from the query's start for at most `max_cost`. On a map, and
+ * for an agent of one cell, its time depends on the cells reached and not on the map's size. */
+pz_grid_range_result pz_grid_range(pz_budget *budget, const pz_grid *grid,
+                                   const pz_grid_query *query, double max_cost);
+
+/* ---- Prepared maps ---- */
 
 /* Makes a map with the tables that are worth making for so many queries: SIZE_MAX for the fastest
  * map, 0 for no tables. A table that does not fit in the budget's memory is left out. NULL if the
@@ -114,9 +159,8 @@ typedef enum {
 typedef struct {
     const pz_grid *grid; /* as it was prepared, without `changes` */
     pz_diagonal diagonal;
-    int landmarks;        /* how many */
-    uint64_t tables;      /* the pz_grid_table bits of those that it has */
-    uint64_t reserved[3]; /* room for later members: see common.h */
+    int landmarks;   /* how many */
+    uint64_t tables; /* the pz_grid_table bits of those that it has */
 } pz_grid_map_facts;
 
 /* Describes a map. */
@@ -130,20 +174,13 @@ const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *m
 
 /* A forecast of what making a table takes. */
 typedef struct {
-    bool suits;           /* if not, pz_grid_map_add_table would fail */
-    int64_t steps;        /* of work, in the unit of `avoidable_steps` below */
-    size_t bytes;         /* of the finished table */
-    uint64_t reserved[3]; /* room for later members: see common.h */
+    bool suits;    /* if not, pz_grid_map_add_table would fail */
+    int64_t steps; /* of work, in the unit of `avoidable_steps` below */
+    size_t bytes;  /* of the finished table */
 } pz_grid_forecast;
 
 /* Forecasts a table for the map's grid. It takes constant time. */
 pz_grid_forecast pz_grid_map_forecast(const pz_grid_map *map, pz_grid_table table);
-
-/* A new cost for one cell. Where a list has two for the same cell, the later one holds. */
-typedef struct {
-    pz_pos at;
-    double cost;
-} pz_grid_change;
 
 /* Makes a map in which some cells have other costs, higher or lower. It shares the grid and the
  * tables of `map`, which must outlive it, and its answers are exact at once. Queries slow down as
@@ -156,55 +193,6 @@ const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
  * allow that, as the readers' grids do. NULL if a change is invalid, or the budget stops it. */
 const pz_grid *pz_grid_with_changes(pz_budget *budget, const pz_grid *grid,
                                     const pz_grid_change *changes, size_t count);
-
-/* ---- Queries with further options ---- */
-
-/* Set `size` to sizeof(pz_grid_options), and zero the members that you don't use. */
-typedef struct {
-    size_t size;
-    const pz_grid_map *map;        /* is searched in place of the `grid` argument */
-    const pz_grid_change *changes; /* for this query alone; `blocked` overrides them */
-    size_t change_count;
-    const pz_pos *via; /* cells to pass in order; the result then has `legs` */
-    size_t via_count;
-
-    /* Optional. The work that better tables would have saved is added to it, in steps of a few
-     * nanoseconds. A caller can compare the total with a pz_grid_forecast. */
-    int64_t *avoidable_steps;
-
-    uint64_t smooth; /* if not 0, the result has `waypoints` */
-} pz_grid_options;
-
-/* The functions above, with options, which may be NULL. */
-pz_result pz_grid_solve_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                             const pz_grid_options *options);
-pz_replay pz_grid_replay_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                              const pz_grid_options *options, pz_cells path);
-pz_status pz_grid_matrix_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                              const pz_grid_options *options, pz_cells sources, pz_cells targets,
-                              double *costs);
-pz_status pz_grid_field_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                             const pz_grid_options *options, double max_cost, double *costs,
-                             char *directions);
-
-/* A cell, and the least cost of getting there. */
-typedef struct {
-    pz_pos at;
-    double cost;
-} pz_grid_reached;
-
-typedef struct {
-    pz_status status;             /* PZ_SOLVED if the list is complete */
-    const pz_grid_reached *cells; /* cheapest first, then by row and column */
-    size_t count;                 /* 0 if the start is a wall */
-    uint64_t reserved[3];         /* room for later members: see common.h */
-} pz_grid_range_result;
-
-/* Lists the cells that can be reached from the query's start for at most `max_cost`. On a map, and
- * for an agent of one cell, its time depends on the cells reached and not on the map's size. */
-pz_grid_range_result pz_grid_range(pz_budget *budget, const pz_grid *grid,
-                                   const pz_grid_query *query, const pz_grid_options *options,
-                                   double max_cost);
 
 /* ---- Reading and building grids ---- */
 

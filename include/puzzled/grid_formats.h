@@ -24,9 +24,8 @@ typedef enum { PZ_DECIMAL_AUTO, PZ_DECIMAL_POINT, PZ_DECIMAL_COMMA } pz_decimal;
 
 #define PZ_GRID_DEFAULT_THRESHOLD 128
 
-/* Set `size` to sizeof(pz_grid_file_options). Every other member may be left 0. */
+/* Every member may be left 0. */
 typedef struct {
-    size_t size;
     const pz_read_options *reading;
     pz_legend legend;
     pz_header header;
@@ -47,16 +46,14 @@ typedef struct {
      * cell, which is 1 in water. `grid` has walls there, as a mover on land finds it, and so can't
      * answer a query that starts in water. */
     const uint8_t *water;
-    uint64_t reserved[7];
 } pz_grid_file;
 
 /* Tells the format of a file from its content, and reads it. `options` may be NULL. */
 pz_grid_file pz_grid_read_file(pz_budget *budget, pz_text file, const pz_grid_file_options *options,
                                pz_report *report);
 
-/* An image that the caller has decoded. Set `size` to sizeof(pz_grid_image). */
+/* An image that the caller has decoded. */
 typedef struct {
-    size_t size;
     size_t rows, cols;
     size_t largest; /* value that a pixel can have, from 1 to 65535: white, or the last index */
     const uint8_t *pixels; /* row after row; two bytes each, high first, if `largest` is over 255 */

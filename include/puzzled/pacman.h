@@ -6,7 +6,7 @@
 #ifndef PUZZLED_PACMAN_H
 #define PUZZLED_PACMAN_H
 
-#include "puzzled/result.h"
+#include "puzzled/play.h"
 #include "puzzled/text.h"
 
 PZ_BEGIN_DECLS
@@ -33,7 +33,6 @@ char pz_pacman_cell(const pz_pacman_map *map, pz_pos cell);
 typedef struct {
     pz_pos size;               /* rows and columns */
     pz_pos pacman, bean, prop; /* PZ_NO_CELL where there is no prop */
-    uint64_t reserved[4];      /* room for later members: see common.h */
 } pz_pacman_layout;
 
 /* The layout of a map that has been read. */
@@ -42,6 +41,8 @@ pz_pacman_layout pz_pacman_layout_of(const pz_pacman_map *map);
 /* Finds the quickest solution. It is `lurd` for the steps, then one capital for the direction of
  * the tongue. */
 pz_result pz_pacman_solve(pz_budget *budget, const pz_pacman_map *map);
+
+pz_game pz_pacman_as_game(const pz_pacman_map *map);
 
 /* Plays a solution under the rules. */
 pz_replay pz_pacman_replay(pz_budget *budget, const pz_pacman_map *map, const char *solution);

@@ -10,6 +10,7 @@
 #include "puzzled/legend.h"
 #include "puzzled/other_formats.h"
 #include "puzzled/pacman.h"
+#include "puzzled/play.h"
 #include "puzzled/sokoban.h"
 #include "puzzled/sokoban_analysis.h"
 #include "puzzled/sokoban_level_set.h"

@@ -42,24 +42,15 @@ typedef struct {
     pz_reason reason;
     uint64_t expanded; /* how many positions the search expanded */
 
-    /* The solution, when solved. A path includes its start and its end. */
+    /* When solved. The solution is text: a letter for each move, unless the puzzle's header says
+     * otherwise. The path is the cells of whatever moves, with its start and its end. A puzzle may
+     * leave either NULL. */
+    const char *solution;
+    const pz_pos *path;
     size_t path_length;
-    const pz_pos *path;      /* all but frogs: the cells of the mover, the player or the blank */
-    const char *const *rows; /* frogs: the path as rows of cups */
-    const char *solution;    /* Pac-Man, Sokoban, tiles: one letter for each move */
-    size_t moves, pushes;    /* Sokoban */
-
-    /* Grid, where the query asks for them. */
-    pz_cells explored;
-    double partial_cost; /* when unsolvable: the cost of `path`, which ends nearest to the goal */
 
     pz_tie_break tie_break;
-
-    /* Grid, where the options ask for them. */
-    const double *legs; /* when solved: the cost to each `via` cell in turn, and then to the goal */
-    pz_cells waypoints; /* cells of `path` that can be joined by straight lines */
-
-    uint64_t reserved[5]; /* room for later members: see common.h */
+    const void *details; /* more, of a type that the puzzle's header names; else NULL */
 } pz_result;
 
 /* The outcome of playing a solution, step by step, under the rules. */
@@ -67,11 +58,8 @@ typedef struct {
     bool legal;       /* every step is allowed */
     bool solved;      /* it is legal, and it ends at the goal */
     double cost;      /* of the legal steps */
-    size_t pushes;    /* Sokoban */
-    size_t step;      /* when not legal: the first illegal step, counted from 0 */
+    size_t step;      /* how many are legal, which is the place of any illegal one, from 0 */
     const char *code; /* when not legal: the rule it broke; NULL if the budget stopped the replay */
-
-    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_replay;
 
 PZ_END_DECLS

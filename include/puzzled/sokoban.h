@@ -3,7 +3,7 @@
 #ifndef PUZZLED_SOKOBAN_H
 #define PUZZLED_SOKOBAN_H
 
-#include "puzzled/result.h"
+#include "puzzled/play.h"
 #include "puzzled/text.h"
 
 PZ_BEGIN_DECLS
@@ -91,6 +91,12 @@ typedef struct {
 pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
                            const pz_sokoban_options *options);
 
+/* The level as a game. A walk costs nothing if the objective counts pushes. */
+pz_game pz_sokoban_as_game(const pz_sokoban_level *level, const pz_sokoban_options *options);
+
+/* The pushes among moves that have capitals for just those, as a result's have. */
+size_t pz_sokoban_count_pushes(const char *moves);
+
 /* Plays a solution under the rules. Letter case is ignored. The cost counts moves. */
 pz_replay pz_sokoban_replay(pz_budget *budget, const pz_sokoban_level *level, const char *solution);
 
@@ -98,7 +104,7 @@ typedef struct {
     pz_replay replay;
     const pz_sokoban_level *level; /* after the legal moves; NULL if there was no memory */
     const char *moves;             /* those moves, with capitals for just the pushes */
-    uint64_t reserved[4];          /* room for later members: see common.h */
+    size_t pushes;
 } pz_sokoban_game;
 
 /* Plays the first `count` letters, and returns the position after them as a new level. */
@@ -110,16 +116,9 @@ pz_sokoban_game pz_sokoban_play(pz_budget *budget, const pz_sokoban_level *level
 pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
                               const char *solution, const pz_sokoban_options *options);
 
-typedef struct {
-    pz_result result; /* from where the player has got to */
-    size_t next; /* when solved: the letters of its solution up to and including the first push */
-    size_t undo; /* when unsolvable: the fewest moves to take back; 0 unless that is proven */
-    uint64_t reserved[4]; /* room for later members: see common.h */
-} pz_sokoban_advice;
-
-/* Solves the level from the position after the moves `played`. */
-pz_sokoban_advice pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level,
-                                  const char *played, const pz_sokoban_options *options);
+/* pz_find_hint for a level. The hint goes up to and including the next push. */
+pz_hint pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const char *played,
+                        const pz_sokoban_options *options);
 
 #define PZ_SOKOBAN_MIN_GENERATED_SIDE 5
 #define PZ_SOKOBAN_MAX_GENERATED_SIDE 16
@@ -140,7 +139,6 @@ typedef struct {
     const pz_sokoban_level *level;
     size_t moves, pushes; /* the fewest of each, proven */
     int score;            /* its difficulty: a count of the solution's turns and changes of box */
-    uint64_t reserved[4]; /* room for later members: see common.h */
 } pz_sokoban_generated;
 
 /* Makes a random level that can be solved. */

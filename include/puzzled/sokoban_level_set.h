@@ -13,7 +13,6 @@ typedef struct {
     const char *canonical_form; /* see sokoban_analysis.h */
     size_t moves, pushes;       /* the fewest of each, proven */
     int score;
-    uint64_t reserved[2];
 } pz_sokoban_set_member;
 
 typedef struct {
@@ -23,7 +22,6 @@ typedef struct {
     /* With fewer levels than were asked for: the limit that ended the work. PZ_NOT_STOPPED then
      * means that the order is out of range, or that its seeds had stopped giving new levels. */
     pz_stop stopped_by;
-    uint64_t reserved[4];
 } pz_sokoban_level_set;
 
 /* Generates up to `count` levels, no two with the same canonical form. The first seed is the

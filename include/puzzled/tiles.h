@@ -5,7 +5,7 @@
 #ifndef PUZZLED_TILES_H
 #define PUZZLED_TILES_H
 
-#include "puzzled/result.h"
+#include "puzzled/play.h"
 #include "puzzled/table_cache.h"
 #include "puzzled/text.h"
 
@@ -45,10 +45,8 @@ bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection);
 bool pz_tiles_read_board(pz_budget *budget, const pz_board_text *board,
                          const pz_read_options *options, pz_tiles *tiles, pz_report *report);
 
-/* Set `size` to sizeof(pz_tiles_options). The other members may be left 0. */
+/* Every member may be left 0. */
 typedef struct {
-    size_t size;
-
     /* Where to keep pattern databases. Without a cache, a hard board of up to 16 cells builds its
      * own under the budget, which takes seconds, and frees them at the end. */
     pz_table_cache *tables;
@@ -61,6 +59,9 @@ typedef struct {
  * proof, as it does on most boards of over 16 cells, the result is the best solution so far. So set
  * a time limit for those. `options` may be NULL. */
 pz_result pz_tiles_solve(pz_budget *budget, const pz_tiles *tiles, const pz_tiles_options *options);
+
+/* The board as a game. `tables` is as in the options, and may be NULL. */
+pz_game pz_tiles_as_game(const pz_tiles *tiles, pz_table_cache *tables);
 
 /* Plays a solution under the rules. Letter case is ignored. */
 pz_replay pz_tiles_replay(pz_budget *budget, const pz_tiles *tiles, const char *solution);

@@ -8,12 +8,11 @@
 
 #include "api/operation.h"
 
-/* A solution that a user has sent. One of `letters`, `cells` and `rows` is set. */
+/* A solution that a user has sent. One of `letters` and `cells` is set. */
 typedef struct {
     const char *letters;
     const pz_pos *cells;
-    const char *const *rows;
-    size_t count;     /* of the letters, cells or rows */
+    size_t count;     /* of the letters or cells */
     pz_replay replay; /* whether it keeps the rules */
 } user_solution;
 
@@ -35,7 +34,8 @@ struct puzzle_descriptor {
     const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* optional; ends in NULL */
     const move_error *move_errors;          /* optional: its own codes; ends in a NULL code */
-    int cost_decimals;                      /* 1 if the library counts costs in tenths */
+    bool solution_is_positions; /* a result's `solution` is not letters, but the words of `path` */
+    int cost_decimals;          /* 1 if the library counts costs in tenths */
 
     /* Reads the board and the puzzle's own options. On failure it notes every error that it can
      * find, and returns NULL. */
@@ -71,7 +71,7 @@ struct puzzle_descriptor {
 
     /* Optional: writes bytes that are equal only for puzzles with the same proven result, which is
      * then cached. It writes nothing for a puzzle whose result would hold more than the cache
-     * copies: `reason`, `path`, `rows` and `solution`. */
+     * copies: `reason`, `path` and `solution`. */
     void (*write_cache_key)(buffer *key, const void *puzzle);
 
     /* Optional: whether the request itself holds a better solution than this cached one. Two

@@ -57,14 +57,6 @@ static pz_result copy_result(part_writer *writer, const pz_result *result) {
         copy_part(writer, result->reason.cells, result->reason.cell_count * sizeof(pz_pos));
     copy.solution = copy_string(writer, result->solution);
     copy.path = copy_part(writer, result->path, result->path_length * sizeof(pz_pos));
-    const char **rows = copy_part(writer, result->rows, result->path_length * sizeof *rows);
-    for (size_t i = 0; result->rows && i < result->path_length; i++) {
-        const char *row = copy_string(writer, result->rows[i]);
-        if (rows) {
-            rows[i] = row;
-        }
-    }
-    copy.rows = rows;
     return copy;
 }
 

@@ -78,17 +78,23 @@ void write_result_status(buffer *out, const call *c, const answer *a) {
     }
 }
 
+static bool has_letters(const call *c, const pz_result *result) {
+    return result->solution && !c->puzzle->solution_is_positions;
+}
+
 void write_result_path(buffer *out, const call *c, const pz_result *result) {
     if (result->status != PZ_SOLVED) {
         return;
     }
-    if (result->solution && (c->include_path || c->include_solution)) {
+    if (has_letters(c, result) && (c->include_path || c->include_solution)) {
         json_add_string(out, "solution", result->solution);
     }
-    if (c->include_path && result->rows) {
+    if (c->include_path && c->puzzle->solution_is_positions) {
         json_add_raw(out, "path", "[");
-        for (size_t i = 0; i < result->path_length; i++) {
-            json_add_string(out, NULL, result->rows[i]);
+        for (const char *word = result->solution; *word; word += *word == ' ') {
+            size_t size = strcspn(word, " ");
+            json_add_text(out, NULL, (pz_text){word, size});
+            word += size;
         }
         put_char(out, ']');
     } else if (c->include_path) {
@@ -126,19 +132,14 @@ void write_cost_line(buffer *out, const call *c, const answer *a) {
     put_char(out, '\n');
 }
 
-/* A solution as `verify` takes it in text: its letters, or else the steps of its path. */
+/* A solution as `verify` takes it in text: its own text, or else the cells of its path. */
 static void put_solution(buffer *out, const pz_result *result) {
     if (result->solution) {
         put(out, result->solution);
         return;
     }
     for (size_t i = 0; i < result->path_length; i++) {
-        put(out, i > 0 ? " " : "");
-        if (result->rows) {
-            put(out, result->rows[i]);
-        } else {
-            put_format(out, "%d,%d", result->path[i].row, result->path[i].col);
-        }
+        put_format(out, "%s%d,%d", i > 0 ? " " : "", result->path[i].row, result->path[i].col);
     }
 }
 
@@ -156,8 +157,8 @@ void write_result_csv(buffer *out, const call *c, const pz_result *result) {
     }
     csv_add_string(out, stop_name(c, result->stopped_by));
     put_char(out, ',');
-    if (result->status == PZ_SOLVED && (result->solution || c->include_path)) {
-        const char *quote = result->solution ? "" : "\"";
+    if (result->status == PZ_SOLVED && (has_letters(c, result) || c->include_path)) {
+        const char *quote = has_letters(c, result) ? "" : "\"";
         put(out, quote);
         put_solution(out, result);
         put(out, quote);

@@ -153,22 +153,6 @@ static void merge_search(attempt *a, answer *given) {
     }
 }
 
-/* Keeps the result's solution for the next attempt, in the form that pz_budget_best_solution has.
- */
-static void keep_solution(attempt *a, const pz_result *result) {
-    buffer text = {.budget = a->budget};
-    if (result->solution) {
-        put(&text, result->solution);
-    }
-    for (size_t i = 0; !result->solution && result->rows && i < result->path_length; i++) {
-        put(&text, i > 0 ? " " : "");
-        put(&text, result->rows[i]);
-    }
-    if (!text.failed) {
-        set_item_string(a->run, &a->item->solution, buffer_text(&text));
-    }
-}
-
 static bool keep_reply(void *context, size_t position, pz_text reply) {
     (void)position;
     attempt *a = context;
@@ -222,8 +206,8 @@ static void record_outcome(attempt *a, item_run *outcome) {
         if (is_search) {
             merge_search(a, given);
         }
-        if (is_search && !is_finished && given->result.status == PZ_SOLVED) {
-            keep_solution(a, &given->result);
+        if (is_search && !is_finished && given->result.solution) {
+            set_item_string(a->run, &a->item->solution, pz_text_of(given->result.solution));
         }
         write_reply(a, outcome);
     } else if (is_finished) {

@@ -43,9 +43,7 @@ pz_result pz_with_reason_cells(pz_budget *budget, pz_result result, const pz_pos
     return result;
 }
 
-pz_result pz_checked_by_replay(pz_result result, pz_replay replay) {
-    if (replay.solved && replay.cost == result.cost) {
-        return result;
-    }
-    return (pz_result){.status = PZ_FAILED_REPLAY, .cost = -1, .expanded = result.expanded};
+pz_result pz_failed_replay(const pz_budget *budget) {
+    return (pz_result){
+        .status = PZ_FAILED_REPLAY, .cost = -1, .expanded = budget->progress.expanded};
 }

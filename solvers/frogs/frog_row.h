@@ -3,6 +3,8 @@
 #ifndef PZ_FROGS_FROG_ROW_H
 #define PZ_FROGS_FROG_ROW_H
 
+#include <string.h>
+
 #include "puzzled/frogs.h"
 
 enum { EMPTY_CUP = '*', MAX_COLOURS = 26 };
@@ -44,6 +46,11 @@ static inline int list_jumpers(const frog_puzzle *puzzle, int gap, uint8_t *cups
         count += cup != gap;
     }
     return count;
+}
+
+/* The place of the empty cup in a row of letters; the row's length if it has none. */
+static inline int gap_in(const char *letters) {
+    return (int)strcspn(letters, "*");
 }
 
 #endif

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "core/direction.h"
-#include "core/result_builder.h"
 #include "frogs/both_ends.h"
 #include "frogs/cup_by_cup.h"
 #include "frogs/frog_beam.h"
 #include "frogs/jump_bound.h"
 #include "frogs/merged_colours.h"
+#include "play/replay.h"
 #include "search/anytime.h"
 
 enum {
@@ -29,13 +29,6 @@ typedef struct {
 } frog_solver;
 
 /* ---- Checking and converting the puzzle ---- */
-
-static bool is_valid_row(const char *row) {
-    size_t cups = strnlen(row, PZ_FROGS_MAX_CUPS + 1);
-    const char *gap = memchr(row, EMPTY_CUP, cups);
-    return cups <= PZ_FROGS_MAX_CUPS && strspn(row, "*ABCDEFGHIJKLMNOPQRSTUVWXYZ") == cups && gap &&
-           gap == strrchr(row, EMPTY_CUP);
-}
 
 static bool have_same_frogs(const pz_frogs *frogs) {
     int excess[UINT8_MAX + 1] = {0};
@@ -59,10 +52,6 @@ static bool have_same_order(const pz_frogs *frogs) {
         }
     }
     return true;
-}
-
-static int gap_in(const char *row) {
-    return (int)strcspn(row, "*");
 }
 
 /* Colours get their numbers in the order in which they are first seen. */
@@ -182,49 +171,49 @@ static char *write_rows(pz_arena *arena, const void *letters, const pz_move_list
     return text;
 }
 
-/* Cuts such a text into its rows, in place. NULL without memory. */
-static const char **split_rows(pz_arena *arena, char *text, size_t *count) {
-    PZ_ARRAY(const char *) rows = {0};
-    while (text) {
-        if (!PZ_APPEND(arena, &rows, strsep(&text, " "))) {
-            return NULL;
-        }
-    }
-    *count = rows.count;
-    return rows.items;
-}
-
 static pz_result solved_result(const frog_solver *solver) {
     pz_budget *budget = solver->best.arena->budget;
+    const pz_move_list *moves = &solver->best.moves;
     pz_result result = pz_result_of(&solver->best);
-    char *text = write_rows(&budget->kept, solver->letters, &solver->best.moves);
-    result.rows = text ? split_rows(&budget->kept, text, &result.path_length) : NULL;
-    if (!result.rows) {
+    pz_pos *path = PZ_NEW(&budget->kept, pz_pos, moves->count + 1);
+    result.solution = write_rows(&budget->kept, solver->letters, moves);
+    if (!path || !result.solution) {
         return pz_stopped(budget);
     }
-    return pz_checked_by_replay(result,
-                                pz_frogs_replay(solver->letters, result.rows, result.path_length));
+    for (size_t i = 0; i <= moves->count; i++) {
+        path[i] = (pz_pos){0, i > 0 ? moves->items[i - 1] : solver->puzzle.start.gap};
+    }
+    result.path = path;
+    result.path_length = moves->count + 1;
+    pz_game game = pz_frogs_as_game(solver->letters);
+    return pz_checked_by_replay(
+        budget, result, pz_replay_past_deadline(budget, &game, pz_moves_of(&game, &result)));
 }
 
 /* Makes a solution the incumbent, if there is memory. Returns false if it is no solution. */
 static bool start_from(frog_solver *solver, const char *solution) {
-    pz_arena *arena = solver->best.arena;
-    size_t size = strlen(solution) + 1;
-    size_t count = 0;
-    char *text = PZ_NEW(arena, char, size);
-    const char **rows = text ? split_rows(arena, memcpy(text, solution, size), &count) : NULL;
-    uint8_t *gaps = rows ? PZ_NEW(arena, uint8_t, count) : NULL;
-    if (!gaps) {
-        return true;
+    pz_game game = pz_frogs_as_game(solver->letters);
+    char row[PZ_FROGS_MAX_CUPS + 1];
+    game.rules->set_start(&game, row);
+    pz_move_list gaps = {0};
+    for (size_t cups = strlen(row); strncmp(solution, row, cups) == 0;) {
+        if (solution[cups] != ' ') {
+            bool solves = !solution[cups] && game.rules->is_solved(&game, row);
+            if (solves) {
+                pz_offer_solution(&solver->best, gaps.items, gaps.count);
+            }
+            return solves;
+        }
+        solution += cups + 1;
+        pz_move jump = {.cell = {0, gap_in(solution)}};
+        if (!game.rules->make_move(solver->best.arena->budget, &game, row, jump).legal) {
+            break;
+        }
+        if (!PZ_APPEND(solver->best.arena, &gaps, (uint8_t)jump.cell.col)) {
+            return true;
+        }
     }
-    if (!pz_frogs_replay(solver->letters, rows, count).solved) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        gaps[i] = (uint8_t)gap_in(rows[i]);
-    }
-    pz_offer_solution(&solver->best, gaps + 1, count - 1);
-    return true;
+    return false;
 }
 
 static pz_result solve(pz_arena *arena, const pz_frogs *frogs, const char *solution) {
@@ -252,8 +241,7 @@ static pz_result solve(pz_arena *arena, const pz_frogs *frogs, const char *solut
 }
 
 pz_result pz_frogs_improve(pz_budget *budget, const pz_frogs *frogs, const char *solution) {
-    if (!is_valid_row(frogs->start) || !is_valid_row(frogs->goal) ||
-        strlen(frogs->start) != strlen(frogs->goal) || frogs->max_jump < 0) {
+    if (!pz_frogs_as_game(frogs).rules) {
         return pz_invalid("invalid_rows",
                           "The rows must be equally long, up to 64 capitals with one '*' each, "
                           "and the longest jump must not be negative.");

@@ -42,15 +42,14 @@ static bool fill_field(pz_budget *budget, const terrain *t, pz_cells goals, fiel
     return true;
 }
 
-pz_status pz_grid_field_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                             const pz_grid_options *options, double max_cost, double *costs,
-                             char *directions) {
+pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                        double max_cost, double *costs, char *directions) {
     if (!(max_cost >= 0)) {
         return PZ_INVALID;
     }
     query_setup setup;
     pz_cells goals = pz_goals_of(query);
-    pz_status status = pz_set_up_query(&setup, budget, grid, query, options, (pz_cells[2]){goals});
+    pz_status status = pz_set_up_query(&setup, budget, grid, query, (pz_cells[2]){goals});
     field f = {.grid = &setup.terrain.grid, .max_cost = max_cost};
     f.costs = costs;
     if (status == PZ_SOLVED &&
@@ -59,9 +58,4 @@ pz_status pz_grid_field_with(pz_budget *budget, const pz_grid *grid, const pz_gr
     }
     pz_arena_close(&setup.arena);
     return status;
-}
-
-pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                        double max_cost, double *costs, char *directions) {
-    return pz_grid_field_with(budget, grid, query, NULL, max_cost, costs, directions);
 }

@@ -132,26 +132,20 @@ static bool fill_matrix(query_setup *setup, pz_cells sources, pz_cells targets, 
     pz_budget *budget = setup->arena.budget;
     int64_t before = pz_work_done(budget);
     bool filled = fill_by_sweeps(setup, sources, targets, costs);
-    if (setup->map && setup->options.avoidable_steps) {
-        *setup->options.avoidable_steps += pz_work_done(budget) - before;
+    if (setup->map && setup->query->avoidable_steps) {
+        *setup->query->avoidable_steps += pz_work_done(budget) - before;
     }
     return filled;
 }
 
-pz_status pz_grid_matrix_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                              const pz_grid_options *options, pz_cells sources, pz_cells targets,
-                              double *costs) {
+pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
+                         pz_cells sources, pz_cells targets, double *costs) {
     query_setup setup;
     pz_status status =
-        pz_set_up_query(&setup, budget, grid, query, options, (pz_cells[2]){sources, targets});
+        pz_set_up_query(&setup, budget, grid, query, (pz_cells[2]){sources, targets});
     if (status == PZ_SOLVED && !fill_matrix(&setup, sources, targets, costs)) {
         status = PZ_UNKNOWN;
     }
     pz_arena_close(&setup.arena);
     return status;
-}
-
-pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                         pz_cells sources, pz_cells targets, double *costs) {
-    return pz_grid_matrix_with(budget, grid, query, NULL, sources, targets, costs);
 }

@@ -24,7 +24,7 @@ typedef struct {
     int64_t give_up_at;
     bool gave_up;
 
-    int64_t avoidable_steps; /* see pz_grid_options */
+    int64_t avoidable_steps; /* see pz_grid_query */
 
     /* In the budget's `kept` arena. An engine that returns SEARCH_FOUND has set `cost`, and has
      * appended to `path` the cells that follow the start. */

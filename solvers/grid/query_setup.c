@@ -1,16 +1,13 @@
 /* Checks a query's arguments, and makes its terrain. */
 #include "grid/query_setup.h"
 
-#include "core/sized_options.h"
 #include "grid/prepared_map.h"
 
 static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
-                             const pz_grid_options *options, const pz_cells lists[2]) {
-    const pz_cells all[] = {lists[0],
-                            lists[1],
-                            {query->blocked, query->blocked_count},
-                            {options->via, options->via_count}};
-    pz_reason fault = pz_check_changes(grid, options->changes, options->change_count);
+                             const pz_cells lists[2]) {
+    const pz_cells all[] = {
+        lists[0], lists[1], {query->blocked, query->blocked_count}, {query->via, query->via_count}};
+    pz_reason fault = pz_check_changes(grid, query->changes, query->change_count);
     for (size_t i = 0; !fault.code && i < sizeof all / sizeof *all; i++) {
         if (all[i].count > 0) {
             fault = pz_check_grid(grid, all[i].items, all[i].count);
@@ -20,18 +17,13 @@ static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
 }
 
 pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
-                          const pz_grid_query *query, const pz_grid_options *options,
-                          const pz_cells lists[2]) {
+                          const pz_grid_query *query, const pz_cells lists[2]) {
     setup->arena = pz_arena_open(budget);
-    if (!pz_copy_options(&setup->options, sizeof setup->options, options)) {
-        setup->fault = (pz_reason){.code = "invalid_options",
-                                   .detail = "The options have no size, or unknown members."};
-        return PZ_INVALID;
-    }
-    const pz_grid_map *map = setup->options.map;
+    setup->query = query;
+    const pz_grid_map *map = query->map;
     terrain *t = &setup->terrain;
     *t = map ? map->terrain : (terrain){.grid = *grid};
-    setup->fault = check_cells(&t->grid, query, &setup->options, lists);
+    setup->fault = check_cells(&t->grid, query, lists);
     if (setup->fault.code) {
         return PZ_INVALID;
     }
@@ -46,13 +38,5 @@ pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *
     bool tables_suit = query->diagonal == t->diagonal && query->agent_size <= 1 &&
                        query->algorithm == PZ_GRID_AUTO;
     setup->map = tables_suit ? map : NULL;
-    t->diagonal = query->diagonal;
-    if (!pz_change_terrain(t, &setup->arena, setup->options.changes, setup->options.change_count,
-                           (pz_cells){query->blocked, query->blocked_count})) {
-        return PZ_UNKNOWN;
-    }
-    if (query->agent_size > 1 && !pz_fit_terrain_to_agent(t, &setup->arena, query->agent_size)) {
-        return PZ_UNKNOWN;
-    }
-    return PZ_SOLVED;
+    return pz_apply_query(t, &setup->arena, query) ? PZ_SOLVED : PZ_UNKNOWN;
 }

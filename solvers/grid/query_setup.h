@@ -7,7 +7,7 @@
 
 typedef struct {
     pz_arena arena; /* scratch memory for the whole query; the caller closes it */
-    pz_grid_options options;
+    const pz_grid_query *query;
     terrain terrain;
     const pz_grid_map *map; /* NULL unless its tables suit this query's rule, agent and algorithm */
     pz_reason fault;        /* after PZ_INVALID */
@@ -17,7 +17,6 @@ typedef struct {
  * `lists` are the cells of the query that must be inside the grid, apart from `blocked` and `via`.
  * The arena is opened in every case. */
 pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
-                          const pz_grid_query *query, const pz_grid_options *options,
-                          const pz_cells lists[2]);
+                          const pz_grid_query *query, const pz_cells lists[2]);
 
 #endif

@@ -59,15 +59,14 @@ static pz_grid_range_result list_range(pz_budget *budget, const terrain *t, pz_c
 }
 
 pz_grid_range_result pz_grid_range(pz_budget *budget, const pz_grid *grid,
-                                   const pz_grid_query *query, const pz_grid_options *options,
-                                   double max_cost) {
+                                   const pz_grid_query *query, double max_cost) {
     if (!(max_cost >= 0)) {
         return (pz_grid_range_result){.status = PZ_INVALID};
     }
     query_setup setup;
     pz_cells start = {&query->start, 1};
     pz_grid_range_result result = {
-        .status = pz_set_up_query(&setup, budget, grid, query, options, (pz_cells[2]){start})};
+        .status = pz_set_up_query(&setup, budget, grid, query, (pz_cells[2]){start})};
     if (result.status == PZ_SOLVED) {
         result = list_range(budget, &setup.terrain, start, max_cost);
     }

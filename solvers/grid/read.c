@@ -1,7 +1,6 @@
 /* The entry to the grid readers. It tells the format of a file from its content, and passes the
  * file to that format's reader in formats/. */
 #include "core/budget_internal.h"
-#include "core/sized_options.h"
 #include "grid/formats/image.h"
 #include "puzzled/other_formats.h"
 
@@ -87,18 +86,12 @@ static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
 
 static bool open_reader(grid_reader *r, pz_budget *budget, const pz_grid_file_options *options,
                         pz_report *report) {
-    pz_grid_file_options own;
-    bool has_valid_options = pz_copy_options(&own, sizeof own, options);
+    const pz_grid_file_options own = options ? *options : (pz_grid_file_options){0};
     *r = (grid_reader){.reader = pz_reader_open(budget, own.reading, report),
                        .header = own.header,
                        .decimal = own.decimal,
                        .threshold = own.threshold,
                        .file = {.start = PZ_NO_CELL, .goal = PZ_NO_CELL}};
-    if (!has_valid_options) {
-        pz_error(&r->reader, "bad_options", PZ_NO_CELL,
-                 "The options have no size, or are from a later release of the library.");
-        return false;
-    }
     r->legend = own.legend.count > 0 ? pz_grid_legend_new(budget, own.legend, report) : NULL;
     return r->legend || own.legend.count == 0;
 }
@@ -134,24 +127,22 @@ pz_grid_file pz_grid_read_board(pz_budget *budget, const pz_board_text *board,
 pz_grid_file pz_grid_read_image(pz_budget *budget, const pz_grid_image *image,
                                 const pz_grid_file_options *options, pz_report *report) {
     grid_reader r;
-    pz_grid_image own;
     pz_grid_builder builder;
-    bool is_valid = pz_copy_options(&own, sizeof own, image);
     if (!open_reader(&r, budget, options, report) || !has_no_header(&r, "an image") ||
-        (is_valid && !pz_grid_begin(&builder, budget, own.rows, own.cols, report))) {
+        !pz_grid_begin(&builder, budget, image->rows, image->cols, report)) {
         return r.file;
     }
-    if (!is_valid || !own.pixels || own.largest == 0 || own.largest > UINT16_MAX) {
+    if (!image->pixels || image->largest == 0 || image->largest > UINT16_MAX) {
         pz_error(&r.reader, "bad_options", PZ_NO_CELL,
-                 "The image needs its size, its pixels, and a largest value from 1 to 65535.");
+                 "The image needs its pixels, and a largest value from 1 to 65535.");
         return r.file;
     }
-    return close_reader(&r, pz_read_pixels(&r, &own, &builder));
+    return close_reader(&r, pz_read_pixels(&r, image, &builder));
 }
 
 const pz_grid *pz_grid_read(pz_budget *budget, pz_text text, const pz_read_options *options,
                             pz_report *report) {
-    pz_grid_file_options file_options = {.size = sizeof file_options, .reading = options};
+    pz_grid_file_options file_options = {.reading = options};
     pz_grid_file file = pz_grid_read_file(budget, text, &file_options, report);
     if (file.grid && file.water) {
         pz_faults_add(budget, &report->errors, "water", PZ_NO_CELL,

@@ -1,5 +1,4 @@
-/* The rules of the grid, as a replay of a path. solve.c checks every path with it before returning
- * it, so that a fault in an engine can't become a wrong answer. */
+/* The replay of a path, for a caller that has the query's terrain already. */
 #ifndef PZ_GRID_RULES_H
 #define PZ_GRID_RULES_H
 
@@ -8,6 +7,6 @@
 /* Walks a path, which solves the query if it passes the `via` cells in order and ends on a goal. If
  * the budget stops the replay, it is not legal and has no code. */
 pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query *query,
-                       pz_cells via, pz_cells path);
+                       pz_cells path);
 
 #endif

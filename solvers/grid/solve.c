@@ -8,6 +8,7 @@
 #include "grid/query_setup.h"
 #include "grid/rules.h"
 #include "grid/smoothing.h"
+#include "play/replay.h"
 
 typedef struct {
     pz_budget *budget;
@@ -18,10 +19,6 @@ typedef struct {
     double *legs; /* NULL without `via` */
     cell_list waypoints;
 } solver;
-
-static pz_cells via_of(const solver *s) {
-    return (pz_cells){s->setup.options.via, s->setup.options.via_count};
-}
 
 /* Extends the path to the cheapest of `goals`, which may be walls. */
 static search_end add_leg(solver *s, pz_cells goals) {
@@ -34,8 +31,7 @@ static search_end add_leg(solver *s, pz_cells goals) {
     if (end == SEARCH_FOUND) {
         s->cost += search->cost;
         pz_cells leg = {search->path.items + first, search->path.count - first};
-        if (s->setup.options.smooth &&
-            !pz_smooth_leg(&scratch, search->terrain, leg, &s->waypoints)) {
+        if (s->query->smooth && !pz_smooth_leg(&scratch, search->terrain, leg, &s->waypoints)) {
             end = SEARCH_STOPPED;
         }
     }
@@ -49,21 +45,15 @@ static search_end add_leg(solver *s, pz_cells goals) {
 static pz_result with_checked_path(solver *s, pz_result result) {
     result.path = s->search.path.items;
     result.path_length = s->search.path.count;
-    result.waypoints = (pz_cells){s->waypoints.items, s->waypoints.count};
-    pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query, via_of(s),
+    pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query,
                                     (pz_cells){result.path, result.path_length});
-    if (pz_was_stopped(replay)) {
-        return pz_stopped(s->budget);
+    s->cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
+    if (result.status == PZ_SOLVED) {
+        result.cost = result.lower_bound = s->cost;
+    } else if (replay.legal && replay.cost == s->cost) {
+        return result;
     }
-    double cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
-    if (result.status == PZ_UNSOLVABLE) {
-        result.partial_cost = cost;
-        bool agrees = replay.legal && replay.cost == cost;
-        return agrees ? result : pz_checked_by_replay(result, (pz_replay){0});
-    }
-    result.cost = result.lower_bound = cost;
-    result.legs = s->legs;
-    return pz_checked_by_replay(result, replay);
+    return pz_checked_by_replay(s->budget, result, replay);
 }
 
 static pz_result explain_failure(const solver *s, pz_cells goals, bool is_via) {
@@ -105,7 +95,7 @@ static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
 /* Starts the path and the waypoints, and makes room for the legs. */
 static bool begin_path(solver *s) {
     pz_arena *kept = &s->budget->kept;
-    size_t via_count = via_of(s).count;
+    size_t via_count = s->query->via_count;
     /* Most paths then need no second allocation. */
     size_t likely_length = 2 * (size_t)manhattan(s->query->start, pz_goals_of(s->query).items[0]);
     if (!PZ_RESERVE(kept, &s->search.path, likely_length < 1024 ? likely_length + 32 : 1024)) {
@@ -115,7 +105,7 @@ static bool begin_path(solver *s) {
     if (via_count > 0 && !(s->legs = PZ_NEW(kept, double, via_count + 1))) {
         return false;
     }
-    return !s->setup.options.smooth || PZ_APPEND(kept, &s->waypoints, s->query->start);
+    return !s->query->smooth || PZ_APPEND(kept, &s->waypoints, s->query->start);
 }
 
 static pz_result search_legs(solver *s) {
@@ -126,7 +116,7 @@ static pz_result search_legs(solver *s) {
     if (!begin_path(s)) {
         return pz_stopped(s->budget);
     }
-    pz_cells via = via_of(s);
+    pz_cells via = {s->query->via, s->query->via_count};
     for (size_t leg = 0; leg <= via.count; leg++) {
         bool is_via = leg < via.count;
         pz_cells goals = is_via ? (pz_cells){&via.items[leg], 1} : pz_goals_of(s->query);
@@ -148,18 +138,28 @@ static pz_result solve(solver *s) {
                               .map = s->setup.map,
                               .lists_explored = s->query->include_explored};
     pz_result result = search_legs(s);
-    result.explored = (pz_cells){s->search.explored.items, s->search.explored.count};
-    if (s->setup.options.avoidable_steps) {
-        *s->setup.options.avoidable_steps += s->search.avoidable_steps;
+    const pz_grid_query *query = s->query;
+    if (query->avoidable_steps) {
+        *query->avoidable_steps += s->search.avoidable_steps;
+    }
+    if (query->include_explored || query->allow_partial || query->smooth || query->via_count > 0) {
+        pz_grid_details *details = PZ_NEW(&s->budget->kept, pz_grid_details, 1);
+        if (!details) {
+            return pz_stopped(s->budget);
+        }
+        *details = (pz_grid_details){{s->search.explored.items, s->search.explored.count},
+                                     s->cost,
+                                     result.status == PZ_SOLVED ? s->legs : NULL,
+                                     {s->waypoints.items, result.path ? s->waypoints.count : 0}};
+        result.details = details;
     }
     return result;
 }
 
-pz_result pz_grid_solve_with(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                             const pz_grid_options *options) {
+pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
     solver s = {.budget = budget, .query = query};
     const pz_cells ends[] = {{&query->start, 1}, pz_goals_of(query)};
-    pz_status status = pz_set_up_query(&s.setup, budget, grid, query, options, ends);
+    pz_status status = pz_set_up_query(&s.setup, budget, grid, query, ends);
     pz_result result;
     if (status == PZ_SOLVED) {
         result = solve(&s);
@@ -172,13 +172,10 @@ pz_result pz_grid_solve_with(pz_budget *budget, const pz_grid *grid, const pz_gr
     return result;
 }
 
-pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
-    return pz_grid_solve_with(budget, grid, query, NULL);
-}
-
 pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query) {
-    const pz_grid_options options = {.size = sizeof options, .map = map};
-    return pz_grid_solve_with(budget, NULL, query, &options);
+    pz_grid_query on_map = *query;
+    on_map.map = map;
+    return pz_grid_solve(budget, NULL, &on_map);
 }
 
 double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {

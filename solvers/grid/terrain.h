@@ -45,6 +45,10 @@ bool pz_flatten_terrain(terrain *t, pz_arena *arena);
  * a wall or the edge. The agent can then be treated as one cell. False if the budget stops it. */
 bool pz_fit_terrain_to_agent(terrain *t, pz_arena *arena, int size);
 
+/* Gives the terrain the query's diagonal rule, changes, blocked cells and agent. False if the
+ * budget stops it. */
+bool pz_apply_query(terrain *t, pz_arena *arena, const pz_grid_query *query);
+
 /* Whether a cell is easier to enter at the cost `after` than `before`, given that 0 is a wall. */
 static inline bool is_lower_cost(double after, double before) {
     return after > 0 && (before == 0 || after < before);

@@ -15,6 +15,7 @@ struct pz_pacman_map {
     pz_frame frame;
     uint8_t *open;          /* by frame index: 0 for an obstacle, else 1 */
     int pacman, bean, prop; /* frame indices; `prop` may be NO_PROP */
+    bool starts_quick;      /* he has had the prop already */
 };
 
 #endif

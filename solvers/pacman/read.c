@@ -76,7 +76,7 @@ static const pz_pacman_map *build_map(pz_reader *reader, const board_cells *boar
     } else if (board->ragged) {
         pz_warn(reader, "ragged_rows", "The rows differ in length; what is missing is obstacle.");
     }
-    pz_pacman_map *map = PZ_NEW(&reader->budget->kept, pz_pacman_map, 1);
+    pz_pacman_map *map = PZ_NEW_ZEROED(&reader->budget->kept, pz_pacman_map, 1);
     if (!map) {
         return NULL;
     }

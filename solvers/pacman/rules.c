@@ -1,47 +1,104 @@
-/* The rules of Pac-Man: plays a solution step by step. It shares no code with the search, so it can
- * check the search's solutions as well as users'. */
-#include "core/budget_internal.h"
-#include "core/result_builder.h"
+/* The rules of Pac-Man, as a game. They share no code with the search. */
 #include "pacman/pacman_map.h"
+#include "play/replay.h"
 
-static pz_replay shoot(const pz_pacman_map *map, int from, int direction, size_t step,
-                       pz_replay so_far) {
+/* As text, a position is "row,col,stage". */
+typedef struct {
+    int cell;
+    enum { SLOW, QUICK, FED } stage;
+} pacman_position;
+
+static void set_start(const pz_game *game, void *position) {
+    const pz_pacman_map *map = game->puzzle;
+    *(pacman_position *)position = (pacman_position){map->pacman, map->starts_quick ? QUICK : SLOW};
+}
+
+static bool is_solved(const pz_game *game, const void *position) {
+    (void)game;
+    return ((const pacman_position *)position)->stage == FED;
+}
+
+static pz_step shoot(const pz_pacman_map *map, pacman_position *at, pz_move move) {
     int cells = 0;
-    for (int tip = from; tip != map->bean; cells++) {
-        tip += map->frame.step[direction];
+    for (int tip = at->cell; tip != map->bean; cells++) {
+        tip += map->frame.step[direction_of(move.letter)];
         if (!map->open[tip]) {
-            return pz_illegal(so_far, step, "tongue_missed");
+            return pz_illegal_step("tongue_missed");
         }
     }
-    return (pz_replay){
-        .legal = true, .solved = true, .cost = so_far.cost + cells * TONGUE_TIME_PER_CELL};
+    at->stage = FED;
+    return pz_legal_step(move, cells * TONGUE_TIME_PER_CELL);
+}
+
+static pz_step make_move(pz_budget *budget, const pz_game *game, void *position, pz_move move) {
+    (void)budget;
+    const pz_pacman_map *map = game->puzzle;
+    pacman_position *at = position;
+    int direction = direction_of(move.letter);
+    if (direction < 0 || at->stage == FED) {
+        return pz_illegal_step(direction < 0 ? "unknown_move" : "after_the_end");
+    }
+    if (move.letter == capital_letter(direction)) {
+        return shoot(map, at, move);
+    }
+    if (!map->open[at->cell + map->frame.step[direction]]) {
+        return pz_illegal_step("blocked");
+    }
+    int time = at->stage == QUICK ? QUICK_STEP_TIME : STEP_TIME;
+    at->cell += map->frame.step[direction];
+    at->stage = at->cell == map->prop ? QUICK : at->stage;
+    return pz_legal_step(move, time);
+}
+
+static const char *write_position(pz_budget *budget, const pz_game *game, const void *position) {
+    const pacman_position *at = position;
+    pz_pos cell = frame_pos(&((const pz_pacman_map *)game->puzzle)->frame, at->cell);
+    return pz_format_position(budget, "%d,%d,%d", cell.row, cell.col, (int)at->stage);
+}
+
+static bool read_position(pz_budget *budget, const pz_game *game, const char *text,
+                          void *position) {
+    (void)budget;
+    const pz_pacman_map *map = game->puzzle;
+    int numbers[3];
+    if (!pz_read_numbers(text, numbers, 3) || numbers[2] < SLOW || numbers[2] > FED ||
+        pz_pacman_cell(map, (pz_pos){numbers[0], numbers[1]}) == 'X') {
+        return false;
+    }
+    *(pacman_position *)position =
+        (pacman_position){frame_index(&map->frame, (pz_pos){numbers[0], numbers[1]}), numbers[2]};
+    return true;
+}
+
+/* The search needs some way to the bean. Standing on it, he eats it by a shot of no length. */
+static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
+    (void)aim;
+    const pacman_position *at = position;
+    pz_pacman_map map = *(const pz_pacman_map *)game->puzzle;
+    if (at->stage == FED || at->cell == map.bean) {
+        return (pz_result){
+            .status = PZ_SOLVED, .optimal = true, .solution = at->stage == FED ? "" : "D"};
+    }
+    map.pacman = at->cell;
+    map.starts_quick = at->stage == QUICK;
+    map.prop = map.starts_quick ? NO_PROP : map.prop;
+    return pz_pacman_solve(budget, &map);
+}
+
+static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
+                               .letters = "lurdLURD",
+                               .set_start = set_start,
+                               .is_solved = is_solved,
+                               .make_move = make_move,
+                               .write_position = write_position,
+                               .read_position = read_position,
+                               .solve = solve};
+
+pz_game pz_pacman_as_game(const pz_pacman_map *map) {
+    return (pz_game){&RULES, map, NULL, sizeof(pacman_position), 2 * (size_t)DIRECTIONS};
 }
 
 pz_replay pz_pacman_replay(pz_budget *budget, const pz_pacman_map *map, const char *solution) {
-    pz_replay replay = {.legal = true};
-    int at = map->pacman;
-    int step_time = STEP_TIME;
-    for (size_t step = 0; solution[step] && replay.legal; step++) {
-        if (!pz_spend_in_loop(budget, step)) {
-            return (pz_replay){0};
-        }
-        int direction = direction_of(solution[step]);
-        if (direction < 0) {
-            return pz_illegal(replay, step, "unknown_move");
-        }
-        if (replay.solved) {
-            return pz_illegal(replay, step, "after_the_end");
-        }
-        if (solution[step] == capital_letter(direction)) {
-            replay = shoot(map, at, direction, step, replay);
-            continue;
-        }
-        at += map->frame.step[direction];
-        if (!map->open[at]) {
-            return pz_illegal(replay, step, "blocked");
-        }
-        replay.cost += step_time;
-        step_time = at == map->prop ? QUICK_STEP_TIME : step_time;
-    }
-    return replay;
+    pz_game game = pz_pacman_as_game(map);
+    return pz_replay_moves(budget, &game, pz_letter_moves(solution));
 }

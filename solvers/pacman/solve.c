@@ -10,8 +10,8 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "core/result_builder.h"
 #include "pacman/pacman_map.h"
+#include "play/replay.h"
 
 /* What a search knows of a cell. The first two are the map's own values. */
 enum { CLOSED, OPEN, ENTERED_BY /* plus the direction of the step */ };
@@ -149,8 +149,8 @@ static pz_result best_result(const search *s, const bfs *slow) {
     result.solution = solution.letters;
     result.path = solution.cells;
     result.path_length = steps + 1;
-    pz_replay replay = pz_pacman_replay(s->budget, map, solution.letters);
-    return pz_was_stopped(replay) ? pz_stopped(s->budget) : pz_checked_by_replay(result, replay);
+    return pz_checked_by_replay(s->budget, result,
+                                pz_pacman_replay(s->budget, map, result.solution));
 }
 
 static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {
@@ -163,7 +163,9 @@ static pz_result solve(pz_arena *arena, const pz_pacman_map *map) {
         return pz_stopped(s.budget);
     }
     mark_sight_lines(&s);
-    bfs slow = {.origin = map->pacman, .step_time = STEP_TIME, .steps_to_prop = -1};
+    bfs slow = {.origin = map->pacman,
+                .step_time = map->starts_quick ? QUICK_STEP_TIME : STEP_TIME,
+                .steps_to_prop = -1};
     if (!run_bfs(&s, arena, &slow)) {
         return pz_stopped(s.budget);
     }

@@ -22,8 +22,8 @@ void pz_shorten_walks(solve_context *ctx);
 bool pz_diagnose(solve_context *ctx, pz_result *result);
 
 /* pz_sokoban_solve with only some of the USE_* parts. */
-pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
-                                pz_objective objective, unsigned parts);
+pz_result pz_sokoban_solve_by_parts(pz_budget *budget, const pz_sokoban_level *level,
+                                    pz_objective objective, unsigned parts);
 
 /* A solve by the exact search alone, which gives up after `most_work` steps with `stopped_by`
  * unset. */

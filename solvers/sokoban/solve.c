@@ -1,5 +1,6 @@
 /* pz_sokoban_solve and pz_sokoban_optimize: chooses between the one-box engine and the portfolio of
  * many-box engines, and turns what they find into a result that has been replayed. */
+#include "play/replay.h"
 #include "sokoban/engines.h"
 #include "sokoban/one_box.h"
 #include "sokoban/push_distances.h"
@@ -127,14 +128,6 @@ static pz_result search(pz_budget *budget, const pz_sokoban_level *level,
     return result;
 }
 
-static size_t count_pushes(const char *solution) {
-    size_t pushes = 0;
-    for (; *solution; solution++) {
-        pushes += *solution < 'a';
-    }
-    return pushes;
-}
-
 static const pz_pos *cells_along(pz_budget *budget, pz_pos start, const char *letters,
                                  size_t count) {
     pz_pos *path = PZ_NEW(&budget->kept, pz_pos, count + 1);
@@ -148,22 +141,21 @@ static const pz_pos *cells_along(pz_budget *budget, pz_pos start, const char *le
     return path;
 }
 
-/* Adds the path and the counts to a solved result, and replays it. The deadline does not stop this,
- * since it may be what ended the search. */
+/* Adds the path to a solved result, and replays it. The deadline does not stop this, since it may
+ * be what ended the search. */
 static pz_result with_path(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
                            pz_result result) {
-    result.moves = strlen(result.solution);
-    result.pushes = count_pushes(result.solution);
-    result.path =
-        cells_along(budget, frame_pos(&level->frame, level->player), result.solution, result.moves);
-    result.path_length = result.moves + 1;
-    pz_replay replay = pz_sokoban_replay(budget, level, result.solution);
-    if (!result.path || pz_was_stopped(replay)) {
+    size_t moves = strlen(result.solution);
+    result.path = cells_along(budget, pz_sokoban_player(level), result.solution, moves);
+    result.path_length = moves + 1;
+    pz_sokoban_game game = pz_sokoban_play(budget, level, result.solution, moves);
+    if (!result.path || !game.level) {
         return pz_stopped(budget);
     }
-    replay.solved = replay.solved && replay.pushes == result.pushes;
-    replay.cost = pz_objective_counts_pushes(objective) ? (double)replay.pushes : replay.cost;
-    return pz_checked_by_replay(result, replay);
+    game.replay.solved = game.replay.solved && strcmp(game.moves, result.solution) == 0;
+    game.replay.cost = counts_for(objective, (int)moves, (int)game.pushes).first;
+    pz_budget_release(budget, (void *)game.level);
+    return pz_checked_by_replay(budget, result, game.replay);
 }
 
 static pz_tie_break tie_break_of(pz_objective objective, const pz_result *result) {
@@ -172,7 +164,9 @@ static pz_tie_break tie_break_of(pz_objective objective, const pz_result *result
     }
     pz_tie_break tie = {.present = true, .cost = -1, .lower_bound = result->tie_break.lower_bound};
     if (result->status == PZ_SOLVED) {
-        tie.cost = counts_for(objective, (int)result->moves, (int)result->pushes).second;
+        tie.cost = counts_for(objective, (int)strlen(result->solution),
+                              (int)pz_sokoban_count_pushes(result->solution))
+                       .second;
         tie.optimal = result->optimal && tie.lower_bound == tie.cost;
     }
     return tie;
@@ -187,8 +181,8 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
     return result;
 }
 
-pz_result pz_sokoban_solve_with(pz_budget *budget, const pz_sokoban_level *level,
-                                pz_objective objective, unsigned parts) {
+pz_result pz_sokoban_solve_by_parts(pz_budget *budget, const pz_sokoban_level *level,
+                                    pz_objective objective, unsigned parts) {
     solve_request request = {.objective = objective, .parts = parts, .work_limit = INT64_MAX};
     return complete(budget, level, objective, search(budget, level, &request));
 }
@@ -205,8 +199,8 @@ pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_
 
 pz_result pz_sokoban_solve(pz_budget *budget, const pz_sokoban_level *level,
                            const pz_sokoban_options *options) {
-    return pz_sokoban_solve_with(budget, level, options ? options->objective : PZ_OBJECTIVE_MOVES,
-                                 USE_EVERYTHING);
+    return pz_sokoban_solve_by_parts(
+        budget, level, options ? options->objective : PZ_OBJECTIVE_MOVES, USE_EVERYTHING);
 }
 
 pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
@@ -222,7 +216,7 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
     if (!game.replay.solved) {
         return pz_invalid("not_a_solution", "The moves do not solve the level.");
     }
-    counts known = counts_for(objective, (int)game.replay.cost, (int)game.replay.pushes);
+    counts known = counts_for(objective, (int)game.replay.cost, (int)game.pushes);
     solve_request request = {objective, USE_EVERYTHING, INT64_MAX, game.moves, known.first};
     pz_result result = search(budget, level, &request);
     if (result.status == PZ_UNKNOWN) {

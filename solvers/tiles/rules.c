@@ -1,46 +1,87 @@
-/* The rules of the sliding tiles: plays a solution step by step, on the numbers as they were given.
- * It shares no moves with the searches, so it can check their solutions as well as users'. */
-#include "core/budget_internal.h"
+/* The rules of the sliding tiles, as a game. A position is the numbers, row after row. The rules
+ * share no moves with the searches. */
+#include <stdio.h>
+
 #include "core/frame.h"
-#include "core/result_builder.h"
+#include "play/replay.h"
 #include "tiles/tile_board.h"
 
-static bool is_goal(const pz_tiles *tiles, const uint8_t *numbers) {
-    for (int cell = 0; cell < tiles->rows * tiles->cols; cell++) {
-        if (numbers[cell] != pz_tiles_goal_at(tiles, cell)) {
+static void set_start(const pz_game *game, void *position) {
+    memcpy(position, ((const pz_tiles *)game->puzzle)->board, game->position_size);
+}
+
+static bool is_solved(const pz_game *game, const void *position) {
+    const uint8_t *numbers = position;
+    for (size_t cell = 0; cell < game->position_size; cell++) {
+        if (numbers[cell] != pz_tiles_goal_at(game->puzzle, (int)cell)) {
             return false;
         }
     }
     return true;
 }
 
-pz_replay pz_tiles_replay(pz_budget *budget, const pz_tiles *tiles, const char *solution) {
-    pz_replay replay = {.legal = true};
-    if (!pz_tiles_are_valid(tiles)) {
-        return pz_illegal(replay, 0, "invalid_board");
+static pz_step make_move(pz_budget *budget, const pz_game *game, void *position, pz_move move) {
+    (void)budget;
+    const pz_tiles *tiles = game->puzzle;
+    uint8_t *numbers = position;
+    int direction = direction_of(move.letter);
+    if (direction < 0) {
+        return pz_illegal_step("unknown_move");
     }
+    int blank = (int)strnlen(position, game->position_size);
+    pz_pos next = neighbour((pz_pos){blank / tiles->cols, blank % tiles->cols}, direction);
     pz_frame frame = frame_around(tiles->rows, tiles->cols);
-    uint8_t numbers[MAX_TILE_CELLS] = {0};
-    memcpy(numbers, tiles->board, (size_t)tiles->rows * (size_t)tiles->cols);
-    int blank = (int)((uint8_t *)memchr(numbers, 0, sizeof numbers) - numbers);
-    for (size_t step = 0; solution[step]; step++) {
-        if (!pz_spend(budget, 2)) {
-            return (pz_replay){0};
-        }
-        int direction = direction_of(solution[step]);
-        if (direction < 0) {
-            return pz_illegal(replay, step, "unknown_move");
-        }
-        pz_pos next = neighbour((pz_pos){blank / tiles->cols, blank % tiles->cols}, direction);
-        if (!frame_holds(&frame, next)) {
-            return pz_illegal(replay, step, "blocked");
-        }
-        int tile = next.row * tiles->cols + next.col;
-        numbers[blank] = numbers[tile];
-        numbers[tile] = 0;
-        blank = tile;
-        replay.cost++;
+    if (!frame_holds(&frame, next)) {
+        return pz_illegal_step("blocked");
     }
-    replay.solved = is_goal(tiles, numbers);
-    return replay;
+    numbers[blank] = numbers[next.row * tiles->cols + next.col];
+    numbers[next.row * tiles->cols + next.col] = 0;
+    return pz_legal_step((pz_move){.letter = step_letter(direction)}, 1);
+}
+
+static const char *write_position(pz_budget *budget, const pz_game *game, const void *position) {
+    size_t cols = (size_t)((const pz_tiles *)game->puzzle)->cols;
+    char *text = pz_budget_resize(budget, NULL, 4 * game->position_size);
+    for (size_t cell = 0, size = 0; text && cell < game->position_size; cell++) {
+        size += (size_t)sprintf(text + size, "%d%c", ((const uint8_t *)position)[cell],
+                                (cell + 1) % cols ? ' ' : '\n');
+    }
+    return text;
+}
+
+static bool read_position(pz_budget *budget, const pz_game *game, const char *text,
+                          void *position) {
+    pz_tiles tiles = *(const pz_tiles *)game->puzzle;
+    if (!pz_tiles_read_goal(budget, pz_text_of(text), NULL, &tiles, &(pz_report){0})) {
+        return false;
+    }
+    memcpy(position, tiles.goal, game->position_size);
+    return true;
+}
+
+static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
+    (void)aim;
+    pz_tiles tiles = *(const pz_tiles *)game->puzzle;
+    tiles.board = position;
+    return pz_tiles_solve(budget, &tiles,
+                          &(pz_tiles_options){.tables = (pz_table_cache *)game->options});
+}
+
+static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
+                               .letters = "lurd",
+                               .set_start = set_start,
+                               .is_solved = is_solved,
+                               .make_move = make_move,
+                               .write_position = write_position,
+                               .read_position = read_position,
+                               .solve = solve};
+
+pz_game pz_tiles_as_game(const pz_tiles *tiles, pz_table_cache *tables) {
+    return (pz_game){pz_tiles_are_valid(tiles) ? &RULES : NULL, tiles, tables,
+                     (size_t)tiles->rows * (size_t)tiles->cols, DIRECTIONS};
+}
+
+pz_replay pz_tiles_replay(pz_budget *budget, const pz_tiles *tiles, const char *solution) {
+    pz_game game = pz_tiles_as_game(tiles, NULL);
+    return pz_replay_moves(budget, &game, pz_letter_moves(solution));
 }

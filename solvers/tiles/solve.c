@@ -6,8 +6,7 @@
  */
 #include <stdio.h>
 
-#include "core/result_builder.h"
-#include "core/sized_options.h"
+#include "play/replay.h"
 #include "search/anytime.h"
 #include "tiles/goals.h"
 #include "tiles/line_by_line.h"
@@ -145,11 +144,9 @@ static char *write_letters(pz_arena *arena, const void *puzzle, const pz_move_li
     return letters;
 }
 
-/* Replays under a budget of its own, since the solve's may have expired. */
-static pz_replay replay_whole(const pz_tiles *tiles, const char *solution) {
-    pz_budget unlimited;
-    pz_budget_init(&unlimited, NULL);
-    return pz_tiles_replay(&unlimited, tiles, solution);
+static pz_replay replay_whole(pz_budget *budget, const pz_tiles *tiles, const char *solution) {
+    pz_game game = pz_tiles_as_game(tiles, NULL);
+    return pz_replay_past_deadline(budget, &game, pz_letter_moves(solution));
 }
 
 /* Makes a solution that has been replayed the incumbent. */
@@ -182,7 +179,7 @@ static pz_result solved_result(const tile_solver *solver, const pz_tiles *tiles)
     }
     result.path = path;
     result.path_length = moves->count + 1;
-    return pz_checked_by_replay(result, replay_whole(tiles, result.solution));
+    return pz_checked_by_replay(budget, result, replay_whole(budget, tiles, result.solution));
 }
 
 /* ---- The wrong parity ---- */
@@ -246,17 +243,13 @@ static pz_result wrong_parity(pz_budget *budget, const tile_board *board, const 
 
 pz_result pz_tiles_solve(pz_budget *budget, const pz_tiles *tiles,
                          const pz_tiles_options *options) {
-    pz_tiles_options own;
-    if (!pz_copy_options(&own, sizeof own, options)) {
-        return pz_invalid("invalid_options", "The options' size is not set, or they are from a "
-                                             "later release of the library.");
-    }
+    const pz_tiles_options own = options ? *options : (pz_tiles_options){0};
     if (!pz_tiles_are_valid(tiles)) {
         return pz_invalid("invalid_board",
                           "Each side must be from 2 to 10 cells, and the board and "
                           "the goal must hold each number from 0 once.");
     }
-    if (own.solution && !replay_whole(tiles, own.solution).solved) {
+    if (own.solution && !replay_whole(budget, tiles, own.solution).solved) {
         return pz_invalid("invalid_solution",
                           "The solution to start from does not solve the board.");
     }

@@ -17,7 +17,7 @@ SERVER_LAYERS = {
     "web": [],
     "http": ["jobs", "scheduler", "store", "api", "json", "base", "app", "web"],
 }
-SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"]}
+SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play": ["core"]}
 # The library's only private headers that the server may include.
 TEXT_HELPERS = [ROOT / "solvers/text/lines.h", ROOT / "solvers/text/encoding.h"]
 PUZZLES = sorted(path.name for path in (ROOT / "server/puzzles").iterdir() if path.is_dir())

@@ -151,11 +151,10 @@ static void print_matrix(const pz_grid_map *map) {
     }
     const pz_cells targets = {cells + MATRIX_SIDE, MATRIX_SIDE};
     const pz_grid_query query = {.diagonal = facts.diagonal};
-    const pz_grid_options options = {.size = sizeof options, .map = map};
+    const pz_grid_query on_map = {.diagonal = facts.diagonal, .map = map};
     pz_budget *budget = pz_budget_new();
     double started = cpu_seconds();
-    pz_grid_matrix_with(budget, NULL, &query, &options, (pz_cells){cells, MATRIX_SIDE}, targets,
-                        fast);
+    pz_grid_matrix(budget, NULL, &on_map, (pz_cells){cells, MATRIX_SIDE}, targets, fast);
     printf("\t%.2f", ms_since(started));
     started = cpu_seconds();
     pz_grid_matrix(budget, facts.grid, &query, (pz_cells){cells, MATRIX_SIDE / 10}, targets, swept);
@@ -173,14 +172,13 @@ static double range_ms(int side) {
     enum { RANGES = 20000, MAX_COST = 44 };
     pz_budget *kept = pz_budget_new();
     pz_grid grid = random_grid(kept, side, false);
-    const pz_grid_options options = {.size = sizeof options,
-                                     .map = pz_grid_prepare(kept, &grid, PZ_DIAGONAL_NEVER, 0)};
+    const pz_grid_map *map = pz_grid_prepare(kept, &grid, PZ_DIAGONAL_NEVER, 0);
     size_t cells = 0;
     double started = cpu_seconds();
     for (int i = 0; i < RANGES; i++) {
         pz_budget *budget = pz_budget_new();
-        const pz_grid_query query = {.start = random_cell(side)};
-        cells += pz_grid_range(budget, NULL, &query, &options, MAX_COST).count;
+        const pz_grid_query query = {.start = random_cell(side), .map = map};
+        cells += pz_grid_range(budget, NULL, &query, MAX_COST).count;
         pz_budget_free(budget);
     }
     double ms = ms_since(started) * 200 / (double)cells;

@@ -78,12 +78,13 @@ static void solve(const pz_board_text *text, long number, pz_objective objective
         pz_sokoban_read_board(budget, text, PZ_NOTATION_DETECT, NULL, &report);
     pz_result result = {.status = PZ_INVALID};
     if (level) {
-        result = pz_sokoban_solve_with(budget, level, objective,
-                                       (unsigned)setting("PARTS", USE_EVERYTHING));
+        result = pz_sokoban_solve_by_parts(budget, level, objective,
+                                           (unsigned)setting("PARTS", USE_EVERYTHING));
     }
     printf("%ld\t%s\t%.0f\t%.0f\t%llu\t%.3f\t%zu\t%zu\t%s\n", number, status_of(&result),
            result.cost, result.lower_bound, (unsigned long long)result.expanded,
-           (cpu_seconds() - started) * 1e3, result.moves, result.pushes,
+           (cpu_seconds() - started) * 1e3, (result.solution ? strlen(result.solution) : 0),
+           pz_sokoban_count_pushes(result.solution ? result.solution : ""),
            result.solution ? result.solution : "");
     (void)fflush(stdout);
     pz_budget_free(budget);

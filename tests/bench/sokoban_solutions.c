@@ -27,7 +27,7 @@ static double conflict_bound_after(const pz_sokoban_level *level, const char *mo
     pz_budget *budget = pz_budget_new();
     int polls_left = 600;
     pz_budget_on_progress(budget, count_down, &polls_left);
-    pz_result result = pz_sokoban_solve_with(
+    pz_result result = pz_sokoban_solve_by_parts(
         budget, pz_sokoban_play(budget, level, moves, count).level, PZ_OBJECTIVE_PUSHES, parts);
     pz_budget_free(budget);
     return result.status == PZ_UNSOLVABLE ? NO_SOLUTION : result.lower_bound;
@@ -62,7 +62,7 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
             move_box(&p, player, to);
             normalise_player(b, &p, player);
             pushes++;
-            int left = (int)game.replay.pushes - pushes;
+            int left = (int)game.pushes - pushes;
             size_t played = (size_t)(letter - game.moves) + 1;
             if ((pushes % stride == 0 && conflict_bound_after(level, game.moves, played) > left) ||
                 is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes)) {
@@ -70,7 +70,7 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
             }
         }
     }
-    return game.replay.pushes;
+    return game.pushes;
 }
 
 int main(int argc, char **argv) {

@@ -49,7 +49,7 @@ static size_t read_boards(pz_budget *budget, const char *path, known_board *boar
 static double time_solve(const known_board *known, pz_table_cache *cache, double *expanded) {
     double started = cpu_seconds();
     pz_budget *budget = pz_budget_new();
-    pz_tiles_options options = {.size = sizeof options, .tables = cache};
+    pz_tiles_options options = {.tables = cache};
     pz_result result = pz_tiles_solve(budget, &known->tiles, &options);
     if (!result.optimal || result.cost != known->optimum) {
         give_up("wrong", "the cost is not the known optimum");

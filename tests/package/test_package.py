@@ -97,8 +97,8 @@ def test_the_deb_has_the_changelog_and_a_shlibs_file(deb, from_deb):
     changelog = gzip.decompress((from_deb / "share/doc/puzzled/changelog.gz").read_bytes())
     assert changelog == (ROOT / "CHANGELOG.md").read_bytes()
     version = output_of(from_deb / "bin/puzzled", "--version").split()[1]
-    assert output_of("dpkg-deb", "--info", deb, "shlibs") == f"libpuzzled 0 puzzled (>= {version})\n"
-    assert list(from_deb.rglob("libpuzzled.so.0"))
+    assert output_of("dpkg-deb", "--info", deb, "shlibs") == f"libpuzzled 1 puzzled (>= {version})\n"
+    assert list(from_deb.rglob("libpuzzled.so.1"))
 
 
 @pytest.mark.parametrize("program", ["puzzled", "puzzle"])

@@ -286,9 +286,9 @@ START_TEST(the_budget_stops_a_long_replay) {
         rows[i] = i % 2 ? "W*" : "*W";
     }
     const pz_frogs frogs = {"*W", "*W", 0};
-    ck_assert(pz_frogs_replay_within(budget, &frogs, rows, COUNT(rows)).solved);
+    ck_assert(pz_frogs_replay(budget, &frogs, rows, COUNT(rows)).solved);
     stop_after_polls(1);
-    pz_replay replay = pz_frogs_replay_within(budget, &frogs, rows, COUNT(rows));
+    pz_replay replay = pz_frogs_replay(budget, &frogs, rows, COUNT(rows));
     ck_assert(!replay.legal && !replay.code);
 }
 END_TEST
@@ -309,9 +309,9 @@ END_TEST
 
 START_TEST(the_replay_refuses_what_is_no_jump) {
     const pz_frogs frogs = {"*WWBB", "BWWB*", 0};
-    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "BWWB*"}, 2).code,
+    ck_assert_str_eq(pz_frogs_replay(budget, &frogs, (const char *[]){"*WWBB", "BWWB*"}, 2).code,
                      "too_far");
-    ck_assert_str_eq(pz_frogs_replay(&frogs, (const char *[]){"*WWBB", "WB*WB"}, 2).code,
+    ck_assert_str_eq(pz_frogs_replay(budget, &frogs, (const char *[]){"*WWBB", "WB*WB"}, 2).code,
                      "not_a_jump");
 }
 END_TEST

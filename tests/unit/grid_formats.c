@@ -177,7 +177,7 @@ static const char *costs_of(const pz_grid *grid) {
 static const pz_grid *read_case(const grid_case *c, bool strict, pz_report *report) {
     pz_read_options reading = {.strict = strict, .rows_only = c->rows_only};
     pz_grid_file_options options = {
-        .size = sizeof options, .reading = &reading, .header = c->header, .decimal = c->decimal};
+        .reading = &reading, .header = c->header, .decimal = c->decimal};
     ck_assert(
         pz_legend_read(budget, pz_text_of(c->legend ? c->legend : ""), &options.legend, report));
     return pz_grid_read_file(budget, pz_text_of(c->text), &options, report).grid;
@@ -255,7 +255,7 @@ static pz_text npy_file(const char *dtype, bool by_column, double values[ROWS][C
 
 static void expect_array(const char *dtype, bool by_column, double values[ROWS][COLS]) {
     pz_legend_entry minus_one = {"-1", "wall"};
-    pz_grid_file_options options = {.size = sizeof options, .legend = {&minus_one, by_column}};
+    pz_grid_file_options options = {.legend = {&minus_one, by_column}};
     pz_report report = {0};
     const pz_grid *grid =
         pz_grid_read_file(budget, npy_file(dtype, by_column, values), &options, &report).grid;

@@ -54,10 +54,14 @@ static void make_forms(pz_random *random, trial *t, pz_diagonal diagonal, form f
     forms[WITH_HIERARCHY] = (form){.map = with_edits(t, with_hierarchy)};
 }
 
-static pz_grid_options options_for(const trial *t, form f) {
-    pz_grid_options options = t->options;
-    options.map = f.map;
-    return options;
+static pz_grid_query query_for(const trial *t, form f) {
+    pz_grid_query query = t->query;
+    query.map = f.map;
+    return query;
+}
+
+static pz_grid_details details_of(const pz_result *result) {
+    return result->details ? *(const pz_grid_details *)result->details : (pz_grid_details){0};
 }
 
 /* The cost of the cheapest of the reachable cells that are nearest to a goal; sets how near. */
@@ -86,8 +90,8 @@ typedef struct {
 static answer expected_answer(const trial *t) {
     static double best[MAX_CELLS];
     answer a = {.is_solvable = true};
-    for (size_t leg = 0; a.is_solvable && leg <= t->options.via_count; leg++) {
-        bool is_via = leg < t->options.via_count;
+    for (size_t leg = 0; a.is_solvable && leg <= t->query.via_count; leg++) {
+        bool is_via = leg < t->query.via_count;
         int distance = 0;
         plain_dijkstra(t, leg == 0 ? t->query.start : t->via[leg - 1], best);
         a.legs[leg] = nearest_cost(
@@ -127,8 +131,8 @@ static bool is_allowed_line(const trial *t, pz_pos from, pz_pos to, double deare
 }
 
 static bool has_valid_waypoints(const trial *t, const pz_result *result) {
-    pz_cells points = result->waypoints;
-    if (!t->options.smooth || !result->path) {
+    pz_cells points = details_of(result).waypoints;
+    if (!t->query.smooth || !result->path) {
         return points.count == 0;
     }
     size_t at = 0;
@@ -155,24 +159,24 @@ static bool is_right(const trial *t, const pz_result *result, const answer *expe
     if (!expected->is_solvable) {
         bool has_partial = t->query.allow_partial && isfinite(expected->cost);
         return result->status == PZ_UNSOLVABLE && has_partial == (result->path != NULL) &&
-               (!has_partial || is_close(result->partial_cost, expected->cost));
+               (!has_partial || is_close(details_of(result).partial_cost, expected->cost));
     }
-    for (size_t leg = 0; t->options.via_count > 0 && leg <= t->options.via_count; leg++) {
-        if (!result->legs || !is_close(result->legs[leg], expected->legs[leg])) {
+    for (size_t leg = 0; t->query.via_count > 0 && leg <= t->query.via_count; leg++) {
+        if (!details_of(result).legs ||
+            !is_close(details_of(result).legs[leg], expected->legs[leg])) {
             return false;
         }
     }
     return result->optimal && is_close(result->cost, expected->cost) &&
-           (t->query.include_explored ? result->expanded : 0) == result->explored.count;
+           (t->query.include_explored ? result->expanded : 0) == details_of(result).explored.count;
 }
 
 static bool check_every_form(const trial *t, const form forms[FORMS], int round) {
     answer expected = expected_answer(t);
     for (int i = 0; i <= FORMS; i++) {
-        pz_grid_query query = t->query;
+        pz_grid_query query = query_for(t, forms[i % FORMS]);
         query.algorithm = i == FORMS ? PZ_GRID_ASTAR : PZ_GRID_AUTO;
-        pz_grid_options options = options_for(t, forms[i % FORMS]);
-        pz_result result = pz_grid_solve_with(budget, forms[i % FORMS].grid, &query, &options);
+        pz_result result = pz_grid_solve(budget, forms[i % FORMS].grid, &query);
         REQUIRE(is_right(t, &result, &expected), "round %d, form %d: status %d, %.17g, not %.17g",
                 round, i, result.status, result.cost, expected.cost);
     }
@@ -239,11 +243,10 @@ START_TEST(uniform_engines_agree_with_astar_on_larger_maps) {
 END_TEST
 
 static void check_matrix(const trial *t, form f, pz_cells sources, double best[][MAX_CELLS]) {
-    pz_grid_options options = options_for(t, f);
+    pz_grid_query query = query_for(t, f);
     pz_cells targets = pz_goals_of(&t->query);
     double matrix[MAX_LISTED * MAX_LISTED];
-    REQUIRE(pz_grid_matrix_with(budget, f.grid, &t->query, &options, sources, targets, matrix) ==
-                PZ_SOLVED,
+    REQUIRE(pz_grid_matrix(budget, f.grid, &query, sources, targets, matrix) == PZ_SOLVED,
             "no matrix");
     for (size_t i = 0; i < sources.count * targets.count; i++) {
         double expected =
@@ -257,9 +260,8 @@ static void check_matrix(const trial *t, form f, pz_cells sources, double best[]
 static void check_field(const trial *t, form f, pz_pos from, const double *best, double max_cost) {
     static double costs[MAX_CELLS];
     static char digits[MAX_CELLS];
-    pz_grid_options options = options_for(t, f);
-    REQUIRE(pz_grid_field_with(budget, f.grid, &t->query, &options, max_cost, costs, digits) ==
-                PZ_SOLVED,
+    pz_grid_query query = query_for(t, f);
+    REQUIRE(pz_grid_field(budget, f.grid, &query, max_cost, costs, digits) == PZ_SOLVED,
             "no field");
     int distance = 0;
     double expected = nearest_cost(t, best, pz_goals_of(&t->query), &distance);
@@ -277,10 +279,9 @@ static void check_field(const trial *t, form f, pz_pos from, const double *best,
 }
 
 static void check_range(const trial *t, form f, pz_pos from, const double *best, double max_cost) {
-    pz_grid_options options = options_for(t, f);
-    pz_grid_query query = t->query;
+    pz_grid_query query = query_for(t, f);
     query.start = from;
-    pz_grid_range_result range = pz_grid_range(budget, f.grid, &query, &options, max_cost);
+    pz_grid_range_result range = pz_grid_range(budget, f.grid, &query, max_cost);
     size_t expected = 0;
     for (size_t cell = 0; cell < grid_cells(&t->grid); cell++) {
         expected += isfinite(best[cell]) && best[cell] <= max_cost;
@@ -340,8 +341,8 @@ START_TEST(a_query_on_a_prepared_map_takes_memory_for_what_it_touches) {
         ck_assert(pz_grid_map_solve(budget, map, &query).optimal);
     }
     query.blocked_count = 1;
-    const pz_grid_options on_map = {.size = sizeof on_map, .map = map};
-    ck_assert_uint_gt(pz_grid_range(budget, NULL, &query, &on_map, 12).count, 20);
+    query.map = map;
+    ck_assert_uint_gt(pz_grid_range(budget, NULL, &query, 12).count, 20);
     query = (pz_grid_query){.goal = {0, 650}, .diagonal = (pz_diagonal)_i};
     pz_result shut_off = pz_grid_map_solve(budget, map, &query);
     ck_assert(shut_off.status == PZ_UNSOLVABLE && shut_off.expanded == 0);

@@ -64,10 +64,11 @@ void choose_random_query(pz_random *random, trial *t, pz_diagonal diagonal) {
     t->query.agent_size = random_chance(random, 10) ? random_between(random, 2, 3) : 1;
     t->query.allow_partial = random_chance(random, 50);
     t->query.include_explored = random_chance(random, 15);
-    t->options = (pz_grid_options){.size = sizeof t->options, .changes = t->changes, .via = t->via};
-    t->options.change_count = random_count(random, 20, MAX_LISTED);
-    t->options.via_count = random_count(random, 20, 3);
-    t->options.smooth = (uint64_t)random_chance(random, 40);
+    t->query.changes = t->changes;
+    t->query.via = t->via;
+    t->query.change_count = random_count(random, 20, MAX_LISTED);
+    t->query.via_count = random_count(random, 20, 3);
+    t->query.smooth = random_chance(random, 40);
     apply_options(t);
 }
 
@@ -86,7 +87,7 @@ void apply_options(trial *t) {
     for (size_t i = 0; i < t->edit_count; i++) {
         t->seen[index_of(t, t->edits[i].at)] = t->edits[i].cost;
     }
-    for (size_t i = 0; i < t->options.change_count; i++) {
+    for (size_t i = 0; i < t->query.change_count; i++) {
         t->seen[index_of(t, t->changes[i].at)] = t->changes[i].cost;
     }
     for (size_t i = 0; i < t->query.blocked_count; i++) {

@@ -18,7 +18,6 @@ typedef struct {
     pz_pos goals[MAX_LISTED], blocked[MAX_LISTED], via[MAX_LISTED];
     pz_grid_change changes[MAX_LISTED];
     pz_grid_query query;
-    pz_grid_options options;
     double seen[MAX_CELLS]; /* the costs as the query's agent sees them; see apply_options */
 } trial;
 

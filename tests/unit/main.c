@@ -24,7 +24,6 @@ static const struct {
 } GROUPS[] = {
     {"budget", add_budget_tests},
     {"child_budget", add_child_budget_tests},
-    {"compatibility", add_compatibility_tests},
     {"progress", add_progress_tests},
     {"stopping", add_stopping_tests},
     {"corpus", add_corpus_tests},
@@ -40,6 +39,7 @@ static const struct {
     {"pacman", add_pacman_tests},
     {"frogs", add_frog_tests},
     {"tiles", add_tiles_tests},
+    {"games", add_game_tests},
     {"generator", add_generator_tests},
     {"sokoban_analysis", add_sokoban_analysis_tests},
     {"sokoban_reading", add_sokoban_reading_tests},

@@ -19,7 +19,9 @@ START_TEST(a_result_outlives_its_budget_and_the_cache) {
     ck_assert(!result_cache_find(cache, key_of(2), budget, &found));
     ck_assert(result_cache_find(cache, key_of(1), budget, &found));
     result_cache_free(cache);
-    ck_assert(found.optimal && pz_frogs_replay(&frogs, found.rows, found.path_length).solved);
+    ck_assert(found.optimal && pz_frogs_improve(budget, &frogs, found.solution).optimal);
+    pz_game game = pz_frogs_as_game(&frogs);
+    ck_assert(pz_replay_moves(budget, &game, pz_moves_of(&game, &found)).solved);
 }
 END_TEST
 

@@ -17,7 +17,7 @@ START_TEST(one_box_breaks_ties_in_pushes_by_moves) {
     const char *level = "P........\n...####..\n....B.#..\n.........\n........F";
     ck_assert(solve(level, PZ_OBJECTIVE_MOVES).cost == 25);
     pz_result result = solve(level, PZ_OBJECTIVE_PUSHES);
-    ck_assert(result.cost == 10 && result.pushes == 10 && result.moves == 27);
+    ck_assert(result.cost == 10 && pushes_in(result) == 10 && moves_in(result) == 27);
 }
 END_TEST
 
@@ -109,7 +109,7 @@ START_TEST(the_largest_level_keeps_polling_its_budget) {
     pz_budget_on_progress(budget, watch_polls, &watch);
     unsigned parts = USE_EVERYTHING & ~(unsigned)USE_GREEDY;
     pz_result result =
-        pz_sokoban_solve_with(budget, read_level(largest_level(4)), (pz_objective)_i, parts);
+        pz_sokoban_solve_by_parts(budget, read_level(largest_level(4)), (pz_objective)_i, parts);
     ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
     ck_assert(result.lower_bound >= 3072 && watch.longest_gap < 2000000);
 }

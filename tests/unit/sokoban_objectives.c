@@ -31,7 +31,7 @@ START_TEST(both_counts_are_least) {
         counts least = least_counts(&l, objective);
         for (int i = 0; i < COUNT(parts); i++) {
             require_both_proven(
-                &l, pz_sokoban_solve_with(budget, level_of(&l), objective, parts[i]), least);
+                &l, pz_sokoban_solve_by_parts(budget, level_of(&l), objective, parts[i]), least);
         }
         pz_objective first_only =
             pz_objective_counts_pushes(objective) ? PZ_OBJECTIVE_PUSHES : PZ_OBJECTIVE_MOVES;
@@ -39,7 +39,8 @@ START_TEST(both_counts_are_least) {
         REQUIRE(!other.tie_break.present, "%s", level_text(&l));
         if (other.status == PZ_SOLVED) {
             ties_that_matter +=
-                counts_for(objective, (int)other.moves, (int)other.pushes).second > least.second;
+                counts_for(objective, (int)moves_in(other), (int)pushes_in(other)).second >
+                least.second;
             require_both_proven(&l,
                                 pz_sokoban_optimize(budget, level_of(&l), other.solution,
                                                     &(pz_sokoban_options){objective}),

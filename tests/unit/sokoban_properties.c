@@ -15,7 +15,7 @@ static bool count_down(void *polls_left, const pz_progress *progress) {
 
 static void require_optimum(const small_level *l, pz_objective objective, unsigned parts,
                             int optimum) {
-    pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, parts);
+    pz_result result = pz_sokoban_solve_by_parts(budget, level_of(l), objective, parts);
     bool right =
         optimum < 0 ? result.status == PZ_UNSOLVABLE
         : objective == PZ_OBJECTIVE_ANY
@@ -37,7 +37,7 @@ START_TEST(one_box_is_optimal) {
         pz_result result = pz_sokoban_solve(
             budget, level_of(&l), &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
         REQUIRE(result.cost == expected.pushes &&
-                    (expected.moves < 0 || (int)result.moves == expected.moves),
+                    (expected.moves < 0 || (int)moves_in(result) == expected.moves),
                 "%s", level_text(&l));
     }
 }
@@ -67,8 +67,8 @@ static void require_without_exact_search(const small_level *l, pz_objective obje
             int polls_left = 3;
             pz_budget_on_progress(budget, count_down,
                                   objective == PZ_OBJECTIVE_ANY ? NULL : &polls_left);
-            pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective,
-                                                     ways | (alone ? others & ~finders : others));
+            pz_result result = pz_sokoban_solve_by_parts(
+                budget, level_of(l), objective, ways | (alone ? others & ~finders : others));
             bool right = result.status == PZ_UNKNOWN
                              ? objective != PZ_OBJECTIVE_ANY
                              : result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED);
@@ -100,7 +100,7 @@ START_TEST(every_part_keeps_the_optimum) {
         require_of_every_part(&l, objective, optimum);
         require_without_exact_search(&l, objective, optimum);
         pz_result result = pz_sokoban_solve(budget, level_of(&l), NULL);
-        long_ones += result.pushes >= 8;
+        long_ones += pushes_in(result) >= 8;
         subtly_dead += optimum < 0 && strcmp(result.reason.code, "exhausted") == 0;
     }
     ck_assert_int_gt(long_ones, LEVELS_FOR_EVERY_PART * 2 / 25);
@@ -134,7 +134,7 @@ START_TEST(no_position_along_a_solution_is_called_dead) {
         small_level l = random_level(&d, random_between(&d, 2, 7));
         pz_result best = pz_sokoban_solve(budget, level_of(&l),
                                           &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
-        int left = (int)best.pushes;
+        int left = (int)pushes_in(best);
         for (const char *letter = best.solution; letter && *letter; letter++) {
             play_letter(&l, *letter);
             if (*letter < 'a') {
@@ -156,10 +156,11 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
         small_level l = random_level(&d, random_between(&d, 2, 4));
         const unsigned parts = USE_FESS | USE_BACKWARD;
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
-        if (pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost > optimum) {
+        if (pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost >
+            optimum) {
             wasteful++;
-            mended += pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_MOVES,
-                                            parts | USE_OPTIMISER)
+            mended += pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_MOVES,
+                                                parts | USE_OPTIMISER)
                           .cost == optimum;
         }
     }
@@ -289,14 +290,14 @@ START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
         small_level l = random_level(&d, random_between(&d, 2, 6));
         const unsigned parts = USE_FORWARD | USE_FREEZE | USE_PI_CORRALS | USE_CORRAL_SEARCH;
         pz_result best = pz_sokoban_prove(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, INT32_MAX);
-        pz_result bound = pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_PUSHES,
-                                                parts | USE_CONFLICT_BOUND);
+        pz_result bound = pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_PUSHES,
+                                                    parts | USE_CONFLICT_BOUND);
         if (best.status == PZ_SOLVED) {
             REQUIRE(bound.status != PZ_UNSOLVABLE && bound.lower_bound <= best.cost, "%g > %g\n%s",
                     bound.lower_bound, best.cost, level_text(&l));
-            raised +=
-                bound.lower_bound >
-                pz_sokoban_solve_with(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, parts).lower_bound;
+            raised += bound.lower_bound >
+                      pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, parts)
+                          .lower_bound;
         }
     }
     ck_assert_int_gt(raised, 100);
@@ -311,14 +312,13 @@ START_TEST(the_fewest_pushes_come_with_short_walks) {
         renew_budget();
         small_level l = random_level(&d, random_between(&d, 3, 5));
         const pz_sokoban_level *level = level_of(&l);
-        int least = (int)pz_sokoban_solve(budget, level,
-                                          &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES_THEN_MOVES})
-                        .moves;
+        int least = (int)moves_in(
+            pz_sokoban_solve(budget, level, &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES_THEN_MOVES}));
         careless +=
-            (int)pz_sokoban_prove(budget, level, PZ_OBJECTIVE_PUSHES, INT32_MAX).moves - least;
-        careful +=
-            (int)pz_sokoban_solve(budget, level, &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES}).moves -
-            least;
+            (int)moves_in(pz_sokoban_prove(budget, level, PZ_OBJECTIVE_PUSHES, INT32_MAX)) - least;
+        careful += (int)moves_in(pz_sokoban_solve(budget, level,
+                                                  &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES})) -
+                   least;
     }
     ck_assert_int_gt(careless, 500);
     ck_assert_int_lt(careful, careless / 3);
@@ -352,11 +352,11 @@ START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
             last_solvable +=
                 last_solvable == count - 1 && plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0;
         }
-        pz_sokoban_advice advice = pz_sokoban_hint(budget, level_of(&start), played, NULL);
-        REQUIRE(advice.result.cost == plain_search(&l, PZ_OBJECTIVE_MOVES).moves &&
-                    (int)advice.undo == (last_solvable < 0 ? 0 : count - last_solvable),
-                "undo %zu after %s\n%s", advice.undo, played, level_text(&start));
-        lost += advice.undo > 0;
+        pz_hint hint = pz_sokoban_hint(budget, level_of(&start), played, NULL);
+        REQUIRE(hint.result.cost == plain_search(&l, PZ_OBJECTIVE_MOVES).moves &&
+                    (int)hint.undo == (last_solvable < 0 ? 0 : count - last_solvable),
+                "undo %zu after %s\n%s", hint.undo, played, level_text(&start));
+        lost += hint.undo > 0;
     }
     ck_assert_int_gt(lost, 50);
 }

@@ -43,11 +43,11 @@ static small_level symmetric_level(pz_random *d) {
 
 static pz_result require_least(const small_level *l, pz_objective objective, unsigned parts,
                                plain_answer least) {
-    pz_result result = pz_sokoban_solve_with(budget, level_of(l), objective, parts);
+    pz_result result = pz_sokoban_solve_by_parts(budget, level_of(l), objective, parts);
     bool right = least.moves < 0 ? result.status == PZ_UNSOLVABLE
-                                 : result.optimal && (int)result.moves == least.moves;
+                                 : result.optimal && (int)moves_in(result) == least.moves;
     REQUIRE(right, "objective %d, parts %#x: status %d and %zu moves, but the least is %d\n%s",
-            objective, parts, result.status, result.moves, least.moves, level_text(l));
+            objective, parts, result.status, moves_in(result), least.moves, level_text(l));
     return result;
 }
 

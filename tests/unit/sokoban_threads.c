@@ -46,7 +46,7 @@ static bool lend(void *self, pz_work_fn *work, pz_budget *child) {
 static pz_result solve_with_lender(lender *from, const pz_sokoban_level *level,
                                    pz_objective objective, unsigned parts) {
     pz_budget_lend_threads(budget, THREADS, lend, from);
-    pz_result result = pz_sokoban_solve_with(budget, level, objective, parts);
+    pz_result result = pz_sokoban_solve_by_parts(budget, level, objective, parts);
     for (int i = 0; i < from->count; i++) {
         pthread_join(from->loans[i].thread, NULL);
     }
@@ -90,7 +90,7 @@ static const pz_sokoban_level *two_rooms(void) {
 
 START_TEST(a_proof_survives_the_recall_of_its_threads) {
     pz_objective objective = (pz_objective)_i;
-    pz_result alone = pz_sokoban_solve_with(budget, two_rooms(), objective, AT_ONCE);
+    pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE);
     lender from = {.max_loans = 20, .polls_per_loan = 2};
     pz_result result = solve_with_lender(&from, two_rooms(), objective, AT_ONCE);
     ck_assert(alone.status == PZ_SOLVED && result.status == PZ_SOLVED && from.count >= THREADS - 1);

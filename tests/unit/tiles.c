@@ -171,7 +171,7 @@ START_TEST(a_large_boards_solution_shortens) {
     ck_assert(later.status == PZ_SOLVED && later.stopped_by == PZ_STOPPED_BY_CANCEL);
     ck_assert(later.cost < 0.8 * first.cost && later.lower_bound >= first.lower_bound);
 
-    pz_tiles_options options = {.size = sizeof options, .solution = later.solution};
+    pz_tiles_options options = {.solution = later.solution};
     ck_assert(pz_tiles_solve(budget, &tiles, &options).cost == later.cost); /* though cancelled */
     options.solution = "lr";
     ck_assert_int_eq(pz_tiles_solve(budget, &tiles, &options).status, PZ_INVALID);
@@ -183,7 +183,7 @@ static const uint8_t REVERSED[] = {0, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
 static const pz_tiles HARD = {2, 6, REVERSED, NULL};
 
 static pz_result solve_with(pz_budget *own, const pz_tiles *tiles, pz_table_cache *cache) {
-    return pz_tiles_solve(own, tiles, &(pz_tiles_options){sizeof(pz_tiles_options), cache, NULL});
+    return pz_tiles_solve(own, tiles, &(pz_tiles_options){cache, NULL});
 }
 
 static void *solve_hard_board(void *cache) {

@@ -18,6 +18,15 @@ void renew_budget(void);
 /* Like ck_assert_msg, but free when it holds: Check writes to a file for each of its own. */
 #define REQUIRE(condition, ...) ((condition) ? (void)0 : (void)(ck_abort_msg(__VA_ARGS__), abort()))
 
+/* The counts of a Sokoban result; 0 if it has no solution. */
+static inline size_t moves_in(pz_result result) {
+    return result.solution ? strlen(result.solution) : 0;
+}
+
+static inline size_t pushes_in(pz_result result) {
+    return result.solution ? pz_sokoban_count_pushes(result.solution) : 0;
+}
+
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* How many times over the property tests run: PUZZLED_TEST_ROUNDS, or 1. */
@@ -25,7 +34,6 @@ int rounds(void);
 
 void add_budget_tests(TCase *tests);
 void add_child_budget_tests(TCase *tests);
-void add_compatibility_tests(TCase *tests);
 void add_progress_tests(TCase *tests);
 void add_stopping_tests(TCase *tests);
 void add_corpus_tests(TCase *tests);
@@ -41,6 +49,7 @@ void add_grid_property_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_frog_tests(TCase *tests);
 void add_tiles_tests(TCase *tests);
+void add_game_tests(TCase *tests);
 void add_generator_tests(TCase *tests);
 void add_sokoban_analysis_tests(TCase *tests);
 void add_sokoban_reading_tests(TCase *tests);

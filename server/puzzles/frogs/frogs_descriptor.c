@@ -178,10 +178,11 @@ static bool replay(call *c, const void *puzzle, user_solution *solution) {
     if (json_is_array(path) ? !add_rows_of_array(c, &rows, path) : !add_rows_of_text(c, &rows)) {
         return false;
     }
-    solution->rows = (const char *const *)(void *)rows.bytes;
-    solution->count = rows.size / sizeof *solution->rows;
-    solution->replay = pz_frogs_replay_within(c->budget, puzzle, solution->rows, solution->count);
-    return true;
+    const char *const *list = (const char *const *)(void *)rows.bytes;
+    solution->count = rows.size / sizeof *list;
+    solution->cells = pz_frogs_path(c->budget, list, solution->count);
+    solution->replay = pz_frogs_replay(c->budget, puzzle, list, solution->count);
+    return solution->cells != NULL;
 }
 
 const puzzle_descriptor FROGS = {
@@ -190,6 +191,7 @@ const puzzle_descriptor FROGS = {
     .fields = (const char *const[]){"start", "goal", "max_jump", "index", "legend", NULL},
     .board_field = "start",
     .solution_field = "path",
+    .solution_is_positions = true,
     .limits = "{\"cups\":64}",
     .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
     .move_errors =

@@ -7,10 +7,6 @@
 /* In SVG the frogs sit on row 1, with room to jump, and the goal is shown small on row 2. */
 enum { POND_ROW = 1, GOAL_ROW = 2 };
 
-static int gap_in(const char *row) {
-    return (int)strcspn(row, "*");
-}
-
 static void put_colour(picture *p, char letter) {
     static const char *const named[26] = {['W' - 'A'] = "#f1f3f7",
                                           ['B' - 'A'] = "#63b3ff",
@@ -42,8 +38,8 @@ static void animate_jumps(picture *p, int cup, const user_solution *solution, ke
     size_t jumps = p->steps;
     size_t count = 0;
     for (size_t i = 0; i < jumps; i++) {
-        if (gap_in(solution->rows[i + 1]) == cup) {
-            int landing = gap_in(solution->rows[i]);
+        if (solution->cells[i + 1].col == cup) {
+            int landing = solution->cells[i].col;
             double takeoff = STEPS_PER_JUMP * (double)i;
             frames[count++] = (keyframe){takeoff, POND_ROW, cup};
             frames[count++] = (keyframe){takeoff + 0.8, POND_ROW - 0.9, (2 * cup + landing) / 3.0};
@@ -95,11 +91,16 @@ bool draw_frogs(picture *p, const void *puzzle, const user_solution *solution) {
     if (p->format == AS_SVG) {
         return draw_svg(p, frogs, solution);
     }
-    const char *const ends[] = {frogs->start, frogs->goal};
-    const char *const *rows = solution->count ? solution->rows : ends;
-    size_t count = solution->count ? solution->count : 2;
-    for (size_t i = 0; i < count && picture_spend(p, CELL_STEPS * strlen(frogs->start)); i++) {
-        draw_row(p, rows[i]);
+    pz_game game = pz_frogs_as_game(frogs);
+    char row[PZ_FROGS_MAX_CUPS + 1];
+    game.rules->set_start(&game, row);
+    draw_row(p, row);
+    for (size_t i = 1; i < solution->count && picture_spend(p, CELL_STEPS * strlen(row)); i++) {
+        game.rules->make_move(p->call->budget, &game, row, (pz_move){.cell = solution->cells[i]});
+        draw_row(p, row);
+    }
+    if (solution->count == 0) {
+        draw_row(p, frogs->goal);
     }
     return true;
 }

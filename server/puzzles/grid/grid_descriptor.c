@@ -12,18 +12,23 @@
 static pz_result solve(pz_budget *budget, const void *self) {
     const grid_puzzle *puzzle = self;
     int64_t steps = 0;
-    pz_grid_options options = search_options(puzzle, &steps);
-    pz_result result = pz_grid_solve_with(budget, puzzle->grid, &puzzle->query, &options);
+    pz_grid_query query = search_query(puzzle, &steps);
+    pz_result result = pz_grid_solve(budget, puzzle->grid, &query);
     report_work(budget, puzzle, steps);
-    if (options.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
+    if (query.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
         explain_mask(budget, puzzle->grid, &puzzle->query, &result);
     }
     return result;
 }
 
+static pz_grid_details details_of(const pz_result *result) {
+    return result->details ? *(const pz_grid_details *)result->details : (pz_grid_details){0};
+}
+
 static void write_waypoints(buffer *out, const pz_result *result) {
-    if (result->waypoints.count > 0) {
-        json_add_cells(out, "waypoints", result->waypoints.items, result->waypoints.count);
+    if (details_of(result).waypoints.count > 0) {
+        json_add_cells(out, "waypoints", details_of(result).waypoints.items,
+                       details_of(result).waypoints.count);
     }
 }
 
@@ -35,8 +40,9 @@ static void write_solved(buffer *out, const grid_puzzle *puzzle, const pz_result
     }
     if (puzzle->has_via) {
         json_add_raw(out, "legs", "[");
-        for (size_t leg = 0; leg <= puzzle->options.via_count; leg++) {
-            json_add_number(out, NULL, result->legs ? result->legs[leg] : result->cost);
+        for (size_t leg = 0; leg <= puzzle->query.via_count; leg++) {
+            json_add_number(out, NULL,
+                            details_of(result).legs ? details_of(result).legs[leg] : result->cost);
         }
         put_char(out, ']');
     }
@@ -53,13 +59,14 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     }
     if (result->status == PZ_UNSOLVABLE && result->path) {
         json_add_raw(out, "partial", "{");
-        json_add_number(out, "cost", result->partial_cost);
+        json_add_number(out, "cost", details_of(result).partial_cost);
         json_add_cells(out, "path", result->path, result->path_length);
         write_waypoints(out, result);
         put_char(out, '}');
     }
     if (puzzle->query.include_explored) {
-        json_add_cells(out, "explored", result->explored.items, result->explored.count);
+        json_add_cells(out, "explored", details_of(result).explored.items,
+                       details_of(result).explored.count);
     }
 }
 
@@ -92,9 +99,9 @@ static bool replay(call *c, const void *self, user_solution *solution) {
     if (!get_positions(c, "path", &solution->cells, &solution->count)) {
         return false;
     }
-    pz_grid_options options = search_options(puzzle, NULL);
-    solution->replay = pz_grid_replay_with(c->budget, puzzle->grid, &puzzle->query, &options,
-                                           (pz_cells){solution->cells, solution->count});
+    pz_grid_query query = search_query(puzzle, NULL);
+    solution->replay =
+        pz_grid_replay(c->budget, puzzle->grid, &query, solution->cells, solution->count);
     return true;
 }
 

@@ -28,8 +28,7 @@ static bool read_options(call *c, pz_grid_file_options *options) {
     if (get_int(c, "threshold", 0, UINT8_MAX + 1, &threshold) && threshold == 0) {
         threshold = -1; /* to the library, 0 is the default */
     }
-    *options = (pz_grid_file_options){.size = sizeof *options,
-                                      .reading = &c->reading,
+    *options = (pz_grid_file_options){.reading = &c->reading,
                                       .header = (pz_header)header,
                                       .decimal = (pz_decimal)decimal,
                                       .threshold = threshold};

@@ -121,16 +121,15 @@ static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
     query->blocked_count = blocked.count;
 }
 
-static void read_options(call *c, const pz_grid *grid, pz_grid_options *options) {
+static void read_via_and_changes(call *c, const pz_grid *grid, pz_grid_query *query) {
     pz_cells via = {0};
-    bool smooth = false;
     get_cells(c, "via", grid, &via);
-    get_bool(c, "smooth", &smooth);
-    *options = (pz_grid_options){
-        .size = sizeof *options, .via = via.items, .via_count = via.count, .smooth = smooth};
-    bool read = get_changes(c, &options->changes, &options->change_count);
-    for (size_t i = 0; read && i < options->change_count; i++) {
-        read = check_inside(c, grid, "changes", options->changes[i].at);
+    get_bool(c, "smooth", &query->smooth);
+    query->via = via.items;
+    query->via_count = via.count;
+    bool read = get_changes(c, &query->changes, &query->change_count);
+    for (size_t i = 0; read && i < query->change_count; i++) {
+        read = check_inside(c, grid, "changes", query->changes[i].at);
     }
 }
 
@@ -139,7 +138,7 @@ const void *read_grid_puzzle(call *c) {
     read_grid_or_map(c, &puzzle);
     if (c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON) {
         read_query(c, puzzle.grid, &puzzle.query);
-        read_options(c, puzzle.grid, &puzzle.options);
+        read_via_and_changes(c, puzzle.grid, &puzzle.query);
         puzzle.has_via = is_given(c, "via");
     }
     if (!has_problem(c) && puzzle.query.start.row >= 0) {
@@ -155,22 +154,22 @@ const pz_grid *current_grid(pz_budget *budget, const grid_puzzle *puzzle) {
     if (puzzle->map && puzzle->map->change_count > 0) {
         grid = pz_grid_with_changes(budget, grid, puzzle->map->changes, puzzle->map->change_count);
     }
-    if (grid && puzzle->options.change_count > 0) {
-        grid = pz_grid_with_changes(budget, grid, puzzle->options.changes,
-                                    puzzle->options.change_count);
+    if (grid && puzzle->query.change_count > 0) {
+        grid =
+            pz_grid_with_changes(budget, grid, puzzle->query.changes, puzzle->query.change_count);
     }
     return grid;
 }
 
-pz_grid_options search_options(const grid_puzzle *puzzle, int64_t *steps) {
-    pz_grid_options options = puzzle->options;
+pz_grid_query search_query(const grid_puzzle *puzzle, int64_t *steps) {
+    pz_grid_query query = puzzle->query;
     if (puzzle->batch) {
-        options.map = shared_grid_map(puzzle->batch);
+        query.map = shared_grid_map(puzzle->batch);
     } else if (puzzle->map) {
-        options.map = puzzle->map->map;
+        query.map = puzzle->map->map;
     }
-    options.avoidable_steps = steps;
-    return options;
+    query.avoidable_steps = steps;
+    return query;
 }
 
 void report_work(pz_budget *budget, const grid_puzzle *puzzle, int64_t steps) {

@@ -13,7 +13,6 @@ typedef struct {
 
     /* Where the board is enough, a start or goal that was not given is PZ_NO_CELL. */
     pz_grid_query query;
-    pz_grid_options options;
     bool has_via; /* even an empty list asks for `legs` */
 } grid_puzzle;
 
@@ -30,9 +29,9 @@ bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
 /* The grid with the map's edits and the request's `changes` in it. NULL if the budget stops it. */
 const pz_grid *current_grid(pz_budget *budget, const grid_puzzle *puzzle);
 
-/* The options for a search, with the best version of the map so far. The search adds its avoidable
+/* The query for a search, with the best version of the map so far. The search adds its avoidable
  * work to `steps`, which the caller then passes to report_work. */
-pz_grid_options search_options(const grid_puzzle *puzzle, int64_t *steps);
+pz_grid_query search_query(const grid_puzzle *puzzle, int64_t *steps);
 void report_work(pz_budget *budget, const grid_puzzle *puzzle, int64_t steps);
 
 #endif

@@ -50,8 +50,8 @@ static bool run_add(call *c, answer *a) {
         return false;
     }
     if (puzzle->map) {
-        a->output = hold_edited_map(c, puzzle->map, puzzle->query.diagonal, puzzle->options.changes,
-                                    puzzle->options.change_count);
+        a->output = hold_edited_map(c, puzzle->map, puzzle->query.diagonal, puzzle->query.changes,
+                                    puzzle->query.change_count);
     } else {
         const pz_grid *grid = current_grid(c->budget, puzzle);
         a->output = grid ? hold_new_map(c, grid, puzzle->query.diagonal) : NULL;

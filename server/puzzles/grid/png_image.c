@@ -224,7 +224,7 @@ static bool decode_guarded(png_reader *r) {
 }
 
 bool decode_png(pz_budget *budget, pz_text file, pz_grid_image *image, pz_report *report) {
-    *image = (pz_grid_image){.size = sizeof *image};
+    *image = (pz_grid_image){0};
     png_reader r = {.budget = budget,
                     .rest = file,
                     .allowance = SIZE_MAX,

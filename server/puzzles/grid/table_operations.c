@@ -50,9 +50,8 @@ static bool write_matrix(buffer *out, call *c, const answer *a) {
         return false;
     }
     int64_t steps = 0;
-    pz_grid_options options = search_options(puzzle, &steps);
-    pz_status status = pz_grid_matrix_with(c->budget, puzzle->grid, &puzzle->query, &options,
-                                           sources, targets, costs);
+    pz_grid_query query = search_query(puzzle, &steps);
+    pz_status status = pz_grid_matrix(c->budget, puzzle->grid, &query, sources, targets, costs);
     report_work(c->budget, puzzle, steps);
     return status == PZ_SOLVED && write_costs(c, out, costs, sources.count, targets.count);
 }
@@ -87,9 +86,8 @@ static bool write_field(buffer *out, call *c, const answer *a) {
         return false;
     }
     char *directions = (char *)(costs + rows * cols);
-    pz_grid_options options = search_options(puzzle, NULL);
-    if (pz_grid_field_with(c->budget, puzzle->grid, &puzzle->query, &options, max_cost, costs,
-                           directions) != PZ_SOLVED) {
+    pz_grid_query query = search_query(puzzle, NULL);
+    if (pz_grid_field(c->budget, puzzle->grid, &query, max_cost, costs, directions) != PZ_SOLVED) {
         return false;
     }
     return write_costs(c, out, costs, rows, cols) &&
@@ -108,9 +106,8 @@ static bool write_range(buffer *out, call *c, const answer *a) {
     if (has_problem(c)) {
         return false;
     }
-    pz_grid_options options = search_options(puzzle, NULL);
-    pz_grid_range_result range =
-        pz_grid_range(c->budget, puzzle->grid, &puzzle->query, &options, max_cost);
+    pz_grid_query query = search_query(puzzle, NULL);
+    pz_grid_range_result range = pz_grid_range(c->budget, puzzle->grid, &query, max_cost);
     json_add_raw(out, "cells", "[");
     for (size_t i = 0; i < range.count; i++) {
         json_add_raw(out, NULL, "[");

@@ -20,39 +20,39 @@ static const void *read_hint(call *c) {
 
 static bool run_hint(call *c, answer *a) {
     const sokoban_puzzle *puzzle = a->input;
-    pz_sokoban_advice *advice = a->output = call_allocate(c, sizeof *advice);
-    if (advice) {
-        *advice = pz_sokoban_hint(c->budget, puzzle->level, puzzle->played, &puzzle->options);
-        a->result = advice->result;
+    pz_hint *hint = a->output = call_allocate(c, sizeof *hint);
+    if (hint) {
+        *hint = pz_sokoban_hint(c->budget, puzzle->level, puzzle->played, &puzzle->options);
+        a->result = hint->result;
     }
-    return advice != NULL;
+    return hint != NULL;
 }
 
 static bool write_hint(buffer *out, call *c, const answer *a) {
-    const pz_sokoban_advice *advice = a->output;
+    const pz_hint *hint = a->output;
     if (a->result.status == PZ_SOLVED) {
-        json_add_text(out, "next", (pz_text){a->result.solution, advice->next});
+        json_add_text(out, "next", (pz_text){a->result.solution, hint->next});
     }
-    if (advice->undo > 0) {
-        json_add_int(out, "undo", (int64_t)advice->undo);
+    if (hint->undo > 0) {
+        json_add_int(out, "undo", (int64_t)hint->undo);
     }
     return write_result(out, c, a);
 }
 
 static void write_hint_console(console_text *text, call *c, const answer *a) {
     (void)c;
-    const pz_sokoban_advice *advice = a->output;
-    if (advice->undo > 0) {
-        add_note(text, "the game is lost: take back %zu moves", advice->undo);
+    const pz_hint *hint = a->output;
+    if (hint->undo > 0) {
+        add_note(text, "the game is lost: take back %zu moves", hint->undo);
     }
 }
 
 static void write_hint_csv(buffer *out, call *c, const answer *a) {
     (void)c;
-    const pz_sokoban_advice *advice = a->output;
-    csv_add_text(out, (pz_text){a->result.solution, advice->next});
-    if (advice->undo > 0) {
-        csv_add_int(out, (int64_t)advice->undo);
+    const pz_hint *hint = a->output;
+    csv_add_text(out, (pz_text){a->result.solution, hint->next});
+    if (hint->undo > 0) {
+        csv_add_int(out, (int64_t)hint->undo);
     } else {
         csv_add_string(out, NULL);
     }

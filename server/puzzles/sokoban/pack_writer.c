@@ -108,12 +108,11 @@ static bool add_solution(const level_writer *w) {
     size_t count = strlen(w->moves);
     pz_sokoban_game game = pz_sokoban_play(w->call->budget, w->puzzle->level, w->moves, count);
     w->out->failed = w->out->failed || !game.level;
-    if (!game.level || count == 0 ||
-        stores_as_good(&w->puzzle->stored, count, game.replay.pushes)) {
+    if (!game.level || count == 0 || stores_as_good(&w->puzzle->stored, count, game.pushes)) {
         return false;
     }
     end_paragraph(w);
-    put_format(w->out, "%s %zu/%zu", heading_for(w), count, game.replay.pushes);
+    put_format(w->out, "%s %zu/%zu", heading_for(w), count, game.pushes);
     end_line(w);
     for (size_t at = 0; at < count; at += MOVES_PER_LINE) {
         put_line(w, first_bytes((pz_text){game.moves + at, count - at}, MOVES_PER_LINE));

@@ -46,8 +46,8 @@ static bool holds_better(const void *self, const pz_result *cached) {
 
 static void write_counts_csv(buffer *out, const pz_result *result) {
     if (result->status == PZ_SOLVED) {
-        csv_add_int(out, (int64_t)result->moves);
-        csv_add_int(out, (int64_t)result->pushes);
+        csv_add_int(out, (int64_t)strlen(result->solution));
+        csv_add_int(out, (int64_t)pz_sokoban_count_pushes(result->solution));
     } else {
         put(out, ",,");
     }
@@ -70,8 +70,8 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     json_add_string(out, "objective", OBJECTIVE_NAMES[puzzle->options.objective]);
     json_add_string(out, "notation", NOTATION_NAMES[pz_sokoban_notation(puzzle->level)]);
     if (result->status == PZ_SOLVED) {
-        json_add_int(out, "moves", (int64_t)result->moves);
-        json_add_int(out, "pushes", (int64_t)result->pushes);
+        json_add_int(out, "moves", (int64_t)strlen(result->solution));
+        json_add_int(out, "pushes", (int64_t)pz_sokoban_count_pushes(result->solution));
     }
     if (result->tie_break.present && result->status != PZ_UNSOLVABLE) {
         write_tie_break(out, result);
@@ -109,7 +109,7 @@ static bool replay(call *c, const void *self, user_solution *solution) {
     *solution = (user_solution){
         .letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
     solution->replay.cost = pz_objective_counts_pushes(puzzle->options.objective)
-                                ? (double)game.replay.pushes
+                                ? (double)game.pushes
                                 : game.replay.cost;
     return game.level != NULL;
 }
@@ -117,7 +117,7 @@ static bool replay(call *c, const void *self, user_solution *solution) {
 static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
     (void)puzzle;
     json_add_int(out, "moves", (int64_t)solution->count);
-    json_add_int(out, "pushes", (int64_t)solution->replay.pushes);
+    json_add_int(out, "pushes", (int64_t)pz_sokoban_count_pushes(solution->letters));
 }
 
 const puzzle_descriptor SOKOBAN = {

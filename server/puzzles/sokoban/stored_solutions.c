@@ -72,7 +72,7 @@ static bool replay_one(replayer *r, pz_text text, size_t number, stored_solution
     }
     stored_solution replayed = {.is_solved = game.replay.solved,
                                 .move_count = (size_t)game.replay.cost,
-                                .push_count = game.replay.pushes};
+                                .push_count = game.pushes};
     const pz_sokoban_level *unused = game.level;
     if (is_better(&replayed, r->best, r->objective)) {
         unused = r->best_game;
@@ -119,9 +119,10 @@ bool stores_as_good(const stored_solutions *stored, size_t moves, size_t pushes)
 
 bool stores_better(const stored_solutions *stored, pz_objective objective,
                    const pz_result *result) {
+    const char *moves = result->status == PZ_SOLVED ? result->solution : "";
     stored_solution found = {.is_solved = result->status == PZ_SOLVED,
-                             .move_count = result->moves,
-                             .push_count = result->pushes};
+                             .move_count = strlen(moves),
+                             .push_count = pz_sokoban_count_pushes(moves)};
     return stored->best && is_better(stored->best, &found, objective);
 }
 

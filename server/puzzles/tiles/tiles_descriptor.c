@@ -158,8 +158,7 @@ static bool is_list_of_boards(call *c, const json_t *array) {
 
 static pz_result improve(pz_budget *budget, const void *input, const char *solution) {
     const tiles_puzzle *puzzle = input;
-    pz_tiles_options options = {
-        .size = sizeof options, .tables = puzzle->tables, .solution = solution};
+    pz_tiles_options options = {.tables = puzzle->tables, .solution = solution};
     return pz_tiles_solve(budget, &puzzle->tiles, &options);
 }
 

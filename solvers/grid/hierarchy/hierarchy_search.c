@@ -193,7 +193,7 @@ static bool holds_in_terrain(path_search *s, size_t first) {
     const pz_grid_query query = {
         .start = s->start, .goals = s->goals.items, .goal_count = s->goals.count};
     pz_cells leg = {s->path.items + first, s->path.count - first};
-    pz_replay replay = pz_replay_on(s->arena->budget, s->terrain, &query, (pz_cells){0}, leg);
+    pz_replay replay = pz_replay_on(s->arena->budget, s->terrain, &query, leg);
     return replay.solved &&
            replay.cost <= s->cost * (has_exact_sums(s->terrain) ? 1 : 1 + ROUNDING);
 }

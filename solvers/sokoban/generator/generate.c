@@ -64,8 +64,10 @@ static void consider(generator *g, const sketch *candidate) {
         pz_result moves = pz_sokoban_prove(g->budget, level, PZ_OBJECTIVE_MOVES, MOVE_PROOF_WORK);
         is_proven = moves.optimal;
         if (is_proven) {
-            g->best = (pz_sokoban_generated){
-                .level = level, .moves = moves.moves, .pushes = pushes.pushes, .score = score};
+            g->best = (pz_sokoban_generated){.level = level,
+                                             .moves = (size_t)moves.cost,
+                                             .pushes = (size_t)pushes.cost,
+                                             .score = score};
         }
     }
     if (!is_proven) {

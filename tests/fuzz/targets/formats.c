@@ -53,8 +53,7 @@ static const pz_grid *read_grid_file(pz_budget *budget, pz_text bytes,
 /* Strict reading gives the same grid or none, and none if there was a warning. */
 static void check_as_grid(pz_budget *budget, pz_text file, pz_legend legend, unsigned choice) {
     pz_read_options reading = {.rows_only = choice / 15 % 2};
-    pz_grid_file_options options = {.size = sizeof options,
-                                    .reading = &reading,
+    pz_grid_file_options options = {.reading = &reading,
                                     .legend = legend,
                                     .header = (pz_header)(choice % 5),
                                     .decimal = (pz_decimal)(choice / 5 % 3),

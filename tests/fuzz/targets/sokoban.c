@@ -77,8 +77,10 @@ static void check_solving(const pz_sokoban_level *level) {
     pz_result by_pushes = solve_briefly(level, PZ_OBJECTIVE_PUSHES);
     EXPECT(by_moves.status == by_pushes.status || by_moves.status == PZ_UNKNOWN ||
            by_pushes.status == PZ_UNKNOWN);
-    EXPECT(by_moves.status != PZ_SOLVED || by_pushes.lower_bound <= (double)by_moves.pushes);
-    EXPECT(by_pushes.status != PZ_SOLVED || by_moves.lower_bound <= (double)by_pushes.moves);
+    EXPECT(by_moves.status != PZ_SOLVED ||
+           by_pushes.lower_bound <= (double)pz_sokoban_count_pushes(by_moves.solution));
+    EXPECT(by_pushes.status != PZ_SOLVED ||
+           by_moves.lower_bound <= (double)strlen(by_pushes.solution));
 }
 
 static void check_level(pz_budget *budget, const pz_sokoban_level *level) {

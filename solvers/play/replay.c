@@ -1,0 +1,92 @@
+/* The one replay: makes a list of moves under a game's rules. */
+#include "play/replay.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+#include "core/budget_internal.h"
+
+enum {
+    MOVES_BETWEEN_POLLS = 4096,
+    SMALL_POSITION = 512 /* bytes: one of up to this size is replayed on the stack */
+};
+
+void *pz_new_position(pz_budget *budget, const pz_game *game, const void *original) {
+    void *position = pz_budget_resize(budget, NULL, game->position_size);
+    if (position && original) {
+        memcpy(position, original, game->position_size);
+    } else if (position) {
+        game->rules->set_start(game, position);
+    }
+    return position;
+}
+
+static pz_moves moves_between(pz_moves moves, size_t first, size_t end) {
+    return (pz_moves){moves.letters ? moves.letters + first : NULL,
+                      moves.letters ? NULL : moves.cells + first, end - first};
+}
+
+pz_replay pz_play(pz_budget *budget, const pz_game *game, void *position, pz_moves moves,
+                  pz_step_fn *on_step, void *context) {
+    const pz_rules *rules = game->rules;
+    pz_replay replay = {0};
+    for (size_t end = 0; replay.step < moves.count; replay.step++) {
+        if (replay.step >= end) {
+            if (end > 0 && !pz_spend(budget, MOVES_BETWEEN_POLLS)) {
+                return replay;
+            }
+            end = moves.count - end > MOVES_BETWEEN_POLLS ? end + MOVES_BETWEEN_POLLS : moves.count;
+            if (rules->make_moves_quickly && !on_step) {
+                pz_moves all_but_last = moves_between(moves, replay.step, end - 1);
+                replay.step +=
+                    rules->make_moves_quickly(game, position, all_but_last, &replay.cost);
+            }
+        }
+        pz_step step = rules->make_move(budget, game, position, pz_move_at(moves, replay.step));
+        if (!step.legal || (on_step && !on_step(context, replay.step, &step))) {
+            replay.code = step.code;
+            return replay;
+        }
+        replay.cost += step.cost;
+    }
+    replay.legal = true;
+    replay.solved = rules->is_solved(game, position);
+    return replay;
+}
+
+/* `memory` pays for the position, and `time` can stop the replay. */
+static pz_replay replay_from_start(pz_budget *memory, pz_budget *time, const pz_game *game,
+                                   pz_moves moves) {
+    if (!game->rules) {
+        return (pz_replay){.code = "invalid_puzzle"};
+    }
+    alignas(max_align_t) char small[SMALL_POSITION];
+    bool is_small = game->position_size <= sizeof small;
+    void *position = is_small ? small : pz_budget_resize(memory, NULL, game->position_size);
+    if (!position) {
+        return (pz_replay){0};
+    }
+    game->rules->set_start(game, position);
+    pz_replay replay = pz_play(time, game, position, moves, NULL, NULL);
+    if (!is_small) {
+        pz_budget_release(memory, position);
+    }
+    return replay;
+}
+
+pz_replay pz_replay_moves(pz_budget *budget, const pz_game *game, pz_moves moves) {
+    return replay_from_start(budget, budget, game, moves);
+}
+
+pz_replay pz_replay_past_deadline(pz_budget *budget, const pz_game *game, pz_moves moves) {
+    pz_budget unlimited;
+    pz_budget_init(&unlimited, NULL);
+    return replay_from_start(budget, &unlimited, game, moves);
+}
+
+pz_result pz_checked_by_replay(const pz_budget *budget, pz_result result, pz_replay replay) {
+    if (replay.solved && replay.cost == result.cost) {
+        return result;
+    }
+    return pz_was_stopped(replay) ? pz_stopped(budget) : pz_failed_replay(budget);
+}
