@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "api/fields.h"
+#include "api/input/fields.h"
 #include "console.h"
 
 enum { MAX_WORKERS = 1024 };

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/request_body.h"
+#include "api/input/request_body.h"
 #include "console.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "api/answer.h"
-#include "api/batch_formats.h"
-#include "api/console_notes.h"
+#include "api/batch/batch_formats.h"
+#include "api/output/console_notes.h"
 
 enum { BAR_WIDTH = 30, LONGEST_TITLE = 80 };
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/batch_formats.h"
+#include "api/batch/batch_formats.h"
 #include "console.h"
 
 static bool choose_format(const char *path, const api_route *route, reply_format *format) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/console_notes.h"
+#include "api/output/console_notes.h"
 #include "api/service_state.h"
 #include "base/machine.h"
 #include "ordered_printer.h"

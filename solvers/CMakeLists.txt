@@ -1,7 +1,7 @@
 # libpuzzled, static and shared, and what is installed with it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(libpuzzled STATIC ${sources})
-set(map_folder ${CMAKE_CURRENT_SOURCE_DIR}/sokoban/maps)
+set(map_folder ${CMAKE_CURRENT_SOURCE_DIR}/sokoban/level/maps)
 file(GLOB maps RELATIVE ${map_folder} ${map_folder}/map*.txt)
 embed_files(libpuzzled pz_built_in_maps ${map_folder} ${maps})
 add_library(puzzled::puzzled ALIAS libpuzzled)

@@ -1,9 +1,9 @@
 /* Runs one call of an operation, and writes its answer. */
 #include "api/answer.h"
 
-#include "api/console_notes.h"
-#include "api/fields.h"
-#include "api/search_result.h"
+#include "api/input/fields.h"
+#include "api/output/console_notes.h"
+#include "api/output/search_result.h"
 
 /* Proxies refuse a reply whose headers are much longer than this. */
 enum { MAX_WARNING_BYTES = 2000 };

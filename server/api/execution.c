@@ -2,11 +2,11 @@
 #include "api/execution.h"
 
 #include "api/answer.h"
-#include "api/batch_formats.h"
-#include "api/batch_item.h"
-#include "api/field_names.h"
+#include "api/batch/batch_formats.h"
+#include "api/batch/batch_item.h"
+#include "api/input/field_names.h"
+#include "api/input/request_body.h"
 #include "api/puzzle.h"
-#include "api/request_body.h"
 
 static bool open_batch(execution *e) {
     const api_request *request = e->call.request;

@@ -1,7 +1,7 @@
 /* Creates and frees the state that requests share. */
 #include "api/service_state.h"
 
-#include "api/result_cache.h"
+#include "api/operations/result_cache.h"
 
 bool api_service_start(api_service *service) {
     bool started = true;

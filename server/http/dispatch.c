@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "api/fields.h"
+#include "api/input/fields.h"
 #include "api/routes.h"
 #include "base/multipart.h"
 #include "http/authorization.h"

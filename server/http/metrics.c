@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "api/result_cache.h"
+#include "api/operations/result_cache.h"
 #include "api/service_state.h"
 #include "base/machine.h"
 

@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "api/batch_formats.h"
+#include "api/batch/batch_formats.h"
 #include "base/multipart.h"
 #include "puzzled/text.h"
 

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "jobs/events.h"
-#include "jobs/idle_requests.h"
 #include "jobs/job_service.h"
-#include "jobs/lease_renewer.h"
-#include "jobs/runner.h"
+#include "jobs/routes/events.h"
+#include "jobs/runner/idle_requests.h"
+#include "jobs/runner/lease_renewer.h"
+#include "jobs/runner/runner.h"
 #include "jobs/stored_objects.h"
 
 /* Runners beyond one for each worker. With them, an API key that has nothing running can start a

@@ -4,8 +4,8 @@
 #ifndef JOBS_JOBS_H
 #define JOBS_JOBS_H
 
-#include "jobs/job_routes.h"
 #include "jobs/jobs_setup.h"
+#include "jobs/routes/job_routes.h"
 
 /* Starts the service's threads, and sets `jobs` and `objects` in `api`. NULL on failure. */
 job_service *jobs_start(const jobs_setup *setup, api_service *api);

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "api/answer.h"
-#include "api/batch_formats.h"
-#include "api/upload.h"
+#include "api/batch/batch_formats.h"
+#include "api/input/upload.h"
 #include "base/gzip.h"
 #include "scheduler/batch_results.h"
 #include "scheduler/item_runner.h"

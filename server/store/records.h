@@ -66,7 +66,7 @@ typedef struct {
     digest key;         /* of the Idempotency-Key header; empty without one */
     digest fingerprint; /* of the request, to tell a retry from another use of the key */
     job_origin origin;
-    pz_text head, body; /* the request; see jobs/request_head.h */
+    pz_text head, body; /* the request; see jobs/records/request_head.h */
     int64_t items, chunks;
     const digest *objects; /* the keys of the stored objects that it needs; they may repeat */
     size_t object_count;

@@ -2,7 +2,7 @@
  * how a path was found. */
 #include "grid/rules.h"
 
-#include "grid/prepared_map.h"
+#include "grid/prepared/prepared_map.h"
 #include "play/replay.h"
 
 /* As text, a position is "row,col,via_passed". */

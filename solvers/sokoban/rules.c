@@ -3,7 +3,7 @@
 
 #include "core/budget_internal.h"
 #include "play/replay.h"
-#include "sokoban/level.h"
+#include "sokoban/level/level.h"
 
 typedef struct {
     int player;

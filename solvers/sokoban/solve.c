@@ -1,9 +1,9 @@
 /* pz_sokoban_solve and pz_sokoban_optimize: chooses between the one-box engine and the portfolio of
  * many-box engines, and turns what they find into a result that has been replayed. */
 #include "play/replay.h"
-#include "sokoban/engines.h"
-#include "sokoban/one_box.h"
-#include "sokoban/push_distances.h"
+#include "sokoban/bounds/push_distances.h"
+#include "sokoban/engines/engines.h"
+#include "sokoban/engines/one_box.h"
 
 typedef struct {
     pz_objective objective;

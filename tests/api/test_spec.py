@@ -17,10 +17,10 @@ def test_the_server_serves_this_document(server):
 
 
 def test_the_routes_are_the_servers(server):
-    names = "http/probes.c", "http/site.c", "jobs/job_routes.c"
+    names = "http/probes.c", "http/site.c", "jobs/routes/job_routes.c"
     sources = {name: (ROOT / "server" / name).read_text() for name in names}
     pages = re.findall(r'^ +\{"(/[^"]*)", ', sources["http/probes.c"] + sources["http/site.c"], re.MULTILINE)
-    jobs = ["/v1/" + name for name in re.findall(r'\.name = "(.*)"', sources["jobs/job_routes.c"])]
+    jobs = ["/v1/" + name for name in re.findall(r'\.name = "(.*)"', sources["jobs/routes/job_routes.c"])]
     listed = [f"/v1/{each['name']}/{name}" for each in server.send("/v1/puzzles")["puzzles"]
               for name in each["operations"]]
     assert set(SPEC["paths"]) == {"/v1/puzzles", "/assets/{file}", *pages, *jobs, *listed}

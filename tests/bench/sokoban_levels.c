@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
 

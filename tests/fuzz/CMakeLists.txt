@@ -1,6 +1,6 @@
 # The properties, which the unit tests replay on the corpus with any compiler.
 file(GLOB sources CONFIGURE_DEPENDS targets/*.c)
-set(server_parsers app/api_keys.c http/negotiation.c jobs/request_head.c store/redis/address.c)
+set(server_parsers app/api_keys.c http/negotiation.c jobs/records/request_head.c store/redis/address.c)
 list(TRANSFORM server_parsers PREPEND ${PROJECT_SOURCE_DIR}/server/)
 add_library(fuzz_targets STATIC ${sources} ${server_parsers} fuzz.c exchange.c)
 target_include_directories(fuzz_targets PUBLIC .. ${PROJECT_SOURCE_DIR}/solvers)

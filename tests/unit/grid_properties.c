@@ -1,7 +1,7 @@
 /* Holds every grid engine against plain Dijkstra, with edits and options mixed. */
 #include <math.h>
 
-#include "grid/prepared_map.h"
+#include "grid/prepared/prepared_map.h"
 #include "grid_reference.h"
 
 /* The forms in which a trial's grid is searched. Each has the trial's edits in it. */

@@ -1,5 +1,5 @@
 /* The cache of proven results. */
-#include "api/result_cache.h"
+#include "api/operations/result_cache.h"
 
 #include "unit.h"
 

@@ -1,4 +1,4 @@
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 #include "unit.h"
 
 static const pz_sokoban_level *read_level(const char *text) {

@@ -1,5 +1,5 @@
 /* Compares the flood fill over tiles with one that visits a cell at a time. */
-#include "sokoban/board.h"
+#include "sokoban/board/board.h"
 #include "unit.h"
 
 /* A walled square of floor, with the player, a box and a goal in its first row. */

@@ -1,7 +1,7 @@
 /* The feature-space search calls a level unsolvable when its queue is empty. So whatever its
  * configuration, it must have played every move by then. */
 #include "small_level.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 /* Runs one variant to its end on an unsolvable level, and returns how many positions it entered. */
 static uint64_t count_positions(const small_level *l, bool pulls, int variant) {

@@ -1,6 +1,6 @@
 /* Compares the two-level objectives with a search that prunes nothing. */
 #include "small_level.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 static counts least_counts(const small_level *l, pz_objective objective) {
     plain_answer answer = plain_search(

@@ -1,8 +1,8 @@
 /* Holds the Sokoban engines, and each of their parts, against a search with no pruning at all. */
 #include "small_level.h"
-#include "sokoban/best_first/best_first_config.h"
-#include "sokoban/best_first/history.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/best_first/best_first_config.h"
+#include "sokoban/engines/best_first/history.h"
+#include "sokoban/engines/engines.h"
 
 static int cost_of(plain_answer answer, pz_objective objective) {
     return objective == PZ_OBJECTIVE_PUSHES ? answer.pushes : answer.moves;

@@ -1,6 +1,6 @@
 /* Compares the exact search on symmetric levels with a search that knows no symmetry. */
 #include "small_level.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 /* The cells and all their images under two of turned_level's symmetries, on a square. */
 static uint64_t with_images(int side, const int symmetries[2], uint64_t cells) {

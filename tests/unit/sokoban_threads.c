@@ -2,7 +2,7 @@
 #include <pthread.h>
 
 #include "small_level.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 enum { THREADS = 8, MAX_LOANS = 64, AT_ONCE = USE_EVERYTHING & ~USE_DELAYED_START };
 

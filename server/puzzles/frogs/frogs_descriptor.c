@@ -4,9 +4,9 @@
 
 #include <ctype.h>
 
-#include "api/board_input.h"
-#include "api/fields.h"
-#include "api/legend_input.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/input/legend_input.h"
 #include "puzzles/frogs/frogs_picture.h"
 #include "json/writer.h"
 

@@ -2,7 +2,7 @@
 #ifndef PUZZLES_FROGS_PICTURE_H
 #define PUZZLES_FROGS_PICTURE_H
 
-#include "api/picture.h"
+#include "api/output/picture.h"
 
 /* The descriptor's `draw` hook. */
 bool draw_frogs(picture *p, const void *puzzle, const user_solution *solution);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "api/fields.h"
+#include "api/input/fields.h"
 
 #define FIELD "changes"
 

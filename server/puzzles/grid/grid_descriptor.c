@@ -2,11 +2,11 @@
  * work on it. */
 #include "puzzles/grid/grid_descriptor.h"
 
-#include "api/fields.h"
+#include "api/input/fields.h"
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"
-#include "puzzles/grid/map_storing.h"
+#include "puzzles/grid/maps/map_storing.h"
 #include "json/writer.h"
 
 static pz_result solve(pz_budget *budget, const void *self) {

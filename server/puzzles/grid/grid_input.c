@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/board_input.h"
-#include "api/fields.h"
-#include "api/legend_input.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/input/legend_input.h"
 #include "puzzles/grid/json_matrix.h"
 #include "puzzles/grid/png_image.h"
 #include "json/writer.h"

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "api/picture.h"
+#include "api/output/picture.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"
 

@@ -1,12 +1,12 @@
 /* Reads the fields of a grid request. grid_input.c reads the grid itself. */
 #include "puzzles/grid/grid_puzzle.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
 #include "puzzles/grid/changes_field.h"
 #include "puzzles/grid/grid_input.h"
-#include "puzzles/grid/map_lookup.h"
-#include "puzzles/grid/map_preparing.h"
+#include "puzzles/grid/maps/map_lookup.h"
+#include "puzzles/grid/maps/map_preparing.h"
 
 /* In the order of pz_grid_algorithm. */
 static const char *const ALGORITHMS[] = {"auto", "astar", NULL};

@@ -2,8 +2,8 @@
 #include "puzzles/grid/shared_grid.h"
 
 #include "api/service_state.h"
-#include "puzzles/grid/map_entries.h"
-#include "puzzles/grid/map_preparing.h"
+#include "puzzles/grid/maps/map_entries.h"
+#include "puzzles/grid/maps/map_preparing.h"
 
 /* Fewer items than this say too little about those that remain. */
 enum { ITEMS_TO_EXTRAPOLATE = 8 };

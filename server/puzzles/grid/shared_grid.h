@@ -6,7 +6,7 @@
 #define PUZZLES_GRID_SHARED_GRID_H
 
 #include "api/call.h"
-#include "puzzles/grid/map_cache.h"
+#include "puzzles/grid/maps/map_cache.h"
 
 typedef struct shared_grid shared_grid;
 

@@ -1,7 +1,7 @@
 /* The grid's routes that give many costs at once: matrix, field and range. */
 #include <math.h>
 
-#include "api/fields.h"
+#include "api/input/fields.h"
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"

@@ -2,8 +2,8 @@
  * library. */
 #include "puzzled/pacman.h"
 
-#include "api/board_input.h"
-#include "api/legend_input.h"
+#include "api/input/board_input.h"
+#include "api/input/legend_input.h"
 #include "puzzled/draft.h"
 #include "puzzles/pacman/pacman_picture.h"
 #include "json/writer.h"

@@ -2,7 +2,7 @@
 #ifndef PUZZLES_PACMAN_PICTURE_H
 #define PUZZLES_PACMAN_PICTURE_H
 
-#include "api/picture.h"
+#include "api/output/picture.h"
 
 /* The descriptor's `draw` hook. */
 bool draw_pacman(picture *p, const void *puzzle, const user_solution *solution);

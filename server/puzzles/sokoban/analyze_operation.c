@@ -1,7 +1,7 @@
 /* The operation `analyze`: a solve of the position after any played moves, with that position's
  * dead squares, best first moves, difficulty and canonical id. */
-#include "api/console_notes.h"
-#include "api/csv.h"
+#include "api/output/console_notes.h"
+#include "api/output/csv.h"
 #include "puzzled/sokoban_analysis.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 #include "json/writer.h"

@@ -1,10 +1,10 @@
 /* The two searches that start from moves that a user has made: `hint` finds how to go on from them,
  * and `optimize` shortens a whole solution. */
-#include "api/board_input.h"
-#include "api/console_notes.h"
-#include "api/csv.h"
-#include "api/fields.h"
-#include "api/verify.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/operations/verify.h"
+#include "api/output/console_notes.h"
+#include "api/output/csv.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 #include "json/writer.h"
 

@@ -1,8 +1,8 @@
 /* The operation `generate`: makes one level, or with `count` a set of distinct levels. */
 #include <sys/random.h>
 
-#include "api/fields.h"
-#include "api/search_result.h"
+#include "api/input/fields.h"
+#include "api/output/search_result.h"
 #include "puzzled/sokoban_analysis.h"
 #include "puzzled/sokoban_level_set.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"

@@ -1,9 +1,9 @@
 /* Reads Sokoban levels from a request. */
 #include "puzzles/sokoban/level_input.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
-#include "api/legend_input.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/input/legend_input.h"
 #include "puzzles/sokoban/slc.h"
 #include "json/writer.h"
 

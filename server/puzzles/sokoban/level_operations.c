@@ -1,5 +1,5 @@
 /* The operations that give a Sokoban level as text: `convert`, and those of the numbered maps. */
-#include "api/fields.h"
+#include "api/input/fields.h"
 #include "puzzles/sokoban/sokoban_descriptor.h"
 #include "json/writer.h"
 

@@ -1,8 +1,8 @@
 /* Walks through a pack as it was read and as it was sent, side by side. */
 #include "puzzles/sokoban/pack_source.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
 #include "text/lines.h"
 
 /* What is left of the two texts. Both start at the same line. */

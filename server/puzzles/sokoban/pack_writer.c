@@ -5,8 +5,8 @@
  * line, a heading, and the moves. What is added to a pack is ASCII, and so fits its charset. */
 #include "puzzles/sokoban/pack_writer.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
 #include "api/puzzle.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "puzzles/sokoban/slc.h"

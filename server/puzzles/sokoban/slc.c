@@ -2,7 +2,7 @@
  */
 #include "puzzles/sokoban/slc.h"
 
-#include "api/board_input.h"
+#include "api/input/board_input.h"
 
 #include <expat.h>
 #include <strings.h>

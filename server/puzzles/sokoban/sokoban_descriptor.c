@@ -2,9 +2,9 @@
  * describe a level. */
 #include "puzzles/sokoban/sokoban_descriptor.h"
 
-#include "api/board_input.h"
-#include "api/csv.h"
-#include "api/fields.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/output/csv.h"
 #include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/pack_writer.h"
 #include "puzzles/sokoban/shared_pack.h"

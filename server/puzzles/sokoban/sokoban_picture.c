@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "api/picture.h"
+#include "api/output/picture.h"
 #include "puzzles/sokoban/sokoban_puzzle.h"
 
 enum {

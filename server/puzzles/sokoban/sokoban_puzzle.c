@@ -1,9 +1,9 @@
 /* Reads the fields that Sokoban's operations have in common. */
 #include "puzzles/sokoban/sokoban_puzzle.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
-#include "api/verify.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/operations/verify.h"
 #include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "json/writer.h"

@@ -2,9 +2,9 @@
  * requests share. */
 #include "puzzled/tiles.h"
 
-#include "api/board_input.h"
-#include "api/fields.h"
-#include "api/legend_input.h"
+#include "api/input/board_input.h"
+#include "api/input/fields.h"
+#include "api/input/legend_input.h"
 #include "api/service_state.h"
 #include "puzzles/tiles/tiles_picture.h"
 #include "json/writer.h"

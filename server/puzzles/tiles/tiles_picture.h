@@ -2,7 +2,7 @@
 #ifndef PUZZLES_TILES_PICTURE_H
 #define PUZZLES_TILES_PICTURE_H
 
-#include "api/picture.h"
+#include "api/output/picture.h"
 
 /* The descriptor's `draw` hook. `puzzle` points to a pz_tiles. */
 bool draw_tiles(picture *p, const void *puzzle, const user_solution *solution);

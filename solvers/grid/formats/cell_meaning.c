@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "core/budget_internal.h"
-#include "grid/cells.h"
+#include "grid/terrain/cells.h"
 #include "text/legend_table.h"
 #include "text/lines.h"
 

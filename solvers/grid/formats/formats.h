@@ -1,5 +1,5 @@
-/* The readers of the grid formats, one to a file in this folder. grid/read.c calls the pz_is_*
- * functions to tell a file's format, and then its pz_read_* function.
+/* The readers of the grid formats, one to a file in this folder. grid/formats/read.c calls the
+ * pz_is_* functions to tell a file's format, and then its pz_read_* function.
  *
  * Each reader returns NULL on failure, and a grid is also void if the reader in `r` has failed. All
  * check a grid's size before they take memory for it. The text formats get tidied UTF-8. */

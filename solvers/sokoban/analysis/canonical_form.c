@@ -7,7 +7,7 @@
 
 #include "core/budget_internal.h"
 #include "puzzled/sokoban_analysis.h"
-#include "sokoban/level.h"
+#include "sokoban/level/level.h"
 
 /* A symmetry is any combination of these. */
 enum { FLIPS_ROWS = 1, FLIPS_COLS = 2, TRANSPOSES = 4, SYMMETRIES = 8 };

@@ -2,7 +2,7 @@
  * box from each goal; this only turns its set of cells into rows and columns. */
 #include "core/budget_internal.h"
 #include "puzzled/sokoban_analysis.h"
-#include "sokoban/search_direction.h"
+#include "sokoban/board/search_direction.h"
 
 static bool list_dead_squares(pz_budget *budget, const prepared_level *prepared, pz_cells *dead) {
     const board *b = &prepared->board;

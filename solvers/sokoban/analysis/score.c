@@ -2,7 +2,7 @@
 #include "sokoban/analysis/score.h"
 
 #include "puzzled/sokoban_analysis.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 
 enum { PUSH_PROOF_WORK = 3000000 };
 

@@ -4,7 +4,7 @@
 #ifndef PZ_SOKOBAN_ANALYSIS_SCORE_H
 #define PZ_SOKOBAN_ANALYSIS_SCORE_H
 
-#include "sokoban/level.h"
+#include "sokoban/level/level.h"
 
 /* Searches for the solution that a level is scored by: one of the fewest pushes. The search has a
  * fixed amount of work, so its result is the same on every machine. The result is not `optimal` if

@@ -6,7 +6,7 @@
  */
 #include "core/budget_internal.h"
 #include "sokoban/analysis/score.h"
-#include "sokoban/engines.h"
+#include "sokoban/engines/engines.h"
 #include "sokoban/generator/sketch.h"
 
 enum {

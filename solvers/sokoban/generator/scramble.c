@@ -6,9 +6,9 @@
  * highest priority, which is the sum of a value for each box's cell, and a little noise. */
 #include "core/budget_internal.h"
 #include "core/heap.h"
+#include "sokoban/board/position.h"
+#include "sokoban/bounds/push_distances.h"
 #include "sokoban/generator/sketch.h"
-#include "sokoban/position.h"
-#include "sokoban/push_distances.h"
 
 typedef struct {
     pz_arena *arena;

@@ -4,7 +4,7 @@
 #define PZ_SOKOBAN_GENERATOR_SKETCH_H
 
 #include "core/random.h"
-#include "sokoban/level.h"
+#include "sokoban/level/level.h"
 
 enum { SKETCH_SIDE = PZ_SOKOBAN_MAX_GENERATED_SIDE };
 

@@ -1,11 +1,11 @@
 /* Fuzzes the server's small parsers: request headers, a Redis URL, a file of keys, and a stored
  * request's head. */
-#include "api/batch_formats.h"
+#include "api/batch/batch_formats.h"
 #include "api/puzzle.h"
 #include "app/api_keys.h"
 #include "fuzz/fuzz.h"
 #include "http/negotiation.h"
-#include "jobs/request_head.h"
+#include "jobs/records/request_head.h"
 #include "store/redis/address.h"
 
 static void check_headers(const char *value) {

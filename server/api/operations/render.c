@@ -1,0 +1,78 @@
+/* The operation `render`: a picture of a puzzle, with a solution if the request has one. */
+#include "api/input/fields.h"
+#include "api/operations/verify.h"
+#include "api/output/picture.h"
+
+/* In the order of picture_format. */
+static const char *const FORMATS[] = {"svg", "ansi", "text", NULL};
+
+typedef struct {
+    const void *puzzle;
+    const void *faulty_board; /* in place of `puzzle` */
+    user_solution solution;   /* empty if none was sent */
+    picture_format format;
+    pz_text title;
+} picture_request;
+
+static bool read_legal_solution(call *c, picture_request *request) {
+    return read_user_solution(c, request->puzzle, &request->solution) &&
+           require_legal(c, c->puzzle->solution_field, &request->solution.replay);
+}
+
+/* Reads a board that has just been refused. If it can be drawn, its errors become warnings. */
+static const void *read_faulty_board(call *c) {
+    if (!c->puzzle->read_faulty || !is_fault_of_board(&c->problem)) {
+        return NULL;
+    }
+    call again = *c;
+    again.problem = (problem){0};
+    const void *board = c->puzzle->read_faulty(&again);
+    if (board) {
+        c->problem = (problem){.report = {.warnings = c->problem.report.errors}};
+    }
+    return board;
+}
+
+static const void *read_render(call *c) {
+    bool has_solution = is_given(c, c->puzzle->solution_field);
+    c->board_is_enough = !has_solution;
+    bool shows_faults = false;
+    get_bool(c, "show_faults", &shows_faults);
+    picture_request request = {.puzzle = c->puzzle->read(c)};
+    if (!request.puzzle && shows_faults && !has_solution) {
+        request.faulty_board = read_faulty_board(c);
+    }
+    if ((!request.puzzle && !request.faulty_board) ||
+        (has_solution && !read_legal_solution(c, &request))) {
+        return NULL;
+    }
+    int format = AS_SVG;
+    get_choice(c, "format", FORMATS, &format);
+    request.format = (picture_format)format;
+    request.title = c->board ? c->board->title : (pz_text){0};
+    get_text(c, "title", &request.title);
+    return has_problem(c) ? NULL : call_keep(c, &request, sizeof request);
+}
+
+static bool write_picture(api_reply *reply, call *c, const answer *a) {
+    const picture_request *request = a->input;
+    picture p = {
+        .call = c, .out = &reply->body, .format = request->format, .title = request->title};
+    bool is_drawn = request->puzzle ? c->puzzle->draw(&p, request->puzzle, &request->solution)
+                                    : c->puzzle->draw_faulty(&p, request->faulty_board);
+    if (!is_drawn || pz_budget_expired(c->budget)) {
+        return false;
+    }
+    put(p.out, p.format == AS_SVG ? "</svg>\n" : "");
+    reply->content_type = p.format == AS_SVG ? "image/svg+xml" : TEXT_TYPE;
+    return true;
+}
+
+const operation RENDER = {.method = "POST",
+                          .name = "render",
+                          .fields = (const char *const[]){"format", "title", "show_faults", NULL},
+                          .takes_solution = true,
+                          .time_field = "time_limit_ms",
+                          .default_time_ms = DEFAULT_TIME_MS,
+                          .read = read_render,
+                          .write_reply = write_picture};

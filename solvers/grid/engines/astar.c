@@ -1,0 +1,125 @@
+/* A* (Hart, Nilsson and Raphael, 1968) on a binary heap.
+ *
+ * The default heuristic is the Manhattan or octile distance times the least cost of any cell, or a
+ * landmark bound where that is higher. Both are consistent: no step lowers them by more than it
+ * costs. So a cell's cost is final when it is first expanded, and the first goal to be popped ends
+ * a cheapest path. If the heap runs empty, every reachable cell has been tried. */
+#include "grid/engines/astar.h"
+
+#include <math.h>
+
+#include "grid/engines/open_list.h"
+#include "grid/prepared/prepared_map.h"
+
+/* For more goals than this, the heuristic is the distance to their bounding box. */
+enum { FEW_GOALS = 8 };
+
+typedef struct {
+    const terrain *terrain;
+    const landmarks *landmarks; /* may be NULL */
+    pz_cells goals;
+    pz_pos low, high; /* the corners of the goals' bounding box */
+} heuristic;
+
+static double bound_to_box(const terrain *t, pz_pos cell, pz_pos low, pz_pos high) {
+    int rows = max_int(max_int(low.row - cell.row, cell.row - high.row), 0);
+    int cols = max_int(max_int(low.col - cell.col, cell.col - high.col), 0);
+    return open_distance(t->diagonal, rows, cols) * t->least;
+}
+
+static inline double default_bound(void *context, pz_pos cell) {
+    const heuristic *h = context;
+    if (h->goals.count > FEW_GOALS) {
+        return bound_to_box(h->terrain, cell, h->low, h->high);
+    }
+    double least = INFINITY;
+    for (size_t i = 0; i < h->goals.count; i++) {
+        pz_pos goal = h->goals.items[i];
+        double bound = bound_to_box(h->terrain, cell, goal, goal);
+        if (h->landmarks) {
+            bound = max_double(bound, landmark_bound(h->landmarks, &h->terrain->grid, cell, goal));
+        }
+        least = min_double(least, bound);
+    }
+    return least;
+}
+
+typedef struct {
+    path_search *search;
+    open_list open;
+    lower_bound_fn *bound;
+    void *context;
+} astar;
+
+static inline void reach(astar *a, pz_pos cell, int heading, double cost) {
+    if (!open_list_improve(&a->open, cell, heading, cost)) {
+        return;
+    }
+    double bound = a->bound(a->context, cell);
+    if (bound < 0) {
+        a->open.failed = true;
+    } else if (bound < INFINITY) {
+        open_list_push(&a->open, cell, cost + bound);
+    }
+}
+
+static void expand(astar *a, pz_pos cell, double cost) {
+    double costs[HEADINGS];
+    int headings = neighbour_costs(a->search->terrain, cell, costs);
+    for (int heading = 0; heading < headings; heading++) {
+        if (costs[heading] > 0) {
+            reach(a, step_from(cell, heading), heading, cost + step_cost(costs[heading], heading));
+        }
+    }
+    a->search->arena->budget->progress.expanded++;
+}
+
+static int heading_into(void *engine, pz_pos cell) {
+    const cell_state *state = open_list_state(engine, cell);
+    return state ? state->heading : 0;
+}
+
+static bool mark_goals(astar *a) {
+    const path_search *s = a->search;
+    for (size_t i = 0; i < s->goals.count; i++) {
+        cell_state *state = open_list_state(&a->open, s->goals.items[i]);
+        if (!state || !pz_spend(s->arena->budget, 16)) {
+            return false;
+        }
+        state->is_goal = true;
+    }
+    return true;
+}
+
+search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, void *context) {
+    astar a = {.search = search, .bound = bound, .context = context};
+    if (!open_list_init(&a.open, search->arena, &search->terrain->grid) || !mark_goals(&a)) {
+        return SEARCH_STOPPED;
+    }
+    reach(&a, search->start, NO_HEADING, 0);
+    for (popped_cell next; !a.open.failed && open_list_pop(&a.open, &next);) {
+        if (next.state.is_goal) {
+            search->cost = next.cost;
+            return trace_back(search, next.cell, heading_into, &a.open);
+        }
+        pz_report_bound(search->arena->budget, next.priority);
+        if (!spend_on_search(search, 32) || !note_explored(search, next.cell)) {
+            return SEARCH_STOPPED;
+        }
+        expand(&a, next.cell, next.cost);
+    }
+    return a.open.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
+}
+
+search_end pz_grid_astar(path_search *search) {
+    heuristic h = {.terrain = search->terrain,
+                   .landmarks = usable_landmarks(search->map, search->terrain, search->start),
+                   .goals = search->goals,
+                   .low = {INT32_MAX, INT32_MAX}};
+    for (size_t i = 0; i < h.goals.count; i++) {
+        pz_pos goal = h.goals.items[i];
+        h.low = (pz_pos){min_int(h.low.row, goal.row), min_int(h.low.col, goal.col)};
+        h.high = (pz_pos){max_int(h.high.row, goal.row), max_int(h.high.col, goal.col)};
+    }
+    return pz_grid_astar_with_bound(search, default_bound, &h);
+}

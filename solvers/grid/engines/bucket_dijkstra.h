@@ -1,0 +1,20 @@
+/* Dijkstra's search on a bucket queue, for terrain where has_small_costs holds: costs are whole
+ * numbers up to MAX_SMALL_COST, and there are no diagonal steps. engine_choice.c uses it to find
+ * paths, and sweep.c to find the costs of many cells. */
+#ifndef PZ_GRID_BUCKET_DIJKSTRA_H
+#define PZ_GRID_BUCKET_DIJKSTRA_H
+
+#include "grid/engines/path_search.h"
+
+/* Finds a path. The search must have one goal. */
+search_end pz_grid_bucket_dijkstra(path_search *search);
+
+/* Receives a cell and its least cost. Returns false to end the sweep. */
+typedef bool cell_visitor_fn(void *context, pz_pos cell, double cost);
+
+/* Visits the cells that can be reached from an open cell, cheapest first. `distance` is about how
+ * many rows and columns away the sweep is expected to end. False if the budget stops it. */
+bool pz_bucket_sweep(pz_arena *arena, const terrain *t, pz_pos from, int distance,
+                     cell_visitor_fn *visit, void *context);
+
+#endif

@@ -1,0 +1,157 @@
+/* Makes prepared maps: the first copy of a grid, each further table, and edited maps. */
+#include "grid/prepared/prepared_map.h"
+
+/* Wide landmarks take 17 sweeps on a heap, which on a larger grid would outlast a request. */
+enum { MOST_CELLS_FOR_WIDE_LANDMARKS = 2500000 };
+
+/* From how many queries pz_grid_prepare takes the tables to be worth making. */
+enum { QUERIES_FOR_LANDMARKS = 200, QUERIES_FOR_HIERARCHY = 2000 };
+
+static pz_grid_forecast forecast_per_cell(const pz_grid_map *map, int64_t steps, size_t bytes) {
+    size_t cells = grid_cells(&map->terrain.grid);
+    return (pz_grid_forecast){
+        .suits = true, .steps = steps * (int64_t)cells, .bytes = bytes * cells};
+}
+
+static pz_grid_forecast forecast_landmarks(const pz_grid_map *map) {
+    const terrain *t = &map->terrain;
+    if (has_small_costs(t)) {
+        return forecast_per_cell(map, NARROW_COUNT * 5L, LANDMARK_ROW_BYTES);
+    }
+    return grid_cells(&t->grid) <= MOST_CELLS_FOR_WIDE_LANDMARKS
+               ? forecast_per_cell(map, WIDE_COUNT * 32L, LANDMARK_ROW_BYTES)
+               : (pz_grid_forecast){.suits = false};
+}
+
+pz_grid_forecast pz_grid_map_forecast(const pz_grid_map *map, pz_grid_table table) {
+    bool has_open_cell = map->terrain.greatest > 0;
+    if (table == PZ_GRID_COMPONENTS) {
+        return forecast_per_cell(map, 8, sizeof(uint32_t));
+    }
+    if (table == PZ_GRID_LANDMARKS && has_open_cell) {
+        return forecast_landmarks(map);
+    }
+    if (table == PZ_GRID_HIERARCHY && has_open_cell) {
+        return pz_forecast_hierarchy(&map->terrain, map->hierarchy_nodes);
+    }
+    return (pz_grid_forecast){.suits = false};
+}
+
+static const pz_grid_map *keep_map(pz_budget *budget, const pz_grid_map *map) {
+    pz_grid_map *copy = PZ_NEW(&budget->kept, pz_grid_map, 1);
+    if (copy) {
+        *copy = *map;
+    }
+    return copy;
+}
+
+static bool make_table(pz_budget *budget, pz_grid_map *map, pz_grid_table table) {
+    if (table == PZ_GRID_COMPONENTS) {
+        return pz_find_components(budget, &map->terrain, &map->components);
+    }
+    if (table == PZ_GRID_HIERARCHY) {
+        map->hierarchy =
+            pz_build_hierarchy(budget, &map->terrain, &map->planes, map->hierarchy_nodes);
+        return map->hierarchy != NULL;
+    }
+    return map->components.by_cell &&
+           pz_place_landmarks(budget, &map->terrain, &map->components, &map->landmarks);
+}
+
+const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *map,
+                                         pz_grid_table table) {
+    if (!pz_begin_search(budget) || map->terrain.changes.count > 0 ||
+        !pz_grid_map_forecast(map, table).suits) {
+        return NULL;
+    }
+    pz_grid_map larger = *map;
+    return make_table(budget, &larger, table) ? keep_map(budget, &larger) : NULL;
+}
+
+static const pz_grid_map *copy_grid(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal) {
+    pz_grid_map map = {.terrain = {.grid = *grid, .diagonal = diagonal}};
+    terrain *t = &map.terrain;
+    if (!pz_begin_search(budget) || pz_check_grid(grid, NULL, 0).code) {
+        return NULL;
+    }
+    if (!pz_measure_costs(t, budget) || !is_valid_cost(t->greatest) ||
+        !pz_flatten_terrain(t, &budget->kept)) {
+        return NULL;
+    }
+    if (is_uniform(t) && !pz_bit_planes_open(&map.planes, &budget->kept, &t->grid)) {
+        return NULL;
+    }
+    map.hierarchy_nodes = pz_count_nodes(t, &map.planes);
+    return keep_map(budget, &map);
+}
+
+/* The map with the table, or as it is if the table can't be made. */
+static const pz_grid_map *try_table(pz_budget *budget, const pz_grid_map *map,
+                                    pz_grid_table table) {
+    const pz_grid_map *larger = pz_grid_map_add_table(budget, map, table);
+    return larger ? larger : map;
+}
+
+const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
+                                   size_t queries) {
+    const pz_grid_map *map = copy_grid(budget, grid, diagonal);
+    if (!map) {
+        return NULL;
+    }
+    /* Jump point search is quick without tables, so they take more queries to pay. */
+    if (queries < (is_uniform(&map->terrain) ? QUERIES_FOR_HIERARCHY : QUERIES_FOR_LANDMARKS)) {
+        return map;
+    }
+    map = try_table(budget, map, PZ_GRID_COMPONENTS);
+    if (queries >= QUERIES_FOR_HIERARCHY) {
+        map = try_table(budget, map, PZ_GRID_HIERARCHY);
+    }
+    if (!map->hierarchy) {
+        map = try_table(budget, map, PZ_GRID_LANDMARKS);
+    }
+    return pz_budget_expired(budget) ? NULL : map;
+}
+
+pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map) {
+    pz_grid_map_facts facts = {.grid = &map->terrain.grid,
+                               .diagonal = map->terrain.diagonal,
+                               .landmarks = landmark_count(&map->landmarks)};
+    facts.tables |= map->components.by_cell ? PZ_GRID_COMPONENTS : 0;
+    facts.tables |= facts.landmarks > 0 ? PZ_GRID_LANDMARKS : 0;
+    facts.tables |= map->hierarchy ? PZ_GRID_HIERARCHY : 0;
+    return facts;
+}
+
+const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
+                                    const pz_grid_change *changes, size_t count) {
+    pz_grid_map edited = *map;
+    if (!pz_begin_search(budget) || pz_check_changes(&map->terrain.grid, changes, count).code ||
+        !pz_change_terrain(&edited.terrain, &budget->kept, changes, count, (pz_cells){0})) {
+        return NULL;
+    }
+    if (edited.hierarchy && edited.terrain.lowers_again) {
+        edited.portals = pz_count_portals(&edited.terrain) <= MOST_PORTALS
+                             ? pz_find_portals(&budget->kept, edited.hierarchy, &edited.terrain)
+                             : NULL;
+    }
+    return pz_budget_expired(budget) ? NULL : keep_map(budget, &edited);
+}
+
+const pz_grid *pz_grid_with_changes(pz_budget *budget, const pz_grid *grid,
+                                    const pz_grid_change *changes, size_t count) {
+    if (pz_check_changes(grid, changes, count).code) {
+        return NULL;
+    }
+    pz_arena scratch = pz_arena_open(budget);
+    terrain t = {.grid = *grid};
+    pz_grid *copy = NULL;
+    if (pz_change_terrain(&t, &scratch, changes, count, (pz_cells){0}) &&
+        pz_flatten_terrain(&t, &budget->kept)) {
+        copy = PZ_NEW(&budget->kept, pz_grid, 1);
+    }
+    if (copy) {
+        *copy = t.grid;
+    }
+    pz_arena_close(&scratch);
+    return copy;
+}

@@ -1,0 +1,42 @@
+/* Checks a query's arguments, and makes its terrain. */
+#include "grid/queries/query_setup.h"
+
+#include "grid/prepared/prepared_map.h"
+
+static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
+                             const pz_cells lists[2]) {
+    const pz_cells all[] = {
+        lists[0], lists[1], {query->blocked, query->blocked_count}, {query->via, query->via_count}};
+    pz_reason fault = pz_check_changes(grid, query->changes, query->change_count);
+    for (size_t i = 0; !fault.code && i < sizeof all / sizeof *all; i++) {
+        if (all[i].count > 0) {
+            fault = pz_check_grid(grid, all[i].items, all[i].count);
+        }
+    }
+    return fault;
+}
+
+pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
+                          const pz_grid_query *query, const pz_cells lists[2]) {
+    setup->arena = pz_arena_open(budget);
+    setup->query = query;
+    const pz_grid_map *map = query->map;
+    terrain *t = &setup->terrain;
+    *t = map ? map->terrain : (terrain){.grid = *grid};
+    setup->fault = check_cells(&t->grid, query, lists);
+    if (setup->fault.code) {
+        return PZ_INVALID;
+    }
+    if (!pz_begin_search(budget) || (!map && !pz_measure_costs(t, budget))) {
+        return PZ_UNKNOWN;
+    }
+    if (!is_valid_cost(t->greatest)) {
+        setup->fault = (pz_reason){.code = "cost_out_of_range",
+                                   .detail = "A cost is not a number from 0 to 1e9."};
+        return PZ_INVALID;
+    }
+    bool tables_suit = query->diagonal == t->diagonal && query->agent_size <= 1 &&
+                       query->algorithm == PZ_GRID_AUTO;
+    setup->map = tables_suit ? map : NULL;
+    return pz_apply_query(t, &setup->arena, query) ? PZ_SOLVED : PZ_UNKNOWN;
+}

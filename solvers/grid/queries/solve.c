@@ -1,0 +1,192 @@
+/* pz_grid_solve and its variants. A query is split into legs, one to each `via` cell and one to the
+ * goals. engine_choice.c searches each leg, and the whole path is then replayed under the rules. */
+#include <errno.h>
+#include <math.h>
+
+#include "grid/engines/engine_choice.h"
+#include "grid/queries/nearest_cells.h"
+#include "grid/queries/query_setup.h"
+#include "grid/queries/smoothing.h"
+#include "grid/rules.h"
+#include "play/replay.h"
+
+typedef struct {
+    pz_budget *budget;
+    const pz_grid_query *query;
+    query_setup setup;
+    path_search search;
+    double cost;  /* of the path so far */
+    double *legs; /* NULL without `via` */
+    cell_list waypoints;
+} solver;
+
+/* Extends the path to the cheapest of `goals`, which may be walls. */
+static search_end add_leg(solver *s, pz_cells goals) {
+    path_search *search = &s->search;
+    size_t first = search->path.count - 1;
+    pz_arena scratch = pz_arena_open(s->budget);
+    search->arena = &scratch;
+    search->start = search->path.items[first];
+    search_end end = pz_search_leg(search, goals, s->query->algorithm);
+    if (end == SEARCH_FOUND) {
+        s->cost += search->cost;
+        pz_cells leg = {search->path.items + first, search->path.count - first};
+        if (s->query->smooth && !pz_smooth_leg(&scratch, search->terrain, leg, &s->waypoints)) {
+            end = SEARCH_STOPPED;
+        }
+    }
+    pz_arena_close(&scratch);
+    search->arena = NULL;
+    return end;
+}
+
+/* Adds the path to a result, if its replay agrees. An engine may add up the steps in another order
+ * than the replay, so their sums may differ by rounding; the result has the replay's. */
+static pz_result with_checked_path(solver *s, pz_result result) {
+    result.path = s->search.path.items;
+    result.path_length = s->search.path.count;
+    pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query,
+                                    (pz_cells){result.path, result.path_length});
+    s->cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
+    if (result.status == PZ_SOLVED) {
+        result.cost = result.lower_bound = s->cost;
+    } else if (replay.legal && replay.cost == s->cost) {
+        return result;
+    }
+    return pz_checked_by_replay(s->budget, result, replay);
+}
+
+static pz_result explain_failure(const solver *s, pz_cells goals, bool is_via) {
+    bool any_open = false;
+    for (size_t i = 0; !any_open && i < goals.count; i++) {
+        any_open = cost_at(&s->setup.terrain, goals.items[i]) > 0;
+    }
+    pz_result result;
+    if (is_via && any_open) {
+        result = pz_unsolvable(s->budget, "no_path", "Walls shut the start off from a via cell.");
+    } else if (is_via) {
+        result = pz_unsolvable(s->budget, "via_on_wall", "A via cell is on a wall.");
+    } else if (any_open) {
+        return pz_unsolvable(s->budget, "no_path", "Walls shut the start off from the goal.");
+    } else {
+        result = pz_unsolvable(s->budget, "goal_on_wall", "The goal is on a wall.");
+    }
+    return pz_with_reason_cells(s->budget, result, goals.items, goals.count);
+}
+
+/* The result when a leg has no path to `goals`. With `allow_partial`, the path so far is extended
+ * to the cell that is nearest to them. */
+static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
+    pz_result result = explain_failure(s, goals, is_via);
+    if (!s->query->allow_partial) {
+        return result;
+    }
+    cell_list nearest = {0};
+    s->search.lists_explored = false;
+    if (pz_find_nearest_cells(&s->setup.arena, &s->setup.terrain, s->search.start, goals,
+                              &nearest) &&
+        add_leg(s, (pz_cells){nearest.items, nearest.count}) == SEARCH_FOUND) {
+        return with_checked_path(s, result);
+    }
+    result.stopped_by = s->budget->stopped_by;
+    return result;
+}
+
+/* Starts the path and the waypoints, and makes room for the legs. */
+static bool begin_path(solver *s) {
+    pz_arena *kept = &s->budget->kept;
+    size_t via_count = s->query->via_count;
+    /* Most paths then need no second allocation. */
+    size_t likely_length = 2 * (size_t)manhattan(s->query->start, pz_goals_of(s->query).items[0]);
+    if (!PZ_RESERVE(kept, &s->search.path, likely_length < 1024 ? likely_length + 32 : 1024)) {
+        return false;
+    }
+    s->search.path.items[s->search.path.count++] = s->query->start;
+    if (via_count > 0 && !(s->legs = PZ_NEW(kept, double, via_count + 1))) {
+        return false;
+    }
+    return !s->query->smooth || PZ_APPEND(kept, &s->waypoints, s->query->start);
+}
+
+static pz_result search_legs(solver *s) {
+    if (cost_at(&s->setup.terrain, s->query->start) == 0) {
+        pz_result result = pz_unsolvable(s->budget, "start_on_wall", "The start is on a wall.");
+        return pz_with_reason_cells(s->budget, result, &s->query->start, 1);
+    }
+    if (!begin_path(s)) {
+        return pz_stopped(s->budget);
+    }
+    pz_cells via = {s->query->via, s->query->via_count};
+    for (size_t leg = 0; leg <= via.count; leg++) {
+        bool is_via = leg < via.count;
+        pz_cells goals = is_via ? (pz_cells){&via.items[leg], 1} : pz_goals_of(s->query);
+        search_end end = add_leg(s, goals);
+        if (end != SEARCH_FOUND) {
+            return end == SEARCH_STOPPED ? pz_stopped(s->budget)
+                                         : unreachable_result(s, goals, is_via);
+        }
+        if (s->legs) {
+            s->legs[leg] = s->search.cost;
+        }
+    }
+    return with_checked_path(s, pz_solved(s->budget, s->cost));
+}
+
+static pz_result solve(solver *s) {
+    s->search = (path_search){.query_arena = &s->setup.arena,
+                              .terrain = &s->setup.terrain,
+                              .map = s->setup.map,
+                              .lists_explored = s->query->include_explored};
+    pz_result result = search_legs(s);
+    const pz_grid_query *query = s->query;
+    if (query->avoidable_steps) {
+        *query->avoidable_steps += s->search.avoidable_steps;
+    }
+    if (query->include_explored || query->allow_partial || query->smooth || query->via_count > 0) {
+        pz_grid_details *details = PZ_NEW(&s->budget->kept, pz_grid_details, 1);
+        if (!details) {
+            return pz_stopped(s->budget);
+        }
+        *details = (pz_grid_details){{s->search.explored.items, s->search.explored.count},
+                                     s->cost,
+                                     result.status == PZ_SOLVED ? s->legs : NULL,
+                                     {s->waypoints.items, result.path ? s->waypoints.count : 0}};
+        result.details = details;
+    }
+    return result;
+}
+
+pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query) {
+    solver s = {.budget = budget, .query = query};
+    const pz_cells ends[] = {{&query->start, 1}, pz_goals_of(query)};
+    pz_status status = pz_set_up_query(&s.setup, budget, grid, query, ends);
+    pz_result result;
+    if (status == PZ_SOLVED) {
+        result = solve(&s);
+    } else if (status == PZ_INVALID) {
+        result = pz_invalid(s.setup.fault.code, s.setup.fault.detail);
+    } else {
+        result = pz_stopped(budget);
+    }
+    pz_arena_close(&s.setup.arena);
+    return result;
+}
+
+pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query) {
+    pz_grid_query on_map = *query;
+    on_map.map = map;
+    return pz_grid_solve(budget, NULL, &on_map);
+}
+
+double pz_a_star_cost(const pz_grid *grid, pz_pos start, pz_pos goal) {
+    static const int errors[] = {
+        [PZ_UNKNOWN] = ENOMEM, [PZ_INVALID] = EINVAL, [PZ_FAILED_REPLAY] = EDOM};
+    pz_result result = {.status = PZ_UNKNOWN, .cost = -1};
+    pz_budget *budget = pz_budget_new();
+    if (budget) {
+        result = pz_grid_solve(budget, grid, &(pz_grid_query){.start = start, .goal = goal});
+    }
+    pz_budget_free(budget);
+    errno = errors[result.status];
+    return result.cost;
+}

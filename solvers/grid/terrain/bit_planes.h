@@ -1,0 +1,49 @@
+/* The open cells of a grid as bits, stored once by rows and once by columns, so that a straight
+ * line in any direction can be scanned 56 cells at a time. Jump point search and the subgoal graph
+ * use them. */
+#ifndef PZ_GRID_BIT_PLANES_H
+#define PZ_GRID_BIT_PLANES_H
+
+#include <endian.h>
+
+#include "grid/terrain/cells.h"
+
+/* A plane has a margin of walls on every side. It is a whole byte, so lines start at a byte. */
+enum { PLANE_MARGIN = 8, SCAN_CELLS = 56 };
+
+typedef struct {
+    uint8_t *bytes;
+    ptrdiff_t stride; /* in bytes */
+} bit_plane;
+
+typedef struct {
+    bit_plane by_rows, by_cols;
+} bit_planes;
+
+/* Packs a grid's cells. False if the budget stops it. */
+bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid);
+
+/* Points `planes` at a copy of its bits. False when the budget refuses the memory. */
+bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena);
+
+/* Opens or closes a cell in both planes. */
+void pz_bit_planes_set(const bit_planes *planes, pz_pos cell, bool is_open);
+
+/* The byte that has a cell's bit. `line` is the row in `by_rows` and the column in `by_cols`. */
+static inline uint8_t *plane_byte(const bit_plane *plane, int line, int place) {
+    return plane->bytes + (line + PLANE_MARGIN) * plane->stride + ((place + PLANE_MARGIN) >> 3);
+}
+
+/* Whether a cell is open. It may be in the margin. */
+static inline bool is_open_bit(const bit_planes *planes, int row, int col) {
+    return *plane_byte(&planes->by_rows, row, col) >> (col & 7) & 1;
+}
+
+/* The 64 cells that start at a byte, the first in the lowest bit. */
+static inline uint64_t load_bits(const uint8_t *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* Lists the start positions of a search. */
+#include "sokoban/board/position.h"
+
+bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *context) {
+    const board *b = sd->board;
+    uint64_t start_words[position_words(b)];
+    position start = position_in(b, start_words);
+    DECLARE_CELL_SET(left, b);
+    set_difference(b, left, b->floor, sd->sources);
+    for (int cell = sd->pulls ? first_cell(b, left) : b->player; cell != NO_CELL;) {
+        place_boxes(b, &start, sd->sources);
+        normalise_player(b, &start, cell);
+        set_difference(b, left, left, start.region);
+        if (!visit(context, &start)) {
+            return false;
+        }
+        cell = sd->pulls ? first_cell(b, left) : NO_CELL;
+    }
+    return true;
+}

@@ -1,0 +1,125 @@
+/* Measures and replays the optimiser's working solution. */
+#include "sokoban/engines/optimiser/working_solution.h"
+
+#include "sokoban/board/walk_distances.h"
+
+int pz_walk_to(const working_solution *d, const position *p, int cell) {
+    const board *b = d->board;
+    if (cell == p->player) {
+        return 0;
+    }
+    if (!has(p->open, cell)) {
+        return NO_WALK;
+    }
+    DECLARE_CELL_SET(wanted, b);
+    set_clear(b, wanted);
+    set_add(wanted, cell);
+    pz_count_steps(d->ctx->budget, 8 + 2 * (size_t)b->tiles);
+    visit found;
+    return walk_distances_to(b, d->ctx->budget, p, wanted, &found) ? found.steps : NO_WALK;
+}
+
+int pz_play_steps(const working_solution *d, position *p, size_t first, size_t end, int max_moves) {
+    int moves = 0;
+    for (const step *s = d->steps.items + first; s < d->steps.items + end; s++) {
+        int to = d->board->next[s->cell][s->direction];
+        if (!has(p->boxes, s->cell) || !has(p->open, to)) {
+            return NO_WALK;
+        }
+        int walk = pz_walk_to(d, p, cell_behind(d->board, s));
+        moves += walk + 1;
+        if (walk == NO_WALK || moves > max_moves) {
+            return NO_WALK;
+        }
+        move_box(p, s->cell, to);
+        p->player = s->cell;
+    }
+    pz_count_steps(d->ctx->budget, 2 * (end - first));
+    return moves;
+}
+
+void pz_position_before(const working_solution *d, size_t index, position *p) {
+    const board *b = d->board;
+    place_boxes(b, p, b->boxes);
+    p->player = b->player;
+    for (const step *s = d->steps.items; s < d->steps.items + index; s++) {
+        move_box(p, s->cell, b->next[s->cell][s->direction]);
+        p->player = s->cell;
+    }
+    pz_count_steps(d->ctx->budget, index);
+}
+
+bool pz_working_measure(working_solution *d) {
+    const board *b = d->board;
+    int number = 0;
+    FOR_EACH_CELL (cell, b, b->boxes) {
+        d->box_on[cell] = number++;
+    }
+    uint64_t words[position_words(b)];
+    position p = position_in(b, words);
+    pz_position_before(d, 0, &p);
+    d->run_starts.count = 0;
+    int moves = 0;
+    for (size_t i = 0; i < d->steps.count; i++) {
+        step *s = &d->steps.items[i];
+        s->box = d->box_on[s->cell];
+        d->box_on[b->next[s->cell][s->direction]] = s->box;
+        int played = pz_play_steps(d, &p, i, i + 1, MAX_WORKING_MOVES - moves);
+        if (played == NO_WALK || !pz_spend(d->ctx->budget, 4)) {
+            return false;
+        }
+        s->walk = played - 1;
+        moves += played;
+        bool starts_run = i == 0 || d->steps.items[i - 1].box != s->box;
+        if (starts_run && !PZ_APPEND(d->arena, &d->run_starts, i)) {
+            return false;
+        }
+    }
+    d->cost = counts_for(d->ctx->objective, moves, (int)d->steps.count);
+    return PZ_APPEND(d->arena, &d->run_starts, d->steps.count);
+}
+
+bool pz_working_load(working_solution *d, const push_list *pushes) {
+    const board *b = d->board;
+    d->steps.count = 0;
+    if (!PZ_RESERVE(d->arena, &d->steps, pushes->count)) {
+        return false;
+    }
+    for (const push *p = pushes->items; p < pushes->items + pushes->count; p++) {
+        int cell = pz_board_cell(b, frame_pos(&b->level->frame, p->box));
+        d->steps.items[d->steps.count++] = (step){.cell = cell, .direction = p->direction};
+    }
+    return pz_working_measure(d);
+}
+
+bool pz_working_open(working_solution *d, solve_context *ctx, pz_arena *arena) {
+    const board *b = &ctx->prepared->board;
+    bool pushes_first = pz_objective_counts_pushes(ctx->objective);
+    *d = (working_solution){
+        .ctx = ctx,
+        .arena = arena,
+        .board = b,
+        .weights = {pushes_first ? 1 : FIRST_COUNT_WEIGHT, pushes_first ? FIRST_COUNT_WEIGHT : 1},
+        .box_on = PZ_NEW(arena, int, cell_count(b))};
+    return d->box_on && pz_working_load(d, &ctx->best);
+}
+
+bool pz_working_offer(const working_solution *d) {
+    if (!is_less(d->cost, d->ctx->cost)) {
+        return true;
+    }
+    push_list pushes = {0};
+    if (!PZ_RESERVE(d->ctx->arena, &pushes, d->steps.count)) {
+        return false;
+    }
+    for (const step *s = d->steps.items; s < d->steps.items + d->steps.count; s++) {
+        pushes.items[pushes.count++] = push_at(d->board, s->cell, s->direction);
+    }
+    return pz_offer_pushes(d->ctx, &pushes);
+}
+
+bool pz_working_replace(working_solution *d, step_list steps) {
+    pz_release(d->arena, d->steps.items);
+    d->steps = steps;
+    return pz_working_measure(d) && pz_working_offer(d);
+}

@@ -1,0 +1,44 @@
+/* Runs the engines of a portfolio on one thread, a slice at a time. threads.c makes a scheduler for
+ * each thread of a solve.
+ *
+ * It uses stride scheduling: the engine instance that has had the least work for its share gets the
+ * next slice. Work is counted in steps, not in time, so a solve on one thread repeats exactly. */
+#ifndef PZ_SOKOBAN_SCHEDULER_H
+#define PZ_SOKOBAN_SCHEDULER_H
+
+#include "sokoban/engines/portfolio/portfolio.h"
+
+typedef struct {
+    const portfolio_entry *entry;
+    pz_arena arena;
+    void *state; /* the engine's; NULL until its first slice */
+    int64_t due; /* the instance with the lowest runs next */
+    int64_t age; /* the work since it was opened */
+    int64_t work_since_progress;
+    int restarts, refusals, fruitless_ends;
+    bool has_ended;
+} engine_instance;
+
+typedef struct {
+    solve_context *ctx;
+    int thread_number; /* 0 for the solving thread */
+    int thread_count;  /* among which the entries that are not PER_THREAD are divided */
+    bool is_parked;    /* it has no thread of its own, so it leaves out the PER_THREAD entries */
+    int largeness;     /* of the level, from 0 to MAX_LARGENESS */
+    size_t count;
+    engine_instance instances[MAX_PORTFOLIO_ENTRIES];
+} scheduler;
+
+/* The present phase of a solve: FINDING, PROVING or BREAKING_TIES. */
+unsigned pz_phase_of(const solve_context *ctx);
+
+/* Sets up the portfolio of the context's objective. It allocates nothing yet. */
+void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number);
+
+/* Runs one slice. False if no engine has anything to do in the solve's present phase. */
+bool pz_run_slice(scheduler *s);
+
+/* Frees the memory of all the instances. */
+void pz_scheduler_close(scheduler *s);
+
+#endif
