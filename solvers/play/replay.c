@@ -26,31 +26,38 @@ static pz_moves moves_between(pz_moves moves, size_t first, size_t end) {
                       moves.letters ? NULL : moves.cells + first, end - first};
 }
 
+/* Goes on with the moves up to `end`. False at one that is illegal, or that was stopped. */
+static bool play_until(pz_budget *budget, const pz_game *game, void *position, pz_moves moves,
+                       size_t end, pz_step_fn *on_step, void *context, pz_replay *replay) {
+    if (game->rules->make_moves_quickly && !on_step) {
+        pz_moves rest = moves_between(moves, replay->step, end);
+        replay->step += game->rules->make_moves_quickly(game, position, rest, &replay->cost);
+    }
+    for (; replay->step < end; replay->step++) {
+        pz_step step =
+            game->rules->make_move(budget, game, position, pz_move_at(moves, replay->step));
+        if (!step.legal || (on_step && !on_step(context, replay->step, &step))) {
+            replay->code = step.code;
+            return false;
+        }
+        replay->cost += step.cost;
+    }
+    return true;
+}
+
 pz_replay pz_play(pz_budget *budget, const pz_game *game, void *position, pz_moves moves,
                   pz_step_fn *on_step, void *context) {
-    const pz_rules *rules = game->rules;
     pz_replay replay = {0};
-    for (size_t end = 0; replay.step < moves.count; replay.step++) {
-        if (replay.step >= end) {
-            if (end > 0 && !pz_spend(budget, MOVES_BETWEEN_POLLS)) {
-                return replay;
-            }
-            end = moves.count - end > MOVES_BETWEEN_POLLS ? end + MOVES_BETWEEN_POLLS : moves.count;
-            if (rules->make_moves_quickly && !on_step) {
-                pz_moves all_but_last = moves_between(moves, replay.step, end - 1);
-                replay.step +=
-                    rules->make_moves_quickly(game, position, all_but_last, &replay.cost);
-            }
-        }
-        pz_step step = rules->make_move(budget, game, position, pz_move_at(moves, replay.step));
-        if (!step.legal || (on_step && !on_step(context, replay.step, &step))) {
-            replay.code = step.code;
+    while (replay.step < moves.count) {
+        size_t left = moves.count - replay.step;
+        size_t end = replay.step + (left < MOVES_BETWEEN_POLLS ? left : MOVES_BETWEEN_POLLS);
+        if ((replay.step > 0 && !pz_spend(budget, MOVES_BETWEEN_POLLS)) ||
+            !play_until(budget, game, position, moves, end, on_step, context, &replay)) {
             return replay;
         }
-        replay.cost += step.cost;
     }
     replay.legal = true;
-    replay.solved = rules->is_solved(game, position);
+    replay.solved = game->rules->is_solved(game, position);
     return replay;
 }
 
