@@ -4,9 +4,9 @@
 
 #include "core/budget_internal.h"
 #include "frogs/frog_row.h"
-#include "text/finder.h"
-#include "text/legend_lines.h"
-#include "text/titles.h"
+#include "text/boards/finder.h"
+#include "text/boards/titles.h"
+#include "text/legends/legend_lines.h"
 
 #define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
 

@@ -3,7 +3,7 @@
 #include "core/budget_internal.h"
 #include "pacman/pacman_map.h"
 #include "puzzled/draft.h"
-#include "text/board_legend.h"
+#include "text/legends/board_legend.h"
 
 static const board_alphabet ALPHABET = {
     .symbols = ".XPBS",

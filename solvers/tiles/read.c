@@ -1,8 +1,8 @@
 /* Reads a board of sliding tiles, and checks that it holds every number once. */
 #include <stdio.h>
 
-#include "text/finder.h"
-#include "text/legend_lines.h"
+#include "text/boards/finder.h"
+#include "text/legends/legend_lines.h"
 #include "tiles/tile_table.h"
 
 #define ALLOWED                                                                                    \

@@ -2,7 +2,7 @@
  * more: a number before or after the tiles, or the other columns of a table. */
 #include <stdlib.h>
 
-#include "text/finder.h"
+#include "text/boards/finder.h"
 #include "text/table_cells.h"
 #include "tiles/tile_table.h"
 

@@ -4,7 +4,7 @@
 #ifndef PZ_TILES_TILE_TABLE_H
 #define PZ_TILES_TILE_TABLE_H
 
-#include "text/titles.h"
+#include "text/boards/titles.h"
 #include "tiles/tile_board.h"
 
 enum { NOT_A_NUMBER = -1, EMPTY_CELL = -2 };

@@ -5,7 +5,7 @@
 
 #include "core/budget_internal.h"
 #include "grid/terrain/cells.h"
-#include "text/legend_table.h"
+#include "text/legends/legend_table.h"
 #include "text/lines.h"
 
 enum { BYTE_VALUES = UINT8_MAX + 1 };

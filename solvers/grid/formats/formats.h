@@ -7,7 +7,7 @@
 #define PZ_GRID_FORMATS_FORMATS_H
 
 #include "puzzled/grid_formats.h"
-#include "text/finder.h"
+#include "text/boards/finder.h"
 
 /* One reading of a grid file. */
 typedef struct {

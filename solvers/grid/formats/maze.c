@@ -8,7 +8,7 @@
 #include "core/direction.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 
 enum { ASCII = 128 };
 

@@ -3,7 +3,7 @@
 
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 
 /* The separator. */
 

@@ -4,8 +4,8 @@
 #define PZ_GRID_FORMATS_TABLE_ROWS_H
 
 #include "grid/formats/formats.h"
+#include "text/boards/titles.h"
 #include "text/table_cells.h"
-#include "text/titles.h"
 
 /* How the lines of one table are split. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "sokoban/level/notation.h"
 
 #include "core/budget_internal.h"
-#include "text/board_legend.h"
+#include "text/legends/board_legend.h"
 
 enum {
     WALL = PZ_SOKOBAN_WALL,

@@ -4,7 +4,7 @@
 #define PZ_SOKOBAN_NOTATION_H
 
 #include "puzzled/sokoban.h"
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 
 enum { NOTATION_COUNT = 3 };
 

@@ -5,7 +5,7 @@
 #include "core/budget_internal.h"
 #include "puzzled/sokoban.h"
 #include "puzzled/sokoban_pack.h"
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 #include "text/solution_lines.h"
 
 /* With no heading, a line of moves must be this long or have a capital, so that "dull" is a word.

@@ -1,5 +1,5 @@
 /* Splits a legend that is written on one line, checks its entries, and looks symbols up in it. */
-#include "text/legend_table.h"
+#include "text/legends/legend_table.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Applies a legend to the rows of boards, line by line. Lines that are not rows are copied as they
  * are, so that titles and line numbers stay the same. */
-#include "text/board_legend.h"
+#include "text/legends/board_legend.h"
 
 #include "core/budget_internal.h"
 

@@ -1,5 +1,5 @@
 /* Tells the kinds of lines between boards, and gives each title to its board. */
-#include "text/titles.h"
+#include "text/boards/titles.h"
 
 bool pz_is_comment_line(pz_text line) {
     line = trim(unquote(line));

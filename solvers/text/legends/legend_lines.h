@@ -2,7 +2,7 @@
 #ifndef PZ_TEXT_LEGEND_LINES_H
 #define PZ_TEXT_LEGEND_LINES_H
 
-#include "text/legend_table.h"
+#include "text/legends/legend_table.h"
 
 /* Writes a line in the puzzle's own symbols, and returns its end; NULL if the line is no row. */
 typedef char *row_translator(pz_budget *budget, const legend_table *legend, pz_text line,

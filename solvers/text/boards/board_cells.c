@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 
 enum { MAX_GROUP_DEPTH = 8 };
 

@@ -1,7 +1,7 @@
 /* Copies a text line by line, so that titles and line numbers stay the same. */
-#include "text/legend_lines.h"
+#include "text/legends/legend_lines.h"
 
-#include "text/titles.h"
+#include "text/boards/titles.h"
 
 bool pz_translate_lines(pz_reader *reader, pz_text *text, pz_legend legend,
                         const legend_vocabulary *vocabulary, size_t growth,

@@ -4,8 +4,8 @@
 #ifndef PZ_TEXT_BOARD_LEGEND_H
 #define PZ_TEXT_BOARD_LEGEND_H
 
-#include "text/board_text.h"
-#include "text/legend_table.h"
+#include "text/boards/board_text.h"
+#include "text/legends/legend_table.h"
 
 typedef struct {
     pz_reader *reader;

@@ -4,8 +4,8 @@
 #define PZ_TEXT_BOARD_TEXT_H
 
 #include "core/arena.h"
-#include "text/finder.h"
-#include "text/titles.h"
+#include "text/boards/finder.h"
+#include "text/boards/titles.h"
 
 enum { PIECE_KINDS = 3 };
 

@@ -1,9 +1,9 @@
 /* Goes through a text once. At each row that starts a board, it follows the rows down, takes in the
  * doubtful lines above them, and has the text since the last board read for titles. */
-#include "text/finder.h"
+#include "text/boards/finder.h"
 
 #include "core/budget_internal.h"
-#include "text/titles.h"
+#include "text/boards/titles.h"
 
 typedef struct {
     pz_budget *budget;

@@ -1,6 +1,6 @@
 /* Picks the one board of a text that a reader is asked for, by its index. */
-#include "text/finder.h"
-#include "text/titles.h"
+#include "text/boards/finder.h"
+#include "text/boards/titles.h"
 
 pz_board_text *pz_collection_pick(pz_budget *budget, const pz_collection *collection, size_t index,
                                   pz_report *report) {

@@ -1,5 +1,5 @@
 /* What a row looks like in a board that is drawn in characters. */
-#include "text/board_text.h"
+#include "text/boards/board_text.h"
 
 /* ---- Telling a mistyped row from a title ---- */
 
