@@ -63,7 +63,7 @@ static bool run_search(call *c, answer *a) {
 
 answer answer_call(call *c) {
     const operation *op = c->operation;
-    int64_t grace_ns = op->input_is_an_answer ? READING_GRACE_MS * NS_PER_MS : 0;
+    int64_t grace_ns = op->input_has_solution ? READING_GRACE_MS * NS_PER_MS : 0;
     call_move_deadline(c, grace_ns);
     answer a = {.input = op->read ? op->read(c) : NULL};
     call_move_deadline(c, -grace_ns);
@@ -137,7 +137,7 @@ void add_reply_warnings(api_reply *reply, const call *c, const char *prefix) {
 
 void add_reply_error(api_reply *reply, call *c, const char *prefix) {
     const problem *p = problem_of(c);
-    add_reply_warning(reply, prefix, problem_name(p->code), problem_detail(p));
+    add_reply_warning(reply, prefix, p->code->name, problem_detail(p));
 }
 
 static bool write_body(api_reply *reply, call *c, const answer *a) {

@@ -32,8 +32,8 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    pz_fault *fault = pz_faults_add(c->budget, &c->problem.report.errors, problem_name(code),
-                                    PZ_NO_CELL, "%s", detail);
+    pz_fault *fault =
+        pz_faults_add(c->budget, &c->problem.report.errors, code->name, PZ_NO_CELL, "%s", detail);
     if (fault) {
         fault->field = pointer_to(c, field);
     }

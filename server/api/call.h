@@ -55,7 +55,7 @@ struct call {
     /* A solution from an earlier try of the same search, as text that `verify` takes; or NULL. */
     const char *best_solution;
 
-    /* Something outside the budget that the call uses, such as a cached map. call_close passes the
+    /* Something outside the budget that the call uses, such as a cache entry. call_close passes the
      * call to `release_resource`, if that is set. */
     void *resource;
     void (*release_resource)(call *c);
@@ -75,7 +75,7 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
 void refuse_board(call *c, const char *field, size_t known);
 
 static inline bool has_problem(const call *c) {
-    return c->problem.code != NO_PROBLEM;
+    return c->problem.code != NULL;
 }
 
 /* The problem of a call that has failed. If its budget stopped it, this notes that as the cause. */

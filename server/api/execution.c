@@ -81,7 +81,7 @@ static void run_batch_item(const execution *e, item_run *item) {
     } else if (!item_call_open(c, e->items.deadline_ns)) {
         item->answer = answer_unread_call(c);
     } else if (pz_budget_expired(c->budget)) {
-        item->answer = c->operation->input_is_an_answer ? answer_call(c) : answer_unread_call(c);
+        item->answer = c->operation->input_has_solution ? answer_call(c) : answer_unread_call(c);
         item->answer.never_started = true;
     } else {
         limit_to_slice(item);

@@ -67,7 +67,7 @@ struct operation {
 
     /* Its input holds a solution, which must not be lost. So the input is parsed and read even if
      * the time limit has passed, for up to READING_GRACE_MS more. */
-    bool input_is_an_answer;
+    bool input_has_solution;
 
     /* For an operation that runs another on many items: finds the items, and sets the call's
      * `operation`. Such an operation has none of the hooks below. */

@@ -1,4 +1,4 @@
-/* Every way in which a request can fail, with its HTTP status, and the JSON document (RFC 9457,
+/* The ways in which any request can fail, with their statuses, and the JSON document (RFC 9457,
  * "problem details") that tells the client. All layers of the server report errors through it. */
 #ifndef API_PROBLEM_H
 #define API_PROBLEM_H
@@ -6,44 +6,29 @@
 #include "api/request.h"
 #include "puzzled/report.h"
 
-typedef enum {
-    NO_PROBLEM,
-    MALFORMED_JSON,
-    EMPTY_BODY,
-    BAD_REQUEST,
-    UNAUTHORIZED,
-    ORIGIN_NOT_ALLOWED,
-    NOT_FOUND,
-    MAP_NOT_FOUND,
-    JOB_NOT_FOUND,
-    METHOD_NOT_ALLOWED,
-    IDEMPOTENCY_CONFLICT,
-    BODY_TOO_LARGE,
-    URI_TOO_LONG,
-    UNSUPPORTED_ENCODING,
-    INVALID_REQUEST,
-    INVALID_PUZZLE,
-    LIMIT_EXCEEDED,
-    TOO_MANY_REQUESTS,
-    HEADERS_TOO_LARGE,
-    INTERNAL_ERROR,
-    OVERLOADED,
-    SHUTTING_DOWN,
-    STORE_UNAVAILABLE,
-    STORE_FULL,
-} problem_code;
+typedef struct {
+    int status;
+    const char *name; /* the code as clients see it, such as "not_found" */
+    const char *title;
+} problem_kind;
+
+/* A kind is known by its address, so a puzzle can define kinds of its own. */
+typedef const problem_kind *problem_code;
+
+/* Each is an array of one, so that its name is a problem_code. */
+extern const problem_kind MALFORMED_JSON[], EMPTY_BODY[], BAD_REQUEST[], UNAUTHORIZED[],
+    ORIGIN_NOT_ALLOWED[], NOT_FOUND[], JOB_NOT_FOUND[], METHOD_NOT_ALLOWED[],
+    IDEMPOTENCY_CONFLICT[], BODY_TOO_LARGE[], URI_TOO_LONG[], UNSUPPORTED_ENCODING[],
+    INVALID_REQUEST[], INVALID_PUZZLE[], LIMIT_EXCEEDED[], TOO_MANY_REQUESTS[], HEADERS_TOO_LARGE[],
+    INTERNAL_ERROR[], OVERLOADED[], SHUTTING_DOWN[], STORE_UNAVAILABLE[], STORE_FULL[];
 
 typedef struct {
-    problem_code code;
+    problem_code code;  /* NULL if there is no problem */
     const char *detail; /* NULL to use the detail of the first error */
     pz_report report;   /* the `field` of each error is a JSON pointer into the request */
 } problem;
 
 extern const problem OUT_OF_MEMORY;
-
-/* The code as clients see it, such as "not_found", and its HTTP status. */
-const char *problem_name(problem_code code);
-int problem_status(problem_code code);
 
 /* The sentence that names the cause. */
 const char *problem_detail(const problem *p);

@@ -115,7 +115,7 @@ struct puzzle_descriptor {
      * `create_state` returns NULL only if there is no memory. */
     void *(*create_state)(const api_service *service);
     void (*free_state)(void *state);
-    size_t (*map_cache_bytes)(const void *state);
+    size_t (*cache_bytes)(const void *state); /* the memory that it holds now */
 };
 
 /* Whether the board field is a whole puzzle, so that a bare JSON array can stand for it. */

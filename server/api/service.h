@@ -12,7 +12,7 @@ typedef struct job_service job_service;
 
 enum { MAX_PUZZLES = 16 };
 
-/* Work that belongs to no request, such as preparing a map. It must make `poll` the progress
+/* Work that belongs to no request, such as filling a cache. It must make `poll` the progress
  * callback of each budget that it works under: `poll` blocks while other work has its turn, and
  * returns false when the process is stopping. */
 typedef void background_fn(void *context, pz_progress_fn *poll, void *poll_context);
@@ -33,9 +33,9 @@ struct api_service {
     int64_t max_time_ms, max_job_time_ms;
     size_t max_body_bytes;
     int default_threads;          /* of a search that can use several; 0 means 1 */
-    size_t map_cache_bytes;       /* 0 where prepared maps are not kept, as on the command line */
+    size_t puzzle_cache_bytes;    /* the cap on a puzzle's own cache; 0 where it keeps none */
     size_t result_cache_bytes;    /* 0 where results are not kept */
-    const char *levels_dir;       /* NULL for the built-in numbered maps */
+    const char *levels_dir;       /* NULL for the built-in numbered levels */
     pz_memory_pool *memory;       /* what the caches draw on; may be NULL */
     background_runner background; /* all NULL where there is no pool */
 

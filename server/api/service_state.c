@@ -38,11 +38,11 @@ void *api_puzzle_state(const api_service *service, const puzzle_descriptor *puzz
     return NULL;
 }
 
-size_t api_map_cache_bytes(const api_service *service) {
+size_t api_puzzle_cache_bytes(const api_service *service) {
     size_t bytes = 0;
     for (size_t i = 0; PUZZLES[i]; i++) {
-        if (service->puzzle_states[i] && PUZZLES[i]->map_cache_bytes) {
-            bytes += PUZZLES[i]->map_cache_bytes(service->puzzle_states[i]);
+        if (service->puzzle_states[i] && PUZZLES[i]->cache_bytes) {
+            bytes += PUZZLES[i]->cache_bytes(service->puzzle_states[i]);
         }
     }
     return bytes;

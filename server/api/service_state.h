@@ -14,7 +14,7 @@ void api_service_stop(api_service *service);
 /* What the puzzle's `create_state` hook made; NULL if it has none or the service is not started. */
 void *api_puzzle_state(const api_service *service, const puzzle_descriptor *puzzle);
 
-/* The memory that the puzzles' prepared maps hold, for the metrics. */
-size_t api_map_cache_bytes(const api_service *service);
+/* The memory that the puzzles' own caches hold, for the metrics. */
+size_t api_puzzle_cache_bytes(const api_service *service);
 
 #endif

@@ -1,5 +1,5 @@
 /* 128-bit identifiers in hexadecimal: the first half of a SHA-256, or random. They serve as the ids
- * of prepared maps and of jobs, and to compare API keys and repeated requests. */
+ * of stored objects and of jobs, and to compare API keys and repeated requests. */
 #ifndef BASE_DIGEST_H
 #define BASE_DIGEST_H
 

@@ -32,7 +32,7 @@ static void write_memory(buffer *out, const server *s) {
     write_gauge(out, "puzzled_memory_used_bytes", "What is held of the memory pool.",
                 pz_memory_pool_used(s->memory));
     write_gauge(out, "puzzled_map_cache_bytes", "What prepared maps hold of that.",
-                api_map_cache_bytes(&s->service));
+                api_puzzle_cache_bytes(&s->service));
     write_gauge(out, "puzzled_result_cache_bytes", "What remembered results hold of that.",
                 result_cache_bytes(s->service.results));
 }

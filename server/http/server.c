@@ -44,7 +44,7 @@ static bool start_service(server *s) {
                                .max_job_time_ms = set->max_job_time_ms,
                                .max_body_bytes = bytes_in(set->max_body_mb),
                                .default_threads = (int)set->threads,
-                               .map_cache_bytes = bytes_in(set->map_cache_mb),
+                               .puzzle_cache_bytes = bytes_in(set->map_cache_mb),
                                .result_cache_bytes = bytes_in(set->result_cache_mb),
                                .memory = s->memory,
                                .background = background_runner_on(s->pool)};

@@ -1,6 +1,6 @@
 /* Runs work on additional threads of the pool. item_runner.c uses idle workers for a batch's items,
  * and a solver may use them for a search on several threads. It also provides the
- * background_runner, for work that belongs to no request, such as preparing a map. */
+ * background_runner, for work that belongs to no request, such as filling a cache. */
 #ifndef SCHEDULER_EXTRA_THREADS_H
 #define SCHEDULER_EXTRA_THREADS_H
 

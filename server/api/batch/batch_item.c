@@ -6,7 +6,7 @@
 #include "api/input/fields.h"
 #include "api/puzzle.h"
 
-/* Warnings about what the items share, such as their grid, are repeated in each item's result. */
+/* Warnings about what the items share, such as their board, are repeated in each item's result. */
 static void copy_warnings(call *item, const pz_faults *warnings) {
     for (size_t i = 0; item->budget && i < warnings->count; i++) {
         const pz_fault *warning = &warnings->items[i];

@@ -44,7 +44,7 @@ static void limit_parsing_time(call *c) {
         given_ms >= 1 && given_ms <= (double)most ? (int64_t)given_ms : op->default_time_ms;
     pz_budget_set_deadline(c->budget,
                            c->request->received_ns + (limit < most ? limit : most) * NS_PER_MS);
-    if (op->input_is_an_answer) {
+    if (op->input_has_solution) {
         call_move_deadline(c, READING_GRACE_MS * NS_PER_MS);
     }
 }

@@ -191,8 +191,8 @@ static bool check_format(upload *u) {
         return true;
     }
     return refuse(&u->call, INVALID_PUZZLE, NULL, "The file is %s. %s", format->name,
-                  format->kind == PZ_FORMAT_RASTER ? "Only a grid can be an image or an array: "
-                                                     "write this puzzle's rows as text."
+                  format->kind == PZ_FORMAT_RASTER ? "This puzzle can't be an image or an array: "
+                                                     "write its rows as text."
                                                    : format->remedy);
 }
 

@@ -25,5 +25,5 @@ void add_problem_notes(console_text *text, const problem *p) {
     if (p->report.errors.count == 0) {
         add_note(text, "%s", problem_detail(p));
     }
-    text->verdict = problem_status(p->code) < 500 ? VERDICT_BAD_INPUT : VERDICT_UNKNOWN;
+    text->verdict = p->code->status < 500 ? VERDICT_BAD_INPUT : VERDICT_UNKNOWN;
 }

@@ -34,7 +34,7 @@ static store_status store_result(chunk_run *run, pz_text result) {
 void fail_chunk(chunk_run *run) {
     const runner *r = run->runner;
     const api_reply *failure = &run->failure;
-    if (strcmp(failure->outcome, problem_name(OVERLOADED)) == 0 &&
+    if (strcmp(failure->outcome, OVERLOADED->name) == 0 &&
         run->request->request.interrupted != CANCELLED) {
         return;
     }

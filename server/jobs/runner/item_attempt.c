@@ -7,8 +7,8 @@
 #include "scheduler/batch_results.h"
 #include "scheduler/extra_threads.h"
 
-/* How long a search may go on, after it should have stopped, to take up its starting solution. */
-#define TAKE_UP_NS (500 * NS_PER_MS)
+/* How long a search may go on, after it should have stopped, to restore its starting solution. */
+#define RESTORE_GRACE_NS (500 * NS_PER_MS)
 #define RECORD_INTERVAL_NS (20 * NS_PER_MS)
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     bool is_batch;
     pz_budget *budget;
     round_plan plan;
-    int64_t take_up_until_ns; /* 0 unless it starts from a solution that no reply holds yet */
+    int64_t restore_deadline_ns; /* 0 unless it starts from a solution that no reply holds yet */
     int64_t next_record_ns;
     bool was_stopped_at_solution;
 } attempt;
@@ -58,7 +58,7 @@ static bool poll_attempt(void *context, const pz_progress *progress) {
     }
     bool has_solution = progress->cost >= 0;
     bool goes_on = worker_poll(&a->run->worker, progress);
-    if (!has_solution && now < a->take_up_until_ns) {
+    if (!has_solution && now < a->restore_deadline_ns) {
         return true; /* stopping now would answer "unknown", though a solution is stored */
     }
     if (has_solution && a->plan.is_solving) {
@@ -85,7 +85,7 @@ static void execute(attempt *a, item_run *outcome) {
     execution e = request->execution;
     outcome->best_solution = starting_solution(a);
     if (outcome->best_solution && !*a->item->reply) {
-        a->take_up_until_ns = pz_now_ns() + TAKE_UP_NS;
+        a->restore_deadline_ns = pz_now_ns() + RESTORE_GRACE_NS;
         e.items.deadline_ns = INT64_MAX; /* poll_attempt keeps the real one */
         a->run->worker.latest_deadline_ns = INT64_MAX;
     }

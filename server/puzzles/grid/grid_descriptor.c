@@ -149,5 +149,5 @@ const puzzle_descriptor GRID = {
     .draw = draw_grid,
     .create_state = create_cache,
     .free_state = free_cache,
-    .map_cache_bytes = cache_bytes,
+    .cache_bytes = cache_bytes,
 };

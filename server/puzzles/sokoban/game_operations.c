@@ -117,7 +117,7 @@ const operation OPTIMIZE = {.method = "POST",
                             .may_be_job = true,
                             .may_be_batched = true,
                             .is_search = true,
-                            .input_is_an_answer = true,
+                            .input_has_solution = true,
                             .read = read_optimize,
                             .run = run_optimize,
                             .write_json = write_result};

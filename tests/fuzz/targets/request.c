@@ -103,7 +103,7 @@ static bool is_all_free(pz_memory_pool *memory) {
 void check_requests(pz_budget *budget, pz_text input) {
     pz_memory_pool *memory = pz_memory_pool_new(MEMORY);
     api_service service = {
-        .max_time_ms = MAX_TIME_MS, .map_cache_bytes = MEMORY / 64, .memory = memory};
+        .max_time_ms = MAX_TIME_MS, .puzzle_cache_bytes = MEMORY / 64, .memory = memory};
     EXPECT(api_service_start(&service));
     for (int sent = 0; sent < MOST_REQUESTS && input.size > 0; sent++) {
         const char *end = memchr(input.bytes, '\f', input.size);

@@ -148,7 +148,7 @@ static bool may_drop(const cached_map *map, int64_t idle_since_ns) {
 }
 
 static bool could_make_room(const map_cache *cache, size_t bytes, int64_t idle_since_ns) {
-    size_t cap = cache->service->map_cache_bytes;
+    size_t cap = cache->service->puzzle_cache_bytes;
     size_t needed = cache->bytes + bytes;
     for (const cached_map *map = cache->oldest; map && needed > cap; map = map->newer) {
         needed -= may_drop(map, idle_since_ns) ? map->bytes : 0;
@@ -158,7 +158,7 @@ static bool could_make_room(const map_cache *cache, size_t bytes, int64_t idle_s
 
 /* Nothing is dropped unless that promises room enough. */
 static bool make_room(map_cache *cache, size_t bytes, int64_t idle_since_ns) {
-    size_t cap = cache->service->map_cache_bytes;
+    size_t cap = cache->service->puzzle_cache_bytes;
     if (!could_make_room(cache, bytes, idle_since_ns)) {
         return false;
     }
@@ -189,7 +189,7 @@ static bool insert(map_cache *cache, cached_map *fresh, cached_map *replaced) {
     if (!make_room(cache, fresh->bytes, is_wanted ? DROP_ANY_MAP : fresh->own_work.since_ns)) {
         return false;
     }
-    bool is_kept = cache->service->map_cache_bytes > 0;
+    bool is_kept = cache->service->puzzle_cache_bytes > 0;
     cached_map **place = is_kept ? tsearch(fresh, &cache->by_id, compare_ids) : NULL;
     if (is_kept && !place) {
         return false;

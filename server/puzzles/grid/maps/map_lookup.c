@@ -34,7 +34,7 @@ static cached_map *publish(call *c, cached_map *fresh, cached_map *replaced) {
     if (!fresh) {
         return NULL;
     }
-    size_t cap = c->request->service->map_cache_bytes;
+    size_t cap = c->request->service->puzzle_cache_bytes;
     size_t bytes = pz_budget_memory_used(fresh->budgets[0]);
     fresh->is_published = true;
     cached_map *map = map_cache_add(fresh, replaced);
@@ -190,7 +190,7 @@ static cached_map *find_published(call *c, const char *id) {
 static cached_map *load_once(call *c, const char *id) {
     load_claim claim = {.id = id};
     while (!map_cache_begin_load(cache_of(c), &claim)) {
-        if (!wait_a_moment(c)) {
+        if (!pause_before_retry(c)) {
             return NULL;
         }
         cached_map *loaded = find_published(c, id);

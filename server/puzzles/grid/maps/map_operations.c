@@ -43,7 +43,7 @@ static bool write_map(buffer *out, call *c, const answer *a) {
 
 static bool run_add(call *c, answer *a) {
     const grid_puzzle *puzzle = a->input;
-    if (c->request->service->map_cache_bytes == 0) {
+    if (c->request->service->puzzle_cache_bytes == 0) {
         return refuse(c, INVALID_REQUEST, NULL, "Only the server keeps maps.");
     }
     if (!check_starts_on_land(c, puzzle->grid, puzzle->water, NULL)) {

@@ -12,13 +12,13 @@ enum { TINY_STEPS = 200000 };
 /* Building a table may take this many times the cache's cap, in memory that is freed afterwards. */
 enum { SCRATCH_OVER_CAP = 4 };
 
-#define ALL_THE_WORK INT64_MAX
-#define MOMENT_NS (2 * NS_PER_MS)
+#define UNLIMITED_STEPS INT64_MAX
+#define RETRY_PAUSE_NS (2 * NS_PER_MS)
 
 /* One run of preparing a map. */
 typedef struct {
     cached_map *map;       /* held, and claimed by `is_being_prepared` */
-    int64_t worth_steps;   /* the most that a table may take; ALL_THE_WORK for a posted map */
+    int64_t max_steps;     /* the most that a table may take; UNLIMITED_STEPS for a posted map */
     int64_t idle_since_ns; /* which maps it may displace */
     pz_budget *budget;     /* of the thread that does the work */
     int64_t stop_ns;       /* when to give up */
@@ -33,26 +33,26 @@ static int64_t steps_for(const cached_map *map, pz_grid_table table) {
     return pz_grid_map_forecast(map->map, table).steps;
 }
 
-/* The table to make next, if one takes at most `worth_steps`. Landmarks are a stage on the way only
+/* The table to make next, if one takes at most `max_steps`. Landmarks are a stage on the way only
  * if they are much quicker to make than the hierarchy, and that is not yet worth making. */
-static pz_grid_table next_table(const cached_map *map, int64_t worth_steps) {
+static pz_grid_table next_table(const cached_map *map, int64_t max_steps) {
     uint64_t tables = pz_grid_map_facts_of(map->map).tables;
     if (lacks(map, PZ_GRID_COMPONENTS)) {
-        return steps_for(map, PZ_GRID_COMPONENTS) <= worth_steps ? PZ_GRID_COMPONENTS : NO_TABLE;
+        return steps_for(map, PZ_GRID_COMPONENTS) <= max_steps ? PZ_GRID_COMPONENTS : NO_TABLE;
     }
     if (!(tables & PZ_GRID_COMPONENTS) || tables & PZ_GRID_HIERARCHY) {
         return NO_TABLE;
     }
     if (lacks(map, PZ_GRID_HIERARCHY)) {
         int64_t steps = steps_for(map, PZ_GRID_HIERARCHY);
-        if (steps <= worth_steps) {
+        if (steps <= max_steps) {
             return PZ_GRID_HIERARCHY;
         }
         if (steps < 3 * steps_for(map, PZ_GRID_LANDMARKS)) {
             return NO_TABLE;
         }
     }
-    bool is_worth_it = steps_for(map, PZ_GRID_LANDMARKS) <= worth_steps;
+    bool is_worth_it = steps_for(map, PZ_GRID_LANDMARKS) <= max_steps;
     return lacks(map, PZ_GRID_LANDMARKS) && is_worth_it ? PZ_GRID_LANDMARKS : NO_TABLE;
 }
 
@@ -85,7 +85,8 @@ typedef enum { TABLE_MADE, TABLE_IMPOSSIBLE, NO_ROOM_NOW, INTERRUPTED } table_ou
 static table_outcome make_table(preparation *p, pz_grid_table table) {
     cached_map *map = p->map;
     const api_service *service = map_cache_service(map->cache);
-    size_t cap = service->map_cache_bytes ? service->map_cache_bytes : SIZE_MAX / SCRATCH_OVER_CAP;
+    size_t cap =
+        service->puzzle_cache_bytes ? service->puzzle_cache_bytes : SIZE_MAX / SCRATCH_OVER_CAP;
     size_t bytes = pz_grid_map_forecast(map->map, table).bytes;
     if (map->bytes + bytes > cap) {
         return TABLE_IMPOSSIBLE;
@@ -108,7 +109,7 @@ static table_outcome make_table(preparation *p, pz_grid_table table) {
 
 /* Makes every table that is worth it. False if the work was interrupted. */
 static bool make_tables(preparation *p) {
-    for (pz_grid_table table; (table = next_table(p->map, p->worth_steps)) != NO_TABLE;) {
+    for (pz_grid_table table; (table = next_table(p->map, p->max_steps)) != NO_TABLE;) {
         table_outcome outcome = make_table(p, table);
         if (outcome == INTERRUPTED) {
             return false;
@@ -138,7 +139,7 @@ static void become_base(const preparation *p, const whole_grid *whole) {
     restart_count(&old->base->edited_work);
     if (next.map && !next.map->base && claim(next.map)) {
         map_cache_set_successor(old->base, old->id);
-        next.worth_steps = ALL_THE_WORK;
+        next.max_steps = UNLIMITED_STEPS;
         next.map->failed_tables = old->base->failed_tables;
         make_tables(&next);
         restart_count(&old->base->edited_work);
@@ -157,7 +158,7 @@ static void improve_edited_map(const preparation *p) {
     cached_map *base = hold_nearest_base(old->base, &whole.grid);
     if (base->map != old->base_map) {
         map_cache_release(replace(old, new_edited_entry(base, p->budget, old->id, &whole)));
-    } else if (p->worth_steps >= steps_for_best_table(base) && claim(base)) {
+    } else if (p->max_steps >= steps_for_best_table(base) && claim(base)) {
         become_base(p, &whole);
         base->is_being_prepared = false;
     }
@@ -182,12 +183,12 @@ static void prepare_in_background(void *context, pz_progress_fn *poll, void *pol
 }
 
 /* Takes over the caller's claim on the map. */
-static void start_in_background(cached_map *map, int64_t worth_steps, int64_t idle_since_ns) {
+static void start_in_background(cached_map *map, int64_t max_steps, int64_t idle_since_ns) {
     const background_runner *runner = &map_cache_service(map->cache)->background;
     preparation *p = runner->start ? malloc(sizeof *p) : NULL;
     map_cache_retain(map);
     if (p) {
-        *p = (preparation){map, worth_steps, idle_since_ns, .stop_ns = INT64_MAX};
+        *p = (preparation){map, max_steps, idle_since_ns, .stop_ns = INT64_MAX};
     }
     if (!p || !runner->start(runner->pool, prepare_in_background, p)) {
         free(p);
@@ -201,12 +202,12 @@ static void start_in_background(cached_map *map, int64_t worth_steps, int64_t id
 static void note_work_on_edited_map(cached_map *map, int64_t steps, int64_t expected_steps) {
     cached_map *base = map->base;
     int64_t own = count_work(&map->own_work, steps);
-    int64_t worth = 2 * count_work(&base->edited_work, steps) + expected_steps / 2;
+    int64_t max_steps = 2 * count_work(&base->edited_work, steps) + expected_steps / 2;
     bool is_time_to_look = own >= 4 * steps_for(base, PZ_GRID_COMPONENTS);
-    bool is_worth_a_base = worth >= steps_for_best_table(base) && !base->is_being_prepared;
+    bool is_worth_a_base = max_steps >= steps_for_best_table(base) && !base->is_being_prepared;
     if ((is_time_to_look || is_worth_a_base) && claim(map)) {
         restart_count(&map->own_work);
-        start_in_background(map, worth, base->edited_work.since_ns);
+        start_in_background(map, max_steps, base->edited_work.since_ns);
     }
 }
 
@@ -218,15 +219,15 @@ void note_map_work(cached_map *map, int64_t steps, int64_t expected_steps) {
         note_work_on_edited_map(map, steps, expected_steps);
         return;
     }
-    int64_t worth = 2 * count_work(&map->own_work, steps) + expected_steps / 2;
-    if (next_table(map, worth) != NO_TABLE && claim(map)) {
-        start_in_background(map, worth, map->own_work.since_ns);
+    int64_t max_steps = 2 * count_work(&map->own_work, steps) + expected_steps / 2;
+    if (next_table(map, max_steps) != NO_TABLE && claim(map)) {
+        start_in_background(map, max_steps, map->own_work.since_ns);
     }
 }
 
-bool wait_a_moment(call *c) {
+bool pause_before_retry(call *c) {
     const background_runner *runner = &c->request->service->background;
-    if (runner->pause && !runner->pause(MOMENT_NS)) {
+    if (runner->pause && !runner->pause(RETRY_PAUSE_NS)) {
         pz_budget_cancel(c->budget);
     }
     return !pz_budget_expired(c->budget);
@@ -235,17 +236,17 @@ bool wait_a_moment(call *c) {
 /* A tenth of the time that is left is kept for storing the map and replying. */
 void prepare_map_now(call *c, cached_map *map) {
     int64_t deadline = pz_budget_deadline(c->budget);
-    preparation p = {map, ALL_THE_WORK, DROP_ANY_MAP, c->budget,
+    preparation p = {map, UNLIMITED_STEPS, DROP_ANY_MAP, c->budget,
                      deadline - (deadline - pz_now_ns()) / 10};
     while (!claim(map)) {
-        if (!wait_a_moment(c) || pz_now_ns() >= p.stop_ns) {
+        if (!pause_before_retry(c) || pz_now_ns() >= p.stop_ns) {
             return;
         }
     }
     if (make_tables(&p) || pz_budget_stopped_by(c->budget) == PZ_STOPPED_BY_CANCEL) {
         map->is_being_prepared = false;
     } else {
-        start_in_background(map, ALL_THE_WORK, DROP_ANY_MAP);
+        start_in_background(map, UNLIMITED_STEPS, DROP_ANY_MAP);
     }
 }
 

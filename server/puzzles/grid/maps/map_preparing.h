@@ -29,6 +29,6 @@ void prepare_map_now(call *c, cached_map *map);
 void prepare_map_if_tiny(call *c, cached_map *map);
 
 /* Waits a moment for another thread, without holding a worker. False if the call must stop. */
-bool wait_a_moment(call *c);
+bool pause_before_retry(call *c);
 
 #endif

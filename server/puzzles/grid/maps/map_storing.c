@@ -8,8 +8,10 @@
 #include "puzzles/grid/maps/map_entries.h"
 #include "puzzles/grid/maps/map_holders.h"
 
+static const problem_kind MAP_NOT_FOUND = {404, "map_not_found", "There is no such prepared map"};
+
 bool refuse_missing_map(call *c, const char *id, object_answer answer) {
-    return refuse(c, MAP_NOT_FOUND, NULL,
+    return refuse(c, &MAP_NOT_FOUND, NULL,
                   "There is no map %.*s%s: send its grid to /v1/grid/maps again.", MAX_QUOTED, id,
                   answer == NO_ANSWER ? " on this server, and the store is unavailable"
                                       : ". It may have made room for others");
