@@ -217,21 +217,21 @@ def test_respond_async_is_only_a_preference(server):
         assert storeless.send(SOLVE + "?async=true", EASY).status == 503
 
 
-WARNED = "2 2\n1 2\n4 5\n"
+WARNED = "P..B\nXX\n....\n"  # its short row is filled up, with a warning
 
 
 def test_a_reply_that_is_not_json_has_its_warnings_in_a_header(server):
-    path = "/v1/grid/solve?start=0,0&goal=1,1"
+    path = "/v1/pacman/solve"
     as_json = server.send(path, WARNED)
     (warning,) = as_json["warnings"]
     header = server.send(path, WARNED, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
     assert urllib.parse.unquote(header) == f"{warning['code']}: {warning['detail']}"
     assert as_json.headers["Puzzled-Warning"] is None
-    assert server.send("/v1/grid/render", WARNED).headers["Puzzled-Warning"] == header
+    assert server.send("/v1/pacman/render", WARNED).headers["Puzzled-Warning"] == header
 
 
 def test_the_header_says_when_not_all_warnings_fit(server):
-    batch = {"start": [0, 0], "goal": [1, 1], "items": [{"grid": WARNED}] * 100}
-    header = server.send("/v1/grid/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
+    batch = {"items": [{"map": WARNED}] * 100}
+    header = server.send("/v1/pacman/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
     first, *_, last = header.split(" | ")
     assert len(header) < 1100 and first.startswith("item 0: ") and last.startswith("more_warnings: ")

@@ -39,10 +39,10 @@ test("painting keeps every digit of a grid's other costs", async (t) => {
 });
 
 test("a file that holds no puzzle is refused in words, and the edits come back", async (t) => {
-  const user = await visit(t, linkTo("sokoban", "#####\n#@$.#\n#####"));
+  const user = await visit(t, linkTo("sokoban", "#####\n#@$.#\n#####"), { refusals: /status of 422/ });
   for (const [content, fault] of [
     ["", /empty/],
-    [Buffer.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 0, 0, 1]), /./],
+    [Buffer.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 0, 0, 1]), /is a PNG image/],
   ]) {
     await user.drop("wrong", content);
     await user.sees(".errors", fault);
