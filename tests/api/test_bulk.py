@@ -53,11 +53,16 @@ def test_every_item_is_tried_before_any_has_its_whole_time():
         assert json.loads(link.getresponse().readline())["item"] == 3
 
 
-def test_an_item_keeps_its_solution_from_one_slice_to_the_next(server):
-    body = {"level": ROOMY_LEVEL, "include_path": True, "batch_time_limit_ms": 1500, "items": [{}, {}]}
-    for result in server.send("/v1/sokoban/batch", body)["results"]:
-        assert result["stopped_by"] == "time" and not result["optimal"]
-        if result["status"] == "solved":
+def test_an_item_keeps_its_solution_from_one_slice_to_the_next():
+    """With one worker, one item is waiting when the time runs out, so its solution can only be an earlier slice's."""
+    body = {"level": ROOMY_LEVEL, "include_path": True, "time_limit_ms": 60000, "items": [{}, {}]}
+    with started("--workers", 1) as server:
+        for time_ms in 500, 2000, 8000, 32000:  # the first in which this machine solves both
+            results = server.send("/v1/sokoban/batch", body | {"batch_time_limit_ms": time_ms})["results"]
+            if all(result["status"] == "solved" for result in results):
+                break
+        for result in results:
+            assert (result["status"], result["stopped_by"], result["optimal"]) == ("solved", "time", False)
             verdict = server.send("/v1/sokoban/verify", {"level": ROOMY_LEVEL, "solution": result["solution"]})
             assert verdict["solved"] and result["lower_bound"] < verdict["cost"] == result["cost"]
 
