@@ -32,6 +32,18 @@ def wait_until(condition):
     return result
 
 
+reservations = []
+
+
+def reserve_port():
+    """The port stays bound, so the kernel gives it to nobody else, even while its server is down.
+    A server that sets SO_REUSEADDR can still listen on it, since this socket doesn't."""
+    reservations.append(reservation := socket.socket())
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation.getsockname()[1]
+
+
 def clean_environment(variables=None):
     kept = {name: value for name, value in os.environ.items() if not re.match("PUZZLED_|PORT$", name)}
     return kept | (variables or {})
@@ -108,7 +120,9 @@ class Server:
         self.was_killed = True
 
     def log_line(self, text):
-        return wait_until(lambda: next((line for line in self.log.read_text().splitlines() if text in line), None))
+        def whole_lines():
+            return self.log.read_bytes().rpartition(b"\n")[0].decode().splitlines()
+        return wait_until(lambda: next((line for line in whole_lines() if text in line), None))
 
 
 @contextlib.contextmanager

@@ -2,12 +2,11 @@
 import contextlib
 import json
 import resource
-import socket
 import sqlite3
 import subprocess
 
 import spec
-from harness import HARD, PATIENCE, started, wait_until
+from harness import HARD, PATIENCE, reserve_port, started, wait_until
 
 ENDLESS = HARD | {"time_limit_ms": 3600000, "memory_limit_mb": 2000}
 SHORT_LEASE = ("--lease-ms", 500)
@@ -15,12 +14,6 @@ SHORT_LEASE = ("--lease-ms", 500)
 # A Sokoban level that is soon solved, and never proven.
 ROOMY = ["#" * 17, "#@" + " " * 14 + "#", *["# " + "$  ." * 3 + "  #", "#" + " " * 15 + "#",
                                             "#  " + ". $ " * 3 + " #", "#" + " " * 15 + "#"] * 3, "#" * 17]
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Store:
@@ -62,7 +55,7 @@ class Sqlite(Store):
 
 class Redis(Store):
     def __init__(self, folder, password=None, options=()):
-        self.folder, self.password, self.options, self.port = folder, password, options, free_port()
+        self.folder, self.password, self.options, self.port = folder, password, options, reserve_port()
         self.address = f"redis://127.0.0.1:{self.port}"
 
     def start(self):

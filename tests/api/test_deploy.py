@@ -11,9 +11,9 @@ import subprocess
 import pytest
 import yaml
 
-from harness import EASY, HARD, PATIENCE, Reply, Server, started, wait_until
+from harness import EASY, HARD, PATIENCE, Reply, Server, reserve_port, started, wait_until
 from spec import ROOT
-from stores import ENDLESS, Redis, events_of, free_port, submit, when_over, when_searching
+from stores import ENDLESS, Redis, events_of, submit, when_over, when_searching
 
 DEPLOY = ROOT / "scripts/deploy"
 NGINX = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
@@ -35,7 +35,7 @@ class Proxy(Server):
 
 @contextlib.contextmanager
 def nginx(folder, name, changes):
-    proxy, site = Proxy(free_port()), (DEPLOY / "nginx" / name).read_text()
+    proxy, site = Proxy(reserve_port()), (DEPLOY / "nginx" / name).read_text()
     for old, new in (changes | {"/var/log/nginx/": ""}).items():
         assert old in site
         site = site.replace(old, new.format(port=proxy.port))
@@ -100,7 +100,7 @@ def test_every_replica_reports_the_same_backlog(fleet):
     proxy, replicas = fleet
     submit(proxy, "frogs/batch", ENDLESS | {"items": [{}] * 10})
     wait_until(lambda: [each.metric("puzzled_jobs_waiting") for each in replicas] == [7] * 3)
-    assert [each.metric("puzzled_jobs_running") for each in replicas] == [1] * 3
+    wait_until(lambda: [each.metric("puzzled_jobs_running") for each in replicas] == [1] * 3)
 
 
 def test_a_large_body_passes_and_a_search_stops_when_its_client_leaves(fleet):

@@ -85,7 +85,7 @@ def test_a_store_that_was_away_takes_no_job_from_a_live_server(tmp_path):
         when_searching(holder, path)
         with store.serve(*lease) as other:
             store.process.send_signal(signal.SIGSTOP)
-            time.sleep(2.2)
+            time.sleep(2.2)  # the outage must outlast the lease, and may be any longer
             store.process.send_signal(signal.SIGCONT)
             when_over(other, submit(other, "frogs/solve", EASY))
             when_searching(other, path)
@@ -103,14 +103,15 @@ def test_sigterm_hands_a_job_back_at_once_and_costs_it_no_try(store):
 
 
 def test_a_job_that_kills_its_server_three_times_fails_and_its_neighbour_does_not(store):
-    paths = []
-    for deaths in range(3):
-        with store.serve("--workers", 2, *SHORT_LEASE) as server:
-            paths = paths or [submit(server, "frogs/solve", ENDLESS) for _ in range(2)]
-            running = ["running", "running" if deaths < 2 else "queued"]
-            wait_until(lambda: [server.send(path)["state"] for path in paths] == running)
-            server.kill()
-        time.sleep(0.6)  # so that both leases have lapsed
+    with store.serve_without_running(*SHORT_LEASE) as observer:
+        paths = [submit(observer, "frogs/solve", ENDLESS) for _ in range(2)]
+        for running in 2, 2, 1:
+            with store.serve("--workers", 2, *SHORT_LEASE) as server:
+                wait_until(lambda: server.metric("puzzled_jobs_running") == running)
+                assert [server.send(path)["state"] for path in paths] == (["running"] * running + ["queued"])[:2]
+                wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 2 - running)
+                server.kill()
+            wait_until(lambda: observer.metric("puzzled_jobs_waiting") == 2)
     with store.serve("--workers", 2, *SHORT_LEASE) as server:
         when_searching(server, paths[1])
         server.send(paths[1], method="DELETE")
@@ -123,13 +124,13 @@ def test_a_full_store_refuses_jobs_and_harms_none(store):
     with store.serve("--workers", 1) as server:
         done = when_over(server, submit(server, "frogs/solve", EASY))
         running = submit(server, "frogs/solve", HARD | {"time_limit_ms": 1000})
-        when_searching(server, running)
+        job_when(server, running, lambda job: job["state"] != "queued")
         store.fill_up(server)
         refused = server.send("/v1/frogs/solve?async", EASY)
         assert (refused.status, refused["code"]) == (503, "store_full")
         assert server.send(f"/v1/jobs/{done['id']}").json == done
         assert not server.send("/v1/grid/maps", {"grid": ["11"]})["shared"]
-        time.sleep(1.2)
+        wait_until(lambda: server.metric("puzzled_workers_busy") == 0)
         store.make_room(server)
         assert when_over(server, running)["result"]["stopped_by"] == "time"
         assert when_over(server, submit(server, "frogs/solve", EASY))["state"] == "done"

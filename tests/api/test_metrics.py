@@ -22,10 +22,11 @@ def test_requests_are_counted_by_route_and_outcome():
             for path in "/v1/sokoban/levels/", "/v1/grid/maps/", "/v1/jobs/", "/v1/frogs/x", "/%22%0A":
                 server.send(f"{path}{number}")
         server.send("/healthz")
+        wait_until(lambda: requests(server, "other", 404, "not_found") == 60)
+        wait_until(lambda: requests(server, "/healthz", 200, "ok") == 1)
         assert [requests(server, "/v1/frogs/solve", *end) for end in
                 [(200, "solved"), (200, "unsolvable"), (400, "malformed_json")]] == [2, 1, 1]
         assert requests(server, "/v1/sokoban/levels/{n}", 200, "ok") == 30
-        assert requests(server, "other", 404, "not_found") == 60
         assert server.metric('puzzled_request_duration_seconds_bucket{route="/v1/frogs/solve",le="+Inf"}') == 4
         text = server.send("/metrics").text
     assert len(set(re.findall(r'route="([^"]*)"', text))) == 7

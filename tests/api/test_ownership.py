@@ -249,7 +249,7 @@ def test_no_key_can_take_all_the_bytes(store, keys):
 def test_a_purge_removes_a_job_in_any_state(store):
     retry = {"Idempotency-Key": "k"}
     with store.serve("--workers", 1) as server:
-        done = submit(server, "frogs/solve", EASY, retry)
+        when_over(server, done := submit(server, "frogs/solve", EASY, retry))
         running, queued = (submit(server, "frogs/batch", {"items": [ENDLESS] * 3}) for _ in range(2))
         job_when(server, running, lambda job: job["state"] == "running")
         events = events_of(server, queued)

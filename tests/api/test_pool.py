@@ -113,6 +113,7 @@ def test_full_connections_are_refused_but_probes_answer():
 def test_stopping_answers_every_running_search(stop):
     with started("--workers", 1, "--grace-ms", 100) as server, server.occupy() as running, \
             server.occupy() as queued, server.raw():
+        wait_until(lambda: server.metric("puzzled_load") == 2)
         server.process.send_signal(stop)
         assert [Reply.read_from(link)["stopped_by"] for link in (running, queued)] == ["shutdown"] * 2
         assert server.process.wait(PATIENCE) == 0

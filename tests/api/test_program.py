@@ -5,19 +5,13 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, EASY, clean_environment, started
+from harness import BUILD, EASY, clean_environment, reserve_port, started
 from spec import ROOT
 
 
 def run(*arguments, variables=None):
     return subprocess.run([BUILD / "puzzled", *map(str, arguments)], capture_output=True, text=True, timeout=30,
                           env=clean_environment(variables))
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def test_version():
@@ -58,7 +52,7 @@ def test_a_flag_beats_its_variable():
 @pytest.mark.parametrize("variables", [{"PUZZLED_PORT": "{}", "PORT": "junk"},
                                        {"PUZZLED_PORT": "tcp://127.0.0.1:80", "PORT": "{}"}])
 def test_the_port_from_the_environment(variables):
-    port = free_port()
+    port = reserve_port()
     with started(variables={name: value.format(port) for name, value in variables.items()}, port_flag=()) as server:
         assert server.port == port
 
@@ -73,7 +67,7 @@ def variables_of_a_service(name):
 
 def test_a_start_among_the_variables_of_kubernetes():
     variables = variables_of_a_service("PUZZLED") | variables_of_a_service("PUZZLED_STORE")
-    variables["PORT"] = str(free_port())
+    variables["PORT"] = str(reserve_port())
     with started(variables=variables, port_flag=()) as server:
         assert server.port == int(variables["PORT"]) and server.send("/v1/frogs/solve", EASY)["cost"] == 2
         assert run("--healthcheck", variables=variables).returncode == 0

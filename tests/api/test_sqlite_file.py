@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, EASY, PATIENCE, clean_environment, started, wait_until
+from harness import BUILD, EASY, PATIENCE, clean_environment, reserve_port, started, wait_until
 from spec import ROOT
-from stores import Sqlite, free_port, submit, when_over
+from stores import Sqlite, submit, when_over
 from test_stored_formats import CONTENTS, store_with
 
 JOB = "/v1/frogs/solve?async"
@@ -119,7 +119,7 @@ def test_an_address_that_is_not_supported_is_refused_plainly(tmp_path, address, 
 
 
 def test_an_address_that_leads_to_a_sentinel_is_refused_plainly(tmp_path):
-    port, settings = free_port(), tmp_path / "sentinel.conf"
+    port, settings = reserve_port(), tmp_path / "sentinel.conf"
     settings.write_text(f"bind 127.0.0.1\nport {port}\n")
     with subprocess.Popen(["redis-server", settings, "--sentinel"], cwd=tmp_path) as sentinel:
         try:

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import BUILD, EASY, PATIENCE, clean_environment, started, wait_until
+from harness import BUILD, EASY, PATIENCE, clean_environment, reserve_port, started, wait_until
 from spec import ROOT
-from stores import Redis, Sqlite, free_port, submit, when_over
+from stores import Redis, Sqlite, submit, when_over
 
 JOB = "/v1/frogs/solve?async"
 
@@ -127,7 +127,7 @@ def test_a_redis_user_without_a_password_in_the_url(tmp_path):
 @contextlib.contextmanager
 def tunnel(folder, tls_port, host_name, certificate):
     """Runs stunnel with the example's settings, on loopback, and gives the port that it listens on."""
-    port, settings = free_port(), (ROOT / "scripts/deploy/stunnel.conf").read_text()
+    port, settings = reserve_port(), (ROOT / "scripts/deploy/stunnel.conf").read_text()
     for old, new in [("127.0.0.1:6380", f"127.0.0.1:{port}"), ("redis.example.com:6379", f"127.0.0.1:{tls_port}"),
                      ("redis.example.com", host_name), ("/etc/ssl/certs/ca-certificates.crt", str(certificate))]:
         assert old in settings
@@ -145,7 +145,7 @@ def tunnel(folder, tls_port, host_name, certificate):
 def test_the_tls_tunnel_of_the_manual(tmp_path):
     example = [line for line in (ROOT / "scripts/deploy/stunnel.conf").read_text().splitlines() if line[:1] != ";"]
     assert "\n".join(example) in (ROOT / "docs/stores.md").read_text()
-    key, certificate, tls_port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
+    key, certificate, tls_port = tmp_path / "key.pem", tmp_path / "certificate.pem", reserve_port()
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
                     "-subj", "/CN=redis.test", "-keyout", key, "-out", certificate], check=True, capture_output=True)
     with Redis(tmp_path, options=["--tls-port", str(tls_port), "--tls-cert-file", certificate, "--tls-key-file", key,

@@ -2,14 +2,13 @@
 import contextlib
 import json
 import os
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from harness import EASY, PATIENCE, Server, wait_until
+from harness import EASY, PATIENCE, Server, reserve_port, wait_until
 
 ENGINE, IMAGE = os.environ["ENGINE"], os.environ["IMAGE"]
 NAME = f"puzzled-test-{os.getpid()}"
@@ -17,12 +16,6 @@ NAME = f"puzzled-test-{os.getpid()}"
 
 def engine(*arguments):
     return subprocess.check_output([ENGINE, *arguments], text=True).strip()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Daemon:
@@ -88,7 +81,7 @@ def process_with(marker):
 @contextlib.contextmanager
 def running(image, *variables):
     marker = f"--cors-origin=https://{NAME}.example"
-    variables = ["PUZZLED_HOST=127.0.0.1", f"PUZZLED_PORT={free_port()}", *variables]
+    variables = ["PUZZLED_HOST=127.0.0.1", f"PUZZLED_PORT={reserve_port()}", *variables]
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(image.command(variables, [marker]), stderr=log, stdin=subprocess.DEVNULL)
         try:
@@ -150,7 +143,7 @@ def test_a_job_in_its_data_folder_outlives_the_container(image):
 
 
 def test_it_finds_redis_by_name(image, tmp_path):
-    port = free_port()
+    port = reserve_port()
     redis = subprocess.Popen(["redis-server", "--bind", "127.0.0.1", "--port", str(port)], cwd=tmp_path,
                              stdout=subprocess.DEVNULL)
     try:
