@@ -1,8 +1,7 @@
 // A server that is busy, away, hanging, or wants an API key.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startServer } from "./harness.js";
-import { eventually, linkTo, startServerWithKey, visit } from "./visit.js";
+import { eventually, linkTo, startOwnServer, startServerWithKey, visit } from "./visit.js";
 
 const MAP = linkTo("pacman", "P..\n..B");
 const KEY = "the-right-key-of-this-test";
@@ -51,8 +50,7 @@ test("a server that hangs is reported, and asked again", async (t) => {
 });
 
 test("while the server is away, edits are kept and the old answer is not shown", async (t) => {
-  const server = await startServer();
-  t.after(() => server.stop());
+  const server = await startOwnServer(t);
   const user = await visit(t, MAP, { server, refusals: /ERR_CONNECTION/ });
   await user.solve("1.4 s");
   await server.stop();

@@ -62,9 +62,7 @@ async function launchServer(stateFolder, port, flags) {
   });
   const server = {
     url,
-    wasStopped: false,
     async stop(signal = "SIGKILL") {
-      server.wasStopped = true;
       child.kill(signal);
       await exited;
     },

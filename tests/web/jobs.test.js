@@ -1,8 +1,7 @@
 // Searches that take long, and so become jobs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startServer } from "./harness.js";
-import { CHROMIUM_ONLY, HARD_LEVEL, eventually, linkTo, shared, visit } from "./visit.js";
+import { CHROMIUM_ONLY, HARD_LEVEL, eventually, linkTo, shared, startOwnServer, visit } from "./visit.js";
 
 const LONG_SEARCH = linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 60_000 });
 const isJobStart = (url) => url.searchParams.has("async");
@@ -99,8 +98,7 @@ test("a lost connection, even during Cancel, does not lose the job", async (t) =
 });
 
 test("the page picks its job up again after the server restarts", async (t) => {
-  const server = await startServer("--lease-ms", "1500");
-  t.after(() => server.stop());
+  const server = await startOwnServer(t, "--lease-ms", "1500");
   const user = await visit(t, LONG_SEARCH, { server, refusals: /ERR_|status of 503/ });
   const solves = user.record("/solve");
   const stateOfJob = await startJob(user, server);

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startServer, temporaryFolder } from "./harness.js";
-import { CHROMIUM_ONLY, PHONE, eventually, linkTo, shared, visit } from "./visit.js";
+import { temporaryFolder } from "./harness.js";
+import { CHROMIUM_ONLY, PHONE, eventually, linkTo, shared, startOwnServer, visit } from "./visit.js";
 
 const ONE_BOX = "#######\n#.    #\n####$ #\n#   @ #\n#######";
 const CORRIDOR = "########\n#@$ .  #\n########";
@@ -129,8 +129,7 @@ test("the numbered maps", async (t) => {
 test("a faulty numbered map is shown with its faults marked", async (t) => {
   const folder = temporaryFolder();
   writeFileSync(join(folder, "map002.txt"), "HHHHHHH\nHWB?DWH\nHHHHHHH\n");
-  const server = await startServer("--levels-dir", folder);
-  t.after(() => server.stop());
+  const server = await startOwnServer(t, "--levels-dir", folder);
   const user = await visit(t, "/", { server });
   await user.select("Map", "Map 2");
   await user.sees(".errors", /'\?' at \[1, 3\].*2 workers/);

@@ -54,13 +54,21 @@ export function linkTo(puzzle, text, options = {}) {
   return `/#${puzzle}?${new URLSearchParams({ text, ...options })}`;
 }
 
+/** Starts a server for the length of a test. Its pages are closed first, so that no request of theirs is cut off. */
+export async function startOwnServer(test, ...flags) {
+  const server = await startServer(...flags);
+  test.after(async () => {
+    await Promise.all(shared.browser.contexts().map((context) => context.close()));
+    await server.stop();
+  });
+  return server;
+}
+
 /** Starts a server that wants this API key, for the length of a test. */
-export async function startServerWithKey(test, key) {
+export function startServerWithKey(test, key) {
   const keyFile = join(temporaryFolder(), "keys");
   writeFileSync(keyFile, `${key}\n`);
-  const server = await startServer("--api-key-file", keyFile);
-  test.after(() => server.stop());
-  return server;
+  return startOwnServer(test, "--api-key-file", keyFile);
 }
 
 /** `refusals` matches the console's reports of requests that the test makes fail. */
@@ -72,8 +80,7 @@ export async function visit(test, path, { server = shared.server, refusals, want
   context.setDefaultTimeout(PATIENCE_MS);
   const page = await context.newPage();
   const problems = [];
-  // A test's own server is stopped before its page is closed, which may cut off a request.
-  const isExpected = (text) => refusals?.test(text) || (server.wasStopped && text.includes("net::ERR_"));
+  const isExpected = (text) => refusals?.test(text);
   page.on("pageerror", (error) => isExpected(error.message) || problems.push(error.stack));
   page.on("console", (message) => isExpected(message.text()) || problems.push(message.text()));
   test.after(async () => {
