@@ -32,7 +32,8 @@ if(PUZZLED_WERROR)
   add_compile_options(-Werror)
 endif()
 if(PUZZLED_SANITIZE)
-  add_compile_options(-fsanitize=${PUZZLED_SANITIZE} -fno-sanitize-recover=all -g)
+  # A report needs only the line numbers of -g1, which compiles faster than -g.
+  add_compile_options(-fsanitize=${PUZZLED_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${PUZZLED_SANITIZE})
 endif()
 

@@ -11,6 +11,9 @@ fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
     libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev libunistring-dev)
+# shellcheck disable=SC2034 # the scripts that source this use them
+to_lint=(g++ check libtcod-dev libboost-dev clang clang-format clang-tidy shellcheck lua-check
+    python3 python3-flake8 python3-mypy npm) to_fuzz=(check clang libclang-rt-dev ccache)
 
 has_command() { command -v "$1" >/dev/null; }
 as_root() { if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi; }
@@ -90,13 +93,20 @@ install_viewer() {
     fi
 }
 
+# Installs the playground's linters and test tools. A build may have installed the viewer alone.
+install_web_tools() {
+    if [[ ! -e $root/node_modules/.bin/eslint || $root/package-lock.json -nt $root/node_modules/.package-lock.json ]]; then
+        (cd "$root" && npm ci --no-audit --no-fund)
+    fi
+}
+
 # usage: build FOLDER [CMAKE_OPTION...]
 build() {
     local folder=$1
     shift
-    need "${to_build[@]}"
+    need "${to_build[@]}" ccache
     install_viewer
-    cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
+    cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_C_COMPILER_LAUNCHER=ccache "$@" >/dev/null
     echo "Building in $folder" >&2
     cmake --build "$folder" --parallel "$(nproc)" >"$folder/build.log" || {
         tail -n 40 "$folder/build.log" >&2

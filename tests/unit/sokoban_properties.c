@@ -81,19 +81,12 @@ static void require_without_exact_search(const small_level *l, pz_objective obje
     renew_budget();
 }
 
-/* ASan makes these solves five times as slow, and fewer levels reach the same code. */
-#ifdef __SANITIZE_ADDRESS__
-enum { LEVELS_FOR_EVERY_PART = 625 };
-#else
-enum { LEVELS_FOR_EVERY_PART = 2500 };
-#endif
-
 START_TEST(every_part_keeps_the_optimum) {
     pz_objective objective = (pz_objective)_i;
     pz_random d = {7 + (uint64_t)_i};
     int long_ones = 0;
     int subtly_dead = 0;
-    for (int round = 0; round < LEVELS_FOR_EVERY_PART * rounds(); round++) {
+    for (int round = 0; round < 2500 * rounds(); round++) {
         renew_budget();
         small_level l = random_level(&d, random_between(&d, 2, 6));
         int optimum = cost_of(plain_search(&l, objective), objective);
@@ -103,8 +96,8 @@ START_TEST(every_part_keeps_the_optimum) {
         long_ones += pushes_in(result) >= 8;
         subtly_dead += optimum < 0 && strcmp(result.reason.code, "exhausted") == 0;
     }
-    ck_assert_int_gt(long_ones, LEVELS_FOR_EVERY_PART * 2 / 25);
-    ck_assert_int_gt(subtly_dead, LEVELS_FOR_EVERY_PART / 125);
+    ck_assert_int_gt(long_ones, 200);
+    ck_assert_int_gt(subtly_dead, 20);
 }
 END_TEST
 
