@@ -49,8 +49,8 @@ struct job_service {
     atomic_bool is_handing_back; /* runners give their chunks back, and claim no more */
     atomic_bool is_stopping;     /* the same for the runner of cancelled jobs */
 
-    pthread_t renewer, publisher, deferred_runner;
-    bool has_renewer, has_publisher, has_deferred_runner;
+    pthread_t others[3]; /* the threads that are no runners */
+    size_t other_count;
 
     pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t runners_wake, cancel_runner_wake, renewer_wake, publisher_wake, deferred_wake;

@@ -32,14 +32,16 @@ static bool start_runners(job_service *service) {
     return true;
 }
 
+static bool start_other(job_service *service, void *(*run)(void *service)) {
+    bool is_started = start_thread(&service->others[service->other_count], run, service);
+    service->other_count += is_started;
+    return is_started;
+}
+
 static bool start_threads(job_service *service) {
     pthread_mutex_lock(&service->lock);
-    service->has_renewer = start_thread(&service->renewer, renew_leases, service);
-    service->has_publisher = start_thread(&service->publisher, publish_events, service);
-    service->has_deferred_runner =
-        start_thread(&service->deferred_runner, run_deferred_work, service);
-    bool has_all = service->has_renewer && service->has_publisher && service->has_deferred_runner &&
-                   start_runners(service);
+    bool has_all = start_other(service, renew_leases) && start_other(service, publish_events) &&
+                   start_other(service, run_deferred_work) && start_runners(service);
     pthread_mutex_unlock(&service->lock);
     return has_all;
 }
@@ -110,14 +112,8 @@ void jobs_free(job_service *service) {
     pthread_cond_signal(&service->publisher_wake);
     pthread_cond_signal(&service->deferred_wake);
     pthread_mutex_unlock(&service->lock);
-    if (service->has_renewer) {
-        pthread_join(service->renewer, NULL);
-    }
-    if (service->has_publisher) {
-        pthread_join(service->publisher, NULL);
-    }
-    if (service->has_deferred_runner) {
-        pthread_join(service->deferred_runner, NULL);
+    for (size_t i = 0; i < service->other_count; i++) {
+        pthread_join(service->others[i], NULL);
     }
     free_idle_requests(service, INT64_MAX);
     store_free(service->store);

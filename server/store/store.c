@@ -209,6 +209,12 @@ static store_status end_call(store *s, store_status status) {
     return status;
 }
 
+/* The whole body of an operation that writes `bytes`, and is one function of the driver. */
+#define RETURN_FROM_DRIVER(s, bytes, function, ...)                                                \
+    store_status status = begin_call(s, bytes);                                                    \
+    return status == STORE_OK ? end_call(s, (s)->driver->function((s)->connection, __VA_ARGS__))   \
+                              : status
+
 store_status store_maintain(store *s, store_totals *totals) {
     store_status status = begin_call(s, 0);
     if (status == STORE_OK) {
@@ -219,110 +225,73 @@ store_status store_maintain(store *s, store_totals *totals) {
 }
 
 store_status store_add_job(store *s, new_job *job) {
-    store_status status = begin_call(s, job->head.size + job->body.size);
-    return status == STORE_OK ? end_call(s, s->driver->add_job(s->connection, job)) : status;
+    RETURN_FROM_DRIVER(s, job->head.size + job->body.size, add_job, job);
 }
 
 store_status store_get_job(store *s, const char *id, job_record *record) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->get_job(s->connection, id, record)) : status;
+    RETURN_FROM_DRIVER(s, 0, get_job, id, record);
 }
 
 store_status store_list_jobs(store *s, const job_filter *filter, job_record *records,
                              int64_t *count) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK
-               ? end_call(s, s->driver->list_jobs(s->connection, filter, records, count))
-               : status;
+    RETURN_FROM_DRIVER(s, 0, list_jobs, filter, records, count);
 }
 
 store_status store_read_part(store *s, const char *id, part_kind kind, int64_t chunk, buffer *out) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK
-               ? end_call(s, s->driver->read_part(s->connection, id, name_of_part(kind, chunk).text,
-                                                  out))
-               : status;
+    RETURN_FROM_DRIVER(s, 0, read_part, id, name_of_part(kind, chunk).text, out);
 }
 
 store_status store_cancel_job(store *s, const char *id) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->cancel_job(s->connection, id)) : status;
+    RETURN_FROM_DRIVER(s, 0, cancel_job, id);
 }
 
 store_status store_purge_job(store *s, const char *id) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->purge_job(s->connection, id)) : status;
+    RETURN_FROM_DRIVER(s, 0, purge_job, id);
 }
 
 store_status store_claim_chunk(store *s, const claim_request *request, lease *claimed) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->claim_chunk(s->connection, request, claimed))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, claim_chunk, request, claimed);
 }
 
 store_status store_renew_lease(store *s, const lease *held, const job_progress *progress) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->renew_lease(s->connection, held, progress))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, renew_lease, held, progress);
 }
 
 store_status store_save_checkpoint(store *s, const lease *held, const job_progress *progress,
                                    pz_text checkpoint) {
-    store_status status = begin_call(s, checkpoint.size);
-    return status == STORE_OK
-               ? end_call(s, s->driver->save_checkpoint(s->connection, held, progress, checkpoint))
-               : status;
+    RETURN_FROM_DRIVER(s, checkpoint.size, save_checkpoint, held, progress, checkpoint);
 }
 
 store_status store_requeue_chunk(store *s, const lease *held, int64_t round) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->requeue_chunk(s->connection, held, round))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, requeue_chunk, held, round);
 }
 
 store_status store_finish_chunk(store *s, const lease *held, const job_progress *progress,
                                 pz_text result, job_state *state) {
-    store_status status = begin_call(s, result.size);
-    return status == STORE_OK
-               ? end_call(s, s->driver->finish_chunk(s->connection, held, progress, result, state))
-               : status;
+    RETURN_FROM_DRIVER(s, result.size, finish_chunk, held, progress, result, state);
 }
 
 store_status store_fail_job(store *s, const lease *held, pz_text error) {
-    store_status status = begin_call(s, error.size);
-    return status == STORE_OK ? end_call(s, s->driver->fail_job(s->connection, held, error))
-                              : status;
+    RETURN_FROM_DRIVER(s, error.size, fail_job, held, error);
 }
 
 store_status store_put_object(store *s, const char *key, const char *client,
                               const pz_text texts[2]) {
-    store_status status = begin_call(s, texts[0].size + texts[1].size);
-    return status == STORE_OK
-               ? end_call(s, s->driver->put_object(s->connection, key, client, texts))
-               : status;
+    RETURN_FROM_DRIVER(s, texts[0].size + texts[1].size, put_object, key, client, texts);
 }
 
 store_status store_hold_object(store *s, const char *key, const char *client) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->hold_object(s->connection, key, client))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, hold_object, key, client);
 }
 
 store_status store_touch_object(store *s, const char *key, const char *client, bool is_for_job) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK
-               ? end_call(s, s->driver->touch_object(s->connection, key, client, is_for_job))
-               : status;
+    RETURN_FROM_DRIVER(s, 0, touch_object, key, client, is_for_job);
 }
 
 store_status store_get_object(store *s, const char *key, buffer *out) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->get_object(s->connection, key, out))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, get_object, key, out);
 }
 
 store_status store_release_object(store *s, const char *key, const char *client) {
-    store_status status = begin_call(s, 0);
-    return status == STORE_OK ? end_call(s, s->driver->release_object(s->connection, key, client))
-                              : status;
+    RETURN_FROM_DRIVER(s, 0, release_object, key, client);
 }

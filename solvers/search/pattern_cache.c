@@ -1,12 +1,13 @@
-/* A list of pattern databases, most recently borrowed first, with a count of each one's loans. */
+/* A list of pattern databases, least recently borrowed first, with a count of each one's loans. */
 #include "search/pattern_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 struct pz_cached_pattern {
-    pz_cached_pattern *next;
+    TAILQ_ENTRY(pz_cached_pattern) by_use;
     int loans;
     atomic_bool is_finished;
     atomic_bool is_being_built; /* whoever sets it may use `memory` and change `database` */
@@ -16,7 +17,7 @@ struct pz_cached_pattern {
 
 struct pz_table_cache {
     pthread_mutex_t lock; /* guards the list and the loans */
-    pz_cached_pattern *first;
+    TAILQ_HEAD(, pz_cached_pattern) oldest_first;
     pz_budget *memory; /* has the limit and the pool: `own_memory`, or a solve's budget */
     pz_budget own_memory;
 };
@@ -25,6 +26,7 @@ pz_table_cache *pz_table_cache_new(pz_memory_pool *pool, size_t bytes) {
     pz_table_cache *cache = calloc(1, sizeof *cache);
     if (cache) {
         pthread_mutex_init(&cache->lock, NULL);
+        TAILQ_INIT(&cache->oldest_first);
         cache->memory = &cache->own_memory;
         pz_budget_init(cache->memory, NULL);
         pz_budget_draw_on(cache->memory, pool);
@@ -41,18 +43,16 @@ pz_table_cache *pz_table_cache_under(pz_budget *budget) {
     return cache;
 }
 
-/* Unlinks the entry that `link` points to, and frees it. */
-static void drop(pz_cached_pattern **link) {
-    pz_cached_pattern *entry = *link;
-    *link = entry->next;
+static void drop(pz_table_cache *cache, pz_cached_pattern *entry) {
+    TAILQ_REMOVE(&cache->oldest_first, entry, by_use);
     pz_arena_close(&entry->memory.kept);
     free(entry);
 }
 
 void pz_table_cache_free(pz_table_cache *cache) {
     if (cache) {
-        while (cache->first) {
-            drop(&cache->first);
+        while (!TAILQ_EMPTY(&cache->oldest_first)) {
+            drop(cache, TAILQ_FIRST(&cache->oldest_first));
         }
         pthread_mutex_destroy(&cache->lock);
         free(cache);
@@ -65,16 +65,14 @@ size_t pz_table_cache_used(const pz_table_cache *cache) {
 
 /* Returns false if every entry is on loan. */
 static bool drop_least_recent(pz_table_cache *cache) {
-    pz_cached_pattern **last_unused = NULL;
-    for (pz_cached_pattern **link = &cache->first; *link; link = &(*link)->next) {
-        if ((*link)->loans == 0) {
-            last_unused = link;
+    pz_cached_pattern *entry;
+    TAILQ_FOREACH (entry, &cache->oldest_first, by_use) {
+        if (entry->loans == 0) {
+            drop(cache, entry);
+            return true;
         }
     }
-    if (last_unused) {
-        drop(last_unused);
-    }
-    return last_unused != NULL;
+    return false;
 }
 
 static pz_cached_pattern *new_entry(pz_table_cache *cache, const pz_pattern *pattern) {
@@ -95,10 +93,10 @@ static pz_cached_pattern *new_entry(pz_table_cache *cache, const pz_pattern *pat
 
 /* Unlinks and returns the entry for a pattern, or NULL. */
 static pz_cached_pattern *take_entry(pz_table_cache *cache, const pz_pattern *pattern) {
-    for (pz_cached_pattern **link = &cache->first; *link; link = &(*link)->next) {
-        pz_cached_pattern *entry = *link;
+    pz_cached_pattern *entry;
+    TAILQ_FOREACH (entry, &cache->oldest_first, by_use) {
         if (memcmp(&entry->database.pattern, pattern, sizeof *pattern) == 0) {
-            *link = entry->next;
+            TAILQ_REMOVE(&cache->oldest_first, entry, by_use);
             return entry;
         }
     }
@@ -114,8 +112,7 @@ pz_cached_pattern *pz_borrow_pattern(pz_table_cache *cache, const pz_pattern *pa
     }
     if (entry) {
         entry->loans++;
-        entry->next = cache->first;
-        cache->first = entry;
+        TAILQ_INSERT_TAIL(&cache->oldest_first, entry, by_use);
     }
     pthread_mutex_unlock(&cache->lock);
     return entry;

@@ -25,13 +25,7 @@ typedef struct {
 } jump_nodes;
 
 static inline uint32_t *jump_node_slot(const jump_nodes *nodes, pz_pos cell) {
-    size_t mask = ((size_t)1 << nodes->slot_bits) - 1;
-    size_t at = cell_key(cell) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - nodes->slot_bits);
-    while (nodes->slots[at] &&
-           cell_key(nodes->items[nodes->slots[at] - 1].cell) != cell_key(cell)) {
-        at = (at + 1) & mask;
-    }
-    return &nodes->slots[at];
+    return cell_slot(nodes->slots, nodes->slot_bits, nodes->items, sizeof(jump_node), cell);
 }
 
 /* Gives the table 2^slot_bits slots. False if the budget stops it. */

@@ -30,14 +30,8 @@ static inline bool cell_values_open(cell_values *map, pz_arena *arena, size_t ca
     return map->items && map->slots;
 }
 
-/* The slot that has the cell, or else the empty slot where it would go. */
 static inline uint32_t *cell_values_slot(const cell_values *map, pz_pos cell) {
-    size_t mask = ((size_t)1 << map->slot_bits) - 1;
-    size_t at = cell_key(cell) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - map->slot_bits);
-    while (map->slots[at] && !same_cell(map->items[map->slots[at] - 1].at, cell)) {
-        at = (at + 1) & mask;
-    }
-    return &map->slots[at];
+    return cell_slot(map->slots, map->slot_bits, map->items, sizeof(cell_value), cell);
 }
 
 /* The cell's entry, or NULL. */

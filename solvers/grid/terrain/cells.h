@@ -59,6 +59,18 @@ static inline pz_pos cell_of_key(uint64_t key) {
     return (pz_pos){(int)(key >> 32), (int)(uint32_t)key};
 }
 
+/* Probes a hash table whose 2^slot_bits slots each hold 0, or 1 + an index of `items`. Each item
+ * starts with its cell. Returns the slot that has the cell, or the empty one where it would go. */
+static inline uint32_t *cell_slot(uint32_t *slots, int slot_bits, const void *items,
+                                  size_t item_size, pz_pos cell) {
+    size_t at = cell_key(cell) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - slot_bits);
+    while (slots[at] &&
+           memcmp((const char *)items + (slots[at] - 1) * item_size, &cell, sizeof cell) != 0) {
+        at = (at + 1) & (((size_t)1 << slot_bits) - 1);
+    }
+    return &slots[at];
+}
+
 /* A cost as a heap priority: the bits of doubles that are not negative sort as the doubles do. */
 static inline uint64_t priority_of(double cost) {
     uint64_t bits = 0;

@@ -18,15 +18,16 @@ struct map_cache {
     const api_service *service;
     atomic_size_t bytes;
     void *by_id; /* a tree of tsearch */
-    cached_map *newest, *oldest;
+    TAILQ_HEAD(, cached_map) oldest_first;
     size_t edited_count;
-    load_claim *loads;
+    LIST_HEAD(, load_claim) loads;
 };
 
 map_cache *map_cache_new(const api_service *service) {
     map_cache *cache = malloc(sizeof *cache);
     if (cache) {
         *cache = (map_cache){.lock = PTHREAD_MUTEX_INITIALIZER, .service = service};
+        TAILQ_INIT(&cache->oldest_first);
     }
     return cache;
 }
@@ -69,22 +70,14 @@ static int compare_ids(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-static void link_as_newest(map_cache *cache, cached_map *map) {
-    map->newer = NULL;
-    map->older = cache->newest;
-    *(map->older ? &map->older->newer : &cache->oldest) = map;
-    cache->newest = map;
-}
-
-static void unlink_map(map_cache *cache, const cached_map *map) {
-    *(map->newer ? &map->newer->older : &cache->newest) = map->older;
-    *(map->older ? &map->older->newer : &cache->oldest) = map->newer;
+static cached_map *oldest(const map_cache *cache) {
+    return TAILQ_FIRST(&cache->oldest_first);
 }
 
 static void remove_from_list(map_cache *cache, cached_map *map) {
     map->is_listed = false;
     cache->edited_count -= map->base != NULL;
-    unlink_map(cache, map);
+    TAILQ_REMOVE(&cache->oldest_first, map, by_use);
 }
 
 static void remove_from_index(map_cache *cache, cached_map *map) {
@@ -130,8 +123,8 @@ static void use(map_cache *cache, cached_map *map) {
         map->users++;
         map->last_used_ns = now;
         if (map->is_listed) {
-            unlink_map(cache, map);
-            link_as_newest(cache, map);
+            TAILQ_REMOVE(&cache->oldest_first, map, by_use);
+            TAILQ_INSERT_TAIL(&cache->oldest_first, map, by_use);
         }
     }
 }
@@ -150,7 +143,8 @@ static bool may_drop(const cached_map *map, int64_t idle_since_ns) {
 static bool could_make_room(const map_cache *cache, size_t bytes, int64_t idle_since_ns) {
     size_t cap = cache->service->puzzle_cache_bytes;
     size_t needed = cache->bytes + bytes;
-    for (const cached_map *map = cache->oldest; map && needed > cap; map = map->newer) {
+    for (const cached_map *map = oldest(cache); map && needed > cap;
+         map = TAILQ_NEXT(map, by_use)) {
         needed -= may_drop(map, idle_since_ns) ? map->bytes : 0;
     }
     return cap == 0 || needed <= cap;
@@ -162,21 +156,21 @@ static bool make_room(map_cache *cache, size_t bytes, int64_t idle_since_ns) {
     if (!could_make_room(cache, bytes, idle_since_ns)) {
         return false;
     }
-    for (cached_map *map = cache->oldest; map && cache->bytes + bytes > cap;) {
+    for (cached_map *map = oldest(cache); map && cache->bytes + bytes > cap;) {
         if (may_drop(map, idle_since_ns) && map->dependants == 0) {
             unlist(cache, map);
-            map = cache->oldest; /* the next one may have gone too */
+            map = oldest(cache); /* the next one may have gone too */
         } else {
-            map = map->newer;
+            map = TAILQ_NEXT(map, by_use);
         }
     }
     return cap == 0 || cache->bytes + bytes <= cap;
 }
 
 static void drop_an_old_edit(map_cache *cache) {
-    cached_map *map = cache->oldest;
+    cached_map *map = oldest(cache);
     while (map && !(map->base && map->users == 0 && map->is_shared)) {
-        map = map->newer;
+        map = TAILQ_NEXT(map, by_use);
     }
     if (map) {
         unlist(cache, map);
@@ -206,7 +200,7 @@ static bool insert(map_cache *cache, cached_map *fresh, cached_map *replaced) {
         *place = fresh;
         fresh->is_listed = true;
         cache->edited_count += fresh->base != NULL;
-        link_as_newest(cache, fresh);
+        TAILQ_INSERT_TAIL(&cache->oldest_first, fresh, by_use);
     }
     cache->bytes += fresh->bytes;
     if (fresh->base) {
@@ -218,8 +212,8 @@ static bool insert(map_cache *cache, cached_map *fresh, cached_map *replaced) {
 /* ---- These take the lock. ---- */
 
 void map_cache_free(map_cache *cache) {
-    while (cache && cache->oldest) {
-        unlist(cache, cache->oldest);
+    while (cache && oldest(cache)) {
+        unlist(cache, oldest(cache));
     }
     free(cache);
 }
@@ -334,24 +328,19 @@ bool map_cache_add_table(cached_map *map, const pz_grid_map *larger, pz_budget *
 
 bool map_cache_begin_load(map_cache *cache, load_claim *claim) {
     pthread_mutex_lock(&cache->lock);
-    const load_claim *other = cache->loads;
+    const load_claim *other = LIST_FIRST(&cache->loads);
     while (other && strcmp(other->id, claim->id) != 0) {
-        other = other->next;
+        other = LIST_NEXT(other, link);
     }
     if (!other) {
-        claim->next = cache->loads;
-        cache->loads = claim;
+        LIST_INSERT_HEAD(&cache->loads, claim, link);
     }
     pthread_mutex_unlock(&cache->lock);
     return !other;
 }
 
-void map_cache_end_load(map_cache *cache, const load_claim *claim) {
+void map_cache_end_load(map_cache *cache, load_claim *claim) {
     pthread_mutex_lock(&cache->lock);
-    load_claim **link = &cache->loads;
-    while (*link && *link != claim) {
-        link = &(*link)->next;
-    }
-    *link = claim->next;
+    LIST_REMOVE(claim, link);
     pthread_mutex_unlock(&cache->lock);
 }

@@ -1,12 +1,13 @@
 /* The prepared maps of one server, which all threads share without copying. When they pass their
  * cap, the least recently used goes first. A map that is in use is never freed, and counts against
- * the cap until it is. The other map_*.c files of this folder call it, on any thread. */
+ * the cap until it is. Any thread may call it. */
 #ifndef PUZZLES_GRID_MAP_CACHE_H
 #define PUZZLES_GRID_MAP_CACHE_H
 
 #include <stdatomic.h>
+#include <sys/queue.h>
 
-#include "api/service.h"
+#include "api/service_state.h"
 #include "puzzled/grid.h"
 
 typedef struct map_cache map_cache;
@@ -65,7 +66,7 @@ struct cached_map {
     pz_budget *budgets[MAX_MAP_BUDGETS]; /* the first also holds this struct */
     size_t budget_count;
     digest successor; /* see map_cache_set_successor */
-    cached_map *newer, *older;
+    TAILQ_ENTRY(cached_map) by_use;
     int64_t last_used_ns;
     size_t users, dependants;
     bool is_listed;
@@ -74,6 +75,10 @@ struct cached_map {
 /* The map itself, or its base if it is an edited one. */
 static inline cached_map *base_of(cached_map *map) {
     return map->base ? map->base : map;
+}
+
+static inline map_cache *cache_of(const call *c) {
+    return api_puzzle_state(c->request->service, c->puzzle);
 }
 
 /* Makes an empty cache; NULL if there is no memory. If the service's cap is 0, as on the command
@@ -132,10 +137,10 @@ bool map_cache_add_table(cached_map *map, const pz_grid_map *larger, pz_budget *
  * False if another request has the claim. `claim` must stay in place until map_cache_end_load. */
 typedef struct load_claim {
     const char *id;
-    struct load_claim *next;
+    LIST_ENTRY(load_claim) link;
 } load_claim;
 
 bool map_cache_begin_load(map_cache *cache, load_claim *claim);
-void map_cache_end_load(map_cache *cache, const load_claim *claim);
+void map_cache_end_load(map_cache *cache, load_claim *claim);
 
 #endif

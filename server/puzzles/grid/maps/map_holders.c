@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "api/object_store.h"
-#include "api/service_state.h"
 
 #define TRUST_NS (1000 * NS_PER_MS)
 
@@ -13,10 +12,6 @@
  * earlier check is taking longer, no call waits at all. */
 #define LONGEST_WAIT_NS (20 * NS_PER_MS)
 #define PAUSE_NS (NS_PER_MS / 5)
-
-static map_cache *cache_of(const call *c) {
-    return api_puzzle_state(c->request->service, c->puzzle);
-}
 
 /* ---- These run under the cache's lock. ---- */
 

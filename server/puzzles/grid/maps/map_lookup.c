@@ -1,15 +1,10 @@
 /* Moves maps between requests, the cache and the store. */
 #include "puzzles/grid/maps/map_lookup.h"
 
-#include "api/service_state.h"
 #include "puzzles/grid/maps/map_entries.h"
 #include "puzzles/grid/maps/map_holders.h"
 #include "puzzles/grid/maps/map_preparing.h"
 #include "puzzles/grid/maps/map_storing.h"
-
-static map_cache *cache_of(const call *c) {
-    return api_puzzle_state(c->request->service, c->puzzle);
-}
 
 static const object_store *store_of(const call *c) {
     return c->request->service->objects;

@@ -59,11 +59,6 @@ static void remove_from_list(shrinking_graph *g, int direction, uint32_t node, u
     }
 }
 
-void pz_graph_remove_arc(shrinking_graph *g, uint32_t from, uint32_t to) {
-    remove_from_list(g, FORWARD, from, to);
-    remove_from_list(g, BACKWARD, to, from);
-}
-
 void pz_graph_isolate(shrinking_graph *g, uint32_t node) {
     for (int direction = 0; direction < list_count(g); direction++) {
         const arc *arcs = arcs_of(g, direction, node);

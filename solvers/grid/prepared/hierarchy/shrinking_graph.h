@@ -53,9 +53,6 @@ void pz_graph_reserve(shrinking_graph *g, int direction, uint32_t node, int capa
 /* Adds an arc to the lists of both its ends, or lowers the cost of the arc that is there. */
 void pz_graph_add_arc(shrinking_graph *g, uint32_t from, arc a);
 
-/* Removes the arc from one node to another, from the lists of both. */
-void pz_graph_remove_arc(shrinking_graph *g, uint32_t from, uint32_t to);
-
 /* Removes all of a node's arcs. */
 void pz_graph_isolate(shrinking_graph *g, uint32_t node);
 
