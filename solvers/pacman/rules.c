@@ -3,9 +3,11 @@
 #include "play/replay.h"
 
 /* As text, a position is "row,col,stage". */
+typedef enum { SLOW, QUICK, FED } pacman_stage;
+
 typedef struct {
     int cell;
-    enum { SLOW, QUICK, FED } stage;
+    pacman_stage stage;
 } pacman_position;
 
 static void set_start(const pz_game *game, void *position) {
@@ -65,8 +67,8 @@ static bool read_position(pz_budget *budget, const pz_game *game, const char *te
         pz_pacman_cell(map, (pz_pos){numbers[0], numbers[1]}) == 'X') {
         return false;
     }
-    *(pacman_position *)position =
-        (pacman_position){frame_index(&map->frame, (pz_pos){numbers[0], numbers[1]}), numbers[2]};
+    *(pacman_position *)position = (pacman_position){
+        frame_index(&map->frame, (pz_pos){numbers[0], numbers[1]}), (pacman_stage)numbers[2]};
     return true;
 }
 
