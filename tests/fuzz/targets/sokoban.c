@@ -63,24 +63,27 @@ static void check_writing(pz_budget *budget, const pz_sokoban_level *level) {
     EXPECT(same_level(level, read_with(budget, runs, PZ_NOTATION_DETECT, (pz_read_options){0})));
 }
 
-static pz_result solve_briefly(const pz_sokoban_level *level, pz_objective objective) {
-    pz_budget *brief = brief_budget(&(int){2});
+static pz_result solve_soundly(pz_budget *brief, const pz_sokoban_level *level,
+                               pz_objective objective) {
     pz_result result = pz_sokoban_solve(brief, level, &(pz_sokoban_options){objective});
     expect_sound(&result);
-    pz_budget_free(brief);
     return result;
 }
 
 /* Different engines answer the two objectives, so each is a check on the other. */
 static void check_solving(const pz_sokoban_level *level) {
-    pz_result by_moves = solve_briefly(level, PZ_OBJECTIVE_MOVES);
-    pz_result by_pushes = solve_briefly(level, PZ_OBJECTIVE_PUSHES);
+    pz_budget *for_moves = brief_budget(&(int){2});
+    pz_budget *for_pushes = brief_budget(&(int){2});
+    pz_result by_moves = solve_soundly(for_moves, level, PZ_OBJECTIVE_MOVES);
+    pz_result by_pushes = solve_soundly(for_pushes, level, PZ_OBJECTIVE_PUSHES);
     EXPECT(by_moves.status == by_pushes.status || by_moves.status == PZ_UNKNOWN ||
            by_pushes.status == PZ_UNKNOWN);
     EXPECT(by_moves.status != PZ_SOLVED ||
            by_pushes.lower_bound <= (double)pz_sokoban_count_pushes(by_moves.solution));
     EXPECT(by_pushes.status != PZ_SOLVED ||
            by_moves.lower_bound <= (double)strlen(by_pushes.solution));
+    pz_budget_free(for_moves);
+    pz_budget_free(for_pushes);
 }
 
 static void check_level(pz_budget *budget, const pz_sokoban_level *level) {
