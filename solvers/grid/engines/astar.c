@@ -4,12 +4,11 @@
  * landmark bound where that is higher. Both are consistent: no step lowers them by more than it
  * costs. So a cell's cost is final when it is first expanded, and the first goal to be popped ends
  * a cheapest path. If the heap runs empty, every reachable cell has been tried. */
-#include "grid/engines/astar.h"
+#include "grid/engines/path_engines.h"
 
 #include <math.h>
 
-#include "grid/engines/open_list.h"
-#include "grid/prepared/prepared_map.h"
+#include "grid/dijkstra/open_list.h"
 
 /* For more goals than this, the heuristic is the distance to their bounding box. */
 enum { FEW_GOALS = 8 };

@@ -3,13 +3,9 @@
 
 #include <math.h>
 
-#include "grid/engines/astar.h"
-#include "grid/engines/bucket_dijkstra.h"
-#include "grid/engines/jump_points.h"
-#include "grid/engines/landmark_astar.h"
-#include "grid/engines/sweep.h"
-#include "grid/prepared/hierarchy/hierarchy_search.h"
-#include "grid/prepared/prepared_map.h"
+#include "grid/dijkstra/bucket_dijkstra.h"
+#include "grid/dijkstra/sweep.h"
+#include "grid/engines/path_engines.h"
 
 /* Sets the search's goals to those that are open, and that the map does not know to be cut off.
  * SEARCH_FOUND if the start is one of them. */

@@ -3,7 +3,7 @@
 #ifndef PZ_GRID_ENGINE_CHOICE_H
 #define PZ_GRID_ENGINE_CHOICE_H
 
-#include "grid/engines/path_search.h"
+#include "grid/path_search.h"
 
 /* Searches from `search->start`, which is open, to the cheapest of `goals`. Those may be walls, or
  * the start itself. It sets the search's own `goals`. */

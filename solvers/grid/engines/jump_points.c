@@ -6,11 +6,10 @@
  * the jump points alone, with a consistent heuristic, finds a shortest path or proves that there is
  * none. A diagonal run scans both of its straight directions at every step and queues what it sees,
  * so each node is reached from its parent by one octile line. */
-#include "grid/engines/jump_points.h"
+#include "grid/engines/path_engines.h"
 
 #include "core/heap.h"
 #include "grid/engines/jump_nodes.h"
-#include "grid/prepared/prepared_map.h"
 #include "grid/terrain/avx2.h"
 #include "grid/terrain/octile_line.h"
 

@@ -4,7 +4,7 @@
  * The heuristic is consistent, so a cell's length is final when it is first popped, and the goal's
  * is optimal. Also, a step raises the estimate by at most twice its own length. So the open list
  * can be a small ring of buckets, one for each estimate, and a cell needs no stored length. */
-#include "grid/engines/landmark_astar.h"
+#include "grid/engines/path_engines.h"
 
 #include "grid/terrain/cell_pages.h"
 

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "grid/engines/sweep.h"
+#include "grid/dijkstra/sweep.h"
 
 typedef struct {
     pz_budget *budget;

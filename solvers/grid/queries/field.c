@@ -1,5 +1,5 @@
 /* pz_grid_field: a flow field, made by one backward sweep from the goals. */
-#include "grid/engines/sweep.h"
+#include "grid/dijkstra/sweep.h"
 #include "grid/queries/query_setup.h"
 
 typedef struct {

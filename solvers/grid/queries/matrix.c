@@ -3,7 +3,7 @@
  * list has been visited. */
 #include <math.h>
 
-#include "grid/engines/sweep.h"
+#include "grid/dijkstra/sweep.h"
 #include "grid/prepared/prepared_map.h"
 #include "grid/queries/query_setup.h"
 

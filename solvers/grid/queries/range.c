@@ -1,5 +1,5 @@
 /* pz_grid_range: the cells within a cost of the start, by a sweep that ends at that cost. */
-#include "grid/engines/sweep.h"
+#include "grid/dijkstra/sweep.h"
 #include "grid/queries/query_setup.h"
 
 /* Sums that are equal on paper, such as 0.1 + 0.2 and 0.3, can differ by rounding. Within this

@@ -20,7 +20,7 @@ typedef struct {
     bool is_step;    /* that is reached by one step; if not, by an old path */
 } portal_hop;
 
-typedef struct {
+typedef struct portals {
     pz_cells cells;
     cell_values indices;     /* of each portal in `cells` */
     bucket_table buckets[2]; /* by the direction of the search that reads them */

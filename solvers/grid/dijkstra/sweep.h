@@ -3,7 +3,7 @@
 #ifndef PZ_GRID_SWEEP_H
 #define PZ_GRID_SWEEP_H
 
-#include "grid/engines/bucket_dijkstra.h"
+#include "grid/dijkstra/bucket_dijkstra.h"
 
 typedef struct {
     pz_cells from; /* those on walls are ignored */

@@ -4,15 +4,14 @@
 #define PZ_GRID_PATH_SEARCH_H
 
 #include "core/result_builder.h"
-#include "grid/prepared/hierarchy/portals.h"
 #include "grid/terrain/bit_planes.h"
 #include "grid/terrain/terrain.h"
 
 typedef struct {
-    pz_arena *arena;        /* for scratch memory; closed after each leg */
-    pz_arena *query_arena;  /* for what later legs use again */
-    bit_planes planes;      /* of the terrain, once jump point search has needed them */
-    const portals *portals; /* of the terrain, once the hierarchy has needed them; or NULL */
+    pz_arena *arena;               /* for scratch memory; closed after each leg */
+    pz_arena *query_arena;         /* for what later legs use again */
+    bit_planes planes;             /* of the terrain, once jump point search has needed them */
+    const struct portals *portals; /* of the terrain, once the hierarchy has needed them; or NULL */
     const terrain *terrain;
     const pz_grid_map *map; /* NULL unless its tables were made for this grid and diagonal rule */
     pz_pos start;

@@ -10,7 +10,7 @@
  * The search works on a copy of the costs. So that a short query need not copy a large grid, it
  * copies a window round the start. If the distance grows enough that a path could have reached the
  * window's edge, it starts again with a larger window. */
-#include "grid/engines/bucket_dijkstra.h"
+#include "grid/dijkstra/bucket_dijkstra.h"
 
 #include "core/frame.h"
 

@@ -1,6 +1,6 @@
 /* A few look-ups give the cost of some path across the core. A label is then dropped if its cost
  * plus the octile distance to the other end exceeds that, since no path through it costs less. */
-#include "grid/prepared/hierarchy/label_pruning.h"
+#include "grid/engines/label_pruning.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Thins out the labels at which the two halves of a query enter the core of a subgoal graph, before
  * hierarchy_search.c looks up every pair of them. An open square can have dozens of corners in
  * sight, and most lie in the wrong direction. */
-#ifndef PZ_GRID_HIERARCHY_LABEL_PRUNING_H
-#define PZ_GRID_HIERARCHY_LABEL_PRUNING_H
+#ifndef PZ_GRID_LABEL_PRUNING_H
+#define PZ_GRID_LABEL_PRUNING_H
 
 #include "grid/prepared/hierarchy/map_hierarchy.h"
 

@@ -1,10 +1,10 @@
 /* A node's cost to the goal is the least of its label in the backward search, and of going up an
  * arc and on from there. It is computed when A* first asks for it, and remembered. */
-#include "grid/prepared/hierarchy/detour_search.h"
+#include "grid/engines/detour_search.h"
 
 #include <math.h>
 
-#include "grid/engines/astar.h"
+#include "grid/engines/path_engines.h"
 #include "grid/terrain/cell_pages.h"
 
 /* A node whose cost is being computed. */

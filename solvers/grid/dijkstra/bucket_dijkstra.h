@@ -4,7 +4,7 @@
 #ifndef PZ_GRID_BUCKET_DIJKSTRA_H
 #define PZ_GRID_BUCKET_DIJKSTRA_H
 
-#include "grid/engines/path_search.h"
+#include "grid/path_search.h"
 
 /* Finds a path. The search must have one goal. */
 search_end pz_grid_bucket_dijkstra(path_search *search);

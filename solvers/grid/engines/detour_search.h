@@ -4,10 +4,11 @@
  *
  * The heuristic is the cost to the goal in the optimistic graph of portals.h. That graph has every
  * real step, at no more than its real cost, so the heuristic is consistent. */
-#ifndef PZ_GRID_HIERARCHY_DETOUR_SEARCH_H
-#define PZ_GRID_HIERARCHY_DETOUR_SEARCH_H
+#ifndef PZ_GRID_DETOUR_SEARCH_H
+#define PZ_GRID_DETOUR_SEARCH_H
 
-#include "grid/engines/path_search.h"
+#include "grid/path_search.h"
+#include "grid/prepared/hierarchy/portals.h"
 
 /* Finds a path. The hierarchy must be one of cells. `p` is NULL if there are no portals; otherwise
  * `portal_costs` has the optimistic cost from each to the goal. */

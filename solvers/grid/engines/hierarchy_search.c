@@ -5,12 +5,12 @@
  * With changed cells, this finds a cheapest path in the optimistic graph of portals.h, which costs
  * no more than any real path. So if that path is legal and costs the same in the real terrain, it
  * is optimal. If not, detour_search.c searches for the real one. */
-#include "grid/prepared/hierarchy/hierarchy_search.h"
+#include "grid/engines/path_engines.h"
 
 #include <math.h>
 
-#include "grid/prepared/hierarchy/detour_search.h"
-#include "grid/prepared/hierarchy/label_pruning.h"
+#include "grid/engines/detour_search.h"
+#include "grid/engines/label_pruning.h"
 #include "grid/rules.h"
 #include "grid/terrain/octile_line.h"
 

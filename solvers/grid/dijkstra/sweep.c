@@ -1,10 +1,10 @@
 /* Dijkstra's search (1959) from some cells to all others. No step costs less than 0, so the cell of
  * the least tentative cost can't be reached more cheaply, and is visited with its final cost. */
-#include "grid/engines/sweep.h"
+#include "grid/dijkstra/sweep.h"
 
 #include <math.h>
 
-#include "grid/engines/open_list.h"
+#include "grid/dijkstra/open_list.h"
 
 static inline void reach(open_list *open, pz_pos cell, int heading, double cost) {
     if (open_list_improve(open, cell, heading, cost)) {
