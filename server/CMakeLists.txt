@@ -17,7 +17,7 @@ target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EX
                       PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads
                       ${UNISTRING})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c web/*.c)
 add_executable(puzzled main.c ${sources})
 target_link_libraries(puzzled PRIVATE service PkgConfig::MICROHTTPD PkgConfig::SQLITE
                       PkgConfig::HIREDIS)

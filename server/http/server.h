@@ -6,11 +6,11 @@
 #include "app/secrets.h"
 #include "app/settings.h"
 #include "base/log.h"
-#include "http/compressed_files.h"
 #include "http/connections.h"
 #include "http/request_counts.h"
 #include "http/update_queue.h"
 #include "jobs/jobs.h"
+#include "web/compressed_files.h"
 
 enum { MAX_SPARE_EXCHANGES = 256 };
 

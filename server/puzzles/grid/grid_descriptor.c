@@ -1,6 +1,5 @@
 /* The weighted grid in the API: the hooks through which solve, validate, verify, render and batch
  * work on it. */
-#include "puzzles/grid/grid_descriptor.h"
 
 #include "api/input/fields.h"
 #include "puzzles/grid/grid_input.h"

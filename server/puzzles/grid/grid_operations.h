@@ -1,9 +1,10 @@
-/* The parts of the grid's descriptor that other files of this folder define: its own routes, and
- * its picture. grid_descriptor.c lists them. */
+/* The grid's descriptor, with its own routes and its picture. */
 #ifndef PUZZLES_GRID_GRID_OPERATIONS_H
 #define PUZZLES_GRID_GRID_OPERATIONS_H
 
 #include "api/puzzle.h"
+
+extern const puzzle_descriptor GRID;
 
 /* In table_operations.c. */
 extern const operation MATRIX, FIELD, RANGE;

@@ -127,33 +127,16 @@ static bool write_range(buffer *out, call *c, const answer *a) {
     GRID_READING_FIELDS, "grid", "map_id", "diagonal", "agent_size", "blocked", "changes",         \
         "time_limit_ms", "memory_limit_mb", "strict"
 
-const operation MATRIX = {.method = "POST",
-                          .name = "matrix",
-                          .fields = (const char *const[]){"sources", "targets", TABLE_FIELDS, NULL},
-                          .has_only_own_fields = true,
-                          .time_field = "time_limit_ms",
-                          .default_time_ms = DEFAULT_TIME_MS,
-                          .board_is_enough = true,
-                          .read = read_puzzle_input,
-                          .write_json = write_matrix};
+/* An operation on a grid alone, which also takes the fields that follow its writer. */
+#define TABLE_OPERATION(route, writer, ...)                                                        \
+    {                                                                                              \
+        .method = "POST", .name = (route),                                                         \
+        .fields = (const char *const[]){__VA_ARGS__, TABLE_FIELDS, NULL},                          \
+        .has_only_own_fields = true, .time_field = "time_limit_ms",                                \
+        .default_time_ms = DEFAULT_TIME_MS, .board_is_enough = true, .read = read_puzzle_input,    \
+        .write_json = (writer)                                                                     \
+    }
 
-const operation FIELD = {.method = "POST",
-                         .name = "field",
-                         .fields =
-                             (const char *const[]){"goals", "goal", "max_cost", TABLE_FIELDS, NULL},
-                         .has_only_own_fields = true,
-                         .time_field = "time_limit_ms",
-                         .default_time_ms = DEFAULT_TIME_MS,
-                         .board_is_enough = true,
-                         .read = read_puzzle_input,
-                         .write_json = write_field};
-
-const operation RANGE = {.method = "POST",
-                         .name = "range",
-                         .fields = (const char *const[]){"start", "max_cost", TABLE_FIELDS, NULL},
-                         .has_only_own_fields = true,
-                         .time_field = "time_limit_ms",
-                         .default_time_ms = DEFAULT_TIME_MS,
-                         .board_is_enough = true,
-                         .read = read_puzzle_input,
-                         .write_json = write_range};
+const operation MATRIX = TABLE_OPERATION("matrix", write_matrix, "sources", "targets");
+const operation FIELD = TABLE_OPERATION("field", write_field, "goals", "goal", "max_cost");
+const operation RANGE = TABLE_OPERATION("range", write_range, "start", "max_cost");

@@ -1,5 +1,5 @@
 /* Keeps the compressed files in a linked list; there are only a few dozen. */
-#include "http/compressed_files.h"
+#include "web/compressed_files.h"
 
 #include "base/gzip.h"
 

@@ -1,7 +1,7 @@
 /* A cache of the gzip forms of the files that are built into the server, such as the playground's
  * scripts. Each is compressed when a client first asks for it. The event loop's thread uses it. */
-#ifndef HTTP_COMPRESSED_FILES_H
-#define HTTP_COMPRESSED_FILES_H
+#ifndef WEB_COMPRESSED_FILES_H
+#define WEB_COMPRESSED_FILES_H
 
 #include "puzzled/budget.h"
 
