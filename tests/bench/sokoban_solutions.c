@@ -49,8 +49,7 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
         give_up("can't check", game.moves);
     }
     const board *b = &prepared.board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     place_boxes(b, &p, b->boxes);
     int pushes = 0;
     int player = b->player;

@@ -3,8 +3,7 @@
 
 bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *context) {
     const board *b = sd->board;
-    uint64_t start_words[position_words(b)];
-    position start = position_in(b, start_words);
+    DECLARE_POSITION(start, b);
     DECLARE_CELL_SET(left, b);
     set_difference(b, left, b->floor, sd->sources);
     for (int cell = sd->pulls ? first_cell(b, left) : b->player; cell != NO_CELL;) {

@@ -27,6 +27,11 @@ static inline position position_in(const board *b, uint64_t *words) {
     return (position){words, words + size, words + 2 * size, NO_CELL};
 }
 
+/* Declares such a position on the stack. */
+#define DECLARE_POSITION(name, b)                                                                  \
+    uint64_t name##_words[position_words(b)];                                                      \
+    position name = position_in(b, name##_words)
+
 /* Sets the position's boxes, and its open cells to match. */
 static inline void place_boxes(const board *b, position *p, const uint64_t *boxes) {
     set_copy(b, p->boxes, boxes);

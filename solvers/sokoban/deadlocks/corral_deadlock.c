@@ -66,8 +66,7 @@ static verdict visit(corral_detector *s, const position *p, uint32_t parent) {
 static verdict try_push(corral_detector *s, const position *from, uint32_t parent, int box,
                         int direction) {
     const board *b = s->search_dir->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     place_boxes(b, &p, from->boxes);
     move_box(&p, box, b->next[box][direction]);
     pz_count_steps(s->arena->budget, 16 + 10 * (size_t)b->tiles);
@@ -83,8 +82,7 @@ static verdict try_push(corral_detector *s, const position *from, uint32_t paren
 
 static bool has_live_child(corral_detector *s, uint32_t id) {
     const search_direction *sd = s->search_dir;
-    uint64_t p_words[position_words(sd->board)];
-    position p = position_in(sd->board, p_words);
+    DECLARE_POSITION(p, sd->board);
     unpack_key(sd, state_key(&s->subproblems, id), &p);
     pz_flood(sd->board, p.open, p.player, p.region);
     DECLARE_CELL_SET(boxes, sd->board);
@@ -131,8 +129,7 @@ static bool is_dead(corral_detector *s, const position *root) {
 
 static bool border_is_dead(corral_detector *s, const position *whole, const uint64_t *closed) {
     const board *b = s->search_dir->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     place_boxes(b, &p, whole->boxes);
     p.player = whole->player;
     keep_border_boxes(b, &p, closed);

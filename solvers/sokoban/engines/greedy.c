@@ -45,8 +45,7 @@ static bool try_box(greedy *g, position *p, int box) {
 static slice_end run(void *self, int64_t until) {
     greedy *g = self;
     const board *b = g->search_dir->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     unpack_key(g->search_dir, state_key(&g->states, g->states.count - 1), &p);
     pz_flood(b, p.open, p.player, p.region);
     while (slice_continues(g->ctx, until)) {

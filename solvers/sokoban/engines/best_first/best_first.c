@@ -190,8 +190,7 @@ static bool resume(best_first *f, pz_arena *arena) {
     int count = random_between(&f->random, 0, (int)path.count);
     count = max_int(count, random_between(&f->random, 0, (int)path.count));
     f->patience += count;
-    uint64_t words[position_words(sd->board)];
-    position p = position_in(sd->board, words);
+    DECLARE_POSITION(p, sd->board);
     uint32_t id = NO_STATE;
     for (int i = 0; i < count; i++) {
         unpack_with_region(sd, path.items[i]->key, &p);

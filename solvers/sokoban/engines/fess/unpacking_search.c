@@ -256,8 +256,7 @@ static bool play(planner *p, queued_move move) {
     int to = sd->cell_of[move.to];
     unpacking u = *unpacking_of(p, id);
     u.detours++;
-    uint64_t at_words[position_words(sd->board)];
-    position at = position_in(sd->board, at_words);
+    DECLARE_POSITION(at, sd->board);
     unpack_key(sd, state_key(&p->states, id), &at);
     pz_flood(sd->board, at.open, at.player, at.region);
     if (to == box) {
@@ -301,8 +300,7 @@ static bool search(planner *p, int64_t until) {
 
 static bool write_plan(const planner *p, plan *pl, pz_arena *arena) {
     const board *b = p->search_dir->board;
-    uint64_t at_words[position_words(b)];
-    position at = position_in(b, at_words);
+    DECLARE_POSITION(at, b);
     unpack_key(p->search_dir, state_key(&p->states, p->best), &at);
     if (first_cell(b, at.boxes) != NO_CELL && !pz_plan_add(pl, arena, at.boxes, NO_CELL)) {
         return false;

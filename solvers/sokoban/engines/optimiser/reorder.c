@@ -42,8 +42,7 @@ static bool saves(const working_solution *d, const position *before, exchange e)
     for (size_t i = e.first; i < e.end; i++) {
         spare += d->steps.items[i].walk + 1;
     }
-    uint64_t words[position_words(b)];
-    position p = position_in(b, words);
+    DECLARE_POSITION(p, b);
     place_boxes(b, &p, before->boxes);
     p.player = before->player;
     int early = pz_play_steps(d, &p, e.middle, e.end, spare);
@@ -87,8 +86,7 @@ static bool apply(working_solution *d, exchange e) {
 
 bool pz_reorder(working_solution *d, int64_t until) {
     pz_budget *budget = d->ctx->budget;
-    uint64_t words[position_words(d->board)];
-    position p = position_in(d->board, words);
+    DECLARE_POSITION(p, d->board);
     /* It goes round the runs until a whole round has found nothing. */
     for (int run = 0, tried = 0; tried < run_count(d) && pz_work_done(budget) < until; tried++) {
         run = run < run_count(d) ? run : 0;

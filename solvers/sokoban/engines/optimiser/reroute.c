@@ -116,12 +116,9 @@ static bool list_runs(rerouting *r, position *fixed) {
 static bool set_up(rerouting *r) {
     const board *b = r->board;
     const neighbourhood *near = r->near;
-    uint64_t start_words[position_words(b)];
-    position start = position_in(b, start_words);
-    uint64_t fixed_words[position_words(b)];
-    position fixed = position_in(b, fixed_words);
-    uint64_t end_words[position_words(b)];
-    position end = position_in(b, end_words);
+    DECLARE_POSITION(start, b);
+    DECLARE_POSITION(fixed, b);
+    DECLARE_POSITION(end, b);
     pz_position_before(r->working, near->first, &start);
     place_boxes(b, &end, start.boxes);
     end.player = start.player;
@@ -200,8 +197,7 @@ static bool try_push(rerouting *r, uint32_t id, const position *p, int box, int 
                      int walk) {
     const board *b = r->board;
     int to = b->next[box][direction];
-    uint64_t next_words[position_words(b)];
-    position next = position_in(b, next_words);
+    DECLARE_POSITION(next, b);
     place_boxes(b, &next, p->boxes);
     move_box(&next, box, to);
     next.player = box;
@@ -273,8 +269,7 @@ static search_end expand(rerouting *r, uint32_t id) {
     const node n = *node_of(r, id);
     size_t next_run = state_key(&r->states, id)[r->free_direction.key_words];
     const run *next = &r->runs.items[next_run];
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     DECLARE_CELL_SET(free_boxes, b);
     unpack_key(&r->free_direction, state_key(&r->states, id), &p);
     set_copy(b, free_boxes, p.boxes);
@@ -302,8 +297,7 @@ static search_end expand(rerouting *r, uint32_t id) {
 static bool search(rerouting *r) {
     pz_budget *budget = r->ctx->budget;
     int64_t until = pz_work_done(budget) + r->near->max_work;
-    uint64_t start_words[position_words(r->board)];
-    position start = position_in(r->board, start_words);
+    DECLARE_POSITION(start, r->board);
     pz_position_before(r->working, r->near->first, &start);
     search_end end = reach(r, &start, 0, (node){.parent = NO_STATE, .box = NO_CELL})
                          ? SEARCH_EXHAUSTED

@@ -232,8 +232,7 @@ static bool expand(search *s, uint32_t id) {
     }
     uint64_t key[s->search_dir->key_words];
     memcpy(key, state_key(&s->now.states, id), sizeof key);
-    uint64_t words[position_words(b)];
-    position p = position_in(b, words);
+    DECLARE_POSITION(p, b);
     unpack_key(s->search_dir, key, &p);
 
     DECLARE_CELL_SET(boxes, b);

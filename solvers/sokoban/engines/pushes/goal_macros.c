@@ -50,8 +50,7 @@ static bool find_stage(macro_search *d, uint32_t id, const position *p, uint64_t
 static int queue_goal_macro(macro_search *d, uint32_t parent, const position *from, int box,
                             const box_placement *placement, int left) {
     push_search *s = &d->matched.search;
-    uint64_t p_words[position_words(s->search_dir->board)];
-    position p = position_in(s->search_dir->board, p_words);
+    DECLARE_POSITION(p, s->search_dir->board);
     place_boxes(s->search_dir->board, &p, from->boxes);
     move_box(&p, box, placement->cell);
     normalise_player(s->search_dir->board, &p, player_at_placement(s->search_dir, placement));

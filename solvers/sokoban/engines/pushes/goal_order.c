@@ -81,8 +81,7 @@ static int pull_some(goal_order *order, position *p, const uint64_t *filled) {
 
 static int measure_excess(goal_order *order, const uint64_t *filled) {
     const board *b = &order->ctx->prepared->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     place_boxes(b, &p, b->goals);
     int total = 0;
     while (!is_subset(b, p.boxes, filled)) {
