@@ -32,6 +32,14 @@ def wait_until(condition):
     return result
 
 
+def with_time_enough(time_ms, ask, got_far_enough):
+    """Asks with longer and longer time limits, since on a busy machine a short one can pass before any work is done."""
+    while not got_far_enough(reply := ask(time_ms)):
+        time_ms *= 4
+        assert time_ms <= 1000 * PATIENCE, "no time limit was enough"
+    return reply
+
+
 reservations = []
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness import clean_environment, wait_until
+from harness import clean_environment, wait_until, with_time_enough
 from spec import ROOT
 
 ROOM = ["#####", "#@  #", "# $ #", "#  .#", "#####"]
@@ -68,12 +68,13 @@ def test_generated_levels_are_distinct_and_each_has_its_seed(server):
     assert job.status == 202 and finished(server, job) == made
 
 
-@pytest.mark.parametrize("order, cause", [
-    (TINY, "exhausted"), ({"rows": 10, "cols": 10, "boxes": 4, "time_limit_ms": 50}, "time")])
-def test_a_short_set_says_why(server, order, cause):
-    made = server.send("/v1/sokoban/generate", order | {"count": 10000}).json
+@pytest.mark.parametrize("order, time_ms, cause", [
+    (TINY, 60000, "exhausted"), ({"rows": 10, "cols": 10, "boxes": 4}, 50, "time")])
+def test_a_short_set_says_why(server, order, time_ms, cause):
+    made = with_time_enough(
+        time_ms, lambda ms: server.send("/v1/sokoban/generate", order | {"count": 10000, "time_limit_ms": ms}).json,
+        lambda reply: reply.get("levels"))
     assert made["stopped_by"] == cause and f"Only {len(made['levels'])} of the 10000" in made["warnings"][0]["detail"]
-    assert made["levels"] or cause == "time"
 
 
 @pytest.mark.parametrize("count, code", [(0, "invalid_request"), (10001, "limit_exceeded")])

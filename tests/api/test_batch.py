@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from harness import EASY, HARD, started, wait_until
+from harness import EASY, HARD, started, wait_until, with_time_enough
 
 NDJSON = {"Accept": "application/x-ndjson"}
 COLLECTION = '; One\n#####\n#@$.#\n#####\n\n#####\n#@$ #\n#####\nTitle: <"Two">\x1b\n\n######\n#@$ .#\n######\n'
@@ -56,8 +56,12 @@ def test_a_fault_outside_the_items_refuses_the_whole(server, path, body):
 
 
 def test_each_item_has_its_own_time_and_all_have_one_together(server):
-    body = {"time_limit_ms": 200, "batch_time_limit_ms": 300, "items": [HARD, EASY] + [HARD] * 2000 + [EASY]}
-    results = server.send("/v1/frogs/batch", body)["results"]
+    def ask(ms):
+        items = [HARD, EASY] + [HARD] * (10 * ms) + [EASY]  # more than can have a slice each
+        body = {"time_limit_ms": ms, "batch_time_limit_ms": ms * 3 // 2, "items": items}
+        return server.send("/v1/frogs/batch", body)["results"]
+
+    results = with_time_enough(200, ask, lambda results: results[1]["status"] == "solved")
     assert results[0]["stopped_by"] == "time" and results[1]["cost"] == 2 and "started" not in results[1]
     last = results[-1]
     assert (last["status"], last["stopped_by"], last["started"]) == ("unknown", "time", False)

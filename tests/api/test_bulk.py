@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from harness import EASY, HARD, started
+from harness import EASY, HARD, started, with_time_enough
 
 LEVEL = ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
 NDJSON = {"Accept": "application/x-ndjson"}
@@ -57,10 +57,9 @@ def test_an_item_keeps_its_solution_from_one_slice_to_the_next():
     """With one worker, one item is waiting when the time runs out, so its solution can only be an earlier slice's."""
     body = {"level": ROOMY_LEVEL, "include_path": True, "time_limit_ms": 60000, "items": [{}, {}]}
     with started("--workers", 1) as server:
-        for time_ms in 500, 2000, 8000, 32000:  # the first in which this machine solves both
-            results = server.send("/v1/sokoban/batch", body | {"batch_time_limit_ms": time_ms})["results"]
-            if all(result["status"] == "solved" for result in results):
-                break
+        results = with_time_enough(
+            500, lambda ms: server.send("/v1/sokoban/batch", body | {"batch_time_limit_ms": ms})["results"],
+            lambda results: all(result["status"] == "solved" for result in results))
         for result in results:
             assert (result["status"], result["stopped_by"], result["optimal"]) == ("solved", "time", False)
             verdict = server.send("/v1/sokoban/verify", {"level": ROOMY_LEVEL, "solution": result["solution"]})

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from harness import HARD, SLOW_LEVEL
+from harness import HARD, SLOW_LEVEL, with_time_enough
 
 LEVEL = ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
 RING = {"grid": [[1, 1, 1], [1, 0, 1], [1, 1, 1]], "start": [0, 0], "goal": [2, 2]}
@@ -45,9 +45,10 @@ def test_unsolvable(server, puzzle, request_, code, cells):
     assert (reply["reason"]["code"], reply["reason"].get("cells")) == (code, cells)
 
 
-@pytest.mark.parametrize("limit, stopped_by", [({"time_limit_ms": 300}, "time"), ({"memory_limit_mb": 1}, "memory")])
-def test_a_limit_gives_the_solution_and_the_bound_so_far(server, limit, stopped_by):
-    reply = server.send("/v1/frogs/solve", HARD | limit)
+@pytest.mark.parametrize("time_ms, limit, stopped_by", [(300, {}, "time"), (60000, {"memory_limit_mb": 1}, "memory")])
+def test_a_limit_gives_the_solution_and_the_bound_so_far(server, time_ms, limit, stopped_by):
+    reply = with_time_enough(time_ms, lambda ms: server.send(f"/v1/frogs/solve?time_limit_ms={ms}", HARD | limit),
+                             lambda reply: reply["status"] != "unknown")
     assert (reply["status"], reply["optimal"], reply["stopped_by"]) == ("solved", False, stopped_by)
     assert 0 < reply["lower_bound"] < reply["cost"]
 

@@ -1,6 +1,8 @@
 """The goals of the sliding tiles: their names, and that every reply says which was used."""
 import pytest
 
+from harness import with_time_enough
+
 SPIRAL_BOARD = "1 3 4\n8 6 2\n7 0 5\n"
 
 
@@ -33,7 +35,9 @@ def test_an_unsolvable_board_names_the_goals_that_it_can_reach(server, board, qu
     reply = server.send(f"/v1/tiles/solve?{query}", board)
     assert reply["status"] == "unsolvable" and "goal" in reply.json
     for name in ("blank_last", "blank_first", "spiral"):
-        status = server.send(f"/v1/tiles/solve?goal={name}&time_limit_ms=100", board)["status"]
+        status = with_time_enough(
+            100, lambda ms: server.send(f"/v1/tiles/solve?goal={name}&time_limit_ms={ms}", board)["status"],
+            lambda status: status != "unknown")
         assert (name in reply["reason"]["detail"]) == (name in offered) == (status != "unsolvable")
 
 
