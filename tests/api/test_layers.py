@@ -1,6 +1,9 @@
 """The sources keep the layout that docs/architecture.md draws."""
+import collections
 import graphlib
 import re
+
+import pytest
 
 from spec import ROOT
 
@@ -14,10 +17,23 @@ SERVER_LAYERS = {
     "store": ["base"],
     "jobs": ["scheduler", "store", "api", "json", "base"],
     "app": ["base"],
-    "web": [],
+    "web": ["base"],
     "http": ["jobs", "scheduler", "store", "api", "json", "base", "app", "web"],
 }
 SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play": ["core"]}
+# The parts of the larger folders, lowest first. A part is a subfolder or a module, and may include only those before
+# it. "." stands for the modules at the folder's top that are not named.
+ORDERS = {
+    "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/moves", "engines/optimiser",
+                        "engines/pushes", "engines/best_first", "engines/fess", "engines/portfolio", ".", "analysis",
+                        "generator"],
+    "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "prepared/hierarchy", "prepared", ".", "engines",
+                     "queries"],
+    "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],
+    "server/jobs": ["jobs_setup", "job_service", "records", "runner", "routes", "."],
+    "server/puzzles/grid": ["maps", "."],
+}
+MOST_MODULES = 16  # in one folder
 # The library's only private headers that the server may include.
 TEXT_HELPERS = [ROOT / "solvers/text/lines.h", ROOT / "solvers/text/encoding.h"]
 PUZZLES = sorted(path.name for path in (ROOT / "server/puzzles").iterdir() if path.is_dir())
@@ -54,6 +70,27 @@ def test_each_folder_includes_only_those_below_it():
             and not (layer_of(path)[0] == "server" and included in TEXT_HELPERS)] == []
 
 
+def rank_of(path, top):
+    """The place in ORDERS of a source's part. A subfolder that is not listed there raises ValueError."""
+    module = path.relative_to(ROOT / top).with_suffix("")
+    return ORDERS[top].index(str(module if str(module) in ORDERS[top] else module.parent))
+
+
+@pytest.mark.parametrize("top", ORDERS)
+def test_the_parts_of_a_folder_include_only_those_before_them(top):
+    inside = [path for path in SOURCES if ROOT / top in path.parents]
+    ranks = {path: rank_of(path, top) for path in inside}
+    assert set(ranks.values()) == set(range(len(ORDERS[top])))
+    assert [(path.name, included.name) for path in inside for included in includes_of(path)
+            if ranks.get(included, 0) > ranks[path]] == []
+
+
+def test_no_folder_has_too_many_modules():
+    sizes = collections.Counter(module.parent for module in {path.with_suffix("") for path in SOURCES
+                                                             if ROOT / "include" not in path.parents})
+    assert {str(folder): size for folder, size in sizes.items() if size > MOST_MODULES} == {}
+
+
 def test_modules_include_each_other_in_no_cycle():
     """A module is a header together with the source file of the same name."""
     needs = {}
@@ -73,3 +110,10 @@ def test_only_a_puzzles_own_folder_and_the_list_name_it():
     mention = re.compile(rf'"(?:{name})["/.]|\b(?:{name.upper()})\b|\bpz_(?:{name})|puzzled/(?:{name})')
     generic = [path for path in SOURCES if layer_of(path)[0] == "server" and "puzzles" not in layer_of(path)]
     assert generic and [(str(path), found) for path in generic for found in mention.findall(path.read_text())] == []
+
+
+def test_the_api_layer_knows_no_grids_and_no_maps():
+    """Not in a name, a message or a comment. "Maps" may still be a verb."""
+    mention = re.compile(r"(?<![a-z])(?:grids?|map|maps(?! (?:the|symbols) ))(?![a-z])", re.IGNORECASE)
+    generic = [path for path in SOURCES if layer_of(path) in (("server", "api"), ("server", "scheduler"))]
+    assert generic and [(path.name, found) for path in generic for found in mention.findall(path.read_text())] == []

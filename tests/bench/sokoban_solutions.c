@@ -4,9 +4,9 @@
  *
  * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV STRIDE */
 #include "bench.h"
-#include "sokoban/bounds/matching_bound.h"
 #include "sokoban/deadlocks/freeze.h"
 #include "sokoban/engines/engines.h"
+#include "sokoban/engines/matching_bound.h"
 #include "text/lines.h"
 
 static bool is_misjudged(matching_bound *lb, const position *p, int moved, int pushes_left) {

@@ -3,10 +3,10 @@
 
 #include "api/input/board_input.h"
 #include "api/input/request_body.h"
-#include "api/service_state.h"
+#include "api/puzzle.h"
 
 enum {
-    MOST_LINES = 17000000, /* a little more than the largest grid has cells */
+    MOST_LINES = 17000000, /* a little more than the largest board has cells */
     WINDOW = 256 << 10,
     LARGE_TEXT = 8 << 20,
     FEW_BOARDS = 256, /* in a window */
@@ -40,7 +40,7 @@ static bool starts_as_json(pz_text text) {
 
 static bool refuse_lines(call *c) {
     return refuse(c, LIMIT_EXCEEDED, NULL,
-                  "The text has more than %d lines, which is the limit. A grid has at most "
+                  "The text has more than %d lines, which is the limit. A board has at most "
                   "16777216 cells, and a text at most %d puzzles.",
                   MOST_LINES, PZ_MAX_BOARDS);
 }

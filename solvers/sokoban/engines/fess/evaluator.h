@@ -3,8 +3,8 @@
 #ifndef PZ_SOKOBAN_EVALUATOR_H
 #define PZ_SOKOBAN_EVALUATOR_H
 
-#include "sokoban/bounds/matching_bound.h"
 #include "sokoban/engines/fess/packing_plan.h"
+#include "sokoban/engines/matching_bound.h"
 
 typedef enum {
     STEPS_LEFT,       /* steps of the packing plan that are still to do */

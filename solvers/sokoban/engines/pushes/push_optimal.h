@@ -4,7 +4,7 @@
 #ifndef PZ_SOKOBAN_PUSH_OPTIMAL_H
 #define PZ_SOKOBAN_PUSH_OPTIMAL_H
 
-#include "sokoban/bounds/matching_bound.h"
+#include "sokoban/engines/matching_bound.h"
 #include "sokoban/engines/pushes/push_search.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* The matching bound, with its cache of distance tables for sets of frozen boxes. */
-#include "sokoban/bounds/matching_bound.h"
+#include "sokoban/engines/matching_bound.h"
 
 #include "sokoban/deadlocks/freeze.h"
 
