@@ -1,5 +1,5 @@
 /* Appends a user's text to a buffer in a form that is safe where it is going: inside JSON, in a
- * line of the log, or in an HTTP header. The JSON writer, the log and the HTTP layer call it. */
+ * line of the log, or in an HTTP header. */
 #ifndef BASE_ESCAPE_H
 #define BASE_ESCAPE_H
 

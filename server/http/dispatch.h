@@ -1,6 +1,5 @@
 /* Decides what to do with a request from its request line and headers alone, before any of its body
- * is read: find the route, check the API key and the limits, and fill in the api_request.
- * http_callbacks.c calls it. */
+ * is read: find the route, check the API key and the limits, and fill in the api_request. */
 #ifndef HTTP_DISPATCH_H
 #define HTTP_DISPATCH_H
 

@@ -1,5 +1,5 @@
 /* Content negotiation: reads the headers in which a client says what it sends and what it would
- * like back. dispatch.c calls it. Every header may be NULL, for one that is absent. */
+ * like back. Every header may be NULL, for one that is absent. */
 #ifndef HTTP_NEGOTIATION_H
 #define HTTP_NEGOTIATION_H
 

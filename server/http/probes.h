@@ -1,5 +1,5 @@
 /* Answers /healthz, /readyz and /metrics. They cost little, so the event loop answers them itself,
- * however busy the workers are. dispatch.c calls it. */
+ * however busy the workers are. */
 #ifndef HTTP_PROBES_H
 #define HTTP_PROBES_H
 

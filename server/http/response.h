@@ -1,5 +1,5 @@
 /* Turns an exchange's reply into an HTTP response, with all its headers, and gives it to
- * libmicrohttpd. http_callbacks.c calls it. */
+ * libmicrohttpd. */
 #ifndef HTTP_RESPONSE_H
 #define HTTP_RESPONSE_H
 

@@ -1,5 +1,5 @@
 /* Answers requests for the files that are built into the server: the playground, the API reference
- * and openapi.yaml. dispatch.c calls it. */
+ * and openapi.yaml. */
 #ifndef HTTP_SITE_H
 #define HTTP_SITE_H
 

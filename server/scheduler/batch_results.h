@@ -1,5 +1,5 @@
-/* Writes the results of a batch's items, and joins them in the items' order however they finished.
- * A direct request and a job each call it, from their `on_item` callbacks. */
+/* Writes the results of a batch's items, and joins them in the items' order however they
+ * finished. */
 #ifndef SCHEDULER_BATCH_RESULTS_H
 #define SCHEDULER_BATCH_RESULTS_H
 

@@ -1,5 +1,5 @@
 /* Runs the items of an opened request: its one item, or a range of a batch's items, in the order
- * and the time slices of item_queue.h. Direct requests, jobs and the command line all call it. */
+ * and the time slices of item_queue.h. */
 #ifndef SCHEDULER_ITEM_RUNNER_H
 #define SCHEDULER_ITEM_RUNNER_H
 

@@ -1,5 +1,4 @@
-/* The members of pz_pacman_map, and the times that moves take. read.c fills a map; solve.c and
- * rules.c use it. */
+/* The members of pz_pacman_map, and the times that moves take. */
 #ifndef PZ_PACMAN_PACMAN_MAP_H
 #define PZ_PACMAN_PACMAN_MAP_H
 

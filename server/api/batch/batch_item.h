@@ -1,5 +1,4 @@
-/* Makes the call for one item of a batch, from the call of the whole batch. batch.c and
- * execution.c call it. */
+/* Makes the call for one item of a batch, from the call of the whole batch. */
 #ifndef API_BATCH_ITEM_H
 #define API_BATCH_ITEM_H
 

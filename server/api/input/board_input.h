@@ -1,6 +1,6 @@
 /* Gets the text of a board from a request, however it was sent: as the body, as a string, as an
  * array of rows, or as rows of cells. Also finds the boards of a collection, and picks one by
- * `index`. The `read` hooks of the puzzles call it, and so do batch and validate. */
+ * `index`. */
 #ifndef API_BOARD_INPUT_H
 #define API_BOARD_INPUT_H
 

@@ -1,5 +1,5 @@
 /* Turns a board that was sent as a JSON array, of rows or of rows of cells, into the text that the
- * library's readers take. board_input.c calls it. */
+ * library's readers take. */
 #ifndef API_JSON_ROWS_H
 #define API_JSON_ROWS_H
 

@@ -1,5 +1,5 @@
-/* The first step of every request: its bytes become a call with a text or a parsed JSON document.
- * execution.c calls it. */
+/* The first step of every request: its bytes become a call with a text or a parsed JSON
+ * document. */
 #ifndef API_REQUEST_BODY_H
 #define API_REQUEST_BODY_H
 

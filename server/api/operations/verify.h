@@ -1,5 +1,4 @@
-/* Reads and judges a solution that a user has sent. The operations `verify` and `render` call it,
- * and those of a puzzle that start from played moves. */
+/* Reads and judges a solution that a user has sent. */
 #ifndef API_VERIFY_H
 #define API_VERIFY_H
 

@@ -1,6 +1,5 @@
 /* Adds errors and warnings to the text that the command line prints on standard error. Adding a
- * problem also sets the verdict. The operations' `write_console` hooks, answer.c and
- * cli/run_operation.c call it. */
+ * problem also sets the verdict. */
 #ifndef API_CONSOLE_NOTES_H
 #define API_CONSOLE_NOTES_H
 

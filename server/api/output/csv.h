@@ -1,5 +1,5 @@
 /* Writes the cells of a CSV table (RFC 4180) that a spreadsheet can open safely. Each function
- * writes a comma and then one cell. The CSV format of a batch and the `write_csv` hooks call it. */
+ * writes a comma and then one cell. */
 #ifndef API_CSV_H
 #define API_CSV_H
 

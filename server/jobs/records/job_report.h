@@ -1,6 +1,6 @@
 /* Writes what clients are told about a job: its state, its progress, its result, or the reason why
- * the store could not give them. The job routes and the event publisher call it. Nothing here
- * writes to the store or runs any of a job's work, so a job that is over always reads the same. */
+ * the store could not give them. Nothing here writes to the store or runs any of a job's work, so a
+ * job that is over always reads the same. */
 #ifndef JOBS_JOB_REPORT_H
 #define JOBS_JOB_REPORT_H
 

@@ -1,5 +1,5 @@
 /* GET /v1/jobs/{id}/file: a batch job's results as a CSV table or as a Sokoban pack. The runners
- * have stored the file in parts, beside the JSON (see chunks.h). job_routes.c lists the route. */
+ * have stored the file in parts, beside the JSON (see chunks.h). */
 #ifndef JOBS_JOB_FILE_H
 #define JOBS_JOB_FILE_H
 

@@ -1,6 +1,6 @@
-/* The two job routes that answer in pages: GET /v1/jobs and GET /v1/jobs/{id}/results. job_routes.c
- * lists them. Both take the query options `limit` and `next`, and answer with the `next` of the
- * following page, or with null on the last. */
+/* The two job routes that answer in pages: GET /v1/jobs and GET /v1/jobs/{id}/results. Both take
+ * the query options `limit` and `next`, and answer with the `next` of the following page, or with
+ * null on the last. */
 #ifndef JOBS_JOB_PAGES_H
 #define JOBS_JOB_PAGES_H
 

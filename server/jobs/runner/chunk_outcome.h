@@ -1,6 +1,6 @@
 /* Tells the store how the work on a chunk has ended: with a result, with a checkpoint to continue
- * from, or with an error that fails the job. runner.c calls it. While the store is down or full,
- * each function keeps trying, until the lease turns out to be lost or the server shuts down. */
+ * from, or with an error that fails the job. While the store is down or full, each function keeps
+ * trying, until the lease turns out to be lost or the server shuts down. */
 #ifndef JOBS_CHUNK_OUTCOME_H
 #define JOBS_CHUNK_OUTCOME_H
 

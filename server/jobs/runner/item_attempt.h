@@ -1,6 +1,5 @@
 /* Runs one item of a job once: for a slice of time or for its whole limit, and starting from its
- * best solution so far. Each better solution is recorded as the search finds it. runner.c calls it.
- */
+ * best solution so far. Each better solution is recorded as the search finds it. */
 #ifndef JOBS_ITEM_ATTEMPT_H
 #define JOBS_ITEM_ATTEMPT_H
 

@@ -1,5 +1,5 @@
-/* The log's lines about a job: its start, each takeover, and its end. Runners call these. Each line
- * has the job's id and the id of the request that made the job. */
+/* The log's lines about a job: its start, each takeover, and its end. Each line has the job's id
+ * and the id of the request that made the job. */
 #ifndef JOBS_JOB_LOG_H
 #define JOBS_JOB_LOG_H
 

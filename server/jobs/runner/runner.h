@@ -1,5 +1,5 @@
 /* A runner: a thread that claims chunks of jobs from the store, and answers them one at a time. It
- * computes only while it holds one of the pool's worker slots. jobs.c starts the runners. */
+ * computes only while it holds one of the pool's worker slots. */
 #ifndef JOBS_RUNNER_H
 #define JOBS_RUNNER_H
 

@@ -1,4 +1,4 @@
-/* Reads the field `changes` of a grid request: new costs for some cells. grid_puzzle.c calls it. */
+/* Reads the field `changes` of a grid request: new costs for some cells. */
 #ifndef PUZZLES_GRID_CHANGES_FIELD_H
 #define PUZZLES_GRID_CHANGES_FIELD_H
 

@@ -1,5 +1,4 @@
-/* Turns the text of a request into Sokoban levels. The Sokoban descriptor and its operations call
- * it. */
+/* Turns the text of a request into Sokoban levels. */
 #ifndef PUZZLES_SOKOBAN_LEVEL_INPUT_H
 #define PUZZLES_SOKOBAN_LEVEL_INPUT_H
 

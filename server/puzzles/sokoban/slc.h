@@ -1,4 +1,4 @@
-/* Reads Sokoban collections in the XML of .slc files, with expat. level_input.c calls it. */
+/* Reads Sokoban collections in the XML of .slc files, with expat. */
 #ifndef PUZZLES_SOKOBAN_SLC_H
 #define PUZZLES_SOKOBAN_SLC_H
 

@@ -1,5 +1,4 @@
-/* Declares Sokoban's descriptor and its own operations. puzzles/list.c lists the descriptor, and
- * each file of this folder that defines an operation includes this. */
+/* Declares Sokoban's descriptor and its own operations. */
 #ifndef PUZZLES_SOKOBAN_SOKOBAN_DESCRIPTOR_H
 #define PUZZLES_SOKOBAN_SOKOBAN_DESCRIPTOR_H
 

@@ -1,5 +1,5 @@
-/* A Sokoban puzzle as a request gives it, and the pieces of a reply that several operations write.
- * The Sokoban descriptor and Sokoban's own operations call it. */
+/* A Sokoban puzzle as a request gives it, and the pieces of a reply that several operations
+ * write. */
 #ifndef PUZZLES_SOKOBAN_SOKOBAN_PUZZLE_H
 #define PUZZLES_SOKOBAN_SOKOBAN_PUZZLE_H
 

@@ -1,6 +1,6 @@
-/* The open list of a search over cells: the best known cost of each cell, the step that reached
- * it, and a binary heap of the cells to expand. astar.c and sweep.c share it. A cell whose cost
- * improves is pushed again, and its older entry is skipped when it is popped. */
+/* The open list of a search over cells: the best known cost of each cell, the step that reached it,
+ * and a binary heap of the cells to expand. A cell whose cost improves is pushed again, and its
+ * older entry is skipped when it is popped. */
 #ifndef PZ_GRID_OPEN_LIST_H
 #define PZ_GRID_OPEN_LIST_H
 

@@ -1,5 +1,5 @@
 /* Chooses a search algorithm and runs it for one leg of a query: the path to the next `via` cell,
- * or to the goals. solve.c calls it. */
+ * or to the goals. */
 #ifndef PZ_GRID_ENGINE_CHOICE_H
 #define PZ_GRID_ENGINE_CHOICE_H
 

@@ -1,6 +1,6 @@
-/* The nodes of a jump point search, found by their cell. jump_points.c alone uses it. Jump points
- * are too sparse for cell_pages.h, and looking them up is much of the work, so this is
- * a leaner hash table than core/state_table.h. */
+/* The nodes of a jump point search, found by their cell. Jump points are too sparse for
+ * cell_pages.h, and looking them up is much of the work, so this is a leaner hash table than
+ * core/state_table.h. */
 #ifndef PZ_GRID_JUMP_NODES_H
 #define PZ_GRID_JUMP_NODES_H
 

@@ -2,9 +2,7 @@
  * whose cost to and from every other cell is stored. By the triangle inequality, no path from a
  * cell to the goal is cheaper than the difference between their costs from a landmark. Each cell
  * has a row of such costs, one cache line long, and the bound is the greatest difference between
- * two rows. It stays true when costs rise or walls are added.
- *
- * prepare.c makes this table where a hierarchy would be too costly; the A* engines read it. */
+ * two rows. It stays true when costs rise or walls are added. */
 #ifndef PZ_GRID_LANDMARKS_H
 #define PZ_GRID_LANDMARKS_H
 

@@ -1,6 +1,5 @@
 /* The minimum-cost perfect matching of boxes to targets (the assignment problem). Its cost is a
- * lower bound on the pushes that remain, and a position without one is dead. matching_bound.c
- * and the engines that need its potentials call it.
+ * lower bound on the pushes that remain, and a position without one is dead.
  *
  * It keeps the matching of the last position, and rematches only the boxes that differ. */
 #ifndef PZ_SOKOBAN_MIN_COST_MATCHING_H

@@ -1,5 +1,4 @@
 /* Makes the entries of the map cache: a copy of a whole grid, or an edited map that shares a base.
- * Requests (map_lookup.c, shared_grid.c) and background work (map_preparing.c) both call it.
  *
  * `budget` is the caller's. It holds the scratch memory, and the new entry's own budget follows its
  * deadline and its pauses. An entry is returned filled in but not yet added to the cache; NULL

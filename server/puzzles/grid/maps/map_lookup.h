@@ -1,6 +1,6 @@
 /* Gets a call the map that it names or sends: from this server's cache, or else from the store that
- * all servers share. The grid's descriptor and its map routes call it. A call holds one map, as its
- * `resource`, until it is closed. Each function refuses the call if it fails. */
+ * all servers share. A call holds one map, as its `resource`, until it is closed. Each function
+ * refuses the call if it fails. */
 #ifndef PUZZLES_GRID_MAP_LOOKUP_H
 #define PUZZLES_GRID_MAP_LOOKUP_H
 

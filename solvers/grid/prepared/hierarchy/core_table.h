@@ -1,7 +1,7 @@
 /* The costs between all pairs of nodes in the core of a hierarchy: the highest nodes, which are not
  * contracted. They have so many arcs that contracting them would take most of the preparing, and
  * searching them most of a query; a table replaces both, as in transit node routing (Bast, Funke,
- * Sanders and Schultes, 2007). contraction.c makes it. Nodes here count from the core's first. */
+ * Sanders and Schultes, 2007). Nodes here count from the core's first. */
 #ifndef PZ_GRID_HIERARCHY_CORE_TABLE_H
 #define PZ_GRID_HIERARCHY_CORE_TABLE_H
 

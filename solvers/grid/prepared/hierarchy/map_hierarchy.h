@@ -1,6 +1,6 @@
 /* The contraction hierarchy of a grid: a table of a prepared map. Its nodes are the subgoals on
  * uniform terrain, and otherwise all the open cells. It knows the grid as it was prepared, without
- * any changes. prepare.c makes it, and the other files of this folder search it. */
+ * any changes. */
 #ifndef PZ_GRID_HIERARCHY_MAP_HIERARCHY_H
 #define PZ_GRID_HIERARCHY_MAP_HIERARCHY_H
 

@@ -1,4 +1,4 @@
-/* Finds the shortcuts that removing a node needs. contraction.c calls it.
+/* Finds the shortcuts that removing a node needs.
  *
  * For two neighbours u and w of the node, a witness is a path from u to w that avoids the node and
  * costs no more than going through it. Without one, a shortcut from u to w must keep their
