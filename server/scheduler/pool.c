@@ -1,6 +1,7 @@
 /* The threads of the worker pool. They are started when first needed, and kept until the end. */
 #include "scheduler/pool.h"
 
+#include <semaphore.h>
 #include <stdlib.h>
 
 #include "base/threads.h"
@@ -10,12 +11,12 @@ enum { LEAST_SHORT_THREADS = 2, MAX_BLOCKED_THREADS = 256 };
 /* Most tasks take less time than a wake-up, so a burst wakes one thread for this many of them. */
 enum { TASKS_PER_THREAD = 32 };
 
-typedef enum { IDLE, IN_SHORT_LANE, IN_LONG_TASK } thread_state;
+typedef enum { IDLE, IN_SHORT_LANE, IN_LONG_TASK, ENDING } thread_state;
 
 typedef struct pool_thread {
     pool *pool;
     pthread_t id;
-    pthread_cond_t wake;
+    sem_t wake; /* posted once each time the thread is taken from the idle ones */
     thread_state state;
     pool_task long_task; /* given by pool_start_long_task */
     struct pool_thread *next_idle, *next;
@@ -27,6 +28,7 @@ struct pool {
     pool_task *first_task, **tasks_end;
     size_t task_count;
     pool_thread *threads, *idle_threads;
+    pool_thread *threads_to_wake;    /* linked by next_idle; see unlock_and_wake */
     size_t short_count, short_limit; /* threads in the short lane that are not blocked */
     size_t blocked_count;
     atomic_bool is_closing;
@@ -42,7 +44,7 @@ static pool_thread *add_thread(pool *p) {
         return NULL;
     }
     thread->pool = p;
-    init_timed_condition(&thread->wake);
+    sem_init(&thread->wake, 0, 0);
     if (!start_thread(&thread->id, run_thread, thread)) {
         free(thread);
         return NULL;
@@ -53,7 +55,7 @@ static pool_thread *add_thread(pool *p) {
 }
 
 /* Takes the thread that went idle last, whose cache is likeliest to be warm, or starts one. */
-static pool_thread *wake_thread(pool *p, thread_state state) {
+static pool_thread *assign_thread(pool *p, thread_state state) {
     pool_thread *thread = p->idle_threads;
     if (!thread && !p->is_closing) {
         thread = add_thread(p);
@@ -61,14 +63,27 @@ static pool_thread *wake_thread(pool *p, thread_state state) {
     if (thread) {
         p->idle_threads = thread->next_idle;
         thread->state = state;
-        pthread_cond_signal(&thread->wake);
+        thread->next_idle = p->threads_to_wake;
+        p->threads_to_wake = thread;
     }
     return thread;
 }
 
+/* A thread that was woken under the lock would at once go back to sleep, waiting for the lock. */
+static void unlock_and_wake(pool *p) {
+    pool_thread *next = p->threads_to_wake;
+    p->threads_to_wake = NULL;
+    pthread_mutex_unlock(&p->lock);
+    while (next) {
+        pool_thread *thread = next;
+        next = thread->next_idle;
+        sem_post(&thread->wake);
+    }
+}
+
 static void fill_short_lane(pool *p) {
     while (p->task_count > 0 && p->short_count < p->short_limit &&
-           p->short_count <= p->task_count && wake_thread(p, IN_SHORT_LANE)) {
+           p->short_count <= p->task_count && assign_thread(p, IN_SHORT_LANE)) {
         p->short_count++;
         if (p->short_count * TASKS_PER_THREAD >= p->task_count) {
             break;
@@ -99,6 +114,8 @@ static void end_task(pool *p, pool_thread *thread) {
     if (p->first_task && p->short_count < p->short_limit) {
         thread->state = IN_SHORT_LANE;
         p->short_count++;
+    } else if (p->is_closing) {
+        thread->state = ENDING;
     } else {
         thread->state = IDLE;
         thread->next_idle = p->idle_threads;
@@ -106,33 +123,26 @@ static void end_task(pool *p, pool_thread *thread) {
     }
 }
 
-static void remove_from_idle(pool *p, const pool_thread *thread) {
-    pool_thread **link = &p->idle_threads;
-    while (*link != thread) {
-        link = &(*link)->next_idle;
-    }
-    *link = thread->next_idle;
-}
-
 static void *run_thread(void *self) {
     pool_thread *thread = this_thread = self;
     pool *p = thread->pool;
-    pthread_mutex_lock(&p->lock);
-    while (thread->state != IDLE || !p->is_closing) {
-        if (thread->state == IDLE) {
-            pthread_cond_wait(&thread->wake, &p->lock);
+    for (bool is_ending = false; !is_ending;) {
+        if (sem_wait(&thread->wake) != 0) {
             continue;
         }
-        pool_task task = take_task(p, thread);
-        if (task.run) {
-            pthread_mutex_unlock(&p->lock);
-            task.run(task.context);
-            pthread_mutex_lock(&p->lock);
+        pthread_mutex_lock(&p->lock);
+        while (thread->state == IN_SHORT_LANE || thread->state == IN_LONG_TASK) {
+            pool_task task = take_task(p, thread);
+            if (task.run) {
+                pthread_mutex_unlock(&p->lock);
+                task.run(task.context);
+                pthread_mutex_lock(&p->lock);
+            }
+            end_task(p, thread);
         }
-        end_task(p, thread);
+        is_ending = thread->state == ENDING;
+        pthread_mutex_unlock(&p->lock);
     }
-    remove_from_idle(p, thread);
-    pthread_mutex_unlock(&p->lock);
     return NULL;
 }
 
@@ -162,10 +172,10 @@ void pool_free(pool *p) {
     pthread_mutex_lock(&p->lock);
     fill_short_lane(p);
     p->is_closing = true;
-    for (pool_thread *thread = p->idle_threads; thread; thread = thread->next_idle) {
-        pthread_cond_signal(&thread->wake);
+    while (p->idle_threads) {
+        assign_thread(p, ENDING);
     }
-    pthread_mutex_unlock(&p->lock);
+    unlock_and_wake(p);
     for (pool_thread *thread = p->threads; thread; thread = thread->next) {
         pthread_join(thread->id, NULL);
     }
@@ -198,16 +208,16 @@ void pool_add(pool *p, pool_task *task) {
 void pool_wake(pool *p) {
     pthread_mutex_lock(&p->lock);
     fill_short_lane(p);
-    pthread_mutex_unlock(&p->lock);
+    unlock_and_wake(p);
 }
 
 bool pool_start_long_task(pool *p, pool_task task) {
     pthread_mutex_lock(&p->lock);
-    pool_thread *thread = wake_thread(p, IN_LONG_TASK);
+    pool_thread *thread = assign_thread(p, IN_LONG_TASK);
     if (thread) {
         thread->long_task = task;
     }
-    pthread_mutex_unlock(&p->lock);
+    unlock_and_wake(p);
     return thread != NULL;
 }
 
@@ -220,7 +230,7 @@ void pool_leave_short_lane(void) {
     this_thread->state = IN_LONG_TASK;
     p->short_count--;
     fill_short_lane(p);
-    pthread_mutex_unlock(&p->lock);
+    unlock_and_wake(p);
 }
 
 bool pool_begin_blocking(void) {
@@ -235,7 +245,7 @@ bool pool_begin_blocking(void) {
         p->short_count -= this_thread->state == IN_SHORT_LANE;
         fill_short_lane(p);
     }
-    pthread_mutex_unlock(&p->lock);
+    unlock_and_wake(p);
     return has_room;
 }
 
