@@ -8,7 +8,7 @@
 #include "http/request_headers.h"
 #include "http/server.h"
 
-enum { MAX_REQUEST_ID = 128, MAX_LOGGED_PATH = 200, SUSPEND_AFTER_MS = 1 };
+enum { MAX_REQUEST_ID = 128, MAX_LOGGED_PATH = 200, SUSPEND_AFTER_MS = 5 };
 
 typedef enum {
     RECEIVING, /* the body is being received, for a task that will start at its end */
@@ -62,7 +62,8 @@ void start_task(exchange *x);
 
 /* To be called each time libmicrohttpd asks for a response that the task has not yet produced. It
  * asks on every turn of the loop until the connection is suspended. Suspending and resuming cost
- * three system calls, more than most tasks do, so that happens only after SUSPEND_AFTER_MS. */
+ * three system calls, more than most tasks do, so that happens only after SUSPEND_AFTER_MS. That is
+ * longer than the kernel's tick, so the loop's timeout needs no timer interrupt of its own. */
 void wait_for_task(exchange *x);
 
 /* Makes libmicrohttpd leave the connection alone until the task's next update. */

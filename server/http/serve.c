@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/eventfd.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -149,12 +150,18 @@ static void run(event_loop *loop) {
                                            [UPDATES] = {s->updates.event_fd, POLLIN, 0},
                                            [SIGNALS] = {loop->signal_fd, POLLIN, 0}};
     while (s->phase < FINISHING || s->exchange_count > 0) {
-        (void)poll(sources, SOURCE_COUNT, timeout_ms(loop));
+        int timeout = timeout_ms(loop);
+        (void)poll(sources, SOURCE_COUNT, timeout != 0 && may_sleep(&s->updates) ? timeout : 0);
         s->turn = (loop_turn){.started_ns = pz_now_ns()};
         if (sources[UPDATES].revents) {
-            take_updates(&s->updates, on_task_update);
+            eventfd_read(s->updates.event_fd, &(eventfd_t){0});
         }
+        take_updates(&s->updates, on_task_update);
         MHD_run(loop->daemon);
+        if (s->turn.has_more_to_do) { /* mostly to send the responses that were just queued */
+            s->turn.has_more_to_do = false;
+            MHD_run(loop->daemon);
+        }
         if (s->turn.has_queued_tasks) {
             pool_wake(s->pool);
         }

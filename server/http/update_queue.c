@@ -1,4 +1,4 @@
-/* A linked list under a mutex. Only the update that finds the list empty writes to the eventfd. */
+/* A linked list under a mutex. Only an update that finds the loop asleep writes to the eventfd. */
 #include "http/update_queue.h"
 
 #include <sys/eventfd.h>
@@ -10,7 +10,8 @@ update_queue open_update_queue(void) {
 
 void post_update(update_queue *queue, task_update *update, bool is_done) {
     pthread_mutex_lock(&queue->lock);
-    bool was_empty = !queue->first;
+    bool must_wake = queue->is_loop_asleep;
+    queue->is_loop_asleep = false;
     update->is_done = is_done;
     if (!update->is_queued) {
         update->is_queued = true;
@@ -18,14 +19,21 @@ void post_update(update_queue *queue, task_update *update, bool is_done) {
         queue->first = update;
     }
     pthread_mutex_unlock(&queue->lock);
-    if (was_empty) {
+    if (must_wake) {
         eventfd_write(queue->event_fd, 1);
     }
 }
 
-void take_updates(update_queue *queue, update_handler *handle) {
-    eventfd_read(queue->event_fd, &(eventfd_t){0});
+bool may_sleep(update_queue *queue) {
     pthread_mutex_lock(&queue->lock);
+    bool is_empty = queue->is_loop_asleep = !queue->first;
+    pthread_mutex_unlock(&queue->lock);
+    return is_empty;
+}
+
+void take_updates(update_queue *queue, update_handler *handle) {
+    pthread_mutex_lock(&queue->lock);
+    queue->is_loop_asleep = false;
     task_update *next = queue->first;
     queue->first = NULL;
     while (next) {

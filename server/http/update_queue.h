@@ -15,15 +15,19 @@ typedef struct task_update {
 } task_update;
 
 typedef struct {
-    int event_fd; /* readable when there are updates; -1 if it could not be opened */
+    int event_fd; /* for the loop to wait on and read; -1 if it could not be opened */
     pthread_mutex_t lock;
     task_update *first;
+    bool is_loop_asleep;
 } update_queue;
 
 update_queue open_update_queue(void);
 
 /* Queues an update, from any thread. */
 void post_update(update_queue *queue, task_update *update, bool is_done);
+
+/* False if there are updates. Otherwise the next one writes to `event_fd`. */
+bool may_sleep(update_queue *queue);
 
 /* It may free the task_update if `is_done`. */
 typedef void update_handler(void *owner, bool is_done);
