@@ -32,6 +32,7 @@ struct call {
     const json_t *root;     /* NULL unless the body is JSON */
     const char *bare_field; /* if the body is a bare JSON array: the puzzle's board field */
     bool root_is_items;     /* that array is a batch's items, and not one board */
+    uint64_t absent_fields; /* absent_field_bits(root), or 0 */
     json_prescan prescan;
 
     /* One board of a collection. If it is set, it is read in place of the puzzle's board field. */

@@ -6,6 +6,19 @@
 
 #include "api/puzzle.h"
 
+static uint64_t field_bit(const char *name) {
+    return UINT64_C(1) << (name[0] ? (name[0] * 5 + name[1]) & 63 : 0);
+}
+
+uint64_t absent_field_bits(json_t *object) {
+    uint64_t absent = json_object_size(object) < 64 ? UINT64_MAX : 0;
+    for (void *at = json_object_iter(object); at && absent;
+         at = json_object_iter_next(object, at)) {
+        absent &= ~field_bit(json_object_iter_key(at));
+    }
+    return absent;
+}
+
 /* In a body that is a bare array, an item that is not an object stands for the board field. */
 static const json_t *field_in_item(const call *c, const char *name) {
     bool is_bare = c->root_is_items && (json_is_array(c->item) || json_is_string(c->item));
@@ -16,13 +29,13 @@ static const json_t *field_in_item(const call *c, const char *name) {
 /* A body that is a bare array stands for the field "items", or for the board field. */
 static const json_t *field_in_body(const call *c, const char *name) {
     if (!json_is_array(c->root)) {
-        return json_object_get(c->root, name);
+        return c->absent_fields & field_bit(name) ? NULL : json_object_get(c->root, name);
     }
     return strcmp(name, c->root_is_items ? "items" : c->puzzle->board_field) == 0 ? c->root : NULL;
 }
 
 const json_t *field_in_json(const call *c, const char *name) {
-    const json_t *value = field_in_item(c, name);
+    const json_t *value = c->item ? field_in_item(c, name) : NULL;
     if (!value || json_is_null(value)) {
         value = field_in_body(c, name);
     }

@@ -13,6 +13,10 @@
 const json_t *field_in_json(const call *c, const char *name);
 const char *field_in_query(const call *c, const char *name);
 
+/* Most fields that are looked for are absent. These bits, of which each name has one, show that
+ * without a search: no key of the object has any of them. */
+uint64_t absent_field_bits(json_t *object);
+
 static inline bool is_given(const call *c, const char *name) {
     return field_in_json(c, name) || field_in_query(c, name);
 }

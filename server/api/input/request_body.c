@@ -148,10 +148,12 @@ static bool read_json(call *c) {
         return false;
     }
     syntax_error error;
-    c->root = parse_document(c->budget, c->text, &c->prescan, &error);
+    json_t *root = parse_document(c->budget, c->text, &c->prescan, &error);
+    c->root = root;
     if (!c->root) {
         return error.at && refuse_syntax(c, &error);
     }
+    c->absent_fields = absent_field_bits(root);
     return json_is_object(c->root) || (json_is_array(c->root) && take_bare_array(c)) ||
            refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.",
                   c->puzzle->example);
