@@ -62,7 +62,7 @@ static bool fill_all(sorter *s, const frog_puzzle *puzzle) {
 bool pz_frogs_solve_cup_by_cup(const frog_puzzle *puzzle, pz_incumbent *best) {
     sorter s = {.arena = best->arena, .max_jump = puzzle->max_jump, .row = puzzle->start};
     bool found = s.max_jump == 1 ? bring_gap(&s, puzzle->goal.gap, -1) : fill_all(&s, puzzle);
-    found = found && pz_offer_solution(best, s.moves.items, s.moves.count);
+    found = found && pz_offer_solution(best, s.moves.items, s.moves.count, (int)s.moves.count);
     pz_release(s.arena, s.moves.items);
     return found;
 }

@@ -229,7 +229,7 @@ static bool offer_path(dense *d, const side *forward, const side *backward, pz_i
     for (size_t i = (size_t)forward->depth; i < jumps; i++, row = row_before(d, row)) {
         path[i] = (uint8_t)gap_of(d, row);
     }
-    return pz_offer_solution(best, path, jumps);
+    return pz_offer_solution(best, path, jumps, (int)jumps);
 }
 
 /* No jump led to the first row, so it goes in with two lists that together hold all its jumps. */
@@ -249,7 +249,7 @@ static bool make_tables(dense *d, pz_arena *lasting) {
     return d->table && pz_frogs_rank_orders(lasting, d->puzzle, &d->ranking) && list_jumps(d);
 }
 
-static bool search_from_both_ends(dense *d, pz_incumbent *best) {
+static bool search_bidirectionally(dense *d, pz_incumbent *best) {
     side forward = {.mark = FORWARD, .gap_mask = GAP_MASK, .other_mark = BACKWARD};
     side backward = {.mark = BACKWARD, .gap_mask = GAP_MASK, .other_mark = FORWARD};
     if (!start_side(d, &forward, &d->puzzle->start) ||
@@ -272,7 +272,7 @@ static bool search_from_both_ends(dense *d, pz_incumbent *best) {
 bool pz_frogs_dense_solve(const frog_puzzle *puzzle, pz_incumbent *best) {
     pz_arena arena = pz_arena_open(best->arena->budget);
     dense d = {.puzzle = puzzle, .arena = &arena};
-    bool finished = make_tables(&d, &arena) && search_from_both_ends(&d, best);
+    bool finished = make_tables(&d, &arena) && search_bidirectionally(&d, best);
     pz_arena_close(&arena);
     return finished;
 }

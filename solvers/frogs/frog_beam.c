@@ -28,6 +28,7 @@ typedef struct {
 } search_state;
 
 #include "search/beam.h"
+#include "search/empty_cell.h"
 
 static inline int empty_cell(const search_state *state) {
     return state->gap;

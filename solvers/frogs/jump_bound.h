@@ -1,4 +1,4 @@
-/* Three lower bounds on the jumps from a row of frogs to a target row. both_ends.c takes the
+/* Three lower bounds on the jumps from a row of frogs to a target row. frog_proof.c takes the
  * largest. Each is also consistent: one jump changes it by at most 1. jump_bound.c has the reasons.
  *
  * Frogs of one colour are alike, so the bounds match them in order: the leftmost of a colour has

@@ -1,4 +1,4 @@
-/* A pattern database for frogs of many colours, which both_ends.c uses as a lower bound.
+/* A pattern database for frogs of many colours, which frog_proof.c uses as a lower bound.
  *
  * It merges the colours into a few, which leaves few enough rows to store each one's distance from
  * the merged target. Every solution also solves the merged puzzle, so that distance is a lower

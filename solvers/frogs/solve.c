@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "core/direction.h"
-#include "frogs/both_ends.h"
 #include "frogs/cup_by_cup.h"
 #include "frogs/frog_beam.h"
+#include "frogs/frog_proof.h"
 #include "frogs/jump_bound.h"
 #include "frogs/merged_colours.h"
 #include "play/replay.h"
@@ -200,7 +200,7 @@ static bool start_from(frog_solver *solver, const char *solution) {
         if (solution[cups] != ' ') {
             bool solves = !solution[cups] && game.rules->is_solved(&game, row);
             if (solves) {
-                pz_offer_solution(&solver->best, gaps.items, gaps.count);
+                pz_offer_solution(&solver->best, gaps.items, gaps.count, (int)gaps.count);
             }
             return solves;
         }

@@ -61,7 +61,8 @@ bool pz_beam_keep_links(beam_selection *selection, size_t count) {
     return PZ_APPEND(selection->arena, &selection->layers, links);
 }
 
-bool pz_beam_offer_path(const beam_selection *selection, beam_link link, pz_incumbent *best) {
+bool pz_beam_offer_path(const beam_selection *selection, beam_link link, int cost,
+                        pz_incumbent *best) {
     size_t layers = selection->layers.count;
     uint8_t *path = PZ_NEW(selection->arena, uint8_t, layers + 1);
     if (!path) {
@@ -72,5 +73,5 @@ bool pz_beam_offer_path(const beam_selection *selection, beam_link link, pz_incu
         link = selection->layers.items[layer][link.parent];
         path[layer] = link.move;
     }
-    return pz_offer_solution(best, path, layers + 1);
+    return pz_offer_solution(best, path, layers + 1, cost);
 }

@@ -42,7 +42,8 @@ bool pz_beam_rank(beam_selection *selection);
 bool pz_beam_keep_links(beam_selection *selection, size_t count);
 
 /* Offers the solution whose last move is `link`, from the last finished layer. */
-bool pz_beam_offer_path(const beam_selection *selection, beam_link link, pz_incumbent *best);
+bool pz_beam_offer_path(const beam_selection *selection, beam_link link, int cost,
+                        pz_incumbent *best);
 
 /* Notes a position's hash, and returns whether it has not been seen lately. */
 static inline bool beam_is_new(beam_selection *selection, uint64_t hash) {

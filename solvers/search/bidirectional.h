@@ -1,27 +1,32 @@
-/* A heuristic search from both ends, for a puzzle that follows key_interface.h. It is BAE*
- * (Sadhukhan, 2012), which Sewell and Jacobson (2021) found again as DIBBS.
+/* A heuristic search from both ends, for a puzzle that follows puzzle_interface.h. It is BAE*
+ * (Sadhukhan, 2012), which Sewell and Jacobson (2021) found again as DIBBS. To search backwards, it
+ * needs a single goal, and every move must have an inverse of the same cost.
  *
  * One side searches from the start and the other from the goal. Each expands positions in order of
  *
- *     priority = 2 * (moves from its own end) + (bound to the far end) - (bound to its own end)
+ *     priority = 2 * (cost from its own end) + (bound to the far end) - (bound to its own end)
  *
  * which is A*'s f plus the amount by which the bound is already known to fall short.
  *
- * The proof needs consistent bounds: one move changes each by at most 1. Until a shortest solution
- * has been found, it passes through an open position of each side. The moves between those two are
- * at least the difference in either bound. Adding the two inequalities shows that twice the
- * solution's length is at least the sum of the two priorities. So half the sum of the two sides'
+ * The proof needs consistent bounds: a move changes each by at most its cost. Until a cheapest
+ * solution has been found, it passes through an open position of each side. The cost between those
+ * is at least the difference in either bound. Adding the two inequalities shows that twice the
+ * solution's cost is at least the sum of the two priorities. So half the sum of the two sides'
  * lowest priorities is a lower bound, and the search ends when that reaches the best solution. */
 #ifndef PZ_SEARCH_BIDIRECTIONAL_H
 #define PZ_SEARCH_BIDIRECTIONAL_H
 
 #include "core/bucket_queue.h"
-#include "search/key_interface.h"
+#include "core/state_table.h"
+#include "search/puzzle_interface.h"
 
 enum { FROM_START, FROM_GOAL, SIDES };
 
-/* The puzzle supplies these two as well, so that a successor need not be made in full. In both,
- * `move` may be the empty cell itself, which means no move. */
+/* The puzzle supplies keys as well: `key_words` words that differ from one position to another. */
+static inline size_t key_words(const search_puzzle *puzzle);
+static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, search_state *state);
+
+/* With the next two, a successor need not be made in full. In both, `move` may be NO_MOVE. */
 
 /* Writes the key of the position after a move, in at most SEARCH_MAX_KEY_WORDS words, and returns
  * the move that leads back from the position with that key. If a symmetry of the puzzle leaves the
@@ -30,8 +35,8 @@ enum { FROM_START, FROM_GOAL, SIDES };
 static inline int key_after_move(const search_puzzle *puzzle, const search_state *state, int move,
                                  uint64_t *key);
 
-/* For the position after a move, sets bounds[FROM_START] to a bound on the moves to the goal, and
- * bounds[FROM_GOAL] to one on the moves to the start. Both must be consistent. */
+/* For the position after a move, sets bounds[FROM_START] to a bound on the cost to the goal, and
+ * bounds[FROM_GOAL] to one on the cost to the start. Both must be consistent. */
 static inline void bounds_after_move(const search_puzzle *puzzle, const search_state *state,
                                      int move, int bounds[SIDES]);
 
@@ -41,7 +46,7 @@ enum {
 };
 
 typedef struct {
-    uint16_t depth[SIDES]; /* moves from each side's end, or NOT_REACHED */
+    uint16_t depth[SIDES]; /* the cost from each side's end, or NOT_REACHED */
     int16_t balance;       /* the bound to the goal minus the bound to the start */
     uint8_t undo[SIDES];   /* the move that leads back towards each side's end */
 } bidirectional_node;
@@ -52,7 +57,8 @@ typedef struct {
     pz_arena *arena;
     pz_state_table seen; /* by either side */
     pz_bucket_queue open[SIDES];
-    int side; /* the one that is being expanded */
+    search_state *parents; /* of a batch, and two spare ones */
+    int side;              /* the one that is being expanded */
 } bidirectional_search;
 
 /* A move from a position that is being expanded. */
@@ -60,7 +66,7 @@ typedef struct {
     const search_state *parent;
     uint64_t key[SEARCH_MAX_KEY_WORDS];
     uint32_t hash;
-    uint16_t depth;
+    int depth;
     uint8_t move, undo;
 } bidirectional_successor;
 
@@ -80,43 +86,45 @@ static inline int bidirectional_depth(const bidirectional_search *search, const 
                : ((const bidirectional_node *)state_data(&search->seen, id))->depth[side];
 }
 
-/* Appends the moves from a position back to one side's end. Every position that a side has reached,
- * but for its end, has a neighbour of lower depth. */
-static inline bool bidirectional_trace(const bidirectional_search *search, search_state state,
-                                       int side, pz_move_list *path) {
-    int depth = bidirectional_depth(search, &state, empty_cell(&state), side);
-    while (depth > 0) {
+/* Appends the moves between the position with a key and one side's end, beginning at the position,
+ * and adds up their cost. Every position that the side has reached, but for its end, has a
+ * neighbour whose depth is lower by at least the cost of the move. */
+static inline bool bidirectional_trace(const bidirectional_search *search, const uint64_t *key,
+                                       int side, pz_move_list *path, int *cost) {
+    const search_puzzle *puzzle = search->puzzle;
+    search_state *state = state_at(puzzle, search->parents, BIDIRECTIONAL_BATCH);
+    search_state *next = state_at(puzzle, state, 1);
+    read_key(puzzle, key, state);
+    while (bidirectional_depth(search, state, NO_MOVE, side) > 0) {
         uint8_t moves[SEARCH_MAX_MOVES];
         int back = 0;
-        for (int i = list_moves(search->puzzle, &state, moves) - 1; i >= 0; i--) {
-            int neighbour_depth = bidirectional_depth(search, &state, moves[i], side);
-            if (neighbour_depth < depth) {
-                depth = neighbour_depth;
-                back = moves[i];
-            }
+        for (int i = list_moves(puzzle, state, moves) - 1, least = INT_MAX; i >= 0; i--) {
+            int total = bidirectional_depth(search, state, moves[i], side) +
+                        move_cost(puzzle, state, moves[i]);
+            back = total < least ? moves[i] : back;
+            least = total < least ? total : least;
         }
-        if (!PZ_APPEND(search->arena, path, (uint8_t)back)) {
+        int move = side == FROM_START ? inverse_move(puzzle, state, back) : back;
+        if (!PZ_APPEND(search->arena, path, (uint8_t)move)) {
             return false;
         }
-        search_state later = state;
-        make_move(search->puzzle, &later, back, &state);
+        *cost += move_cost(puzzle, state, back);
+        make_move(puzzle, state, back, next);
+        memcpy(state, next, state_size(puzzle));
     }
     return true;
 }
 
 /* Offers the solution through a position that both sides have reached. */
 static inline bool bidirectional_offer_path(bidirectional_search *search, const uint64_t *key) {
-    search_state meeting;
-    read_key(search->puzzle, key, &meeting);
     pz_move_list path = {0};
-    if (!PZ_APPEND(search->arena, &path, (uint8_t)empty_cell(&meeting)) ||
-        !bidirectional_trace(search, meeting, FROM_START, &path)) {
+    int cost = 0;
+    if (!bidirectional_trace(search, key, FROM_START, &path, &cost)) {
         return false;
     }
-    path.count--; /* the start's own empty cell is not a move */
     pz_reverse(path.items, path.count, sizeof *path.items);
-    return bidirectional_trace(search, meeting, FROM_GOAL, &path) &&
-           pz_offer_solution(search->best, path.items, path.count);
+    return bidirectional_trace(search, key, FROM_GOAL, &path, &cost) &&
+           pz_offer_solution(search->best, path.items, path.count, cost);
 }
 
 static inline void bidirectional_prepare(const bidirectional_search *search,
@@ -124,16 +132,27 @@ static inline void bidirectional_prepare(const bidirectional_search *search,
                                          bidirectional_successor *next) {
     next->parent = parent;
     next->move = (uint8_t)move;
-    next->depth = (uint16_t)depth;
+    next->depth = depth;
     next->undo = (uint8_t)key_after_move(search->puzzle, parent, move, next->key);
     next->hash = state_hash(&search->seen, next->key);
     state_prefetch(&search->seen, next->hash);
 }
 
-/* Opens a position for one side, unless that side has reached it in as few moves, or it can't be on
- * a solution shorter than the best. Returns false when the budget stops it. */
+/* A cost that is too large for a node stops the search, as a lack of memory does. */
+static inline bool bidirectional_can_hold(const bidirectional_search *search, int cost) {
+    if (cost > INT16_MAX) {
+        pz_note_no_memory(search->arena->budget);
+    }
+    return cost <= INT16_MAX;
+}
+
+/* Opens a position for one side, unless that side has reached it as cheaply, or it can't be on a
+ * solution cheaper than the best. Returns false when the budget stops it. */
 static inline bool bidirectional_reach(bidirectional_search *search, int side,
                                        const bidirectional_successor *next) {
+    if (!bidirectional_can_hold(search, next->depth)) {
+        return false;
+    }
     uint32_t id = state_find(&search->seen, next->key, next->hash);
     if (id == NO_STATE) {
         int bounds[SIDES];
@@ -141,7 +160,8 @@ static inline bool bidirectional_reach(bidirectional_search *search, int side,
         if (next->depth + bounds[side] >= search->best->cost) {
             return true;
         }
-        id = pz_state_table_add(&search->seen, next->key, next->hash);
+        bool fits = bidirectional_can_hold(search, bounds[FROM_START] | bounds[FROM_GOAL]);
+        id = fits ? pz_state_table_add(&search->seen, next->key, next->hash) : NO_STATE;
         if (id == NO_STATE) {
             return false;
         }
@@ -153,7 +173,7 @@ static inline bool bidirectional_reach(bidirectional_search *search, int side,
     if (node->depth[side] <= next->depth) {
         return true;
     }
-    node->depth[side] = next->depth;
+    node->depth[side] = (uint16_t)next->depth;
     node->undo[side] = next->undo;
     int rest = node->depth[!side];
     if (rest != NOT_REACHED && next->depth + rest < search->best->cost &&
@@ -181,19 +201,20 @@ static inline bool bidirectional_expand_batch(bidirectional_search *search) {
     pz_budget *budget = search->arena->budget;
     int side = search->side;
     uint32_t ids[BIDIRECTIONAL_BATCH];
-    search_state parents[BIDIRECTIONAL_BATCH];
     bidirectional_successor successors[BIDIRECTIONAL_BATCH * SEARCH_MAX_MOVES];
     size_t count = 0;
     for (size_t i = 0, popped = bidirectional_pop(search, ids); i < popped; i++) {
         const bidirectional_node *node = state_data(&search->seen, ids[i]);
         if (bidirectional_priority(node, side) != search->open[side].lowest) {
-            continue; /* it was queued again, by a shorter path */
+            continue; /* it was queued again, by a cheaper path */
         }
-        read_key(puzzle, state_key(&search->seen, ids[i]), &parents[i]);
+        search_state *parent = state_at(puzzle, search->parents, i);
+        read_key(puzzle, state_key(&search->seen, ids[i]), parent);
         uint8_t moves[SEARCH_MAX_MOVES];
-        int move_count = list_onward_moves(puzzle, &parents[i], node->undo[side], moves);
+        int move_count = list_onward_moves(puzzle, parent, node->undo[side], moves);
         for (int m = 0; m < move_count; m++) {
-            bidirectional_prepare(search, &parents[i], moves[m], node->depth[side] + 1,
+            bidirectional_prepare(search, parent, moves[m],
+                                  node->depth[side] + move_cost(puzzle, parent, moves[m]),
                                   &successors[count++]);
         }
         budget->progress.expanded++;
@@ -211,16 +232,18 @@ static inline bool bidirectional_expand_batch(bidirectional_search *search) {
 
 /* Sets up a search, with its tables in `arena`. Returns false if the memory is refused. */
 static inline bool bidirectional_open(bidirectional_search *search, pz_arena *arena,
-                                      const search_puzzle *puzzle, const search_state ends[SIDES],
+                                      const search_puzzle *puzzle, const search_state *ends[SIDES],
                                       pz_incumbent *best) {
     *search = (bidirectional_search){.puzzle = puzzle, .best = best, .arena = arena};
-    pz_offer_bound(best, bound_to_goal(puzzle, &ends[FROM_START]));
-    if (!pz_state_table_init(&search->seen, arena, key_words(puzzle), sizeof(bidirectional_node))) {
+    pz_offer_bound(best, bound_to_goal(puzzle, ends[FROM_START]));
+    search->parents = new_states(arena, puzzle, BIDIRECTIONAL_BATCH + 2);
+    if (!search->parents ||
+        !pz_state_table_init(&search->seen, arena, key_words(puzzle), sizeof(bidirectional_node))) {
         return false;
     }
     for (int side = 0; side < SIDES; side++) {
         bidirectional_successor end;
-        bidirectional_prepare(search, &ends[side], empty_cell(&ends[side]), 0, &end);
+        bidirectional_prepare(search, ends[side], NO_MOVE, 0, &end);
         if (!bidirectional_reach(search, side, &end)) {
             return false;
         }

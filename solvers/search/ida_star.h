@@ -1,53 +1,59 @@
 /* Iterative-deepening A* (Korf, 1985), for a puzzle that follows puzzle_interface.h.
  *
- * Each iteration is a depth-first search that cuts off a path once its moves plus the bound on
- * those left exceed a threshold. An iteration that does not reach the goal proves that every
- * solution is at least as long as the lowest total that it cut off, which is the next threshold.
- * So the first solution found is a shortest one.
+ * Each iteration is a depth-first search that cuts off a path once its cost plus the bound on the
+ * rest exceeds a threshold. An iteration that reaches no goal proves that every solution costs at
+ * least the lowest total that it cut off, which is the next threshold. So the first solution found
+ * is a cheapest one.
  *
  * It keeps only the current path, on an explicit stack, so it can pause and go on later. */
 #ifndef PZ_SEARCH_IDA_STAR_H
 #define PZ_SEARCH_IDA_STAR_H
 
+#include <string.h>
+
 #include "search/puzzle_interface.h"
 
-/* A position on the current path, and the moves from it that are still to be tried. */
+/* For a position on the current path. The path goes on by moves[untried]. */
 typedef struct {
-    search_state state;
+    int cost; /* from the start */
     int untried;
     uint8_t moves[SEARCH_MAX_MOVES];
 } ida_frame;
 
 typedef struct {
     const search_puzzle *puzzle;
-    search_state start;
+    const search_state *start;
     pz_incumbent *best;
     pz_arena *arena;
     ida_frame *stack;
-    int depth; /* of the top frame; -1 between iterations */
+    search_state *states; /* one for each frame */
+    int depth;            /* of the top frame; -1 between iterations */
     int threshold, next_threshold;
     uint64_t generated; /* positions made, for benchmarks */
 } ida_search;
 
-/* A search that has not begun. Its first threshold is the bound that `best` then has. */
+/* A search that has not begun. It keeps `start`, and begins at the bound that `best` then has. */
 static inline ida_search ida_open(pz_arena *arena, const search_puzzle *puzzle,
                                   const search_state *start, pz_incumbent *best) {
     pz_offer_bound(best, bound_to_goal(puzzle, start));
     return (ida_search){
-        .puzzle = puzzle, .start = *start, .best = best, .arena = arena, .depth = -1};
+        .puzzle = puzzle, .start = start, .best = best, .arena = arena, .depth = -1};
 }
 
 static inline bool ida_begin_iteration(ida_search *search) {
     search->threshold = search->best->lower_bound;
     search->next_threshold = NO_SOLUTION;
-    ida_frame *stack =
-        pz_resize(search->arena, search->stack, (size_t)search->threshold + 2, sizeof *stack);
-    if (!stack) {
+    size_t frames = (size_t)search->threshold + 2; /* since a move costs at least 1 */
+    pz_release(search->arena, search->stack);
+    pz_release(search->arena, search->states);
+    ida_frame *stack = search->stack = PZ_NEW(search->arena, ida_frame, frames);
+    search->states = new_states(search->arena, search->puzzle, frames);
+    if (!stack || !search->states) {
         return false;
     }
-    stack[0].state = search->start;
-    stack[0].untried = list_moves(search->puzzle, &search->start, stack[0].moves);
-    search->stack = stack;
+    memcpy(search->states, search->start, state_size(search->puzzle));
+    stack[0].cost = 0;
+    stack[0].untried = list_moves(search->puzzle, search->start, stack[0].moves);
     search->depth = 0;
     search->arena->budget->progress.expanded++;
     return true;
@@ -60,9 +66,9 @@ static inline bool ida_offer_path(const ida_search *search, int length) {
         return false;
     }
     for (int i = 0; i < length; i++) {
-        path[i] = (uint8_t)empty_cell(&search->stack[i + 1].state);
+        path[i] = search->stack[i].moves[search->stack[i].untried];
     }
-    return pz_offer_solution(search->best, path, (size_t)length);
+    return pz_offer_solution(search->best, path, (size_t)length, search->stack[length].cost);
 }
 
 /* Goes on with the iteration until it ends or has made `most` positions. Returns whether it
@@ -71,33 +77,37 @@ static inline bool ida_descend(ida_search *search, uint64_t most) {
     const search_puzzle *puzzle = search->puzzle;
     const int threshold = search->threshold;
     int next_threshold = search->next_threshold;
-    int depth = search->depth;
+    ida_frame *const stack = search->stack;
+    ida_frame *top = stack + search->depth;
+    search_state *state = state_at(puzzle, search->states, (size_t)search->depth);
     uint64_t generated = 0;
     uint64_t expanded = 0;
     bool at_goal = false;
-    while (depth >= 0 && generated < most && !at_goal) {
-        ida_frame *top = &search->stack[depth];
+    while (generated < most && !at_goal && (top->untried > 0 || top > stack)) {
         if (top->untried == 0) {
-            depth--;
+            top--;
+            state = (void *)((char *)state - state_size(puzzle));
             continue;
         }
-        ida_frame *next = top + 1;
-        make_move(puzzle, &top->state, top->moves[--top->untried], &next->state);
+        search_state *next = state_at(puzzle, state, 1);
+        int move = top->moves[--top->untried];
+        int cost = top[1].cost = top->cost + move_cost(puzzle, state, move);
+        make_move(puzzle, state, move, next);
         generated++;
-        int bound = bound_to_goal(puzzle, &next->state);
-        int total = depth + 1 + bound;
+        int total = cost + bound_to_goal(puzzle, next);
         if (total > threshold) {
             next_threshold = total < next_threshold ? total : next_threshold;
-        } else if (bound == 0) {
+        } else if (total == cost && is_goal(puzzle, next)) {
             at_goal = true;
         } else {
-            next->untried =
-                list_onward_moves(puzzle, &next->state, empty_cell(&top->state), next->moves);
+            top++;
+            top->untried =
+                list_onward_moves(puzzle, next, inverse_move(puzzle, state, move), top->moves);
+            state = next;
             expanded++;
-            depth++;
         }
     }
-    search->depth = depth;
+    search->depth = at_goal || generated == most ? (int)(top - stack) : -1;
     search->next_threshold = next_threshold;
     search->generated += generated;
     search->arena->budget->progress.expanded += expanded;
@@ -110,8 +120,8 @@ static inline bool ida_descend(ida_search *search, uint64_t most) {
 static inline bool ida_run(ida_search *search, int64_t pause_at) {
     enum { POSITIONS_BETWEEN_CHECKS = 1024 };
     pz_budget *budget = search->arena->budget;
-    if (bound_to_goal(search->puzzle, &search->start) == 0) {
-        return pz_offer_solution(search->best, NULL, 0);
+    if (is_goal(search->puzzle, search->start)) {
+        return pz_offer_solution(search->best, NULL, 0, 0);
     }
     while (!pz_is_proven(search->best) && pz_work_done(budget) < pause_at) {
         if (!pz_spend(budget, 1) || (search->depth < 0 && !ida_begin_iteration(search))) {

@@ -26,6 +26,7 @@ typedef struct {
 } search_state;
 
 #include "search/beam.h"
+#include "search/empty_cell.h"
 
 static inline int empty_cell(const search_state *state) {
     return state->blank;
@@ -124,5 +125,5 @@ bool pz_line_beam(const tile_line *line, size_t width, pz_incumbent *found) {
     describe_line(&puzzle, line);
     search_state start = start_state(&puzzle);
     found->cost = MOST_MOVES_PER_TILE * line->length; /* this limits the beam's depth */
-    return start.distance == 0 || beam_improve(&puzzle, &start, width, found);
+    return beam_improve(&puzzle, &start, width, found);
 }

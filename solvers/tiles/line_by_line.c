@@ -32,7 +32,8 @@ typedef union {
     uint64_t key;
 } search_state;
 
-#include "search/generic_astar.h"
+#include "search/astar.h"
+#include "search/empty_cell.h"
 
 static inline int empty_cell(const search_state *state) {
     return state->blank;
@@ -131,7 +132,12 @@ static bool place_tiles(partial_solution *partial, const uint8_t *homes, int cou
         stage->homes[i] = homes[i];
     }
     pz_incumbent found = pz_no_incumbent(partial->arena, NULL, NULL);
-    if (!astar_solve(stage, &start, &found) || !play_all(partial, &found.moves)) {
+    pz_arena arena = pz_arena_open(partial->arena->budget);
+    astar_search search;
+    bool finished =
+        astar_open(&search, &arena, stage, &start, &found) && astar_run(&search, INT64_MAX);
+    pz_arena_close(&arena);
+    if (!finished || !play_all(partial, &found.moves)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
@@ -246,7 +252,8 @@ bool pz_tiles_solve_line_by_line(const tile_board *board, size_t width, pz_incum
         .arena = &arena, .width = width, .stage = {.board = board}, .blank = board->blank};
     memcpy(partial.tiles, board->tiles, sizeof partial.tiles);
     bool found =
-        place_all(&partial) && pz_offer_solution(best, partial.moves.items, partial.moves.count);
+        place_all(&partial) &&
+        pz_offer_solution(best, partial.moves.items, partial.moves.count, (int)partial.moves.count);
     pz_arena_close(&arena);
     return found;
 }

@@ -27,6 +27,7 @@ typedef struct {
 } search_state;
 
 #include "search/beam.h"
+#include "search/empty_cell.h"
 #include "search/ida_star.h"
 
 struct manhattan_search {

@@ -160,7 +160,7 @@ static void start_from(tile_solver *solver, const char *solution) {
         moves[i] = (uint8_t)(blank.row * board->cols + blank.col);
     }
     if (moves) {
-        pz_offer_solution(&solver->best, moves, count);
+        pz_offer_solution(&solver->best, moves, count, (int)count);
     }
 }
 

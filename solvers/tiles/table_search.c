@@ -19,10 +19,12 @@ typedef struct {
     uint8_t blank;
 } search_state;
 
+#include "search/empty_cell.h"
 #include "search/ida_star.h"
 
 struct table_search {
     search_puzzle puzzle;
+    search_state start;
     ida_search ida;
 };
 
@@ -94,7 +96,8 @@ table_search *pz_table_search_new(const tile_board *board, const tile_patterns *
         }
     }
     search->puzzle = (search_puzzle){board, patterns->partitions};
-    search->ida = ida_open(best->arena, &search->puzzle, &start, best);
+    search->start = start;
+    search->ida = ida_open(best->arena, &search->puzzle, &search->start, best);
     return search;
 }
 

@@ -1,6 +1,6 @@
 /* The frogs' searches and bounds, held against a plain breadth-first search. */
 #include "core/state_table.h"
-#include "frogs/both_ends.h"
+#include "frogs/frog_proof.h"
 #include "frogs/jump_bound.h"
 #include "frogs/merged_colours.h"
 #include "poll_limit.h"
@@ -97,7 +97,7 @@ static small_puzzle random_puzzle(pz_random *random, int least_jump) {
 }
 
 /* These two run one search with no solution to start from. */
-static int both_ends_jumps(const frog_puzzle *puzzle, size_t merged_rows) {
+static int proven_jumps(const frog_puzzle *puzzle, size_t merged_rows) {
     pz_incumbent best = pz_no_incumbent(&budget->kept, NULL, NULL);
     pz_frog_proof_run(pz_frog_proof_new(&budget->kept, puzzle, merged_rows, &best), INT64_MAX);
     return best.lower_bound == best.cost ? best.cost : -2;
@@ -125,10 +125,9 @@ START_TEST(every_exact_search_agrees_with_breadth_first_search) {
         pz_result result = pz_frogs_solve(budget, &(pz_frogs){p.start.cups, p.goal.cups, max_jump});
         bool agree = result.cost == expected && result.optimal == (expected >= 0);
         if (max_jump > 1) {
-            agree =
-                agree && both_ends_jumps(&p.puzzle, 0) == expected &&
-                (expected == 0 || dense_jumps(&p.puzzle) == expected) &&
-                (!has_databases(&p.puzzle) || both_ends_jumps(&p.puzzle, MERGED_ROWS) == expected);
+            agree = agree && proven_jumps(&p.puzzle, 0) == expected &&
+                    (expected == 0 || dense_jumps(&p.puzzle) == expected) &&
+                    (!has_databases(&p.puzzle) || proven_jumps(&p.puzzle, MERGED_ROWS) == expected);
         }
         REQUIRE(agree, "%s to %s by %d: not %d", p.start.cups, p.goal.cups, max_jump, expected);
     }
@@ -165,7 +164,7 @@ START_TEST(mirror_images_share_a_key_and_lose_nothing) {
         row goal = mirrored_row(half, exchanges);
         frog_puzzle puzzle = {9, 3, random_between(&random, 2, 4), numbered(start), numbered(goal)};
         pz_state_table all = plain_search(goal, puzzle.max_jump);
-        REQUIRE(both_ends_jumps(&puzzle, 0) == jumps_at(&all, id_of(&all, start)), "%s to %s by %d",
+        REQUIRE(proven_jumps(&puzzle, 0) == jumps_at(&all, id_of(&all, start)), "%s to %s by %d",
                 start.cups, goal.cups, puzzle.max_jump);
     }
 }

@@ -37,6 +37,7 @@ static const struct {
     {"grid", add_grid_tests},
     {"grid_properties", add_grid_property_tests},
     {"pacman", add_pacman_tests},
+    {"searches", add_search_tests},
     {"frogs", add_frog_tests},
     {"tiles", add_tiles_tests},
     {"games", add_game_tests},

@@ -1,7 +1,7 @@
 /* The exact search for frogs: search/bidirectional.h with the bounds of jump_bound.h and, for a
- * hard puzzle of many colours, those of merged_colours.h. solve.c runs it. */
-#ifndef PZ_FROGS_BOTH_ENDS_H
-#define PZ_FROGS_BOTH_ENDS_H
+ * hard puzzle of many colours, those of merged_colours.h. */
+#ifndef PZ_FROGS_FROG_PROOF_H
+#define PZ_FROGS_FROG_PROOF_H
 
 #include "frogs/frog_row.h"
 #include "search/incumbent.h"

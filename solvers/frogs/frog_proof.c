@@ -6,7 +6,7 @@
  *
  * If the start and the goal are each their own mirror image, with the colours exchanged in some
  * way, then a row and its image are equally far from both. They then share a key. */
-#include "frogs/both_ends.h"
+#include "frogs/frog_proof.h"
 
 #include "core/direction.h"
 #include "frogs/jump_bound.h"
@@ -56,6 +56,7 @@ typedef struct {
 } search_state;
 
 #include "search/bidirectional.h"
+#include "search/empty_cell.h"
 
 struct frog_proof {
     search_puzzle puzzle;
@@ -97,6 +98,7 @@ static inline uint64_t mirrored_bits(const search_puzzle *puzzle, int colour, in
 static inline int key_after_move(const search_puzzle *puzzle, const search_state *state, int move,
                                  uint64_t *key) {
     int gap = state->row.gap;
+    move = move == NO_MOVE ? gap : move;
     own_key_after_move(puzzle, state, move, key);
     if (!puzzle->is_symmetric) {
         return gap;
@@ -191,6 +193,7 @@ static inline int whole_row_bound(const search_puzzle *puzzle, const frog_row *r
 
 static inline void bounds_after_move(const search_puzzle *puzzle, const search_state *state,
                                      int move, int bounds[SIDES]) {
+    move = move == NO_MOVE ? state->row.gap : move;
     travel before = state->of_colour[state->row.cups[move]];
     travel after = travel_after_move(puzzle, state, move);
     for (int end = 0; end < ENDS; end++) {
@@ -309,9 +312,11 @@ frog_proof *pz_frog_proof_new(pz_arena *arena, const frog_puzzle *puzzle, size_t
     /* The databases may give a row and its image different bounds. */
     own->is_symmetric =
         own->key_words == 1 && !own->uses_databases && find_symmetry(puzzle, own->mirrored_colour);
-    search_state ends[SIDES] = {0};
-    state_of_row(own, &puzzle->start, &ends[FROM_START]);
-    state_of_row(own, &puzzle->goal, &ends[FROM_GOAL]);
+    search_state start = {0};
+    search_state goal = {0};
+    state_of_row(own, &puzzle->start, &start);
+    state_of_row(own, &puzzle->goal, &goal);
+    const search_state *ends[SIDES] = {&start, &goal};
     return bidirectional_open(&proof->search, arena, own, ends, best) ? proof : NULL;
 }
 
