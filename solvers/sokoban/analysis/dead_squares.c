@@ -1,6 +1,5 @@
 /* Lists a level's dead squares. The solver works them out before every search, by pulling a lone
  * box from each goal; this only turns its set of cells into rows and columns. */
-#include "core/budget_internal.h"
 #include "puzzled/sokoban_analysis.h"
 #include "sokoban/board/search_direction.h"
 

@@ -1,7 +1,6 @@
 /* Reads a level that may break the rules, and marks the cells that are at fault. */
 #include "puzzled/draft.h"
 
-#include "core/budget_internal.h"
 #include "sokoban/level/notation.h"
 
 static void mark_faults(const pz_draft *draft, bool *faulty) {

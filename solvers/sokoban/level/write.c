@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/budget_internal.h"
 #include "sokoban/level/level.h"
 #include "sokoban/level/notation.h"
 
