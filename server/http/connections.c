@@ -34,7 +34,7 @@ static void extend_deadline_or_drop(const connection_list *list, connection *c, 
 
 static void drop_oldest_surplus(connection_list *list) {
     connection *oldest = NULL;
-    for (connection *c = list->newest; c; c = c->next) {
+    for (connection *c = LIST_FIRST(&list->newest_first); c; c = LIST_NEXT(c, link)) {
         if (c->is_surplus && c->deadline_ns) {
             oldest = c;
         }
@@ -54,13 +54,8 @@ connection *add_connection(connection_list *list, int fd) {
     if (list->count >= list->limit + SURPLUS_CONNECTIONS / 2) {
         drop_oldest_surplus(list);
     }
-    *c = (connection){.next = list->newest,
-                      .fd = fd,
-                      .is_surplus = list->count - list->surplus_count >= list->limit};
-    if (c->next) {
-        c->next->previous = c;
-    }
-    list->newest = c;
+    *c = (connection){.fd = fd, .is_surplus = list->count - list->surplus_count >= list->limit};
+    LIST_INSERT_HEAD(&list->newest_first, c, link);
     list->count++;
     list->surplus_count += c->is_surplus;
     start_client_timeout(list, c, pz_now_ns());
@@ -68,14 +63,7 @@ connection *add_connection(connection_list *list, int fd) {
 }
 
 void remove_connection(connection_list *list, connection *c) {
-    if (c->previous) {
-        c->previous->next = c->next;
-    } else {
-        list->newest = c->next;
-    }
-    if (c->next) {
-        c->next->previous = c->previous;
-    }
+    LIST_REMOVE(c, link);
     list->count--;
     list->surplus_count -= c->is_surplus;
     free(c);
@@ -104,7 +92,7 @@ void check_connections(connection_list *list, bool is_stopping) {
     int64_t now = pz_now_ns();
     poll_batch batch;
     batch.count = 0;
-    for (connection *c = list->newest; c; c = c->next) {
+    for (connection *c = LIST_FIRST(&list->newest_first); c; c = LIST_NEXT(c, link)) {
         if (c->deadline_ns && now > c->deadline_ns) {
             extend_deadline_or_drop(list, c, now);
         }
@@ -115,7 +103,7 @@ void check_connections(connection_list *list, bool is_stopping) {
             batch.sockets[batch.count] = (struct pollfd){.fd = c->fd, .events = POLLRDHUP};
             batch.tasks[batch.count++] = c->task;
         }
-        if (batch.count == POLL_BATCH || !c->next) {
+        if (batch.count == POLL_BATCH || !LIST_NEXT(c, link)) {
             interrupt_abandoned_tasks(&batch);
         }
     }

@@ -5,6 +5,8 @@
 #ifndef HTTP_CONNECTIONS_H
 #define HTTP_CONNECTIONS_H
 
+#include <sys/queue.h>
+
 #include "scheduler/request_task.h"
 
 /* How many connections are accepted beyond the limit, to be told that the server is full. */
@@ -14,7 +16,7 @@ enum { SURPLUS_CONNECTIONS = 64 };
 #define DISCONNECT_CHECK_NS INT64_C(20000000)
 
 typedef struct connection {
-    struct connection *previous, *next;
+    LIST_ENTRY(connection) link;
     int fd;
     bool is_surplus; /* it was accepted beyond the limit */
 
@@ -29,7 +31,7 @@ typedef struct connection {
 typedef struct {
     size_t limit;
     int64_t timeout_ns;
-    connection *newest;
+    LIST_HEAD(, connection) newest_first;
     size_t count, surplus_count; /* `count` includes the surplus ones */
 } connection_list;
 

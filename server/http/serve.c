@@ -65,7 +65,7 @@ static void next_phase(event_loop *loop) {
         s->phase = CUTTING_OFF;
         break;
     case CUTTING_OFF:
-        for (connection *c = s->connections.newest; c; c = c->next) {
+        for (connection *c = LIST_FIRST(&s->connections.newest_first); c; c = LIST_NEXT(c, link)) {
             drop_connection(c);
         }
     }

@@ -61,7 +61,7 @@ struct job_service {
     bool is_claiming;         /* a runner is asking, so the others need not */
     bool must_renew;          /* leases are to be renewed now, to learn of a cancel */
     store_totals totals;
-    job_request *idle_requests; /* see idle_requests.h */
+    job_request *idle_requests; /* see job_request.h */
     deferred_work *deferred;
     int64_t deferred_since_ns; /* when the deferred work that is running began; 0 if none is */
 

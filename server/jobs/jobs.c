@@ -5,7 +5,7 @@
 
 #include "jobs/job_service.h"
 #include "jobs/routes/events.h"
-#include "jobs/runner/idle_requests.h"
+#include "jobs/runner/job_request.h"
 #include "jobs/runner/lease_renewer.h"
 #include "jobs/runner/runner.h"
 #include "jobs/stored_objects.h"

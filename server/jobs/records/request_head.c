@@ -1,6 +1,7 @@
 /* Writes and reads the stored head of a job's request. */
 #include "jobs/records/request_head.h"
 
+#include "api/input/fields.h"
 #include "api/puzzle.h"
 #include "api/routes.h"
 #include "jobs/records/string_list.h"
@@ -30,15 +31,6 @@ static void read_types(const char *types, api_request *request) {
     }
 }
 
-static bool has_option(const api_request *request, const char *name) {
-    for (size_t i = 0; i < request->query_count; i++) {
-        if (strcmp(request->query[i].name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 size_t write_request_head(buffer *out, const api_request *request) {
     put_format(out, "/v1/%s/", request->route.puzzle->name);
     append_string(out, request->route.operation->name);
@@ -49,7 +41,7 @@ size_t write_request_head(buffer *out, const api_request *request) {
         append_string(out, request->query[i].value);
     }
     size_t identifying_size = out->size;
-    if (request->charset && !has_option(request, "charset")) {
+    if (request->charset && !field_in_query(&(call){.request = request}, "charset")) {
         append_string(out, "charset");
         append_string(out, request->charset);
     }

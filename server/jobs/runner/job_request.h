@@ -1,5 +1,6 @@
 /* A job's request, read back from the store and opened, so that its items can be run. One runner
- * uses it at a time; between the chunks of a batch it waits in idle_requests.h. */
+ * uses it at a time; between the chunks of a batch it waits in a list of idle requests, so that a
+ * large batch is not parsed again for each chunk. Any thread may call these functions. */
 #ifndef JOBS_JOB_REQUEST_H
 #define JOBS_JOB_REQUEST_H
 
@@ -20,9 +21,15 @@ struct job_request {
     int64_t idle_since_ns;
 };
 
-/* Makes the request of this lease's job. It reads nothing yet, but its `request` can already be
- * given to a worker_context. NULL if there is no memory. */
-job_request *job_request_new(const job_service *service, const lease *held);
+/* Returns a request for the lease's job: an idle one that is open already, or else a new one that
+ * is not. Its `request` can be given to a worker_context at once. NULL if there is no memory. */
+job_request *take_request(job_service *service, const lease *held);
+
+/* Keeps an open request for the next chunk of its job. */
+void keep_request(job_service *service, job_request *request);
+
+/* Frees the requests that have been idle since before this time. */
+void free_idle_requests(job_service *service, int64_t before_ns);
 
 /* Reads the request from the store and opens it, under a new budget that polls through `worker`. If
  * the store has the request but it can't be answered, this returns STORE_OK with `is_open` false,

@@ -3,7 +3,7 @@
 #include "jobs/runner/lease_renewer.h"
 
 #include "jobs/job_service.h"
-#include "jobs/runner/idle_requests.h"
+#include "jobs/runner/job_request.h"
 
 /* Far more often than a lease needs, because a renewal also stores progress and learns of cancels.
  */

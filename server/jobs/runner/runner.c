@@ -2,9 +2,9 @@
 #include "jobs/runner/runner.h"
 
 #include "jobs/runner/chunk_outcome.h"
-#include "jobs/runner/idle_requests.h"
 #include "jobs/runner/item_attempt.h"
 #include "jobs/runner/job_log.h"
+#include "jobs/runner/job_request.h"
 
 /* How many claims of a chunk may end without a result before its job fails. */
 enum { MAX_TRIES = 3 };

@@ -57,10 +57,8 @@ static bool add_steps(solve_context *ctx, const search_direction *sd, const box_
 bool pz_trace_move(solve_context *ctx, const search_direction *sd, const uint64_t *parent_key,
                    const uint64_t *child_key, push_list *pushes) {
     const board *b = sd->board;
-    uint64_t before_words[position_words(b)];
-    uint64_t after_words[position_words(b)];
-    position before = position_in(b, before_words);
-    position after = position_in(b, after_words);
+    DECLARE_POSITION(before, b);
+    DECLARE_POSITION(after, b);
     unpack_with_region(sd, parent_key, &before);
     unpack_with_region(sd, child_key, &after);
     const box_placement *last = is_subset(b, before.boxes, after.boxes)
