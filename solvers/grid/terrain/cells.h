@@ -65,7 +65,7 @@ static inline uint32_t *cell_slot(uint32_t *slots, int slot_bits, const void *it
                                   size_t item_size, pz_pos cell) {
     size_t at = cell_key(cell) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - slot_bits);
     while (slots[at] &&
-           memcmp((const char *)items + (slots[at] - 1) * item_size, &cell, sizeof cell) != 0) {
+           !same_cell(*(const pz_pos *)((const char *)items + (slots[at] - 1) * item_size), cell)) {
         at = (at + 1) & (((size_t)1 << slot_bits) - 1);
     }
     return &slots[at];
