@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "api/input/fields.h"
-#include "api/service_state.h"
 #include "puzzles/grid/maps/map_entries.h"
 #include "puzzles/grid/maps/map_holders.h"
 
@@ -89,7 +88,7 @@ static void add_key(buffer *keys, digest key) {
 static void store_if_local(call *c, const char *id) {
     stored_keys keys;
     if (recall_hold(c, id, &keys) && !*keys.record.text) {
-        cached_map *map = map_cache_find(api_puzzle_state(c->request->service, c->puzzle), id);
+        cached_map *map = map_cache_find(cache_of(c), id);
         if (map) {
             store_map(c, map);
         }
