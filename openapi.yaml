@@ -1162,6 +1162,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/ExtraNumber"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1196,6 +1197,7 @@ paths:
         - $ref: "#/components/parameters/BatchTimeLimit"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/ExtraNumber"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1228,6 +1230,7 @@ paths:
       summary: List all that is wrong
       parameters:
         - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/ExtraNumber"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
@@ -1256,6 +1259,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/ExtraNumber"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
@@ -1288,6 +1292,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
+        - $ref: "#/components/parameters/ExtraNumber"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
         - $ref: "#/components/parameters/IncludePath"
@@ -1616,6 +1621,7 @@ components:
       in: query
       description: "`blank_last`, `blank_first`, `spiral`, or the goal's numbers in reading order, with commas between."
       schema: {type: string}
+    ExtraNumber: {name: extra_number, in: query, schema: {type: string, enum: [first, last]}}
     Index: {name: index, in: query, schema: {type: integer, minimum: 1}}
     Start: {name: start, in: query, schema: {type: string}, example: "0,0"}
     Goal: {name: goal, in: query, schema: {type: string}, example: "2,3"}
@@ -1726,7 +1732,7 @@ components:
             type: string
             description: >-
               A table with a header, and a row for each item, in order. A text that a spreadsheet
-              would take for a formula has an apostrophe before it.
+              would take for a formula has an apostrophe before it. Solved tiles have their `goal`, as `1 2;3 0`.
         text/x-sok:
           schema:
             type: string
@@ -1877,7 +1883,8 @@ components:
         `start` or `goal`, which cost 1. In an image a symbol is a pixel's own value, or `transparent`. For
         Sokoban it is `wall`, `floor`, `box`, `goal`, `box_on_goal`, `player` or `player_on_goal`; for
         Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`; for tiles, a number or `blank`; for frogs,
-        a letter or `empty`. As a string it is written `0:1,1:wall`.
+        a letter or `empty`. The empty symbol names an empty cell, or what a short row leaves out.
+        As a string it is written `0:1,1:wall`.
       anyOf:
         - {type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
         - type: string
@@ -2224,6 +2231,10 @@ components:
             A board of the same shape, or a name: `blank_last`, the default, is 1 to n-1 in reading order and
             then the blank; `blank_first` has the blank before them; `spiral` has them clockwise from the top
             left corner inwards, and then the blank.
+        extra_number:
+          description: Which number is no tile, in a line that has one too many and could be read either way.
+          type: [string, "null"]
+          enum: [first, last, null]
         index: {type: [integer, "null"], minimum: 1, description: Picks one board of a text with many.}
         legend: {$ref: "#/components/schemas/Legend"}
     TilesRequest:

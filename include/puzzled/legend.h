@@ -16,6 +16,7 @@ PZ_BEGIN_DECLS
 
 typedef struct {
     /* One character, or a number, which matches however it is spelt. For grids, any word too.
+     * For Sokoban and Pac-Man "" has no effect here: see `missing_cells` in pz_read_options.
      * NULL makes the entry the default: the meaning of every symbol that no other entry names. */
     const char *symbol;
     /* For grids, a cost, wall, start or goal. The last two cost 1.

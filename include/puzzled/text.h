@@ -8,6 +8,13 @@
 
 PZ_BEGIN_DECLS
 
+/* What the cells are that a short row of a Sokoban level or a Pac-Man map leaves out. */
+typedef enum { PZ_MISSING_UNKNOWN, PZ_MISSING_WALL, PZ_MISSING_FLOOR } pz_missing_cells;
+
+/* Which number is no tile, in a line of tiles that has one too many and could be read either way.
+ */
+typedef enum { PZ_EXTRA_UNKNOWN, PZ_EXTRA_FIRST, PZ_EXTRA_LAST } pz_extra_number;
+
 /* How to read a text. Every reader takes NULL for the defaults. */
 typedef struct {
     /* Refuse what would otherwise be tidied: letter case, tabs, spacing and stray text. */
@@ -16,6 +23,8 @@ typedef struct {
     bool rows_only;
     bool notes_tidying; /* add a warning for each kind of thing that was tidied */
     size_t index;       /* which board of a collection, from 1; 0 wants a text with just one */
+    pz_missing_cells missing_cells; /* unless it is known, a board that depends on it is refused */
+    pz_extra_number extra_number;   /* likewise */
 } pz_read_options;
 
 /* One board of a collection, found but not yet read. */

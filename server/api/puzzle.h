@@ -83,7 +83,7 @@ struct puzzle_descriptor {
 
     /* Optional: its own columns for a result in CSV, as for an operation. */
     const char *csv_columns;
-    void (*write_csv)(buffer *out, const pz_result *result);
+    void (*write_csv)(buffer *out, const void *puzzle, const pz_result *result);
 
     /* Optional: a batch as a collection file of this puzzle. */
     const batch_format *pack_format;

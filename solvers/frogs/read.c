@@ -6,7 +6,7 @@
 #include "frogs/frog_row.h"
 #include "text/boards/finder.h"
 #include "text/boards/titles.h"
-#include "text/legends/legend_lines.h"
+#include "text/legends/legend_table.h"
 
 #define ALLOWED "A row has a letter for each frog and one '*' for the empty cup."
 
@@ -241,9 +241,9 @@ static bool read_meaning(const char *meaning, double *value) {
 }
 
 /* Writes a line in the puzzle's own characters. Returns NULL if it is not a row. */
-static char *translate_row(pz_budget *budget, const legend_table *legend, pz_text line, char *out) {
+static char *translate_row(pz_budget *budget, const void *legend, text_line at, char *out) {
     const char *start = out;
-    for (pz_text rest = line; rest.size > 0 && pz_spend(budget, 8);) {
+    for (pz_text rest = at.text; rest.size > 0 && pz_spend(budget, 8);) {
         pz_text character = first_character(rest);
         const legend_row *entry = pz_legend_find_text(legend, character);
         out = entry ? mempcpy(out, &(char){(char)entry->meaning}, 1)
@@ -257,5 +257,7 @@ bool pz_frogs_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, p
     static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
                                                  .meanings = "a letter, or empty"};
     pz_reader reader = pz_reader_open(budget, NULL, report);
-    return pz_translate_lines(&reader, text, legend, &vocabulary, 1, translate_row);
+    legend_table table;
+    return pz_legend_table_open(&reader, legend, &vocabulary, &table) &&
+           pz_text_tidy(budget, text) && pz_translate_lines(budget, text, &table, 1, translate_row);
 }

@@ -6,7 +6,7 @@
 #include "text/legends/board_legend.h"
 
 static const board_alphabet ALPHABET = {
-    .symbols = ".XPBS",
+    .symbols = "X.PBS",
     .help = "A map has '.' for ground, 'X' an obstacle, 'P' Pac-Man, 'B' the bean and 'S' the "
             "speed prop. For another alphabet, give a legend.",
     .wall = 'X',
@@ -70,11 +70,11 @@ static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map 
 }
 
 static const pz_pacman_map *build_map(pz_reader *reader, const board_cells *board) {
-    if (board->ragged && reader->options.strict) {
-        pz_error(reader, "ragged_rows", PZ_NO_CELL,
-                 "The rows differ in length, which strict reading refuses.");
-    } else if (board->ragged) {
-        pz_warn(reader, "ragged_rows", "The rows differ in length; what is missing is obstacle.");
+    for (int row = board->first_row; board->ragged && row < board->rows; row++) {
+        if (!board->cells[(row + 1) * board->cols - 1]) {
+            pz_refuse_short_row(reader, board, row);
+            break;
+        }
     }
     pz_pacman_map *map = PZ_NEW_ZEROED(&reader->budget->kept, pz_pacman_map, 1);
     if (!map) {
@@ -123,7 +123,7 @@ bool pz_pacman_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend,
     pz_reader reader = pz_reader_open(budget, options, report);
     board_legend translator;
     return pz_survey_rows(&translator, &reader, text, legend, &vocabulary, &ALPHABET, 1) &&
-           pz_translate_rows(&translator, text, "X.PBS");
+           pz_translate_rows(&translator, text, ALPHABET.symbols);
 }
 
 bool pz_pacman_find(pz_budget *budget, pz_text text, pz_collection *collection) {
@@ -134,7 +134,7 @@ const pz_pacman_map *pz_pacman_read(pz_budget *budget, pz_text text, const pz_re
                                     pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_drawn_board(&reader, text, &ALPHABET, 1, &board)) {
+    if (!pz_find_and_pick(&reader, text, pz_pacman_find, &board)) {
         return NULL;
     }
     return pz_pacman_read_board(budget, &board, options, report);

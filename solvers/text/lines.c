@@ -61,15 +61,8 @@ bool pz_previous_line(pz_text *rest, pz_text *line) {
     return true;
 }
 
-static bool is_in_word(char c) {
-    return !is_blank(c);
-}
-
 bool pz_next_word(pz_text *rest, pz_text *word) {
-    *rest = trim_start(*rest);
-    *word = (pz_text){rest->bytes, span_at_start(*rest, is_in_word)};
-    *rest = text_after(*rest, word->size);
-    return word->size > 0;
+    return next_token(rest, is_blank, word);
 }
 
 size_t pz_take_digits(pz_text *rest, size_t cap) {

@@ -39,6 +39,10 @@ static inline bool is_blank(char c) {
     return (c == ' ') | (c == '\t');
 }
 
+static inline bool is_white_space(char c) {
+    return (c == ' ') + (c >= '\t' && c <= '\r');
+}
+
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -100,6 +104,13 @@ static inline bool text_holds(pz_text text, char c) {
     return text.size > 0 && memchr(text.bytes, c, text.size) != NULL;
 }
 
+static inline bool text_holds_any(pz_text text, const char *characters) {
+    while (*characters && !text_holds(text, *characters)) {
+        characters++;
+    }
+    return *characters != '\0';
+}
+
 static inline bool text_holds_string(pz_text text, const char *part) {
     return text.size > 0 && memmem(text.bytes, text.size, part, strlen(part)) != NULL;
 }
@@ -116,6 +127,22 @@ static inline bool starts_with_word(pz_text text, const char *word) {
 /* Whether the text is `word`, in any letter case. */
 static inline bool is_word(pz_text text, const char *word) {
     return text.size == strlen(word) && starts_with_word(text, word);
+}
+
+/* The same for any of some words, which end in NULL. */
+static inline bool is_any_word(pz_text text, const char *const *words) {
+    while (*words && !is_word(text, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+/* Takes the next run of characters that are not separators off `rest`. Returns false at the end. */
+static inline bool next_token(pz_text *rest, character_test *separates, pz_text *token) {
+    *rest = text_after(*rest, span_at_start(*rest, separates));
+    *token = (pz_text){rest->bytes, span_before(*rest, separates)};
+    *rest = text_after(*rest, token->size);
+    return token->size > 0;
 }
 
 /* If the text starts with exactly `prefix`, takes that off and returns true. */

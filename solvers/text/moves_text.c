@@ -93,18 +93,11 @@ static bool translate_compass(pz_budget *budget, char *letters) {
     return true;
 }
 
-static bool is_gap(char c) {
-    return is_blank(c) | (c == '\n') | (c == '\r');
-}
-
-static bool is_no_digit(char c) {
-    return !is_digit(c);
-}
-
 static bool read_moves(moves_reader *r, pz_text text) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
-        if (!pz_spend(r->reader.budget, 1) || (!is_gap(c) && c != '*' && !read_character(r, c))) {
+        if (!pz_spend(r->reader.budget, 1) ||
+            (!is_white_space(c) && c != '*' && !read_character(r, c))) {
             return false;
         }
     }
@@ -125,10 +118,10 @@ static step take_step(pz_text *rest) {
     step s = {.number = pz_take_digits(rest, PZ_MAX_MOVES + 1)};
     s.has_mark = rest->size > 0 && is_one_of(rest->bytes[0], ".):,;");
     pz_text after = text_after(*rest, s.has_mark);
-    after.size = span_at_start(after, is_no_digit);
+    after.size = span_before(after, is_digit);
     *rest = text_between(text_end(after), text_end(*rest));
-    s.moves = first_bytes(after, after.size - span_at_end(after, is_gap));
-    s.has_gap = s.moves.size > 0 && is_gap(s.moves.bytes[0]);
+    s.moves = first_bytes(after, after.size - span_at_end(after, is_white_space));
+    s.has_gap = s.moves.size > 0 && is_white_space(s.moves.bytes[0]);
     pz_text gap = text_after(after, s.moves.size);
     s.ends_line = rest->size == 0 || text_holds(gap, '\n') || text_holds(gap, '\r');
     s.text = text_between(start, text_end(s.moves));
@@ -181,7 +174,7 @@ const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
     if (!pz_text_tidy(budget, &text)) {
         return NULL;
     }
-    text = text_after(text, span_at_start(text, is_gap));
+    text = text_after(text, span_at_start(text, is_white_space));
     if (is_played_backwards(text)) {
         pz_error(&r.reader, "reverse_game", PZ_NO_CELL,
                  "%s starts with a jump in [ ], as a game does that was played backwards from the "

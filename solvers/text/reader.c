@@ -147,14 +147,3 @@ pz_quotation pz_quote(pz_text text) {
     stpcpy(out, text.size > 0 ? "...\"" : "\"");
     return quotation;
 }
-
-void pz_warn(pz_reader *reader, const char *code, const char *format, ...) {
-    pz_faults *warnings = &reader->report->warnings;
-    if (!has_code(warnings, code)) {
-        va_list arguments;
-        va_start(arguments, format);
-        pz_fault fault = {.code = code, .cell = PZ_NO_CELL};
-        reader->failed |= !add_fault(reader->budget, warnings, fault, format, arguments);
-        va_end(arguments);
-    }
-}

@@ -42,10 +42,6 @@ void pz_untidy(pz_reader *reader, const char *code, pz_pos cell, const char *wha
 void pz_ambiguous(pz_reader *reader, const char *code, pz_pos cell, const char *format, ...)
     PZ_PRINTF(4);
 
-/* Notes something that can't change the answer, such as a dropped title. Only the first of each
- * code is kept. */
-void pz_warn(pz_reader *reader, const char *code, const char *format, ...) PZ_PRINTF(3);
-
 static inline bool pz_report_is_full(const pz_report *report) {
     return report->errors.count >= PZ_MAX_CELL_FAULTS;
 }

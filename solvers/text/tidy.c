@@ -22,8 +22,7 @@ enum { INVISIBLE_COUNT = sizeof INVISIBLE / sizeof *INVISIBLE };
 static size_t invisible_at(pz_text rest) {
     size_t i = 0;
     while (i < INVISIBLE_COUNT &&
-           (rest.bytes[0] != INVISIBLE[i].bytes[0] || rest.size < strlen(INVISIBLE[i].bytes) ||
-            memcmp(rest.bytes, INVISIBLE[i].bytes, strlen(INVISIBLE[i].bytes)) != 0)) {
+           (rest.bytes[0] != INVISIBLE[i].bytes[0] || !skip_prefix(&rest, INVISIBLE[i].bytes))) {
         i++;
     }
     return i;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "text/boards/finder.h"
-#include "text/legends/legend_lines.h"
+#include "text/legends/legend_table.h"
 #include "tiles/tile_table.h"
 
 #define ALLOWED                                                                                    \
@@ -15,19 +15,24 @@ static const char *name_of(const pz_reader *reader) {
 /* Folds one line of numbers into rows: in the board's shape if this is its goal, or else square. */
 static void fold_line(pz_reader *reader, pz_text line, tile_table *table, const pz_tiles *board) {
     int side = pz_side_of_square(table->count);
+    pz_extra_number extra = reader->options.extra_number;
     if (board && table->count == board->rows * board->cols) {
         table->rows = board->rows;
         table->cols = board->cols;
     } else if (side) {
         table->rows = table->cols = side;
+    } else if (table->count > 9 && pz_side_of_square(table->count - 1) && extra) {
+        table->count--;
+        table->rows = table->cols = pz_side_of_square(table->count);
+        memmove(table->cells, table->cells + (extra == PZ_EXTRA_FIRST),
+                (size_t)table->count * sizeof *table->cells);
     } else if (table->count > 9 && (pz_is_square_of_tiles(table->cells, table->count - 1) ||
                                     pz_is_square_of_tiles(table->cells + 1, table->count - 1))) {
-        pz_ambiguous(
-            reader, "extra_number", PZ_NO_CELL,
-            "The line %s has one number more than its tiles. That may be a title before them "
-            "or a length after them, and the other lines do not settle it. Put '#' before a "
-            "length, or a title on a line of its own.",
-            pz_quote(line).string);
+        pz_ambiguous(reader, "extra_number", PZ_NO_CELL,
+                     "The line %s has one number more than its tiles. That may be a title before "
+                     "them or a length after them, and the other lines do not settle it. Set "
+                     "extra_number to first or last.",
+                     pz_quote(line).string);
     } else if (!board) {
         pz_error(reader, "not_square", PZ_NO_CELL,
                  "The board is one line of %d numbers, which make no square. Give a board that is "
@@ -118,15 +123,6 @@ static void read_numbers(pz_reader *reader, const tile_table *table, uint8_t *nu
     }
 }
 
-static void check_size_line(pz_reader *reader, const pz_board_text *text, const tile_table *table) {
-    if (text->has_size && !same_cell(text->size, (pz_pos){table->rows, table->cols}) &&
-        !same_cell(text->size, (pz_pos){table->cols, table->rows})) {
-        pz_error(reader, "wrong_size", PZ_NO_CELL,
-                 "The line before the %s says that it is %d by %d, but it is %d by %d.",
-                 name_of(reader), text->size.row, text->size.col, table->rows, table->cols);
-    }
-}
-
 /* Reads a board or, if `board` is given, its goal. The numbers are the result's `board`. */
 static bool read_matrix(pz_reader *reader, const pz_board_text *text, const pz_tiles *board,
                         pz_tiles *result) {
@@ -148,17 +144,10 @@ static bool read_matrix(pz_reader *reader, const pz_board_text *text, const pz_t
         return false;
     }
     read_numbers(reader, &table, numbers);
-    check_size_line(reader, text, &table);
+    pz_check_size_line(reader, text, (pz_pos){table.rows, table.cols}, true);
     pz_check_stray_text(reader, text);
     *result = (pz_tiles){table.rows, table.cols, numbers, NULL};
     return !reader->failed;
-}
-
-static bool pick_board(pz_reader *reader, pz_text text, pz_board_text *board) {
-    pz_collection found = {0};
-    return pz_text_tidy(reader->budget, &text) &&
-           (reader->options.rows_only || pz_tiles_find(reader->budget, text, &found)) &&
-           pz_pick_board(reader, text, found, board);
 }
 
 bool pz_tiles_read_board(pz_budget *budget, const pz_board_text *board,
@@ -171,7 +160,8 @@ bool pz_tiles_read(pz_budget *budget, pz_text text, const pz_read_options *optio
                    pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    return pick_board(&reader, text, &board) && read_matrix(&reader, &board, NULL, tiles);
+    return pz_find_and_pick(&reader, text, pz_tiles_find, &board) &&
+           read_matrix(&reader, &board, NULL, tiles);
 }
 
 bool pz_tiles_read_goal(pz_budget *budget, pz_text text, const pz_read_options *options,
@@ -181,7 +171,8 @@ bool pz_tiles_read_goal(pz_budget *budget, pz_text text, const pz_read_options *
     reader.field = "goal";
     pz_board_text board;
     pz_tiles goal;
-    if (!pick_board(&reader, text, &board) || !read_matrix(&reader, &board, tiles, &goal)) {
+    if (!pz_find_and_pick(&reader, text, pz_tiles_find, &board) ||
+        !read_matrix(&reader, &board, tiles, &goal)) {
         return false;
     }
     tiles->goal = goal.board;
@@ -197,7 +188,8 @@ static bool read_meaning(const char *meaning, double *value) {
 }
 
 /* A line is a row if most of its words are numbers or named, and it is no size line or count. */
-static char *translate_row(pz_budget *budget, const legend_table *legend, pz_text line, char *out) {
+static char *translate_row(pz_budget *budget, const void *legend, text_line at, char *out) {
+    pz_text line = at.text;
     size_t words = 0;
     size_t tiles = 0;
     pz_text rest = line;
@@ -220,5 +212,7 @@ bool pz_tiles_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, p
                                                  .meanings = "a tile's number, or blank",
                                                  .allows_words = true};
     pz_reader reader = pz_reader_open(budget, NULL, report);
-    return pz_translate_lines(&reader, text, legend, &vocabulary, 2, translate_row);
+    legend_table table;
+    return pz_legend_table_open(&reader, legend, &vocabulary, &table) &&
+           pz_text_tidy(budget, text) && pz_translate_lines(budget, text, &table, 2, translate_row);
 }

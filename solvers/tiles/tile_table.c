@@ -18,10 +18,6 @@ static bool is_separator(char c) {
            (c == '\'') + !ends_no_row(c);
 }
 
-static bool is_in_number(char c) {
-    return !is_separator(c);
-}
-
 static bool is_in_text(char c) {
     return !is_separator(c) + (c == '/');
 }
@@ -31,7 +27,7 @@ bool pz_next_tile_word(pz_text *line, pz_text *word) {
     *line = text_after(*line, span_at_start(*line, is_separator));
     bool is_numeric =
         line->size > 0 && (is_digit(line->bytes[0]) || is_one_of(line->bytes[0], "_xX"));
-    *word = first_bytes(*line, is_numeric ? span_at_start(*line, is_in_number)
+    *word = first_bytes(*line, is_numeric ? span_before(*line, is_separator)
                                           : span_at_start(*line, is_in_text));
     *line = text_after(*line, word->size);
     return word->size > 0;

@@ -217,21 +217,21 @@ def test_respond_async_is_only_a_preference(server):
         assert storeless.send(SOLVE + "?async=true", EASY).status == 503
 
 
-WARNED = "P..B\nXX\n....\n"  # its short row is filled up, with a warning
+WARNED = "#####\n#@$.#\n### #\n"  # its walls do not enclose it
 
 
 def test_a_reply_that_is_not_json_has_its_warnings_in_a_header(server):
-    path = "/v1/pacman/solve"
+    path = "/v1/sokoban/solve"
     as_json = server.send(path, WARNED)
     (warning,) = as_json["warnings"]
     header = server.send(path, WARNED, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
     assert urllib.parse.unquote(header) == f"{warning['code']}: {warning['detail']}"
     assert as_json.headers["Puzzled-Warning"] is None
-    assert server.send("/v1/pacman/render", WARNED).headers["Puzzled-Warning"] == header
+    assert server.send("/v1/sokoban/render", WARNED).headers["Puzzled-Warning"] == header
 
 
 def test_the_header_says_when_not_all_warnings_fit(server):
-    batch = {"items": [{"map": WARNED}] * 100}
-    header = server.send("/v1/pacman/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
+    batch = {"items": [{"level": WARNED}] * 100}
+    header = server.send("/v1/sokoban/batch", batch, {"Accept": "text/plain"}).headers["Puzzled-Warning"]
     first, *_, last = header.split(" | ")
     assert len(header) < 1100 and first.startswith("item 0: ") and last.startswith("more_warnings: ")

@@ -276,3 +276,30 @@ def test_a_batch_takes_an_array_of_flat_tile_boards(server, boards, costs):
 
 def test_a_comment_in_json_is_named(server):
     assert "no comments" in server.send("/v1/grid/solve", '// a\n{"grid": [[1]]}')["detail"]
+
+
+@pytest.mark.parametrize("puzzle, board, as_wall, as_floor", [
+    ("pacman", "PXB\n.\n", -1, 3.2),
+    ("sokoban", "######\n#@\n##.$ #\n######\n", -1, 5),
+])
+def test_what_a_short_row_leaves_out_is_for_the_legend_to_say(server, puzzle, board, as_wall, as_floor):
+    refusal = server.send(f"/v1/{puzzle}/solve", board)
+    assert refusal.status == 422 and "Row 1" in refusal["detail"] and "legend=:wall" in refusal["detail"]
+    assert server.send(f"/v1/{puzzle}/solve?legend=:wall", board)["cost"] == as_wall
+    assert server.send(f"/v1/{puzzle}/solve?legend=:floor", board)["cost"] == as_floor
+    assert "wall or floor" in server.send(f"/v1/{puzzle}/solve?legend=:player", board)["detail"]
+
+
+@pytest.mark.parametrize("board, query", [
+    ("X X X X X\nX S . . X\nX X X E X\n", "legend=X:wall"),
+    ("\u2588 \u2588 \u2588 \u2588 \u2588\n\u2588 S     \u2588\n\u2588 \u2588 \u2588 E \u2588\n", "legend=%E2%96%88:wall"),
+    ("w w w w w\nw a o o w\nw w w z w\n", "legend=w:wall,a:start,z:goal&legend_default=1"),
+])
+def test_a_spaced_maze_is_read_under_a_legend(server, board, query):
+    assert server.send(f"/v1/grid/solve?{query}", board.encode())["cost"] == 3
+
+
+def test_a_default_must_exist_in_the_notation(server):
+    query = "/v1/sokoban/solve?legend=H:wall,W:player,B:box,D:goal,%20:floor&legend_default=player_on_goal"
+    assert server.send(query, "HHHHH\nHWBDH\nHHHHH\n")["cost"] == 1
+    assert "has no player_on_goal" in server.send(query + "&notation=hbdw", "HHHHH\nHWBDH\nHHHHH\n")["detail"]

@@ -1,4 +1,6 @@
 """The goals of the sliding tiles: their names, and that every reply says which was used."""
+import csv
+
 import pytest
 
 from harness import with_time_enough
@@ -44,3 +46,17 @@ def test_an_unsolvable_board_names_the_goals_that_it_can_reach(server, board, qu
 def test_a_goal_is_named_in_the_query(server):
     assert server.send("/v1/tiles/solve?goal=spiral", SPIRAL_BOARD)["cost"] == 5
     assert "blank_first, spiral" in server.send("/v1/tiles/solve?goal=snail", SPIRAL_BOARD)["detail"]
+
+
+def test_a_table_of_results_has_each_goal(server):
+    table = server.send("/v1/tiles/batch?goal=blank_first", "1 0\n2 3\n\n1 1\n2 3\n", {"Accept": "text/csv"})
+    rows = list(csv.DictReader(table.text.splitlines()))
+    assert [(row["cost"], row["goal"]) for row in rows] == [("1", "0 1;2 3"), ("", "")]
+
+
+@pytest.mark.parametrize("extra, top_row", [("first", [1, 2, 3]), ("last", [8, 1, 2])])
+def test_extra_number_says_which_is_no_tile(server, extra, top_row):
+    line = "8 1 2 3 4 5 6 7 0 8\n"
+    assert "extra_number" in server.send("/v1/tiles/solve", line)["detail"]
+    report = server.send(f"/v1/tiles/validate?include_board&extra_number={extra}", line)
+    assert report["boards"][0]["board"][0] == top_row

@@ -247,7 +247,7 @@ static bool means(const format *f, const drawing *d, const meanings *found) {
 START_TEST(damage_is_never_misread) {
     const format *f = &FORMATS[_i];
     pz_random random = {(uint64_t)_i + 1};
-    int good = 0;
+
     for (int round = 0; round < 1500 * rounds(); round++) {
         renew_budget();
         char text[TEXT_SIZE];
@@ -255,10 +255,8 @@ START_TEST(damage_is_never_misread) {
         write_text(f, &original, original.rows, -1, text);
         meanings found = {0};
         pz_report report = {0};
-        bool is_good = f->read(pz_text_of(text), &found, &report);
-        REQUIRE(!is_good || means(f, &original, &found), "%s is misread before any damage:\n%s",
-                f->name, text);
-        good += is_good;
+        REQUIRE(f->read(pz_text_of(text), &found, &report) && means(f, &original, &found),
+                "%s is refused or misread before any damage:\n%s", f->name, text);
 
         drawing damaged = original;
         int blank_before = damage(&damaged, f, &random);
@@ -270,7 +268,6 @@ START_TEST(damage_is_never_misread) {
         REQUIRE(!is_read || means(f, &original, &found) || means(f, &damaged, &found),
                 "%s is misread:\n%s", f->name, text);
     }
-    REQUIRE(good > 1480 * rounds(), "%s: only %d good inputs are read", f->name, good);
 }
 END_TEST
 

@@ -317,7 +317,7 @@ static const struct {
     {"1 2 3\n4 y 0", "not_a_number", "\"y\""},   {"1 2 3\n4 -5 0", "not_a_number", "-5"},
     {"1 2 3\n4 0", "ragged_rows", "has 2"},      {"1 2 3 4 5 0", "not_square", "6 numbers"},
     {"1\n0\n2", "too_small", "3 by 1"},          {"", "too_small", "0 by 0"},
-    {"3\n1 2 3\n4 5 0", "wrong_size", "2 by 3"}, {"1 2\n3 ?", "not_a_number", "\"?\""},
+    {"3\n1 2 3\n4 5 0", "wrong_size", "2 rows"}, {"1 2\n3 ?", "not_a_number", "\"?\""},
     {"1 2\n3 0.5", "not_a_number", "0.5"},       {"1 2 3 4 5 6 7 0 8 1", "extra_number", "length"},
 };
 

@@ -105,7 +105,7 @@ static void add_answer_cells(buffer *out, call *c, const answer *a) {
     } else if (op->is_search) {
         write_result_csv(out, c, &a->result);
         if (c->puzzle->write_csv) {
-            c->puzzle->write_csv(out, &a->result);
+            c->puzzle->write_csv(out, a->input, &a->result);
         }
     }
     if (op->write_csv && !a->is_failed && (a->input || !op->read)) {

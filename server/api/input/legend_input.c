@@ -1,6 +1,8 @@
 /* Turns the field `legend` into a pz_legend. The library checks what its entries mean. */
 #include "api/input/legend_input.h"
 
+#include <strings.h>
+
 #include "api/input/fields.h"
 
 void refuse_board_or_legend(call *c, const char *field, size_t known) {
@@ -102,4 +104,21 @@ static bool add_default(call *c, pz_legend *legend) {
 bool get_legend(call *c, pz_legend *legend) {
     *legend = (pz_legend){0};
     return get_entries(c, legend) && (!is_given(c, "legend_default") || add_default(c, legend));
+}
+
+bool get_missing_cells(call *c) {
+    pz_legend legend = {0};
+    bool is_read = get_entries(c, &legend);
+    for (size_t i = 0; is_read && i < legend.count; i++) {
+        const pz_legend_entry *entry = &legend.entries[i];
+        bool is_wall = strcasecmp(entry->meaning, "wall") == 0;
+        if (entry->symbol[0] == '\0') {
+            c->reading.missing_cells = is_wall ? PZ_MISSING_WALL : PZ_MISSING_FLOOR;
+            is_read = is_wall || strcasecmp(entry->meaning, "floor") == 0 ||
+                      refuse(c, INVALID_REQUEST, "legend",
+                             "In the legend, the empty symbol names what short rows leave out, "
+                             "which is wall or floor.");
+        }
+    }
+    return is_read;
 }

@@ -10,6 +10,9 @@
  * field is not given. Returns false on failure. */
 bool get_legend(call *c, pz_legend *legend);
 
+/* For a drawn board: notes in `reading` what the legend's empty symbol means. False on failure. */
+bool get_missing_cells(call *c);
+
 /* Like refuse_board, after a reader that was given a legend. An error in the legend itself is a
  * fault of the request, and not of the board. */
 void refuse_board_or_legend(call *c, const char *field, size_t known);

@@ -24,7 +24,7 @@ static bool prepare_text(call *c, pz_text *text) {
 static const void *read_puzzle(call *c) {
     pz_report *report = &c->problem.report;
     pz_text text = {0};
-    if (!pick_board(c, &text)) {
+    if (!get_missing_cells(c) || !pick_board(c, &text)) {
         return NULL;
     }
     size_t known = report->errors.count;

@@ -28,7 +28,7 @@ const pz_sokoban_level *read_level(call *c, pz_notation notation) {
                "--data-binary.");
         return NULL;
     }
-    if (!pick_board(c, &text)) {
+    if (!get_missing_cells(c) || !pick_board(c, &text)) {
         return NULL;
     }
     size_t known = report->errors.count;
@@ -42,7 +42,7 @@ const pz_sokoban_level *read_level(call *c, pz_notation notation) {
 
 const pz_draft *read_draft(call *c, pz_notation notation) {
     pz_board_text whole_text = {.line = 1};
-    if (!pick_board(c, &whole_text.rows)) {
+    if (!get_missing_cells(c) || !pick_board(c, &whole_text.rows)) {
         return NULL;
     }
     size_t known = c->problem.report.errors.count;

@@ -28,10 +28,6 @@ static pz_text take_lines(line_pair *lines, const char *end) {
     return text_between(start, lines->sent.bytes);
 }
 
-static bool is_white_space(char c) {
-    return is_blank(c) | (c == '\r') | (c == '\n');
-}
-
 static level_source_text take_level(line_pair *lines, pz_text entry, pz_text rows, bool is_last) {
     level_source_text level = {.above = take_lines(lines, rows.bytes)};
     level.rows = take_lines(lines, text_end(rows));

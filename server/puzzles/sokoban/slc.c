@@ -90,7 +90,7 @@ static void add_to_preamble(slc_reader *r, const XML_Char *name, const XML_Char 
 static void begin_level(slc_reader *r, const XML_Char **attributes) {
     r->in_level = true;
     r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->parser)};
-    r->rows = r->notes = (buffer){.budget = r->call->budget};
+    r->rows.size = r->notes.size = 0;
     put_attribute(&r->notes, "Title", attributes, "Id");
     put_attribute(&r->notes, "Author", attributes, "Copyright");
     put_char(&r->notes, '\n');
@@ -98,7 +98,7 @@ static void begin_level(slc_reader *r, const XML_Char **attributes) {
         if (strcasecmp(attributes[0], "Id") == 0) {
             const char *title = call_keep(r->call, attributes[1], strlen(attributes[1]) + 1);
             r->board.title = title ? pz_text_of(title) : r->board.title;
-            r->rows.failed = !title;
+            r->rows.failed |= !title;
         }
     }
 }
@@ -121,6 +121,13 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
     }
 }
 
+/* A buffer has room to spare, which 100,000 levels would multiply. */
+static pz_text exact_copy(slc_reader *r, buffer *lines) {
+    const char *copy = lines->size > 0 ? call_keep(r->call, lines->bytes, lines->size) : "";
+    lines->failed |= !copy;
+    return copy ? (pz_text){copy, lines->size} : pz_text_of("");
+}
+
 static void on_end(void *self, const XML_Char *name) {
     slc_reader *r = self;
     r->depth--;
@@ -133,11 +140,11 @@ static void on_end(void *self, const XML_Char *name) {
             XML_StopParser(r->parser, XML_FALSE);
             return;
         }
-        r->board.rows = buffer_text(&r->rows);
+        r->board.rows = exact_copy(r, &r->rows);
         r->boards.failed =
             r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
         put_bytes(&r->boards, (const char *)&r->board, sizeof r->board);
-        pz_sokoban_pack_entry entry = {.text = buffer_text(&r->notes)};
+        pz_sokoban_pack_entry entry = {.text = exact_copy(r, &r->notes)};
         put_bytes(&r->entries, (const char *)&entry, sizeof entry);
         r->boards.failed = r->boards.failed || r->notes.failed || r->entries.failed;
         r->in_level = false;
@@ -215,6 +222,8 @@ bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {
     slc_reader r = {.call = c,
                     .parser = XML_ParserCreate_MM("UTF-8", &MEMORY, NULL),
                     .boards = {.budget = c->budget},
+                    .rows = {.budget = c->budget},
+                    .notes = {.budget = c->budget},
                     .preamble = {.budget = c->budget},
                     .entries = {.budget = c->budget}};
     bool parsed = r.parser && parse(&r, text);

@@ -44,7 +44,8 @@ static bool holds_better(const void *self, const pz_result *cached) {
     return stores_better(&puzzle->stored, puzzle->options.objective, cached);
 }
 
-static void write_counts_csv(buffer *out, const pz_result *result) {
+static void write_counts_csv(buffer *out, const void *puzzle, const pz_result *result) {
+    (void)puzzle;
     if (result->status == PZ_SOLVED) {
         csv_add_int(out, (int64_t)strlen(result->solution));
         csv_add_int(out, (int64_t)pz_sokoban_count_pushes(result->solution));

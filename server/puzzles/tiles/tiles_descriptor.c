@@ -85,6 +85,9 @@ static bool prepare_text(call *c, pz_text *text) {
 static bool read_board(call *c, pz_tiles *tiles) {
     const json_t *json = c->board ? NULL : field_in_json(c, "board");
     pz_text text = {0};
+    int extra = -1;
+    get_choice(c, "extra_number", (const char *const[]){"first", "last", NULL}, &extra);
+    c->reading.extra_number = (pz_extra_number)(PZ_EXTRA_FIRST + extra);
     get_index(c);
     if (json_is_array(json) ? !array_as_text(c, "board", json, &text) || !prepare_text(c, &text)
                             : !pick_board(c, &text)) {
@@ -204,6 +207,17 @@ static void write_result(buffer *out, const void *puzzle, const pz_result *resul
     write_goal(out, puzzle);
 }
 
+/* As "1 2;3 0", which is also a way to give a goal. */
+static void write_goal_csv(buffer *out, const void *puzzle, const pz_result *result) {
+    (void)result;
+    const pz_tiles *tiles = puzzle;
+    for (int cell = 0; tiles && cell < tiles->rows * tiles->cols; cell++) {
+        put(out, cell == 0 ? ",\"" : cell % tiles->cols == 0 ? ";" : " ");
+        put_int(out, pz_tiles_goal_at(tiles, cell));
+    }
+    put(out, tiles ? "\"" : ",");
+}
+
 static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
     (void)solution;
     write_goal(out, puzzle);
@@ -245,7 +259,7 @@ static void free_state(void *tables) {
 const puzzle_descriptor TILES = {
     .name = "tiles",
     .summary = "Slide numbered tiles into order, as in the 15-puzzle, in the fewest moves.",
-    .fields = (const char *const[]){"board", "goal", "index", "legend", NULL},
+    .fields = (const char *const[]){"board", "goal", "index", "legend", "extra_number", NULL},
     .board_field = "board",
     .board_holds_many = true,
     .solution_field = "solution",
@@ -259,6 +273,8 @@ const puzzle_descriptor TILES = {
     .improve = improve,
     .write_cache_key = write_cache_key,
     .write_result = write_result,
+    .csv_columns = ",goal",
+    .write_csv = write_goal_csv,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

@@ -142,14 +142,9 @@ pz_text pz_without_quotes(pz_text cell) {
 
 /* As NumPy, R, JavaScript and printf write them. */
 static bool is_wall_word(pz_text text) {
-    static const char *const words[] = {"inf", "+inf", "infinity", "+infinity",
-                                        "nan", "-nan", "NA",       "\xE2\x88\x9E"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (is_word(text, words[i])) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const words[] = {"inf",  "+inf", "infinity",     "+infinity", "nan",
+                                        "-nan", "NA",   "\xE2\x88\x9E", NULL};
+    return is_any_word(text, words);
 }
 
 /* "#DIV/0!", "#NAME?", "#N/A" and their translations, and LibreOffice's "Err:502". */
@@ -181,22 +176,12 @@ static bool is_between_words(char c) {
     return is_blank(c) + (c == ',') + (c == ';') + (c == '|') + (c == '"');
 }
 
-static bool is_in_word(char c) {
-    return !is_between_words(c);
-}
-
 bool pz_is_mostly_values(const pz_grid_legend *legend, pz_text line) {
     enum { MOST_WORDS = 64 };
     int words = 0;
     int values = 0;
-    for (; words < MOST_WORDS; words++) {
-        line = text_after(line, span_at_start(line, is_between_words));
-        pz_text word = {line.bytes, span_at_start(line, is_in_word)};
-        if (word.size == 0) {
-            break;
-        }
+    for (pz_text word; words < MOST_WORDS && next_token(&line, is_between_words, &word); words++) {
         values += pz_is_cell_value(legend, word);
-        line = text_after(line, word.size);
     }
     return 2 * values > words;
 }

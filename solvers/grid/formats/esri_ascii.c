@@ -7,7 +7,6 @@
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
-#include "grid/formats/value_stream.h"
 
 enum { DEFAULT_NO_DATA = -9999, MOST_HEADER_BYTES = 1 << 16, MOST_TITLE_LINES = 16 };
 
@@ -18,15 +17,10 @@ typedef struct {
 } raster_header;
 
 static bool is_header_key(pz_text word) {
-    static const char *const keys[] = {"ncols",     "nrows",       "xllcorner", "yllcorner",
-                                       "xllcenter", "yllcenter",   "cellsize",  "dx",
-                                       "dy",        "nodata_value"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        if (is_word(word, keys[i])) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const keys[] = {"ncols",     "nrows",        "xllcorner", "yllcorner",
+                                       "xllcenter", "yllcenter",    "cellsize",  "dx",
+                                       "dy",        "nodata_value", NULL};
+    return is_any_word(word, keys);
 }
 
 /* Programs in some locales write a decimal comma. No thousands are grouped in this format. */
@@ -38,8 +32,9 @@ static bool read_number(pz_text text, double *number) {
 static bool starts_with_header(pz_text text) {
     pz_text key;
     pz_text value;
-    return next_value(&text, &key) && is_header_key(key) && next_value(&text, &value) &&
-           read_number(value, &(double){0}) && next_value(&text, &key) && is_header_key(key);
+    return next_token(&text, is_white_space, &key) && is_header_key(key) &&
+           next_token(&text, is_white_space, &value) && read_number(value, &(double){0}) &&
+           next_token(&text, is_white_space, &key) && is_header_key(key);
 }
 
 /* Takes any title off the text. False if no header comes after it. */
@@ -72,12 +67,13 @@ static bool read_header(pz_reader *reader, pz_text *text, raster_header *header)
     *header = (raster_header){.no_data = DEFAULT_NO_DATA, .no_data_text = pz_text_of("")};
     pz_text key;
     pz_text value;
-    for (pz_text rest = *text; next_value(&rest, &key) && is_header_key(key); *text = rest) {
+    for (pz_text rest = *text; next_token(&rest, is_white_space, &key) && is_header_key(key);
+         *text = rest) {
         double number = NAN;
         if (!pz_spend(reader->budget, 64)) {
             return false;
         }
-        bool has_value = next_value(&rest, &value);
+        bool has_value = next_token(&rest, is_white_space, &value);
         bool is_number = has_value && read_number(value, &number);
         if (!is_number && !(has_value && is_word(key, "nodata_value"))) {
             pz_error(reader, "bad_header", PZ_NO_CELL,
@@ -146,7 +142,7 @@ const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text) {
     }
     size_t expected = (size_t)builder.rows * (size_t)builder.cols;
     size_t count = 0;
-    for (pz_text value; next_value(&text, &value); count++) {
+    for (pz_text value; next_token(&text, is_white_space, &value); count++) {
         if (count < expected) {
             read_cell(r, &builder, value, &header);
         }

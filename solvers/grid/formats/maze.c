@@ -34,7 +34,7 @@ static double usual_meaning(char c, bool is_from_a_to_b) {
     if (c == 'E' || c == 'G' || (c == 'B' && is_from_a_to_b)) {
         return MEANS_GOAL;
     }
-    return is_one_of(c, ALPHABET.symbols) ? c != ALPHABET.wall : NO_MEANING;
+    return c == ALPHABET.wall ? 0 : c == '.' || c == ' ' ? 1 : NO_MEANING;
 }
 
 static void learn_symbols(maze_symbols *s, const grid_reader *r, bool is_from_a_to_b) {
@@ -43,7 +43,7 @@ static void learn_symbols(maze_symbols *s, const grid_reader *r, bool is_from_a_
         char c = (char)code;
         s->cost_of[code] = usual_meaning(c, is_from_a_to_b);
         s->is_in_legend[code] =
-            pz_legend_cost_of_text(r->legend, (pz_text){&c, 1}, &s->cost_of[code]);
+            r->legend && pz_legend_cost_of_text(r->legend, (pz_text){&c, 1}, &s->cost_of[code]);
         s->is_symbol[code] = s->cost_of[code] != NO_MEANING;
     }
 }
@@ -54,8 +54,7 @@ static bool holds_once(pz_text text, char c) {
 }
 
 static bool is_from_a_to_b(pz_text rows) {
-    return holds_once(rows, 'A') && holds_once(rows, 'B') && !text_holds(rows, 'S') &&
-           !text_holds(rows, 'E') && !text_holds(rows, 'G');
+    return holds_once(rows, 'A') && holds_once(rows, 'B') && !text_holds_any(rows, "SEG");
 }
 
 /* The meaning of the character that `rest` starts with, or NO_MEANING. */
@@ -90,13 +89,6 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
     return true;
 }
 
-static bool holds_any(pz_text line, const char *characters) {
-    while (*characters && !text_holds(line, *characters)) {
-        characters++;
-    }
-    return *characters != '\0';
-}
-
 /* Whether a line could be a table's row. A legend's symbols are values in both, but only a maze has
  * a start or a wall that the legend does not name. */
 static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
@@ -106,14 +98,15 @@ static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
     if (!s->legend) {
         return true;
     }
-    bool has_digits = holds_any(line, "0123456789");
+    bool has_digits = text_holds_any(line, "0123456789");
     for (const char *c = has_digits ? "SG" : "SEG#."; is_drawn && *c; c++) {
         if (!s->is_in_legend[(int)*c] && text_holds(line, *c)) {
             return false;
         }
     }
     bool has_default = pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
-    return !has_default || has_digits || pz_legend_has_words(s->legend) || holds_any(line, ",;|\t");
+    return !has_default || has_digits || pz_legend_has_words(s->legend) ||
+           text_holds_any(line, ",;|\t");
 }
 
 /* A maze has a line that only a maze can have, and no line of numbers after it. Before it may come
@@ -156,9 +149,8 @@ typedef struct {
     maze_symbols symbols;
     pz_board_text board;
     size_t rows, cols;
-    bool skips_empty_lines; /* there is one after every row */
-    size_t margin;          /* the blanks to drop before each row */
-    size_t step;            /* from one cell to the next: over 1 if spaces stand between them */
+    size_t margin; /* the blanks to drop before each row */
+    size_t step;   /* from one cell to the next: over 1 if spaces stand between them */
 } maze;
 
 /* Whether the line starts and ends with a wall, or most of its characters are symbols. */
@@ -199,31 +191,14 @@ bool pz_find_mazes(const grid_reader *r, pz_text text, pz_collection *found) {
 
 /* Measuring the rows. Columns count characters. */
 
+/* The finder leaves empty lines in a maze only if there is one after every row. */
 static bool next_row(const maze *m, pz_text *rest, pz_text *row) {
-    bool has_row = pz_next_line(rest, row);
-    return has_row && m->skips_empty_lines && row->size == 0 ? pz_next_line(rest, row) : has_row;
-}
-
-static bool check_empty_lines(maze *m) {
-    pz_reader *reader = &m->file->reader;
-    size_t count = 0;
-    size_t first_empty = 0;
-    bool alternate = true;
-    pz_text line;
-    for (pz_text rest = m->board.rows;
-         pz_next_line(&rest, &line) && pz_spend(reader->budget, steps_for(line)); count++) {
-        alternate &= (line.size == 0) == (count % 2 == 1);
-        first_empty = first_empty == 0 && line.size == 0 ? count : first_empty;
+    while (pz_next_line(rest, row) && pz_spend(m->symbols.budget, 8)) {
+        if (row->size > 0 || m->file->reader.options.rows_only) {
+            return true;
+        }
     }
-    m->skips_empty_lines = first_empty > 0 && alternate;
-    if (first_empty > 0 && !alternate) {
-        pz_error(reader, "blank_line", PZ_NO_CELL,
-                 "Line %zu is empty, and has rows of a maze above and below it. Send one maze at a "
-                 "time; or, if the line is a row, write its cells as '.'.",
-                 m->board.line + first_empty);
-        return false;
-    }
-    return true;
+    return false;
 }
 
 /* One row, from its first character that is not a blank to its last. */
@@ -278,32 +253,19 @@ typedef struct {
     side left, right;
     size_t longest;
     pz_text first_row;
-    unsigned column_remainders[2]; /* bit sets: of the cells' columns, divided by 2 and by 3 */
-    size_t widest_gap;             /* the most spaces between two characters of a row */
-    bool has_blank_row;            /* a row is only spaces */
-    bool has_drawn_floor;          /* some cell is open, and is not a space, a start or a goal */
-    bool
-        has_spaced_wall; /* the first row is three or more walls, with one space between each two */
+    bool has_inner_space; /* a row has a space between its characters, or is only spaces */
+    bool has_drawn_floor; /* some cell is open, and is not a space, a start or a goal */
     bool is_tab_indented; /* every row starts with a tab */
 } row_survey;
 
-static void survey_cells(const maze *m, pz_text content, size_t column, row_survey *s) {
-    size_t gap = 0;
-    size_t walls = 0;
-    size_t width = 0;
-    for (; content.size > 0 && pz_spend(m->symbols.budget, 1);
-         content = text_after(content, first_character(content).size), width++) {
-        gap = content.bytes[0] == ' ' ? gap + 1 : 0;
-        s->widest_gap = gap > s->widest_gap ? gap : s->widest_gap;
-        if (gap == 0) {
-            double meaning = meaning_of_first(&m->symbols, content);
-            s->column_remainders[0] |= 1U << (column + width) % 2;
-            s->column_remainders[1] |= 1U << (column + width) % 3;
-            s->has_drawn_floor |= meaning > 0;
-            walls += meaning == 0;
+static bool has_drawn_floor(const maze *m, pz_text row) {
+    for (; row.size > 0 && pz_spend(m->symbols.budget, 1);
+         row = text_after(row, first_character(row).size)) {
+        if (row.bytes[0] != ' ' && meaning_of_first(&m->symbols, row) > 0) {
+            return true;
         }
     }
-    s->has_spaced_wall |= m->rows == 0 && walls > 2 && width == 2 * walls - 1;
+    return false;
 }
 
 static bool survey_rows(maze *m, row_survey *s) {
@@ -313,12 +275,12 @@ static bool survey_rows(maze *m, row_survey *s) {
         row_extent e = extent_of(m, row);
         s->first_row = m->rows == 0 ? row : s->first_row;
         s->longest = e.length > s->longest ? e.length : s->longest;
-        s->has_blank_row |= e.end == 0;
+        s->has_inner_space |= e.end == 0 || text_holds(trim(row), ' ');
+        s->has_drawn_floor = s->has_drawn_floor || has_drawn_floor(m, row);
         s->is_tab_indented &= starts_with_word(row, "\t");
         if (e.end > 0) {
             add_to_side(&s->left, e.start, e.start < s->left.column, e.starts_with_wall);
             add_to_side(&s->right, e.end, e.end > s->right.column, e.ends_with_wall);
-            survey_cells(m, trim(row), e.start, s);
         }
         if (!pz_spend(m->symbols.budget, 4 * steps_for(row))) {
             return false;
@@ -328,40 +290,10 @@ static bool survey_rows(maze *m, row_survey *s) {
     return true;
 }
 
-#define SPACE_IS_FLOOR "name the space in legend, as {\" \": 1} or legend=%%20:1"
-
-/* Every other column is empty. That is spacing if the other columns are full, or if the top wall
- * would otherwise be full of holes. Two spaces between cells are spacing only where the floor is
- * drawn. */
-static bool settle_spacing(maze *m, const row_survey *s) {
-    bool is_rectangle = m->rows > 1 && s->left.rows_at == m->rows && s->right.rows_at == m->rows;
-    bool is_full = s->widest_gap == 1 && (s->has_drawn_floor || is_rectangle);
-    if (s->has_drawn_floor && s->widest_gap == 2 &&
-        __builtin_popcount(s->column_remainders[1]) == 1) {
-        m->step = 3;
-        return true;
-    }
-    if (__builtin_popcount(s->column_remainders[0]) > 1 || s->widest_gap == 0) {
-        return true;
-    }
-    if (is_full || s->has_spaced_wall) {
-        m->step = 2;
-    } else if (m->rows > 1) {
-        pz_error(&m->file->reader, "spaced_cells", PZ_NO_CELL,
-                 "Every other column of the maze is spaces, as in line %zu, %s. They may be floor, "
-                 "or only stand between the cells. If they are floor, " SPACE_IS_FLOOR
-                 "; if not, write every cell of floor as '.'.",
-                 m->board.line, pz_quote(s->first_row).string);
-        return false;
-    }
-    return true;
-}
-
 /* Spaces beside all the rows are a margin if they are outside a wall, or if the floor is drawn in
  * another character. */
 static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
-    bool has_no_floor_spaces =
-        m->step > 1 || (s->has_drawn_floor && s->widest_gap == 0 && !s->has_blank_row);
+    bool has_no_floor_spaces = m->step > 1 || (s->has_drawn_floor && !s->has_inner_space);
     bool is_left_clear = s->left.column == 0 || s->is_tab_indented || has_no_floor_spaces ||
                          is_outer_wall(&s->left, m->rows);
     bool is_right_clear =
@@ -370,7 +302,7 @@ static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
         pz_error(&m->file->reader, "margin", PZ_NO_CELL,
                  "The maze that starts at line %zu, %s, has spaces to the %s of all its cells. "
                  "They may be a margin, or floor on which a path can go round. If they are "
-                 "floor, " SPACE_IS_FLOOR "; if not, take them out.",
+                 "floor, name the space in legend, as legend=%%20:1; if not, take them out.",
                  m->board.line, pz_quote(s->first_row).string, is_left_clear ? "right" : "left");
         return false;
     }
@@ -385,10 +317,11 @@ static bool measure(maze *m) {
     bool keeps_places = m->file->reader.options.rows_only;
     bool space_is_named = m->symbols.is_in_legend[' '];
     row_survey s;
-    if ((!keeps_places && !check_empty_lines(m)) || !survey_rows(m, &s) ||
-        (!space_is_named && !settle_spacing(m, &s))) {
+    if (!survey_rows(m, &s)) {
         return false;
     }
+    m->step =
+        space_is_named ? 1 : pz_cell_pitch(&m->file->reader, m->board.rows, s.has_drawn_floor);
     size_t end = s.right.walls == m->rows ? s.right.column : s.longest;
     if (m->step > 1 || (!space_is_named && !keeps_places)) {
         if (!settle_margins(m, &s, &end)) {
@@ -398,7 +331,7 @@ static bool measure(maze *m) {
         m->margin = s.left.column;
     }
     m->cols = (end - m->margin + m->step - 1) / m->step;
-    return true;
+    return !m->file->reader.failed;
 }
 
 /* How many cells of a row lie before a column of the text. */
@@ -452,17 +385,6 @@ static bool check_short_rows(const maze *m, const pz_grid *grid) {
     return true;
 }
 
-static void check_size_line(const maze *m) {
-    pz_pos size = m->board.size;
-    if (m->board.has_size && !same_cell(size, (pz_pos){(int)m->rows, (int)m->cols}) &&
-        !same_cell(size, (pz_pos){(int)m->cols, (int)m->rows})) {
-        pz_error(&m->file->reader, "wrong_size", PZ_NO_CELL,
-                 "The line \"%d %d\" looks like a size line, but the maze has %zu rows and %zu "
-                 "columns. Correct it; or, if it is a title, start it with \"; \".",
-                 size.row, size.col, m->rows, m->cols);
-    }
-}
-
 /* Reading the cells. */
 
 static void read_cell(maze *m, pz_grid_builder *builder, pz_text character) {
@@ -495,14 +417,14 @@ static bool read_row(maze *m, pz_grid_builder *builder, pz_text row, double miss
 }
 
 const pz_grid *pz_read_maze(grid_reader *r, const pz_board_text *board) {
-    maze m = {.file = r, .board = *board, .step = 1};
+    maze m = {.file = r, .board = *board};
     learn_symbols(&m.symbols, r, is_from_a_to_b(m.board.rows));
     pz_grid_builder builder;
     if (!pz_spend(r->reader.budget, 1) || !measure(&m) ||
         !pz_grid_begin(&builder, r->reader.budget, m.rows, m.cols, r->reader.report)) {
         return NULL;
     }
-    check_size_line(&m);
+    pz_check_size_line(&r->reader, board, (pz_pos){(int)m.rows, (int)m.cols}, true);
     if (!r->legend) {
         pz_check_outer_rows(&r->reader, m.symbols.is_symbol, board);
     }

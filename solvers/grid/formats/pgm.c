@@ -4,7 +4,6 @@
  * image.c gives the pixels their meanings. */
 #include "core/budget_internal.h"
 #include "grid/formats/image.h"
-#include "grid/formats/value_stream.h"
 
 enum { MOST_HEADER_BYTES = 1 << 16, NUMBER_CAP = 2000000000 };
 
@@ -112,7 +111,7 @@ static const uint8_t *plain_pixels(pz_reader *reader, pz_arena *scratch, const p
     if (!pixels || !pz_spend(reader->budget, 1)) {
         return NULL;
     }
-    if (next_value(&rest, &word)) {
+    if (next_token(&rest, is_white_space, &word)) {
         pz_error(reader, "not_a_number", PZ_NO_CELL,
                  "The pixel [%zu, %zu] is %s, which is not a whole number.", found / header->cols,
                  found % header->cols, pz_quote(word).string);

@@ -3,7 +3,6 @@
  * the cells out as a table with tabs, and passes that to table.c. */
 #include "core/budget_internal.h"
 #include "grid/formats/formats.h"
-#include "grid/formats/value_stream.h"
 
 static bool is_in_function_name(char c) {
     return is_letter(c) + (c == '.');

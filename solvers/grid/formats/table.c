@@ -86,26 +86,6 @@ static bool read_cells(table_reader *t, pz_text line) {
     return true;
 }
 
-/* An empty string in an array of rows keeps its place, so that positions count it. */
-static bool add_row_of_walls(table_reader *t, pz_text line) {
-    pz_grid_builder *builder = &t->builder;
-    pz_reader *reader = &t->file->reader;
-    bool is_between_rows = text_end(t->layout.block.first_row) < line.bytes;
-    if (reader->options.strict || (is_between_rows && !t->layout.block.syntax.keeps_empty_cells)) {
-        pz_ambiguous(reader, "empty_row", (pz_pos){(int)builder->row, -1},
-                     "Row %zu is empty. If it is walls, say so with legend=:wall; if it is no row, "
-                     "take it out.",
-                     builder->row);
-    } else if (!is_between_rows) {
-        pz_warn(reader, "empty_row", "Row %zu is empty, and keeps its place as walls.",
-                builder->row);
-    }
-    while (builder->col < (size_t)builder->cols && pz_spend(builder->budget, 1)) {
-        pz_grid_add(builder, 0);
-    }
-    return pz_spend(builder->budget, 1);
-}
-
 /* Reports a row of the wrong length, with more detail than the builder could. */
 static void refuse_length(table_reader *t, pz_text line, size_t number) {
     pz_grid_builder *builder = &t->builder;
@@ -121,18 +101,32 @@ static void refuse_length(table_reader *t, pz_text line, size_t number) {
 }
 
 static bool read_row(table_reader *t, pz_text line, size_t number) {
-    bool is_empty = trim(line).size == 0 && t->layout.block.syntax.rows_only;
     const table_syntax *syntax = &t->layout.block.syntax;
-    if (!is_empty && pz_is_empty_row(line) && !syntax->keeps_empty_cells &&
-        syntax->between != EACH_CHARACTER) {
+    pz_grid_builder *builder = &t->builder;
+    pz_reader *reader = &t->file->reader;
+    /* An empty string in an array of rows keeps its place, so that positions count it. */
+    bool is_blank_row = trim(line).size == 0 && syntax->rows_only;
+    bool is_padding = is_blank_row && line.bytes < t->layout.block.first_row.bytes;
+    bool is_empty = is_blank_row || (pz_is_empty_row(line) && syntax->between != EACH_CHARACTER);
+    if ((is_empty && !is_padding && !syntax->keeps_empty_cells) ||
+        (is_blank_row && reader->options.strict)) {
         pz_ambiguous(
-            &t->file->reader, "empty_row", (pz_pos){(int)t->builder.row, -1},
+            reader, "empty_row", (pz_pos){(int)builder->row, -1},
             "Line %zu is a row of empty cells. If they are walls, say so with legend=:wall; "
-            "if the line parts two grids, make it blank, and pick one with index.",
+            "if the line parts two grids, send them as text with a blank line between, and "
+            "pick one with index.",
             number);
         return false;
     }
-    if (!(is_empty ? add_row_of_walls(t, line) : read_cells(t, line))) {
+    if (is_padding && builder->row == 0) {
+        reader->failed |=
+            !pz_faults_add(builder->budget, &reader->report->warnings, "empty_row", PZ_NO_CELL,
+                           "Row 0 is empty, and keeps its place as walls.");
+    }
+    while (is_blank_row && builder->col < (size_t)builder->cols && pz_spend(builder->budget, 1)) {
+        pz_grid_add(builder, 0);
+    }
+    if (!(is_blank_row ? pz_spend(builder->budget, 1) : read_cells(t, line))) {
         return false;
     }
     if (t->builder.col != (size_t)t->builder.cols) {

@@ -8,59 +8,38 @@
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
 
-/* A line of the text, with all that follows it. */
-typedef struct {
-    pz_text line, from_here, after;
-    size_t number; /* from 1; 0 if there is no such line */
-} place;
-
 typedef struct {
     grid_reader *file;
     pz_reader *reader;
     const pz_board_text *board;
-    place first_values; /* the first line that is mostly values */
-    place above;        /* the last line before it that holds something */
-    size_t header_line; /* the number of the line that is dropped as a header */
+    text_line first_values; /* the first line that is mostly values */
+    text_line above;        /* the last line before it that holds something; number 0 if none */
+    size_t header_line;     /* the number of the line that is dropped as a header */
     bool drops_column;
     table_block block;
 } layout_search;
 
-static bool next_place(pz_budget *budget, place *at) {
-    at->from_here = at->after;
-    at->number++;
-    return pz_next_line(&at->after, &at->line) && pz_spend(budget, 64 + at->line.size / 4);
-}
-
-static place before_first_line(const layout_search *s) {
-    return (place){.after = s->board->rows, .number = s->board->line - 1};
-}
-
-static bool has_digit(pz_budget *budget, pz_text line) {
-    for (size_t i = 0; i < line.size && pz_spend_in_loop(budget, i); i++) {
-        if (is_digit(line.bytes[i])) {
-            return true;
-        }
-    }
-    return false;
+static text_line before_first_line(const layout_search *s) {
+    return (text_line){.rest = s->board->rows, .number = s->board->line - 1};
 }
 
 /* Finds the first line that is mostly values; if there is none, the last that has a digit, so that
  * the rows above it are found too and their faults can be reported. */
 static bool find_first_values(layout_search *s) {
     pz_budget *budget = s->reader->budget;
-    place previous = {0};
-    place first_text = {0};
-    for (place at = before_first_line(s); next_place(budget, &at);) {
-        bool is_comment = pz_is_comment(s->file->legend, at.line);
-        bool is_values = !is_comment && pz_is_mostly_values(s->file->legend, at.line);
-        if (is_values || (!is_comment && has_digit(budget, at.line))) {
+    text_line previous = {0};
+    text_line first_text = {0};
+    for (text_line at = before_first_line(s); pz_advance(budget, &at);) {
+        bool is_comment = pz_is_comment(s->file->legend, at.text);
+        bool is_values = !is_comment && pz_is_mostly_values(s->file->legend, at.text);
+        if (is_values || (!is_comment && text_holds_any(at.text, "0123456789"))) {
             s->first_values = at;
             s->above = previous;
         }
         if (is_values) {
             return true;
         }
-        previous = pz_is_empty_row(at.line) || pz_is_border(at.line) ? previous : at;
+        previous = pz_is_empty_row(at.text) || pz_is_border(at.text) ? previous : at;
         first_text = first_text.number ? first_text : previous;
     }
     if (!s->first_values.number && pz_spend(budget, 1)) {
@@ -68,17 +47,17 @@ static bool find_first_values(layout_search *s) {
                  "The grid is empty%s%s. Give rows of costs, such as [[1, 9], [1, 1]], or say in "
                  "legend what its symbols stand for.",
                  first_text.number ? ": no line holds a number, and the first is " : "",
-                 first_text.number ? pz_quote(first_text.line).string : "");
+                 first_text.number ? pz_quote(first_text.text).string : "");
     }
     return s->first_values.number > 0;
 }
 
-static table_block block_from(const layout_search *s, const place *at) {
-    return pz_measure_block(s->file, at->from_here, at->number);
+static table_block block_from(const layout_search *s, const text_line *at) {
+    return pz_measure_block(s->file, text_between(at->text.bytes, text_end(at->rest)), at->number);
 }
 
-static table_block block_after(const layout_search *s, const place *at) {
-    return pz_measure_block(s->file, at->after, at->number + 1);
+static table_block block_after(const layout_search *s, const text_line *at) {
+    return pz_measure_block(s->file, at->rest, at->number + 1);
 }
 
 static size_t cols_of(const table_block *block) {
@@ -123,18 +102,18 @@ static bool has_row_names(const table_block *block) {
 /* pandas writes ",0,1" above "0,5,6", and prints "0 1" above "0 5 6". If the first line of values
  * is such a header, takes it and the first column, and returns true. */
 static bool take_numbered_header(layout_search *s) {
-    const place *line = &s->first_values;
+    const text_line *line = &s->first_values;
     const table_syntax *syntax = &s->block.syntax;
-    line_shape shape = pz_shape_of(syntax, first_bytes(line->line, 256));
+    line_shape shape = pz_shape_of(syntax, first_bytes(line->text, 256));
     bool has_named_corner = !pz_is_cell_value(syntax->legend, pz_without_quotes(shape.first));
     size_t first_cell = shape.leading_empty + has_named_corner;
-    bool from_0 = counts_from(syntax, line->line, first_cell, 0);
-    bool counts = from_0 || counts_from(syntax, line->line, first_cell, 1);
+    bool from_0 = counts_from(syntax, line->text, first_cell, 0);
+    bool counts = from_0 || counts_from(syntax, line->text, first_cell, 1);
     if (!counts && shape.leading_empty == 0) {
         return false;
     }
     table_block below = block_after(s, line);
-    size_t width = pz_shape_of(syntax, line->line).width;
+    size_t width = pz_shape_of(syntax, line->text).width;
     bool has_corner = width == below.width && first_cell == below.margin + 1;
     bool lacks_corner = width + 1 == below.width && first_cell == below.margin && width > 1;
     bool is_sure = (counts && below.column_counts && !has_named_corner) || has_row_names(&below);
@@ -146,7 +125,7 @@ static bool take_numbered_header(layout_search *s) {
         pz_ambiguous(s->reader, "header", PZ_NO_CELL,
                      "Line %zu, %s, and the first column may be a header, as pandas writes it, or "
                      "cells. Set header to both if they are a header, or to none.",
-                     line->number, pz_quote(line->line).string);
+                     line->number, pz_quote(line->text).string);
     }
     s->block = below;
     s->header_line = line->number;
@@ -176,20 +155,15 @@ static void refuse_counting_column(layout_search *s) {
 }
 
 static bool names_coordinate(pz_text cell) {
-    static const char *const names[] = {"x",         "y",      "i",   "j",   "row",
-                                        "col",       "column", "lat", "lon", "latitude",
-                                        "longitude", "Var1",   "Var2"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (is_word(pz_without_quotes(cell), names[i])) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const names[] = {"x",         "y",      "i",    "j",   "row",
+                                        "col",       "column", "lat",  "lon", "latitude",
+                                        "longitude", "Var1",   "Var2", NULL};
+    return is_any_word(pz_without_quotes(cell), names);
 }
 
 /* NumPy saves a header as a comment. */
 static pz_text names_above(const layout_search *s) {
-    pz_text line = s->above.line;
+    pz_text line = s->above.text;
     return pz_is_comment(s->file->legend, line) ? trim_start(text_after(trim_start(line), 1))
                                                 : line;
 }
@@ -209,7 +183,7 @@ static void check_cell_list(layout_search *s) {
                      "Line %zu, %s, names coordinates. If each line below it is one cell, pivot "
                      "the table; if "
                      "they are a grid of three columns, set header to %s.",
-                     s->above.number, pz_quote(s->above.line).string,
+                     s->above.number, pz_quote(s->above.text).string,
                      s->drops_column ? "both" : "row");
     }
 }
@@ -218,8 +192,8 @@ static void check_cell_list(layout_search *s) {
  * column if that holds the names of the rows, as R and pandas write them. */
 static void take_named_header(layout_search *s) {
     const table_block *block = &s->block;
-    line_shape names = pz_shape_of(&block->syntax, s->above.line);
-    if (pz_is_comment(s->file->legend, s->above.line)) {
+    line_shape names = pz_shape_of(&block->syntax, s->above.text);
+    if (pz_is_comment(s->file->legend, s->above.text)) {
         check_cell_list(s);
         return;
     }
@@ -283,27 +257,27 @@ static bool is_earlier_row(const layout_search *s, pz_text line) {
 
 /* Moves the start of the rows up to the first such line. */
 static void include_earlier_rows(layout_search *s) {
-    place previous = {0};
-    for (place at = before_first_line(s);
-         next_place(s->reader->budget, &at) && at.number < s->first_values.number;) {
-        if (is_earlier_row(s, at.line)) {
+    text_line previous = {0};
+    for (text_line at = before_first_line(s);
+         pz_advance(s->reader->budget, &at) && at.number < s->first_values.number;) {
+        if (is_earlier_row(s, at.text)) {
             s->first_values = at;
             s->above = previous;
             s->block = block_from(s, &at);
             return;
         }
-        previous = pz_is_empty_row(at.line) ? previous : at;
+        previous = pz_is_empty_row(at.text) ? previous : at;
     }
 }
 
 /* What is left above the rows is names or a title, unless it has the shape of a row. */
-static void check_line_above(layout_search *s, const place *at) {
+static void check_line_above(layout_search *s, const text_line *at) {
     const table_block *block = &s->block;
-    line_shape shape = pz_shape_of(&block->syntax, at->line);
-    bool is_comment = pz_is_comment(s->file->legend, at->line);
-    bool is_words = shape.are_names || pz_starts_as_title(at->line);
-    if (pz_is_empty_row(at->line) && block->syntax.between != EACH_CHARACTER) {
-        if (text_holds(at->line, (char)block->syntax.between) && block->syntax.between != BLANKS &&
+    line_shape shape = pz_shape_of(&block->syntax, at->text);
+    bool is_comment = pz_is_comment(s->file->legend, at->text);
+    bool is_words = shape.are_names || pz_starts_as_title(at->text);
+    if (pz_is_empty_row(at->text) && block->syntax.between != EACH_CHARACTER) {
+        if (text_holds(at->text, (char)block->syntax.between) && block->syntax.between != BLANKS &&
             !s->above.number && !s->header_line && !block->margin && !s->board->title.size &&
             s->file->header == PZ_HEADER_AUTO) {
             pz_ambiguous(s->reader, "empty_row", PZ_NO_CELL,
@@ -312,35 +286,42 @@ static void check_line_above(layout_search *s, const place *at) {
                          at->number);
         }
     } else if (shape.width == block->width &&
-               !pz_is_skipped(&block->syntax, block->width, at->line) &&
+               !pz_is_skipped(&block->syntax, block->width, at->text) &&
                (is_comment ? shape.values > 0 : !is_words)) {
         pz_ambiguous(s->reader, "line_above", PZ_NO_CELL,
                      "Line %zu, %s, may be a row or a title. If it is a row, correct its cells or "
                      "name them in legend; if not, set header to row.",
-                     at->number, pz_quote(at->line).string);
+                     at->number, pz_quote(at->text).string);
     }
 }
 
-/* A column with nothing in it is a margin, unless it has a name. */
+/* A column with nothing in it may be a margin, or walls. A header shows that it is a margin by
+ * giving it no name; so does the lack of a header, for the last column, since no position depends
+ * on that. */
 static void check_empty_columns(layout_search *s) {
     const table_block *block = &s->block;
     separator between = block->syntax.between;
     pz_text row = block->first_row;
+    line_shape names = pz_shape_of(&block->syntax, s->above.text);
     bool ends_empty = between != BLANKS && row.size > 0 && row.bytes[row.size - 1] == (char)between;
-    bool has_name = ends_empty && s->above.number &&
-                    pz_shape_of(&block->syntax, s->above.line).width > block->width;
-    if (has_name && s->file->header == PZ_HEADER_AUTO) {
+    bool is_first = block->margin > 0 && (!s->header_line || (s->header_line == s->above.number &&
+                                                              names.leading_empty < block->margin));
+    if (s->file->header == PZ_HEADER_AUTO &&
+        (is_first || (ends_empty && names.width > block->width))) {
         pz_ambiguous(
             s->reader, "empty_column", PZ_NO_CELL,
-            "The last column has a name, but is empty: line %zu is %s. Set header to row to "
-            "drop it; or, if empty cells are walls, say so with legend=:wall.",
-            block->first_line, pz_quote(row).string);
+            "The %s column is empty: line %zu is %s. If it is a margin, set header to %s to "
+            "drop it; if empty cells are walls, say so with legend=:wall.",
+            is_first ? "first" : "last", block->first_line, pz_quote(row).string,
+            is_first && !s->header_line ? "none"
+            : s->drops_column           ? "both"
+                                        : "row");
     }
 }
 
 static void check_lines_above(layout_search *s) {
-    for (place at = before_first_line(s);
-         next_place(s->reader->budget, &at) && at.number < s->block.first_line;) {
+    for (text_line at = before_first_line(s);
+         pz_advance(s->reader->budget, &at) && at.number < s->block.first_line;) {
         if (at.number != s->header_line && (s->header_line == 0 || at.number > s->header_line)) {
             check_line_above(s, &at);
         }
@@ -361,17 +342,18 @@ static void take_given_header(layout_search *s) {
     }
 }
 
+static bool has_header_row(pz_header header) {
+    return header == PZ_HEADER_ROW || header == PZ_HEADER_BOTH;
+}
+
 static void find_cells(layout_search *s) {
-    pz_header header = s->file->header;
-    bool has_header_row = header == PZ_HEADER_ROW || header == PZ_HEADER_BOTH;
-    s->drops_column = header == PZ_HEADER_COLUMN || header == PZ_HEADER_BOTH;
     s->block = block_from(s, &s->first_values);
-    if (has_header_row) {
+    if (has_header_row(s->file->header)) {
         take_given_header(s);
         return;
     }
     include_earlier_rows(s);
-    if (header != PZ_HEADER_AUTO || take_numbered_header(s)) {
+    if (s->file->header != PZ_HEADER_AUTO || take_numbered_header(s)) {
         return;
     }
     if (s->above.number) {
@@ -383,21 +365,15 @@ static void find_cells(layout_search *s) {
     check_counting(s);
 }
 
-/* Rows that were sent as an array keep their places, so only a header that is asked for is dropped.
- */
-static void take_every_row(layout_search *s) {
-    pz_header header = s->file->header;
-    place first = before_first_line(s);
-    next_place(s->reader->budget, &first);
-    bool has_header_row = header == PZ_HEADER_ROW || header == PZ_HEADER_BOTH;
-    s->drops_column = header == PZ_HEADER_COLUMN || header == PZ_HEADER_BOTH;
-    s->block = has_header_row ? block_after(s, &first) : block_from(s, &first);
-}
-
 bool pz_lay_out_table(grid_reader *r, const pz_board_text *board, table_layout *layout) {
     layout_search s = {.file = r, .reader = &r->reader, .board = board};
-    if (r->reader.options.rows_only) {
-        take_every_row(&s);
+    s.drops_column = r->header == PZ_HEADER_COLUMN || r->header == PZ_HEADER_BOTH;
+    if (r->reader.options.rows_only) { /* only a header that is asked for is dropped */
+        text_line last_dropped = before_first_line(&s);
+        if (has_header_row(r->header)) {
+            pz_advance(r->reader.budget, &last_dropped);
+        }
+        s.block = block_after(&s, &last_dropped);
     } else if (find_first_values(&s)) {
         find_cells(&s);
         check_lines_above(&s);

@@ -62,17 +62,13 @@ static bool starts_with_letter(pz_text text) {
 
 /* A name has a letter, differs from the one before it, and is no word for a missing value. */
 static bool may_be_name(pz_text content, pz_text previous) {
-    static const char *const not_names[] = {"true", "false", "null", "none", "nil", "n/a", "wall"};
-    for (size_t i = 0; i < sizeof not_names / sizeof *not_names; i++) {
-        if (is_word(content, not_names[i])) {
-            return false;
-        }
-    }
+    static const char *const not_names[] = {"true", "false", "null", "none",
+                                            "nil",  "n/a",   "wall", NULL};
     bool has_letter = false;
     for (size_t i = 0; i < content.size && i < 64; i++) {
         has_letter = has_letter || starts_with_letter(text_after(content, i));
     }
-    return has_letter && !texts_equal(content, previous);
+    return has_letter && !texts_equal(content, previous) && !is_any_word(content, not_names);
 }
 
 line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
@@ -198,6 +194,7 @@ static bool may_be_row_of_digits(const grid_reader *r, pz_text line, pz_text row
     }
     bool is_symbol[256] = {false};
     memset(is_symbol + '0', true, 10);
+    is_symbol['#'] = is_symbol['.'] = is_as_wide; /* the digits may be a mistyped row of a maze */
     return (is_as_wide && r->legend && !pz_is_comment(r->legend, line) &&
             !pz_starts_as_title(line)) ||
            pz_resembles_row(r->reader.budget, is_symbol, line, row);

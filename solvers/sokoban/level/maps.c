@@ -88,7 +88,7 @@ const pz_draft *pz_sokoban_draft_map(pz_budget *budget, const char *folder, int 
     pz_board_text board;
     const pz_draft *draft = NULL;
     if (load_map(&reader, &scratch, folder, number, &text) &&
-        pz_pick_drawn_board(&reader, text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
+        pz_find_and_pick(&reader, text, pz_sokoban_find, &board)) {
         draft = pz_sokoban_draft(budget, &board, PZ_NOTATION_HBDW, NULL, report);
     }
     pz_arena_close(&scratch);

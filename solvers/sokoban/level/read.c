@@ -62,20 +62,18 @@ static void check_counts(pz_reader *reader, pz_notation notation, const piece_co
     }
 }
 
-static bool is_written(const board_cells *board, pz_pos cell) {
-    return cell.row >= 0 && cell.row < board->rows && cell.col >= 0 && cell.col < board->cols &&
-           board->cells[cell.row * board->cols + cell.col];
-}
-
-/* Warns if the player can walk to the edge of the text, because a gap in the outer wall is often a
- * lost character. Returns false if there is no memory. */
-static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *board,
-                         pz_sokoban_level *level) {
+/* Follows the player's walks, through boxes too. A cell that a short row leaves out may be wall, or
+ * floor whose spaces an editor dropped, so it must be out of reach. Beyond the board's edge there
+ * is nothing; reaching that is worth a warning, except in pbf, which has no outer wall by custom.
+ */
+static bool check_enclosure(pz_reader *reader, pz_arena *arena, const board_cells *board,
+                            pz_sokoban_level *level) {
     pz_pos *stack = PZ_NEW(arena, pz_pos, (size_t)level->frame.size);
     bool *seen = PZ_NEW_ZEROED(arena, bool, (size_t)level->frame.size);
     if (!stack || !seen) {
         return false;
     }
+    pz_pos edge = PZ_NO_CELL;
     stack[0] = frame_pos(&level->frame, level->player);
     seen[level->player] = true;
     for (int count = 1; count > 0;) {
@@ -83,21 +81,23 @@ static bool warn_if_open(pz_reader *reader, pz_arena *arena, const board_cells *
         for (int direction = 0; direction < DIRECTIONS; direction++) {
             pz_pos next = neighbour(cell, direction);
             int index = frame_index(&level->frame, next);
-            if (!is_written(board, next)) {
-                return pz_faults_add(
-                    reader->budget, &reader->report->warnings, "not_enclosed", cell,
-                    "The walls do not enclose the level: the player can reach its edge at "
-                    "[%d, %d]. Everything outside the text counts as wall.",
-                    cell.row, cell.col);
-            }
-            if (!seen[index] && !(level->cells[index] & PZ_SOKOBAN_WALL)) {
+            if (!frame_holds(&level->frame, next) || next.row < board->first_row) {
+                edge = edge.row < 0 ? cell : edge;
+            } else if (next.col >= level->row_lengths[next.row]) {
+                pz_refuse_short_row(reader, board, next.row);
+                return false;
+            } else if (!seen[index] && !(level->cells[index] & PZ_SOKOBAN_WALL)) {
                 seen[index] = true;
                 stack[count++] = next;
             }
         }
     }
-    level->is_enclosed = true;
-    return true;
+    level->is_enclosed = edge.row < 0 && level->notation != PZ_NOTATION_PBF;
+    return edge.row < 0 || level->notation == PZ_NOTATION_PBF ||
+           pz_faults_add(reader->budget, &reader->report->warnings, "not_enclosed", edge,
+                         "The walls do not enclose the level: the player can reach its edge at "
+                         "[%d, %d], and no move leaves the board.",
+                         edge.row, edge.col);
 }
 
 static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
@@ -120,11 +120,7 @@ static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
     }
     piece_counts found = fill_cells(board, level);
     check_counts(reader, notation, &found);
-    bool needs_border = notation != PZ_NOTATION_PBF; /* one-box mazes have none by custom */
-    if (reader->failed || (needs_border && !warn_if_open(reader, arena, board, level))) {
-        return NULL;
-    }
-    return level;
+    return !reader->failed && check_enclosure(reader, arena, board, level) ? level : NULL;
 }
 
 const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_text *board,
@@ -155,7 +151,7 @@ const pz_sokoban_level *pz_sokoban_read(pz_budget *budget, pz_text text, pz_nota
                                         const pz_read_options *options, pz_report *report) {
     pz_reader reader = pz_reader_open(budget, options, report);
     pz_board_text board;
-    if (!pz_pick_drawn_board(&reader, text, pz_sokoban_alphabets, NOTATION_COUNT, &board)) {
+    if (!pz_find_and_pick(&reader, text, pz_sokoban_find, &board)) {
         return NULL;
     }
     return pz_sokoban_read_board(budget, &board, notation, options, report);

@@ -41,17 +41,6 @@ static void learn_symbols(cell_reader *r) {
     }
 }
 
-/* Whether two characters of the line have no blank between them. */
-static bool has_adjacent_cells(const cell_reader *r, pz_text line) {
-    for (size_t i = 1; i < line.size && pz_spend_in_loop(r->reader->budget, i); i++) {
-        if (!is_blank(line.bytes[i - 1]) && !is_blank(line.bytes[i]) &&
-            starts_character(line.bytes[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t shared_prefix(pz_text a, pz_text b) {
     size_t size = 0;
     while (size < a.size && size < b.size && a.bytes[size] == b.bytes[size]) {
@@ -62,9 +51,9 @@ static size_t shared_prefix(pz_text a, pz_text b) {
 
 /* What the rows of a board have in common. */
 typedef struct {
-    pz_text indent, widest, quoted_row;
+    pz_text indent, quoted_row;
     size_t rows;
-    bool has_plain_row, starts_with_walls, has_gaps_throughout;
+    bool has_plain_row, starts_with_walls;
 } row_survey;
 
 static void survey_row(const cell_reader *r, pz_text line, row_survey *s) {
@@ -80,54 +69,20 @@ static void survey_row(const cell_reader *r, pz_text line, row_survey *s) {
         s->indent = s->rows++ ? first_bytes(s->indent, shared_prefix(s->indent, blanks)) : blanks;
         s->starts_with_walls &=
             content.size > 0 && r->symbol_of[(unsigned char)content.bytes[0]] == r->alphabet->wall;
-        s->has_gaps_throughout = s->has_gaps_throughout && !has_adjacent_cells(r, content);
-        s->widest = trim_end(content).size > s->widest.size ? trim_end(content) : s->widest;
     }
-}
-
-/* Whether, after the indent, only every other column holds anything but a space. */
-static bool is_evenly_spaced(const cell_reader *r, pz_text rows, size_t indent) {
-    for (text_line at = {.rest = rows}; pz_advance(r->reader->budget, &at);) {
-        pz_text line = trim_end(unquote(at.text));
-        size_t column = 0;
-        for (size_t i = indent; i < line.size && pz_spend_in_loop(r->reader->budget, i); i++) {
-            if (starts_character(line.bytes[i]) && column++ % 2 == 1 && line.bytes[i] != ' ') {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* For rows in which no two characters touch, and a space may be floor. It is spacing if it fills
- * every other column, and a wall would otherwise be full of holes. Just one of those signs is
- * refused. */
-static bool is_spaced_level(const cell_reader *r, pz_text rows, const row_survey *s) {
-    char wall = r->alphabet->wall;
-    char lower = to_lower(wall);
-    bool has_holes = text_holds_string(rows, (char[]){wall, ' ', wall, ' ', wall, '\0'}) ||
-                     text_holds_string(rows, (char[]){lower, ' ', lower, ' ', lower, '\0'}) ||
-                     text_holds_string(rows, (char[]){wall, ' ', ' ', wall, ' ', ' ', wall, '\0'});
-    bool is_even = text_holds(s->widest, ' ') && is_evenly_spaced(r, rows, s->indent.size);
-    if (has_holes != is_even && (has_holes || !r->reader->options.rows_only)) {
-        pz_ambiguous(r->reader, "spaced_cells", PZ_NO_CELL,
-                     "The spaces in %s may be floor, or may only separate its cells. If they are "
-                     "floor, name the space in legend; if not, take them out.",
-                     pz_quote(s->widest).string);
-    }
-    return has_holes && is_even;
 }
 
 /* Learns the board's indent, and whether spaces separate its cells. Where a space is floor, leading
  * spaces are an indent only if every row has a wall after them. */
 static bool find_layout(cell_reader *r, pz_text rows) {
     pz_reader *reader = r->reader;
-    row_survey s = {.starts_with_walls = !reader->options.rows_only, .has_gaps_throughout = true};
+    row_survey s = {.starts_with_walls = !reader->options.rows_only};
     for (text_line at = {.rest = rows}; pz_advance(reader->budget, &at);) {
         survey_row(r, at.text, &s);
     }
     r->indent = s.indent.size;
-    r->spaced = s.has_gaps_throughout && (!space_is_floor(r) || is_spaced_level(r, rows, &s));
+    r->spaced = space_is_floor(r) ? pz_cell_pitch(reader, rows, false) > 1
+                                  : pz_has_gaps_throughout(reader->budget, rows);
     if (space_is_floor(r) && !r->spaced && !s.starts_with_walls) {
         r->indent -= span_at_end(s.indent, is_space);
     }
@@ -148,6 +103,7 @@ static bool put_cell(cell_reader *r, char symbol) {
     } else {
         bool follows_empty_row = board->rows > 0 && r->at.row > board->rows;
         r->shortest_row = follows_empty_row ? 0 : r->shortest_row;
+        board->first_row = board->rows > 0 ? board->first_row : r->at.row;
         board->rows = r->at.row + 1;
         board->cols = r->at.col < board->cols ? board->cols : r->at.col + 1;
         r->too_large = (size_t)board->rows > r->limit->side ||
@@ -292,6 +248,15 @@ static bool read_rows(cell_reader *r, pz_text rows) {
     return true;
 }
 
+void pz_refuse_short_row(pz_reader *reader, const board_cells *board, int row) {
+    const char *cells = board->cells + (ptrdiff_t)row * board->cols;
+    pz_ambiguous(
+        reader, "ragged_rows", (pz_pos){row, -1},
+        "Row %d, %s, is shorter than the longest, and what is missing may be wall or floor. "
+        "Fill it in, or say which: legend=:wall or legend=:floor.",
+        row, pz_quote((pz_text){cells, strnlen(cells, (size_t)board->cols)}).string);
+}
+
 void pz_check_run_lengths(pz_reader *reader, pz_text rows) {
     pz_text coded_row = {0};
     bool has_long_run = false;
@@ -325,12 +290,8 @@ void pz_check_run_lengths(pz_reader *reader, pz_text rows) {
 /* Holds the board against its size line, and checks the text near it. */
 static void check_surroundings(pz_reader *reader, const pz_board_text *text,
                                const board_alphabet *alphabet, const board_cells *board) {
-    if (text->has_size && (text->size.row != board->rows || text->size.col != board->cols)) {
-        pz_error(
-            reader, "wrong_size", PZ_NO_CELL,
-            "The size line says %d rows and %d columns, but the board has %d rows and %d columns.",
-            text->size.row, text->size.col, board->rows, board->cols);
-    } else if (text->has_size && board->ragged) {
+    pz_check_size_line(reader, text, (pz_pos){board->rows, board->cols}, false);
+    if (!reader->failed && text->has_size && board->ragged) {
         pz_error(reader, "wrong_size", PZ_NO_CELL,
                  "The size line says %d columns, but some row of the board is shorter.",
                  board->cols);
@@ -362,9 +323,15 @@ bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *boar
         pz_error(reader, "empty_board", PZ_NO_CELL, "The board is empty. %s", alphabet->help);
         return false;
     }
-    cells->ragged = r.shortest_row < cells->cols;
+    cells->ragged = r.shortest_row < cells->cols && !reader->options.missing_cells;
     check_surroundings(reader, board, alphabet, cells);
     size_t cell_count = (size_t)cells->rows * (size_t)cells->cols;
     cells->cells = PZ_NEW_ZEROED(arena, char, cell_count);
+    pz_missing_cells missing = reader->options.missing_cells;
+    if (cells->cells && missing != PZ_MISSING_UNKNOWN) {
+        size_t above = (size_t)cells->first_row * (size_t)cells->cols;
+        memset(cells->cells + above, alphabet->symbols[missing == PZ_MISSING_FLOOR],
+               cell_count - above);
+    }
     return cells->cells && read_rows(&r, board->rows) && pz_spend(reader->budget, 1);
 }

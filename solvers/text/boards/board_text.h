@@ -9,10 +9,10 @@
 
 enum { PIECE_KINDS = 3 };
 
-/* The characters of one notation.  */
+/* The characters of one notation. */
 typedef struct {
-    const char *symbols;
-    const char *help; /* a sentence that lists them */
+    const char *symbols; /* the first is the wall, and the second the floor */
+    const char *help;    /* a sentence that lists them */
     char wall;
     bool any_case;    /* a lower-case letter stands for its capital */
     bool run_lengths; /* "3#" is "###", "2(#-)" is "#-#-", and "|" ends a row */
@@ -25,10 +25,6 @@ typedef struct {
 bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet *alphabets,
                           size_t count, pz_collection *collection);
 
-/* Finds the one that the reader's options ask for. With `rows_only` that is the whole text. */
-bool pz_pick_drawn_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets,
-                         size_t count, pz_board_text *board);
-
 void pz_mark_symbols(const board_alphabet *alphabet, bool is_symbol[256]);
 
 /* Whether a line next to a row may be a mistyped row: it is mostly symbols, or is as wide as the
@@ -38,13 +34,23 @@ bool pz_resembles_row(pz_budget *budget, const bool is_symbol[256], pz_text line
 /* Refuses a first or last row that has no symbol at all, since it may be a title. */
 void pz_check_outer_rows(pz_reader *reader, const bool is_symbol[256], const pz_board_text *board);
 
+/* Whether no two characters of a row touch. */
+bool pz_has_gaps_throughout(pz_budget *budget, pz_text rows);
+
+/* For a board where a space may be floor: the columns from one cell to the next. That is over 1 if
+ * the characters keep to evenly spaced columns, and either the top wall would otherwise be full of
+ * holes, or the floor has a character of its own and no cell is a space. One sign alone is refused.
+ */
+size_t pz_cell_pitch(pz_reader *reader, pz_text rows, bool has_drawn_floor);
+
 /* Stands in `cells` for a character that is not in the alphabet. */
 enum { UNKNOWN_SYMBOL = '?' };
 
 typedef struct {
     int rows, cols;
-    char *cells; /* symbols of the alphabet, row after row; NUL past the end of a short row */
-    bool ragged; /* some row is shorter than another */
+    int first_row; /* empty rows above it only keep the places of the others */
+    char *cells;   /* symbols of the alphabet, row after row; NUL for an unknown missing cell */
+    bool ragged;   /* there are such cells: some row is shorter than another */
 } board_cells;
 
 typedef struct {
@@ -57,6 +63,8 @@ typedef struct {
  * if the board is empty or past the limit, or the budget stops it. */
 bool pz_read_cells(pz_reader *reader, pz_arena *arena, const pz_board_text *board,
                    const board_alphabet *alphabet, const board_limit *limit, board_cells *cells);
+
+void pz_refuse_short_row(pz_reader *reader, const board_cells *board, int row);
 
 /* Refuses a digit, a bracket or a bar in a level that is otherwise written out in full. It may be a
  * typing error, and would shift the rest of its row. */

@@ -220,12 +220,3 @@ bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet 
                          .most_cells = is_sokoban ? 1 << 16 : 0};
     return pz_find_boards(budget, text, &format, collection);
 }
-
-bool pz_pick_drawn_board(pz_reader *reader, pz_text text, const board_alphabet *alphabets,
-                         size_t count, pz_board_text *board) {
-    pz_collection found = {0};
-    return pz_text_tidy(reader->budget, &text) &&
-           (reader->options.rows_only ||
-            pz_find_drawn_boards(reader->budget, text, alphabets, count, &found)) &&
-           pz_pick_board(reader, text, found, board);
-}

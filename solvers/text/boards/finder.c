@@ -70,13 +70,18 @@ static size_t width_of(const finder *f, const row_run *run) {
     return is_table(f) ? f->format->width_of(f->format->context, run->first.text) : 0;
 }
 
+/* One row and one column may be names. */
+static size_t most_rows_of(const finder *f, size_t width) {
+    return f->format->most_cells ? f->format->most_cells / (width > 1 ? width - 1 : 1) + 1
+                                 : SIZE_MAX;
+}
+
 static row_run follow_rows(const finder *f, text_line first, pz_pos size) {
     row_run run = {first, first, 1, height_at(f, &first), size};
     size_t width = width_of(f, &run);
     size_t declared = size.row ? declared_height(&run, width) : SIZE_MAX;
-    /* One row and one column may be names. */
-    size_t most_rows =
-        f->format->most_cells ? f->format->most_cells / (width > 1 ? width - 1 : 1) + 1 : SIZE_MAX;
+
+    size_t most_rows = most_rows_of(f, width);
     size_t widest_gap = f->format->may_be_double_spaced ? SIZE_MAX : 0;
     size_t gap = 0;
     pz_text sure_row = first.text;

@@ -41,6 +41,14 @@ bool pz_find_boards(pz_budget *budget, pz_text text, const row_format *format,
  * was, all of the text is the board: reading that shows the user why. False on failure. */
 bool pz_pick_board(pz_reader *reader, pz_text text, pz_collection found, pz_board_text *board);
 
+/* The same among the boards that `find` gives. With `rows_only`, the whole text is the board. */
+typedef bool board_finder(pz_budget *budget, pz_text text, pz_collection *found);
+bool pz_find_and_pick(pz_reader *reader, pz_text text, board_finder *find, pz_board_text *board);
+
+/* Refuses a board whose size line does not give its rows and columns. */
+void pz_check_size_line(pz_reader *reader, const pz_board_text *board, pz_pos size,
+                        bool in_any_order);
+
 /* For a strict reader, refuses the text near a board that is neither a row nor a comment. */
 void pz_check_stray_text(pz_reader *reader, const pz_board_text *board);
 

@@ -1,4 +1,5 @@
 /* Picks the one board of a text that a reader is asked for, by its index. */
+#include "core/direction.h"
 #include "text/boards/finder.h"
 #include "text/boards/titles.h"
 
@@ -46,6 +47,24 @@ bool pz_pick_board(pz_reader *reader, pz_text text, pz_collection found, pz_boar
     }
     pz_budget_release(reader->budget, found.boards);
     return picked && pz_spend(reader->budget, 1);
+}
+
+bool pz_find_and_pick(pz_reader *reader, pz_text text, board_finder *find, pz_board_text *board) {
+    pz_collection found = {0};
+    return pz_text_tidy(reader->budget, &text) &&
+           (reader->options.rows_only || find(reader->budget, text, &found)) &&
+           pz_pick_board(reader, text, found, board);
+}
+
+void pz_check_size_line(pz_reader *reader, const pz_board_text *board, pz_pos size,
+                        bool in_any_order) {
+    if (board->has_size && !same_cell(board->size, size) &&
+        !(in_any_order && same_cell(board->size, (pz_pos){size.col, size.row}))) {
+        pz_error(reader, "wrong_size", PZ_NO_CELL,
+                 "The size line says %d rows and %d columns, but the board has %d rows and %d "
+                 "columns. Correct it; or, if it is a title, start it with \"; \".",
+                 board->size.row, board->size.col, size.row, size.col);
+    }
 }
 
 void pz_check_stray_text(pz_reader *reader, const pz_board_text *board) {

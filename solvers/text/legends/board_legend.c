@@ -22,24 +22,14 @@ static bool is_separator(char c) {
     return is_blank(c) + (c == ',') + (c == ';');
 }
 
-static bool is_in_token(char c) {
-    return !is_separator(c);
-}
-
-static bool next_token(pz_budget *budget, pz_text *rest, pz_text *token) {
-    *rest = text_after(*rest, span_at_start(*rest, is_separator));
-    *token = (pz_text){rest->bytes, span_at_start(*rest, is_in_token)};
-    *rest = text_after(*rest, token->size);
-    return token->size > 0 && pz_spend(budget, steps_for(*token));
-}
-
 typedef struct {
     size_t all, numbers;
 } token_counts;
 
 static token_counts count_tokens(pz_budget *budget, pz_text line) {
     token_counts counts = {0};
-    for (pz_text token; next_token(budget, &line, &token);) {
+    for (pz_text token;
+         next_token(&line, is_separator, &token) && pz_spend(budget, steps_for(token));) {
         counts.all++;
         counts.numbers += pz_text_number(token, '.', &(double){0}) == token.size;
     }
@@ -151,7 +141,7 @@ bool pz_survey_rows(board_legend *t, pz_reader *reader, pz_text *text, pz_legend
 /* Takes the next cell off a row. */
 static bool next_cell(const board_legend *t, pz_text *row, pz_text *cell) {
     if (t->rows_are_numbers) {
-        return next_token(t->reader->budget, row, cell);
+        return next_token(row, is_separator, cell) && pz_spend(t->reader->budget, steps_for(*cell));
     }
     if (row->size == 0) {
         return false;
@@ -174,14 +164,17 @@ static void refuse_cell(const board_legend *t, pz_text cell, pz_pos at) {
 }
 
 /* Where the legend names numbers, a digit that it lacks must not pass for a run length. */
-static char *translate_row(const board_legend *t, pz_text row, int line_index, const char *symbols,
-                           char *out) {
+static char *translate_row(pz_budget *budget, const void *legend, text_line row, char *out) {
+    const board_legend *t = legend;
+    if (!is_row(t, row.text) || !pz_spend(budget, 1)) {
+        return NULL;
+    }
     pz_text cell;
-    for (pz_pos at = {line_index, 0}; next_cell(t, &row, &cell); at.col++) {
+    for (pz_pos at = {(int)row.number - 1, 0}; next_cell(t, &row.text, &cell); at.col++) {
         const legend_row *entry = is_blank(cell.bytes[0]) ? pz_legend_find_text(&t->table, cell)
                                                           : pz_legend_meaning_of(&t->table, cell);
         if (entry) {
-            *out++ = symbols[(int)entry->meaning];
+            *out++ = t->symbols[(int)entry->meaning];
         } else if (t->rows_are_numbers || (t->table.number_count && is_digit(cell.bytes[0]))) {
             refuse_cell(t, cell, at);
         } else {
@@ -192,19 +185,6 @@ static char *translate_row(const board_legend *t, pz_text row, int line_index, c
 }
 
 bool pz_translate_rows(board_legend *t, pz_text *text, const char *symbols) {
-    pz_budget *budget = t->reader->budget;
-    char *copy = PZ_NEW(&budget->kept, char, text->size + 1);
-    if (!copy) {
-        return false;
-    }
-    char *out = copy;
-    pz_text rest = *text;
-    pz_text line;
-    for (int index = 0; pz_next_line(&rest, &line) && pz_spend(budget, steps_for(line)); index++) {
-        out = is_row(t, line) ? translate_row(t, line, index, symbols, out)
-                              : mempcpy(out, line.bytes, line.size);
-        *out++ = '\n';
-    }
-    *text = text_between(copy, out);
-    return !t->reader->failed && pz_spend(budget, 1);
+    t->symbols = symbols;
+    return pz_translate_lines(t->reader->budget, text, t, 1, translate_row) && !t->reader->failed;
 }

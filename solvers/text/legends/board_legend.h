@@ -10,6 +10,7 @@
 typedef struct {
     pz_reader *reader;
     legend_table table;
+    const char *symbols;     /* for each meaning, while rows are translated */
     bool is_own_symbol[256]; /* in one of the puzzle's alphabets */
 
     /* What pz_survey_rows learns of the text. */

@@ -82,8 +82,7 @@ static int compare_rows(const void *first, const void *second) {
 static legend_row read_entry(pz_reader *reader, const pz_legend_entry *entry,
                              const legend_vocabulary *vocabulary) {
     legend_row row = row_for(pz_text_of(entry->symbol));
-    bool is_character =
-        row.symbol.size > 0 && pz_text_character_size(row.symbol) == row.symbol.size;
+    bool is_character = pz_text_character_size(row.symbol) == row.symbol.size;
     if (!vocabulary->read_meaning(entry->meaning, &row.meaning)) {
         pz_error(reader, "bad_legend", PZ_NO_CELL,
                  "The legend maps %s to %s, which means nothing here. A meaning is %s.",
@@ -169,4 +168,17 @@ const legend_row *pz_legend_find_text(const legend_table *table, pz_text symbol)
 const legend_row *pz_legend_meaning_of(const legend_table *table, pz_text symbol) {
     const legend_row *row = pz_legend_find_text(table, symbol);
     return row ? row : table->fallback;
+}
+
+bool pz_translate_lines(pz_budget *budget, pz_text *text, const void *legend, size_t growth,
+                        row_translator *translate) {
+    char *copy = PZ_NEW(&budget->kept, char, growth * text->size + 1);
+    char *out = copy;
+    for (text_line at = {.rest = *text}; copy && pz_advance(budget, &at);) {
+        char *end = translate(budget, legend, at, out);
+        out = end ? end : mempcpy(out, at.text.bytes, at.text.size);
+        *out++ = '\n';
+    }
+    *text = copy ? text_between(copy, out) : *text;
+    return copy && pz_spend(budget, 1);
 }

@@ -1,9 +1,9 @@
-/* A legend that has been checked and sorted for lookup. The grid readers look up each cell in it,
- * and board_legend.c each symbol of a Sokoban level or a Pac-Man map. */
+/* A legend that has been checked and sorted for lookup, and the copying of a text through one. */
 #ifndef PZ_TEXT_LEGEND_TABLE_H
 #define PZ_TEXT_LEGEND_TABLE_H
 
 #include "puzzled/legend.h"
+#include "text/boards/titles.h"
 #include "text/reader.h"
 
 typedef struct {
@@ -32,6 +32,14 @@ typedef struct {
 /* Checks a legend and builds its table. Returns false on failure. */
 bool pz_legend_table_open(pz_reader *reader, pz_legend legend, const legend_vocabulary *vocabulary,
                           legend_table *table);
+
+/* Writes a line in the puzzle's own symbols, and returns its end; NULL if the line is no row. */
+typedef char *row_translator(pz_budget *budget, const void *legend, text_line line, char *out);
+
+/* Replaces a tidied text by a copy with its rows translated, so that titles and line numbers stay
+ * the same. A row grows to at most `growth` times its size. False if the budget stops it. */
+bool pz_translate_lines(pz_budget *budget, pz_text *text, const void *legend, size_t growth,
+                        row_translator *translate);
 
 /* Each returns the row for a symbol, or NULL. A text that is a number is looked up as one. */
 const legend_row *pz_legend_find_number(const legend_table *table, double number);
