@@ -54,7 +54,8 @@ static bool is_before_markup(char c) {
 static bool opens_with(pz_text file, const char *start) {
     file = first_bytes(file, WINDOW);
     skip_prefix(&file, "\xEF\xBB\xBF");
-    return starts_with_word(text_after(file, span_at_start(file, is_before_markup)), start);
+    file = text_after(file, span_at_start(file, is_before_markup));
+    return file.size > 0 && file.bytes[0] == start[0] && starts_with_word(file, start);
 }
 
 static bool is_tiled(pz_text file) {
