@@ -378,10 +378,12 @@ paths:
                 boxes: {type: [integer, "null"], minimum: 1, maximum: 8, description: 3 by default.}
                 difficulty: {type: [string, "null"], enum: [easy, medium, hard, null], description: "`medium` by default."}
                 seed:
-                  description: A seed always gives the same level. By default it is random.
+                  description: With one `generator` version, a seed always gives the same level. By default it is random.
                   type: [integer, "null"]
                   minimum: 0
                   maximum: 9007199254740991
+                min_cost: {type: [integer, "null"], minimum: 0, maximum: 2147483647, description: The least that a level's `moves` may be.}
+                max_cost: {type: [integer, "null"], minimum: 1, maximum: 2147483647, description: "The most. A range far from the `moves` that are usual for the size may not be met."}
                 count:
                   description: How many levels, no two with one `canonical_id`. A larger count only adds levels.
                   type: [integer, "null"]
@@ -2399,14 +2401,19 @@ components:
     Score:
       description: >-
         How much thought a level takes: the straight runs of pushes in a solution with the fewest,
-        and two for each change of box. Where that is not found quickly, the solution at hand is scored.
+        and two for each change of box. That solution stays with one box while it can. Where it is not
+        found quickly, the solution at hand is scored.
+      type: integer
+    GeneratorVersion:
+      description: It rises in a release that changes what a seed gives.
       type: integer
     GeneratedLevel:
       type: object
-      required: [level, seed, difficulty, moves, pushes, score, canonical_id]
+      required: [level, seed, generator, difficulty, moves, pushes, score, canonical_id]
       properties:
         level: {type: array, items: {type: string}, description: Rows of xsb.}
         seed: {type: integer, description: "It gives this level again, without `count`."}
+        generator: {$ref: "#/components/schemas/GeneratorVersion"}
         difficulty: {type: string}
         moves: {type: integer, description: The fewest.}
         pushes: {type: integer, description: The fewest.}
@@ -2414,9 +2421,10 @@ components:
         canonical_id: {$ref: "#/components/schemas/CanonicalId"}
     GeneratedLevels:
       type: object
-      required: [seed, levels]
+      required: [seed, generator, levels]
       properties:
         seed: {type: integer, description: It gives these levels again.}
+        generator: {$ref: "#/components/schemas/GeneratorVersion"}
         levels: {type: array, items: {$ref: "#/components/schemas/GeneratedLevel"}}
         stopped_by:
           description: >-

@@ -123,6 +123,9 @@ pz_hint pz_sokoban_hint(pz_budget *budget, const pz_sokoban_level *level, const 
 #define PZ_SOKOBAN_MIN_GENERATED_SIDE 5
 #define PZ_SOKOBAN_MAX_GENERATED_SIDE 16
 #define PZ_SOKOBAN_MAX_GENERATED_BOXES 8
+#define PZ_SOKOBAN_GENERATOR_VERSION                                                               \
+    2 /* with one version, the same options give the same level                                    \
+       */
 
 typedef enum { PZ_EASY, PZ_MEDIUM, PZ_HARD } pz_difficulty;
 
@@ -131,18 +134,20 @@ typedef struct {
     int rows, cols; /* the outer wall included */
     int boxes;
     pz_difficulty difficulty;
-    uint64_t seed; /* within a release, an order always gives the same level */
-} pz_sokoban_order;
+    uint64_t seed;
+    size_t min_cost, max_cost; /* the range of its fewest moves; 0 for no limit */
+} pz_sokoban_generator_options;
 
 typedef struct {
-    /* NULL if the order is out of range or can't be met, or the budget stopped the work. */
+    /* NULL if the options are out of range or can't be met, or the budget stopped the work. */
     const pz_sokoban_level *level;
     size_t moves, pushes; /* the fewest of each, proven */
     int score;            /* its difficulty: a count of the solution's turns and changes of box */
 } pz_sokoban_generated;
 
 /* Makes a random level that can be solved. */
-pz_sokoban_generated pz_sokoban_generate(pz_budget *budget, const pz_sokoban_order *order);
+pz_sokoban_generated pz_sokoban_generate(pz_budget *budget,
+                                         const pz_sokoban_generator_options *options);
 
 PZ_END_DECLS
 

@@ -25,10 +25,10 @@ const char *pz_sokoban_canonical_form(pz_budget *budget, const pz_sokoban_level 
 const char *pz_sokoban_best_moves(pz_budget *budget, const pz_sokoban_level *level,
                                   const char *fewest_moves);
 
-/* Returns the level's score as pz_sokoban_generate computes it, from a solution of the fewest
- * pushes: one point for each straight run of pushes, and two for each change of box. If that
- * solution is not found in a few milliseconds' work, `solution` is scored in its place. It must
- * solve the level, and have capitals for its pushes. */
+/* Returns the level's score as pz_sokoban_generate computes it: one point for each straight run of
+ * pushes and two for each change of box, in a solution of the fewest pushes that stays with one box
+ * while it can. If the level is too large to find that quickly, `solution` is scored in its place.
+ * It must solve the level, and have capitals for its pushes. */
 int pz_sokoban_score(pz_budget *budget, const pz_sokoban_level *level, const char *solution);
 
 /* Returns the difficulty at which the generator typically reaches this score, with as many boxes as

@@ -20,15 +20,16 @@ typedef struct {
     size_t count;
 
     /* With fewer levels than were asked for: the limit that ended the work. PZ_NOT_STOPPED then
-     * means that the order is out of range, or that its seeds had stopped giving new levels. */
+     * means that the options are out of range, or that the seeds had stopped giving new levels. */
     pz_stop stopped_by;
 } pz_sokoban_level_set;
 
-/* Generates up to `count` levels, no two with the same canonical form. The first seed is the
- * order's, and the others are drawn from it, each below 2^53. It uses the threads that the budget
- * can lend. Unless the budget stops it, the levels are the same for any number of threads, and a
- * larger count only adds to them. */
-pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget, const pz_sokoban_order *order,
+/* Generates up to `count` levels, no two with the same canonical form. The first seed is that
+ * of `options`, and the others are drawn from it, each below 2^53. It uses the threads that the
+ * budget can lend. Unless the budget stops it, the levels are the same for any number of threads,
+ * and a larger count only adds to them. */
+pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget,
+                                             const pz_sokoban_generator_options *options,
                                              size_t count);
 
 PZ_END_DECLS

@@ -199,7 +199,15 @@ def test_generate_needs_no_body_and_names_its_seed(server):
     assert server.send("/v1/sokoban/generate", {"boxes": 2, "seed": made["seed"]}).json == made.json
 
 
+def test_generate_keeps_to_a_range_of_costs_and_names_its_version(server):
+    made = server.send("/v1/sokoban/generate", {"boxes": 2, "seed": 1, "count": 5, "min_cost": 20, "max_cost": 22})
+    assert made["generator"] == 2 and len(made["levels"]) == 5
+    assert all(20 <= each["moves"] <= 22 and each["generator"] == 2 for each in made["levels"])
+
+
 @pytest.mark.parametrize("order, code", [
+    ({"min_cost": 30, "max_cost": 29}, "invalid_request"), ({"max_cost": 0}, "invalid_request"),
+    ({"boxes": 1, "min_cost": 500}, "limit_exceeded"),
     ({"rows": 17}, "limit_exceeded"), ({"boxes": 9}, "limit_exceeded"), ({"rows": 2}, "invalid_request"),
     ({"rows": 5, "cols": 5, "boxes": 4}, "limit_exceeded"),
     ({"boxes": 8, "rows": 12, "time_limit_ms": 1}, "limit_exceeded"),

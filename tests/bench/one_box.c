@@ -50,13 +50,13 @@ static int breadth_first(const level *l, uint64_t *expanded) {
 }
 
 /* A maze of corridors two cells wide, so that a box can be taken round its corners. */
-static void carve(pz_random *d, level *l, int row, int col) { /* NOLINT(misc-no-recursion) */
+static void carve(pz_random *random, level *l, int row, int col) { /* NOLINT(misc-no-recursion) */
     static const int rows[] = {0, 0, -3, 3};
     static const int cols[] = {-3, 3, 0, 0};
     for (int i = 0; i < 4; i++) {
         l->cells[cell_at(row + i / 2, col + i % 2)] = '.';
     }
-    for (int first = random_between(d, 0, 3), i = 0; i < 4; i++) {
+    for (int first = random_between(random, 0, 3), i = 0; i < 4; i++) {
         int way = (first + i) % 4;
         int next_row = row + rows[way];
         int next_col = col + cols[way];
@@ -65,30 +65,30 @@ static void carve(pz_random *d, level *l, int row, int col) { /* NOLINT(misc-no-
             for (int k = 0; k < 4; k++) {
                 l->cells[cell_at(row + rows[way] / 3 + k / 2, col + cols[way] / 3 + k % 2)] = '.';
             }
-            carve(d, l, next_row, next_col);
+            carve(random, l, next_row, next_col);
         }
     }
 }
 
-static void loosen(pz_random *d, level *l, int wall_percent) {
+static void loosen(pz_random *random, level *l, int wall_percent) {
     for (int row = 0; row < SIDE; row++) {
         for (int col = 0; col < SIDE; col++) {
             char *cell = &l->cells[cell_at(row, col)];
-            *cell = *cell == '#' && random_chance(d, wall_percent) ? '#' : '.';
+            *cell = *cell == '#' && random_chance(random, wall_percent) ? '#' : '.';
         }
     }
 }
 
-static int place(pz_random *d, level *l, char symbol) {
+static int place(pz_random *random, level *l, char symbol) {
     int cell = 0;
     while (l->cells[cell] != '.') {
-        cell = random_between(d, 0, CELLS - 1);
+        cell = random_between(random, 0, CELLS - 1);
     }
     l->cells[cell] = symbol;
     return cell;
 }
 
-static level solvable_level(pz_random *d, bool is_maze, int wall_percent) {
+static level solvable_level(pz_random *random, bool is_maze, int wall_percent) {
     level l;
     do {
         memset(l.cells, '\n', sizeof l.cells);
@@ -96,12 +96,12 @@ static level solvable_level(pz_random *d, bool is_maze, int wall_percent) {
             memset(l.cells + cell_at(row, 0), '#', SIDE);
         }
         if (is_maze) {
-            carve(d, &l, 0, 0);
+            carve(random, &l, 0, 0);
         }
-        loosen(d, &l, wall_percent);
-        l.player = place(d, &l, 'P');
-        l.box = place(d, &l, 'B');
-        l.goal = place(d, &l, 'F');
+        loosen(random, &l, wall_percent);
+        l.player = place(random, &l, 'P');
+        l.box = place(random, &l, 'B');
+        l.goal = place(random, &l, 'F');
     } while (breadth_first(&l, &(uint64_t){0}) < 0);
     return l;
 }
@@ -137,10 +137,10 @@ static void race(const level *l, effort *ours, effort *plain) {
 static void measure(const char *name, bool is_maze, int wall_percent) {
     static level levels[LEVELS];
     effort efforts[LEVELS][2] = {0};
-    pz_random d = {1};
+    pz_random random = {1};
     for (int i = 0; i < LEVELS * ROUNDS; i++) {
         levels[i % LEVELS] =
-            i < LEVELS ? solvable_level(&d, is_maze, wall_percent) : levels[i % LEVELS];
+            i < LEVELS ? solvable_level(&random, is_maze, wall_percent) : levels[i % LEVELS];
         race(&levels[i % LEVELS], &efforts[i % LEVELS][0], &efforts[i % LEVELS][1]);
     }
     printf("%s", name);

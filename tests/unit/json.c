@@ -5,74 +5,74 @@
 #include "json/document.h"
 #include "json/writer.h"
 
-static const char *pick(pz_random *d, const char *const *choices, int count) {
-    return choices[random_between(d, 0, count - 1)];
+static const char *pick(pz_random *random, const char *const *choices, int count) {
+    return choices[random_between(random, 0, count - 1)];
 }
 
-static void put_space(pz_random *d, buffer *text) {
+static void put_space(pz_random *random, buffer *text) {
     static const char *const spaces[] = {"", "", "", " ", " ", "\n  ", "\t\r\n"};
-    put(text, pick(d, spaces, COUNT(spaces)));
+    put(text, pick(random, spaces, COUNT(spaces)));
 }
 
 /* Half the matrices are long rows of whole numbers, which the vectorised check sees. */
-static void put_random_matrix(pz_random *d, buffer *text) {
+static void put_random_matrix(pz_random *random, buffer *text) {
     static const char *const good[] = {"0",   "1",   "9",    "7",   "10",   "99", "255",
                                        "256", "1.5", "0.25", "1e9", "2E+1", "-0", "1.0"};
     static const char *const bad[] = {
         "01",  "1.", ".5", "+1",  "-1", "1e", "2e9", "null",  "true", "nul",   "\"3\"", "\"]\"",
         "[1]", "{}", "",   "1 2", "-",  "1,", "00",  "false", "NaN",  "1.2.3", "]",     " "};
-    bool is_compact = random_chance(d, 50);
-    const char *comma = random_chance(d, 50) ? "," : ", ";
-    int cols = random_between(d, 1, is_compact ? 30 : 6);
-    int cells = cols * random_between(d, 1, 3);
-    int bad_cell = random_chance(d, 25) ? random_between(d, 0, cells - 1) : -1;
+    bool is_compact = random_chance(random, 50);
+    const char *comma = random_chance(random, 50) ? "," : ", ";
+    int cols = random_between(random, 1, is_compact ? 30 : 6);
+    int cells = cols * random_between(random, 1, 3);
+    int bad_cell = random_chance(random, 25) ? random_between(random, 0, cells - 1) : -1;
     put(text, "[[");
     for (int cell = 0; cell < cells; cell++) {
         if (cell > 0) {
             put(text, cell % cols ? comma : "] ,[");
         }
         if (!is_compact) {
-            put_space(d, text);
+            put_space(random, text);
         }
-        put(text, cell == bad_cell ? pick(d, bad, COUNT(bad))
-                                   : pick(d, good, is_compact ? 8 : COUNT(good)));
-        put(text, !is_compact && random_chance(d, 10) ? " " : "");
+        put(text, cell == bad_cell ? pick(random, bad, COUNT(bad))
+                                   : pick(random, good, is_compact ? 8 : COUNT(good)));
+        put(text, !is_compact && random_chance(random, 10) ? " " : "");
     }
     put(text, "]]");
 }
 
-static pz_text random_document(pz_random *d) {
+static pz_text random_document(pz_random *random) {
     static const char *const item_keys[] = {"items", "it\\u0065ms", "\\u0069tem\\u0073", "item"};
     static const char *const grid_keys[] = {"grid", "gr\\u0069d", "grid", "gr\\u0049d"};
     static const char *const ids[] = {"7", "-1.50", "1e3",   "123456789012345678",        "null",
                                       "0", "07",    "1.5.3", "\"\\\"grid\\\":[[1]]\\\\\""};
     buffer text = {.budget = budget};
-    bool is_array = random_chance(d, 20);
-    put_format(&text, is_array ? "[" : "{\"%s\": [", pick(d, item_keys, COUNT(item_keys)));
-    for (int left = random_between(d, 0, 2); left > 0; left--) {
-        put_format(&text, "{\"%s\":%s,\"%s\":", random_chance(d, 80) ? "id" : "\\u0069d",
-                   pick(d, ids, COUNT(ids)), pick(d, grid_keys, COUNT(grid_keys)));
-        put_random_matrix(d, &text);
+    bool is_array = random_chance(random, 20);
+    put_format(&text, is_array ? "[" : "{\"%s\": [", pick(random, item_keys, COUNT(item_keys)));
+    for (int left = random_between(random, 0, 2); left > 0; left--) {
+        put_format(&text, "{\"%s\":%s,\"%s\":", random_chance(random, 80) ? "id" : "\\u0069d",
+                   pick(random, ids, COUNT(ids)), pick(random, grid_keys, COUNT(grid_keys)));
+        put_random_matrix(random, &text);
         put(&text, left > 1 || is_array ? "}," : "}");
     }
     if (!is_array) {
-        put_format(&text, "],\"%s\":", pick(d, grid_keys, COUNT(grid_keys)));
+        put_format(&text, "],\"%s\":", pick(random, grid_keys, COUNT(grid_keys)));
     }
-    put_random_matrix(d, &text);
+    put_random_matrix(random, &text);
     put(&text, is_array ? "]" : "}");
     return buffer_text(&text);
 }
 
 START_TEST(the_prescan_and_the_matrix_reader_agree_with_jansson) {
     init_json_parser();
-    pz_random d = {12};
+    pz_random random = {12};
     size_t matrices = 0;
     int faults = 0;
     for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();
-        pz_text text = random_document(&d);
-        if (random_chance(&d, 5)) {
-            text.size = (size_t)random_between(&d, 0, (int)text.size);
+        pz_text text = random_document(&random);
+        if (random_chance(&random, 5)) {
+            text.size = (size_t)random_between(&random, 0, (int)text.size);
         }
         check_json(budget, text);
         json_prescan found;
@@ -127,13 +127,13 @@ END_TEST
 
 START_TEST(any_bytes_are_written_as_a_valid_string) {
     init_json_parser();
-    pz_random d = {13};
+    pz_random random = {13};
     for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();
         char bytes[6];
         bool ascii = true;
         for (int i = 0; i < COUNT(bytes); i++) {
-            bytes[i] = (char)random_between(&d, 1, round % 2 ? 127 : 255);
+            bytes[i] = (char)random_between(&random, 1, round % 2 ? 127 : 255);
             ascii = ascii && !(bytes[i] & 0x80);
         }
         buffer out = {.budget = budget};

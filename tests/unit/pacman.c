@@ -45,15 +45,16 @@ static int plain_time(const char *map) {
     return best == NEVER ? -1 : best;
 }
 
-static void draw_map(pz_random *d, char *map, char *text) {
-    int rows = random_between(d, 1, MAX_SIDE);
-    int cols = random_between(d, 3, MAX_SIDE);
-    int walls = random_between(d, 0, 45);
+static void draw_map(pz_random *random, char *map, char *text) {
+    int rows = random_between(random, 1, MAX_SIDE);
+    int cols = random_between(random, 3, MAX_SIDE);
+    int walls = random_between(random, 0, 45);
     for (int i = 0; i < rows * cols; i++) {
-        map[(i / cols + 1) * STRIDE + i % cols] = random_chance(d, walls) ? 'X' : '.';
+        map[(i / cols + 1) * STRIDE + i % cols] = random_chance(random, walls) ? 'X' : '.';
     }
-    for (const char *piece = random_chance(d, 85) ? "PBS" : "PB"; *piece;) {
-        char *cell = &map[random_between(d, 1, rows) * STRIDE + random_between(d, 0, cols - 1)];
+    for (const char *piece = random_chance(random, 85) ? "PBS" : "PB"; *piece;) {
+        char *cell =
+            &map[random_between(random, 1, rows) * STRIDE + random_between(random, 0, cols - 1)];
         if (*cell == '.' || *cell == 'X') {
             *cell = *piece++;
         }
@@ -64,13 +65,13 @@ static void draw_map(pz_random *d, char *map, char *text) {
 }
 
 START_TEST(the_solver_agrees_with_plain_relaxation) {
-    pz_random d = {4};
+    pz_random random = {4};
     int with_prop = 0;
     for (int round = 0; round < 5000 * rounds(); round++) {
         renew_budget();
         char map[CELLS] = "";
         char text[CELLS] = "";
-        draw_map(&d, map, text);
+        draw_map(&random, map, text);
         const pz_pacman_map *read = pz_pacman_read(budget, pz_text_of(text), NULL, &(pz_report){0});
         REQUIRE(read, "not read:\n%s", text);
         pz_result result = pz_pacman_solve(budget, read);

@@ -35,11 +35,12 @@ enum { SIDE = 400 };
 START_TEST(each_grid_engine_raises_its_bound) {
     static uint8_t costs[SIDE * SIDE];
     bool jumps = _i == 2;
-    pz_random d = {5};
+    pz_random random = {5};
     for (int i = 0; i < COUNT(costs); i++) {
         bool on_edge = i < SIDE || i % SIDE == SIDE - 1;
-        costs[i] =
-            (uint8_t)(!on_edge && random_chance(&d, 25) ? 0 : random_between(&d, 1, jumps ? 1 : 9));
+        costs[i] = (uint8_t)(!on_edge && random_chance(&random, 25)
+                                 ? 0
+                                 : random_between(&random, 1, jumps ? 1 : 9));
     }
     pz_grid grid = {SIDE, SIDE, .byte_costs = costs};
     pz_grid_query query = {.goal = {SIDE - 1, SIDE - 1},

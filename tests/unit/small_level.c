@@ -18,8 +18,8 @@ static int beside(const small_level *l, int cell, int direction) {
                                                                    : -1;
 }
 
-static int random_cell(pz_random *d, uint64_t among) {
-    for (int skipped = random_between(d, 0, __builtin_popcountll(among) - 1); skipped > 0;
+static int random_cell(pz_random *random, uint64_t among) {
+    for (int skipped = random_between(random, 0, __builtin_popcountll(among) - 1); skipped > 0;
          skipped--) {
         among &= among - 1;
     }
@@ -27,14 +27,14 @@ static int random_cell(pz_random *d, uint64_t among) {
 }
 
 /* A wandering digger, who may keep to his direction, makes one connected floor. */
-static void dig(pz_random *d, small_level *l, int size) {
+static void dig(pz_random *random, small_level *l, int size) {
     small_level solid = {.rows = l->rows, .cols = l->cols, .floor = UINT64_MAX};
-    int straightness = random_between(d, 0, 70);
+    int straightness = random_between(random, 0, 70);
     int direction = 0;
-    for (int cell = random_between(d, 0, l->rows * l->cols - 1);
+    for (int cell = random_between(random, 0, l->rows * l->cols - 1);
          __builtin_popcountll(l->floor) < size;) {
         l->floor |= bit(cell);
-        direction = random_chance(d, straightness) ? direction : random_between(d, 0, 3);
+        direction = random_chance(random, straightness) ? direction : random_between(random, 0, 3);
         cell = beside(&solid, cell, direction) < 0 ? cell : beside(&solid, cell, direction);
     }
 }
@@ -54,47 +54,47 @@ static int distance_from_goals(const small_level *l) {
     return sum;
 }
 
-static void pull_about(pz_random *d, small_level *l) {
-    for (int steps = random_between(d, 20, 300), direction = 0; steps > 0; steps--) {
-        direction = random_chance(d, 40) ? direction : random_between(d, 0, 3);
+static void pull_about(pz_random *random, small_level *l) {
+    for (int steps = random_between(random, 20, 300), direction = 0; steps > 0; steps--) {
+        direction = random_chance(random, 40) ? direction : random_between(random, 0, 3);
         int next = beside(l, l->player, direction);
         uint64_t behind = l->boxes & bit(beside(l, l->player, opposite(direction)));
         if (next >= 0 && !(l->boxes & bit(next))) {
-            l->boxes ^= behind && random_chance(d, 70) ? behind | bit(l->player) : 0;
+            l->boxes ^= behind && random_chance(random, 70) ? behind | bit(l->player) : 0;
             l->player = next;
         }
     }
 }
 
-static small_level scrambled(pz_random *d, small_level l, int boxes) {
+static small_level scrambled(pz_random *random, small_level l, int boxes) {
     for (int i = 0; i < boxes; i++) {
-        l.goals |= bit(random_cell(d, l.floor & ~l.goals));
+        l.goals |= bit(random_cell(random, l.floor & ~l.goals));
     }
     l.boxes = l.goals;
-    l.player = random_cell(d, l.floor & ~l.boxes);
-    pull_about(d, &l);
+    l.player = random_cell(random, l.floor & ~l.boxes);
+    pull_about(random, &l);
     return l;
 }
 
-small_level random_level(pz_random *d, int boxes) {
-    small_level l = {.rows = random_between(d, 3, 8)};
-    l.cols = random_between(d, 4, 64 / l.rows);
+small_level random_level(pz_random *random, int boxes) {
+    small_level l = {.rows = random_between(random, 3, 8)};
+    l.cols = random_between(random, 4, 64 / l.rows);
     int most = min_int(l.rows * l.cols * 9 / 10, boxes <= 2 ? 56 : 50 - 6 * min_int(boxes, 5));
-    dig(d, &l, max_int(random_between(d, most * 2 / 3, most), boxes + 2));
+    dig(random, &l, max_int(random_between(random, most * 2 / 3, most), boxes + 2));
     const small_level bare = l;
-    l = scrambled(d, bare, boxes);
-    for (int tries = random_between(d, 0, 40); tries > 0; tries--) {
-        small_level other = scrambled(d, bare, boxes);
+    l = scrambled(random, bare, boxes);
+    for (int tries = random_between(random, 0, 40); tries > 0; tries--) {
+        small_level other = scrambled(random, bare, boxes);
         l = distance_from_goals(&other) > distance_from_goals(&l) ? other : l;
     }
-    for (int dropped = random_chance(d, 60)   ? 0
-                       : random_chance(d, 80) ? 1
-                                              : boxes;
+    for (int dropped = random_chance(random, 60)   ? 0
+                       : random_chance(random, 80) ? 1
+                                                   : boxes;
          dropped > 0; dropped--) {
-        l.boxes ^= bit(random_cell(d, l.boxes));
-        l.boxes |= bit(random_cell(d, l.floor & ~l.boxes & ~bit(l.player)));
+        l.boxes ^= bit(random_cell(random, l.boxes));
+        l.boxes |= bit(random_cell(random, l.floor & ~l.boxes & ~bit(l.player)));
     }
-    l.player = random_chance(d, 30) ? random_cell(d, l.floor & ~l.boxes) : l.player;
+    l.player = random_chance(random, 30) ? random_cell(random, l.floor & ~l.boxes) : l.player;
     return l;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Open rooms and tunnels alike. Most are made by pulling boxes off their goals, and so can be
  * solved; in the rest one box or all are then dropped at random. */
-small_level random_level(pz_random *d, int boxes);
+small_level random_level(pz_random *random, int boxes);
 
 /* One of the 8 rotations and mirrorings. */
 small_level turned_level(const small_level *l, int symmetry);

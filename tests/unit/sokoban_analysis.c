@@ -132,11 +132,11 @@ END_TEST
 START_TEST(a_generated_level_gets_its_own_score_and_mostly_its_own_difficulty) {
     int agreeing = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
-        pz_sokoban_order order = {8, 8, 2, (pz_difficulty)(seed % 3), seed};
-        pz_sokoban_generated made = pz_sokoban_generate(budget, &order);
+        pz_sokoban_generator_options options = {8, 8, 2, (pz_difficulty)(seed % 3), seed, 0, 0};
+        pz_sokoban_generated made = pz_sokoban_generate(budget, &options);
         const char *solution = pz_sokoban_solve(budget, made.level, NULL).solution;
         ck_assert_int_eq(pz_sokoban_score(budget, made.level, solution), made.score);
-        agreeing += pz_sokoban_difficulty(made.level, made.score) == order.difficulty;
+        agreeing += pz_sokoban_difficulty(made.level, made.score) == options.difficulty;
     }
     ck_assert_int_ge(agreeing, 8);
 }

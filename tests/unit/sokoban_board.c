@@ -41,7 +41,7 @@ static const int SIDES[] = {8, 21, 64, 70, PZ_SOKOBAN_MAX_SIDE};
 
 /* With just over 59% of the cells open, regions are large and wind in every direction. */
 START_TEST(the_flood_fill_finds_exactly_the_region) {
-    pz_random d = {50};
+    pz_random random = {50};
     pz_arena arena = pz_arena_open(budget);
     board b;
     ck_assert(pz_board_open(&b, &arena, open_square(&arena, SIDES[_i])));
@@ -52,11 +52,12 @@ START_TEST(the_flood_fill_finds_exactly_the_region) {
     ck_assert(open && region && expected && stack);
     int large = 0;
     for (int round = 0; round < 40 * rounds(); round++) {
-        pz_pos start = {random_between(&d, 1, SIDES[_i] - 2), random_between(&d, 1, SIDES[_i] - 2)};
+        pz_pos start = {random_between(&random, 1, SIDES[_i] - 2),
+                        random_between(&random, 1, SIDES[_i] - 2)};
         int from = pz_board_cell(&b, start);
         set_clear(&b, open);
         FOR_EACH_CELL (cell, &b, b.floor) {
-            if (cell == from || random_chance(&d, 62)) {
+            if (cell == from || random_chance(&random, 62)) {
                 set_add(open, cell);
             }
         }

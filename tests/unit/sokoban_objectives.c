@@ -23,11 +23,11 @@ START_TEST(both_counts_are_least) {
     pz_objective objective = (pz_objective)_i;
     const unsigned parts[] = {USE_EVERYTHING, USE_EVERYTHING & ~(unsigned)USE_DELAYED_START,
                               USE_EXACT_SEARCH | USE_FORWARD, USE_EXACT_SEARCH | USE_BACKWARD};
-    pz_random d = {20 + (uint64_t)_i};
+    pz_random random = {20 + (uint64_t)_i};
     int ties_that_matter = 0;
     for (int round = 0; round < 300 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 1, 4));
+        small_level l = random_level(&random, random_between(&random, 1, 4));
         counts least = least_counts(&l, objective);
         for (int i = 0; i < COUNT(parts); i++) {
             require_both_proven(
@@ -58,16 +58,16 @@ static bool count_down(void *polls_left, const pz_progress *progress) {
 
 START_TEST(a_solve_that_is_cut_short_claims_nothing_false) {
     pz_objective objective = (pz_objective)_i;
-    pz_random d = {30 + (uint64_t)_i};
+    pz_random random = {30 + (uint64_t)_i};
     int unproven = 0;
     for (int round = 0; round < 150 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 3, 4));
+        small_level l = random_level(&random, random_between(&random, 3, 4));
         counts least = least_counts(&l, objective);
         const pz_sokoban_level *level = level_of(&l);
         int polls_left = 1;
         pz_budget_on_progress(budget, count_down, &polls_left);
-        pz_budget_spend(budget, (size_t)random_between(&d, 0, 30000));
+        pz_budget_spend(budget, (size_t)random_between(&random, 0, 30000));
         pz_result result = pz_sokoban_solve(budget, level, &(pz_sokoban_options){objective});
         pz_tie_break tie = result.tie_break;
         if (least.first >= 0) {

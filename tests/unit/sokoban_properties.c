@@ -27,10 +27,10 @@ static void require_optimum(const small_level *l, pz_objective objective, unsign
 }
 
 START_TEST(one_box_is_optimal) {
-    pz_random d = {6};
+    pz_random random = {6};
     for (int round = 0; round < 4000 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, 1);
+        small_level l = random_level(&random, 1);
         require_optimum(&l, PZ_OBJECTIVE_MOVES, USE_EVERYTHING,
                         plain_search(&l, PZ_OBJECTIVE_MOVES).moves);
         plain_answer expected = plain_search(&l, PZ_OBJECTIVE_PUSHES);
@@ -83,12 +83,12 @@ static void require_without_exact_search(const small_level *l, pz_objective obje
 
 START_TEST(every_part_keeps_the_optimum) {
     pz_objective objective = (pz_objective)_i;
-    pz_random d = {7 + (uint64_t)_i};
+    pz_random random = {7 + (uint64_t)_i};
     int long_ones = 0;
     int subtly_dead = 0;
     for (int round = 0; round < 2500 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 6));
+        small_level l = random_level(&random, random_between(&random, 2, 6));
         int optimum = cost_of(plain_search(&l, objective), objective);
         require_of_every_part(&l, objective, optimum);
         require_without_exact_search(&l, objective, optimum);
@@ -102,10 +102,10 @@ START_TEST(every_part_keeps_the_optimum) {
 END_TEST
 
 START_TEST(turning_a_level_keeps_its_optimum) {
-    pz_random d = {10};
+    pz_random random = {10};
     for (int round = 0; round < 600 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 1, 7));
+        small_level l = random_level(&random, random_between(&random, 1, 7));
         pz_objective objective = round % 2 ? PZ_OBJECTIVE_MOVES : PZ_OBJECTIVE_PUSHES;
         int optimum = (int)pz_sokoban_solve(budget, level_of(&l),
                                             &(pz_sokoban_options){.objective = objective})
@@ -121,10 +121,10 @@ END_TEST
 
 /* The rest of an optimal solution is optimal from every position along it. */
 START_TEST(no_position_along_a_solution_is_called_dead) {
-    pz_random d = {11};
+    pz_random random = {11};
     for (int round = 0; round < 400 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 7));
+        small_level l = random_level(&random, random_between(&random, 2, 7));
         pz_result best = pz_sokoban_solve(budget, level_of(&l),
                                           &(pz_sokoban_options){.objective = PZ_OBJECTIVE_PUSHES});
         int left = (int)pushes_in(best);
@@ -141,12 +141,12 @@ END_TEST
 
 /* The optimiser alone, given the first solution of a search that does not care for length. */
 START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
-    pz_random d = {14};
+    pz_random random = {14};
     int wasteful = 0;
     int mended = 0;
     for (int round = 0; round < 600; round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 4));
+        small_level l = random_level(&random, random_between(&random, 2, 4));
         const unsigned parts = USE_FESS | USE_BACKWARD;
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         if (pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_MOVES, parts).cost >
@@ -163,12 +163,13 @@ START_TEST(the_optimiser_mostly_finds_the_optimum_of_a_small_level) {
 END_TEST
 
 START_TEST(best_first_search_alone_decides_a_level) {
-    pz_random d = {17};
+    pz_random random = {17};
     for (int round = 0; round < 500 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 4));
+        small_level l = random_level(&random, random_between(&random, 2, 4));
         const unsigned pruning = USE_FREEZE | USE_FIXED_BOXES | USE_PI_CORRALS | USE_CORRAL_SEARCH;
-        unsigned directions = (unsigned)random_between(&d, USE_FORWARD, USE_FORWARD | USE_BACKWARD);
+        unsigned directions =
+            (unsigned)random_between(&random, USE_FORWARD, USE_FORWARD | USE_BACKWARD);
         require_optimum(&l, PZ_OBJECTIVE_ANY, USE_BEST_FIRST | pruning | directions,
                         plain_search(&l, PZ_OBJECTIVE_MOVES).moves);
     }
@@ -177,9 +178,9 @@ END_TEST
 
 /* Repeats the first draws of the search that this variant would open. */
 static bool will_aim_at_waypoint(const solve_context *ctx, bool pulls, int variant) {
-    pz_random d = {(uint64_t)variant * 2 + pulls};
-    return ctx->history && pz_draw_waypoint(&ctx->history->waypoints[!pulls], &d) &&
-           pz_best_first_config(&d, true).aim == TO_WAYPOINT;
+    pz_random random = {(uint64_t)variant * 2 + pulls};
+    return ctx->history && pz_draw_waypoint(&ctx->history->waypoints[!pulls], &random) &&
+           pz_best_first_config(&random, true).aim == TO_WAYPOINT;
 }
 
 /* Runs variants for a few positions each, in turn forward and backward, so that none finishes
@@ -201,11 +202,11 @@ static int run_brief_searches(solve_context *ctx, int first_variant) {
 }
 
 START_TEST(searches_between_waypoints_claim_nothing_false) {
-    pz_random d = {19};
+    pz_random random = {19};
     int solved_after_aiming = 0;
     for (int round = 0; round < 1500 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 3, 6));
+        small_level l = random_level(&random, random_between(&random, 3, 6));
         if (plain_search(&l, PZ_OBJECTIVE_MOVES).moves <= 0) {
             continue;
         }
@@ -253,10 +254,10 @@ static void require_moves_change_the_score(pattern_scorer *scorer, const board *
 }
 
 START_TEST(a_search_prefers_the_other_directions_patterns_and_avoids_its_own) {
-    pz_random d = {20};
+    pz_random random = {20};
     for (int round = 0; round < 100 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 6));
+        small_level l = random_level(&random, random_between(&random, 2, 6));
         pz_arena arena = pz_arena_open(budget);
         prepared_level prepared;
         pattern_counts seen;
@@ -276,11 +277,11 @@ END_TEST
 
 /* With no engine that finds solutions, the conflict bounds run to their end. */
 START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
-    pz_random d = {18};
+    pz_random random = {18};
     int raised = 0;
     for (int round = 0; round < 1000 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 2, 6));
+        small_level l = random_level(&random, random_between(&random, 2, 6));
         const unsigned parts = USE_FORWARD | USE_FREEZE | USE_PI_CORRALS | USE_CORRAL_SEARCH;
         pz_result best = pz_sokoban_prove(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, INT32_MAX);
         pz_result bound = pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_PUSHES,
@@ -298,12 +299,12 @@ START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
 END_TEST
 
 START_TEST(the_fewest_pushes_come_with_short_walks) {
-    pz_random d = {19};
+    pz_random random = {19};
     int careless = 0;
     int careful = 0;
     for (int round = 0; round < 500; round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 3, 5));
+        small_level l = random_level(&random, random_between(&random, 3, 5));
         const pz_sokoban_level *level = level_of(&l);
         int least = (int)moves_in(
             pz_sokoban_solve(budget, level, &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES_THEN_MOVES}));
@@ -318,10 +319,10 @@ START_TEST(the_fewest_pushes_come_with_short_walks) {
 }
 END_TEST
 
-static char random_legal_letter(pz_random *d, const small_level *l) {
+static char random_legal_letter(pz_random *random, const small_level *l) {
     const pz_sokoban_level *level = level_of(l);
     for (int tries = 0; tries < 20; tries++) {
-        char letter[] = {"lurd"[random_between(d, 0, 3)], '\0'};
+        char letter[] = {"lurd"[random_between(random, 0, 3)], '\0'};
         if (pz_sokoban_replay(budget, level, letter).legal) {
             return letter[0];
         }
@@ -330,17 +331,17 @@ static char random_legal_letter(pz_random *d, const small_level *l) {
 }
 
 START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
-    pz_random d = {15};
+    pz_random random = {15};
     int lost = 0;
     for (int round = 0; round < 400 * rounds(); round++) {
         renew_budget();
-        const small_level start = random_level(&d, random_between(&d, 1, 3));
+        const small_level start = random_level(&random, random_between(&random, 1, 3));
         small_level l = start;
         char played[61] = "";
         int last_solvable = plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0 ? 0 : -1;
         int count = 0;
-        for (int most = random_between(&d, 0, 60);
-             count < most && (played[count] = random_legal_letter(&d, &l));) {
+        for (int most = random_between(&random, 0, 60);
+             count < most && (played[count] = random_legal_letter(&random, &l));) {
             play_letter(&l, played[count++]);
             last_solvable +=
                 last_solvable == count - 1 && plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0;
@@ -356,10 +357,10 @@ START_TEST(undo_is_the_fewest_moves_back_to_a_solvable_position) {
 END_TEST
 
 START_TEST(a_written_level_reads_back_the_same) {
-    pz_random d = {16};
+    pz_random random = {16};
     for (int round = 0; round < 3000 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 1, 3));
+        small_level l = random_level(&random, random_between(&random, 1, 3));
         const pz_sokoban_level *level = level_of(&l);
         pz_notation notation = (pz_notation)(round % 4);
         const char *text = notation ? pz_sokoban_write(budget, level, notation)

@@ -11,10 +11,10 @@ static uint64_t with_images(int side, const int symmetries[2], uint64_t cells) {
     return l.floor;
 }
 
-static uint64_t random_cells(pz_random *d, int side, const int symmetries[2], int count) {
+static uint64_t random_cells(pz_random *random, int side, const int symmetries[2], int count) {
     uint64_t cells = 0;
     for (int i = 0; i < count; i++) {
-        cells |= UINT64_C(1) << random_between(d, 0, side * side - 1);
+        cells |= UINT64_C(1) << random_between(random, 0, side * side - 1);
     }
     return with_images(side, symmetries, cells);
 }
@@ -23,16 +23,16 @@ static uint64_t random_cells(pz_random *d, int side, const int symmetries[2], in
 enum { MAX_SIZE = 88 };
 
 /* The floor, goals and boxes are symmetric. The player is anywhere. */
-static small_level symmetric_level(pz_random *d) {
-    const int symmetries[2] = {random_between(d, 1, 7), random_between(d, 0, 7)};
+static small_level symmetric_level(pz_random *random) {
+    const int symmetries[2] = {random_between(random, 1, 7), random_between(random, 0, 7)};
     for (;;) {
-        int side = random_between(d, 5, 6);
+        int side = random_between(random, 5, 6);
         uint64_t square = (UINT64_C(1) << side * side) - 1;
-        uint64_t walls = random_cells(d, side, symmetries, random_between(d, 0, 6));
+        uint64_t walls = random_cells(random, side, symmetries, random_between(random, 0, 6));
         small_level l = {.rows = side, .cols = side, .floor = square & ~walls};
-        l.goals = l.floor & random_cells(d, side, symmetries, random_between(d, 1, 2));
-        l.boxes = l.floor & random_cells(d, side, symmetries, random_between(d, 1, 2));
-        l.player = random_between(d, 0, side * side - 1);
+        l.goals = l.floor & random_cells(random, side, symmetries, random_between(random, 1, 2));
+        l.boxes = l.floor & random_cells(random, side, symmetries, random_between(random, 1, 2));
+        l.player = random_between(random, 0, side * side - 1);
         int boxes = __builtin_popcountll(l.boxes);
         if (boxes >= 2 && boxes <= 4 && __builtin_popcountll(l.floor) * boxes <= MAX_SIZE &&
             boxes == __builtin_popcountll(l.goals) && (l.floor & ~l.boxes) >> l.player & 1) {
@@ -53,12 +53,12 @@ static pz_result require_least(const small_level *l, pz_objective objective, uns
 
 START_TEST(storing_one_image_of_each_position_keeps_the_optimum) {
     const unsigned exact = USE_EXACT_SEARCH | USE_WALK_BOUND | USE_FREEZE;
-    pz_random d = {40};
+    pz_random random = {40};
     uint64_t expanded_with = 0;
     uint64_t expanded_without = 0;
     for (int solved = 0; solved < 150 * rounds();) {
         renew_budget();
-        small_level l = symmetric_level(&d);
+        small_level l = symmetric_level(&random);
         plain_answer least = plain_search(&l, PZ_OBJECTIVE_MOVES);
         for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
             expanded_without += require_least(&l, PZ_OBJECTIVE_MOVES, exact | ways, least).expanded;

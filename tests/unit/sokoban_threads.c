@@ -55,15 +55,15 @@ static pz_result solve_with_lender(lender *from, const pz_sokoban_level *level,
 
 START_TEST(every_proof_holds_on_many_threads) {
     pz_objective objective = (pz_objective)_i;
-    pz_random d = {40 + (uint64_t)_i};
+    pz_random random = {40 + (uint64_t)_i};
     int loans = 0;
     for (int round = 0; round < 40 * rounds(); round++) {
         renew_budget();
-        small_level l = random_level(&d, random_between(&d, 3, 5));
+        small_level l = random_level(&random, random_between(&random, 3, 5));
         plain_answer answer = plain_search(
             &l, pz_objective_counts_pushes(objective) ? PZ_OBJECTIVE_PUSHES : PZ_OBJECTIVE_MOVES);
         counts least = counts_for(objective, answer.moves, answer.pushes);
-        lender from = {.max_loans = random_between(&d, 0, 12),
+        lender from = {.max_loans = random_between(&random, 0, 12),
                        .polls_per_loan = round % 2 ? 1 : INT32_MAX};
         pz_budget_limit_memory(budget, 16 << 20);
         pz_result result = solve_with_lender(&from, level_of(&l), objective, AT_ONCE);

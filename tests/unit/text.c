@@ -2,16 +2,16 @@
 #include "unit.h"
 
 START_TEST(numbers_round_as_strtod_does) {
-    pz_random d = {1};
+    pz_random random = {1};
     for (int round = 0; round < 20000 * rounds(); round++) {
         char text[64];
-        int size = random_between(&d, 1, 30);
+        int size = random_between(&random, 1, 30);
         for (int i = 0; i < size; i++) {
-            text[i] = (char)random_between(&d, '0', '9');
+            text[i] = (char)random_between(&random, '0', '9');
         }
-        text[size > 1 ? random_between(&d, 0, size - 1) : 1] = '.';
-        (void)sprintf(text + size, "e%d", random_between(&d, -330, 310));
-        text[size] = random_chance(&d, 50) ? 'e' : '\0';
+        text[size > 1 ? random_between(&random, 0, size - 1) : 1] = '.';
+        (void)sprintf(text + size, "e%d", random_between(&random, -330, 310));
+        text[size] = random_chance(&random, 50) ? 'e' : '\0';
         double value = 0;
         REQUIRE(pz_text_number(pz_text_of(text), '.', &value) == strlen(text) &&
                     value == strtod(text, NULL),
@@ -89,17 +89,17 @@ END_TEST
 /* Each reader either reads the text or says why not, and reads no byte outside it. */
 START_TEST(no_text_is_refused_without_a_reason) {
     static const char pieces[] = "####  ..$@*+BPFHWDXS019\n\n\n\r\t;:,|()>-\"\xC2\xA0\xFF";
-    pz_random d = {2};
+    pz_random random = {2};
     for (int round = 0; round < 20000 * rounds(); round++) {
         renew_budget();
-        size_t size = (size_t)random_between(&d, 1, 24);
+        size_t size = (size_t)random_between(&random, 1, 24);
         char *bytes = pz_budget_resize(budget, NULL, size);
         for (size_t i = 0; i < size; i++) {
-            bytes[i] = pieces[random_between(&d, 0, (int)sizeof pieces - 1)];
+            bytes[i] = pieces[random_between(&random, 0, (int)sizeof pieces - 1)];
         }
         pz_text text = {bytes, size};
-        pz_read_options options = {.strict = random_chance(&d, 20),
-                                   .rows_only = random_chance(&d, 20)};
+        pz_read_options options = {.strict = random_chance(&random, 20),
+                                   .rows_only = random_chance(&random, 20)};
         pz_report reports[4] = {0};
         bool read[] = {pz_sokoban_read(budget, text, PZ_NOTATION_DETECT, &options, &reports[0]),
                        pz_pacman_read(budget, text, &options, &reports[1]),

@@ -14,7 +14,7 @@
 enum { MAX_COUNT = 10000 };
 
 typedef struct {
-    pz_sokoban_order order;
+    pz_sokoban_generator_options options;
     size_t count; /* 0 if the field was not given */
 } generate_request;
 
@@ -59,13 +59,17 @@ static void extend_default_time(call *c) {
 static const void *read_request(call *c) {
     generate_request request = {0};
     int difficulty = PZ_MEDIUM;
-    request.order.rows = get_side(c, "rows");
-    request.order.cols = get_side(c, "cols");
-    request.order.boxes = get_size(c, "boxes", 3, 1, PZ_SOKOBAN_MAX_GENERATED_BOXES);
+    request.options.rows = get_side(c, "rows");
+    request.options.cols = get_side(c, "cols");
+    request.options.boxes = get_size(c, "boxes", 3, 1, PZ_SOKOBAN_MAX_GENERATED_BOXES);
     get_choice(c, "difficulty", DIFFICULTY_NAMES, &difficulty);
-    request.order.difficulty = (pz_difficulty)difficulty;
-    request.order.seed = get_seed(c);
+    request.options.difficulty = (pz_difficulty)difficulty;
+    request.options.seed = get_seed(c);
     request.count = (size_t)get_size(c, "count", 0, 1, MAX_COUNT);
+    request.options.min_cost = (size_t)get_size(c, "min_cost", 0, 0, INT32_MAX);
+    request.options.max_cost = (size_t)get_size(
+        c, "max_cost", 0, request.options.min_cost > 0 ? (int64_t)request.options.min_cost : 1,
+        INT32_MAX);
     if (!c->root && c->text.size > 0) {
         refuse(c, INVALID_REQUEST, NULL,
                "The body must be JSON, such as {\"rows\":8,\"cols\":8,\"boxes\":3}, or empty.");
@@ -81,25 +85,27 @@ static const void *read_request(call *c) {
 
 /* Returns false, after refusing the request unless it was cancelled, or lacked memory or a worker.
  */
-static bool refuse_order(call *c, const pz_sokoban_order *order, pz_stop stop) {
+static bool refuse_options(call *c, const pz_sokoban_generator_options *options, pz_stop stop) {
     if ((stop != PZ_NOT_STOPPED && stop != PZ_STOPPED_BY_TIME) || c->request->never_started) {
         return false;
     }
     return refuse(c, LIMIT_EXCEEDED, NULL,
-                  "No good level with %d boxes on %d by %d cells was found%s", order->boxes,
-                  order->rows, order->cols,
+                  "No good level with %d boxes on %d by %d cells was found%s%s", options->boxes,
+                  options->rows, options->cols,
+                  options->min_cost || options->max_cost ? " from min_cost to max_cost" : "",
                   stop ? " in time. Raise time_limit_ms, or ask for fewer boxes."
                        : ". Ask for more cells, or fewer boxes.");
 }
 
-/* Makes a set of the one level that the order's seed gives. */
-static bool generate_one(call *c, const pz_sokoban_order *order, pz_sokoban_level_set *set) {
-    pz_sokoban_generated made = pz_sokoban_generate(c->budget, order);
+/* Makes a set of the one level that the seed gives. */
+static bool generate_one(call *c, const pz_sokoban_generator_options *options,
+                         pz_sokoban_level_set *set) {
+    pz_sokoban_generated made = pz_sokoban_generate(c->budget, options);
     if (!made.level) {
-        return refuse_order(c, order, pz_budget_stopped_by(c->budget));
+        return refuse_options(c, options, pz_budget_stopped_by(c->budget));
     }
     pz_budget_set_deadline(c->budget, INT64_MAX); /* what is left takes microseconds */
-    pz_sokoban_set_member level = {.seed = order->seed,
+    pz_sokoban_set_member level = {.seed = options->seed,
                                    .text = pz_sokoban_write(c->budget, made.level, PZ_NOTATION_XSB),
                                    .canonical_form =
                                        pz_sokoban_canonical_form(c->budget, made.level),
@@ -114,7 +120,7 @@ static const char *why_short(const pz_sokoban_level_set *set) {
     switch (set->stopped_by) {
     case PZ_NOT_STOPPED:
         return "the generator stopped finding new ones of this size. Ask for more cells, or "
-               "another number of boxes";
+               "another number of boxes or range of costs";
     case PZ_STOPPED_BY_TIME:
         return "the time ran out. Raise time_limit_ms, or send the request as a job";
     case PZ_STOPPED_BY_MEMORY:
@@ -126,7 +132,7 @@ static const char *why_short(const pz_sokoban_level_set *set) {
 
 static bool generate_set(call *c, const generate_request *request, pz_sokoban_level_set *set) {
     call_allow_threads(c, INT32_MAX);
-    *set = pz_sokoban_generate_set(c->budget, &request->order, request->count);
+    *set = pz_sokoban_generate_set(c->budget, &request->options, request->count);
     if (set->count == 0 && c->request->never_started) {
         return false;
     }
@@ -144,14 +150,15 @@ static bool run_generate(call *c, answer *a) {
         return false;
     }
     return request->count > 0 ? generate_set(c, request, set)
-                              : generate_one(c, &request->order, set);
+                              : generate_one(c, &request->options, set);
 }
 
-static void write_level(buffer *out, const pz_sokoban_order *order,
+static void write_level(buffer *out, const pz_sokoban_generator_options *options,
                         const pz_sokoban_set_member *level) {
     write_level_rows(out, level->text);
     json_add_int(out, "seed", (int64_t)level->seed);
-    json_add_string(out, "difficulty", DIFFICULTY_NAMES[order->difficulty]);
+    json_add_int(out, "generator", PZ_SOKOBAN_GENERATOR_VERSION);
+    json_add_string(out, "difficulty", DIFFICULTY_NAMES[options->difficulty]);
     json_add_int(out, "moves", (int64_t)level->moves);
     json_add_int(out, "pushes", (int64_t)level->pushes);
     json_add_int(out, "score", level->score);
@@ -163,10 +170,11 @@ static bool write_json(buffer *out, call *c, const answer *a) {
     const generate_request *request = a->input;
     const pz_sokoban_level_set *set = a->output;
     if (request->count == 0) {
-        write_level(out, &request->order, set->levels);
+        write_level(out, &request->options, set->levels);
         return true;
     }
-    json_add_int(out, "seed", (int64_t)request->order.seed);
+    json_add_int(out, "seed", (int64_t)request->options.seed);
+    json_add_int(out, "generator", PZ_SOKOBAN_GENERATOR_VERSION);
     if (set->count < request->count) {
         json_add_string(out, "stopped_by",
                         set->stopped_by ? stop_name(c, set->stopped_by) : "exhausted");
@@ -174,7 +182,7 @@ static bool write_json(buffer *out, call *c, const answer *a) {
     json_add_raw(out, "levels", "[");
     for (size_t i = 0; i < set->count; i++) {
         json_add_raw(out, NULL, "{");
-        write_level(out, &request->order, &set->levels[i]);
+        write_level(out, &request->options, &set->levels[i]);
         put_char(out, '}');
     }
     put_char(out, ']');
@@ -189,7 +197,7 @@ static void write_console(console_text *text, call *c, const answer *a) {
     for (size_t i = 0; i < set->count; i++) {
         const pz_sokoban_set_member *level = &set->levels[i];
         put_format(&text->out, "%s; seed %lld, %s: %zu moves, %zu pushes\n", i > 0 ? "\n" : "",
-                   (long long)level->seed, DIFFICULTY_NAMES[request->order.difficulty],
+                   (long long)level->seed, DIFFICULTY_NAMES[request->options.difficulty],
                    level->moves, level->pushes);
         put(&text->out, level->text);
     }
@@ -198,9 +206,10 @@ static void write_console(console_text *text, call *c, const answer *a) {
 
 const operation GENERATE = {.method = "POST",
                             .name = "generate",
-                            .fields = (const char *const[]){"rows", "cols", "boxes", "difficulty",
-                                                            "seed", "count", "time_limit_ms",
-                                                            "memory_limit_mb", NULL},
+                            .fields =
+                                (const char *const[]){"rows", "cols", "boxes", "difficulty", "seed",
+                                                      "count", "min_cost", "max_cost",
+                                                      "time_limit_ms", "memory_limit_mb", NULL},
                             .has_only_own_fields = true,
                             .time_field = "time_limit_ms",
                             .default_time_ms = DEFAULT_TIME_MS,

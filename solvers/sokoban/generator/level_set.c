@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     pz_budget *budget;
-    pz_sokoban_order order;
+    pz_sokoban_generator_options options;
     size_t wanted;
     pz_random seeds;
     size_t seeds_drawn;
@@ -49,9 +49,9 @@ typedef struct {
 } set_builder;
 
 /* Returns false if the budget stopped it. Either way it frees all that the generator allocated. */
-static bool make_attempt(pz_budget *child, pz_sokoban_order order, attempt *a) {
-    order.seed = a->seed;
-    pz_sokoban_generated made = pz_sokoban_generate(child, &order);
+static bool make_attempt(pz_budget *child, pz_sokoban_generator_options options, attempt *a) {
+    options.seed = a->seed;
+    pz_sokoban_generated made = pz_sokoban_generate(child, &options);
     const char *text = made.level ? pz_sokoban_write(child, made.level, PZ_NOTATION_XSB) : NULL;
     const char *form = text ? pz_sokoban_canonical_form(child, made.level) : NULL;
     if (form) {
@@ -71,7 +71,7 @@ static bool make_attempt(pz_budget *child, pz_sokoban_order order, attempt *a) {
 /* Returns false when the round has no seed left, or the budget stops it. */
 static bool attempt_next_seed(pz_budget *child, set_builder *b) {
     size_t index = atomic_fetch_add(&b->next_in_round, 1);
-    return index < b->round_size && make_attempt(child, b->order, &b->round[index]);
+    return index < b->round_size && make_attempt(child, b->options, &b->round[index]);
 }
 
 static void attempt_seeds(pz_budget *child, void *builder) {
@@ -95,14 +95,14 @@ static uint64_t draw_seed(pz_random *random) {
     return high << HALF_BITS | (uint64_t)random_between(random, 0, (1 << HALF_BITS) - 1);
 }
 
-/* The first rounds are small, so that an order that can't be met is noticed early. */
+/* The first rounds are small, so that options that can't be met are noticed early. */
 static void draw_round(set_builder *b) {
     size_t largest = b->seeds_drawn + 4 < MAX_ROUND ? b->seeds_drawn + 4 : MAX_ROUND;
     size_t missing = b->wanted - b->kept.count;
     b->round_size = missing < largest ? missing : largest;
     b->next_in_round = 0;
     for (size_t i = 0; i < b->round_size; i++) {
-        uint64_t seed = b->seeds_drawn++ == 0 ? b->order.seed : draw_seed(&b->seeds);
+        uint64_t seed = b->seeds_drawn++ == 0 ? b->options.seed : draw_seed(&b->seeds);
         b->round[i] = (attempt){.seed = seed};
     }
 }
@@ -121,7 +121,7 @@ static pz_stop run_round(set_builder *b) {
     }
     /* A thread that its lender took back has left its seed undone. */
     for (size_t i = 0; i < b->round_size; i++) {
-        if (!b->round[i].is_done && !make_attempt(own, b->order, &b->round[i])) {
+        if (!b->round[i].is_done && !make_attempt(own, b->options, &b->round[i])) {
             return own->stopped_by;
         }
     }
@@ -182,13 +182,14 @@ static bool open_builder(set_builder *b, pz_arena *scratch) {
     return b->round && pz_state_table_init(&b->forms, scratch, TEXT_WORDS, 0);
 }
 
-pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget, const pz_sokoban_order *order,
+pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget,
+                                             const pz_sokoban_generator_options *options,
                                              size_t count) {
     pz_arena scratch = pz_arena_open(budget);
     set_builder b = {.budget = budget,
-                     .order = *order,
+                     .options = *options,
                      .wanted = count,
-                     .seeds = {order->seed},
+                     .seeds = {options->seed},
                      .threads = min_int(pz_most_threads(budget), MAX_THREADS)};
     if (pz_begin_search(budget) && open_builder(&b, &scratch)) {
         budget->stopped_by = fill_set(&b);

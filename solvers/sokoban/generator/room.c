@@ -104,19 +104,29 @@ static bool place_pieces(pz_random *random, sketch *s, int boxes) {
     return boxes < 0;
 }
 
-bool pz_draw_room(pz_random *random, const pz_sokoban_order *order, int max_floor, sketch *s) {
-    *s = (sketch){.rows = order->rows, .cols = order->cols};
+/* A tight room is both harder to play and quicker to prove, so only a large frame gets a wide one.
+ */
+static int floor_limit(const pz_sokoban_generator_options *options) {
+    static const int MOST[] = {0, 160, 140, 100, 72, 56, 42, 38, 36}; /* by number of boxes */
+    int most = MOST[options->boxes];
+    return min_int(most,
+                   max_int(most * (options->rows + options->cols) / 36, 4 * options->boxes + 14));
+}
+
+bool pz_draw_room(pz_random *random, const pz_sokoban_generator_options *options, sketch *s) {
+    *s = (sketch){.rows = options->rows, .cols = options->cols};
     for (int row = 0; row < s->rows; row++) {
         memset(s->cells[row], '#', (size_t)s->cols);
     }
+    int max_floor = floor_limit(options);
     int wanted =
         min_int((s->rows - 2) * (s->cols - 2) * random_between(random, 65, 90) / 100, max_floor);
     int size = 0;
     for (int tries = 0; tries < PATCH_TRIES * (1 + wanted / 20) && size < wanted; tries++) {
         size += add_patch(random, s, size == 0);
     }
-    return fill_dead_ends(s) >= max_int(wanted * 3 / 4, 3 * order->boxes + 3) &&
-           place_pieces(random, s, order->boxes);
+    return fill_dead_ends(s) >= max_int(wanted * 3 / 4, 3 * options->boxes + 3) &&
+           place_pieces(random, s, options->boxes);
 }
 
 const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s) {

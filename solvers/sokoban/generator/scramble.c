@@ -5,19 +5,27 @@
  * goals, but keeping only a fixed number of positions at each depth. It keeps those with the
  * highest priority, which is the sum of a value for each box's cell, and a little noise. */
 #include "core/budget_internal.h"
-#include "core/heap.h"
 #include "sokoban/board/position.h"
 #include "sokoban/bounds/push_distances.h"
 #include "sokoban/generator/sketch.h"
+
+enum { PRIORITIES = 256 };
+
+/* A pull that has not been played yet. Those of one priority form a list. */
+typedef struct {
+    uint32_t parent;
+    int box, direction;
+    size_t next; /* an index plus one, or 0 */
+} pull;
 
 typedef struct {
     pz_arena *arena;
     pz_random *random;
     board board;
     int *cell_values;      /* by cell: what a box there adds to the priority */
-    pz_state_table states; /* a key is the boxes, and then the player */
-    pz_heap next;          /* the positions of the next depth, with the lowest priority on top */
-    size_t beam_width;
+    pz_state_table states; /* a key is the boxes, and then the player; the data is his region */
+    PZ_ARRAY(pull) pulls;  /* those that lead to the next depth */
+    size_t first_pull[PRIORITIES];
     uint32_t best; /* of the positions with every box off the goals */
     int best_priority;
 } scrambler;
@@ -48,8 +56,8 @@ static bool value_cells(scrambler *s) {
     return true;
 }
 
-/* Adds a position to the next depth if it is new. Returns false if the budget stops it. */
-static bool visit(scrambler *s, const position *p, int depth) {
+/* Adds a position if it is new. Returns false if the budget stops it. */
+static bool visit(scrambler *s, const position *p, int priority) {
     const board *b = &s->board;
     uint64_t key[set_words(b)];
     set_copy(b, key, p->boxes);
@@ -59,20 +67,11 @@ static bool visit(scrambler *s, const position *p, int depth) {
     if (id == NO_STATE || id < known) {
         return id != NO_STATE;
     }
-    int priority = random_between(s->random, 0, 3);
-    FOR_EACH_CELL (box, b, p->boxes) {
-        priority += s->cell_values[box];
-    }
-    if (!sets_intersect(b, p->boxes, b->goals) && !is_subset(b, p->region, b->goals) &&
-        priority + 2 * depth > s->best_priority) {
-        s->best_priority = priority + 2 * depth;
+    set_copy(b, state_data(&s->states, id), p->region);
+    if (priority > s->best_priority && !sets_intersect(b, p->boxes, b->goals) &&
+        !is_subset(b, p->region, b->goals)) {
+        s->best_priority = priority;
         s->best = id;
-    }
-    if (!heap_push(s->arena, &s->next, (heap_entry){(uint64_t)priority, id})) {
-        return false;
-    }
-    if (s->next.count > s->beam_width) {
-        heap_pop(&s->next);
     }
     return true;
 }
@@ -81,47 +80,64 @@ static bool visit_start(void *self, position *start) {
     return visit(self, start, 0);
 }
 
-static void load(const scrambler *s, uint32_t id, position *p) {
-    const uint64_t *key = state_key(&s->states, id);
-    place_boxes(&s->board, p, key);
-    normalise_player(&s->board, p, (int)key[s->board.tiles]);
-}
-
-static bool visit_pulls(scrambler *s, uint32_t id, int depth) {
+static bool list_pulls(scrambler *s, uint32_t id) {
     const board *b = &s->board;
-    uint64_t from_words[position_words(b)];
-    position from = position_in(b, from_words);
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
-    load(s, id, &from);
+    const uint64_t *boxes = state_key(&s->states, id);
+    const uint64_t *region = state_data(&s->states, id);
+    if (!PZ_RESERVE(s->arena, &s->pulls, (size_t)(DIRECTIONS * b->box_count))) {
+        return false;
+    }
+    int value = 0;
+    FOR_EACH_CELL (box, b, boxes) {
+        value += s->cell_values[box];
+    }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         FOR_EACH_CELL_WHERE (box, tile, b,
-                             from.boxes[tile] & steps_into(b, from.region, tile, direction, 1) &
-                                 steps_into(b, from.region, tile, direction, 2)) {
-            int to = b->next[box][direction];
-            place_boxes(b, &p, from.boxes);
-            move_box(&p, box, to);
-            normalise_player(b, &p, b->next[to][direction]);
-            if (!visit(s, &p, depth) || !pz_spend(s->arena->budget, 48)) {
-                return false;
-            }
+                             boxes[tile] & steps_into(b, region, tile, direction, 1) &
+                                 steps_into(b, region, tile, direction, 2)) {
+            int priority = value - s->cell_values[box] + s->cell_values[b->next[box][direction]] +
+                           random_between(s->random, 0, 3);
+            s->pulls.items[s->pulls.count++] = (pull){id, box, direction, s->first_pull[priority]};
+            s->first_pull[priority] = s->pulls.count;
         }
     }
+    return pz_spend(s->arena->budget, 200);
+}
+
+/* Plays the listed pulls, best first, until they have given `beam_width` new positions. */
+static bool play_pulls(scrambler *s, size_t beam_width, int depth) {
+    const board *b = &s->board;
+    uint64_t p_words[position_words(b)];
+    position p = position_in(b, p_words);
+    size_t full = s->states.count + beam_width;
+    for (int priority = PRIORITIES - 1; priority >= 0; priority--) {
+        for (size_t at = s->first_pull[priority]; at && s->states.count < full;) {
+            const pull *next = &s->pulls.items[at - 1];
+            int to = b->next[next->box][next->direction];
+            place_boxes(b, &p, state_key(&s->states, next->parent));
+            move_box(&p, next->box, to);
+            normalise_player(b, &p, b->next[to][next->direction]);
+            if (!visit(s, &p, priority + 2 * depth)) {
+                return false;
+            }
+            at = next->next;
+        }
+        s->first_pull[priority] = 0;
+    }
+    s->pulls.count = 0;
     return true;
 }
 
-static bool search(scrambler *s, int pulls) {
+static bool search(scrambler *s, int pulls, size_t beam_width) {
     const board *b = &s->board;
     const search_direction from_goals = {.board = b, .pulls = true, .sources = b->goals};
-    pz_heap layer = {0};
     bool went_well = pz_visit_starts(&from_goals, visit_start, s);
-    for (int depth = 1; went_well && depth <= pulls && s->next.count > 0; depth++) {
-        pz_heap spare = layer;
-        layer = s->next;
-        s->next = (pz_heap){spare.items, 0, spare.capacity};
-        for (size_t i = 0; went_well && i < layer.count; i++) {
-            went_well = visit_pulls(s, (uint32_t)layer.items[i].value, depth);
+    uint32_t id = 0;
+    for (int depth = 1; went_well && depth <= pulls && id < s->states.count; depth++) {
+        while (went_well && id < s->states.count) {
+            went_well = list_pulls(s, id++);
         }
+        went_well = went_well && play_pulls(s, beam_width, depth);
     }
     return went_well && s->best != NO_STATE;
 }
@@ -130,9 +146,8 @@ static bool search(scrambler *s, int pulls) {
  * goal, since not every notation can show a player on one. */
 static void draw_best(scrambler *s, sketch *drawn) {
     const board *b = &s->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
-    load(s, s->best, &p);
+    position p = {.boxes = state_key(&s->states, s->best),
+                  .region = state_data(&s->states, s->best)};
     set_difference(b, p.region, p.region, b->goals);
     int skipped = random_between(s->random, 0, set_size(b, p.region) - 1);
     FOR_EACH_CELL (cell, b, b->floor) {
@@ -151,12 +166,13 @@ static void draw_best(scrambler *s, sketch *drawn) {
 bool pz_scramble(pz_budget *budget, pz_random *random, int pulls, size_t beam_width,
                  sketch *drawn) {
     pz_arena scratch = pz_arena_open(budget);
-    scrambler s = {.arena = &scratch, .random = random, .beam_width = beam_width, .best = NO_STATE};
+    scrambler s = {.arena = &scratch, .random = random, .best = NO_STATE};
     const pz_sokoban_level *level = pz_level_of_sketch(budget, drawn);
     bool found = level && pz_board_open(&s.board, &scratch, level) &&
                  s.board.box_count == level->box_count && value_cells(&s) &&
-                 pz_state_table_init(&s.states, &scratch, set_words(&s.board), 0) &&
-                 search(&s, pulls);
+                 pz_state_table_init(&s.states, &scratch, set_words(&s.board),
+                                     set_words(&s.board) * sizeof(uint64_t)) &&
+                 search(&s, pulls, beam_width);
     if (found) {
         draw_best(&s, drawn);
     }

@@ -21,13 +21,18 @@ static inline char *sketch_cell(sketch *s, pz_pos cell) {
 /* Reads a sketch as a level. Returns NULL if the budget stops it. */
 const pz_sokoban_level *pz_level_of_sketch(pz_budget *budget, const sketch *s);
 
-/* Draws a random room of about `max_floor` floor cells at most, with the player in it and every box
+/* Draws a random room, with the player in it and every box
  * on a goal. Returns false if the room came out too small, and the caller should try again. */
-bool pz_draw_room(pz_random *random, const pz_sokoban_order *order, int max_floor, sketch *s);
+bool pz_draw_room(pz_random *random, const pz_sokoban_generator_options *options, sketch *s);
 
 /* Moves the boxes off their goals by up to `pulls` pulls, found by a beam search that keeps
  * `beam_width` positions at each depth. Returns false if it found no position with every box off
  * the goals, or if the budget stopped it. */
 bool pz_scramble(pz_budget *budget, pz_random *random, int pulls, size_t beam_width, sketch *s);
+
+/* pz_sokoban_generate with only some of the solver's USE_* parts, which changes no level. */
+pz_sokoban_generated pz_generate_by_parts(pz_budget *budget,
+                                          const pz_sokoban_generator_options *options,
+                                          unsigned parts);
 
 #endif
