@@ -92,6 +92,11 @@ void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, d
 void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *legend,
                              const uint8_t *values, size_t count);
 
+/* The fast path for text: adds a run of values of one or two digits, each followed by `separator`
+ * and, with `allows_space`, perhaps by a space. Returns how many bytes of the text it has used. */
+size_t pz_grid_add_short_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                                pz_text text, char separator, bool allows_space);
+
 /* The text of one cell: a number with a decimal point, a word for a wall such as "inf" or "NA", or
  * a symbol of the legend. Anything else is a fault, which quotes the text. */
 void pz_grid_add_text(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text cell);

@@ -3,41 +3,12 @@
 
 #include <math.h>
 
-enum { RUN = 1024 };
-
-/* The matrix is valid JSON and ends in "]]", so looking two bytes past a digit stays inside it. */
+/* The matrix is valid JSON. */
 typedef struct {
     const char *at, *end;
     const pz_grid_legend *legend;
     pz_grid_builder builder;
 } scanner;
-
-/* The common case: a run of costs of one or two digits, each with a comma and perhaps a space. */
-static void scan_small_costs(scanner *s) {
-    uint8_t costs[RUN];
-    size_t count = 0;
-    const char *at = s->at;
-    while (count < RUN && is_json_digit(at[0])) {
-        if (at[1] == ',') {
-            costs[count++] = (uint8_t)(at[0] - '0');
-            at += 2;
-        } else if (is_json_digit(at[1]) && at[2] == ',') {
-            costs[count++] = (uint8_t)((at[0] - '0') * 10 + at[1] - '0');
-            at += 3;
-        } else {
-            break;
-        }
-        /* The hint keeps this a branch, which is always predicted. Without it the compiler adds the
-         * comparison's result to `at`, and each cell has to wait for the one before. */
-        if (__builtin_expect_with_probability(*at == ' ', 1, 0.99)) {
-            at++;
-        }
-    }
-    if (count > 0) {
-        pz_grid_add_byte_values(&s->builder, s->legend, costs, count);
-        s->at = skip_json_space(at, s->end);
-    }
-}
 
 /* Reads any one cell: a number, null, true or false. */
 static void scan_cell(scanner *s) {
@@ -62,7 +33,9 @@ static bool scan_row(scanner *s) {
     s->at = skip_json_space(s->at, s->end);
     while (*s->at != ']') {
         const char *before = s->at;
-        scan_small_costs(s);
+        s->at += pz_grid_add_short_values(&s->builder, s->legend,
+                                          (pz_text){s->at, (size_t)(s->end - s->at)}, ',', true);
+        s->at = skip_json_space(s->at, s->end);
         scan_cell(s);
         if (*s->at == ',') {
             s->at = skip_json_space(s->at + 1, s->end);

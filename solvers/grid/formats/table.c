@@ -5,7 +5,7 @@
 #include "grid/formats/table_layout.h"
 #include "grid/formats/table_numbers.h"
 
-enum { RUN = 512 };
+enum { RUN = 2048 };
 
 typedef struct {
     grid_reader *file;
@@ -27,28 +27,35 @@ static void read_digits(table_reader *t, cell_cursor *cursor) {
     cursor->is_done = cursor->is_done || rest->size == 0;
 }
 
-/* Adds a run of cells that are one or two digits and a separator, as most cells are. */
-static void read_small_numbers(table_reader *t, cell_cursor *cursor) {
+size_t pz_grid_add_short_values(pz_grid_builder *builder, const pz_grid_legend *legend,
+                                pz_text text, char separator, bool allows_space) {
     uint8_t values[RUN];
-    char between = (char)t->layout.block.syntax.between;
-    const char *at = cursor->rest.bytes;
-    const char *end = text_end(cursor->rest);
     size_t count = 0;
-    while (count < RUN && end - at >= 3 && is_digit(at[0])) {
-        if (at[1] == between) {
+    const char *at = text.bytes;
+    /* Each value takes at least 2 bytes, and each turn looks up to 3 bytes ahead. */
+    pz_text run = first_bytes(text, 2 * (size_t)RUN);
+    const char *end = at + (run.size > 3 ? run.size - 3 : 0);
+    int space = allows_space ? ' ' : INT32_MAX;
+    while (at < end && is_digit(at[0])) {
+        if (at[1] == separator) {
             values[count++] = (uint8_t)(at[0] - '0');
             at += 2;
-        } else if (is_digit(at[1]) && at[2] == between) {
+        } else if (is_digit(at[1]) && at[2] == separator) {
             values[count++] = (uint8_t)((at[0] - '0') * 10 + at[1] - '0');
             at += 3;
         } else {
             break;
         }
+        /* The hint keeps this a branch, which is always predicted. Without it the compiler adds the
+         * comparison's result to `at`, and each cell has to wait for the one before. */
+        if (__builtin_expect_with_probability(at[0] == space, 1, 0.99)) {
+            at++;
+        }
     }
     if (count > 0) {
-        pz_grid_add_byte_values(&t->builder, t->file->legend, values, count);
-        cursor->rest = text_between(at, end);
+        pz_grid_add_byte_values(builder, legend, values, count);
     }
+    return (size_t)(at - text.bytes);
 }
 
 /* Empty cells past the last column are padding, as spreadsheets save it. */
@@ -73,7 +80,9 @@ static bool read_cells(table_reader *t, pz_text line) {
         if (syntax->between == EACH_CHARACTER) {
             read_digits(t, &cursor);
         } else {
-            read_small_numbers(t, &cursor);
+            size_t used = pz_grid_add_short_values(&t->builder, t->file->legend, cursor.rest,
+                                                   (char)syntax->between, false);
+            cursor.rest = text_after(cursor.rest, used);
         }
         has_more = pz_next_cell(syntax->budget, &cursor, &cell);
         if (!pz_spend(syntax->budget, 16 + (size_before - cursor.rest.size) / 4)) {
