@@ -42,6 +42,7 @@ static const struct {
     {"tiles", add_tiles_tests},
     {"games", add_game_tests},
     {"generator", add_generator_tests},
+    {"node_counts", add_node_count_tests},
     {"sokoban_analysis", add_sokoban_analysis_tests},
     {"sokoban_reading", add_sokoban_reading_tests},
     {"sokoban", add_sokoban_tests},

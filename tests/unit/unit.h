@@ -52,6 +52,7 @@ void add_frog_tests(TCase *tests);
 void add_tiles_tests(TCase *tests);
 void add_game_tests(TCase *tests);
 void add_generator_tests(TCase *tests);
+void add_node_count_tests(TCase *tests);
 void add_sokoban_analysis_tests(TCase *tests);
 void add_sokoban_reading_tests(TCase *tests);
 void add_sokoban_tests(TCase *tests);
