@@ -107,8 +107,7 @@ static bool list_pulls(scrambler *s, uint32_t id) {
 /* Plays the listed pulls, best first, until they have given `beam_width` new positions. */
 static bool play_pulls(scrambler *s, size_t beam_width, int depth) {
     const board *b = &s->board;
-    uint64_t p_words[position_words(b)];
-    position p = position_in(b, p_words);
+    DECLARE_POSITION(p, b);
     size_t full = s->states.count + beam_width;
     for (int priority = PRIORITIES - 1; priority >= 0; priority--) {
         for (size_t at = s->first_pull[priority]; at && s->states.count < full;) {
