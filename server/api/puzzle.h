@@ -31,6 +31,7 @@ struct puzzle_descriptor {
     const char *matrix_field;               /* optional: a field with a large matrix of numbers */
     const char *solution_field;             /* "solution" or "path" */
     const char *limits;                     /* a JSON object, for /v1/puzzles */
+    size_t most_lines;                      /* optional: of a text, if its boards are small */
     const char *example;                    /* a solve request that works */
     const operation *const *own_operations; /* optional; ends in NULL */
     const move_error *move_errors;          /* optional: its own codes; ends in a NULL code */

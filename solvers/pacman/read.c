@@ -15,57 +15,42 @@ static const board_alphabet ALPHABET = {
 
 static const board_limit LIMIT = {PZ_PACMAN_MAX_CELLS, PZ_PACMAN_MAX_CELLS, "16777216 cells"};
 
-/* The cells that hold one kind of piece. */
-typedef struct {
-    size_t count;
-    pz_pos first, second;
-} occurrences;
-
-static void note_piece(occurrences *seen, pz_pos cell) {
-    seen->count++;
-    if (seen->count == 1) {
-        seen->first = cell;
-    } else if (seen->count == 2) {
-        seen->second = cell;
-    }
+static pz_pos cell_at(const board_cells *board, const char *symbol) {
+    int offset = (int)(symbol - board->cells);
+    return (pz_pos){offset / board->cols, offset % board->cols};
 }
 
 /* Returns the cell of a piece, or NO_PROP if the map has none. Reports a wrong count. */
-static int single_piece(pz_reader *reader, const pz_frame *frame, const occurrences *seen,
-                        const char *code, const char *name, bool needed) {
-    if (seen->count == 0 && needed) {
+static int single_piece(pz_reader *reader, const board_cells *board, const pz_frame *frame,
+                        char symbol, const char *code, const char *name) {
+    size_t size = (size_t)board->rows * (size_t)board->cols;
+    const char *first = memchr(board->cells, symbol, size);
+    const char *last = memrchr(board->cells, symbol, size);
+    if (!first && symbol != 'S') {
         pz_error(reader, code, PZ_NO_CELL, "The map has no %s; it needs exactly one.", name);
-    } else if (seen->count > 1) {
-        pz_error(reader, code, seen->second,
+    } else if (first != last) {
+        pz_pos one = cell_at(board, first);
+        pz_pos other = cell_at(board, memchr(first + 1, symbol, (size_t)(last - first)));
+        pz_error(reader, code, other,
                  "The map has a %s at [%d, %d] and another at [%d, %d]; it may have only one.",
-                 name, seen->first.row, seen->first.col, seen->second.row, seen->second.col);
+                 name, one.row, one.col, other.row, other.col);
     }
-    return seen->count ? frame_index(frame, seen->first) : NO_PROP;
+    return first ? frame_index(frame, cell_at(board, first)) : NO_PROP;
 }
 
 static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map *map) {
-    occurrences pacmen = {0};
-    occurrences beans = {0};
-    occurrences props = {0};
     const char *symbol = board->cells;
     for (pz_pos at = {0, 0}; at.row < board->rows; at.row++) {
         for (at.col = 0; at.col < board->cols; at.col++, symbol++) {
             map->open[frame_index(&map->frame, at)] = *symbol && *symbol != 'X';
-            if (*symbol == 'P') {
-                note_piece(&pacmen, at);
-            } else if (*symbol == 'B') {
-                note_piece(&beans, at);
-            } else if (*symbol == 'S') {
-                note_piece(&props, at);
-            }
             if (!pz_spend_in_loop(reader->budget, (size_t)(symbol - board->cells))) {
                 return false;
             }
         }
     }
-    map->pacman = single_piece(reader, &map->frame, &pacmen, "pacman_count", "Pac-Man (P)", true);
-    map->bean = single_piece(reader, &map->frame, &beans, "bean_count", "bean (B)", true);
-    map->prop = single_piece(reader, &map->frame, &props, "prop_count", "speed prop (S)", false);
+    map->pacman = single_piece(reader, board, &map->frame, 'P', "pacman_count", "Pac-Man (P)");
+    map->bean = single_piece(reader, board, &map->frame, 'B', "bean_count", "bean (B)");
+    map->prop = single_piece(reader, board, &map->frame, 'S', "prop_count", "speed prop (S)");
     return true;
 }
 

@@ -75,10 +75,6 @@ static pz_text board_in_cell(pz_budget *budget, pz_text line) {
     return count == 1 ? board : (pz_text){0};
 }
 
-static bool is_board_on_line(const tile_line *line) {
-    return line->width == line->count && pz_is_square_of_tiles(line->words, line->count);
-}
-
 static void survey_lines(tile_rows *t, pz_text text) {
     size_t boards = 0;
     tile_line line;
@@ -90,14 +86,19 @@ static void survey_lines(tile_rows *t, pz_text text) {
                              line.words[line.count - 1].number == line.width - 1 &&
                              line.words[0].number <= 0;
             t->places &= places ? places : t->places;
-            t->is_list |=
-                places || (line.width >= SHORTEST_LISTED && !is_header && is_board_on_line(&line));
+            t->is_list |= places || (line.width >= SHORTEST_LISTED && !is_header &&
+                                     line.width == line.count &&
+                                     pz_is_square_of_tiles(line.words, line.count));
             boards += line.width >= SHORTEST_LISTED;
         }
     }
 }
 
-/* Cuts a board on one line down to its tiles. A number before them is its title. */
+static bool is_between_cells(char c) {
+    return (c == ',') + (c == ';') + (c == '\t') + (c == '"');
+}
+
+/* Cuts a board on one line down to its tiles. A number or a cell before them is its title. */
 static void cut_to_tiles(const tile_rows *t, pz_board_text *board) {
     pz_text rest = board->rows;
     pz_text text;
@@ -111,6 +112,9 @@ static void cut_to_tiles(const tile_rows *t, pz_board_text *board) {
     bool after = t->places == AFTER || t->places == BOTH;
     int tiles = line.count - before - after;
     if (cell.size > 0) {
+        pz_text label = first_bytes(text, (size_t)(cell.bytes - text.bytes));
+        pz_text title;
+        board->title = next_token(&label, is_between_cells, &title) ? title : board->title;
         board->rows = cell;
     } else if ((before || after) && tiles >= SHORTEST_LISTED && pz_side_of_square(tiles) &&
                !line.has_rows) {
@@ -167,16 +171,16 @@ static size_t follow_whole_board(pz_budget *budget, text_line *at) {
 static size_t height_of(const void *context, pz_text text) {
     const tile_rows *t = context;
     text_line at = {.rest = text};
-    size_t rows = follow_whole_board(t->budget, &at);
-    if (rows == 0) {
-        at = (text_line){.rest = text};
-        pz_advance(t->budget, &at);
+    text_line last = at;
+    if (!pz_advance(t->budget, &at) || at.text.size < 2) {
+        return 0;
     }
-    text_line next = at;
+    size_t rows = follow_whole_board(t->budget, &last);
+    text_line next = rows > 0 ? last : at;
     if (rows > 0) {
         bool is_touched = pz_advance(t->budget, &next) &&
-                          (is_row(t, next.text) || may_be_row(t, next.text, at.text));
-        return !is_touched || follow_whole_board(t->budget, &at) ? rows : 0;
+                          (is_row(t, next.text) || may_be_row(t, next.text, last.text));
+        return !is_touched || follow_whole_board(t->budget, &last) ? rows : 0;
     }
     tile_line line;
     pz_split_tile_line(t->budget, at.text, &line);

@@ -40,7 +40,8 @@ def test_a_job_and_the_metrics(server):
 
 
 @pytest.mark.parametrize("path, line, count, word", [
-    ("sokoban/batch", b"#@$.#\n\n", 500000, "100000 puzzles"), ("grid/solve", b"1\n", 18000000, "lines")])
+    ("sokoban/batch", b"#@$.#\n\n", 500000, "100000 puzzles"), ("grid/solve", b"1\n", 18000000, "lines"),
+    ("grid/solve", b"11\n", 9000000, "8500000 lines"), ("tiles/solve", b"1\n", 4000000, "1500000 lines")])
 def test_too_much_text_is_refused_before_its_end(server, path, line, count, word):
     reply = server.send(f"/v1/{path}", gzip.compress(line * count, 1)[:-12])
     assert reply["code"] == "limit_exceeded" and word in reply["detail"]

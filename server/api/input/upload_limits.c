@@ -6,7 +6,7 @@
 #include "api/puzzle.h"
 
 enum {
-    MOST_LINES = 17000000, /* a little more than the largest board has cells */
+    MOST_LINES = 8500000, /* a little more than half the cells of the largest board */
     WINDOW = 256 << 10,
     LARGE_TEXT = 8 << 20,
     FEW_BOARDS = 256, /* in a window */
@@ -17,15 +17,17 @@ static bool is_line_break(char c) {
     return (c == '\n') | (c == '\r');
 }
 
-/* Counts the lines that are not empty, in blocks that compilers vectorise. */
+/* Counts the lines that are not empty, in blocks that compilers vectorise. One of over a character
+ * counts twice, since a board can have only half as many of those. */
 static size_t count_lines(pz_text text) {
     enum { BLOCK = 128 };
     size_t lines = 0;
-    for (size_t at = 1; at + BLOCK <= text.size; at += BLOCK) {
+    for (size_t at = 2; at + BLOCK <= text.size; at += BLOCK) {
         uint8_t in_block = 0;
         const char *c = text.bytes + at;
         for (int i = 0; i < BLOCK; i++) {
-            in_block = (uint8_t)(in_block + (is_line_break(c[i]) & !is_line_break(c[i - 1])));
+            uint8_t ends_line = is_line_break(c[i]) & !is_line_break(c[i - 1]);
+            in_block = (uint8_t)(in_block + ends_line + (ends_line & !is_line_break(c[i - 2])));
         }
         lines += in_block;
     }
@@ -38,11 +40,15 @@ static bool starts_as_json(pz_text text) {
     return first < end && (*first == '{' || *first == '[');
 }
 
-static bool refuse_lines(call *c) {
-    return refuse(c, LIMIT_EXCEEDED, NULL,
-                  "The text has more than %d lines, which is the limit. A board has at most "
-                  "16777216 cells, and a text at most %d puzzles.",
-                  MOST_LINES, PZ_MAX_BOARDS);
+static bool add_lines(upload_counter *u, pz_text part) {
+    const puzzle_descriptor *puzzle = u->call->request->route.puzzle;
+    size_t most = puzzle && puzzle->most_lines ? puzzle->most_lines : MOST_LINES;
+    u->lines += count_lines(part);
+    return u->lines <= 2 * most ||
+           refuse(u->call, LIMIT_EXCEEDED, NULL,
+                  "The text has more than %zu lines, which is the limit for this puzzle. A line of "
+                  "one character counts as a half.",
+                  most);
 }
 
 /* A window that can't be read has none. */
@@ -66,7 +72,9 @@ bool count_upload(void *counter, pz_text part) {
     if (u->is_json) {
         return true;
     }
-    u->lines += count_lines(part);
+    if (!add_lines(u, part)) {
+        return false;
+    }
     if (!u->has_few_boards) {
         put_bytes(&u->window, part.bytes, part.size);
     }
@@ -76,13 +84,13 @@ bool count_upload(void *counter, pz_text part) {
         u->boards += u->has_few_boards ? 0 : boards - CUT_BOARDS;
         u->window.size = 0;
     }
-    return !u->window.failed && (u->lines <= MOST_LINES || refuse_lines(u->call)) &&
-           (u->boards <= PZ_MAX_BOARDS || refuse_many_boards(u->call));
+    return !u->window.failed && (u->boards <= PZ_MAX_BOARDS || refuse_many_boards(u->call));
 }
 
 bool count_large_text(call *c, pz_text text) {
     upload_counter counter = {.call = c, .window = {.budget = c->budget}};
-    bool is_within = true;
+    bool is_within =
+        text.size < WINDOW || starts_as_json(text) || add_lines(&(upload_counter){.call = c}, text);
     for (size_t at = 0; is_within && text.size > LARGE_TEXT && at < text.size; at += WINDOW) {
         size_t size = text.size - at < WINDOW ? text.size - at : WINDOW;
         is_within = count_upload(&counter, (pz_text){text.bytes + at, size}) &&

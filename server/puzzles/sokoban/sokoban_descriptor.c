@@ -130,6 +130,7 @@ const puzzle_descriptor SOKOBAN = {
     .board_holds_many = true,
     .solution_field = "solution",
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
+    .most_lines = 5000000,
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
     .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &ANALYZE, &CONVERT, &GENERATE,
                                                  &LIST_MAPS, &GET_MAP, NULL},

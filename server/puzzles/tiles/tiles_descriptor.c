@@ -264,6 +264,7 @@ const puzzle_descriptor TILES = {
     .board_holds_many = true,
     .solution_field = "solution",
     .limits = "{\"side\":10}",
+    .most_lines = 1500000,
     .example = "{\"board\":[[1,2,3],[4,0,6],[7,5,8]]}",
     .read = read_puzzle,
     .prepare_text = prepare_text,

@@ -61,13 +61,6 @@ static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
     return pz_read_table(r, board);
 }
 
-static const pz_grid *read_text(grid_reader *r, pz_text text) {
-    pz_collection found = {0};
-    pz_board_text board;
-    bool is_picked = find_grids(r, text, &found) && pz_pick_board(&r->reader, text, found, &board);
-    return is_picked ? read_board(r, &board) : NULL;
-}
-
 /* A format that the library does not read may show only once it is decoded. */
 static bool tidy_text(grid_reader *r, pz_text *file) {
     return !refuse_other_format(r, *file) && pz_text_tidy(r->reader.budget, file) &&
@@ -81,7 +74,11 @@ static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
     if (pz_is_raw_pgm(file)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, file) : NULL;
     }
-    return tidy_text(r, &file) ? read_text(r, file) : NULL;
+    pz_collection found = {0};
+    pz_board_text board;
+    bool is_picked = tidy_text(r, &file) && find_grids(r, file, &found) &&
+                     pz_pick_board(&r->reader, file, found, &board);
+    return is_picked ? read_board(r, &board) : NULL;
 }
 
 static bool open_reader(grid_reader *r, pz_budget *budget, const pz_grid_file_options *options,

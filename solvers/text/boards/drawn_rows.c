@@ -122,11 +122,9 @@ static bool is_in_alphabet(const drawn_rows *d, size_t which, pz_text line) {
 }
 
 static bool is_whole_level(const board_alphabet *alphabet, pz_text line) {
-    size_t kind = 0;
-    while (kind < PIECE_KINDS && holds_any(alphabet, line, alphabet->pieces[kind])) {
-        kind++;
-    }
-    return kind == PIECE_KINDS;
+    return holds_any(alphabet, line, alphabet->pieces[0]) &&
+           holds_any(alphabet, line, alphabet->pieces[1]) &&
+           holds_any(alphabet, line, alphabet->pieces[2]);
 }
 
 /* Among walled levels, a line without a wall may be text in a notation's characters, such as the

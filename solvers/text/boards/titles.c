@@ -114,7 +114,7 @@ static void end_paragraph(title_reader *t) {
 }
 
 /* As in Sokoban File Format 0.17, plain text is a title only after a blank line, or if it is the
- * only text between two boards. */
+ * only text between two boards. Comments may come between it and that blank line. */
 static void read_text(title_reader *t, pz_text line, size_t number) {
     pz_pos size;
     int numbers = pz_read_size_line(line, &size);
@@ -143,7 +143,8 @@ static void read_text(title_reader *t, pz_text line, size_t number) {
 void pz_read_titles(pz_budget *budget, text_line start, pz_board_text *previous,
                     pz_board_text *next) {
     pz_board_text none = {0};
-    title_reader t = {.previous = previous, .next = next ? next : &none};
+    title_reader t = {
+        .previous = previous, .next = next ? next : &none, .follows_blank = !previous};
     for (text_line at = start; pz_advance(budget, &at);) {
         pz_text line = trim(unquote(at.text));
         bool is_gap = pz_is_empty_row(line) && !is_word(line, ";");
@@ -153,8 +154,8 @@ void pz_read_titles(pz_budget *budget, text_line start, pz_board_text *previous,
             read_text(&t, line, at.number);
             pz_skip_notes(budget, &at);
         }
-        t.follows_blank = is_gap || (t.follows_blank && pz_is_border(line));
         t.follows_comment = pz_is_comment_line(line);
+        t.follows_blank = is_gap || (t.follows_blank && (pz_is_border(line) || t.follows_comment));
     }
     if (!next) {
         end_paragraph(&t);
