@@ -67,6 +67,10 @@ static inline int empty_cell(const search_state *state) {
     return state->row.gap;
 }
 
+static inline int null_move(const search_state *state) {
+    return state->row.gap;
+}
+
 static inline int list_moves(const search_puzzle *puzzle, const search_state *state,
                              uint8_t *moves) {
     return list_jumpers(puzzle->frogs, state->row.gap, moves);
@@ -98,7 +102,6 @@ static inline uint64_t mirrored_bits(const search_puzzle *puzzle, int colour, in
 static inline int key_after_move(const search_puzzle *puzzle, const search_state *state, int move,
                                  uint64_t *key) {
     int gap = state->row.gap;
-    move = move == NO_MOVE ? gap : move;
     own_key_after_move(puzzle, state, move, key);
     if (!puzzle->is_symmetric) {
         return gap;
@@ -193,7 +196,6 @@ static inline int whole_row_bound(const search_puzzle *puzzle, const frog_row *r
 
 static inline void bounds_after_move(const search_puzzle *puzzle, const search_state *state,
                                      int move, int bounds[SIDES]) {
-    move = move == NO_MOVE ? state->row.gap : move;
     travel before = state->of_colour[state->row.cups[move]];
     travel after = travel_after_move(puzzle, state, move);
     for (int end = 0; end < ENDS; end++) {

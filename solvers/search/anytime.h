@@ -1,6 +1,6 @@
 /* An anytime search: it alternates between an exact search, which raises the lower bound, and beam
- * searches of growing width, which shorten the solution. The frogs' and the tiles' solve.c call it
- * once they have a first solution. Turns are measured in steps, so a run repeats exactly. */
+ * searches of growing width, which shorten the solution. A beam can't pause, so each takes a whole
+ * turn. Turns are measured in steps, so a run repeats exactly. */
 #ifndef PZ_SEARCH_ANYTIME_H
 #define PZ_SEARCH_ANYTIME_H
 

@@ -26,7 +26,8 @@ enum { FROM_START, FROM_GOAL, SIDES };
 static inline size_t key_words(const search_puzzle *puzzle);
 static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, search_state *state);
 
-/* With the next two, a successor need not be made in full. In both, `move` may be NO_MOVE. */
+/* With the next two, a successor need not be made in full. In both, this stands for no move. */
+static inline int null_move(const search_state *state);
 
 /* Writes the key of the position after a move, in at most SEARCH_MAX_KEY_WORDS words, and returns
  * the move that leads back from the position with that key. If a symmetry of the puzzle leaves the
@@ -66,7 +67,7 @@ typedef struct {
     const search_state *parent;
     uint64_t key[SEARCH_MAX_KEY_WORDS];
     uint32_t hash;
-    int depth;
+    uint16_t depth;
     uint8_t move, undo;
 } bidirectional_successor;
 
@@ -95,7 +96,7 @@ static inline bool bidirectional_trace(const bidirectional_search *search, const
     search_state *state = state_at(puzzle, search->parents, BIDIRECTIONAL_BATCH);
     search_state *next = state_at(puzzle, state, 1);
     read_key(puzzle, key, state);
-    while (bidirectional_depth(search, state, NO_MOVE, side) > 0) {
+    while (bidirectional_depth(search, state, null_move(state), side) > 0) {
         uint8_t moves[SEARCH_MAX_MOVES];
         int back = 0;
         for (int i = list_moves(puzzle, state, moves) - 1, least = INT_MAX; i >= 0; i--) {
@@ -116,7 +117,8 @@ static inline bool bidirectional_trace(const bidirectional_search *search, const
 }
 
 /* Offers the solution through a position that both sides have reached. */
-static inline bool bidirectional_offer_path(bidirectional_search *search, const uint64_t *key) {
+__attribute__((noinline)) static bool bidirectional_offer_path(bidirectional_search *search,
+                                                               const uint64_t *key) {
     pz_move_list path = {0};
     int cost = 0;
     if (!bidirectional_trace(search, key, FROM_START, &path, &cost)) {
@@ -132,7 +134,7 @@ static inline void bidirectional_prepare(const bidirectional_search *search,
                                          bidirectional_successor *next) {
     next->parent = parent;
     next->move = (uint8_t)move;
-    next->depth = depth;
+    next->depth = (uint16_t)depth;
     next->undo = (uint8_t)key_after_move(search->puzzle, parent, move, next->key);
     next->hash = state_hash(&search->seen, next->key);
     state_prefetch(&search->seen, next->hash);
@@ -148,11 +150,8 @@ static inline bool bidirectional_can_hold(const bidirectional_search *search, in
 
 /* Opens a position for one side, unless that side has reached it as cheaply, or it can't be on a
  * solution cheaper than the best. Returns false when the budget stops it. */
-static inline bool bidirectional_reach(bidirectional_search *search, int side,
-                                       const bidirectional_successor *next) {
-    if (!bidirectional_can_hold(search, next->depth)) {
-        return false;
-    }
+__attribute__((always_inline)) static inline bool
+bidirectional_reach(bidirectional_search *search, int side, const bidirectional_successor *next) {
     uint32_t id = state_find(&search->seen, next->key, next->hash);
     if (id == NO_STATE) {
         int bounds[SIDES];
@@ -173,7 +172,7 @@ static inline bool bidirectional_reach(bidirectional_search *search, int side,
     if (node->depth[side] <= next->depth) {
         return true;
     }
-    node->depth[side] = (uint16_t)next->depth;
+    node->depth[side] = next->depth;
     node->undo[side] = next->undo;
     int rest = node->depth[!side];
     if (rest != NOT_REACHED && next->depth + rest < search->best->cost &&
@@ -213,9 +212,11 @@ static inline bool bidirectional_expand_batch(bidirectional_search *search) {
         uint8_t moves[SEARCH_MAX_MOVES];
         int move_count = list_onward_moves(puzzle, parent, node->undo[side], moves);
         for (int m = 0; m < move_count; m++) {
-            bidirectional_prepare(search, parent, moves[m],
-                                  node->depth[side] + move_cost(puzzle, parent, moves[m]),
-                                  &successors[count++]);
+            int depth = node->depth[side] + move_cost(puzzle, parent, moves[m]);
+            if (!bidirectional_can_hold(search, depth)) {
+                return false;
+            }
+            bidirectional_prepare(search, parent, moves[m], depth, &successors[count++]);
         }
         budget->progress.expanded++;
     }
@@ -243,7 +244,7 @@ static inline bool bidirectional_open(bidirectional_search *search, pz_arena *ar
     }
     for (int side = 0; side < SIDES; side++) {
         bidirectional_successor end;
-        bidirectional_prepare(search, ends[side], NO_MOVE, 0, &end);
+        bidirectional_prepare(search, ends[side], null_move(ends[side]), 0, &end);
         if (!bidirectional_reach(search, side, &end)) {
             return false;
         }

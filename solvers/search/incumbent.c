@@ -52,8 +52,10 @@ void pz_merge_incumbent(pz_incumbent *best, const pz_incumbent *other) {
 }
 
 pz_result pz_result_of(const pz_incumbent *best) {
-    const pz_budget *budget = best->arena->budget;
+    pz_budget *budget = best->arena->budget;
     pz_result result = pz_solved(budget, best->cost);
+    result.solution = best->write ? best->write(&budget->kept, best->puzzle, &best->moves)
+                                  : (const char *)best->moves.items;
     result.optimal = pz_is_proven(best);
     result.lower_bound = best->lower_bound;
     result.stopped_by = pz_is_decided(best) ? PZ_NOT_STOPPED : budget->stopped_by;

@@ -88,7 +88,8 @@ static inline bool pz_is_decided(const pz_incumbent *best) {
            best->second_bound >= best->second_count;
 }
 
-/* The result for an incumbent that has a solution. The caller adds the solution's text and path. */
+/* The result for an incumbent that has a solution, without its path. Its text is NULL without
+ * memory; with no `write`, it is `moves` itself. */
 pz_result pz_result_of(const pz_incumbent *best);
 
 #endif

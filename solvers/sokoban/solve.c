@@ -44,19 +44,12 @@ static bool offer_known(solve_context *ctx, const char *solution) {
 
 static pz_result result_of(const solve_context *ctx) {
     pz_budget *budget = ctx->budget;
-    if (ctx->bound.first == NO_SOLUTION) {
+    if (ctx->best.lower_bound == NO_SOLUTION) {
         return pz_unsolvable(budget, "exhausted",
                              "The search ran out of positions: none leads to a solution.");
     }
-    pz_result result = pz_stopped(budget);
-    if (has_solution(ctx)) {
-        result = pz_solved(budget, ctx->cost.first);
-        result.solution = ctx->lurd;
-        result.lower_bound = ctx->bound.first;
-        result.optimal = ctx->bound.first == ctx->cost.first;
-        result.stopped_by = is_decided(ctx) ? PZ_NOT_STOPPED : budget->stopped_by;
-    }
-    result.tie_break.lower_bound = ctx->bound.second;
+    pz_result result = has_solution(ctx) ? pz_result_of(&ctx->best) : pz_stopped(budget);
+    result.tie_break.lower_bound = ctx->best.second_bound;
     return result;
 }
 
@@ -81,9 +74,9 @@ static pz_result solve_many_boxes(walk_finder *walks, const solve_request *reque
         return result;
     }
     bound_by_steps(&ctx);
-    pz_run_portfolio(&ctx);
+    pz_run_engines(&ctx);
     if (ctx.objective == PZ_OBJECTIVE_PUSHES && ctx.parts & USE_OPTIMISER && has_solution(&ctx) &&
-        is_decided(&ctx)) {
+        pz_is_decided(&ctx.best)) {
         pz_shorten_walks(&ctx);
     }
     return result_of(&ctx);

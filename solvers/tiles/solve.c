@@ -169,7 +169,6 @@ static pz_result solved_result(const tile_solver *solver, const pz_tiles *tiles)
     const pz_move_list *moves = &solver->best.moves;
     pz_result result = pz_result_of(&solver->best);
     pz_pos *path = PZ_NEW(&budget->kept, pz_pos, moves->count + 1);
-    result.solution = write_letters(&budget->kept, &solver->board, moves);
     if (!path || !result.solution) {
         return pz_stopped(budget);
     }

@@ -25,8 +25,7 @@ SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play
 # it. "." stands for the modules at the folder's top that are not named.
 ORDERS = {
     "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/moves", "engines/optimiser",
-                        "engines/pushes", "engines/best_first", "engines/fess", "engines/portfolio", ".", "analysis",
-                        "generator"],
+                        "engines/pushes", "engines/best_first", "engines/fess", ".", "analysis", "generator"],
     "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "prepared/hierarchy", "prepared", ".", "engines",
                      "queries"],
     "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],

@@ -23,6 +23,7 @@ typedef struct {
 #include "search/beam.h"
 #include "search/bidirectional.h"
 #include "search/ida_star.h"
+#include "search/portfolio.h"
 
 static inline size_t key_words(const search_puzzle *puzzle) {
     return puzzle->words;
@@ -103,6 +104,11 @@ static inline int beam_score(const search_puzzle *puzzle, const search_state *st
 
 static inline uint64_t beam_hash(const search_puzzle *puzzle, const search_state *state) {
     return (uint64_t)(vertex_after(puzzle, state, NO_MOVE) + 1) * UINT64_C(0x100000001);
+}
+
+static inline int null_move(const search_state *state) {
+    (void)state;
+    return NO_MOVE;
 }
 
 static inline int key_after_move(const search_puzzle *puzzle, const search_state *state, int move,
@@ -247,9 +253,61 @@ START_TEST(a_cost_too_large_for_the_bidirectional_search_proves_nothing) {
 }
 END_TEST
 
+/* The context of a portfolio's engines. */
+typedef struct {
+    search_puzzle graph;
+    pz_incumbent best;
+    int beams;
+} toy_solve;
+
+static void *open_astar(void *context, pz_arena *arena, const void *settings, int variant) {
+    (void)settings, (void)variant;
+    toy_solve *solve = context;
+    astar_search *search = PZ_NEW(arena, astar_search, 1);
+    return astar_open(search, arena, &solve->graph, state_of(&solve->graph, 0), &solve->best)
+               ? search
+               : NULL;
+}
+
+static slice_end run_astar(void *search, int64_t until) {
+    return astar_run(search, until) ? SLICE_USED : ENGINE_ENDED;
+}
+
+/* A beam can't pause, so it runs as it opens. Its variant is its width. */
+static void *run_beam(void *context, pz_arena *arena, const void *settings, int variant) {
+    (void)arena, (void)settings;
+    toy_solve *solve = context;
+    ck_assert_int_eq(variant, ++solve->beams);
+    beam_improve(&solve->graph, state_of(&solve->graph, 0), (size_t)variant, &solve->best);
+    return NULL;
+}
+
+START_TEST(a_portfolio_restarts_a_finder_and_proves_only_if_asked) {
+    const pz_engine engines[] = {
+        {run_beam, .schedule = {FINDING, 1, 0, RESTARTS, 1}},
+        {open_astar, run_astar, .schedule = {FINDING | PROVING, 1, .delay = 5000}},
+    };
+    int restarted = 0;
+    int unproven = 0;
+    for (int seed = 0; seed < GRAPHS * rounds(); seed++) {
+        toy_solve solve = {random_graph(seed, false), pz_no_incumbent(&budget->kept, NULL, NULL),
+                           0};
+        solve.best.accepts_any = _i;
+        pz_run_portfolio(&(pz_portfolio){engines, COUNT(engines), .own = {&solve, &solve.best}});
+        ck_assert(pz_is_decided(&solve.best));
+        (pz_is_proven(&solve.best) ? check_proof : check_walk)(&solve.graph, &solve.best);
+        restarted += solve.beams > 1;
+        unproven += !pz_is_proven(&solve.best);
+        renew_budget();
+    }
+    ck_assert(restarted > 0 && (unproven > 0) == _i);
+}
+END_TEST
+
 void add_search_tests(TCase *tests) {
     tcase_add_loop_test(tests, astar_proves_the_least_cost_or_that_there_is_none, 0, 2);
     tcase_add_loop_test(tests, a_beam_finds_a_solution_and_ida_star_the_cheapest, 0, 2);
+    tcase_add_loop_test(tests, a_portfolio_restarts_a_finder_and_proves_only_if_asked, 0, 2);
     tcase_add_test(tests, the_bidirectional_search_proves_the_least_cost);
     tcase_add_test(tests, a_cost_too_large_for_the_bidirectional_search_proves_nothing);
 }

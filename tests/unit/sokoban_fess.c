@@ -17,7 +17,7 @@ static uint64_t count_positions(const small_level *l, bool pulls, int variant) {
         void *search =
             pz_fess.open(&ctx, &arena, pulls ? &prepared.backward : &prepared.forward, variant);
         ck_assert(search && pz_fess.run(search, INT64_MAX) == ENGINE_ENDED);
-        REQUIRE(ctx.bound.first == NO_SOLUTION, "variant %d\n%s", variant, level_text(l));
+        REQUIRE(ctx.best.lower_bound == NO_SOLUTION, "variant %d\n%s", variant, level_text(l));
     }
     pz_arena_close(&arena);
     return budget->progress.expanded;

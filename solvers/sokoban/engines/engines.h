@@ -1,5 +1,4 @@
-/* The many-box engines and the internal entry points of the solver. portfolio.c lists the
- * engines, and the generator, the tests and the benchmarks call the entry points.
+/* The many-box engines and the internal entry points of the solver.
  * docs/sokoban.md describes how the engines work together. */
 #ifndef PZ_SOKOBAN_ENGINES_H
 #define PZ_SOKOBAN_ENGINES_H
@@ -12,7 +11,7 @@ extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_addi
 
 /* Runs the objective's engines in slices, until the solve is decided, the budget stops it, or
  * every engine has ended. */
-void pz_run_portfolio(solve_context *ctx);
+void pz_run_engines(solve_context *ctx);
 
 /* Shortens the walks of a solution whose pushes are proven least. The work is bounded by the
  * solution's length, so an easy level stays quick. */

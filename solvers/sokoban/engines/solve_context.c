@@ -3,37 +3,24 @@
 
 bool pz_context_open(solve_context *ctx) {
     ctx->corrals = (corral_detector){.arena = ctx->arena, .search_dir = &ctx->prepared->forward};
-    ctx->cost = (counts){NO_SOLUTION, NO_SOLUTION};
-    ctx->fewest_pushes = NO_SOLUTION;
+    ctx->best = pz_no_incumbent(&ctx->budget->kept, NULL, NULL);
+    ctx->best.second_count = NO_SOLUTION;
+    ctx->best.reports = true;
+    ctx->best.accepts_any = ctx->objective == PZ_OBJECTIVE_ANY;
+    ctx->best.proves_second_count = has_tie_break(ctx->objective);
     return pz_box_paths_open(&ctx->paths, ctx->arena, &ctx->prepared->board);
 }
 
-void pz_replace_best(solve_context *ctx, push_list pushes, const char *lurd, counts cost) {
-    pz_release(ctx->arena, ctx->best.items);
-    pz_budget_release(ctx->budget, (char *)ctx->lurd);
-    ctx->best = pushes;
-    ctx->lurd = lurd;
-    ctx->cost = cost;
-    if (ctx->budget == ctx->budget->root) {
-        pz_report_solution(ctx->budget, cost.first, lurd);
-    }
-}
-
 bool pz_offer_pushes(solve_context *ctx, push_list *pushes) {
-    push_list offered = *pushes;
+    char *lurd = (char *)pz_write_lurd(ctx->walks, pushes);
+    size_t moves = lurd ? strlen(lurd) : 0;
+    counts cost = counts_for(ctx->objective, (int)moves, (int)pushes->count);
+    pz_release(ctx->arena, pushes->items);
     *pushes = (push_list){0};
-    const char *lurd = pz_write_lurd(ctx->walks, &offered);
-    if (!lurd) {
-        pz_release(ctx->arena, offered.items);
-        return false;
-    }
-    ctx->fewest_pushes = min_int(ctx->fewest_pushes, (int)offered.count);
-    counts cost = counts_for(ctx->objective, (int)strlen(lurd), (int)offered.count);
-    if (is_less(cost, ctx->cost)) {
-        pz_replace_best(ctx, offered, lurd, cost);
+    if (lurd && is_less(cost, counts_of(&ctx->best))) {
+        pz_replace_solution(&ctx->best, (uint8_t *)lurd, moves, cost);
     } else {
-        pz_release(ctx->arena, offered.items);
-        pz_budget_release(ctx->budget, (char *)lurd);
+        pz_release(ctx->best.arena, lurd);
     }
-    return true;
+    return lurd != NULL;
 }

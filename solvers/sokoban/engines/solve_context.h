@@ -1,10 +1,9 @@
 /* What the engines of one many-box solve share on one thread: the level's tables, scratch memory,
- * the best solution and the lower bounds. solve.c makes the first context, and each lent thread
- * gets another (portfolio/threads.c). This header also defines what an engine is. */
+ * the best solution and the lower bounds. This header also defines what an engine is. */
 #ifndef PZ_SOKOBAN_SOLVE_CONTEXT_H
 #define PZ_SOKOBAN_SOLVE_CONTEXT_H
 
-#include "core/budget_internal.h"
+#include "search/portfolio.h"
 #include "sokoban/board/box_paths.h"
 #include "sokoban/board/position_set.h"
 #include "sokoban/deadlocks/corral_deadlock.h"
@@ -33,14 +32,6 @@ enum {
     USE_EVERYTHING = (1 << 16) - 1
 };
 
-/* As a cost, it means that no solution is known. As a bound, it means that there is none. */
-enum { NO_SOLUTION = INT32_MAX };
-
-/* A solution's two counts: the one that the objective minimises, and the other one. */
-typedef struct {
-    int first, second;
-} counts;
-
 typedef struct {
     pz_arena *arena;
     pz_budget *budget;
@@ -55,11 +46,9 @@ typedef struct {
     position_writer reached;        /* where the two directions meet: see meeting.h */
     struct search_history *history; /* NULL until it is needed: see best_first/history.h */
 
-    push_list best;
-    const char *lurd;  /* the same solution, in the budget's `kept` arena */
-    counts cost;       /* of that solution */
-    counts bound;      /* proven; the second is among the solutions that are least in the first */
-    int fewest_pushes; /* of any solution so far */
+    /* Its moves are LURD, in the budget's `kept` arena. Its cost is the count that the objective
+     * minimises, and its second count is the other one. */
+    pz_incumbent best;
 } solve_context;
 
 /* Completes a context whose members up to `walks` are set. False if there is no memory. */
@@ -98,72 +87,42 @@ static inline counts counts_for(pz_objective objective, int moves, int pushes) {
                                                  : (counts){moves, pushes};
 }
 
-static inline bool is_less(counts one, counts other) {
-    return one.first < other.first || (one.first == other.first && one.second < other.second);
+/* The pushes of the best solution, or NO_SOLUTION. */
+static inline int best_pushes(const solve_context *ctx) {
+    return pz_objective_counts_pushes(ctx->objective) ? ctx->best.cost : ctx->best.second_count;
 }
 
 static inline bool has_solution(const solve_context *ctx) {
-    return ctx->cost.first != NO_SOLUTION;
+    return ctx->best.cost != NO_SOLUTION;
 }
 
-/* Whether the solve has all that its objective asks for, or has proven that there is no solution.
- */
-static inline bool is_decided(const solve_context *ctx) {
-    if (ctx->bound.first < ctx->cost.first) {
-        return ctx->objective == PZ_OBJECTIVE_ANY && has_solution(ctx);
-    }
-    return !has_tie_break(ctx->objective) || !has_solution(ctx) ||
-           ctx->bound.second >= ctx->cost.second;
-}
-
-/* Records a proof that every solution has a first count of at least `bound`, or else is no better
- * than the best one. */
-static inline void raise_bound(solve_context *ctx, int bound) {
-    ctx->bound.first = max_int(ctx->bound.first, min_int(bound, ctx->cost.first));
-    if (ctx->bound.first != NO_SOLUTION) {
-        pz_report_bound(ctx->budget, ctx->bound.first);
-    }
-}
-
-/* The same for the second count. Call it only once the first count is proven. */
+/* pz_offer_bound for the second count. Call it only once the first count is proven. */
 static inline void raise_second_bound(solve_context *ctx, int bound) {
-    ctx->bound.second = max_int(ctx->bound.second, min_int(bound, ctx->cost.second));
+    ctx->best.second_bound =
+        max_int(ctx->best.second_bound, min_int(bound, ctx->best.second_count));
 }
 
-/* Records a proof that every solution has at least `bound` pushes, or else `fewest_pushes`. A push
+/* Records a proof that every solution has at least `bound` pushes, or else `best_pushes`. A push
  * is a move, so this bounds both counts. */
 static inline void raise_push_bound(solve_context *ctx, int bound) {
-    bound = min_int(bound, ctx->fewest_pushes);
-    raise_bound(ctx, bound);
-    ctx->bound.second = max_int(ctx->bound.second, bound);
+    bound = min_int(bound, best_pushes(ctx));
+    pz_offer_bound(&ctx->best, bound);
+    ctx->best.second_bound = max_int(ctx->best.second_bound, bound);
 }
 
-/* Keeps a solution if it is the best so far, and releases it if not. The list must be in the
- * context's arena, and is left empty. False if the budget stops the work. */
+/* Keeps a solution if it is the best so far. It releases the list, which must be in the context's
+ * arena, and leaves it empty. False if the budget stops the work. */
 bool pz_offer_pushes(solve_context *ctx, push_list *pushes);
 
-/* Makes this solution the best. The context takes over the list and the text. */
-void pz_replace_best(solve_context *ctx, push_list pushes, const char *lurd, counts cost);
-
-/* An engine has ended when it has done all that it can, or the budget has stopped it. */
-typedef enum { SLICE_USED, ENGINE_ENDED } slice_end;
-
-/* An engine that restarts is opened with the next variant each time. Those of different threads are
- * this far apart. */
-enum { VARIANTS_PER_THREAD = 1 << 20 };
-
-/* A search that can be run one slice of work at a time. */
+/* The functions of a pz_engine, with `open` given one direction of the level. */
 typedef struct {
-    /* Returns the state of a new instance, all of it in `arena`; NULL if it has ended already. */
     void *(*open)(solve_context *ctx, pz_arena *arena, const search_direction *sd, int variant);
-    /* Works until pz_work_done reaches `until`, or the solve is decided. */
     slice_end (*run)(void *self, int64_t until);
-    /* Optional: frees what `run` has allocated outside the arena. */
     void (*close)(void *self);
 } engine;
 
 static inline bool slice_continues(const solve_context *ctx, int64_t until) {
-    return pz_work_done(ctx->budget) < until && !is_decided(ctx);
+    return pz_work_done(ctx->budget) < until && !pz_is_decided(&ctx->best);
 }
 
 #endif

@@ -184,7 +184,7 @@ static void evaluate_position(search *s, const position *p, int pushes) {
     if (s->config.excess_weight) {
         int total = pushes + pz_bound_of(&s->bound, p);
         s->evaluator.now.of[EXCESS_PUSHES] =
-            (int16_t)min_int(max_int(total - s->ctx->bound.first, 0), INT16_MAX / 2);
+            (int16_t)min_int(max_int(total - s->ctx->best.lower_bound, 0), INT16_MAX / 2);
         s->evaluator.bound = &s->bound;
         s->evaluator.spare_pushes = s->max_pushes - total;
     }
@@ -338,9 +338,9 @@ static pz_heap *choose_feature_cell(search *s) {
 
 static void limit_pushes(search *s) {
     const solve_context *ctx = s->ctx;
-    int gap = ctx->fewest_pushes - 1 - ctx->bound.first;
+    int gap = best_pushes(ctx) - 1 - ctx->best.lower_bound;
     s->max_pushes = s->config.excess_weight
-                        ? ctx->bound.first + (int)((int64_t)gap * s->config.slack / 4)
+                        ? ctx->best.lower_bound + (int)((int64_t)gap * s->config.slack / 4)
                         : INT32_MAX;
 }
 
@@ -351,7 +351,7 @@ static slice_end run(void *self, int64_t until) {
     while (slice_continues(ctx, until)) {
         if (s->waiting == 0) {
             if (!s->config.excess_weight && !has_solution(ctx)) {
-                raise_bound(ctx, NO_SOLUTION);
+                pz_offer_bound(&ctx->best, NO_SOLUTION);
             }
             return ENGINE_ENDED;
         }

@@ -77,7 +77,8 @@ static counts cost_after(const search *s, counts cost, int moves) {
 
 /* Whether a solution with at least this cost could be better than the best one. */
 static bool may_improve(const search *s, counts cost) {
-    return s->breaks_ties ? is_less(cost, s->ctx->cost) : cost.first < s->ctx->cost.first;
+    return s->breaks_ties ? is_less(cost, counts_of(&s->ctx->best))
+                          : cost.first < s->ctx->best.cost;
 }
 
 /* The least cost of a solution through a state, of whose first count `left` remains. */
@@ -337,10 +338,10 @@ static void raise_bounds(search *s) {
     counts forward = s->sides[FORWARD].lowest;
     counts backward = s->sides[BACKWARD].lowest;
     int ranks = forward.first + backward.first;
-    raise_bound(ctx, (ranks + 1) / 2);
-    if (s->breaks_ties && ranks / 2 >= ctx->cost.first) {
-        raise_second_bound(ctx, ranks > 2 * ctx->cost.first ? NO_SOLUTION
-                                                            : forward.second + backward.second);
+    pz_offer_bound(&ctx->best, (ranks + 1) / 2);
+    if (s->breaks_ties && ranks / 2 >= ctx->best.cost) {
+        raise_second_bound(ctx, ranks > 2 * ctx->best.cost ? NO_SOLUTION
+                                                           : forward.second + backward.second);
     }
 }
 
@@ -357,7 +358,7 @@ static slice_end run(void *self, int64_t until) {
     solve_context *ctx = s->ctx;
     while (slice_continues(ctx, until)) {
         if (open_count(&s->sides[FORWARD]) == 0 || open_count(&s->sides[BACKWARD]) == 0) {
-            raise_bound(ctx, NO_SOLUTION);
+            pz_offer_bound(&ctx->best, NO_SOLUTION);
             if (s->breaks_ties && has_solution(ctx)) {
                 raise_second_bound(ctx, NO_SOLUTION);
             }
@@ -425,8 +426,9 @@ static bool start_sides(search *s) {
         return false;
     }
     if (open_count(&s->sides[FORWARD]) > 0) {
-        raise_bound(s->ctx, first_count_left(&s->sides[FORWARD], s->sides[FORWARD].matched,
-                                             s->board->player));
+        pz_offer_bound(
+            &s->ctx->best,
+            first_count_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
     }
     place_boxes(s->board, &end, s->board->goals);
     find_push_cells(s->sides[BACKWARD].search_dir, &end, cells);

@@ -57,7 +57,7 @@ static void draw_neighbourhood(optimiser *o, neighbourhood *near) {
 }
 
 static bool needs_fewer_pushes(const solve_context *ctx) {
-    return pz_objective_counts_pushes(ctx->objective) && ctx->bound.first < ctx->cost.first;
+    return pz_objective_counts_pushes(ctx->objective) && ctx->best.lower_bound < ctx->best.cost;
 }
 
 /* Frees each box alone for the whole solution first, and then random groups. */
@@ -144,11 +144,11 @@ static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
     working_solution *d = &o->working;
     while (slice_continues(d->ctx, until)) {
-        if (!o->vicinity && is_less(d->ctx->cost, d->cost)) {
+        if (!o->vicinity && is_less(counts_of(&d->ctx->best), d->cost)) {
             o->failures_at_max_width = 0;
             o->reroute_failures /= 2;
             o->width = max_int(o->width / 2, FIRST_WIDTH);
-            if (!pz_working_load(d, &d->ctx->best)) {
+            if (!pz_working_load(d)) {
                 return ENGINE_ENDED;
             }
         }
@@ -197,7 +197,7 @@ void pz_shorten_walks(solve_context *ctx) {
         MAX_WORK = 40000000,
         LAST_WIDTH = 256
     };
-    int64_t pushes = min_int((int)ctx->best.count, 1000);
+    int64_t pushes = min_int(best_pushes(ctx), 1000);
     int64_t work = WORK_PER_CUBED_PUSH * pushes * pushes * pushes;
     int64_t until = pz_work_done(ctx->budget) + (work < MAX_WORK ? work : MAX_WORK) + FIRST_WORK;
     pz_arena scratch = pz_arena_open(ctx->budget);

@@ -79,15 +79,20 @@ bool pz_working_measure(working_solution *d) {
     return PZ_APPEND(d->arena, &d->run_starts, d->steps.count);
 }
 
-bool pz_working_load(working_solution *d, const push_list *pushes) {
-    const board *b = d->board;
+bool pz_working_load(working_solution *d) {
+    const pz_sokoban_level *level = d->board->level;
     d->steps.count = 0;
-    if (!PZ_RESERVE(d->arena, &d->steps, pushes->count)) {
+    if (!PZ_RESERVE(d->arena, &d->steps, (size_t)best_pushes(d->ctx))) {
         return false;
     }
-    for (const push *p = pushes->items; p < pushes->items + pushes->count; p++) {
-        int cell = pz_board_cell(b, frame_pos(&b->level->frame, p->box));
-        d->steps.items[d->steps.count++] = (step){.cell = cell, .direction = p->direction};
+    int player = level->player;
+    for (const char *letter = (const char *)d->ctx->best.moves.items; *letter; letter++) {
+        int direction = direction_of(*letter);
+        player += level->frame.step[direction];
+        if (*letter == capital_letter(direction)) {
+            int cell = pz_board_cell(d->board, frame_pos(&level->frame, player));
+            d->steps.items[d->steps.count++] = (step){.cell = cell, .direction = direction};
+        }
     }
     return pz_working_measure(d);
 }
@@ -101,11 +106,11 @@ bool pz_working_open(working_solution *d, solve_context *ctx, pz_arena *arena) {
         .board = b,
         .weights = {pushes_first ? 1 : FIRST_COUNT_WEIGHT, pushes_first ? FIRST_COUNT_WEIGHT : 1},
         .box_on = PZ_NEW(arena, int, cell_count(b))};
-    return d->box_on && pz_working_load(d, &ctx->best);
+    return d->box_on && pz_working_load(d);
 }
 
 bool pz_working_offer(const working_solution *d) {
-    if (!is_less(d->cost, d->ctx->cost)) {
+    if (!is_less(d->cost, counts_of(&d->ctx->best))) {
         return true;
     }
     push_list pushes = {0};

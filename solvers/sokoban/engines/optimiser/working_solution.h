@@ -44,8 +44,8 @@ typedef struct {
  * the solution is too long. */
 bool pz_working_open(working_solution *d, solve_context *ctx, pz_arena *arena);
 
-/* Replaces the working solution with a solution, better or not. False as for pz_working_open. */
-bool pz_working_load(working_solution *d, const push_list *pushes);
+/* Replaces the working solution with the best one. False as for pz_working_open. */
+bool pz_working_load(working_solution *d);
 
 /* Brings the working solution up to date after its steps have been changed: numbers the boxes, and
  * finds the walks, the runs and the cost. False as for pz_working_open. */

@@ -95,7 +95,7 @@ slice_end pz_push_search_run(void *self, int64_t until) {
             return ENGINE_ENDED;
         }
         raise_push_bound(ctx, s->hooks->proves ? s->open.estimate : 0);
-        if (s->open.estimate >= ctx->fewest_pushes || !process_entry(s, entry) ||
+        if (s->open.estimate >= best_pushes(ctx) || !process_entry(s, entry) ||
             !pz_spend(ctx->budget, 48 + 12 * (size_t)s->search_dir->board->tiles)) {
             return ENGINE_ENDED;
         }

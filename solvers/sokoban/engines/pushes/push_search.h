@@ -64,7 +64,7 @@ static inline bool queue_push(push_search *s, int estimate, uint32_t state, int 
                               int rank) {
     queued_push entry = {state, (unsigned)box & UINT16_MAX, (unsigned)direction & 7,
                          (unsigned)min_int(rank, MAX_RANK) & MAX_RANK};
-    return estimate >= s->ctx->fewest_pushes || push_queue_add(&s->open, estimate, entry);
+    return estimate >= best_pushes(s->ctx) || push_queue_add(&s->open, estimate, entry);
 }
 
 #endif

@@ -1,15 +1,14 @@
-/* Runs the engines of a portfolio on one thread, a slice at a time. threads.c makes a scheduler for
- * each thread of a solve.
+/* Runs the engines of a portfolio on one thread, a slice at a time.
  *
  * It uses stride scheduling: the engine instance that has had the least work for its share gets the
  * next slice. Work is counted in steps, not in time, so a solve on one thread repeats exactly. */
-#ifndef PZ_SOKOBAN_SCHEDULER_H
-#define PZ_SOKOBAN_SCHEDULER_H
+#ifndef PZ_SEARCH_SCHEDULER_H
+#define PZ_SEARCH_SCHEDULER_H
 
-#include "sokoban/engines/portfolio/portfolio.h"
+#include "search/portfolio.h"
 
 typedef struct {
-    const portfolio_entry *entry;
+    const pz_engine *engine;
     pz_arena arena;
     void *state; /* the engine's; NULL until its first slice */
     int64_t due; /* the instance with the lowest runs next */
@@ -20,20 +19,22 @@ typedef struct {
 } engine_instance;
 
 typedef struct {
-    solve_context *ctx;
+    const pz_portfolio *portfolio;
+    void *context;
+    pz_incumbent *best;
+    pz_budget *budget;
     int thread_number; /* 0 for the solving thread */
-    int thread_count;  /* among which the entries that are not PER_THREAD are divided */
-    bool is_parked;    /* it has no thread of its own, so it leaves out the PER_THREAD entries */
-    int largeness;     /* of the level, from 0 to MAX_LARGENESS */
-    size_t count;
-    engine_instance instances[MAX_PORTFOLIO_ENTRIES];
+    int thread_count;  /* among which the engines that are not PER_THREAD are divided */
+    bool is_parked;    /* it has no thread of its own, so it leaves out the PER_THREAD engines */
+    engine_instance instances[MAX_PORTFOLIO_ENGINES];
 } scheduler;
 
 /* The present phase of a solve: FINDING, PROVING or BREAKING_TIES. */
-unsigned pz_phase_of(const solve_context *ctx);
+unsigned pz_phase_of(const pz_incumbent *best);
 
-/* Sets up the portfolio of the context's objective. It allocates nothing yet. */
-void pz_scheduler_open(scheduler *s, solve_context *ctx, int thread_number);
+/* Sets up an instance of each engine. It allocates nothing yet. */
+void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio, pz_workspace workspace,
+                       int thread_number);
 
 /* Runs one slice. False if no engine has anything to do in the solve's present phase. */
 bool pz_run_slice(scheduler *s);
