@@ -63,7 +63,6 @@ typedef struct {
     size_t engine_count; /* at most MAX_PORTFOLIO_ENGINES */
     pz_workspace own;    /* the solving thread's */
     int position_bits;   /* about the binary logarithm of the number of positions; 0 if unknown */
-    int64_t work_limit;  /* no slice starts once pz_work_done reaches it; 0 for no limit */
 
     /* Makes a further thread's workspace in `arena`, from the solving thread's context and on that
      * thread. It returns {0} without memory. NULL keeps the solve to one thread. */
@@ -72,8 +71,8 @@ typedef struct {
     int64_t thread_delay;                 /* the work to do before asking for threads */
 } pz_portfolio;
 
-/* Runs the engines until the solve is decided, or the budget or the work limit stops it. If all the
- * engines end before that, it counts as a lack of memory. The outcome is in `own.best`. */
+/* Runs the engines until the solve is decided, or the budget stops it. If all the engines end
+ * before that, it counts as a lack of memory. The outcome is in `own.best`. */
 void pz_run_portfolio(const pz_portfolio *portfolio);
 
 #endif

@@ -60,24 +60,13 @@ static const portfolio_entry FOR_ANY[MAX_PORTFOLIO_ENGINES] = {
     FINDERS(TINY_DELAY),
 };
 
-/* For pz_sokoban_prove. The level that a seed generates depends on which solution these find, and on
- * the work that they and pz_move_optimal count. Change neither. */
-static const portfolio_entry FOR_PROVING_PUSHES[MAX_PORTFOLIO_ENGINES] = {
-    {&pz_push_optimal, USE_EXACT_SEARCH | USE_FORWARD,  {UNPROVEN,      6, 0, 0, 0}},
-    {&pz_push_optimal, USE_EXACT_SEARCH | USE_BACKWARD, {UNPROVEN,      6, 0, 0, 0}},
-    {&pz_move_optimal, USE_EXACT_SEARCH,                {BREAKING_TIES, 6, 0, 0, 0}},
-};
-
 /* clang-format on */
 
 static const portfolio_entry *entries_for(const solve_context *ctx) {
     if (ctx->objective == PZ_OBJECTIVE_ANY) {
         return FOR_ANY;
     }
-    if (!pz_objective_counts_pushes(ctx->objective)) {
-        return FOR_MOVES;
-    }
-    return ctx->work_limit == INT64_MAX ? FOR_PUSHES : FOR_PROVING_PUSHES;
+    return pz_objective_counts_pushes(ctx->objective) ? FOR_PUSHES : FOR_MOVES;
 }
 
 static void *open_engine(void *context, pz_arena *arena, const void *settings, int variant) {
@@ -160,7 +149,6 @@ void pz_run_engines(solve_context *ctx) {
         .own = {ctx, &ctx->best},
         /* Without the other engines, the exact ones have no one to give their share to. */
         .position_bits = ctx->parts & USE_FESS ? position_bits(&ctx->prepared->forward) : 0,
-        .work_limit = ctx->work_limit,
         .new_workspace = new_workspace,
         .share_context = share_context,
         .thread_delay = ctx->parts & USE_DELAYED_START ? SHORT_DELAY : 0});

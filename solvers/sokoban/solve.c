@@ -8,7 +8,6 @@
 typedef struct {
     pz_objective objective;
     unsigned parts;
-    int64_t work_limit;
     const char *known; /* a solution to beat, with capitals for its pushes; may be NULL */
     int known_cost;
 } solve_request;
@@ -60,7 +59,6 @@ static pz_result solve_many_boxes(walk_finder *walks, const solve_request *reque
                          .budget = budget,
                          .objective = request->objective,
                          .parts = request->parts,
-                         .work_limit = request->work_limit,
                          .prepared = &prepared,
                          .walks = walks};
     if (!pz_prepare_level(&prepared, ctx.arena, walks->level) || !pz_context_open(&ctx)) {
@@ -176,17 +174,7 @@ static pz_result complete(pz_budget *budget, const pz_sokoban_level *level, pz_o
 
 pz_result pz_sokoban_solve_by_parts(pz_budget *budget, const pz_sokoban_level *level,
                                     pz_objective objective, unsigned parts) {
-    solve_request request = {.objective = objective, .parts = parts, .work_limit = INT64_MAX};
-    return complete(budget, level, objective, search(budget, level, &request));
-}
-
-pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
-                           int64_t max_work) {
-    unsigned others = USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS | USE_OPTIMISER |
-                      USE_BEST_FIRST | USE_SYMMETRY;
-    solve_request request = {.objective = objective,
-                             .parts = USE_EVERYTHING & ~others,
-                             .work_limit = pz_work_done(budget) + max_work};
+    solve_request request = {.objective = objective, .parts = parts};
     return complete(budget, level, objective, search(budget, level, &request));
 }
 
@@ -210,7 +198,7 @@ pz_result pz_sokoban_optimize(pz_budget *budget, const pz_sokoban_level *level,
         return pz_invalid("not_a_solution", "The moves do not solve the level.");
     }
     counts known = counts_for(objective, (int)game.replay.cost, (int)game.pushes);
-    solve_request request = {objective, USE_EVERYTHING, INT64_MAX, game.moves, known.first};
+    solve_request request = {objective, USE_EVERYTHING, game.moves, known.first};
     pz_result result = search(budget, level, &request);
     if (result.status == PZ_UNKNOWN) {
         result.status = PZ_SOLVED;

@@ -35,7 +35,8 @@ START_TEST(both_counts_are_least) {
         }
         pz_objective first_only =
             pz_objective_counts_pushes(objective) ? PZ_OBJECTIVE_PUSHES : PZ_OBJECTIVE_MOVES;
-        pz_result other = pz_sokoban_prove(budget, level_of(&l), first_only, INT32_MAX);
+        pz_result other =
+            pz_sokoban_solve_by_parts(budget, level_of(&l), first_only, USE_EXACT_ONLY);
         REQUIRE(!other.tie_break.present, "%s", level_text(&l));
         if (other.status == PZ_SOLVED) {
             ties_that_matter +=

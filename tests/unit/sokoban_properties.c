@@ -187,7 +187,8 @@ static bool will_aim_at_waypoint(const solve_context *ctx, bool pulls, int varia
  * before there are waypoints. Returns how many aimed at one. */
 static int run_brief_searches(solve_context *ctx, int first_variant) {
     int aimed = 0;
-    for (int variant = first_variant; variant < first_variant + 20 && !is_decided(ctx); variant++) {
+    for (int variant = first_variant; variant < first_variant + 20 && !pz_is_decided(&ctx->best);
+         variant++) {
         const search_direction *sd =
             variant % 2 ? &ctx->prepared->backward : &ctx->prepared->forward;
         aimed += will_aim_at_waypoint(ctx, sd->pulls, variant);
@@ -225,9 +226,10 @@ START_TEST(searches_between_waypoints_claim_nothing_false) {
         position_set reached = {.key_words = prepared.forward.key_words};
         ctx.reached = (position_writer){.set = &reached, .arena = &arena};
         int aimed = run_brief_searches(&ctx, 1 + 20 * round);
-        REQUIRE(ctx.bound.first != NO_SOLUTION, "called unsolvable:\n%s", level_text(&l));
-        REQUIRE(!has_solution(&ctx) || pz_sokoban_replay(budget, level, ctx.lurd).solved, "%s\n%s",
-                ctx.lurd, level_text(&l));
+        REQUIRE(ctx.best.lower_bound != NO_SOLUTION, "called unsolvable:\n%s", level_text(&l));
+        REQUIRE(!has_solution(&ctx) ||
+                    pz_sokoban_replay(budget, level, (char *)ctx.best.moves.items).solved,
+                "%s\n%s", (char *)ctx.best.moves.items, level_text(&l));
         solved_after_aiming += aimed > 0 && has_solution(&ctx);
         pz_arena_close(&arena);
     }
@@ -283,7 +285,8 @@ START_TEST(the_conflict_bounds_never_exceed_the_optimum) {
         renew_budget();
         small_level l = random_level(&random, random_between(&random, 2, 6));
         const unsigned parts = USE_FORWARD | USE_FREEZE | USE_PI_CORRALS | USE_CORRAL_SEARCH;
-        pz_result best = pz_sokoban_prove(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, INT32_MAX);
+        pz_result best =
+            pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_PUSHES, USE_EXACT_ONLY);
         pz_result bound = pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_PUSHES,
                                                     parts | USE_CONFLICT_BOUND);
         if (best.status == PZ_SOLVED) {
@@ -308,8 +311,9 @@ START_TEST(the_fewest_pushes_come_with_short_walks) {
         const pz_sokoban_level *level = level_of(&l);
         int least = (int)moves_in(
             pz_sokoban_solve(budget, level, &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES_THEN_MOVES}));
-        careless +=
-            (int)moves_in(pz_sokoban_prove(budget, level, PZ_OBJECTIVE_PUSHES, INT32_MAX)) - least;
+        careless += (int)moves_in(pz_sokoban_solve_by_parts(budget, level, PZ_OBJECTIVE_PUSHES,
+                                                            USE_EXACT_ONLY)) -
+                    least;
         careful += (int)moves_in(pz_sokoban_solve(budget, level,
                                                   &(pz_sokoban_options){PZ_OBJECTIVE_PUSHES})) -
                    least;

@@ -24,9 +24,4 @@ bool pz_diagnose(solve_context *ctx, pz_result *result);
 pz_result pz_sokoban_solve_by_parts(pz_budget *budget, const pz_sokoban_level *level,
                                     pz_objective objective, unsigned parts);
 
-/* A solve by the exact search alone, which gives up after `most_work` steps with `stopped_by`
- * unset. */
-pz_result pz_sokoban_prove(pz_budget *budget, const pz_sokoban_level *level, pz_objective objective,
-                           int64_t max_work);
-
 #endif

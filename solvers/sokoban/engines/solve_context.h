@@ -29,15 +29,16 @@ enum {
     USE_SYMMETRY = 1 << 14,
     /* Without it, the expensive engines and the threads start at once. */
     USE_DELAYED_START = 1 << 15,
-    USE_EVERYTHING = (1 << 16) - 1
+    USE_EVERYTHING = (1 << 16) - 1,
+    USE_EXACT_ONLY = USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS |
+                                        USE_FESS | USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY)
 };
 
 typedef struct {
     pz_arena *arena;
     pz_budget *budget;
     pz_objective objective;
-    unsigned parts;     /* USE_* flags */
-    int64_t work_limit; /* the engines get no more slices once pz_work_done reaches it */
+    unsigned parts; /* USE_* flags */
     const prepared_level *prepared;
     walk_finder *walks;
     box_paths paths;

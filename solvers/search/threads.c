@@ -270,19 +270,14 @@ static bool run_alone(scheduler *own, int64_t until) {
 void pz_run_portfolio(const pz_portfolio *portfolio) {
     scheduler own;
     pz_scheduler_open(&own, portfolio, portfolio->own, 0);
-    int64_t limit = portfolio->work_limit > 0 ? portfolio->work_limit : INT64_MAX;
-
-    /* A limit on work is there to make the result repeat, which it would not on several threads. */
     bool wants_threads = portfolio->new_workspace && pz_most_threads(own.budget) > 1 &&
-                         limit == INT64_MAX &&
                          run_alone(&own, pz_work_done(own.budget) + portfolio->thread_delay) &&
                          !pz_is_decided(own.best);
     if (!wants_threads || !run_with_helpers(&own)) {
-        run_alone(&own, limit);
+        run_alone(&own, INT64_MAX);
     }
     pz_scheduler_close(&own);
-    if (pz_work_done(own.budget) < limit && !pz_is_decided(own.best) &&
-        !pz_budget_expired(own.budget)) {
+    if (!pz_is_decided(own.best) && !pz_budget_expired(own.budget)) {
         pz_note_no_memory(own.budget);
     }
 }
