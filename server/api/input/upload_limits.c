@@ -26,7 +26,7 @@ static size_t count_lines(pz_text text) {
         uint8_t in_block = 0;
         const char *c = text.bytes + at;
         for (int i = 0; i < BLOCK; i++) {
-            uint8_t ends_line = is_line_break(c[i]) & !is_line_break(c[i - 1]);
+            uint8_t ends_line = (uint8_t)is_line_break(c[i]) & !is_line_break(c[i - 1]);
             in_block = (uint8_t)(in_block + ends_line + (ends_line & !is_line_break(c[i - 2])));
         }
         lines += in_block;
