@@ -125,8 +125,8 @@ def test_warnings_go_to_standard_error():
     result = puzzle("solve sokoban", LEVELS + "\nSolution\nU\n")
     assert (result.stdout, result.returncode) == ("1\n2\n", 0)
     assert "puzzle 2 (Two): warning: Solution 1" in result.stderr
-    for command in ("solve pacman", "render pacman"):
-        assert "warning: " in puzzle(command, "P.BX\nXX\n").stderr
+    for command in ("solve sokoban", "render sokoban"):
+        assert "warning: " in puzzle(command, "#####\n#@$.#\n### #\n").stderr
 
 
 def png(rows):

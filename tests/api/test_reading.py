@@ -292,7 +292,8 @@ def test_what_a_short_row_leaves_out_is_for_the_legend_to_say(server, puzzle, bo
 
 @pytest.mark.parametrize("board, query", [
     ("X X X X X\nX S . . X\nX X X E X\n", "legend=X:wall"),
-    ("\u2588 \u2588 \u2588 \u2588 \u2588\n\u2588 S     \u2588\n\u2588 \u2588 \u2588 E \u2588\n", "legend=%E2%96%88:wall"),
+    ("\u2588 \u2588 \u2588 \u2588 \u2588\n\u2588 S     \u2588\n\u2588 \u2588 \u2588 E \u2588\n",
+     "legend=%E2%96%88:wall"),
     ("w w w w w\nw a o o w\nw w w z w\n", "legend=w:wall,a:start,z:goal&legend_default=1"),
 ])
 def test_a_spaced_maze_is_read_under_a_legend(server, board, query):
