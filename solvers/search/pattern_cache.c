@@ -52,6 +52,7 @@ static void drop(pz_table_cache *cache, pz_cached_pattern *entry) {
 void pz_table_cache_free(pz_table_cache *cache) {
     if (cache) {
         while (!TAILQ_EMPTY(&cache->oldest_first)) {
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): `drop` unlinks what it frees */
             drop(cache, TAILQ_FIRST(&cache->oldest_first));
         }
         pthread_mutex_destroy(&cache->lock);
@@ -67,7 +68,7 @@ size_t pz_table_cache_used(const pz_table_cache *cache) {
 static bool drop_least_recent(pz_table_cache *cache) {
     pz_cached_pattern *entry;
     TAILQ_FOREACH (entry, &cache->oldest_first, by_use) {
-        if (entry->loans == 0) {
+        if (entry->loans == 0) { /* NOLINT(clang-analyzer-unix.Malloc): as above */
             drop(cache, entry);
             return true;
         }

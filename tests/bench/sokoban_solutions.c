@@ -43,9 +43,8 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
     matching_bound forward;
     matching_bound backward;
     if (!game.replay.solved || !pz_prepare_level(&prepared, ctx.arena, level) ||
-        !pz_context_open(&ctx) ||
-        !pz_bound_open(&forward, &ctx, ctx.arena, &prepared.forward, NULL) ||
-        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward, NULL)) {
+        !pz_context_open(&ctx) || !pz_bound_open(&forward, &ctx, ctx.arena, &prepared.forward) ||
+        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward)) {
         give_up("can't check", game.moves);
     }
     const board *b = &prepared.board;

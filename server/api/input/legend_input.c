@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "api/input/fields.h"
+#include "api/puzzle.h"
 
 void refuse_board_or_legend(call *c, const char *field, size_t known) {
     pz_faults *errors = &c->problem.report.errors;
@@ -121,4 +122,15 @@ bool get_missing_cells(call *c) {
         }
     }
     return is_read;
+}
+
+bool apply_given_legend(call *c, legend_applier *apply, pz_text *text) {
+    pz_legend legend;
+    if (!get_legend(c, &legend)) {
+        return false;
+    }
+    size_t known = c->problem.report.errors.count;
+    bool is_ready = legend.count == 0 || apply(c->budget, text, legend, &c->problem.report);
+    refuse_board_or_legend(c, c->puzzle->board_field, known);
+    return is_ready;
 }

@@ -33,15 +33,7 @@ static bool get_row(call *c, const char *name, pz_text *row) {
 }
 
 static bool prepare_text(call *c, pz_text *text) {
-    pz_legend legend;
-    if (!get_legend(c, &legend)) {
-        return false;
-    }
-    size_t known = c->problem.report.errors.count;
-    bool is_ready =
-        legend.count == 0 || pz_frogs_apply_legend(c->budget, text, legend, &c->problem.report);
-    refuse_board_or_legend(c, "start", known);
-    return is_ready;
+    return apply_given_legend(c, pz_frogs_apply_legend, text);
 }
 
 static bool read_text(call *c, pz_frogs *frogs) {

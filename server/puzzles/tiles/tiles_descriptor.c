@@ -71,15 +71,7 @@ static bool array_as_text(call *c, const char *field, const json_t *array, pz_te
 }
 
 static bool prepare_text(call *c, pz_text *text) {
-    pz_legend legend;
-    if (!get_legend(c, &legend)) {
-        return false;
-    }
-    size_t known = c->problem.report.errors.count;
-    bool is_ready =
-        legend.count == 0 || pz_tiles_apply_legend(c->budget, text, legend, &c->problem.report);
-    refuse_board_or_legend(c, "board", known);
-    return is_ready;
+    return apply_given_legend(c, pz_tiles_apply_legend, text);
 }
 
 static bool read_board(call *c, pz_tiles *tiles) {

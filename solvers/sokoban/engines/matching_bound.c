@@ -8,11 +8,11 @@
 enum { CREDIT_PER_POSITION = 64, TRIAL_POSITIONS = 2000 };
 
 bool pz_bound_open(matching_bound *lb, solve_context *ctx, pz_arena *arena,
-                   const search_direction *sd, const int *height) {
-    *lb = (matching_bound){.ctx = ctx, .arena = arena, .search_dir = sd, .height = height};
+                   const search_direction *sd) {
+    *lb = (matching_bound){.ctx = ctx, .arena = arena, .search_dir = sd};
     lb->credit =
         ctx->parts & USE_DELAYED_START ? -CREDIT_PER_POSITION * TRIAL_POSITIONS : INT32_MAX;
-    return pz_distances_open(&lb->bare, arena, sd, NULL, height) &&
+    return pz_distances_open(&lb->bare, arena, sd, NULL, NULL) &&
            pz_matching_open(&lb->matching, arena, sd) &&
            pz_state_table_init(&lb->with_fixed, arena, (size_t)sd->board->tiles,
                                sizeof(distances *));
@@ -26,7 +26,7 @@ static const distances *build_table(matching_bound *lb, const uint64_t *frozen, 
     uint32_t id = NO_STATE;
     if (fixed && table) {
         set_copy(b, fixed, frozen);
-        if (pz_distances_open(table, lb->arena, lb->search_dir, fixed, lb->height)) {
+        if (pz_distances_open(table, lb->arena, lb->search_dir, fixed, NULL)) {
             id = pz_state_table_add(&lb->with_fixed, fixed, hash);
         }
     }

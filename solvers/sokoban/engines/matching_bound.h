@@ -11,7 +11,6 @@ typedef struct {
     solve_context *ctx;
     pz_arena *arena;
     const search_direction *search_dir;
-    const int *height; /* see push_distances.h; NULL for a bound on pushes */
     distances bare;
     pz_state_table with_fixed; /* from a set of frozen boxes to a pointer to its distances */
     int64_t credit;            /* the work that may still be spent on building such tables */
@@ -21,7 +20,7 @@ typedef struct {
 
 /* Builds the tables for one direction in `arena`. False if the budget stops the work. */
 bool pz_bound_open(matching_bound *lb, solve_context *ctx, pz_arena *arena,
-                   const search_direction *sd, const int *height);
+                   const search_direction *sd);
 
 /* The bound of a position. NO_MATCHING if it is dead, and also once the budget has expired. */
 int pz_bound_of(matching_bound *lb, const position *p);

@@ -226,7 +226,7 @@ static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
     const best_first_config *c = &f->config;
     const push_hooks *hooks = c->aim == TO_WAYPOINT ? &to_a_waypoint : &to_the_end;
     if (!pz_push_search_open(&f->matched.search, hooks, ctx, arena, sd) ||
-        !pz_bound_open(&f->matched.bound, ctx, arena, sd, NULL)) {
+        !pz_bound_open(&f->matched.bound, ctx, arena, sd)) {
         return false;
     }
     f->matched.bound.credit = TABLE_CREDIT;

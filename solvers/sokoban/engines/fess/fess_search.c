@@ -136,8 +136,7 @@ static bool ask_advisor(search *s, uint32_t id, const position *p, feature wante
     box_move *m = NULL;
     for (int tries = 0; tries < ADVISOR_TRIES && (m = best_for(s, wanted)) && !m->advised;
          tries++) {
-        uint64_t next_words[position_words(s->search_dir->board)];
-        position next = position_in(s->search_dir->board, next_words);
+        DECLARE_POSITION(next, s->search_dir->board);
         place_boxes(s->search_dir->board, &next, p->boxes);
         play(s->search_dir, &next, m->box, m->to, m->direction);
         m->advised = is_worth_entering(s, &next, m->to, node_of(s, id)->pushes + m->pushes);
@@ -302,8 +301,7 @@ static bool process_entry(search *s, heap_entry entry) {
     const search_direction *sd = s->search_dir;
     queued_move move = {.bits = entry.value};
     uint32_t id = move.state;
-    uint64_t p_words[position_words(sd->board)];
-    position p = position_in(sd->board, p_words);
+    DECLARE_POSITION(p, sd->board);
     unpack_key(sd, state_key(&s->states, id), &p);
     if (move.queues_more) {
         pz_flood(sd->board, p.open, p.player, p.region);
@@ -393,7 +391,7 @@ static void *open_with(solve_context *ctx, pz_arena *arena, const search_directi
     }
     size_t cell_size =
         sizeof(feature_cell) + DIRECTIONS * (size_t)sd->board->tiles * sizeof(uint64_t);
-    if (!open_evaluator(s) || !pz_bound_open(&s->bound, ctx, arena, sd, NULL) ||
+    if (!open_evaluator(s) || !pz_bound_open(&s->bound, ctx, arena, sd) ||
         !pz_state_table_init(&s->states, arena, sd->key_words, sizeof(node)) ||
         !pz_state_table_init(&s->feature_cells, arena, 1, cell_size)) {
         return NULL;

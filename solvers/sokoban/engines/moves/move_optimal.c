@@ -311,8 +311,7 @@ static bool process_entry(search *s, int which, uint32_t id) {
     if (n->by[which].closed) {
         return true;
     }
-    uint64_t p_words[position_words(s->board)];
-    position p = position_in(s->board, p_words);
+    DECLARE_POSITION(p, s->board);
     unpack_key(d->search_dir, state_key(&s->states, id), &p);
     if (which == FORWARD) {
         if (!match_both(s, &p, FORWARD)) {
@@ -395,8 +394,7 @@ static bool add_start(search *s, int which, const position *p, int rank) {
  * pass finds the lowest of their ranks. */
 static bool add_starts(search *s, int which, const uint64_t *cells) {
     side *d = &s->sides[which];
-    uint64_t p_words[position_words(s->board)];
-    position p = position_in(s->board, p_words);
+    DECLARE_POSITION(p, s->board);
     place_boxes(s->board, &p, d->search_dir->sources);
     d->first_rank = INT32_MAX;
     for (int pass = 0; pass < 2; pass++) {
@@ -417,8 +415,7 @@ static bool add_starts(search *s, int which, const uint64_t *cells) {
 }
 
 static bool start_sides(search *s) {
-    uint64_t end_words[position_words(s->board)];
-    position end = position_in(s->board, end_words);
+    DECLARE_POSITION(end, s->board);
     DECLARE_CELL_SET(cells, s->board);
     set_clear(s->board, cells);
     set_add(cells, s->board->player);

@@ -55,8 +55,7 @@ bool pz_working_measure(working_solution *d) {
     FOR_EACH_CELL (cell, b, b->boxes) {
         d->box_on[cell] = number++;
     }
-    uint64_t words[position_words(b)];
-    position p = position_in(b, words);
+    DECLARE_POSITION(p, b);
     pz_position_before(d, 0, &p);
     d->run_starts.count = 0;
     int moves = 0;

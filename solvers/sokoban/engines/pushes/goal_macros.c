@@ -133,7 +133,7 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     static const push_hooks hooks = {.node_size = sizeof(staged_node), .examine = examine};
     macro_search *d = PZ_NEW(arena, macro_search, 1);
     bool ready = d && pz_push_search_open(&d->matched.search, &hooks, ctx, arena, sd) &&
-                 pz_bound_open(&d->matched.bound, ctx, arena, sd, NULL) &&
+                 pz_bound_open(&d->matched.bound, ctx, arena, sd) &&
                  pz_goal_order_open(&d->goal_order, ctx, arena) &&
                  pz_potentials_open(&d->potentials, arena, sd);
     if (ready) {

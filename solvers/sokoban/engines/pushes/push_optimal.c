@@ -72,8 +72,7 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
         .node_size = sizeof(push_node), .proves = true, .meets = true, .examine = examine};
     matched_search *m = PZ_NEW(arena, matched_search, 1);
     bool ready = m && pz_push_search_open(&m->search, &hooks, ctx, arena, sd) &&
-                 pz_bound_open(&m->bound, ctx, arena, sd, NULL) &&
-                 pz_visit_starts(sd, pz_enter_start, m);
+                 pz_bound_open(&m->bound, ctx, arena, sd) && pz_visit_starts(sd, pz_enter_start, m);
     return ready ? m : NULL;
 }
 

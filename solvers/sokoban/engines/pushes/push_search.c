@@ -51,8 +51,7 @@ bool pz_enter_start(void *self, position *start) {
 
 static bool process_entry(push_search *s, queued_push entry) {
     const search_direction *sd = s->search_dir;
-    uint64_t p_words[position_words(sd->board)];
-    position p = position_in(sd->board, p_words);
+    DECLARE_POSITION(p, sd->board);
     unpack_key(sd, state_key(&s->states, entry.state), &p);
     if (entry.direction == NO_PUSH) {
         s->moved = NO_CELL;
