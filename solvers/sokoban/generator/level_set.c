@@ -22,12 +22,10 @@ enum {
 
 /* One seed, and what it gave. It holds no pointer, so it outlives the budget that worked on it. */
 typedef struct {
-    uint64_t seed;
-    bool is_done, has_level;
-    size_t moves, pushes;
-    int score;
-    char text[TEXT_WORDS * sizeof(uint64_t)];
-    uint64_t canonical_form[TEXT_WORDS]; /* a string padded with zeroes, as a key */
+    pz_sokoban_set_member member; /* without its two strings */
+    bool is_done;
+    char text[TEXT_WORDS * sizeof(uint64_t)]; /* empty if there is no level */
+    uint64_t canonical_form[TEXT_WORDS];      /* a string padded with zeroes, as a key */
 } attempt;
 
 typedef struct {
@@ -50,16 +48,13 @@ typedef struct {
 
 /* Returns false if the budget stopped it. Either way it frees all that the generator allocated. */
 static bool make_attempt(pz_budget *child, pz_sokoban_generator_options options, attempt *a) {
-    options.seed = a->seed;
+    options.seed = a->member.seed;
     pz_sokoban_generated made = pz_sokoban_generate(child, &options);
     const char *text = made.level ? pz_sokoban_write(child, made.level, PZ_NOTATION_XSB) : NULL;
     const char *form = text ? pz_sokoban_canonical_form(child, made.level) : NULL;
     if (form) {
-        *a = (attempt){.seed = a->seed,
-                       .has_level = true,
-                       .moves = made.moves,
-                       .pushes = made.pushes,
-                       .score = made.score};
+        a->member = (pz_sokoban_set_member){
+            .seed = options.seed, .moves = made.moves, .pushes = made.pushes, .score = made.score};
         memcpy(a->text, text, strlen(text) + 1);
         memcpy(a->canonical_form, form, strlen(form) + 1);
     }
@@ -103,7 +98,7 @@ static void draw_round(set_builder *b) {
     b->next_in_round = 0;
     for (size_t i = 0; i < b->round_size; i++) {
         uint64_t seed = b->seeds_drawn++ == 0 ? b->options.seed : draw_seed(&b->seeds);
-        b->round[i] = (attempt){.seed = seed};
+        b->round[i] = (attempt){.member.seed = seed};
     }
 }
 
@@ -135,7 +130,7 @@ static const char *keep_string(pz_budget *budget, const char *string) {
 
 /* Adds the attempt's level to the set if it is new. Returns false if the budget stops it. */
 static bool keep_if_new(set_builder *b, const attempt *a) {
-    if (!a->has_level) {
+    if (!a->text[0]) {
         b->misses += MISSES_PER_FAILURE;
         return true;
     }
@@ -146,13 +141,9 @@ static bool keep_if_new(set_builder *b, const attempt *a) {
         return id != NO_STATE;
     }
     b->misses = 0;
-    pz_sokoban_set_member member = {.seed = a->seed,
-                                    .text = keep_string(b->budget, a->text),
-                                    .canonical_form =
-                                        keep_string(b->budget, (const char *)a->canonical_form),
-                                    .moves = a->moves,
-                                    .pushes = a->pushes,
-                                    .score = a->score};
+    pz_sokoban_set_member member = a->member;
+    member.text = keep_string(b->budget, a->text);
+    member.canonical_form = keep_string(b->budget, (const char *)a->canonical_form);
     return member.text && member.canonical_form && PZ_APPEND(&b->budget->kept, &b->kept, member);
 }
 
