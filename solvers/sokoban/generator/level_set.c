@@ -60,6 +60,7 @@ static bool make_attempt(pz_budget *child, pz_sokoban_generator_options options,
     }
     a->is_done = form || child->stopped_by == PZ_NOT_STOPPED;
     pz_arena_close(&child->kept);
+    child->best_solution = NULL; /* it was in that arena */
     return a->is_done;
 }
 
