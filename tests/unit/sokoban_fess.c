@@ -25,10 +25,10 @@ static uint64_t count_positions(const small_level *l, bool pulls, int variant) {
 
 START_TEST(every_configuration_reaches_the_same_positions) {
     enum { VARIANTS = 8 };
-    pz_random d = {21};
+    pz_random random = {21};
     int large = 0;
     for (int round = 0; round < 1000 * rounds(); round++) {
-        small_level l = random_level(&d, random_between(&d, 3, 5));
+        small_level l = random_level(&random, random_between(&random, 3, 5));
         if (plain_search(&l, PZ_OBJECTIVE_MOVES).moves >= 0) {
             continue;
         }

@@ -44,25 +44,25 @@ fess_config pz_fess_config(int variant, bool pulls, bool cost_bounded) {
         }
         return s;
     }
-    pz_random d = {(uint64_t)variant * 2 + pulls};
-    bool explores = random_chance(&d, 70);
-    int excess_place = cost_bounded ? random_between(&d, 2, 4) : -1;
-    bool has_hotspots = random_chance(&d, 75) && !(explores && cost_bounded);
-    list_features(&s, random_chance(&d, 50), has_hotspots, excess_place);
-    s.ranked_features -= random_chance(&d, 40);
-    s.cell_features = min_int(random_between(&d, 3, 5), s.ranked_features);
-    s.inherits_cell = random_chance(&d, 50);
-    s.novelty = (novelty_reward)random_between(&d, NO_REWARD, HALF_WEIGHT);
-    s.plan_seed = random_chance(&d, 50) ? (uint32_t)random_between(&d, 1, INT32_MAX) : 0;
-    s.parks_far = random_chance(&d, 50);
+    pz_random random = {(uint64_t)variant * 2 + pulls};
+    bool explores = random_chance(&random, 70);
+    int excess_place = cost_bounded ? random_between(&random, 2, 4) : -1;
+    bool has_hotspots = random_chance(&random, 75) && !(explores && cost_bounded);
+    list_features(&s, random_chance(&random, 50), has_hotspots, excess_place);
+    s.ranked_features -= random_chance(&random, 40);
+    s.cell_features = min_int(random_between(&random, 3, 5), s.ranked_features);
+    s.inherits_cell = random_chance(&random, 50);
+    s.novelty = (novelty_reward)random_between(&random, NO_REWARD, HALF_WEIGHT);
+    s.plan_seed = random_chance(&random, 50) ? (uint32_t)random_between(&random, 1, INT32_MAX) : 0;
+    s.parks_far = random_chance(&random, 50);
     if (cost_bounded) {
-        s.excess_weight = 1 << random_between(&d, 0, 3);
-        s.slack = (int[]){0, 2, 4, 4}[random_between(&d, 0, 3)];
+        s.excess_weight = 1 << random_between(&random, 0, 3);
+        s.slack = (int[]){0, 2, 4, 4}[random_between(&random, 0, 3)];
     }
     if (explores) {
-        int place = random_between(&d, 2, 4) + cost_bounded;
-        int weight = random_chance(&d, 50) ? 2 : 4;
-        add_exploration(&s, place, weight, random_chance(&d, 50) ? 1 : 4);
+        int place = random_between(&random, 2, 4) + cost_bounded;
+        int weight = random_chance(&random, 50) ? 2 : 4;
+        add_exploration(&s, place, weight, random_chance(&random, 50) ? 1 : 4);
     }
     return s;
 }
