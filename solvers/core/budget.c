@@ -119,7 +119,7 @@ static void forget_best_solution(pz_budget *budget) {
 
 void pz_report_solution(pz_budget *budget, double cost, const char *solution) {
     pz_report_cost(budget, cost);
-    if (!budget->on_progress || cost != budget->progress.cost) {
+    if (budget != budget->root || !budget->on_progress || cost != budget->progress.cost) {
         return;
     }
     forget_best_solution(budget);

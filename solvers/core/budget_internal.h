@@ -52,7 +52,7 @@ static inline void pz_report_cost(pz_budget *budget, double cost) {
 }
 
 /* pz_report_cost, with a copy of the solution's text for pz_budget_best_solution. A solution of
- * equal cost replaces the last one. Call it on the root budget, on the solving thread. */
+ * equal cost replaces the last one. A child keeps no copy, since its owner may close its `kept`. */
 void pz_report_solution(pz_budget *budget, double cost, const char *solution);
 
 #endif
