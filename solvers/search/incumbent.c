@@ -21,7 +21,8 @@ static void report_solution(const pz_incumbent *best) {
 
 void pz_replace_solution(pz_incumbent *best, uint8_t *moves, size_t count, counts cost) {
     pz_release(best->arena, best->moves.items);
-    best->moves = (pz_move_list){.items = moves, .count = count, .capacity = count};
+    best->moves = (pz_move_list){.count = count, .capacity = count};
+    best->moves.items = moves;
     best->cost = cost.first;
     best->second_count = cost.second;
     if (best->reports) {

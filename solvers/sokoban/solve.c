@@ -154,7 +154,7 @@ static pz_tie_break tie_break_of(pz_objective objective, const pz_result *result
         return (pz_tie_break){0};
     }
     pz_tie_break tie = {.present = true, .cost = -1, .lower_bound = result->tie_break.lower_bound};
-    if (result->status == PZ_SOLVED) {
+    if (result->status == PZ_SOLVED && result->solution) {
         tie.cost = counts_for(objective, (int)strlen(result->solution),
                               (int)pz_sokoban_count_pushes(result->solution))
                        .second;
