@@ -314,11 +314,10 @@ frog_proof *pz_frog_proof_new(pz_arena *arena, const frog_puzzle *puzzle, size_t
     /* The databases may give a row and its image different bounds. */
     own->is_symmetric =
         own->key_words == 1 && !own->uses_databases && find_symmetry(puzzle, own->mirrored_colour);
-    search_state start = {0};
-    search_state goal = {0};
-    state_of_row(own, &puzzle->start, &start);
-    state_of_row(own, &puzzle->goal, &goal);
-    const search_state *ends[SIDES] = {&start, &goal};
+    search_state states[SIDES] = {0};
+    state_of_row(own, &puzzle->start, &states[FROM_START]);
+    state_of_row(own, &puzzle->goal, &states[FROM_GOAL]);
+    const search_state *ends[SIDES] = {&states[FROM_START], &states[FROM_GOAL]};
     return bidirectional_open(&proof->search, arena, own, ends, best) ? proof : NULL;
 }
 

@@ -1,6 +1,5 @@
-/* Solves frogs: settles whether the puzzle is solvable, finds a first solution, and runs the
- * anytime search, whose exact part depends on the puzzle's size. Then it turns the jumps into rows.
- */
+/* Solves frogs: settles whether the puzzle is solvable, finds a first solution, runs the anytime
+ * search with an exact part that suits the puzzle's size, and turns the jumps into rows. */
 #include <string.h>
 
 #include "core/direction.h"

@@ -5,7 +5,7 @@
 enum {
     FIRST_WIDTH = 8,
     MAX_WIDTH = 1 << 20,
-    MAX_PROOF_SHARE = 16,
+    MAX_DOUBLINGS = 4,        /* of the exact search's share */
     LAST_FRUITLESS_BEAMS = 2, /* in a row, after which beams alone are not worth going on with */
 };
 
@@ -31,10 +31,7 @@ static int64_t end_of_proof_turn(const pz_budget *budget, const beam_schedule *b
     if (beams->width == 0) {
         return INT64_MAX;
     }
-    int64_t share = 1;
-    for (int i = 0; i < beams->fruitless && share < MAX_PROOF_SHARE; i++) {
-        share *= 2;
-    }
+    int64_t share = 1 << (beams->fruitless < MAX_DOUBLINGS ? beams->fruitless : MAX_DOUBLINGS);
     return pz_work_done(budget) + share * beams->last_work;
 }
 

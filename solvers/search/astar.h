@@ -30,7 +30,7 @@ typedef struct {
     pz_arena *arena;
     pz_state_table seen;
     pz_bucket_queue open;
-    search_state *state, *next; /* the one that is being expanded, and a successor */
+    search_state *state; /* the one that is being expanded, followed by a successor */
 } astar_search;
 
 /* Opens a position, unless it has been reached as cheaply. False when the budget stops it. */
@@ -53,13 +53,14 @@ static inline bool astar_reach(astar_search *search, const search_state *state, 
 static inline bool astar_expand(astar_search *search, uint32_t id, astar_node node) {
     const search_puzzle *puzzle = search->puzzle;
     const search_state *state = search->state;
+    search_state *next = state_at(puzzle, search->state, 1);
     uint8_t moves[SEARCH_MAX_MOVES];
     int count = list_onward_moves(puzzle, state, node.undo, moves);
     for (int i = 0; i < count; i++) {
-        make_move(puzzle, state, moves[i], search->next);
+        make_move(puzzle, state, moves[i], next);
         astar_node way = {node.cost + move_cost(puzzle, state, moves[i]), 0, id, moves[i],
                           (uint8_t)inverse_move(puzzle, state, moves[i])};
-        if (!astar_reach(search, search->next, way)) {
+        if (!astar_reach(search, next, way)) {
             return false;
         }
     }
@@ -87,7 +88,6 @@ static inline bool astar_open(astar_search *search, pz_arena *arena, const searc
                               const search_state *start, pz_incumbent *best) {
     *search = (astar_search){.puzzle = puzzle, .best = best, .arena = arena};
     search->state = new_states(arena, puzzle, 2);
-    search->next = search->state ? state_at(puzzle, search->state, 1) : NULL;
     return search->state &&
            pz_state_table_init(&search->seen, arena, key_words(puzzle), sizeof(astar_node)) &&
            astar_reach(search, start, (astar_node){.parent = NO_STATE, .undo = NO_MOVE});

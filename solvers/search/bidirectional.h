@@ -23,8 +23,10 @@
 enum { FROM_START, FROM_GOAL, SIDES };
 
 /* The puzzle supplies keys as well: `key_words` words that differ from one position to another. */
+/* NOLINTBEGIN(readability-redundant-declaration): astar.h asks for the same */
 static inline size_t key_words(const search_puzzle *puzzle);
 static inline void read_key(const search_puzzle *puzzle, const uint64_t *key, search_state *state);
+/* NOLINTEND(readability-redundant-declaration) */
 
 /* With the next two, a successor need not be made in full. In both, this stands for no move. */
 static inline int null_move(const search_state *state);

@@ -69,10 +69,8 @@ static bool run_helper_slice(helper *h, bool is_parked) {
     merge_with_shared(h->group, &h->scheduler);
     bool worked = !pz_is_decided(h->scheduler.best) && pz_run_slice(&h->scheduler);
     h->expanded = h->budget->progress.expanded;
-    if (worked) {
-        h->idle_phase = 0;
-    } else if (!is_parked) {
-        h->idle_phase = pz_phase_of(h->scheduler.best);
+    if (worked || !is_parked) {
+        h->idle_phase = worked ? 0 : pz_phase_of(h->scheduler.best);
     }
     return worked;
 }
@@ -110,14 +108,12 @@ static void free_helper(helper *h) {
 
 static helper *new_helper(thread_group *group) {
     const scheduler *own = group->own;
-    helper *h = PZ_NEW_ZEROED(&group->arena, helper, 1);
+    helper *h = PZ_NEW(&group->arena, helper, 1);
     pz_budget *budget = h ? pz_child_new(own->budget) : NULL;
     if (!budget) {
         return NULL;
     }
-    h->group = group;
-    h->budget = budget;
-    h->arena = pz_arena_open(budget);
+    *h = (helper){.group = group, .budget = budget, .arena = pz_arena_open(budget)};
     pz_workspace workspace = own->portfolio->new_workspace(own->context, &h->arena);
     if (!workspace.best) {
         pz_arena_close(&h->arena);
@@ -133,10 +129,7 @@ static helper *new_helper(thread_group *group) {
 static void add_helpers(thread_group *group, bool divides) {
     int most = min_int(pz_most_threads(group->own->budget) - 1, MAX_HELPERS);
     while (group->helper_count < most) {
-        if (!group->unstarted) {
-            group->unstarted = new_helper(group);
-        }
-        helper *h = group->unstarted;
+        helper *h = group->unstarted = group->unstarted ? group->unstarted : new_helper(group);
         if (!h || !pz_child_start(h->budget, run_on_lent_thread, h)) {
             return;
         }

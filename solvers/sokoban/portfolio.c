@@ -27,11 +27,11 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
     {&pz_greedy,     USE_GREEDY | USE_BACKWARD,     {FINDING, 8,  (delay) / 4, 0, 0}}, \
     {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 10, (delay),     DECAYS, EXPLORING_VARIANT}}, \
     {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 4,  (delay),     DECAYS, EXPLORING_VARIANT}}, \
-    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 16, (delay) * 4, DECAYS, PLAIN_VARIANT}}, \
-    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 8,  (delay) * 4, RANDOM_RESTARTS, 1}}, \
-    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 5,  (delay) * 4, RANDOM_RESTARTS, 1}}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  {FINDING, 28, (delay) * 4, RANDOM_RESTARTS | BRIEF, 1}}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 28, (delay) * 4, RANDOM_RESTARTS | BRIEF, 1}}
+    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 16, (delay) * 4L, DECAYS, PLAIN_VARIANT}}, \
+    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 8,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
+    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 5,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  {FINDING, 28, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 28, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENGINES] = {
     {&pz_move_optimal, USE_EXACT_SEARCH, {ALWAYS, 8, 0,          EXHAUSTIVE, 0}},

@@ -55,8 +55,7 @@ static inline void make_move(const search_puzzle *puzzle, const search_state *fr
     }
 }
 
-/* An estimate that may be too high: the blank goes to a tile, and round it for each of its steps.
- */
+/* An estimate, maybe too high: the blank goes to a tile, and round it for each of its steps. */
 static inline int bound_to_goal(const search_puzzle *puzzle, const search_state *state) {
     int steps = 0;
     int approach = 0;

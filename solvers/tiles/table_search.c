@@ -95,8 +95,7 @@ table_search *pz_table_search_new(const tile_board *board, const tile_patterns *
             start.sums[i] = (int16_t)(start.sums[i] + start.cursors[i][group].value);
         }
     }
-    search->puzzle = (search_puzzle){board, patterns->partitions};
-    search->start = start;
+    *search = (table_search){.puzzle = {board, patterns->partitions}, .start = start};
     search->ida = ida_open(best->arena, &search->puzzle, &search->start, best);
     return search;
 }
