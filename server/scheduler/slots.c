@@ -104,7 +104,7 @@ static bool is_oldest_due(const client_account *account) {
 static slot_claim *next_of_client(const client_account *account) {
     slot_claim *best = NULL;
     slot_claim *claim = NULL;
-    TAILQ_FOREACH(claim, &account->waiting, waiting) {
+    TAILQ_FOREACH (claim, &account->waiting, waiting) {
         bool is_capped = claim->max_running > 0 && account->held_slots >= claim->max_running;
         if (is_capped || (best && claim->kind == JOB_WORK)) {
             continue;
