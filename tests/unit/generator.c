@@ -34,9 +34,9 @@ START_TEST(a_seed_gives_its_pinned_level_whatever_parts_the_solver_uses) {
             pz_sokoban_generated made = pz_generate_by_parts(budget, &options, parts[i]);
             REQUIRE(made.level, "seed %d gave no level", (int)options.seed);
             char text[400];
-            snprintf(text, sizeof text, "%s%zu %zu %d",
-                     pz_sokoban_write(budget, made.level, PZ_NOTATION_XSB), made.moves, made.pushes,
-                     made.score);
+            (void)snprintf(text, sizeof text, "%s%zu %zu %d",
+                           pz_sokoban_write(budget, made.level, PZ_NOTATION_XSB), made.moves,
+                           made.pushes, made.score);
             for (const char *at = text; *at; at++) {
                 hash = (hash ^ (unsigned char)*at) * 16777619U;
             }
