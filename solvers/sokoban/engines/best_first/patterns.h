@@ -8,7 +8,8 @@
  * Every position that the backward search reaches can be solved. So its patterns are free of
  * deadlocks, and show the order in which goals can be filled; and likewise in reverse. The patterns
  * of a direction's own dead ends are counted again and again, until its searches go elsewhere.
- * The score only orders a search, and never prunes it. */
+ * The score only orders a search, and never prunes it. A level of 2,048 floor cells or more has
+ * no patterns. */
 #ifndef PZ_SOKOBAN_PATTERNS_H
 #define PZ_SOKOBAN_PATTERNS_H
 
