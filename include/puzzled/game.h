@@ -85,6 +85,11 @@ typedef struct {
     const char *(*write_position)(pz_budget *budget, const pz_game *game, const void *position);
     bool (*read_position)(pz_budget *budget, const pz_game *game, const char *text, void *position);
 
+    /* Optional: bytes that are equal for two positions, of any games under these rules, only if
+     * they are the same puzzle, perhaps turned, mirrored or renamed. NULL bytes if the budget stops
+     * it. */
+    pz_text (*canonical_form)(pz_budget *budget, const pz_game *game, const void *position);
+
     /* The puzzle's own search, from any position. pz_moves_of gives the result's moves. */
     pz_result (*solve)(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim);
 } pz_rules;

@@ -62,6 +62,38 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return pz_frogs_solve(budget, &frogs);
 }
 
+/* Writes the row and then the goal, with the colours renamed in the order in which they appear. */
+static void write_renamed(const char *row, const char *goal, size_t cups, bool mirrors, char *out) {
+    char names[128] = {[EMPTY_CUP] = EMPTY_CUP};
+    char next = 'A';
+    for (size_t i = 0; i < 2 * cups; i++) {
+        size_t cup = i < cups ? i : i - cups;
+        char *name = &names[(uint8_t)(i < cups ? row : goal)[mirrors ? cups - 1 - cup : cup]];
+        if (!*name) {
+            *name = next++;
+        }
+        out[i] = *name;
+    }
+}
+
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    const pz_frogs *frogs = game->puzzle;
+    size_t cups = game->most_moves;
+    char mirrored[2 * PZ_FROGS_MAX_CUPS];
+    char *form = pz_budget_resize(budget, NULL, 2 * cups + 1);
+    if (!form) {
+        return (pz_text){0};
+    }
+    write_renamed(position, frogs->goal, cups, false, form);
+    write_renamed(position, frogs->goal, cups, true, mirrored);
+    if (memcmp(mirrored, form, 2 * cups) < 0) {
+        memcpy(form, mirrored, 2 * cups);
+    }
+    size_t jump = (size_t)(frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP);
+    form[2 * cups] = (char)(jump < cups ? jump : cups - 1);
+    return (pz_text){form, 2 * cups + 1};
+}
+
 static const pz_rules RULES = {.move_form = PZ_NUMBER_MOVES,
                                .set_start = set_start,
                                .is_solved = is_solved,
@@ -69,6 +101,7 @@ static const pz_rules RULES = {.move_form = PZ_NUMBER_MOVES,
                                .make_move = make_move,
                                .write_position = write_position,
                                .read_position = read_position,
+                               .canonical_form = canonical_form,
                                .solve = solve};
 
 pz_game pz_frogs_as_game(const pz_frogs *frogs) {

@@ -4,6 +4,7 @@
 
 #include "grid/prepared/prepared_map.h"
 #include "play/replay.h"
+#include "play/symmetry.h"
 
 /* As text, a position is "row,col,via_passed". */
 typedef struct {
@@ -173,6 +174,26 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return pz_grid_solve(budget, ((const grid_game *)game->puzzle)->grid, &query);
 }
 
+static double value_at(const void *t, pz_pos cell, unsigned symmetry) {
+    (void)symmetry;
+    return cost_at(t, cell);
+}
+
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    const terrain *t = game->puzzle;
+    const grid_position *at = position;
+    const pz_grid_query *query = game->options;
+    size_t via_left = query->via_count - (size_t)at->via_passed;
+    pz_symmetric_board board = {
+        .size = {t->grid.rows, t->grid.cols},
+        .variant = (int)t->diagonal,
+        .ordered = {{&at->cell, 1}, {via_left ? query->via + at->via_passed : NULL, via_left}},
+        .unordered = pz_goals_of(query),
+        .value_at = value_at,
+        .context = t};
+    return pz_canonical_board(budget, &board);
+}
+
 static const pz_rules RULES = {.move_form = PZ_CELL_MOVES,
                                .set_start = set_start,
                                .is_solved = is_solved,
@@ -181,6 +202,7 @@ static const pz_rules RULES = {.move_form = PZ_CELL_MOVES,
                                .make_moves_quickly = make_moves_quickly,
                                .write_position = write_position,
                                .read_position = read_position,
+                               .canonical_form = canonical_form,
                                .solve = solve};
 
 static pz_game game_on(const terrain *t, const pz_grid_query *query) {

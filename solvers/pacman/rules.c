@@ -1,6 +1,7 @@
 /* The rules of Pac-Man, as a game. They share no code with the search. */
 #include "pacman/pacman_map.h"
 #include "play/replay.h"
+#include "play/symmetry.h"
 
 /* As text, a position is "row,col,stage". */
 typedef enum { SLOW, QUICK, FED } pacman_stage;
@@ -87,6 +88,26 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return pz_pacman_solve(budget, &map);
 }
 
+static double value_at(const void *context, pz_pos cell, unsigned symmetry) {
+    (void)symmetry;
+    const pz_pacman_map *map = context;
+    return map->open[frame_index(&map->frame, cell)];
+}
+
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    const pz_pacman_map *map = game->puzzle;
+    const pacman_position *at = position;
+    bool has_prop = at->stage == SLOW && map->prop != NO_PROP;
+    const pz_pos pieces[] = {frame_pos(&map->frame, at->cell), frame_pos(&map->frame, map->bean),
+                             frame_pos(&map->frame, map->prop)};
+    pz_symmetric_board board = {.size = {map->frame.rows, map->frame.cols},
+                                .variant = (int)at->stage,
+                                .ordered = {{pieces, has_prop ? 3 : 2}},
+                                .value_at = value_at,
+                                .context = map};
+    return pz_canonical_board(budget, &board);
+}
+
 static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .letters = "lurdLURD",
                                .set_start = set_start,
@@ -94,6 +115,7 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .make_move = make_move,
                                .write_position = write_position,
                                .read_position = read_position,
+                               .canonical_form = canonical_form,
                                .solve = solve};
 
 pz_game pz_pacman_as_game(const pz_pacman_map *map) {

@@ -3,6 +3,7 @@
 
 #include "core/budget_internal.h"
 #include "play/replay.h"
+#include "puzzled/sokoban_analysis.h"
 #include "sokoban/level/level.h"
 
 typedef struct {
@@ -95,6 +96,12 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return pz_sokoban_solve(budget, &level, aim == PZ_ANY_SOLUTION ? &any : game->options);
 }
 
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    pz_sokoban_level level = level_at(game, position);
+    const char *form = pz_sokoban_canonical_form(budget, &level);
+    return (pz_text){form, form ? strlen(form) : 0};
+}
+
 static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .letters = "lurd",
                                .hints_to_next_risk = true,
@@ -103,6 +110,7 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .make_move = make_move,
                                .write_position = write_position,
                                .read_position = read_position,
+                               .canonical_form = canonical_form,
                                .solve = solve};
 
 pz_game pz_sokoban_as_game(const pz_sokoban_level *level, const pz_sokoban_options *options) {

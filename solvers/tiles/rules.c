@@ -4,6 +4,7 @@
 
 #include "core/frame.h"
 #include "play/replay.h"
+#include "play/symmetry.h"
 #include "tiles/tile_board.h"
 
 static void set_start(const pz_game *game, void *position) {
@@ -67,6 +68,29 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
                           &(pz_tiles_options){.tables = (pz_table_cache *)game->options});
 }
 
+/* A board without its numbers: for each cell, where its tile belongs. */
+typedef struct {
+    pz_pos size;
+    const uint8_t *numbers;
+    pz_pos homes[PZ_TILES_MAX_SIDE * PZ_TILES_MAX_SIDE]; /* by number */
+} homeward_board;
+
+static double value_at(const void *context, pz_pos cell, unsigned symmetry) {
+    const homeward_board *b = context;
+    return place_under(symmetry, b->size, b->homes[b->numbers[cell.row * b->size.col + cell.col]]);
+}
+
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    const pz_tiles *tiles = game->puzzle;
+    homeward_board b = {.size = {tiles->rows, tiles->cols}, .numbers = position};
+    for (int cell = 0; cell < tiles->rows * tiles->cols; cell++) {
+        b.homes[pz_tiles_goal_at(tiles, cell)] = (pz_pos){cell / tiles->cols, cell % tiles->cols};
+    }
+    pz_symmetric_board board = {
+        .size = b.size, .ordered = {{b.homes, 1}}, .value_at = value_at, .context = &b};
+    return pz_canonical_board(budget, &board);
+}
+
 static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .letters = "lurd",
                                .set_start = set_start,
@@ -74,6 +98,7 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .make_move = make_move,
                                .write_position = write_position,
                                .read_position = read_position,
+                               .canonical_form = canonical_form,
                                .solve = solve};
 
 pz_game pz_tiles_as_game(const pz_tiles *tiles, pz_table_cache *tables) {

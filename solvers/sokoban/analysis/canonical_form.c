@@ -6,11 +6,9 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
+#include "play/symmetry.h"
 #include "puzzled/sokoban_analysis.h"
 #include "sokoban/level/level.h"
-
-/* A symmetry is any combination of these. */
-enum { FLIPS_ROWS = 1, FLIPS_COLS = 2, TRANSPOSES = 4, SYMMETRIES = 8 };
 
 typedef struct {
     const pz_sokoban_level *level;
@@ -69,17 +67,11 @@ static void crop(cropped_level *c) {
     c->size = (pz_pos){last.row - first.row + 1, last.col - first.col + 1};
 }
 
-static pz_pos transposed_if(unsigned symmetry, pz_pos at) {
-    return symmetry & TRANSPOSES ? (pz_pos){at.col, at.row} : at;
-}
-
 /* The cell of the level that a symmetry shows at `at`. One step outside the cropped level is still
  * within the level's frame, and is written as wall. */
 static int source_cell(const cropped_level *c, unsigned symmetry, pz_pos at) {
-    at = transposed_if(symmetry, at);
-    int row = symmetry & FLIPS_ROWS ? c->size.row - 1 - at.row : at.row;
-    int col = symmetry & FLIPS_COLS ? c->size.col - 1 - at.col : at.col;
-    return frame_index(&c->level->frame, (pz_pos){c->corner.row + row, c->corner.col + col});
+    at = flipped(symmetry, c->size, transposed_if(symmetry, at));
+    return frame_index(&c->level->frame, (pz_pos){c->corner.row + at.row, c->corner.col + at.col});
 }
 
 static void write_symmetry(const cropped_level *c, unsigned symmetry, char *text) {
