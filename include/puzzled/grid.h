@@ -13,6 +13,7 @@ PZ_BEGIN_DECLS
 
 #define PZ_GRID_MAX_CELLS 16777216
 #define PZ_GRID_MAX_COST 1e9
+#define PZ_GRID_MIN_COST 1e-300 /* above 0. Doubles much smaller than this lose their precision */
 
 /* A view of the caller's costs, row after row. Set one of the two arrays. */
 typedef struct {
@@ -44,6 +45,43 @@ typedef enum {
     PZ_DIAGONAL_ONE_SIDE_OPEN,
     PZ_DIAGONAL_ALWAYS
 } pz_diagonal;
+
+/* A grid of hexagons in offset coordinates: its odd or even rows are pushed right, or its columns
+ * down, by half a cell. A cell has six neighbours, and a step costs the cell entered. */
+typedef enum { PZ_HEX_NONE, PZ_HEX_ODD_R, PZ_HEX_EVEN_R, PZ_HEX_ODD_Q, PZ_HEX_EVEN_Q } pz_hex;
+
+/* The direction of a step, as the grid is drawn. Hexagons in pushed rows have no step up or down,
+ * and those in pushed columns have none left or right. */
+typedef enum {
+    PZ_HEADING_NONE,
+    PZ_HEADING_LEFT,
+    PZ_HEADING_UP,
+    PZ_HEADING_RIGHT,
+    PZ_HEADING_DOWN,
+    PZ_HEADING_UP_LEFT,
+    PZ_HEADING_UP_RIGHT,
+    PZ_HEADING_DOWN_RIGHT,
+    PZ_HEADING_DOWN_LEFT
+} pz_heading;
+
+/* A one-way jump for exactly this cost, which may be 0. It is never taken to a wall. */
+typedef struct {
+    pz_pos from, to;
+    double cost;
+} pz_grid_link;
+
+/* A cell with only one step out of it. Where a list has two for a cell, the later one holds. */
+typedef struct {
+    pz_pos at;
+    pz_heading direction;
+} pz_grid_one_way;
+
+/* The order in which `via` cells are passed: as listed, or the cheapest. */
+typedef enum { PZ_VIA_GIVEN, PZ_VIA_BEST } pz_via_order;
+
+/* The best order is proven for up to the first number of cells, and refused beyond the second. */
+#define PZ_GRID_MAX_PROVEN_STOPS 20
+#define PZ_GRID_MAX_STOPS 200
 
 #define PZ_GRID_MAX_EXPLORED 1000000
 
@@ -81,6 +119,15 @@ typedef struct {
     /* The work that better tables would have saved is added to it, in steps of a few nanoseconds. A
      * caller can compare the total with a pz_grid_forecast. */
     int64_t *avoidable_steps;
+
+    pz_hex hex; /* excludes `diagonal`, `smooth`, and an `agent_size` over 1 */
+    const pz_grid_link *links;
+    size_t link_count;
+    const pz_grid_one_way *one_way;
+    size_t one_way_count;
+    double turn_cost;   /* for each 90 degrees between two steps. A link leaves no heading */
+    pz_heading heading; /* before the first step; without one, that step pays for no turn */
+    pz_via_order via_order;
 } pz_grid_query;
 
 /* A result's `details`, if its query asks for any of them. */
@@ -89,6 +136,8 @@ typedef struct {
     double partial_cost; /* when unsolvable: the cost of `path`, which ends nearest to the goal */
     const double *legs; /* when solved: the cost to each `via` cell in turn, and then to the goal */
     pz_cells waypoints; /* cells of `path` that can be joined by straight lines */
+    const size_t
+        *order; /* when solved with PZ_VIA_BEST: the indices of `via`, as they are passed */
 } pz_grid_details;
 
 /* The query's goals as a list, whether it has `goal` or `goals`. */
@@ -116,7 +165,7 @@ pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_q
                          pz_cells sources, pz_cells targets, double *costs);
 
 /* For each cell, gives the cost to the query's cheapest goal, if that is at most `max_cost`, and
- * the first step as a digit of the keypad: '8' is up, '5' a goal, and '0' none. */
+ * the first step as a digit of the keypad: '8' is up, '5' a goal, and '0' none. 'L' is a link. */
 pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
                         double max_cost, double *costs, char *directions);
 
@@ -145,8 +194,12 @@ pz_grid_range_result pz_grid_range(pz_budget *budget, const pz_grid *grid,
 const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
                                    size_t queries);
 
-/* Finds a cheapest path on a map. A query with another diagonal rule, an `agent_size` over 1 or
- * PZ_GRID_ASTAR does not use the tables. */
+/* The same for a grid of hexagons. Queries on the map must have this `hex` too. */
+const pz_grid_map *pz_grid_prepare_hex(pz_budget *budget, const pz_grid *grid, pz_hex hex,
+                                       size_t queries);
+
+/* Finds a cheapest path on a map. A query with another `diagonal` or `hex`, an `agent_size` over 1,
+ * links, one-way cells, a `turn_cost` or PZ_GRID_ASTAR does not use the tables. */
 pz_result pz_grid_map_solve(pz_budget *budget, const pz_grid_map *map, const pz_grid_query *query);
 
 /* The tables that a map can have. The values are bits, so that they can be combined. */
@@ -161,6 +214,7 @@ typedef struct {
     pz_diagonal diagonal;
     int landmarks;   /* how many */
     uint64_t tables; /* the pz_grid_table bits of those that it has */
+    pz_hex hex;
 } pz_grid_map_facts;
 
 /* Describes a map. */

@@ -46,6 +46,9 @@ typedef struct {
      * cell, which is 1 in water. `grid` has walls there, as a mover on land finds it, and so can't
      * answer a query that starts in water. */
     const uint8_t *water;
+    pz_hex hex;                     /* the layout that the format implies; PZ_HEX_NONE for most */
+    const pz_grid_one_way *one_way; /* the cells that the legend marks as such */
+    size_t one_way_count;
 } pz_grid_file;
 
 /* Tells the format of a file from its content, and reads it. `options` may be NULL. */
