@@ -18,7 +18,9 @@ typedef enum {
     PZ_CELL_MOVES    /* a `cell`, written as its row and column, such as "2,3" */
 } pz_move_form;
 
-/* A move. The member that the game does not use is 0. */
+/* A move. The member that it does not use is 0. Beside its standard form, a game of cells takes a
+ * direction as a `letter`: one of "lurd", or a diagonal as on a keypad, from '7' for up and left to
+ * '3' for down and right. A game of letters may take a number, as the column of a `cell`. */
 typedef struct {
     char letter;
     pz_pos cell;
@@ -53,6 +55,11 @@ typedef struct {
 /* What a solve is to find: the game's own objective, or only whether there is a solution. */
 typedef enum { PZ_BEST_SOLUTION, PZ_ANY_SOLUTION } pz_aim;
 
+/* What is proven of the least cost from a position to the end. INFINITY stands for no solution. */
+typedef struct {
+    double lower, upper;
+} pz_bounds;
+
 typedef struct pz_game pz_game;
 
 /* A position is a block of the game's `position_size` bytes. It holds no pointer, so memcpy copies
@@ -63,6 +70,11 @@ typedef struct {
     /* Moves that can't lose only lead up to one that may, as a Sokoban player walks to a box. A
      * hint then goes as far as that move. */
     bool hints_to_next_risk;
+
+    bool takes_numbers; /* its moves are letters, but make_move takes numbers too */
+
+    /* Optional, in a game of cells: whether a move can be diagonal. */
+    bool (*has_diagonals)(const pz_game *game);
 
     void (*set_start)(const pz_game *game, void *position);
     bool (*is_solved)(const pz_game *game, const void *position);
@@ -92,6 +104,15 @@ typedef struct {
 
     /* The puzzle's own search, from any position. pz_moves_of gives the result's moves. */
     pz_result (*solve)(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim);
+
+    /* Optional: a solve for the best solution that starts from a known one, as letters. */
+    pz_result (*improve)(pz_budget *budget, const pz_game *game, const void *position,
+                         const char *solution);
+
+    /* Optional: narrows the bounds of many positions in one search. Those that it leaves open are
+     * solved one by one. False if the budget stops it. */
+    bool (*bound_costs_to_go)(pz_budget *budget, const pz_game *game, const void *const *positions,
+                              size_t count, pz_bounds *bounds);
 } pz_rules;
 
 /* One puzzle under its rules. It never changes, so threads may share it. */

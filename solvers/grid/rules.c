@@ -2,6 +2,7 @@
  * how a path was found. */
 #include "grid/rules.h"
 
+#include "grid/costs_to_go.h"
 #include "grid/prepared/prepared_map.h"
 #include "play/replay.h"
 #include "play/symmetry.h"
@@ -79,6 +80,9 @@ static const char *fault_in_step(const terrain *t, pz_pos from, pz_pos to) {
 static pz_step make_move(pz_budget *budget, const pz_game *game, void *position, pz_move move) {
     (void)budget;
     grid_position *at = position;
+    if (move.letter) {
+        move = (pz_move){.cell = pz_cell_towards(at->cell, move.letter)};
+    }
     const char *fault = fault_in_step(game->puzzle, at->cell, move.cell);
     if (fault) {
         return pz_illegal_step(fault);
@@ -128,7 +132,8 @@ static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves m
                                  double *cost) {
     const terrain *t = game->puzzle;
     grid_position *at = position;
-    if (!t->grid.byte_costs || t->changes.count > 0 || !(cost_at(t, at->cell) > 0) ||
+    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 ||
+        !(cost_at(t, at->cell) > 0) ||
         (size_t)at->via_passed < ((const pz_grid_query *)game->options)->via_count) {
         return 0;
     }
@@ -194,7 +199,26 @@ static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void
     return pz_canonical_board(budget, &board);
 }
 
+static bool has_diagonals(const pz_game *game) {
+    return ((const terrain *)game->puzzle)->diagonal != PZ_DIAGONAL_NEVER;
+}
+
+static bool bound_costs_to_go(pz_budget *budget, const pz_game *game, const void *const *positions,
+                              size_t count, pz_bounds *bounds) {
+    pz_grid_place *places = pz_budget_resize(budget, NULL, count * sizeof *places);
+    for (size_t i = 0; places && i < count; i++) {
+        const grid_position *at = positions[i];
+        places[i] = (pz_grid_place){at->cell, (size_t)at->via_passed};
+    }
+    bool is_done = places && pz_grid_costs_to_go(budget, ((const grid_game *)game->puzzle)->grid,
+                                                 game->options, places, count, bounds);
+    pz_budget_release(budget, places);
+    return is_done;
+}
+
 static const pz_rules RULES = {.move_form = PZ_CELL_MOVES,
+                               .has_diagonals = has_diagonals,
+                               .bound_costs_to_go = bound_costs_to_go,
                                .set_start = set_start,
                                .is_solved = is_solved,
                                .list_moves = list_moves,

@@ -76,3 +76,10 @@ const char *pz_format_position(pz_budget *budget, const char *format, ...) {
     }
     return text;
 }
+
+pz_pos pz_cell_towards(pz_pos cell, char letter) {
+    static const char KEYPAD[] = "7u9l r1d3";
+    const char *key = letter ? strchr(KEYPAD, letter | 0x20) : NULL;
+    int place = key ? (int)(key - KEYPAD) : 4;
+    return (pz_pos){cell.row + place / 3 - 1, cell.col + place % 3 - 1};
+}

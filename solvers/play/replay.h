@@ -22,6 +22,9 @@ static inline bool pz_was_stopped(pz_replay replay) {
 const char *pz_format_position(pz_budget *budget, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* The cell beside one, in the direction of a move's letter; the same cell for any other letter. */
+pz_pos pz_cell_towards(pz_pos cell, char letter);
+
 /* Reads exactly `count` whole numbers with commas between them. */
 bool pz_read_numbers(const char *text, int *numbers, size_t count);
 

@@ -21,16 +21,31 @@ static bool is_solved(const pz_game *game, const void *position) {
     return true;
 }
 
+/* The direction from the blank to the tile with this number; -1 if it is not beside the blank. */
+static int direction_to_tile(const pz_tiles *tiles, const uint8_t *numbers, pz_pos blank,
+                             int tile) {
+    pz_frame frame = frame_around(tiles->rows, tiles->cols);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        pz_pos cell = neighbour(blank, direction);
+        if (frame_holds(&frame, cell) && numbers[cell.row * tiles->cols + cell.col] == tile) {
+            return direction;
+        }
+    }
+    return -1;
+}
+
 static pz_step make_move(pz_budget *budget, const pz_game *game, void *position, pz_move move) {
     (void)budget;
     const pz_tiles *tiles = game->puzzle;
     uint8_t *numbers = position;
-    int direction = direction_of(move.letter);
-    if (direction < 0) {
-        return pz_illegal_step("unknown_move");
-    }
     int blank = (int)strnlen(position, game->position_size);
-    pz_pos next = neighbour((pz_pos){blank / tiles->cols, blank % tiles->cols}, direction);
+    pz_pos from = {blank / tiles->cols, blank % tiles->cols};
+    int direction = move.letter ? direction_of(move.letter)
+                                : direction_to_tile(tiles, numbers, from, move.cell.col);
+    if (direction < 0) {
+        return pz_illegal_step(move.letter ? "unknown_move" : "not_beside_blank");
+    }
+    pz_pos next = neighbour(from, direction);
     pz_frame frame = frame_around(tiles->rows, tiles->cols);
     if (!frame_holds(&frame, next)) {
         return pz_illegal_step("blocked");
@@ -60,12 +75,17 @@ static bool read_position(pz_budget *budget, const pz_game *game, const char *te
     return true;
 }
 
-static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
-    (void)aim;
+static pz_result improve(pz_budget *budget, const pz_game *game, const void *position,
+                         const char *solution) {
     pz_tiles tiles = *(const pz_tiles *)game->puzzle;
     tiles.board = position;
-    return pz_tiles_solve(budget, &tiles,
-                          &(pz_tiles_options){.tables = (pz_table_cache *)game->options});
+    pz_tiles_options options = {.tables = (pz_table_cache *)game->options, .solution = solution};
+    return pz_tiles_solve(budget, &tiles, &options);
+}
+
+static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
+    (void)aim;
+    return improve(budget, game, position, NULL);
 }
 
 /* A board without its numbers: for each cell, where its tile belongs. */
@@ -93,6 +113,8 @@ static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void
 
 static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .letters = "lurd",
+                               .takes_numbers = true,
+                               .improve = improve,
                                .set_start = set_start,
                                .is_solved = is_solved,
                                .make_move = make_move,
