@@ -18,6 +18,7 @@ typedef struct {
     const char *detail; /* a sentence that names the cause; valid UTF-8 if the arguments were */
     pz_pos cell;        /* row and col are each -1 when the fault has none */
     const char *field;  /* the part of the input it is in, where there are several; else NULL */
+    size_t line;        /* of a program's text, from 1; else 0 */
 } pz_fault;
 
 typedef struct {

@@ -66,6 +66,9 @@ void write_fault(buffer *out, const pz_fault *fault) {
     if (fault->cell.col >= 0) {
         json_add_int(out, "col", fault->cell.col);
     }
+    if (fault->line > 0) {
+        json_add_int(out, "line", (int64_t)fault->line);
+    }
 }
 
 void write_faults(buffer *out, const char *key, const pz_faults *faults) {

@@ -10,8 +10,11 @@
 static void copy_warnings(call *item, const pz_faults *warnings) {
     for (size_t i = 0; item->budget && i < warnings->count; i++) {
         const pz_fault *warning = &warnings->items[i];
-        pz_faults_add(item->budget, &item->problem.report.warnings, warning->code, warning->cell,
-                      "%s", warning->detail);
+        pz_fault *copy = pz_faults_add(item->budget, &item->problem.report.warnings, warning->code,
+                                       warning->cell, "%s", warning->detail);
+        if (copy) {
+            copy->line = warning->line;
+        }
     }
 }
 

@@ -10,7 +10,7 @@
 /* An error or a warning, with the board of the collection that it is in. */
 typedef struct {
     pz_fault fault;
-    const pz_board_text *board; /* NULL unless the text is a collection */
+    const pz_board_text *board; /* NULL unless the text is a collection and the fault has no line */
     size_t item;                /* the position of that board, from 0 */
 } finding;
 
@@ -33,7 +33,7 @@ static size_t count_findings(const buffer *array) {
 static void add_findings(buffer *array, const pz_faults *faults, const pz_board_text *board,
                          size_t item) {
     for (size_t i = 0; i < faults->count; i++) {
-        finding found = {faults->items[i], board, item};
+        finding found = {faults->items[i], faults->items[i].line ? NULL : board, item};
         put_bytes(array, (const char *)&found, sizeof found);
     }
 }

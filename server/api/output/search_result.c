@@ -97,7 +97,7 @@ void write_result_path(buffer *out, const call *c, const pz_result *result) {
             word += size;
         }
         put_char(out, ']');
-    } else if (c->include_path) {
+    } else if (c->include_path && result->path) {
         json_add_cells(out, "path", result->path, result->path_length);
     }
 }
