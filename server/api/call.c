@@ -52,6 +52,17 @@ void refuse_board(call *c, const char *field, size_t known) {
     }
 }
 
+void copy_faults(call *c, pz_faults *to, const pz_faults *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        const pz_fault *fault = &from->items[i];
+        pz_fault *copy =
+            pz_faults_add(c->budget, to, fault->code, fault->cell, "%s", fault->detail);
+        if (copy) {
+            copy->line = fault->line;
+        }
+    }
+}
+
 /* Running out of time is the server's failing, not the request's, if it mostly waited its turn. */
 static void refuse_out_of_time(call *c) {
     const api_request *request = c->request;

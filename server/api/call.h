@@ -75,6 +75,9 @@ bool refuse(call *c, problem_code code, const char *field, const char *format, .
  * `known` errors before. Makes any new errors the call's problem, and points them to `field`. */
 void refuse_board(call *c, const char *field, size_t known);
 
+/* Appends copies of faults that another budget owns, without their fields. */
+void copy_faults(call *c, pz_faults *to, const pz_faults *from);
+
 static inline bool has_problem(const call *c) {
     return c->problem.code != NULL;
 }

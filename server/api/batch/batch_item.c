@@ -6,18 +6,6 @@
 #include "api/input/fields.h"
 #include "api/puzzle.h"
 
-/* Warnings about what the items share, such as their board, are repeated in each item's result. */
-static void copy_warnings(call *item, const pz_faults *warnings) {
-    for (size_t i = 0; item->budget && i < warnings->count; i++) {
-        const pz_fault *warning = &warnings->items[i];
-        pz_fault *copy = pz_faults_add(item->budget, &item->problem.report.warnings, warning->code,
-                                       warning->cell, "%s", warning->detail);
-        if (copy) {
-            copy->line = warning->line;
-        }
-    }
-}
-
 call item_call(const call *batch, const item_list *items, size_t position, pz_budget *budget) {
     call c = *batch;
     c.budget = budget;
@@ -28,8 +16,9 @@ call item_call(const call *batch, const item_list *items, size_t position, pz_bu
     c.item = json_array_get(items->objects, position);
     c.item_index = c.item ? (int)position : TOP_LEVEL;
     c.board = items->boards.count ? &items->boards.boards[position] : NULL;
-    if (!item_has(&c, c.puzzle->board_field)) {
-        copy_warnings(&c, &batch->problem.report.warnings);
+    /* Warnings about what the items share, such as their board, are repeated in each result. */
+    if (budget && !item_has(&c, c.puzzle->board_field)) {
+        copy_faults(&c, &c.problem.report.warnings, &batch->problem.report.warnings);
     }
     return c;
 }

@@ -295,3 +295,11 @@ bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *coun
     *count = found.size / sizeof **cells;
     return !found.failed;
 }
+
+void apply_threads_field(call *c) {
+    int64_t threads = c->request->service->default_threads;
+    get_int(c, "threads", 1, INT32_MAX, &threads);
+    if (threads > 1) {
+        call_allow_threads(c, (int)threads);
+    }
+}

@@ -46,4 +46,7 @@ bool get_choice(call *c, const char *name, const char *const *choices, int *valu
 /* A time in milliseconds. A default above the service's limit is lowered to that limit. */
 bool get_time_limit(call *c, const char *name, int64_t *value);
 
+/* Lets the call's solvers use as many threads as its field `threads`, or the service, allows. */
+void apply_threads_field(call *c);
+
 #endif

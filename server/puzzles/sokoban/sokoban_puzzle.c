@@ -12,18 +12,10 @@ const char *const OBJECTIVE_NAMES[] = {
     "moves", "pushes", "any", "moves_then_pushes", "pushes_then_moves", NULL};
 const char *const DIFFICULTY_NAMES[] = {"easy", "medium", "hard", NULL};
 
-static void read_threads(call *c) {
-    int64_t threads = c->request->service->default_threads;
-    get_int(c, "threads", 1, INT32_MAX, &threads);
-    if (threads > 1) {
-        call_allow_threads(c, (int)threads);
-    }
-}
-
 sokoban_puzzle *read_sokoban_puzzle(call *c) {
     int objective = PZ_OBJECTIVE_MOVES;
     int notation = PZ_NOTATION_DETECT;
-    read_threads(c);
+    apply_threads_field(c);
     get_choice(c, "objective", OBJECTIVE_NAMES, &objective);
     get_choice(c, "notation", NOTATION_NAMES, &notation);
     sokoban_puzzle puzzle = {.level = read_level(c, (pz_notation)notation),
