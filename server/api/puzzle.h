@@ -22,6 +22,7 @@ typedef struct {
 } move_error;
 
 typedef struct picture picture;
+typedef struct generator_descriptor generator_descriptor;
 
 struct puzzle_descriptor {
     const char *name, *summary;
@@ -85,6 +86,8 @@ struct puzzle_descriptor {
     /* Optional: its own columns for a result in CSV, as for an operation. */
     const char *csv_columns;
     void (*write_csv)(buffer *out, const void *puzzle, const pz_result *result);
+
+    const generator_descriptor *generator; /* optional: for `generate`; see generator.h */
 
     /* Optional: a batch as a collection file of this puzzle. */
     const batch_format *pack_format;

@@ -103,6 +103,7 @@ typedef struct {
     buffer warnings; /* where the body is not JSON and can't hold them: "code: detail\n" for each */
     char location[2 * DIGEST_SIZE]; /* the path of what was created; else empty */
     const char *outcome;            /* a word for the log: a search's status, or a problem's code */
+    bool follows_from_url;          /* a GET of the same URL and Accept always gives this reply */
     pz_progress summary;            /* the figures of a search, with costs in the API's units */
 } api_reply;
 
