@@ -80,6 +80,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Threads"
@@ -502,6 +503,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
@@ -876,6 +878,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/MemoryLimit"
@@ -1037,6 +1040,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/Index"
@@ -1197,6 +1201,7 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/ExtraNumber"
@@ -1611,6 +1616,7 @@ components:
     JobId: {name: id, in: path, required: true, schema: {type: string}}
     IncludePath: {name: include_path, in: query, schema: {type: boolean}}
     TimeLimit: {name: time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
+    IncludeInterim: {name: include_interim, in: query, schema: {type: boolean}}
     BatchTimeLimit: {name: batch_time_limit_ms, in: query, schema: {type: integer, minimum: 1}}
     Objective:
       name: objective
@@ -1932,6 +1938,11 @@ components:
       description: Every other top-level field is a default for each item. Empty `items` give empty `results`.
       type: object
       properties:
+        include_interim:
+          description: >-
+            With `Accept: application/x-ndjson`, an item that will be tried again also gets a line after
+            each try, with its best result so far and `"interim": true`. Its last line is the final one.
+          type: [boolean, "null"]
         batch_time_limit_ms:
           description: >-
             For all the items; 55,000 by default, and none in a job. Every item gets a short try
@@ -2447,8 +2458,12 @@ components:
             As a JSON request gives it, and in the rows and columns that the faults count. A Sokoban level
             is rows of `xsb`, a Pac-Man map rows, the frogs their start and goal, and a grid or tiles a
             matrix. The first three are there even if they are not valid, with `?` for an unknown character.
+            So are tiles that repeat a number.
           type: array
           items: {anyOf: [{type: string}, {type: array, items: {type: number}}]}
+        line: {type: integer, description: "In a text, the line of its first row, from 1."}
+        line_count: {type: integer, description: The lines that its rows take.}
+        solution: {type: string, description: "Sokoban. The best stored solution under the `objective`, if one solves the level."}
         notation: {type: string, description: Sokoban. The notation that was read.}
         start: {$ref: "#/components/schemas/Cell", description: "A grid's, if the file or the request has one."}
         goal: {anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]}
@@ -2504,6 +2519,7 @@ components:
       type: object
       properties:
         item: {type: integer, description: "In a stream, the item's position, from 0."}
+        interim: {type: boolean, description: "With `include_interim`: present, and true, if another line for this item follows."}
         id: {type: [string, number]}
         title: {type: string, description: That of a board in a collection.}
         duplicate_of: {type: integer, description: "With `analyze`: the position of the first item with the same `canonical_id`."}

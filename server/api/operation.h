@@ -14,6 +14,7 @@ typedef struct {
     void *output;      /* whatever the `run` hook leaves for the writing hooks */
     bool is_failed;    /* the call has a problem, and the rest of this struct means nothing */
     bool never_started;
+    bool is_interim; /* the best so far of a batch's item, which will be tried again */
 
     /* Of a search. The `run` hook sets `result`. */
     pz_result result;
@@ -42,6 +43,7 @@ typedef struct {
     pz_collection boards;  /* or the boards of a text. With neither, the body is the one item */
     size_t *first_equal; /* optional: for each item, the position of the first with its identity */
     int64_t deadline_ns; /* of all the items together; INT64_MAX for none */
+    bool wants_interim;  /* a stream also gets the answer of each try but the last */
 } item_list;
 
 enum { DEFAULT_TIME_MS = 10000, DEFAULT_BATCH_TIME_MS = 55000, READING_GRACE_MS = 10000 };

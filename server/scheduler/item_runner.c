@@ -138,6 +138,9 @@ static bool put_back(batch_run *run, const item_run *item, const item_try *last)
     pz_budget_limit_memory(item->budget, SIZE_MAX);
     unfinished_item *kept = pz_budget_resize(item->budget, NULL, sizeof *kept);
     if (kept) {
+        if (run->range->on_interim) {
+            run->range->on_interim(run->range->context, item);
+        }
         kept->best = *item;
         item_queue_put_back(&run->queue, kept, last);
     }

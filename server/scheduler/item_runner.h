@@ -16,6 +16,10 @@ typedef struct {
     /* Called once for each item with its final answer, on the thread that ran it, and in any order.
      * The item is closed afterwards. */
     void (*on_item)(void *context, item_run *item);
+
+    /* Optional: called before that with the item's best answer, after each try that was cut short.
+     */
+    void (*on_interim)(void *context, const item_run *item);
     void *context;
 } item_range;
 

@@ -51,6 +51,20 @@ static bool stream_result(void *context, size_t position, pz_text result) {
     return fits;
 }
 
+/* One for which there is no memory is left out, since a final result follows. */
+static void stream_interim_result(void *context, const item_run *item) {
+    const task_run *run = context;
+    call c = item->call;
+    answer interim = item->answer;
+    interim.is_interim = true;
+    buffer line = {.budget = item->budget};
+    run->execution.format->write_item(&line, &c, &interim);
+    if (!line.failed) {
+        stream_result(context, item->position, buffer_text(&line));
+    }
+    buffer_clear(&line);
+}
+
 static bool collect_result(void *context, size_t position, pz_text result) {
     task_run *run = context;
     pthread_mutex_lock(&run->task->lock);
@@ -141,6 +155,7 @@ static void run_operation(task_run *run, pz_budget *budget) {
     if (!e->format) {
         run_items(&run->worker, &all);
     } else if (begin_batch_reply(run)) {
+        all.on_interim = run->may_stream && e->items.wants_interim ? stream_interim_result : NULL;
         run_items(&run->worker, &all);
         end_batch_reply(run);
     }

@@ -88,7 +88,9 @@ static number_list list_missing(const tile_table *table) {
     return list;
 }
 
-static void read_numbers(pz_reader *reader, const tile_table *table, uint8_t *numbers) {
+/* Returns whether each cell holds a tile's number, though it may be a repeated one. */
+static bool read_numbers(pz_reader *reader, const tile_table *table, uint8_t *numbers) {
+    int filled = 0;
     bool is_taken[MAX_TILE_CELLS] = {0};
     pz_pos cell_of[MAX_TILE_CELLS];
     for (int cell = 0; cell < table->count; cell++) {
@@ -113,14 +115,16 @@ static void read_numbers(pz_reader *reader, const tile_table *table, uint8_t *nu
         } else {
             is_taken[number] = true;
             cell_of[number] = at;
-            numbers[cell] = (uint8_t)number;
         }
+        numbers[cell] = (uint8_t)number;
+        filled += number != NOT_A_NUMBER && number < table->count;
     }
     if (reader->failed) {
         pz_error(reader, "missing_number", PZ_NO_CELL,
                  "The %s lacks %s; it needs each number from 0 to %d once.", name_of(reader),
                  list_missing(table).string, table->count - 1);
     }
+    return filled == table->count;
 }
 
 /* Reads a board or, if `board` is given, its goal. The numbers are the result's `board`. */
@@ -143,10 +147,11 @@ static bool read_matrix(pz_reader *reader, const pz_board_text *text, const pz_t
     if (!numbers) {
         return false;
     }
-    read_numbers(reader, &table, numbers);
+    if (read_numbers(reader, &table, numbers)) {
+        *result = (pz_tiles){table.rows, table.cols, numbers, NULL};
+    }
     pz_check_size_line(reader, text, (pz_pos){table.rows, table.cols}, true);
     pz_check_stray_text(reader, text);
-    *result = (pz_tiles){table.rows, table.cols, numbers, NULL};
     return !reader->failed;
 }
 

@@ -91,3 +91,25 @@ def test_a_batch_takes_turns_with_other_long_work():
         wait_until(lambda: server.cpu_seconds() > 0.2)
         long_enough = {"start": "W" * 9 + "*" + "B" * 9, "goal": "B" * 9 + "*" + "W" * 9, "time_limit_ms": 30000}
         assert server.send("/v1/frogs/solve", long_enough)["optimal"]
+
+
+def test_a_stream_has_interim_results_only_on_request(server):
+    def lines(**fields):
+        body = {"items": [HARD] * 12, "batch_time_limit_ms": 600, **fields}
+        return [json.loads(line) for line in server.send("/v1/frogs/batch", body, NDJSON).text.splitlines()]
+
+    assert sorted(line["item"] for line in lines()) == list(range(12))
+    streamed = lines(include_interim=True)
+    assert len(streamed) > 12
+    for item in range(12):
+        own = [line for line in streamed if line["item"] == item]
+        assert [line.get("interim") for line in own] == [True] * (len(own) - 1) + [None]
+        costs = [line["cost"] or float("inf") for line in own]
+        assert costs == sorted(costs, reverse=True)
+
+
+def test_a_board_as_read_has_its_lines_and_its_best_stored_solution(server):
+    pack = "; One\n######\n#@$ .#\n######\n\nSolution\nRlrR\n\nSolution\nRR\n\n#####|#@$.#|#####\n"
+    boards = server.send("/v1/sokoban/validate?include_board=true", pack)["boards"]
+    found = [(each["line"], each["line_count"], each.get("solution")) for each in boards]
+    assert found == [(2, 3, "RR"), (12, 1, None)]

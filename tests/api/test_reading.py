@@ -175,9 +175,12 @@ def test_an_slc_file_is_read_in_its_encoding(server, declared, saved, title):
     ("grid", "S#\n.E", "", {"board": [[1, 0], [1, 1]], "start": [0, 0], "goal": [1, 1]}),
     ("grid", "type octile\nheight 1\nwidth 2\nmap\n.T", "", {"board": [[1, 0]], "diagonal": "both_sides_open"}),
     ("grid", "1,x", "", {"valid": False}),
+    ("tiles", "1 2\n2 0", "", {"valid": False, "board": [[1, 2], [2, 0]]}),
+    ("tiles", "1 2\n9 0", "", {"valid": False}),
 ])
 def test_validate_returns_the_board_as_it_was_read(server, puzzle, text, query, expected):
-    assert validated(server, puzzle, text, query)["boards"] == [{"valid": True} | expected]
+    [board] = validated(server, puzzle, text, query)["boards"]
+    assert {name: board[name] for name in board.keys() - {"line", "line_count"}} == {"valid": True} | expected
 
 
 @pytest.mark.parametrize("name, offered", [("gaol", "goal"), ("Legends", "legend"), ("colour", None), ("x", None)])

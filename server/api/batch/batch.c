@@ -143,6 +143,7 @@ static bool read_options(call *c, item_list *items) {
     if (!choose_operation(c) || !check_field_names(c)) {
         return false;
     }
+    get_bool(c, "include_interim", &items->wants_interim);
     return call_apply_options(c, c->request->received_ns, INT64_MAX) && read_deadline(c, items);
 }
 
@@ -165,7 +166,8 @@ static bool split_batch(call *c, item_list *items) {
 const operation BATCH = {
     .method = "POST",
     .name = "batch",
-    .fields = (const char *const[]){"items", "operation", "batch_time_limit_ms", NULL},
+    .fields =
+        (const char *const[]){"items", "operation", "batch_time_limit_ms", "include_interim", NULL},
     .time_field = "batch_time_limit_ms",
     .default_time_ms = DEFAULT_BATCH_TIME_MS,
     .may_be_job = true,

@@ -61,6 +61,9 @@ static void write_json_item(buffer *out, call *c, const answer *a) {
 static void write_ndjson_item(buffer *out, call *c, const answer *a) {
     put_char(out, '{');
     json_add_int(out, "item", (int64_t)c->position);
+    if (a->is_interim) {
+        json_add_bool(out, "interim", true);
+    }
     write_json_members(out, c, a);
     put(out, "}\n");
 }

@@ -5,6 +5,7 @@
 #include "api/output/console_notes.h"
 #include "api/output/csv.h"
 #include "api/puzzle.h"
+#include "text/lines.h"
 #include "json/writer.h"
 
 /* An error or a warning, with the board of the collection that it is in. */
@@ -57,6 +58,16 @@ static bool take_findings(call *c, bool is_valid, size_t item, validation *v) {
     return !v->errors.failed && !v->warnings.failed;
 }
 
+static void write_lines(buffer *out, const pz_board_text *board) {
+    int64_t count = 0;
+    pz_text rest = board->rows;
+    for (pz_text line; pz_next_line(&rest, &line);) {
+        count++;
+    }
+    json_add_int(out, "line", (int64_t)board->line);
+    json_add_int(out, "line_count", count);
+}
+
 /* Adds the board that was just read. The hook may read it again, under a copy of the call, so that
  * its faults are not listed twice. */
 static bool add_board(const call *c, validation *v) {
@@ -65,6 +76,9 @@ static bool add_board(const call *c, validation *v) {
     json_add_bool(&v->boards, "valid", v->puzzle != NULL);
     if (c->board && c->board->title.size > 0) {
         json_add_text(&v->boards, "title", c->board->title);
+    }
+    if (c->board) {
+        write_lines(&v->boards, c->board);
     }
     bool is_written =
         !c->puzzle->write_board || c->puzzle->write_board(&v->boards, &copy, v->puzzle);

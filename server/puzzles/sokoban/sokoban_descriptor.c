@@ -80,6 +80,14 @@ static void write_fields(buffer *out, const void *self, const pz_result *result)
     write_stored_solution(out, &puzzle->stored);
 }
 
+static bool write_board(buffer *out, call *c, const void *self) {
+    const stored_solution *best = self ? ((const sokoban_puzzle *)self)->stored.best : NULL;
+    if (best && best->is_solved) {
+        json_add_string(out, "solution", best->moves);
+    }
+    return write_level_as_read(out, c, self);
+}
+
 static void describe(buffer *out, const void *self) {
     const pz_sokoban_level *level = ((const sokoban_puzzle *)self)->level;
     pz_pos size = pz_sokoban_size(level);
@@ -150,7 +158,7 @@ const puzzle_descriptor SOKOBAN = {
     .write_csv = write_counts_csv,
     .pack_format = &SOK_FORMAT,
     .describe = describe,
-    .write_board = write_level_as_read,
+    .write_board = write_board,
     .replay = replay,
     .write_replay = write_replay,
     .draw = draw_sokoban,

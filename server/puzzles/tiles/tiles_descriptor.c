@@ -222,10 +222,13 @@ static void describe(buffer *out, const void *puzzle) {
     write_goal(out, puzzle);
 }
 
+/* A board that repeats a number is not valid, but it can be shown. */
 static bool write_board(buffer *out, call *c, const void *puzzle) {
-    (void)c;
+    pz_tiles faulty = {0};
     if (puzzle) {
         write_matrix(out, "board", puzzle, number_at);
+    } else if (!read_board(c, &faulty) && faulty.board) {
+        write_matrix(out, "board", &faulty, number_at);
     }
     write_goal(out, puzzle);
     return true;
