@@ -1,6 +1,13 @@
 # libpuzzled, static and shared, and what is installed with it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(libpuzzled STATIC ${sources})
+# The fast PuzzleScript engine is also compiled for wider vectors, and chooses at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  set_source_files_properties(puzzlescript/fast/lanes_256.c PROPERTIES
+                              COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
+  set_source_files_properties(puzzlescript/fast/lanes_512.c PROPERTIES
+                              COMPILE_OPTIONS "-mavx512f;-mbmi;-mbmi2")
+endif()
 set(map_folder ${CMAKE_CURRENT_SOURCE_DIR}/sokoban/level/maps)
 file(GLOB maps RELATIVE ${map_folder} ${map_folder}/map*.txt)
 embed_files(libpuzzled pz_built_in_maps ${map_folder} ${maps})
