@@ -125,8 +125,9 @@ typedef struct {
     size_t link_count;
     const pz_grid_one_way *one_way;
     size_t one_way_count;
-    double turn_cost;   /* for each 90 degrees between two steps. A link leaves no heading */
-    pz_heading heading; /* before the first step; without one, that step pays for no turn */
+    double turn_cost;        /* for each 90 degrees between two steps. A link leaves no heading */
+    pz_heading heading;      /* before the first step; without one, that step pays for no turn */
+    double first_turn_limit; /* if above 0, the turn from `heading` costs at most this much */
     pz_via_order via_order;
 } pz_grid_query;
 

@@ -102,11 +102,11 @@ static bool sweep_legs(pz_arena *arena, route *r) {
     return is_swept;
 }
 
-static bool is_plain_and_valid(const pz_grid *grid, const pz_grid_query *query) {
+/* Whether the query is valid, and a cell and a leg decide the cost to go. */
+static bool has_separate_legs(const pz_grid *grid, const pz_grid_query *query) {
     pz_cells goals = pz_goals_of(query);
-    return query->hex == PZ_HEX_NONE && query->link_count == 0 && query->one_way_count == 0 &&
-           query->turn_cost == 0 && query->via_order == PZ_VIA_GIVEN &&
-           !pz_check_grid(grid, &query->start, 1).code &&
+    return query->turn_cost == 0 && query->via_order == PZ_VIA_GIVEN &&
+           !pz_check_movement(grid, query).code && !pz_check_grid(grid, &query->start, 1).code &&
            !pz_check_grid(grid, goals.items, goals.count).code &&
            !pz_check_grid(grid, query->via, query->via_count).code;
 }
@@ -119,7 +119,7 @@ bool pz_grid_costs_to_go(pz_budget *budget, const pz_grid *grid, const pz_grid_q
                .count = count};
     r.bounds = bounds;
     pz_arena scratch = pz_arena_open(budget);
-    bool is_done = !is_plain_and_valid(&r.terrain.grid, query) || sweep_legs(&scratch, &r);
+    bool is_done = !has_separate_legs(&r.terrain.grid, query) || sweep_legs(&scratch, &r);
     pz_arena_close(&scratch);
     return is_done;
 }

@@ -5,7 +5,7 @@
 
 #include "core/result_builder.h"
 #include "grid/terrain/bit_planes.h"
-#include "grid/terrain/terrain.h"
+#include "grid/terrain/movement.h"
 
 typedef struct {
     pz_arena *arena;               /* for scratch memory; closed after each leg */
@@ -17,6 +17,11 @@ typedef struct {
     pz_pos start;
     pz_cells goals; /* at least one; all are open, and none is the start */
     bool lists_explored;
+
+    /* With a turn cost: how the mover faces at the start; and NULL, or what it costs later to end
+     * facing each of steps_of. The path is the cheapest with that, but `cost` is without it. */
+    facing facing;
+    const double *final_costs;
 
     /* An engine that is being tried gives up when pz_work_done passes `give_up_at`. It then sets
      * `gave_up`, and returns SEARCH_STOPPED. */
@@ -53,11 +58,11 @@ static inline pz_pos *reserve_path(path_search *s, size_t count) {
                                                                 : NULL;
 }
 
-/* Gives the heading of the step by which an engine reached a cell. */
-typedef int heading_into_fn(void *engine, pz_pos cell);
+/* Gives the cell from which an engine reached another. */
+typedef pz_pos cell_before_fn(void *engine, pz_pos cell);
 
 /* Follows an engine's steps back from `end` to the start, and appends that path. */
-static inline search_end trace_back(path_search *s, pz_pos end, heading_into_fn *heading_into,
+static inline search_end trace_back(path_search *s, pz_pos end, cell_before_fn *cell_before,
                                     void *engine) {
     pz_budget *budget = s->arena->budget;
     size_t first = s->path.count;
@@ -65,7 +70,7 @@ static inline search_end trace_back(path_search *s, pz_pos end, heading_into_fn 
         if (!pz_spend(budget, 2) || !PZ_APPEND(&budget->kept, &s->path, cell)) {
             return SEARCH_STOPPED;
         }
-        cell = step_from(cell, opposite(heading_into(engine, cell)));
+        cell = cell_before(engine, cell);
     }
     pz_reverse(s->path.items + first, s->path.count - first, sizeof(pz_pos));
     return SEARCH_FOUND;

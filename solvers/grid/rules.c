@@ -3,15 +3,9 @@
 #include "grid/rules.h"
 
 #include "grid/costs_to_go.h"
+#include "grid/positions.h"
 #include "grid/prepared/prepared_map.h"
 #include "play/replay.h"
-#include "play/symmetry.h"
-
-/* As text, a position is "row,col,via_passed". */
-typedef struct {
-    pz_pos cell;
-    int via_passed;
-} grid_position;
 
 /* The game's `puzzle` is the terrain as the query sees it, and its `options` are the query. */
 typedef struct {
@@ -19,18 +13,11 @@ typedef struct {
     const pz_grid *grid; /* as it was given */
 } grid_game;
 
-static void enter(const pz_grid_query *query, grid_position *at, pz_pos cell) {
-    at->cell = cell;
-    while ((size_t)at->via_passed < query->via_count &&
-           same_cell(cell, query->via[at->via_passed])) {
-        at->via_passed++;
-    }
-}
-
 static void set_start(const pz_game *game, void *position) {
     const pz_grid_query *query = game->options;
     *(grid_position *)position = (grid_position){0};
-    enter(query, position, query->start);
+    set_facing(position, ((const terrain *)game->puzzle)->facing);
+    pz_enter_cell(query, position, query->start);
 }
 
 static bool is_goal(const pz_grid_query *query, pz_pos cell) {
@@ -51,55 +38,61 @@ static bool is_solved(const pz_game *game, const void *position) {
 }
 
 static size_t list_moves(const pz_game *game, const void *position, pz_move *moves) {
-    (void)game;
+    const terrain *t = game->puzzle;
+    pz_pos cell = ((const grid_position *)position)->cell;
+    size_t count = 0;
     for (int heading = 0; heading < HEADINGS; heading++) {
-        moves[heading] =
-            (pz_move){.cell = step_from(((const grid_position *)position)->cell, heading)};
+        if (has_heading(t, heading)) {
+            moves[count++] = (pz_move){.cell = step_on(t->hex, cell, heading)};
+        }
     }
-    return HEADINGS;
+    link_list links = pz_links_at(t, cell, false);
+    for (size_t i = 0; i < links.count; i++) {
+        if (pz_heading_between(t, cell, links.items[i].to) == NO_HEADING) {
+            moves[count++] = (pz_move){.cell = links.items[i].to};
+        }
+    }
+    return count;
 }
 
-/* NULL if the step is legal. */
-static const char *fault_in_step(const terrain *t, pz_pos from, pz_pos to) {
-    if (!(cost_at(t, from) > 0 && cost_at(t, to) > 0)) {
-        return "blocked";
-    }
-    int rows = abs(to.row - from.row);
-    int cols = abs(to.col - from.col);
-    if (rows + cols == 1) {
-        return NULL;
-    }
-    if (rows != 1 || cols != 1 || t->diagonal == PZ_DIAGONAL_NEVER) {
-        return "not_adjacent";
-    }
-    int open_sides =
-        (cost_at(t, (pz_pos){from.row, to.col}) > 0) + (cost_at(t, (pz_pos){to.row, from.col}) > 0);
-    return allows_diagonal(t->diagonal, open_sides) ? NULL : "cuts_corner";
+/* The heading that a letter names, or NO_HEADING if the grid has no such step. */
+static int heading_of_letter(const terrain *t, char letter) {
+    const terrain squares = {.diagonal = PZ_DIAGONAL_ALWAYS};
+    const pz_pos origin = {0, 0};
+    int heading = pz_heading_between(&squares, origin, pz_cell_towards(origin, letter));
+    return has_heading(t, heading) ? heading : NO_HEADING;
 }
 
 static pz_step make_move(pz_budget *budget, const pz_game *game, void *position, pz_move move) {
     (void)budget;
+    const terrain *t = game->puzzle;
     grid_position *at = position;
     if (move.letter) {
-        move = (pz_move){.cell = pz_cell_towards(at->cell, move.letter)};
+        int heading = heading_of_letter(t, move.letter);
+        if (heading == NO_HEADING) {
+            return pz_illegal_step("not_adjacent");
+        }
+        move = (pz_move){.cell = step_on(t->hex, at->cell, heading)};
     }
-    const char *fault = fault_in_step(game->puzzle, at->cell, move.cell);
-    if (fault) {
-        return pz_illegal_step(fault);
+    move_outcome outcome = pz_judge_move(t, facing_of(at), at->cell, move.cell);
+    if (outcome.fault) {
+        return pz_illegal_step(outcome.fault);
     }
-    bool is_diagonal = at->cell.row != move.cell.row && at->cell.col != move.cell.col;
-    enter(game->options, at, move.cell);
-    return pz_legal_step(move, (is_diagonal ? SQRT_2 : 1) * cost_at(game->puzzle, move.cell));
+    set_facing(at, outcome.facing);
+    pz_enter_cell(game->options, at, move.cell);
+    pz_step step = pz_legal_step(move, outcome.cost);
+    /* Any other move can be taken back. */
+    step.may_lose = outcome.may_be_link || only_heading(t, move.cell) != NO_HEADING;
+    return step;
 }
 
 /* On a prepared map the replay would take longer than the search. This makes moves on a grid of
  * bytes, with no branch that depends on their direction. `rule` is a constant in each call. */
 static inline __attribute__((always_inline)) size_t
 move_on_bytes(pz_diagonal rule, pz_grid grid, pz_pos *cell, pz_moves moves, double *cost) {
-    /* By the step's rows and columns, each plus 1. */
-    static const double LENGTHS[3][4] = {{SQRT_2, 1, SQRT_2}, {1, 0, 1}, {SQRT_2, 1, SQRT_2}};
     size_t at = 0;
-    double sum = *cost;
+    int64_t of_all = 0; /* the cells entered, summed without rounding */
+    int64_t of_diagonals = 0;
     pz_pos from = *cell;
     const uint8_t *left = grid.byte_costs + grid_index(&grid, from);
     for (; at < moves.count && grid_holds(&grid, moves.cells[at]); at++) {
@@ -119,12 +112,13 @@ move_on_bytes(pz_diagonal rule, pz_grid grid, pz_pos *cell, pz_moves moves, doub
         if (*entered == 0 || cuts_corner) {
             break;
         }
-        sum += LENGTHS[down + 1][right + 1] * *entered;
+        of_all += *entered;
+        of_diagonals += rule == PZ_DIAGONAL_NEVER ? 0 : (down & right & 1) * *entered;
         from = to;
         left = entered;
     }
     *cell = from;
-    *cost = sum;
+    *cost += (double)(of_all - of_diagonals) + SQRT_2 * (double)of_diagonals;
     return at;
 }
 
@@ -132,8 +126,8 @@ static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves m
                                  double *cost) {
     const terrain *t = game->puzzle;
     grid_position *at = position;
-    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 ||
-        !(cost_at(t, at->cell) > 0) ||
+    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 || t->hex ||
+        !has_plain_steps(t) || !(cost_at(t, at->cell) > 0) ||
         (size_t)at->via_passed < ((const pz_grid_query *)game->options)->via_count) {
         return 0;
     }
@@ -149,58 +143,30 @@ static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves m
     }
 }
 
-static const char *write_position(pz_budget *budget, const pz_game *game, const void *position) {
-    (void)game;
-    const grid_position *at = position;
-    return pz_format_position(budget, "%d,%d,%d", at->cell.row, at->cell.col, at->via_passed);
-}
-
-static bool read_position(pz_budget *budget, const pz_game *game, const char *text,
-                          void *position) {
-    (void)budget;
-    const pz_grid_query *query = game->options;
-    int numbers[3];
-    if (!pz_read_numbers(text, numbers, 3) || (size_t)numbers[2] > query->via_count ||
-        !(cost_at(game->puzzle, (pz_pos){numbers[0], numbers[1]}) > 0)) {
-        return false;
-    }
-    *(grid_position *)position = (grid_position){.via_passed = numbers[2]};
-    enter(query, position, (pz_pos){numbers[0], numbers[1]});
-    return true;
-}
-
 static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
     (void)aim;
     const grid_position *at = position;
-    pz_grid_query query = *(const pz_grid_query *)game->options;
+    const pz_grid_query *whole = game->options;
+    pz_grid_query query = *whole;
     query.start = at->cell;
+    query.heading = at->heading;
+    query.first_turn_limit = at->turn_limit;
     query.via_count -= (size_t)at->via_passed;
     query.via = query.via_count > 0 ? query.via + at->via_passed : NULL;
+    pz_pos stops_left[PZ_GRID_MAX_STOPS];
+    if (query.via_order == PZ_VIA_BEST) {
+        for (size_t via = 0, count = 0; via < whole->via_count; via++) {
+            if (!has_passed(whole, at, via)) {
+                stops_left[count++] = whole->via[via];
+            }
+        }
+        query.via = stops_left;
+    }
     return pz_grid_solve(budget, ((const grid_game *)game->puzzle)->grid, &query);
 }
 
-static double value_at(const void *t, pz_pos cell, unsigned symmetry) {
-    (void)symmetry;
-    return cost_at(t, cell);
-}
-
-static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
-    const terrain *t = game->puzzle;
-    const grid_position *at = position;
-    const pz_grid_query *query = game->options;
-    size_t via_left = query->via_count - (size_t)at->via_passed;
-    pz_symmetric_board board = {
-        .size = {t->grid.rows, t->grid.cols},
-        .variant = (int)t->diagonal,
-        .ordered = {{&at->cell, 1}, {via_left ? query->via + at->via_passed : NULL, via_left}},
-        .unordered = pz_goals_of(query),
-        .value_at = value_at,
-        .context = t};
-    return pz_canonical_board(budget, &board);
-}
-
 static bool has_diagonals(const pz_game *game) {
-    return ((const terrain *)game->puzzle)->diagonal != PZ_DIAGONAL_NEVER;
+    return steps_of(game->puzzle).count > DIRECTIONS;
 }
 
 static bool bound_costs_to_go(pz_budget *budget, const pz_game *game, const void *const *positions,
@@ -224,13 +190,14 @@ static const pz_rules RULES = {.move_form = PZ_CELL_MOVES,
                                .list_moves = list_moves,
                                .make_move = make_move,
                                .make_moves_quickly = make_moves_quickly,
-                               .write_position = write_position,
-                               .read_position = read_position,
-                               .canonical_form = canonical_form,
+                               .write_position = pz_write_grid_position,
+                               .read_position = pz_read_grid_position,
+                               .canonical_form = pz_grid_canonical_form,
                                .solve = solve};
 
 static pz_game game_on(const terrain *t, const pz_grid_query *query) {
-    return (pz_game){&RULES, t, query, sizeof(grid_position), HEADINGS};
+    size_t links = t->passages ? t->passages->links.all.count : 0;
+    return (pz_game){&RULES, t, query, sizeof(grid_position), HEADINGS + links};
 }
 
 static pz_game game_in(pz_arena *arena, const pz_grid *grid, const pz_grid_query *query) {
@@ -240,7 +207,8 @@ static pz_game game_in(pz_arena *arena, const pz_grid *grid, const pz_grid_query
     }
     *own = (grid_game){query->map ? query->map->terrain : (terrain){.grid = *grid}, grid};
     terrain *t = &own->terrain;
-    bool is_valid = !pz_check_changes(&t->grid, query->changes, query->change_count).code;
+    bool is_valid = !pz_check_changes(&t->grid, query->changes, query->change_count).code &&
+                    !pz_check_movement(&t->grid, query).code;
     return is_valid && pz_apply_query(t, arena, query) ? game_on(t, query) : (pz_game){0};
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
+#include "core/compensated_sum.h"
 
 enum {
     MOVES_BETWEEN_POLLS = 4096,
@@ -28,10 +29,13 @@ static pz_moves moves_between(pz_moves moves, size_t first, size_t end) {
 
 /* Goes on with the moves up to `end`. False at one that is illegal, or that was stopped. */
 static bool play_until(pz_budget *budget, const pz_game *game, void *position, pz_moves moves,
-                       size_t end, pz_step_fn *on_step, void *context, pz_replay *replay) {
+                       size_t end, pz_step_fn *on_step, void *context, pz_replay *replay,
+                       compensated_sum *cost) {
     if (game->rules->make_moves_quickly && !on_step) {
         pz_moves rest = moves_between(moves, replay->step, end);
-        replay->step += game->rules->make_moves_quickly(game, position, rest, &replay->cost);
+        double quick_cost = 0;
+        replay->step += game->rules->make_moves_quickly(game, position, rest, &quick_cost);
+        add_to_sum(cost, quick_cost);
     }
     for (; replay->step < end; replay->step++) {
         pz_step step =
@@ -40,7 +44,7 @@ static bool play_until(pz_budget *budget, const pz_game *game, void *position, p
             replay->code = step.code;
             return false;
         }
-        replay->cost += step.cost;
+        add_to_sum(cost, step.cost);
     }
     return true;
 }
@@ -48,11 +52,15 @@ static bool play_until(pz_budget *budget, const pz_game *game, void *position, p
 pz_replay pz_play(pz_budget *budget, const pz_game *game, void *position, pz_moves moves,
                   pz_step_fn *on_step, void *context) {
     pz_replay replay = {0};
+    compensated_sum cost = {0};
     while (replay.step < moves.count) {
         size_t left = moves.count - replay.step;
         size_t end = replay.step + (left < MOVES_BETWEEN_POLLS ? left : MOVES_BETWEEN_POLLS);
-        if ((replay.step > 0 && !pz_spend(budget, MOVES_BETWEEN_POLLS)) ||
-            !play_until(budget, game, position, moves, end, on_step, context, &replay)) {
+        bool going =
+            (replay.step == 0 || pz_spend(budget, MOVES_BETWEEN_POLLS)) &&
+            play_until(budget, game, position, moves, end, on_step, context, &replay, &cost);
+        replay.cost = value_of_sum(cost);
+        if (!going) {
             return replay;
         }
     }

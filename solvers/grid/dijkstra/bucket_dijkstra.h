@@ -1,19 +1,24 @@
 /* Dijkstra's search on a bucket queue, for terrain where has_small_costs holds: costs are whole
- * numbers up to MAX_SMALL_COST, and there are no diagonal steps. engine_choice.c uses it to find
+ * numbers up to about 250, and there are no diagonal steps. engine_choice.c uses it to find
  * paths, and sweep.c to find the costs of many cells. */
 #ifndef PZ_GRID_BUCKET_DIJKSTRA_H
 #define PZ_GRID_BUCKET_DIJKSTRA_H
 
 #include "grid/path_search.h"
 
-/* Finds a path. The search must have one goal. */
+/* Whether the terrain has small costs, no turn cost, and only links of modest whole costs. */
+bool pz_has_small_moves(const terrain *t);
+
+/* Finds a path. The search must have one goal, and pz_has_small_moves must hold. With links or
+ * one-way cells it can't list the explored cells. */
 search_end pz_grid_bucket_dijkstra(path_search *search);
 
 /* Receives a cell and its least cost. Returns false to end the sweep. */
 typedef bool cell_visitor_fn(void *context, pz_pos cell, double cost);
 
-/* Visits the cells that can be reached from an open cell, cheapest first. `distance` is about how
- * many rows and columns away the sweep is expected to end. False if the budget stops it. */
+/* Visits the cells that can be reached from an open cell by plain steps, cheapest first. `distance`
+ * is about how many rows and columns away the sweep is expected to end. False if the budget stops
+ * it. */
 bool pz_bucket_sweep(pz_arena *arena, const terrain *t, pz_pos from, int distance,
                      cell_visitor_fn *visit, void *context);
 

@@ -8,11 +8,8 @@
 #include "grid/terrain/cell_pages.h"
 #include "grid/terrain/cells.h"
 
-/* The heading recorded for a cell at which the search starts. */
-enum { NO_HEADING = HEADINGS };
-
 typedef struct {
-    uint8_t heading : 4; /* of the step into the cell */
+    uint8_t heading : 4; /* of the step into the cell; NO_HEADING where the search starts */
     bool is_reached : 1;
     bool is_expanded : 1;
     bool is_goal : 1;

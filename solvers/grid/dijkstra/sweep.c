@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "grid/dijkstra/general_search.h"
 #include "grid/dijkstra/open_list.h"
 
 static inline void reach(open_list *open, pz_pos cell, int heading, double cost) {
@@ -20,9 +21,9 @@ static void expand(open_list *open, const terrain *t, const sweep *s, pz_pos cel
     int headings = neighbour_costs(t, cell, costs);
     for (int heading = 0; heading < headings; heading++) {
         if (costs[heading] > 0) {
-            double step = step_cost(s->backward ? own : costs[heading], heading);
+            double step = step_cost(t, s->backward ? own : costs[heading], heading);
             step = s->unit > 0 ? floor(step / s->unit) * s->unit : step;
-            reach(open, step_from(cell, heading), heading, cost + step);
+            reach(open, step_on(t->hex, cell, heading), heading, cost + step);
         }
     }
 }
@@ -68,6 +69,9 @@ static bool visit_reversed(void *context, pz_pos cell, double cost) {
 }
 
 static bool sweep_in(pz_arena *arena, const terrain *t, const sweep *s) {
+    if (!has_plain_steps(t)) {
+        return pz_general_sweep(arena, t, s);
+    }
     if (s->distance == 0 || !has_small_costs(t) || s->from.count != 1 ||
         cost_at(t, s->from.items[0]) == 0) {
         return sweep_on_heap(arena, t, s);

@@ -5,6 +5,9 @@
 
 #include "grid/dijkstra/bucket_dijkstra.h"
 
+/* In place of a heading, for a cell that a link reached. */
+enum { ALONG_LINK = NO_HEADING + 1 };
+
 typedef struct {
     pz_cells from; /* those on walls are ignored */
     bool backward; /* find the costs to those cells, not from them */

@@ -1,9 +1,9 @@
 /* A* (Hart, Nilsson and Raphael, 1968) on a binary heap.
  *
- * The default heuristic is the Manhattan or octile distance times the least cost of any cell, or a
- * landmark bound where that is higher. Both are consistent: no step lowers them by more than it
- * costs. So a cell's cost is final when it is first expanded, and the first goal to be popped ends
- * a cheapest path. If the heap runs empty, every reachable cell has been tried. */
+ * The default heuristic is the Manhattan, octile or hex distance times the least cost of any cell,
+ * or a landmark bound where that is higher. Both are consistent: no step lowers them by more than
+ * it costs. So a cell's cost is final when it is first expanded, and the first goal to be popped
+ * ends a cheapest path. If the heap runs empty, every reachable cell has been tried. */
 #include "grid/engines/path_engines.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ typedef struct {
 static double bound_to_box(const terrain *t, pz_pos cell, pz_pos low, pz_pos high) {
     int rows = max_int(max_int(low.row - cell.row, cell.row - high.row), 0);
     int cols = max_int(max_int(low.col - cell.col, cell.col - high.col), 0);
-    return open_distance(t->diagonal, rows, cols) * t->least;
+    return (t->hex ? max_int(rows, cols) : open_distance(t->diagonal, rows, cols)) * t->least;
 }
 
 static inline double default_bound(void *context, pz_pos cell) {
@@ -34,7 +34,7 @@ static inline double default_bound(void *context, pz_pos cell) {
     double least = INFINITY;
     for (size_t i = 0; i < h->goals.count; i++) {
         pz_pos goal = h->goals.items[i];
-        double bound = bound_to_box(h->terrain, cell, goal, goal);
+        double bound = least_distance(h->terrain, cell, goal) * h->terrain->least;
         if (h->landmarks) {
             bound = max_double(bound, landmark_bound(h->landmarks, &h->terrain->grid, cell, goal));
         }
@@ -64,18 +64,21 @@ static inline void reach(astar *a, pz_pos cell, int heading, double cost) {
 
 static void expand(astar *a, pz_pos cell, double cost) {
     double costs[HEADINGS];
-    int headings = neighbour_costs(a->search->terrain, cell, costs);
+    const terrain *t = a->search->terrain;
+    int headings = neighbour_costs(t, cell, costs);
     for (int heading = 0; heading < headings; heading++) {
         if (costs[heading] > 0) {
-            reach(a, step_from(cell, heading), heading, cost + step_cost(costs[heading], heading));
+            reach(a, step_on(t->hex, cell, heading), heading,
+                  cost + step_cost(t, costs[heading], heading));
         }
     }
     a->search->arena->budget->progress.expanded++;
 }
 
-static int heading_into(void *engine, pz_pos cell) {
-    const cell_state *state = open_list_state(engine, cell);
-    return state ? state->heading : 0;
+static pz_pos cell_before(void *engine, pz_pos cell) {
+    astar *a = engine;
+    const cell_state *state = open_list_state(&a->open, cell);
+    return step_on(a->search->terrain->hex, cell, opposite(state ? state->heading : 0));
 }
 
 static bool mark_goals(astar *a) {
@@ -99,7 +102,7 @@ search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, 
     for (popped_cell next; !a.open.failed && open_list_pop(&a.open, &next);) {
         if (next.state.is_goal) {
             search->cost = next.cost;
-            return trace_back(search, next.cell, heading_into, &a.open);
+            return trace_back(search, next.cell, cell_before, &a);
         }
         pz_report_bound(search->arena->budget, next.priority);
         if (!spend_on_search(search, 32) || !note_explored(search, next.cell)) {

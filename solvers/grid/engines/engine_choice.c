@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "grid/dijkstra/bucket_dijkstra.h"
-#include "grid/dijkstra/sweep.h"
+#include "grid/dijkstra/general_search.h"
 #include "grid/engines/path_engines.h"
 
 /* Sets the search's goals to those that are open, and that the map does not know to be cut off.
@@ -28,6 +28,23 @@ static search_end keep_possible_goals(path_search *s, pz_cells all, pz_pos *kept
     return SEARCH_EXHAUSTED;
 }
 
+/* A* on a heap goes straight to the goal where the ground is open and cheap. Where it does not, the
+ * buckets of the general search are quicker, unless landmarks help. */
+static search_end search_any_costs(path_search *s) {
+    enum { STEPS_PER_CELL_OF_DISTANCE = 256, STEPS_FOR_NEAR_GOALS = 20000 };
+    if (s->goals.count > 1 || s->lists_explored || s->give_up_at < INT64_MAX ||
+        usable_landmarks(s->map, s->terrain, s->start)) {
+        return pz_grid_astar(s);
+    }
+    s->give_up_at = pz_work_done(s->arena->budget) + STEPS_FOR_NEAR_GOALS +
+                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)manhattan(s->start, s->goals.items[0]);
+    search_end end = pz_grid_astar(s);
+    bool gave_up = s->gave_up;
+    s->gave_up = false;
+    s->give_up_at = INT64_MAX;
+    return gave_up ? pz_general_path(s) : end;
+}
+
 /* The engines that search cells, with the landmarks if the map has them. */
 static search_end search_cells(path_search *s) {
     const terrain *t = s->terrain;
@@ -39,14 +56,13 @@ static search_end search_cells(path_search *s) {
         return table && table->narrow ? pz_grid_landmark_astar(s, table)
                                       : pz_grid_bucket_dijkstra(s);
     }
-    return pz_grid_astar(s);
+    return search_any_costs(s);
 }
 
 static double distance_to_nearest_goal(const path_search *s) {
     double nearest = INFINITY;
     for (size_t i = 0; i < s->goals.count; i++) {
-        nearest = min_double(
-            nearest, open_distance_between(s->terrain->diagonal, s->start, s->goals.items[i]));
+        nearest = min_double(nearest, least_distance(s->terrain, s->start, s->goals.items[i]));
     }
     return nearest;
 }
@@ -118,6 +134,15 @@ static search_end search_fastest(path_search *s) {
     return end;
 }
 
+static search_end search_by(path_search *s, pz_grid_algorithm algorithm) {
+    if (!has_plain_steps(s->terrain)) {
+        bool fits_buckets = algorithm == PZ_GRID_AUTO && s->goals.count == 1 &&
+                            !s->lists_explored && pz_has_small_moves(s->terrain);
+        return fits_buckets ? pz_grid_bucket_dijkstra(s) : pz_general_path(s);
+    }
+    return algorithm == PZ_GRID_ASTAR ? pz_grid_astar(s) : search_fastest(s);
+}
+
 search_end pz_search_leg(path_search *search, pz_cells goals, pz_grid_algorithm algorithm) {
     pz_pos only_goal;
     pz_pos *kept = goals.count == 1 ? &only_goal : PZ_NEW(search->arena, pz_pos, goals.count);
@@ -125,7 +150,7 @@ search_end pz_search_leg(path_search *search, pz_cells goals, pz_grid_algorithm 
     search->give_up_at = INT64_MAX;
     search_end end = kept ? keep_possible_goals(search, goals, kept) : SEARCH_STOPPED;
     if (end == SEARCH_EXHAUSTED && search->goals.count > 0) {
-        end = algorithm == PZ_GRID_ASTAR ? pz_grid_astar(search) : search_fastest(search);
+        end = search_by(search, algorithm);
     }
     search->goals = (pz_cells){0};
     return end;

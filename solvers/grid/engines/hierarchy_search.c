@@ -115,7 +115,8 @@ static bool append_old_path(path_search *s, const old_path *path) {
                              path->meeting[BACKWARD]->node, &stack) ||
         !pz_push_routes(&path->halves[FORWARD], path->meeting[FORWARD], &stack) ||
         !append_octile_line(kept, &s->path, first->cell, false) ||
-        !pz_unpack_routes(path->halves[FORWARD].graph->route_words, s->arena, &stack, &s->path)) {
+        !pz_unpack_routes(path->halves[FORWARD].graph->route_words, s->terrain->hex, s->arena,
+                          &stack, &s->path)) {
         return false;
     }
     return append_octile_line(kept, &s->path, last->origin, true);
@@ -188,6 +189,30 @@ static bool append_portal_path(path_search *s, const map_hierarchy *h, const por
     return going && go_by_old_path(s, h, s->goals);
 }
 
+/* Steps that are lost in the rounding of a sum cost nothing to the search, so its path may come
+ * back to a cell. This cuts such loops out of the path from index `first` on. */
+static bool cut_loops(path_search *s, size_t first) {
+    pz_pos *cells = s->path.items;
+    cell_values last_visit;
+    if (s->terrain->least > s->cost * 1000 * ROUNDING) {
+        return true;
+    }
+    if (!cell_values_open(&last_visit, s->arena, s->path.count - first)) {
+        return false;
+    }
+    for (size_t i = first; i < s->path.count; i++) {
+        cell_values_set(&last_visit, cells[i], (double)i);
+    }
+    size_t count = first;
+    for (size_t i = first; i < s->path.count; i++) {
+        const cell_value *last = cell_values_find(&last_visit, cells[i]);
+        i = last ? (size_t)last->value : i;
+        cells[count++] = cells[i];
+    }
+    s->path.count = count;
+    return pz_spend(s->arena->budget, 16 * last_visit.count);
+}
+
 /* Whether the path from index `first` on is as cheap in the real terrain as `s->cost` says. */
 static bool holds_in_terrain(path_search *s, size_t first) {
     const pz_grid_query query = {
@@ -246,7 +271,7 @@ search_end pz_search_hierarchy(path_search *search, const map_hierarchy *h, cons
     size_t first = search->path.count - 1;
     bool is_appended = p && search->cost < old.cost ? append_portal_path(search, h, p, &by_portals)
                                                     : append_old_path(search, &old);
-    if (!is_appended) {
+    if (!is_appended || !cut_loops(search, first)) {
         return SEARCH_STOPPED;
     }
     if (search->terrain->changes.count == 0 || holds_in_terrain(search, first)) {

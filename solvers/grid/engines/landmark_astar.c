@@ -59,11 +59,11 @@ static bool expand(engine *e, entry from, pz_pos at) {
     return pushed;
 }
 
-static int direction_into(void *self, pz_pos cell) {
+static pz_pos cell_before(void *self, pz_pos cell) {
     const engine *e = self;
     size_t index = grid_index(&e->terrain->grid, cell);
     const uint8_t *page = page_of(&e->entered, index);
-    return page ? page[index % PAGE_CELLS] - 1 : 0;
+    return step_from(cell, opposite(page ? page[index % PAGE_CELLS] - 1 : 0));
 }
 
 static search_end run(engine *e, pz_pos goal) {
@@ -91,7 +91,7 @@ static search_end run(engine *e, pz_pos goal) {
         pz_pos at = {(int)next.cell / cols, (int)next.cell % cols};
         if (same_cell(at, goal)) {
             s->cost = ((double)e->estimate + ends) / 2;
-            return trace_back(s, goal, direction_into, e);
+            return trace_back(s, goal, cell_before, e);
         }
         budget->progress.expanded++;
         if (!spend_on_search(s, 16) || !note_explored(s, at) || !expand(e, next, at)) {

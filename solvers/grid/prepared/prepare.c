@@ -15,6 +15,9 @@ static pz_grid_forecast forecast_per_cell(const pz_grid_map *map, int64_t steps,
 
 static pz_grid_forecast forecast_landmarks(const pz_grid_map *map) {
     const terrain *t = &map->terrain;
+    if (has_small_costs(t) && t->hex) {
+        return (pz_grid_forecast){.suits = false}; /* the engine that reads them knows squares */
+    }
     if (has_small_costs(t)) {
         return forecast_per_cell(map, NARROW_COUNT * 5L, LANDMARK_ROW_BYTES);
     }
@@ -68,10 +71,10 @@ const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *m
     return make_table(budget, &larger, table) ? keep_map(budget, &larger) : NULL;
 }
 
-static const pz_grid_map *copy_grid(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal) {
-    pz_grid_map map = {.terrain = {.grid = *grid, .diagonal = diagonal}};
+static const pz_grid_map *copy_grid(pz_budget *budget, const terrain *given) {
+    pz_grid_map map = {.terrain = *given};
     terrain *t = &map.terrain;
-    if (!pz_begin_search(budget) || pz_check_grid(grid, NULL, 0).code) {
+    if (!pz_begin_search(budget) || pz_check_grid(&t->grid, NULL, 0).code) {
         return NULL;
     }
     if (!pz_measure_costs(t, budget) || !is_valid_cost(t->greatest) ||
@@ -92,9 +95,8 @@ static const pz_grid_map *try_table(pz_budget *budget, const pz_grid_map *map,
     return larger ? larger : map;
 }
 
-const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
-                                   size_t queries) {
-    const pz_grid_map *map = copy_grid(budget, grid, diagonal);
+static const pz_grid_map *prepare(pz_budget *budget, const terrain *given, size_t queries) {
+    const pz_grid_map *map = copy_grid(budget, given);
     if (!map) {
         return NULL;
     }
@@ -112,10 +114,23 @@ const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_di
     return pz_budget_expired(budget) ? NULL : map;
 }
 
+const pz_grid_map *pz_grid_prepare(pz_budget *budget, const pz_grid *grid, pz_diagonal diagonal,
+                                   size_t queries) {
+    return prepare(budget, &(terrain){.grid = *grid, .diagonal = diagonal}, queries);
+}
+
+const pz_grid_map *pz_grid_prepare_hex(pz_budget *budget, const pz_grid *grid, pz_hex hex,
+                                       size_t queries) {
+    return (unsigned)hex <= PZ_HEX_EVEN_Q
+               ? prepare(budget, &(terrain){.grid = *grid, .hex = hex}, queries)
+               : NULL;
+}
+
 pz_grid_map_facts pz_grid_map_facts_of(const pz_grid_map *map) {
     pz_grid_map_facts facts = {.grid = &map->terrain.grid,
                                .diagonal = map->terrain.diagonal,
-                               .landmarks = landmark_count(&map->landmarks)};
+                               .landmarks = landmark_count(&map->landmarks),
+                               .hex = map->terrain.hex};
     facts.tables |= map->components.by_cell ? PZ_GRID_COMPONENTS : 0;
     facts.tables |= facts.landmarks > 0 ? PZ_GRID_LANDMARKS : 0;
     facts.tables |= map->hierarchy ? PZ_GRID_HIERARCHY : 0;

@@ -20,7 +20,7 @@ static bool store_cost(void *context, pz_pos cell, double cost) {
 static bool fill_field(pz_budget *budget, const terrain *t, pz_cells goals, field *f,
                        uint8_t *directions) {
     /* By the heading on which the sweep reached a cell: the keypad's digit for the step back. */
-    static const char DIGITS[] = "624831795";
+    static const char DIGITS[] = "624831795L";
     size_t cells = grid_cells(&t->grid);
     for (size_t cell = 0; cell < cells; cell++) {
         f->costs[cell] = -1;

@@ -1,11 +1,12 @@
 /* pz_grid_matrix: the costs between many sources and many targets. It uses a map's hierarchy if
  * it can. Otherwise it sweeps from each cell of the shorter list, until every cell of the other
  * list has been visited. */
+#include "grid/queries/matrix.h"
+
 #include <math.h>
 
 #include "grid/dijkstra/sweep.h"
 #include "grid/prepared/prepared_map.h"
-#include "grid/queries/query_setup.h"
 
 typedef struct {
     query_setup *setup;
@@ -125,7 +126,7 @@ static bool prefers_hierarchy(const query_setup *setup, pz_cells sources, pz_cel
     return steps <= expected_steps(&setup->terrain, sources, targets);
 }
 
-static bool fill_matrix(query_setup *setup, pz_cells sources, pz_cells targets, double *costs) {
+bool pz_fill_matrix(query_setup *setup, pz_cells sources, pz_cells targets, double *costs) {
     if (prefers_hierarchy(setup, sources, targets)) {
         return fill_by_hierarchy(setup, sources, targets, costs);
     }
@@ -143,7 +144,7 @@ pz_status pz_grid_matrix(pz_budget *budget, const pz_grid *grid, const pz_grid_q
     query_setup setup;
     pz_status status =
         pz_set_up_query(&setup, budget, grid, query, (pz_cells[2]){sources, targets});
-    if (status == PZ_SOLVED && !fill_matrix(&setup, sources, targets, costs)) {
+    if (status == PZ_SOLVED && !pz_fill_matrix(&setup, sources, targets, costs)) {
         status = PZ_UNKNOWN;
     }
     pz_arena_close(&setup.arena);

@@ -13,7 +13,7 @@ static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
             fault = pz_check_grid(grid, all[i].items, all[i].count);
         }
     }
-    return fault;
+    return fault.code ? fault : pz_check_movement(grid, query);
 }
 
 pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
@@ -35,8 +35,17 @@ pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *
                                    .detail = "A cost is not a number from 0 to 1e9."};
         return PZ_INVALID;
     }
-    bool tables_suit = query->diagonal == t->diagonal && query->agent_size <= 1 &&
+    bool has_same_steps = query->diagonal == t->diagonal && query->hex == t->hex;
+    if (!pz_apply_query(t, &setup->arena, query)) {
+        return PZ_UNKNOWN;
+    }
+    if (is_tiny_cost(t->least)) {
+        setup->fault = (pz_reason){.code = "cost_out_of_range",
+                                   .detail = "A cost is above 0, but below the least, 1e-300."};
+        return PZ_INVALID;
+    }
+    bool tables_suit = has_same_steps && has_plain_steps(t) && query->agent_size <= 1 &&
                        query->algorithm == PZ_GRID_AUTO;
     setup->map = tables_suit ? map : NULL;
-    return pz_apply_query(t, &setup->arena, query) ? PZ_SOLVED : PZ_UNKNOWN;
+    return PZ_SOLVED;
 }

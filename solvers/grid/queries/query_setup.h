@@ -3,14 +3,15 @@
 #ifndef PZ_GRID_QUERY_SETUP_H
 #define PZ_GRID_QUERY_SETUP_H
 
-#include "grid/terrain/terrain.h"
+#include "grid/terrain/movement.h"
 
 typedef struct {
     pz_arena arena; /* scratch memory for the whole query; the caller closes it */
     const pz_grid_query *query;
     terrain terrain;
-    const pz_grid_map *map; /* NULL unless its tables suit this query's rule, agent and algorithm */
-    pz_reason fault;        /* after PZ_INVALID */
+    const pz_grid_map
+        *map;        /* NULL unless its tables suit this query's moves, agent and algorithm */
+    pz_reason fault; /* after PZ_INVALID */
 } query_setup;
 
 /* Returns PZ_SOLVED if the query can run, PZ_INVALID, or PZ_UNKNOWN if the budget stops it.

@@ -48,7 +48,7 @@ static pz_grid_range_result list_range(pz_budget *budget, const terrain *t, pz_c
                                        double max_cost) {
     range r = {.kept = &budget->kept,
                .max_cost = max_cost,
-               .tolerance = has_exact_sums(t) ? 1 : 1 + ROUNDING};
+               .tolerance = has_exact_sums(t) && has_plain_steps(t) ? 1 : 1 + ROUNDING};
     if (!pz_sweep(budget, t, &(sweep){.from = start, .visit = add_cell, .context = &r}) ||
         r.failed) {
         return (pz_grid_range_result){.status = PZ_UNKNOWN};

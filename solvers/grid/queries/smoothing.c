@@ -1,8 +1,11 @@
 /* Path smoothing by line of sight. A line runs from the centre of one cell to the centre of
  * another. It may replace a stretch of the path if it crosses no wall, crosses no cell that costs
  * more than the dearest cell that the stretch enters, and passes no corner that the diagonal rule
- * forbids. The result is short, but is not proven to be the shortest such list. */
+ * forbids. No line replaces a link, or leaves a one-way cell. The result is short, but is not
+ * proven to be the shortest such list. */
 #include "grid/queries/smoothing.h"
+
+#include "grid/terrain/movement.h"
 
 /* Where a line goes exactly through a corner, it passes between two cells as a diagonal step does.
  * Without diagonal steps, it may not touch a wall there. */
@@ -21,7 +24,8 @@ static bool is_clear_line(const terrain *t, pz_pos from, pz_pos to, double deare
     for (pz_pos cell = from; !same_cell(cell, to);) {
         bool changes_col = lead >= 0;
         bool changes_row = lead <= 0;
-        if (changes_col && changes_row && !may_pass_corner(t, cell, step)) {
+        if (only_heading(t, cell) != NO_HEADING ||
+            (changes_col && changes_row && !may_pass_corner(t, cell, step))) {
             return false;
         }
         cell = (pz_pos){cell.row + changes_row * step.row, cell.col + changes_col * step.col};
@@ -40,13 +44,18 @@ typedef struct {
     pz_cells leg;
 } smoother;
 
+/* Whether a link leads from one cell to the other. */
+static bool is_link(const terrain *t, pz_pos from, pz_pos to) {
+    return t->passages && pz_judge_move(t, (facing){0}, from, to).may_be_link;
+}
+
 /* Whether a line can replace the stretch between two indices of the leg. Once the budget has
  * stopped, the answer is no. */
 static bool can_join(const smoother *s, size_t first, size_t last) {
     double dearest = 0;
     for (size_t i = first + 1; i <= last; i++) {
         dearest = max_double(dearest, cost_at(s->terrain, s->leg.items[i]));
-        if (!pz_spend(s->budget, 3)) {
+        if (!pz_spend(s->budget, 3) || is_link(s->terrain, s->leg.items[i - 1], s->leg.items[i])) {
             return false;
         }
     }

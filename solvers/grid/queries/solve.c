@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <math.h>
 
+#include "core/compensated_sum.h"
 #include "grid/engines/engine_choice.h"
 #include "grid/queries/nearest_cells.h"
 #include "grid/queries/query_setup.h"
 #include "grid/queries/smoothing.h"
+#include "grid/queries/via_plan.h"
 #include "grid/rules.h"
 #include "play/replay.h"
 
@@ -14,11 +16,29 @@ typedef struct {
     pz_budget *budget;
     const pz_grid_query *query;
     query_setup setup;
+    via_plan plan;
     path_search search;
     double cost;  /* of the path so far */
     double *legs; /* NULL without `via` */
     cell_list waypoints;
 } solver;
+
+/* By this share, two sums of the same steps may differ through rounding alone. */
+#define ROUNDING 1e-9
+
+/* Sums a leg as the replay will, and notes how the mover faces at its end. That can be less than
+ * the search's cost, which may include a turn on the last cell. */
+static void measure_leg(path_search *search, pz_cells leg) {
+    compensated_sum sum = {0};
+    for (size_t i = 1; i < leg.count; i++) {
+        move_outcome move =
+            pz_judge_move(search->terrain, search->facing, leg.items[i - 1], leg.items[i]);
+        search->facing = move.facing;
+        add_to_sum(&sum, move.cost);
+    }
+    search->cost = min_double(value_of_sum(sum), search->cost * (1 + 2 * ROUNDING));
+    pz_count_steps(search->arena->budget, 4 * leg.count);
+}
 
 /* Extends the path to the cheapest of `goals`, which may be walls. */
 static search_end add_leg(solver *s, pz_cells goals) {
@@ -29,8 +49,11 @@ static search_end add_leg(solver *s, pz_cells goals) {
     search->start = search->path.items[first];
     search_end end = pz_search_leg(search, goals, s->query->algorithm);
     if (end == SEARCH_FOUND) {
-        s->cost += search->cost;
         pz_cells leg = {search->path.items + first, search->path.count - first};
+        if (s->legs && (!has_exact_sums(search->terrain) || !has_plain_steps(search->terrain))) {
+            measure_leg(search, leg);
+        }
+        s->cost += search->cost;
         if (s->query->smooth && !pz_smooth_leg(&scratch, search->terrain, leg, &s->waypoints)) {
             end = SEARCH_STOPPED;
         }
@@ -47,9 +70,12 @@ static pz_result with_checked_path(solver *s, pz_result result) {
     result.path_length = s->search.path.count;
     pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query,
                                     (pz_cells){result.path, result.path_length});
-    s->cost = fabs(replay.cost - s->cost) <= 1e-9 * s->cost ? replay.cost : s->cost;
+    s->cost = fabs(replay.cost - s->cost) <= ROUNDING * s->cost ? replay.cost : s->cost;
     if (result.status == PZ_SOLVED) {
-        result.cost = result.lower_bound = s->cost;
+        result.cost = s->cost;
+        result.optimal = !s->plan.is_unproven || s->plan.lower_bound >= s->cost;
+        result.lower_bound = result.optimal ? s->cost : s->plan.lower_bound;
+        result.stopped_by = result.optimal ? PZ_NOT_STOPPED : s->budget->stopped_by;
     } else if (replay.legal && replay.cost == s->cost) {
         return result;
     }
@@ -62,6 +88,11 @@ static pz_result explain_failure(const solver *s, pz_cells goals, bool is_via) {
         any_open = cost_at(&s->setup.terrain, goals.items[i]) > 0;
     }
     pz_result result;
+    if (any_open && s->setup.terrain.passages) {
+        return pz_unsolvable(s->budget, "no_path",
+                             is_via ? "Walls and one-way moves leave no path through the via cells."
+                                    : "Walls and one-way moves leave no path to the goal.");
+    }
     if (is_via && any_open) {
         result = pz_unsolvable(s->budget, "no_path", "Walls shut the start off from a via cell.");
     } else if (is_via) {
@@ -83,6 +114,7 @@ static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
     }
     cell_list nearest = {0};
     s->search.lists_explored = false;
+    s->search.final_costs = NULL;
     if (pz_find_nearest_cells(&s->setup.arena, &s->setup.terrain, s->search.start, goals,
                               &nearest) &&
         add_leg(s, (pz_cells){nearest.items, nearest.count}) == SEARCH_FOUND) {
@@ -113,13 +145,15 @@ static pz_result search_legs(solver *s) {
         pz_result result = pz_unsolvable(s->budget, "start_on_wall", "The start is on a wall.");
         return pz_with_reason_cells(s->budget, result, &s->query->start, 1);
     }
-    if (!begin_path(s)) {
+    if (!begin_path(s) || !pz_plan_via(&s->setup, &s->plan)) {
         return pz_stopped(s->budget);
     }
-    pz_cells via = {s->query->via, s->query->via_count};
+    pz_cells via = s->plan.via;
     for (size_t leg = 0; leg <= via.count; leg++) {
         bool is_via = leg < via.count;
         pz_cells goals = is_via ? (pz_cells){&via.items[leg], 1} : pz_goals_of(s->query);
+        s->search.final_costs =
+            is_via && s->plan.final_costs ? s->plan.final_costs[leg].by_side : NULL;
         search_end end = add_leg(s, goals);
         if (end != SEARCH_FOUND) {
             return end == SEARCH_STOPPED ? pz_stopped(s->budget)
@@ -132,25 +166,46 @@ static pz_result search_legs(solver *s) {
     return with_checked_path(s, pz_solved(s->budget, s->cost));
 }
 
+/* Keeps only the first listing of a cell that several legs have explored. */
+static bool drop_repeats(pz_arena *arena, const pz_grid *grid, cell_list *cells) {
+    uint8_t *is_listed = PZ_NEW_ZEROED(arena, uint8_t, grid_cells(grid) / 8 + 1);
+    size_t count = 0;
+    for (size_t i = 0; is_listed && i < cells->count; i++) {
+        size_t index = grid_index(grid, cells->items[i]);
+        cells->items[count] = cells->items[i];
+        count += !(is_listed[index / 8] >> index % 8 & 1);
+        is_listed[index / 8] |= (uint8_t)(1 << index % 8);
+    }
+    cells->count = count;
+    return is_listed != NULL;
+}
+
 static pz_result solve(solver *s) {
     s->search = (path_search){.query_arena = &s->setup.arena,
                               .terrain = &s->setup.terrain,
                               .map = s->setup.map,
-                              .lists_explored = s->query->include_explored};
+                              .lists_explored = s->query->include_explored,
+                              .facing = s->setup.terrain.facing};
     pz_result result = search_legs(s);
+    if (result.status == PZ_UNKNOWN && s->plan.is_unproven) {
+        result.lower_bound = s->plan.lower_bound; /* a leg's bound is only for this order */
+    }
     const pz_grid_query *query = s->query;
     if (query->avoidable_steps) {
         *query->avoidable_steps += s->search.avoidable_steps;
     }
     if (query->include_explored || query->allow_partial || query->smooth || query->via_count > 0) {
         pz_grid_details *details = PZ_NEW(&s->budget->kept, pz_grid_details, 1);
-        if (!details) {
+        bool may_repeat = query->include_explored && query->via_count > 0;
+        if (!details || (may_repeat && !drop_repeats(&s->setup.arena, &s->setup.terrain.grid,
+                                                     &s->search.explored))) {
             return pz_stopped(s->budget);
         }
         *details = (pz_grid_details){{s->search.explored.items, s->search.explored.count},
                                      s->cost,
                                      result.status == PZ_SOLVED ? s->legs : NULL,
-                                     {s->waypoints.items, result.path ? s->waypoints.count : 0}};
+                                     {s->waypoints.items, result.path ? s->waypoints.count : 0},
+                                     result.status == PZ_SOLVED ? s->plan.order : NULL};
         result.details = details;
     }
     return result;

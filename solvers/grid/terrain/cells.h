@@ -13,7 +13,11 @@
 
 /* A heading is one of the four directions, or a diagonal: heading 4 + d lies between direction d
  * and the next direction clockwise. */
-enum { HEADINGS = 8 };
+enum { HEADINGS = 8, NO_HEADING = HEADINGS };
+
+static inline int heading_of(pz_heading heading) {
+    return heading == PZ_HEADING_NONE ? NO_HEADING : (int)heading - 1;
+}
 
 typedef PZ_ARRAY(pz_pos) cell_list;
 
@@ -47,6 +51,11 @@ static inline bool grid_holds(const pz_grid *grid, pz_pos cell) {
 /* Whether a cell may have this cost. NaN is not valid. */
 static inline bool is_valid_cost(double cost) {
     return cost >= 0 && cost <= PZ_GRID_MAX_COST;
+}
+
+/* Whether a cost is above 0, but too small to compute with. */
+static inline bool is_tiny_cost(double cost) {
+    return cost > 0 && cost < PZ_GRID_MIN_COST;
 }
 
 /* A cell as one word, for hash tables and heaps. */

@@ -14,13 +14,14 @@ static size_t flood(labelling *l, pz_pos from, uint32_t number) {
     uint32_t *by_cell = l->table->by_cell;
     by_cell[grid_index(&t->grid, from)] = number;
     size_t size = 1;
+    step_list steps = connecting_steps(t);
     for (pz_pos cell = from;; cell = l->stack.items[--l->stack.count], size++) {
         if (!PZ_RESERVE(&l->scratch, &l->stack, HEADINGS) || !l->stack.items ||
             !pz_spend(l->scratch.budget, 8)) {
             return 0;
         }
-        for (int heading = 0; heading < connecting_headings(t); heading++) {
-            pz_pos next = step_from(cell, heading);
+        for (int i = 0; i < steps.count; i++) {
+            pz_pos next = step_on(t->hex, cell, steps.headings[i]);
             if (cost_at(t, next) > 0 && by_cell[grid_index(&t->grid, next)] == 0) {
                 by_cell[grid_index(&t->grid, next)] = number;
                 l->stack.items[l->stack.count++] = next;

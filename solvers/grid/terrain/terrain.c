@@ -233,10 +233,3 @@ bool pz_fit_terrain_to_agent(terrain *t, pz_arena *arena, int size) {
     }
     return true;
 }
-
-bool pz_apply_query(terrain *t, pz_arena *arena, const pz_grid_query *query) {
-    t->diagonal = query->diagonal;
-    return pz_change_terrain(t, arena, query->changes, query->change_count,
-                             (pz_cells){query->blocked, query->blocked_count}) &&
-           (query->agent_size <= 1 || pz_fit_terrain_to_agent(t, arena, query->agent_size));
-}

@@ -56,6 +56,9 @@ pz_grid_forecast pz_forecast_hierarchy(const terrain *t, size_t nodes) {
     } else if (t->diagonal != PZ_DIAGONAL_NEVER || !is_symmetric(t)) {
         steps = 1400;
         bytes = 208;
+    } else if (t->hex) {
+        steps = 900;
+        bytes = 104;
     }
     size_t cells = grid_cells(&t->grid);
     size_t pairs = (size_t)core_size_for(t, nodes) * core_size_for(t, nodes);
@@ -122,16 +125,18 @@ static bool add_cell_arcs(builder *b, uint32_t node) {
     double costs[HEADINGS];
     int headings = neighbour_costs(&h->terrain, from, costs);
     for (int heading = 0; heading < headings; heading++) {
-        double cost = step_cost(costs[heading], heading);
+        double cost = step_cost(&h->terrain, costs[heading], heading);
         bool is_needed = cost > 0;
-        for (int side = heading; heading >= DIRECTIONS && side <= heading + 1; side++) {
+        bool is_diagonal = heading >= DIRECTIONS && !h->terrain.hex;
+        for (int side = heading; is_diagonal && side <= heading + 1; side++) {
             double beside = costs[side % DIRECTIONS];
             is_needed = is_needed && (beside == 0 || beside + costs[heading] > cost);
         }
         if (is_needed) {
             pz_graph_add_arc(&b->graph, node,
                              (arc){h->has_half_costs ? (own + cost) / 2 : cost,
-                                   node_at(h, step_from(from, heading)), step_route(heading)});
+                                   node_at(h, step_on(h->terrain.hex, from, heading)),
+                                   step_route(heading)});
         }
     }
     return pz_spend(b->scratch.budget, 32);
@@ -143,7 +148,7 @@ static bool fill_graph(builder *b) {
     if (!pz_graph_open(g, &b->scratch, (uint32_t)b->cells.count, is_symmetric(&h->terrain))) {
         return false;
     }
-    int most_steps = h->terrain.diagonal == PZ_DIAGONAL_NEVER ? DIRECTIONS : HEADINGS;
+    int most_steps = steps_of(&h->terrain).count;
     bool going = PZ_RESERVE(&b->scratch, &g->pool,
                             b->cells.count * (size_t)(list_count(g) * (most_steps + 2)));
     for (uint32_t node = 0; going && node < g->node_count; node++) {

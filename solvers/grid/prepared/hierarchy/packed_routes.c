@@ -95,7 +95,8 @@ route_id pz_join_routes(route_table *table, route_id first, route_id second) {
     return add_word(table, with_steps_of(start, other, is_reversed(second)));
 }
 
-static bool unpack_steps(pz_arena *kept, uint64_t word, bool reversed, cell_list *path) {
+static bool unpack_steps(pz_arena *kept, pz_hex hex, uint64_t word, bool reversed,
+                         cell_list *path) {
     if (!PZ_RESERVE(kept, path, MOST_STEPS)) {
         return false;
     }
@@ -103,7 +104,13 @@ static bool unpack_steps(pz_arena *kept, uint64_t word, bool reversed, cell_list
     pz_pos *out = path->items + path->count;
     pz_pos cell = out[-1];
     path->count += (size_t)count;
-    if (reversed) {
+    if (hex) {
+        for (int i = 0; i < count; i++) {
+            int heading =
+                reversed ? opposite(heading_at(word, count - 1 - i)) : heading_at(word, i);
+            *out++ = cell = step_on(hex, cell, heading);
+        }
+    } else if (reversed) {
         for (int i = count - 1; i >= 0; i--) {
             *out++ = cell = step_from(cell, opposite(heading_at(word, i)));
         }
@@ -123,7 +130,7 @@ static bool unpack_line(pz_arena *kept, uint64_t word, bool reversed, cell_list 
     return append_octile_line(kept, path, to, reversed);
 }
 
-bool pz_unpack_routes(const uint64_t *words, pz_arena *scratch, route_list *stack,
+bool pz_unpack_routes(const uint64_t *words, pz_hex hex, pz_arena *scratch, route_list *stack,
                       cell_list *path) {
     pz_budget *budget = scratch->budget;
     while (stack->count > 0) {
@@ -140,7 +147,7 @@ bool pz_unpack_routes(const uint64_t *words, pz_arena *scratch, route_list *stac
             word = words[route / 2];
         }
         bool unpacked = kind_of(word) == STEPS
-                            ? unpack_steps(&budget->kept, word, is_reversed(route), path)
+                            ? unpack_steps(&budget->kept, hex, word, is_reversed(route), path)
                             : unpack_line(&budget->kept, word, is_reversed(route), path);
         if (!unpacked || !pz_spend(budget, 16)) {
             return false;

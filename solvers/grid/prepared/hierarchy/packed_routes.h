@@ -6,7 +6,7 @@
 #ifndef PZ_GRID_HIERARCHY_PACKED_ROUTES_H
 #define PZ_GRID_HIERARCHY_PACKED_ROUTES_H
 
-#include "grid/terrain/cells.h"
+#include "grid/terrain/hexagons.h"
 
 /* Twice an index of the table, plus 1 if the route is to be walked from its end to its start. */
 typedef uint32_t route_id;
@@ -41,6 +41,7 @@ route_id pz_join_routes(route_table *table, route_id first, route_id second);
 /* Walks routes from the last cell of `path`, and appends the cells to it in the budget's `kept`
  * arena. `stack` has the routes with the first one on top, is in `scratch`, and is emptied. False
  * if the budget stops it. */
-bool pz_unpack_routes(const uint64_t *words, pz_arena *scratch, route_list *stack, cell_list *path);
+bool pz_unpack_routes(const uint64_t *words, pz_hex hex, pz_arena *scratch, route_list *stack,
+                      cell_list *path);
 
 #endif

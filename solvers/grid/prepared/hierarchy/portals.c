@@ -5,14 +5,10 @@ static bool is_lowered(const terrain *t, cell_value change) {
     return is_lower_cost(change.value, grid_cost(&t->grid, change.at));
 }
 
-static int heading_count(const terrain *t) {
-    return t->diagonal == PZ_DIAGONAL_NEVER ? DIRECTIONS : HEADINGS;
-}
-
 size_t pz_count_portals(const terrain *t) {
     size_t count = 0;
     for (size_t i = 0; i < t->changes.count; i++) {
-        count += is_lowered(t, t->changes.items[i]) ? 1 + (size_t)heading_count(t) : 0;
+        count += is_lowered(t, t->changes.items[i]) ? 1 + (size_t)steps_of(t).count : 0;
     }
     return count;
 }
@@ -34,8 +30,9 @@ static bool list_portals(portals *p, pz_arena *arena, const terrain *t) {
     for (size_t i = 0; i < t->changes.count; i++) {
         if (is_lowered(t, t->changes.items[i])) {
             add_portal(p, cells, t, t->changes.items[i].at);
-            for (int heading = 0; heading < heading_count(t); heading++) {
-                add_portal(p, cells, t, step_from(t->changes.items[i].at, heading));
+            for (int step = 0; step < steps_of(t).count; step++) {
+                add_portal(p, cells, t,
+                           step_on(t->hex, t->changes.items[i].at, steps_of(t).headings[step]));
             }
         }
     }
@@ -58,8 +55,8 @@ static bool fill_row(portals *p, const map_hierarchy *h, const terrain *t, upwar
     int headings = neighbour_costs(t, p->cells.items[from], entered);
     for (int heading = 0; heading < headings; heading++) {
         const cell_value *index =
-            cell_values_find(&p->indices, step_from(p->cells.items[from], heading));
-        double cost = step_cost(entered[heading], heading);
+            cell_values_find(&p->indices, step_on(t->hex, p->cells.items[from], heading));
+        double cost = step_cost(t, entered[heading], heading);
         if (index && cost > 0 && cost <= costs[(size_t)index->value]) {
             costs[(size_t)index->value] = cost;
             hops[(size_t)index->value].is_step = true;

@@ -1,0 +1,21 @@
+/* A sum of doubles that also adds up its own rounding errors (Knuth's two-sum), so that its value
+ * is as good as if it had been rounded once. */
+#ifndef PZ_CORE_COMPENSATED_SUM_H
+#define PZ_CORE_COMPENSATED_SUM_H
+
+typedef struct {
+    double rounded, error;
+} compensated_sum;
+
+static inline void add_to_sum(compensated_sum *sum, double term) {
+    double rounded = sum->rounded + term;
+    double of_term = rounded - sum->rounded;
+    sum->error += (sum->rounded - (rounded - of_term)) + (term - of_term);
+    sum->rounded = rounded;
+}
+
+static inline double value_of_sum(compensated_sum sum) {
+    return sum.rounded + sum.error;
+}
+
+#endif

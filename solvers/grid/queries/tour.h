@@ -1,0 +1,31 @@
+/* The cheapest order of some stops between a start and an end: the travelling salesman's path, with
+ * costs that may differ by direction. It knows nothing of grids. */
+#ifndef PZ_GRID_TOUR_H
+#define PZ_GRID_TOUR_H
+
+#include "core/budget_internal.h"
+
+/* Each stop has the same number of nodes, of which a tour passes any one. `costs` is square, with a
+ * row and a column for each node, stop after stop. Its last row is from the start, and its last
+ * column to the end. INFINITY means that there is no way. */
+typedef struct {
+    size_t stops, nodes_per_stop;
+    const double *costs;
+} tour_costs;
+
+/* Sets `order` to a cheapest order, and returns its cost. If that is INFINITY, or it is negative
+ * because the budget has stopped it, `order` is as it was. Time and memory double with each stop.
+ */
+double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, size_t *order);
+
+/* The next two need one node for each stop, at most PZ_GRID_MAX_STOPS stops, and a way from a to c
+ * wherever there are ways from a to b and from b to c. */
+
+/* Sets `order` to a good order, and returns its cost: INFINITY only if no order has a way. It ends
+ * early if the budget stops it. */
+double pz_good_tour(pz_budget *budget, const tour_costs *table, size_t *order);
+
+/* A proven lower bound on the cost of every order, given that one costs `known`. */
+double pz_tour_bound(pz_budget *budget, const tour_costs *table, double known);
+
+#endif
