@@ -152,6 +152,21 @@ static bool has_valid_waypoints(const trial *t, const pz_result *result) {
            at == result->path_length - 1;
 }
 
+/* Every expanded cell is listed, but only once, however many legs expand it. */
+static bool has_valid_explored(const trial *t, const pz_result *result) {
+    pz_cells explored = details_of(result).explored;
+    bool is_listed[MAX_CELLS] = {false};
+    for (size_t i = 0; i < explored.count; i++) {
+        size_t index = grid_index(&t->grid, explored.items[i]);
+        if (is_listed[index]) {
+            return false;
+        }
+        is_listed[index] = true;
+    }
+    size_t expanded = t->query.include_explored ? result->expanded : 0;
+    return explored.count <= expanded && expanded <= explored.count * (t->query.via_count + 1);
+}
+
 static bool is_right(const trial *t, const pz_result *result, const answer *expected) {
     if (!has_valid_waypoints(t, result)) {
         return false;
@@ -168,7 +183,7 @@ static bool is_right(const trial *t, const pz_result *result, const answer *expe
         }
     }
     return result->optimal && is_close(result->cost, expected->cost) &&
-           (t->query.include_explored ? result->expanded : 0) == details_of(result).explored.count;
+           has_valid_explored(t, result);
 }
 
 static bool check_every_form(const trial *t, const form forms[FORMS], int round) {
@@ -274,7 +289,7 @@ static void check_field(const trial *t, form f, pz_pos from, const double *best,
         int down = 1 - (digits[cell] - '1') / 3;
         int right = (digits[cell] - '1') % 3 - 1;
         double rest = costs[cell + down * t->grid.cols + right];
-        REQUIRE(is_close(cost_of_step(t, from, down, right) + rest, expected), "step %d", cell);
+        REQUIRE(is_close(plain_step_cost(t, from, down, right) + rest, expected), "step %d", cell);
     }
 }
 

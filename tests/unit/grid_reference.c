@@ -104,7 +104,7 @@ void apply_options(trial *t) {
     }
 }
 
-double cost_of_step(const trial *t, pz_pos from, int down, int right) {
+double plain_step_cost(const trial *t, pz_pos from, int down, int right) {
     static const int SIDES_NEEDED[] = {3, 2, 1, 0};
     double cost = seen_cost(t, from.row + down, from.col + right);
     if (cost == 0 || down == 0 || right == 0) {
@@ -136,7 +136,7 @@ void plain_dijkstra(const trial *t, pz_pos start, double *best) {
         int cell = (int)heap_pop(&open).value;
         pz_pos from = {cell / cols, cell % cols};
         for (int i = 0; i < 9; i++) {
-            double cost = best[cell] + cost_of_step(t, from, i / 3 - 1, i % 3 - 1);
+            double cost = best[cell] + plain_step_cost(t, from, i / 3 - 1, i % 3 - 1);
             int to = cell + (i / 3 - 1) * cols + i % 3 - 1;
             if (isfinite(cost) && cost < best[to]) {
                 push(&arena, &open, best, to, cost);

@@ -39,7 +39,7 @@ void apply_options(trial *t);
 double seen_cost(const trial *t, int row, int col);
 
 /* The cost of a step by so many rows and columns, or INFINITY if it is not allowed. */
-double cost_of_step(const trial *t, pz_pos from, int down, int right);
+double plain_step_cost(const trial *t, pz_pos from, int down, int right);
 
 /* Fills in the least cost from `start` to each cell, or INFINITY. */
 void plain_dijkstra(const trial *t, pz_pos start, double *best);
