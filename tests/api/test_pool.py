@@ -41,23 +41,29 @@ def test_time_in_the_queue_counts():
 
 
 def test_work_that_only_queued_says_so():
-    """One worker can't give each of the crowd a turn within its time limit."""
-    def crowd(path, body):
-        with contextlib.ExitStack() as stack:
-            links = [stack.enter_context(server.begin(path, body | {"time_limit_ms": 100})) for _ in range(20)]
-            return [Reply.read_from(link) for link in links]
+    """One worker can't give each of a crowd a turn within its time limit. But the limits end in the order of the
+    queue, so now and then each gets the worker for its last moment. Such a crowd is sent again."""
+    def until_one_of_a_crowd(path, body, was_not_started):
+        def crowd():
+            with contextlib.ExitStack() as stack:
+                links = [stack.enter_context(server.begin(path, body | {"time_limit_ms": 100})) for _ in range(20)]
+                return [Reply.read_from(link) for link in links]
+        wait_until(lambda: any(map(was_not_started, crowd())))
+
+    def is_refused(reply):
+        return reply.status == 503 and int(reply.headers["Retry-After"]) > 0
 
     corners = [[0, 0], [0, 299], [299, 0], [299, 299]] * 200
+    floor = ["-" * 200] * 99
+    level = "|".join(floor + ["-@" + "-$" * 99, "-." * 99 + "--"] + floor)
+    order = {"seed": 1, "rows": 16, "cols": 16, "boxes": 8, "difficulty": "hard"}
     with started("--workers", 1, "--store", "off") as server:
-        matrices = crowd("/v1/grid/matrix", {"grid": ["123" * 100] * 300, "sources": corners, "targets": corners})
-        floor = ["-" * 200] * 99
-        level = "|".join(floor + ["-@" + "-$" * 99, "-." * 99 + "--"] + floor)
-        solves = crowd("/v1/sokoban/solve", {"level": level})
-        order = {"seed": 1, "rows": 16, "cols": 16, "boxes": 8, "difficulty": "hard"}
-        levels, sets = crowd("/v1/sokoban/generate", order), crowd("/v1/sokoban/generate", order | {"count": 9})
-    for replies in matrices, levels, sets:
-        assert any(reply.status == 503 and int(reply.headers["Retry-After"]) > 0 for reply in replies)
-    assert any(reply.json.get("started") is False and reply["status"] == "unknown" for reply in solves)
+        until_one_of_a_crowd("/v1/grid/matrix", {"grid": ["123" * 100] * 300, "sources": corners, "targets": corners},
+                             is_refused)
+        until_one_of_a_crowd("/v1/sokoban/solve", {"level": level},
+                             lambda reply: reply.json.get("started") is False and reply["status"] == "unknown")
+        until_one_of_a_crowd("/v1/sokoban/generate", order, is_refused)
+        until_one_of_a_crowd("/v1/sokoban/generate", order | {"count": 9}, is_refused)
 
 
 @pytest.mark.parametrize("time_ms, memory_mb, cause", [(50, 1024, "time"), (60000, 32, "memory")])
