@@ -5,6 +5,7 @@
 
 #include "puzzled/draft.h"
 #include "puzzled/frogs.h"
+#include "puzzled/generate.h"
 #include "puzzled/grid.h"
 #include "puzzled/grid_formats.h"
 #include "puzzled/legend.h"

@@ -9,13 +9,18 @@ typedef struct {
     uint64_t state; /* set it to the seed */
 } pz_random;
 
-/* A number from `least` to `most`, both included. */
-static inline int random_between(pz_random *random, int least, int most) {
+static inline uint64_t random_bits(pz_random *random) {
     uint64_t z = random->state += UINT64_C(0x9E3779B97F4A7C15);
     z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return z ^ z >> 31;
+}
+
+/* A number from `least` to `most`, both included. */
+static inline int random_between(pz_random *random, int least, int most) {
+    uint64_t bits = random_bits(random);
     uint64_t choices = (uint64_t)((int64_t)most - least + 1);
-    return least + (choices ? (int)((z ^ z >> 31) % choices) : 0);
+    return least + (choices ? (int)(bits % choices) : 0);
 }
 
 /* True `percent` times in a hundred. */
