@@ -1,7 +1,9 @@
 /* Finds the puzzle and the operation that a command names. */
 #include "command_route.h"
 
-#include "api/puzzle.h"
+#include <unistd.h>
+
+#include "api/generator.h"
 #include "console.h"
 
 #define AS_TEXT(number) #number
@@ -38,7 +40,8 @@ static void ask_for_puzzle(const command *c) {
              buffer_string(&names) ? names.bytes : "see --help");
 }
 
-/* An operation that only one puzzle has needs no puzzle named. */
+/* An operation that only one puzzle has needs no puzzle named, and `generate` is for Sokoban by
+ * default. */
 static bool find_puzzle(const command *c, command_route *found) {
     const puzzle_descriptor *last = NULL;
     size_t count = count_puzzles_with(c->verb, &last);
@@ -48,6 +51,10 @@ static bool find_puzzle(const command *c, command_route *found) {
     }
     found->route.puzzle = puzzle_named(c->words[0]);
     found->body_file = c->words[1];
+    if (strcmp(c->verb, GENERATE.name) == 0) {
+        last = puzzle_named("sokoban");
+        count = !c->words[0] || access(c->words[0], F_OK) == 0;
+    }
     if (!found->route.puzzle && count == 1 && !c->words[1]) {
         found->route.puzzle = last;
         found->body_file = c->words[0];
@@ -59,6 +66,9 @@ static bool find_puzzle(const command *c, command_route *found) {
 }
 
 static bool takes_board(const puzzle_descriptor *puzzle, const operation *op) {
+    if (is_generate(op)) {
+        return puzzle->generator->takes_board;
+    }
     for (const char *const *field = op->fields; op->has_only_own_fields && *field; field++) {
         if (strcmp(*field, puzzle->board_field) == 0) {
             return true;

@@ -12,12 +12,12 @@ static const char COMMANDS[] =
     "  or:  puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
     "  or:  puzzle batch PUZZLE [FILE] --operation NAME\n"
     "  or:  puzzle analyze | hint | optimize | convert | matrix | field [FILE]\n"
-    "  or:  puzzle generate [--rows N --cols N --boxes N --difficulty D --seed N --count N]\n"
+    "  or:  puzzle generate [PUZZLE] [--rows N --cols N --seed TEXT --count N --part K,N]\n"
     "  or:  puzzle show | play N|FILE\n\n"
     "  solve             the least cost, a line for each puzzle in the text\n"
     "  validate          all that is wrong with it\n"
     "  analyze, hint, optimize, convert  for Sokoban\n"
-    "  generate          Sokoban levels; D is easy, medium or hard\n"
+    "  generate          new puzzles, by default of Sokoban; --min-cost and --max-cost steer it\n"
     "  matrix, field     for grids\n"
     "  show, play        Sokoban map N (0 to 150), or a file's levels\n\n";
 

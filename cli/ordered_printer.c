@@ -61,7 +61,8 @@ static console_text write_item(ordered_printer *printer, item_run *item) {
     bool has_console_form = answer_write_console(&text, &item->call, &item->answer);
     if (!item->call.request->route.operation->split) {
         printer->leaves_output_to_reply =
-            printer->as_json || (!has_console_form && !item->answer.is_failed);
+            printer->as_json || (!item->answer.is_failed &&
+                                 (!has_console_form || item->call.request->format != REPLY_JSON));
         text.out.size = printer->leaves_output_to_reply ? 0 : text.out.size;
     } else if (printer->as_json) {
         text.out.size = 0;

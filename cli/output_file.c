@@ -13,12 +13,12 @@
 #include "api/batch/batch_formats.h"
 #include "console.h"
 
-static bool choose_format(const char *path, const api_route *route, reply_format *format) {
+static bool find_format(const char *path, const api_route *route, reply_format *format) {
     static const struct {
         const char *ending;
         reply_format format;
-    } FORMATS[] = {
-        {".csv", REPLY_CSV}, {".json", REPLY_JSON}, {".sok", REPLY_PACK}, {".xsb", REPLY_PACK}};
+    } FORMATS[] = {{".csv", REPLY_CSV},       {".json", REPLY_JSON}, {".jsonl", REPLY_NDJSON},
+                   {".ndjson", REPLY_NDJSON}, {".sok", REPLY_PACK},  {".xsb", REPLY_PACK}};
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < sizeof FORMATS / sizeof *FORMATS; i++) {
         if (strcasecmp(ending, FORMATS[i].ending) == 0 &&
@@ -27,8 +27,6 @@ static bool choose_format(const char *path, const api_route *route, reply_format
             return true;
         }
     }
-    complain("--output takes a name that ends in %s.csv or .json, not %s",
-             content_type_of(route, REPLY_PACK) ? ".sok, .xsb, " : "", path);
     return false;
 }
 
@@ -54,7 +52,9 @@ static bool is_input_file(const command_route *request, const struct stat *file)
 
 bool check_output_file(const command *c, const command_route *request, reply_format *format) {
     const char *path = c->output;
-    if (request->route.operation->split && !choose_format(path, &request->route, format)) {
+    if (!find_format(path, &request->route, format) && request->route.operation->split) {
+        complain("--output takes a name that ends in %s.csv, .json or .jsonl, not %s",
+                 content_type_of(&request->route, REPLY_PACK) ? ".sok, .xsb, " : "", path);
         return false;
     }
     struct stat file;

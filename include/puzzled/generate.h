@@ -1,5 +1,6 @@
-/* Random puzzles of any kind, alone or in sets, each with its proven least cost. A puzzle depends on
- * its generator, the options and its seed, and never on the time, the threads or how a search went.
+/* Random puzzles of any kind, alone or in sets, each with its proven least cost. A puzzle depends
+ * on its generator, the options and its seed, and never on the time, the threads or how a search
+ * went.
  */
 #ifndef PUZZLED_GENERATE_H
 #define PUZZLED_GENERATE_H
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef enum {
     PZ_DRAWN,
-    PZ_DRAW_AGAIN, /* this try gave nothing worth playing */
+    PZ_DRAW_AGAIN,  /* this try gave nothing worth playing */
     PZ_DRAW_NO_MORE /* the seed gives nothing, or the budget stopped the work */
 } pz_draw_outcome;
 
@@ -74,7 +75,8 @@ typedef struct {
     int score;
 } pz_sokoban_figures;
 
-/* Boards with the default goal. `tables` is as in pz_tiles_options; give one for a set of hard boards.
+/* Boards with the default goal. `tables` is as in pz_tiles_options; give one for a set of hard
+ * boards.
  */
 pz_generator pz_tiles_generator(int rows, int cols, pz_table_cache *tables);
 
@@ -98,7 +100,8 @@ pz_generator pz_pacman_generator(int rows, int cols);
 /* ---- Generating ---- */
 
 typedef struct {
-    const char *text; /* NULL if the options are invalid or were not met, or the budget stopped it */
+    const char
+        *text; /* NULL if the options are invalid or were not met, or the budget stopped it */
     pz_text canonical_form;
     double cost;   /* the least, proven, and above 0 */
     uint64_t seed; /* pz_generate gives this puzzle for this seed and the same options */

@@ -9,6 +9,7 @@
 struct generator_descriptor {
     const char *const *fields; /* its own request fields; ends in NULL */
     const char *advice;        /* what to ask for if nothing is found, such as "more cells" */
+    bool takes_board; /* it starts from a board, which may be a text body; so it has no GET */
 
     /* Reads its own fields. On failure it notes the errors, and what it returns is not used. */
     pz_generator (*read)(call *c);
@@ -24,6 +25,12 @@ struct generator_descriptor {
     /* Optional: what the command line says of a puzzle after its seed, in place of its cost. */
     void (*write_caption)(buffer *out, const pz_generator *generator, const pz_generated *made);
 };
+
+extern const operation GENERATE, GENERATE_BY_GET;
+
+static inline bool is_generate(const operation *op) {
+    return op == &GENERATE || op == &GENERATE_BY_GET;
+}
 
 /* Reads a whole number from `least` up. One above `limit` is refused as past a limit. */
 int get_size(call *c, const char *name, int by_default, int least, int limit);

@@ -34,7 +34,7 @@ void refuse_large_body(exchange *x) {
 /* Answers OPTIONS, and refuses any other method that the path does not have. */
 static void answer_other_method(exchange *x, const char *method, unsigned methods) {
     if (methods & ALLOWS_POST) {
-        x->allow = "POST, OPTIONS";
+        x->allow = methods & ALLOWS_GET ? "GET, HEAD, POST, OPTIONS" : "POST, OPTIONS";
     } else {
         x->allow = methods & ALLOWS_DELETE ? "GET, HEAD, DELETE, OPTIONS" : "GET, HEAD, OPTIONS";
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/socket.h>
 
+#include "api/generator.h"
 #include "base/escape.h"
 #include "base/gzip.h"
 #include "http/origins.h"
@@ -146,6 +147,20 @@ static void add_headers_for_body(header_list *list, const exchange *x) {
     }
 }
 
+/* A generated puzzle is cached for a day, since a new release may give its seed another. One that
+ * needed a key is for that key alone. */
+static void add_cache_headers(header_list *list, const exchange *x) {
+    const api_request *request = &x->task.request;
+    bool is_generated = request->route.operation == &GENERATE_BY_GET;
+    if (is_generated && x->sent_status == MHD_HTTP_OK && x->task.reply.follows_from_url) {
+        add_header(list, MHD_HTTP_HEADER_CACHE_CONTROL,
+                   request->client ? "private, max-age=86400" : "public, max-age=86400");
+        add_header(list, MHD_HTTP_HEADER_VARY, "Accept, Authorization");
+    } else if (is_generated || x->task.handler) { /* only a job has a handler */
+        add_header(list, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    }
+}
+
 static bool add_headers(struct MHD_Response *response, const exchange *x) {
     header_list list = {.response = response};
     for (const char *const *pair = x->headers; pair && *pair; pair += 2) {
@@ -154,10 +169,7 @@ static bool add_headers(struct MHD_Response *response, const exchange *x) {
     add_headers_for_body(&list, x);
     add_headers_for_status(&list, x);
     add_header(&list, "X-Request-Id", x->id);
-    bool is_about_a_job = x->task.handler != NULL;
-    if (is_about_a_job) {
-        add_header(&list, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
-    }
+    add_cache_headers(&list, x);
     if (x->connection->is_surplus || x->server->phase != SERVING) {
         add_header(&list, MHD_HTTP_HEADER_CONNECTION, "close");
     }

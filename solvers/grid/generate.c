@@ -48,7 +48,8 @@ static drawn_grid *draw_terrain(pz_arena *arena, pz_random *random, const pz_fra
     for (int i = 0; i < cells; i++) {
         g->costs[i] = open[frame_index(frame, (pz_pos){i / frame->cols, i % frame->cols})];
     }
-    for (int patches = (cells / CELLS_PER_PATCH + 1) * (4 + roughness) / 4; patches > 0; patches--) {
+    for (int patches = (cells / CELLS_PER_PATCH + 1) * (4 + roughness) / 4; patches > 0;
+         patches--) {
         draw_patch(random, g, roughness);
     }
     g->query.goal = frame_pos(frame, pz_random_open_cell(random, frame, open));
@@ -71,7 +72,8 @@ static void find_straight_costs(const drawn_grid *g, pz_pos away, double *straig
                 least = cost_by_way_of(g, straight, (pz_pos){at.row - away.row, at.col});
             }
             if (at.col != goal.col) {
-                least = fmin(least, cost_by_way_of(g, straight, (pz_pos){at.row, at.col - away.col}));
+                least =
+                    fmin(least, cost_by_way_of(g, straight, (pz_pos){at.row, at.col - away.col}));
             }
             straight[index_of(g, at)] = least;
         }
@@ -86,7 +88,8 @@ static int choose_start(pz_arena *arena, pz_random *random, const drawn_grid *g,
     char *directions = PZ_NEW(arena, char, (size_t)cells + 1);
     int *merits = PZ_NEW_ZEROED(arena, int, (size_t)cells);
     if (!least || !straight || !directions || !merits ||
-        pz_grid_field(arena->budget, &g->grid, &g->query, INFINITY, least, directions) != PZ_SOLVED) {
+        pz_grid_field(arena->budget, &g->grid, &g->query, INFINITY, least, directions) !=
+            PZ_SOLVED) {
         return -1;
     }
     for (int quarter = 0; quarter < 4; quarter++) {

@@ -83,8 +83,10 @@ static int place_prop(pz_random *random, const pz_pacman_map *map, double max_co
     enum { TRIES = 1000 };
     pz_pos bean = frame_pos(&map->frame, map->bean);
     int prop = map->bean;
-    for (int tries = 0; prop == map->bean ||
-                        (tries < TRIES && STEP_TIME + QUICK_STEP_TIME * manhattan(bean, frame_pos(&map->frame, prop)) > max_cost);
+    for (int tries = 0;
+         prop == map->bean ||
+         (tries < TRIES &&
+          STEP_TIME + QUICK_STEP_TIME * manhattan(bean, frame_pos(&map->frame, prop)) > max_cost);
          tries++) {
         prop = pz_random_open_cell(random, &map->frame, map->open);
     }

@@ -40,8 +40,9 @@ static pz_draw_outcome draw_board(pz_budget *budget, const pz_generator *generat
     }
     pz_game *game = &candidate->game;
     *game = pz_tiles_as_game(&b->tiles, generator->context);
-    bool shuffles = cells <= MOST_SHUFFLED_CELLS || (cells <= MOST_CELLS_WITH_TABLES &&
-                                                     draw->options.min_cost >= LEAST_COST_FOR_TABLES);
+    bool shuffles =
+        cells <= MOST_SHUFFLED_CELLS ||
+        (cells <= MOST_CELLS_WITH_TABLES && draw->options.min_cost >= LEAST_COST_FOR_TABLES);
     pz_scrambler scrambler = {game, b->numbers, USUAL_MOVES, shuffles ? shuffle : NULL};
     pz_next_scramble(budget, &scrambler, draw, b->numbers);
     candidate->text = game->rules->write_position(budget, game, b->numbers);

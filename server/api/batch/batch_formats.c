@@ -2,6 +2,7 @@
 #include "api/batch/batch_formats.h"
 
 #include "api/answer.h"
+#include "api/generator.h"
 #include "api/input/charset.h"
 #include "api/output/csv.h"
 #include "api/output/search_result.h"
@@ -182,6 +183,9 @@ const char *content_type_of(const api_route *route, reply_format format) {
     if (route->operation->split) {
         const batch_format *found = batch_format_of(route->puzzle, format);
         return found ? found->content_type : NULL;
+    }
+    if (is_generate(route->operation) && (format == REPLY_CSV || format == REPLY_NDJSON)) {
+        return format == REPLY_CSV ? CSV_TYPE : NDJSON_TYPE;
     }
     if (format == REPLY_TEXT && route->operation->is_search) {
         return TEXT_TYPE;

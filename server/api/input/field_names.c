@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "api/generator.h"
 #include "api/input/fields.h"
-#include "api/puzzle.h"
 
 enum { NAME_LISTS = 5, MAX_UNKNOWN = 20 };
 
@@ -118,7 +118,8 @@ bool check_field_names(call *c) {
     const char *const *outer_fields = outer == op ? NULL : outer->fields;
     const char *const solution_field[] = {op->takes_solution ? c->puzzle->solution_field : NULL,
                                           NULL};
-    known_names names = {{op->has_only_own_fields ? NULL : c->puzzle->fields,
+    const char *const *generator_fields = is_generate(op) ? c->puzzle->generator->fields : NULL;
+    known_names names = {{op->has_only_own_fields ? generator_fields : c->puzzle->fields,
                           op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
                           c->item ? ITEM_FIELDS : outer_fields, solution_field}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);

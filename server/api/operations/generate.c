@@ -72,7 +72,8 @@ static void read_range(call *c, pz_generate_options *options) {
     options->min_cost = fmax(ceil(least / unit - slack), 0);
     options->max_cost = floor(most / unit + slack);
     if (has_most && options->max_cost < fmax(options->min_cost, 1)) {
-        refuse(c, INVALID_REQUEST, "max_cost", "The field max_cost must be at least %.15g, not %.15g.",
+        refuse(c, INVALID_REQUEST, "max_cost",
+               "The field max_cost must be at least %.15g, not %.15g.",
                fmax(options->min_cost, 1) * unit, most);
     }
 }
@@ -117,7 +118,7 @@ static void extend_default_time(call *c) {
 }
 
 static const void *read_request(call *c) {
-    if (!json_is_object(c->root) && c->text.size > 0) {
+    if (!json_is_object(c->root) && c->text.size > 0 && !c->puzzle->generator->takes_board) {
         refuse(c, INVALID_REQUEST, NULL,
                "The body must be JSON, such as {\"seed\":7,\"count\":10}, or empty.");
         return NULL;
@@ -145,7 +146,8 @@ static const char *other_advice(const generate_request *request) {
     return request->options.parts > 1 ? ", or for fewer parts" : "";
 }
 
-/* Refuses the request if nothing is found, unless it was cancelled, or lacked memory or a worker. */
+/* Refuses the request if nothing is found, unless it was cancelled, or lacked memory or a worker.
+ */
 static bool generate_one(call *c, const generate_request *request, pz_generated_set *set) {
     pz_generated made = pz_generate(c->budget, &request->generator, &request->options);
     pz_stop stop = pz_budget_stopped_by(c->budget);

@@ -177,6 +177,8 @@ static bool replay(call *c, const void *puzzle, user_solution *solution) {
     return solution->cells != NULL;
 }
 
+extern const generator_descriptor FROGS_GENERATOR;
+
 const puzzle_descriptor FROGS = {
     .name = "frogs",
     .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
@@ -197,6 +199,7 @@ const puzzle_descriptor FROGS = {
     .find_boards = find,
     .solve = solve,
     .improve = improve,
+    .generator = &FROGS_GENERATOR,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

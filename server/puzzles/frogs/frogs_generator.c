@@ -29,7 +29,8 @@ static void write_csv(buffer *out, const pz_generator *generator, const pz_gener
     csv_add_text(out, row_of(generator, made, 1));
 }
 
-const generator_descriptor FROGS_GENERATOR = {.fields = (const char *const[]){"cups", "colours", NULL},
+const generator_descriptor FROGS_GENERATOR = {.fields =
+                                                  (const char *const[]){"cups", "colours", NULL},
                                               .advice = "more cups or colours",
                                               .read = read_generator,
                                               .write_json = write_json,

@@ -81,6 +81,8 @@ static bool replay(call *c, const void *map, user_solution *solution) {
     return true;
 }
 
+extern const generator_descriptor PACMAN_GENERATOR;
+
 const puzzle_descriptor PACMAN = {
     .name = "pacman",
     .summary = "Eat the bean in the least time, by walking and with a shot of the tongue.",
@@ -99,6 +101,7 @@ const puzzle_descriptor PACMAN = {
     .prepare_text = prepare_text,
     .find_boards = find,
     .solve = solve,
+    .generator = &PACMAN_GENERATOR,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

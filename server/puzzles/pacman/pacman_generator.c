@@ -11,7 +11,8 @@ static void write_json(buffer *out, const pz_generator *generator, const pz_gene
     json_add_lines(out, "map", made->text);
 }
 
-const generator_descriptor PACMAN_GENERATOR = {.fields = (const char *const[]){"rows", "cols", NULL},
+const generator_descriptor PACMAN_GENERATOR = {.fields =
+                                                   (const char *const[]){"rows", "cols", NULL},
                                                .advice = "more cells",
                                                .read = read_generator,
                                                .write_json = write_json};

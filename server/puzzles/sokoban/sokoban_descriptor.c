@@ -129,6 +129,8 @@ static void write_replay(buffer *out, const void *puzzle, const user_solution *s
     json_add_int(out, "pushes", (int64_t)pz_sokoban_count_pushes(solution->letters));
 }
 
+extern const generator_descriptor SOKOBAN_GENERATOR;
+
 const puzzle_descriptor SOKOBAN = {
     .name = "sokoban",
     .summary = "Push every box onto a goal, in the fewest moves or pushes.",
@@ -140,8 +142,8 @@ const puzzle_descriptor SOKOBAN = {
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .most_lines = 5000000,
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
-    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &ANALYZE, &CONVERT, &GENERATE,
-                                                 &LIST_MAPS, &GET_MAP, NULL},
+    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &ANALYZE, &CONVERT, &LIST_MAPS,
+                                                 &GET_MAP, NULL},
     .move_errors =
         (const move_error[]){{"box_blocked", "It pushes a box against a wall or another box."},
                              {0}},
@@ -157,6 +159,7 @@ const puzzle_descriptor SOKOBAN = {
     .csv_columns = ",moves,pushes",
     .write_csv = write_counts_csv,
     .pack_format = &SOK_FORMAT,
+    .generator = &SOKOBAN_GENERATOR,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

@@ -251,6 +251,8 @@ static void free_state(void *tables) {
     pz_table_cache_free(tables);
 }
 
+extern const generator_descriptor TILES_GENERATOR;
+
 const puzzle_descriptor TILES = {
     .name = "tiles",
     .summary = "Slide numbered tiles into order, as in the 15-puzzle, in the fewest moves.",
@@ -271,6 +273,7 @@ const puzzle_descriptor TILES = {
     .write_result = write_result,
     .csv_columns = ",goal",
     .write_csv = write_goal_csv,
+    .generator = &TILES_GENERATOR,
     .describe = describe,
     .write_board = write_board,
     .replay = replay,

@@ -7,10 +7,10 @@
 #include "core/direction.h"
 
 enum {
-    MAX_MOVES = 64,   /* to choose from, in one position */
-    MAX_WALK = 1000,  /* moves */
-    MAX_DETOUR = 12,  /* extra moves in a walk, to get off a peak */
-    SHUFFLES = 2,     /* solved candidates that may be shuffles */
+    MAX_MOVES = 64,  /* to choose from, in one position */
+    MAX_WALK = 1000, /* moves */
+    MAX_DETOUR = 12, /* extra moves in a walk, to get off a peak */
+    SHUFFLES = 2,    /* solved candidates that may be shuffles */
     STEP_DOWN_PERCENT = 10
 };
 

@@ -181,8 +181,8 @@ static bool are_valid(const pz_generate_options *options) {
     bool has_no_part = options->part == 0 && options->parts == 0;
     return options->min_cost >= 0 &&
            (options->max_cost == 0 || options->min_cost <= options->max_cost) &&
-           (has_no_part ||
-            (options->part >= 1 && options->part <= options->parts && options->parts <= PZ_MAX_PARTS));
+           (has_no_part || (options->part >= 1 && options->part <= options->parts &&
+                            options->parts <= PZ_MAX_PARTS));
 }
 
 static pz_generated_set generate(pz_budget *budget, const pz_generator *generator,

@@ -39,7 +39,8 @@ uint8_t *pz_draw_walls(pz_arena *arena, pz_random *random, const pz_frame *frame
         /* In a maze most lines start from a wall, since a line on its own is easily passed. */
         bool may_start = !open[cell - step] || random_between(random, 1, MAX_ROUGHNESS) > roughness;
         int length = may_start ? random_between(random, 1, LONGEST_LINE + roughness) : 0;
-        for (; length > 0 && missing > 0 && open[cell] && can_be_wall(frame, open, cell); length--) {
+        for (; length > 0 && missing > 0 && open[cell] && can_be_wall(frame, open, cell);
+             length--) {
             open[cell] = 0;
             missing--;
             cell += step;
@@ -75,7 +76,7 @@ int pz_choose_among_best(pz_random *random, const int *merits, int count) {
 
 const char *pz_map_text(pz_arena *arena, const pz_frame *frame, const char *symbols) {
     size_t line = (size_t)frame->cols + 1;
-    char *text = PZ_NEW_ZEROED(arena, char, (size_t)frame->rows * line + 1);
+    char *text = PZ_NEW_ZEROED(arena, char, (size_t)frame->rows *line + 1);
     for (int row = 0; text && row < frame->rows; row++) {
         char *start = text + (size_t)row * line;
         memcpy(start, symbols + frame_index(frame, (pz_pos){row, 0}), line - 1);

@@ -1,5 +1,5 @@
-/* The Sokoban generator as a pz_generator. It steers towards the range of costs by itself, so a seed
- * needs a second candidate only when the first is in another part. */
+/* The Sokoban generator as a pz_generator. It steers towards the range of costs by itself, so a
+ * seed needs a second candidate only when the first is in another part. */
 #include <math.h>
 
 #include "core/budget_internal.h"
@@ -34,8 +34,9 @@ static pz_draw_outcome draw_level(pz_budget *budget, const pz_generator *generat
 }
 
 pz_generator pz_sokoban_generator(int rows, int cols, int boxes, pz_difficulty difficulty) {
-    return (pz_generator){draw_level, PZ_SOKOBAN_GENERATOR_VERSION, MOST_CANDIDATES,
-                          .size = {rows, cols}, .pieces = boxes, .difficulty = (int)difficulty};
+    return (pz_generator){draw_level,      PZ_SOKOBAN_GENERATOR_VERSION,
+                          MOST_CANDIDATES, .size = {rows, cols},
+                          .pieces = boxes, .difficulty = (int)difficulty};
 }
 
 pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget,
@@ -54,8 +55,9 @@ pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget,
     for (size_t i = 0; levels && i < set.count; i++) {
         const pz_generated *made = &set.items[i];
         const pz_sokoban_figures *figures = made->details;
-        levels[i] = (pz_sokoban_set_member){made->seed,         made->text,      made->canonical_form.bytes,
-                                            (size_t)made->cost, figures->pushes, figures->score};
+        levels[i] =
+            (pz_sokoban_set_member){made->seed,         made->text,      made->canonical_form.bytes,
+                                    (size_t)made->cost, figures->pushes, figures->score};
     }
     return (pz_sokoban_level_set){levels, levels ? set.count : 0, budget->stopped_by};
 }
