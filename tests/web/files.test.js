@@ -55,7 +55,7 @@ test("a file that holds no puzzle is refused in words, and the edits come back",
 for (const key of ["", "the-right-key-of-this-test"]) {
   test(`the copied curl and fetch work for a body over 128 KiB, ${key ? "with" : "without"} a key`, async (t) => {
     const server = key ? await startServerWithKey(t, key) : undefined;
-    const user = await visit(t, "/#grid", { server, wantsKey: key, refusals: /status of 401/ });
+    const user = await visit(t, "/#grid?text=11", { server, wantsKey: key, refusals: /status of 401/ });
     if (key) await user.giveKey(key);
     await user.drop("wide.txt", `${"1".repeat(400)}\n`.repeat(400));
     await user.sees(".cost", "Cost 798");
@@ -121,10 +121,10 @@ test("Back leaves the playground, and undoes no edit", async (t) => {
   await user.hasText("P..B");
 });
 
-test("a board too large to show is refused, and the last answer does not pass for its own", async (t) => {
+test("a board past the API's limit is refused, and the last answer does not pass for its own", async (t) => {
   const user = await visit(t, "/#grid");
   await user.sees(".caption", /^Cost/);
-  await user.drop("large.txt", `${"1".repeat(1450)}\n`.repeat(1450));
-  await user.sees(".errors", /2,102,500 cells/);
+  await user.drop("large.txt", "P5 5000 5000 255\n");
+  await user.sees(".errors", /limit/);
   assert.doesNotMatch(await user.text(".caption, .solver"), /Cost \d/);
 });

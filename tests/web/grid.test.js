@@ -167,7 +167,7 @@ test("stops, smoothing and range", async (t) => {
 });
 
 test("a stroke on a 512 by 512 map draws only its own cells, and is sent as changes", async (t) => {
-  const user = await visit(t, "/#grid");
+  const user = await visit(t, linkTo("grid", FIELD));
   const prepared = user.page.waitForResponse("**/maps");
   await user.drop("large.txt", `${"1".repeat(512)}\n`.repeat(512));
   await user.sees(".cost", "Cost 1,022");

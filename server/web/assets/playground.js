@@ -1,6 +1,6 @@
 // The playground's entry point. It handles what belongs to the whole window: the tabs, the address, keyboard
 // shortcuts, and text or files that are pasted or dropped. Each puzzle's page is a Workspace.
-import { isLarge } from "./board/cells.js";
+import { areaOf, isLarge } from "./board/cells.js";
 import { isValid } from "./model/draft.js";
 import { linkTo, pageLink, readLink } from "./model/link.js";
 import { restore, save } from "./model/saving.js";
@@ -35,7 +35,7 @@ let saveTimer;
  */
 function updateAddress() {
   const { puzzle, draft } = current.model;
-  const link = isValid(draft) ? linkTo(puzzle, draft) : pageLink(puzzle);
+  const link = isValid(draft) && areaOf(draft.cells) < LONGEST_ADDRESS ? linkTo(puzzle, draft) : pageLink(puzzle);
   history.replaceState(null, "", link.length < LONGEST_ADDRESS ? link : pageLink(puzzle));
   addresses.set(puzzle, location.href);
 }
@@ -80,7 +80,7 @@ function followAddress(isReload = false) {
   current = workspaceOf(puzzle);
   part("main").replaceChildren(current.element);
   if (!current.model.history.length) openExample(current.model, example ?? puzzle.examples[0]);
-  else if (example && !isReload && location.href !== addresses.get(puzzle)) openExample(current.model, example);
+  else if (example && !isReload && location.href !== addresses.get(puzzle)) openExample(current.model, example, true);
   addresses.set(puzzle, location.href);
   tabs.forEach((tab, i) => (tab.ariaCurrent = PUZZLES[i] === puzzle ? "page" : null));
   document.title = `${puzzle.label} · puzzled`;
@@ -104,8 +104,8 @@ function onDrag(event) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.toggle("dropping", event.type === "dragover");
-  const [file] = event.dataTransfer.files;
-  if (event.type === "drop" && file) openFile(current.model, file);
+  const { files } = event.dataTransfer;
+  if (event.type === "drop" && files.length) openFile(current.model, files);
 }
 
 /**
@@ -114,9 +114,9 @@ function onDrag(event) {
  */
 function onPaste(event) {
   const text = event.clipboardData?.getData("text") ?? "";
-  const file = event.clipboardData?.files[0];
+  const files = event.clipboardData?.files;
   if (takeAsKey(text)) event.preventDefault();
-  else if (!text.trim() && file) openFile(current.model, file);
+  else if (!text.trim() && files?.length) openFile(current.model, files);
   else if (text.trim() && !isFromField(event)) openExample(current.model, { title: "Pasted", text });
 }
 

@@ -36,6 +36,7 @@ export class ApiError extends Error {
 }
 
 let apiKey = recall("sessionStorage", "key");
+let keysGiven = 0;
 
 /** The API key that the user gave, or the empty string. */
 export function currentKey() {
@@ -48,6 +49,7 @@ export function currentKey() {
  */
 export function useKey(key) {
   apiKey = key;
+  keysGiven++;
   remember("sessionStorage", "key", key);
 }
 
@@ -68,7 +70,8 @@ async function errorOf(response) {
   const { status } = response;
   const problem = await response.json().catch(() => null);
   if (problem?.code === "unauthorized") {
-    return new ApiError(problem.code, apiKey ? "It refused the one you gave." : "The key stays in this tab.", status);
+    const refusal = keysGiven > 1 ? `It refused that one too (try ${keysGiven}).` : "It refused the one you gave.";
+    return new ApiError(problem.code, apiKey ? refusal : "The key stays in this tab.", status);
   }
   if (problem?.code) return new ApiError(problem.code, problem.detail, status);
   return new ApiError(status >= 502 ? "unreachable" : "unknown", `The reply was HTTP ${status}.`, status);
@@ -107,6 +110,8 @@ async function send(path, { method, body, query, headers = {}, signal, workMs = 
     if (timeout.signal.aborted) throw new ApiError("timeout", `There was no reply in ${Math.round(waitMs / 1000)} s.`);
     // This is how fetch reports a network failure, also in the middle of a reply.
     if (error instanceof TypeError) throw new ApiError("unreachable", "Check that it runs, and that you are online.");
+    if (error instanceof SyntaxError)
+      throw new ApiError("unreachable", "The reply was not JSON. Is a proxy in the way?");
     throw error;
   } finally {
     clearTimeout(timer);
@@ -132,7 +137,7 @@ export function fetchBytes(path, call = {}) {
 }
 
 /**
- * Sends a batch, and calls `onResult` for each item as it finishes.
+ * Sends a batch, and calls `onResult` for each of its lines as it comes.
  * @param {string} path
  * @param {Call} call
  * @param {(result: ItemResult) => void} onResult
@@ -146,5 +151,6 @@ export function streamBatch(path, call, onResult) {
       unfinishedLine = lines.pop() ?? "";
       for (const line of lines) onResult(JSON.parse(line));
     }
+    if (unfinishedLine) onResult(JSON.parse(unfinishedLine));
   });
 }

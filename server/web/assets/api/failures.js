@@ -62,16 +62,19 @@ async function waitForRetry(signal, delayMs) {
  * Calls `action` until it succeeds, fails for good, or the signal is aborted.
  * @template Result
  * @param {AbortSignal} signal
- * @param {() => Promise<Result>} action
+ * @param {(onRecovery: () => void) => Promise<Result>} action a long one calls `onRecovery` once the server answers
  */
 export async function withRetries(signal, action) {
   /** @type {Failure | undefined} */
   let failure;
+  const forgetFailure = () => {
+    if (failure && failures.delete(failure)) announce();
+  };
   try {
     for (let delayMs = FIRST_RETRY_MS; ; delayMs = Math.min(2 * delayMs, SLOWEST_RETRY_MS)) {
       signal.throwIfAborted();
       try {
-        return await action();
+        return await action(forgetFailure);
       } catch (error) {
         if (!isTemporary(error) || signal.aborted) throw error;
         failure = Object.assign(failure ?? {}, { error });
@@ -81,7 +84,7 @@ export async function withRetries(signal, action) {
       }
     }
   } finally {
-    if (failure && failures.delete(failure)) announce();
+    forgetFailure();
   }
 }
 

@@ -1,8 +1,11 @@
 // Shows a board on a canvas that fits the space it has, with marks over faulty cells and a keyboard cursor. What never
-// moves is drawn once on a second canvas, and copied for each frame.
+// moves is drawn once on a second canvas, and copied for each frame. Of a zoomed board, the canvas covers only the
+// part that is in view.
 import { fill, h } from "../ui/dom.js";
 import { Pen } from "./pen.js";
-import { eachCell, eachChange, isLarge, sizeOf } from "./cells.js";
+import { isLarge, isSame, sizeOf } from "./cells.js";
+import { FlatPicture } from "./flat-picture.js";
+import { Zoom } from "./zoom.js";
 import { theme } from "../ui/theme.js";
 
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
@@ -21,66 +24,57 @@ export class BoardView {
   /** The part that takes keys and pointers. */
   surface = h("div", { class: "surface", tabindex: 0, role: "application" }, this.#canvas, this.#marks, this.#cursor);
   element = h("div", { class: "board" }, this.surface);
+  #zoom = new Zoom(this.element, this.surface, () => this.#layOut());
+  zoomControls = this.#zoom.element;
 
   #puzzle;
   /** @type {Cells} */
   #cells = [];
   /** @type {(pen: Pen) => void} */
   #drawPieces = () => {};
-  /** Device pixels to a cell; 0 while the ground has to be drawn anew. */
-  #pixels = 0;
-  /** @type {unknown} the function that coloured the ground, if the board is large */
-  #flatColours;
+  #picture = new FlatPicture();
+  /** Device pixels to a cell. */
+  #pixels = 1;
+  /** The device pixels of the board that lie left of the canvas, and above it. */
+  #corner = [0, 0];
+  #isGroundDrawn = false;
   #isFrameRequested = false;
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
     this.#puzzle = puzzle;
     this.surface.ariaLabel = `${puzzle.label} board`;
-    const redraw = () => {
-      this.#pixels = 0;
+    new ResizeObserver(() => this.#layOut()).observe(this.element);
+    theme.addEventListener("change", () => this.#layOut());
+    this.element.addEventListener("scroll", () => {
+      this.#isGroundDrawn = false;
       this.#draw();
-    };
-    new ResizeObserver(redraw).observe(this.element);
-    theme.addEventListener("change", redraw);
+    });
   }
 
   /** @param {Cells} cells @param {(pen: Pen) => void} drawPieces */
   show(cells, drawPieces) {
-    if (cells !== this.#cells && !this.#updateGround(cells)) {
-      const [rows, cols] = sizeOf(cells);
-      this.element.style.setProperty("--rows", String(rows || 1));
-      this.element.style.setProperty("--cols", String(cols || 1));
-      this.element.style.setProperty("--cell-height", String(this.#puzzle.cellHeight ?? 1));
-      this.#pixels = 0;
-    }
+    const isResized = !isSame(sizeOf(cells), sizeOf(this.#cells));
+    this.#isGroundDrawn &&= cells === this.#cells;
     this.#cells = cells;
     this.#drawPieces = drawPieces;
-    // A large board takes long enough to draw that the changes within one frame are drawn together.
-    if (isLarge(cells)) this.#drawAtNextFrame();
-    else this.#draw();
+    if (isResized) {
+      this.#zoom.factor = 1;
+      this.#layOut();
+    } else {
+      this.#requestDraw();
+    }
   }
 
-  #drawAtNextFrame() {
+  /** A large board takes long enough to draw that the changes within one frame are drawn together. */
+  #requestDraw() {
+    if (!isLarge(this.#cells)) return this.#draw();
     if (this.#isFrameRequested) return;
     this.#isFrameRequested = true;
     requestAnimationFrame(() => {
       this.#isFrameRequested = false;
       this.#draw();
     });
-  }
-
-  /**
-   * Draws only the cells of a large board that differ from those on show. Returns false if that is not enough.
-   * @param {Cells} cells
-   */
-  #updateGround(cells) {
-    const colourOf = isLarge(cells) && this.#puzzle.flatColours?.(cells);
-    const isSameSize = String(sizeOf(cells)) === String(sizeOf(this.#cells));
-    if (!colourOf || !this.#pixels || !isSameSize || colourOf !== this.#flatColours) return false;
-    const pen = new Pen(this.#ground, this.#pixels);
-    eachChange(this.#cells, cells, (value, cell) => pen.tile(cell, colourOf(value)));
-    return true;
   }
 
   /** A cell's width on the screen, in CSS pixels. */
@@ -101,7 +95,9 @@ export class BoardView {
    */
   pointAt(cell) {
     this.#cursor.hidden = !cell;
-    if (cell) place(this.#cursor, cell);
+    if (!cell) return;
+    place(this.#cursor, cell);
+    if (this.#zoom.factor > 1) this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /**
@@ -109,7 +105,7 @@ export class BoardView {
    * @param {PointerEvent} event
    */
   cellAt({ clientX, clientY }) {
-    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const { left, top, width, height } = this.surface.getBoundingClientRect();
     const [rows, cols] = sizeOf(this.#cells);
     return this.nearest([Math.floor(((clientY - top) / height) * rows), Math.floor(((clientX - left) / width) * cols)]);
   }
@@ -119,32 +115,66 @@ export class BoardView {
     return sizeOf(this.#cells).map((side, axis) => Math.max(0, Math.min(cell[axis], side - 1)));
   }
 
+  /** Sizes the surface for the board, the zoom and the space that there is. */
+  #layOut() {
+    const [rows, cols] = sizeOf(this.#cells).map((side) => side || 1);
+    const { cellHeight = 1 } = this.#puzzle;
+    const { style, offsetWidth, offsetHeight } = this.element;
+    style.setProperty("--rows", String(rows));
+    style.setProperty("--cols", String(cols));
+    style.setProperty("--cell-height", String(cellHeight));
+    if (!offsetWidth) return;
+    const fitting = Math.min(offsetWidth / cols, offsetHeight / rows / cellHeight, LARGEST_CELL);
+    this.#zoom.limitFor(fitting);
+    // Whole pixels leave no seams between tiles.
+    const pixels = fitting * this.#zoom.factor * devicePixelRatio;
+    this.#pixels = pixels < 8 && isLarge(this.#cells) ? pixels : Math.max(1, Math.floor(pixels));
+    const shown = (pixels < 8 ? pixels : this.#pixels) / devicePixelRatio;
+    this.surface.style.width = `${cols * shown}px`;
+    this.surface.style.height = `${rows * cellHeight * shown}px`;
+    this.#isGroundDrawn = false;
+    this.#requestDraw();
+  }
+
+  /** Puts the canvas over the part of the surface that is in view. */
+  #placeCanvas() {
+    const { scrollLeft, scrollTop, offsetWidth, offsetHeight } = this.element;
+    const whole = this.surface.getBoundingClientRect();
+    const [width, height] = [Math.min(whole.width, offsetWidth), Math.min(whole.height, offsetHeight)];
+    const [left, top] = [Math.min(scrollLeft, whole.width - width), Math.min(scrollTop, whole.height - height)];
+    const scale = (this.#pixels * (sizeOf(this.#cells)[1] || 1)) / whole.width;
+    Object.assign(this.#canvas.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
+    this.#corner = [Math.round(left * scale), Math.round(top * scale)];
+    for (const canvas of [this.#canvas, this.#ground]) {
+      canvas.width = Math.max(1, Math.round(width * scale));
+      canvas.height = Math.max(1, Math.round(height * scale));
+    }
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #penOn(canvas) {
+    return new Pen(canvas, this.#pixels, this.#puzzle.cellHeight, this.#corner);
+  }
+
   #draw() {
-    if (!this.element.clientWidth) return;
-    if (!this.#pixels) this.#drawGround();
-    const pen = new Pen(this.#canvas, this.#pixels, this.#puzzle.cellHeight).clear();
-    pen.context.drawImage(this.#ground, 0, 0, this.#ground.width / this.#pixels, this.#ground.height / this.#pixels);
+    if (!this.surface.offsetWidth) return;
+    if (!this.#isGroundDrawn) this.#drawGround();
+    const pen = this.#penOn(this.#canvas).clear();
+    pen.copy(this.#ground);
     if (this.#cells.length) this.#drawPieces(pen);
   }
 
   #drawGround() {
-    const [rows, cols] = sizeOf(this.#cells).map((side) => side || 1);
-    const height = rows * (this.#puzzle.cellHeight ?? 1);
-    const { clientWidth, clientHeight } = this.element;
-    const fitting = Math.min(clientWidth / cols, clientHeight / height, LARGEST_CELL) * devicePixelRatio;
-    // Whole pixels leave no seams between tiles. The style sheet scales a board that has too few.
-    this.#pixels = Math.max(1, Math.floor(fitting));
-    const shown = (fitting < 8 ? fitting : this.#pixels) / devicePixelRatio;
-    for (const canvas of [this.#canvas, this.#ground]) {
-      canvas.width = cols * this.#pixels;
-      canvas.height = Math.ceil(height * this.#pixels);
-    }
-    this.surface.style.width = `${cols * shown}px`;
-    this.surface.style.height = `${height * shown}px`;
-    const pen = new Pen(this.#ground, this.#pixels, this.#puzzle.cellHeight);
-    const colourOf = isLarge(this.#cells) && this.#puzzle.flatColours?.(this.#cells);
-    this.#flatColours = colourOf;
-    if (colourOf) eachCell(this.#cells, (value, cell) => pen.tile(cell, colourOf(value)));
+    this.#placeCanvas();
+    this.#isGroundDrawn = true;
+    const pen = this.#penOn(this.#ground);
+    const palette = isLarge(this.#cells) && this.#puzzle.flatColours?.(this.#cells);
+    if (palette) this.#picture.draw(pen, this.#cells, palette);
     else this.#puzzle.drawGround(pen, this.#cells);
   }
 }

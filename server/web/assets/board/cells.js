@@ -75,9 +75,14 @@ export const sizeOf = cached((/** @type {Cells} */ cells) => [
 ]);
 
 /** @param {Cells} cells */
-export function isLarge(cells) {
+export function areaOf(cells) {
   const [rows, cols] = sizeOf(cells);
-  return rows * cols > MOST_CELLS_OF_SMALL_BOARD;
+  return rows * cols;
+}
+
+/** @param {Cells} cells */
+export function isLarge(cells) {
+  return areaOf(cells) > MOST_CELLS_OF_SMALL_BOARD;
 }
 
 /** @param {Cells} cells @param {Cell} cell @returns {string | undefined} */
@@ -140,6 +145,18 @@ export function resized(cells, [rows, cols], blank) {
   return Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => cells[row]?.[col] ?? blank));
 }
 
+/**
+ * One board laid over the top left corner of another.
+ * @param {Cells} below
+ * @param {Cells} above
+ */
+export function overlaid(below, above) {
+  return Array.from({ length: Math.max(below.length, above.length) }, (_, row) => {
+    const top = above[row] ?? [];
+    return top.concat(below[row]?.slice(top.length) ?? []);
+  });
+}
+
 /** The values of a row, with nothing between them. */
 export const rowText = cached((/** @type {string[]} */ values) => values.join(""));
 
@@ -161,5 +178,14 @@ export function formatCharacters(cells) {
 
 const rowKey = cached((/** @type {string[]} */ values) => values.join("\t"));
 
-/** A string that two boards share exactly when they are equal. */
-export const boardKey = cached((/** @type {Cells} */ cells) => cells.map(rowKey).join("\n"));
+let rowCount = 0;
+/** @type {(values: string[]) => number} */
+const rowNumber = cached(() => ++rowCount);
+
+/**
+ * A string that only equal boards share. Small ones always do. Large ones do if they have the very same rows, since
+ * their text would take megabytes for each edit.
+ */
+export const boardKey = cached((/** @type {Cells} */ cells) =>
+  isLarge(cells) ? `rows ${cells.map(rowNumber)}` : cells.map(rowKey).join("\n"),
+);

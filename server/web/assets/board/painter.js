@@ -24,17 +24,23 @@ const HELP = "Click or drag to paint, or use the arrow keys and Space.";
 export class Painter extends EventTarget {
   #model;
   #view;
+  #homeOf;
   #choices;
   #cursor = [0, 0];
   /** @type {Stroke | undefined} */
   #stroke;
   #speech = h("span", { class: "unseen", "aria-live": "polite" });
 
-  /** @param {Model} model @param {BoardView} view */
-  constructor(model, view) {
+  /**
+   * @param {Model} model
+   * @param {BoardView} view
+   * @param {(cell: Cell) => Cell} homeOf where the piece that is drawn on a cell is in the draft
+   */
+  constructor(model, view, homeOf) {
     super();
     this.#model = model;
     this.#view = view;
+    this.#homeOf = homeOf;
     const { brushes } = model.puzzle;
     this.brush = brushes[0];
     this.#choices = segments(
@@ -78,7 +84,7 @@ export class Painter extends EventTarget {
   #grabbedBy(event) {
     const { puzzle, draft } = this.#model;
     const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
-    return puzzle.grab?.(draft, this.#view.cellAt(event), reach / this.#view.cellSize, this.brush);
+    return puzzle.grab?.(draft, this.#homeOf(this.#view.cellAt(event)), reach / this.#view.cellSize, this.brush);
   }
 
   /** @param {PointerEvent} event */

@@ -8,16 +8,25 @@ import { isDark } from "../ui/theme.js";
 const TEXT_SCALE = 100;
 /** In CSS pixels. */
 const SMALLEST_PIECE = 18;
+const SHORTEST_LINE = 1.5;
 
 export class Pen {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {number} pixels device pixels to a cell's width
    * @param {number} [cellHeight]
+   * @param {number[]} [corner] the device pixels of the board that lie left of the canvas, and above it
    */
-  constructor(canvas, pixels, cellHeight = 1) {
+  constructor(canvas, pixels, cellHeight = 1, [x, y] = [0, 0]) {
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.context.setTransform(pixels, 0, 0, pixels, 0, 0);
+    this.context.setTransform(pixels, 0, 0, pixels, -x, -y);
+    /** The cells that the canvas shows lie from the top and the left up to, but not at, the bottom and the right. */
+    this.visible = {
+      top: Math.floor(y / pixels / cellHeight),
+      left: Math.floor(x / pixels),
+      bottom: Math.ceil((y + canvas.height) / pixels / cellHeight),
+      right: Math.ceil((x + canvas.width) / pixels),
+    };
     this.context.lineCap = this.context.lineJoin = "round";
     /** A cell's width on the screen, in CSS pixels. */
     this.cellSize = pixels / devicePixelRatio;
@@ -28,8 +37,21 @@ export class Pen {
   }
 
   clear() {
-    this.context.clearRect(0, 0, this.context.canvas.width, this.context.canvas.height);
+    this.#inPixels(() => this.context.clearRect(0, 0, this.context.canvas.width, this.context.canvas.height));
     return this;
+  }
+
+  /** @param {HTMLCanvasElement} canvas one of the same size */
+  copy(canvas) {
+    this.#inPixels(() => this.context.drawImage(canvas, 0, 0));
+  }
+
+  /** @param {() => void} draw */
+  #inPixels(draw) {
+    this.context.save();
+    this.context.resetTransform();
+    draw();
+    this.context.restore();
   }
 
   /** @param {Colour} colour */
@@ -62,13 +84,13 @@ export class Pen {
   }
 
   /**
-   * Fills whole cells, rightwards.
+   * Fills whole cells, rightwards and down.
    * @param {Cell} cell
    * @param {Colour} colour
    */
-  tile([row, col], colour, count = 1) {
+  tile([row, col], colour, cols = 1, rows = 1) {
     this.context.fillStyle = this.#pick(colour);
-    this.context.fillRect(col, row, count, 1);
+    this.context.fillRect(col, row, cols, rows);
   }
 
   /**
@@ -113,7 +135,7 @@ export class Pen {
   }
 
   /**
-   * A line through the centres of cells.
+   * A line through the centres of cells. It may have a million, so steps that can't be seen are left out.
    * @param {Colour} colour
    * @param {Cell[]} cells
    * @param {number} width
@@ -124,7 +146,21 @@ export class Pen {
     context.strokeStyle = this.#pick(colour);
     context.lineWidth = width;
     context.beginPath();
-    for (const [row, col] of cells) context.lineTo(col + 0.5, row + 0.5);
+    const { top, left, bottom, right } = this.visible;
+    const shortest = SHORTEST_LINE / this.cellSize;
+    let [fromRow, fromCol] = cells[0];
+    let isJoined = false;
+    cells.forEach(([row, col], i) => {
+      if (i < cells.length - 1 && Math.abs(row - fromRow) + Math.abs(col - fromCol) < shortest) return;
+      const isSeen =
+        Math.max(row, fromRow) >= top - 1 &&
+        Math.min(row, fromRow) <= bottom &&
+        Math.max(col, fromCol) >= left - 1 &&
+        Math.min(col, fromCol) <= right;
+      if (isSeen && !isJoined) context.moveTo(fromCol + 0.5, fromRow + 0.5);
+      if (isSeen) context.lineTo(col + 0.5, row + 0.5);
+      [fromRow, fromCol, isJoined] = [row, col, isSeen];
+    });
     context.stroke();
   }
 

@@ -29,8 +29,16 @@ import { boardKey } from "../board/cells.js";
  * @property {Options} options
  * @property {string} played the moves of the user's game
  * @property {number} [par] the fewest moves, if that came with the board
+ * @property {string} [solution] the best that came with the board
+ * @property {Options} [implied] the options that its source gave when it was last read
+ * @property {Cells} [uncut] the board with the cells that resizing has cut off
+ * @property {string} [remark] what the user should know of how it was opened
  * @property {Pack} [pack] the file of many puzzles that the board is from
+ * @property {number} [place] the board's in that pack
  */
+
+/** The `stopped_by` of a stored solution. */
+export const NOT_SEARCHED = /** @type {any} */ ("not_searched");
 
 /**
  * Whether `cells` is this draft's own board.
@@ -101,6 +109,28 @@ export function isFinal({ status, optimal, stopped_by: stoppedBy, tie_break: tie
 }
 
 /**
+ * The outcome of a solution that no search has tried to improve, if there is one.
+ * @param {Puzzle} puzzle
+ * @param {{solution?: string, options: Options}} draft
+ * @returns {Outcome | undefined}
+ */
+export function storedOutcome(puzzle, { solution, options }) {
+  const counts = solution === undefined ? undefined : puzzle.measure?.(solution, options);
+  const stats = { expanded: 0, solve_ms: 0 };
+  return (
+    counts && {
+      puzzle: puzzle.name,
+      status: "solved",
+      optimal: false,
+      stopped_by: NOT_SEARCHED,
+      solution,
+      stats,
+      ...counts,
+    }
+  );
+}
+
+/**
  * Combines two outcomes of one request. Each search starts afresh, so the earlier may have the cheaper solution or the
  * higher bound.
  * @param {Outcome | undefined} earlier
@@ -108,7 +138,10 @@ export function isFinal({ status, optimal, stopped_by: stoppedBy, tie_break: tie
  * @returns {Outcome}
  */
 export function bestOf(earlier, later) {
-  if (!earlier || isFinal(later)) return later;
+  if (!earlier) return later;
+  // A search for any solution is finished even if it finds a dearer one.
+  if (isFinal(later))
+    return (earlier.cost ?? Infinity) < (later.cost ?? 0) ? { ...earlier, stopped_by: undefined } : later;
   if (isFinal(earlier)) return earlier;
   const saving = (earlier.cost ?? Infinity) - (later.cost ?? Infinity);
   const losesTie = saving === 0 && Number(later.tie_break?.cost) > Number(earlier.tie_break?.cost);

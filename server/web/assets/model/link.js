@@ -19,8 +19,9 @@ export function pageLink(puzzle) {
  * @param {Draft} draft
  */
 export function linkTo(puzzle, draft) {
-  const { title, source, cells, options } = draft;
-  const fields = { title, ...options, text: isRead(draft) ? puzzle.format(cells) : (source?.text ?? "") };
+  const { title, source, cells, options, par } = draft;
+  const text = isRead(draft) ? puzzle.format(cells) : (source?.text ?? "");
+  const fields = { title, ...options, ...(par !== undefined && { par: String(par) }), text };
   const key = currentKey().toLowerCase();
   const holdsKey = key && Object.values(fields).some((value) => value.toLowerCase().includes(key));
   return holdsKey ? pageLink(puzzle) : `${pageLink(puzzle)}?${new URLSearchParams(fields)}`;
@@ -29,6 +30,7 @@ export function linkTo(puzzle, draft) {
 /** @param {string} link @returns {{name: string, example?: Example}} */
 export function readLink(link) {
   const [, name, fields] = /#([^?]*)\??(.*)/.exec(link) ?? ["", "", ""];
-  const { title, text, ...options } = Object.fromEntries(new URLSearchParams(fields));
-  return { name, example: text ? { title: title || "Untitled", text, options } : undefined };
+  const { title, text, par, ...options } = Object.fromEntries(new URLSearchParams(fields));
+  const example = { title: title || "Untitled", text, options, par: /^\d+$/.test(par) ? Number(par) : undefined };
+  return { name, example: text ? example : undefined };
 }

@@ -1,6 +1,6 @@
 // The one owner of a puzzle page's state: the drafts, which can be undone, and the answers to their requests. The
 // panels keep no puzzle of their own. They call the methods here, and redraw at the `change` event.
-import { bestOf, isRead, isValid, requestKey } from "./draft.js";
+import { bestOf, isRead, isValid, requestKey, storedOutcome } from "./draft.js";
 
 /** @import { Outcome } from "../api/client.js" */
 /** @import { Edit, Puzzle } from "../puzzles/descriptor.js" */
@@ -14,7 +14,17 @@ const EDITED = " (edited)";
 const NO_DRAFT = { title: "", cells: [], options: {}, played: "", validation: { errors: [], warnings: [] } };
 
 /** What belongs to one board, and goes when the board is replaced or edited. */
-const BOARD_RESET = { source: undefined, validation: undefined, played: "", par: undefined };
+const BOARD_RESET = {
+  source: undefined,
+  validation: undefined,
+  played: "",
+  par: undefined,
+  solution: undefined,
+  uncut: undefined,
+  remark: undefined,
+};
+/** What stays through edits, and goes when another puzzle is opened. */
+const ORIGIN_RESET = { implied: undefined, pack: undefined, place: undefined };
 
 /** Sends `change` after every change of state, and then `open` if another puzzle was opened. */
 export class Model extends EventTarget {
@@ -58,7 +68,8 @@ export class Model extends EventTarget {
     const { draft } = this;
     if (draft !== this.#lastLookUp.draft) {
       const key = isRead(draft) ? requestKey(this.puzzle, draft) : undefined;
-      this.#lastLookUp = { draft, key, answer: this.#answers.get(key ?? "") };
+      const [stored, found] = [storedOutcome(this.puzzle, draft), this.#answers.get(key ?? "")];
+      this.#lastLookUp = { draft, key, answer: found ? bestOf(stored, found) : stored };
     }
     return this.#lastLookUp;
   }
@@ -104,16 +115,26 @@ export class Model extends EventTarget {
     this.notify();
   }
 
+  /** The settings that the user has made, and that stay when another puzzle is opened. */
+  get keptOptions() {
+    const { options, implied } = this.draft;
+    /** @param {[string, string]} option */
+    const isKept = ([name, value]) =>
+      value !== implied?.[name] && this.puzzle.settings.some((each) => each.name === name && each.isKept);
+    return Object.fromEntries(Object.entries(options).filter(isKept));
+  }
+
   /**
    * Opens another puzzle. Give it either a `source` or `cells`.
    * @param {Partial<Draft> & {title: string}} puzzle
+   * @param {boolean} [hasAllOptions] as a link or a pack's row has. Only the settings of effort are then kept
    */
-  open(puzzle) {
-    // A pack's answers are for the options that it was solved with, so those are not mixed with later ones.
-    const kept = this.puzzle.settings.filter((each) => each.isKept && (each.isEffort || !puzzle.pack));
-    const keptOptions = Object.entries(this.draft.options).filter(([name]) => kept.some((each) => each.name === name));
-    const options = { ...Object.fromEntries(keptOptions), ...puzzle.options };
-    this.change({ ...BOARD_RESET, pack: undefined, ...puzzle, options });
+  open(puzzle, hasAllOptions = false) {
+    const kept = this.keptOptions;
+    for (const { name, isEffort } of this.puzzle.settings) {
+      if (hasAllOptions && !isEffort) delete kept[name];
+    }
+    this.change({ ...BOARD_RESET, ...ORIGIN_RESET, ...puzzle, options: { ...kept, ...puzzle.options } });
     this.dispatchEvent(new Event("open"));
   }
 
@@ -122,11 +143,11 @@ export class Model extends EventTarget {
    * @param {Edit} edit
    * @param {unknown} [gesture]
    */
-  edit({ cells = this.draft.cells, options = this.draft.options }, gesture) {
+  edit({ cells = this.draft.cells, options = this.draft.options, uncut = this.draft.uncut }, gesture) {
     if (cells !== this.draft.cells) {
       const staysValid = this.puzzle.solveLive && isValid(this.draft);
       const validation = staysValid ? NO_DRAFT.validation : undefined;
-      this.change({ ...BOARD_RESET, title: this.#editedTitle, cells, options, validation }, gesture);
+      this.change({ ...BOARD_RESET, title: this.#editedTitle, cells, options, uncut, validation }, gesture);
     } else if (options !== this.draft.options) {
       this.change({ options }, gesture);
     }
@@ -139,7 +160,9 @@ export class Model extends EventTarget {
    */
   editSource(changes, gesture) {
     const { pack, source } = this.draft;
-    const reset = pack && pack.source === source ? { title: pack.title, pack: undefined } : {};
+    // Of a file, the text shows only the one board.
+    const isWholePack = pack && pack.source === source && source?.bytes === changes.source?.bytes;
+    const reset = isWholePack ? { title: pack.title, pack: undefined, place: undefined } : {};
     this.change({ ...BOARD_RESET, title: this.#editedTitle, ...reset, ...changes }, gesture);
   }
 

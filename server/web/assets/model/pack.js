@@ -1,7 +1,8 @@
 // A pack is a text or a file with many puzzles. It is solved in rounds, each of one or more streamed batches.
 import { streamBatch } from "../api/client.js";
 import { withRetries } from "../api/failures.js";
-import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
+import { boardKey } from "../board/cells.js";
+import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.js";
 
 /** @import { Fault, ItemResult, Outcome } from "../api/client.js" */
 /** @import { Cells } from "../board/cells.js" */
@@ -14,6 +15,10 @@ import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
  * @property {string} title
  * @property {Cells} cells
  * @property {Options} options
+ * @property {string} [solution] the best that was known before this pack's searches
+ * @property {string[]} [otherSolutions] those that were found with other settings
+ * @property {string} [played] the user's game
+ * @property {boolean} [isMended] it was faulty, and `cells` is what the user has made of it
  * @property {string} [error] why it can't be solved
  * @property {string} [warning] what the server had to assume when it read this item
  * @property {number} [duplicateOf] the place of an earlier item that is the same puzzle
@@ -27,6 +32,7 @@ import { bestOf, isFinal, requestKey, settingsOf } from "./draft.js";
  * @property {Options} options
  * @property {PackItem[]} items
  * @property {number} [itemMs]
+ * @property {boolean[]} [tried] for each item. By default, those with an outcome
  * @property {(Outcome | undefined | null)[]} [outcomes] for each item
  */
 
@@ -43,13 +49,15 @@ export class Pack {
   /** False until the first round, which starts by itself. */
   wasStarted;
   #puzzle;
-  /** @type {Map<string, PackItem>} */
-  #itemsByKey = new Map();
+  /** @type {Set<string>} the items whose search has started, by `requestKey` */
+  #tried = new Set();
+  /** @type {Set<string>} */
+  #allKeys = new Set();
   /** @type {Map<PackItem, string>} */
   #keys = new Map();
 
   /** @param {Puzzle} puzzle @param {PackData} data */
-  constructor(puzzle, { title, source, options, items, itemMs = FIRST_ITEM_MS, outcomes }) {
+  constructor(puzzle, { title, source, options, items, itemMs = FIRST_ITEM_MS, outcomes, tried }) {
     this.#puzzle = puzzle;
     this.title = title;
     this.source = source;
@@ -58,11 +66,19 @@ export class Pack {
     this.itemMs = itemMs;
     this.wasStarted = outcomes !== undefined;
     items.forEach((item, place) => {
-      const key = requestKey(puzzle, item);
-      this.#keys.set(item, key);
-      this.#itemsByKey.set(key, item);
-      if (outcomes?.[place]) this.answers.set(key, outcomes[place]);
+      const key = this.#register(item);
+      const outcome = outcomes?.[place] ?? storedOutcome(puzzle, item);
+      if (outcome) this.answers.set(key, outcome);
+      if (tried?.[place] ?? outcomes?.[place]) this.#tried.add(key);
     });
+  }
+
+  /** @param {PackItem} item */
+  #register(item) {
+    const key = requestKey(this.#puzzle, item);
+    this.#keys.set(item, key);
+    this.#allKeys.add(key);
+    return key;
   }
 
   /** @param {Puzzle} puzzle @param {Draft} draft @param {ReadBoard[]} boards @param {Fault[]} faults errors first */
@@ -71,8 +87,10 @@ export class Pack {
     const items = boards.map((board, place) => ({
       title: board.title || `${title}, no. ${place + 1}`,
       options,
-      ...(board.board ? puzzle.fromServer(board, options) : { cells: [] }),
-      ...(board.valid ? { warning: firstFaults.get(place) } : { error: firstFaults.get(place) ?? "It is not valid." }),
+      ...(board.board ? puzzle.fromServer(board, { options }) : { cells: [] }),
+      ...(board.valid
+        ? { warning: firstFaults.get(place) }
+        : { warning: undefined, error: firstFaults.get(place) ?? "It is not valid." }),
     }));
     return new Pack(puzzle, { title, source, options, items });
   }
@@ -80,7 +98,67 @@ export class Pack {
   /** @returns {PackData} */
   toJSON() {
     const { title, source, options, items, itemMs } = this;
-    return { title, source, options, items, itemMs, outcomes: items.map((item) => this.answerOf(item)) };
+    const outcomes = items.map((item) => this.answerOf(item));
+    return { title, source, options, items, itemMs, outcomes, tried: items.map((item) => this.#wasTried(item)) };
+  }
+
+  /**
+   * Whether other settings would ask something else of the items.
+   * @param {Options} options
+   */
+  differsIn(options) {
+    return (
+      requestKey(this.#puzzle, { cells: [], options: this.#settingsFrom(options, this.options) }) !==
+      requestKey(this.#puzzle, { cells: [], options: this.options })
+    );
+  }
+
+  /** @param {Options} chosen @param {Options} options gives all that is not a setting, such as a start cell */
+  #settingsFrom(chosen, options) {
+    /** @param {[string, string]} option */
+    const isSetting = ([name]) => this.#puzzle.settings.some((each) => each.name === name);
+    const others = Object.entries(options).filter((option) => !isSetting(option));
+    return Object.fromEntries([...others, ...Object.entries(chosen).filter(isSetting)]);
+  }
+
+  /**
+   * The same puzzles, to be solved with other settings. Their games and solutions are kept.
+   * @param {Options} chosen
+   */
+  withSettings(chosen) {
+    const items = this.items.map((item) => ({
+      ...item,
+      options: this.#settingsFrom(chosen, item.options),
+      solution: this.answerOf(item)?.solution,
+      otherSolutions: this.solutionsOf(item),
+    }));
+    const { title, source, options } = this;
+    return new Pack(this.#puzzle, { title, source, options: this.#settingsFrom(chosen, options), items });
+  }
+
+  /**
+   * Keeps what the user has done with an item: a game, or the mending of its faults.
+   * @param {Draft} draft one that was opened from this pack
+   */
+  takeWork({ place = -1, cells, played, validation }) {
+    const item = this.items[place];
+    if (!item || validation?.errors.length !== 0) return;
+    if ((item.error || item.isMended) && boardKey(cells) !== boardKey(item.cells)) {
+      Object.assign(item, { cells, isMended: true, error: undefined, solution: undefined, otherSolutions: undefined });
+      this.#register(item);
+    }
+    if (boardKey(cells) === boardKey(item.cells)) item.played = played;
+  }
+
+  /** @param {PackItem} item */
+  solutionsOf(item) {
+    const all = new Set([...(item.otherSolutions ?? []), this.answerOf(item)?.solution]);
+    return [...all].filter((solution) => solution !== undefined);
+  }
+
+  /** @param {PackItem} item */
+  #wasTried(item) {
+    return this.#tried.has(this.#keys.get(item) ?? "");
   }
 
   /** @param {PackItem} item */
@@ -94,19 +172,21 @@ export class Pack {
    * @param {Outcome} outcome
    */
   addAnswer(key, outcome) {
-    if (this.#itemsByKey.has(key)) this.answers.set(key, bestOf(this.answers.get(key), outcome));
+    if (!this.#allKeys.has(key)) return;
+    this.answers.set(key, bestOf(this.answers.get(key), outcome));
+    this.#tried.add(key);
   }
 
   /** The valid items that no search has started on. */
   get untried() {
-    return this.items.filter((item) => !item.error && !this.answerOf(item));
+    return this.items.filter((item) => !item.error && !this.#wasTried(item));
   }
 
   /** The items whose search ran out of time. */
   get unfinished() {
     return this.items.filter((item) => {
       const answer = this.answerOf(item);
-      return answer && !isFinal(answer);
+      return answer && this.#wasTried(item) && !isFinal(answer);
     });
   }
 
@@ -118,7 +198,8 @@ export class Pack {
   async solveRound(signal, onResult) {
     // A file that can hold solutions is itself the first batch, so that the server starts from them. Any other is sent
     // as items, which also carry what the file does not say, such as the tiles' goal.
-    const source = this.wasStarted || !this.#puzzle.packTools ? undefined : this.source;
+    const isAsRead = !this.wasStarted && !this.items.some((item) => item.isMended);
+    const source = isAsRead && this.#puzzle.packTools ? this.source : undefined;
     this.wasStarted = true;
     const { untried, unfinished } = this;
     if (untried.length) return this.#solveBatch(untried, source, signal, onResult);
@@ -130,7 +211,7 @@ export class Pack {
   }
 
   /**
-   * After a lost connection, it goes on with the items that had no result yet.
+   * After a lost connection, it goes on with the items that had no final result yet.
    * @param {PackItem[]} items
    * @param {Source | undefined} source the whole pack, to send in place of the items
    * @param {AbortSignal} signal
@@ -138,23 +219,36 @@ export class Pack {
    */
   #solveBatch(items, source, signal, onResult) {
     const waiting = new Set(items);
-    const limits = { time_limit_ms: this.itemMs, batch_time_limit_ms: BATCH_MS };
+    const limits = { time_limit_ms: this.itemMs, batch_time_limit_ms: BATCH_MS, include_interim: true };
     const query = { ...settingsOf(this.#puzzle, this.options), ...limits };
 
-    return withRetries(signal, async () => {
+    return withRetries(signal, async (onRecovery) => {
       if (!waiting.size) return;
       const sent = source ? this.items : [...waiting];
+      // An item may be mended while the batch runs.
+      const keys = sent.map((item) => this.#keys.get(item));
       const call = source
         ? { body: source.bytes ?? source.text, query: { ...query, ...source.options } }
-        : { body: { items: sent.map((item) => this.#puzzle.request({ ...item, played: "" })) }, query };
+        : { body: { items: sent.map((item) => this.#requestOf(item)) }, query };
       await streamBatch(`v1/${this.#puzzle.name}/batch`, { ...call, signal, workMs: BATCH_MS }, (result) => {
         const item = sent[result.item];
         source = undefined;
-        waiting.delete(item);
-        this.#addResult(item, result);
+        if (!result.interim) waiting.delete(item);
+        if (keys[result.item] === this.#keys.get(item)) this.#addResult(item, result);
+        onRecovery();
         onResult();
       });
     });
+  }
+
+  /**
+   * Where the puzzle allows it, a search starts from the best solution so far.
+   * @param {PackItem} item
+   */
+  #requestOf(item) {
+    const { packTools, request } = this.#puzzle;
+    const { solution } = this.answerOf(item) ?? {};
+    return packTools && solution ? packTools.requestFrom(item.cells, solution) : request({ ...item, played: "" });
   }
 
   /** @param {PackItem} item @param {ItemResult} result */

@@ -1,10 +1,9 @@
 // Has the server read and validate every new draft. The page has no parser of its own, so it shows exactly the board
 // that the API would solve.
-import { ApiError } from "../api/client.js";
-import { request } from "../api/failures.js";
+import { ApiError, fetchJson } from "../api/client.js";
+import { isTemporary, withRetries } from "../api/failures.js";
 import { LatestTask } from "../api/latest-task.js";
-import { sizeOf } from "../board/cells.js";
-import { figure } from "../ui/numbers.js";
+import { settingsOf } from "./draft.js";
 import { Pack } from "./pack.js";
 
 /** @import { components } from "#openapi" */
@@ -16,8 +15,8 @@ import { Pack } from "./pack.js";
 /** @typedef {Omit<components["schemas"]["BoardAsRead"], "board"> & {board?: any}} ReadBoard */
 /** @typedef {{errors: Fault[], warnings: Fault[], boards?: ReadBoard[]}} Reply */
 
-const MOST_CELLS = 2048 * 1024;
-const READING_MS = 2000;
+const READING_MS = 10_000;
+const TOO_LARGE = 413;
 
 /**
  * From now on, each draft of the model that has no validation gets one.
@@ -52,13 +51,22 @@ async function validate(puzzle, draft, signal) {
   if (source && isBlank(source))
     return refusal("empty_body", "The text is empty. Paint on the board, or paste a puzzle.");
   const body = source ? (source.bytes ?? source.text) : puzzle.request(draft);
-  const query = source && { ...source.options, include_board: true };
-  try {
-    return await request(`v1/${puzzle.name}/validate`, { body, query, signal, workMs: READING_MS });
-  } catch (error) {
-    if (error instanceof ApiError) return refusal(error.code, error.message);
-    throw error;
-  }
+  // Which of a level's stored solutions is the best depends on the objective.
+  const { objective } = settingsOf(puzzle, draft.options);
+  const query = source && { ...source.options, objective, include_board: true };
+  const call = { body, query, signal, workMs: READING_MS };
+  return withRetries(signal, () => fetchJson(`v1/${puzzle.name}/validate`, call).catch(refusalOf));
+}
+
+/**
+ * Only the API's refusal of a request says something of the board. Any other failure is thrown as a temporary one.
+ * @param {unknown} error
+ */
+function refusalOf(error) {
+  if (!(error instanceof ApiError) || isTemporary(error)) throw error;
+  const { code, message, status } = error;
+  if (status === TOO_LARGE || (status < 500 && code !== "unknown")) return refusal(code, message);
+  throw new ApiError(code, message);
 }
 
 /**
@@ -75,17 +83,13 @@ function findingsOf(puzzle, draft, { errors, warnings, boards = [] }) {
     return { cells: isBlank(source) ? puzzle.newBoard : [], validation: { errors, warnings } };
   }
   const place = boards.indexOf(boards.find(({ valid }) => valid) ?? boards.filter(({ board }) => board)[0]);
-  const { cells, options = draft.options } = puzzle.fromServer(boards[place], draft.options);
-  const [rows, cols] = sizeOf(cells);
-  if (rows * cols > MOST_CELLS) {
-    const detail = `The board has ${figure(rows * cols)} cells, and this page shows at most ${figure(MOST_CELLS)}.`;
-    return { cells: [], validation: refusal("limit_exceeded", `${detail} Send it to the API instead.`) };
-  }
+  const { warning, ...read } = puzzle.fromServer(boards[place], draft);
   /** @param {Fault} fault */
   const isAboutBoard = ({ item = place }) => item === place;
   const { notation, title } = boards[place];
   const validation = { errors: errors.filter(isAboutBoard), warnings: warnings.filter(isAboutBoard), notation };
-  if (boards.length === 1) return { title: title || draft.title, cells, options, validation };
+  if (warning) validation.warnings.push(warning);
+  if (boards.length === 1) return { ...read, title: title || draft.title, validation };
   const pack = Pack.fromReading(puzzle, draft, boards, [...errors, ...warnings]);
-  return { title: pack.items[place].title, cells, options, validation, pack };
+  return { ...read, title: pack.items[place].title, validation, pack, place };
 }

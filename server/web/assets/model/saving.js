@@ -1,6 +1,6 @@
 // Saves a page's state in the browser's tab, and restores it after a reload or a visit to another page: the drafts
 // with their games, the answer, the pack, and the job that is running.
-import { isLarge } from "../board/cells.js";
+import { areaOf, isLarge } from "../board/cells.js";
 import { recall, remember } from "../ui/storage.js";
 import { Pack } from "./pack.js";
 
@@ -11,8 +11,10 @@ import { Pack } from "./pack.js";
 /** Raise it when the saved form changes. What an older release saved is then ignored. */
 const FORMAT = 1;
 const MOST_SAVED_UNDOS = 200;
+/** More cells, or bytes of a file, than this never fit. */
+const LARGEST_SAVED = 1_300_000;
 /** The members that many drafts share. Each distinct value is saved once, and the drafts hold its place in a list. */
-const SHARED_MEMBERS = /** @type {const} */ (["cells", "source", "validation", "pack"]);
+const SHARED_MEMBERS = /** @type {const} */ (["cells", "uncut", "source", "validation", "pack"]);
 
 /**
  * JSON has no bytes, so a file is saved as a string with a character for each.
@@ -35,9 +37,15 @@ function decodeBytes(name, value) {
  */
 function choicesOf({ history, position, draft }) {
   const recent = history.slice(Math.max(0, position - MOST_SAVED_UNDOS), position + 1);
-  const boardAlone = [{ ...draft, source: draft.validation ? undefined : draft.source, pack: undefined }];
-  if (isLarge(draft.cells)) return [boardAlone];
-  return [recent.filter(({ cells }) => !isLarge(cells)), [draft], boardAlone];
+  const { source, cells, validation } = draft;
+  const alone = { ...draft, uncut: undefined, pack: undefined };
+  if (areaOf(cells) > LARGEST_SAVED) {
+    const fits = source && (source.bytes ?? source.text ?? "").length <= LARGEST_SAVED;
+    return fits ? [[{ ...alone, cells: [], validation: undefined }]] : [];
+  }
+  const boardAlone = [{ ...alone, source: validation ? undefined : source }];
+  if (isLarge(cells)) return [boardAlone];
+  return [recent.filter(({ cells, uncut = cells }) => !isLarge(cells) && !isLarge(uncut)), [draft], boardAlone];
 }
 
 /**

@@ -7,7 +7,7 @@ import { Search } from "./search.js";
 /** @import { Model } from "./model.js" */
 /** @import { RunningJob } from "./search.js" */
 
-/** Sends `solved` when the answer that the user asked for is in the model. */
+/** Sends `asked` when the user asks for an answer, and `solved` when that is in the model. */
 export class Solver extends EventTarget {
   /** @type {Search | undefined} the search for the current draft's request */
   search;
@@ -33,6 +33,7 @@ export class Solver extends EventTarget {
     this.#requested = source ?? cells;
     if (!this.search) this.#attempt.key = "";
     retryNow();
+    this.dispatchEvent(new Event("asked"));
     this.#model.notify();
   }
 

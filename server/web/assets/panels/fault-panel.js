@@ -4,14 +4,13 @@ import { fill, h, whenChanged } from "../ui/dom.js";
 import { figure } from "../ui/numbers.js";
 import { settingField, withOption } from "./setting-field.js";
 
-/** @import { Fault } from "../api/client.js" */
 /** @import { Validation } from "../model/draft.js" */
 /** @import { Model } from "../model/model.js" */
 /** @import { Setting } from "../puzzles/descriptor.js" */
 
 const MOST_FAULTS = 5;
 
-/** @param {Fault[]} faults @param {"errors" | "warnings"} kind */
+/** @param {{detail: string}[]} faults @param {"errors" | "warnings"} kind */
 function faultList(faults, kind) {
   if (!faults.length) return undefined;
   const more = faults.length - MOST_FAULTS;
@@ -54,10 +53,12 @@ function mendField(model, setting) {
 /** @param {Model} model */
 export function faultPanel(model) {
   const lists = h("div", { "aria-live": "polite" });
-  const show = whenChanged((/** @type {Validation | undefined} */ validation) =>
-    fill(lists, faultList(validation?.errors ?? [], "errors"), faultList(validation?.warnings ?? [], "warnings")),
-  );
-  model.watch(() => show(model.draft.validation));
+  /** @type {(validation?: Validation, remark?: string) => void} */
+  const show = whenChanged((validation, remark) => {
+    const warnings = [...(remark ? [{ detail: remark }] : []), ...(validation?.warnings ?? [])];
+    fill(lists, faultList(validation?.errors ?? [], "errors"), faultList(warnings, "warnings"));
+  });
+  model.watch(() => show(model.draft.validation, model.draft.remark));
   const mends = (model.puzzle.readingOptions ?? []).map((setting) => mendField(model, setting));
   return h("div", { class: "mends" }, lists, ...mends);
 }

@@ -1,9 +1,10 @@
 // Lets the user play a puzzle by keys, swipes and clicks. Every move is a change of the model, so it can be undone and
-// outlasts a reload. A move always goes on from the position on the screen, so a solution can be taken over anywhere.
+// outlasts a reload. A solution can be taken over anywhere, but only a button makes it replace a game.
 import { ARROW_KEYS } from "../board/cells.js";
 import { isValid } from "../model/draft.js";
 import { button, segments, setAvailable } from "../ui/controls.js";
 import { h, isShortcut } from "../ui/dom.js";
+import { keepsArrowKeys } from "../ui/focus.js";
 
 /** @import { Model } from "../model/model.js" */
 /** @import { Game } from "../puzzles/descriptor.js" */
@@ -11,6 +12,7 @@ import { h, isShortcut } from "../ui/dom.js";
 
 /** In CSS pixels. A shorter movement is a click. */
 const SHORTEST_SWIPE = 20;
+const PLAYED_FROM = "body, a, button, summary, select, [type=checkbox], [type=radio], [type=range], .surface";
 const TAKE_BACK_KEYS = ["z", "Z", "Backspace"];
 
 export class GameControls {
@@ -21,6 +23,7 @@ export class GameControls {
   #swipeStart;
   #takeBack = button("Take back", () => this.takeBack(1), "undo");
   #restart = button("Restart", () => this.takeBack(Infinity), "restart");
+  #takeOver = button("Play from here", () => this.#setGame(this.#stage.movesShown));
   #switch = segments(
     "Show",
     [
@@ -30,7 +33,7 @@ export class GameControls {
     (choice) => this.#stage.switchTo(choice === "game"),
   );
   /** Takes further buttons of the puzzle's own. */
-  buttons = h("div", { class: "row" }, this.#switch.element, this.#takeBack, this.#restart);
+  buttons = h("div", { class: "row" }, this.#switch.element, this.#takeOver, this.#takeBack, this.#restart);
   element = h("div", { class: "game" }, this.buttons);
 
   /** @param {Model} model @param {Stage} stage @param {Game} rules */
@@ -84,12 +87,13 @@ export class GameControls {
    */
   #onKey(event) {
     const target = /** @type {Element} */ (event.target);
-    if (!this.#canPlay || !target.matches("body, a, button, [type=checkbox], .surface") || isShortcut(event)) return;
+    if (!this.#canPlay || !target.matches(PLAYED_FROM) || keepsArrowKeys(target) || isShortcut(event)) return;
     const direction = ARROW_KEYS[event.key];
     if (direction) this.#move(direction);
     else if (TAKE_BACK_KEYS.includes(event.key)) this.takeBack(1);
     else return;
     event.preventDefault();
+    if (target.matches("select, input")) this.#stage.view.surface.focus({ preventScroll: true });
   }
 
   /** @param {PointerEvent} event */
@@ -97,6 +101,7 @@ export class GameControls {
     const start = this.#swipeStart;
     this.#swipeStart = undefined;
     if (!start || !this.#canPlay) return;
+    if (this.#isGameHidden) return this.#stage.switchTo(true);
     const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     if (Math.hypot(right, down) < SHORTEST_SWIPE) {
       this.play(this.#rules.tap?.(this.#model.draft, this.#stage.movesShown, this.#stage.view.cellAt(event)) ?? "");
@@ -109,7 +114,14 @@ export class GameControls {
 
   /** @param {string} direction */
   #move(direction) {
-    this.play(this.#rules.move(this.#model.draft, this.#stage.movesShown, direction));
+    if (this.#isGameHidden) this.#stage.switchTo(true);
+    else this.play(this.#rules.move(this.#model.draft, this.#stage.movesShown, direction));
+  }
+
+  /** Whether the solution is shown in place of a game. A move then only brings the game back. */
+  get #isGameHidden() {
+    const { draft, answer } = this.#model;
+    return !this.#stage.showsGame && answer !== undefined && draft.played !== "";
   }
 
   #show() {
@@ -119,6 +131,7 @@ export class GameControls {
     setAvailable(this.#takeBack, movesShown !== "");
     setAvailable(this.#restart, movesShown !== "");
     this.#switch.element.hidden = !answer || !(showsGame || draft.played);
+    this.#takeOver.hidden = !this.#isGameHidden || movesShown === "";
     this.#switch.show(showsGame ? "game" : "answer");
   }
 }

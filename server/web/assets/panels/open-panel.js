@@ -9,25 +9,34 @@ import { h } from "../ui/dom.js";
  * Opens a puzzle that is given as text.
  * @param {Model} model
  * @param {Example} example
+ * @param {boolean} [hasAllOptions] as for `Model.open`
  */
-export function openExample(model, { title, text, options }) {
+export function openExample(model, { title, text, options, par }, hasAllOptions) {
   // A text field holds every line break as \n, and the source must equal what the field holds.
-  model.open({ title, options, source: { text: text.replace(/\r\n?/g, "\n") } });
+  model.open({ title, options, par, source: { text: text.replace(/\r\n?/g, "\n") } }, hasAllOptions);
 }
 
 /**
- * Opens a file of any format and encoding that the server reads.
+ * Opens the first of some files, which may have any format and encoding that the server reads.
  * @param {Model} model
- * @param {File} file
+ * @param {FileList} files
  */
-export async function openFile(model, file) {
+export async function openFile(model, [file, ...others]) {
+  const skipped = others.map(({ name }) => name).join(", ");
+  const remark = skipped ? `One file is opened at a time. Not opened: ${skipped}.` : undefined;
   try {
-    model.open({ title: file.name, source: { bytes: new Uint8Array(await file.arrayBuffer()) } });
+    model.open({ title: file.name, remark, source: { bytes: new Uint8Array(await file.arrayBuffer()) } });
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
     const errors = [{ code: "unreadable", detail: "The browser could not read it. Is it a folder?" }];
     model.open({ title: file.name, cells: [], validation: { errors, warnings: [] } });
   }
+}
+
+/** @param {Model} model */
+function openNewBoard(model) {
+  const { newBoard, adaptNewBoard } = model.puzzle;
+  model.open({ title: "Untitled", cells: newBoard, ...adaptNewBoard?.(newBoard, model.keptOptions) });
 }
 
 /** @param {Model} model */
@@ -46,7 +55,7 @@ function examplePicker(model) {
 export function openPanel(model, ownSources) {
   const chooser = h("input", { type: "file", hidden: true });
   chooser.addEventListener("change", async () => {
-    if (chooser.files?.length) await openFile(model, chooser.files[0]);
+    if (chooser.files?.length) await openFile(model, chooser.files);
     chooser.value = "";
   });
   return h(
@@ -55,7 +64,7 @@ export function openPanel(model, ownSources) {
     h(
       "div",
       { class: "row even" },
-      button("New", () => model.open({ title: "Untitled", cells: model.puzzle.newBoard }), "new"),
+      button("New", () => openNewBoard(model), "new"),
       button("Open a file", () => chooser.click(), "file"),
       chooser,
     ),

@@ -1,4 +1,5 @@
 // Builds the elements that show a search's progress and its outcome.
+import { NOT_SEARCHED } from "../model/draft.js";
 import { h } from "../ui/dom.js";
 import { counted, duration, figure } from "../ui/numbers.js";
 
@@ -14,6 +15,7 @@ const STOP_MESSAGES = {
   memory: "The memory ran out.",
   cancelled: "The search was cancelled.",
   shutdown: "The server shut down.",
+  [NOT_SEARCHED]: "This solution came with the board. Solve looks for a better one.",
 };
 
 /** @param {"good" | "bad" | "open" | "quiet"} kind @param {string} text */

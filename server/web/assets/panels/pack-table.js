@@ -32,6 +32,7 @@ export class PackTable {
   #tally = h("span", { class: "quiet tally" });
   #progress = h("progress", { "aria-label": "Puzzles tried" });
   #action = button("", () => (this.#isSolving ? this.#stop() : this.#solve()));
+  #again = button("Solve again with these settings", () => this.#solveAgain());
   #save = button("Save with solutions", () => this.#download(), "save");
   #close = iconButton("Close the table", () => this.#model.change({ pack: undefined }), "close");
   #rows = h("tbody");
@@ -43,7 +44,7 @@ export class PackTable {
       "div",
       { class: "spread" },
       this.#title,
-      h("div", { class: "row" }, this.#tally, this.#action, this.#save, this.#close),
+      h("div", { class: "row" }, this.#tally, this.#action, this.#again, this.#save, this.#close),
     ),
     this.#progress,
     h(
@@ -60,7 +61,9 @@ export class PackTable {
     this.#save.hidden = !model.puzzle.packTools;
     model.watch(() => {
       if (model.draft.pack !== this.#pack) this.#takeOver(model.draft.pack);
-      if (!model.isPainting) this.#show();
+      if (model.isPainting) return;
+      this.#pack?.takeWork(model.draft);
+      this.#show();
     });
   }
 
@@ -99,6 +102,11 @@ export class PackTable {
     this.#show();
   }
 
+  #solveAgain() {
+    const { pack, options } = this.#model.draft;
+    this.#model.change({ pack: pack?.withSettings(options) });
+  }
+
   #stop() {
     this.#solving.stop();
     this.#isSolving = false;
@@ -135,6 +143,7 @@ export class PackTable {
     this.#progress.value = tried;
     this.#tally.textContent = `${figure(tried)} of ${figure(items.length)} tried, ${figure(solved)} solved`;
     this.#action.hidden = !this.#isSolving && !untried.length && !unfinished.length;
+    this.#again.hidden = !pack.differsIn(this.#model.draft.options);
     if (this.#isSolving) this.#action.textContent = "Stop";
     else if (untried.length) this.#action.textContent = `Go on with the other ${figure(untried.length)}`;
     else this.#action.textContent = `Search longer for ${figure(unfinished.length)}`;
@@ -151,9 +160,12 @@ export class PackTable {
 
   /** @param {Pack} pack @param {PackItem} item @param {number} place */
   #addRow(pack, item, place) {
-    const { title, cells, options } = item;
-    const open = () => this.#model.open({ title, cells, options, pack });
-    const link = button(title, open, undefined, { class: "link", disabled: !cells.length });
+    const open = () => {
+      const { title, cells, options, played = "" } = item;
+      const validation = item.error || item.warning ? undefined : { errors: [], warnings: [] };
+      this.#model.open({ title, cells, options, played, validation, pack, place }, true);
+    };
+    const link = button(item.title, open, undefined, { class: "link", disabled: !item.cells.length });
     const notes = h("span");
     const heading = [h("td", { class: "quiet" }, figure(place + 1)), h("td", {}, link, notes)];
     const row = this.#rows.appendChild(h("tr", {}, ...heading));
@@ -167,16 +179,18 @@ export class PackTable {
         row.append(...this.#resultCells(answer, error, isSolving));
       },
     );
-    const showNotes = whenChanged((/** @type {number | undefined} */ duplicateOf) =>
-      fill(
-        notes,
-        duplicateOf !== undefined && badge("open", `Same as no. ${figure(duplicateOf + 1)}`),
-        item.warning && h("p", { class: "open" }, item.warning),
-      ),
+    const showNotes = whenChanged(
+      (/** @type {number | undefined} */ duplicateOf, /** @type {boolean | undefined} */ isMended) =>
+        fill(
+          notes,
+          isMended && badge("quiet", "Mended"),
+          duplicateOf !== undefined && badge("open", `Same as no. ${figure(duplicateOf + 1)}`),
+          item.warning && h("p", { class: "open" }, item.warning),
+        ),
     );
     this.#rowUpdaters.push(() => {
       showResult(pack.answerOf(item), item.error, this.#isSolving);
-      showNotes(item.duplicateOf);
+      showNotes(item.duplicateOf, item.isMended);
     });
   }
 

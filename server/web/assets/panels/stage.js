@@ -7,6 +7,7 @@ import { Playback } from "../board/playback.js";
 import { isRead } from "../model/draft.js";
 import { iconButton, setAvailable } from "../ui/controls.js";
 import { fill, h, isFromField, whenChanged } from "../ui/dom.js";
+import { keepsArrowKeys } from "../ui/focus.js";
 import { counted } from "../ui/numbers.js";
 
 /** @import { Mark } from "../board/board-view.js" */
@@ -37,6 +38,8 @@ export class Stage extends EventTarget {
   #shownDraft;
   /** @type {unknown} identifies what is on the playback bar */
   #loaded;
+  /** The user's game when Solve was pressed. */
+  #playedBeforeSolve = "";
 
   /** @param {Model} model @param {Solver} solver */
   constructor(model, solver) {
@@ -45,17 +48,22 @@ export class Stage extends EventTarget {
     this.#solver = solver;
     this.#shownDraft = model.draft;
     this.view = new BoardView(model.puzzle);
-    this.painter = new Painter(model, this.view);
+    this.painter = new Painter(
+      model,
+      this.view,
+      (cell) => this.playback.replay?.homeOf?.(cell, this.playback.at) ?? cell,
+    );
     this.element = h(
       "section",
       { class: "card stage" },
       h("div", { class: "spread" }, h("div", { class: "row title" }, this.#title, this.#par), editControls(model)),
       this.painter.element,
-      h("div", { class: "well" }, this.view.element, this.#caption, this.underBoard),
+      h("div", { class: "well" }, this.view.element, this.view.zoomControls, this.#caption, this.underBoard),
       this.playback.element,
     );
     model.watch(() => this.#followModel());
     model.addEventListener("open", () => this.#onOpen());
+    solver.addEventListener("asked", () => (this.#playedBeforeSolve = model.draft.played));
     solver.addEventListener("solved", () => this.#playAnswer());
     this.playback.addEventListener("frame", () => this.draw());
     this.painter.addEventListener("change", () => this.#onBrushChange());
@@ -118,16 +126,18 @@ export class Stage extends EventTarget {
     return true;
   }
 
+  /** A user who has played on during the search stays in the game, and finds the solution under its button. */
   #playAnswer() {
+    if (this.#model.draft.played !== this.#playedBeforeSolve) return;
     this.switchTo(false);
     this.playback.playFromStart(this.#firstStepShown);
     if (this.playback.replay?.steps) this.#reveal();
   }
 
-  /** The arrow keys are for the new board now, and not for the list that it was picked from. */
+  /** The arrow keys are for the new board now, and not for the list that it was clicked in. */
   #onOpen() {
     const target = document.activeElement;
-    if (isFromField({ target })) return;
+    if (isFromField({ target }) || keepsArrowKeys(target)) return;
     this.#reveal();
     if (this.#model.puzzle.game && target !== document.body) this.view.surface.focus({ preventScroll: true });
   }
@@ -155,8 +165,9 @@ export class Stage extends EventTarget {
     });
     // The cells that make a board unsolvable are those of its starting position.
     const { cells: blamed = [], detail: reason = "" } = (this.movesShown ? undefined : answer?.reason) ?? {};
-    const faults = (draft.validation?.errors ?? []).flatMap(({ row, col, detail }) =>
-      row === undefined || col === undefined ? [] : [{ cell: [row, col], detail }],
+    const { errors = [], warnings = [] } = draft.validation ?? {};
+    const faults = [...errors, ...warnings.filter(({ code }) => code === "not_enclosed")].flatMap(
+      ({ row, col, detail }) => (row === undefined || col === undefined ? [] : [{ cell: [row, col], detail }]),
     );
     this.view.mark([
       ...faults,

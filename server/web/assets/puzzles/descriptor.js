@@ -1,6 +1,8 @@
 // The types of what a puzzle's folder gives to the rest of the playground, which knows no puzzle itself.
 
-/** @import { Outcome } from "../api/client.js" */
+import { overlaid, resized } from "../board/cells.js";
+
+/** @import { Fault, Outcome } from "../api/client.js" */
 /** @import { Cell, Cells } from "../board/cells.js" */
 /** @import { Colour, Pen } from "../board/pen.js" */
 /** @import { Draft, Options } from "../model/draft.js" */
@@ -16,6 +18,7 @@
  * @property {(at: number) => [headline: string, detail: string]} caption
  * @property {(pen: Pen, at: number) => void} draw is called in place of the puzzle's `drawPieces`
  * @property {string} [moves] one letter for each step, if the puzzle has a game
+ * @property {(cell: Cell, at: number) => Cell | undefined} [homeOf] where a piece that has moved to the cell began
  */
 
 /**
@@ -29,7 +32,9 @@
  * @property {string} [help]
  */
 
-/** @typedef {{cells?: Cells, options?: Options}} Edit */
+/** @typedef {Partial<Pick<Draft, "cells" | "options" | "uncut">>} Edit */
+
+/** @typedef {{cells: Cells, options?: Options, implied?: Options, solution?: string, warning?: Fault}} Reading */
 
 /**
  * An option that the page has a control for.
@@ -61,9 +66,10 @@
  * @property {(pack: Pack, signal: AbortSignal) => Promise<(number | undefined)[]>} findDuplicates gives for each item
  *   the place of an earlier one that equals it
  * @property {(pack: Pack, signal: AbortSignal) => Promise<File>} withSolutions gives the pack as a file to save
+ * @property {(cells: Cells, solution: string) => object} requestFrom a batch's item that starts from a solution
  */
 
-/** @typedef {{title: string, text: string, options?: Options}} Example */
+/** @typedef {{title: string, text: string, options?: Options, par?: number}} Example */
 
 /**
  * @typedef {object} Puzzle
@@ -76,12 +82,15 @@
  * @property {Setting[]} [readingOptions] the options that tell the server how to read a text or a file
  * @property {Brush[]} brushes
  * @property {Cells} newBoard what the New button opens
+ * @property {(cells: Cells, options: Options) => Edit} [adaptNewBoard] fits that to the settings
  * @property {[rows: string | undefined, cols: string]} sides the labels of the sizes that can be changed
  * @property {[least: number, most: number]} [sideLimits]
  * @property {(draft: Draft, size: Cell) => Edit} resize
  * @property {number} [cellHeight] in cell widths; 1 by default
- * @property {(board: ReadBoard, options: Options) => Edit & {cells: Cells}} fromServer converts a board that
+ * @property {(board: ReadBoard, draft: Pick<Draft, "options" | "implied">) => Reading} fromServer converts a board that
  *   `validate` gave, and adds the options that its file implies
+ * @property {(solution: string, options: Options) => {cost: number}} [measure] the counts of a solution's outcome, if
+ *   a file can hold one
  * @property {(cells: Cells) => string} format writes a board as text that the server reads
  * @property {(draft: Draft) => object} request the fields of a solve request that describe the board
  * @property {(draft: Draft, settings: object, signal: AbortSignal) => Promise<Outcome>} [solveLive] makes the puzzle
@@ -101,6 +110,18 @@
  * @property {PackTools} [packTools]
  * @property {(workspace: Workspace) => void} [extend] adds the puzzle's own controls to its page
  */
+
+/**
+ * A puzzle's `resize`, which gives back the cells that an earlier size had cut off.
+ * @param {string} blank the value of new cells
+ * @returns {Puzzle["resize"]}
+ */
+export function resizeWith(blank) {
+  return ({ cells, uncut = [] }, size) => {
+    const whole = overlaid(uncut, cells);
+    return { cells: resized(whole, size, blank), uncut: whole };
+  };
+}
 
 /** @type {Setting} */
 export const TIME_LIMIT = {

@@ -12,6 +12,7 @@ const ICONS = {
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   redo: "M15 14l5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
   new: "M12 5v14M5 12h14",
+  less: "M5 12h14",
   save: "M12 4v11M8 11l4 4 4-4M5 15v5h14v-5",
   restart: "M4 4v5h5M4.6 9A8 8 0 1 1 4 13",
   hint: "M10 21h4M9 17v-2a6.5 6.5 0 1 1 6 0v2z",

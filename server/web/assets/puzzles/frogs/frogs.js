@@ -1,7 +1,7 @@
 // The frogs' descriptor for the playground. Their board has two rows: the start, and the goal.
-import { cellsOfRows, formatCharacters, resized, rowText, valueAt, withValue } from "../../board/cells.js";
+import { cellsOfRows, formatCharacters, rowText, valueAt, withValue } from "../../board/cells.js";
 import { counted } from "../../ui/numbers.js";
-import { TIME_LIMIT } from "../descriptor.js";
+import { TIME_LIMIT, resizeWith } from "../descriptor.js";
 import { CELL_HEIGHT, COLOURS, drawCupIcon, drawFrogIcon, drawGround, drawRow } from "./frogs-art.js";
 
 /** @import { Outcome } from "../../api/client.js" */
@@ -81,7 +81,7 @@ export const frogs = {
   brushes: [...Object.keys(COLOURS).map(frogBrush), EMPTY_CUP],
   newBoard: cellsOfRows(["GGG*GGG", "GGG*GGG"]),
   sides: [undefined, "Cups"],
-  resize: ({ cells }, size) => ({ cells: resized(cells, size, "G") }),
+  resize: resizeWith("G"),
   cellHeight: CELL_HEIGHT,
   fromServer: ({ board: [start = "", goal = ""] }) => ({ cells: cellsOfRows([start, goal]) }),
   format: formatCharacters,

@@ -91,11 +91,15 @@ export function drawFog(pen, cells, clear) {
   const [rows, cols] = sizeOf(cells);
   const isClear = new Uint8Array(rows * cols);
   for (const [row, col] of clear) isClear[row * cols + col] = 1;
-  for (let row = 0; row < rows; row++) {
-    for (let col = 0, run = 0; col <= cols; col++) {
-      const goesOn = col < cols && !isClear[row * cols + col] && cells[row][col] !== "0";
-      if (run && !goesOn) pen.tile([row, col - run], FOG, run);
-      run = goesOn ? run + 1 : 0;
+  // Where several cells share a pixel, one of them stands for all, and walls fade too.
+  const stride = Math.max(1, Math.floor(1 / pen.cellSize));
+  const { top, left, bottom, right } = pen.visible;
+  const end = Math.min(right, cols);
+  for (let row = top; row < Math.min(bottom, rows); row += stride) {
+    for (let col = left, run = 0; col < end + stride; col += stride) {
+      const goesOn = col < end && !isClear[row * cols + col] && (stride > 1 || cells[row][col] !== "0");
+      if (run && !goesOn) pen.tile([row, col - run], FOG, run, stride);
+      run = goesOn ? run + stride : 0;
     }
   }
 }
@@ -106,13 +110,7 @@ export function drawFog(pen, cells, clear) {
  * @param {Cell[]} path
  */
 export function drawOutdatedPath(pen, path) {
-  // This is drawn in every frame of a stroke, so a long path is thinned to about one point for each four pixels.
-  const stride = Math.ceil(4 / pen.cellSize);
-  pen.trail(
-    ["#3444d640", "#c3ccff40"],
-    path.filter((_, i) => i % stride === 0),
-    0.2 * pen.zoom,
-  );
+  pen.trail(["#3444d640", "#c3ccff40"], path, 0.2 * pen.zoom);
 }
 
 /**
@@ -134,8 +132,10 @@ export function drawRange(pen, reached) {
 export function drawPath(pen, path, walked) {
   if (walked <= 0) return;
   const behind = [...path.slice(0, Math.floor(walked) + 1), along(path, walked)];
-  pen.trail(["#fff", "#141826"], behind, 0.34 * pen.zoom);
-  pen.trail(PATH, behind, 0.2 * pen.zoom);
+  // A wide line would hide a maze of tiny cells.
+  const zoom = pen.cellSize < 3 ? pen.zoom / 2 : pen.zoom;
+  pen.trail(["#fff", "#141826"], behind, 0.34 * zoom);
+  pen.trail(PATH, behind, 0.2 * zoom);
 }
 
 /** @param {Pen} pen */

@@ -6,10 +6,11 @@ import { drawGoal, drawStart, drawStop } from "./grid-art.js";
 /** @import { Cell } from "../../board/cells.js" */
 /** @import { Draft, Options } from "../../model/draft.js" */
 /** @import { Brush } from "../descriptor.js" */
+/** @typedef {Pick<Draft, "cells" | "options">} Board */
 
 /**
  * The cells in an option such as "1,2;3,4" that are on the board.
- * @param {Draft} draft
+ * @param {Board} draft
  * @param {string} name
  */
 function cellsIn({ cells, options }, name) {
@@ -25,7 +26,7 @@ function isOpen(cost) {
 
 /**
  * A start or goal that is not given, or is off the board, is the first or the last open cell.
- * @param {Draft} draft
+ * @param {Board} draft
  */
 export function markersOf(draft) {
   const { cells } = draft;
@@ -42,6 +43,15 @@ export function markersOf(draft) {
     goal: cellsIn(draft, "goal")[0] ?? [lastRow, Math.max(0, cells[lastRow].findLastIndex(isOpen))],
     via: cellsIn(draft, "via"),
   };
+}
+
+/**
+ * The options with a start and a goal, so that neither moves when the board is edited.
+ * @param {Board} draft
+ */
+export function withEnds(draft) {
+  const { start, goal } = markersOf(draft);
+  return { start: String(start), goal: String(goal), ...draft.options };
 }
 
 /** @param {string} label @param {"start" | "goal"} name @param {Brush["icon"]} icon @returns {Brush} */
@@ -82,12 +92,15 @@ const VIA = {
 export const MARKER_BRUSHES = [START, GOAL, VIA];
 
 /**
- * The brush of the start or the goal, whichever is nearer, if that is within reach.
+ * The brush of the start or the goal, whichever is nearer, if that is within reach. A marker's own brush
+ * places that marker, whatever is near.
  * @param {Draft} draft
  * @param {Cell} cell
  * @param {number} reach
+ * @param {Brush} [brush]
  */
-export function grabMarker(draft, cell, reach) {
+export function grabMarker(draft, cell, reach, brush) {
+  if (brush && MARKER_BRUSHES.includes(brush)) return undefined;
   const { start, goal } = markersOf(draft);
   const [toStart, toGoal] = [distance(cell, start), distance(cell, goal)];
   if (Math.min(toStart, toGoal) > reach) return undefined;

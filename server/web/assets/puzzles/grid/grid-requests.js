@@ -18,8 +18,6 @@ const PREPARE_MS = 55_000;
 /** With more changes than this, they are stored as a new map. */
 const MOST_CHANGES = 2000;
 
-const isDigitRow = cached((/** @type {string[]} */ row) => row.every((cost) => /^\d$/.test(cost)));
-
 const numbersOf = cached((/** @type {string[]} */ row) => row.map(Number));
 
 /**
@@ -27,7 +25,7 @@ const numbersOf = cached((/** @type {string[]} */ row) => row.map(Number));
  * @param {Cells} cells
  */
 export function isDigits(cells) {
-  return cells.every(isDigitRow);
+  return cells.every((row) => rowText(row).length === row.length);
 }
 
 /** @param {Cells} cells */

@@ -1,6 +1,7 @@
 // The weighted grid's descriptor for the playground. A board's cells are its costs, written as numbers.
 import { distance, formatCharacters, resized, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
+import { resizeWith } from "../descriptor.js";
 import {
   coloursOf,
   drawFog,
@@ -13,12 +14,13 @@ import {
   drawWaypoints,
 } from "./grid-art.js";
 import { EXAMPLES } from "./grid-examples.js";
-import { MARKER_BRUSHES, grabMarker, markersOf } from "./grid-markers.js";
+import { endFields } from "./grid-fields.js";
+import { MARKER_BRUSHES, grabMarker, markersOf, withEnds } from "./grid-markers.js";
+import { fromServer } from "./grid-reading.js";
 import { isDigits, requestFields, solveGrid } from "./grid-requests.js";
 
 /** @import { Cell, Cells } from "../../board/cells.js" */
-/** @import { Draft, Options } from "../../model/draft.js" */
-/** @import { ReadBoard } from "../../model/reading.js" */
+/** @import { Draft } from "../../model/draft.js" */
 /** @import { Brush, Puzzle, Replay, Setting } from "../descriptor.js" */
 /** @import { GridOutcome } from "./grid-requests.js" */
 
@@ -51,7 +53,7 @@ const SETTINGS = [
     ],
     isKept: true,
   },
-  switchSetting("include_explored", "Explored", "Hide", "Show"),
+  { ...switchSetting("include_explored", "Explored", "Hide", "Show"), isKept: true },
   {
     name: "diagonal",
     label: "Diagonals",
@@ -61,6 +63,7 @@ const SETTINGS = [
       ["one_side_open", "If one side is open"],
       ["always", "Always"],
     ],
+    isKept: true,
   },
   switchSetting("smooth", "Path", "By cells", "Smoothed"),
   { name: "max_cost", label: "Range", type: "number", placeholder: "Cost from the start", isSeparate: true },
@@ -92,19 +95,6 @@ const READING_OPTIONS = [
   { name: "legend_default", label: "Other symbols", placeholder: "wall" },
   { name: "threshold", label: "Threshold", type: "number", placeholder: "128: darker pixels are walls" },
 ];
-
-/**
- * A drawn maze brings its start and goal, and a Moving AI map its rule for diagonals.
- * @param {ReadBoard} read
- * @param {Options} options
- */
-function fromServer({ board, start, goal, diagonal }, options) {
-  const implied = Object.entries({ start, goal, diagonal }).filter(([, value]) => value !== undefined);
-  return {
-    cells: board.map((/** @type {unknown[]} */ row) => row.map(String)),
-    options: { ...options, ...Object.fromEntries(implied.map(([name, value]) => [name, String(value)])) },
-  };
-}
 
 /**
  * With only one column, a comma after each number keeps it from being read as a row of digits.
@@ -194,8 +184,9 @@ export const grid = {
     ...MARKER_BRUSHES,
   ],
   newBoard: resized([], [13, 21], "1"),
+  adaptNewBoard: (cells, options) => ({ options: withEnds({ cells, options }) }),
   sides: ["Rows", "Columns"],
-  resize: ({ cells }, size) => ({ cells: resized(cells, size, "1") }),
+  resize: resizeWith("1"),
   fromServer,
   format,
   request: requestFields,
@@ -218,4 +209,5 @@ export const grid = {
   replay,
   costInWords: (cost) => `Cost ${figure(cost)}`,
   facts,
+  extend: ({ model, stage }) => stage.underBoard.append(endFields(model)),
 };

@@ -6,11 +6,12 @@ import {
   distance,
   findAll,
   formatCharacters,
-  resized,
+  isSame,
   rowText,
   valueAt,
   withValue,
 } from "../../board/cells.js";
+import { resizeWith } from "../descriptor.js";
 import { ICONS, drawGround, drawScene, flatColourOf } from "./pacman-art.js";
 
 /** @import { Outcome } from "../../api/client.js" */
@@ -111,6 +112,7 @@ function replay({ cells }, outcome) {
   return {
     steps,
     secondsOf: (step) => (tenthsOf(step) / 10) * CLOCK_SECONDS,
+    homeOf: (cell, at) => (isSame(cell, along(path, at).map(Math.round)) ? path[0] : undefined),
 
     caption(at) {
       const tenths = clock[Math.floor(at)] + (at % 1) * tenthsOf(Math.floor(at));
@@ -158,7 +160,7 @@ export const pacman = {
   brushes: [groundBrush("X"), groundBrush("."), ...Object.values(PIECE_BRUSHES)],
   newBoard: cellsOfRows(["P..........", ...Array(5).fill("..........."), "..........B"]),
   sides: ["Rows", "Columns"],
-  resize: ({ cells }, size) => ({ cells: resized(cells, size, ".") }),
+  resize: resizeWith("."),
   fromServer: ({ board }) => ({ cells: cellsOfRows(board) }),
   format: formatCharacters,
   request: ({ cells }) => ({ map: cells.map(rowText) }),

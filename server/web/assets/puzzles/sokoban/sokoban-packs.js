@@ -1,8 +1,9 @@
 // What the playground does with a Sokoban pack besides solving it: it finds duplicates, and saves it with solutions.
 import { fetchBytes, streamBatch } from "../../api/client.js";
-import { withRetries } from "../../api/failures.js";
+import { request, withRetries } from "../../api/failures.js";
 import { formatCharacters, rowText } from "../../board/cells.js";
 import { bytesOfPack, stringOfPack } from "./pack-bytes.js";
+import { rowsOf } from "./sokoban-rules.js";
 
 /** @import { Pack } from "../../model/pack.js" */
 /** @import { PackTools } from "../descriptor.js" */
@@ -28,9 +29,28 @@ async function sokOf({ source, items }, signal) {
 /** @param {import("../../api/client.js").Call} call @param {AbortSignal} signal */
 async function fetchSok(call, signal) {
   const headers = { Accept: "text/x-sok" };
-  const request = { ...call, headers, signal, workMs: BATCH_MS };
-  const { bytes, charset } = await withRetries(signal, () => fetchBytes(BATCH, request));
+  const sent = { ...call, headers, signal, workMs: BATCH_MS };
+  const { bytes, charset } = await withRetries(signal, () => fetchBytes(BATCH, sent));
   return { text: stringOfPack(bytes, charset), charset };
+}
+
+/**
+ * Puts the rows of the mended levels in place of the faulty ones. The text around them stays.
+ * @param {string} text the pack's
+ * @param {Pack} pack
+ * @param {AbortSignal} signal
+ */
+async function withMendedLevels(text, { items }, signal) {
+  if (!items.some((item) => item.isMended)) return text;
+  const query = { include_board: true };
+  const { boards } = await request("v1/sokoban/validate", { body: text, query, signal, workMs: BATCH_MS });
+  const lines = text.split(/(?<=\n|\r(?!\n))/);
+  const [lineEnd] = /\r\n?|\n/.exec(text) ?? ["\n"];
+  for (const [place, { isMended, cells }] of [...items.entries()].reverse()) {
+    const { line, line_count: count } = boards[place];
+    if (isMended) lines.splice(line - 1, count, ...rowsOf(cells).map((row) => row + lineEnd));
+  }
+  return lines.join("");
 }
 
 /** @type {PackTools} */
@@ -50,9 +70,16 @@ export const PACK_TOOLS = {
   },
 
   async withSolutions(pack, signal) {
-    const items = pack.items.map((item, place) => ({ index: place + 1, solution: pack.answerOf(item)?.solution }));
     const { text, charset } = await sokOf(pack, signal);
-    const solved = await fetchSok({ body: { operation: "verify", level: text, items } }, signal);
-    return new File([bytesOfPack(solved.text, charset)], `${pack.title.replace(/\.\w+$/, "")} (solved).sok`);
+    let level = await withMendedLevels(text, pack, signal);
+    // A request adds one solution to each level, and a level may have one for each objective.
+    const solutions = pack.items.map((item) => pack.solutionsOf(item));
+    while (solutions.some((each) => each.length)) {
+      const items = solutions.map((each, place) => ({ index: place + 1, solution: each.pop() }));
+      level = (await fetchSok({ body: { operation: "verify", level, items } }, signal)).text;
+    }
+    return new File([bytesOfPack(level, charset)], `${pack.title.replace(/\.\w+$/, "")} (solved).sok`);
   },
+
+  requestFrom: (cells, solution) => ({ level: `${rowsOf(cells).join("\n")}\n\nSolution\n${solution}\n` }),
 };

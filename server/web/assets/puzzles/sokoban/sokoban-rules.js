@@ -1,5 +1,5 @@
 // Sokoban's rules, so that the user can play without a request for each move.
-import { STEPS, beside, findAll, valueAt } from "../../board/cells.js";
+import { STEPS, beside, findAll, rowText, valueAt } from "../../board/cells.js";
 
 /** @import { Cell, Cells } from "../../board/cells.js" */
 
@@ -18,6 +18,15 @@ function isWall(cells, cell) {
 /** @param {Cells} cells @param {Cell} cell */
 export function isGoal(cells, cell) {
   return ".*+".includes(valueAt(cells, cell) ?? "#");
+}
+
+/**
+ * A reader trims the blanks at a row's end, and a margin that all rows have. Floor in those places is written as `-`.
+ * @param {Cells} cells
+ */
+export function rowsOf(cells) {
+  const trimmed = cells.every((row) => row[0] === " ") ? /^ +| +$/g : / +$/;
+  return cells.map((row) => rowText(row).replace(trimmed, (blanks) => "-".repeat(blanks.length)));
 }
 
 /** @param {Cells} cells @returns {Position} */

@@ -1,17 +1,18 @@
 // Sokoban's descriptor for the playground. A board's cells are the characters of the xsb notation.
-import { cellsOfRows, findAll, resized, rowText, valueAt, withValue } from "../../board/cells.js";
+import { cellsOfRows, findAll, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
-import { TIME_LIMIT } from "../descriptor.js";
+import { TIME_LIMIT, resizeWith } from "../descriptor.js";
 import { Advice } from "./sokoban-advice.js";
 import { ICONS, drawGround, drawPosition, flatColourOf } from "./sokoban-art.js";
 import { EXAMPLES } from "./sokoban-examples.js";
 import { levelSources } from "./sokoban-levels.js";
 import { PACK_TOOLS } from "./sokoban-packs.js";
 import { replayOf } from "./sokoban-replay.js";
-import { isGoal, moveTowards, positionAfter, startOf } from "./sokoban-rules.js";
+import { isGoal, moveTowards, positionAfter, rowsOf, startOf } from "./sokoban-rules.js";
 
 /** @import { Outcome } from "../../api/client.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
+/** @import { Options } from "../../model/draft.js" */
 /** @import { Brush, Puzzle, Setting } from "../descriptor.js" */
 
 /** @type {Record<string, string>} */
@@ -58,15 +59,6 @@ const SETTINGS = [
     isKept: true,
   },
 ];
-
-/**
- * A reader trims the blanks at a row's end, and a margin that all rows have. Floor in those places is written as `-`.
- * @param {Cells} cells
- */
-function rowsOf(cells) {
-  const trimmed = cells.every((row) => row[0] === " ") ? /^ +| +$/g : / +$/;
-  return cells.map((row) => rowText(row).replace(trimmed, (blanks) => "-".repeat(blanks.length)));
-}
 
 /** @param {Cells} cells @param {Cell} cell @param {string} onFloor @param {string} onGoal */
 function withPiece(cells, cell, onFloor, onGoal) {
@@ -122,6 +114,14 @@ function facts(outcome) {
   return [[name, figure(count) + (proof ?? "")]];
 }
 
+/** @param {string} solution @param {Options} options */
+function measure(solution, { objective = "moves" }) {
+  const [moves, pushes] = [solution.length, solution.replace(/[a-z]/g, "").length];
+  const [cost, second] = objective.startsWith("pushes") ? [pushes, moves] : [moves, pushes];
+  const tieBreak = objective.includes("_then_") ? { cost: second, optimal: false, lower_bound: 0 } : undefined;
+  return { objective, cost, moves, pushes, tie_break: tieBreak };
+}
+
 /** @type {Puzzle} */
 export const sokoban = {
   name: "sokoban",
@@ -138,8 +138,10 @@ export const sokoban = {
   brushes: BRUSHES,
   newBoard: cellsOfRows(["#########", ...Array(5).fill("#       #"), "#########"]),
   sides: ["Rows", "Columns"],
-  resize: ({ cells }, size) => ({ cells: resized(cells, size, " ") }),
-  fromServer: ({ board }) => ({
+  resize: resizeWith(" "),
+  measure,
+  fromServer: ({ board, solution }) => ({
+    solution,
     cells: cellsOfRows(board.map((/** @type {string} */ row) => row.replace(/[-_]/g, " "))),
   }),
   format: (cells) => rowsOf(cells).join("\n"),

@@ -33,7 +33,7 @@ function spiral([rows, cols], first = 1) {
   return [Array.from({ length: cols }, (_, col) => first + col), ...below];
 }
 
-/** @param {Draft} draft */
+/** @param {Pick<Draft, "cells" | "options">} draft */
 export function goalOf({ cells, options }, size = sizeOf(cells)) {
   if (options.blank !== "spiral") return orderedBoard(size, options.blank === "first");
   return spiral(size).map((row) => row.map((tile) => String(tile % (size[0] * size[1]))));

@@ -1,5 +1,5 @@
 // The sliding tiles' descriptor for the playground. A board's cells are the tiles' numbers, and "0" is the blank.
-import { beside, boardKey, isSame, valueAt } from "../../board/cells.js";
+import { beside, boardKey, isSame, sizeOf, valueAt } from "../../board/cells.js";
 import { button } from "../../ui/controls.js";
 import { counted, figure } from "../../ui/numbers.js";
 import { TIME_LIMIT } from "../descriptor.js";
@@ -100,9 +100,12 @@ export const tiles = {
     },
   ],
   newBoard: orderedBoard([4, 4], false),
+  adaptNewBoard: (cells, options) => ({ cells: goalOf({ cells, options }) }),
   sides: ["Rows", "Columns"],
   sideLimits: [2, 10],
-  resize: (draft, size) => ({ cells: goalOf(draft, size) }),
+  resize({ cells, options, uncut = cells }, size) {
+    return { cells: isSame(sizeOf(uncut), size) ? uncut : goalOf({ cells, options }, size), uncut };
+  },
   fromServer: ({ board }) => ({ cells: board.map((/** @type {unknown[]} */ row) => row.map(String)) }),
   format,
   request: (draft) => ({
