@@ -81,9 +81,8 @@ size_t pz_text_number(pz_text text, char decimal_mark, double *value);
 
 #define PZ_MAX_MOVES 16777216
 
-/* Reads the letters of a Sokoban or Pac-Man solution. It drops blanks, line breaks, the numbers
- * of steps and a saved game's *, expands run lengths such as "3l" and "2(ud)", and turns a solution
- * in NSEW into LURD. The replay decides whether the letters are moves. Returns NULL on failure. */
+/* Reads directions as the letters of LURD; see pz_read_move_list in play.h, which knows a game's
+ * other moves too. Returns NULL on failure. */
 const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report);
 
 PZ_END_DECLS

@@ -4,6 +4,7 @@
  * A lost game stays lost, and only some moves may lose it. So the losing move is found among those
  * by an exponential search backward to a solvable position, and then a binary search. */
 #include "core/budget_internal.h"
+#include "play/aside.h"
 #include "play/replay.h"
 
 /* The places in a list of the moves that may lose. */
@@ -23,7 +24,7 @@ static pz_status status_after(pz_budget *budget, const pz_game *game, void *posi
     played.count = count;
     game->rules->set_start(game, position);
     return pz_play(budget, game, position, played, NULL, NULL).legal && pz_spend(budget, count)
-               ? game->rules->solve(budget, game, position, PZ_ANY_SOLUTION).status
+               ? pz_solve_aside(budget, game, position, PZ_ANY_SOLUTION, NULL).status
                : PZ_UNKNOWN;
 }
 

@@ -1,10 +1,10 @@
-/* Reads the letters of a solution as people save them: with line breaks, with run lengths or
- * numbered steps, and in LURD or in the points of the compass. */
+/* Reads the letters of a solution as people save them: with line breaks, and with run lengths or
+ * numbered steps. move_words.c has first turned its directions into letters. */
 #include <string.h>
 
 #include "core/budget_internal.h"
 #include "text/lines.h"
-#include "text/reader.h"
+#include "text/move_words.h"
 #include "text/solution_lines.h"
 
 enum { MAX_GROUP_DEPTH = 16 };
@@ -69,35 +69,17 @@ static bool read_character(moves_reader *r, char c) {
         r->groups[r->depth++] = (group){r->letters.count, count};
         return true;
     }
-    return PZ_APPEND(&r->reader.budget->kept, &r->letters, c ? c : '?') &&
+    if (!is_letter(c)) {
+        return refuse(r, "a number that neither counts moves nor numbers a step");
+    }
+    return PZ_APPEND(&r->reader.budget->kept, &r->letters, c) &&
            repeat(r, r->letters.count - 1, count);
-}
-
-/* Turns NSEW into LURD, in the same case. A solution that also has a letter of LURD or the A of
- * WASD is left alone, for the replay to refuse: its S and W may mean something else. */
-static bool translate_compass(pz_budget *budget, char *letters) {
-    static const char compass[] = "nsewNSEW";
-    static const char lurd[] = "udrlUDRL";
-    if (strpbrk(letters, "lurdaLURDA")) {
-        return true;
-    }
-    for (size_t i = 0; letters[i]; i++) {
-        const char *point = strchr(compass, letters[i]);
-        if (point) {
-            letters[i] = lurd[point - compass];
-        }
-        if (!pz_spend(budget, 2)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static bool read_moves(moves_reader *r, pz_text text) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
-        if (!pz_spend(r->reader.budget, 1) ||
-            (!is_white_space(c) && c != '*' && !read_character(r, c))) {
+        if (!pz_spend(r->reader.budget, 1) || (!is_white_space(c) && !read_character(r, c))) {
             return false;
         }
     }
@@ -163,18 +145,27 @@ static bool is_in_jump(char c) {
     return is_in_moves(c) & (c != ']');
 }
 
-/* Such a game starts with its first jump, which may be empty. */
+/* Such a game starts with its first jump, which may be empty, and goes on after it. */
 static bool is_played_backwards(pz_text text) {
-    return skip_prefix(&text, "[") &&
-           starts_with_word(text_after(text, span_at_start(text, is_in_jump)), "]");
+    if (!skip_prefix(&text, "[")) {
+        return false;
+    }
+    text = text_after(text, span_at_start(text, is_in_jump));
+    return skip_prefix(&text, "]") && span_at_start(text, is_move_separator) < text.size;
 }
 
-const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
+static pz_text without_white_space(pz_text text) {
+    text = text_after(text, span_at_start(text, is_white_space));
+    return first_bytes(text, text.size - span_at_end(text, is_white_space));
+}
+
+char *pz_read_letters(pz_budget *budget, pz_text text, pz_move_vocabulary vocabulary,
+                      pz_report *report) {
     moves_reader r = {.reader = pz_reader_open(budget, NULL, report)};
     if (!pz_text_tidy(budget, &text)) {
         return NULL;
     }
-    text = text_after(text, span_at_start(text, is_white_space));
+    text = without_white_space(text);
     if (is_played_backwards(text)) {
         pz_error(&r.reader, "reverse_game", PZ_NO_CELL,
                  "%s starts with a jump in [ ], as a game does that was played backwards from the "
@@ -182,6 +173,10 @@ const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
                  pz_quote(text).string);
         return NULL;
     }
+    if (!pz_spell_as_letters(&r.reader, vocabulary, &text)) {
+        return NULL;
+    }
+    text = without_white_space(text);
     if (!(may_be_numbered(text) ? read_numbered_steps(&r, text) : read_moves(&r, text))) {
         return NULL;
     }
@@ -189,8 +184,9 @@ const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
         refuse(&r, r.count ? "a count with nothing to repeat" : "a '(' that is still open");
         return NULL;
     }
-    if (!PZ_APPEND(&budget->kept, &r.letters, '\0')) {
-        return NULL;
-    }
-    return translate_compass(budget, r.letters.items) ? r.letters.items : NULL;
+    return PZ_APPEND(&budget->kept, &r.letters, '\0') ? r.letters.items : NULL;
+}
+
+const char *pz_moves_read(pz_budget *budget, pz_text text, pz_report *report) {
+    return pz_read_letters(budget, text, (pz_move_vocabulary){0}, report);
 }

@@ -97,7 +97,6 @@ def test_xml_that_will_not_do(server, text, words):
     ("sokoban", ONE_BOX | {"solution": "uru\n3l"}, {"solved": True, "cost": 6, "pushes": 4}, None),
     ("sokoban", ONE_BOX | {"solution": "Uru", "objective": "pushes"}, {"solved": False, "cost": 1, "moves": 3}, None),
     ("sokoban", ONE_BOX | {"solution": "2U"}, {"cost": 1}, (1, "box_blocked")),
-    ("sokoban", ONE_BOX | {"solution": "Ux"}, {"cost": 1}, (1, "unknown_move")),
     ("pacman", PACMAN | {"solution": "dlD"}, {"solved": True, "cost": 1.7}, None),
     ("pacman", PACMAN | {"solution": "dL"}, {"cost": 1.0}, (1, "tongue_missed")),
     ("grid", RING | {"path": [[0, 0], {"x": 1, "y": 0}, [0, 2], [1, 2], [2, 2]]}, {"solved": True, "cost": 5.5}, None),

@@ -1,5 +1,5 @@
-/* The game interface. Each puzzle's search, hint and best moves are held against a plain search
- * that knows nothing but the rules. */
+/* The game interface. Each puzzle's search, hint, best moves and grades are held against a plain
+ * search that knows nothing but the rules. */
 #include <math.h>
 
 #include "small_level.h"
@@ -206,7 +206,71 @@ static void check_a_walk(const graph *g, pz_random *random) {
     }
 }
 
-START_TEST(hints_and_best_moves_agree_with_a_plain_search) {
+static bool is_figure(double figure, double expected) {
+    return isfinite(expected) ? fabs(figure - expected) < 1e-9 : isnan(figure);
+}
+
+static bool is_cost(double cost, double expected) {
+    return is_figure(cost, isinf(expected) ? -1 : expected);
+}
+
+/* The index among a position's legal moves of a random one, which is often a best one. */
+static size_t choose_move(const graph *g, size_t at, pz_random *random) {
+    size_t choice = (size_t)random_below(random, (int)g->move_count[at]);
+    for (int tries = 4 * random_below(random, 3); tries > 0; tries--) {
+        if (g->moves[at][choice].step.cost + g->to_go[g->moves[at][choice].to] <= g->to_go[at]) {
+            break;
+        }
+        choice = (size_t)random_below(random, (int)g->move_count[at]);
+    }
+    return choice;
+}
+
+/* Grades a game of good, bad and illegal moves. */
+static void check_a_grade(const graph *g, pz_random *random) {
+    enum { LONGEST = 40 };
+    char letters[LONGEST];
+    pz_pos cells[LONGEST];
+    bool has_letters = g->game->rules->move_form == PZ_LETTER_MOVES;
+    pz_moves sent = {has_letters ? letters : NULL, has_letters ? NULL : cells, 0};
+    size_t nodes[LONGEST + 1] = {0};
+    double costs[LONGEST];
+    double total = 0;
+    size_t legal = 0;
+    size_t lost_at = PZ_NO_MOVE;
+    for (size_t at = 0; sent.count < LONGEST && g->move_count[at] > 0; sent.count++) {
+        pz_move move = {'?', {99, 99}};
+        if (random_below(random, 8) > 0) {
+            size_t choice = choose_move(g, at, random);
+            size_t to = g->moves[at][choice].to;
+            move = g->moves[at][choice].step.move;
+            total += costs[legal] = g->moves[at][choice].step.cost;
+            lost_at = isinf(g->to_go[to]) && !isinf(g->to_go[at]) ? sent.count : lost_at;
+            at = nodes[++legal] = to;
+        } else if (g->game->rules->is_solved(g->game, g->positions[at])) {
+            break;
+        }
+        letters[sent.count] = move.letter;
+        cells[sent.count] = move.cell;
+    }
+    pz_played played = pz_play_list(budget, g->game, sent, PZ_SKIP_ILLEGAL);
+    REQUIRE(played.moves.count == legal && played.skipped_count == sent.count - legal &&
+                is_figure(played.replay.cost, total),
+            "%zu legal moves, not %zu", played.moves.count, legal);
+    pz_grade grade = pz_grade_moves(budget, g->game, &played);
+    REQUIRE(grade.moves && !grade.stopped_by && is_cost(grade.optimal_cost, g->to_go[0]) &&
+                is_figure(grade.excess, played.replay.solved ? total - g->to_go[0] : NAN) &&
+                grade.lost_at == lost_at,
+            "optimal %g, excess %g, lost at %zu", grade.optimal_cost, grade.excess, grade.lost_at);
+    for (size_t i = 0; i < legal; i++) {
+        double after = g->to_go[nodes[i + 1]];
+        REQUIRE(is_cost(grade.moves[i].cost_to_go, after) &&
+                    is_figure(grade.moves[i].regret, costs[i] + after - g->to_go[nodes[i]]),
+                "move %zu: %g to go, not %g", i, grade.moves[i].cost_to_go, after);
+    }
+}
+
+START_TEST(hints_best_moves_and_grades_agree_with_a_plain_search) {
     static graph g;
     pz_random random = {41};
     int solvable = 0;
@@ -215,6 +279,8 @@ START_TEST(hints_and_best_moves_agree_with_a_plain_search) {
         if (explore(&g, &game)) {
             relax(&g);
             check_a_walk(&g, &random);
+            check_a_grade(&g, &random);
+            check_a_grade(&g, &random);
             solvable += !isinf(g.to_go[0]);
         }
     }
@@ -229,8 +295,21 @@ START_TEST(a_hint_after_an_illegal_move_is_refused) {
 }
 END_TEST
 
+START_TEST(a_grade_without_time_proves_nothing_false) {
+    pz_tiles tiles = {2, 3, (const uint8_t[]){1, 2, 3, 4, 0, 5}, NULL};
+    pz_game game = pz_tiles_as_game(&tiles, NULL);
+    pz_played played = pz_play_list(budget, &game, pz_letter_moves("udr"), PZ_STOP_AT_ILLEGAL);
+    pz_budget_set_deadline(budget, 0);
+    pz_grade grade = pz_grade_moves(budget, &game, &played);
+    ck_assert_int_eq(grade.stopped_by, PZ_STOPPED_BY_TIME);
+    ck_assert(isnan(grade.optimal_cost) && isnan(grade.excess) && isnan(grade.moves[0].regret));
+    ck_assert(grade.lost_at == PZ_NO_MOVE);
+}
+END_TEST
+
 void add_game_tests(TCase *tests) {
-    tcase_add_loop_test(tests, hints_and_best_moves_agree_with_a_plain_search, 0,
+    tcase_add_loop_test(tests, hints_best_moves_and_grades_agree_with_a_plain_search, 0,
                         COUNT(RANDOM_GAMES));
+    tcase_add_test(tests, a_grade_without_time_proves_nothing_false);
     tcase_add_test(tests, a_hint_after_an_illegal_move_is_refused);
 }
