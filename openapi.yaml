@@ -139,6 +139,7 @@ paths:
             schema: {allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {level: ["#####", "#@$.#", "#####"]}
           text/plain:
+            example: "#####\n#@$.#\n#####\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Validation"}
@@ -171,10 +172,12 @@ paths:
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
                 solution:
-                  anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]
+                  anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]
                   description: Required, unless the level is sent with a stored solution that solves it.
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
+            example: "#####\n#@$.#\n#####\n"
+            x-example-query: {solution: "R"}
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
@@ -209,9 +212,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
+            example: "#####\n#@$.#\n#####\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
@@ -237,7 +241,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
-                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], played: U}
       responses:
         "200": {$ref: "#/components/responses/Solved"}
@@ -267,7 +271,7 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example:
               level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"]
               solution: lrUdruuLLL
@@ -305,9 +309,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
               properties:
-                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example: {level: ["#####", "#@  #", "# $ #", "#  .#", "#####"], played: r}
           text/plain:
+            example: "#####\n#@$.#\n#####\n"
             schema: {type: string}
       responses:
         "200":
@@ -351,6 +356,8 @@ paths:
                 to: {type: string, enum: [xsb, pbf, hbdw, rle]}
             example: {level: ["HHHHH", "HWBDH", "HHHHH"], to: xsb}
           text/plain:
+            example: "HHHHH\nHWBDH\nHHHHH\n"
+            x-example-query: {to: xsb}
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Converted"}
@@ -485,6 +492,7 @@ paths:
             schema: {$ref: "#/components/schemas/GridRequest"}
             example: {grid: [[1, 9, 1], [1, 9, 1], [1, 1, 1]], start: [0, 0], goal: [0, 2]}
           text/plain:
+            example: "#####\n#S.E#\n#####\n"
             schema:
               type: string
               description: Rows of digits, or numbers between commas, semicolons or blanks.
@@ -557,6 +565,7 @@ paths:
             schema: {allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1]}
           text/plain:
+            example: "#####\n#S.E#\n#####\n"
             schema: {type: string}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/GridFile"}
@@ -607,6 +616,8 @@ paths:
               required: [path]
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
+            example: "191\n"
+            x-example-query: {start: "0,0", goal: "0,1", path: "0,0;0,1"}
             schema: {type: string}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/GridFile"}
@@ -656,9 +667,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}]}
+                path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
+            example: "#####\n#S.E#\n#####\n"
             schema: {type: string}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/GridFile"}
@@ -709,8 +721,8 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
               properties:
-                goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null"}]}
-                goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}], description: In place of `goals`.}
+                goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null", title: Not given}]}
+                goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}], description: In place of `goals`.}
                 max_cost: {type: [number, "null"], minimum: 0, description: Cells that cost more count as having no way.}
             example: {grid: ["12301"], goals: [[0, 0]]}
       responses:
@@ -793,14 +805,15 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/GridReading"}]
               properties:
-                grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null"}]}
+                grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null", title: Not given}]}
                 map_id: {type: [string, "null"], description: "The map to edit, in place of `grid`."}
-                changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null"}]}
-                diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
+                changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null", title: Not given}]}
+                diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null", title: Not given}]}
                 time_limit_ms: {type: [integer, "null"], minimum: 1}
                 strict: {type: [boolean, "null"]}
             example: {grid: ["191", "111"], diagonal: never}
           text/plain:
+            example: "#####\n#S.E#\n#####\n"
             schema: {type: string}
           application/octet-stream:
             schema: {$ref: "#/components/schemas/GridFile"}
@@ -927,6 +940,7 @@ paths:
             schema: {allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {map: [XP, .S, B.]}
           text/plain:
+            example: "XP\n.S\nB.\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Validation"}
@@ -959,6 +973,8 @@ paths:
               required: [solution]
             example: {map: [XP, .S, B.], solution: dlD}
           text/plain:
+            example: "XP\n.S\nB.\n"
+            x-example-query: {solution: "dlD"}
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
@@ -990,9 +1006,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example: {map: [XP, .S, B.], solution: dlD}
           text/plain:
+            example: "XP\n.S\nB.\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
@@ -1089,6 +1106,7 @@ paths:
             schema: {allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {start: "*WB", goal: "BW*"}
           text/plain:
+            example: "*WB\nBW*\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Validation"}
@@ -1100,6 +1118,7 @@ paths:
       tags: [frogs]
       summary: Judge a path
       parameters:
+        - {name: path, in: query, schema: {type: string}, description: "The rows, with commas between."}
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
@@ -1120,6 +1139,8 @@ paths:
               required: [path]
             example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
           text/plain:
+            example: "*WB\nBW*\n"
+            x-example-query: {path: "*WB,BW*"}
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
@@ -1150,9 +1171,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null"}]}
+                path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}]}
             example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
           text/plain:
+            example: "*WB\nBW*\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
@@ -1253,6 +1275,7 @@ paths:
             schema: {allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}]}
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]]}
           text/plain:
+            example: "1 2 3\n4 _ 6\n7 5 8\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Validation"}
@@ -1286,6 +1309,8 @@ paths:
               required: [solution]
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
           text/plain:
+            example: "1 2 3\n4 0 6\n7 5 8\n"
+            x-example-query: {solution: "dr"}
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
@@ -1318,9 +1343,10 @@ paths:
               type: object
               allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/PictureOptions"}]
               properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}]}
+                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
           text/plain:
+            example: "1 2 3\n4 _ 6\n7 5 8\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
@@ -1852,38 +1878,44 @@ components:
 
   schemas:
     Cell:
+      title: Cell
       description: "`[row, col]`"
       type: array
       items: {type: integer}
       minItems: 2
       maxItems: 2
     Position:
+      title: Position
       anyOf:
         - $ref: "#/components/schemas/Cell"
-        - {type: array, minItems: 2, maxItems: 2, items: {type: [integer, string]}, description: 'Such as `["2", "3"]`.'}
-        - {type: string, description: "Such as `2,3`: the row, then the column."}
-        - type: object
+        - {title: Pair of numbers or texts, type: array, minItems: 2, maxItems: 2, items: {type: [integer, string]}, description: 'Such as `["2", "3"]`.'}
+        - {title: Text, type: string, description: "Such as `2,3`: the row, then the column."}
+        - title: Object with row and col
+          type: object
           required: [row, col]
           additionalProperties: false
           properties: {row: {type: [integer, string]}, col: {type: [integer, string]}}
-        - type: object
+        - title: Object with x and y
+          type: object
           required: [x, y]
           additionalProperties: false
           properties: {x: {type: [integer, string], description: The column.}, y: {type: [integer, string]}}
-    Cells: {type: array, items: {$ref: "#/components/schemas/Position"}}
-    Goals: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Position"}}
-    Rows: {type: array, items: {type: string}}
+    Cells: {title: Cells, type: array, items: {$ref: "#/components/schemas/Position"}}
+    Goals: {title: Goals, type: array, minItems: 1, items: {$ref: "#/components/schemas/Position"}}
+    Rows: {title: Rows, type: array, items: {type: string}}
     Board:
+      title: Board
       description: >-
         One string with line breaks, an array of rows, or a matrix of single characters or, with a
         `legend`, of whole numbers. Positions count an array's rows and columns as they were sent. The
         array may also be the whole body, with the other fields in the query string; sent to `batch`,
         an array of such boards is its items.
       anyOf:
-        - type: string
-        - {type: array, items: {type: string}}
-        - {type: array, items: {type: array, items: {type: string, minLength: 1, maxLength: 1}}}
-        - {type: array, items: {type: array, items: {type: integer}}}
+        - title: Text
+          type: string
+        - {title: List of strings, type: array, items: {type: string}}
+        - {title: Matrix of characters, type: array, items: {type: array, items: {type: string, minLength: 1, maxLength: 1}}}
+        - {title: Matrix of whole numbers, type: array, items: {type: array, items: {type: integer}}}
     Legend:
       description: >-
         Meanings for the symbols of another alphabet, laid over the usual reading. A symbol is a
@@ -1894,15 +1926,18 @@ components:
         a letter or `empty`. The empty symbol names an empty cell, or what a short row leaves out.
         As a string it is written `0:1,1:wall`.
       anyOf:
-        - {type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
-        - type: string
-        - type: "null"
+        - {title: Object, type: object, maxProperties: 256, additionalProperties: {type: [string, number]}}
+        - title: Text
+          type: string
+        - title: Not given
+          type: "null"
     LegendDefault:
       description: >-
         The meaning of every symbol that `legend` does not name, in place of its usual one. A raster's
         `NODATA_value` stays a wall.
       type: [string, number, "null"]
     Moves:
+      title: Moves
       description: >-
         Up to 16,777,216 of the letters `lurd`, or of `nsew`, whose case matters only for Pac-Man. Blanks and line
         breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`. Steps may be numbered from 0 or 1, as
@@ -1970,7 +2005,7 @@ components:
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
         level:
-          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null"}]
+          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null", title: Not given}]
           description: >-
             Up to 256 by 256 cells, with one player, 1 to 1,024 boxes, and as many goals. Everything
             outside the text is wall.
@@ -2003,6 +2038,7 @@ components:
           type: [integer, "null"]
           minimum: 1
     Grid:
+      title: Grid
       description: >-
         Up to 16,777,216 costs, as a matrix, rows of digits, a drawn maze, or the text of a CSV, Moving AI,
         ESRI ASCII or plain PGM file. Entering a cell costs its value, and the start is not paid. 0 and
@@ -2011,7 +2047,7 @@ components:
         and `goal`. A path that starts in a Moving AI map's water needs a `legend` that names `W`, and so do
         `field` and `maps`.
       anyOf:
-        - {type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
+        - {title: Matrix of values, type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
         - $ref: "#/components/schemas/Board"
     GridFile:
       description: >-
@@ -2045,6 +2081,7 @@ components:
           minimum: 0
           maximum: 256
     Diagonal:
+      title: Diagonal
       description: >-
         When a diagonal step is allowed, by the two cells it passes between. It costs the root of 2
         times the cell entered. By default `never`; for a Moving AI map `both_sides_open`; for a
@@ -2052,6 +2089,7 @@ components:
       type: string
       enum: [never, both_sides_open, one_side_open, always]
     Changes:
+      title: Changes
       description: New costs for some cells. Of two for the same cell, the later one holds.
       type: array
       items:
@@ -2065,36 +2103,36 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/GridReading"}]
       properties:
-        grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null"}]}
+        grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null", title: Not given}]}
         map_id: {type: [string, "null"], description: "A prepared map, in place of `grid`."}
-        diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null"}]}
+        diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null", title: Not given}]}
         agent_size:
           description: The mover is a square of this many cells, placed by its top left cell, whose cost it pays.
           type: [integer, "null"]
           minimum: 1
-        blocked: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: Walls for this query alone.}
-        changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null"}], description: For this query alone.}
+        blocked: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: Walls for this query alone.}
+        changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null", title: Not given}], description: For this query alone.}
     GridFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}, {$ref: "#/components/schemas/Ground"}]
       properties:
-        start: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}]}
-        goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null"}]}
-        goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null"}], description: "In place of `goal`: the cheapest of several."}
+        start: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}]}
+        goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}]}
+        goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null", title: Not given}], description: "In place of `goal`: the cheapest of several."}
         algorithm:
           description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*."
           type: [string, "null"]
           enum: [auto, astar, null]
         allow_partial: {type: [boolean, "null"], description: "If there is no way, add `partial`."}
         include_explored: {type: [boolean, "null"], description: Add `explored`.}
-        via: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: Cells to pass in order. It adds `legs`.}
+        via: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: Cells to pass in order. It adds `legs`.}
         smooth: {type: [boolean, "null"], description: Add `waypoints`.}
     PacmanFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
         map:
-          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null"}]
+          anyOf: [{$ref: "#/components/schemas/Board"}, {type: "null", title: Not given}]
           description: >-
             Up to 16,777,216 cells of `.` ground and `X` obstacle, with one `P` (Pac-Man), one `B`
             (the bean) and at most one `S` (the speed prop). A step takes 1 s, or 0.5 s once he has
@@ -2103,16 +2141,18 @@ components:
         legend: {$ref: "#/components/schemas/Legend"}
         legend_default: {$ref: "#/components/schemas/LegendDefault"}
     Cups:
+      title: Cups
       description: Up to 64 cups. `*` is the one empty cup, and each letter a colour of frog.
       anyOf:
-        - type: string
-        - {type: array, items: {type: string, minLength: 1, maxLength: 1}}
+        - title: Text
+          type: string
+        - {title: List of characters, type: array, items: {type: string, minLength: 1, maxLength: 1}}
     FrogsFields:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
-        start: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
-        goal: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null"}]}
+        start: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null", title: Not given}]}
+        goal: {anyOf: [{$ref: "#/components/schemas/Cups"}, {type: "null", title: Not given}]}
         index: {type: [integer, "null"], minimum: 1, description: Picks one puzzle of a text with many.}
         legend: {$ref: "#/components/schemas/Legend"}
         max_jump:
@@ -2148,8 +2188,8 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify` and `optimize`.}
-        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `hint` and `analyze`.}
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify` and `optimize`.}
+        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `hint` and `analyze`.}
     SokobanBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2168,7 +2208,7 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
-        path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null"}], description: For `verify`.}
+        path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: For `verify`.}
     GridBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2186,7 +2226,7 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify`.}
     PacmanBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2205,7 +2245,7 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
-        path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null"}], description: For `verify`.}
+        path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}], description: For `verify`.}
     FrogsBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2221,15 +2261,18 @@ components:
             allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
 
     TileBoard:
+      title: Tile board
       description: >-
         The numbers 0 to n-1, with 0 for the blank, on 2 by 2 to 10 by 10 cells. As text it is rows of
         numbers, or one line with a square's numbers, and `_` may stand for the blank.
       anyOf:
-        - {type: array, items: {type: array, items: {type: integer, minimum: 0, maximum: 99}}}
-        - {type: array, items: {type: integer, minimum: 0, maximum: 99}}
-        - {type: array, items: {type: string}}
-        - type: string
+        - {title: Matrix of whole numbers, type: array, items: {type: array, items: {type: integer, minimum: 0, maximum: 99}}}
+        - {title: List of whole numbers, type: array, items: {type: integer, minimum: 0, maximum: 99}}
+        - {title: List of strings, type: array, items: {type: string}}
+        - title: Text
+          type: string
     TilesGoalUsed:
+      title: Tiles goal used
       description: Tiles. The goal that was used, with 0 for the blank.
       type: array
       items: {type: array, items: {type: integer}}
@@ -2237,9 +2280,9 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/Options"}]
       properties:
-        board: {anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]}
+        board: {anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null", title: Not given}]}
         goal:
-          anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null"}]
+          anyOf: [{$ref: "#/components/schemas/TileBoard"}, {type: "null", title: Not given}]
           description: >-
             A board of the same shape, or a name: `blank_last`, the default, is 1 to n-1 in reading order and
             then the blank; `blank_first` has the blank before them; `spiral` has them clockwise from the top
@@ -2260,7 +2303,7 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
       properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null"}], description: For `verify`.}
+        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify`.}
     TilesBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2276,6 +2319,7 @@ components:
           items:
             allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     Outcome:
+      title: Outcome
       type: object
       required: [puzzle, status, cost, optimal, stats]
       properties:
@@ -2367,8 +2411,8 @@ components:
         path:
           description: From the start to the end, both included. For frogs, the rows; else the mover's cells.
           anyOf:
-            - {type: array, items: {$ref: "#/components/schemas/Cell"}}
-            - {type: array, items: {type: string}}
+            - {title: List of cells, type: array, items: {$ref: "#/components/schemas/Cell"}}
+            - {title: List of strings, type: array, items: {type: string}}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         stats:
           type: object
@@ -2382,6 +2426,7 @@ components:
                 that of the search that proved it. `Cache-Control: no-cache` forces a new search.
               type: boolean
     Analysis:
+      title: Analysis
       type: object
       allOf: [{$ref: "#/components/schemas/Outcome"}]
       properties:
@@ -2419,6 +2464,7 @@ components:
       description: It rises in a release that changes what a seed gives.
       type: integer
     GeneratedLevel:
+      title: Generated level
       type: object
       required: [level, seed, generator, difficulty, moves, pushes, score, canonical_id]
       properties:
@@ -2431,6 +2477,7 @@ components:
         score: {$ref: "#/components/schemas/Score"}
         canonical_id: {$ref: "#/components/schemas/CanonicalId"}
     GeneratedLevels:
+      title: Generated levels
       type: object
       required: [seed, generator, levels]
       properties:
@@ -2460,7 +2507,7 @@ components:
             matrix. The first three are there even if they are not valid, with `?` for an unknown character.
             So are tiles that repeat a number.
           type: array
-          items: {anyOf: [{type: string}, {type: array, items: {type: number}}]}
+          items: {anyOf: [{title: Text, type: string}, {title: List of numbers, type: array, items: {type: number}}]}
         line: {type: integer, description: "In a text, the line of its first row, from 1."}
         line_count: {type: integer, description: The lines that its rows take.}
         solution: {type: string, description: "Sokoban. The best stored solution under the `objective`, if one solves the level."}
@@ -2469,6 +2516,7 @@ components:
         goal: {anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]}
         diagonal: {$ref: "#/components/schemas/Diagonal", description: "Left out if it is `never`."}
     ValidationReport:
+      title: Validation report
       type: object
       allOf: [{$ref: "#/components/schemas/Measures"}]
       required: [puzzle, valid, count, valid_count, errors, warnings]
@@ -2481,6 +2529,7 @@ components:
         errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
     Verification:
+      title: Verification
       type: object
       required: [puzzle, legal, solved, cost]
       properties:
@@ -2506,6 +2555,7 @@ components:
               type: string
             detail: {type: string}
     ItemResult:
+      title: Item result
       description: What the route of the batch's `operation` would answer, or the problem that it would give.
       allOf:
         - $ref: "#/components/schemas/ItemLabels"
@@ -2524,6 +2574,7 @@ components:
         title: {type: string, description: That of a board in a collection.}
         duplicate_of: {type: integer, description: "With `analyze`: the position of the first item with the same `canonical_id`."}
     ItemError:
+      title: Item error
       type: object
       required: [error]
       properties:
@@ -2531,6 +2582,7 @@ components:
         started: {type: boolean, description: "Present, and false, if the batch ended before the item's turn."}
 
     BatchResults:
+      title: Batch results
       type: object
       required: [results]
       properties:

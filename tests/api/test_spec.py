@@ -1,14 +1,16 @@
 """openapi.yaml and the server describe the same API."""
 import re
+from urllib.parse import urlencode
 
 import pytest
 
-from spec import ROOT, SPEC, assert_fits, fields_of
+from spec import ROOT, SPEC, assert_fits, fields_of, resolved
 
 OPERATIONS = [(path, method, each) for path, item in SPEC["paths"].items() for method, each in item.items()
               if method != "parameters"]
 EXAMPLES = [(path, kind, media) for path, _, each in OPERATIONS
-            for kind, media in each.get("requestBody", {}).get("content", {}).items() if "example" in media]
+            for kind, media in each.get("requestBody", {}).get("content", {}).items()
+            if kind != "application/octet-stream"]
 
 
 def test_the_server_serves_this_document(server):
@@ -49,10 +51,24 @@ def test_the_fields_are_the_servers(server, path, operation):
 @pytest.mark.parametrize("path, kind, media", EXAMPLES)
 def test_the_examples_work(server, path, kind, media):
     assert_fits(media["example"], media["schema"])
-    reply = server.send(path, media["example"], {"Content-Type": kind})
+    query = urlencode(media.get("x-example-query", {}))
+    reply = server.send(f"{path}?{query}" if query else path, media["example"], {"Content-Type": kind})
     assert reply.status in (200, 201)
     for each in [] if path.endswith("render") else reply.json.get("results", [reply.json]):
         assert each.get("status", "solved") == "solved" and each.get("valid", True) and each.get("solved", True)
+
+
+def alternatives_in(node):
+    if isinstance(node, dict):
+        yield from node.get("anyOf", []) + node.get("oneOf", [])
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else []:
+        yield from alternatives_in(child)
+
+
+def test_every_alternative_has_a_title():
+    alternatives = list(alternatives_in(SPEC))
+    assert alternatives
+    assert [each for each in alternatives if "title" not in each and "title" not in resolved(each)] == []
 
 
 def test_the_listed_examples_work(server):
