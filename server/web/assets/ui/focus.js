@@ -2,9 +2,16 @@
 // the game from one that was clicked.
 
 let isFromPointer = false;
+let wasKeyPressedHere = false;
 
 addEventListener("pointerdown", () => (isFromPointer = true), { capture: true });
-addEventListener("keydown", ({ key }) => (isFromPointer &&= key !== "Tab"), { capture: true });
+addEventListener("focusin", () => (wasKeyPressedHere = false));
+addEventListener("keydown", ({ key }) => {
+  wasKeyPressedHere = true;
+  isFromPointer &&= key !== "Tab";
+});
+// A list's choices open outside the page, which sees no pointer there.
+addEventListener("change", () => (isFromPointer ||= !wasKeyPressedHere), { capture: true });
 
 /**
  * Whether an element is a control that the user works with the arrow keys.
