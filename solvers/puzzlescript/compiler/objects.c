@@ -1,0 +1,106 @@
+/* The objects. Each is a line of names, a line of colours, and perhaps the rows of a sprite. */
+#include "puzzlescript/colours.h"
+#include "puzzlescript/compiler/compiler.h"
+
+static pz_puzzlescript_object *last_object(const ps_compiler *compiler) {
+    return &compiler->objects.items[compiler->objects.count - 1];
+}
+
+/* A name that starts with a letter or a digit ends where those do. */
+static bool next_name(pz_text *rest, pz_text *name) {
+    *rest = trim_start(*rest);
+    *name = (pz_text){rest->bytes, span_at_start(*rest, is_name_character)};
+    *rest = text_after(*rest, name->size);
+    return name->size > 0 || pz_next_word(rest, name);
+}
+
+static bool read_names(ps_compiler *compiler, pz_text rest) {
+    if (compiler->objects.count == PZ_PUZZLESCRIPT_MAX_OBJECTS) {
+        return ps_over_limit(compiler, "objects", PZ_PUZZLESCRIPT_MAX_OBJECTS);
+    }
+    if (!is_name_character(rest.bytes[0])) {
+        return ps_bad_word(compiler, rest,
+                           "is where an object's name should be. A sprite has 5 rows, with no "
+                           "blank line before or among them.");
+    }
+    ps_fact id = (ps_fact)compiler->objects.count;
+    pz_puzzlescript_object object = {.layer = -1};
+    for (pz_text name; next_name(&rest, &name);) {
+        object.name = object.name ? object.name : ps_keep_string(compiler, name);
+        if (!object.name || !ps_define_name(compiler, name, ONE_OBJECT, (ps_facts){&id, 1})) {
+            return false;
+        }
+    }
+    compiler->object_state = WANTS_COLOURS;
+    return PZ_APPEND(&compiler->scratch, &compiler->objects, object);
+}
+
+static void fill_sprite(pz_puzzlescript_object *object, uint32_t colour) {
+    for (int i = 0; i < PZ_SPRITE_SIZE * PZ_SPRITE_SIZE; i++) {
+        object->sprite[i / PZ_SPRITE_SIZE][i % PZ_SPRITE_SIZE] = colour;
+    }
+}
+
+static bool read_colours(ps_compiler *compiler, pz_text rest) {
+    for (compiler->colour_count = 0; rest.size > 0; rest = trim_start(rest)) {
+        pz_text word = {rest.bytes, span_before(rest, is_blank)};
+        if (compiler->colour_count == MOST_COLOURS) {
+            return ps_bad_word(compiler, word, "is an eleventh colour; an object may have ten.");
+        }
+        if (!ps_take_colour(&rest, compiler->palette,
+                            &compiler->colours[compiler->colour_count++])) {
+            return ps_bad_word(compiler, word, "is not a colour, such as red or #ff0000.");
+        }
+    }
+    fill_sprite(last_object(compiler), compiler->colours[0]);
+    compiler->sprite_rows = 0;
+    compiler->object_state = WANTS_SPRITE;
+    return true;
+}
+
+static bool read_sprite_row(ps_compiler *compiler, pz_text row) {
+    if (compiler->sprite_rows == 0) {
+        fill_sprite(last_object(compiler), 0);
+    }
+    uint32_t *pixels = last_object(compiler)->sprite[compiler->sprite_rows++];
+    for (size_t i = 0, col = 0; i < row.size && col < PZ_SPRITE_SIZE; i++) {
+        char c = row.bytes[i];
+        if (is_digit(c) && c - '0' < compiler->colour_count) {
+            pixels[col] = compiler->colours[c - '0'];
+        } else if (c != '.' && !is_blank(c)) {
+            return ps_bad_word(compiler, first_character(text_after(row, i)),
+                               "is in a sprite, but is neither a dot nor the number, from 0, of "
+                               "one of the object's colours.");
+        }
+        col += !is_blank(c);
+    }
+    if (compiler->sprite_rows == PZ_SPRITE_SIZE) {
+        compiler->object_state = WANTS_NAME;
+    }
+    return true;
+}
+
+bool ps_end_objects(ps_compiler *compiler) {
+    if (compiler->object_state == WANTS_COLOURS) {
+        compiler->line = compiler->names.items[compiler->names.count - 1].line;
+        return ps_error(compiler, "syntax_error", "the object %s needs colours on the next line.",
+                        pz_quote(pz_text_of(last_object(compiler)->name)).string);
+    }
+    compiler->object_state = WANTS_NAME;
+    return true;
+}
+
+bool ps_read_objects_line(ps_compiler *compiler, ps_line line) {
+    if (line.is_blank) {
+        return ps_end_objects(compiler);
+    }
+    if (compiler->object_state == WANTS_COLOURS) {
+        return read_colours(compiler, line.code);
+    }
+    char first = line.code.bytes[0];
+    if (compiler->object_state == WANTS_SPRITE &&
+        (compiler->sprite_rows > 0 || first == '.' || is_digit(first))) {
+        return read_sprite_row(compiler, line.code);
+    }
+    return read_names(compiler, line.code);
+}
