@@ -24,4 +24,14 @@ for (const [name, device] of Object.entries({
       assert.deepEqual(await violationsOn(user.page), [], await tab.textContent());
     }
   });
+
+  test(`axe finds nothing in the reference on ${name}`, CHROMIUM_ONLY, async (t) => {
+    const user = await visit(t, "/docs", device);
+    await user.page.getByRole("searchbox").waitFor();
+    assert.deepEqual(await violationsOn(user.page), []);
+    await user.enter(user.page.getByRole("searchbox"), "pacman verify");
+    await user.click("TRY");
+    await user.page.getByText(/Took \d+/).waitFor();
+    assert.deepEqual(await violationsOn(user.page), []);
+  });
 }

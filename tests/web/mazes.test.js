@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { crc32, deflateSync } from "node:zlib";
 import { eventually, linkTo, visit } from "./visit.js";
 
-const START_RIM = "#ffffff";
+const START_CENTRE = "#ffffff";
+const GOAL = "#1e9e63";
 
 /** A grey PNG of a square, white where `isOpen` says so. */
 function pngOf(side, isOpen) {
@@ -40,9 +41,11 @@ test("a PNG of 1802 by 1802 opens, is zoomed and panned, and has fields for its 
   await user.drop("maze.png", pngOf(1802, isOpen));
   await user.sees(".cost", "Cost 3,599");
   await hasEnds(user, "0,1", "1801,1799");
+  // The goal is in the corner, and is drawn further in so that all of it is seen.
+  await eventually(() => user.colourAt([1784, 1762]), GOAL);
   await user.enter(fieldOf(user, "Start"), "900, 901");
   await user.sees(".cost", "Cost 3,597");
-  await eventually(() => user.colourAt([900, 901]), START_RIM);
+  await eventually(() => user.colourAt([900, 901]), START_CENTRE);
 
   for (let i = 0; i < 6; i++) await user.click("Zoom in");
   await user.page.getByLabel("Drag to pan").check();

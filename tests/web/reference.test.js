@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { parse } from "yaml";
 import { ROOT } from "./harness.js";
-import { PHONE, eventually, shared, visit } from "./visit.js";
+import { PHONE, eventually, shared, startServerWithKey, visit } from "./visit.js";
 
 const TEXT = readFileSync(join(ROOT, "openapi.yaml"), "utf8");
 const SPEC = parse(TEXT);
@@ -60,7 +60,7 @@ async function tryRoutes(viewer, ids) {
 test("every route can be tried, and shows the examples of its own puzzle", async (t) => {
   // A refused example fails the test through the console.
   const user = await visit(t, "/docs");
-  await user.page.getByRole("button", { name: "SEARCH" }).waitFor();
+  await user.page.getByRole("searchbox").waitFor();
   const shown = await user.page.locator("rapi-doc").evaluate(tryRoutes, OPERATIONS.map(idOf));
   for (const [i, { path, requestBody, tags }] of OPERATIONS.entries()) {
     const { body, replies, ...route } = shown[i];
@@ -70,15 +70,71 @@ test("every route can be tried, and shows the examples of its own puzzle", async
   }
 });
 
-test("on a phone the reference is short, and can be searched", async (t) => {
+function shownRoute(user) {
+  return user.page.locator("api-request").evaluateAll((forms) => forms.map((form) => form.path).join());
+}
+
+test("on a phone every route is a link, and a search by keyboard opens one", async (t) => {
   const user = await visit(t, "/docs", PHONE);
-  const routes = user.page.locator("section.m-endpoint");
-  await eventually(() => routes.count(), OPERATIONS.length);
-  assert.ok((await routes.last().boundingBox()).y < 8000);
+  const search = user.page.getByRole("searchbox");
+  await search.focus();
+  assert.equal(await user.page.locator(".routes h2 ~ a").count(), OPERATIONS.length);
+  await user.press("Tab", "Enter", "Tab", "Tab", "Enter");
+  await eventually(() => shownRoute(user), OPERATIONS[0].path);
+  for (const [words, path] of [
+    ["Pac-Man", "/v1/pacman/solve"],
+    ["sokoban solve", "/v1/sokoban/solve"],
+    ["frogs/verify", "/v1/frogs/verify"],
+  ]) {
+    await user.enter(search, words);
+    await eventually(() => shownRoute(user), path);
+  }
   assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-  await user.enter(user.page.getByPlaceholder("Filter"), "frogs/verify");
-  await eventually(() => routes.count(), 1);
-  await eventually(async () => (await routes.boundingBox()).y < PHONE.viewport.height, true);
+});
+
+test("a route shows no other route's reply, whether that has come or is on its way", async (t) => {
+  const user = await visit(t, "/docs#post-/v1/pacman/solve");
+  const reply = user.page.getByText(/Took \d+|Aborted|⌛/);
+  await user.click("TRY");
+  await user.page.getByText(/Took \d+/).waitFor();
+  await user.enter(user.page.getByRole("searchbox"), "frogs solve");
+  await eventually(() => shownRoute(user), "/v1/frogs/solve");
+  assert.equal(await reply.count(), 0);
+  await user.page.route("**/solve*", () => {});
+  await user.click("TRY");
+  await user.enter(user.page.getByRole("searchbox"), "tiles solve");
+  await eventually(() => shownRoute(user), "/v1/tiles/solve");
+  assert.equal(await reply.count(), 0);
+});
+
+test("a text example works with the fields that are filled in, and a schema's options have names", async (t) => {
+  const user = await visit(t, "/docs#post-/v1/grid/verify");
+  await user.page.getByRole("button", { name: "SCHEMA" }).first().click();
+  await user.page.getByText("Object with row and col").first().waitFor({ state: "attached" });
+  assert.equal(
+    await user.page
+      .locator("api-request")
+      .getByText(/^\s*Option \d/)
+      .count(),
+    0,
+  );
+  await user.page.locator("api-request select").filter({ hasText: "text/plain" }).selectOption("text/plain");
+  const [reply] = await Promise.all([user.page.waitForResponse("**/verify?*"), user.click("TRY")]);
+  assert.match(await reply.request().headerValue("content-type"), /^text/);
+  assert.equal((await reply.json()).solved, true);
+});
+
+test("the playground's key is used, and is not in the curl command", async (t) => {
+  const key = "the-right-key-of-this-test";
+  const server = await startServerWithKey(t, key);
+  const user = await visit(t, "/", { server, wantsKey: true, refusals: /status of 401/ });
+  await user.giveKey(key);
+  await user.page.goto(`${server.url}/docs#post-/v1/pacman/solve`);
+  const [reply] = await Promise.all([user.page.waitForResponse("**/solve*"), user.click("TRY")]);
+  assert.equal(reply.status(), 200);
+  await user.page.getByText("CURL", { exact: true }).click();
+  await user.sees("api-request .language-shell", /^curl/);
+  assert.equal(await user.page.getByText(key).count(), 0);
 });
 
 test("a server that was built without the viewer shows example requests and the document", async (t) => {

@@ -159,9 +159,21 @@ export function drawStop(pen, number = 1) {
   pen.label("#fff", String(number), 0.55, 0, 0.04);
 }
 
-/** @param {Pen} pen @param {{start: Cell, goal: Cell, via: Cell[]}} markers */
-export function drawMarkers(pen, { start, goal, via }) {
-  via.forEach((stop, i) => pen.piece(stop, () => drawStop(pen, i + 1)));
-  pen.piece(start, () => drawStart(pen));
-  pen.piece(goal, () => drawGoal(pen));
+/**
+ * On small cells a marker is larger than its cell. At the board's edge it is then moved inwards, to be seen whole.
+ * @param {Pen} pen
+ * @param {Cells} cells
+ * @param {{start: Cell, goal: Cell, via: Cell[]}} markers
+ */
+export function drawMarkers(pen, cells, { start, goal, via }) {
+  const overhang = (pen.zoom - 1) / 2;
+  /** @param {Cell} cell */
+  const inside = (cell) =>
+    sizeOf(cells).map((side, axis) => {
+      const margin = Math.min(overhang, (side - 1) / 2);
+      return Math.max(margin, Math.min(cell[axis], side - 1 - margin));
+    });
+  via.forEach((stop, i) => pen.piece(inside(stop), () => drawStop(pen, i + 1)));
+  pen.piece(inside(start), () => drawStart(pen));
+  pen.piece(inside(goal), () => drawGoal(pen));
 }

@@ -152,7 +152,7 @@ function replay(draft, outcome) {
       drawRange(pen, range);
       drawPath(pen, path, at - searchSteps);
       if (at === searchSteps + walkSteps) drawWaypoints(pen, waypoints);
-      drawMarkers(pen, markersOf(draft));
+      drawMarkers(pen, draft.cells, markersOf(draft));
     },
   };
 }
@@ -203,7 +203,7 @@ export const grid = {
 
   drawPieces(pen, draft, outdated) {
     drawOutdatedPath(pen, /** @type {Cell[]} */ (outdated?.path ?? []));
-    drawMarkers(pen, markersOf(draft));
+    drawMarkers(pen, draft.cells, markersOf(draft));
   },
 
   replay,
