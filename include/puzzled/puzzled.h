@@ -12,6 +12,8 @@
 #include "puzzled/other_formats.h"
 #include "puzzled/pacman.h"
 #include "puzzled/play.h"
+#include "puzzled/puzzlescript.h"
+#include "puzzled/puzzlescript_design.h"
 #include "puzzled/sokoban.h"
 #include "puzzled/sokoban_analysis.h"
 #include "puzzled/sokoban_level_set.h"

@@ -3,6 +3,7 @@
 
 #include "core/budget_internal.h"
 #include "play/replay.h"
+#include "puzzlescript/design/canonical_position.h"
 #include "puzzlescript/engine/turn.h"
 #include "text/lines.h"
 
@@ -120,11 +121,16 @@ static pz_result improve(pz_budget *budget, const pz_game *game, const void *pos
     return pz_puzzlescript_solve(budget, game->puzzle, position, &options);
 }
 
+static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
+    return ps_canonical_form(budget, game->puzzle, position);
+}
+
 #define RULES_WITH_KEYS(keys)                                                                      \
     {                                                                                              \
         .move_form = PZ_LETTER_MOVES, .set_start = set_start, .is_solved = is_solved,              \
         .letters = (keys), .make_move = make_move, .write_position = write_position,               \
-        .read_position = read_position, .solve = solve, .improve = improve                         \
+        .read_position = read_position, .canonical_form = canonical_form, .solve = solve,          \
+        .improve = improve                                                                         \
     }
 
 static const pz_rules WITH_ACTION = RULES_WITH_KEYS("lurdx");
