@@ -175,7 +175,7 @@ bool pz_tiles_read_goal(pz_budget *budget, pz_text text, const pz_read_options *
     reader.options.index = 0;
     reader.field = "goal";
     pz_board_text board;
-    pz_tiles goal;
+    pz_tiles goal = {0};
     if (!pz_find_and_pick(&reader, text, pz_tiles_find, &board) ||
         !read_matrix(&reader, &board, tiles, &goal)) {
         return false;

@@ -109,3 +109,9 @@ test("a paste keeps Diagonals and Explored", async (t) => {
   await user.paste("111\n111\n111");
   await user.sees(".caption", /^Cost 2.828 .* explored/);
 });
+
+test("a cell that two legs explore is counted once", async (t) => {
+  const options = { start: "0,0", via: "0,4", goal: "0,0", include_explored: "true" };
+  const user = await visit(t, linkTo("grid", "11111", options));
+  await user.sees(".caption", "Cost 8 after 8 steps, with 5 cells explored");
+});
