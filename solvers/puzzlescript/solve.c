@@ -1,0 +1,169 @@
+/* Solves a level: breadth-first search for the proof, with a best-first search beside it until
+ * there is a solution, and a search for short cuts after that.
+ *
+ * The searches run on the fastest engine that is right for the level. The first choice leaves out
+ * what can't affect a win. If that engine gives up, or its solution does not replay, they start
+ * again on one that leaves out nothing. A level too large for either gets the plain engine. */
+#include "play/replay.h"
+#include "puzzlescript/fast/fast_engine.h"
+#include "search/batched/engines.h"
+#include "search/batched/game_expander.h"
+
+#include <string.h>
+
+static const char KEYS[] = "lurdx";
+
+/* In steps. Most proofs are over before a second search would have paid for itself. */
+enum { FINDER_DELAY = 1000000, SHORTENING_DELAY = 2000000 };
+
+enum { REPLAY_OVERTIME_MS = 250 };
+
+typedef struct {
+    pz_budget *budget;
+    const pz_puzzlescript_level *level;
+    pz_game game;
+    const uint64_t *position;
+    pz_puzzlescript_options options;
+} request;
+
+static char *write_keys(pz_arena *arena, const void *puzzle, const pz_move_list *moves) {
+    (void)puzzle;
+    char *letters = PZ_NEW_ZEROED(arena, char, moves->count + 1);
+    for (size_t i = 0; letters && i < moves->count; i++) {
+        letters[i] = KEYS[moves->items[i]];
+    }
+    return letters;
+}
+
+/* A solution must not be lost to the deadline that ended its search, but a game's turns can take
+ * any time. So the replay goes on past the deadline, though not for long. */
+static pz_replay replay(const request *r, const char *solution) {
+    void *position = pz_new_position(r->budget, &r->game, r->position);
+    if (!position) {
+        return (pz_replay){0};
+    }
+    pz_replay replay =
+        pz_play(r->budget, &r->game, position, pz_letter_moves(solution), NULL, NULL);
+    pz_budget *extra = pz_was_stopped(replay) ? pz_budget_new() : NULL;
+    if (extra) {
+        pz_budget_limit_time(extra, REPLAY_OVERTIME_MS);
+        double cost = replay.cost;
+        replay =
+            pz_play(extra, &r->game, position, pz_letter_moves(solution + replay.step), NULL, NULL);
+        replay.cost += cost;
+        pz_budget_free(extra);
+    }
+    pz_budget_release(r->budget, position);
+    return replay;
+}
+
+/* Makes a solution that has been replayed the incumbent. */
+static void start_from(pz_incumbent *best, const char *solution) {
+    size_t count = strlen(solution);
+    uint8_t *moves = PZ_NEW(best->arena, uint8_t, count);
+    for (size_t i = 0; moves && i < count; i++) {
+        int direction = direction_of(solution[i]);
+        moves[i] = (uint8_t)(direction < 0 ? PS_ACTION : direction);
+    }
+    if (moves) {
+        pz_offer_solution(best, moves, count, (int)count);
+    }
+}
+
+static void run_searches(pz_batched_search *search) {
+    bool wants_any = search->best->accepts_any;
+    const pz_engine engines[] = {
+        pz_breadth_first_engine((pz_schedule){FINDING | PROVING, .share = wants_any ? 4 : 16}),
+        pz_best_first_engine((pz_schedule){FINDING, .share = wants_any ? 12 : 2,
+                                           .delay = wants_any ? FINDER_DELAY / 8 : FINDER_DELAY}),
+        pz_shortening_engine((pz_schedule){PROVING, .share = 1, .delay = SHORTENING_DELAY,
+                                           .options = RESTARTS | DECAYS}),
+    };
+    pz_run_portfolio(
+        &(pz_portfolio){engines, sizeof engines / sizeof *engines, .own = {search, search->best}});
+}
+
+/* Returns false if the engine gave up. */
+static bool search(const request *r, pz_incumbent *best, bool reduces) {
+    pz_arena arena = pz_arena_open(r->budget);
+    pz_batched_search search = {.best = best};
+    const ps_fast_engine *fast = NULL;
+    if (pz_ps_fast_expander(&search.expander, &arena, r->level, r->position, reduces, MAX_BATCH)) {
+        search.state = search.expander.open(search.expander.puzzle, &arena);
+        fast = search.expander.puzzle;
+    }
+    pz_game_start from = {&r->game, r->position};
+    if (!search.state && !pz_budget_expired(r->budget)) {
+        pz_arena_close(&arena);
+        fast = NULL;
+        search.expander = pz_game_expander(&from);
+        search.state = search.expander.open(&from, &arena);
+    }
+    if (search.state) {
+        run_searches(&search);
+    }
+    bool has_given_up = fast && fast->has_given_up && !pz_is_decided(best);
+    pz_arena_close(&arena);
+    return !has_given_up;
+}
+
+static pz_result result_of(const request *r, const pz_incumbent *best) {
+    if (best->cost == NO_SOLUTION) {
+        return pz_is_proven(best) ? pz_unsolvable(r->budget, "exhausted",
+                                                  "No sequence of key presses wins the level.")
+                                  : pz_stopped(r->budget);
+    }
+    pz_result result = pz_result_of(best);
+    if (!result.solution) {
+        return pz_stopped(r->budget);
+    }
+    bool is_known = r->options.solution && strcmp(result.solution, r->options.solution) == 0;
+    return is_known ? result : pz_checked_by_replay(r->budget, result, replay(r, result.solution));
+}
+
+/* Returns false if the result is not to be used, since what was left out turned out to matter. */
+static bool try_to_solve(const request *r, bool reduces, pz_result *result) {
+    bool has_time = pz_begin_search(r->budget);
+    pz_arena scratch = pz_arena_open(r->budget);
+    pz_incumbent best = pz_no_incumbent(&scratch, write_keys, NULL);
+    best.accepts_any = r->options.aim == PZ_ANY_SOLUTION;
+    if (r->position[PS_WON_WORD]) {
+        start_from(&best, "");
+    } else {
+        if (r->options.solution) {
+            start_from(&best, r->options.solution);
+        }
+        pz_offer_bound(&best, 1);
+    }
+    bool is_sound = !has_time || pz_is_decided(&best) || search(r, &best, reduces);
+    if (is_sound) {
+        *result = result_of(r, &best);
+    }
+    pz_arena_close(&scratch);
+    return is_sound && result->status != PZ_FAILED_REPLAY;
+}
+
+pz_result pz_puzzlescript_solve(pz_budget *budget, const pz_puzzlescript_level *level,
+                                const void *position, const pz_puzzlescript_options *options) {
+    request r = {budget, level, pz_puzzlescript_as_game(level, NULL),
+                 position ? position : level->start,
+                 options ? *options : (pz_puzzlescript_options){0}};
+    if (level->game->summary.chance_line) {
+        return pz_invalid("depends_on_chance",
+                          "The game depends on chance or real time, so it has no sure solution.");
+    }
+    if (r.options.solution) {
+        pz_replay known = replay(&r, r.options.solution);
+        if (pz_was_stopped(known)) {
+            return pz_stopped(budget);
+        }
+        if (!known.solved) {
+            return pz_invalid("invalid_solution", "The solution to start from does not win.");
+        }
+    }
+    pz_result result = pz_failed_replay(budget);
+    if (!try_to_solve(&r, true, &result)) {
+        try_to_solve(&r, false, &result);
+    }
+    return result;
+}
