@@ -1,4 +1,4 @@
-/* CK_RUN_CASE=NAME runs one group. */
+/* CK_RUN_CASE=NAME runs one group, and CK_INCLUDE_TAGS=threads those that lend threads. */
 #include "unit.h"
 
 pz_budget *budget;
@@ -52,6 +52,8 @@ static const struct {
     {"sokoban_fess", add_sokoban_fess_tests},
     {"sokoban_symmetry", add_sokoban_symmetry_tests},
     {"sokoban_threads", add_sokoban_thread_tests},
+    {"puzzlescript_search", add_puzzlescript_search_tests},
+    {"puzzlescript_threads", add_puzzlescript_thread_tests},
     {"json", add_json_tests},
     {"machine", add_machine_tests},
 };
@@ -60,6 +62,7 @@ int main(void) {
     Suite *suite = suite_create("puzzled");
     for (int i = 0; i < COUNT(GROUPS); i++) {
         TCase *tests = tcase_create(GROUPS[i].name);
+        tcase_set_tags(tests, strstr(GROUPS[i].name, "threads") ? "threads" : "");
         tcase_add_checked_fixture(tests, renew_budget, free_budget);
         tcase_set_timeout(tests, 120.0 * rounds());
         GROUPS[i].add(tests);

@@ -1,55 +1,15 @@
 /* Sokoban solves on lent threads: the answers stay right, however the threads come and go. */
-#include <pthread.h>
-
+#include "lender.h"
 #include "small_level.h"
 #include "sokoban/engines/engines.h"
 
-enum { THREADS = 8, MAX_LOANS = 64, AT_ONCE = USE_EVERYTHING & ~USE_DELAYED_START };
-
-typedef struct {
-    pthread_t thread;
-    pz_work_fn *work;
-    pz_budget *child;
-    int polls_left; /* until the thread is wanted back */
-} loan;
-
-/* Starts a thread for each request, up to `max_loans` in all. */
-typedef struct {
-    int max_loans, polls_per_loan;
-    int count;
-    loan loans[MAX_LOANS];
-} lender;
-
-static bool count_down(void *polls_left, const pz_progress *progress) {
-    (void)progress;
-    return --*(int *)polls_left > 0;
-}
-
-static void *run_loan(void *self) {
-    loan *l = self;
-    pz_budget_on_progress(l->child, count_down, &l->polls_left);
-    l->work(l->child);
-    return NULL;
-}
-
-static bool lend(void *self, pz_work_fn *work, pz_budget *child) {
-    lender *from = self;
-    if (from->count == from->max_loans) {
-        return false;
-    }
-    loan *l = &from->loans[from->count++];
-    *l = (loan){.work = work, .child = child, .polls_left = from->polls_per_loan};
-    REQUIRE(pthread_create(&l->thread, NULL, run_loan, l) == 0, "no thread");
-    return true;
-}
+enum { AT_ONCE = USE_EVERYTHING & ~USE_DELAYED_START };
 
 static pz_result solve_with_lender(lender *from, const pz_sokoban_level *level,
                                    pz_objective objective, unsigned parts) {
     pz_budget_lend_threads(budget, THREADS, lend, from);
     pz_result result = pz_sokoban_solve_by_parts(budget, level, objective, parts);
-    for (int i = 0; i < from->count; i++) {
-        pthread_join(from->loans[i].thread, NULL);
-    }
+    join_loans(from);
     return result;
 }
 
