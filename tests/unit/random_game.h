@@ -2,6 +2,7 @@
 #ifndef RANDOM_GAME_H
 #define RANDOM_GAME_H
 
+#include "puzzled/puzzlescript.h"
 #include "unit.h"
 
 typedef struct {
