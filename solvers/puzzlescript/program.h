@@ -147,9 +147,7 @@ struct pz_puzzlescript {
     pz_puzzlescript_summary summary;
     size_t fact_count;
 
-    /* Each layer's objects. An object that the game lists in several layers is in all of those
-     * here, and its own `layer` is the last. */
-    const ps_facts *layers;
+    const ps_facts *layers; /* each one's objects, whose numbers are consecutive */
 
     ps_test player;
     ps_phase early, late;

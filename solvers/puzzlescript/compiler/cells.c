@@ -44,8 +44,10 @@ static void add_all_movements(const cell_builder *cell, ps_fact_set *set, int la
 }
 
 static void reset_movement(cell_builder *cell, int layer) {
-    add_fact(&cell->moved_layers, (size_t)layer);
-    add_all_movements(cell, &cell->removed, layer);
+    if (!cell->compiler->rules->written.is_late) {
+        add_fact(&cell->moved_layers, (size_t)layer);
+        add_all_movements(cell, &cell->removed, layer);
+    }
 }
 
 /* Notes that a term takes its layer on one side. False if another has. */
@@ -103,7 +105,11 @@ static void read_random_object(cell_builder *cell, ps_facts options) {
 static void read_term_after(cell_builder *cell, const ps_term *term) {
     ps_facts objects = objects_in(cell, term);
     if (term->modifier == ABSENT) {
-        add_facts(&cell->removed, objects);
+        for (size_t i = 0; i < objects.count; i++) {
+            if (!has_fact(&cell->forbidden, objects.items[i])) {
+                add_fact(&cell->removed, objects.items[i]);
+            }
+        }
         return;
     }
     if (term->modifier == RANDOM_OBJECT) {
@@ -235,7 +241,8 @@ int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_writte
         return -1;
     }
     ps_term *key = rules->cell_keys.items + rules->cell_keys.count;
-    key[0] = (ps_term){(uint16_t)(rules->written.is_rigid + 2 * rules->written.replaces),
+    const ps_written_rule *rule = &rules->written;
+    key[0] = (ps_term){(uint16_t)(rule->is_rigid + 2 * rule->is_late + 4 * rule->replaces),
                        (uint16_t)cell->count[BEFORE]};
     memcpy(mempcpy(key + 1, terms + cell->first[BEFORE], cell->count[BEFORE] * sizeof *key),
            terms + cell->first[AFTER], cell->count[AFTER] * sizeof *key);

@@ -153,8 +153,7 @@ static bool taints_a_win(analysis *self) {
 
 /* `again` asks whether any object at all has changed, and a rigid move can undo any rule. */
 static bool can_be_analysed(const ps_compiler *compiler) {
-    return !(compiler->rules->commands & PS_AGAIN) && compiler->game->tag_count == 0 &&
-           !compiler->has_object_in_two_layers;
+    return !(compiler->rules->commands & PS_AGAIN) && compiler->game->tag_count == 0;
 }
 
 bool ps_dismiss_harmless_chance(ps_compiler *compiler) {

@@ -80,8 +80,7 @@ typedef struct {
 
     /* Objects are numbered as they are declared, and again by layer once the layers are read. */
     PZ_ARRAY(pz_puzzlescript_object) objects;
-    PZ_ARRAY(ps_facts) layers;
-    bool has_object_in_two_layers;
+    int layer_count;
 
     enum { WANTS_NAME, WANTS_COLOURS, WANTS_SPRITE } object_state;
     uint32_t colours[MOST_COLOURS];

@@ -2,9 +2,10 @@
  * its choices. A choice is a term before the arrow that stands for one of several movements or
  * objects. Terms after the arrow follow the choice that they repeat.
  *
- * The order of the results can be seen in play. Directions vary slowest; then movements, from the
- * last cell to the first; then properties, from the first cell to the last. Of rules that come out
- * alike, the last is kept. */
+ * The order of the results can be seen in play. A rule that runs up or left is first turned round,
+ * unless it has an ellipsis. Directions vary slowest; then movements, from the last cell to the
+ * first; then properties, from the first cell to the last. Of rules that come out alike, the last
+ * is kept. */
 #include "puzzlescript/compiler/written_rule.h"
 
 enum { UNBOUND = -1, MOST_COMBINATIONS = 4 * PZ_PUZZLESCRIPT_MAX_RULES };
@@ -24,6 +25,7 @@ typedef struct {
     ps_compiler *compiler;
     const ps_written_rule *rule;
     pz_arena arena;
+    size_t *order; /* the cells in the current direction, as places in the written rule */
     PZ_ARRAY(choice) choices;
     binding *bindings;
     ps_term *definite; /* the terms under the current choices */
@@ -176,17 +178,28 @@ static bool bind_terms_after(expander *self, size_t cell_index) {
     return true;
 }
 
+static void order_cells(expander *self, bool is_turned) {
+    for (size_t i = 0, first = 0; i < self->rule->cells.count; i++) {
+        self->order[i] = i;
+        if (is_turned && self->rule->cells.items[i].ends_pattern) {
+            pz_reverse(self->order + first, i + 1 - first, sizeof *self->order);
+            first = i + 1;
+        }
+    }
+}
+
 static bool find_choices(expander *self) {
     size_t cells = self->rule->cells.count;
+    self->choices.count = 0;
     for (size_t i = 0; i < self->rule->terms.count; i++) {
         self->bindings[i] = (binding){UNBOUND, UNBOUND};
     }
     bool ok = true;
     for (size_t i = cells; ok && i-- > 0;) {
-        ok = add_choices(self, i, true);
+        ok = add_choices(self, self->order[i], true);
     }
     for (size_t i = 0; ok && i < cells; i++) {
-        ok = add_choices(self, i, false);
+        ok = add_choices(self, self->order[i], false);
     }
     for (size_t i = 0; ok && i < cells; i++) {
         ok = bind_terms_after(self, i);
@@ -233,15 +246,8 @@ static void make_terms_definite(expander *self, int direction) {
     }
 }
 
-/* Turns a result round, so that it runs down or to the right. */
-static void turn_round(const ps_written_rule *rule, int *row) {
-    row[0] = opposite(row[0]);
-    for (size_t i = 0, first = 0; i < rule->cells.count; i++) {
-        if (rule->cells.items[i].ends_pattern) {
-            pz_reverse(row + 1 + first, i + 1 - first, sizeof *row);
-            first = i + 1;
-        }
-    }
+static bool is_turned(const ps_written_rule *rule, int direction) {
+    return !rule->has_gap && (direction == LEFT || direction == UP);
 }
 
 /* Adds the current combination to the results, unless nothing could match it. */
@@ -251,11 +257,11 @@ static bool add_result(expander *self, int direction) {
     }
     make_terms_definite(self, direction);
     int *row = self->results.items + self->results.count;
-    row[0] = direction;
+    row[0] = is_turned(self->rule, direction) ? opposite(direction) : direction;
     bool can_match = true;
     int overlap = -1, clash = -1;
     for (size_t i = 0; i < self->rule->cells.count; i++) {
-        const ps_written_cell *cell = &self->rule->cells.items[i];
+        const ps_written_cell *cell = &self->rule->cells.items[self->order[i]];
         row[1 + i] = cell->is_gap ? GAP : ps_compile_cell(self->compiler, self->definite, cell);
         if (cell->is_gap) {
             continue;
@@ -275,9 +281,6 @@ static bool add_result(expander *self, int direction) {
                         "the rule puts %s in a cell with another object of its layer.",
                         quote_subject(self->compiler, (size_t)clash).string);
     }
-    if (!self->rule->has_gap && (direction == LEFT || direction == UP)) {
-        turn_round(self->rule, row);
-    }
     self->results.count += can_match ? self->row_size : 0;
     return true;
 }
@@ -294,9 +297,13 @@ static bool next_combination(expander *self) {
     return false;
 }
 
-static bool list_results(expander *self) {
-    int directions = count_directions(self->rule);
-    size_t count = (size_t)directions;
+static bool list_results(expander *self, int direction) {
+    size_t words = self->rule->terms.count + self->rule->cells.count;
+    order_cells(self, is_turned(self->rule, direction));
+    if (!ps_grow_program(self->compiler, words * words / 8) || !find_choices(self)) {
+        return false;
+    }
+    size_t count = 1;
     for (size_t i = 0; i < self->choices.count && count <= MOST_COMBINATIONS; i++) {
         count *= self->choices.items[i].option_count;
     }
@@ -306,14 +313,11 @@ static bool list_results(expander *self) {
     if (!ps_grow_program(self->compiler, count * (self->rule->terms.count + 4 * self->row_size))) {
         return false;
     }
-    for (int i = 0; i < directions; i++) {
-        do {
-            if (!add_result(self, self->rule->directions[i]) ||
-                !pz_spend(self->compiler->budget, 8 * self->row_size)) {
-                return false;
-            }
-        } while (next_combination(self));
-    }
+    do {
+        if (!add_result(self, direction) || !pz_spend(self->compiler->budget, 8 * self->row_size)) {
+            return false;
+        }
+    } while (next_combination(self));
     return true;
 }
 
@@ -388,9 +392,12 @@ bool ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase) {
                      .row_size = 1 + rule->cells.count};
     self.bindings = PZ_NEW(&self.arena, binding, rule->terms.count + 1);
     self.definite = PZ_NEW(&self.arena, ps_term, rule->terms.count + 1);
-    size_t words = rule->terms.count + rule->cells.count;
-    bool ok = self.bindings && self.definite && ps_grow_program(compiler, words * words / 8) &&
-              find_choices(&self) && list_results(&self) && keep_results(&self, phase);
+    self.order = PZ_NEW(&self.arena, size_t, self.row_size);
+    bool ok = self.bindings && self.definite && self.order;
+    for (int i = 0, count = count_directions(rule); ok && i < count; i++) {
+        ok = list_results(&self, rule->directions[i]);
+    }
+    ok = ok && keep_results(&self, phase);
     pz_arena_close(&self.arena);
     if (ok && !self.is_possible) {
         return ps_error(compiler, "impossible_rule",

@@ -7,13 +7,11 @@ static bool separates_names(char c) {
     return is_blank(c) | (c == ',');
 }
 
+/* An object that is listed in several layers belongs to the last. */
 bool ps_read_layers_line(ps_compiler *compiler, ps_line line) {
-    if (compiler->layers.count == PZ_PUZZLESCRIPT_MAX_LAYERS) {
+    if (compiler->layer_count == PZ_PUZZLESCRIPT_MAX_LAYERS) {
         return ps_over_limit(compiler, "collision layers", PZ_PUZZLESCRIPT_MAX_LAYERS);
     }
-    int layer = (int)compiler->layers.count;
-    ps_fact members[PZ_PUZZLESCRIPT_MAX_OBJECTS];
-    size_t count = 0;
     for (pz_text word; next_token(&line.code, separates_names, &word);) {
         const ps_name *name = ps_known_name(compiler, word);
         if (!name || !ps_grow_program(compiler, name->object_count)) {
@@ -24,16 +22,11 @@ bool ps_read_layers_line(ps_compiler *compiler, ps_line line) {
                                "is defined with \"and\", so its objects can't share a layer.");
         }
         for (size_t i = 0; i < name->object_count; i++) {
-            pz_puzzlescript_object *object = &compiler->objects.items[name->objects[i]];
-            if (object->layer != layer) {
-                compiler->has_object_in_two_layers |= object->layer >= 0;
-                object->layer = layer;
-                members[count++] = name->objects[i];
-            }
+            compiler->objects.items[name->objects[i]].layer = compiler->layer_count;
         }
     }
-    ps_facts kept = {ps_keep(compiler, members, count, sizeof *members), count};
-    return kept.items && PZ_APPEND(&compiler->scratch, &compiler->layers, kept);
+    compiler->layer_count++;
+    return true;
 }
 
 /* Reports a problem on the line that defines a name. */
@@ -42,43 +35,33 @@ static bool bad_name(ps_compiler *compiler, const ps_name *name, const char *pro
     return ps_bad_word(compiler, name->text, problem);
 }
 
-/* Gives the game its objects in the order of their layers, and writes each one's new number. */
+/* Gives the game its layers, and its objects in their order. Writes each object's new number. */
 static bool sort_objects(ps_compiler *compiler, ps_fact *renumbered) {
+    size_t layer_count = (size_t)compiler->layer_count;
     pz_puzzlescript_object *sorted = PS_KEEP_ARRAY(compiler, compiler->objects);
-    if (!sorted) {
+    ps_fact *numbers = ps_allocate(compiler, compiler->objects.count * sizeof *numbers);
+    ps_facts *layers = ps_allocate(compiler, layer_count * sizeof *layers);
+    if (!sorted || !numbers || !layers) {
         return false;
     }
-    size_t count = 0;
-    for (size_t layer = 0; layer < compiler->layers.count; layer++) {
-        ps_facts members = compiler->layers.items[layer];
-        for (size_t i = 0; i < members.count; i++) {
-            if (compiler->objects.items[members.items[i]].layer == (int)layer) {
-                renumbered[members.items[i]] = (ps_fact)count;
-                sorted[count++] = compiler->objects.items[members.items[i]];
+    ps_fact count = 0;
+    for (int layer = 0; layer < compiler->layer_count; layer++) {
+        layers[layer] = (ps_facts){numbers + count, 0};
+        for (size_t i = 0; i < compiler->objects.count; i++) {
+            if (compiler->objects.items[i].layer == layer) {
+                renumbered[i] = numbers[count] = count;
+                sorted[count++] = compiler->objects.items[i];
+                layers[layer].count++;
             }
         }
     }
     pz_puzzlescript *game = compiler->game;
+    game->layers = layers;
     game->summary.objects = sorted;
     game->summary.object_count = count;
-    game->summary.layer_count = compiler->layers.count;
-    game->fact_count = count + PS_MOVEMENTS * compiler->layers.count;
-    return true;
-}
-
-static bool renumber_layers(ps_compiler *compiler, const ps_fact *renumbered) {
-    for (size_t layer = 0; layer < compiler->layers.count; layer++) {
-        ps_facts *members = &compiler->layers.items[layer];
-        ps_fact_set set = {0};
-        for (size_t i = 0; i < members->count; i++) {
-            add_fact(&set, renumbered[members->items[i]]);
-        }
-        if (!ps_keep_facts(compiler, &set, members)) {
-            return false;
-        }
-    }
-    compiler->game->layers = PS_KEEP_ARRAY(compiler, compiler->layers);
-    return compiler->game->layers != NULL;
+    game->summary.layer_count = layer_count;
+    game->fact_count = count + PS_MOVEMENTS * layer_count;
+    return pz_spend(compiler->budget, count * layer_count);
 }
 
 static bool renumber_name(ps_compiler *compiler, ps_name *name, const ps_fact *renumbered) {
@@ -141,7 +124,7 @@ static bool list_glyphs(ps_compiler *compiler) {
 
 bool ps_end_layers(ps_compiler *compiler) {
     ps_fact renumbered[PZ_PUZZLESCRIPT_MAX_OBJECTS] = {0};
-    bool ok = sort_objects(compiler, renumbered) && renumber_layers(compiler, renumbered);
+    bool ok = sort_objects(compiler, renumbered);
     for (size_t i = 0; ok && i < compiler->names.count; i++) {
         ok = renumber_name(compiler, &compiler->names.items[i], renumbered);
     }

@@ -19,9 +19,7 @@ static bool read_names(ps_compiler *compiler, pz_text rest) {
         return ps_over_limit(compiler, "objects", PZ_PUZZLESCRIPT_MAX_OBJECTS);
     }
     if (!is_name_character(rest.bytes[0])) {
-        return ps_bad_word(compiler, rest,
-                           "is where an object's name should be. A sprite has 5 rows, with no "
-                           "blank line before or among them.");
+        return true; /* such as a stray row of a sprite, which the reference engine skips too */
     }
     ps_fact id = (ps_fact)compiler->objects.count;
     pz_puzzlescript_object object = {.layer = -1};

@@ -139,7 +139,7 @@ typedef struct {
     ps_compiler *compiler;
     ps_written_rule *rule;
     int side;
-    bool in_brackets;
+    bool in_brackets, has_arrow;
     size_t pattern_count[SIDES];
     size_t cells_after;   /* how many cells have been read after the arrow */
     const char *mismatch; /* how the first of them differs from its partner, if one does */
@@ -238,6 +238,7 @@ static bool read_punctuation(rule_parser *parser, pz_text word) {
     case '|':
         return !parser->in_brackets || close_cell(parser, false);
     default:
+        parser->has_arrow = true;
         if (parser->in_brackets) {
             return true;
         }
@@ -295,8 +296,8 @@ static bool check_gaps(ps_compiler *compiler, ps_written_rule *rule) {
 
 static bool finish_rule(rule_parser *parser, pz_text line) {
     ps_written_rule *rule = parser->rule;
-    if (parser->side == BEFORE) {
-        return ps_bad_word(parser->compiler, line, "is not a rule: it has no -> after a pattern.");
+    if (!parser->has_arrow) {
+        return ps_bad_word(parser->compiler, line, "is not a rule: it has no arrow, ->.");
     }
     rule->pattern_count = parser->pattern_count[BEFORE];
     rule->replaces = parser->pattern_count[AFTER] > 0;

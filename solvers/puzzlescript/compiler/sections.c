@@ -204,7 +204,8 @@ static bool is_equals_sign(char c) {
 
 static bool read_line(ps_compiler *compiler, ps_line line) {
     bool is_empty = span_at_start(line.code, is_equals_sign) == line.code.size;
-    for (ps_section section = OBJECTS; !is_empty && section < SECTION_COUNT; section++) {
+    bool may_be_heading = !is_empty && compiler->section != LEVELS;
+    for (ps_section section = OBJECTS; may_be_heading && section < SECTION_COUNT; section++) {
         if (is_text(line.code, SECTIONS[section].heading)) {
             return section > compiler->section
                        ? end_sections_before(compiler, section)
