@@ -13,6 +13,7 @@
 #include "output_file.h"
 #include "scheduler/extra_threads.h"
 #include "scheduler/request_task.h"
+#include "second_file.h"
 
 typedef struct {
     request_task task; /* first, so that a pointer to it is a pointer to this */
@@ -152,8 +153,7 @@ static exit_code run_on_pool(command_run *run) {
 }
 
 /* `task_budget` is for the workers. The printer uses the command's. */
-static exit_code run_request(const command *c, const command_route *request,
-                             pz_budget *task_budget) {
+static exit_code run_request(command *c, const command_route *request, pz_budget *task_budget) {
     /* The printer writes a batch's results itself, so its reply takes the cheapest form. */
     reply_format format = request->route.operation->split ? REPLY_TEXT : REPLY_JSON;
     if (c->output && !check_output_file(c, request, &format)) {
@@ -175,7 +175,7 @@ static exit_code run_request(const command *c, const command_route *request,
                                    .budget = c->budget,
                                    .as_json = c->as_json,
                                    .held_output = c->output ? &held_output : NULL}};
-    if (request->has_body && !read_input(request->body_file, &run.task.body)) {
+    if (!read_files(c, request, &run.task.body)) {
         return EXIT_BAD_INPUT;
     }
     return run_on_pool(&run);

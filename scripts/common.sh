@@ -10,7 +10,8 @@ if [[ -f /etc/debian_version ]]; then
 fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
-    libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev libunistring-dev)
+    libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev libunistring-dev
+    libyaml-dev)
 # shellcheck disable=SC2034 # the scripts that source this use them
 to_lint=(g++ check libtcod-dev libboost-dev clang clang-format clang-tidy shellcheck lua-check
     python3 python3-flake8 python3-mypy npm) to_fuzz=(check clang libclang-rt-dev ccache)
@@ -30,6 +31,7 @@ is_present() {
     libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
     libexpat1-dev) pkg-config --exists expat 2>/dev/null ;;
     libncurses-dev) pkg-config --exists ncursesw 2>/dev/null ;;
+    libyaml-dev) pkg-config --exists yaml-0.1 2>/dev/null ;;
     nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
     zlib1g-dev) pkg-config --exists zlib 2>/dev/null ;;
     libpng-dev) pkg-config --exists libpng 2>/dev/null ;;

@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.73)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng>=1.6)
@@ -15,7 +16,7 @@ add_library(service STATIC ${sources})
 target_include_directories(service PUBLIC . ../solvers) # for the helpers in solvers/text
 target_link_libraries(service PUBLIC libpuzzled PkgConfig::JANSSON PkgConfig::EXPAT
                       PkgConfig::NETTLE PkgConfig::ZLIB PkgConfig::PNG Threads::Threads
-                      ${UNISTRING})
+                      PkgConfig::YAML ${UNISTRING})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS app/*.c http/*.c jobs/*.c store/*.c web/*.c)
 add_executable(puzzled main.c ${sources})

@@ -24,6 +24,13 @@ typedef enum { PZ_DECIMAL_AUTO, PZ_DECIMAL_POINT, PZ_DECIMAL_COMMA } pz_decimal;
 
 #define PZ_GRID_DEFAULT_THRESHOLD 128
 
+/* What an image's pixels cost, where the file that describes the image says so. */
+typedef struct {
+    double of_grey[256]; /* from black to white. A pixel whose cost is negative is refused */
+    double of_transparent;
+    const char *advice; /* the sentence that ends that refusal */
+} pz_grey_costs;
+
 /* Every member may be left 0. */
 typedef struct {
     const pz_read_options *reading;
@@ -34,6 +41,7 @@ typedef struct {
      * 1. 0 means the default, under which the grey 205 of a ROS map is a wall too. With a
      * negative threshold no pixel is a wall. */
     int64_t threshold;
+    const pz_grey_costs *grey_costs; /* in place of `threshold`; the legend still comes first */
 } pz_grid_file_options;
 
 typedef struct {

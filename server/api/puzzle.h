@@ -46,6 +46,17 @@ struct puzzle_descriptor {
     /* Optional: whether a body is one of the puzzle's binary formats, and must not be decoded. */
     bool (*is_binary)(pz_text body);
 
+    /* Optional: whether a body in JSON is a file that holds the board, and not a request. */
+    bool (*is_json_file)(pz_text body);
+
+    /* Optional: the fields whose texts people keep in files beside the board's, ending in NULL; and
+     * the one that a file stands for, told from its start, or NULL if it is for none. */
+    const char *const *companion_fields;
+    const char *(*companion_field)(pz_text file);
+
+    /* Optional: sets the call's `file_items`, if such a file holds a batch's items. */
+    bool (*read_items)(call *c);
+
     /* Optional: changes the text of a board before anything is read from it, as a legend does. */
     bool (*prepare_text)(call *c, pz_text *text);
 
@@ -125,6 +136,15 @@ struct puzzle_descriptor {
 /* Whether the board field is a whole puzzle, so that a bare JSON array can stand for it. */
 static inline bool takes_bare_board(const puzzle_descriptor *puzzle) {
     return puzzle->board_holds_many || puzzle->matrix_field;
+}
+
+static inline bool is_companion_field(const puzzle_descriptor *puzzle, pz_text name) {
+    for (const char *const *field = puzzle->companion_fields; field && *field; field++) {
+        if (strlen(*field) == name.size && memcmp(*field, name.bytes, name.size) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Every puzzle, and then NULL. */

@@ -8,6 +8,7 @@
 enum {
     SLICE = 32 << 10,
     GZIP_WINDOW = 15 + 16,       /* zlib's code for the largest window with a gzip header */
+    ZLIB_WINDOW = 15,            /* and with a zlib header */
     MEMORY_LEVEL = 8,            /* zlib's default */
     OVERTIME_NS = 10000000,      /* compression gets this long even if the deadline has passed */
     KEPT_ON_FIRST_PASS = 4 << 20 /* longer contents are measured before they are given memory */
@@ -98,7 +99,7 @@ static bool is_too_large(const inflation *pass) {
     if (pass->size > pass->limit) {
         return true;
     }
-    if (pass->size <= pass->most_kept) {
+    if (pass->size <= pass->most_kept || !is_gzip(pass->file)) {
         return false;
     }
     uint32_t stated = 0;
@@ -153,7 +154,7 @@ static gunzip_result inflate_file(inflation *pass) {
     pass->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = pass->budget};
     pass->rest = pass->file;
     pass->size = 0;
-    if (inflateInit2(&pass->stream, GZIP_WINDOW) != Z_OK) {
+    if (inflateInit2(&pass->stream, is_gzip(pass->file) ? GZIP_WINDOW : ZLIB_WINDOW) != Z_OK) {
         return GUNZIP_STOPPED;
     }
     gunzip_result result = inflate_members(pass);

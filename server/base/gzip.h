@@ -33,7 +33,8 @@ typedef struct {
 
 /* Decompresses all members of a gzip file into `out`, which must be empty, and stays so on failure.
  * `budget` is polled, and gives zlib its working memory. Contents of over `limit` bytes are refused
- * without holding more than a few megabytes of them. `watcher` may be NULL. */
+ * without holding more than a few megabytes of them. `watcher` may be NULL. Data that does not
+ * start as gzip does is read as a zlib stream. */
 gunzip_result gunzip(pz_budget *budget, pz_text compressed, size_t limit,
                      const gunzip_watcher *watcher, buffer *out);
 

@@ -124,7 +124,7 @@ static const known_format FORMATS[] = {
     {STARTS(""),
      is_tiled,
      {PZ_FORMAT_DOCUMENT, "a Tiled map, whose numbers are ids of tiles and not costs",
-      "Export one layer as CSV, and say in legend what each id means."}},
+      "The server and the command line read it as a grid, with legend or cost_property."}},
 
     {STARTS("\x89PNG"),
      NULL,

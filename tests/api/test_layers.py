@@ -30,7 +30,7 @@ ORDERS = {
                      "queries"],
     "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],
     "server/jobs": ["jobs_setup", "job_service", "records", "runner", "routes", "."],
-    "server/puzzles/grid": ["maps", "."],
+    "server/puzzles/grid": ["files", "maps", "."],
 }
 MOST_MODULES = 16  # in one folder
 # The library's only private headers that the server may include.

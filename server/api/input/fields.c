@@ -28,6 +28,9 @@ static const json_t *field_in_item(const call *c, const char *name) {
 
 /* A body that is a bare array stands for the field "items", or for the board field. */
 static const json_t *field_in_body(const call *c, const char *name) {
+    if (c->file_items && strcmp(name, "items") == 0) {
+        return c->file_items;
+    }
     if (!json_is_array(c->root)) {
         return c->absent_fields & field_bit(name) ? NULL : json_object_get(c->root, name);
     }
@@ -248,6 +251,23 @@ bool get_position(call *c, const char *name, pz_pos *value) {
                             "{\"x\", \"y\"}, or row,col in a query string");
     }
     *value = (pz_pos){to_coordinate(pair[0]), to_coordinate(pair[1])};
+    return true;
+}
+
+bool get_xy(call *c, const char *name, double *x, double *y) {
+    if (!is_given(c, name)) {
+        return false;
+    }
+    double pair[2] = {0};
+    const char *string = string_value(c, name);
+    const json_t *json = field_in_json(c, name);
+    bool has_keys = json_is_object(json);
+    if (!(string ? pair_in_text(string, pair) : pair_in_json(json, pair)) ||
+        (has_keys && !json_object_get(json, "x"))) {
+        return refuse_value(c, name, "a point: [x, y] or {\"x\", \"y\"}, or x,y in a query string");
+    }
+    *x = pair[has_keys]; /* an object's y is read first, as the row */
+    *y = pair[!has_keys];
     return true;
 }
 

@@ -36,6 +36,7 @@ bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *va
 bool get_amount(call *c, const char *name, double *value); /* a number that is not negative */
 bool get_text(call *c, const char *name, pz_text *value);
 bool get_position(call *c, const char *name, pz_pos *value);
+bool get_xy(call *c, const char *name, double *x, double *y); /* a point, with x first */
 
 /* An array of positions, or in a query string a text such as "0,0 0,1". */
 bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *count);

@@ -172,17 +172,8 @@ static pz_text without_fence(pz_text text) {
     return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
 }
 
-bool call_open(call *c, const api_request *request, pz_budget *budget) {
-    *c = (call){.request = request,
-                .puzzle = request->route.puzzle,
-                .operation = request->route.operation,
-                .budget = budget,
-                .text = request->body,
-                .item_index = TOP_LEVEL,
-                .best_solution = request->best_solution};
-    if (!takes_fields(c->operation)) {
-        return true;
-    }
+static bool read_body(call *c) {
+    const api_request *request = c->request;
     c->is_binary = c->puzzle->is_binary && c->puzzle->is_binary(c->text);
     limit_parsing_time(c);
     if (c->is_binary) {
@@ -199,8 +190,25 @@ bool call_open(call *c, const api_request *request, pz_budget *budget) {
     const char *first = skip_json_space(c->text.bytes, end);
     if (first == end) {
         c->text.size = 0;
+    } else if (c->puzzle->is_json_file && c->puzzle->is_json_file(c->text)) {
+        return true;
     } else if (is_json(first, end) || request->body_type == SENT_AS_JSON) {
         return read_json(c);
     }
     return true;
+}
+
+bool call_open(call *c, const api_request *request, pz_budget *budget) {
+    *c = (call){.request = request,
+                .puzzle = request->route.puzzle,
+                .operation = request->route.operation,
+                .budget = budget,
+                .text = request->body,
+                .item_index = TOP_LEVEL,
+                .best_solution = request->best_solution};
+    if (!takes_fields(c->operation)) {
+        return true;
+    }
+    bool may_have_items = c->operation->split && c->puzzle->read_items;
+    return read_body(c) && (!may_have_items || c->puzzle->read_items(c));
 }

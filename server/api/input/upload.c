@@ -9,6 +9,7 @@
 #include "base/gzip.h"
 #include "base/multipart.h"
 #include "puzzled/other_formats.h"
+#include "text/lines.h"
 
 /* The most that a file given to the command line may decompress to. */
 enum { LIMIT_WITHOUT_SERVER = 512 << 20 };
@@ -21,26 +22,22 @@ typedef struct {
     bool is_counted;      /* while it was decompressed */
 } upload;
 
-static bool decompress(upload *u) {
+/* `contents` must be empty. */
+static bool unpack(upload *u, pz_text file, buffer *contents) {
     call *c = &u->call;
     size_t server_limit = u->request->service->max_body_bytes;
     size_t limit = server_limit ? server_limit : LIMIT_WITHOUT_SERVER;
-    if (!is_gzip(u->request->body)) {
+    if (!is_gzip(file)) {
         return refuse(c, BAD_REQUEST, NULL,
                       "The Content-Encoding is gzip, but the body is not. Compress the body, or "
                       "leave the header out. With curl, send a file by --data-binary.");
     }
-    buffer contents = {.budget = u->body->budget};
     upload_counter counter = {.call = c, .window = {.budget = c->budget}};
-    gunzip_result result = gunzip(c->budget, u->request->body, limit,
-                                  &(gunzip_watcher){count_upload, &counter}, &contents);
+    gunzip_result result =
+        gunzip(c->budget, file, limit, &(gunzip_watcher){count_upload, &counter}, contents);
     buffer_clear(&counter.window);
-    u->is_counted = true;
     switch (result) {
     case GUNZIP_DONE:
-        buffer_clear(u->body);
-        *u->body = contents;
-        u->request->body = buffer_text(u->body);
         return true;
     case GUNZIP_TOO_LARGE:
         return refuse(c, BODY_TOO_LARGE, NULL,
@@ -60,9 +57,51 @@ static bool decompress(upload *u) {
     }
 }
 
+static bool decompress(upload *u) {
+    buffer contents = {.budget = u->body->budget};
+    if (!unpack(u, u->request->body, &contents)) {
+        return false;
+    }
+    buffer_clear(u->body);
+    *u->body = contents;
+    u->request->body = buffer_text(u->body);
+    u->is_counted = true;
+    return true;
+}
+
 static bool is_named(const form_part *part, const char *name) {
     return name && part->name.size == strlen(name) &&
            memcmp(part->name.bytes, name, part->name.size) == 0;
+}
+
+/* Makes an ordinary field of each file that is a companion of the board, by its name in the form or
+ * by its content. One of two files may be compressed too. */
+static bool name_companions(upload *u, form *f) {
+    enum { ENOUGH = 4096 };
+    const puzzle_descriptor *puzzle = u->request->route.puzzle;
+    size_t files = 0;
+    for (const form_part *part = f->parts; part < f->parts + f->count; part++) {
+        files += part->is_file;
+    }
+    for (form_part *part = f->parts; part < f->parts + f->count; part++) {
+        buffer contents = {.budget = u->body->budget};
+        decoded_file head;
+        if (!part->is_file) {
+            continue;
+        }
+        if (files == 2 && is_gzip(part->contents)) {
+            if (!unpack(u, part->contents, &contents)) {
+                return false;
+            }
+            part->contents = buffer_text(&contents);
+        }
+        if (!pz_decode_file(u->call.budget, first_bytes(part->contents, ENOUGH), NULL, &head)) {
+            return false;
+        }
+        const char *field = puzzle->companion_field(head.text);
+        part->name = field ? pz_text_of(field) : part->name;
+    }
+    return true;
 }
 
 /* Finds the part that takes the place of the body: the one named "file" or after the puzzle's board
@@ -77,7 +116,7 @@ static bool find_main_part(upload *u, const form *f, const form_part **main_part
         if (is_named(part, "file") || (part->is_file && is_named(part, board_field))) {
             named = part;
             named_count++;
-        } else if (part->is_file) {
+        } else if (part->is_file && !is_companion_field(u->request->route.puzzle, part->name)) {
             file = part;
             file_count++;
         }
@@ -150,6 +189,37 @@ static bool add_field(upload *u, buffer *options, const form_part *part) {
     return !options->failed;
 }
 
+static buffer copy_options(const upload *u) {
+    buffer options = {.budget = u->body->budget};
+    put_bytes(&options, (const char *)u->request->query,
+              u->request->query_count * sizeof(query_option));
+    return options;
+}
+
+static void set_options(api_request *request, const buffer *options) {
+    request->query = (const query_option *)(void *)options->bytes;
+    request->query_count = options->size / sizeof(query_option);
+}
+
+/* A companion that is sent without its board is a field all the same. */
+static bool take_lone_companion(upload *u) {
+    api_request *request = u->request;
+    const puzzle_descriptor *puzzle = request->route.puzzle;
+    const char *field = puzzle->companion_field ? puzzle->companion_field(request->body) : NULL;
+    if (!field) {
+        return true;
+    }
+    buffer options = copy_options(u);
+    if (!add_field(
+            u, &options,
+            &(form_part){.name = pz_text_of(field), .is_file = true, .contents = request->body})) {
+        return false;
+    }
+    set_options(request, &options);
+    request->body = pz_text_of("");
+    return true;
+}
+
 static bool open_form(upload *u) {
     api_request *request = u->request;
     pz_text boundary = header_parameter(pz_text_of(request->multipart_type), "boundary");
@@ -159,21 +229,20 @@ static bool open_form(upload *u) {
         return refuse(&u->call, BAD_REQUEST, NULL, "The multipart form %s.", fault);
     }
     const form_part *main_part = NULL;
-    if (!find_main_part(u, &f, &main_part)) {
+    if ((request->route.puzzle->companion_field && !name_companions(u, &f)) ||
+        !find_main_part(u, &f, &main_part)) {
         return false;
     }
     for (const form_part *part = f.parts; part < f.parts + f.count; part++) {
         u->form_charset = is_named(part, "_charset_") ? part->contents : u->form_charset;
     }
-    buffer options = {.budget = u->body->budget};
-    put_bytes(&options, (const char *)request->query, request->query_count * sizeof(query_option));
+    buffer options = copy_options(u);
     for (const form_part *part = f.parts; part < f.parts + f.count; part++) {
         if (part != main_part && !is_named(part, "_charset_") && !add_field(u, &options, part)) {
             return false;
         }
     }
-    request->query = (const query_option *)(void *)options.bytes;
-    request->query_count = options.size / sizeof(query_option);
+    set_options(request, &options);
     request->body = main_part ? main_part->contents : pz_text_of("");
     return !options.failed && (!main_part || find_charset(u, main_part, &request->charset));
 }
@@ -207,7 +276,8 @@ static bool remove_layers(upload *u) {
     if (is_gzip(request->body) && !decompress(u)) {
         return false;
     }
-    return check_format(u) && (u->is_counted || count_large_text(&u->call, request->body));
+    return take_lone_companion(u) && check_format(u) &&
+           (u->is_counted || count_large_text(&u->call, request->body));
 }
 
 /* The request's own time limit may be inside the body, so the largest allowed one applies here. */

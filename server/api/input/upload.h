@@ -7,9 +7,9 @@
 #include "api/call.h"
 
 /* Replaces `body`, and the request's view of it, by what is inside. A form's other fields are added
- * to the request's query options, but `async` sets its role. The limit on a body's size applies to
- * the result. Returns NULL on success, and otherwise a problem that belongs to `budget`, under
- * which the work is done. */
+ * to the request's query options, as is a file that is a companion of the board; but `async` sets
+ * its role. The limit on a body's size applies to the result. Returns NULL on success, and
+ * otherwise a problem that belongs to `budget`, under which the work is done. */
 const problem *unwrap_upload(api_request *request, buffer *body, pz_budget *budget);
 
 #endif

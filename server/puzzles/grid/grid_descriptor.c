@@ -2,6 +2,9 @@
  * work on it. */
 
 #include "api/input/fields.h"
+#include "puzzles/grid/files/ros.h"
+#include "puzzles/grid/files/scenarios.h"
+#include "puzzles/grid/files/tiled.h"
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/grid_operations.h"
 #include "puzzles/grid/grid_puzzle.h"
@@ -36,6 +39,9 @@ static void write_solved(buffer *out, const grid_puzzle *puzzle, const pz_result
         pz_pos goal = result->path[result->path_length - 1];
         json_add_key(out, "goal");
         put_format(out, "[%d,%d]", goal.row, goal.col);
+    }
+    if (puzzle->frame.resolution > 0) {
+        write_metres(out, &puzzle->frame, puzzle->grid, result, puzzle->include_path);
     }
     if (puzzle->has_via) {
         json_add_raw(out, "legs", "[");
@@ -119,10 +125,10 @@ static size_t cache_bytes(const void *cache) {
 const puzzle_descriptor GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
-    .fields =
-        (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm", "diagonal",
-                              "agent_size", "blocked", "allow_partial", "include_explored",
-                              "changes", "via", "smooth", GRID_READING_FIELDS, NULL},
+    .fields = (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm",
+                                    "diagonal", "agent_size", "blocked", "allow_partial",
+                                    "include_explored", "changes", "via", "smooth", "start_m",
+                                    "goal_m", "scen", GRID_READING_FIELDS, NULL},
     .board_field = "grid",
     .board_holds_many = true,
     .matrix_field = "grid",
@@ -135,7 +141,11 @@ const puzzle_descriptor GRID = {
     .move_errors =
         (const move_error[]){
             {"cuts_corner", "The diagonal rule does not let it pass between those cells."}, {0}},
-    .is_binary = pz_grid_is_binary,
+    .is_binary = is_binary_grid,
+    .is_json_file = is_tiled_json,
+    .companion_fields = (const char *const[]){"yaml", "scen", NULL},
+    .companion_field = grid_companion_field,
+    .read_items = read_scenarios,
     .read = read_grid_puzzle,
     .find_boards = find_grids,
     .read_shared = read_shared_grid,

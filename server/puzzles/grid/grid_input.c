@@ -1,5 +1,5 @@
-/* Reads a grid from a request. A JSON matrix and a PNG image are read here in the server; every
- * other format goes to the library as it is. */
+/* Reads a grid from a request. A JSON matrix, a PNG image and a Tiled map are read here in the
+ * server; every other format goes to the library as it is. */
 #include "puzzles/grid/grid_input.h"
 
 #include <stdio.h>
@@ -8,8 +8,12 @@
 #include "api/input/board_input.h"
 #include "api/input/fields.h"
 #include "api/input/legend_input.h"
+#include "puzzles/grid/files/ros.h"
+#include "puzzles/grid/files/scenarios.h"
+#include "puzzles/grid/files/tiled.h"
 #include "puzzles/grid/json_matrix.h"
 #include "puzzles/grid/png_image.h"
+#include "text/lines.h"
 #include "json/writer.h"
 
 static const char *const READING_FIELDS[] = {GRID_READING_FIELDS, NULL};
@@ -72,8 +76,70 @@ static pz_pos marked_position(call *c, pz_pos first, size_t count, const char *n
     return count == 1 ? first : PZ_NO_CELL;
 }
 
+/* The library would name a request that holds a Tiled map as one. */
+bool is_binary_grid(pz_text body) {
+    pz_text start = body;
+    skip_prefix(&start, "\xEF\xBB\xBF");
+    start = text_between(skip_json_space(start.bytes, text_end(start)), text_end(start));
+    bool is_json = starts_with_word(start, "{") && !starts_with_word(start, "{\\rtf");
+    return !is_json && !is_tiled(start) && pz_grid_is_binary(body);
+}
+
+const char *grid_companion_field(pz_text file) {
+    return is_scenario_file(file) ? "scen" : is_ros_yaml(file) ? "yaml" : NULL;
+}
+
+/* An option that would be passed over might have changed the answer. */
+static bool refuse_unless(call *c, bool applies, const char *name, const char *where) {
+    return applies || !is_given(c, name) ||
+           refuse(c, INVALID_REQUEST, name, "The field %s is only for %s.", name, where);
+}
+
+static bool check_tiled_options(call *c, bool is_tiled_map) {
+    return refuse_unless(c, is_tiled_map, "layer", "a Tiled map") &&
+           refuse_unless(c, is_tiled_map, "cost_property", "a Tiled map") &&
+           (!is_tiled_map || refuse_unless(c, false, "header", "a table, not a Tiled map"));
+}
+
+static bool is_image(pz_text file) {
+    return is_png(file) || starts_with_word(file, "P5") || starts_with_word(file, "P2");
+}
+
+/* Sets `frame` and the options' `grey_costs`, if the grid is the image of a ROS map. */
+static bool read_ros_options(call *c, pz_grid_file_options *options, map_frame *frame) {
+    static const char *const ROS = "a ROS map that comes with its yaml";
+    if (!is_given(c, "yaml")) {
+        return refuse_unless(c, false, "max_occupancy", ROS) &&
+               refuse_unless(c, false, "robot_radius_m", ROS);
+    }
+    pz_text image = has_text_body(c) ? c->text : pz_text_of("");
+    if (!has_text_body(c) && json_is_string(field_in_json(c, "grid"))) {
+        get_text(c, "grid", &image);
+    }
+    if (!is_image(image)) {
+        return refuse(c, INVALID_PUZZLE, "yaml",
+                      "The YAML of a ROS map needs its image, as PGM or PNG, and never opens the "
+                      "file that it names. %s",
+                      c->request->is_from_command_line ? "Give the image with --map FILE."
+                                                       : "Send the two as files of one form.");
+    }
+    ros_map map;
+    pz_grey_costs *costs = call_allocate(c, sizeof *costs);
+    if (!costs ||
+        !refuse_unless(c, false, "threshold", "an image without a yaml, which has its own") ||
+        !get_ros_map(c, &map) || !get_grey_costs(c, &map, costs)) {
+        return false;
+    }
+    options->grey_costs = costs;
+    *frame = map.frame;
+    return true;
+}
+
 bool find_grids(call *c, pz_text text, pz_collection *collection) {
     pz_grid_file_options options;
+    if (is_tiled(text)) {
+        return true;
+    }
     if (!read_options(c, &options)) {
         return false;
     }
@@ -83,20 +149,37 @@ bool find_grids(call *c, pz_text text, pz_collection *collection) {
     return is_found;
 }
 
+static bool check_only_grid(call *c) {
+    return c->reading.index <= 1 ||
+           refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but there is only one grid.",
+                  c->reading.index);
+}
+
 static pz_grid_file read_file(call *c, const pz_grid_file_options *options) {
     pz_report *report = &c->problem.report;
     pz_text bytes = c->text;
     pz_grid_file file = {0};
-    if (!c->is_binary && !pick_board(c, &bytes)) {
+    const json_t *sent = field_in_json(c, "grid");
+    const json_t *object = json_object_get(sent, "layers") ? sent : NULL;
+    if (!c->is_binary && !object && !pick_board(c, &bytes)) {
         return file;
+    }
+    if (object || (!c->board && is_tiled(bytes))) {
+        return check_tiled_options(c, true) && check_only_grid(c)
+                   ? read_tiled(c, object, bytes, options->legend)
+                   : file;
     }
     size_t known = report->errors.count;
     pz_grid_image image;
+    png_greys greys = options->grey_costs ? AS_ROS_READS : AS_PEOPLE_SEE;
+    if (!check_tiled_options(c, false)) {
+        return file;
+    }
     if (c->board) {
         file = pz_grid_read_board(c->budget, c->board, options, report);
     } else if (!is_png(bytes)) {
         file = pz_grid_read_file(c->budget, bytes, options, report);
-    } else if (decode_png(c->budget, bytes, &image, report)) {
+    } else if (decode_png(c->budget, bytes, greys, &image, report)) {
         file = pz_grid_read_image(c->budget, &image, options, report);
     }
     refuse_board_or_legend(c, "grid", known);
@@ -108,7 +191,8 @@ static pz_grid_file read_file(call *c, const pz_grid_file_options *options) {
     return file;
 }
 
-const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water) {
+const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water,
+                         map_frame *frame) {
     const json_span *span = matrix_of(&c->prescan, item_has(c, "grid") ? c->item_index : TOP_LEVEL);
     pz_grid_file_options options;
     if (c->item) {
@@ -117,24 +201,24 @@ const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water
     defaults->diagonal = PZ_DIAGONAL_NEVER;
     defaults->start = PZ_NO_CELL;
     defaults->goal = PZ_NO_CELL;
-    if (!read_options(c, &options)) {
+    if (!read_options(c, &options) || !read_ros_options(c, &options, frame)) {
         return NULL;
     }
     bool is_matrix = span || json_is_array(json_array_get(field_in_json(c, "grid"), 0));
     get_index(c);
-    if ((is_matrix || c->is_binary) && c->reading.index > 1) {
-        refuse(c, INVALID_PUZZLE, "index", "The index is %zu, but there is only one grid.",
-               c->reading.index);
+    if (((is_matrix || c->is_binary) && !check_only_grid(c)) ||
+        (is_matrix && !check_tiled_options(c, false))) {
         return NULL;
     }
     pz_grid_file file = is_matrix ? read_matrix(c, span, &options) : read_file(c, &options);
-    bool has_goal = is_given(c, "goal") || is_given(c, "goals");
+    bool has_goal = is_given(c, "goal") || is_given(c, "goals") || is_given(c, "goal_m");
+    bool has_start = is_given(c, "start") || is_given(c, "start_m");
     defaults->diagonal = file.diagonal;
-    defaults->start =
-        marked_position(c, file.start, file.start_count, "start", is_given(c, "start"));
+    defaults->hex = file.hex;
+    defaults->start = marked_position(c, file.start, file.start_count, "start", has_start);
     defaults->goal = marked_position(c, file.goal, file.goal_count, "goal", has_goal);
     *water = file.water;
-    return file.grid;
+    return keep_robot_clear(c, frame, file.grid);
 }
 
 bool check_starts_on_land(call *c, const pz_grid *grid, const uint8_t *water,
@@ -170,7 +254,8 @@ bool item_reads_own_grid(const call *c) {
 
 void refuse_reading_options(call *c) {
     for (const char *const *name = READING_FIELDS; *name; name++) {
-        if (item_has(c, "map_id") ? item_has(c, *name) : is_given(c, *name)) {
+        bool is_set = item_has(c, "map_id") ? item_has(c, *name) : is_given(c, *name);
+        if (is_set && strcmp(*name, "yaml") != 0) {
             refuse(c, INVALID_REQUEST, *name,
                    "The field %s says how to read a grid, but a prepared map has been read "
                    "already. Give it with the grid, when you add the map.",

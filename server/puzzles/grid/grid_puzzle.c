@@ -4,6 +4,8 @@
 #include "api/input/board_input.h"
 #include "api/input/fields.h"
 #include "puzzles/grid/changes_field.h"
+#include "puzzles/grid/files/ros.h"
+#include "puzzles/grid/files/scenarios.h"
 #include "puzzles/grid/grid_input.h"
 #include "puzzles/grid/maps/map_lookup.h"
 #include "puzzles/grid/maps/map_preparing.h"
@@ -30,11 +32,13 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
     if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
         *puzzle = *(const grid_puzzle *)c->shared;
     } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
-        puzzle->grid = read_grid(c, &puzzle->query, &puzzle->water);
+        puzzle->grid = read_grid(c, &puzzle->query, &puzzle->water, &puzzle->frame);
     } else if (!has_problem(c) && get_text(c, "map_id", &id)) {
         puzzle->map = hold_map(c, id.bytes);
         if (puzzle->map) {
             refuse_reading_options(c);
+            ros_map ros;
+            puzzle->frame = get_ros_map(c, &ros) ? ros.frame : (map_frame){0};
             pz_grid_map_facts facts = pz_grid_map_facts_of(puzzle->map->map);
             puzzle->grid = facts.grid;
             puzzle->query = (pz_grid_query){
@@ -48,11 +52,12 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
 
 bool read_shared_grid(call *c) {
     grid_puzzle puzzle = {0};
-    if ((!is_given(c, "grid") && !is_given(c, "map_id")) || items_pick_boards(c)) {
+    bool has_file = c->file_items && has_text_body(c);
+    if ((!has_file && !is_given(c, "grid") && !is_given(c, "map_id")) || items_pick_boards(c)) {
         return true;
     }
     read_grid_or_map(c, &puzzle);
-    if (!puzzle.grid || has_problem(c)) {
+    if (!puzzle.grid || has_problem(c) || !check_scenario_size(c, puzzle.grid)) {
         return false;
     }
     /* If there is no memory for a copy, the items search the grid as it is. */
@@ -85,7 +90,15 @@ bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) 
 }
 
 /* Reads the start or the goal. `cell` is already set if the grid is a maze that marks it. */
-static void read_end(call *c, const pz_grid *grid, const char *name, pz_pos *cell) {
+static void read_end(call *c, const grid_puzzle *puzzle, const char *name, pz_pos *cell) {
+    const pz_grid *grid = puzzle->grid;
+    const char *in_metres = strcmp(name, "start") == 0 ? "start_m" : "goal_m";
+    if (takes_second(c, name, in_metres, is_given(c, name))) {
+        if (grid) {
+            get_point(c, in_metres, &puzzle->frame, grid, cell);
+        }
+        return;
+    }
     const char *hint = c->root ? "a position as [row, col]" : "a position as row,col";
     if ((c->board_is_enough || cell->row >= 0 || require(c, name, hint)) &&
         get_position(c, name, cell)) {
@@ -93,7 +106,9 @@ static void read_end(call *c, const pz_grid *grid, const char *name, pz_pos *cel
     }
 }
 
-static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
+static void read_query(call *c, grid_puzzle *puzzle) {
+    const pz_grid *grid = puzzle->grid;
+    pz_grid_query *query = &puzzle->query;
     int algorithm = PZ_GRID_AUTO;
     int64_t agent_size = 1;
     pz_cells goals = {0};
@@ -107,9 +122,10 @@ static void read_query(call *c, const pz_grid *grid, pz_grid_query *query) {
                              .agent_size = (int)agent_size};
     get_bool(c, "allow_partial", &query->allow_partial);
     get_bool(c, "include_explored", &query->include_explored);
-    read_end(c, grid, "start", &query->start);
-    if (!takes_second(c, "goal", "goals", is_given(c, "goal"))) {
-        read_end(c, grid, "goal", &query->goal);
+    read_end(c, puzzle, "start", &query->start);
+    const char *goal = is_given(c, "goal_m") && !item_has(c, "goal") ? "goal_m" : "goal";
+    if (!takes_second(c, goal, "goals", is_given(c, goal))) {
+        read_end(c, puzzle, "goal", &query->goal);
     } else if (get_cells(c, "goals", grid, &goals) && goals.count == 0) {
         refuse(c, INVALID_REQUEST, "goals",
                "The field goals is empty: give at least one position.");
@@ -133,11 +149,31 @@ static void read_via_and_changes(call *c, const pz_grid *grid, pz_grid_query *qu
     }
 }
 
+/* The robot's room is made as the map is read, on squares, before any cell changes. */
+static void check_room_for_robot(call *c, const grid_puzzle *puzzle) {
+    const pz_grid_query *query = &puzzle->query;
+    if (puzzle->frame.resolution > 0 && query->hex != PZ_HEX_NONE) {
+        refuse(c, INVALID_REQUEST, "hex", "The pixels of a ROS map are squares. Leave hex out.");
+    }
+    if (is_given(c, "robot_radius_m") && (is_given(c, "blocked") || is_given(c, "changes"))) {
+        refuse(c, INVALID_REQUEST, "robot_radius_m",
+               "The field robot_radius_m keeps clear of the image's walls, but not of those in "
+               "blocked or changes. Draw them in the image, or use agent_size.");
+    }
+}
+
 const void *read_grid_puzzle(call *c) {
     grid_puzzle puzzle = {0};
+    if (is_given(c, "scen") && (!c->file_items || item_has(c, "scen"))) {
+        refuse(c, INVALID_PUZZLE, "scen",
+               "A Moving AI .scen file is the items of a batch. Send it to batch, with its map.");
+        return NULL;
+    }
     read_grid_or_map(c, &puzzle);
     if (c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON) {
-        read_query(c, puzzle.grid, &puzzle.query);
+        read_query(c, &puzzle);
+        check_room_for_robot(c, &puzzle);
+        puzzle.include_path = c->include_path;
         read_via_and_changes(c, puzzle.grid, &puzzle.query);
         puzzle.has_via = is_given(c, "via");
     }

@@ -3,6 +3,7 @@
 #ifndef PUZZLES_GRID_GRID_PUZZLE_H
 #define PUZZLES_GRID_GRID_PUZZLE_H
 
+#include "puzzles/grid/files/ros_yaml.h"
 #include "puzzles/grid/shared_grid.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     cached_map *map;      /* NULL unless the request names one */
     shared_grid *batch;   /* NULL unless the grid is the top-level one of a batch */
     const uint8_t *water; /* see pz_grid_file */
+    map_frame frame;
+    bool include_path; /* as the call has it */
 
     /* Where the board is enough, a start or goal that was not given is PZ_NO_CELL. */
     pz_grid_query query;

@@ -15,6 +15,7 @@ enum {
 
 typedef struct {
     pz_budget *budget;
+    png_greys greys;
     pz_text rest;
     size_t allowance; /* the bytes that libpng may still read */
     char fault[128];  /* empty if it was the budget that stopped libpng */
@@ -75,13 +76,18 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size) {
     spend(r, 32 + size);
 }
 
-/* The luma of ITU-R BT.601, as most programs use to make an image grey. */
-static uint32_t luma_of(uint32_t red, uint32_t green, uint32_t blue) {
-    return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+/* The luma is that of ITU-R BT.601, as most programs use to make an image grey. */
+static uint32_t grey_of(const png_reader *r, uint32_t red, uint32_t green, uint32_t blue) {
+    return r->greys == AS_ROS_READS ? (red + green + blue + 1) / 3
+                                    : (299 * red + 587 * green + 114 * blue + 500) / 1000;
 }
 
 static uint32_t laid_on_white(uint32_t grey, uint32_t alpha, uint32_t white) {
     return (grey * alpha + white * (white - alpha) + white / 2) / white;
+}
+
+static bool counts_as_transparent(const png_reader *r, uint32_t alpha, uint32_t opaque) {
+    return r->greys == AS_ROS_READS ? alpha < opaque : alpha <= opaque / 2;
 }
 
 static uint32_t sample_of(const png_reader *r, const png_byte *pixel, size_t channel) {
@@ -93,13 +99,13 @@ static void store_pixel(png_reader *r, const png_byte *pixel, size_t at) {
     bool is_transparent =
         (r->palette && r->is_transparent_index[value]) || (int)value == r->transparent_grey;
     if (r->channels > 2) {
-        value = luma_of(value, sample_of(r, pixel, 1), sample_of(r, pixel, 2));
+        value = grey_of(r, value, sample_of(r, pixel, 1), sample_of(r, pixel, 2));
     }
     if (r->channels % 2 == 0) {
         uint32_t white = (uint32_t)r->image->largest;
         uint32_t alpha = sample_of(r, pixel, r->channels - 1);
         value = laid_on_white(value, alpha, white);
-        is_transparent = alpha <= white / 2;
+        is_transparent = counts_as_transparent(r, alpha, white);
     }
     if (value > r->image->largest) {
         png_error(r->png, "a pixel is not in its palette");
@@ -143,9 +149,9 @@ static void read_palette(png_reader *r) {
     r->image->largest = count > 1 ? (size_t)count - 1 : 1;
     for (int i = 0; i < count; i++) {
         uint32_t alpha = i < alpha_count ? alphas[i] : UINT8_MAX;
-        uint32_t luma = luma_of(colours[i].red, colours[i].green, colours[i].blue);
-        r->palette[i] = (uint8_t)laid_on_white(luma, alpha, UINT8_MAX);
-        r->is_transparent_index[i] = alpha <= UINT8_MAX / 2;
+        uint32_t grey = grey_of(r, colours[i].red, colours[i].green, colours[i].blue);
+        r->palette[i] = (uint8_t)laid_on_white(grey, alpha, UINT8_MAX);
+        r->is_transparent_index[i] = counts_as_transparent(r, alpha, UINT8_MAX);
     }
 }
 
@@ -223,9 +229,11 @@ static bool decode_guarded(png_reader *r) {
     return true;
 }
 
-bool decode_png(pz_budget *budget, pz_text file, pz_grid_image *image, pz_report *report) {
+bool decode_png(pz_budget *budget, pz_text file, png_greys greys, pz_grid_image *image,
+                pz_report *report) {
     *image = (pz_grid_image){0};
     png_reader r = {.budget = budget,
+                    .greys = greys,
                     .rest = file,
                     .allowance = SIZE_MAX,
                     .image = image,

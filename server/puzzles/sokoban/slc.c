@@ -2,20 +2,16 @@
  */
 #include "puzzles/sokoban/slc.h"
 
-#include "api/input/board_input.h"
-
-#include <expat.h>
 #include <strings.h>
 
-enum { CHUNK = 16 << 10, MAX_DEPTH = 32, LONGEST_MARKUP = 1 << 20 };
+#include "api/input/board_input.h"
+#include "api/input/xml.h"
 
 typedef struct {
     call *call;
-    XML_Parser parser;
+    xml_reader xml;
     buffer boards, rows;
     pz_board_text board;
-    int depth;
-    size_t unreported; /* bytes that expat has had since it last reported anything */
     bool in_level, in_row;
 
     /* Lines of a .sok file: those of the collection, and those of the current level. */
@@ -24,23 +20,6 @@ typedef struct {
     bool in_preamble_field;
 } slc_reader;
 
-/* The budget that expat allocates from. Its memory functions take no context. */
-static _Thread_local pz_budget *current_budget;
-
-static void *resize(void *block, size_t size) {
-    return pz_budget_resize(current_budget, block, size);
-}
-
-static void *allocate(size_t size) {
-    return resize(NULL, size);
-}
-
-static void release(void *block) {
-    pz_budget_release(current_budget, block);
-}
-
-static const XML_Memory_Handling_Suite MEMORY = {allocate, resize, release};
-
 bool is_xml(pz_text text) {
     const char *end = text.bytes + text.size;
     const char *first = skip_json_space(text.bytes, end);
@@ -48,13 +27,6 @@ bool is_xml(pz_text text) {
     return size > 5 && first[0] == '<' &&
            (first[1] == '?' || first[1] == '!' || strncasecmp(first + 1, "Soko", 4) == 0 ||
             strncasecmp(first + 1, "Leve", 4) == 0);
-}
-
-static void stop_at(slc_reader *r, const char *fault) {
-    refuse(r->call, INVALID_PUZZLE, "level", "The XML can't be read at line %lu, column %lu: %s.",
-           (unsigned long)XML_GetCurrentLineNumber(r->parser),
-           (unsigned long)XML_GetCurrentColumnNumber(r->parser) + 1, fault);
-    XML_StopParser(r->parser, XML_FALSE);
 }
 
 /* Each line after the first becomes a comment, so that none can be taken for a row. */
@@ -89,7 +61,7 @@ static void add_to_preamble(slc_reader *r, const XML_Char *name, const XML_Char 
 
 static void begin_level(slc_reader *r, const XML_Char **attributes) {
     r->in_level = true;
-    r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->parser)};
+    r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->xml.parser)};
     r->rows.size = r->notes.size = 0;
     put_attribute(&r->notes, "Title", attributes, "Id");
     put_attribute(&r->notes, "Author", attributes, "Copyright");
@@ -105,17 +77,16 @@ static void begin_level(slc_reader *r, const XML_Char **attributes) {
 
 static void on_start(void *self, const XML_Char *name, const XML_Char **attributes) {
     slc_reader *r = self;
-    r->unreported = 0;
     bool is_level = strcasecmp(name, "Level") == 0;
-    if (++r->depth > MAX_DEPTH || r->in_row || (is_level && r->in_level)) {
-        stop_at(r, "an element is nested too deep");
+    if (r->in_row || (is_level && r->in_level)) {
+        refuse_xml(&r->xml, "an element is nested too deep");
     } else if (is_level) {
         begin_level(r, attributes);
     } else if (strcasecmp(name, "L") == 0 && !r->in_level) {
-        stop_at(r, "a row <L> is outside any <Level>");
+        refuse_xml(&r->xml, "a row <L> is outside any <Level>");
     } else if (strcasecmp(name, "L") == 0) {
         r->in_row = true;
-        r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->parser);
+        r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->xml.parser);
     } else if (!r->in_level && !r->in_preamble_field) {
         add_to_preamble(r, name, attributes);
     }
@@ -130,14 +101,13 @@ static pz_text exact_copy(slc_reader *r, buffer *lines) {
 
 static void on_end(void *self, const XML_Char *name) {
     slc_reader *r = self;
-    r->depth--;
     if (r->in_row) {
         put_char(&r->rows, '\n');
         r->in_row = false;
     } else if (strcasecmp(name, "Level") == 0) {
         if (r->boards.size / sizeof r->board == PZ_MAX_BOARDS) {
             refuse_many_boards(r->call);
-            XML_StopParser(r->parser, XML_FALSE);
+            XML_StopParser(r->xml.parser, XML_FALSE);
             return;
         }
         r->board.rows = exact_copy(r, &r->rows);
@@ -154,80 +124,30 @@ static void on_end(void *self, const XML_Char *name) {
     }
 }
 
-static void on_text(void *self, const XML_Char *text, int size) {
+static void on_text(void *self, pz_text text) {
     slc_reader *r = self;
-    r->unreported = 0;
     if (r->in_row) {
-        put_bytes(&r->rows, text, (size_t)size);
+        put_bytes(&r->rows, text.bytes, text.size);
     } else if (r->in_preamble_field) {
-        put_field_text(&r->preamble, (pz_text){text, (size_t)size});
+        put_field_text(&r->preamble, text);
     }
-}
-
-static void on_doctype(void *self, const XML_Char *name, const XML_Char *system,
-                       const XML_Char *public, int has_declarations) {
-    (void)name;
-    (void)system;
-    (void)public;
-    if (has_declarations) {
-        stop_at(self, "a DOCTYPE may declare nothing, such as entities");
-    }
-}
-
-/* With an external DTD, expat would pass over an unknown entity in silence. */
-static void on_unknown_entity(void *self, const XML_Char *name, int is_parameter) {
-    (void)name;
-    (void)is_parameter;
-    stop_at(self, "entities are not supported");
-}
-
-static bool parse(slc_reader *r, pz_text text) {
-    XML_SetUserData(r->parser, r);
-    XML_SetElementHandler(r->parser, on_start, on_end);
-    XML_SetCharacterDataHandler(r->parser, on_text);
-    XML_SetStartDoctypeDeclHandler(r->parser, on_doctype);
-    XML_SetSkippedEntityHandler(r->parser, on_unknown_entity);
-    for (size_t at = 0; at < text.size; at += CHUNK) {
-        size_t size = text.size - at < CHUNK ? text.size - at : CHUNK;
-        if (XML_Parse(r->parser, text.bytes + at, (int)size, at + size == text.size) !=
-            XML_STATUS_OK) {
-            enum XML_Error error = XML_GetErrorCode(r->parser);
-            if (error != XML_ERROR_NO_MEMORY && error != XML_ERROR_ABORTED) {
-                stop_at(r, XML_ErrorString(error));
-            }
-            return false;
-        }
-        /* expat takes in a tag whole, and can't be stopped while it does. */
-        if ((r->unreported += size) > LONGEST_MARKUP) {
-            stop_at(r, "a tag or a comment is longer than 1 MiB");
-            return false;
-        }
-        if (!pz_budget_spend(r->call->budget, 2 * size)) {
-            return false;
-        }
-    }
-    put(&r->preamble, r->preamble.size > 0 ? "\n" : "");
-    return !r->boards.failed && !r->preamble.failed;
-}
-
-/* Blanks before the declaration are not XML, but pasting leaves them. */
-static pz_text without_leading_space(pz_text text) {
-    const char *first = skip_json_space(text.bytes, text.bytes + text.size);
-    return (pz_text){first, text.size - (size_t)(first - text.bytes)};
 }
 
 bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {
-    text = without_leading_space(text);
-    current_budget = c->budget;
     slc_reader r = {.call = c,
-                    .parser = XML_ParserCreate_MM("UTF-8", &MEMORY, NULL),
+                    .xml = {.call = c,
+                            .context = &r,
+                            .on_start = on_start,
+                            .on_end = on_end,
+                            .on_text = on_text},
                     .boards = {.budget = c->budget},
                     .rows = {.budget = c->budget},
                     .notes = {.budget = c->budget},
                     .preamble = {.budget = c->budget},
                     .entries = {.budget = c->budget}};
-    bool parsed = r.parser && parse(&r, text);
-    XML_ParserFree(r.parser);
+    bool parsed = parse_xml(&r.xml, text);
+    put(&r.preamble, r.preamble.size > 0 ? "\n" : "");
+    parsed = parsed && !r.boards.failed && !r.preamble.failed;
     *pack = (pz_sokoban_pack){.preamble = buffer_text(&r.preamble),
                               .collection = {(pz_board_text *)(void *)r.boards.bytes,
                                              r.boards.size / sizeof(pz_board_text)},

@@ -15,9 +15,10 @@ typedef struct {
     const pz_grid_legend *legend; /* NULL if there is none */
     pz_header header;
     pz_decimal decimal;
-    int64_t threshold; /* 0 if none was given */
-    bool has_tabs;     /* the table is known to have tabs between its cells */
-    pz_grid_file file; /* a reader notes the start, goal and diagonal rule here */
+    int64_t threshold;               /* 0 if none was given */
+    const pz_grey_costs *grey_costs; /* NULL if there are none */
+    bool has_tabs;                   /* the table is known to have tabs between its cells */
+    pz_grid_file file;               /* a reader notes the start, goal and diagonal rule here */
 } grid_reader;
 
 bool pz_is_npy(pz_text file);

@@ -89,7 +89,19 @@ static double legend_meaning(const image_reader *m, size_t value) {
     return meaning;
 }
 
+static double given_cost(const image_reader *m, int grey) {
+    const pz_grey_costs *costs = m->file->grey_costs;
+    if (costs->of_grey[grey] < 0) {
+        pz_error(&m->file->reader, "undecided_grey", PZ_NO_CELL,
+                 "The image has the grey %d, which may be floor or wall. %s", grey, costs->advice);
+    }
+    return costs->of_grey[grey];
+}
+
 static double usual_meaning(const image_reader *m, int grey) {
+    if (m->file->grey_costs) {
+        return given_cost(m, grey);
+    }
     if (m->file->threshold != 0) {
         return grey >= m->file->threshold;
     }
@@ -140,6 +152,9 @@ static double transparent_meaning(const image_reader *m, size_t i, bool has_floo
         return meaning;
     }
     meaning = legend ? legend_meaning(m, value_at(m->image, i)) : NO_MEANING;
+    if (meaning == NO_MEANING && m->file->grey_costs) {
+        return m->file->grey_costs->of_transparent;
+    }
     if (meaning == NO_MEANING && has_floor) {
         pz_pos cell = cell_at(m->image, i);
         pz_error(&m->file->reader, "transparent", cell,
@@ -175,7 +190,7 @@ const pz_grid *pz_read_pixels(grid_reader *r, const pz_grid_image *image,
     bool is_read = m.is_used && m.meaning_of && survey(&m);
     if (is_read) {
         bool has_floor = learn_meanings(&m);
-        if (!has_floor && !m.has_transparent && !r->legend && r->threshold == 0) {
+        if (!has_floor && !m.has_transparent && !r->legend && r->threshold == 0 && !r->grey_costs) {
             refuse_dark_image(&m);
         }
         is_read = !r->reader.failed && add_pixels(&m, has_floor, builder);

@@ -88,6 +88,7 @@ static bool open_reader(grid_reader *r, pz_budget *budget, const pz_grid_file_op
                        .header = own.header,
                        .decimal = own.decimal,
                        .threshold = own.threshold,
+                       .grey_costs = own.grey_costs,
                        .file = {.start = PZ_NO_CELL, .goal = PZ_NO_CELL}};
     r->legend = own.legend.count > 0 ? pz_grid_legend_new(budget, own.legend, report) : NULL;
     return r->legend || own.legend.count == 0;
