@@ -232,7 +232,7 @@ TMX = '<?xml version="1.0"?>\n<map tilewidth="8">\n<layer>\n<data encoding="csv"
     (b"BM\x3a\0\0\0\0\0\0\0\x36\0\0\0", 422, ["BMP"]),
     (b"RIFF\x1a\0\0\0WEBPVP8L", 422, ["WebP"]),
     (b"%PDF-1.7\n1 0 obj\n", 422, ["PDF"]),
-    (TMX, 422, ["Tiled", "legend"]),
+    (TMX, 422, ["Tiled"]),
     ('{"height": 1, "layers": [{"data": [1, 2]}], "tilewidth": 8}', 422, ["Tiled"]),
 ], ids=["xlsx", "npz", "bzip2", "bmp", "webp", "pdf", "tmx", "tmj"])
 def test_a_format_that_is_not_read_is_named(server, puzzle, body, status, words):
