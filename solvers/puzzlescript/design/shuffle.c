@@ -62,10 +62,10 @@ typedef struct {
     uint64_t words[SET_WORDS];
 } object_set;
 
-/* A thing, and the cell in which the template has it. */
+/* The movable objects of one of the template's cells, and where they are now. */
 typedef struct {
     object_set objects;
-    int home;
+    int cell;
 } thing;
 
 typedef struct {
@@ -75,9 +75,10 @@ typedef struct {
     int cell_count;
     size_t background;
     object_set *glyph_sets; /* for each of the game's glyphs */
-    const ps_glyph **cells; /* the board, in reading order */
+    const ps_glyph **cells; /* the board without its things, in reading order */
     bool *is_open;          /* for each cell: nothing fixed keeps the player out */
     bool *is_reached;       /* for each cell: it is, or has been, in `places` */
+    thing **occupants;      /* for each cell; NULL where there is none */
     PZ_ARRAY(thing) things; /* those that were lifted */
     PZ_ARRAY(int) places;   /* the cells in which to put them */
 } shuffler;
@@ -122,6 +123,7 @@ static bool open_shuffler(shuffler *s) {
     size_t cells = (size_t)s->cell_count;
     s->glyph_sets = PZ_NEW_ZEROED(&s->scratch, object_set, s->game->glyph_count);
     s->cells = PZ_NEW(&s->scratch, const ps_glyph *, cells);
+    s->occupants = PZ_NEW_ZEROED(&s->scratch, thing *, cells);
     s->is_open = PZ_NEW(&s->scratch, bool, cells);
     s->is_reached = PZ_NEW_ZEROED(&s->scratch, bool, cells);
     for (size_t i = 0; s->glyph_sets && i < s->game->glyph_count; i++) {
@@ -132,7 +134,7 @@ static bool open_shuffler(shuffler *s) {
             }
         }
     }
-    return s->glyph_sets && s->cells && s->is_open && s->is_reached &&
+    return s->glyph_sets && s->cells && s->occupants && s->is_open && s->is_reached &&
            PZ_RESERVE(&s->scratch, &s->places, cells);
 }
 
@@ -160,7 +162,7 @@ static void find_fences(const pz_puzzlescript *game, const bool *is_movable, boo
 static bool lift_thing(shuffler *s, int cell, const bool *is_movable, const bool *is_fence) {
     pz_pos at = {cell / s->level->cols, cell % s->level->cols};
     object_set fixed = {{0}};
-    thing lifted = {.home = cell};
+    thing lifted = {.cell = cell};
     s->is_open[cell] = true;
     for (size_t i = 0; i < s->game->summary.object_count; i++) {
         if (i != s->background && pz_puzzlescript_has_object(s->level, s->level->drawn, at, i)) {
@@ -198,19 +200,20 @@ static const ps_glyph *glyph_with(const shuffler *s, int cell, const thing *adde
     return there ? glyph_for(s, s->glyph_sets[there - s->game->glyphs], &added->objects) : NULL;
 }
 
-/* The things begin in their own cells, and each in turn tries others. So a thing that fits in few
- * cells, or none but its own, is never left without one. */
-static void move_things(shuffler *s, pz_random *random) {
-    for (size_t i = 0; i < s->things.count; i++) {
-        thing *moved = &s->things.items[i];
-        for (int tries = 0; tries < PLACES_TO_TRY; tries++) {
-            int cell = s->places.items[random_between(random, 0, (int)s->places.count - 1)];
-            if (cell == moved->home || (s->is_open[cell] && glyph_with(s, cell, moved))) {
-                s->is_open[moved->home] = true;
-                s->is_open[cell] = false;
-                moved->home = cell;
-                break;
+/* Swaps a thing with whatever a random cell holds, if the legend can show both in their new cells.
+ * So a thing that fits in few cells, or in none but its own, is never left without one. */
+static void move_thing(shuffler *s, thing *moved, pz_random *random) {
+    for (int tries = 0; tries < PLACES_TO_TRY; tries++) {
+        int cell = s->places.items[random_between(random, 0, (int)s->places.count - 1)];
+        thing *other = s->occupants[cell];
+        if (glyph_with(s, cell, moved) && (!other || glyph_with(s, moved->cell, other))) {
+            s->occupants[moved->cell] = other;
+            if (other) {
+                other->cell = moved->cell;
             }
+            s->occupants[cell] = moved;
+            moved->cell = cell;
+            return;
         }
     }
 }
@@ -225,13 +228,14 @@ static bool shuffle(shuffler *s, const bool *is_movable, pz_random *random) {
     }
     find_places(s);
     for (size_t i = 0; i < s->things.count; i++) {
-        s->is_open[s->things.items[i].home] = false;
+        s->occupants[s->things.items[i].cell] = &s->things.items[i];
     }
-    move_things(s, random);
-    move_things(s, random); /* now the first can take the cells that the last began in */
+    for (size_t i = 0; i < s->things.count; i++) {
+        move_thing(s, &s->things.items[i], random);
+    }
     for (size_t i = 0; i < s->things.count; i++) {
         const thing *moved = &s->things.items[i];
-        s->cells[moved->home] = glyph_with(s, moved->home, moved);
+        s->cells[moved->cell] = glyph_with(s, moved->cell, moved);
     }
     return !pz_budget_expired(s->scratch.budget);
 }
