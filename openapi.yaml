@@ -12,7 +12,8 @@ info:
     - A body may be compressed with gzip, with or without `Content-Encoding: gzip`. It may also be a
       `multipart/form-data` form, as from `curl -F file=@levels.sok`: the part named `file`, or else the
       only file, is the body, and other parts count as query parameters, `async` too. `_charset_` is the
-      charset of the parts that are not files and declare none. Limits apply after decompression.
+      charset of the parts that are not files and declare none. Limits apply after decompression. Beside a
+      grid, a file that is a ROS map's YAML or a Moving AI `.scen` counts as the field `yaml` or `scen`.
     - Any scalar field, and a position as `2,3`, may also be given in the query string. The body wins.
     - An unknown field is refused. `null` means "not given".
     - Replies may gain fields, and every set of codes in them may grow.
@@ -477,6 +478,10 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -552,6 +557,10 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
@@ -599,6 +608,10 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -651,6 +664,10 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
         - $ref: "#/components/parameters/AgentSize"
@@ -797,6 +814,10 @@ paths:
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Decimal"
         - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/MaxOccupancy"
       requestBody:
         required: true
         content:
@@ -1667,6 +1688,10 @@ components:
     Header: {name: header, in: query, schema: {type: string, enum: [auto, none, row, column, both]}}
     Decimal: {name: decimal, in: query, schema: {type: string, enum: [auto, point, comma]}}
     Threshold: {name: threshold, in: query, schema: {type: integer, minimum: 0, maximum: 256}}
+    Layer: {name: layer, in: query, schema: {type: string}}
+    CostProperty: {name: cost_property, in: query, schema: {type: string}}
+    RobotRadius: {name: robot_radius_m, in: query, schema: {type: number, minimum: 0}}
+    MaxOccupancy: {name: max_occupancy, in: query, schema: {type: integer, minimum: 0, maximum: 99}}
     IncludeBoard: {name: include_board, in: query, schema: {type: boolean}}
     Solution: {name: solution, in: query, schema: {type: string}}
     Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
@@ -2041,7 +2066,8 @@ components:
       title: Grid
       description: >-
         Up to 16,777,216 costs, as a matrix, rows of digits, a drawn maze, or the text of a CSV, Moving AI,
-        ESRI ASCII or plain PGM file. Entering a cell costs its value, and the start is not paid. 0 and
+        ESRI ASCII, plain PGM or Tiled file; or a Tiled map as an object.
+        Entering a cell costs its value, and the start is not paid. 0 and
         `null` are walls, and so are `inf`, `Infinity`, `NaN` and `NA` in text. In a drawn maze `#` is a
         wall, a space or `.` costs 1, and `S` and `E` (or `G`), or else `A` and `B`, are the default `start`
         and `goal`. A path that starts in a Moving AI map's water needs a `legend` that names `W`, and so do
@@ -2049,6 +2075,7 @@ components:
       anyOf:
         - {title: Matrix of values, type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
         - $ref: "#/components/schemas/Board"
+        - {title: Object with layers, type: object, required: [layers]}
     GridFile:
       description: >-
         A PNG or PGM image, or a two-dimensional NumPy `.npy` array of booleans, integers or floats. The
@@ -2080,6 +2107,41 @@ components:
           type: [integer, "null"]
           minimum: 0
           maximum: 256
+        layer:
+          description: >-
+            Which layer of a Tiled map with several: its name, its path such as `group/name`, or its number
+            among the layers of tiles, from 1.
+          type: [string, integer, "null"]
+        cost_property:
+          description: >-
+            The property that holds a tile's cost, in a Tiled map's embedded tile sets. Its value is a number,
+            `wall`, or a word that `legend` names, such as `true`. An id that `legend` names comes first, and
+            `legend_default` is for tiles without the property.
+          type: [string, "null"]
+        yaml:
+          description: >-
+            The text of a ROS map's YAML, of up to 64 KiB, whose image is the grid. Its thresholds, `negate` and
+            `mode` decide which pixels are floor, unless `legend` names them. Unknown and transparent ones are
+            walls, and colours count by their mean. With `map_id` only its `resolution` and `origin` are used.
+            It adds `length_m` and `path_m`.
+          type: [string, "null"]
+        max_occupancy:
+          description: In a ROS map of mode `scale` or `raw`, a partly occupied pixel is floor up to this percentage.
+          type: [integer, "null"]
+          minimum: 0
+          maximum: 99
+        robot_radius_m:
+          description: >-
+            In a ROS map, a cell is a wall if a disc of this radius on its centre would overlap a wall or the
+            map's edge. It can't be combined with `blocked` or `changes`.
+          type: [number, "null"]
+          minimum: 0
+    Point:
+      description: "In a ROS map's metres: `[x, y]`, `{x, y}`, or the text `x,y`, as in a query string."
+      anyOf:
+        - {title: Pair of numbers or texts, type: array, items: {type: number}, minItems: 2, maxItems: 2}
+        - {title: Object with x and y, type: object, required: [x, y], properties: {x: {type: number}, y: {type: number}}}
+        - {title: Value, type: [string, "null"]}
     Diagonal:
       title: Diagonal
       description: >-
@@ -2384,6 +2446,11 @@ components:
           description: Grid, with `via`. The cost to each of those cells in turn, and then to the goal.
           type: array
           items: {type: number}
+        length_m: {type: number, description: "Grid, with `yaml`. The length of the path's steps, in metres."}
+        path_m:
+          description: Grid, with `yaml` and `include_path`. The centre of each cell of the path, as `[x, y]` in metres.
+          type: array
+          items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
         waypoints:
           description: Grid, with `smooth`. Cells of the path, from start to goal, that straight lines can join.
           type: array

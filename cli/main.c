@@ -27,6 +27,7 @@ static const char FLAGS[] =
     "  --path            solve: add the solution\n"
     "  --json            print the API's reply\n"
     "  --output FILE     write the answers to FILE: the solved pack for .sok, a table for .csv\n"
+    "  --map FILE        grid: the map of a .scen, or the image of a ROS .yaml\n"
     "  --charset NAME    the encoding of FILE, such as windows-1251\n"
     "  --exit-zero       exit with 0 in place of 1, as an online judge needs\n"
     "  --workers N       how many cores to use (all)\n"
