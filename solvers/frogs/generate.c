@@ -8,7 +8,7 @@
 #include "frogs/frog_row.h"
 #include "play/generate/scramble.h"
 
-enum { VERSION = 1, MOST_SHUFFLED_ROWS = 500000, USUAL_MOVES = 24, CUPS_PER_LEAST_MOVE = 3 };
+enum { VERSION = 1, MOST_SHUFFLED_ROWS = 20000000, USUAL_MOVES = 40, CUPS_PER_LEAST_MOVE = 3 };
 
 typedef struct {
     pz_frogs frogs;
