@@ -83,19 +83,31 @@ static void run_searches(pz_batched_search *search) {
         &(pz_portfolio){engines, sizeof engines / sizeof *engines, .own = {search, search->best}});
 }
 
+/* Sets up the fast engine with the widest vectors that there is memory for. NULL if it won't fit.
+ */
+static const ps_fast_engine *open_fast_engine(const request *r, pz_arena *arena, bool reduces,
+                                              pz_batched_search *search) {
+    for (size_t lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes = search->expander.batch / 2) {
+        if (!pz_ps_fast_expander(&search->expander, arena, r->level, r->position, reduces, lanes)) {
+            break;
+        }
+        search->state = search->expander.open(search->expander.puzzle, arena);
+        if (search->state) {
+            return search->expander.puzzle;
+        }
+        pz_arena_close(arena);
+    }
+    pz_arena_close(arena);
+    return NULL;
+}
+
 /* Returns false if the engine gave up. */
 static bool search(const request *r, pz_incumbent *best, bool reduces) {
     pz_arena arena = pz_arena_open(r->budget);
     pz_batched_search search = {.best = best};
-    const ps_fast_engine *fast = NULL;
-    if (pz_ps_fast_expander(&search.expander, &arena, r->level, r->position, reduces, MAX_BATCH)) {
-        search.state = search.expander.open(search.expander.puzzle, &arena);
-        fast = search.expander.puzzle;
-    }
+    const ps_fast_engine *fast = open_fast_engine(r, &arena, reduces, &search);
     pz_game_start from = {&r->game, r->position};
-    if (!search.state && !pz_budget_expired(r->budget)) {
-        pz_arena_close(&arena);
-        fast = NULL;
+    if (!fast && !pz_budget_expired(r->budget)) {
         search.expander = pz_game_expander(&from);
         search.state = search.expander.open(&from, &arena);
     }

@@ -157,7 +157,7 @@ agreement compare_engines(pz_budget *budget, const pz_puzzlescript_level *level,
     comparison c = {.level = level, .game = pz_puzzlescript_as_game(level, NULL)};
     if (!pz_ps_fast_expander(&c.expander, lasting, level, start, trial.reduces, trial.lanes)) {
         pz_arena_close(lasting);
-        return (agreement){.gave_up = true};
+        return (agreement){.gave_up = !pz_budget_expired(budget)};
     }
     c.engine = c.expander.puzzle;
     c.state = c.expander.open(c.engine, lasting);
@@ -173,5 +173,5 @@ agreement compare_engines(pz_budget *budget, const pz_puzzlescript_level *level,
     for (size_t i = 0; i < 3; i++) {
         pz_arena_close(&arenas[i]);
     }
-    return c.result;
+    return pz_budget_expired(budget) ? (agreement){.compared = c.result.compared} : c.result;
 }

@@ -8,6 +8,12 @@
 
 enum { UNSOLVABLE = -1, TOO_LARGE = -2 };
 
+/* Some random games loop to the limits in every turn. This ends the round of such a game early. */
+static void limit_work(int *polls) {
+    *polls = rounds() > 1 ? 100 : 10;
+    pz_budget_on_progress(budget, count_down, polls);
+}
+
 /* The position after some random presses that don't win. */
 static void *wander(const pz_puzzlescript_level *level, pz_random *random, int presses) {
     pz_game game = pz_puzzlescript_as_game(level, NULL);
@@ -25,11 +31,13 @@ START_TEST(the_engines_agree_on_random_rules_and_play) {
     pz_random random = {100 + (uint64_t)_i};
     size_t compared = 0;
     int given_up = 0;
-    int games = 120 * rounds();
+    int games = 300 * rounds();
     for (int round = 0; round < games; round++) {
         renew_budget();
         random_game game;
         make_random_game(&game, &random, round % 16 == 0 ? 11 : 5);
+        int polls = 0;
+        limit_work(&polls);
         agreement_trial trial = {.reduces = _i % 2, .lanes = 128U << _i / 2, 6, .presses = 6};
         const void *start = wander(&game.level, &random, round % 3);
         agreement found = compare_engines(budget, &game.level, start, trial, &random);
@@ -50,7 +58,8 @@ static int plain_search(const pz_puzzlescript_level *level, const void *start, u
     pz_state_table_init(&seen, &budget->kept, game.position_size / 8, 0);
     pz_state_table_enter(&seen, position);
     int depth = 0;
-    for (uint32_t id = 0, layer_end = 1; id < seen.count && id < most; id++) {
+    for (uint32_t id = 0, layer_end = 1; id < seen.count && id < most && !pz_budget_expired(budget);
+         id++) {
         if (id == layer_end) {
             layer_end = seen.count;
             depth++;
@@ -107,10 +116,14 @@ START_TEST(costs_and_unsolvable_agree_with_a_plain_search) {
         renew_budget();
         random_game game;
         make_random_game(&game, &random, 4);
+        int polls = 0;
+        limit_work(&polls);
         const void *start = wander(&game.level, &random, round % 3);
         pz_game rules = pz_puzzlescript_as_game(&game.level, NULL);
         int least = rules.rules->is_solved(&rules, start) ? TOO_LARGE
                                                           : plain_search(&game.level, start, 150);
+        least = pz_budget_expired(budget) ? TOO_LARGE : least;
+        pz_budget_on_progress(budget, NULL, NULL);
         if (least != TOO_LARGE) {
             check_searches(&game, start, least);
         }
@@ -196,7 +209,7 @@ START_TEST(a_limit_leaves_a_solution_and_a_bound_that_repeat) {
     char first[1024] = "";
     for (int run = 0; run < 2; run++) {
         renew_budget();
-        pz_budget_on_progress(budget, stop_later, &(int){20});
+        pz_budget_on_progress(budget, stop_later, &(int){5});
         pz_result result = solve(PUSH, FIELD, (pz_puzzlescript_options){0});
         ck_assert(result.status == PZ_SOLVED && !result.optimal);
         ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);

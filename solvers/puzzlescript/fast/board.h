@@ -57,15 +57,19 @@ typedef struct {
     lanes *cell_sets; /* CELL_SETS arrays with a vector for each cell, as scratch */
 } board;
 
-enum { CELL_SETS = 4 };
+enum { CELL_SETS = 4, STEPS_AT_A_TIME = 256 };
 
 static inline lanes *cell_set(const board *b, size_t which) {
     return b->cell_sets + which * b->plan->stride;
 }
 
-static inline void poll_budget(board *b) {
-    b->is_stopped |= !pz_spend(b->arena->budget, b->steps);
-    b->steps = 0;
+/* Returns false if the engine must stop. */
+static inline bool poll_budget(board *b) {
+    if (b->steps >= STEPS_AT_A_TIME) {
+        b->is_stopped |= !pz_spend(b->arena->budget, b->steps);
+        b->steps = 0;
+    }
+    return !b->is_stopped;
 }
 
 static inline void give_up(board *b) {

@@ -52,7 +52,8 @@ static void add_distances(board *b, lanes *counter, bool to_nearest, lanes where
         count += seeks || !has_bit(b->plan->walls, cell);
     }
     b->steps += b->plan->cells;
-    for (int distance = 0; distance < LONGEST_DISTANCE && any(where); distance++) {
+    for (int distance = 0; distance < LONGEST_DISTANCE && any(where) && poll_budget(b);
+         distance++) {
         lanes reached = NO_LANES;
         lanes unreached = NO_LANES;
         for (size_t i = 0; i < seeker_count; i++) {
@@ -69,7 +70,6 @@ static void add_distances(board *b, lanes *counter, bool to_nearest, lanes where
         flooded = next;
         next = swapped;
     }
-    poll_budget(b);
 }
 
 static inline void estimate_condition(board *b, const plan_condition *condition, lanes *rows,
@@ -104,7 +104,7 @@ static inline void estimate(board *b, lane_matrix *matrix, lanes where) {
     const ps_plan *plan = b->plan;
     memset(matrix, 0, sizeof *matrix);
     memset(cell_set(b, TO_DO), 0, plan->cells * sizeof(lanes));
-    for (size_t i = 0; i < plan->condition_count; i++) {
+    for (size_t i = 0; i < plan->condition_count && poll_budget(b); i++) {
         estimate_condition(b, &plan->conditions[i], matrix->rows, where);
     }
     for (size_t cell = 0; cell < plan->cells; cell++) {

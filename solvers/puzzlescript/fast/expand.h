@@ -132,7 +132,6 @@ static inline void make_run(expansion *e, size_t run, pz_detail detail) {
         }
     }
     undo_press(b);
-    poll_budget(b);
 }
 
 /* The successors of one position come together, so that a batch of them has few places in use. */
@@ -206,7 +205,7 @@ static const pz_successors *expand(void *self, const pz_key *batch, size_t count
     e->successors = (pz_successors){0};
     b->is_stopped = b->engine->has_given_up;
     load_batch(e, batch);
-    for (size_t run = 0; run < e->run_count && !e->successors.wins && !b->is_stopped; run++) {
+    for (size_t run = 0; run < e->run_count && !e->successors.wins && poll_budget(b); run++) {
         make_run(e, run, detail);
     }
     if (b->is_stopped) {

@@ -2,7 +2,7 @@
 #include "puzzlescript/fast/fast_engine.h"
 
 /* In bytes of board. A larger one gets narrower vectors, or none. */
-enum { LARGEST_WIDE_BOARD = 16 << 20, LARGEST_BOARD = 256 << 20 };
+enum { LARGEST_WIDE_BOARD = 16 << 20, LARGEST_BOARD = 128 << 20 };
 
 size_t pz_ps_key_bit(ps_fast_engine *engine, ps_place place) {
     pthread_mutex_lock(&engine->lock);
@@ -39,7 +39,7 @@ bool pz_ps_fast_expander(pz_expander *expander, pz_arena *arena, const pz_puzzle
     }
     *engine = (ps_fast_engine){.lock = PTHREAD_MUTEX_INITIALIZER};
     if (!pz_ps_make_plan(&engine->plan, arena, level, position, reduces) ||
-        engine->plan.end > LARGEST_BOARD / (128 / 8)) {
+        engine->plan.end > LARGEST_BOARD / (FEWEST_LANES / 8)) {
         return false;
     }
     engine->bit_of_place = pz_alloc_zeroed(arena, engine->plan.kept_end, sizeof(uint32_t));

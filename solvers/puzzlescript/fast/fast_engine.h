@@ -16,6 +16,8 @@
 #include "puzzlescript/plan/plan.h"
 #include "search/batched/expander.h"
 
+enum { FEWEST_LANES = 128, MOST_LANES = 512 };
+
 /* What the threads of one solve share. */
 typedef struct {
     ps_plan plan;

@@ -55,7 +55,8 @@ static inline bool find_all_candidates(board *b, const plan_rule *rule) {
     for (int p = 0; p < rule->pattern_count; p++) {
         for (int s = 0; s < rule->patterns[p].segment_count; s++) {
             b->steps += b->plan->words;
-            if (!find_candidates(b, &rule->patterns[p].segments[s], candidates_of(b, p, s))) {
+            if (!poll_budget(b) ||
+                !find_candidates(b, &rule->patterns[p].segments[s], candidates_of(b, p, s))) {
                 return false;
             }
         }
@@ -107,8 +108,7 @@ static void match_after_gap(board *b, const plan_rule *rule, int p, int s, match
     bool is_last = s + 1 == rule->patterns[p].segment_count;
     const uint64_t *candidates = candidates_of(b, p, s);
     b->steps += (size_t)room;
-    poll_budget(b);
-    if (!reserve_matches(b, (size_t)room)) {
+    if (!poll_budget(b) || !reserve_matches(b, (size_t)room)) {
         return;
     }
     for (int distance = segments[s - 1].length; distance < room; distance++) {
@@ -130,7 +130,7 @@ static void match_after_gap(board *b, const plan_rule *rule, int p, int s, match
 static inline void stack_matches(board *b, size_t first) {
     lanes *matches = b->matches.items;
     size_t end = first;
-    for (size_t i = first; i < b->match_count; i++) {
+    for (size_t i = first; i < b->match_count && poll_budget(b); i++) {
         lanes carried = matches[i];
         size_t level = first;
         for (; level < end && any(carried); level++) {
@@ -184,7 +184,7 @@ static inline lanes match_pattern(board *b, const plan_rule *rule, int p, lanes 
 /* Lists the matches of all a rule's patterns, and returns the lanes in which each has one. */
 static inline lanes match_rule(board *b, const plan_rule *rule, lanes where) {
     b->match_count = 0;
-    for (int p = 0; p < rule->pattern_count && any(where); p++) {
+    for (int p = 0; p < rule->pattern_count && any(where) && poll_budget(b); p++) {
         where = match_pattern(b, rule, p, where);
     }
     return b->is_stopped ? NO_LANES : where;

@@ -85,7 +85,7 @@ static inline bool sweep_word(board *b, size_t word) {
 }
 
 static inline void move_objects(board *b) {
-    for (bool moved = true; moved && !b->is_stopped; poll_budget(b)) {
+    for (bool moved = true; moved && poll_budget(b);) {
         moved = false;
         for (size_t word = 0; word < b->plan->words; word++) {
             moved |= sweep_word(b, word);

@@ -65,11 +65,10 @@ static inline lanes replace_combinations(board *b, const plan_rule *rule, const 
     lanes changed = NO_LANES;
     int p = rule->pattern_count - 1;
     b->combined[p + 1] = where;
-    while (p < rule->pattern_count && !b->is_stopped) {
+    while (p < rule->pattern_count && poll_budget(b)) {
         match_range *range = &b->ranges[p];
         if (range->next == range->end) {
             b->steps += range->end - range->first;
-            poll_budget(b);
             range->next = range->first;
             b->ranges[++p].next++;
             continue;
@@ -114,7 +113,6 @@ static inline void give_commands(commands *given, unsigned which, lanes where) {
 /* The rule's candidates must have been found. `where` is narrowed to the lanes that match. */
 static lanes run_rule(board *b, const plan_rule *rule, const ps_group *group, lanes *where) {
     *where = match_rule(b, rule, *where);
-    poll_budget(b);
     if (!any(*where)) {
         return NO_LANES;
     }
@@ -197,7 +195,7 @@ static inline lanes count_jump(board *b, const plan_phase *phase, jump_counts *c
 static void run_phase(board *b, const plan_phase *phase, lanes where) {
     jump_counts counts = {0};
     lanes changed = NO_LANES;
-    for (size_t g = 0; g < phase->group_count && !b->is_stopped; g++) {
+    for (size_t g = 0; g < phase->group_count && poll_budget(b); g++) {
         const plan_group *group = &phase->groups[g];
         if (group->rule_count > 0) {
             lanes allowed = where & ~b->banned[group->source->rigid_tag];
@@ -215,7 +213,6 @@ static void run_phase(board *b, const plan_phase *phase, lanes where) {
             where = jumping;
             g = (size_t)group->source->loop_to - 1;
             b->steps += phase->group_count;
-            poll_budget(b);
         } else {
             where = b->waiting[g];
             b->waiting[g] = NO_LANES;

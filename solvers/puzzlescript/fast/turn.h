@@ -123,7 +123,7 @@ static inline lanes meeting_condition(board *b, const plan_condition *condition,
 }
 
 static inline lanes meeting_conditions(board *b, lanes where) {
-    for (size_t i = 0; i < b->plan->condition_count; i++) {
+    for (size_t i = 0; i < b->plan->condition_count && any(where) && poll_budget(b); i++) {
         where = meeting_condition(b, &b->plan->conditions[i], where);
     }
     return b->plan->condition_count > 0 ? where : NO_LANES;
@@ -181,7 +181,7 @@ static inline press_result play_press(board *b, const key_lanes *keys, lanes whe
     b->held_count[CYCLE_START] = 0;
     turn_result turn = play_turn(b, keys, where);
     press_result result = {turn.won, NO_LANES};
-    for (int turns = 1; any(turn.goes_on | turn.doubtful) && !b->is_stopped; turns++) {
+    for (int turns = 1; any(turn.goes_on | turn.doubtful) && poll_budget(b); turns++) {
         if (turns > PZ_PUZZLESCRIPT_MAX_AGAIN) {
             result.endless |= turn.goes_on;
             break;
@@ -200,7 +200,6 @@ static inline press_result play_press(board *b, const key_lanes *keys, lanes whe
             result.endless |= repeating;
             turn.goes_on &= ~repeating;
         }
-        poll_budget(b);
     }
     return result;
 }

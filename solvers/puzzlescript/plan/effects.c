@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGEST_RULE = 8192 }; /* so that examining one takes at most some milliseconds */
+
 typedef struct {
     ps_effects *effects;
     const pz_puzzlescript *game;
@@ -24,13 +26,18 @@ bool pz_ps_layer_can_move(const ps_effects *effects, int layer) {
 }
 
 static size_t size_of(const ps_cell *cell) {
-    return 4 + cell->required.count + cell->forbidden.count + cell->removed.count;
+    size_t size =
+        1 + cell->required.count + cell->forbidden.count + cell->removed.count + cell->added.count;
+    for (size_t i = 0; i < cell->any_of_count; i++) {
+        size += cell->any_of[i].count;
+    }
+    return size;
 }
 
 /* ---- Possible facts and live rules ---- */
 
 static bool list_rule(analysis *a, const ps_group *group, const ps_rule *rule, bool is_in_loop) {
-    live_rule listed = {rule, group, is_in_loop, NULL, 0};
+    live_rule listed = {rule, group, is_in_loop, NULL, 0, 0};
     return PZ_APPEND(a->arena, &a->effects->rules, listed);
 }
 
@@ -101,6 +108,7 @@ static bool bring_to_life(analysis *a, live_rule *live) {
     for (int p = 0; cell && p < live->rule->pattern_count; p++) {
         for (int c = 0; c < live->rule->patterns[p].cell_count; c++, cell++) {
             *cell = (live_cell){.cell = live->rule->patterns[p].cells[c], .pattern = p};
+            live->size += size_of(cell->cell);
             for (size_t i = 0; i < cell->cell->added.count; i++) {
                 a->facts[cell->cell->added.items[i]].is_possible = true;
             }
@@ -112,7 +120,7 @@ static bool bring_to_life(analysis *a, live_rule *live) {
         }
     }
     a->effects->commands |= live->rule->commands;
-    return cell != NULL;
+    return cell && live->size <= LARGEST_RULE && pz_spend(a->arena->budget, live->size);
 }
 
 static void allow_keys(analysis *a) {
@@ -197,7 +205,6 @@ static void check_cell(const analysis *a, const ps_cell *cell, const size_t *siz
             removed += a->facts[fact].is_possible && a->facts[fact].family == family;
         }
         is_broken[family] |= removed + 1 < sizes[family];
-        pz_count_steps(a->arena->budget, size_of(cell) / 4);
     }
 }
 
@@ -216,7 +223,7 @@ static bool find_families(analysis *a) {
         for (size_t c = 0; c < live->cell_count; c++) {
             check_cell(a, live->cells[c].cell, sizes, is_broken);
         }
-        if (!pz_spend(a->arena->budget, 1)) {
+        if (!pz_spend(a->arena->budget, steps_to_examine(live))) {
             return false;
         }
     }
@@ -297,11 +304,7 @@ static void note_movements(analysis *a, const live_cell *live) {
 }
 
 static bool find_real_writes(analysis *a, size_t number, live_rule *live) {
-    size_t size = 0;
-    for (size_t c = 0; c < live->cell_count; c++) {
-        size += size_of(live->cells[c].cell) + live->cells[c].cell->added.count;
-    }
-    ps_fact *room = PZ_NEW(a->arena, ps_fact, size);
+    ps_fact *room = PZ_NEW(a->arena, ps_fact, live->size);
     for (size_t c = 0, noted = 0; room && c < live->cell_count; c++) {
         room = keep_real_writes(a, number, &live->cells[c], room);
         if (c + 1 < live->cell_count && live->cells[c + 1].pattern == live->cells[c].pattern) {
@@ -313,7 +316,7 @@ static bool find_real_writes(analysis *a, size_t number, live_rule *live) {
             note_movements(a, &live->cells[noted]);
         }
     }
-    return room && pz_spend(a->arena->budget, size);
+    return room && pz_spend(a->arena->budget, steps_to_examine(live));
 }
 
 /* The objects that are fixed unless a rule touches them. */

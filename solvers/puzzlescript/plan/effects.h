@@ -23,6 +23,7 @@ typedef struct {
     bool is_in_loop;
     live_cell *cells; /* of all its patterns, in order */
     size_t cell_count;
+    size_t size; /* about the number of facts that its cells list */
 } live_rule;
 
 typedef struct {
@@ -42,12 +43,17 @@ typedef struct {
     unsigned commands;         /* that they give */
 } ps_effects;
 
-/* False if the budget stops it. */
+/* False if the budget stops it, or a live rule is too large to analyse. */
 bool pz_ps_find_effects(ps_effects *effects, pz_arena *arena, const pz_puzzlescript_level *level,
                         const uint64_t *position);
 
 /* Whether a layer can ever be given a direction to move in. */
 bool pz_ps_layer_can_move(const ps_effects *effects, int layer);
+
+/* Examining a rule may compare each of its facts with each other one. */
+static inline size_t steps_to_examine(const live_rule *rule) {
+    return rule->size + rule->size * rule->size / 64;
+}
 
 static inline bool has_fact(ps_facts facts, ps_fact fact) {
     for (size_t i = 0; i < facts.count && facts.items[i] <= fact; i++) {

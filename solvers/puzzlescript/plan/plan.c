@@ -1,10 +1,6 @@
 /* Numbers the planes, and plans all but the rules. */
 #include "puzzlescript/plan/planner.h"
 
-static bool is_fixed(const planner *p, size_t fact) {
-    return p->effects.facts[fact].is_fixed;
-}
-
 static ps_place add_planes(ps_plan *plan, size_t count) {
     ps_place first = plan->end;
     plan->end += (ps_place)(count * plan->stride);
@@ -149,24 +145,17 @@ static plan_test plan_one_test(planner *p, ps_test test) {
     return (plan_test){take_list(p), test.needs_all};
 }
 
-static bool are_fixed(const planner *p, ps_facts objects) {
-    bool all = true;
-    for (size_t i = 0; i < objects.count; i++) {
-        all = all && is_fixed(p, objects.items[i]);
-    }
-    return all;
-}
-
 static void plan_conditions(planner *p) {
     const pz_puzzlescript *game = p->plan->game;
     plan_condition *conditions = plan_memory(p, game->win_condition_count, sizeof *conditions);
     for (size_t i = 0; conditions && i < game->win_condition_count; i++) {
         const ps_win_condition *source = &game->win_conditions[i];
         conditions[i] = (plan_condition){source->quantifier,
-                                         .subject_is_fixed = are_fixed(p, source->subject.objects),
-                                         .on_is_fixed = are_fixed(p, source->on.objects)};
+                                         .subject_is_fixed = are_fixed(p, source->subject.objects)};
         conditions[i].subject = plan_one_test(p, source->subject);
         conditions[i].on = plan_one_test(p, source->on);
+        p->has_failed |= !pz_spend(p->arena->budget,
+                                   64 * (source->subject.objects.count + source->on.objects.count));
     }
     p->plan->conditions = conditions;
     p->plan->condition_count = game->win_condition_count;

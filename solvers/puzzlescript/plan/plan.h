@@ -74,7 +74,7 @@ typedef struct {
 typedef struct {
     ps_quantifier quantifier;
     plan_test subject, on;
-    bool subject_is_fixed, on_is_fixed;
+    bool subject_is_fixed;
 } plan_condition;
 
 typedef struct {
@@ -106,7 +106,7 @@ typedef struct {
     bool may_omit_movements, may_omit_objects; /* see relevance.h */
 } ps_plan;
 
-/* False if the budget stops it. */
+/* False if the budget stops it, or a rule is too large. */
 bool pz_ps_make_plan(ps_plan *plan, pz_arena *arena, const pz_puzzlescript_level *level,
                      const uint64_t *position, bool reduces);
 

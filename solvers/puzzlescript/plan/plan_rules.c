@@ -12,10 +12,6 @@ typedef struct {
 
 typedef void cell_reader(planner *p, const cell_run *run, const live_cell *cell, ps_place offset);
 
-static bool is_fixed(const planner *p, ps_fact fact) {
-    return p->effects.facts[fact].is_fixed;
-}
-
 /* Keeps the starts at which the cell has one of some fixed objects, or else those where it has
  * none. */
 static void keep_starts(const planner *p, const cell_run *run, ps_facts objects, ps_place offset,
@@ -41,14 +37,6 @@ static ps_place only_plane(const planner *p, ps_facts facts) {
         only = plane ? plane : only;
     }
     return only;
-}
-
-static bool are_fixed(const planner *p, ps_facts facts) {
-    bool all = true;
-    for (size_t i = 0; i < facts.count; i++) {
-        all = all && (is_fixed(p, facts.items[i]) || !plane_of(p, facts.items[i]));
-    }
-    return all;
 }
 
 static void require_one_of(planner *p, const cell_run *run, ps_facts facts, ps_place offset) {
@@ -205,7 +193,7 @@ static bool may_be_undone(const planner *p, const live_rule *rule, const ps_cell
             may = share_a_kind(p, w->removed, cell->any_of[i]);
         }
     }
-    pz_count_steps(p->arena->budget, rule->cell_count);
+
     return may;
 }
 
@@ -263,8 +251,8 @@ static size_t plan_one_phase(planner *p, const ps_phase *source, plan_phase *pha
         size_t count = 0;
         for (; next < p->effects.rules.count && live[next].group == &source->groups[g]; next++) {
             count += p->relevance.rule_matters[next] && plan_one_rule(p, &live[next], &own[count]);
-            p->has_failed |=
-                !pz_spend(p->arena->budget, (32 + p->plan->words) * live[next].cell_count);
+            p->has_failed |= !pz_spend(p->arena->budget, steps_to_examine(&live[next]) +
+                                                             p->plan->words * live[next].size / 4);
         }
         phase->groups[g] = (plan_group){own, count, &source->groups[g]};
         phase->loop_count += source->groups[g].loop_to >= 0;

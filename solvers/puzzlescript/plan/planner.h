@@ -25,6 +25,19 @@ static inline ps_place plane_of(const planner *p, size_t fact) {
     return p->plane_of_kind[p->relevance.kind_of[fact]];
 }
 
+static inline bool is_fixed(const planner *p, size_t fact) {
+    return p->effects.facts[fact].is_fixed;
+}
+
+/* Whether each of the facts is fixed, or can't occur. */
+static inline bool are_fixed(const planner *p, ps_facts facts) {
+    bool all = true;
+    for (size_t i = 0; i < facts.count; i++) {
+        all = all && (is_fixed(p, facts.items[i]) || !plane_of(p, facts.items[i]));
+    }
+    return all;
+}
+
 /* Zeroed memory that lasts as long as the plan. */
 static inline void *plan_memory(planner *p, size_t count, size_t size) {
     void *memory = p->has_failed ? NULL : pz_alloc_zeroed(p->arena, count, size);

@@ -225,7 +225,7 @@ bool pz_ps_find_relevance(ps_relevance *r, pz_arena *arena, const ps_effects *ef
         need_moving_layers(r);
         for (size_t index = effects->rules.count; index-- > 0;) {
             examine_rule(r, index);
-            if (!pz_spend(arena->budget, 8 * effects->rules.items[index].cell_count)) {
+            if (!pz_spend(arena->budget, steps_to_examine(&effects->rules.items[index]))) {
                 return false;
             }
         }

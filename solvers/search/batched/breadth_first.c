@@ -3,7 +3,7 @@
  * A layer is a range of the store's chunks, and a chunk is a batch. Each *worker* takes the next
  * chunk of the layer, expands it, and adds what is new to the shared store. Workers on lent threads
  * go on between the engine's slices. They return when the layer has no chunk left, or the store no
- * room. The solving thread then waits for them all, and alone enlarges the store or starts the next
+ * room. The solving thread then waits for them all, and has the store enlarged or starts the next
  * layer. It also redoes any chunk that a worker was stopped in, so that no position is lost. */
 #include "core/child_budget.h"
 #include "search/batched/engines.h"
@@ -42,14 +42,14 @@ struct breadth_first {
 
     worker *workers[MAX_WORKERS]; /* the first is the solving thread's */
     size_t worker_count;
-    size_t most_workers; /* that the store keeps room for */
+
     int64_t next_ask;
 };
 
 /* ---- A worker ---- */
 
 static bool has_room(const breadth_first *search) {
-    return pz_keys_have_room(&search->store, search->most_workers, search->store.expander->batch);
+    return pz_keys_have_room(&search->store, search->store.expander->batch);
 }
 
 static bool take_chunk(worker *w) {
@@ -133,7 +133,7 @@ static bool start_worker(breadth_first *search, size_t index) {
 
 static void ask_for_threads(breadth_first *search) {
     int64_t now = pz_work_done(budget_of(search));
-    for (size_t i = 1; i < search->most_workers && now >= search->next_ask; i++) {
+    for (size_t i = 1; i < search->store.writers && now >= search->next_ask; i++) {
         if (search->next_chunk + i * CHUNKS_PER_WORKER > search->layer_end) {
             return;
         }
@@ -148,7 +148,8 @@ static void report_expanded(worker *w) {
     w->expanded = 0;
 }
 
-static bool wait_for_workers(breadth_first *search) {
+static bool wait_for_workers(void *self) {
+    breadth_first *search = self;
     for (size_t i = 1; i < search->worker_count; i++) {
         while (pz_child_is_running(search->workers[i]->budget)) {
             if (!pz_child_wait(search->workers[i]->budget)) {
@@ -160,8 +161,20 @@ static bool wait_for_workers(breadth_first *search) {
     return true;
 }
 
+static void grow_on_lent_thread(pz_budget *budget, void *store) {
+    pz_keys_help_to_grow(store, budget);
+}
+
+static void start_growing(void *self) {
+    breadth_first *search = self;
+    for (size_t i = 1; i < search->worker_count; i++) {
+        pz_child_start(search->workers[i]->budget, grow_on_lent_thread, &search->store);
+    }
+}
+
 static bool make_room(breadth_first *search) {
-    return pz_keys_make_room(&search->store, search->most_workers, search->store.expander->batch);
+    growth_helpers helpers = {search, start_growing, wait_for_workers};
+    return pz_keys_make_room(&search->store, search->store.expander->batch, &helpers);
 }
 
 static bool redo_unfinished_chunks(breadth_first *search) {
@@ -201,7 +214,7 @@ static void start_next_layer(breadth_first *search) {
     if (search->layer_end - search->next_chunk >= CHUNKS_PER_WORKER &&
         pz_work_done(budget_of(search)) >= search->next_ask) {
         size_t threads = (size_t)pz_most_threads(budget_of(search));
-        search->most_workers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
+        search->store.writers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
     }
 }
 
@@ -263,7 +276,7 @@ static void *open_search(void *context, pz_arena *arena, const void *settings, i
     if (!search) {
         return NULL;
     }
-    *search = (breadth_first){shared, .layer_end = 1, .most_workers = 1,
+    *search = (breadth_first){shared, .layer_end = 1,
                               .next_ask = pz_work_done(arena->budget) + THREAD_DELAY};
     pz_offer_bound(shared->best, 1);
     bool is_open = pz_keys_open(&search->store, arena, &shared->expander) &&

@@ -9,10 +9,11 @@ enum {
     FIRST_SLOT_BITS = 10,
     QUADRUPLING_BITS = 20, /* a table with fewer slots grows fourfold */
     MAX_SLOT_BITS = 31,
+    PART_SLOTS = 1 << 18, /* a thread moves so many at a time: a millisecond or two */
     MAX_CHUNKS = (1 << (32 - BATCH_BITS)) - 1,
     FIRST_BLOCK_WORDS = 1 << 12,
     LARGEST_BLOCK_WORDS = 1 << 21,
-    LOOKAHEAD = 12, /* how many keys ahead a record is prefetched; a slot, twice as many */
+    GROUP = 16, /* keys that are prefetched together */
     STEPS_PER_KEY = 3,
 };
 
@@ -72,8 +73,8 @@ uint32_t pz_keys_find(const key_store *store, pz_key key) {
 /* ---- Room ---- */
 
 bool pz_keys_open(key_store *store, pz_arena *arena, const pz_expander *expander) {
-    *store =
-        (key_store){arena, expander, .slot_bits = FIRST_SLOT_BITS, .count = 1, .chunk_count = 1};
+    *store = (key_store){arena,      expander,         .slot_bits = FIRST_SLOT_BITS,
+                         .count = 1, .chunk_count = 1, .writers = 1};
     store->slots = pz_alloc_zeroed(arena, slot_count(store), sizeof(uint64_t));
     uint64_t *start = PZ_NEW_ZEROED(arena, uint64_t, 1);
     if (!store->slots || !start ||
@@ -94,72 +95,98 @@ bool pz_keys_open_writer(key_writer *writer, key_store *store, pz_arena *arena) 
 }
 
 static bool has_slots(const key_store *store, size_t parents) {
-    return store->count + parents * store->expander->moves <= slot_count(store) / 8 * 5;
+    return store->count + store->writers * parents * store->expander->moves <=
+           slot_count(store) / 8 * 5;
 }
 
-static size_t chunks_needed(const key_store *store, size_t writers) {
-    return store->chunk_count + writers * (store->expander->moves + 1);
+static size_t chunks_needed(const key_store *store) {
+    return store->chunk_count + store->writers * (store->expander->moves + 1);
 }
 
-bool pz_keys_have_room(const key_store *store, size_t writers, size_t parents) {
-    size_t chunks = chunks_needed(store, writers);
-    return has_slots(store, writers * parents) && chunks <= store->chunk_capacity &&
-           chunks <= MAX_CHUNKS;
+bool pz_keys_have_room(const key_store *store, size_t parents) {
+    size_t chunks = chunks_needed(store);
+    return has_slots(store, parents) && chunks <= store->chunk_capacity && chunks <= MAX_CHUNKS;
 }
 
-/* Pages from calloc would fault twice: when they are read, and again when they are written. */
-static bool clear(pz_budget *budget, uint64_t *words, size_t count) {
-    enum { STRIDE = 1 << FIRST_SLOT_BITS };
-    for (size_t first = 0; first < count; first += STRIDE) {
-        memset(words + first, 0, STRIDE * sizeof *words);
-        if (!pz_spend(budget, STRIDE / 4)) {
-            return false;
-        }
+/* It may be past the end, where the table wraps round. */
+static size_t next_empty_slot(const key_store *store, size_t at) {
+    while (slot_at(store, at & (slot_count(store) - 1))) {
+        at++;
     }
-    return true;
+    return at;
 }
 
-/* The slots are nearly in order of hash, so this streams through memory and reads no record. */
-static bool grow_slots(key_store *store) {
+/* Moves the slots from one empty slot up to another. Their keys hash to between the two, so in the
+ * new table they fall in a range that no others touch. This streams, and reads no record. */
+static void move_slots(const key_store *store, size_t first, size_t end) {
     enum { STRIDE = 256 };
-    int bits = store->slot_bits + (store->slot_bits < QUADRUPLING_BITS ? 2 : 1);
-    size_t mask = ((size_t)1 << bits) - 1;
-    _Atomic uint64_t *slots = pz_resize(store->arena, NULL, mask + 1, sizeof(uint64_t));
-    if (!slots || !clear(store->arena->budget, (void *)slots, mask + 1)) {
-        return false;
+    int scale = store->new_slot_bits - store->slot_bits;
+    size_t mask = ((size_t)1 << store->new_slot_bits) - 1;
+    uint64_t *slots = store->new_slots;
+
+    for (size_t at = first << scale; at < end << scale;) {
+        size_t count = (at <= mask && end << scale > mask ? mask + 1 : end << scale) - at;
+        memset(slots + (at & mask), 0, count * sizeof *slots);
+        at += count;
     }
-    for (size_t first = 0; first < slot_count(store); first += STRIDE) {
+    while (first < end) {
         uint64_t used[STRIDE];
         size_t count = 0;
-        for (size_t i = 0; i < STRIDE; i++) {
-            used[count] = slot_at(store, first + i);
+        for (size_t i = 0; i < STRIDE && first < end; i++, first++) {
+            used[count] = slot_at(store, first & (slot_count(store) - 1));
             count += used[count] != 0;
         }
         for (size_t i = 0; i < count; i++) {
-            size_t at = used[i] >> (64 - bits);
-            while (atomic_load_explicit(&slots[at], memory_order_relaxed)) {
+            size_t at = used[i] >> (64 - store->new_slot_bits);
+            while (slots[at]) {
                 at = (at + 1) & mask;
             }
-            atomic_store_explicit(&slots[at], used[i], memory_order_relaxed);
+            slots[at] = used[i];
         }
-        if (!pz_spend(store->arena->budget, STRIDE)) {
+    }
+}
+
+bool pz_keys_help_to_grow(key_store *store, pz_budget *budget) {
+    size_t size = slot_count(store) < PART_SLOTS ? slot_count(store) : PART_SLOTS;
+    for (size_t first = size * store->next_part++; first < slot_count(store);
+         first = size * store->next_part++) {
+        move_slots(store, next_empty_slot(store, first), next_empty_slot(store, first + size));
+        if (!pz_spend(budget, 2 * size)) {
             return false;
         }
     }
-    pz_release(store->arena, (void *)store->slots);
-    store->slots = slots;
-    store->slot_bits = bits;
     return true;
 }
 
-bool pz_keys_make_room(key_store *store, size_t writers, size_t parents) {
-    size_t chunks = chunks_needed(store, writers);
-    while (!has_slots(store, writers * parents) && store->slot_bits < MAX_SLOT_BITS) {
-        if (!grow_slots(store)) {
+static bool grow_slots(key_store *store, const growth_helpers *helpers) {
+    store->new_slot_bits = store->slot_bits + (store->slot_bits < QUADRUPLING_BITS ? 2 : 1);
+    store->new_slots = PZ_NEW(store->arena, uint64_t, (size_t)1 << store->new_slot_bits);
+    store->next_part = 0;
+    if (!store->new_slots) {
+        return false;
+    }
+    bool is_shared = helpers && slot_count(store) > PART_SLOTS;
+    if (is_shared) {
+        helpers->start(helpers->context);
+    }
+    if (!pz_keys_help_to_grow(store, store->arena->budget) ||
+        (is_shared && !helpers->wait(helpers->context))) {
+        return false;
+    }
+    pz_release(store->arena, (void *)store->slots);
+    store->slots = (_Atomic uint64_t *)store->new_slots;
+    store->slot_bits = store->new_slot_bits;
+    return true;
+}
+
+bool pz_keys_make_room(key_store *store, size_t parents, const growth_helpers *helpers) {
+    while (!has_slots(store, parents) && store->slot_bits < MAX_SLOT_BITS) {
+        if (!grow_slots(store, helpers)) {
             return false;
         }
     }
-    if (chunks > MAX_CHUNKS || !has_slots(store, writers * parents)) {
+    size_t chunks = chunks_needed(store);
+    if (chunks > MAX_CHUNKS || !has_slots(store, parents)) {
         pz_note_no_memory(store->arena->budget);
         return false;
     }
@@ -188,10 +215,23 @@ static bool open_chunk(key_writer *writer, size_t width) {
     return true;
 }
 
-static void prefetch_record(const key_store *store, uint32_t hash) {
-    uint64_t slot = slot_at(store, home_of(store, hash));
-    if (slot && slot >> 32 == hash) {
-        __builtin_prefetch(key_of(store, (uint32_t)slot - 1).words);
+/* Prefetches the records of the group after the one at `first`, and the slots of the group after
+ * that. A key is most often in its first slot or its second. */
+static void prefetch(const key_store *store, const uint32_t *hashes, size_t first, size_t count) {
+    size_t next = first + GROUP;
+    size_t after = next + GROUP;
+    for (size_t i = first > 0 ? after : 0; i < after + GROUP && i < count; i++) {
+        size_t at = home_of(store, hashes[i]);
+        __builtin_prefetch(&store->slots[at]);
+        __builtin_prefetch(&store->slots[(at + 3) & (slot_count(store) - 1)]);
+    }
+    for (size_t i = next; i < after && i < count; i++) {
+        size_t at = home_of(store, hashes[i]);
+        uint64_t one = slot_at(store, at);
+        uint64_t other = slot_at(store, (at + 1) & (slot_count(store) - 1));
+        uint64_t slot = one >> 32 == hashes[i] ? one : other;
+        uint32_t id = slot && slot >> 32 == hashes[i] ? (uint32_t)slot - 1 : START_ID;
+        __builtin_prefetch(key_of(store, id).words);
     }
 }
 
@@ -204,7 +244,11 @@ static uint32_t publish(key_writer *writer, pz_key key, key_link link, uint32_t 
     memcpy(writer->free, key.words, key.width * sizeof *key.words);
     *(key_link *)(writer->free + key.width) = link;
     uint64_t slot = (uint64_t)hash << 32 | (id + 1);
-    while (!atomic_compare_exchange_strong(&store->slots[at], &(uint64_t){0}, slot)) {
+    if (store->writers == 1) {
+        atomic_store_explicit(&store->slots[at], slot, memory_order_relaxed);
+    }
+    while (store->writers > 1 &&
+           !atomic_compare_exchange_strong(&store->slots[at], &(uint64_t){0}, slot)) {
         if (probe(store, key, hash, &at)) {
             return NO_KEY;
         }
@@ -226,9 +270,8 @@ bool pz_keys_add(key_writer *writer, const pz_successors *successors, const uint
     size_t added = 0;
     size_t i = 0;
     for (; i < count; i++) {
-        if (i + (size_t)2 * LOOKAHEAD < count) {
-            __builtin_prefetch(&store->slots[home_of(store, hashes[i + (size_t)2 * LOOKAHEAD])]);
-            prefetch_record(store, hashes[i + LOOKAHEAD]);
+        if (i % GROUP == 0) {
+            prefetch(store, hashes, i, count);
         }
         pz_key key = successor_key(successors, i);
         size_t at = home_of(store, hashes[i]);
@@ -279,6 +322,6 @@ const pz_successors *pz_keys_expand(key_writer *writer, const pz_batched_search 
         pz_keys_offer_path(store, ids[next->winner.parent], next->winner.move, search->best);
         return NULL;
     }
-    return next && pz_keys_make_room(store, 1, count) && pz_keys_add(writer, next, ids) ? next
-                                                                                        : NULL;
+    return next && pz_keys_make_room(store, count, NULL) && pz_keys_add(writer, next, ids) ? next
+                                                                                           : NULL;
 }

@@ -35,7 +35,20 @@ typedef struct {
     key_chunk *chunks;
     size_t chunk_capacity;
     atomic_size_t count, chunk_count;
+    size_t writers; /* the most that add at once; set it while none does */
+
+    /* While it grows: the new slots, and the next part of the old ones to move to them. */
+    uint64_t *new_slots;
+    int new_slot_bits;
+    atomic_size_t next_part;
 } key_store;
+
+/* Other threads that can help a store to grow. */
+typedef struct {
+    void *context;
+    void (*start)(void *context); /* has any number of them call pz_keys_help_to_grow */
+    bool (*wait)(void *context);  /* until they have returned; false if the budget stops it */
+} growth_helpers;
 
 typedef struct {
     key_store *store;
@@ -52,11 +65,15 @@ typedef struct {
 bool pz_keys_open(key_store *store, pz_arena *arena, const pz_expander *expander);
 bool pz_keys_open_writer(key_writer *writer, key_store *store, pz_arena *arena);
 
-/* Whether so many writers could each add the successors of `parents` positions. */
-bool pz_keys_have_room(const key_store *store, size_t writers, size_t parents);
+/* Whether each writer could add the successors of `parents` positions. */
+bool pz_keys_have_room(const key_store *store, size_t parents);
 
-/* Makes that true. No other thread may be using the store. False if the budget stops it. */
-bool pz_keys_make_room(key_store *store, size_t writers, size_t parents);
+/* Makes that true. No other thread may be using the store. `helpers` may be NULL. False if the
+ * budget stops it, and the store is then of no further use. */
+bool pz_keys_make_room(key_store *store, size_t parents, const growth_helpers *helpers);
+
+/* Moves slots until none are left to take. False if the budget stops it first. */
+bool pz_keys_help_to_grow(key_store *store, pz_budget *budget);
 
 /* Adds the successors that are new, for which there must be room. `parents` has the ids of their
  * batch. False if the memory is refused; some may have been added then. */
