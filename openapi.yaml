@@ -468,6 +468,7 @@ paths:
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
         - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/ViaOrder"
         - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/MemoryLimit"
         - $ref: "#/components/parameters/Strict"
@@ -484,6 +485,11 @@ paths:
         - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
+        - $ref: "#/components/parameters/Links"
+        - $ref: "#/components/parameters/OneWay"
+        - $ref: "#/components/parameters/TurnCost"
+        - $ref: "#/components/parameters/Heading"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
@@ -545,6 +551,7 @@ paths:
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
         - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/ViaOrder"
         - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
@@ -564,6 +571,11 @@ paths:
         - $ref: "#/components/parameters/IncludeBoard"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
+        - $ref: "#/components/parameters/Links"
+        - $ref: "#/components/parameters/OneWay"
+        - $ref: "#/components/parameters/TurnCost"
+        - $ref: "#/components/parameters/Heading"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
@@ -596,6 +608,7 @@ paths:
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
         - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/ViaOrder"
         - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
@@ -614,6 +627,11 @@ paths:
         - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
+        - $ref: "#/components/parameters/Links"
+        - $ref: "#/components/parameters/OneWay"
+        - $ref: "#/components/parameters/TurnCost"
+        - $ref: "#/components/parameters/Heading"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
@@ -652,6 +670,7 @@ paths:
         - $ref: "#/components/parameters/AllowPartial"
         - $ref: "#/components/parameters/IncludeExplored"
         - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/ViaOrder"
         - $ref: "#/components/parameters/Smooth"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
@@ -670,6 +689,11 @@ paths:
         - $ref: "#/components/parameters/MaxOccupancy"
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
+        - $ref: "#/components/parameters/Links"
+        - $ref: "#/components/parameters/OneWay"
+        - $ref: "#/components/parameters/TurnCost"
+        - $ref: "#/components/parameters/Heading"
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
@@ -754,7 +778,7 @@ paths:
                   costs: {$ref: "#/components/schemas/Costs", description: "By row, then by column."}
                   directions:
                     $ref: "#/components/schemas/Rows"
-                    description: "A digit of the keypad for each cell: 8 is up, 6 right, 5 a goal, and 0 none."
+                    description: "A digit of the keypad for each cell: 8 is up, 6 right, 5 a goal, and 0 none. On hexagons 7, 9, 1 and 3 are the slanting steps. `L` is a link."
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/range:
@@ -805,6 +829,7 @@ paths:
         - $ref: "#/components/parameters/MapId"
         - $ref: "#/components/parameters/Changes"
         - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/Strict"
         - $ref: "#/components/parameters/Charset"
@@ -830,6 +855,7 @@ paths:
                 map_id: {type: [string, "null"], description: "The map to edit, in place of `grid`."}
                 changes: {anyOf: [{$ref: "#/components/schemas/Changes"}, {type: "null", title: Not given}]}
                 diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null", title: Not given}]}
+                hex: {anyOf: [{$ref: "#/components/schemas/Hex"}, {type: "null", title: Not given}]}
                 time_limit_ms: {type: [integer, "null"], minimum: 1}
                 strict: {type: [boolean, "null"]}
             example: {grid: ["191", "111"], diagonal: never}
@@ -1705,6 +1731,12 @@ components:
     IncludeExplored: {name: include_explored, in: query, schema: {type: boolean}}
     MapId: {name: map_id, in: query, schema: {type: string}}
     Diagonal: {name: diagonal, in: query, schema: {type: string, enum: [never, both_sides_open, one_side_open, always]}}
+    Hex: {name: hex, in: query, schema: {$ref: "#/components/schemas/Hex"}}
+    Links: {name: links, in: query, schema: {type: string}, example: "0,1,4,4,2;4,4,0,1,2"}
+    OneWay: {name: one_way, in: query, schema: {type: string}, example: "0,1,right;2,2,up"}
+    TurnCost: {name: turn_cost, in: query, schema: {type: number, minimum: 0, maximum: 1000000000}}
+    Heading: {name: heading, in: query, schema: {$ref: "#/components/schemas/Heading"}}
+    ViaOrder: {name: via_order, in: query, schema: {type: string, enum: [given, best]}}
     AgentSize: {name: agent_size, in: query, schema: {type: integer, minimum: 1}}
     Changes: {name: changes, in: query, schema: {type: string}, description: "row,col,cost for each cell.", example: "0,1,5;2,3,0"}
     Via: {name: via, in: query, schema: {type: string}, example: "0,0;2,3"}
@@ -1945,7 +1977,8 @@ components:
       description: >-
         Meanings for the symbols of another alphabet, laid over the usual reading. A symbol is a
         character or a number, and for a grid any text. For a grid, a meaning is a cost, `wall`, or
-        `start` or `goal`, which cost 1. In an image a symbol is a pixel's own value, or `transparent`. For
+        `start`, `goal` or a one-way cell's direction, such as `up`, which cost 1.
+        In an image a symbol is a pixel's own value, or `transparent`. For
         Sokoban it is `wall`, `floor`, `box`, `goal`, `box_on_goal`, `player` or `player_on_goal`; for
         Pac-Man, `wall`, `floor`, `player`, `bean` or `prop`; for tiles, a number or `blank`; for frogs,
         a letter or `empty`. The empty symbol names an empty cell, or what a short row leaves out.
@@ -2150,6 +2183,34 @@ components:
         prepared map its own.
       type: string
       enum: [never, both_sides_open, one_side_open, always]
+    Hex:
+      title: Hex
+      description: >-
+        The cells are hexagons, with the odd or even rows pushed right (`_r`) or columns pushed down (`_q`). A step
+        costs the cell entered. It can't be combined with `diagonal`, `smooth` or `agent_size`. By default `none`;
+        for a Tiled or a prepared map its own.
+      type: string
+      enum: [none, odd_r, even_r, odd_q, even_q]
+    Heading:
+      title: Heading
+      description: >-
+        The direction of one of the grid's steps. The last four need `diagonal` or `hex`. Hexagons in pushed rows
+        have no `up` or `down`, and those in pushed columns no `left` or `right`.
+      type: string
+      enum: [up, down, left, right, up_left, up_right, down_left, down_right]
+    OneWay:
+      title: One-way cells
+      description: >-
+        Cells with only one step out of them; their links can still be taken. They add to those that a `legend`
+        marks by a direction, which cost 1. Of two for the same cell, the later one holds.
+      type: array
+      items:
+        type: object
+        required: [at, direction]
+        additionalProperties: false
+        properties:
+          at: {$ref: "#/components/schemas/Position"}
+          direction: {$ref: "#/components/schemas/Heading"}
     Changes:
       title: Changes
       description: New costs for some cells. Of two for the same cell, the later one holds.
@@ -2168,6 +2229,29 @@ components:
         grid: {anyOf: [{$ref: "#/components/schemas/Grid"}, {type: "null", title: Not given}]}
         map_id: {type: [string, "null"], description: "A prepared map, in place of `grid`."}
         diagonal: {anyOf: [{$ref: "#/components/schemas/Diagonal"}, {type: "null", title: Not given}]}
+        hex: {anyOf: [{$ref: "#/components/schemas/Hex"}, {type: "null", title: Not given}]}
+        links:
+          description: >-
+            One-way jumps for exactly their cost. One to or from a wall is never taken. Where both a step and a
+            link join two cells of a path, it is read in the cheaper way.
+          type: [array, "null"]
+          items:
+            type: object
+            required: [from, to, cost]
+            additionalProperties: false
+            properties:
+              from: {$ref: "#/components/schemas/Position"}
+              to: {$ref: "#/components/schemas/Position"}
+              cost: {type: number, minimum: 0, maximum: 1000000000}
+        one_way: {anyOf: [{$ref: "#/components/schemas/OneWay"}, {type: "null", title: Not given}]}
+        turn_cost:
+          description: >-
+            Added for each 90 degrees between two steps, in proportion to the angle. The step after a link is
+            free of it, and so is the first, unless `heading` is given.
+          type: [number, "null"]
+          minimum: 0
+          maximum: 1000000000
+        heading: {anyOf: [{$ref: "#/components/schemas/Heading"}, {type: "null", title: Not given}], description: How the mover faces at the start. It needs `turn_cost`.}
         agent_size:
           description: The mover is a square of this many cells, placed by its top left cell, whose cost it pays.
           type: [integer, "null"]
@@ -2182,12 +2266,18 @@ components:
         goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}]}
         goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null", title: Not given}], description: "In place of `goal`: the cheapest of several."}
         algorithm:
-          description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*."
+          description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*; with `links`, `one_way` or `turn_cost` it is the general search."
           type: [string, "null"]
           enum: [auto, astar, null]
         allow_partial: {type: [boolean, "null"], description: "If there is no way, add `partial`."}
         include_explored: {type: [boolean, "null"], description: Add `explored`.}
         via: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: Cells to pass in order. It adds `legs`.}
+        via_order:
+          description: >-
+            `given`, the default, or `best`: the cheapest order of up to 200 `via` cells, which adds `order`. Beyond
+            20 cells, or if the memory limit allows no proof, the reply may have a `lower_bound` below its cost.
+          type: [string, "null"]
+          enum: [given, best, null]
         smooth: {type: [boolean, "null"], description: Add `waypoints`.}
     PacmanFields:
       type: object
@@ -2442,6 +2532,10 @@ components:
           description: Grid. The first 1,000,000 cells that the search settled, in order.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
+        order:
+          description: "Grid, with `via_order: best`. The places of the `via` cells in the request, from 0, as they are passed."
+          type: array
+          items: {type: integer}
         legs:
           description: Grid, with `via`. The cost to each of those cells in turn, and then to the goal.
           type: array
@@ -2582,6 +2676,8 @@ components:
         start: {$ref: "#/components/schemas/Cell", description: "A grid's, if the file or the request has one."}
         goal: {anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]}
         diagonal: {$ref: "#/components/schemas/Diagonal", description: "Left out if it is `never`."}
+        hex: {$ref: "#/components/schemas/Hex", description: "Left out if it is `none`."}
+        one_way: {$ref: "#/components/schemas/OneWay", description: Left out if there are none.}
     ValidationReport:
       title: Validation report
       type: object
@@ -2618,7 +2714,7 @@ components:
             code:
               description: >-
                 `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
-                `wrong_start`, `not_adjacent`, `cuts_corner`, `not_a_jump` or `too_far`.
+                `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`.
               type: string
             detail: {type: string}
     ItemResult:
@@ -2752,6 +2848,7 @@ components:
         rows: {type: integer}
         cols: {type: integer}
         diagonal: {type: string}
+        hex: {type: string, description: Left out for squares.}
         tables:
           description: The tables that this server has made for it so far. Answers are exact with or without them.
           type: array

@@ -148,6 +148,10 @@ static inline pz_cells pz_goals_of(const pz_grid_query *query) {
     return goals;
 }
 
+/* Whether steps go that way under the query's `diagonal` and `hex`. Only such a direction is valid
+ * as its `heading`, or for a one-way cell. */
+bool pz_grid_has_step(const pz_grid_query *query, pz_heading heading);
+
 /* Finds a cheapest path. */
 pz_result pz_grid_solve(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query);
 

@@ -51,6 +51,14 @@ def prepared(setup: Setup) -> None:
            small / large)
 
 
+def movement(setup: Setup) -> None:
+    for work, other in (("hex", "Boost.Graph"), ("turns", "Boost.Graph"), ("passages", "without them"),
+                        ("prepared-hex", "Boost.Graph"), ("order", "as given"), ("fractions", "astar"),
+                        ("diagonals", "astar")):
+        ours, theirs = map(float, setup.table("grid_movement", work)[0])
+        report(f"1000x1000, {work}", f"{ours:.3f} ms", f"{other} {theirs:.1f} ms", theirs / ours)
+
+
 def peak_mb(server: service.Server) -> float:
     return int(Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 

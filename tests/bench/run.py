@@ -14,6 +14,7 @@ from common import Setup, report
 SECTIONS = {
     "grid": library.grid,
     "prepared-grid": grids.prepared,
+    "movement": grids.movement,
     "numbers": library.numbers,
     "one-box": library.one_box,
     "frogs": permutations.frogs,

@@ -46,6 +46,7 @@ void add_damage_tests(TCase *tests);
 void add_grid_format_tests(TCase *tests);
 void add_grid_tests(TCase *tests);
 void add_grid_property_tests(TCase *tests);
+void add_grid_movement_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_search_tests(TCase *tests);
 void add_frog_tests(TCase *tests);

@@ -51,6 +51,13 @@ static void write_solved(buffer *out, const grid_puzzle *puzzle, const pz_result
         }
         put_char(out, ']');
     }
+    if (puzzle->query.via_order == PZ_VIA_BEST) {
+        json_add_raw(out, "order", "[");
+        for (size_t i = 0; details_of(result).order && i < puzzle->query.via_count; i++) {
+            json_add_int(out, NULL, (int64_t)details_of(result).order[i]);
+        }
+        put_char(out, ']');
+    }
     write_waypoints(out, result);
 }
 
@@ -96,7 +103,7 @@ static bool write_board(buffer *out, call *c, const void *self) {
         return true;
     }
     const pz_grid *grid = current_grid(c->budget, puzzle);
-    return grid && write_grid_as_read(out, c->budget, grid, &puzzle->query, DIAGONALS);
+    return grid && write_grid_as_read(out, c->budget, grid, &puzzle->query);
 }
 
 static bool replay(call *c, const void *self, user_solution *solution) {
@@ -125,10 +132,26 @@ static size_t cache_bytes(const void *cache) {
 const puzzle_descriptor GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
-    .fields = (const char *const[]){"grid", "map_id", "start", "goal", "goals", "algorithm",
-                                    "diagonal", "agent_size", "blocked", "allow_partial",
-                                    "include_explored", "changes", "via", "smooth", "start_m",
-                                    "goal_m", "scen", GRID_READING_FIELDS, NULL},
+    .fields = (const char *const[]){"grid",
+                                    "map_id",
+                                    "start",
+                                    "goal",
+                                    "goals",
+                                    "algorithm",
+                                    MOVEMENT_FIELDS,
+                                    "agent_size",
+                                    "blocked",
+                                    "allow_partial",
+                                    "include_explored",
+                                    "changes",
+                                    "via",
+                                    "via_order",
+                                    "smooth",
+                                    "start_m",
+                                    "goal_m",
+                                    "scen",
+                                    GRID_READING_FIELDS,
+                                    NULL},
     .board_field = "grid",
     .board_holds_many = true,
     .matrix_field = "grid",
@@ -140,7 +163,9 @@ const puzzle_descriptor GRID = {
                                                  &GET_PREPARED_MAP, &DELETE_MAP, NULL},
     .move_errors =
         (const move_error[]){
-            {"cuts_corner", "The diagonal rule does not let it pass between those cells."}, {0}},
+            {"cuts_corner", "The diagonal rule does not let it pass between those cells."},
+            {"one_way", "The cell that it leaves is one-way, in another direction."},
+            {0}},
     .is_binary = is_binary_grid,
     .is_json_file = is_tiled_json,
     .companion_fields = (const char *const[]){"yaml", "scen", NULL},

@@ -12,6 +12,7 @@
 #include "puzzles/grid/files/scenarios.h"
 #include "puzzles/grid/files/tiled.h"
 #include "puzzles/grid/json_matrix.h"
+#include "puzzles/grid/movement_fields.h"
 #include "puzzles/grid/png_image.h"
 #include "text/lines.h"
 #include "json/writer.h"
@@ -215,6 +216,8 @@ const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water
     bool has_start = is_given(c, "start") || is_given(c, "start_m");
     defaults->diagonal = file.diagonal;
     defaults->hex = file.hex;
+    defaults->one_way = file.one_way;
+    defaults->one_way_count = file.one_way_count;
     defaults->start = marked_position(c, file.start, file.start_count, "start", has_start);
     defaults->goal = marked_position(c, file.goal, file.goal_count, "goal", has_goal);
     *water = file.water;
@@ -317,12 +320,10 @@ static void write_position(buffer *out, const char *key, pz_pos cell) {
 }
 
 bool write_grid_as_read(buffer *out, pz_budget *budget, const pz_grid *grid,
-                        const pz_grid_query *query, const char *const *diagonals) {
+                        const pz_grid_query *query) {
     write_position(out, "start", query->start);
     write_position(out, "goal", query->goal_count ? PZ_NO_CELL : query->goal);
-    if (query->diagonal != PZ_DIAGONAL_NEVER) {
-        json_add_string(out, "diagonal", diagonals[query->diagonal]);
-    }
+    write_movement(out, query);
     size_t cell = 0;
     json_add_raw(out, "board", "[");
     for (int row = 0; row < grid->rows; row++) {

@@ -13,8 +13,9 @@
         "cost_property", "yaml", "max_occupancy", "robot_radius_m"
 
 /* Returns the grid, or NULL on failure. What the grid's format says about queries on it is put in
- * `defaults`: the diagonal rule of a Moving AI map, and the start and goal of a drawn maze. Those
- * two are PZ_NO_CELL if it marks none. `water` is as in pz_grid_file. `frame` is set for a ROS map.
+ * `defaults`: the diagonal rule or hex layout, the legend's one-way cells, and the start and goal
+ * of a drawn maze. Those two are PZ_NO_CELL if it marks none. `water` is as in pz_grid_file.
+ * `frame` is set for a ROS map.
  */
 const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water, map_frame *frame);
 
@@ -42,9 +43,9 @@ void explain_mask(pz_budget *budget, const pz_grid *grid, const pz_grid_query *q
                   pz_result *result);
 
 /* For `validate`: writes the grid as the member "board", a matrix from which it reads back exactly,
- * and the query's start, goal and diagonal rule if it has them. `diagonals` names the rules.
- * Returns false if the budget stops it. */
+ * and the query's start, goal, layout and one-way cells if it has them. Returns false if the budget
+ * stops it. */
 bool write_grid_as_read(buffer *out, pz_budget *budget, const pz_grid *grid,
-                        const pz_grid_query *query, const char *const *diagonals);
+                        const pz_grid_query *query);
 
 #endif

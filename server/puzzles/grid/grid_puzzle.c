@@ -3,7 +3,7 @@
 
 #include "api/input/board_input.h"
 #include "api/input/fields.h"
-#include "puzzles/grid/changes_field.h"
+#include "puzzles/grid/cell_lists.h"
 #include "puzzles/grid/files/ros.h"
 #include "puzzles/grid/files/scenarios.h"
 #include "puzzles/grid/grid_input.h"
@@ -12,7 +12,6 @@
 
 /* In the order of pz_grid_algorithm. */
 static const char *const ALGORITHMS[] = {"auto", "astar", NULL};
-const char *const DIAGONALS[] = {"never", "both_sides_open", "one_side_open", "always", NULL};
 
 /* Of two fields that are alternatives, says whether the second is the one to read. An item's field
  * overrides the batch's. Both at the same level are refused. */
@@ -26,7 +25,7 @@ static bool takes_second(call *c, const char *first, const char *second, bool ha
     return is_given(c, second);
 }
 
-/* Sets the grid, the map, and the diagonal rule that goes with them. */
+/* Sets the grid, the map, and the layout that goes with them. */
 static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
     pz_text id = {0};
     if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
@@ -41,13 +40,13 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
             puzzle->frame = get_ros_map(c, &ros) ? ros.frame : (map_frame){0};
             pz_grid_map_facts facts = pz_grid_map_facts_of(puzzle->map->map);
             puzzle->grid = facts.grid;
-            puzzle->query = (pz_grid_query){
-                .start = PZ_NO_CELL, .goal = PZ_NO_CELL, .diagonal = facts.diagonal};
+            puzzle->query = (pz_grid_query){.start = PZ_NO_CELL,
+                                            .goal = PZ_NO_CELL,
+                                            .diagonal = facts.diagonal,
+                                            .hex = facts.hex};
         }
     }
-    int diagonal = (int)puzzle->query.diagonal;
-    get_choice(c, "diagonal", DIAGONALS, &diagonal);
-    puzzle->query.diagonal = (pz_diagonal)diagonal;
+    read_layout(c, &puzzle->query);
 }
 
 bool read_shared_grid(call *c) {
@@ -63,22 +62,10 @@ bool read_shared_grid(call *c) {
     /* If there is no memory for a copy, the items search the grid as it is. */
     size_t items = json_array_size(field_in_json(c, "items"));
     if (items > 1 && c->request->role != CHECK_FOR_JOB) {
-        puzzle.batch = shared_grid_new(c, puzzle.grid, puzzle.query.diagonal, items);
+        puzzle.batch = shared_grid_new(c, puzzle.grid, layout_of(&puzzle.query), items);
     }
     c->shared = call_keep(c, &puzzle, sizeof puzzle);
     return c->shared != NULL;
-}
-
-/* `grid` is NULL if it could not be read; the position's form is still worth checking then. */
-static bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell) {
-    if (!grid ||
-        (cell.row >= 0 && cell.row < grid->rows && cell.col >= 0 && cell.col < grid->cols)) {
-        return true;
-    }
-    return refuse(c, INVALID_PUZZLE, name,
-                  "In %s, [%d, %d] is outside the grid. A position is [row, col], and the last "
-                  "cell is [%d, %d].",
-                  name, cell.row, cell.col, grid->rows - 1, grid->cols - 1);
 }
 
 bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
@@ -119,6 +106,9 @@ static void read_query(call *c, grid_puzzle *puzzle) {
                              .goal = grid ? query->goal : PZ_NO_CELL,
                              .algorithm = (pz_grid_algorithm)algorithm,
                              .diagonal = query->diagonal,
+                             .hex = query->hex,
+                             .one_way = query->one_way,
+                             .one_way_count = grid ? query->one_way_count : 0,
                              .agent_size = (int)agent_size};
     get_bool(c, "allow_partial", &query->allow_partial);
     get_bool(c, "include_explored", &query->include_explored);
@@ -143,10 +133,7 @@ static void read_via_and_changes(call *c, const pz_grid *grid, pz_grid_query *qu
     get_bool(c, "smooth", &query->smooth);
     query->via = via.items;
     query->via_count = via.count;
-    bool read = get_changes(c, &query->changes, &query->change_count);
-    for (size_t i = 0; read && i < query->change_count; i++) {
-        read = check_inside(c, grid, "changes", query->changes[i].at);
-    }
+    get_changes(c, grid, &query->changes, &query->change_count);
 }
 
 /* The robot's room is made as the map is read, on squares, before any cell changes. */
@@ -175,6 +162,7 @@ const void *read_grid_puzzle(call *c) {
         check_room_for_robot(c, &puzzle);
         puzzle.include_path = c->include_path;
         read_via_and_changes(c, puzzle.grid, &puzzle.query);
+        read_movement(c, puzzle.grid, &puzzle.query);
         puzzle.has_via = is_given(c, "via");
     }
     if (!has_problem(c) && puzzle.query.start.row >= 0) {

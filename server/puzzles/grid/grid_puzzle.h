@@ -4,6 +4,7 @@
 #define PUZZLES_GRID_GRID_PUZZLE_H
 
 #include "puzzles/grid/files/ros_yaml.h"
+#include "puzzles/grid/movement_fields.h"
 #include "puzzles/grid/shared_grid.h"
 
 typedef struct {
@@ -18,9 +19,6 @@ typedef struct {
     pz_grid_query query;
     bool has_via; /* even an empty list asks for `legs` */
 } grid_puzzle;
-
-/* The names of the diagonal rules, in the order of pz_diagonal; ends in NULL. */
-extern const char *const DIAGONALS[];
 
 /* The descriptor's `read` and `read_shared` hooks. */
 const void *read_grid_puzzle(call *c);

@@ -34,6 +34,9 @@ static bool write_map(buffer *out, call *c, const answer *a) {
     json_add_int(out, "rows", facts.grid->rows);
     json_add_int(out, "cols", facts.grid->cols);
     json_add_string(out, "diagonal", DIAGONALS[facts.diagonal]);
+    if (facts.hex) {
+        json_add_string(out, "hex", HEX_LAYOUTS[facts.hex]);
+    }
     write_tables(out, facts.tables);
     json_add_int(out, "landmarks", facts.landmarks);
     json_add_int(out, "bytes", (int64_t)held->bytes);
@@ -49,12 +52,19 @@ static bool run_add(call *c, answer *a) {
     if (!check_starts_on_land(c, puzzle->grid, puzzle->water, NULL)) {
         return false;
     }
+    if (puzzle->query.one_way_count > 0) {
+        return refuse(
+            c, INVALID_REQUEST, "legend",
+            "The legend marks one-way cells, but a map keeps only costs. Give those symbols "
+            "a cost, and send one_way with each query; validate lists the cells.");
+    }
+    const map_layout layout = layout_of(&puzzle->query);
     if (puzzle->map) {
-        a->output = hold_edited_map(c, puzzle->map, puzzle->query.diagonal, puzzle->query.changes,
+        a->output = hold_edited_map(c, puzzle->map, layout, puzzle->query.changes,
                                     puzzle->query.change_count);
     } else {
         const pz_grid *grid = current_grid(c->budget, puzzle);
-        a->output = grid ? hold_new_map(c, grid, puzzle->query.diagonal) : NULL;
+        a->output = grid ? hold_new_map(c, grid, layout) : NULL;
     }
     return a->output != NULL;
 }
@@ -89,7 +99,7 @@ static bool write_no_content(api_reply *reply, call *c, const answer *a) {
 const operation ADD_MAP = {.method = "POST",
                            .name = "maps",
                            .fields = (const char *const[]){"grid", "map_id", "changes", "diagonal",
-                                                           "time_limit_ms", "strict",
+                                                           "hex", "time_limit_ms", "strict",
                                                            GRID_READING_FIELDS, NULL},
                            .has_only_own_fields = true,
                            .time_field = "time_limit_ms",

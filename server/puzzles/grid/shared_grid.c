@@ -24,7 +24,7 @@ static void release_shared_grid(call *batch) {
     map_cache_release(shared->cached);
 }
 
-shared_grid *shared_grid_new(call *batch, const pz_grid *grid, pz_diagonal diagonal, size_t items) {
+shared_grid *shared_grid_new(call *batch, const pz_grid *grid, map_layout layout, size_t items) {
     shared_grid *shared = call_allocate(batch, sizeof *shared);
     if (!shared) {
         return NULL;
@@ -36,7 +36,7 @@ shared_grid *shared_grid_new(call *batch, const pz_grid *grid, pz_diagonal diago
     batch->resource = shared;
     batch->release_resource = release_shared_grid;
     if (!shared->cached) {
-        shared->plain = pz_grid_prepare(batch->budget, grid, diagonal, 0);
+        shared->plain = map_without_tables(batch->budget, &(whole_grid){*grid, layout});
     }
     return shared->cached || shared->plain ? shared : NULL;
 }
@@ -48,7 +48,7 @@ const pz_grid_map *shared_grid_map(shared_grid *shared) {
 
 static cached_map *enter_cache(const shared_grid *shared, pz_budget *budget) {
     pz_grid_map_facts facts = pz_grid_map_facts_of(shared->plain);
-    const whole_grid whole = {*facts.grid, facts.diagonal};
+    const whole_grid whole = {*facts.grid, {facts.diagonal, facts.hex}};
     digest id = map_id_of(budget, &whole);
     cached_map *map = map_cache_find(shared->cache, id.text);
     cached_map *fresh =

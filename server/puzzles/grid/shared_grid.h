@@ -7,12 +7,13 @@
 
 #include "api/call.h"
 #include "puzzles/grid/maps/map_cache.h"
+#include "puzzles/grid/maps/map_records.h"
 
 typedef struct shared_grid shared_grid;
 
 /* Makes one for a batch of so many items: from the map that the batch's call holds, if it holds
  * one, and else from `grid`. It becomes the call's `resource`. NULL if the budget stops it. */
-shared_grid *shared_grid_new(call *batch, const pz_grid *grid, pz_diagonal diagonal, size_t items);
+shared_grid *shared_grid_new(call *batch, const pz_grid *grid, map_layout layout, size_t items);
 
 /* The best version of the grid so far. It is valid until the batch's call is closed. */
 const pz_grid_map *shared_grid_map(shared_grid *shared);

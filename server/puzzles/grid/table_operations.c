@@ -124,7 +124,7 @@ static bool write_range(buffer *out, call *c, const answer *a) {
 }
 
 #define TABLE_FIELDS                                                                               \
-    GRID_READING_FIELDS, "grid", "map_id", "diagonal", "agent_size", "blocked", "changes",         \
+    GRID_READING_FIELDS, "grid", "map_id", MOVEMENT_FIELDS, "agent_size", "blocked", "changes",    \
         "time_limit_ms", "memory_limit_mb", "strict"
 
 /* An operation on a grid alone, which also takes the fields that follow its writer. */

@@ -3,19 +3,22 @@
 
 #include <math.h>
 
-/* A page has the inverted priority_of each node's cost, so that 0 is dearer than any, and then each
- * node's parent. That is the parent's cell number times HEADINGS plus its side, or NO_PARENT, with
- * two flags above it. */
+/* A page has these for each side of each cell. They are packed, since memory limits the speed. */
+typedef struct __attribute__((packed, aligned(4))) {
+    uint64_t inverted_cost; /* the complement of its priority_of, so that 0 is dearer than any */
+    uint32_t
+        parent; /* its cell's number times HEADINGS plus its side, or NO_PARENT; and two flags */
+} node_state;
+
 #define IS_QUEUED (UINT32_C(1) << 31)
 #define BY_LINK (UINT32_C(1) << 30)
 #define NO_PARENT (BY_LINK - 1)
 
-static size_t place_in_page(const move_graph *g, size_t cell, int side) {
-    return cell % PAGE_CELLS * (size_t)g->sides + (size_t)side;
-}
-
-static uint32_t *parents_in(const move_graph *g, uint64_t *page) {
-    return (uint32_t *)(page + (size_t)PAGE_CELLS * (size_t)g->sides);
+/* The states of a cell's sides; NULL if its page has not been touched. */
+static inline node_state *states_of(const move_graph *g, pz_pos cell) {
+    size_t index = grid_index(&g->terrain->grid, cell);
+    node_state *page = page_of(&g->nodes, index);
+    return page ? page + index % PAGE_CELLS * (size_t)g->sides : NULL;
 }
 
 static uint64_t key_of_node(move_node node) {
@@ -23,8 +26,8 @@ static uint64_t key_of_node(move_node node) {
 }
 
 static move_node node_of_key(uint64_t key) {
-    pz_pos packed = cell_of_key(key);
-    return (move_node){{packed.row, packed.col / HEADINGS}, packed.col % HEADINGS};
+    return (move_node){{cell_of_key(key).row, (int)((uint32_t)key / HEADINGS)},
+                       (int)(key % HEADINGS)};
 }
 
 side_costs pz_costs_of_turns(const terrain *t, facing from) {
@@ -39,39 +42,39 @@ bool pz_move_graph_open(move_graph *g, pz_arena *arena, const terrain *t, bool b
     *g = (move_graph){
         .terrain = t, .steps = steps_of(t), .sides = side_count(t), .backward = backward};
     g->side_turn_cost = pz_cost_of_turn(t, facing_on(g->steps.headings[0]), g->steps.headings[1]);
-    size_t page_size = PAGE_CELLS * (size_t)g->sides * (sizeof(uint64_t) + sizeof(uint32_t));
+    size_t page_size = PAGE_CELLS * (size_t)g->sides * sizeof(node_state);
     double reach = max_double(SQRT_2 * (t->greatest + t->least), g->side_turn_cost);
     return cell_pages_open(&g->nodes, arena, grid_cells(&t->grid), page_size) &&
            cost_queue_open(&g->queue, arena, t->least, reach);
 }
 
-static inline double cost_of_node(const move_graph *g, move_node node) {
-    size_t cell = grid_index(&g->terrain->grid, node.cell);
-    const uint64_t *page = page_of(&g->nodes, cell);
-    uint64_t inverted = page ? page[place_in_page(g, cell, node.side)] : 0;
-    return inverted ? cost_of_priority(~inverted) : INFINITY;
-}
-
 double pz_cost_of_node(const move_graph *g, move_node node) {
-    return cost_of_node(g, node);
+    const node_state *states = states_of(g, node.cell);
+    uint64_t inverted = states ? states[node.side].inverted_cost : 0;
+    return inverted ? cost_of_priority(~inverted) : INFINITY;
 }
 
 static inline double bound_from(const move_graph *g, pz_pos cell) {
     return g->target ? least_distance(g->terrain, cell, *g->target) * g->terrain->least : 0;
 }
 
-static inline void reach(move_graph *g, move_node node, double cost, uint32_t parent) {
-    size_t cell = grid_index(&g->terrain->grid, node.cell);
-    uint64_t *page = touch_page(&g->nodes, cell);
-    size_t place = place_in_page(g, cell, node.side);
-    if (!page) {
-        g->queue.failed = true;
-    } else if (~priority_of(cost) > page[place]) {
-        page[place] = ~priority_of(cost);
-        parents_in(g, page)[place] = parent | IS_QUEUED;
+static inline void improve(move_graph *g, move_node node, node_state *state, double cost,
+                           uint32_t parent) {
+    if (~priority_of(cost) > state->inverted_cost) {
+        g->has_outdated |= (state->inverted_cost != 0) & !(state->parent & IS_QUEUED);
+        *state = (node_state){~priority_of(cost), parent | IS_QUEUED};
         cost_queue_push(&g->queue, (heap_entry){priority_of(cost + bound_from(g, node.cell)),
                                                 key_of_node(node)});
     }
+}
+
+static inline void reach(move_graph *g, move_node node, double cost, uint32_t parent) {
+    size_t index = grid_index(&g->terrain->grid, node.cell);
+    node_state *page = touch_page(&g->nodes, index);
+    if (page) {
+        improve(g, node, page + index % PAGE_CELLS * (size_t)g->sides + node.side, cost, parent);
+    }
+    g->queue.failed |= !page;
 }
 
 bool pz_start_from(move_graph *g, pz_cells cells, const side_costs *costs) {
@@ -112,7 +115,7 @@ static void follow_links(move_graph *g, pz_pos cell, double cost, uint32_t self)
     pz_count_steps(g->queue.arena->budget, 4 * links.count * (size_t)g->sides);
 }
 
-static inline void expand(move_graph *g, move_node node, double cost) {
+static inline void expand(move_graph *g, move_node node, node_state *states, double cost) {
     uint32_t self =
         (uint32_t)grid_index(&g->terrain->grid, node.cell) * HEADINGS + (uint32_t)node.side;
     int first = node.side;
@@ -120,8 +123,10 @@ static inline void expand(move_graph *g, move_node node, double cost) {
     if (g->sides > 1) {
         end = first + 1;
         double turned = cost + g->side_turn_cost;
-        reach(g, (move_node){node.cell, end == g->sides ? 0 : end}, turned, self);
-        reach(g, (move_node){node.cell, (first == 0 ? g->sides : first) - 1}, turned, self);
+        int right = end == g->sides ? 0 : end;
+        int left = (first == 0 ? g->sides : first) - 1;
+        improve(g, (move_node){node.cell, right}, &states[right], turned, self);
+        improve(g, (move_node){node.cell, left}, &states[left], turned, self);
     }
     for (int i = first; i < end; i++) {
         follow_step(g, node, cost, self, g->steps.headings[i]);
@@ -134,17 +139,14 @@ static inline void expand(move_graph *g, move_node node, double cost) {
 /* Expands a node, unless that has been done since its cost last fell. */
 static inline void take(move_graph *g, heap_entry entry) {
     move_node node = node_of_key(entry.value);
-    size_t cell = grid_index(&g->terrain->grid, node.cell);
-    uint64_t *page = page_of(&g->nodes, cell);
-    size_t place = place_in_page(g, cell, node.side);
-    if (!page || !(parents_in(g, page)[place] & IS_QUEUED)) {
+    node_state *states = states_of(g, node.cell);
+    if (!states || !(states[node.side].parent & IS_QUEUED)) {
         return;
     }
-    uint32_t *parent = &parents_in(g, page)[place];
-    *parent &= ~IS_QUEUED;
-    double cost = cost_of_priority(~page[place]);
+    states[node.side].parent &= ~IS_QUEUED;
+    double cost = cost_of_priority(~states[node.side].inverted_cost);
     g->queue.failed |= !PZ_APPEND(g->queue.arena, &g->settled, ((settled_node){node, cost}));
-    expand(g, node, cost);
+    expand(g, node, states, cost);
 }
 
 /* Keeps only the last listing of each node that was expanded again. */
@@ -153,12 +155,24 @@ static void drop_outdated(move_graph *g) {
     for (size_t i = 0; i < g->settled.count; i++) {
         settled_node s = g->settled.items[i];
         g->settled.items[count] = s;
-        count += s.cost == cost_of_node(g, s.node);
+        count += s.cost == pz_cost_of_node(g, s.node);
     }
     g->settled.count = count;
+    g->has_outdated = false;
+}
+
+/* Starts to load the states that a node will need: its own, and those of the cell that it faces. */
+static inline void prefetch(const move_graph *g, heap_entry entry) {
+    move_node node = node_of_key(entry.value);
+    pz_pos ahead = step_from(node.cell, g->steps.headings[node.side]);
+    __builtin_prefetch(states_of(g, node.cell));
+    if (g->sides > 1 && grid_holds(&g->terrain->grid, ahead)) {
+        __builtin_prefetch(states_of(g, ahead));
+    }
 }
 
 __attribute__((flatten)) search_end pz_settle_next_bucket(move_graph *g) {
+    enum { LOOKAHEAD = 6 };
     pz_budget *budget = g->queue.arena->budget;
     g->settled.count = 0;
     while (g->settled.count == 0) {
@@ -167,6 +181,9 @@ __attribute__((flatten)) search_end pz_settle_next_bucket(move_graph *g) {
         }
         const cost_bucket *bucket = current_bucket(&g->queue);
         for (size_t i = 0; i < bucket->count; i++) {
+            if (i + LOOKAHEAD < bucket->count) {
+                prefetch(g, bucket->items[i + LOOKAHEAD]);
+            }
             take(g, bucket->items[i]);
             if (g->queue.failed || !pz_spend(budget, 12)) {
                 return SEARCH_STOPPED;
@@ -174,7 +191,9 @@ __attribute__((flatten)) search_end pz_settle_next_bucket(move_graph *g) {
         }
         cost_queue_clear_bucket(&g->queue);
     }
-    drop_outdated(g);
+    if (g->has_outdated) {
+        drop_outdated(g);
+    }
     budget->progress.expanded += g->settled.count;
     return SEARCH_FOUND;
 }
@@ -186,9 +205,8 @@ double pz_estimate_of(const move_graph *g, const settled_node *s) {
 bool pz_undo_move(const move_graph *g, move_node *node, bool *was_link) {
     const pz_grid *grid = &g->terrain->grid;
     for (size_t cell = grid_index(grid, node->cell);;) {
-        uint64_t *page = page_of(&g->nodes, cell);
-        uint32_t parent =
-            page ? parents_in(g, page)[place_in_page(g, cell, node->side)] : NO_PARENT;
+        const node_state *states = states_of(g, node->cell);
+        uint32_t parent = states ? states[node->side].parent : NO_PARENT;
         *was_link = parent & BY_LINK;
         parent &= NO_PARENT;
         if (parent == NO_PARENT) {

@@ -41,6 +41,7 @@ typedef struct {
     cell_pages nodes;
     cost_queue queue;
     PZ_ARRAY(settled_node) settled; /* by the latest pz_settle_next_bucket, in no order */
+    bool has_outdated;              /* some of those have been improved since they were listed */
 } move_graph;
 
 static inline int side_count(const terrain *t) {

@@ -77,6 +77,10 @@ static void refuse_cost(pz_grid_builder *builder, double cost) {
 }
 
 void pz_grid_add(pz_grid_builder *builder, double cost) {
+    if (is_tiny_cost(cost)) {
+        pz_grid_add_fault(builder, "cost_out_of_range", "above 0 but below 1e-300, the least cost");
+        return;
+    }
     if (!is_valid_cost(cost)) {
         refuse_cost(builder, cost);
         return;

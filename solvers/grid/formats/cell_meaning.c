@@ -12,7 +12,7 @@ enum { BYTE_VALUES = UINT8_MAX + 1 };
 
 struct pz_grid_legend {
     legend_table table;
-    pz_grid_file *marks; /* the starts and goals that have been read */
+    pz_grid_file *marks; /* the starts, goals and one-way cells that have been read */
     bool has_words;
     /* For the formats that come a byte a cell. */
     double cost_of_byte[BYTE_VALUES];
@@ -26,16 +26,25 @@ static bool read_meaning(const char *meaning, double *cost) {
         *cost = is_word(text, "start") ? MEANS_START : MEANS_GOAL;
         return true;
     }
+    static const char *const HEADING_NAMES[HEADINGS] = {
+        "left", "up", "right", "down", "up_left", "up_right", "down_right", "down_left"};
+    for (int i = 0; i < HEADINGS; i++) {
+        if (is_word(text, HEADING_NAMES[i])) {
+            *cost = MEANS_ONE_WAY - (PZ_HEADING_LEFT + i);
+            return true;
+        }
+    }
     *cost = 0;
     return is_word(text, "wall") ||
-           (text.size > 0 && pz_text_number(text, '.', cost) == text.size && is_valid_cost(*cost));
+           (text.size > 0 && pz_text_number(text, '.', cost) == text.size && is_valid_cost(*cost) &&
+            !is_tiny_cost(*cost));
 }
 
 const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, pz_report *report) {
-    static const legend_vocabulary vocabulary = {.read_meaning = read_meaning,
-                                                 .meanings =
-                                                     "wall, start, goal, or a cost from 0 to 1e9",
-                                                 .allows_words = true};
+    static const legend_vocabulary vocabulary = {
+        .read_meaning = read_meaning,
+        .meanings = "wall, start, goal, up, down, left, right, or a cost from 0 to 1e9",
+        .allows_words = true};
     pz_reader reader = pz_reader_open(budget, NULL, report);
     pz_grid_legend *legend = PZ_NEW_ZEROED(&budget->kept, pz_grid_legend, 1);
     pz_grid_file *marks = PZ_NEW_ZEROED(&budget->kept, pz_grid_file, 1);
@@ -89,13 +98,35 @@ static void add_marks(pz_pos *first, size_t *count, pz_pos cell, size_t more) {
     *count += more;
 }
 
+pz_grid_file *pz_legend_marks(const pz_grid_legend *legend) {
+    return legend ? legend->marks : NULL;
+}
+
 void pz_grid_take_marks(const pz_grid_legend *legend, pz_grid_file *file) {
     if (legend) {
         pz_grid_file *marks = legend->marks;
         add_marks(&file->start, &file->start_count, marks->start, marks->start_count);
         add_marks(&file->goal, &file->goal_count, marks->goal, marks->goal_count);
+        if (marks->one_way_count > 0) {
+            file->one_way = marks->one_way;
+            file->one_way_count = marks->one_way_count;
+        }
         *marks = (pz_grid_file){0};
     }
+}
+
+/* The list doubles whenever its length is a power of two. */
+static void add_one_way(pz_grid_builder *builder, pz_grid_file *marks, pz_grid_one_way cell) {
+    size_t count = marks->one_way_count;
+    pz_grid_one_way *list = (pz_grid_one_way *)marks->one_way;
+    if ((count & (count - 1)) == 0) {
+        list = pz_resize(&builder->budget->kept, list, count ? 2 * count : 1, sizeof *list);
+    }
+    if (list) {
+        list[marks->one_way_count++] = cell;
+        marks->one_way = list;
+    }
+    builder->failed |= !list;
 }
 
 void pz_grid_add_meaning(pz_grid_builder *builder, pz_grid_file *marks, double meaning) {
@@ -104,6 +135,8 @@ void pz_grid_add_meaning(pz_grid_builder *builder, pz_grid_file *marks, double m
         add_marks(&marks->start, &marks->start_count, cell, 1);
     } else if (meaning == MEANS_GOAL) {
         add_marks(&marks->goal, &marks->goal_count, cell, 1);
+    } else if (meaning < MEANS_ONE_WAY) {
+        add_one_way(builder, marks, (pz_grid_one_way){cell, (pz_heading)(MEANS_ONE_WAY - meaning)});
     }
     pz_grid_add(builder, meaning < 0 ? 1 : meaning);
 }
@@ -211,7 +244,8 @@ void pz_grid_add_values(pz_grid_builder *builder, const pz_grid_legend *legend,
     size_t stored = 0;
     if (!legend && builder->costs && !builder->failed) {
         double *costs = builder->costs + builder->row * (size_t)builder->cols + builder->col;
-        for (; stored < count && is_valid_cost(values[stored]); stored++) {
+        for (; stored < count && is_valid_cost(values[stored]) && !is_tiny_cost(values[stored]);
+             stored++) {
             costs[stored] = values[stored] + 0; /* -0 becomes 0, as in pz_grid_add */
         }
         builder->col += stored;

@@ -7,8 +7,8 @@
 #include "puzzled/grid_formats.h"
 #include "text/reader.h"
 
-/* A meaning is a cost, or one of these. */
-enum { NO_MEANING = -1, MEANS_START = -2, MEANS_GOAL = -3 };
+/* A meaning is a cost, or one of these. That of a one-way cell is the last, less its pz_heading. */
+enum { NO_MEANING = -1, MEANS_START = -2, MEANS_GOAL = -3, MEANS_ONE_WAY = -10 };
 
 /* Each sets `cost` to a meaning and returns true if the legend names the value; its default does
  * not count. `legend` may be NULL, here and below. */
@@ -25,7 +25,11 @@ bool pz_legend_has_words(const pz_grid_legend *legend);
  * narrow floats have been. NULL if the budget stops it. */
 const pz_grid_legend *pz_legend_rounded(pz_budget *budget, const pz_grid_legend *legend, int bits);
 
-/* Adds a cell with this meaning. A start or a goal costs 1, and is noted in `marks`. */
+/* Where the cells that are read through the legend are noted; NULL without a legend. A reader
+ * notes all its marks there, or all in its own file. */
+pz_grid_file *pz_legend_marks(const pz_grid_legend *legend);
+
+/* Adds a cell with this meaning. A start, goal or one-way cell costs 1, and is noted in `marks`. */
 void pz_grid_add_meaning(pz_grid_builder *builder, pz_grid_file *marks, double meaning);
 
 /* Whether the text is meant as a cell's value, rightly or not: it is a number, a word for a wall, a

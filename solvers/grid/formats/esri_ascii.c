@@ -122,7 +122,7 @@ static void read_cell(grid_reader *r, pz_grid_builder *builder, pz_text value,
         double meaning = 0;
         pz_legend_cost_of_number(r->legend, header->no_data, &meaning);
         pz_legend_cost_of_text(r->legend, value, &meaning);
-        pz_grid_add_meaning(builder, &r->file, meaning);
+        pz_grid_add_meaning(builder, pz_legend_marks(r->legend), meaning);
     } else if (is_number) {
         pz_grid_add_number(builder, r->legend, number, value);
     } else {

@@ -7,7 +7,7 @@ static pz_reason meaningless(const char *detail) {
     return (pz_reason){.code = "invalid_movement", .detail = detail};
 }
 
-static bool is_step_of(const pz_grid_query *query, pz_heading heading) {
+bool pz_grid_has_step(const pz_grid_query *query, pz_heading heading) {
     const terrain layout = {.diagonal = query->diagonal, .hex = query->hex};
     return heading > PZ_HEADING_NONE && heading <= PZ_HEADING_DOWN_LEFT &&
            has_heading(&layout, heading_of(heading));
@@ -23,7 +23,7 @@ static pz_reason check_passages(const pz_grid *grid, const pz_grid_query *query)
                                   .detail = "A link's cost is not a number from 0 to 1e9."};
     }
     for (size_t i = 0; !fault.code && i < query->one_way_count; i++) {
-        fault = is_step_of(query, query->one_way[i].direction)
+        fault = pz_grid_has_step(query, query->one_way[i].direction)
                     ? pz_check_grid(grid, &query->one_way[i].at, 1)
                     : meaningless("A direction in one_way is not that of a step on this grid.");
     }
@@ -41,7 +41,7 @@ pz_reason pz_check_movement(const pz_grid *grid, const pz_grid_query *query) {
         return (pz_reason){.code = "cost_out_of_range",
                            .detail = "A turn's cost is not a number from 0 to 1e9."};
     }
-    if (query->heading && !is_step_of(query, query->heading)) {
+    if (query->heading && !pz_grid_has_step(query, query->heading)) {
         return meaningless("The heading is not that of a step on this grid.");
     }
     if (query->via_order == PZ_VIA_BEST && query->via_count > PZ_GRID_MAX_STOPS) {

@@ -10,7 +10,7 @@ bool follow_budget(void *leader, const pz_progress *progress) {
 
 whole_grid whole_grid_of(const cached_map *base) {
     pz_grid_map_facts facts = pz_grid_map_facts_of(base->map);
-    return (whole_grid){*facts.grid, facts.diagonal};
+    return (whole_grid){*facts.grid, {facts.diagonal, facts.hex}};
 }
 
 bool grid_with_changes(pz_budget *budget, cached_map *map, const pz_grid_change *changes,
@@ -44,7 +44,7 @@ cached_map *new_whole_entry(map_cache *cache, pz_budget *budget, digest id,
                             const whole_grid *whole) {
     cached_map *fresh = map_cache_new_entry(cache, id, follow_budget, budget);
     if (fresh) {
-        fresh->map = pz_grid_prepare(fresh->budgets[0], &whole->grid, whole->diagonal, 0);
+        fresh->map = map_without_tables(fresh->budgets[0], whole);
     }
     return discard_if_empty(fresh);
 }

@@ -216,8 +216,8 @@ cached_map *hold_map(call *c, const char *id) {
 
 /* ---- Into the store ---- */
 
-cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal) {
-    const whole_grid whole = {*grid, diagonal};
+cached_map *hold_new_map(call *c, const pz_grid *grid, map_layout layout) {
+    const whole_grid whole = {*grid, layout};
     digest id = map_id_of(c->budget, &whole);
     cached_map *map = *id.text ? map_cache_find(cache_of(c), id.text) : NULL;
     if (*id.text && (!map || map->base)) {
@@ -235,14 +235,14 @@ cached_map *hold_new_map(call *c, const pz_grid *grid, pz_diagonal diagonal) {
     return map;
 }
 
-cached_map *hold_edited_map(call *c, cached_map *old, pz_diagonal diagonal,
+cached_map *hold_edited_map(call *c, cached_map *old, map_layout layout,
                             const pz_grid_change *changes, size_t count) {
     whole_grid whole;
     if (!grid_with_changes(c->budget, old, changes, count, &whole)) {
         return NULL;
     }
-    if (diagonal != whole.diagonal) {
-        return hold_new_map(c, &whole.grid, diagonal);
+    if (layout.diagonal != whole.layout.diagonal || layout.hex != whole.layout.hex) {
+        return hold_new_map(c, &whole.grid, layout);
     }
     digest id = map_id_of(c->budget, &whole);
     cached_map *map = *id.text ? map_cache_find(cache_of(c), id.text) : NULL;

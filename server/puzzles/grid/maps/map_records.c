@@ -4,7 +4,7 @@
 #include <endian.h>
 
 typedef struct {
-    uint32_t rows, cols, diagonal;
+    uint32_t rows, cols, layout;
 } grid_tail;
 
 typedef struct {
@@ -19,8 +19,10 @@ static size_t cell_count(const pz_grid *grid) {
 /* The record's two parts; the second points to `tail`. */
 static void texts_of(const whole_grid *whole, grid_tail *tail, pz_text texts[2]) {
     const pz_grid *grid = &whole->grid;
-    *tail = (grid_tail){htole32((uint32_t)grid->rows), htole32((uint32_t)grid->cols),
-                        htole32(whole->diagonal)};
+    uint32_t layout =
+        whole->layout.hex ? PZ_DIAGONAL_ALWAYS + whole->layout.hex : whole->layout.diagonal;
+    *tail =
+        (grid_tail){htole32((uint32_t)grid->rows), htole32((uint32_t)grid->cols), htole32(layout)};
     texts[0] = grid->costs ? (pz_text){(const char *)grid->costs, cell_count(grid) * sizeof(double)}
                            : (pz_text){(const char *)grid->byte_costs, cell_count(grid)};
     texts[1] = (pz_text){(const char *)tail, sizeof *tail};
@@ -73,7 +75,10 @@ bool read_whole_grid(pz_budget *budget, pz_text bytes, const char *id, whole_gri
     }
     size_t size = bytes.size - sizeof tail;
     memcpy(&tail, bytes.bytes + size, sizeof tail);
-    whole->diagonal = (pz_diagonal)le32toh(tail.diagonal);
+    uint32_t layout = le32toh(tail.layout);
+    whole->layout = layout > PZ_DIAGONAL_ALWAYS
+                        ? (map_layout){.hex = (pz_hex)(layout - PZ_DIAGONAL_ALWAYS)}
+                        : (map_layout){.diagonal = (pz_diagonal)layout};
     whole->grid = (pz_grid){.rows = (int)le32toh(tail.rows), .cols = (int)le32toh(tail.cols)};
     if (size == cell_count(&whole->grid)) {
         whole->grid.byte_costs = (const uint8_t *)bytes.bytes;

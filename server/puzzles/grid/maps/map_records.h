@@ -1,7 +1,8 @@
 /* How maps are written in the store, and how a map's id is computed.
  *
  * A whole grid is its cells, as bytes if they all fit and else as doubles, followed by its rows,
- * columns and diagonal rule as little-endian 32-bit numbers. The digest of those bytes is the map's
+ * columns and layout as little-endian 32-bit numbers. A layout is a pz_diagonal, from 0 to 3, or 3
+ * plus a pz_hex. The digest of those bytes is the map's
  * id, and its key in the store.
  *
  * An edited map is two records. Its list of changes holds the id of its base, and then for each
@@ -14,11 +15,26 @@
 #include "api/object_store.h"
 #include "puzzled/grid.h"
 
-/* A grid with its rule: what a map's id stands for. */
+/* Which cells are neighbours. If `hex` is set, `diagonal` is not. */
+typedef struct {
+    pz_diagonal diagonal;
+    pz_hex hex;
+} map_layout;
+
+static inline map_layout layout_of(const pz_grid_query *query) {
+    return (map_layout){query->hex ? PZ_DIAGONAL_NEVER : query->diagonal, query->hex};
+}
+
+/* A grid with its layout: what a map's id stands for. */
 typedef struct {
     pz_grid grid;
-    pz_diagonal diagonal;
+    map_layout layout;
 } whole_grid;
+
+static inline const pz_grid_map *map_without_tables(pz_budget *budget, const whole_grid *whole) {
+    return whole->layout.hex ? pz_grid_prepare_hex(budget, &whole->grid, whole->layout.hex, 0)
+                             : pz_grid_prepare(budget, &whole->grid, whole->layout.diagonal, 0);
+}
 
 typedef struct {
     digest base_id;
