@@ -5,7 +5,7 @@
 
 #include "core/result_builder.h"
 #include "grid/terrain/bit_planes.h"
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 typedef struct {
     pz_arena *arena;               /* for scratch memory; closed after each leg */

@@ -2,7 +2,7 @@
 #ifndef PZ_GRID_POSITIONS_H
 #define PZ_GRID_POSITIONS_H
 
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 /* As text it is "row,col,via_passed". With PZ_VIA_BEST, a digit for each `via` cell follows a
  * semicolon: 1 if it has been passed. A heading follows an '@' as its pz_heading, and its

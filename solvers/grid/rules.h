@@ -2,7 +2,7 @@
 #ifndef PZ_GRID_RULES_H
 #define PZ_GRID_RULES_H
 
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 /* Walks a path, which solves the query if it passes the `via` cells in order and ends on a goal. If
  * the budget stops the replay, it is not legal and has no code. */

@@ -87,7 +87,7 @@ def test_verify_names_a_step_against_an_arrow(server):
 
 def test_validate_lists_the_legends_one_way_cells(server):
     reply = server.send("/v1/grid/validate", ARROWS | {"include_board": True})
-    assert [cell["direction"] for cell in reply["one_way"]] == ["left", "right", "up"]
+    assert [cell["direction"] for cell in reply["boards"][0]["one_way"]] == ["left", "right", "up"]
 
 
 def test_items_share_the_movement_of_their_batch(server):

@@ -2,8 +2,8 @@
  *
  * A node is a cell and a side. Without a turn cost, a cell has one side. With one, it has a side
  * for each of steps_of: the mover may turn to the next side where it stands, steps only where it
- * faces, and faces any way after a link. The cheapest paths are those of movement.h, since no turn
- * is cheaper when made in parts.
+ * faces, and faces any way after a link. The cheapest paths are those of move_rules.h, since no
+ * turn is cheaper when made in parts.
  *
  * A bucket is as wide as the cheapest cell (Dinitz, 1978), so a step leaves the bucket, and the
  * order within it does not matter. A cheap link or turn may improve a node of the same bucket. That
@@ -14,7 +14,7 @@
 #include "core/result_builder.h"
 #include "grid/dijkstra/cost_queue.h"
 #include "grid/terrain/cell_pages.h"
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 typedef struct {
     pz_pos cell;

@@ -3,7 +3,7 @@
 #ifndef PZ_GRID_NEAREST_CELLS_H
 #define PZ_GRID_NEAREST_CELLS_H
 
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 /* Lists the cells that can be reached from `start` and have the least Manhattan or hex distance to
  * any of the goals. Its time is linear in the cells plus the goals. False if the budget stops it.

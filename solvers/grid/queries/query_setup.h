@@ -3,7 +3,7 @@
 #ifndef PZ_GRID_QUERY_SETUP_H
 #define PZ_GRID_QUERY_SETUP_H
 
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 typedef struct {
     pz_arena arena; /* scratch memory for the whole query; the caller closes it */

@@ -5,7 +5,7 @@
  * proven to be the shortest such list. */
 #include "grid/queries/smoothing.h"
 
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 /* Where a line goes exactly through a corner, it passes between two cells as a diagonal step does.
  * Without diagonal steps, it may not touch a wall there. */

@@ -1,6 +1,6 @@
 /* A terrain is the grid as one query sees it: the costs, the cells that differ from them for this
  * query, and its rules of movement. Every search engine reads costs and neighbours through it.
- * movement.h adds links, one-way cells and turns. */
+ * move_rules.h adds links, one-way cells and turns. */
 #ifndef PZ_GRID_TERRAIN_H
 #define PZ_GRID_TERRAIN_H
 

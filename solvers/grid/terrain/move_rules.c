@@ -1,5 +1,5 @@
 /* Checks a query's rules of movement, indexes its links and one-way cells, and judges moves. */
-#include "grid/terrain/movement.h"
+#include "grid/terrain/move_rules.h"
 
 #include <math.h>
 

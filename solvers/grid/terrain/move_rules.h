@@ -1,8 +1,8 @@
 /* Movement: which moves lead out of a cell, and what they cost. A move is a step to a neighbour, or
  * a jump along a link. This is the one statement of it, which the rules and the general search
  * share. The tuned engines restate the cases that they fit. */
-#ifndef PZ_GRID_MOVEMENT_H
-#define PZ_GRID_MOVEMENT_H
+#ifndef PZ_GRID_MOVE_RULES_H
+#define PZ_GRID_MOVE_RULES_H
 
 #include "grid/terrain/terrain.h"
 
