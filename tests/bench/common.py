@@ -11,6 +11,7 @@ class Setup:
     data: Path | None
     festival: Path | None
     warthog: Path | None
+    puzzlejax: Path | None
 
     def table(self, program: str, *arguments: object) -> list[list[str]]:
         """Runs one of the benchmark programs, and returns the cells of its lines."""

@@ -7,6 +7,7 @@ import bulk
 import grids
 import library
 import permutations
+import puzzlescript
 import service
 import sokoban
 from common import Setup, report
@@ -34,6 +35,10 @@ SECTIONS_WITH_DATA = {
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
     "korf": permutations.korf,
+    "puzzlescript": puzzlescript.proofs,
+    "puzzlescript-any": puzzlescript.any_solution,
+    "puzzlescript-threads": puzzlescript.threads,
+    "puzzlescript-engines": puzzlescript.engines_agree,
     "quick-pass": bulk.quick_pass,
     "verify-many": bulk.verify,
     "index-items": bulk.index_items,
@@ -45,9 +50,10 @@ def main() -> None:
     every = SECTIONS | SECTIONS_WITH_DATA
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(every))
-    parser.add_argument("--data", type=Path, help="a folder with sokoban/, movingai/ and tiles/ in it")
+    parser.add_argument("--data", type=Path, help="a folder with sokoban/, movingai/, tiles/ and puzzlescript/ in it")
     parser.add_argument("--festival", type=Path, help="a Festival binary, to run on the same levels")
     parser.add_argument("--warthog", type=Path, help="a warthog-jps binary, to run on the same scenarios")
+    parser.add_argument("--puzzlejax", type=Path, help="a driver of its C++ engine: see puzzlescript.py")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     available = every if arguments.data else SECTIONS
@@ -57,7 +63,8 @@ def main() -> None:
     report("work", "puzzled", f"{'peer':<38} peer / puzzled")
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sections or available:
-            every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival, arguments.warthog))
+            every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival, arguments.warthog,
+                              arguments.puzzlejax))
 
 
 if __name__ == "__main__":
