@@ -78,6 +78,8 @@ paths:
       tags: [sokoban]
       summary: Solve many levels, or a collection
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
@@ -152,6 +154,8 @@ paths:
       tags: [sokoban]
       summary: Judge a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Threads"
@@ -170,11 +174,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
-              properties:
-                solution:
-                  anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]
-                  description: Required, unless the level is sent with a stored solution that solves it.
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
             example: "#####\n#@$.#\n#####\n"
@@ -184,12 +184,61 @@ paths:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/grade:
+    post:
+      operationId: gradeSokoban
+      tags: [sokoban]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
+            example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], solution: up right up left left left}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/sokoban/hint:
+    post:
+      operationId: hintSokoban
+      tags: [sokoban]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/Objective"
+        - $ref: "#/components/parameters/Threads"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], played: U}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/render:
     post:
       operationId: renderSokoban
       tags: [sokoban]
       summary: Draw it, with or without a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Threads"
@@ -211,41 +260,13 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
-              properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
+              allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]
             example: {level: ["#####", "#@$.#", "#####"], solution: R}
           text/plain:
             example: "#####\n#@$.#\n#####\n"
             schema: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
-        4XX: {$ref: "#/components/responses/Refused"}
-        5XX: {$ref: "#/components/responses/Unavailable"}
-  /v1/sokoban/hint:
-    post:
-      operationId: hintSokoban
-      tags: [sokoban]
-      summary: What to play next
-      description: >-
-        A solve from where `played` has led, always with `solution`, and with `next`. If the game is
-        lost it has `undo`, where that can be proven in time. The time limit defaults to 1,000 ms.
-      parameters:
-        - $ref: "#/components/parameters/TimeLimit"
-        - $ref: "#/components/parameters/Objective"
-        - $ref: "#/components/parameters/Threads"
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
-              properties:
-                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
-            example: {level: ["#######", "#F....#", "####B.#", "#...P.#", "#######"], played: U}
-      responses:
-        "200": {$ref: "#/components/responses/Solved"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/optimize:
@@ -286,10 +307,10 @@ paths:
       operationId: analyzeSokoban
       tags: [sokoban]
       summary: Dead squares, best moves, difficulty and an id
-      description: >-
-        A solve from where `played` has led, with facts about that position. A fact is left out if a
-        limit came before it was known; `stopped_by` then says which.
       parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/Played"
         - $ref: "#/components/parameters/Objective"
         - $ref: "#/components/parameters/Threads"
@@ -308,21 +329,14 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/SokobanRequest"}]
-              properties:
-                played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
+              allOf: [{$ref: "#/components/schemas/SokobanRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
             example: {level: ["#####", "#@  #", "# $ #", "#  .#", "#####"], played: r}
           text/plain:
             example: "#####\n#@$.#\n#####\n"
             schema: {type: string}
       responses:
-        "200":
-          description: The outcome, and the facts.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Analysis"}
-            text/plain:
-              schema: {type: string, description: "One line with the cost, `<=` and an unproven cost, `-1` or `unknown`."}
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/convert:
@@ -598,8 +612,11 @@ paths:
     post:
       operationId: verifyGrid
       tags: [grid]
-      summary: Judge a path
+      summary: Judge a solution
       parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/Path"
         - $ref: "#/components/parameters/Start"
         - $ref: "#/components/parameters/Goal"
@@ -641,10 +658,9 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/GridRequest"}]
+              allOf: [{$ref: "#/components/schemas/GridRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
               properties:
-                path: {$ref: "#/components/schemas/Cells"}
-              required: [path]
+                path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
           text/plain:
             example: "191\n"
@@ -656,12 +672,82 @@ paths:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/grade:
+    post:
+      operationId: gradeGrid
+      tags: [grid]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/GridRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
+              properties:
+                path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}]}
+            example: {grid: [[1, 9, 1], [1, 9, 1], [1, 1, 1]], start: [0, 0], goal: [0, 2], solution: right right}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/hint:
+    post:
+      operationId: hintGrid
+      tags: [grid]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/GridRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {grid: [[1, 9, 1], [1, 9, 1], [1, 1, 1]], start: [0, 0], goal: [0, 2], played: [[1, 0]]}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/analyze:
+    post:
+      operationId: analyzeGrid
+      tags: [grid]
+      summary: The best moves, and an id
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/GridRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {grid: [[1, 9, 1], [1, 9, 1], [1, 1, 1]], start: [0, 0], goal: [0, 2], played: [[1, 0]]}
+      responses:
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/render:
     post:
       operationId: renderGrid
       tags: [grid]
       summary: Draw it, with or without a path
       parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/Path"
         - $ref: "#/components/parameters/Start"
         - $ref: "#/components/parameters/Goal"
@@ -706,7 +792,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]
               properties:
                 path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}]}
             example: {grid: ["191"], start: [0, 0], goal: [0, 1], path: [[0, 0], [0, 1]]}
@@ -935,6 +1021,9 @@ paths:
       tags: [pacman]
       summary: Solve many maps
       parameters:
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
@@ -999,6 +1088,8 @@ paths:
       tags: [pacman]
       summary: Judge a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -1014,10 +1105,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/PacmanRequest"}]
-              properties:
-                solution: {$ref: "#/components/schemas/Moves"}
-              required: [solution]
+              allOf: [{$ref: "#/components/schemas/PacmanRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
             example: {map: [XP, .S, B.], solution: dlD}
           text/plain:
             example: "XP\n.S\nB.\n"
@@ -1027,12 +1115,79 @@ paths:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/grade:
+    post:
+      operationId: gradePacman
+      tags: [pacman]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/PacmanRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
+            example: {map: [XP, .S, B.], solution: dlD}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/hint:
+    post:
+      operationId: hintPacman
+      tags: [pacman]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/PacmanRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {map: [XP, .S, B.], played: d}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/pacman/analyze:
+    post:
+      operationId: analyzePacman
+      tags: [pacman]
+      summary: The best moves, and an id
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/PacmanRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {map: [XP, .S, B.], played: d}
+      responses:
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/pacman/render:
     post:
       operationId: renderPacman
       tags: [pacman]
       summary: Draw it, with or without a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/IncludePath"
@@ -1051,9 +1206,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/PictureOptions"}]
-              properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
+              allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]
             example: {map: [XP, .S, B.], solution: dlD}
           text/plain:
             example: "XP\n.S\nB.\n"
@@ -1101,6 +1254,10 @@ paths:
       tags: [frogs]
       summary: Solve many rows of frogs
       parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
@@ -1163,8 +1320,11 @@ paths:
     post:
       operationId: verifyFrogs
       tags: [frogs]
-      summary: Judge a path
+      summary: Judge a solution
       parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - {name: path, in: query, schema: {type: string}, description: "The rows, with commas between."}
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/Index"
@@ -1180,10 +1340,9 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/FrogsRequest"}]
+              allOf: [{$ref: "#/components/schemas/FrogsRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
               properties:
-                path: {$ref: "#/components/schemas/Rows"}
-              required: [path]
+                path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}]}
             example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
           text/plain:
             example: "*WB\nBW*\n"
@@ -1193,12 +1352,82 @@ paths:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/grade:
+    post:
+      operationId: gradeFrogs
+      tags: [frogs]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/FrogsRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
+              properties:
+                path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}]}
+            example: {start: "*WWBB", goal: "WWBB*", solution: [1, 2, 4]}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/hint:
+    post:
+      operationId: hintFrogs
+      tags: [frogs]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/FrogsRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {start: "*WWBB", goal: "WWBB*", played: [2]}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/frogs/analyze:
+    post:
+      operationId: analyzeFrogs
+      tags: [frogs]
+      summary: The best moves, and an id
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/FrogsRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {start: "*WWBB", goal: "WWBB*", played: [2]}
+      responses:
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/frogs/render:
     post:
       operationId: renderFrogs
       tags: [frogs]
       summary: Draw it, with or without a path
       parameters:
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/MaxJump"
         - $ref: "#/components/parameters/Index"
         - $ref: "#/components/parameters/Legend"
@@ -1216,7 +1445,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/PictureOptions"}]
+              allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]
               properties:
                 path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}]}
             example: {start: "*WB", goal: "BW*", path: ["*WB", "BW*"]}
@@ -1267,6 +1496,9 @@ paths:
       tags: [tiles]
       summary: Solve many boards
       parameters:
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
@@ -1334,6 +1566,8 @@ paths:
       tags: [tiles]
       summary: Judge a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/ExtraNumber"
@@ -1350,10 +1584,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/TilesRequest"}]
-              properties:
-                solution: {$ref: "#/components/schemas/Moves"}
-              required: [solution]
+              allOf: [{$ref: "#/components/schemas/TilesRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
           text/plain:
             example: "1 2 3\n4 0 6\n7 5 8\n"
@@ -1363,12 +1594,79 @@ paths:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/grade:
+    post:
+      operationId: gradeTiles
+      tags: [tiles]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/TilesRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}]
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: [5, 8]}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/hint:
+    post:
+      operationId: hintTiles
+      tags: [tiles]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/TilesRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], played: d}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/tiles/analyze:
+    post:
+      operationId: analyzeTiles
+      tags: [tiles]
+      summary: The best moves, and an id
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/TimeLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              allOf: [{$ref: "#/components/schemas/TilesRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]
+            example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], played: d}
+      responses:
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/tiles/render:
     post:
       operationId: renderTiles
       tags: [tiles]
       summary: Draw it, with or without a solution
       parameters:
+        - $ref: "#/components/parameters/OnIllegal"
         - $ref: "#/components/parameters/Solution"
         - $ref: "#/components/parameters/TilesGoal"
         - $ref: "#/components/parameters/ExtraNumber"
@@ -1388,9 +1686,7 @@ paths:
           application/json:
             schema:
               type: object
-              allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/PictureOptions"}]
-              properties:
-                solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]}
+              allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]
             example: {board: [[1, 2, 3], [4, 0, 6], [7, 5, 8]], solution: dr}
           text/plain:
             example: "1 2 3\n4 _ 6\n7 5 8\n"
@@ -1723,6 +2019,8 @@ components:
     Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
     Title: {name: title, in: query, schema: {type: string}}
     ShowFaults: {name: show_faults, in: query, schema: {type: boolean}}
+    OnIllegal: {name: on_illegal, in: query, schema: {type: string, enum: [stop, skip]}}
+    IncludePosition: {name: include_position, in: query, schema: {type: boolean}}
     Played: {name: played, in: query, schema: {type: string}}
     To: {name: to, in: query, schema: {type: string, enum: [xsb, pbf, hbdw, rle]}}
     Goals: {name: goals, in: query, schema: {type: string}, example: "0,0;2,3"}
@@ -1856,6 +2154,38 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/ValidationReport"}
+    Hinted:
+      description: >-
+        A solve from where `played` has led, always with `solution`, and with `next`. If the game is
+        lost it has `undo`, where that can be proven in time. The time limit defaults to 1,000 ms.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Outcome"}
+        text/plain:
+          schema: {type: string, description: "One line with the cost, as for a solve."}
+    Analyzed:
+      description: >-
+        A solve from where `played` has led, with facts about that position. A fact is left out if a
+        limit came before it was known; `stopped_by` then says which.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Analysis"}
+        text/plain:
+          schema: {type: string, description: "One line with the cost, as for a solve."}
+    Graded:
+      description: What the rules say, and what each move lost against the best.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Grade"}
+          example:
+            puzzle: tiles
+            legal: true
+            solved: true
+            cost: 2
+            optimal_cost: 2
+            excess: 0
+            lost_at: null
+            steps: [{move: d, cost_to_go: 1, regret: 0}, {move: r, cost_to_go: 0, regret: 0}]
     Verdict:
       description: What the rules say.
       content:
@@ -1994,14 +2324,53 @@ components:
         The meaning of every symbol that `legend` does not name, in place of its usual one. A raster's
         `NODATA_value` stays a wall.
       type: [string, number, "null"]
+    Move:
+      title: A move
+      description: A letter; for a grid the cell entered; for frogs the cup that the frog leaves, from 0.
+      anyOf: [{type: string, title: A letter}, {$ref: "#/components/schemas/Cell"}, {type: integer, title: A cup}]
     Moves:
       title: Moves
       description: >-
-        Up to 16,777,216 of the letters `lurd`, or of `nsew`, whose case matters only for Pac-Man. Blanks and line
-        breaks are ignored, and run lengths allowed, as in `3l` and `2(ud)`. Steps may be numbered from 0 or 1, as
-        in `1. R 2. U`, or `1 R` on each line; numbers that may be either are refused. A saved game's `*` ends
-        `played`, and is ignored elsewhere. A game that is played backwards, which starts with `[`, is refused.
-      type: string
+        Up to 16,777,216 moves. Directions are the letters `lurd` or `nsew`, words (`up`, `north`) or arrows, in a plain,
+        numbered or printed list, with run lengths as in `3l` and `2(ud)`. Tiles also take the number of the tile that slides,
+        a grid takes cells and diagonal directions, and frogs take cups. Anything else is refused, with the error
+        `unreadable_moves`. A saved game's `*` ends `played`. A game that is played backwards, such as `[]rrU`, is refused.
+      anyOf:
+        - {type: string, title: A text}
+        - {type: array, title: Words, items: {type: string}}
+        - {type: array, title: Numbers, items: {type: integer}}
+        - {type: array, title: Cells entered, items: {$ref: "#/components/schemas/Position"}}
+    OnIllegal:
+      description: With `skip`, an illegal move changes and costs nothing, and is listed in `skipped`. The default is `stop`.
+      type: [string, "null"]
+      enum: [stop, skip, null]
+    SolutionOptions:
+      type: object
+      properties:
+        solution:
+          anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}]
+          description: Needed by `verify` and `grade`, unless there is a `path`, or a Sokoban level has a stored solution.
+        on_illegal: {$ref: "#/components/schemas/OnIllegal"}
+    VerifyOptions:
+      type: object
+      properties:
+        include_position: {type: [boolean, "null"], description: Add the `position` after the legal moves.}
+    PlayedOptions:
+      type: object
+      properties:
+        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `hint` and `analyze`. An illegal move is refused unless it is skipped.}
+        on_illegal: {$ref: "#/components/schemas/OnIllegal"}
+    Skipped: {type: array, items: {type: integer}, description: "With `on_illegal: skip`: the places of the illegal moves, from 0."}
+    GamePosition:
+      description: Where the moves have led.
+      type: object
+      properties:
+        level: {type: array, items: {type: string}, description: "Sokoban, in xsb."}
+        board: {type: array, items: {type: array, items: {type: integer}}, description: Tiles.}
+        row: {type: string, description: Frogs.}
+        cell: {$ref: "#/components/schemas/Cell"}
+        has_prop: {type: boolean, description: Pac-Man has stepped onto the prop.}
+        has_eaten: {type: boolean, description: Pac-Man has eaten the bean.}
 
     Options:
       type: object
@@ -2338,10 +2707,7 @@ components:
 
     SokobanItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
-      properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify` and `optimize`.}
-        played: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `hint` and `analyze`.}
+      allOf: [{$ref: "#/components/schemas/SokobanFields"}, {$ref: "#/components/schemas/ValidateOptions"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
     SokobanBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2349,7 +2715,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, hint, optimize, analyze, null]
+          enum: [solve, validate, verify, hint, analyze, grade, optimize, null]
         items:
           description: Without it, `level` may be a whole collection.
           type: [array, "null"]
@@ -2358,9 +2724,9 @@ components:
             allOf: [{$ref: "#/components/schemas/SokobanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     GridItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
+      allOf: [{$ref: "#/components/schemas/GridFields"}, {$ref: "#/components/schemas/ValidateOptions"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
       properties:
-        path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: For `verify`.}
+        path: {anyOf: [{$ref: "#/components/schemas/Cells"}, {type: "null", title: Not given}], description: For `verify` and `grade`.}
     GridBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2368,7 +2734,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, null]
+          enum: [solve, validate, verify, hint, analyze, grade, null]
         items:
           type: [array, "null"]
           maxItems: 100000
@@ -2376,9 +2742,7 @@ components:
             allOf: [{$ref: "#/components/schemas/GridItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     PacmanItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
-      properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify`.}
+      allOf: [{$ref: "#/components/schemas/PacmanFields"}, {$ref: "#/components/schemas/ValidateOptions"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
     PacmanBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2386,7 +2750,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, null]
+          enum: [solve, validate, verify, hint, analyze, grade, null]
         items:
           description: Without it, `map` may hold many maps.
           type: [array, "null"]
@@ -2395,9 +2759,9 @@ components:
             allOf: [{$ref: "#/components/schemas/PacmanItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
     FrogsItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
+      allOf: [{$ref: "#/components/schemas/FrogsFields"}, {$ref: "#/components/schemas/ValidateOptions"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
       properties:
-        path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}], description: For `verify`.}
+        path: {anyOf: [{$ref: "#/components/schemas/Rows"}, {type: "null", title: Not given}], description: For `verify` and `grade`.}
     FrogsBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/FrogsItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2405,7 +2769,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, null]
+          enum: [solve, validate, verify, hint, analyze, grade, null]
         items:
           type: [array, "null"]
           maxItems: 100000
@@ -2453,9 +2817,7 @@ components:
         board: {$ref: "#/components/schemas/TileBoard"}
     TilesItemFields:
       type: object
-      allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}]
-      properties:
-        solution: {anyOf: [{$ref: "#/components/schemas/Moves"}, {type: "null", title: Not given}], description: For `verify`.}
+      allOf: [{$ref: "#/components/schemas/TilesFields"}, {$ref: "#/components/schemas/ValidateOptions"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
     TilesBatch:
       type: object
       allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
@@ -2463,7 +2825,7 @@ components:
         operation:
           description: What is done with each item; `solve` by default.
           type: [string, "null"]
-          enum: [solve, validate, verify, null]
+          enum: [solve, validate, verify, hint, analyze, grade, null]
         items:
           description: Without it, `board` may be a text with many boards.
           type: [array, "null"]
@@ -2524,7 +2886,8 @@ components:
           description: >-
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
             steps, and one last capital for the direction of the tongue. Tiles: `lurd` for the moves of the blank.
-          type: string
+            A hint for a grid or frogs has an array.
+          anyOf: [{type: string, title: Letters}, {type: array, title: Cells or cups, items: {$ref: "#/components/schemas/Move"}}]
         goal:
           description: For a grid with `goals`, the one that was reached. For tiles, the goal that was used.
           anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]
@@ -2567,8 +2930,12 @@ components:
             solved: {type: boolean}
             moves: {type: integer}
             pushes: {type: integer}
-        next: {type: string, description: A hint. The solution up to and including its first push.}
-        undo: {type: integer, description: A hint. The fewest moves to take back to a solvable position.}
+        next:
+          description: A hint. The first move of `solution`; for Sokoban, the moves up to and including the first push.
+          allOf: [{$ref: "#/components/schemas/Move"}]
+        undo: {type: integer, description: A hint. The fewest moves to take off the end of `played` to reach a solvable position.}
+        position: {$ref: "#/components/schemas/GamePosition"}
+        skipped: {$ref: "#/components/schemas/Skipped"}
         path:
           description: From the start to the end, both included. For frogs, the rows; else the mover's cells.
           anyOf:
@@ -2591,22 +2958,22 @@ components:
       type: object
       allOf: [{$ref: "#/components/schemas/Outcome"}]
       properties:
-        level: {type: array, items: {type: string}, description: "The position, as rows of xsb."}
+        level: {type: array, items: {type: string}, description: "Sokoban. The position, as rows of xsb."}
         canonical_id: {$ref: "#/components/schemas/CanonicalId"}
         dead_squares:
-          description: The floor cells from which a lone box can reach no goal, in reading order.
+          description: Sokoban. The floor cells from which a lone box can reach no goal, in reading order.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
         best_moves:
           description: >-
-            Every first move that begins a solution of the fewest moves, whatever the objective, as
-            LURD letters sorted as text. Empty if the position is solved or unsolvable.
+            Every first move of a cheapest solution, in ascending order; for Sokoban, of one with the fewest moves,
+            whatever the objective. Empty if the position is solved or unsolvable.
           type: array
-          items: {type: string}
+          items: {$ref: "#/components/schemas/Move"}
         score: {$ref: "#/components/schemas/Score"}
         difficulty:
           description: >-
-            That at which `generate` typically reaches this `score`, with as many boxes. Both are
+            Sokoban. That at which `generate` typically reaches this `score`, with as many boxes. Both are
             absent while there is no solution.
           type: string
           enum: [easy, medium, hard]
@@ -2703,20 +3070,43 @@ components:
         cost: {type: number, description: Of the legal steps.}
         moves: {type: integer, description: Sokoban.}
         pushes: {type: integer, description: Sokoban.}
+        position: {$ref: "#/components/schemas/GamePosition"}
+        skipped: {$ref: "#/components/schemas/Skipped"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         error:
           type: object
           required: [step, code, detail]
           properties:
             step:
-              description: From 0, the letter after run lengths are expanded, or the move from `path[step]`.
+              description: From 0, the move after run lengths are expanded, or the move from `path[step]`.
               type: integer
             code:
               description: >-
-                `unknown_move`, `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`,
+                `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`, `not_beside_blank`,
                 `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`.
               type: string
             detail: {type: string}
+    Grade:
+      title: A grade
+      description: A figure that a limit left unproven is null.
+      type: object
+      allOf: [{$ref: "#/components/schemas/Verification"}]
+      required: [optimal_cost, excess, lost_at, steps]
+      properties:
+        optimal_cost: {type: [number, "null"], description: The least cost from the start; -1 if there is no solution.}
+        excess: {type: [number, "null"], description: "`cost` less that; null unless it is `solved`."}
+        lost_at: {type: [integer, "null"], description: "The place in `solution` of the move that lost the game, from 0."}
+        stopped_by: {type: string, description: The limit that left some figure unproven.}
+        steps:
+          description: One for each legal move.
+          type: array
+          items:
+            type: object
+            required: [move, cost_to_go, regret]
+            properties:
+              move: {$ref: "#/components/schemas/Move"}
+              cost_to_go: {type: [number, "null"], description: The least cost after it; -1 when the game is lost.}
+              regret: {type: [number, "null"], description: Its cost plus the change in the cost to go; null once the game is lost.}
     ItemResult:
       title: Item result
       description: What the route of the batch's `operation` would answer, or the problem that it would give.
@@ -2727,6 +3117,7 @@ components:
             - $ref: "#/components/schemas/Analysis"
             - $ref: "#/components/schemas/ValidationReport"
             - $ref: "#/components/schemas/Verification"
+            - $ref: "#/components/schemas/Grade"
             - $ref: "#/components/schemas/ItemError"
     ItemLabels:
       type: object

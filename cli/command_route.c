@@ -40,8 +40,8 @@ static void ask_for_puzzle(const command *c) {
              buffer_string(&names) ? names.bytes : "see --help");
 }
 
-/* An operation that only one puzzle has needs no puzzle named, and `generate` is for Sokoban by
- * default. */
+/* An operation that only one puzzle has needs no puzzle named, and `generate`, `hint` and
+ * `analyze` are for Sokoban by default. */
 static bool find_puzzle(const command *c, command_route *found) {
     const puzzle_descriptor *last = NULL;
     size_t count = count_puzzles_with(c->verb, &last);
@@ -51,9 +51,10 @@ static bool find_puzzle(const command *c, command_route *found) {
     }
     found->route.puzzle = puzzle_named(c->words[0]);
     found->body_file = c->words[1];
-    if (strcmp(c->verb, GENERATE.name) == 0) {
+    if (strcmp(c->verb, GENERATE.name) == 0 || strcmp(c->verb, HINT.name) == 0 ||
+        strcmp(c->verb, ANALYZE.name) == 0) {
         last = puzzle_named("sokoban");
-        count = !c->words[0] || access(c->words[0], F_OK) == 0;
+        count = !c->words[0] || strcmp(c->words[0], "-") == 0 || access(c->words[0], F_OK) == 0;
     }
     if (!found->route.puzzle && count == 1 && !c->words[1]) {
         found->route.puzzle = last;

@@ -8,15 +8,18 @@
 /* help2man makes the manual page from the help, and knows a synopsis by "Usage:" and "or:". */
 static const char COMMANDS[] =
     "Usage: puzzle solve | validate PUZZLE [FILE]\n"
-    "  or:  puzzle verify PUZZLE [FILE] --solution MOVES | --path STEPS\n"
+    "  or:  puzzle verify | grade PUZZLE [FILE] --solution MOVES | --path STEPS\n"
     "  or:  puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
     "  or:  puzzle batch PUZZLE [FILE] --operation NAME\n"
-    "  or:  puzzle analyze | hint | optimize | convert | matrix | field [FILE]\n"
+    "  or:  puzzle hint | analyze [PUZZLE] [FILE] [--played MOVES]\n"
+    "  or:  puzzle optimize | convert | matrix | field [FILE]\n"
     "  or:  puzzle generate [PUZZLE] [--rows N --cols N --seed TEXT --count N --part K,N]\n"
     "  or:  puzzle show | play N|FILE\n\n"
     "  solve             the least cost, a line for each puzzle in the text\n"
     "  validate          all that is wrong with it\n"
-    "  analyze, hint, optimize, convert  for Sokoban\n"
+    "  grade             verify, with the least cost and the excess over it\n"
+    "  hint, analyze     the way on, or the best moves; by default for Sokoban\n"
+    "  optimize, convert  for Sokoban\n"
     "  generate          new puzzles, by default of Sokoban; --min-cost and --max-cost steer it\n"
     "  matrix, field     for grids\n"
     "  show, play        Sokoban map N (0 to 150), or a file's levels\n\n";

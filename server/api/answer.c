@@ -39,19 +39,6 @@ answer answer_unread_call(call *c) {
                     .result = {.status = PZ_UNKNOWN, .stopped_by = stop}};
 }
 
-/* Two of the library's statuses are errors in the API. */
-static bool check_search_status(call *c, const pz_result *result) {
-    if (result->status == PZ_FAILED_REPLAY) {
-        return refuse(c, INTERNAL_ERROR, NULL,
-                      "The solution that was found breaks the rules, so it is withheld. Please "
-                      "report this puzzle.");
-    }
-    if (result->status == PZ_INVALID) {
-        return refuse(c, INVALID_PUZZLE, NULL, "%s", result->reason.detail);
-    }
-    return true;
-}
-
 static bool run_search(call *c, answer *a) {
     int64_t started = pz_now_ns();
     bool has_run = c->operation->run(c, a);

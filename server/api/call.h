@@ -18,6 +18,7 @@
 enum { MAX_QUOTED = 60 };
 
 typedef struct call call;
+typedef struct user_game user_game;
 
 struct call {
     const api_request *request;
@@ -56,6 +57,8 @@ struct call {
 
     /* A solution from an earlier try of the same search, as text that `verify` takes; or NULL. */
     const char *best_solution;
+
+    user_game *game; /* NULL unless the operation reads moves */
 
     /* Something outside the budget that the call uses, such as a cache entry. call_close passes the
      * call to `release_resource`, if that is set. */

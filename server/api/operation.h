@@ -53,7 +53,7 @@ struct operation {
     const char *name; /* the end of its path; may hold "{n}" for a number or "{id}" for a word */
 
     const char *const *fields; /* beside the puzzle's and the common ones; ends in NULL; optional */
-    bool takes_solution;       /* it also takes the puzzle's `solution_field` */
+    bool takes_solution;       /* it also takes `solution`, `on_illegal` and any `path` */
     bool has_only_own_fields;  /* it takes neither the puzzle's fields nor the common ones */
     bool board_is_enough;      /* see the member of `call` with this name */
     const char *time_field;    /* the field that limits its time; NULL if it takes no fields */
@@ -110,7 +110,7 @@ static inline bool takes_fields(const operation *op) {
 }
 
 /* The operations that every puzzle has, and the one that lists the puzzles. */
-extern const operation SOLVE, BATCH, VALIDATE, VERIFY, RENDER, LIST_PUZZLES;
+extern const operation SOLVE, BATCH, VALIDATE, VERIFY, RENDER, HINT, ANALYZE, GRADE, LIST_PUZZLES;
 
 /* A way to write the results of a batch as one document. See batch_formats.h. */
 typedef struct {

@@ -4,10 +4,12 @@
 #include "api/generator.h"
 
 const operation *operation_of(const puzzle_descriptor *puzzle, size_t index) {
-    static const operation *const common[] = {&SOLVE, &BATCH, &VALIDATE, &VERIFY, &RENDER};
+    static const operation *const common[] = {&SOLVE,  &BATCH, &VALIDATE, &VERIFY,
+                                              &RENDER, &HINT,  &ANALYZE,  &GRADE};
     size_t common_count = sizeof common / sizeof(const operation *);
     if (index < common_count) {
-        return common[index];
+        return common[index] == &ANALYZE && puzzle->own_analyze ? puzzle->own_analyze
+                                                                : common[index];
     }
     index -= common_count;
     size_t generate_count = !puzzle->generator ? 0 : puzzle->generator->takes_board ? 1 : 2;

@@ -7,13 +7,23 @@
 #define API_PUZZLE_H
 
 #include "api/operation.h"
+#include "puzzled/play.h"
 
-/* A solution that a user has sent. One of `letters` and `cells` is set. */
+/* A puzzle as a game, with the moves that a user has made in it. See moves_input.h. */
+struct user_game {
+    pz_game game;
+    pz_played played;
+    pz_on_illegal on_illegal;
+    const char *start_fault; /* of a path that is illegal before its first move */
+    bool includes_position;
+};
+
+/* A legal solution to draw. One of `letters` and `cells` is set; the cells begin with the start. */
 typedef struct {
     const char *letters;
     const pz_pos *cells;
-    size_t count;     /* of the letters or cells */
-    pz_replay replay; /* whether it keeps the rules */
+    size_t count; /* of the letters or cells */
+    pz_replay replay;
 } user_solution;
 
 /* The sentence that explains a code of pz_replay. */
@@ -30,7 +40,6 @@ struct puzzle_descriptor {
     const char *board_field;                /* the field that a text body stands for */
     bool board_holds_many;                  /* that field may be a whole collection */
     const char *matrix_field;               /* optional: a field with a large matrix of numbers */
-    const char *solution_field;             /* "solution" or "path" */
     const char *limits;                     /* a JSON object, for /v1/puzzles */
     size_t most_lines;                      /* optional: of a text, if its boards are small */
     const char *example;                    /* a solve request that works */
@@ -93,6 +102,7 @@ struct puzzle_descriptor {
 
     /* Optional: adds the puzzle's own members to the JSON of a result, whatever its status. */
     void (*write_result)(buffer *out, const void *puzzle, const pz_result *result);
+    bool writes_any_result; /* that hook also takes a result from a position after the start */
 
     /* Optional: its own columns for a result in CSV, as for an operation. */
     const char *csv_columns;
@@ -111,12 +121,31 @@ struct puzzle_descriptor {
      * it. */
     bool (*write_board)(buffer *out, call *c, const void *puzzle);
 
-    /* Reads the `solution_field` and replays it under the rules. The field is given, unless the
-     * `read` hook has set the call's `best_solution`. */
-    bool (*replay)(call *c, const void *puzzle, user_solution *solution);
+    /* The puzzle as a game, on which verify, hint, analyze and grade work. Its `rules` are NULL on
+     * failure. */
+    pz_game (*game)(call *c, const void *puzzle);
 
-    /* Optional: adds the puzzle's own members to the JSON of `verify`. */
-    void (*write_replay)(buffer *out, const void *puzzle, const user_solution *solution);
+    /* For a game whose moves are not letters: the cell at which a solution's path begins. */
+    pz_pos (*path_start)(const void *puzzle);
+
+    /* Optional, for such a game: reads a field that has the form of a result's `path`. If the path
+     * is empty, or illegal at its start, it sets `fault` to a code of pz_replay. */
+    bool (*read_path)(call *c, const char *field, const void *puzzle, pz_cells *path,
+                      const char **fault);
+
+    /* Optional: adds the puzzle's own members to the JSON of `verify` and `grade`. */
+    void (*write_replay)(buffer *out, const void *puzzle, const user_game *game);
+
+    /* Optional: writes the members of "position". `text` is that position as the rules write it. */
+    void (*write_position)(buffer *out, const void *puzzle, const user_game *game,
+                           const char *text);
+
+    /* Optional: after the search of `analyze`, writes JSON members to add to its reply. False if it
+     * refuses the call, or the budget stops it. */
+    bool (*analyze)(buffer *members, call *c, const void *puzzle, const pz_result *result);
+
+    /* Optional: replaces that operation, for a puzzle with columns of its own. See analyze.h. */
+    const operation *own_analyze;
 
     /* Draws the puzzle, and a legal solution, which may be empty. See picture.h. */
     bool (*draw)(picture *p, const void *puzzle, const user_solution *solution);

@@ -39,7 +39,7 @@ def test_optimize_is_never_worse_when_it_has_no_room_to_search(server):
 
 @pytest.mark.parametrize("operation, fields, words", [
     ("hint", {"played": "UU"}, "Move 1 of played"),
-    ("hint", {"played": "Ux"}, "none of the letters"),
+    ("hint", {"played": "Ux"}, '"Ux" is not a move'),
     ("hint", {"played": "2(U"}, "still open"),
     ("hint", {"played": 3}, "must be a string"),
     ("optimize", {}, "solution is missing"),

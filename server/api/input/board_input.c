@@ -1,4 +1,4 @@
-/* Gets boards and solutions out of a request. */
+/* Gets boards out of a request. */
 #include "api/input/board_input.h"
 
 #include "api/input/fields.h"
@@ -24,31 +24,6 @@ static bool get_board_text(call *c, pz_text *text) {
                       field);
     }
     return json_is_array(json) ? join_rows(c, json, text) : get_text(c, field, text);
-}
-
-static bool read_moves(call *c, const char *name, pz_text text, const char **moves) {
-    pz_report report = {0};
-    *moves = pz_moves_read(c->budget, text, &report);
-    if (report.errors.count > 0) {
-        refuse(c, report.over_limit ? LIMIT_EXCEEDED : INVALID_REQUEST, name,
-               "The field %s can't be read. %s", name, report.errors.items[0].detail);
-    }
-    return *moves != NULL;
-}
-
-bool get_moves(call *c, const char *name, const char **moves) {
-    pz_text text = {0};
-    return get_text(c, name, &text) && read_moves(c, name, text, moves);
-}
-
-bool get_played_moves(call *c, const char *name, const char **moves) {
-    pz_text text = {0};
-    if (!get_text(c, name, &text)) {
-        return false;
-    }
-    const char *mark = memchr(text.bytes, '*', text.size);
-    text.size = mark ? (size_t)(mark - text.bytes) : text.size;
-    return read_moves(c, name, text, moves);
 }
 
 /* Searches a window at a time, so that the budget can stop it. Windows overlap by a character. */

@@ -15,12 +15,6 @@ static inline bool has_text_body(const call *c) {
  * leaves it. Sets the call's `board_source` to it, and `reading.rows_only` if it was an array. */
 bool get_board(call *c, pz_text *text);
 
-/* Gets the letters of a solution, from a field that is given. */
-bool get_moves(call *c, const char *name, const char **moves);
-
-/* The same for a game in progress. The moves after a saved game's * have been taken back. */
-bool get_played_moves(call *c, const char *name, const char **moves);
-
 /* Finds the boards of a text that may hold many. It finds none if the board was sent as an array,
  * and find_boards also none if the call picks one by `index`. Too many are refused. */
 bool find_boards(call *c, pz_collection *boards);

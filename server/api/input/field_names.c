@@ -116,12 +116,13 @@ bool check_field_names(call *c) {
     const operation *op = c->operation;
     const operation *outer = c->request->route.operation; /* differs from `op` in a batch */
     const char *const *outer_fields = outer == op ? NULL : outer->fields;
-    const char *const solution_field[] = {op->takes_solution ? c->puzzle->solution_field : NULL,
-                                          NULL};
+    const char *const solution_fields[] = {
+        "solution", "on_illegal", op->takes_solution && c->puzzle->read_path ? "path" : NULL, NULL};
     const char *const *generator_fields = is_generate(op) ? c->puzzle->generator->fields : NULL;
     known_names names = {{op->has_only_own_fields ? generator_fields : c->puzzle->fields,
                           op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
-                          c->item ? ITEM_FIELDS : outer_fields, solution_field}};
+                          c->item ? ITEM_FIELDS : outer_fields,
+                          op->takes_solution ? solution_fields : NULL}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {

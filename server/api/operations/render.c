@@ -1,6 +1,6 @@
 /* The operation `render`: a picture of a puzzle, with a solution if the request has one. */
 #include "api/input/fields.h"
-#include "api/operations/verify.h"
+#include "api/input/moves_input.h"
 #include "api/output/picture.h"
 
 /* In the order of picture_format. */
@@ -15,8 +15,21 @@ typedef struct {
 } picture_request;
 
 static bool read_legal_solution(call *c, picture_request *request) {
-    return read_user_solution(c, request->puzzle, &request->solution) &&
-           require_legal(c, c->puzzle->solution_field, &request->solution.replay);
+    if (!read_solution(c, request->puzzle) || !require_legal(c, solution_field(c))) {
+        return false;
+    }
+    pz_moves moves = c->game->played.moves;
+    request->solution = (user_solution){moves.letters, NULL, moves.count, c->game->played.replay};
+    if (moves.letters) {
+        return true;
+    }
+    pz_pos *path = call_allocate(c, ++request->solution.count * sizeof *path);
+    if (path) {
+        path[0] = c->puzzle->path_start(request->puzzle);
+        memcpy(path + 1, moves.cells, moves.count * sizeof *path);
+    }
+    request->solution.cells = path;
+    return path != NULL;
 }
 
 /* Reads a board that has just been refused. If it can be drawn, its errors become warnings. */
@@ -34,7 +47,7 @@ static const void *read_faulty_board(call *c) {
 }
 
 static const void *read_render(call *c) {
-    bool has_solution = is_given(c, c->puzzle->solution_field);
+    bool has_solution = is_given(c, solution_field(c));
     c->board_is_enough = !has_solution;
     bool shows_faults = false;
     get_bool(c, "show_faults", &shows_faults);

@@ -1,15 +1,12 @@
-/* Reads and judges a solution that a user has sent. */
+/* What `grade` shares with the operation `verify`, beside that operation's writing hooks. */
 #ifndef API_VERIFY_H
 #define API_VERIFY_H
 
 #include "api/puzzle.h"
 
-/* Reads the puzzle's `solution_field`, and replays it. The field must be given unless reading the
- * puzzle has left a `best_solution` in the call. An illegal solution is
- * no failure: see `solution->replay`. */
-bool read_user_solution(call *c, const void *puzzle, user_solution *solution);
+/* The `read` hook of `verify`. */
+const void *read_verify(call *c);
 
-/* Refuses the field if its replay was not legal, naming the move and the rule that it breaks. */
-bool require_legal(call *c, const char *field, const pz_replay *replay);
+#define VERIFY_CSV_COLUMNS ",legal,solved,cost,illegal_step,illegal_code"
 
 #endif

@@ -25,6 +25,18 @@ const char *stop_name(const call *c, pz_stop stop) {
     }
 }
 
+bool check_search_status(call *c, const pz_result *result) {
+    if (result->status == PZ_FAILED_REPLAY) {
+        return refuse(c, INTERNAL_ERROR, NULL,
+                      "The solution that was found breaks the rules, so it is withheld. Please "
+                      "report this puzzle.");
+    }
+    if (result->status == PZ_INVALID) {
+        return refuse(c, INVALID_PUZZLE, NULL, "%s", result->reason.detail);
+    }
+    return true;
+}
+
 double cost_in_api(const puzzle_descriptor *puzzle, double cost) {
     return puzzle->cost_decimals > 0 && cost >= 0 ? cost / 10 : cost;
 }

@@ -12,6 +12,9 @@ const char *status_name(pz_status status);
 /* The value of `stopped_by` in a reply; NULL for PZ_NOT_STOPPED. */
 const char *stop_name(const call *c, pz_stop stop);
 
+/* Refuses the call for the two of the library's statuses that are errors in the API. */
+bool check_search_status(call *c, const pz_result *result);
+
 /* Converts a cost from the library's unit to the API's. They differ where the library counts in
  * tenths. */
 double cost_in_api(const puzzle_descriptor *puzzle, double cost);

@@ -133,12 +133,12 @@ static bool add_row(call *c, buffer *rows, pz_text text) {
     return !rows->failed;
 }
 
-static bool add_rows_of_array(call *c, buffer *rows, const json_t *array) {
+static bool add_rows_of_array(call *c, const char *field, buffer *rows, const json_t *array) {
     for (size_t i = 0; i < json_array_size(array); i++) {
         const char *row = json_string_value(json_array_get(array, i));
         if (!row) {
-            return refuse(c, INVALID_REQUEST, "path",
-                          "Entry %zu of path must be a row of cups, such as \"*WWBB\".", i);
+            return refuse(c, INVALID_REQUEST, field,
+                          "Entry %zu of %s must be a row of cups, such as \"*WWBB\".", i, field);
         }
         if (!add_row(c, rows, pz_text_of(row))) {
             return false;
@@ -147,10 +147,10 @@ static bool add_rows_of_array(call *c, buffer *rows, const json_t *array) {
     return true;
 }
 
-static bool add_rows_of_text(call *c, buffer *rows) {
+static bool add_rows_of_text(call *c, const char *field, buffer *rows) {
     static const char SEPARATORS[] = " ,\r\n";
     pz_text text = {0};
-    if (!get_text(c, "path", &text)) {
+    if (!get_text(c, field, &text)) {
         return false;
     }
     for (const char *row = text.bytes + strspn(text.bytes, SEPARATORS); *row;) {
@@ -164,17 +164,35 @@ static bool add_rows_of_text(call *c, buffer *rows) {
 }
 
 /* The path is an array of rows, or one text with blanks or commas between them. */
-static bool replay(call *c, const void *puzzle, user_solution *solution) {
-    const json_t *path = field_in_json(c, "path");
+static bool read_path(call *c, const char *field, const void *puzzle, pz_cells *path,
+                      const char **fault) {
+    const json_t *array = field_in_json(c, field);
     buffer rows = {.budget = c->budget};
-    if (json_is_array(path) ? !add_rows_of_array(c, &rows, path) : !add_rows_of_text(c, &rows)) {
+    if (json_is_array(array) ? !add_rows_of_array(c, field, &rows, array)
+                             : !add_rows_of_text(c, field, &rows)) {
         return false;
     }
     const char *const *list = (const char *const *)(void *)rows.bytes;
-    solution->count = rows.size / sizeof *list;
-    solution->cells = pz_frogs_path(c->budget, list, solution->count);
-    solution->replay = pz_frogs_replay(c->budget, puzzle, list, solution->count);
-    return solution->cells != NULL;
+    path->count = rows.size / sizeof *list;
+    path->items = pz_frogs_path(c->budget, list, path->count);
+    *fault = pz_frogs_replay(c->budget, puzzle, list, path->count > 0).code;
+    return path->items != NULL;
+}
+
+static pz_game as_game(call *c, const void *frogs) {
+    (void)c;
+    return pz_frogs_as_game(frogs);
+}
+
+static pz_pos path_start(const void *puzzle) {
+    return (pz_pos){0, (int)strcspn(((const pz_frogs *)puzzle)->start, "*")};
+}
+
+static void write_position(buffer *out, const void *puzzle, const user_game *game,
+                           const char *text) {
+    (void)puzzle;
+    (void)game;
+    json_add_string(out, "row", text);
 }
 
 extern const generator_descriptor FROGS_GENERATOR;
@@ -184,15 +202,13 @@ const puzzle_descriptor FROGS = {
     .summary = "Bring a row of frogs into another order, in the fewest jumps into the empty cup.",
     .fields = (const char *const[]){"start", "goal", "max_jump", "index", "legend", NULL},
     .board_field = "start",
-    .solution_field = "path",
     .solution_is_positions = true,
     .limits = "{\"cups\":64}",
     .example = "{\"start\":\"*WWBB\",\"goal\":\"WWBB*\"}",
     .move_errors =
-        (const move_error[]){
-            {"not_a_jump", "The next row does not come of one frog's jump into the empty cup."},
-            {"too_far", "The frog jumps further than max_jump."},
-            {0}},
+        (const move_error[]){{"not_a_jump", "It is not one frog's jump into the empty cup."},
+                             {"too_far", "The frog jumps further than max_jump."},
+                             {0}},
     .read = read_puzzle,
     .write_cache_key = write_cache_key,
     .prepare_text = prepare_text,
@@ -202,6 +218,9 @@ const puzzle_descriptor FROGS = {
     .generator = &FROGS_GENERATOR,
     .describe = describe,
     .write_board = write_board,
-    .replay = replay,
+    .game = as_game,
+    .path_start = path_start,
+    .read_path = read_path,
+    .write_position = write_position,
     .draw = draw_frogs,
 };

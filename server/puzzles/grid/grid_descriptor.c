@@ -2,6 +2,7 @@
  * work on it. */
 
 #include "api/input/fields.h"
+#include "api/output/search_result.h"
 #include "puzzles/grid/files/ros.h"
 #include "puzzles/grid/files/scenarios.h"
 #include "puzzles/grid/files/tiled.h"
@@ -106,15 +107,47 @@ static bool write_board(buffer *out, call *c, const void *self) {
     return grid && write_grid_as_read(out, c->budget, grid, &puzzle->query);
 }
 
-static bool replay(call *c, const void *self, user_solution *solution) {
+static pz_game as_game(call *c, const void *self) {
     const grid_puzzle *puzzle = self;
-    if (!get_positions(c, "path", &solution->cells, &solution->count)) {
+    pz_grid_query query = search_query(puzzle, NULL);
+    query.allow_partial = query.include_explored = query.smooth = false;
+    const pz_grid_query *kept = call_keep(c, &query, sizeof query);
+    pz_game game = kept ? pz_grid_as_game(c->budget, puzzle->grid, kept) : (pz_game){0};
+    if (!game.rules && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED) {
+        pz_result result = pz_grid_solve(c->budget, puzzle->grid, &query); /* which says why */
+        check_search_status(c, &result);
+    }
+    return game;
+}
+
+static pz_pos path_start(const void *puzzle) {
+    return ((const grid_puzzle *)puzzle)->query.start;
+}
+
+/* A start on a wall makes the first move illegal, so it needs a check only if there is none. */
+static bool read_path(call *c, const char *field, const void *self, pz_cells *path,
+                      const char **fault) {
+    const grid_puzzle *puzzle = self;
+    if (!get_positions(c, field, &path->items, &path->count)) {
         return false;
     }
     pz_grid_query query = search_query(puzzle, NULL);
-    solution->replay =
-        pz_grid_replay(c->budget, puzzle->grid, &query, solution->cells, solution->count);
-    return true;
+    if (path->count > 1 && path->items->row == query.start.row &&
+        path->items->col == query.start.col) {
+        return true;
+    }
+    pz_replay start = pz_grid_replay(c->budget, puzzle->grid, &query, path->items, path->count > 0);
+    *fault = start.code;
+    return start.legal || start.code;
+}
+
+static void write_position(buffer *out, const void *puzzle, const user_game *game,
+                           const char *text) {
+    (void)text;
+    pz_moves moves = game->played.moves;
+    pz_pos cell = moves.count > 0 ? moves.cells[moves.count - 1] : path_start(puzzle);
+    json_add_key(out, "cell");
+    put_format(out, "[%d,%d]", cell.row, cell.col);
 }
 
 static void *create_cache(const api_service *service) {
@@ -155,7 +188,6 @@ const puzzle_descriptor GRID = {
     .board_field = "grid",
     .board_holds_many = true,
     .matrix_field = "grid",
-    .solution_field = "path",
     .limits =
         "{\"cells\":16777216,\"cost\":1000000000,\"matrix_pairs\":1000000,\"explored\":1000000}",
     .example = "{\"grid\":[[1,9,1],[1,9,1],[1,1,1]],\"start\":[0,0],\"goal\":[0,2]}",
@@ -179,7 +211,10 @@ const puzzle_descriptor GRID = {
     .write_result = write_fields,
     .describe = describe,
     .write_board = write_board,
-    .replay = replay,
+    .game = as_game,
+    .path_start = path_start,
+    .read_path = read_path,
+    .write_position = write_position,
     .draw = draw_grid,
     .create_state = create_cache,
     .free_state = free_cache,

@@ -72,13 +72,26 @@ static bool write_board(buffer *out, call *c, const void *map) {
     return pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED;
 }
 
-static bool replay(call *c, const void *map, user_solution *solution) {
-    if (!get_moves(c, "solution", &solution->letters)) {
-        return false;
+static pz_game as_game(call *c, const void *map) {
+    (void)c;
+    return pz_pacman_as_game(map);
+}
+
+/* It follows his steps, since the rules forget the prop once he has eaten. */
+static void write_position(buffer *out, const void *map, const user_game *game, const char *text) {
+    pz_pacman_layout layout = pz_pacman_layout_of(map);
+    pz_pos at = layout.pacman;
+    bool has_prop = false;
+    for (const char *move = game->played.moves.letters; *move; move++) {
+        at.row += (*move == 'd') - (*move == 'u');
+        at.col += (*move == 'r') - (*move == 'l');
+        has_prop = has_prop || (at.row == layout.prop.row && at.col == layout.prop.col);
     }
-    solution->count = strlen(solution->letters);
-    solution->replay = pz_pacman_replay(c->budget, map, solution->letters);
-    return true;
+    (void)text;
+    json_add_key(out, "cell");
+    put_format(out, "[%d,%d]", at.row, at.col);
+    json_add_bool(out, "has_prop", has_prop);
+    json_add_bool(out, "has_eaten", game->played.replay.solved);
 }
 
 extern const generator_descriptor PACMAN_GENERATOR;
@@ -89,7 +102,6 @@ const puzzle_descriptor PACMAN = {
     .fields = (const char *const[]){"map", "index", "legend", "legend_default", NULL},
     .board_field = "map",
     .board_holds_many = true,
-    .solution_field = "solution",
     .limits = "{\"cells\":16777216}",
     .example = "{\"map\":[\"XP\",\".S\",\"B.\"]}",
     .cost_decimals = 1,
@@ -104,6 +116,7 @@ const puzzle_descriptor PACMAN = {
     .generator = &PACMAN_GENERATOR,
     .describe = describe,
     .write_board = write_board,
-    .replay = replay,
+    .game = as_game,
+    .write_position = write_position,
     .draw = draw_pacman,
 };

@@ -10,7 +10,7 @@
 #include "api/puzzle.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "puzzles/sokoban/slc.h"
-#include "puzzles/sokoban/sokoban_puzzle.h"
+#include "puzzles/sokoban/sokoban_descriptor.h"
 #include "text/lines.h"
 
 enum { MOVES_PER_LINE = 70 };
@@ -77,15 +77,14 @@ static void put_id_as_title(const level_writer *w) {
 
 /* The moves of the answer's solution, from the level's start; NULL if it has none. */
 static const char *solution_of(call *c, const answer *a) {
-    if (c->operation == &VERIFY) {
-        const user_solution *sent = a->output;
-        return sent->replay.solved ? sent->letters : NULL;
+    if (c->operation->takes_solution) {
+        return c->game->played.replay.solved ? c->game->played.moves.letters : NULL;
     }
     if (a->result.status != PZ_SOLVED) {
         return NULL;
     }
     buffer moves = {.budget = c->budget};
-    put(&moves, ((const sokoban_puzzle *)a->input)->played);
+    put(&moves, c->game && c->operation != &OPTIMIZE ? c->game->played.moves.letters : "");
     put(&moves, a->result.solution);
     return buffer_string(&moves);
 }

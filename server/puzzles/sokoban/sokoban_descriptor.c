@@ -106,27 +106,27 @@ static void describe(buffer *out, const void *self) {
     json_add_int(out, "boxes_on_goals", on_goals);
 }
 
-/* Without the field `solution`, it replays the best that the level's pack stores. */
-static bool replay(call *c, const void *self, user_solution *solution) {
+/* A grade needs the least cost, and the objective "any" counts moves. It needs no tie-break. */
+static pz_game as_game(call *c, const void *self) {
+    static const pz_sokoban_options FEWEST[] = {{PZ_OBJECTIVE_MOVES}, {PZ_OBJECTIVE_PUSHES}};
     const sokoban_puzzle *puzzle = self;
-    solution->letters = c->best_solution;
-    if (is_given(c, "solution") && !get_moves(c, "solution", &solution->letters)) {
-        return false;
-    }
-    pz_sokoban_game game =
-        pz_sokoban_play(c->budget, puzzle->level, solution->letters, strlen(solution->letters));
-    *solution = (user_solution){
-        .letters = game.moves, .count = (size_t)game.replay.cost, .replay = game.replay};
-    solution->replay.cost = pz_objective_counts_pushes(puzzle->options.objective)
-                                ? (double)game.pushes
-                                : game.replay.cost;
-    return game.level != NULL;
+    return pz_sokoban_as_game(puzzle->level,
+                              c->operation == &GRADE
+                                  ? &FEWEST[pz_objective_counts_pushes(puzzle->options.objective)]
+                                  : &puzzle->options);
 }
 
-static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
+static void write_replay(buffer *out, const void *puzzle, const user_game *game) {
     (void)puzzle;
-    json_add_int(out, "moves", (int64_t)solution->count);
-    json_add_int(out, "pushes", (int64_t)pz_sokoban_count_pushes(solution->letters));
+    json_add_int(out, "moves", (int64_t)game->played.moves.count);
+    json_add_int(out, "pushes", (int64_t)pz_sokoban_count_pushes(game->played.moves.letters));
+}
+
+static void write_position(buffer *out, const void *puzzle, const user_game *game,
+                           const char *text) {
+    (void)puzzle;
+    (void)game;
+    write_level_rows(out, text);
 }
 
 extern const generator_descriptor SOKOBAN_GENERATOR;
@@ -138,12 +138,10 @@ const puzzle_descriptor SOKOBAN = {
                                     "index", "threads", NULL},
     .board_field = "level",
     .board_holds_many = true,
-    .solution_field = "solution",
     .limits = "{\"rows\":256,\"cols\":256,\"boxes\":1024}",
     .most_lines = 5000000,
     .example = "{\"level\":[\"######\",\"# $. #\",\"#@* ##\",\"# $. #\",\"######\"]}",
-    .own_operations = (const operation *const[]){&HINT, &OPTIMIZE, &ANALYZE, &CONVERT, &LIST_MAPS,
-                                                 &GET_MAP, NULL},
+    .own_operations = (const operation *const[]){&OPTIMIZE, &CONVERT, &LIST_MAPS, &GET_MAP, NULL},
     .move_errors =
         (const move_error[]){{"box_blocked", "It pushes a box against a wall or another box."},
                              {0}},
@@ -156,13 +154,16 @@ const puzzle_descriptor SOKOBAN = {
     .write_cache_key = write_cache_key,
     .holds_better = holds_better,
     .write_result = write_fields,
+    .writes_any_result = true,
     .csv_columns = ",moves,pushes",
     .write_csv = write_counts_csv,
     .pack_format = &SOK_FORMAT,
     .generator = &SOKOBAN_GENERATOR,
     .describe = describe,
     .write_board = write_board,
-    .replay = replay,
+    .game = as_game,
+    .write_position = write_position,
+    .own_analyze = &ANALYZE_LEVEL,
     .write_replay = write_replay,
     .draw = draw_sokoban,
     .read_faulty = read_faulty,

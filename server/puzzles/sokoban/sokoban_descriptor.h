@@ -7,6 +7,6 @@
 
 extern const puzzle_descriptor SOKOBAN;
 
-extern const operation HINT, OPTIMIZE, ANALYZE, CONVERT, LIST_MAPS, GET_MAP;
+extern const operation OPTIMIZE, ANALYZE_LEVEL, CONVERT, LIST_MAPS, GET_MAP;
 
 #endif

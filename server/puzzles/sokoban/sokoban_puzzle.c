@@ -3,7 +3,6 @@
 
 #include "api/input/board_input.h"
 #include "api/input/fields.h"
-#include "api/operations/verify.h"
 #include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "json/writer.h"
@@ -19,8 +18,7 @@ sokoban_puzzle *read_sokoban_puzzle(call *c) {
     get_choice(c, "objective", OBJECTIVE_NAMES, &objective);
     get_choice(c, "notation", NOTATION_NAMES, &notation);
     sokoban_puzzle puzzle = {.level = read_level(c, (pz_notation)notation),
-                             .options = {.objective = (pz_objective)objective},
-                             .played = ""};
+                             .options = {.objective = (pz_objective)objective}};
     if (!puzzle.level || has_problem(c) ||
         !read_stored_solutions(c, puzzle.level, puzzle.options.objective, &puzzle.stored)) {
         return NULL;
@@ -30,24 +28,6 @@ sokoban_puzzle *read_sokoban_puzzle(call *c) {
         c->best_solution = puzzle.stored.best->moves;
     }
     return call_keep(c, &puzzle, sizeof puzzle);
-}
-
-sokoban_puzzle *read_sokoban_game(call *c) {
-    const char *earlier_try = c->best_solution;
-    sokoban_puzzle *puzzle = read_sokoban_puzzle(c);
-    if (!is_given(c, "played")) {
-        return puzzle;
-    }
-    const char *played = NULL;
-    if (!get_played_moves(c, "played", &played) || !puzzle) {
-        return NULL;
-    }
-    if (*played) {
-        c->best_solution = earlier_try; /* a stored solution starts from another position */
-    }
-    puzzle->played = played;
-    pz_replay replay = pz_sokoban_replay(c->budget, puzzle->level, played);
-    return require_legal(c, "played", &replay) ? puzzle : NULL;
 }
 
 /* The objective "any" is met by the solution as it is, so the search gets no time. */

@@ -11,7 +11,6 @@ typedef struct {
     const pz_sokoban_level *level;
     pz_sokoban_options options;
     stored_solutions stored;
-    const char *played; /* legal moves from which a search goes on; empty for none */
 } sokoban_puzzle;
 
 /* The words of the API, in the order of pz_objective and pz_difficulty. Each list ends
@@ -21,9 +20,6 @@ extern const char *const OBJECTIVE_NAMES[], *const DIFFICULTY_NAMES[];
 /* Reads the level and its options. If the call has no `best_solution`, the best that is stored with
  * the level becomes that. Returns NULL on failure. */
 sokoban_puzzle *read_sokoban_puzzle(call *c);
-
-/* The same, and then the optional field `played`, whose moves must be legal. */
-sokoban_puzzle *read_sokoban_game(call *c);
 
 /* Searches from the puzzle's level for a solution that is no worse than the one given. */
 pz_result improve_sokoban(pz_budget *budget, const void *puzzle, const char *solution);

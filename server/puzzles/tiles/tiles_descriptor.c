@@ -95,13 +95,13 @@ static bool read_board(call *c, pz_tiles *tiles) {
 
 static bool read_goal(call *c, pz_tiles *tiles) {
     const json_t *json = field_in_json(c, "goal");
+    bool is_array = json_is_array(json);
     pz_text text = {0};
     c->reading.rows_only = false;
-    if (json_is_array(json) ? !array_as_text(c, "goal", json, &text)
-                            : !get_text(c, "goal", &text)) {
+    if (is_array ? !array_as_text(c, "goal", json, &text) : !get_text(c, "goal", &text)) {
         return false;
     }
-    if (!json_is_array(json) && !strpbrk(text.bytes, "0123456789")) {
+    if (!is_array && !strpbrk(text.bytes, "0123456789")) {
         return pz_tiles_set_named_goal(c->budget, text, tiles) ||
                (pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED &&
                 refuse(c, INVALID_REQUEST, "goal",
@@ -210,8 +210,8 @@ static void write_goal_csv(buffer *out, const void *puzzle, const pz_result *res
     put(out, tiles ? "\"" : ",");
 }
 
-static void write_replay(buffer *out, const void *puzzle, const user_solution *solution) {
-    (void)solution;
+static void write_replay(buffer *out, const void *puzzle, const user_game *game) {
+    (void)game;
     write_goal(out, puzzle);
 }
 
@@ -234,13 +234,18 @@ static bool write_board(buffer *out, call *c, const void *puzzle) {
     return true;
 }
 
-static bool replay(call *c, const void *puzzle, user_solution *solution) {
-    if (!get_moves(c, "solution", &solution->letters)) {
-        return false;
-    }
-    solution->count = strlen(solution->letters);
-    solution->replay = pz_tiles_replay(c->budget, puzzle, solution->letters);
-    return true;
+static pz_game as_game(call *c, const void *input) {
+    (void)c;
+    const tiles_puzzle *puzzle = input;
+    return pz_tiles_as_game(&puzzle->tiles, puzzle->tables);
+}
+
+static void write_position(buffer *out, const void *puzzle, const user_game *game,
+                           const char *text) {
+    (void)text;
+    pz_tiles tiles = *(const pz_tiles *)puzzle;
+    tiles.board = game->played.position;
+    write_matrix(out, "board", &tiles, number_at);
 }
 
 static void *create_state(const api_service *service) {
@@ -259,10 +264,12 @@ const puzzle_descriptor TILES = {
     .fields = (const char *const[]){"board", "goal", "index", "legend", "extra_number", NULL},
     .board_field = "board",
     .board_holds_many = true,
-    .solution_field = "solution",
     .limits = "{\"side\":10}",
     .most_lines = 1500000,
     .example = "{\"board\":[[1,2,3],[4,0,6],[7,5,8]]}",
+    .move_errors =
+        (const move_error[]){{"not_beside_blank", "No tile with that number is beside the blank."},
+                             {0}},
     .read = read_puzzle,
     .prepare_text = prepare_text,
     .find_boards = find,
@@ -271,12 +278,14 @@ const puzzle_descriptor TILES = {
     .improve = improve,
     .write_cache_key = write_cache_key,
     .write_result = write_result,
+    .writes_any_result = true,
     .csv_columns = ",goal",
     .write_csv = write_goal_csv,
     .generator = &TILES_GENERATOR,
     .describe = describe,
     .write_board = write_board,
-    .replay = replay,
+    .game = as_game,
+    .write_position = write_position,
     .write_replay = write_replay,
     .draw = draw_tiles,
     .create_state = create_state,
