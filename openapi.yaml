@@ -2634,6 +2634,13 @@ components:
         start: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}]}
         goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}]}
         goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null", title: Not given}], description: "In place of `goal`: the cheapest of several."}
+        start_m: {$ref: "#/components/schemas/Point"}
+        goal_m: {$ref: "#/components/schemas/Point"}
+        scen:
+          description: >-
+            For `batch` alone: the text of a Moving AI `.scen` file, in place of `items`. Each line gives a start
+            and a goal. All must name one map, of the grid's size.
+          type: [string, "null"]
         algorithm:
           description: "`auto`, the default, is the fastest exact method. `astar` is textbook A*; with `links`, `one_way` or `turn_cost` it is the general search."
           type: [string, "null"]
