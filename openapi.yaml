@@ -3186,8 +3186,10 @@ components:
             solution: {type: string, description: "The letters of the moves or, for frogs, the rows with a space between each two."}
         result:
           description: When `done` or `cancelled`, the JSON reply that the request would have had.
-          oneOf:
+          anyOf:
             - $ref: "#/components/schemas/Outcome"
+            - $ref: "#/components/schemas/Analysis"
+            - $ref: "#/components/schemas/Grade"
             - $ref: "#/components/schemas/BatchResults"
             - $ref: "#/components/schemas/GeneratedLevel"
             - $ref: "#/components/schemas/GeneratedLevels"
