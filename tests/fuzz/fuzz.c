@@ -5,11 +5,17 @@
 #include <stdlib.h>
 
 static const fuzz_target TARGETS[] = {
-    {"text", check_text},           {"sokoban", check_sokoban},
-    {"grid", check_grid},           {"pacman_frogs", check_pacman_and_frogs},
-    {"json", check_json},           {"request", check_requests},
-    {"server", check_server_texts}, {"upload", check_upload},
-    {"formats", check_formats},     {"tiles", check_tiles},
+    {"text", check_text},
+    {"sokoban", check_sokoban},
+    {"grid", check_grid},
+    {"pacman_frogs", check_pacman_and_frogs},
+    {"json", check_json},
+    {"request", check_requests},
+    {"server", check_server_texts},
+    {"upload", check_upload},
+    {"formats", check_formats},
+    {"tiles", check_tiles},
+    {"puzzlescript", check_puzzlescript},
 };
 
 const fuzz_target *find_fuzz_target(const char *name) {

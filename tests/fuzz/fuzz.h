@@ -22,6 +22,7 @@ void check_grid(pz_budget *budget, pz_text input);
 void check_formats(pz_budget *budget, pz_text input);
 void check_pacman_and_frogs(pz_budget *budget, pz_text input);
 void check_tiles(pz_budget *budget, pz_text input);
+void check_puzzlescript(pz_budget *budget, pz_text input);
 void check_json(pz_budget *budget, pz_text input);
 void check_requests(pz_budget *budget, pz_text input);
 void check_upload(pz_budget *budget, pz_text input);

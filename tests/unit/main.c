@@ -53,6 +53,7 @@ static const struct {
     {"sokoban_fess", add_sokoban_fess_tests},
     {"sokoban_symmetry", add_sokoban_symmetry_tests},
     {"sokoban_threads", add_sokoban_thread_tests},
+    {"puzzlescript_language", add_puzzlescript_language_tests},
     {"puzzlescript_search", add_puzzlescript_search_tests},
     {"puzzlescript_threads", add_puzzlescript_thread_tests},
     {"json", add_json_tests},

@@ -63,6 +63,7 @@ void add_sokoban_board_tests(TCase *tests);
 void add_sokoban_fess_tests(TCase *tests);
 void add_sokoban_symmetry_tests(TCase *tests);
 void add_sokoban_thread_tests(TCase *tests);
+void add_puzzlescript_language_tests(TCase *tests);
 void add_puzzlescript_search_tests(TCase *tests);
 void add_puzzlescript_thread_tests(TCase *tests);
 void add_json_tests(TCase *tests);
