@@ -105,11 +105,7 @@ static void read_random_object(cell_builder *cell, ps_facts options) {
 static void read_term_after(cell_builder *cell, const ps_term *term) {
     ps_facts objects = objects_in(cell, term);
     if (term->modifier == ABSENT) {
-        for (size_t i = 0; i < objects.count; i++) {
-            if (!has_fact(&cell->forbidden, objects.items[i])) {
-                add_fact(&cell->removed, objects.items[i]);
-            }
-        }
+        add_facts(&cell->removed, objects);
         return;
     }
     if (term->modifier == RANDOM_OBJECT) {
@@ -186,6 +182,17 @@ static bool keep_cell(cell_builder *cell) {
             ps_keep_facts(compiler, &cell->moved_layers, &kept->tagged_layers));
 }
 
+static bool repeats_absence(const ps_term *term, const ps_term *before, size_t count) {
+    for (size_t i = 0; term->modifier == ABSENT && i < count; i++) {
+        if (before[i].modifier == ABSENT && before[i].subject == term->subject) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A "no" that is on both sides removes nothing; but in the reference engine, one that comes
+ * straight after such a term does. That shows where two patterns match the same cell. */
 static bool build_cell(ps_compiler *compiler, const ps_term *terms, const ps_written_cell *written,
                        ps_known_cell *known) {
     enum { WORDS_OF_A_CELL = 60 };
@@ -202,8 +209,12 @@ static bool build_cell(ps_compiler *compiler, const ps_term *terms, const ps_wri
         read_term_before(&cell, &before[i]);
         ok = ps_grow_program(compiler, objects_in(&cell, &before[i]).count);
     }
+    bool is_skipped = false;
     for (size_t i = 0; ok && i < written->count[AFTER]; i++) {
-        read_term_after(&cell, &after[i]);
+        is_skipped = !is_skipped && repeats_absence(&after[i], before, written->count[BEFORE]);
+        if (!is_skipped) {
+            read_term_after(&cell, &after[i]);
+        }
         ok = ps_grow_program(compiler, objects_in(&cell, &after[i]).count);
     }
     bool removes = compiler->rules->written.replaces && cell.known.overlap[BEFORE] < 0;

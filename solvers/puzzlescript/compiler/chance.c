@@ -76,8 +76,7 @@ static bool tests_taint(analysis *self, const ps_cell *cell) {
     return found;
 }
 
-/* In a loop, a tainted rule could use up the jumps that all loops share. */
-static void spread_through_rule(analysis *self, const ps_rule *rule, bool is_in_loop) {
+static void spread_through_rule(analysis *self, const ps_rule *rule) {
     bool is_tainted = rule->by_chance;
     for (int i = 0; i < rule->pattern_count; i++) {
         for (int j = 0; j < rule->patterns[i].cell_count; j++) {
@@ -87,7 +86,7 @@ static void spread_through_rule(analysis *self, const ps_rule *rule, bool is_in_
     if (!is_tainted) {
         return;
     }
-    self->matters |= is_in_loop || (rule->commands & ~(unsigned)PS_OUTPUT);
+    self->matters |= (rule->commands & ~(unsigned)PS_OUTPUT) != 0;
     for (int i = 0; i < rule->pattern_count; i++) {
         for (int j = 0; j < rule->patterns[i].cell_count; j++) {
             taint_changes(self, rule->patterns[i].cells[j]);
@@ -96,12 +95,11 @@ static void spread_through_rule(analysis *self, const ps_rule *rule, bool is_in_
 }
 
 static void spread_through_phase(analysis *self, const ps_phase *phase) {
-    size_t loop_start = SIZE_MAX;
-    for (size_t i = phase->group_count; i-- > 0;) {
+    for (size_t i = 0; i < phase->group_count; i++) {
         const ps_group *group = &phase->groups[i];
-        loop_start = group->loop_to >= 0 ? (size_t)group->loop_to : loop_start;
+        self->matters |= group->loop_to >= 0; /* chance could use up the jumps that loops share */
         for (size_t j = 0; j < group->rule_count; j++) {
-            spread_through_rule(self, &group->rules[j], i >= loop_start);
+            spread_through_rule(self, &group->rules[j]);
         }
     }
 }

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { BLOCK_SIZE = 16384, MOST_EXPANDED_WORDS = 12000000 };
+enum { BLOCK_SIZE = 16384, MOST_EXPANDED_WORDS = 40000000 };
 
 bool ps_error(ps_compiler *compiler, const char *code, const char *format, ...) {
     char detail[320];

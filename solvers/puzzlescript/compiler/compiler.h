@@ -93,6 +93,7 @@ typedef struct {
 
     PZ_ARRAY(pz_puzzlescript_level_heading) levels;
     PZ_ARRAY(char) level_rows; /* of the level that is being read */
+    size_t level_width;
     const char *last_message;
 } ps_compiler;
 

@@ -1,6 +1,6 @@
 /* Reads the words of a rule: its prefixes, the patterns on each side of the arrow, and its
  * commands. As in the reference engine, a name, a modifier or a bar outside the brackets is
- * ignored. */
+ * ignored, and so is a rule whose brackets don't pair up. */
 #include "puzzlescript/compiler/written_rule.h"
 
 enum { MOST_WORDS = 4000, MOST_GAPS = 2 };
@@ -232,6 +232,7 @@ static bool read_punctuation(rule_parser *parser, pz_text word) {
         parser->in_brackets = true;
         return true;
     case ']':
+        parser->rule->is_ignored |= !parser->in_brackets;
         parser->in_brackets = false;
         parser->pattern_count[parser->side]++;
         return close_cell(parser, true);
@@ -301,9 +302,9 @@ static bool finish_rule(rule_parser *parser, pz_text line) {
     }
     rule->pattern_count = parser->pattern_count[BEFORE];
     rule->replaces = parser->pattern_count[AFTER] > 0;
-    rule->is_ignored = rule->replaces
-                           ? parser->pattern_count[AFTER] != parser->pattern_count[BEFORE]
-                           : !rule->commands;
+    rule->is_ignored |= rule->replaces
+                            ? parser->pattern_count[AFTER] != parser->pattern_count[BEFORE]
+                            : !rule->commands;
     if (!rule->replaces) {
         for (size_t i = 0; i < rule->cells.count; i++) {
             rule->cells.items[i].count[AFTER] = 0;

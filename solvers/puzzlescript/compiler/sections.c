@@ -118,7 +118,8 @@ static bool close_level(ps_compiler *compiler) {
     return rows.bytes != NULL;
 }
 
-static bool open_level(ps_compiler *compiler) {
+static bool open_level(ps_compiler *compiler, pz_text first_row) {
+    compiler->level_width = pz_count_characters(first_row);
     pz_puzzlescript_level_heading heading = {.line = compiler->line,
                                              .title = compiler->last_message};
     compiler->last_message = NULL;
@@ -127,8 +128,9 @@ static bool open_level(ps_compiler *compiler) {
                : PZ_APPEND(&compiler->scratch, &compiler->levels, heading);
 }
 
+/* What lies beyond the first row's width is never used. */
 static bool check_row(ps_compiler *compiler, pz_text row) {
-    while (row.size > 0) {
+    for (size_t col = 0; col < compiler->level_width && row.size > 0; col++) {
         pz_text character = first_character(row);
         if (!ps_find_glyph(compiler->game, character)) {
             return ps_error(compiler, "unknown_character", "%s is in a level, but %s.",
@@ -151,7 +153,8 @@ static bool read_levels_line(ps_compiler *compiler, ps_line line) {
         compiler->last_message = ps_keep_string(compiler, as_written(compiler, trim(row)));
         return compiler->last_message && close_level(compiler);
     }
-    if (!check_row(compiler, row) || (compiler->level_rows.count == 0 && !open_level(compiler)) ||
+    if ((compiler->level_rows.count == 0 && !open_level(compiler, row)) ||
+        !check_row(compiler, row) ||
         !PZ_RESERVE(&compiler->scratch, &compiler->level_rows, row.size + 1)) {
         return false;
     }

@@ -42,7 +42,7 @@ typedef struct {
 
 typedef struct {
     bool is_late, is_rigid, is_random, joins_group;
-    bool is_ignored; /* its sides have different numbers of patterns */
+    bool is_ignored; /* its brackets don't pair up */
     bool replaces;   /* it has patterns after the arrow */
     bool has_gap;
     const char *chance_word; /* NULL if it has none */
