@@ -16,6 +16,7 @@ struct user_game {
     pz_on_illegal on_illegal;
     const char *start_fault; /* of a path that is illegal before its first move */
     bool includes_position;
+    buffer own_members; /* from the puzzle's `show_replay` hook */
 };
 
 /* A legal solution to draw. One of `letters` and `cells` is set; the cells begin with the start. */
@@ -121,6 +122,9 @@ struct puzzle_descriptor {
      * it. */
     bool (*write_board)(buffer *out, call *c, const void *puzzle);
 
+    /* Optional: writes members beside those boards, for what they have in common. */
+    void (*write_common_to_boards)(buffer *out, const call *c);
+
     /* The puzzle as a game, on which verify, hint, analyze and grade work. Its `rules` are NULL on
      * failure. */
     pz_game (*game)(call *c, const void *puzzle);
@@ -135,6 +139,11 @@ struct puzzle_descriptor {
 
     /* Optional: adds the puzzle's own members to the JSON of `verify` and `grade`. */
     void (*write_replay)(buffer *out, const void *puzzle, const user_game *game);
+
+    /* Optional: the same for members that take work, and the fields that ask for them, which end in
+     * NULL. It runs as soon as the moves have been played. False on failure. */
+    bool (*show_replay)(buffer *members, call *c, const void *puzzle);
+    const char *const *replay_fields;
 
     /* Optional: writes the members of "position". `text` is that position as the rules write it. */
     void (*write_position)(buffer *out, const void *puzzle, const user_game *game,

@@ -7,7 +7,7 @@
 #include "api/generator.h"
 #include "api/input/fields.h"
 
-enum { NAME_LISTS = 5, MAX_UNKNOWN = 20 };
+enum { NAME_LISTS = 6, MAX_UNKNOWN = 20 };
 
 static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb",
                                             "strict", NULL};
@@ -122,7 +122,8 @@ bool check_field_names(call *c) {
     known_names names = {{op->has_only_own_fields ? generator_fields : c->puzzle->fields,
                           op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
                           c->item ? ITEM_FIELDS : outer_fields,
-                          op->takes_solution ? solution_fields : NULL}};
+                          op->takes_solution ? solution_fields : NULL,
+                          op == &VERIFY || op == &GRADE ? c->puzzle->replay_fields : NULL}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {

@@ -161,6 +161,9 @@ static bool write_json(buffer *out, call *c, const answer *a) {
         put_bytes(out, v->boards.bytes, v->boards.size);
         put_char(out, ']');
     }
+    if (v->includes_boards && c->puzzle->write_common_to_boards) {
+        c->puzzle->write_common_to_boards(out, c);
+    }
     write_findings(out, "errors", &v->errors);
     write_findings(out, "warnings", &v->warnings);
     return true;

@@ -13,10 +13,14 @@ const void *read_verify(call *c) {
     bool includes_position = false;
     get_bool(c, "include_position", &includes_position);
     const void *puzzle = read_puzzle_and_solution(c);
-    if (puzzle) {
-        c->game->includes_position = includes_position;
+    if (!puzzle) {
+        return NULL;
     }
-    return puzzle;
+    c->game->includes_position = includes_position;
+    buffer *members = &c->game->own_members;
+    members->budget = c->budget;
+    bool is_shown = !c->puzzle->show_replay || c->puzzle->show_replay(members, c, puzzle);
+    return is_shown && !members->failed ? puzzle : NULL;
 }
 
 static bool write_json(buffer *out, call *c, const answer *a) {
@@ -36,6 +40,10 @@ static bool write_json(buffer *out, call *c, const answer *a) {
         put_char(out, '}');
     }
     write_skipped(out, c);
+    if (c->game->own_members.size > 0) {
+        json_add_key(out, NULL);
+        put_bytes(out, c->game->own_members.bytes, c->game->own_members.size);
+    }
     if (c->game->includes_position) {
         write_position(out, c, a->input);
     }
