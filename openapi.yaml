@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: puzzled
   version: 0.2.0
-  summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man, jumping frogs and sliding tiles.
+  summary: Minimal costs and paths for Sokoban, weighted grids, Pac-Man, jumping frogs, sliding tiles and PuzzleScript games.
   description: |
     "Optimal" and "unsolvable" are proofs, and every solution is replayed before it is sent.
 
@@ -31,6 +31,7 @@ tags:
   - {name: pacman, x-displayName: Pac-Man, description: Eat the bean in the least time.}
   - {name: frogs, x-displayName: Frogs, description: Reorder a row of frogs in the fewest jumps.}
   - {name: tiles, x-displayName: Tiles, description: "Slide numbered tiles into order, as in the 15-puzzle."}
+  - {name: puzzlescript, x-displayName: PuzzleScript, description: "Any grid puzzle, from rules that you send."}
   - {name: jobs, x-displayName: Jobs, description: Work that outlasts a request.}
   - {name: service, x-displayName: Service, description: The server itself.}
 
@@ -1696,6 +1697,310 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/puzzlescript/solve:
+    post:
+      operationId: solvePuzzlescript
+      tags: [puzzlescript]
+      summary: Find the fewest key presses
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CacheControl"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: &game |
+              objects
+
+              Background .
+              white
+
+              Player P
+              blue
+
+              Bean B
+              red
+
+              legend
+              sounds
+              collisionlayers
+              Background
+              Bean
+              Player
+
+              rules
+              late [ Player Bean ] -> [ Player ]
+
+              winconditions
+              no Bean
+
+              levels
+              B.PB
+          application/json:
+            schema: {$ref: "#/components/schemas/PuzzlescriptRequest"}
+            example: {game: *game, include_path: true}
+      responses:
+        "200": {$ref: "#/components/responses/Solved"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/batch:
+    post:
+      operationId: batchPuzzlescript
+      tags: [puzzlescript]
+      summary: Solve every level, or many
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
+        - $ref: "#/components/parameters/IncludeBoard"
+        - $ref: "#/components/parameters/IncludePlayback"
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/Operation"
+        - $ref: "#/components/parameters/IncludeInterim"
+        - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CacheControl"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {$ref: "#/components/schemas/PuzzlescriptBatch"}
+            example: {game: *game, items: [{index: 1}, {level: [P.B]}]}
+      responses:
+        "200": {$ref: "#/components/responses/Batch"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/validate:
+    post:
+      operationId: validatePuzzlescript
+      tags: [puzzlescript]
+      summary: List every error with its line, and the levels
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/IncludeBoard"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/ValidateOptions"}]}
+            example: {game: *game, include_board: true}
+      responses:
+        "200": {$ref: "#/components/responses/Validation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/verify:
+    post:
+      operationId: verifyPuzzlescript
+      tags: [puzzlescript]
+      summary: Play moves
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
+        - $ref: "#/components/parameters/IncludeBoard"
+        - $ref: "#/components/parameters/IncludePlayback"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+            x-example-query: {solution: rlll}
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
+            example: {game: *game, solution: rlll, include_board: true}
+      responses:
+        "200": {$ref: "#/components/responses/Verdict"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/grade:
+    post:
+      operationId: gradePuzzlescript
+      tags: [puzzlescript]
+      summary: Judge a solution, move by move
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
+        - $ref: "#/components/parameters/IncludeBoard"
+        - $ref: "#/components/parameters/IncludePlayback"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+            x-example-query: {solution: llrrr}
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
+            example: {game: *game, solution: llrrr}
+      responses:
+        "200": {$ref: "#/components/responses/Graded"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/hint:
+    post:
+      operationId: hintPuzzlescript
+      tags: [puzzlescript]
+      summary: What to play next
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]}
+            example: {game: *game, played: l}
+      responses:
+        "200": {$ref: "#/components/responses/Hinted"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/analyze:
+    post:
+      operationId: analyzePuzzlescript
+      tags: [puzzlescript]
+      summary: The best moves, and the rules that the solution never fires
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Played"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/PlayedOptions"}]}
+            example: {game: *game}
+      responses:
+        "200": {$ref: "#/components/responses/Analyzed"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/render:
+    post:
+      operationId: renderPuzzlescript
+      tags: [puzzlescript]
+      summary: Draw a level in the game's sprites, with or without a solution
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/PuzzlescriptObjective"
+        - $ref: "#/components/parameters/Threads"
+        - $ref: "#/components/parameters/IncludePath"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/Format"
+        - $ref: "#/components/parameters/Title"
+        - $ref: "#/components/parameters/ShowFaults"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/PictureOptions"}, {$ref: "#/components/schemas/SolutionOptions"}]}
+            example: {game: *game, solution: rlll}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+
   /v1/jobs:
     get:
       operationId: listJobs
@@ -2041,6 +2346,9 @@ components:
     Smooth: {name: smooth, in: query, schema: {type: boolean}}
     Blocked: {name: blocked, in: query, schema: {type: string}, example: "0,0;2,3"}
     Path: {name: path, in: query, schema: {type: string}, example: "0,0;2,3"}
+    PuzzlescriptObjective: {name: objective, in: query, schema: {type: string, enum: [moves, any]}}
+    Level: {name: level, in: query, schema: {type: string}, description: "Rows, with line breaks between."}
+    IncludePlayback: {name: include_playback, in: query, schema: {type: boolean}}
     MaxJump: {name: max_jump, in: query, schema: {type: integer, minimum: 1}}
 
   responses:
@@ -2369,6 +2677,7 @@ components:
         board: {type: array, items: {type: array, items: {type: integer}}, description: Tiles.}
         row: {type: string, description: Frogs.}
         cell: {$ref: "#/components/schemas/Cell"}
+        text: {type: string, description: "PuzzleScript, in a form of its own. `include_board` gives one to read."}
         has_prop: {type: boolean, description: Pac-Man has stepped onto the prop.}
         has_eaten: {type: boolean, description: Pac-Man has eaten the bean.}
 
@@ -2839,6 +3148,91 @@ components:
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/TilesItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    PuzzlescriptLevelChoice:
+      type: object
+      properties:
+        game: {type: [string, "null"], description: The game's text.}
+        index: {type: [integer, "null"], minimum: 1, description: "Picks a level, not counting messages. A game with one level needs none."}
+        level:
+          description: A level of your own, in place of `index`. Its rows are in the game's legend, as an array or with line breaks.
+          type: [array, string, "null"]
+          items: {type: string}
+    PuzzlescriptFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Options"}, {$ref: "#/components/schemas/PuzzlescriptLevelChoice"}]
+      properties:
+        objective:
+          description: "`moves`, the default, is the fewest key presses. `any` stops at the first solution."
+          type: [string, "null"]
+          enum: [moves, any, null]
+        threads: {type: [integer, "null"], minimum: 1, description: The most workers that the search may use.}
+    PuzzlescriptRequest:
+      description: >-
+        A game whose win can depend on chance or real time can only be validated and drawn. Anything else is
+        refused with the error `depends_on_chance`, and its `line`.
+      type: object
+      allOf: [{$ref: "#/components/schemas/PuzzlescriptFields"}]
+      required: [game]
+      properties:
+        game: {type: string}
+    PuzzlescriptReplayOptions:
+      type: object
+      properties:
+        include_board: {type: [boolean, "null"], description: "For `verify` and `grade`: add the `board` that the moves end on."}
+        include_playback: {type: [boolean, "null"], description: "For those too: add `playback`."}
+    PuzzlescriptItemFields:
+      type: object
+      allOf: [{$ref: "#/components/schemas/PuzzlescriptFields"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}, {$ref: "#/components/schemas/PlayedOptions"}]
+    PuzzlescriptBatch:
+      type: object
+      allOf: [{$ref: "#/components/schemas/PuzzlescriptItemFields"}, {$ref: "#/components/schemas/BatchOptions"}]
+      properties:
+        operation:
+          description: What is done with each item; `solve` by default.
+          type: [string, "null"]
+          enum: [solve, validate, verify, hint, analyze, grade, null]
+        items:
+          description: Without it, every level of `game` is an item.
+          type: [array, "null"]
+          maxItems: 100000
+          items:
+            allOf: [{$ref: "#/components/schemas/PuzzlescriptItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    PuzzlescriptBoard:
+      type: object
+      required: [kinds, cells]
+      properties:
+        kinds:
+          description: Each distinct cell in order of first appearance, as its objects' names, in lower case and sorted.
+          type: array
+          items: {type: array, items: {type: string}}
+        cells: {type: array, items: {type: array, items: {type: integer}}, description: Rows of places in `kinds`.}
+        changes:
+          description: Only in a `playback`, whose `cells` are the start. For each legal move, the cells that it changes, as `[row, col, kind]`.
+          type: array
+          items: {type: array, items: {type: array, items: {type: integer}}}
+      example: {kinds: [[background, player], [background]], cells: [[0, 1]], changes: [[[0, 0, 1], [0, 1, 0]]]}
+    PuzzlescriptGame:
+      description: PuzzleScript, with `include_board`, if the game compiles. A colour is `#rrggbbaa`.
+      type: object
+      required: [background, has_action, playable, objects]
+      properties:
+        title: {type: string}
+        author: {type: string}
+        background: {type: string, description: The colour behind all sprites.}
+        has_action: {type: boolean, description: False under `noaction`.}
+        playable: {type: boolean, description: False if it depends on chance or real time.}
+        objects:
+          description: In the order in which they are drawn.
+          type: array
+          items:
+            type: object
+            required: [name, sprite]
+            properties:
+              name: {type: string}
+              sprite:
+                description: Five rows of five colours, with null where it is transparent.
+                type: array
+                items: {type: array, items: {type: [string, "null"]}}
     Outcome:
       title: Outcome
       type: object
@@ -2849,7 +3243,7 @@ components:
         cost:
           description: >-
             -1 when unsolvable, and null when unknown. Sokoban counts pushes under `pushes`, and
-            moves otherwise; Pac-Man counts seconds, exact to a tenth; frogs count jumps, and tiles moves.
+            moves otherwise; Pac-Man counts seconds, exact to a tenth; frogs count jumps, tiles moves, and PuzzleScript key presses.
           type: [number, "null"]
         optimal: {type: boolean, description: True only if nothing cheaper exists.}
         lower_bound:
@@ -2875,7 +3269,7 @@ components:
               type: string
             detail: {type: string}
             cells: {type: array, items: {$ref: "#/components/schemas/Cell"}, description: Those to blame.}
-        objective: {type: string, description: Sokoban.}
+        objective: {type: string, description: Sokoban and PuzzleScript.}
         notation: {type: string, description: Sokoban. The notation that was read.}
         moves: {type: integer, description: Sokoban. Those of the solution.}
         pushes: {type: integer, description: Sokoban. Those of the solution.}
@@ -2893,6 +3287,7 @@ components:
           description: >-
             Sokoban: LURD, with lower case for walks and upper case for pushes. Pac-Man: `lurd` for
             steps, and one last capital for the direction of the tongue. Tiles: `lurd` for the moves of the blank.
+            PuzzleScript: `lurd`, and `x` for the action key.
             A hint for a grid or frogs has an array.
           anyOf: [{type: string, title: Letters}, {type: array, title: Cells or cups, items: {$ref: "#/components/schemas/Move"}}]
         goal:
@@ -2944,7 +3339,7 @@ components:
         position: {$ref: "#/components/schemas/GamePosition"}
         skipped: {$ref: "#/components/schemas/Skipped"}
         path:
-          description: From the start to the end, both included. For frogs, the rows; else the mover's cells.
+          description: From the start to the end, both included. For frogs, the rows; else the mover's cells. PuzzleScript has none.
           anyOf:
             - {title: List of cells, type: array, items: {$ref: "#/components/schemas/Cell"}}
             - {title: List of strings, type: array, items: {type: string}}
@@ -2971,6 +3366,12 @@ components:
           description: Sokoban. The floor cells from which a lone box can reach no goal, in reading order.
           type: array
           items: {$ref: "#/components/schemas/Cell"}
+        unused_rules:
+          description: >-
+            PuzzleScript, with a solution. The lines of the rules that `played` and then that solution never fire. A rule
+            fires when it changes a cell or gives a command.
+          type: array
+          items: {type: integer}
         best_moves:
           description: >-
             Every first move of a cheapest solution, in ascending order; for Sokoban, of one with the fewest moves,
@@ -3038,14 +3439,16 @@ components:
         board:
           description: >-
             As a JSON request gives it, and in the rows and columns that the faults count. A Sokoban level
-            is rows of `xsb`, a Pac-Man map rows, the frogs their start and goal, and a grid or tiles a
-            matrix. The first three are there even if they are not valid, with `?` for an unknown character.
+            is rows of `xsb`, a Pac-Man map or a PuzzleScript level rows, the frogs their start and goal, and a grid or tiles a
+            matrix. Sokoban, Pac-Man and frogs are there even if they are not valid, with `?` for an unknown character.
             So are tiles that repeat a number.
           type: array
           items: {anyOf: [{title: Text, type: string}, {title: List of numbers, type: array, items: {type: number}}]}
         line: {type: integer, description: "In a text, the line of its first row, from 1."}
         line_count: {type: integer, description: The lines that its rows take.}
         solution: {type: string, description: "Sokoban. The best stored solution under the `objective`, if one solves the level."}
+        line: {type: integer, description: PuzzleScript. That of the level's first row.}
+        position: {$ref: "#/components/schemas/PuzzlescriptBoard", description: PuzzleScript. The board as the first key finds it.}
         notation: {type: string, description: Sokoban. The notation that was read.}
         start: {$ref: "#/components/schemas/Cell", description: "A grid's, if the file or the request has one."}
         goal: {anyOf: [{$ref: "#/components/schemas/Cell"}, {$ref: "#/components/schemas/TilesGoalUsed"}]}
@@ -3062,6 +3465,7 @@ components:
         valid: {type: boolean}
         count: {type: integer, description: The puzzles in the text.}
         valid_count: {type: integer}
+        game: {$ref: "#/components/schemas/PuzzlescriptGame"}
         boards: {type: array, items: {$ref: "#/components/schemas/BoardAsRead"}, description: "With `include_board`, one for each puzzle."}
         errors: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}, description: "What was tidied, too."}
@@ -3079,6 +3483,8 @@ components:
         pushes: {type: integer, description: Sokoban.}
         position: {$ref: "#/components/schemas/GamePosition"}
         skipped: {$ref: "#/components/schemas/Skipped"}
+        board: {$ref: "#/components/schemas/PuzzlescriptBoard"}
+        playback: {$ref: "#/components/schemas/PuzzlescriptBoard"}
         warnings: {type: array, items: {$ref: "#/components/schemas/Fault"}}
         error:
           type: object
@@ -3090,7 +3496,8 @@ components:
             code:
               description: >-
                 `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`, `not_beside_blank`,
-                `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`.
+                `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`; for PuzzleScript,
+                `no_action`, `already_won` or `endless_turn`.
               type: string
             detail: {type: string}
     Grade:
@@ -3205,7 +3612,7 @@ components:
         col: {type: integer}
         item: {type: integer, description: "From validate: which puzzle of the text, from 0."}
         title: {type: string, description: "From validate: that puzzle's."}
-        line: {type: integer, description: "From validate: the line of the text, from 1."}
+        line: {type: integer, description: "From validate, or in a PuzzleScript game: the line of the text, from 1."}
     Problem:
       description: RFC 9457.
       type: object

@@ -8,7 +8,7 @@ from spec import SPEC, fields_of, parts_of, resolved
 ANNOTATIONS = {"description", "summary", "example"}
 SCALARS = {"string", "integer", "number", "boolean"}
 # A text body stands for these fields (and a frogs' text for its Cups), so its query string needs none of them.
-BOARD_FIELDS = {"level", "grid", "map", "board"}
+BOARD_FIELDS = {"level", "grid", "map", "board", "game"}
 POSITION_LISTS = {"Cells", "Goals"}
 
 POSTS = {path: item["post"] for path, item in SPEC["paths"].items() if "post" in item}
