@@ -90,8 +90,12 @@ pz_generator pz_frogs_generator(int cups, int colours);
 #define PZ_MAX_GENERATED_SIDE 256
 
 /* Grids on which every path that heads straight for the goal is blocked, or costs more than a
- * detour. The text has a digit for each cost, `#` for a wall, and `S` and `G`, which cost 1. */
+ * detour. The text has a digit for each cost, and `details` is a pz_grid_ends. */
 pz_generator pz_grid_generator(int rows, int cols);
+
+typedef struct {
+    pz_pos start, goal;
+} pz_grid_ends;
 
 /* Maps on which the prop saves time or, where the size or the range leaves no room for that, the
  * tongue crosses two cells or more. */

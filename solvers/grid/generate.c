@@ -13,6 +13,7 @@ enum { VERSION = 1, HIGHEST_COST = 9, CELLS_PER_PATCH = 12, LONGEST_PATCH = 4 };
 typedef struct {
     pz_grid grid;
     pz_grid_query query;
+    pz_grid_ends ends;
     uint8_t costs[];
 } drawn_grid;
 
@@ -114,11 +115,9 @@ static const char *grid_text(pz_arena *arena, const pz_frame *frame, const drawn
     }
     for (pz_pos at = {0, 0}; at.row < frame->rows; at.row++) {
         for (at.col = 0; at.col < frame->cols; at.col++) {
-            symbols[frame_index(frame, at)] = "#123456789"[g->costs[index_of(g, at)]];
+            symbols[frame_index(frame, at)] = (char)('0' + g->costs[index_of(g, at)]);
         }
     }
-    symbols[frame_index(frame, g->query.start)] = 'S';
-    symbols[frame_index(frame, g->query.goal)] = 'G';
     return pz_map_text(arena, frame, symbols);
 }
 
@@ -134,6 +133,9 @@ static pz_draw_outcome draw_grid(pz_budget *budget, const pz_generator *generato
     }
     g->query.start = (pz_pos){start / frame.cols, start % frame.cols};
     g->costs[start] = 1; /* no cheapest path enters it */
+    g->ends = (pz_grid_ends){g->query.start, g->query.goal};
+    candidate->details = &g->ends;
+    candidate->details_size = sizeof g->ends;
     candidate->game = pz_grid_as_game(budget, &g->grid, &g->query);
     candidate->text = grid_text(&budget->kept, &frame, g);
     return candidate->text ? PZ_DRAWN : PZ_DRAW_NO_MORE;

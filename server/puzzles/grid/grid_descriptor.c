@@ -162,6 +162,8 @@ static size_t cache_bytes(const void *cache) {
     return map_cache_bytes(cache);
 }
 
+extern const generator_descriptor GRID_GENERATOR;
+
 const puzzle_descriptor GRID = {
     .name = "grid",
     .summary = "Find the cheapest path over a grid of costs, where 0 is a wall.",
@@ -209,6 +211,7 @@ const puzzle_descriptor GRID = {
     .list_objects = list_map_objects,
     .solve = solve,
     .write_result = write_fields,
+    .generator = &GRID_GENERATOR,
     .describe = describe,
     .write_board = write_board,
     .game = as_game,
