@@ -384,9 +384,6 @@ paths:
       operationId: generateSokoban
       tags: [sokoban]
       summary: Make levels, with their proven par
-      description: >-
-        Without `count` the reply is one level, and the error is `limit_exceeded` where no good level
-        is found in time. With `count` it has `levels`, made on all idle workers.
       parameters:
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
@@ -394,39 +391,31 @@ paths:
       requestBody:
         content:
           application/json:
-            schema:
-              type: object
-              properties:
-                rows: {type: [integer, "null"], minimum: 5, maximum: 16, description: "8 by default, with the outer wall."}
-                cols: {type: [integer, "null"], minimum: 5, maximum: 16, description: 8 by default.}
-                boxes: {type: [integer, "null"], minimum: 1, maximum: 8, description: 3 by default.}
-                difficulty: {type: [string, "null"], enum: [easy, medium, hard, null], description: "`medium` by default."}
-                seed:
-                  description: With one `generator` version, a seed always gives the same level. By default it is random.
-                  type: [integer, "null"]
-                  minimum: 0
-                  maximum: 9007199254740991
-                min_cost: {type: [integer, "null"], minimum: 0, maximum: 2147483647, description: The least that a level's `moves` may be.}
-                max_cost: {type: [integer, "null"], minimum: 1, maximum: 2147483647, description: "The most. A range far from the `moves` that are usual for the size may not be met."}
-                count:
-                  description: How many levels, no two with one `canonical_id`. A larger count only adds levels.
-                  type: [integer, "null"]
-                  minimum: 1
-                  maximum: 10000
-                time_limit_ms:
-                  description: By default 10,000; with `count` 55,000, and in a job then the most that a job may have.
-                  type: [integer, "null"]
-                  minimum: 1
-                memory_limit_mb: {type: [integer, "null"], minimum: 1}
+            schema: {$ref: "#/components/schemas/SokobanGenerateRequest"}
             example: {rows: 8, cols: 8, boxes: 3, difficulty: hard, seed: 7}
       responses:
-        "200":
-          description: The level, or with `count` the levels.
-          content:
-            application/json:
-              schema:
-                anyOf: [{$ref: "#/components/schemas/GeneratedLevel"}, {$ref: "#/components/schemas/GeneratedLevels"}]
+        "200": {$ref: "#/components/responses/Generated"}
         "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: getGeneratedSokoban
+      tags: [sokoban]
+      summary: The same as a URL that can be cached
+      parameters:
+        - $ref: "#/components/parameters/Rows"
+        - $ref: "#/components/parameters/Cols"
+        - $ref: "#/components/parameters/Boxes"
+        - $ref: "#/components/parameters/Difficulty"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/sokoban/levels:
@@ -804,6 +793,43 @@ paths:
             schema: {$ref: "#/components/schemas/GridFile"}
       responses:
         "200": {$ref: "#/components/responses/Picture"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/grid/generate:
+    post:
+      operationId: generateGrid
+      tags: [grid]
+      summary: Make grids on which a detour is cheaper than any straight way
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/GridGenerateRequest"}
+            example: {rows: 5, cols: 6, seed: 7}
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: getGeneratedGrid
+      tags: [grid]
+      summary: The same as a URL that can be cached
+      parameters:
+        - $ref: "#/components/parameters/Rows"
+        - $ref: "#/components/parameters/Cols"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/grid/matrix:
@@ -1217,6 +1243,43 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/pacman/generate:
+    post:
+      operationId: generatePacman
+      tags: [pacman]
+      summary: Make maps on which the prop or the tongue matters
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PacmanGenerateRequest"}
+            example: {rows: 5, cols: 6, seed: 7}
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: getGeneratedPacman
+      tags: [pacman]
+      summary: The same as a URL that can be cached
+      parameters:
+        - $ref: "#/components/parameters/Rows"
+        - $ref: "#/components/parameters/Cols"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/frogs/solve:
     post:
       operationId: solveFrogs
@@ -1458,6 +1521,43 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/frogs/generate:
+    post:
+      operationId: generateFrogs
+      tags: [frogs]
+      summary: Make rows, with their proven fewest jumps
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FrogsGenerateRequest"}
+            example: {cups: 7, colours: 2, seed: 7}
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: getGeneratedFrogs
+      tags: [frogs]
+      summary: The same as a URL that can be cached
+      parameters:
+        - $ref: "#/components/parameters/CupCount"
+        - $ref: "#/components/parameters/Colours"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/tiles/solve:
     post:
       operationId: solveTiles
@@ -1697,6 +1797,43 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
 
+  /v1/tiles/generate:
+    post:
+      operationId: generateTiles
+      tags: [tiles]
+      summary: Make boards, with their proven fewest moves
+      parameters:
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TilesGenerateRequest"}
+            example: {rows: 3, cols: 3, seed: "2027-01-02", min_cost: 20, max_cost: 20}
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: getGeneratedTiles
+      tags: [tiles]
+      summary: The same as a URL that can be cached
+      parameters:
+        - $ref: "#/components/parameters/Rows"
+        - $ref: "#/components/parameters/Cols"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
   /v1/puzzlescript/solve:
     post:
       operationId: solvePuzzlescript
@@ -2349,6 +2486,17 @@ components:
     PuzzlescriptObjective: {name: objective, in: query, schema: {type: string, enum: [moves, any]}}
     Level: {name: level, in: query, schema: {type: string}, description: "Rows, with line breaks between."}
     IncludePlayback: {name: include_playback, in: query, schema: {type: boolean}}
+    Rows: {name: rows, in: query, schema: {type: integer, minimum: 2}}
+    Cols: {name: cols, in: query, schema: {type: integer, minimum: 2}}
+    Boxes: {name: boxes, in: query, schema: {type: integer, minimum: 1}}
+    Difficulty: {name: difficulty, in: query, schema: {type: string, enum: [easy, medium, hard]}}
+    CupCount: {name: cups, in: query, schema: {type: integer, minimum: 3}}
+    Colours: {name: colours, in: query, schema: {type: integer, minimum: 1}}
+    Seed: {name: seed, in: query, schema: {type: string}, example: "2027-01-02"}
+    Count: {name: count, in: query, schema: {type: integer, minimum: 1}}
+    MinCost: {name: min_cost, in: query, schema: {type: number, minimum: 0}}
+    MaxCost: {name: max_cost, in: query, schema: {type: number, exclusiveMinimum: 0}}
+    Part: {name: part, in: query, schema: {type: string}, description: "k,n"}
     MaxJump: {name: max_jump, in: query, schema: {type: integer, minimum: 1}}
 
   responses:
@@ -2437,6 +2585,67 @@ components:
               Sokoban. The pack that was sent, in its own bytes, with each new solution added. The Content-Type
               has its charset, which is UTF-8 for JSON and XML. With `items`,
               their levels in their order. A level with an error is kept, and named in `Puzzled-Warning`.
+    Generated:
+      description: >-
+        Without `count`, one puzzle; the error is `limit_exceeded` where no good one is found in time.
+        With `count`, `levels`, made on all idle workers. A job's result is always JSON.
+      headers:
+        Cache-Control:
+          description: >-
+            For GET. `max-age=86400` where there is a `seed` and no limit cut the work short: `private` on a
+            server with API keys, and else `public`. Otherwise `no-store`.
+          schema: {type: string}
+      content:
+        application/json:
+          schema:
+            anyOf: [{$ref: "#/components/schemas/GeneratedLevel"}, {$ref: "#/components/schemas/GeneratedLevels"}]
+          examples:
+            sokoban:
+              value:
+                level: ["########", "#.. ####", "#    ###", "# .   ##", "## $ $##", "###@$  #", "####   #", "########"]
+                difficulty: "hard"
+                moves: 52
+                pushes: 19
+                score: 30
+                cost: 52
+                seed: 7
+                generator: 2
+                canonical_id: "649fb06d8b6ba64494b618d9a259388c"
+            grid:
+              value:
+                grid: [[1, 0, 9, 9, 4, 9], [1, 9, 9, 1, 9, 9], [0, 1, 1, 9, 9, 1], [0, 1, 1, 1, 0, 1], [0, 1, 1, 1, 1, 1]]
+                start: [2, 5]
+                goal: [1, 3]
+                cost: 15
+                seed: 7
+                generator: 1
+                canonical_id: "b6ddf9cb7eed9a406daf5cc6f7859d11"
+            pacman:
+              value:
+                map: [".XS...", "..P...", "X.....", "X...X.", "X....B"]
+                cost: 3.3
+                seed: 7
+                generator: 1
+                canonical_id: "4a44f9c3caa3f9bd6db21bd9bd971ee2"
+            frogs:
+              value:
+                start: "*WWBBWB"
+                goal: "WBBBW*W"
+                cost: 6
+                seed: 7
+                generator: 1
+                canonical_id: "aeb590254cc76aeff0451bf50896618a"
+            tiles:
+              value:
+                board: [[5, 7, 3], [1, 0, 6], [8, 4, 2]]
+                cost: 20
+                seed: "2027-01-02"
+                generator: 1
+                canonical_id: "388f72ce24bc89a6e0b7bc074c8c0c20"
+        application/x-ndjson:
+          schema: {type: string, description: A GeneratedLevel a line. `Puzzled-Warning` says if there are fewer than `count`.}
+        text/csv:
+          schema: {type: string, description: "A row for each, with an `id` from 1, and its board as text in one cell. `batch` reads it."}
     Accepted:
       description: It is stored as a job.
       headers:
@@ -3399,25 +3608,108 @@ components:
     GeneratorVersion:
       description: It rises in a release that changes what a seed gives.
       type: integer
-    GeneratedLevel:
-      title: Generated level
+    GenerateOptions:
+      title: GenerateOptions
       type: object
-      required: [level, seed, generator, difficulty, moves, pushes, score, canonical_id]
       properties:
-        level: {type: array, items: {type: string}, description: Rows of xsb.}
-        seed: {type: integer, description: "It gives this level again, without `count`."}
+        seed:
+          description: >-
+            A whole number, or any text, such as a date. With one `generator` version and the same other fields,
+            it always gives the same puzzle. A text that is such a number stands for it. By default it is random.
+          type: [integer, string, "null"]
+          minimum: 0
+          maximum: 9007199254740991
+        min_cost: {type: [number, "null"], minimum: 0, description: The least that a puzzle's `cost` may be.}
+        max_cost: {type: [number, "null"], exclusiveMinimum: 0, description: "The most. A range far from the costs that are usual for the size may not be met."}
+        count:
+          description: >-
+            How many puzzles, no two with one `canonical_id`, and of at most 16,777,216 cells in all. A larger
+            count only adds puzzles.
+          type: [integer, "null"]
+          minimum: 1
+          maximum: 10000
+        part:
+          description: >-
+            `[k, n]` keeps to the k-th of n disjoint parts of all puzzles, from 1. A puzzle's part follows from
+            its `canonical_id` and n alone. Sokoban takes n times as long.
+          type: [array, "null"]
+          items: {type: integer, minimum: 1, maximum: 1000}
+          minItems: 2
+          maxItems: 2
+        time_limit_ms:
+          description: By default 10,000; with `count` 55,000, and in a job then the most that a job may have.
+          type: [integer, "null"]
+          minimum: 1
+        memory_limit_mb: {type: [integer, "null"], minimum: 1}
+    SokobanGenerateRequest:
+      title: SokobanGenerateRequest
+      allOf:
+        - $ref: "#/components/schemas/GenerateOptions"
+        - type: object
+          properties:
+            rows: {type: [integer, "null"], minimum: 5, maximum: 16, description: "8 by default, with the outer wall."}
+            cols: {type: [integer, "null"], minimum: 5, maximum: 16, description: "8 by default."}
+            boxes: {type: [integer, "null"], minimum: 1, maximum: 8, description: "3 by default."}
+            difficulty: {type: [string, "null"], enum: [easy, medium, hard, null], description: "`medium` by default."}
+    GridGenerateRequest:
+      title: GridGenerateRequest
+      allOf:
+        - $ref: "#/components/schemas/GenerateOptions"
+        - type: object
+          properties:
+            rows: {type: [integer, "null"], minimum: 2, maximum: 256, description: "10 by default."}
+            cols: {type: [integer, "null"], minimum: 2, maximum: 256, description: "10 by default."}
+    PacmanGenerateRequest:
+      title: PacmanGenerateRequest
+      allOf:
+        - $ref: "#/components/schemas/GenerateOptions"
+        - type: object
+          properties:
+            rows: {type: [integer, "null"], minimum: 2, maximum: 256, description: "10 by default."}
+            cols: {type: [integer, "null"], minimum: 2, maximum: 256, description: "10 by default."}
+    FrogsGenerateRequest:
+      title: FrogsGenerateRequest
+      allOf:
+        - $ref: "#/components/schemas/GenerateOptions"
+        - type: object
+          properties:
+            cups: {type: [integer, "null"], minimum: 3, maximum: 64, description: "7 by default, with the empty one."}
+            colours: {type: [integer, "null"], minimum: 1, maximum: 26, description: "2 by default. Fewer than the cups."}
+    TilesGenerateRequest:
+      title: TilesGenerateRequest
+      allOf:
+        - $ref: "#/components/schemas/GenerateOptions"
+        - type: object
+          properties:
+            rows: {type: [integer, "null"], minimum: 2, maximum: 10, description: "3 by default. A board of over 10 cells is about 40 random moves from its goal, unless the range says otherwise."}
+            cols: {type: [integer, "null"], minimum: 2, maximum: 10, description: "3 by default."}
+    GeneratedLevel:
+      title: GeneratedLevel
+      description: A puzzle, in the fields of its own solve request.
+      type: object
+      required: [cost, seed, generator, canonical_id]
+      properties:
+        level: {type: array, items: {type: string}, description: Sokoban's rows of xsb.}
+        map: {type: array, items: {type: string}, description: Pac-Man's rows.}
+        board: {type: array, items: {type: array, items: {type: integer}}, description: "The tiles, for the default goal."}
+        grid: {type: array, items: {type: array, items: {type: integer}}, description: "Costs from 1 to 9, and 0 for a wall."}
+        start: {type: [array, string], items: {type: integer}, description: "A grid's cell, or a row of frogs."}
+        goal: {type: [array, string], items: {type: integer}}
+        cost: {type: number, description: "The least, proven."}
+        seed: {type: [integer, string], description: "It gives this puzzle again, with the same fields but `count`."}
         generator: {$ref: "#/components/schemas/GeneratorVersion"}
-        difficulty: {type: string}
+        canonical_id: {$ref: "#/components/schemas/CanonicalId"}
+        difficulty: {type: string, description: "Sokoban, as are the next three."}
         moves: {type: integer, description: The fewest.}
         pushes: {type: integer, description: The fewest.}
         score: {$ref: "#/components/schemas/Score"}
-        canonical_id: {$ref: "#/components/schemas/CanonicalId"}
     GeneratedLevels:
+      title: GeneratedLevels
       title: Generated levels
       type: object
       required: [seed, generator, levels]
       properties:
-        seed: {type: integer, description: It gives these levels again.}
+        seed: {type: [integer, string], description: It gives these levels again.}
         generator: {$ref: "#/components/schemas/GeneratorVersion"}
         levels: {type: array, items: {$ref: "#/components/schemas/GeneratedLevel"}}
         stopped_by:

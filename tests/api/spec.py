@@ -71,6 +71,7 @@ def assert_reply_fits(method, path, reply):
     schema = response["content"][kind]["schema"]
     if kind == "application/x-ndjson":
         for line in reply.text.splitlines()[:40]:
-            assert_fits(json.loads(line), {"$ref": "#/components/schemas/ItemResult"})
+            name = "GeneratedLevel" if route.endswith("/generate") else "ItemResult"
+            assert_fits(json.loads(line), {"$ref": f"#/components/schemas/{name}"})
     elif kind.endswith("json"):
         assert_fits(reply.json, schema)
