@@ -84,6 +84,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Objective"
@@ -113,6 +115,10 @@ paths:
           text/plain:
             schema: {type: string}
             example: "; First\n#####\n#@$.#\n#####\n\n; Second\n######\n#@$ .#\n######\n"
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -526,6 +532,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Async"
@@ -537,6 +545,10 @@ paths:
           application/json:
             schema: {$ref: "#/components/schemas/GridBatch"}
             example: {grid: ["191"], start: [0, 0], items: [{goal: [0, 2]}, {goal: [0, 1]}]}
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1054,6 +1066,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/Index"
@@ -1076,6 +1090,10 @@ paths:
           text/plain:
             schema: {type: string}
             example: "2 2\nXP\nB.\n3 2\nXP\n.S\nB.\n"
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1325,6 +1343,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/MaxJump"
@@ -1347,6 +1367,10 @@ paths:
           text/plain:
             schema: {type: string}
             example: "*WWBB WWBB*\nW*B B*W\n"
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1603,6 +1627,8 @@ paths:
         - $ref: "#/components/parameters/IncludePath"
         - $ref: "#/components/parameters/TimeLimit"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/TilesGoal"
@@ -1627,6 +1653,10 @@ paths:
           text/plain:
             schema: {type: string}
             example: "1 2 3 4 0 6 7 5 8\n1 2 3 4 5 6 7 0 8\n"
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1917,6 +1947,8 @@ paths:
         - $ref: "#/components/parameters/Operation"
         - $ref: "#/components/parameters/IncludeInterim"
         - $ref: "#/components/parameters/BatchTimeLimit"
+        - $ref: "#/components/parameters/Table"
+        - $ref: "#/components/parameters/MetaColumns"
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -1930,6 +1962,10 @@ paths:
           application/json:
             schema: {$ref: "#/components/schemas/PuzzlescriptBatch"}
             example: {game: *game, items: [{index: 1}, {level: [P.B]}]}
+          application/x-ndjson:
+            schema: {$ref: "#/components/schemas/ItemLines"}
+          text/csv:
+            schema: {$ref: "#/components/schemas/ItemTable"}
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -2486,6 +2522,8 @@ components:
     PuzzlescriptObjective: {name: objective, in: query, schema: {type: string, enum: [moves, any]}}
     Level: {name: level, in: query, schema: {type: string}, description: "Rows, with line breaks between."}
     IncludePlayback: {name: include_playback, in: query, schema: {type: boolean}}
+    Table: {name: table, in: query, schema: {type: string, enum: [auto, items, board]}}
+    MetaColumns: {name: meta_columns, in: query, schema: {type: string}}
     Rows: {name: rows, in: query, schema: {type: integer, minimum: 2}}
     Cols: {name: cols, in: query, schema: {type: integer, minimum: 2}}
     Boxes: {name: boxes, in: query, schema: {type: integer, minimum: 1}}
@@ -2923,6 +2961,13 @@ components:
             With `Accept: application/x-ndjson`, an item that will be tried again also gets a line after
             each try, with its best result so far and `"interim": true`. Its last line is the final one.
           type: [boolean, "null"]
+        table:
+          description: >-
+            How to read a text that is a table: as `items`, under a header that names their fields, or as one `board`.
+            By default a table with both readings is refused.
+          type: [string, "null"]
+          enum: [auto, items, board, null]
+        meta_columns: {type: [string, "null"], description: "Columns of a table, with commas between, that are to come back in `meta` although their names are a field's, or nearly."}
         batch_time_limit_ms:
           description: >-
             For all the items; 55,000 by default, and none in a job. Every item gets a short try
@@ -2944,6 +2989,7 @@ components:
       type: object
       properties:
         id: {type: [string, number, "null"], description: Comes back with the item's result.}
+        meta: {$ref: "#/components/schemas/Meta"}
 
     SokobanFields:
       type: object
@@ -3608,6 +3654,23 @@ components:
     GeneratorVersion:
       description: It rises in a release that changes what a seed gives.
       type: integer
+    ItemLines:
+      title: ItemLines
+      description: An item a line. One with `generator` may keep all that `generate` said of it.
+      type: string
+    ItemTable:
+      title: ItemTable
+      description: >-
+        An item a row, under a header that names the fields, with commas, semicolons or tabs, and at most 1,000 columns.
+        An empty cell leaves its field out, but is a `solution` of no moves. The other columns become an object in `meta`.
+      type: string
+    Meta:
+      title: Meta
+      description: >-
+        Any JSON, which comes back as it was sent. A CSV reply has it in a last column, or has a table's other
+        columns, with `meta.` before a name that is taken.
+      additionalProperties: true
+      items: {additionalProperties: true}
     GenerateOptions:
       title: GenerateOptions
       type: object
@@ -3831,6 +3894,7 @@ components:
         item: {type: integer, description: "In a stream, the item's position, from 0."}
         interim: {type: boolean, description: "With `include_interim`: present, and true, if another line for this item follows."}
         id: {type: [string, number]}
+        meta: {$ref: "#/components/schemas/Meta"}
         title: {type: string, description: That of a board in a collection.}
         duplicate_of: {type: integer, description: "With `analyze`: the position of the first item with the same `canonical_id`."}
     ItemError:

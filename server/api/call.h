@@ -41,10 +41,11 @@ struct call {
     pz_text board_source; /* the text in which that board was found; see board_input.h */
 
     /* In a batch. */
-    size_t position;          /* of this item among the results, from 0 */
-    const json_t *item;       /* its object in "items"; NULL if the items come from a text */
-    int item_index;           /* `position` if there is an `item`, and else TOP_LEVEL */
-    const json_t *file_items; /* "items", if the puzzle's `read_items` hook has made them */
+    size_t position;                /* of this item among the results, from 0 */
+    const json_t *item;             /* its object in "items"; NULL if the items come from a text */
+    int item_index;                 /* `position` if there is an `item`, and else TOP_LEVEL */
+    const json_t *file_items;       /* "items", if the puzzle's `read_items` hook has made them */
+    const struct item_table *table; /* if the items are the rows of a CSV table; see item_table.h */
     const struct shared_boards *shared_boards; /* see share_boards */
     const void *shared; /* what the puzzle's `read_shared` hook made for all the items */
 

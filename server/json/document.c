@@ -132,7 +132,9 @@ static json_t *run_jansson(parser *p, json_error_t *fault) {
         p->was_stopped = true;
         return NULL;
     }
-    return json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, fault);
+    /* A "meta" may hold whole numbers of any length. */
+    size_t numbers = p->hidden.found->meta_count > 0 ? JSON_DECODE_INT_AS_REAL : 0;
+    return json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | numbers, fault);
 }
 
 /* Finds the byte at which jansson failed, after it had been fed `bytes_read` bytes. */
@@ -180,4 +182,11 @@ json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *foun
                        has_nul ? "a string holds \\u0000" : fault.text);
     }
     return root;
+}
+
+bool is_json_document(pz_budget *budget, pz_text text) {
+    json_prescan found;
+    syntax_error error;
+    return prescan_json(budget, text, NULL, &found) && found.depth < MAX_JSON_DEPTH &&
+           found.values <= MAX_JSON_VALUES && parse_document(budget, text, &found, &error);
 }

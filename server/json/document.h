@@ -23,4 +23,7 @@ void init_json_parser(void);
 json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *found,
                        syntax_error *error);
 
+/* Whether a text is one JSON value. */
+bool is_json_document(pz_budget *budget, pz_text text);
+
 #endif

@@ -13,10 +13,11 @@ typedef struct {
     const char *end;
     const char *matrix_field;
     json_prescan *found;
-    buffer matrices, ids; /* lists of json_span */
-    size_t depth;         /* how many arrays and objects are open */
-    size_t items_depth;   /* the depth inside the array of items while that is open; else 0 */
-    pz_text last_string;  /* without its quotes, still escaped */
+    buffer matrices, ids, metas; /* lists of json_span */
+    const char *meta_start;      /* while an item's "meta" is open; else NULL */
+    size_t depth;                /* how many arrays and objects are open */
+    size_t items_depth;  /* the depth inside the array of items while that is open; else 0 */
+    pz_text last_string; /* without its quotes, still escaped */
 } scanner;
 
 /* `at` is just inside a string. Returns its closing quote; or the end of the text, if there is no
@@ -116,6 +117,8 @@ static const char *scan_member_value(scanner *s, const char *at) {
         s->items_depth = 2;
     } else if (is_in_item && key_is(s, "id")) {
         return scan_id(s, value);
+    } else if (is_in_item && key_is(s, "meta")) {
+        s->meta_start = value;
     } else if ((is_in_body || is_in_item) && s->matrix_field && key_is(s, s->matrix_field)) {
         return scan_possible_matrix(s, value);
     }
@@ -143,6 +146,18 @@ static const char *scan_string(scanner *s, const char *at) {
     return quote == s->end ? quote : quote + 1;
 }
 
+/* `at` is a comma or a closing bracket, which ends a "meta" if it belongs to the item itself. */
+static void end_meta(scanner *s, const char *at) {
+    if (s->meta_start && s->depth == s->items_depth + 1) {
+        while (at > s->meta_start && is_json_space(at[-1])) {
+            at--;
+        }
+        json_span span = {{s->meta_start, (size_t)(at - s->meta_start)}, .item = current_item(s)};
+        put_bytes(&s->metas, (const char *)&span, sizeof span);
+        s->meta_start = NULL;
+    }
+}
+
 static const char *scan_character(scanner *s, const char *at) {
     switch (*at) {
     case '"':
@@ -155,9 +170,11 @@ static const char *scan_character(scanner *s, const char *at) {
         note_depth(s, ++s->depth);
         return scan_element_start(s, at + 1);
     case ',':
+        end_meta(s, at);
         return scan_element_start(s, at + 1);
     case '}':
     case ']':
+        end_meta(s, at);
         if (s->depth == s->items_depth) {
             s->items_depth = 0;
         }
@@ -196,7 +213,8 @@ bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, jso
                  .matrix_field = matrix_field,
                  .found = found,
                  .matrices = {.budget = budget},
-                 .ids = {.budget = budget}};
+                 .ids = {.budget = budget},
+                 .metas = {.budget = budget}};
     const char *at = scan_body_start(&s, text.bytes);
     for (size_t steps = 1; at < s.end && is_within_limits(found); steps++) {
         at = scan_character(&s, at);
@@ -208,7 +226,10 @@ bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, jso
     found->matrix_count = s.matrices.size / sizeof(json_span);
     found->ids = (const json_span *)(void *)s.ids.bytes;
     found->id_count = s.ids.size / sizeof(json_span);
-    return !s.matrices.failed && !s.ids.failed && pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
+    found->metas = (const json_span *)(void *)s.metas.bytes;
+    found->meta_count = s.metas.size / sizeof(json_span);
+    return !s.matrices.failed && !s.metas.failed && !s.ids.failed &&
+           pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
 }
 
 static int compare_items(const void *item, const void *span) {
@@ -232,6 +253,11 @@ const json_span *matrix_of(const json_prescan *found, int item) {
 pz_text numeric_id_of(const json_prescan *found, int item) {
     const json_span *id = find_span(found->ids, found->id_count, item);
     return id ? id->text : (pz_text){"", 0};
+}
+
+pz_text meta_of(const json_prescan *found, int item) {
+    const json_span *meta = find_span(found->metas, found->meta_count, item);
+    return meta ? meta->text : (pz_text){"", 0};
 }
 
 double peek_number(pz_text text, const char *field) {

@@ -34,6 +34,9 @@ typedef struct {
     const json_span *matrices, *ids;
     size_t matrix_count, id_count;
 
+    const json_span *metas; /* the items' "meta", which jansson sees too */
+    size_t meta_count;
+
     size_t depth, objects, items;
     size_t values; /* the elements and members of all arrays and objects but the matrices */
 
@@ -57,6 +60,9 @@ const json_span *matrix_of(const json_prescan *found, int item);
 
 /* An item's "id" exactly as it was written, if it is a number; else an empty text. */
 pz_text numeric_id_of(const json_prescan *found, int item);
+
+/* An item's "meta" exactly as it was written; an empty text if it has none. */
+pz_text meta_of(const json_prescan *found, int item);
 
 /* Guesses the value of a numeric field without parsing: returns the number after the first key of
  * this name at any depth, or 0. It polls no budget, so it can find a request's time limit before

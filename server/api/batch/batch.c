@@ -5,6 +5,7 @@
 
 #include "api/answer.h"
 #include "api/batch/batch_item.h"
+#include "api/batch/item_table.h"
 #include "api/input/board_input.h"
 #include "api/input/field_names.h"
 #include "api/input/fields.h"
@@ -148,7 +149,7 @@ static bool read_options(call *c, item_list *items) {
 }
 
 static bool split_batch(call *c, item_list *items) {
-    if (!read_options(c, items)) {
+    if (!read_options(c, items) || !read_item_table(c)) {
         return false;
     }
     bool is_split = is_given(c, "items") ? split_array(c, items) : split_text(c, items);
@@ -163,12 +164,12 @@ static bool split_batch(call *c, item_list *items) {
     return !marks_duplicates || find_duplicates(c, items);
 }
 
-const operation BATCH = {
-    .method = "POST",
-    .name = "batch",
-    .fields =
-        (const char *const[]){"items", "operation", "batch_time_limit_ms", "include_interim", NULL},
-    .time_field = "batch_time_limit_ms",
-    .default_time_ms = DEFAULT_BATCH_TIME_MS,
-    .may_be_job = true,
-    .split = split_batch};
+const operation BATCH = {.method = "POST",
+                         .name = "batch",
+                         .fields =
+                             (const char *const[]){"items", "operation", "table", "meta_columns",
+                                                   "batch_time_limit_ms", "include_interim", NULL},
+                         .time_field = "batch_time_limit_ms",
+                         .default_time_ms = DEFAULT_BATCH_TIME_MS,
+                         .may_be_job = true,
+                         .split = split_batch};

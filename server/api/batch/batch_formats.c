@@ -2,6 +2,7 @@
 #include "api/batch/batch_formats.h"
 
 #include "api/answer.h"
+#include "api/batch/item_meta.h"
 #include "api/generator.h"
 #include "api/input/charset.h"
 #include "api/output/csv.h"
@@ -32,6 +33,7 @@ static void write_json_members(buffer *out, call *c, const answer *a) {
     if (!add_numeric_id(out, "id", c) && string_id_of(c)) {
         json_add_string(out, "id", string_id_of(c));
     }
+    add_meta_member(out, c);
     if (title_of(c).size > 0) {
         json_add_text(out, "title", title_of(c));
     }
@@ -85,6 +87,7 @@ static void write_text_item(buffer *out, call *c, const answer *a) {
 
 static void start_csv(buffer *out, const call *batch) {
     const operation *op = batch->operation;
+    size_t start = out->size;
     put(out, "item,id,title");
     if (op->is_search) {
         put(out, RESULT_CSV_COLUMNS);
@@ -92,7 +95,9 @@ static void start_csv(buffer *out, const call *batch) {
     }
     put(out, op->csv_columns ? op->csv_columns : "");
     put(out, op->identify ? ",duplicate_of" : "");
-    put(out, ",started,warnings,error\r\n");
+    put(out, ",started,warnings,error");
+    add_meta_columns(out, start, batch);
+    put(out, "\r\n");
 }
 
 static void add_id_cell(buffer *out, const call *c) {
@@ -143,6 +148,7 @@ static void write_csv_item(buffer *out, call *c, const answer *a) {
     csv_add_bool(out, !a->never_started);
     add_warnings_cell(out, c);
     csv_add_string(out, a->is_failed ? problem_detail(problem_of(c)) : NULL);
+    add_meta_cells(out, c);
     put(out, "\r\n");
 }
 

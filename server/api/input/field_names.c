@@ -11,7 +11,11 @@ enum { NAME_LISTS = 6, MAX_UNKNOWN = 20 };
 
 static const char *const SHARED_FIELDS[] = {"include_path", "time_limit_ms", "memory_limit_mb",
                                             "strict", NULL};
-static const char *const ITEM_FIELDS[] = {"id", NULL};
+static const char *const ITEM_FIELDS[] = {"id", "meta", NULL};
+
+/* What `generate` says of a puzzle may stay in its item, which is then known by its "generator". */
+static const char *const GENERATED_LABELS[] = {
+    "generator", "seed", "cost", "canonical_id", "difficulty", "moves", "pushes", "score", NULL};
 
 typedef struct {
     const char *const *lists[NAME_LISTS];
@@ -112,22 +116,48 @@ static void check_query(call *c, const known_names *names) {
     }
 }
 
-bool check_field_names(call *c) {
+static void list_names(const call *c, bool is_item, known_names *names) {
     const operation *op = c->operation;
     const operation *outer = c->request->route.operation; /* differs from `op` in a batch */
     const char *const *outer_fields = outer == op ? NULL : outer->fields;
-    const char *const solution_fields[] = {
-        "solution", "on_illegal", op->takes_solution && c->puzzle->read_path ? "path" : NULL, NULL};
+    static const char *const WITH_PATH[] = {"solution", "on_illegal", "path", NULL};
+    static const char *const WITHOUT_PATH[] = {"solution", "on_illegal", NULL};
+    const char *const *solution_fields = c->puzzle->read_path ? WITH_PATH : WITHOUT_PATH;
     const char *const *generator_fields = is_generate(op) ? c->puzzle->generator->fields : NULL;
-    known_names names = {{op->has_only_own_fields ? generator_fields : c->puzzle->fields,
-                          op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
-                          c->item ? ITEM_FIELDS : outer_fields,
-                          op->takes_solution ? solution_fields : NULL,
-                          op == &VERIFY || op == &GRADE ? c->puzzle->replay_fields : NULL}};
+    *names = (known_names){{op->has_only_own_fields ? generator_fields : c->puzzle->fields,
+                            op->has_only_own_fields ? NULL : SHARED_FIELDS, op->fields,
+                            is_item ? ITEM_FIELDS : outer_fields,
+                            op->takes_solution ? solution_fields : NULL,
+                            op == &VERIFY || op == &GRADE ? c->puzzle->replay_fields : NULL}};
+}
+
+const char *item_field_named(const call *c, const char *name, size_t most_edits) {
+    enum { SHORTEST_MISSPELT = 5 };
+    known_names names;
+    list_names(c, true, &names);
+    for (size_t list = 0; list < NAME_LISTS; list++) {
+        for (const char *const *known = names.lists[list]; known && *known; known++) {
+            if (strcmp(name, *known) == 0 ||
+                (most_edits > 0 && strlen(*known) >= SHORTEST_MISSPELT &&
+                 edit_distance(name, *known) <= most_edits)) {
+                return *known;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool check_field_names(call *c) {
+    known_names names;
+    list_names(c, c->item != NULL, &names);
+    known_names labels = {
+        .lists = {json_object_get(c->item, "generator") ? GENERATED_LABELS : NULL}};
     json_t *object = (json_t *)(c->item ? c->item : c->root);
     for (void *at = json_object_iter(object); at && c->problem.report.errors.count < MAX_UNKNOWN;
          at = json_object_iter_next(object, at)) {
-        check_name(c, &names, json_object_iter_key(at));
+        if (!is_known(&labels, json_object_iter_key(at))) {
+            check_name(c, &names, json_object_iter_key(at));
+        }
     }
     if (!c->item) {
         check_query(c, &names);

@@ -100,9 +100,18 @@ bool read_truth(const char *text, bool *value) {
     return yes || no;
 }
 
+/* The field where it could only be sent as text: in a query string or a CSV table. Else NULL. */
+static const char *untyped_value(const call *c, const char *name) {
+    const json_t *json = field_in_json(c, name);
+    if (!json) {
+        return field_in_query(c, name);
+    }
+    return c->table ? json_string_value(json) : NULL;
+}
+
 bool get_bool(call *c, const char *name, bool *value) {
     const json_t *json = field_in_json(c, name);
-    const char *text = json ? NULL : field_in_query(c, name);
+    const char *text = untyped_value(c, name);
     if (json_is_boolean(json)) {
         *value = json_is_true(json);
         return true;
@@ -116,12 +125,13 @@ static bool is_whole(double number) {
 }
 
 static bool read_number(const call *c, const char *name, double *number) {
-    const json_t *json = field_in_json(c, name);
-    if (json) {
+    const char *untyped = untyped_value(c, name);
+    if (!untyped) {
+        const json_t *json = field_in_json(c, name);
         *number = json_number_value(json);
         return json_is_number(json);
     }
-    pz_text text = pz_text_of(field_in_query(c, name));
+    pz_text text = pz_text_of(untyped);
     return text.size > 0 && pz_text_number(text, '.', number) == text.size;
 }
 

@@ -105,8 +105,9 @@ static bool is_json(const char *first, const char *end) {
 
 static bool refuse_syntax(call *c, const syntax_error *error) {
     pz_pos at = text_position_of(c->text, error->at);
+    at.col -= c->root_is_items && at.row == 0 && at.col > 0; /* the bracket that was put first */
     const char *end = c->text.bytes + c->text.size;
-    bool is_board = !is_json(skip_json_space(c->text.bytes, end), end);
+    bool is_board = !c->root_is_items && !is_json(skip_json_space(c->text.bytes, end), end);
     bool is_comment = error->at < end && *error->at == '/';
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
                   at.row + 1, at.col + 1, is_comment ? "JSON has no comments" : error->message,
@@ -142,7 +143,7 @@ static bool take_bare_array(call *c) {
     return c->root_is_items || may_hold_boards;
 }
 
-static bool read_json(call *c) {
+static bool parse_json(call *c) {
     if (!prescan_json(c->budget, c->text, c->puzzle->matrix_field, &c->prescan) ||
         !check_json_limits(c)) {
         return false;
@@ -154,6 +155,61 @@ static bool read_json(call *c) {
         return error.at && refuse_syntax(c, &error);
     }
     c->absent_fields = absent_field_bits(root);
+    return true;
+}
+
+bool read_json_items(call *c, pz_text array) {
+    c->text = array;
+    c->root_is_items = true;
+    c->bare_field = c->puzzle->board_field;
+    return parse_json(c);
+}
+
+/* Whether the first line ends an object and the next begins one, as in no single JSON document. */
+static bool is_json_lines(const char *first, const char *end) {
+    const char *line_end = *first == '{' ? memchr(first, '\n', (size_t)(end - first)) : NULL;
+    const char *next = line_end ? skip_json_space(line_end, end) : end;
+    while (next < end && is_json_space(line_end[-1])) {
+        line_end--;
+    }
+    return next < end && *next == '{' && line_end[-1] == '}';
+}
+
+/* Makes an array of a text's objects, each on the line where it was, so errors have true places. */
+static bool read_as_items(call *c, bool has_one_a_line) {
+    buffer array = {.budget = c->budget};
+    const char *end = c->text.bytes + c->text.size;
+    put_char(&array, '[');
+    for (const char *at = c->text.bytes; at < end && pz_budget_spend(c->budget, 64);) {
+        const char *first = skip_json_space(at, end);
+        const char *stop = has_one_a_line ? memchr(first, '\n', (size_t)(end - first)) : NULL;
+        stop = stop ? stop : end;
+        put_bytes(&array, at, (size_t)(stop - at));
+        bool is_last = skip_json_space(stop, end) == end;
+        put_char(&array, is_last ? ']' : ',');
+        at = is_last ? end : stop;
+    }
+    return !array.failed && pz_budget_stopped_by(c->budget) == PZ_NOT_STOPPED &&
+           read_json_items(c, buffer_text(&array));
+}
+
+/* JSON Lines of one line look like a request, but for the fields that only an item has. */
+static bool is_lone_item(const json_t *root) {
+    return !json_object_get(root, "items") &&
+           (json_object_get(root, "id") || json_object_get(root, "meta") ||
+            json_object_get(root, "generator"));
+}
+
+static bool read_json(call *c, const char *first) {
+    if (c->operation->split && is_json_lines(first, c->text.bytes + c->text.size)) {
+        return read_as_items(c, true);
+    }
+    if (!parse_json(c)) {
+        return false;
+    }
+    if (c->operation->split && is_lone_item(c->root)) {
+        return read_as_items(c, false);
+    }
     return json_is_object(c->root) || (json_is_array(c->root) && take_bare_array(c)) ||
            refuse(c, INVALID_REQUEST, NULL, "The JSON must be an object, such as %s.",
                   c->puzzle->example);
@@ -193,7 +249,7 @@ static bool read_body(call *c) {
     } else if (c->puzzle->is_json_file && c->puzzle->is_json_file(c->text)) {
         return true;
     } else if (is_json(first, end) || request->body_type == SENT_AS_JSON) {
-        return read_json(c);
+        return read_json(c, first);
     }
     return true;
 }
