@@ -172,8 +172,6 @@ static void write_game(buffer *out, const call *c) {
 /* ---- The descriptor ---- */
 
 static const move_error MOVE_ERRORS[] = {
-    {"not_a_move", "It is none of the letters l, u, r, d and x."},
-    {"no_action", "The game has no action key, since it says noaction."},
     {"already_won", "The level has already been won."},
     {"endless_turn", "Its turn never ends: the again turns repeat, or pass their limit."},
     {0}};
