@@ -17,6 +17,7 @@ EXAMPLES = [example for page in PAGES
 def test_an_example_works(server, tmp_path, command, shown):
     (tmp_path / "levels.sok").write_text("#####\n#@$.#\n#####\n")
     (tmp_path / "grid.csv.gz").write_bytes(gzip.compress(b"1,1,1,1,1,1,1\n" * 5))
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     command = command.replace("localhost:8080", f"127.0.0.1:{server.port}")
     command = command.replace("curl ", "curl --fail --noproxy '*' ")
     output = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", command], text=True, cwd=tmp_path)
