@@ -2173,6 +2173,40 @@ paths:
         "200": {$ref: "#/components/responses/Picture"}
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unavailable"}
+  /v1/puzzlescript/generate:
+    post:
+      operationId: generatePuzzlescript
+      tags: [puzzlescript]
+      summary: Shuffle a level into new ones
+      parameters:
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Level"
+        - $ref: "#/components/parameters/Movable"
+        - $ref: "#/components/parameters/Seed"
+        - $ref: "#/components/parameters/Count"
+        - $ref: "#/components/parameters/MinCost"
+        - $ref: "#/components/parameters/MaxCost"
+        - $ref: "#/components/parameters/TimeLimit"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Charset"
+        - $ref: "#/components/parameters/Part"
+        - $ref: "#/components/parameters/Async"
+        - $ref: "#/components/parameters/Prefer"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string}
+            example: *game
+          application/json:
+            schema: {$ref: "#/components/schemas/PuzzlescriptGenerateRequest"}
+            example: {game: *game, level: [P.B...B], movable: [player, bean], seed: 7, min_cost: 6}
+      responses:
+        "200": {$ref: "#/components/responses/Generated"}
+        "202": {$ref: "#/components/responses/Accepted"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unavailable"}
 
   /v1/jobs:
     get:
@@ -2521,6 +2555,7 @@ components:
     Path: {name: path, in: query, schema: {type: string}, example: "0,0;2,3"}
     PuzzlescriptObjective: {name: objective, in: query, schema: {type: string, enum: [moves, any]}}
     Level: {name: level, in: query, schema: {type: string}, description: "Rows, with line breaks between."}
+    Movable: {name: movable, in: query, schema: {type: string}, description: "Names, with commas between."}
     IncludePlayback: {name: include_playback, in: query, schema: {type: boolean}}
     Table: {name: table, in: query, schema: {type: string, enum: [auto, items, board]}}
     MetaColumns: {name: meta_columns, in: query, schema: {type: string}}
@@ -3452,6 +3487,17 @@ components:
           maxItems: 100000
           items:
             allOf: [{$ref: "#/components/schemas/PuzzlescriptItemFields"}, {$ref: "#/components/schemas/ItemOptions"}]
+    PuzzlescriptGenerateRequest:
+      description: The level that is picked is the template.
+      type: object
+      allOf: [{$ref: "#/components/schemas/PuzzlescriptLevelChoice"}, {$ref: "#/components/schemas/GenerateOptions"}]
+      required: [game]
+      properties:
+        game: {type: string}
+        movable:
+          description: The names of the objects to shuffle. By default they are the player, and those that a rule gives a direction.
+          type: [array, string, "null"]
+          items: {type: string}
     PuzzlescriptBoard:
       type: object
       required: [kinds, cells]
@@ -3752,7 +3798,7 @@ components:
       type: object
       required: [cost, seed, generator, canonical_id]
       properties:
-        level: {type: array, items: {type: string}, description: Sokoban's rows of xsb.}
+        level: {type: array, items: {type: string}, description: "Sokoban's rows of xsb, or rows in a PuzzleScript game's legend."}
         map: {type: array, items: {type: string}, description: Pac-Man's rows.}
         board: {type: array, items: {type: array, items: {type: integer}}, description: "The tiles, for the default goal."}
         grid: {type: array, items: {type: array, items: {type: integer}}, description: "Costs from 1 to 9, and 0 for a wall."}
@@ -3852,7 +3898,7 @@ components:
               description: >-
                 `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`, `not_beside_blank`,
                 `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`; for PuzzleScript,
-                `no_action`, `already_won` or `endless_turn`.
+                `already_won` or `endless_turn`.
               type: string
             detail: {type: string}
     Grade:
