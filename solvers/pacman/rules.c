@@ -1,5 +1,7 @@
-/* The rules of Pac-Man, as a game. They share no code with the search. */
-#include "pacman/pacman_map.h"
+/* The rules of Pac-Man, as a game. Their moves share no code with the searches. */
+#include <math.h>
+
+#include "pacman/costs_to_go.h"
 #include "play/replay.h"
 #include "play/symmetry.h"
 
@@ -88,6 +90,26 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return pz_pacman_solve(budget, &map);
 }
 
+static bool bound_costs_to_go(pz_budget *budget, const pz_game *game, const void *const *positions,
+                              size_t count, pz_bounds *bounds) {
+    enum { FEW_POSITIONS = 6 }; /* one and those after it: a solve for each is quicker */
+    if (count <= FEW_POSITIONS) {
+        return true;
+    }
+    pz_arena scratch = pz_arena_open(budget);
+    pz_pacman_times times;
+    bool is_done = pz_pacman_times_to_bean(&scratch, game->puzzle, &times);
+    for (size_t i = 0; is_done && i < count; i++) {
+        const pacman_position *at = positions[i];
+        uint32_t time = (at->stage == QUICK ? times.quick : times.slow)[at->cell];
+        if (at->stage != FED) {
+            bounds[i].lower = bounds[i].upper = time == NO_WAY_TO_BEAN ? INFINITY : (double)time;
+        }
+    }
+    pz_arena_close(&scratch);
+    return is_done;
+}
+
 static double value_at(const void *context, pz_pos cell, unsigned symmetry) {
     (void)symmetry;
     const pz_pacman_map *map = context;
@@ -116,7 +138,8 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .write_position = write_position,
                                .read_position = read_position,
                                .canonical_form = canonical_form,
-                               .solve = solve};
+                               .solve = solve,
+                               .bound_costs_to_go = bound_costs_to_go};
 
 pz_game pz_pacman_as_game(const pz_pacman_map *map) {
     return (pz_game){&RULES, map, NULL, sizeof(pacman_position), 2 * (size_t)DIRECTIONS};

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 import bulk
+import grading
 import grids
 import library
 import permutations
@@ -25,6 +26,8 @@ SECTIONS = {
     "large-requests": grids.large_requests,
     "npy-requests": grids.npy_requests,
     "generate-many": bulk.generate,
+    "grade-grid": grading.grid,
+    "grade-tiles": grading.tiles,
 }
 SECTIONS_WITH_DATA = {
     "moving-ai": grids.moving_ai,
@@ -41,6 +44,7 @@ SECTIONS_WITH_DATA = {
     "puzzlescript-engines": puzzlescript.engines_agree,
     "quick-pass": bulk.quick_pass,
     "verify-many": bulk.verify,
+    "grade-boxoban": grading.boxoban,
     "index-items": bulk.index_items,
     "repeat": bulk.repeat,
 }
