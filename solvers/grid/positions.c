@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
+#include "play/canonical_board.h"
 #include "play/replay.h"
-#include "play/symmetry.h"
 
 enum { LONGEST_TEXT = PZ_GRID_MAX_STOPS + 64, LIMIT_DIGITS = 16 };
 

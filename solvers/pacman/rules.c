@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "pacman/costs_to_go.h"
+#include "play/canonical_board.h"
 #include "play/replay.h"
-#include "play/symmetry.h"
 
 /* As text, a position is "row,col,stage". */
 typedef enum { SLOW, QUICK, FED } pacman_stage;

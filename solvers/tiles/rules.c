@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "core/frame.h"
+#include "play/canonical_board.h"
 #include "play/replay.h"
-#include "play/symmetry.h"
 #include "tiles/tile_board.h"
 
 static void set_start(const pz_game *game, void *position) {

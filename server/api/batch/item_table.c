@@ -129,13 +129,21 @@ static bool is_whole_board(pz_text cell) {
            (has_sign || blanks >= FEWEST_BLANKS);
 }
 
+/* Whether the query string gives the board, or names one that is stored. */
+static bool has_board_elsewhere(const call *c) {
+    call trial = *c;
+    buffer stored = {.budget = c->budget};
+    return is_given(c, c->puzzle->board_field) ||
+           (c->puzzle->list_objects && c->request->service->objects &&
+            c->puzzle->list_objects(&trial, &stored) && stored.size > 0);
+}
+
 /* TABLE_AUTO if the text has both readings. */
 static table_reading reading_of(table_reader *r) {
     const header *h = &r->header;
     if (h->board_column == NO_COLUMN) {
-        bool has_board =
-            is_given(r->call, r->call->puzzle->board_field) || is_given(r->call, "map_id");
-        return has_board && h->fields > 0 ? TABLE_ITEMS : TABLE_BOARD;
+        return h->fields > 2 || (h->fields > 0 && has_board_elsewhere(r->call)) ? TABLE_ITEMS
+                                                                                : TABLE_BOARD;
     }
     if (h->fields > 1) {
         return TABLE_ITEMS;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "play/symmetry.h"
+#include "play/canonical_board.h"
 #include "puzzled/sokoban_analysis.h"
 #include "sokoban/level/level.h"
 

@@ -1,7 +1,7 @@
 /* Finds a board's canonical form: a heading with its size and its marked cells, and then its
  * values. The headings nearly always decide between two symmetries, so a large board is read only
  * once. */
-#include "play/symmetry.h"
+#include "play/canonical_board.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The eight rotations and mirror images of a board, and the canonical form that they give it. */
-#ifndef PZ_PLAY_SYMMETRY_H
-#define PZ_PLAY_SYMMETRY_H
+#ifndef PZ_PLAY_CANONICAL_BOARD_H
+#define PZ_PLAY_CANONICAL_BOARD_H
 
 #include "puzzled/game.h"
 
