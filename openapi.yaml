@@ -117,8 +117,10 @@ paths:
             example: "; First\n#####\n#@$.#\n#####\n\n; Second\n######\n#@$ .#\n######\n"
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"level\": \"#####\\n#@$.#\\n#####\", \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "level,author\n\"#####\n#@$.#\n#####\",Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -547,8 +549,10 @@ paths:
             example: {grid: ["191"], start: [0, 0], items: [{goal: [0, 2]}, {goal: [0, 1]}]}
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"grid\": \"S.#\\n..G\", \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "grid,author\n\"S.#\n..G\",Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1092,8 +1096,10 @@ paths:
             example: "2 2\nXP\nB.\n3 2\nXP\n.S\nB.\n"
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"map\": \"XP\\n.S\\nB.\", \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "map,author\n\"XP\n.S\nB.\",Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1369,8 +1375,10 @@ paths:
             example: "*WWBB WWBB*\nW*B B*W\n"
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"start\": \"*WWBB\", \"goal\": \"WWBB*\", \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "start,goal,author\n*WWBB,WWBB*,Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1655,8 +1663,10 @@ paths:
             example: "1 2 3 4 0 6 7 5 8\n1 2 3 4 5 6 7 0 8\n"
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"board\": \"1 2\\n0 3\", \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "board,author\n\"1 2\n0 3\",Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
@@ -1964,8 +1974,10 @@ paths:
             example: {game: *game, items: [{index: 1}, {level: [P.B]}]}
           application/x-ndjson:
             schema: {$ref: "#/components/schemas/ItemLines"}
+            example: "{\"id\": 1, \"game\": \"objects\\n\\nBackground .\\nwhite\\n\\nPlayer P\\nblue\\n\\nBean B\\nred\\n\\nlegend\\nsounds\\ncollisionlayers\\nBackground\\nBean\\nPlayer\\n\\nrules\\nlate [ Player Bean ] -> [ Player ]\\n\\nwinconditions\\nno Bean\\n\\nlevels\\nB.PB\\n\", \"index\": 1, \"meta\": {\"author\": \"Ann\"}}\n"
           text/csv:
             schema: {$ref: "#/components/schemas/ItemTable"}
+            example: "game,index,author\n\"objects\n\nBackground .\nwhite\n\nPlayer P\nblue\n\nBean B\nred\n\nlegend\nsounds\ncollisionlayers\nBackground\nBean\nPlayer\n\nrules\nlate [ Player Bean ] -> [ Player ]\n\nwinconditions\nno Bean\n\nlevels\nB.PB\n\",1,Ann\n"
       responses:
         "200": {$ref: "#/components/responses/Batch"}
         "202": {$ref: "#/components/responses/Accepted"}
