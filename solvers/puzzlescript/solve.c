@@ -1,5 +1,5 @@
-/* Solves a level: breadth-first search for the proof, with a best-first search beside it until
- * there is a solution, and a search for short cuts after that.
+/* Solves a level: breadth-first search for the proof, and beside it searches that find a
+ * solution sooner, and then shorter ones.
  *
  * The searches run on the fastest engine that is right for the level. The first choice leaves out
  * what can't affect a win. If that engine gives up, or its solution does not replay, they start
@@ -14,7 +14,7 @@
 static const char KEYS[] = "lurdx";
 
 /* In steps. Most proofs are over before a second search would have paid for itself. */
-enum { FINDER_DELAY = 1000000, SHORTENING_DELAY = 2000000 };
+enum { FINDER_DELAY = 1000000 };
 
 enum { REPLAY_OVERTIME_MS = 250 };
 
@@ -24,6 +24,7 @@ typedef struct {
     pz_game game;
     const uint64_t *position;
     pz_puzzlescript_options options;
+    bool has_endless_turn; /* the search has met one */
 } request;
 
 static char *write_keys(pz_arena *arena, const void *puzzle, const pz_move_list *moves) {
@@ -72,12 +73,13 @@ static void start_from(pz_incumbent *best, const char *solution) {
 
 static void run_searches(pz_batched_search *search) {
     bool wants_any = search->best->accepts_any;
+    int64_t delay = wants_any ? FINDER_DELAY / 4 : FINDER_DELAY;
     const pz_engine engines[] = {
-        pz_breadth_first_engine((pz_schedule){FINDING | PROVING, .share = wants_any ? 4 : 16}),
-        pz_best_first_engine((pz_schedule){FINDING, .share = wants_any ? 12 : 2,
-                                           .delay = wants_any ? FINDER_DELAY / 8 : FINDER_DELAY}),
-        pz_shortening_engine((pz_schedule){PROVING, .share = 1, .delay = SHORTENING_DELAY,
-                                           .options = RESTARTS | DECAYS}),
+        pz_breadth_first_engine((pz_schedule){FINDING | PROVING, .share = wants_any ? 1 : 24}),
+        pz_best_first_engine((pz_schedule){FINDING, .share = 2, .delay = delay}),
+        pz_beam_engine((pz_schedule){FINDING | PROVING, .share = 1, .delay = 4 * delay}),
+        pz_shortening_engine(
+            (pz_schedule){PROVING, .share = 1, .delay = 2 * delay, .options = RESTARTS | DECAYS}),
     };
     pz_run_portfolio(
         &(pz_portfolio){engines, sizeof engines / sizeof *engines, .own = {search, search->best}});
@@ -102,7 +104,7 @@ static const ps_fast_engine *open_fast_engine(const request *r, pz_arena *arena,
 }
 
 /* Returns false if the engine gave up. */
-static bool search(const request *r, pz_incumbent *best, bool reduces) {
+static bool search(request *r, pz_incumbent *best, bool reduces) {
     pz_arena arena = pz_arena_open(r->budget);
     pz_batched_search search = {.best = best};
     const ps_fast_engine *fast = open_fast_engine(r, &arena, reduces, &search);
@@ -114,16 +116,23 @@ static bool search(const request *r, pz_incumbent *best, bool reduces) {
     if (search.state) {
         run_searches(&search);
     }
+    r->has_endless_turn = fast && fast->has_endless_turn;
     bool has_given_up = fast && fast->has_given_up && !pz_is_decided(best);
     pz_arena_close(&arena);
     return !has_given_up;
 }
 
+static pz_result unsolvable(const request *r) {
+    return pz_unsolvable(r->budget, "exhausted",
+                         r->has_endless_turn
+                             ? "No sequence of key presses wins the level. Some presses start "
+                               "`again` turns that never end, and so are not legal."
+                             : "No sequence of key presses wins the level.");
+}
+
 static pz_result result_of(const request *r, const pz_incumbent *best) {
     if (best->cost == NO_SOLUTION) {
-        return pz_is_proven(best) ? pz_unsolvable(r->budget, "exhausted",
-                                                  "No sequence of key presses wins the level.")
-                                  : pz_stopped(r->budget);
+        return pz_is_proven(best) ? unsolvable(r) : pz_stopped(r->budget);
     }
     pz_result result = pz_result_of(best);
     if (!result.solution) {
@@ -134,7 +143,7 @@ static pz_result result_of(const request *r, const pz_incumbent *best) {
 }
 
 /* Returns false if the result is not to be used, since what was left out turned out to matter. */
-static bool try_to_solve(const request *r, bool reduces, pz_result *result) {
+static bool try_to_solve(request *r, bool reduces, pz_result *result) {
     bool has_time = pz_begin_search(r->budget);
     pz_arena scratch = pz_arena_open(r->budget);
     pz_incumbent best = pz_no_incumbent(&scratch, write_keys, NULL);
@@ -159,7 +168,7 @@ pz_result pz_puzzlescript_solve(pz_budget *budget, const pz_puzzlescript_level *
                                 const void *position, const pz_puzzlescript_options *options) {
     request r = {budget, level, pz_puzzlescript_as_game(level, NULL),
                  position ? position : level->start,
-                 options ? *options : (pz_puzzlescript_options){0}};
+                 .options = options ? *options : (pz_puzzlescript_options){0}};
     if (level->game->summary.chance_line) {
         return pz_invalid("depends_on_chance",
                           "The game depends on chance or real time, so it has no sure solution.");

@@ -31,12 +31,12 @@ static void *copy_of(pz_arena *arena, const void *bytes, size_t size) {
     return size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
-static void add_plane(const comparison *c, const uint64_t *position, size_t plane, size_t first) {
+static void add_plane(const comparison *c, const uint64_t *position, size_t object, size_t plane) {
     size_t words = ps_plane_words(c->level);
     for (size_t word = 0; word < words; word++) {
-        uint64_t bits = position[PS_FIRST_PLANE_WORD + plane * words + word];
+        uint64_t bits = position[PS_FIRST_PLANE_WORD + object * words + word];
         for (; bits; bits &= bits - 1) {
-            add_bit(c->places, first + word * 64 + lowest_bit(bits));
+            add_bit(c->places, plane + word * 64 + lowest_bit(bits));
         }
     }
 }

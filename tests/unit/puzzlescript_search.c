@@ -1,4 +1,5 @@
 /* The fast PuzzleScript engine against the plain one, and the searches against a plain one. */
+#include "core/direction.h"
 #include "core/state_table.h"
 #include "engine_agreement.h"
 #include "lender.h"
@@ -80,14 +81,19 @@ static int cost_of(pz_result result) {
     return result.status == PZ_UNSOLVABLE ? UNSOLVABLE : (int)result.cost;
 }
 
-/* The cost that one engine reaches alone, on the plain rules. */
-static int cost_by_engine(const pz_puzzlescript_level *level, const void *start, pz_engine engine) {
+/* Runs one engine alone, on the plain rules. */
+static void run_engine(const pz_puzzlescript_level *level, const void *start, pz_engine engine,
+                       pz_incumbent *best) {
     pz_game game = pz_puzzlescript_as_game(level, NULL);
     pz_game_start from = {&game, start};
-    pz_incumbent best = pz_no_incumbent(&budget->kept, NULL, NULL);
-    pz_batched_search search = {pz_game_expander(&from), .best = &best};
+    pz_batched_search search = {pz_game_expander(&from), .best = best};
     search.state = search.expander.open(&from, &budget->kept);
-    pz_run_portfolio(&(pz_portfolio){&engine, 1, .own = {&search, &best}});
+    pz_run_portfolio(&(pz_portfolio){&engine, 1, .own = {&search, best}});
+}
+
+static int cost_by_engine(const pz_puzzlescript_level *level, const void *start, pz_engine engine) {
+    pz_incumbent best = pz_no_incumbent(&budget->kept, NULL, NULL);
+    run_engine(level, start, engine, &best);
     if (best.cost == NO_SOLUTION) {
         return pz_is_proven(&best) ? UNSOLVABLE : TOO_LARGE;
     }
@@ -192,6 +198,16 @@ START_TEST(proofs_hold_where_they_could_go_wrong) {
 }
 END_TEST
 
+START_TEST(an_endless_turn_is_named_in_the_reason) {
+    const char *to_and_fro =
+        "right [ stationary Crate | Player ] -> [ left Crate | Player ] again\n"
+        "right [ stationary Crate | | Player ] -> [ right Crate | | Player ] again\n";
+    pz_result result = solve(to_and_fro, "t#.*p#", (pz_puzzlescript_options){0});
+    ck_assert_int_eq(result.status, PZ_UNSOLVABLE);
+    ck_assert_ptr_nonnull(strstr(result.reason.detail, "never end"));
+}
+END_TEST
+
 START_TEST(the_engines_agree_on_full_batches) {
     pz_puzzlescript_level level = level_with(PUSH, FIELD);
     agreement_trial trial = {true, 128U << _i, MAX_BATCH, .presses = 7};
@@ -228,6 +244,17 @@ START_TEST(a_known_solution_is_improved_or_refused) {
     ck_assert_str_eq(result.solution, "rlrr");
     result = solve(PUSH, "p.*t", (pz_puzzlescript_options){.solution = "rl"});
     ck_assert_int_eq(result.status, PZ_INVALID);
+}
+END_TEST
+
+START_TEST(each_improver_shortens_a_solution) {
+    static const uint8_t ROUNDABOUT[] = {DOWN, RIGHT, RIGHT, UP, RIGHT, RIGHT};
+    pz_puzzlescript_level level = level_with(PUSH, "p..*.t\n......");
+    pz_incumbent best = pz_no_incumbent(&budget->kept, NULL, NULL);
+    pz_offer_solution(&best, ROUNDABOUT, sizeof ROUNDABOUT, sizeof ROUNDABOUT);
+    pz_schedule once = {PROVING, .share = 1};
+    run_engine(&level, level.start, _i ? pz_beam_engine(once) : pz_shortening_engine(once), &best);
+    ck_assert_int_eq(best.cost, 4);
 }
 END_TEST
 
@@ -291,6 +318,8 @@ void add_puzzlescript_search_tests(TCase *tests) {
     tcase_add_loop_test(tests, costs_and_unsolvable_agree_with_a_plain_search, 0, 2);
     tcase_add_loop_test(tests, proofs_hold_where_they_could_go_wrong, 0, COUNT(TRAPS));
     tcase_add_test(tests, a_limit_leaves_a_solution_and_a_bound_that_repeat);
+    tcase_add_test(tests, an_endless_turn_is_named_in_the_reason);
+    tcase_add_loop_test(tests, each_improver_shortens_a_solution, 0, 2);
     tcase_add_test(tests, a_known_solution_is_improved_or_refused);
     tcase_add_test(tests, any_memory_limit_gives_a_true_result);
 }

@@ -1,5 +1,7 @@
 #include "random_game.h"
 
+#include "puzzlescript/program.h"
+
 #define PICK(w, words) ((words)[random_between((w)->random, 0, COUNT(words) - 1)])
 
 typedef struct {
@@ -111,6 +113,7 @@ static void add_group(writer *w, bool is_late) {
     }
     for (bool is_first = true; is_first || chance(w, 20); is_first = false) {
         add(w, is_first ? "" : "+");
+        maybe_add(w, is_first ? 6 : 0, "random");
         add(w, is_late ? "late" : "");
         maybe_add(w, is_late ? 0 : 10, "rigid");
         maybe_add(w, 35, PICK(w, DIRECTIONS));
@@ -184,6 +187,7 @@ void make_random_game(random_game *game, pz_random *random, int longest_side) {
         const pz_puzzlescript *compiled =
             pz_puzzlescript_compile(budget, pz_text_of(game->text), &report);
         if (compiled && pz_puzzlescript_pick_level(budget, compiled, 1, &game->level, &report)) {
+            ((pz_puzzlescript *)compiled)->summary.chance_line = 0;
             return;
         }
         report = (pz_report){0};

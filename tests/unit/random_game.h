@@ -11,7 +11,8 @@ typedef struct {
 } random_game;
 
 /* Makes games until one compiles, under `budget`. Its level has at most `longest_side` cells a
- * side, and any feature of the language may be in its rules, except chance. */
+ * side, and any feature of the language may be in its rules. Chance takes its first choice, as
+ * where it only decorates. */
 void make_random_game(random_game *game, pz_random *random, int longest_side);
 
 #endif

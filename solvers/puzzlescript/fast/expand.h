@@ -123,6 +123,9 @@ static inline void make_run(expansion *e, size_t run, pz_detail detail) {
         used |= keys.of_key[first + i];
     }
     press_result result = play_press(b, &keys, used);
+    if (any(result.endless) && !b->engine->has_endless_turn) {
+        b->engine->has_endless_turn = true;
+    }
     if (any(result.won)) {
         note_winner(e, run, result.won);
     } else if (detail != ONLY_WINS) {

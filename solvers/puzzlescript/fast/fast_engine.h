@@ -31,6 +31,8 @@ typedef struct {
     /* A turn was met that what the plan leaves out may affect. The engine then expands nothing
      * more, but all that it gave before was right. */
     atomic_bool has_given_up;
+
+    atomic_bool has_endless_turn; /* one has been met */
 } ps_fast_engine;
 
 /* Sets up an engine, all in `arena`, and an expander on it, with at most `most_lanes` lanes if the

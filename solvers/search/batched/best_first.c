@@ -11,8 +11,6 @@
 enum { BY_ESTIMATE, NOVEL_BY_ESTIMATE, NOVEL_BY_DEPTH, OPEN_LISTS };
 
 enum {
-    UNMET_WEIGHT = 4,    /* a goal that is unmet counts as this much distance */
-    MAX_PRIORITY = 4095, /* greater ones are taken to be this */
     NOVELTY_WORDS = 16,  /* a longer key is folded */
     NOVELTY_TABLES = 32, /* counts of unmet goals share them in rotation */
     SMALLEST_BATCH = 32,
@@ -64,8 +62,7 @@ static bool is_novel(best_first *search, pz_key key, pz_key parent, size_t unmet
 }
 
 static bool push(best_first *search, int list, size_t priority, uint32_t id) {
-    return bucket_queue_push(search->arena, &search->open[list],
-                             priority < MAX_PRIORITY ? priority : MAX_PRIORITY, id);
+    return bucket_queue_push(search->arena, &search->open[list], priority, id);
 }
 
 /* A record's note is its depth. */
@@ -74,7 +71,7 @@ static bool open_position(best_first *search, uint32_t id, pz_estimate estimate)
     key_link *link = link_of(store, id);
     uint16_t parent_depth = link_of(store, link->parent)->note;
     link->note = parent_depth < MAX_PRIORITY ? parent_depth + 1 : parent_depth;
-    size_t priority = (size_t)estimate.unmet * UNMET_WEIGHT + estimate.distance;
+    size_t priority = priority_of(estimate);
     return push(search, BY_ESTIMATE, priority, id) &&
            (!is_novel(search, key_of(store, id), key_of(store, link->parent), estimate.unmet) ||
             (push(search, NOVEL_BY_ESTIMATE, priority, id) &&

@@ -14,6 +14,9 @@ pz_engine pz_breadth_first_engine(pz_schedule schedule);
  * length, or proves that there is none. */
 pz_engine pz_best_first_engine(pz_schedule schedule);
 
+/* Beam searches of growing width, which find short solutions and prove nothing. */
+pz_engine pz_beam_engine(pz_schedule schedule);
+
 /* Looks for a shorter solution among the positions near the best one. It looks further with each
  * variant. */
 pz_engine pz_shortening_engine(pz_schedule schedule);

@@ -21,6 +21,14 @@ typedef struct {
     uint16_t distance; /* how far things are from where they should be */
 } pz_estimate;
 
+enum { MAX_PRIORITY = 4095 };
+
+/* An estimate as one number, in which a part of the goal counts as a few steps. */
+static inline size_t priority_of(pz_estimate estimate) {
+    size_t priority = (size_t)estimate.unmet * 4 + estimate.distance;
+    return priority < MAX_PRIORITY ? priority : MAX_PRIORITY;
+}
+
 /* How a position was reached. */
 typedef struct {
     uint16_t parent; /* a place in the batch */
