@@ -6,8 +6,8 @@
  * again on one that leaves out nothing. A level too large for either gets the plain engine. */
 #include "play/replay.h"
 #include "puzzlescript/fast/fast_engine.h"
-#include "search/batched/engines.h"
 #include "search/batched/game_expander.h"
+#include "search/batched/searches.h"
 
 #include <string.h>
 

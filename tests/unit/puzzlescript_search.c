@@ -4,8 +4,8 @@
 #include "engine_agreement.h"
 #include "lender.h"
 #include "random_game.h"
-#include "search/batched/engines.h"
 #include "search/batched/game_expander.h"
+#include "search/batched/searches.h"
 
 enum { UNSOLVABLE = -1, TOO_LARGE = -2 };
 

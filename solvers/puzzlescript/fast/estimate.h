@@ -4,7 +4,7 @@
 #ifndef PZ_PUZZLESCRIPT_ESTIMATE_H
 #define PZ_PUZZLESCRIPT_ESTIMATE_H
 
-#include "puzzlescript/fast/board.h"
+#include "puzzlescript/fast/lane_board.h"
 
 /* The rows of the matrix that the two sliced counters of a pz_estimate are in. */
 enum { COUNTER_BITS = 16, UNMET_ROW = 0, DISTANCE_ROW = COUNTER_BITS };

@@ -7,7 +7,7 @@
 #define PZ_PUZZLESCRIPT_EXPAND_H
 
 #include "puzzlescript/fast/estimate.h"
-#include "puzzlescript/fast/turn.h"
+#include "puzzlescript/fast/lane_turn.h"
 
 enum { MOST_SUCCESSORS = LANES * PS_MOVEMENTS };
 

@@ -2,7 +2,7 @@
 #ifndef PZ_PUZZLESCRIPT_MATCHING_H
 #define PZ_PUZZLESCRIPT_MATCHING_H
 
-#include "puzzlescript/fast/board.h"
+#include "puzzlescript/fast/lane_board.h"
 
 /* Of the lanes `where`, those in which a segment matches at a cell. */
 static inline lanes match_at(const board *b, const plan_segment *segment, uint32_t cell,

@@ -1,4 +1,4 @@
-/* What plan.c and plan_rules.c share while they make a plan. */
+/* What planner.c and plan_rules.c share while they make a plan. */
 #ifndef PZ_PUZZLESCRIPT_PLANNER_H
 #define PZ_PUZZLESCRIPT_PLANNER_H
 

@@ -2,8 +2,8 @@
  * solutions are much shorter than a greedy search's. It starts again, twice as wide, whenever it
  * wins, dies out, or gets as deep as the best solution. */
 #include "core/bucket_queue.h"
-#include "search/batched/engines.h"
 #include "search/batched/key_store.h"
+#include "search/batched/searches.h"
 
 enum {
     FIRST_WIDTH = 128,

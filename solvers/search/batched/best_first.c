@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/bucket_queue.h"
-#include "search/batched/engines.h"
 #include "search/batched/key_store.h"
+#include "search/batched/searches.h"
 
 enum { BY_ESTIMATE, NOVEL_BY_ESTIMATE, NOVEL_BY_DEPTH, OPEN_LISTS };
 

@@ -6,8 +6,8 @@
  * room. The solving thread then waits for them all, and has the store enlarged or starts the next
  * layer. It also redoes any chunk that a worker was stopped in, so that no position is lost. */
 #include "core/child_budget.h"
-#include "search/batched/engines.h"
 #include "search/batched/key_store.h"
+#include "search/batched/searches.h"
 
 enum {
     MAX_WORKERS = 64,

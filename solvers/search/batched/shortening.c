@@ -1,8 +1,8 @@
 /* Breadth-first search through the neighbourhood of a solution (after Nakhost and Müller). It keeps
  * only the positions within some moves of the solution's own, so it finds the short cuts between
  * them. It first follows the solution, to learn its positions. */
-#include "search/batched/engines.h"
 #include "search/batched/key_store.h"
+#include "search/batched/searches.h"
 
 enum { FIRST_RADIUS = 3 };
 

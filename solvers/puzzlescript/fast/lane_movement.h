@@ -1,9 +1,9 @@
 /* Steps 1, 3 and 4 of a turn: marking the player, moving what is marked, and banning the rigid
  * groups whose movements failed. */
-#ifndef PZ_PUZZLESCRIPT_MOVEMENT_H
-#define PZ_PUZZLESCRIPT_MOVEMENT_H
+#ifndef PZ_PUZZLESCRIPT_LANE_MOVEMENT_H
+#define PZ_PUZZLESCRIPT_LANE_MOVEMENT_H
 
-#include "puzzlescript/fast/board.h"
+#include "puzzlescript/fast/lane_board.h"
 
 /* The lanes in which each key is pressed. */
 typedef struct {

@@ -1,10 +1,10 @@
 /* A key press in all the lanes at once: its turn, and the `again` turns that follow. The steps are
  * those of program.h. */
-#ifndef PZ_PUZZLESCRIPT_FAST_TURN_H
-#define PZ_PUZZLESCRIPT_FAST_TURN_H
+#ifndef PZ_PUZZLESCRIPT_LANE_TURN_H
+#define PZ_PUZZLESCRIPT_LANE_TURN_H
 
-#include "puzzlescript/fast/movement.h"
-#include "puzzlescript/fast/rules.h"
+#include "puzzlescript/fast/lane_movement.h"
+#include "puzzlescript/fast/lane_rules.h"
 
 enum { FIRST_CYCLE_TEST = 8 }; /* a power of two */
 

@@ -1,6 +1,6 @@
 /* The boards of all the lanes, with a journal of what a key press has written on them. */
-#ifndef PZ_PUZZLESCRIPT_BOARD_H
-#define PZ_PUZZLESCRIPT_BOARD_H
+#ifndef PZ_PUZZLESCRIPT_LANE_BOARD_H
+#define PZ_PUZZLESCRIPT_LANE_BOARD_H
 
 #include "puzzlescript/fast/fast_engine.h"
 #include "puzzlescript/fast/lanes.h"

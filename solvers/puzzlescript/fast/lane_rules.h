@@ -1,7 +1,7 @@
 /* Runs rules, groups and phases, as program.h lays down. Each function takes the lanes to work in,
  * and most return those that they have changed. */
-#ifndef PZ_PUZZLESCRIPT_FAST_RULES_H
-#define PZ_PUZZLESCRIPT_FAST_RULES_H
+#ifndef PZ_PUZZLESCRIPT_LANE_RULES_H
+#define PZ_PUZZLESCRIPT_LANE_RULES_H
 
 #include "puzzlescript/fast/matching.h"
 

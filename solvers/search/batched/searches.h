@@ -1,7 +1,7 @@
 /* Searches of any puzzle that has an expander, as engines of a portfolio whose context is a
  * pz_batched_search. Each function fills in an engine but for its schedule. */
-#ifndef PZ_SEARCH_BATCHED_ENGINES_H
-#define PZ_SEARCH_BATCHED_ENGINES_H
+#ifndef PZ_SEARCH_BATCHED_SEARCHES_H
+#define PZ_SEARCH_BATCHED_SEARCHES_H
 
 #include "search/batched/expander.h"
 #include "search/portfolio.h"
