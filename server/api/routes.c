@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/puzzle.h"
+#include "api/generator.h"
 
 /* What follows `segment` and a slash at the start of `path`; "" if the path ends there, and NULL if
  * it does not start so. */
@@ -61,7 +61,7 @@ bool api_find_among(const operation *const *operations, const char *method, cons
 }
 
 static void add_path(buffer *list, const puzzle_descriptor *puzzle, const operation *op) {
-    if (method_flag(op->method) != ALLOWS_DELETE) {
+    if (method_flag(op->method) != ALLOWS_DELETE && op != &GENERATE_BY_GET) {
         put_format(list, "%s/v1/%s/%s", list->size ? ", " : "", puzzle->name, op->name);
     }
 }

@@ -27,7 +27,8 @@ def table_of(server, puzzle, text):
 
 
 @pytest.mark.parametrize("text, count", [
-    ("{%s}\n{%s}", 2), ("\ufeff{%s} \r\n\r\n {%s}\r\n\r\n", 2), ('{"id":1,%s}\n', 1), ('{\n"meta":{},\n%s\n}', 1)])
+    ("{%s}\n{%s}", 2), ("{%s}\r{%s}\r", 2),
+    ("\ufeff{%s} \r\n\r\n {%s}\r\n\r\n", 2), ('{"id":1,%s}\n', 1), ('{\n"meta":{},\n%s\n}', 1)])
 def test_json_lines_are_an_item_a_line(server, text, count):
     assert costs(server, "frogs", text % ((ROWS,) * count)) == [2] * count
 
@@ -86,6 +87,11 @@ def test_a_table_is_read_as_it_was_meant(server, puzzle, query, text, expected):
     ("frogs", 'start,goal,note\n*WB,WB*,"open\n*WB,WB*,1\n', "line 2 has a quote")])
 def test_a_table_that_is_unclear_is_refused(server, puzzle, text, words):
     assert words in server.send(f"/v1/{puzzle}/batch", text)["detail"]
+
+
+def test_a_table_may_query_a_stored_grid(server):
+    stored = server.send("/v1/grid/maps", {"grid": [[1, 2, 3]]})
+    assert costs(server, "grid", "start,goal\n0 0,0 2\n0 0,0 1\n", f"map_id={stored['map_id']}") == [5, 2]
 
 
 def test_other_columns_come_back(server):

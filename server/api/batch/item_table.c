@@ -129,13 +129,13 @@ static bool is_whole_board(pz_text cell) {
            (has_sign || blanks >= FEWEST_BLANKS);
 }
 
-/* Whether the query string gives the board, or names one that is stored. */
+/* Whether the query string gives the board, or the id of one that is stored. */
 static bool has_board_elsewhere(const call *c) {
-    call trial = *c;
-    buffer stored = {.budget = c->budget};
-    return is_given(c, c->puzzle->board_field) ||
-           (c->puzzle->list_objects && c->request->service->objects &&
-            c->puzzle->list_objects(&trial, &stored) && stored.size > 0);
+    bool is_found = is_given(c, c->puzzle->board_field);
+    for (const char *const *field = c->puzzle->fields; *field; field++) {
+        is_found = is_found || (strstr(*field, "_id") && is_given(c, *field));
+    }
+    return is_found;
 }
 
 /* TABLE_AUTO if the text has both readings. */

@@ -165,10 +165,25 @@ bool read_json_items(call *c, pz_text array) {
     return parse_json(c);
 }
 
+static const char *end_of_line(const char *at, const char *end) {
+    enum {
+        WINDOW = 4096
+    }; /* so that a text with only one of the two is not read again and again */
+    for (size_t size = 0; at < end; at += size) {
+        size = end - at < WINDOW ? (size_t)(end - at) : WINDOW;
+        const char *feed = memchr(at, '\n', size);
+        const char *carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : size);
+        if (carriage || feed) {
+            return carriage ? carriage : feed;
+        }
+    }
+    return end;
+}
+
 /* Whether the first line ends an object and the next begins one, as in no single JSON document. */
 static bool is_json_lines(const char *first, const char *end) {
-    const char *line_end = *first == '{' ? memchr(first, '\n', (size_t)(end - first)) : NULL;
-    const char *next = line_end ? skip_json_space(line_end, end) : end;
+    const char *line_end = *first == '{' ? end_of_line(first, end) : end;
+    const char *next = skip_json_space(line_end, end);
     while (next < end && is_json_space(line_end[-1])) {
         line_end--;
     }
@@ -182,8 +197,7 @@ static bool read_as_items(call *c, bool has_one_a_line) {
     put_char(&array, '[');
     for (const char *at = c->text.bytes; at < end && pz_budget_spend(c->budget, 64);) {
         const char *first = skip_json_space(at, end);
-        const char *stop = has_one_a_line ? memchr(first, '\n', (size_t)(end - first)) : NULL;
-        stop = stop ? stop : end;
+        const char *stop = has_one_a_line ? end_of_line(first, end) : end;
         put_bytes(&array, at, (size_t)(stop - at));
         bool is_last = skip_json_space(stop, end) == end;
         put_char(&array, is_last ? ']' : ',');

@@ -1,5 +1,5 @@
 /* The operation GET /v1/puzzles: lists the puzzles, their operations, and the limits. */
-#include "api/puzzle.h"
+#include "api/generator.h"
 #include "json/writer.h"
 
 static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {
@@ -8,8 +8,9 @@ static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {
     json_add_string(out, "summary", puzzle->summary);
     json_add_raw(out, "operations", "[");
     for (size_t i = 0; operation_of(puzzle, i); i++) {
-        if (strcmp(operation_of(puzzle, i)->method, "DELETE") != 0) {
-            json_add_string(out, NULL, operation_of(puzzle, i)->name);
+        const operation *op = operation_of(puzzle, i);
+        if (strcmp(op->method, "DELETE") != 0 && op != &GENERATE_BY_GET) {
+            json_add_string(out, NULL, op->name);
         }
     }
     put_char(out, ']');
