@@ -63,6 +63,9 @@ def test_no_route_shows_or_harms_what_another_key_owns(store, keys):
             for each in map_ids if named else []:
                 body = {name: value for name, value in media["example"].items() if name != "grid"}
                 check_like_missing(each, lambda name: server.send(path, body | {"map_id": name}, BOB))
+        elif path.endswith("/generate"):
+            check_free_of_secrets(reply := server.send(path + "?seed=1", None, BOB))
+            assert reply.headers["Cache-Control"].startswith("private")
         else:
             assert method == "GET" and path in ("/v1/jobs", "/v1/puzzles", "/v1/sokoban/levels", "/healthz", "/readyz",
                                                 "/v1/sokoban/levels/{n}", "/metrics", "/openapi.yaml", "/docs", "/",

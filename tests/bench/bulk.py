@@ -19,10 +19,11 @@ class Client:
     def __init__(self, port: int) -> None:
         self.port = port
 
-    def post(self, operation: str, body: object, may_be_cached: bool = False) -> tuple[Any, float]:
+    def post(self, operation: str, body: object, may_be_cached: bool = False,
+             puzzle: str = "sokoban") -> tuple[Any, float]:
         """Sends a string as text and anything else as JSON. Returns the reply, and its seconds."""
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
-        request = urllib.request.Request(f"http://127.0.0.1:{self.port}/v1/sokoban/{operation}", data,
+        request = urllib.request.Request(f"http://127.0.0.1:{self.port}/v1/{puzzle}/{operation}", data,
                                          {} if may_be_cached else {"Cache-Control": "no-cache"})
         started = time.perf_counter()
         with urllib.request.urlopen(request, timeout=120) as reply:
@@ -35,9 +36,9 @@ class Client:
 
 
 @contextlib.contextmanager
-def server(setup: Setup) -> Iterator[Client]:
+def server(setup: Setup, workers: int = WORKERS) -> Iterator[Client]:
     port = free_port()
-    with running([str(setup.build / "puzzled"), "--port", str(port), "--workers", str(WORKERS), "--store", "off"],
+    with running([str(setup.build / "puzzled"), "--port", str(port), "--workers", str(workers), "--store", "off"],
                  port):
         yield Client(port)
 
@@ -96,6 +97,14 @@ def generate(setup: Setup) -> None:
         apart = time.perf_counter() - started
     report(f"{len(seeds):,} levels generated, 10x10, 4 boxes", f"{together:.1f} s",
            f"a call each, {WORKERS} at a time {apart:.1f} s", apart / together)
+
+
+def generate_others(setup: Setup) -> None:
+    side = {"rows": 20, "cols": 20}
+    with server(setup, workers=1) as client:
+        for puzzle, size in ("tiles", {"rows": 3, "cols": 3}), ("frogs", {"cups": 15}), ("grid", side), ("pacman", side):
+            made, seconds = client.post("generate", size | {"seed": 1, "count": 10000}, puzzle=puzzle)
+            report(f"{len(made['levels']):,} generated on one thread: {puzzle}", f"{seconds:.2f} s")
 
 
 def repeat(setup: Setup) -> None:

@@ -26,6 +26,7 @@ SECTIONS = {
     "large-requests": grids.large_requests,
     "npy-requests": grids.npy_requests,
     "generate-many": bulk.generate,
+    "generate-others": bulk.generate_others,
     "grade-grid": grading.grid,
     "grade-tiles": grading.tiles,
 }
