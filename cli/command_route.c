@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "api/generator.h"
+#include "api/puzzle.h"
 #include "console.h"
 
 #define AS_TEXT(number) #number

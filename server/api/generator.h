@@ -3,10 +3,10 @@
 #ifndef API_GENERATOR_H
 #define API_GENERATOR_H
 
-#include "api/puzzle.h"
+#include "api/operation.h"
 #include "puzzled/generate.h"
 
-struct generator_descriptor {
+typedef struct generator_descriptor {
     const char *const *fields; /* its own request fields; ends in NULL */
     const char *advice;        /* what to ask for if nothing is found, such as "more cells" */
     bool takes_board; /* it starts from a board, which may be a text body; so it has no GET */
@@ -24,7 +24,7 @@ struct generator_descriptor {
 
     /* Optional: what the command line says of a puzzle after its seed, in place of its cost. */
     void (*write_caption)(buffer *out, const pz_generator *generator, const pz_generated *made);
-};
+} generator_descriptor;
 
 extern const operation GENERATE, GENERATE_BY_GET;
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "api/generator.h"
+#include "api/puzzle.h"
 
 /* What follows `segment` and a slash at the start of `path`; "" if the path ends there, and NULL if
  * it does not start so. */

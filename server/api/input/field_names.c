@@ -6,6 +6,7 @@
 
 #include "api/generator.h"
 #include "api/input/fields.h"
+#include "api/puzzle.h"
 
 enum { NAME_LISTS = 6, MAX_UNKNOWN = 20 };
 

@@ -7,6 +7,7 @@
 #include "api/input/fields.h"
 #include "api/output/csv.h"
 #include "api/output/search_result.h"
+#include "api/puzzle.h"
 #include "json/writer.h"
 
 enum { MAX_COUNT = 10000, MAX_CELLS_IN_SET = 1 << 24 };

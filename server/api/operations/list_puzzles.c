@@ -1,5 +1,6 @@
 /* The operation GET /v1/puzzles: lists the puzzles, their operations, and the limits. */
 #include "api/generator.h"
+#include "api/puzzle.h"
 #include "json/writer.h"
 
 static void write_puzzle(buffer *out, const puzzle_descriptor *puzzle) {

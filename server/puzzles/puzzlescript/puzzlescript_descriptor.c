@@ -2,6 +2,7 @@
  * describe a level of a game that the request brings. */
 #include "api/generator.h"
 #include "api/input/fields.h"
+#include "api/puzzle.h"
 #include "puzzles/puzzlescript/puzzlescript_generator.h"
 #include "puzzles/puzzlescript/puzzlescript_input.h"
 #include "puzzles/puzzlescript/puzzlescript_picture.h"

@@ -3,6 +3,7 @@
 #define PUZZLES_PUZZLESCRIPT_GENERATOR_H
 
 #include "api/generator.h"
+#include "api/puzzle.h"
 
 extern const generator_descriptor PUZZLESCRIPT_GENERATOR;
 
