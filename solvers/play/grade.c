@@ -129,13 +129,14 @@ pz_grade pz_grade_moves(pz_budget *budget, const pz_game *game, const pz_played 
     pz_arena scratch = pz_arena_open(budget);
     game_line line = {.nodes = PZ_NEW(&scratch, uint32_t, count),
                       .costs = PZ_NEW(&scratch, double, count)};
-    if (moves && line.nodes && line.costs && pz_cost_graph_open(&line.graph, &scratch, game) &&
+    bool has_room = moves && line.nodes && line.costs;
+    if (has_room && pz_cost_graph_open(&line.graph, &scratch, game) &&
         add_moves(&line, played->moves)) {
         settle_all(&line);
     }
     pz_grade grade = {
         .lost_at = PZ_NO_MOVE, .stopped_by = budget->stopped_by, .failure = line.graph.failure};
-    if (moves && grade.failure.status == PZ_UNKNOWN) {
+    if (has_room && grade.failure.status == PZ_UNKNOWN) {
         fill_in(&grade, moves, &line, played);
     }
     pz_arena_close(&scratch);

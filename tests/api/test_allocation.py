@@ -78,6 +78,11 @@ def outcomes_in(reply):
 def is_right_or_says_why(outcome, right):
     if outcome == right or isinstance(outcome, str):
         return outcome in (right, "unknown", "error")
+    if outcome.get("stopped_by") == "memory" and "steps" in outcome:  # a grade may have null for any figure
+        pairs = [(outcome | {"steps": None, "stopped_by": None}, right), *zip(outcome["steps"], right["steps"])]
+        return len(outcome["steps"]) == len(right["steps"]) and all(
+            value == pytest.approx(whole[name]) if isinstance(value, float)
+            else value in (None, whole.get(name)) for part, whole in pairs for name, value in part.items())
     if outcome.get("stopped_by") == "memory" and outcome["optimal"] and "canonical_id" in right:
         parts = ("cost", "level", "best_moves", "dead_squares", "canonical_id")  # an analysis may lack some
         return all(outcome[name] == right[name] for name in parts if name in outcome)

@@ -18,8 +18,8 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
 
 
 @pytest.mark.parametrize("puzzle, board, cost, spellings", [
-    ("sokoban", LEVEL, 4, ["down right right right", ["d", "R", "right", "EAST"], "↓→→→", "1. Down\r\n2. Right\r\n3. R\r\n4. R",
-                           "```\nd3r\n```", '["down", "right", "right", "right"]', "v>>>"]),
+    ("sokoban", LEVEL, 4, ["down right right right", ["d", "R", "right", "EAST"], "↓→→→", "```\nd3r\n```",
+                           "1. Down\r\n2. Right\r\n3. R\r\n4. R", '["down", "right", "right", "right"]', "v>>>"]),
     ("grid", GRID, 6, ["ddrruu", "south, south, east, east, north, north", "1,0 2,0 2,1 2,2 1,2 0,2",
                        [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [0, 2]],
                        "[(1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2)]"]),
@@ -27,7 +27,8 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
                                "(0,0) → (1,1) → (2,2)"]),
     ("grid", OPEN, 4, ["drdr", "2(dr)", "sese"]),
     ("grid", OPEN | {"diagonal": "never"}, 4, ["se se", "dr dr"]),
-    ("pacman", PACMAN, 1.7, ["d, l, D", "Down, Left, shoot down", "down left DOWN", "DOWN LEFT SHOOT DOWN", "↓← shoot ↓"]),
+    ("pacman", PACMAN, 1.7, ["d, l, D", "Down, Left, shoot down", "down left DOWN", "DOWN LEFT SHOOT DOWN",
+                             "↓← shoot ↓"]),
     ("frogs", FROGS, 2, [[2, 4], "2 4", "1. 2\n2. 4.", "[2, 4]", ["2", "4"], "*WWBB WW*BB WWBB*"]),
     ("tiles", TILES, 2, ["dr", [5, 8], "5, 8", "1: 5\n2: 8", "5 -> 8", "down right"]),
 ])

@@ -78,6 +78,9 @@ def boxoban(setup: Setup) -> None:
                 played, rest = stray(link, "sokoban", body, played, chance.randint(1, 4), chance)
             games.append((body, played + rest))
         compare(link, "grading Boxoban with three detours", "sokoban", games, 3)
+        quick = {"objective": "any", "include_path": True}
+        games = [(body, link.post("sokoban/solve", body | quick)[0]["solution"]) for body, _ in games]
+        compare(link, "grading Boxoban's first solutions found", "sokoban", games, 3)
 
 
 def grid(setup: Setup) -> None:

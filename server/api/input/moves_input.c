@@ -108,7 +108,7 @@ static bool read_field(call *c, const char *field, const void *puzzle, pz_moves 
         moves->letters = NULL;
         return get_positions(c, field, &moves->cells, &moves->count);
     }
-    pz_text text = {0};
+    pz_text text = {"", 0};
     if (json_is_array(json) ? !join_entries(c, field, json, &text) : !get_text(c, field, &text)) {
         return false;
     }

@@ -82,8 +82,7 @@ static const char *without_blanks(pz_budget *budget, pz_text text) {
 
 static const char *in_lurd(buffer *letters) {
     static const char *const PAIRS[] = {"nu", "sd", "er", "wl", "NU", "SD", "ER", "WL"};
-    bool is_compass = !strpbrk(buffer_string(letters), "lurdaLURDA");
-    for (size_t i = 0; is_compass && i < letters->size; i++) {
+    for (size_t i = 0; i < letters->size; i++) {
         for (size_t pair = 0; pair < sizeof PAIRS / sizeof *PAIRS; pair++) {
             if (letters->bytes[i] == PAIRS[pair][0]) {
                 letters->bytes[i] = PAIRS[pair][1];
@@ -93,12 +92,13 @@ static const char *in_lurd(buffer *letters) {
     return buffer_string(letters);
 }
 
-/* Whether the text may be a numbered list or a saved game, which `expand` does not know. */
+/* Whether the text may be a list, a saved game, or words, which `expand` does not know. */
 static bool is_beyond_grammar(pz_budget *budget, pz_text input) {
     const char *joined = without_blanks(budget, input);
     const char *after_number = joined + strspn(joined, "0123456789");
     bool has_mark = *after_number && strchr(".):,;", *after_number);
-    return strpbrk(joined, "*[") ||
+    return (joined[strspn(joined, "0123456789()lurdLURD")] &&
+            joined[strspn(joined, "0123456789()nsewNSEW")]) ||
            (after_number > joined &&
             (has_mark || strlen(joined) != input.size || !is_valid_utf8(input)));
 }
@@ -111,7 +111,7 @@ static void check_moves(pz_budget *budget, pz_text input) {
         expect_fair_report(moves != NULL, &report);
         buffer expected = {.budget = budget};
         if (is_beyond_grammar(budget, input)) {
-            EXPECT(!moves || !strpbrk(moves, "0123456789*"));
+            EXPECT(!moves || !moves[strspn(moves, "lurdLURD")]);
         } else if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
             EXPECT(moves && strcmp(moves, in_lurd(&expected)) == 0);
         } else {
