@@ -122,14 +122,34 @@ move_on_bytes(pz_diagonal rule, pz_grid grid, pz_pos *cell, pz_moves moves, doub
     return at;
 }
 
+/* The same on hexagons. */
+static size_t move_on_hexagons(pz_hex hex, pz_grid grid, pz_pos *cell, pz_moves moves,
+                               double *cost) {
+    size_t at = 0;
+    int64_t sum = 0;
+    for (; at < moves.count && grid_holds(&grid, moves.cells[at]); at++) {
+        uint8_t entered = grid.byte_costs[grid_index(&grid, moves.cells[at])];
+        if (entered == 0 || hex_distance(hex, *cell, moves.cells[at]) != 1) {
+            break;
+        }
+        sum += entered;
+        *cell = moves.cells[at];
+    }
+    *cost += (double)sum;
+    return at;
+}
+
 static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves moves,
                                  double *cost) {
     const terrain *t = game->puzzle;
     grid_position *at = position;
-    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 || t->hex ||
-        !has_plain_steps(t) || !(cost_at(t, at->cell) > 0) ||
+    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 || !has_plain_steps(t) ||
+        !(cost_at(t, at->cell) > 0) ||
         (size_t)at->via_passed < ((const pz_grid_query *)game->options)->via_count) {
         return 0;
+    }
+    if (t->hex) {
+        return move_on_hexagons(t->hex, t->grid, &at->cell, moves, cost);
     }
     switch (t->diagonal) {
     case PZ_DIAGONAL_NEVER:

@@ -3,6 +3,8 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
+from harness import started
+
 OPEN = ["111", "111", "111"]
 JUMP = [{"from": [0, 0], "to": [2, 2], "cost": 0.5}]
 ARROWS = {"grid": "#####\n#S<E#\n#.>^#\n#####\n", "legend": {">": "right", "<": "left", "^": "up"}}
@@ -104,6 +106,23 @@ def test_a_map_keeps_its_hexagons(server):
     query = {"map_id": edited["map_id"], "start": [0, 0], "goal": [2, 2]}
     assert [server.send("/v1/grid/solve", query | more)["cost"]
             for more in ({}, {"hex": "none"}, {"links": JUMP})] == [7, 8, 0.5]
+
+
+def test_a_stored_map_keeps_its_hexagons(tmp_path):
+    store = ("--store", f"sqlite:{tmp_path}/jobs.db")
+    with started(*store) as server:
+        base = server.send("/v1/grid/maps", {"grid": ["1" * 30] * 30, "hex": "even_q"})["map_id"]
+        edited = server.send("/v1/grid/maps", {"map_id": base, "changes": [{"at": [1, 1], "cost": 5}]})["map_id"]
+    with started(*store) as server:
+        assert [server.send(f"/v1/grid/maps/{each}")["hex"] for each in (base, edited)] == ["even_q"] * 2
+        assert server.send("/v1/grid/solve", {"map_id": edited, "start": [0, 0], "goal": [1, 1]})["cost"] == 5
+
+
+def test_a_hint_knows_the_heading_and_a_lost_game(server):
+    turning = {"grid": OPEN, "start": [0, 0], "goal": [2, 2], "turn_cost": 10, "played": "r"}
+    assert server.send("/v1/grid/hint", turning)["cost_to_go"] == 13
+    trap = {"grid": ["111"], "start": [0, 1], "goal": [0, 0], "one_way": [{"at": [0, 2], "direction": "up"}]}
+    assert server.send("/v1/grid/hint", trap | {"played": "r"})["undo"] == 1
 
 
 def test_a_map_does_not_drop_the_legends_one_way_cells(server):

@@ -185,21 +185,35 @@ Times passages(pz_random *random, const pz_grid &grid) {
     return beside_query(grid, query, across(), 20);
 }
 
-/* Each pair is asked once, so that its nodes are not in the cache already. */
+/* Each side answers all the pairs in a row, and each pair once. */
 Times prepared_hex(pz_random *random, const pz_grid &grid, pz_budget *budget) {
-    constexpr int PAIRS = 40;
+    constexpr int PAIRS = 100;
     const Graph graph = graph_of(grid, 1);
-    pz_grid_query query = {};
-    query.hex = PZ_HEX_ODD_R;
-    query.map = pz_grid_prepare_hex(budget, &grid, query.hex, SIZE_MAX);
-    Times mean = {0, 0};
-    for (int pair = 0; pair < PAIRS; pair++) {
+    std::vector<pz_grid_query> queries(PAIRS);
+    const pz_grid_map *map = pz_grid_prepare_hex(budget, &grid, PZ_HEX_ODD_R, SIZE_MAX);
+    for (pz_grid_query &query : queries) {
+        query.hex = PZ_HEX_ODD_R;
+        query.map = map;
         query.start = open_cell(random, grid);
         query.goal = open_cell(random, grid);
-        const Times times = beside_boost<1>(grid, graph, query, 1);
-        mean = {mean.ours + times.ours / PAIRS, mean.other + times.other / PAIRS};
     }
-    return mean;
+    auto sum_of = [&](auto cost) {
+        double sum = 0;
+        for (const pz_grid_query &query : queries) {
+            sum += cost(query);
+        }
+        return sum;
+    };
+    auto ours = [&](const pz_grid_query &query) { return our_cost(grid, query); };
+    auto theirs = [&](const pz_grid_query &query) {
+        return boost_cost<1>(graph, query.start, query.goal);
+    };
+    Times times;
+    if (timed(times.ours, [&] { return sum_of(ours); }) !=
+        timed(times.other, [&] { return sum_of(theirs); })) {
+        give_up("the peer disagrees", "the cost");
+    }
+    return {times.ours / PAIRS, times.other / PAIRS};
 }
 
 Times best_order(pz_random *random, const pz_grid &grid, pz_budget *budget) {

@@ -7,13 +7,16 @@
 #include "core/heap.h"
 #include "grid/terrain/cells.h"
 
+enum { MOST_COST_BUCKETS = 1024 };
+
 typedef PZ_ARRAY(heap_entry) cost_bucket; /* a `priority` is the priority_of a cost */
 
 typedef struct {
     pz_arena *arena;
     cost_bucket *ring;
-    size_t mask;    /* the number of buckets, less one */
-    size_t in_ring; /* entries */
+    size_t mask;                              /* the number of buckets, less one */
+    size_t in_ring;                           /* entries */
+    uint64_t is_used[MOST_COST_BUCKETS / 64]; /* a bit for each bucket that has entries */
     pz_heap beyond;
     double base, buckets_per_cost; /* bucket 0 starts at `base` */
     size_t now;                    /* the bucket that is being emptied, counted from bucket 0 */
@@ -22,9 +25,8 @@ typedef struct {
 
 /* The ring spans `reach` if it can. False when the budget refuses the memory. */
 static inline bool cost_queue_open(cost_queue *q, pz_arena *arena, double width, double reach) {
-    enum { MOST_BUCKETS = 1024 };
     size_t count = 4;
-    while (count < MOST_BUCKETS && (double)(count - 2) * width < reach) {
+    while (count < MOST_COST_BUCKETS && (double)(count - 2) * width < reach) {
         count *= 2;
     }
     *q = (cost_queue){.arena = arena,
@@ -50,8 +52,9 @@ static inline bool is_within_ring(const cost_queue *q, double place) {
 static inline void cost_queue_push(cost_queue *q, heap_entry entry) {
     double place = max_double(bucket_place(q, entry.priority), (double)(int64_t)q->now);
     if (is_within_ring(q, place)) {
-        cost_bucket *bucket = &q->ring[(size_t)(int64_t)place & q->mask];
-        q->failed |= !PZ_APPEND(q->arena, bucket, entry);
+        size_t bucket = (size_t)(int64_t)place & q->mask;
+        q->failed |= !PZ_APPEND(q->arena, &q->ring[bucket], entry);
+        q->is_used[bucket / 64] |= UINT64_C(1) << bucket % 64;
         q->in_ring++;
     } else {
         q->failed |= !heap_push(q->arena, &q->beyond, entry);
@@ -62,6 +65,7 @@ static inline void cost_queue_push(cost_queue *q, heap_entry entry) {
 static inline void cost_queue_clear_bucket(cost_queue *q) {
     q->in_ring -= current_bucket(q)->count;
     current_bucket(q)->count = 0;
+    q->is_used[(q->now & q->mask) / 64] &= ~(UINT64_C(1) << (q->now & q->mask) % 64);
 }
 
 /* Moves on to the first bucket that has entries. False if there is none. */
@@ -70,19 +74,19 @@ static inline bool cost_queue_advance(cost_queue *q) {
         q->base = cost_of_priority(q->beyond.items[0].priority);
         q->now = 0;
     }
-    for (;; q->now++) {
-        while (q->beyond.count > 0 &&
-               is_within_ring(q, bucket_place(q, q->beyond.items[0].priority))) {
-            cost_queue_push(q, heap_pop(&q->beyond));
-        }
-        if (q->in_ring == 0 || q->failed) {
-            return false;
-        }
-        if (current_bucket(q)->count > 0) {
+    while (q->beyond.count > 0 && is_within_ring(q, bucket_place(q, q->beyond.items[0].priority))) {
+        cost_queue_push(q, heap_pop(&q->beyond));
+    }
+    while (q->in_ring > 0 && !q->failed) {
+        size_t bucket = q->now & q->mask;
+        uint64_t later = q->is_used[bucket / 64] >> bucket % 64;
+        if (later) {
+            q->now += (size_t)__builtin_ctzll(later);
             return true;
         }
-        pz_count_steps(q->arena->budget, 1);
+        q->now = (q->now | (q->mask & 63)) + 1; /* the next word, or the start of the ring */
     }
+    return false;
 }
 
 #endif

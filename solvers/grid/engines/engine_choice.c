@@ -29,10 +29,12 @@ static search_end keep_possible_goals(path_search *s, pz_cells all, pz_pos *kept
 }
 
 /* A* on a heap goes straight to the goal where the ground is open and cheap. Where it does not, the
- * buckets of the general search are quicker, unless landmarks help. */
+ * buckets of the general search are quicker, unless landmarks help or the costs span too many
+ * buckets. */
 static search_end search_any_costs(path_search *s) {
     enum { STEPS_PER_CELL_OF_DISTANCE = 256, STEPS_FOR_NEAR_GOALS = 20000 };
     if (s->goals.count > 1 || s->lists_explored || s->give_up_at < INT64_MAX ||
+        s->terrain->greatest > s->terrain->least * MOST_COST_BUCKETS / 2 ||
         usable_landmarks(s->map, s->terrain, s->start)) {
         return pz_grid_astar(s);
     }

@@ -20,13 +20,16 @@ static inline bool is_pushed(pz_hex hex, pz_pos cell) {
 /* step_from, on hexagons or on squares. */
 static inline pz_pos step_on(pz_hex hex, pz_pos cell, int heading) {
     pz_pos next = step_from(cell, heading);
-    if (hex == PZ_HEX_NONE || heading < DIRECTIONS) {
+    if (hex == PZ_HEX_NONE) {
         return next;
     }
+    /* A slanting step against the push stays in its column, or its row. No branch depends on it. */
+    int against = is_pushed(hex, cell) ? -1 : 1;
+    int is_slanting = heading >= DIRECTIONS;
     if (pushes_rows(hex)) {
-        next.col = (next.col < cell.col) == is_pushed(hex, cell) ? cell.col : next.col;
+        next.col -= against * (is_slanting & (next.col - cell.col == against));
     } else {
-        next.row = (next.row < cell.row) == is_pushed(hex, cell) ? cell.row : next.row;
+        next.row -= against * (is_slanting & (next.row - cell.row == against));
     }
     return next;
 }

@@ -39,6 +39,19 @@ static void check_solving(pz_budget *budget, const pz_grid *grid, pz_diagonal di
     expect_same_outcome(&plain, &prepared);
 }
 
+/* A turn that costs next to nothing changes the engine, but not the answer. */
+static void check_hexagons(pz_budget *budget, const pz_grid *grid, pz_hex hex) {
+    pz_grid_query query = {.goal = {grid->rows - 1, grid->cols - 1}, .hex = hex};
+    pz_result quick = pz_grid_solve(budget, grid, &query);
+    pz_result prepared =
+        pz_grid_map_solve(budget, pz_grid_prepare_hex(budget, grid, hex, SIZE_MAX), &query);
+    query.turn_cost = 1e-320;
+    pz_result general = pz_grid_solve(budget, grid, &query);
+    expect_sound(&general);
+    expect_same_outcome(&general, &quick);
+    expect_same_outcome(&general, &prepared);
+}
+
 void check_grid(pz_budget *budget, pz_text input) {
     const pz_grid *grid = read_with(budget, input, (pz_read_options){0});
     const pz_grid *strict = read_with(budget, input, (pz_read_options){.strict = true});
@@ -47,5 +60,6 @@ void check_grid(pz_budget *budget, pz_text input) {
     if (grid) {
         check_form(budget, grid);
         check_solving(budget, grid, (pz_diagonal)(input.size % (PZ_DIAGONAL_ALWAYS + 1)));
+        check_hexagons(budget, grid, (pz_hex)(PZ_HEX_ODD_R + input.size % 4));
     }
 }
