@@ -72,6 +72,12 @@ def test_a_long_list_of_stops_has_an_order_and_a_bound(server):
     assert server.send("/v1/grid/verify", query | {"path": reply["path"]})["cost"] == reply["cost"]
 
 
+def test_an_order_that_the_memory_cannot_prove_is_still_given(server):
+    query = {"grid": ["123" * 4] * 12, "start": [0, 0], "goal": [0, 0], "turn_cost": 5, "memory_limit_mb": 16}
+    reply = server.send("/v1/grid/solve", query | {"via": [[i % 12, i % 7] for i in range(20)], "via_order": "best"})
+    assert (reply["status"], reply["optimal"], reply["stopped_by"]) == ("solved", False, "memory")
+
+
 def test_tables_of_costs(server):
     ground = {"grid": ["1101"], "links": [{"from": [0, 1], "to": [0, 3], "cost": 0}]}
     ends = [[0, 0], [0, 3]]
@@ -120,7 +126,7 @@ def test_a_stored_map_keeps_its_hexagons(tmp_path):
 
 def test_a_hint_knows_the_heading_and_a_lost_game(server):
     turning = {"grid": OPEN, "start": [0, 0], "goal": [2, 2], "turn_cost": 10, "played": "r"}
-    assert server.send("/v1/grid/hint", turning)["cost_to_go"] == 13
+    assert server.send("/v1/grid/hint", turning)["cost"] == 13
     trap = {"grid": ["111"], "start": [0, 1], "goal": [0, 0], "one_way": [{"at": [0, 2], "direction": "up"}]}
     assert server.send("/v1/grid/hint", trap | {"played": "r"})["undo"] == 1
 

@@ -9,6 +9,8 @@
 
 /* ---- The cheapest ---- */
 
+enum { SETS_BETWEEN_CLOCKS = 1024 };
+
 typedef struct {
     const tour_costs *table;
     size_t width; /* of a row of the table's costs */
@@ -70,13 +72,15 @@ static size_t best_choice(const subsets *s, size_t from, const choices *c) {
     return best;
 }
 
-double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, size_t *order) {
+double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, int64_t give_up_ns,
+                        size_t *order) {
     size_t nodes = table->stops * table->nodes_per_stop;
     size_t all = ((size_t)1 << table->stops) - 1;
     subsets s = {table, nodes + 1, PZ_NEW(arena, double, nodes *(all / 2 + 1))};
     choices c;
     for (size_t set = 0; set <= all; set++) {
-        if (!s.to_go || !pz_spend(arena->budget, 8 + nodes * nodes / 8)) {
+        if (!s.to_go || !pz_spend(arena->budget, 8 + nodes * nodes / 8) ||
+            (set % SETS_BETWEEN_CLOCKS == SETS_BETWEEN_CLOCKS - 1 && pz_now_ns() > give_up_ns)) {
             return -1;
         }
         list_choices(&s, set, &c);

@@ -13,10 +13,11 @@ typedef struct {
     const double *costs;
 } tour_costs;
 
-/* Sets `order` to a cheapest order, and returns its cost. If that is INFINITY, or it is negative
- * because the budget has stopped it, `order` is as it was. Time and memory double with each stop.
- */
-double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, size_t *order);
+/* Sets `order` to a cheapest order, and returns its cost. It is negative if the budget stops it, or
+ * pz_now_ns passes `give_up_ns`. Then, and with INFINITY, `order` is as it was. Time and memory
+ * double with each stop. */
+double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, int64_t give_up_ns,
+                        size_t *order);
 
 /* The next two need one node for each stop, at most PZ_GRID_MAX_STOPS stops, and a way from a to c
  * wherever there are ways from a to b and from b to c. */

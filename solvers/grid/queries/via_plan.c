@@ -15,7 +15,7 @@ static double least_of(const side_costs *costs, const side_costs *added, int sid
     return least;
 }
 
-/* The `via` cells, and then some more. NULL when the budget refuses the memory. */
+/* The `via` cells, and then some more. `items` is NULL when the budget refuses the memory. */
 static pz_cells via_and(query_setup *setup, pz_cells more) {
     size_t count = setup->query->via_count;
     pz_pos *cells = PZ_NEW(&setup->arena, pz_pos, count + more.count);
@@ -49,8 +49,10 @@ static bool find_costs_by_cell(query_setup *setup, pz_cells sources, tour_costs 
     return is_filled;
 }
 
-/* A table with a node for each side of each stop. A backward search fills each column. */
-static bool find_costs_by_side(query_setup *setup, pz_cells sources, tour_costs *table) {
+/* A table with a node for each side of each stop. A backward search fills each column. False if
+ * the budget stops it, or it is time to give up. */
+static bool find_costs_by_side(query_setup *setup, pz_cells sources, int64_t give_up_ns,
+                               tour_costs *table) {
     const terrain *t = &setup->terrain;
     size_t stops = setup->query->via_count;
     size_t sides = (size_t)side_count(t);
@@ -63,7 +65,8 @@ static bool find_costs_by_side(query_setup *setup, pz_cells sources, tour_costs 
             t, to < nodes ? facing_on(steps_of(t).headings[to % sides]) : (facing){0});
         pz_cells goals =
             to < nodes ? (pz_cells){&sources.items[to / sides], 1} : pz_goals_of(setup->query);
-        if (!pz_costs_by_side(setup->arena.budget, t, sources, goals, &last_turns, found)) {
+        if (pz_now_ns() > give_up_ns ||
+            !pz_costs_by_side(setup->arena.budget, t, sources, goals, &last_turns, found)) {
             return false;
         }
         for (size_t from = 0; from < nodes; from++) {
@@ -83,43 +86,51 @@ static bool has_whole_costs(const tour_costs *table) {
     return is_whole;
 }
 
-static bool find_good_order(query_setup *setup, pz_cells sources, via_plan *plan) {
-    pz_budget *budget = setup->arena.budget;
-    tour_costs table;
+static bool find_good_order(pz_budget *budget, const tour_costs *table, via_plan *plan) {
     size_t order[PZ_GRID_MAX_STOPS];
-    if (!find_costs_by_cell(setup, sources, &table)) {
-        return false;
-    }
-    double cost = pz_good_tour(budget, &table, order);
+    double cost = pz_good_tour(budget, table, order);
     if (cost < INFINITY) {
-        memcpy(plan->order, order, table.stops * sizeof *order);
-        double bound = pz_tour_bound(budget, &table, cost);
-        plan->lower_bound = has_whole_costs(&table) ? ceil(bound) : bound;
+        memcpy(plan->order, order, table->stops * sizeof *order);
+        double bound = pz_tour_bound(budget, table, cost);
+        plan->lower_bound = has_whole_costs(table) ? ceil(bound) : bound;
         plan->is_unproven = true;
     }
     return !pz_budget_expired(budget);
 }
 
-/* If the memory does not allow a proof, a good order is better than none. */
+/* A proof may take three quarters of the time that is left. False if a limit comes first. `by_cell`
+ * is needed unless there is a turn cost. */
+static bool prove_order(query_setup *setup, pz_cells sources, const tour_costs *by_cell,
+                        size_t *order) {
+    pz_budget *budget = setup->arena.budget;
+    int64_t deadline = pz_budget_deadline(budget);
+    int64_t give_up_ns = deadline - (deadline - pz_now_ns()) / 4;
+    tour_costs table = *by_cell;
+    pz_arena scratch = pz_arena_open(budget);
+    bool is_proven =
+        (setup->terrain.turn_cost == 0 || find_costs_by_side(setup, sources, give_up_ns, &table)) &&
+        pz_cheapest_tour(&scratch, &table, give_up_ns, order) >= 0;
+    pz_arena_close(&scratch);
+    if (!is_proven && budget->stopped_by == PZ_NOT_STOPPED) {
+        budget->stopped_by = PZ_STOPPED_BY_TIME;
+    }
+    return is_proven;
+}
+
+/* If the limits allow no proof, a good order is better than none. */
 static bool find_order(query_setup *setup, via_plan *plan) {
     pz_cells sources = via_and(setup, (pz_cells){&setup->query->start, 1});
-    if (!sources.items) {
+    bool has_turns = setup->terrain.turn_cost > 0;
+    tour_costs by_cell = {0};
+    if (!sources.items || (!has_turns && !find_costs_by_cell(setup, sources, &by_cell))) {
         return false;
     }
-    if (setup->query->via_count <= PZ_GRID_MAX_PROVEN_STOPS) {
-        tour_costs table;
-        if (!(setup->terrain.turn_cost > 0 ? find_costs_by_side(setup, sources, &table)
-                                           : find_costs_by_cell(setup, sources, &table))) {
-            return false;
-        }
-        pz_arena scratch = pz_arena_open(setup->arena.budget);
-        double cost = pz_cheapest_tour(&scratch, &table, plan->order);
-        pz_arena_close(&scratch);
-        if (cost >= 0) {
-            return true;
-        }
+    if (setup->query->via_count <= PZ_GRID_MAX_PROVEN_STOPS &&
+        prove_order(setup, sources, &by_cell, plan->order)) {
+        return true;
     }
-    return find_good_order(setup, sources, plan);
+    return (!has_turns || find_costs_by_cell(setup, sources, &by_cell)) &&
+           find_good_order(setup->arena.budget, &by_cell, plan);
 }
 
 static bool put_in_order(query_setup *setup, via_plan *plan) {
