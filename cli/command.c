@@ -21,7 +21,7 @@ static bool is_flag(const char *argument) {
 /* `--path` is a switch that asks for the solution, except where the user sends one. */
 static bool is_path_switch(const command *c, const char *field) {
     return strcmp(field, "path") == 0 && strcmp(c->verb, "verify") != 0 &&
-           strcmp(c->verb, "render") != 0;
+           strcmp(c->verb, "grade") != 0 && strcmp(c->verb, "render") != 0;
 }
 
 /* A switch is true when it stands alone, and takes a value only after "=". */

@@ -137,6 +137,7 @@ def test_a_job_gives_what_a_request_does(server, operation, field):
 
 @pytest.mark.parametrize("words, text, line", [
     (["grade", "tiles", "--solution", "5 5 5 8"], "1 2 3\n4 0 6\n7 5 8\n", "solved 4 2 2\n"),
+    (["grade", "frogs", "--path", "*WB BW*"], "*WB BW*\n", "solved 1 1 0\n"),
     (["hint", "pacman", "--played", "down left"], "XP\n.S\nB.\n", "0.2 D\n"),
     (["hint", "--played", "R"], "#@$ .#\n", "1 R\n"),
     (["analyze", "frogs"], "*WWBB WWBB*\n", "2 2 "),
