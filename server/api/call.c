@@ -27,7 +27,7 @@ static const char *pointer_to(call *c, const char *field) {
 }
 
 bool refuse(call *c, problem_code code, const char *field, const char *format, ...) {
-    char detail[512];
+    char detail[1024];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
