@@ -11,7 +11,10 @@
 /* A value is one byte if it is a whole number below this. If not, it is this byte and a double. */
 enum { LONG_VALUE = 255 };
 
-typedef PZ_ARRAY(int) heading;
+typedef struct {
+    int *items;
+    size_t count;
+} heading;
 
 static int compare_ints(const void *a, const void *b) {
     return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
@@ -29,8 +32,10 @@ static bool write_heading(pz_arena *arena, const pz_symmetric_board *board, unsi
     pz_pos size = transposed_if(symmetry, board->size);
     const int start[] = {size.row, size.col, board->variant, (int)ordered,
                          (int)board->unordered.count};
-    h->count = 0;
-    if (!PZ_RESERVE(arena, h, sizeof start / sizeof *start + ordered + board->unordered.count)) {
+    h->items =
+        pz_resize(arena, h->items, sizeof start / sizeof *start + ordered + board->unordered.count,
+                  sizeof(int));
+    if (!h->items) {
         return false;
     }
     memcpy(h->items, start, sizeof start);
@@ -67,8 +72,9 @@ static pz_text write_form(pz_budget *budget, const pz_symmetric_board *board, un
                           const heading *h) {
     pz_pos size = transposed_if(symmetry, board->size);
     PZ_ARRAY(uint8_t) form = {0};
-    if (!PZ_RESERVE(&budget->kept, &form,
-                    h->count * sizeof(int) + (size_t)size.row * (size_t)size.col + 16)) {
+    form.capacity = h->count * sizeof(int) + (size_t)size.row * (size_t)size.col + 16;
+    form.items = PZ_NEW(&budget->kept, uint8_t, form.capacity);
+    if (!form.items) {
         return (pz_text){0};
     }
     form.count = h->count * sizeof(int);

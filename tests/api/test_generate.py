@@ -163,7 +163,8 @@ def test_a_seed_gives_its_pinned_puzzles(server, puzzle, fields, digest):
 def test_a_daily_puzzle_is_a_url_that_can_be_cached(server):
     daily = server.send("/v1/tiles/generate?seed=2027-01-02")
     assert daily.json == server.send("/v1/tiles/generate", {"seed": "2027-01-02"}).json
-    assert daily["seed"] == "2027-01-02" and daily["board"] != server.send("/v1/tiles/generate?seed=2027-01-03")["board"]
+    assert daily["seed"] == "2027-01-02"
+    assert daily["board"] != server.send("/v1/tiles/generate?seed=2027-01-03")["board"]
     assert daily.headers["Cache-Control"] == "public, max-age=86400"
     assert "Accept, Authorization" in daily.headers.get_all("Vary")
     assert server.send("/v1/tiles/generate?seed=7").json == server.send("/v1/tiles/generate", {"seed": 7}).json
