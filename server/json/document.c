@@ -184,9 +184,19 @@ json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *foun
     return root;
 }
 
-bool is_json_document(pz_budget *budget, pz_text text) {
+static bool parses(pz_budget *budget, pz_text text) {
     json_prescan found;
     syntax_error error;
     return prescan_json(budget, text, NULL, &found) && found.depth < MAX_JSON_DEPTH &&
            found.values <= MAX_JSON_VALUES && parse_document(budget, text, &found, &error);
+}
+
+/* A parse leaves a kilobyte or more in its budget, so each of many short texts has one of its own.
+ */
+bool is_json_document(pz_budget *budget, pz_text text) {
+    enum { SHORT_TEXT = 16384 };
+    pz_budget *own = text.size <= SHORT_TEXT ? pz_budget_new() : NULL;
+    bool is_json = parses(own ? own : budget, text);
+    pz_budget_free(own);
+    return pz_budget_spend(budget, 16 * text.size) && is_json;
 }
