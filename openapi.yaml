@@ -3825,7 +3825,6 @@ components:
         pushes: {type: integer, description: The fewest.}
         score: {$ref: "#/components/schemas/Score"}
     GeneratedLevels:
-      title: GeneratedLevels
       title: Generated levels
       type: object
       required: [seed, generator, levels]
@@ -3860,7 +3859,6 @@ components:
         line: {type: integer, description: "In a text, the line of its first row, from 1."}
         line_count: {type: integer, description: The lines that its rows take.}
         solution: {type: string, description: "Sokoban. The best stored solution under the `objective`, if one solves the level."}
-        line: {type: integer, description: PuzzleScript. That of the level's first row.}
         position: {$ref: "#/components/schemas/PuzzlescriptBoard", description: PuzzleScript. The board as the first key finds it.}
         notation: {type: string, description: Sokoban. The notation that was read.}
         start: {$ref: "#/components/schemas/Cell", description: "A grid's, if the file or the request has one."}
