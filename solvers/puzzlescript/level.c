@@ -32,7 +32,8 @@ bool pz_puzzlescript_is_player(const pz_puzzlescript *game, size_t object) {
 
 /* The first row gives the width. */
 static bool measure(pz_reader *reader, pz_puzzlescript_level *level) {
-    size_t rows = 0, cols = 0;
+    size_t rows = 0;
+    size_t cols = 0;
     pz_text rest = level->text;
     for (pz_text row; rows * cols <= PZ_PUZZLESCRIPT_MAX_CELLS && pz_next_line(&rest, &row);) {
         cols = rows++ == 0 ? pz_count_characters(row) : cols;
@@ -109,7 +110,8 @@ static bool draw(pz_reader *reader, pz_puzzlescript_level *level) {
     if (!position) {
         return false;
     }
-    pz_text rest = level->text, text;
+    pz_text rest = level->text;
+    pz_text text;
     for (int row = 0; pz_next_line(&rest, &text); row++) {
         draw_row(reader, level, position, row, text);
         if (!pz_spend(reader->budget, 1)) {

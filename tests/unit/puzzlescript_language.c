@@ -187,6 +187,7 @@ static const struct {
     /* Spelling, and what the reference engine lets pass. */
     {{.rules = "[A]->[B] (a (nested)\ncomment)", .level = "PA"}, "x", "p b", false},
     {{.rules = "[ a ] -> [ b ] message sad :(\n[ b ] -> [ e ]", .level = "pa"}, "x", "p e", false},
+    {{.rules = "", .level = "p.\r\r\n.a\r\r"}, "", "p ./. a", false},
     {{.rules = "[ a ] [ p ] -> [ b ]", .level = "pa"}, "x", "p a", false},
     {{.rules = "[ a ] up -> [ b ] c", .level = "pa"}, "x", "p b", false},
     {{.rules = "", .level = "p.a\nb\n(a comment)\nc...."}, "", "p . a/b b b/c . .", false},
@@ -333,7 +334,8 @@ START_TEST(the_rules_that_fire_are_told_from_the_rest) {
         .rules = "[ b ] -> [ a ]\n" PUSH "[ a ] -> [ a ]\n[ e ] -> [ ]\nlate [ a c ] -> win",
         .level = "pbc",
         .prelude = AT_START});
-    pz_puzzlescript_lines fired, unused;
+    pz_puzzlescript_lines fired;
+    pz_puzzlescript_lines unused;
     ck_assert(pz_puzzlescript_trace_rules(budget, &level, pz_letter_moves("r"), &fired, &unused));
     ck_assert(fired.count == 3 && unused.count == 2);
     ck_assert(fired.items[0] == RULES_LINE && fired.items[2] == RULES_LINE + 4);

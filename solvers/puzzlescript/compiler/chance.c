@@ -42,7 +42,9 @@ static bool can_occur(const analysis *self, ps_fact fact) {
 
 /* Taints what a cell can really change: not what it is known to have, or to lack, already. */
 static void taint_changes(analysis *self, const ps_cell *cell) {
-    ps_fact_set required = {0}, forbidden = {0}, filled_layers = {0};
+    ps_fact_set required = {0};
+    ps_fact_set forbidden = {0};
+    ps_fact_set filled_layers = {0};
     add_facts(&required, cell->required);
     add_facts(&forbidden, cell->forbidden);
     for (size_t i = 0; i < cell->required.count; i++) {

@@ -163,7 +163,7 @@ static inline pz_text as_written(const ps_compiler *compiler, pz_text text) {
 
 /* Whether the byte can be part of an object's name. */
 static inline bool is_name_character(char c) {
-    return is_letter(c) | is_digit(c) | (c == '_') | ((c & 0x80) != 0);
+    return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80);
 }
 
 static inline bool is_text(pz_text text, const char *word) {

@@ -125,8 +125,10 @@ static bool add_choices(expander *self, size_t cell_index, bool is_movement) {
 /* The choice that a term after the arrow repeats: the one like it in its own cell, or else the only
  * one like it in the rule. A movement may also follow the only one with its modifier. */
 static int find_choice(const expander *self, ps_term term, size_t cell, bool is_movement) {
-    int alike = UNBOUND, same_modifier = UNBOUND;
-    size_t alike_count = 0, same_modifier_count = 0;
+    int alike = UNBOUND;
+    int same_modifier = UNBOUND;
+    size_t alike_count = 0;
+    size_t same_modifier_count = 0;
     for (size_t i = 0; i < self->choices.count; i++) {
         const choice *candidate = &self->choices.items[i];
         ps_term chosen = self->rule->terms.items[candidate->term];
@@ -259,7 +261,8 @@ static bool add_result(expander *self, int direction) {
     int *row = self->results.items + self->results.count;
     row[0] = is_turned(self->rule, direction) ? opposite(direction) : direction;
     bool can_match = true;
-    int overlap = -1, clash = -1;
+    int overlap = -1;
+    int clash = -1;
     for (size_t i = 0; i < self->rule->cells.count; i++) {
         const ps_written_cell *cell = &self->rule->cells.items[self->order[i]];
         row[1 + i] = cell->is_gap ? GAP : ps_compile_cell(self->compiler, self->definite, cell);

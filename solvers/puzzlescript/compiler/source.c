@@ -15,10 +15,17 @@ bool ps_open_source(ps_compiler *compiler, pz_text text) {
     compiler->original = text;
     compiler->lower = PZ_NEW(&compiler->scratch, char, text.size + 1);
     compiler->unread = (pz_text){compiler->lower, text.size};
-    if (compiler->lower) {
-        ps_fold_text(text, compiler->lower);
+    if (!compiler->lower) {
+        return false;
     }
-    return compiler->lower != NULL;
+    ps_fold_text(text, compiler->lower);
+    /* Where lines end in LF, a CR is only a blank, so CR CR LF makes no empty line. */
+    for (size_t i = text_holds(text, '\n') ? 0 : text.size; i < text.size; i++) {
+        if (compiler->lower[i] == '\r') {
+            compiler->lower[i] = ' ';
+        }
+    }
+    return true;
 }
 
 static bool is_bracket(char c) {

@@ -63,7 +63,8 @@ static void mark_players(press *self, int key) {
 /* Whether the key found players, and none of their cells is now without one. */
 static bool players_stood_still(const press *self) {
     const ps_board *board = &self->board;
-    uint64_t marked = 0, left = 0;
+    uint64_t marked = 0;
+    uint64_t left = 0;
     for (size_t word = 0; word < board->plane_words; word++) {
         marked |= self->marked_cells[word];
         left |=

@@ -34,7 +34,8 @@ static void play(pz_budget *budget, pz_budget *brief, const pz_puzzlescript_leve
         pz_budget_release(budget, before);
     }
     expect_possible(budget, &game, position);
-    pz_puzzlescript_lines fired, unused;
+    pz_puzzlescript_lines fired;
+    pz_puzzlescript_lines unused;
     if (pz_puzzlescript_trace_rules(brief, level, pz_letter_moves(keys), &fired, &unused)) {
         for (size_t i = 1; i < fired.count; i++) {
             EXPECT(fired.items[i - 1] < fired.items[i]);
@@ -45,8 +46,10 @@ static void play(pz_budget *budget, pz_budget *brief, const pz_puzzlescript_leve
 static void check_level(pz_budget *budget, const pz_puzzlescript *game, size_t index,
                         pz_text input) {
     pz_budget *brief = brief_budget(&(int){POLLS});
-    pz_puzzlescript_level level, own;
-    pz_report report = {0}, own_report = {0};
+    pz_puzzlescript_level level;
+    pz_puzzlescript_level own;
+    pz_report report = {0};
+    pz_report own_report = {0};
     if (is_fair(brief, pz_puzzlescript_pick_level(brief, game, index, &level, &report), &report)) {
         if (is_fair(brief, pz_puzzlescript_read_level(brief, game, level.text, &own, &own_report),
                     &own_report)) {
