@@ -100,6 +100,9 @@ def assert_acceptable(request, reply, right):
         assert (reply.status, reply["code"]) == (503, "overloaded")
         return
     outcomes, right_outcomes = outcomes_in(reply), outcomes_in(right)
+    if "/generate" in request[1] and reply.json.get("stopped_by") == "memory":  # a short set that says why
+        assert outcomes == right_outcomes[:len(outcomes)]
+        return
     assert len(outcomes) == len(right_outcomes)
     for outcome, right_outcome in zip(outcomes, right_outcomes):
         assert is_right_or_says_why(outcome, right_outcome), (outcome, right_outcome)
