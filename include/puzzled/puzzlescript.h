@@ -21,8 +21,8 @@ PZ_BEGIN_DECLS
 /* A compiled game. It never changes, so threads may share it. */
 typedef struct pz_puzzlescript pz_puzzlescript;
 
-/* Compiles a game, which keeps no pointer into `text`. NULL on failure, with an error in `report`
- * whose detail starts with "Line N: ". */
+/* Compiles a game, which keeps no pointer into `text`. NULL on failure, with errors in `report`
+ * whose details start with "Line N: ". */
 const pz_puzzlescript *pz_puzzlescript_compile(pz_budget *budget, pz_text text, pz_report *report);
 
 #define PZ_SPRITE_SIZE 5

@@ -300,6 +300,18 @@ START_TEST(an_illegal_key_is_named_and_changes_nothing) {
 }
 END_TEST
 
+START_TEST(every_bad_rule_win_condition_and_row_is_reported) {
+    parts game = {
+        .rules = "[ x ] -> [ ]\n+ [ a ] -> [ b ]\n[ a ] -> [ ac ]", .win = "no y", .level = "pz"};
+    pz_report report = {0};
+    ck_assert(!pz_puzzlescript_compile(budget, text_of_game(game), &report));
+    ck_assert_uint_eq(report.errors.count, 4);
+    for (size_t i = 0; i < 4; i++) {
+        ck_assert_uint_eq(report.errors.items[i].line, RULES_LINE + 2 * i);
+    }
+}
+END_TEST
+
 START_TEST(a_level_that_never_waits_for_a_key_is_reported) {
     const pz_puzzlescript *game =
         compile(text_of_game((parts){.rules = BLINK, .level = "pa", .prelude = AT_START}));
@@ -425,6 +437,7 @@ void add_puzzlescript_language_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_error_gives_its_line_and_quotes_the_word, 0, COUNT(ERRORS));
     tcase_add_loop_test(tests, chance_counts_only_if_it_can_affect_a_win, 0, COUNT(CHANCES));
     tcase_add_loop_test(tests, an_illegal_key_is_named_and_changes_nothing, 0, COUNT(ILLEGAL_KEYS));
+    tcase_add_test(tests, every_bad_rule_win_condition_and_row_is_reported);
     tcase_add_test(tests, a_level_that_never_waits_for_a_key_is_reported);
     tcase_add_test(tests, the_budget_stops_a_long_turn);
     tcase_add_test(tests, a_rule_that_expands_too_far_is_refused_unexpanded);

@@ -159,6 +159,7 @@ static bool keep_cell(cell_builder *cell) {
         cell->is_contradictory |= (cell->required.words[word] & cell->forbidden.words[word]) != 0;
         cell->removed.words[word] &= ~cell->added.words[word];
     }
+    cell->known.is_contradictory = cell->is_contradictory;
     if (cell->is_contradictory || cell->known.overlap[BEFORE] >= 0) {
         return true;
     }
@@ -262,7 +263,7 @@ int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_writte
     if (found >= 0) {
         return found;
     }
-    ps_known_cell known = {rules->cell_keys.count, query.size, NULL, {-1, -1}};
+    ps_known_cell known = {rules->cell_keys.count, query.size, NULL, {-1, -1}, false};
     rules->cell_keys.count += query.size;
     size_t place = rules->known_cells.count;
     bool ok = build_cell(compiler, terms, cell, &known) &&

@@ -1,5 +1,5 @@
 /* The state of one compilation, and what its passes share. The text is read once, line by line, and
- * the first error ends the work. Every function that returns a bool returns false after an error,
+ * an error ends its line. Every function that returns a bool returns false after an error,
  * or when the budget stops it. */
 #ifndef PZ_PUZZLESCRIPT_COMPILER_COMPILER_H
 #define PZ_PUZZLESCRIPT_COMPILER_COMPILER_H

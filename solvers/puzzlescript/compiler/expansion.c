@@ -274,6 +274,7 @@ static bool add_result(expander *self, int direction) {
         }
         const ps_known_cell *known = &self->compiler->rules->known_cells.items[row[1 + i]];
         can_match &= known->cell != NULL;
+        self->is_possible |= known->is_contradictory;
         overlap = max_int(overlap, known->overlap[BEFORE]);
         clash = max_int(clash, known->overlap[AFTER]);
     }

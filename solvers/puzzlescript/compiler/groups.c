@@ -88,8 +88,12 @@ bool ps_read_rules_line(ps_compiler *compiler, ps_line line) {
     if (is_text(line.leading, "endloop")) {
         return end_loop(compiler, line.leading);
     }
-    return ps_parse_rule(compiler, line.leading) &&
-           PZ_APPEND(&compiler->scratch, &compiler->rules->lines, compiler->line) &&
+    if (!ps_parse_rule(compiler, line.leading)) {
+        compiler->rules->group_line =
+            compiler->line; /* so that a "+" after it is no second error */
+        return false;
+    }
+    return PZ_APPEND(&compiler->scratch, &compiler->rules->lines, compiler->line) &&
            (compiler->rules->written.is_ignored || add_rule(compiler));
 }
 

@@ -141,8 +141,8 @@ typedef struct {
     int side;
     bool in_brackets, has_arrow;
     size_t pattern_count[SIDES];
-    size_t cells_after;   /* how many cells have been read after the arrow */
-    const char *mismatch; /* how the first of them differs from its partner, if one does */
+    size_t cells_after;  /* how many cells have been read after the arrow */
+    const char *problem; /* with the cells; an error unless the rule turns out to be ignored */
 
     /* The open cell, and the modifier that waits for its name. */
     size_t first_term;
@@ -162,21 +162,20 @@ static bool close_cell(rule_parser *parser, bool ends_pattern) {
         return ps_bad_word(parser->compiler, parser->modifier_word, "needs a name after it.");
     }
     if (is_gap && count > 0) {
-        return ps_error(parser->compiler, "syntax_error", "\"...\" must be alone in its cell.");
+        parser->problem = "\"...\" must be alone in its cell.";
     }
     if (parser->side == BEFORE) {
         ps_written_cell cell = {{first, 0}, {count, 0}, is_gap, ends_pattern};
         return PZ_APPEND(&parser->compiler->scratch, &rule->cells, cell);
     }
-    if (parser->cells_after < rule->cells.count && !parser->mismatch) {
+    if (parser->cells_after < rule->cells.count && !parser->problem) {
         ps_written_cell *cell = &rule->cells.items[parser->cells_after++];
         cell->first[AFTER] = first;
         cell->count[AFTER] = count;
         if (cell->ends_pattern != ends_pattern) {
-            parser->mismatch =
-                "each pattern after \"->\" needs as many cells as the one before it.";
+            parser->problem = "each pattern after \"->\" needs as many cells as the one before it.";
         } else if (cell->is_gap != is_gap) {
-            parser->mismatch = "\"...\" must be in the same place on both sides of the arrow.";
+            parser->problem = "\"...\" must be in the same place on both sides of the arrow.";
         }
     }
     return true;
@@ -309,8 +308,9 @@ static bool finish_rule(rule_parser *parser, pz_text line) {
         for (size_t i = 0; i < rule->cells.count; i++) {
             rule->cells.items[i].count[AFTER] = 0;
         }
-    } else if (parser->mismatch && !rule->is_ignored) {
-        return ps_error(parser->compiler, "syntax_error", "%s", parser->mismatch);
+    }
+    if (parser->problem && !rule->is_ignored) {
+        return ps_error(parser->compiler, "syntax_error", "%s", parser->problem);
     }
     return rule->is_ignored || check_gaps(parser->compiler, rule);
 }

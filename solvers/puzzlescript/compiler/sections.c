@@ -224,11 +224,26 @@ static bool read_line(ps_compiler *compiler, ps_line line) {
     return SECTIONS[compiler->section].read_line(compiler, line);
 }
 
+/* Whether to look for more errors after a line has failed. Before the rules, one error would only
+ * cause others. `known_errors` is how many there were before the line. */
+static bool can_go_on(const ps_compiler *compiler, size_t known_errors) {
+    const pz_report *report = compiler->report;
+    return compiler->section >= RULES && report->errors.count > known_errors &&
+           !report->over_limit && !pz_report_is_full(report);
+}
+
 static bool read_text(ps_compiler *compiler) {
+    bool has_failed = false;
     size_t comment_line = 0;
     for (ps_line line; ps_next_line(compiler, &line);) {
+        size_t known_errors = compiler->report->errors.count;
+        size_t number = compiler->line;
         if (!pz_spend(compiler->budget, 8 + line.code.size) || !read_line(compiler, line)) {
-            return false;
+            has_failed = true;
+            /* An error that lies on an earlier line is in a section that could not be ended. */
+            if (compiler->line != number || !can_go_on(compiler, known_errors)) {
+                return false;
+            }
         }
         comment_line = compiler->comment_depth > 0 ? comment_line : compiler->line;
     }
@@ -237,7 +252,7 @@ static bool read_text(ps_compiler *compiler) {
         return ps_error(compiler, "syntax_error", "\"(\" opens a comment that is never closed.");
     }
     compiler->line += compiler->line == 0;
-    return end_sections_before(compiler, SECTION_COUNT);
+    return !has_failed && end_sections_before(compiler, SECTION_COUNT);
 }
 
 const pz_puzzlescript *pz_puzzlescript_compile(pz_budget *budget, pz_text text, pz_report *report) {

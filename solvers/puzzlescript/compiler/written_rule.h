@@ -58,6 +58,7 @@ typedef struct {
     size_t key_start, key_size; /* in `cell_keys` */
     const ps_cell *cell;        /* NULL if nothing can match it */
     int overlap[SIDES];         /* a subject that shares its layer with another there; else -1 */
+    bool is_contradictory;      /* it asks for a fact and for its absence, which is no error */
 } ps_known_cell;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Steps 3 and 4 of a turn: movement, and what comes of a rigid move that fails. */
-#include "puzzlescript/engine/board.h"
+#include "puzzlescript/engine/plain_board.h"
 
 /* The movements that some cell has, in the order of their layers. */
 static ps_facts list_movements(const ps_board *board, ps_fact *facts) {

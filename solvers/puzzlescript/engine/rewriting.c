@@ -1,5 +1,5 @@
 /* Runs rules on a board: finds their matches, and replaces the cells. See ps_rule and ps_phase. */
-#include "puzzlescript/engine/board.h"
+#include "puzzlescript/engine/plain_board.h"
 
 /* Of the cells in one word of a plane, those that match. */
 static uint64_t matching_cells(const ps_board *board, const ps_cell *cell, size_t word) {

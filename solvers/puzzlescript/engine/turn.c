@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "puzzlescript/engine/board.h"
+#include "puzzlescript/engine/plain_board.h"
 
 enum { NO_KEY = -1 };
 

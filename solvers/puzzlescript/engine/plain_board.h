@@ -1,7 +1,7 @@
 /* The board of the plain engine during a key press: a plane of bits for each fact, laid out as in a
  * position, and how many cells have each. */
-#ifndef PZ_PUZZLESCRIPT_ENGINE_BOARD_H
-#define PZ_PUZZLESCRIPT_ENGINE_BOARD_H
+#ifndef PZ_PUZZLESCRIPT_ENGINE_PLAIN_BOARD_H
+#define PZ_PUZZLESCRIPT_ENGINE_PLAIN_BOARD_H
 
 #include <string.h>
 
