@@ -6,7 +6,7 @@
 
 #include "unit.h"
 
-enum { THREADS = 8, MAX_LOANS = 64 };
+enum { THREADS = 8, MAX_LOANS = 256 };
 
 typedef struct {
     pthread_t thread;

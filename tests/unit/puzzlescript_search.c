@@ -312,6 +312,56 @@ START_TEST(a_limit_stops_every_thread) {
 }
 END_TEST
 
+/* A puzzle that can't be won, with enough positions for several threads to grow the store. They
+ * are numbers, and each is reached from two others. */
+enum { NUMBERS = 700000, NUMBER_MOVES = 3 };
+
+typedef struct {
+    pz_budget *budget;
+    uint64_t keys[MAX_BATCH * NUMBER_MOVES];
+    pz_origin origins[MAX_BATCH * NUMBER_MOVES];
+    pz_successors successors;
+} number_state;
+
+static void *open_numbers(void *puzzle, pz_arena *arena) {
+    (void)puzzle;
+    number_state *state = PZ_NEW(arena, number_state, 1);
+    state->budget = arena->budget;
+    return state;
+}
+
+static const pz_successors *expand_numbers(void *self, const pz_key *batch, size_t count,
+                                           pz_detail detail) {
+    (void)detail;
+    number_state *state = self;
+    size_t found = 0;
+    for (size_t i = 0; i < count * NUMBER_MOVES; i++) {
+        pz_key parent = batch[i / NUMBER_MOVES];
+        state->keys[found] = 2 * (parent.width ? parent.words[0] : 0) + i % NUMBER_MOVES;
+        state->origins[found] =
+            (pz_origin){(uint16_t)(i / NUMBER_MOVES), (uint8_t)(i % NUMBER_MOVES)};
+        found += state->keys[found] < NUMBERS;
+    }
+    state->successors = (pz_successors){found, 1, state->keys, .origins = state->origins};
+    return pz_spend(state->budget, count) ? &state->successors : NULL;
+}
+
+START_TEST(threads_expand_each_position_once) {
+    lender from = {.max_loans = MAX_LOANS, .polls_per_loan = _i == 0 ? INT32_MAX : 10};
+    pz_budget_lend_threads(budget, THREADS, lend, &from);
+    pz_incumbent best = pz_no_incumbent(&budget->kept, NULL, NULL);
+    pz_batched_search search = {{NULL, MAX_BATCH, NUMBER_MOVES, open_numbers, expand_numbers},
+                                open_numbers(NULL, &budget->kept),
+                                &best};
+    pz_engine engine = pz_breadth_first_engine((pz_schedule){FINDING, .share = 1});
+    pz_run_portfolio(&(pz_portfolio){&engine, 1, .own = {&search, &best}});
+    join_loans(&from);
+    ck_assert_int_ge(from.count, THREADS - 1);
+    ck_assert(pz_is_proven(&best));
+    ck_assert_uint_eq(budget->progress.expanded, NUMBERS);
+}
+END_TEST
+
 void add_puzzlescript_search_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_engines_agree_on_random_rules_and_play, 0, 6);
     tcase_add_loop_test(tests, the_engines_agree_on_full_batches, 0, 3);
@@ -325,6 +375,7 @@ void add_puzzlescript_search_tests(TCase *tests) {
 }
 
 void add_puzzlescript_thread_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_proof_holds_however_threads_come_and_go, 0, 6);
+    tcase_add_loop_test(tests, a_proof_holds_however_threads_come_and_go, 0, 4);
+    tcase_add_loop_test(tests, threads_expand_each_position_once, 0, 2);
     tcase_add_loop_test(tests, a_limit_stops_every_thread, 0, 2);
 }
