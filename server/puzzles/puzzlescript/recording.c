@@ -42,9 +42,10 @@ static int kind_at(recorder *r, int cell) {
     }
     int *newest = &r->newest_in_bucket[hash % BUCKETS];
     const int *next = (const int *)(const void *)r->next_in_bucket.bytes;
-    int kind = *newest;
+    int kind = r->kinds.bytes && next ? *newest : NO_KIND;
+    const char *kinds = r->kinds.bytes;
     size_t steps = r->result->summary->object_count;
-    for (; kind != NO_KIND && memcmp(r->kinds.bytes + (size_t)kind * size, objects, size) != 0;
+    for (; kind != NO_KIND && memcmp(kinds + (size_t)kind * size, objects, size) != 0;
          kind = next[kind]) {
         steps += 2;
     }

@@ -219,7 +219,7 @@ static void move_thing(shuffler *s, thing *moved, pz_random *random) {
 }
 
 static bool shuffle(shuffler *s, const bool *is_movable, pz_random *random) {
-    bool is_fence[PZ_PUZZLESCRIPT_MAX_OBJECTS];
+    bool is_fence[PZ_PUZZLESCRIPT_MAX_OBJECTS] = {0};
     find_fences(s->game, is_movable, is_fence);
     for (int cell = 0; cell < s->cell_count; cell++) {
         if (!lift_thing(s, cell, is_movable, is_fence)) {
