@@ -471,17 +471,18 @@ END_TEST
 
 START_TEST(movement_without_a_meaning_is_invalid) {
     const pz_grid grid = {1, 2, (const double[]){1, 1}, NULL};
-    const pz_grid_query queries[] = {
-        {.hex = PZ_HEX_ODD_R, .diagonal = PZ_DIAGONAL_ALWAYS},
-        {.hex = PZ_HEX_ODD_R, .agent_size = 2},
-        {.hex = PZ_HEX_ODD_R, .turn_cost = 1, .heading = PZ_HEADING_UP},
-        {.turn_cost = NAN},
-        {.links = &(pz_grid_link){{0, 0}, {0, 2}, 1}, .link_count = 1},
-        {.links = &(pz_grid_link){{0, 0}, {0, 1}, -1}, .link_count = 1},
-        {.one_way = &(pz_grid_one_way){{0, 0}, PZ_HEADING_UP_LEFT}, .one_way_count = 1},
-        {.changes = &(pz_grid_change){{0, 1}, 5e-324}, .change_count = 1}};
+    const pz_grid_query *const queries[] = {
+        &(pz_grid_query){.hex = PZ_HEX_ODD_R, .diagonal = PZ_DIAGONAL_ALWAYS},
+        &(pz_grid_query){.hex = PZ_HEX_ODD_R, .agent_size = 2},
+        &(pz_grid_query){.hex = PZ_HEX_ODD_R, .turn_cost = 1, .heading = PZ_HEADING_UP},
+        &(pz_grid_query){.turn_cost = NAN},
+        &(pz_grid_query){.links = &(pz_grid_link){{0, 0}, {0, 2}, 1}, .link_count = 1},
+        &(pz_grid_query){.links = &(pz_grid_link){{0, 0}, {0, 1}, -1}, .link_count = 1},
+        &(pz_grid_query){.one_way = &(pz_grid_one_way){{0, 0}, PZ_HEADING_UP_LEFT},
+                         .one_way_count = 1},
+        &(pz_grid_query){.changes = &(pz_grid_change){{0, 1}, 5e-324}, .change_count = 1}};
     for (int i = 0; i < COUNT(queries); i++) {
-        ck_assert_int_eq(pz_grid_solve(budget, &grid, &queries[i]).status, PZ_INVALID);
+        ck_assert_int_eq(pz_grid_solve(budget, &grid, queries[i]).status, PZ_INVALID);
     }
 }
 END_TEST

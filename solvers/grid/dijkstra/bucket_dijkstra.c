@@ -297,7 +297,7 @@ expand_as(engine *e, const int *entries, size_t count, bool is_hex, bool has_mar
     for (size_t i = 0; going && i < count; i++) {
         int entry = entries[i];
         unsigned index = (unsigned)entry >> is_hex;
-        if (has_marks && __builtin_expect(is_marked[index / 64] >> index % 64 & 1, 0)) {
+        if (has_marks && __builtin_expect((is_marked[index / 64] >> index % 64 & 1) != 0, 0)) {
             going = expand_marked(e, cell_of(e, entry), BY_STEP);
         } else {
             going = is_hex ? touch_hexagons(t, entry, e->step[entry & 1])

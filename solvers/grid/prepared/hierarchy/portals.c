@@ -113,7 +113,7 @@ bool pz_costs_of_portals(const portals *p, const map_hierarchy *h, const upward_
         return false;
     }
     /* An origin that was a wall has no seeds, but is a portal itself. */
-    for (size_t i = 0; i < origins.count; i++) {
+    for (size_t i = 0; p->indices.items && i < origins.count; i++) {
         const cell_value *index = cell_values_find(&p->indices, origins.items[i]);
         if (index) {
             costs[(size_t)index->value] = 0;
