@@ -480,8 +480,9 @@ START_TEST(movement_without_a_meaning_is_invalid) {
         &(pz_grid_query){.links = &(pz_grid_link){{0, 0}, {0, 1}, -1}, .link_count = 1},
         &(pz_grid_query){.one_way = &(pz_grid_one_way){{0, 0}, PZ_HEADING_UP_LEFT},
                          .one_way_count = 1},
-        &(pz_grid_query){.changes = &(pz_grid_change){{0, 1}, 5e-324}, .change_count = 1}};
-    for (int i = 0; i < COUNT(queries); i++) {
+        &(pz_grid_query){.changes = &(pz_grid_change){{0, 1}, 5e-324}, .change_count = 1},
+        NULL};
+    for (int i = 0; queries[i]; i++) {
         ck_assert_int_eq(pz_grid_solve(budget, &grid, queries[i]).status, PZ_INVALID);
     }
 }
