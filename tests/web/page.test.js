@@ -80,7 +80,7 @@ test("a puzzle is edited, solved and stepped through by keyboard alone", async (
       await user.press(key);
     }
   }
-  await tabTo(user.page.getByRole("radio", { name: "Obstacle" }));
+  await tabTo(user.page.getByRole("radio", { name: "Play" }));
   await user.press("ArrowLeft", "Tab", "ArrowDown", "Space");
   await user.hasText("P..\nS.B");
   await user.sees(".brushes [aria-live]", "Row 1, column 0: Speed prop");

@@ -21,7 +21,7 @@ test("tiles slide by click and by key, and the game is kept beside the solution"
   await user.sees(".caption", "Move 1 of 1");
 });
 
-test("a swap makes a board unsolvable, and a shuffle never does", async (t) => {
+test("a swap makes a board unsolvable, and a generated one never is", async (t) => {
   const user = await visit(t, linkTo("tiles", THREE_MOVES));
   await user.paint("Swap", [0, 0], [0, 1], [0, 2]);
   await user.hasText("3 2 1\n0 5 6\n4 7 8");
@@ -30,7 +30,8 @@ test("a swap makes a board unsolvable, and a shuffle never does", async (t) => {
   await user.enter(user.page.getByLabel("Rows"), "2");
   await user.hasText("0 1 2\n3 4 5");
   await user.solve("0 moves");
-  await user.click("Shuffle");
+  await user.click("Generate");
+  await user.sees(".stage h2", /^Seed/);
   await user.solve(/^\d+ moves?$/);
 });
 

@@ -127,7 +127,7 @@ function onKey(event) {
   if (key === "enter") current.solver.solve();
   else if (isFromField(event)) return;
   else if (key === "y" || (key === "z" && event.shiftKey)) current.model.redo();
-  else if (key === "z") current.model.undo();
+  else if (key === "z") current.game.undo();
   else return;
   event.preventDefault();
 }

@@ -7,6 +7,9 @@
 /** @type {Record<string, Cell>} */
 export const STEPS = { l: [0, -1], u: [-1, 0], r: [0, 1], d: [1, 0] };
 
+/** @type {Record<string, string>} */
+export const DIRECTION_NAMES = { l: "left", u: "up", r: "right", d: "down" };
+
 /** @type {Record<string, string | undefined>} */
 export const ARROW_KEYS = { ArrowLeft: "l", ArrowUp: "u", ArrowRight: "r", ArrowDown: "d" };
 
@@ -36,6 +39,17 @@ export function cached(compute) {
 export function beside([row, col], direction) {
   const [down, right] = STEPS[direction.toLowerCase()];
   return [row + down, col + right];
+}
+
+/**
+ * The letter of `lurd` that leads most directly from one cell to another.
+ * @param {Cell} from
+ * @param {Cell} to
+ */
+export function directionTo(from, to) {
+  const [down, right] = [to[0] - from[0], to[1] - from[1]];
+  if (Math.abs(right) > Math.abs(down)) return right > 0 ? "r" : "l";
+  return down > 0 ? "d" : "u";
 }
 
 /** @param {Cell} a @param {Cell} b */

@@ -4,10 +4,12 @@ import { boardKey } from "../board/cells.js";
 
 /** @import { Fault, Outcome } from "../api/client.js" */
 /** @import { Cells } from "../board/cells.js" */
-/** @import { Puzzle, Setting } from "../puzzles/descriptor.js" */
+/** @import { Game, Puzzle, Setting } from "../puzzles/descriptor.js" */
 /** @import { Pack } from "./pack.js" */
 
 /** @typedef {Record<string, string>} Options by their names in the API, with values as in a query string */
+
+/** @typedef {any} Move as the API writes one for the puzzle: a letter, a number or a cell */
 
 /**
  * What the user typed, pasted or dropped. The page never parses it: the server does.
@@ -27,8 +29,8 @@ import { boardKey } from "../board/cells.js";
  * @property {Cells} cells while `source` is waiting to be read, these are still the previous draft's
  * @property {Validation} [validation] absent until the server has seen this source or these cells
  * @property {Options} options
- * @property {string} played the moves of the user's game
- * @property {number} [par] the fewest moves, if that came with the board
+ * @property {Move[]} played the moves of the user's game
+ * @property {number} [par] the least cost of a game, if that came with the board
  * @property {string} [solution] the best that came with the board
  * @property {Options} [implied] the options that its source gave when it was last read
  * @property {Cells} [uncut] the board with the cells that resizing has cut off
@@ -86,17 +88,58 @@ export function requestOf(puzzle, draft) {
 }
 
 /**
+ * The fields that describe a draft's board and rules to `verify`, `hint` and `grade`.
+ * @param {Puzzle} puzzle
+ * @param {Draft} draft
+ */
+export function gameRequestOf(puzzle, draft) {
+  const rules = Object.entries(settingsOf(puzzle, draft.options)).filter(([name]) =>
+    puzzle.settings.some((each) => each.name === name && each.isRule),
+  );
+  return { ...puzzle.request(draft), ...Object.fromEntries(rules) };
+}
+
+/**
+ * Identifies the options that are no settings, such as a start cell, and the changed settings that matter.
+ * @param {Puzzle} puzzle
+ * @param {Options} options
+ * @param {(setting: Setting) => unknown} matters
+ */
+function optionsKey(puzzle, options, matters) {
+  const relevant = Object.entries(options).filter(([name, value]) => {
+    const setting = puzzle.settings.find((each) => each.name === name);
+    return !setting || (matters(setting) && value !== defaultOf(setting));
+  });
+  return JSON.stringify(relevant.sort());
+}
+
+/**
  * Identifies what a solve request asks: the board, and every option on which the answer depends. Answers are stored
  * under this key, so none can be shown for another request.
  * @param {Puzzle} puzzle
  * @param {{cells: Cells, options: Options}} draft
  */
 export function requestKey(puzzle, { cells, options }) {
-  const relevant = Object.entries(options).filter(([name, value]) => {
-    const setting = puzzle.settings.find((each) => each.name === name);
-    return !setting || (!setting.isEffort && value !== defaultOf(setting));
-  });
-  return `${JSON.stringify(relevant.sort())}\n${boardKey(cells)}`;
+  return `${optionsKey(puzzle, options, ({ isEffort }) => !isEffort)}\n${boardKey(cells)}`;
+}
+
+/**
+ * Identifies the options on which a game and its par depend.
+ * @param {Puzzle} puzzle
+ * @param {Options} options
+ */
+export function rulesKey(puzzle, options) {
+  return optionsKey(puzzle, options, ({ isRule }) => isRule);
+}
+
+/**
+ * The least cost of a game, if the outcome proves it.
+ * @param {Game} game
+ * @param {Outcome} outcome
+ */
+export function parOf(game, outcome) {
+  const isProven = outcome.status === "solved" && outcome.optimal && (game.measuresPar?.(outcome) ?? true);
+  return isProven ? Number(outcome.cost) : undefined;
 }
 
 /**

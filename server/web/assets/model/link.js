@@ -31,6 +31,11 @@ export function linkTo(puzzle, draft) {
 export function readLink(link) {
   const [, name, fields] = /#([^?]*)\??(.*)/.exec(link) ?? ["", "", ""];
   const { title, text, par, ...options } = Object.fromEntries(new URLSearchParams(fields));
-  const example = { title: title || "Untitled", text, options, par: /^\d+$/.test(par) ? Number(par) : undefined };
+  const example = {
+    title: title || "Untitled",
+    text,
+    options,
+    par: /^\d+(\.\d+)?$/.test(par) ? Number(par) : undefined,
+  };
   return { name, example: text ? example : undefined };
 }

@@ -1,6 +1,6 @@
 // The one owner of a puzzle page's state: the drafts, which can be undone, and the answers to their requests. The
 // panels keep no puzzle of their own. They call the methods here, and redraw at the `change` event.
-import { bestOf, isRead, isValid, requestKey, storedOutcome } from "./draft.js";
+import { bestOf, isRead, isValid, requestKey, rulesKey, storedOutcome } from "./draft.js";
 
 /** @import { Outcome } from "../api/client.js" */
 /** @import { Edit, Puzzle } from "../puzzles/descriptor.js" */
@@ -11,13 +11,13 @@ const MOST_ANSWERS = 20;
 const EDITED = " (edited)";
 
 /** @type {Draft} */
-const NO_DRAFT = { title: "", cells: [], options: {}, played: "", validation: { errors: [], warnings: [] } };
+const NO_DRAFT = { title: "", cells: [], options: {}, played: [], validation: { errors: [], warnings: [] } };
 
 /** What belongs to one board, and goes when the board is replaced or edited. */
 const BOARD_RESET = {
   source: undefined,
   validation: undefined,
-  played: "",
+  played: [],
   par: undefined,
   solution: undefined,
   uncut: undefined,
@@ -92,12 +92,14 @@ export class Model extends EventTarget {
   }
 
   /**
-   * Makes a new draft, as a step that can be undone.
+   * Makes a new draft, as a step that can be undone. Options that change the rules end the game, and take the par away.
    * @param {Partial<Draft>} changes
    * @param {unknown} [gesture] changes in a row with the same gesture, such as one stroke, are one step
    */
   change(changes, gesture) {
-    const draft = { ...this.draft, ...changes };
+    const { options = this.draft.options } = changes;
+    const isSameGame = rulesKey(this.puzzle, options) === rulesKey(this.puzzle, this.draft.options);
+    const draft = { ...this.draft, ...(!isSameGame && { played: [], par: undefined }), ...changes };
     const continues = gesture !== undefined && gesture === this.#gesture;
     const end = continues ? this.position : this.position + 1;
     this.history = [...this.history.slice(Math.max(0, end - MOST_UNDOS), end), draft];

@@ -7,7 +7,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
 /** @import { Fault, ItemResult, Outcome } from "../api/client.js" */
 /** @import { Cells } from "../board/cells.js" */
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
-/** @import { Draft, Options, Source } from "./draft.js" */
+/** @import { Draft, Move, Options, Source } from "./draft.js" */
 /** @import { ReadBoard } from "./reading.js" */
 
 /**
@@ -17,7 +17,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
  * @property {Options} options
  * @property {string} [solution] the best that was known before this pack's searches
  * @property {string[]} [otherSolutions] those that were found with other settings
- * @property {string} [played] the user's game
+ * @property {Move[]} [played] the user's game
  * @property {boolean} [isMended] it was faulty, and `cells` is what the user has made of it
  * @property {string} [error] why it can't be solved
  * @property {string} [warning] what the server had to assume when it read this item
@@ -248,7 +248,7 @@ export class Pack {
   #requestOf(item) {
     const { packTools, request } = this.#puzzle;
     const { solution } = this.answerOf(item) ?? {};
-    return packTools && solution ? packTools.requestFrom(item.cells, solution) : request({ ...item, played: "" });
+    return packTools && solution ? packTools.requestFrom(item.cells, solution) : request({ ...item, played: [] });
   }
 
   /** @param {PackItem} item @param {ItemResult} result */

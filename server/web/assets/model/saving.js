@@ -85,6 +85,7 @@ export function restore(model, solver) {
   model.history = state.drafts.map((/** @type {any} */ draft) => ({
     ...draft,
     ...Object.fromEntries(SHARED_MEMBERS.map((member) => [member, shared[draft[member]]])),
+    played: [...draft.played],
   }));
   model.position = model.history.length - 1;
   if (state.answer) model.addAnswer(String(model.key), state.answer);

@@ -1,13 +1,15 @@
 // Lets the user play a puzzle by keys, swipes and clicks. Every move is a change of the model, so it can be undone and
 // outlasts a reload. A solution can be taken over anywhere, but only a button makes it replace a game.
-import { ARROW_KEYS } from "../board/cells.js";
+// A move counts once the server has found it legal, so what the user does meanwhile waits for its turn.
+import { reportingFailure } from "../api/failures.js";
+import { ARROW_KEYS, directionTo, distance } from "../board/cells.js";
 import { isValid } from "../model/draft.js";
 import { button, segments, setAvailable } from "../ui/controls.js";
-import { h, isShortcut } from "../ui/dom.js";
+import { h, isShortcut, whenChanged } from "../ui/dom.js";
 import { keepsArrowKeys } from "../ui/focus.js";
 
+/** @import { Draft, Move } from "../model/draft.js" */
 /** @import { Model } from "../model/model.js" */
-/** @import { Game } from "../puzzles/descriptor.js" */
 /** @import { Stage } from "./stage.js" */
 
 /** In CSS pixels. A shorter movement is a click. */
@@ -18,11 +20,17 @@ const TAKE_BACK_KEYS = ["z", "Z", "Backspace"];
 export class GameControls {
   #model;
   #stage;
-  #rules;
+  /** @type {{act: (signal: AbortSignal) => unknown, controller: AbortController}[]} the first is under way */
+  #turns = [];
+  /** @type {AbortController | undefined} aborting it removes the notice of its failure */
+  #lastTurn;
+  /** The digit that was typed for the next arrow key. */
+  #count = 1;
   /** @type {PointerEvent | undefined} */
   #swipeStart;
   #takeBack = button("Take back", () => this.takeBack(1), "undo");
   #restart = button("Restart", () => this.takeBack(Infinity), "restart");
+  #action;
   #takeOver = button("Play from here", () => this.#setGame(this.#stage.movesShown));
   #switch = segments(
     "Show",
@@ -36,11 +44,17 @@ export class GameControls {
   buttons = h("div", { class: "row" }, this.#switch.element, this.#takeOver, this.#takeBack, this.#restart);
   element = h("div", { class: "game" }, this.buttons);
 
-  /** @param {Model} model @param {Stage} stage @param {Game} rules */
-  constructor(model, stage, rules) {
+  /** @param {Model} model @param {Stage} stage */
+  constructor(model, stage) {
     this.#model = model;
     this.#stage = stage;
-    this.#rules = rules;
+    this.#action = button(model.puzzle.game.action?.label ?? "", () => this.#act());
+    this.#takeBack.before(this.#action);
+    /** @type {(key?: string) => void} */
+    const dropTurns = whenChanged(() => {
+      for (const { controller } of this.#turns) controller.abort();
+    });
+    model.watch(() => dropTurns(model.key));
     const { surface } = stage.view;
     addEventListener("keydown", (event) => this.#onKey(event));
     surface.addEventListener("pointerdown", (event) => {
@@ -54,22 +68,53 @@ export class GameControls {
   }
 
   /**
-   * Adds moves to those on the screen, and makes that the user's game.
-   * @param {string} moves
+   * Does something once the moves that were made before it have been judged, unless the board has changed by then.
+   * @param {(signal: AbortSignal) => unknown} act
    */
-  play(moves) {
-    if (moves) this.#setGame(this.#stage.movesShown + moves);
+  async inTurn(act) {
+    if (this.#turns.push({ act, controller: new AbortController() }) > 1) return;
+    for (; this.#turns.length; this.#turns.shift()) {
+      const [{ act, controller }] = this.#turns;
+      const { signal } = controller;
+      if (signal.aborted) continue;
+      this.#lastTurn?.abort();
+      this.#lastTurn = controller;
+      await reportingFailure(signal, async () => act(signal));
+    }
+  }
+
+  /**
+   * Adds moves to those on the screen if they are legal, and makes that the user's game.
+   * @param {(draft: Draft, played: Move[]) => Move[] | undefined} choose
+   */
+  play(choose) {
+    this.inTurn(async (signal) => {
+      const [{ draft }, before] = [this.#model, this.#stage.movesShown];
+      const moves = before.concat(choose(draft, before) ?? []);
+      if (moves.length === before.length) return;
+      const { legal } = await this.#stage.referee.verify(moves, signal);
+      if (legal && !signal.aborted && this.#model.draft.played === draft.played) this.#setGame(moves);
+    });
   }
 
   /** @param {number} count */
   takeBack(count) {
-    const { movesShown, showsGame, playback } = this.#stage;
-    const length = Math.max(0, movesShown.length - count);
-    if (!showsGame && this.#model.answer) playback.seek(length);
-    else if (movesShown) this.#setGame(movesShown.slice(0, length));
+    this.inTurn(() => {
+      const { movesShown, showsGame, playback } = this.#stage;
+      const length = Math.max(0, movesShown.length - count);
+      if (!showsGame && this.#model.answer) playback.seek(length);
+      else if (movesShown.length) this.#setGame(movesShown.slice(0, length));
+    });
   }
 
-  /** @param {string} played */
+  /** Withdraws the last move that is still waiting, or else undoes the model's last change. */
+  undo() {
+    const waiting = this.#turns.findLast(({ controller }) => !controller.signal.aborted);
+    if (waiting) waiting.controller.abort();
+    else this.#model.undo();
+  }
+
+  /** @param {Move[]} played */
   #setGame(played) {
     this.#stage.showsGame = true;
     this.#model.change({ played });
@@ -91,6 +136,8 @@ export class GameControls {
     const direction = ARROW_KEYS[event.key];
     if (direction) this.#move(direction);
     else if (TAKE_BACK_KEYS.includes(event.key)) this.takeBack(1);
+    else if (event.key.toLowerCase() === "x" && !this.#action.hidden) this.#act();
+    else if (/^[1-9]$/.test(event.key) && !target.matches("select")) this.#count = Number(event.key);
     else return;
     event.preventDefault();
     if (target.matches("select, input")) this.#stage.view.surface.focus({ preventScroll: true });
@@ -101,37 +148,45 @@ export class GameControls {
     const start = this.#swipeStart;
     this.#swipeStart = undefined;
     if (!start || !this.#canPlay) return;
-    if (this.#isGameHidden) return this.#stage.switchTo(true);
-    const [right, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    if (Math.hypot(right, down) < SHORTEST_SWIPE) {
-      this.play(this.#rules.tap?.(this.#model.draft, this.#stage.movesShown, this.#stage.view.cellAt(event)) ?? "");
-    } else if (Math.abs(right) > Math.abs(down)) {
-      this.#move(right > 0 ? "r" : "l");
-    } else {
-      this.#move(down > 0 ? "d" : "u");
-    }
+    const [from, to] = [start, event].map(({ clientX, clientY }) => [clientY, clientX]);
+    if (distance(from, to) >= SHORTEST_SWIPE) return this.#move(directionTo(from, to));
+    const cell = this.#stage.view.cellAt(event);
+    this.#try((draft, played) => this.#model.puzzle.game.tap?.(draft, played, cell));
   }
 
   /** @param {string} direction */
   #move(direction) {
+    const count = this.#count;
+    this.#count = 1;
+    this.#try((draft, played) => this.#model.puzzle.game.move(draft, played, direction, count));
+  }
+
+  #act() {
+    if (this.#canPlay) this.#try((draft, played) => this.#model.puzzle.game.action?.move(draft, played));
+  }
+
+  /** @param {(draft: Draft, played: Move[]) => Move[] | undefined} choose */
+  #try(choose) {
     if (this.#isGameHidden) this.#stage.switchTo(true);
-    else this.play(this.#rules.move(this.#model.draft, this.#stage.movesShown, direction));
+    else this.play(choose);
   }
 
   /** Whether the solution is shown in place of a game. A move then only brings the game back. */
   get #isGameHidden() {
     const { draft, answer } = this.#model;
-    return !this.#stage.showsGame && answer !== undefined && draft.played !== "";
+    return !this.#stage.showsGame && answer !== undefined && draft.played.length > 0;
   }
 
   #show() {
     const { movesShown, showsGame, painter } = this.#stage;
-    const { draft, answer } = this.#model;
+    const { draft, answer, puzzle } = this.#model;
+    const { action } = puzzle.game;
+    this.#action.hidden = !action || action.isOffered?.(draft) === false;
     this.element.classList.toggle("unused", painter.brush.paint !== undefined);
-    setAvailable(this.#takeBack, movesShown !== "");
-    setAvailable(this.#restart, movesShown !== "");
-    this.#switch.element.hidden = !answer || !(showsGame || draft.played);
-    this.#takeOver.hidden = !this.#isGameHidden || movesShown === "";
+    setAvailable(this.#takeBack, movesShown.length > 0);
+    setAvailable(this.#restart, movesShown.length > 0);
+    this.#switch.element.hidden = !answer || !(showsGame || draft.played.length);
+    this.#takeOver.hidden = !this.#isGameHidden || !movesShown.length;
     this.#switch.show(showsGame ? "game" : "answer");
   }
 }

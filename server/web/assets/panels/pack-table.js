@@ -161,9 +161,9 @@ export class PackTable {
   /** @param {Pack} pack @param {PackItem} item @param {number} place */
   #addRow(pack, item, place) {
     const open = () => {
-      const { title, cells, options, played = "" } = item;
+      const { title, cells, options, played = [] } = item;
       const validation = item.error || item.warning ? undefined : { errors: [], warnings: [] };
-      this.#model.open({ title, cells, options, played, validation, pack, place }, true);
+      this.#model.open({ title, cells, options, played: [...played], validation, pack, place }, true);
     };
     const link = button(item.title, open, undefined, { class: "link", disabled: !item.cells.length });
     const notes = h("span");

@@ -4,15 +4,15 @@ import { BoardView } from "../board/board-view.js";
 import { sizeOf } from "../board/cells.js";
 import { Painter } from "../board/painter.js";
 import { Playback } from "../board/playback.js";
-import { isRead } from "../model/draft.js";
+import { isRead, parOf } from "../model/draft.js";
+import { Referee } from "../model/referee.js";
 import { iconButton, setAvailable } from "../ui/controls.js";
 import { fill, h, isFromField, whenChanged } from "../ui/dom.js";
 import { keepsArrowKeys } from "../ui/focus.js";
-import { counted } from "../ui/numbers.js";
 
 /** @import { Mark } from "../board/board-view.js" */
 /** @import { Pen } from "../board/pen.js" */
-/** @import { Draft } from "../model/draft.js" */
+/** @import { Draft, Move } from "../model/draft.js" */
 /** @import { Model } from "../model/model.js" */
 /** @import { Solver } from "../model/solver.js" */
 
@@ -47,6 +47,7 @@ export class Stage extends EventTarget {
     this.#model = model;
     this.#solver = solver;
     this.#shownDraft = model.draft;
+    this.referee = new Referee(model);
     this.view = new BoardView(model.puzzle);
     this.painter = new Painter(
       model,
@@ -63,7 +64,7 @@ export class Stage extends EventTarget {
     );
     model.watch(() => this.#followModel());
     model.addEventListener("open", () => this.#onOpen());
-    solver.addEventListener("asked", () => (this.#playedBeforeSolve = model.draft.played));
+    solver.addEventListener("asked", () => (this.#playedBeforeSolve = String(model.draft.played)));
     solver.addEventListener("solved", () => this.#playAnswer());
     this.playback.addEventListener("frame", () => this.draw());
     this.painter.addEventListener("change", () => this.#onBrushChange());
@@ -72,7 +73,21 @@ export class Stage extends EventTarget {
   /** The moves that lead to the position on the screen, whether they are the user's or the solution's. */
   get movesShown() {
     const { replay, step } = this.playback;
-    return replay?.moves?.slice(0, step) ?? "";
+    return replay?.moves?.slice(0, step) ?? [];
+  }
+
+  /** Identifies the position on the screen. */
+  get positionKey() {
+    return `${this.movesShown} ${this.#model.key}`;
+  }
+
+  /** The Play tool hides a live puzzle's answer, which would give the game away. */
+  get #hidesLiveAnswer() {
+    return this.#model.puzzle.solveLive !== undefined && !this.painter.brush.paint;
+  }
+
+  startPlaying() {
+    this.painter.choose(this.#model.puzzle.brushes.filter(({ paint }) => !paint)[0]);
   }
 
   /** A live puzzle's answer is shown whole, and any other from its starting position. */
@@ -90,15 +105,17 @@ export class Stage extends EventTarget {
     const { draft, answer, puzzle } = this.#model;
     const before = this.#shownDraft;
     this.#shownDraft = draft;
-    if (draft.cells !== before.cells) this.showsGame = draft.played !== "";
-    else if (draft.played !== before.played) this.showsGame = true;
+    if (draft.cells !== before.cells) this.showsGame = draft.played.length > 0 || this.#hidesLiveAnswer;
+    else if (String(draft.played) !== String(before.played))
+      this.showsGame = !puzzle.solveLive || this.#hidesLiveAnswer;
 
     this.#title.textContent = draft.title;
-    const par = (answer && puzzle.game?.parOf(answer)) ?? draft.par;
-    this.#par.textContent = typeof par === "number" ? `Par: ${counted(par, "move")}` : "";
+    const par = (answer && parOf(puzzle.game, answer)) ?? draft.par;
+    this.#par.textContent = par === undefined ? "" : `Par: ${puzzle.game.amount(par)}`;
     this.view.element.ariaBusy = String(!isRead(draft));
     if (draft.cells === puzzle.newBoard && draft.validation?.errors.length && !this.painter.brush.paint) {
-      this.painter.choose(puzzle.brushes[1]);
+      const brush = puzzle.brushes.find(({ paint }) => paint);
+      if (brush) this.painter.choose(brush);
     }
     if (!this.#loadReplay(draft.cells === before.cells)) this.draw();
   }
@@ -114,13 +131,19 @@ export class Stage extends EventTarget {
     const subject = showsAnswer ? (answer.solution ?? answer.path ?? answer) : `game ${draft.played}`;
     if (isSameBoard && subject === this.#loaded) return false;
     this.#loaded = subject;
+    const judge = (/** @type {Move[]} */ moves) => this.referee.verdictOn(moves);
     if (showsAnswer) {
       const wasPlaying = isSameBoard && this.playback.isPlaying;
-      this.playback.load(puzzle.replay(draft, answer), this.#firstStepShown);
+      this.playback.load(puzzle.replay(draft, answer, judge), this.#firstStepShown);
       if (wasPlaying) this.playback.play();
     } else {
-      const from = isSameBoard && draft.played.startsWith(this.movesShown) ? this.movesShown.length : Infinity;
-      this.playback.load(draft.played ? puzzle.game?.replay(draft, draft.played) : undefined, from);
+      const { played } = draft;
+      const shown = this.movesShown;
+      const goesOn = isSameBoard && String(played.slice(0, shown.length)) === String(shown);
+      this.playback.load(
+        played.length ? puzzle.game.replay(draft, played, judge) : undefined,
+        goesOn ? shown.length : Infinity,
+      );
       this.playback.advanceTo(Infinity, Infinity);
     }
     return true;
@@ -128,7 +151,7 @@ export class Stage extends EventTarget {
 
   /** A user who has played on during the search stays in the game, and finds the solution under its button. */
   #playAnswer() {
-    if (this.#model.draft.played !== this.#playedBeforeSolve) return;
+    if (String(this.#model.draft.played) !== this.#playedBeforeSolve) return;
     this.switchTo(false);
     this.playback.playFromStart(this.#firstStepShown);
     if (this.playback.replay?.steps) this.#reveal();
@@ -139,7 +162,7 @@ export class Stage extends EventTarget {
     const target = document.activeElement;
     if (isFromField({ target }) || keepsArrowKeys(target)) return;
     this.#reveal();
-    if (this.#model.puzzle.game && target !== document.body) this.view.surface.focus({ preventScroll: true });
+    if (!this.painter.brush.paint && target !== document.body) this.view.surface.focus({ preventScroll: true });
   }
 
   /** On a phone, the button that changed the board may be far below it. */
@@ -149,8 +172,9 @@ export class Stage extends EventTarget {
 
   /** A brush paints on the starting position, so that has to be on the screen. The Play tool goes on with the game. */
   #onBrushChange() {
-    if (!this.painter.brush.paint && this.showsGame) this.playback.seek(Infinity);
-    else if (this.painter.brush.paint && !this.#model.puzzle.solveLive) this.playback.seek(0);
+    if (this.#model.puzzle.solveLive) this.switchTo(this.#hidesLiveAnswer);
+    else if (!this.painter.brush.paint && this.showsGame) this.playback.seek(Infinity);
+    else if (this.painter.brush.paint) this.playback.seek(0);
     else this.draw();
   }
 
@@ -164,7 +188,7 @@ export class Stage extends EventTarget {
       for (const overlay of overlays) overlay.draw?.(pen);
     });
     // The cells that make a board unsolvable are those of its starting position.
-    const { cells: blamed = [], detail: reason = "" } = (this.movesShown ? undefined : answer?.reason) ?? {};
+    const { cells: blamed = [], detail: reason = "" } = (this.movesShown.length ? undefined : answer?.reason) ?? {};
     const { errors = [], warnings = [] } = draft.validation ?? {};
     const faults = [...errors, ...warnings.filter(({ code }) => code === "not_enclosed")].flatMap(
       ({ row, col, detail }) => (row === undefined || col === undefined ? [] : [{ cell: [row, col], detail }]),

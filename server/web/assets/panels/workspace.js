@@ -1,13 +1,17 @@
 // One puzzle's page. It makes the model and lays out the panels, which are in the document in the order in which they
 // are read, so that the Tab key follows that order at every width.
+import { LatestTask } from "../api/latest-task.js";
 import { Model } from "../model/model.js";
 import { validateDrafts } from "../model/reading.js";
 import { Solver } from "../model/solver.js";
-import { h } from "../ui/dom.js";
+import { h, whenChanged } from "../ui/dom.js";
 import { GameControls } from "./game-controls.js";
+import { generatorPanel } from "./generator-panel.js";
+import { HintPanel } from "./hint-panel.js";
 import { openPanel } from "./open-panel.js";
 import { PackTable } from "./pack-table.js";
 import { requestPanel } from "./request-panel.js";
+import { ReviewPanel } from "./review-panel.js";
 import { solvePanel } from "./solve-panel.js";
 import { Stage } from "./stage.js";
 import { textPanel } from "./text-panel.js";
@@ -15,8 +19,10 @@ import { textPanel } from "./text-panel.js";
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
 
 export class Workspace {
-  /** Takes a puzzle's own ways to get a board, such as a generator. */
+  /** Takes a puzzle's own ways to get a board. */
   boardSources = h("div", { class: "stack" });
+  /** Gets a board from the server. It ends when the board changes, so a slow reply can't replace a later choice. */
+  fetchingBoard = new LatestTask();
 
   /** @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -24,7 +30,11 @@ export class Workspace {
     validateDrafts(model);
     this.solver = new Solver(model);
     this.stage = new Stage(model, this.solver);
-    this.game = puzzle.game && new GameControls(model, this.stage, puzzle.game);
+    this.game = new GameControls(model, this.stage);
+    new HintPanel(model, this.stage, this.game);
+    new ReviewPanel(model, this.stage, this.game);
+    const stopAtChange = whenChanged((/** @type {unknown} */ board) => board && this.fetchingBoard.stop());
+    model.watch(() => stopAtChange(model.draft.source ?? model.draft.cells));
     this.element = h(
       "div",
       { class: `workspace ${puzzle.name}` },
@@ -34,5 +44,6 @@ export class Workspace {
       h("div", { class: "pair" }, textPanel(model), requestPanel(model)),
     );
     puzzle.extend?.(this);
+    this.boardSources.append(generatorPanel(this));
   }
 }

@@ -1,13 +1,15 @@
 // The types of what a puzzle's folder gives to the rest of the playground, which knows no puzzle itself.
 
 import { overlaid, resized } from "../board/cells.js";
+import { drawPlayIcon } from "../board/symbols.js";
 
 /** @import { Fault, Outcome } from "../api/client.js" */
 /** @import { Cell, Cells } from "../board/cells.js" */
 /** @import { Colour, Pen } from "../board/pen.js" */
-/** @import { Draft, Options } from "../model/draft.js" */
+/** @import { Draft, Move, Options } from "../model/draft.js" */
 /** @import { Pack } from "../model/pack.js" */
 /** @import { ReadBoard } from "../model/reading.js" */
+/** @import { Verdict } from "../model/referee.js" */
 /** @import { Workspace } from "../panels/workspace.js" */
 
 /**
@@ -17,7 +19,7 @@ import { overlaid, resized } from "../board/cells.js";
  * @property {(step: number) => number} secondsOf how long a step takes at normal speed
  * @property {(at: number) => [headline: string, detail: string]} caption
  * @property {(pen: Pen, at: number) => void} draw is called in place of the puzzle's `drawPieces`
- * @property {string} [moves] one letter for each step, if the puzzle has a game
+ * @property {Move[]} [moves] one for each step, if the user can take over from it
  * @property {(cell: Cell, at: number) => Cell | undefined} [homeOf] where a piece that has moved to the cell began
  */
 
@@ -47,17 +49,40 @@ import { overlaid, resized } from "../board/cells.js";
  * @property {string} [usual] the API's default, unless that is the first choice
  * @property {boolean} [isEffort] it says how hard to search, so an answer stays valid when it changes
  * @property {boolean} [isKept] it stays as it is when another puzzle is opened
+ * @property {boolean} [isRule] it changes the game: which moves are legal, what they cost, or what wins
  * @property {boolean} [isSeparate] it is not a field of the solve request
  */
 
+/** @typedef {(moves: Move[]) => Verdict | undefined} Judge as `Referee.verdictOn` */
+
 /**
- * The rules of a puzzle that the user can play.
+ * How a puzzle is played. It turns keys and clicks into moves, and draws legal ones. The server has the rules.
  * @typedef {object} Game
- * @property {(draft: Draft, played: string, direction: string) => string} move the move that an arrow key or a swipe
- *   makes after `played`, or "" if it is blocked
- * @property {(draft: Draft, played: string, cell: Cell) => string} [tap] the moves that a click on a cell makes
- * @property {(draft: Draft, moves: string) => Replay} replay
- * @property {(outcome: Outcome) => number | null} parOf the fewest moves, if the outcome proves them
+ * @property {(draft: Draft, played: Move[], direction: string, count: number) => Move[]} move what an arrow key or a
+ *   swipe tries after `played`. `count` is the digit that was typed before it, or 1
+ * @property {(draft: Draft, played: Move[], cell: Cell) => Move[]} [tap] what a click on a cell tries
+ * @property {Action} [action]
+ * @property {(draft: Draft, moves: Move[], judge: Judge) => Replay} replay
+ * @property {object} [verifyFields] ask `verify` for what the replay needs of a verdict
+ * @property {(cost: number) => string} amount a cost in words, within a sentence
+ * @property {(outcome: Outcome) => boolean} [measuresPar] false if the outcome's objective is not the game's
+ * @property {(next: Move[]) => string} hintInWords
+ * @property {(pen: Pen, draft: Draft, played: Move[], next: Move[]) => void} [drawHint]
+ */
+
+/**
+ * A move that has a button, and the key X.
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {(draft: Draft, played: Move[]) => Move[]} move
+ * @property {(draft: Draft) => boolean} [isOffered]
+ */
+
+/**
+ * @typedef {object} Generator
+ * @property {Setting[]} choices fields of `generate`. One named `side` gives both `rows` and `cols`
+ * @property {(draft: Draft) => object} [template] the fields that come from the board on show
+ * @property {(reply: any, draft: Draft) => Partial<Draft>} fromServer
  */
 
 /**
@@ -103,10 +128,11 @@ import { overlaid, resized } from "../board/cells.js";
  *   it gives the same function, only the cells that changed are drawn again
  * @property {(pen: Pen, draft: Draft, outdated?: Outcome) => void} drawPieces `outdated` is the answer from before an
  *   edit, while a live solve of the edited board is under way
- * @property {(draft: Draft, outcome: Outcome) => Replay | undefined} replay
+ * @property {(draft: Draft, outcome: Outcome, judge: Judge) => Replay | undefined} replay
  * @property {(cost: number, outcome: Outcome) => string} costInWords
  * @property {(outcome: Outcome) => [name: string, value: string][]} [facts] further figures for the outcome's panel
- * @property {Game} [game]
+ * @property {Game} game
+ * @property {Generator} generator
  * @property {PackTools} [packTools]
  * @property {(workspace: Workspace) => void} [extend] adds the puzzle's own controls to its page
  */
@@ -121,6 +147,22 @@ export function resizeWith(blank) {
     const whole = overlaid(uncut, cells);
     return { cells: resized(whole, size, blank), uncut: whole };
   };
+}
+
+/** @param {string} help @returns {Brush} */
+export function playBrush(help) {
+  return { label: "Play", icon: drawPlayIcon, help: `${help} Z takes a move back.` };
+}
+
+/**
+ * A generator's choice among square boards.
+ * @param {number[]} sides
+ * @param {number} usual
+ * @returns {Setting}
+ */
+export function sideChoice(sides, usual) {
+  const choices = sides.map((side) => /** @type {[string, string]} */ ([String(side), `${side} × ${side}`]));
+  return { name: "side", label: "Size", choices, usual: String(usual) };
 }
 
 /** @type {Setting} */

@@ -1,7 +1,7 @@
 // The weighted grid's descriptor for the playground. A board's cells are its costs, written as numbers.
 import { distance, formatCharacters, resized, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
-import { resizeWith } from "../descriptor.js";
+import { playBrush, resizeWith } from "../descriptor.js";
 import {
   coloursOf,
   drawFog,
@@ -15,6 +15,7 @@ import {
 } from "./grid-art.js";
 import { EXAMPLES } from "./grid-examples.js";
 import { endFields } from "./grid-fields.js";
+import { GAME, GENERATOR } from "./grid-game.js";
 import { MARKER_BRUSHES, grabMarker, markersOf, withEnds } from "./grid-markers.js";
 import { fromServer } from "./grid-reading.js";
 import { isDigits, requestFields, solveGrid } from "./grid-requests.js";
@@ -63,6 +64,7 @@ const SETTINGS = [
       ["one_side_open", "If one side is open"],
       ["always", "Always"],
     ],
+    isRule: true,
     isKept: true,
   },
   switchSetting("smooth", "Path", "By cells", "Smoothed"),
@@ -182,6 +184,7 @@ export const grid = {
     costBrush("Wall", "0"),
     ...["1", "3", "6", "9"].map((cost) => costBrush(`Cost ${cost}`, cost)),
     ...MARKER_BRUSHES,
+    playBrush("Walk to the goal with the arrow keys, or click the next cell."),
   ],
   newBoard: resized([], [13, 21], "1"),
   adaptNewBoard: (cells, options) => ({ options: withEnds({ cells, options }) }),
@@ -209,5 +212,7 @@ export const grid = {
   replay,
   costInWords: (cost) => `Cost ${figure(cost)}`,
   facts,
+  game: GAME,
+  generator: GENERATOR,
   extend: ({ model, stage }) => stage.underBoard.append(endFields(model)),
 };

@@ -1,8 +1,11 @@
-// Pac-Man's descriptor for the playground: his examples, his brushes, and the replay of a solution.
+// Pac-Man's descriptor for the playground: his examples, his brushes, his game and its replay.
 import {
+  DIRECTION_NAMES,
   along,
+  beside,
   between,
   cellsOfRows,
+  directionTo,
   distance,
   findAll,
   formatCharacters,
@@ -11,13 +14,13 @@ import {
   valueAt,
   withValue,
 } from "../../board/cells.js";
-import { resizeWith } from "../descriptor.js";
+import { drawArrow } from "../../board/symbols.js";
+import { playBrush, resizeWith, sideChoice } from "../descriptor.js";
 import { ICONS, drawGround, drawScene, flatColourOf } from "./pacman-art.js";
 
-/** @import { Outcome } from "../../api/client.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
 /** @import { Draft } from "../../model/draft.js" */
-/** @import { Brush, Puzzle, Replay } from "../descriptor.js" */
+/** @import { Brush, Game, Puzzle, Replay } from "../descriptor.js" */
 
 /** The clock counts tenths of a second, which add up without rounding. */
 const TENTHS = { step: 10, quickStep: 5, tongueCell: 1 };
@@ -84,16 +87,30 @@ function piecesOf(cells) {
   return { pacmen: findAll(cells, "P"), beans: findAll(cells, "B"), props: findAll(cells, "S") };
 }
 
+/** @param {string} move */
+function isShot(move) {
+  return move !== move.toLowerCase();
+}
+
 /**
- * The replay has a step for each of his moves, and then two more: the tongue going out, and coming back.
- * @param {Draft} draft
- * @param {Outcome} outcome
- * @returns {Replay | undefined}
+ * The cells that he stands on, from the start.
+ * @param {Cells} cells
+ * @param {string[]} moves
  */
-function replay({ cells }, outcome) {
-  const { solution } = outcome;
-  if (!solution) return undefined;
-  const path = /** @type {Cell[]} */ (outcome.path);
+function pathOf(cells, moves) {
+  const path = findAll(cells, "P");
+  for (const move of moves) if (!isShot(move)) path.push(beside(path[path.length - 1], move));
+  return path;
+}
+
+/**
+ * The replay has a step for each of his steps, and two for a shot: the tongue going out, and coming back.
+ * @param {Draft} draft
+ * @param {string[]} moves
+ * @returns {Replay}
+ */
+function replayOf({ cells }, moves) {
+  const path = pathOf(cells, moves);
   const {
     beans: [bean],
     props,
@@ -106,10 +123,12 @@ function replay({ cells }, outcome) {
   /** @param {number} step */
   const tenthsOf = (step) =>
     step >= walk ? reach * TENTHS.tongueCell : step >= quickFrom ? TENTHS.quickStep : TENTHS.step;
-  const steps = walk + (reach ? 2 : 0);
+  const eats = moves.length > walk;
+  const steps = eats && reach ? walk + 2 : moves.length;
   const clock = [0];
   for (let step = 0; step < steps; step++) clock.push(clock[step] + tenthsOf(step));
   return {
+    moves,
     steps,
     secondsOf: (step) => (tenthsOf(step) / 10) * CLOCK_SECONDS,
     homeOf: (cell, at) => (isSame(cell, along(path, at).map(Math.round)) ? path[0] : undefined),
@@ -119,7 +138,7 @@ function replay({ cells }, outcome) {
       const walking = at >= quickFrom ? "running, at 0.5 s a step" : "walking, at 1 s a step";
       return [
         inSeconds(tenths / 10),
-        at === steps ? "and he has the bean" : at >= walk ? "shooting, at 0.1 s a cell" : walking,
+        eats && at === steps ? "and he has the bean" : eats && at >= walk ? "shooting, at 0.1 s a cell" : walking,
       ];
     },
 
@@ -127,9 +146,9 @@ function replay({ cells }, outcome) {
       const tip = between(stand, bean, Math.max(0, 1 - Math.abs(at - walk - 1)));
       drawScene(pen, {
         pacmen: [along(path, at)],
-        beans: at === steps ? [] : [at > walk + 1 ? tip : bean],
+        beans: eats && at === steps ? [] : [at > walk + 1 ? tip : bean],
         props: at >= quickFrom ? [] : props,
-        facing: solution[Math.min(Math.floor(at), solution.length - 1)],
+        facing: moves[Math.min(Math.floor(at), moves.length - 1)],
         gape: at < walk ? Math.abs(Math.cos(at * Math.PI)) : 1,
         trail: [...path.slice(0, Math.floor(at) + 1), along(path, at)],
         tongue: at > walk && at < steps ? [stand, tip] : [],
@@ -142,6 +161,27 @@ function replay({ cells }, outcome) {
 function inSeconds(seconds) {
   return `${seconds.toFixed(1)} s`;
 }
+
+/** @param {Draft} draft @param {string[]} played */
+function placeAfter({ cells }, played) {
+  return /** @type {Cell} */ (pathOf(cells, played).at(-1));
+}
+
+/** @param {Draft} draft @param {string[]} played */
+function shootAtBean(draft, played) {
+  return [directionTo(placeAfter(draft, played), findAll(draft.cells, "B")[0]).toUpperCase()];
+}
+
+/** @type {Game} */
+const GAME = {
+  move: (draft, played, direction) => [direction],
+  tap: (draft, played, cell) => (valueAt(draft.cells, cell) === "B" ? shootAtBean(draft, played) : []),
+  action: { label: "Shoot", move: shootAtBean },
+  replay: replayOf,
+  amount: inSeconds,
+  hintInWords: ([move]) => `${isShot(move) ? "Shoot" : "Go"} ${DIRECTION_NAMES[move.toLowerCase()]}`,
+  drawHint: (pen, draft, played, [move]) => drawArrow(pen, beside(placeAfter(draft, played), move), move),
+};
 
 /** @type {Puzzle} */
 export const pacman = {
@@ -157,7 +197,12 @@ export const pacman = {
     { name: "legend", label: "Legend", placeholder: "%:wall,o:bean" },
     { name: "legend_default", label: "Other symbols", placeholder: "floor" },
   ],
-  brushes: [groundBrush("X"), groundBrush("."), ...Object.values(PIECE_BRUSHES)],
+  brushes: [
+    playBrush("Walk with the arrow keys, or swipe. X, or a click on the bean, shoots."),
+    groundBrush("X"),
+    groundBrush("."),
+    ...Object.values(PIECE_BRUSHES),
+  ],
   newBoard: cellsOfRows(["P..........", ...Array(5).fill("..........."), "..........B"]),
   sides: ["Rows", "Columns"],
   resize: resizeWith("."),
@@ -171,6 +216,8 @@ export const pacman = {
   describe: ({ cells }, cell) => NAMES[valueAt(cells, cell) ?? "X"] ?? "unknown",
   drawGround,
   drawPieces: (pen, { cells }) => drawScene(pen, piecesOf(cells)),
-  replay,
+  replay: (draft, { solution }) => (solution ? replayOf(draft, [...solution]) : undefined),
   costInWords: inSeconds,
+  game: GAME,
+  generator: { choices: [sideChoice([7, 10, 15], 10)], fromServer: ({ map }) => ({ cells: cellsOfRows(map) }) },
 };

@@ -1,10 +1,11 @@
 // Draws Sokoban's walls, pieces and advice.
 import { STEPS, beside, eachCell, valueAt } from "../../board/cells.js";
-import { interiorOf, isGoal } from "./sokoban-rules.js";
+import { drawArrow } from "../../board/symbols.js";
+import { interiorOf, isGoal } from "./sokoban-board.js";
 
 /** @import { Colour, Pen } from "../../board/pen.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
-/** @import { Position } from "./sokoban-rules.js" */
+/** @import { Position } from "./sokoban-board.js" */
 
 /** @type {Colour[]} */
 const FLOORS = [
@@ -93,22 +94,12 @@ export function drawPosition(pen, cells, { players, boxes }, facing) {
   for (const player of players) pen.at(player, () => drawPlayer(pen, facing));
 }
 
-/** @param {Pen} pen @param {Cell} cell @param {string} move @param {string} colour */
-function drawArrow(pen, cell, move, colour) {
-  const [down, right] = STEPS[move.toLowerCase()];
-  pen.at(cell, () => {
-    pen.context.rotate(Math.atan2(down, right));
-    pen.oval(colour, 0, 0, 0.25);
-    pen.shape("#fff", "M-.12 0h.24m-.1-.11l.11.11l-.11.11", 0.055);
-  });
-}
-
-/** @param {Pen} pen @param {Cell} player @param {string} moves the walk to a box, and one push */
+/** @param {Pen} pen @param {Cell} player @param {string[]} moves the walk to a box, and one push */
 export function drawHint(pen, player, moves) {
   const path = [player];
   for (const move of moves) path.push(beside(path[path.length - 1], move));
   pen.trail(`${BLUE}99`, path, 0.1);
-  drawArrow(pen, path[path.length - 1], moves.slice(-1), BLUE);
+  drawArrow(pen, path[path.length - 1], moves[moves.length - 1]);
 }
 
 /** @param {Pen} pen @param {Cell} player @param {string[]} moves */
@@ -130,7 +121,6 @@ export function drawDeadSquares(pen, cells) {
 
 /** @type {Record<string, (pen: Pen) => void>} */
 export const ICONS = {
-  play: (pen) => pen.shape(BLUE, "M-.25-.35l.6.35l-.6.35z"),
   wall: (pen) => drawWall(pen, () => false),
   floor: (pen) => pen.box(["#e4dcc8", "#39415a"], 0, 0, 0.9, 0.9, 0.16),
   box: (pen) => drawBox(pen, false),

@@ -1,29 +1,19 @@
-// The controls that get a Sokoban level from the server: one of its numbered maps, or a generated one.
+// Where Sokoban's levels come from: the server's numbered maps, and its generator.
 import { request } from "../../api/failures.js";
-import { LatestTask } from "../../api/latest-task.js";
 import { cellsOfRows } from "../../board/cells.js";
-import { button, field, iconButton, select } from "../../ui/controls.js";
+import { iconButton, select } from "../../ui/controls.js";
 import { h, whenChanged } from "../../ui/dom.js";
 import { counted } from "../../ui/numbers.js";
+import { sideChoice } from "../descriptor.js";
 
+/** @import { LatestTask } from "../../api/latest-task.js" */
 /** @import { Model } from "../../model/model.js" */
+/** @import { Generator } from "../descriptor.js" */
 
 const LAST_MAP = 150;
-const GENERATING_MS = 10_000;
-
-/**
- * Both controls share one task, which ends when the board changes. So a slow reply can't replace a later choice.
- * @param {Model} model
- */
-export function levelSources(model) {
-  const task = new LatestTask();
-  const stopAtChange = whenChanged((/** @type {unknown} */ board) => board && task.stop());
-  model.watch(() => stopAtChange(model.draft.source ?? model.draft.cells));
-  return [mapPicker(model, task), generator(model, task)];
-}
 
 /** @param {Model} model @param {LatestTask} task */
-function mapPicker(model, task) {
+export function mapPicker(model, task) {
   const picker = select("Map", [["", "Pick…"]], (value) => open(Number(value)));
   picker.options[0].disabled = true;
   for (let number = 0; number <= LAST_MAP; number++) picker.add(new Option(`Map ${number}`, String(number)));
@@ -55,42 +45,26 @@ function mapPicker(model, task) {
   );
 }
 
-/** @param {Model} model @param {LatestTask} task */
-function generator(model, task) {
-  const sizes = select("Size", [
-    ["7", "7 × 7"],
-    ["9", "9 × 9"],
-    ["11", "11 × 11"],
-  ]);
-  const boxes = select(
-    "Boxes",
-    [1, 2, 3, 4, 5].map((count) => [String(count), counted(count, "box")]),
-  );
-  const difficulty = select("Difficulty", [
-    ["easy", "Easy"],
-    ["medium", "Medium"],
-    ["hard", "Hard"],
-  ]);
-  [sizes.value, boxes.value, difficulty.value] = ["9", "3", "medium"];
-
-  /** @param {AbortSignal} signal */
-  async function generate(signal) {
-    const side = Number(sizes.value);
-    const body = { rows: side, cols: side, boxes: Number(boxes.value), difficulty: difficulty.value };
-    start.ariaBusy = "true";
-    try {
-      const { level, seed, moves } = await request("v1/sokoban/generate", { body, signal, workMs: GENERATING_MS });
-      model.open({ title: `Seed ${seed}`, cells: cellsOfRows(level), par: moves });
-    } finally {
-      start.ariaBusy = null;
-    }
-  }
-  const start = button("Generate", () => start.ariaBusy || task.run(Symbol(), generate));
-  const options = h(
-    "details",
-    { class: "generator" },
-    h("summary", {}, "Options"),
-    h("div", { class: "stack" }, field("Size", sizes), field("Boxes", boxes), field("Difficulty", difficulty)),
-  );
-  return h("div", { class: "field generate" }, h("span", {}, "Random"), start, options);
-}
+/** @type {Generator} */
+export const GENERATOR = {
+  choices: [
+    sideChoice([7, 9, 11], 9),
+    {
+      name: "boxes",
+      label: "Boxes",
+      choices: [1, 2, 3, 4, 5].map((count) => [String(count), counted(count, "box")]),
+      usual: "3",
+    },
+    {
+      name: "difficulty",
+      label: "Difficulty",
+      choices: [
+        ["easy", "Easy"],
+        ["medium", "Medium"],
+        ["hard", "Hard"],
+      ],
+      usual: "medium",
+    },
+  ],
+  fromServer: ({ level }) => ({ cells: cellsOfRows(level) }),
+};

@@ -3,7 +3,7 @@ import { fetchBytes, streamBatch } from "../../api/client.js";
 import { request, withRetries } from "../../api/failures.js";
 import { formatCharacters, rowText } from "../../board/cells.js";
 import { bytesOfPack, stringOfPack } from "./pack-bytes.js";
-import { rowsOf } from "./sokoban-rules.js";
+import { rowsOf } from "./sokoban-board.js";
 
 /** @import { Pack } from "../../model/pack.js" */
 /** @import { PackTools } from "../descriptor.js" */

@@ -1,7 +1,7 @@
 // Turns Sokoban moves, a solution's or the user's, into a replay for the playback bar.
 import { beside, between } from "../../board/cells.js";
 import { drawPosition } from "./sokoban-art.js";
-import { isSolved, positionAfter, startOf } from "./sokoban-rules.js";
+import { positionAfter, startOf } from "./sokoban-board.js";
 import { counted, figure } from "../../ui/numbers.js";
 
 /** @import { Cells } from "../../board/cells.js" */
@@ -9,8 +9,8 @@ import { counted, figure } from "../../ui/numbers.js";
 
 const STEP_SECONDS = 0.13;
 
-/** @param {Cells} cells @param {string} moves legal LURD @returns {Replay} */
-export function replayOf(cells, moves) {
+/** @param {Cells} cells @param {string[]} moves @param {() => unknown} isWon by the last move @returns {Replay} */
+export function replayOf(cells, moves, isWon) {
   const start = startOf(cells);
   return {
     moves,
@@ -21,7 +21,7 @@ export function replayOf(cells, moves) {
       const step = Math.floor(at);
       const position = positionAfter(start, moves.slice(0, step));
       const pushes = counted(position.pushes, "push");
-      return isSolved(cells, position)
+      return step === moves.length && isWon()
         ? ["Solved", `in ${counted(step, "move")} and ${pushes}`]
         : [`Move ${figure(step)}`, `of ${figure(moves.length)}, with ${pushes}`];
     },

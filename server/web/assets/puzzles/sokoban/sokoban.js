@@ -1,14 +1,14 @@
 // Sokoban's descriptor for the playground. A board's cells are the characters of the xsb notation.
-import { cellsOfRows, findAll, valueAt, withValue } from "../../board/cells.js";
+import { DIRECTION_NAMES, cellsOfRows, findAll, valueAt, withValue } from "../../board/cells.js";
 import { counted, figure } from "../../ui/numbers.js";
-import { TIME_LIMIT, resizeWith } from "../descriptor.js";
-import { Advice } from "./sokoban-advice.js";
-import { ICONS, drawGround, drawPosition, flatColourOf } from "./sokoban-art.js";
+import { TIME_LIMIT, playBrush, resizeWith } from "../descriptor.js";
+import { addAdvice } from "./sokoban-advice.js";
+import { ICONS, drawGround, drawHint, drawPosition, flatColourOf } from "./sokoban-art.js";
 import { EXAMPLES } from "./sokoban-examples.js";
-import { levelSources } from "./sokoban-levels.js";
+import { GENERATOR, mapPicker } from "./sokoban-levels.js";
 import { PACK_TOOLS } from "./sokoban-packs.js";
 import { replayOf } from "./sokoban-replay.js";
-import { isGoal, moveTowards, positionAfter, rowsOf, startOf } from "./sokoban-rules.js";
+import { isGoal, positionAfter, rowsOf, startOf } from "./sokoban-board.js";
 
 /** @import { Outcome } from "../../api/client.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
@@ -88,7 +88,7 @@ function movePlayer(cells, cell) {
 
 /** @type {Brush[]} */
 const BRUSHES = [
-  { label: "Play", icon: ICONS.play, help: "Play with the arrow keys, or swipe. Z takes a move back." },
+  playBrush("Play with the arrow keys, or swipe."),
   { label: "Wall", icon: ICONS.wall, paint: ({ cells }, cell) => ({ cells: withValue(cells, cell, "#", "#") }) },
   { label: "Floor", icon: ICONS.floor, paint: ({ cells }, cell) => ({ cells: withValue(cells, cell, " ", "#") }) },
   { label: "Box", icon: ICONS.box, paint: ({ cells }, cell) => ({ cells: withPiece(cells, cell, "$", "*") }) },
@@ -150,18 +150,23 @@ export const sokoban = {
   drawGround,
   flatColours: () => flatColourOf,
   drawPieces: (pen, { cells }) => drawPosition(pen, cells, startOf(cells)),
-  replay: ({ cells }, { solution }) => (solution === undefined ? undefined : replayOf(cells, solution)),
+  replay: ({ cells }, { solution }) =>
+    solution === undefined ? undefined : replayOf(cells, [...solution], () => true),
   costInWords: (cost, outcome) => counted(cost, costsPushes(outcome) ? "push" : "move"),
   facts,
   game: {
-    move: ({ cells }, played, direction) => moveTowards(cells, positionAfter(startOf(cells), played), direction),
-    replay: ({ cells }, moves) => replayOf(cells, moves),
-    parOf: ({ optimal, objective, moves }) => (optimal && objective?.startsWith("moves") && moves) || null,
+    move: (draft, played, direction) => [direction],
+    replay: ({ cells }, moves, judge) => replayOf(cells, moves, () => judge(moves)?.solved),
+    amount: (cost) => counted(cost, "move"),
+    measuresPar: ({ objective }) => objective?.startsWith("moves") ?? false,
+    hintInWords: (next) => `Push the marked box ${DIRECTION_NAMES[next.at(-1).toLowerCase()]}`,
+    drawHint: (pen, { cells }, played, next) => drawHint(pen, positionAfter(startOf(cells), played).players[0], next),
   },
+  generator: GENERATOR,
   packTools: PACK_TOOLS,
 
-  extend({ model, stage, game, boardSources }) {
-    boardSources.append(...levelSources(model));
-    if (game) new Advice(model, stage, game);
+  extend({ model, stage, game, boardSources, fetchingBoard }) {
+    boardSources.append(mapPicker(model, fetchingBoard));
+    addAdvice(model, stage, game);
   },
 };

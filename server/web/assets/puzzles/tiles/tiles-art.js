@@ -1,6 +1,6 @@
 // Draws the sliding tiles and their tray.
 import { between, eachCell, isSame, sizeOf, valueAt } from "../../board/cells.js";
-import { BLANK } from "./tiles-rules.js";
+import { BLANK } from "./tiles-board.js";
 
 /** @import { Cell, Cells } from "../../board/cells.js" */
 /** @import { Pen } from "../../board/pen.js" */
@@ -41,6 +41,5 @@ export function drawTiles(pen, cells, goal, slide) {
 
 /** @type {Record<string, (pen: Pen) => void>} */
 export const ICONS = {
-  play: (pen) => pen.shape("#4f63f0", "M-.25-.35l.6.35l-.6.35z"),
   swap: (pen) => pen.shape("#c47f1c", "M-.35-.17h.7l-.2-.2M.35.17h-.7l.2.2", 0.11),
 };

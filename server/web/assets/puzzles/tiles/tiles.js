@@ -1,10 +1,10 @@
 // The sliding tiles' descriptor for the playground. A board's cells are the tiles' numbers, and "0" is the blank.
-import { beside, boardKey, isSame, sizeOf, valueAt } from "../../board/cells.js";
-import { button } from "../../ui/controls.js";
+import { DIRECTION_NAMES, beside, between, isSame, sizeOf, valueAt } from "../../board/cells.js";
+import { drawArrow } from "../../board/symbols.js";
 import { counted, figure } from "../../ui/numbers.js";
-import { TIME_LIMIT } from "../descriptor.js";
+import { TIME_LIMIT, playBrush, sideChoice } from "../descriptor.js";
 import { ICONS, drawGround, drawTiles } from "./tiles-art.js";
-import { BLANK, blankOf, boardAfter, goalOf, movesToSlide, orderedBoard, shuffled, swapped } from "./tiles-rules.js";
+import { BLANK, blankOf, boardAfter, goalOf, movesToSlide, orderedBoard, swapped } from "./tiles-board.js";
 
 /** @import { Cells } from "../../board/cells.js" */
 /** @import { Draft } from "../../model/draft.js" */
@@ -15,8 +15,8 @@ const SLIDE_SECONDS = 0.16;
 /** An arrow key pushes a tile, so the blank goes the other way. @type {Record<string, string>} */
 const OPPOSITES = { l: "r", r: "l", u: "d", d: "u" };
 
-/** @param {Draft} draft @param {string} moves @returns {Replay} */
-function replayOf(draft, moves) {
+/** @param {Draft} draft @param {string[]} moves @param {() => unknown} isWon by the last move @returns {Replay} */
+function replayOf(draft, moves, isWon) {
   const goal = goalOf(draft);
   /** @param {number} at */
   const boardAt = (at) => boardAfter(draft.cells, moves.slice(0, Math.floor(at)));
@@ -26,7 +26,7 @@ function replayOf(draft, moves) {
     secondsOf: () => SLIDE_SECONDS,
 
     caption(at) {
-      if (boardKey(boardAt(at)) === boardKey(goal)) return ["Solved", `in ${counted(Math.floor(at), "move")}`];
+      if (at === moves.length && isWon()) return ["Solved", `in ${counted(Math.floor(at), "move")}`];
       return [`Move ${figure(Math.floor(at))}`, `of ${figure(moves.length)}`];
     },
 
@@ -42,6 +42,11 @@ function replayOf(draft, moves) {
 /** @param {Cells} cells */
 function matrixOf(cells) {
   return cells.map((row) => row.map(Number));
+}
+
+/** @param {{board?: any}} reply */
+function fromServer({ board }) {
+  return { cells: board.map((/** @type {unknown[]} */ row) => row.map(String)) };
 }
 
 /** @param {Cells} cells */
@@ -80,17 +85,14 @@ export const tiles = {
         ["first", "Blank first"],
         ["spiral", "Spiral"],
       ],
+      isRule: true,
       isSeparate: true,
       isKept: true,
     },
     TIME_LIMIT,
   ],
   brushes: [
-    {
-      label: "Play",
-      icon: ICONS.play,
-      help: "Click a tile to slide it, swipe, or use the arrow keys. Z takes a move back.",
-    },
+    playBrush("Click a tile to slide it, swipe, or use the arrow keys."),
     {
       label: "Swap",
       icon: ICONS.swap,
@@ -106,7 +108,7 @@ export const tiles = {
   resize({ cells, options, uncut = cells }, size) {
     return { cells: isSame(sizeOf(uncut), size) ? uncut : goalOf({ cells, options }, size), uncut };
   },
-  fromServer: ({ board }) => ({ cells: board.map((/** @type {unknown[]} */ row) => row.map(String)) }),
+  fromServer,
   format,
   request: (draft) => ({
     board: matrixOf(draft.cells),
@@ -115,25 +117,19 @@ export const tiles = {
   describe: ({ cells }, cell) => (valueAt(cells, cell) === BLANK ? "the blank" : `tile ${valueAt(cells, cell)}`),
   drawGround,
   drawPieces: (pen, draft) => drawTiles(pen, draft.cells, goalOf(draft)),
-  replay: (draft, { solution }) => (solution === undefined ? undefined : replayOf(draft, solution)),
+  replay: (draft, { solution }) => (solution === undefined ? undefined : replayOf(draft, [...solution], () => true)),
   costInWords: (cost) => counted(cost, "move"),
 
   game: {
-    move({ cells }, played, direction) {
-      const move = OPPOSITES[direction];
-      return valueAt(cells, beside(blankOf(boardAfter(cells, played)), move)) === undefined ? "" : move;
+    move: (draft, played, direction) => [OPPOSITES[direction]],
+    tap: ({ cells }, played, cell) => [...movesToSlide(boardAfter(cells, played), cell)],
+    replay: (draft, moves, judge) => replayOf(draft, moves, () => judge(moves)?.solved),
+    amount: (cost) => counted(cost, "move"),
+    hintInWords: ([move]) => `Slide the marked tile ${DIRECTION_NAMES[OPPOSITES[move]]}`,
+    drawHint(pen, { cells }, played, [move]) {
+      const blank = blankOf(boardAfter(cells, played));
+      drawArrow(pen, between(blank, beside(blank, move), 0.5), OPPOSITES[move]);
     },
-    tap: ({ cells }, played, cell) => movesToSlide(boardAfter(cells, played), cell),
-    replay: replayOf,
-    parOf: ({ status, optimal, cost }) => (optimal && status === "solved" ? cost : null),
   },
-
-  extend({ model, boardSources }) {
-    function shuffle() {
-      const { draft } = model;
-      const goal = draft.cells.length ? goalOf(draft) : goalOf(draft, [4, 4]);
-      model.open({ title: "Shuffled", cells: shuffled(goal), options: draft.options });
-    }
-    boardSources.append(button("Shuffle", shuffle));
-  },
+  generator: { choices: [sideChoice([3, 4], 4)], fromServer },
 };

@@ -1,13 +1,11 @@
-// The rules of the sliding tiles, so that the user can play without a request for each move. As in the API, a move is
-// the letter of `lurd` for where the blank goes.
-import { STEPS, beside, sizeOf, valueAt, withValue } from "../../board/cells.js";
+// The tiles' goals, and where the tiles are after moves that the server has found legal. As in the API, a move is the
+// letter of `lurd` for where the blank goes.
+import { beside, sizeOf, valueAt, withValue } from "../../board/cells.js";
 
 /** @import { Cell, Cells } from "../../board/cells.js" */
 /** @import { Draft } from "../../model/draft.js" */
 
 export const BLANK = "0";
-/** Enough random moves to leave no trace of the order that they started from. */
-const SHUFFLE_MOVES_PER_CELL = 200;
 
 /**
  * The board with its tiles in reading order.
@@ -52,7 +50,7 @@ export function swapped(cells, a, b) {
 }
 
 /**
- * The board after some moves. A move over the edge is skipped.
+ * The board after some moves.
  * @param {Cells} cells
  * @param {Iterable<string>} moves
  */
@@ -61,9 +59,7 @@ export function boardAfter(cells, moves) {
   let blank = blankOf(board);
   for (const move of moves) {
     const next = beside(blank, move);
-    const tile = valueAt(board, next);
-    if (tile === undefined) continue;
-    board[blank[0]][blank[1]] = tile;
+    board[blank[0]][blank[1]] = board[next[0]][next[1]];
     board[next[0]][next[1]] = BLANK;
     blank = next;
   }
@@ -80,15 +76,4 @@ export function movesToSlide(cells, tile) {
   const [down, right] = [tile[0] - blank[0], tile[1] - blank[1]];
   if (down === 0) return (right > 0 ? "r" : "l").repeat(Math.abs(right));
   return right === 0 ? (down > 0 ? "d" : "u").repeat(Math.abs(down)) : "";
-}
-
-/**
- * A random board from which the goal can be reached.
- * @param {Cells} goal
- */
-export function shuffled(goal) {
-  const [rows, cols] = sizeOf(goal);
-  const moves = Object.keys(STEPS);
-  const randomMove = () => moves[Math.floor(Math.random() * moves.length)];
-  return boardAfter(goal, Array.from({ length: SHUFFLE_MOVES_PER_CELL * rows * cols }, randomMove));
 }

@@ -1,4 +1,4 @@
-// Sokoban's rules, so that the user can play without a request for each move.
+// Where a Sokoban board has its floor and its pieces, also after moves that the server has found legal.
 import { STEPS, beside, findAll, rowText, valueAt } from "../../board/cells.js";
 
 /** @import { Cell, Cells } from "../../board/cells.js" */
@@ -38,7 +38,7 @@ export function startOf(cells) {
   };
 }
 
-/** @param {Position} start @param {string} moves legal LURD, with capitals for pushes @returns {Position} */
+/** @param {Position} start @param {string[]} moves @returns {Position} */
 export function positionAfter(start, moves) {
   let [player] = start.players;
   let { pushes } = start;
@@ -51,24 +51,6 @@ export function positionAfter(start, moves) {
     }
   }
   return { players: [player], boxes, pushes };
-}
-
-/**
- * The move's letter, a capital if it pushes; empty if it is blocked.
- * @param {Cells} cells
- * @param {Position} position
- * @param {string} direction
- */
-export function moveTowards(cells, { players, boxes }, direction) {
-  const next = beside(players[0], direction);
-  if (!boxes.has(String(next))) return isWall(cells, next) ? "" : direction;
-  const beyond = beside(next, direction);
-  return isWall(cells, beyond) || boxes.has(String(beyond)) ? "" : direction.toUpperCase();
-}
-
-/** @param {Cells} cells @param {Position} position */
-export function isSolved(cells, { boxes }) {
-  return [...boxes.values()].every((box) => isGoal(cells, box));
 }
 
 /**
