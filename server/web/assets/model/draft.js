@@ -22,6 +22,15 @@ import { boardKey } from "../board/cells.js";
 /** @typedef {{errors: Fault[], warnings: Fault[], notation?: string}} Validation what the server found in a board */
 
 /**
+ * A game that the user's text defines, with its rules and its levels.
+ * @typedef {object} Definition
+ * @property {string} id differs for each reading of a text
+ * @property {string} text
+ * @property {number} levelCount
+ * @property {any} summary the `game` that `validate` gave
+ */
+
+/**
  * A draft is never changed. Every edit and every move of a game makes a new one.
  * @typedef {object} Draft
  * @property {string} title
@@ -35,6 +44,7 @@ import { boardKey } from "../board/cells.js";
  * @property {Options} [implied] the options that its source gave when it was last read
  * @property {Cells} [uncut] the board with the cells that resizing has cut off
  * @property {string} [remark] what the user should know of how it was opened
+ * @property {Definition} [definition] the game that the board is a level of. The option `index` says which
  * @property {Pack} [pack] the file of many puzzles that the board is from
  * @property {number} [place] the board's in that pack
  */
@@ -117,10 +127,10 @@ function optionsKey(puzzle, options, matters) {
  * Identifies what a solve request asks: the board, and every option on which the answer depends. Answers are stored
  * under this key, so none can be shown for another request.
  * @param {Puzzle} puzzle
- * @param {{cells: Cells, options: Options}} draft
+ * @param {Pick<Draft, "cells" | "options" | "definition">} draft
  */
-export function requestKey(puzzle, { cells, options }) {
-  return `${optionsKey(puzzle, options, ({ isEffort }) => !isEffort)}\n${boardKey(cells)}`;
+export function requestKey(puzzle, { cells, options, definition }) {
+  return `${optionsKey(puzzle, options, ({ isEffort }) => !isEffort)}${definition?.id ?? ""}\n${boardKey(cells)}`;
 }
 
 /**

@@ -19,8 +19,8 @@ export function pageLink(puzzle) {
  * @param {Draft} draft
  */
 export function linkTo(puzzle, draft) {
-  const { title, source, cells, options, par } = draft;
-  const text = isRead(draft) ? puzzle.format(cells) : (source?.text ?? "");
+  const { title, source, cells, options, par, definition } = draft;
+  const text = isRead(draft) ? (definition?.text ?? puzzle.format(cells)) : (source?.text ?? "");
   const fields = { title, ...options, ...(par !== undefined && { par: String(par) }), text };
   const key = currentKey().toLowerCase();
   const holdsKey = key && Object.values(fields).some((value) => value.toLowerCase().includes(key));

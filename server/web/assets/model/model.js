@@ -24,7 +24,7 @@ const BOARD_RESET = {
   remark: undefined,
 };
 /** What stays through edits, and goes when another puzzle is opened. */
-const ORIGIN_RESET = { implied: undefined, pack: undefined, place: undefined };
+const ORIGIN_RESET = { implied: undefined, definition: undefined, pack: undefined, place: undefined };
 
 /** Sends `change` after every change of state, and then `open` if another puzzle was opened. */
 export class Model extends EventTarget {

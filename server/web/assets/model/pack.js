@@ -7,7 +7,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
 /** @import { Fault, ItemResult, Outcome } from "../api/client.js" */
 /** @import { Cells } from "../board/cells.js" */
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
-/** @import { Draft, Move, Options, Source } from "./draft.js" */
+/** @import { Definition, Draft, Move, Options, Source } from "./draft.js" */
 /** @import { ReadBoard } from "./reading.js" */
 
 /**
@@ -15,6 +15,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
  * @property {string} title
  * @property {Cells} cells
  * @property {Options} options
+ * @property {Definition} [definition]
  * @property {string} [solution] the best that was known before this pack's searches
  * @property {string[]} [otherSolutions] those that were found with other settings
  * @property {Move[]} [played] the user's game
@@ -31,6 +32,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
  * @property {Source} [source]
  * @property {Options} options
  * @property {PackItem[]} items
+ * @property {Draft["validation"]} [validation] of a game's text
  * @property {number} [itemMs]
  * @property {boolean[]} [tried] for each item. By default, those with an outcome
  * @property {(Outcome | undefined | null)[]} [outcomes] for each item
@@ -57,10 +59,11 @@ export class Pack {
   #keys = new Map();
 
   /** @param {Puzzle} puzzle @param {PackData} data */
-  constructor(puzzle, { title, source, options, items, itemMs = FIRST_ITEM_MS, outcomes, tried }) {
+  constructor(puzzle, { title, source, validation, options, items, itemMs = FIRST_ITEM_MS, outcomes, tried }) {
     this.#puzzle = puzzle;
     this.title = title;
     this.source = source;
+    this.validation = validation;
     this.options = options;
     this.items = items;
     this.itemMs = itemMs;
@@ -82,7 +85,7 @@ export class Pack {
   }
 
   /** @param {Puzzle} puzzle @param {Draft} draft @param {ReadBoard[]} boards @param {Fault[]} faults errors first */
-  static fromReading(puzzle, { title, source, options }, boards, faults) {
+  static fromReading(puzzle, { title, source, validation, options }, boards, faults) {
     const firstFaults = new Map(faults.toReversed().map(({ item, detail }) => [item, detail]));
     const items = boards.map((board, place) => ({
       title: board.title || `${title}, no. ${place + 1}`,
@@ -92,14 +95,15 @@ export class Pack {
         ? { warning: firstFaults.get(place) }
         : { warning: undefined, error: firstFaults.get(place) ?? "It is not valid." }),
     }));
-    return new Pack(puzzle, { title, source, options, items });
+    return new Pack(puzzle, { title, source, validation, options, items });
   }
 
   /** @returns {PackData} */
   toJSON() {
-    const { title, source, options, items, itemMs } = this;
+    const { title, source, validation, options, items, itemMs } = this;
     const outcomes = items.map((item) => this.answerOf(item));
-    return { title, source, options, items, itemMs, outcomes, tried: items.map((item) => this.#wasTried(item)) };
+    const tried = items.map((item) => this.#wasTried(item));
+    return { title, source, validation, options, items, itemMs, outcomes, tried };
   }
 
   /**
@@ -132,8 +136,8 @@ export class Pack {
       solution: this.answerOf(item)?.solution,
       otherSolutions: this.solutionsOf(item),
     }));
-    const { title, source, options } = this;
-    return new Pack(this.#puzzle, { title, source, options: this.#settingsFrom(chosen, options), items });
+    const { title, source, validation, options } = this;
+    return new Pack(this.#puzzle, { title, source, validation, options: this.#settingsFrom(chosen, options), items });
   }
 
   /**
@@ -229,7 +233,7 @@ export class Pack {
       const keys = sent.map((item) => this.#keys.get(item));
       const call = source
         ? { body: source.bytes ?? source.text, query: { ...query, ...source.options } }
-        : { body: { items: sent.map((item) => this.#requestOf(item)) }, query };
+        : { body: this.#batchOf(sent), query };
       await streamBatch(`v1/${this.#puzzle.name}/batch`, { ...call, signal, workMs: BATCH_MS }, (result) => {
         const item = sent[result.item];
         source = undefined;
@@ -239,6 +243,15 @@ export class Pack {
         onResult();
       });
     });
+  }
+
+  /**
+   * A game's text is sent once for all its levels.
+   * @param {PackItem[]} items
+   */
+  #batchOf(items) {
+    const requests = items.map((item) => ({ ...this.#requestOf(item), game: undefined }));
+    return { game: items[0].definition?.text, items: requests };
   }
 
   /**

@@ -13,7 +13,7 @@ import { Pack } from "./pack.js";
 /** @import { Model } from "./model.js" */
 
 /** @typedef {Omit<components["schemas"]["BoardAsRead"], "board"> & {board?: any}} ReadBoard */
-/** @typedef {{errors: Fault[], warnings: Fault[], boards?: ReadBoard[]}} Reply */
+/** @typedef {{errors: Fault[], warnings: Fault[], boards?: ReadBoard[], game?: object}} Reply */
 
 const READING_MS = 10_000;
 const TOO_LARGE = 413;
@@ -70,26 +70,30 @@ function refusalOf(error) {
 }
 
 /**
- * What a reply from `validate` adds to its draft. Of a text with many puzzles, the first valid one is shown.
+ * What a reply from `validate` adds to its draft. Of a text with many puzzles, the one that the option `index`
+ * names is shown, or else the first valid one.
  * @param {Puzzle} puzzle
  * @param {Draft} draft
  * @param {Reply} reply
  * @returns {Partial<Draft>}
  */
-function findingsOf(puzzle, draft, { errors, warnings, boards = [] }) {
+function findingsOf(puzzle, draft, reply) {
+  const { errors, warnings } = reply;
+  const boards = puzzle.levelsOf?.(reply, draft) ?? reply.boards ?? [];
   const { source } = draft;
   if (!source) return { validation: { errors, warnings } };
   if (!boards.some(({ board }) => board)) {
     return { cells: isBlank(source) ? puzzle.newBoard : [], validation: { errors, warnings } };
   }
-  const place = boards.indexOf(boards.find(({ valid }) => valid) ?? boards.filter(({ board }) => board)[0]);
+  const chosen = boards[Number(draft.options.index) - 1] ?? boards.find(({ valid }) => valid);
+  const place = boards.indexOf(chosen ?? boards.filter(({ board }) => board)[0]);
   const { warning, ...read } = puzzle.fromServer(boards[place], draft);
   /** @param {Fault} fault */
   const isAboutBoard = ({ item = place }) => item === place;
   const { notation, title } = boards[place];
   const validation = { errors: errors.filter(isAboutBoard), warnings: warnings.filter(isAboutBoard), notation };
   if (warning) validation.warnings.push(warning);
-  if (boards.length === 1) return { ...read, title: title || draft.title, validation };
-  const pack = Pack.fromReading(puzzle, draft, boards, [...errors, ...warnings]);
+  if (boards.length === 1 && !read.definition) return { ...read, title: title || draft.title, validation };
+  const pack = Pack.fromReading(puzzle, { ...draft, validation }, boards, [...errors, ...warnings]);
   return { ...read, title: pack.items[place].title, validation, pack, place };
 }

@@ -14,7 +14,7 @@ const MOST_SAVED_UNDOS = 200;
 /** More cells, or bytes of a file, than this never fit. */
 const LARGEST_SAVED = 1_300_000;
 /** The members that many drafts share. Each distinct value is saved once, and the drafts hold its place in a list. */
-const SHARED_MEMBERS = /** @type {const} */ (["cells", "uncut", "source", "validation", "pack"]);
+const SHARED_MEMBERS = /** @type {const} */ (["cells", "uncut", "source", "validation", "definition", "pack"]);
 
 /**
  * JSON has no bytes, so a file is saved as a string with a character for each.

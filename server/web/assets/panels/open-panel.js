@@ -5,6 +5,17 @@ import { h } from "../ui/dom.js";
 /** @import { Model } from "../model/model.js" */
 /** @import { Example } from "../puzzles/descriptor.js" */
 
+const UNREADABLE = "The browser could not read it. Is it a folder?";
+const NOT_UTF_8 = "It is not text in UTF-8. Save it in that encoding, or paste its text.";
+
+/**
+ * A text field holds every line break as \n, and a source must equal what the field holds.
+ * @param {string} text
+ */
+function asInField(text) {
+  return text.replace(/\r\n?/g, "\n");
+}
+
 /**
  * Opens a puzzle that is given as text.
  * @param {Model} model
@@ -12,12 +23,11 @@ import { h } from "../ui/dom.js";
  * @param {boolean} [hasAllOptions] as for `Model.open`
  */
 export function openExample(model, { title, text, options, par }, hasAllOptions) {
-  // A text field holds every line break as \n, and the source must equal what the field holds.
-  model.open({ title, options, par, source: { text: text.replace(/\r\n?/g, "\n") } }, hasAllOptions);
+  model.open({ title, options, par, source: { text: asInField(text) } }, hasAllOptions);
 }
 
 /**
- * Opens the first of some files, which may have any format and encoding that the server reads.
+ * Opens the first of some files, which may have any format and encoding that the server reads. An editor needs text.
  * @param {Model} model
  * @param {FileList} files
  */
@@ -25,10 +35,12 @@ export async function openFile(model, [file, ...others]) {
   const skipped = others.map(({ name }) => name).join(", ");
   const remark = skipped ? `One file is opened at a time. Not opened: ${skipped}.` : undefined;
   try {
-    model.open({ title: file.name, remark, source: { bytes: new Uint8Array(await file.arrayBuffer()) } });
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = model.puzzle.editor && asInField(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    model.open({ title: file.name, remark, source: text === undefined ? { bytes } : { text } });
   } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    const errors = [{ code: "unreadable", detail: "The browser could not read it. Is it a folder?" }];
+    if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
+    const errors = [{ code: "unreadable", detail: error instanceof TypeError ? NOT_UTF_8 : UNREADABLE }];
     model.open({ title: file.name, cells: [], validation: { errors, warnings: [] } });
   }
 }
@@ -64,7 +76,7 @@ export function openPanel(model, ownSources) {
     h(
       "div",
       { class: "row even" },
-      button("New", () => openNewBoard(model), "new"),
+      model.puzzle.newBoard.length > 0 && button("New", () => openNewBoard(model), "new"),
       button("Open a file", () => chooser.click(), "file"),
       chooser,
     ),

@@ -161,9 +161,11 @@ export class PackTable {
   /** @param {Pack} pack @param {PackItem} item @param {number} place */
   #addRow(pack, item, place) {
     const open = () => {
-      const { title, cells, options, played = [] } = item;
+      const { title, cells, options, played = [], definition } = item;
       const validation = item.error || item.warning ? undefined : { errors: [], warnings: [] };
-      this.#model.open({ title, cells, options, played: [...played], validation, pack, place }, true);
+      // A game's level is shown beside the whole text.
+      const game = definition && { definition, source: pack.source, validation: pack.validation };
+      this.#model.open({ title, cells, options, played: [...played], validation, pack, place, ...game }, true);
     };
     const link = button(item.title, open, undefined, { class: "link", disabled: !item.cells.length });
     const notes = h("span");

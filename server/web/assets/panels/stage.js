@@ -226,7 +226,7 @@ function sideField(model, label, axis) {
   input.addEventListener("change", () => {
     const { draft, puzzle } = model;
     const size = sizeOf(draft.cells.length ? draft.cells : puzzle.newBoard).with(axis, input.valueAsNumber);
-    if (input.reportValidity() && isRead(draft)) model.edit(puzzle.resize(draft, size), input);
+    if (input.reportValidity() && isRead(draft) && puzzle.resize) model.edit(puzzle.resize(draft, size), input);
   });
   // The field is set only when the size changes, so that a late reply does not undo what is being typed.
   const show = whenChanged((/** @type {number} */ side) => {

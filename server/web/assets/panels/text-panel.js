@@ -16,14 +16,15 @@ const TOO_LARGE = "The board is too large to show as text. What you type or past
  * @param {string} shown what the field holds now
  */
 function textOf({ draft, puzzle }, shown) {
-  const { source, cells } = draft;
+  const { source, cells, definition } = draft;
+  if (puzzle.editor) return source?.text ?? definition?.text ?? "";
   if (source?.text !== undefined)
     return source.text.length < LONGEST_SHOWN_TEXT || source.text === shown ? source.text : "";
   return isRead(draft) && !isLarge(cells) ? puzzle.format(cells) : "";
 }
 
 /** @param {Model} model */
-function textField(model) {
+export function textField(model) {
   const area = h("textarea", {
     rows: 9,
     wrap: "off",

@@ -41,7 +41,7 @@ export class Workspace {
       this.stage.element,
       h("div", { class: "side" }, solvePanel(model, this.solver), openPanel(model, this.boardSources)),
       new PackTable(model).element,
-      h("div", { class: "pair" }, textPanel(model), requestPanel(model)),
+      h("div", { class: "pair" }, (puzzle.editor ?? textPanel)(model), requestPanel(model)),
     );
     puzzle.extend?.(this);
     this.boardSources.append(generatorPanel(this));

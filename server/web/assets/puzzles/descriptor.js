@@ -8,7 +8,8 @@ import { drawPlayIcon } from "../board/symbols.js";
 /** @import { Colour, Pen } from "../board/pen.js" */
 /** @import { Draft, Move, Options } from "../model/draft.js" */
 /** @import { Pack } from "../model/pack.js" */
-/** @import { ReadBoard } from "../model/reading.js" */
+/** @import { Model } from "../model/model.js" */
+/** @import { ReadBoard, Reply } from "../model/reading.js" */
 /** @import { Verdict } from "../model/referee.js" */
 /** @import { Workspace } from "../panels/workspace.js" */
 
@@ -36,7 +37,8 @@ import { drawPlayIcon } from "../board/symbols.js";
 
 /** @typedef {Partial<Pick<Draft, "cells" | "options" | "uncut">>} Edit */
 
-/** @typedef {{cells: Cells, options?: Options, implied?: Options, solution?: string, warning?: Fault}} Reading */
+/** @typedef {{cells: Cells, warning?: Fault} & Partial<Pick<Draft, ReadMember>>} Reading */
+/** @typedef {"options" | "implied" | "solution" | "definition"} ReadMember */
 
 /**
  * An option that the page has a control for.
@@ -106,14 +108,16 @@ import { drawPlayIcon } from "../board/symbols.js";
  * @property {Setting[]} settings
  * @property {Setting[]} [readingOptions] the options that tell the server how to read a text or a file
  * @property {Brush[]} brushes
- * @property {Cells} newBoard what the New button opens
+ * @property {Cells} newBoard what the New button opens. If it is empty, there is no such button
  * @property {(cells: Cells, options: Options) => Edit} [adaptNewBoard] fits that to the settings
- * @property {[rows: string | undefined, cols: string]} sides the labels of the sizes that can be changed
+ * @property {[rows: string | undefined, cols: string | undefined]} sides the labels of the sizes that can be changed
  * @property {[least: number, most: number]} [sideLimits]
- * @property {(draft: Draft, size: Cell) => Edit} resize
+ * @property {(draft: Draft, size: Cell) => Edit} [resize]
  * @property {number} [cellHeight] in cell widths; 1 by default
  * @property {(board: ReadBoard, draft: Pick<Draft, "options" | "implied">) => Reading} fromServer converts a board that
  *   `validate` gave, and adds the options that its file implies
+ * @property {(reply: Reply, draft: Draft) => ReadBoard[]} [levelsOf] the boards of a text that defines a game
+ * @property {(model: Model) => HTMLElement} [editor] a card for such a text, in place of the usual one
  * @property {(solution: string, options: Options) => {cost: number}} [measure] the counts of a solution's outcome, if
  *   a file can hold one
  * @property {(cells: Cells) => string} format writes a board as text that the server reads
