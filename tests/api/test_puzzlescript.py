@@ -103,7 +103,7 @@ def test_validate_gives_every_errors_line(server):
 def test_validate_gives_all_that_is_needed_to_draw(server):
     report = ask(server, "validate", include_board=True)
     first, second = report["boards"]
-    assert (first["line"], first["board"][1]) == (line_of(ICE, "#######\n#P"), "#P~~~~#")
+    assert (first["line"], first["line_count"], first["board"][1]) == (line_of(ICE, "#######\n#P"), 6, "#P~~~~#")
     assert second["title"] == "Rocks are your brakes."
     assert names_in(first["position"])[1][:3] == [["background", name] for name in ("rock", "player", "ice")]
     game = report["game"]

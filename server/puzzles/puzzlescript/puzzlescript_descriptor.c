@@ -118,9 +118,6 @@ static bool write_board(buffer *out, call *c, const void *self) {
     if (!buffer_string(&rows)) {
         return false;
     }
-    if (level->line > 0) {
-        json_add_int(out, "line", (int64_t)level->line);
-    }
     json_add_lines(out, "board", rows.bytes);
     return add_board(out, "position", c, level, level->start);
 }

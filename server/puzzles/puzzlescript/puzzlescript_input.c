@@ -89,7 +89,7 @@ bool find_levels(call *c, pz_text text, pz_collection *collection) {
     held->levels = call_allocate(c, (summary->level_count + 1) * sizeof *held->levels);
     for (size_t i = 0; held->levels && i < summary->level_count; i++) {
         const char *title = summary->levels[i].title;
-        held->levels[i] = (pz_board_text){.rows = pz_text_of(""),
+        held->levels[i] = (pz_board_text){.rows = summary->levels[i].text,
                                           .title = pz_text_of(title ? title : ""),
                                           .line = summary->levels[i].line};
     }
