@@ -2637,6 +2637,16 @@ components:
                 solution: dr
                 path: [[1, 1], [2, 1], [2, 2]]
                 stats: {expanded: 4, solve_ms: 0.01}
+            puzzlescript:
+              value:
+                puzzle: "puzzlescript"
+                status: "solved"
+                cost: 4
+                optimal: true
+                lower_bound: 4
+                objective: "moves"
+                solution: "rlll"
+                stats: {"expanded": 7, "solve_ms": 0.182}
         text/plain:
           schema:
             type: string
@@ -2727,6 +2737,13 @@ components:
                 seed: "2027-01-02"
                 generator: 1
                 canonical_id: "388f72ce24bc89a6e0b7bc074c8c0c20"
+            puzzlescript:
+              value:
+                level: ["BB....P"]
+                cost: 6
+                seed: 7
+                generator: 1
+                canonical_id: "9c9d4fe6d71a7f588da31011d49114fd"
         application/x-ndjson:
           schema: {type: string, description: A GeneratedLevel a line. `Puzzled-Warning` says if there are fewer than `count`.}
         text/csv:
