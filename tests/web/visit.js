@@ -94,9 +94,11 @@ export async function visit(test, path, { server = shared.server, refusals, want
 }
 
 /** Runs in the page. `content` has a character for each byte. */
-function dispatchDrop([name, content]) {
+function dispatchDrop(files) {
   const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([Uint8Array.from(content, (each) => each.charCodeAt(0))], name));
+  for (const [name, content] of files) {
+    dataTransfer.items.add(new File([Uint8Array.from(content, (each) => each.charCodeAt(0))], name));
+  }
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }
 
@@ -175,13 +177,19 @@ class User {
     await this.press("ControlOrMeta+v");
   }
 
-  /** Drags a file from the disk onto the page. Only Chromium can be told to, so in Firefox a script does it. */
-  async drop(name, content) {
-    if (IN_FIREFOX) return this.page.evaluate(dispatchDrop, [name, Buffer.from(content).toString("latin1")]);
-    const path = join(droppedFiles, name);
-    writeFileSync(path, content);
+  drop(name, content) {
+    return this.dropAll([name, content]);
+  }
+
+  /** Drags files from the disk onto the page. Only Chromium can be told to, so in Firefox a script does it. */
+  async dropAll(...files) {
+    if (IN_FIREFOX) {
+      const encoded = files.map(([name, content]) => [name, Buffer.from(content).toString("latin1")]);
+      return this.page.evaluate(dispatchDrop, encoded);
+    }
+    for (const [name, content] of files) writeFileSync(join(droppedFiles, name), content);
     const browser = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    const data = { items: [], files: files.map(([name]) => join(droppedFiles, name)), dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"]) {
       await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
     }

@@ -90,7 +90,8 @@ async function send(path, { method, body, query, headers = {}, signal, workMs = 
   const allHeaders = new Headers(headers);
   // Pasted text is UTF-8 by now, whatever its XML declaration says.
   const rawType = typeof body === "string" ? "text/plain; charset=utf-8" : "text/plain";
-  if (content !== undefined) allHeaders.set("Content-Type", isRaw ? rawType : "application/json");
+  const type = headers["Content-Type"] ?? (isRaw ? rawType : "application/json");
+  if (content !== undefined) allHeaders.set("Content-Type", type);
   if (apiKey) allHeaders.set("Authorization", `Bearer ${apiKey}`);
 
   const timeout = new AbortController();
@@ -116,6 +117,18 @@ async function send(path, { method, body, query, headers = {}, signal, workMs = 
   } finally {
     clearTimeout(timer);
   }
+}
+
+/**
+ * The body and the headers of a call that sends files as a form.
+ * @param {Uint8Array[]} files
+ */
+export async function formOf(files) {
+  const form = new FormData();
+  files.forEach((bytes, i) => form.append(`part${i}`, new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)])));
+  const encoded = new Response(form);
+  const headers = { "Content-Type": String(encoded.headers.get("Content-Type")) };
+  return { headers, body: new Uint8Array(await encoded.arrayBuffer()) };
 }
 
 /** @param {string} path @param {Call} [call] @returns {Promise<any>} */

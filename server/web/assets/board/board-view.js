@@ -5,11 +5,13 @@ import { fill, h } from "../ui/dom.js";
 import { Pen } from "./pen.js";
 import { isLarge, isSame, sizeOf } from "./cells.js";
 import { FlatPicture } from "./flat-picture.js";
+import { SMALLEST_HEXAGON, SQUARES } from "./layout.js";
 import { Zoom } from "./zoom.js";
 import { theme } from "../ui/theme.js";
 
 /** @import { Puzzle } from "../puzzles/descriptor.js" */
 /** @import { Cell, Cells } from "./cells.js" */
+/** @import { Layout } from "./layout.js" */
 /** @typedef {{cell: Cell, detail: string}} Mark */
 
 /** In CSS pixels. */
@@ -32,6 +34,7 @@ export class BoardView {
   #cells = [];
   /** @type {(pen: Pen) => void} */
   #drawPieces = () => {};
+  #layout = SQUARES;
   #picture = new FlatPicture();
   /** Device pixels to a cell. */
   #pixels = 1;
@@ -66,6 +69,18 @@ export class BoardView {
     }
   }
 
+  /** @param {Layout} layout */
+  arrange(layout) {
+    if (layout === this.#layout) return;
+    this.#layout = layout;
+    this.#layOut();
+  }
+
+  /** The board's height and width, in cells. */
+  get #extent() {
+    return this.#layout.extentOf(sizeOf(this.#cells).map((side) => side || 1));
+  }
+
   /** A large board takes long enough to draw that the changes within one frame are drawn together. */
   #requestDraw() {
     if (!isLarge(this.#cells)) return this.#draw();
@@ -79,14 +94,17 @@ export class BoardView {
 
   /** A cell's width on the screen, in CSS pixels. */
   get cellSize() {
-    return this.surface.clientWidth / sizeOf(this.#cells)[1];
+    return this.surface.clientWidth / this.#extent[1];
   }
 
   /** @param {Mark[]} marks */
   mark(marks) {
     const [rows, cols] = sizeOf(this.#cells);
     const shown = marks.filter(({ cell }) => cell[0] < rows && cell[1] < cols).slice(0, MOST_MARKS);
-    fill(this.#marks, ...shown.map(({ cell, detail }) => place(h("div", { class: "mark", title: detail }), cell)));
+    fill(
+      this.#marks,
+      ...shown.map(({ cell, detail }) => this.#place(h("div", { class: "mark", title: detail }), cell)),
+    );
   }
 
   /**
@@ -96,7 +114,7 @@ export class BoardView {
   pointAt(cell) {
     this.#cursor.hidden = !cell;
     if (!cell) return;
-    place(this.#cursor, cell);
+    this.#place(this.#cursor, cell);
     if (this.#zoom.factor > 1) this.#cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
@@ -106,8 +124,8 @@ export class BoardView {
    */
   cellAt({ clientX, clientY }) {
     const { left, top, width, height } = this.surface.getBoundingClientRect();
-    const [rows, cols] = sizeOf(this.#cells);
-    return this.nearest([Math.floor(((clientY - top) / height) * rows), Math.floor(((clientX - left) / width) * cols)]);
+    const shares = [(clientY - top) / height, (clientX - left) / width];
+    return this.nearest(this.#layout.cellAt(this.#extent.map((side, axis) => shares[axis] * side - 0.5)));
   }
 
   /** @param {Cell} cell */
@@ -117,7 +135,7 @@ export class BoardView {
 
   /** Sizes the surface for the board, the zoom and the space that there is. */
   #layOut() {
-    const [rows, cols] = sizeOf(this.#cells).map((side) => side || 1);
+    const [rows, cols] = this.#extent;
     const { cellHeight = 1 } = this.#puzzle;
     const { style, offsetWidth, offsetHeight } = this.element;
     style.setProperty("--rows", String(rows));
@@ -142,7 +160,7 @@ export class BoardView {
     const whole = this.surface.getBoundingClientRect();
     const [width, height] = [Math.min(whole.width, offsetWidth), Math.min(whole.height, offsetHeight)];
     const [left, top] = [Math.min(scrollLeft, whole.width - width), Math.min(scrollTop, whole.height - height)];
-    const scale = (this.#pixels * (sizeOf(this.#cells)[1] || 1)) / whole.width;
+    const scale = (this.#pixels * this.#extent[1]) / whole.width;
     Object.assign(this.#canvas.style, {
       left: `${left}px`,
       top: `${top}px`,
@@ -158,7 +176,7 @@ export class BoardView {
 
   /** @param {HTMLCanvasElement} canvas */
   #penOn(canvas) {
-    return new Pen(canvas, this.#pixels, this.#puzzle.cellHeight, this.#corner);
+    return new Pen(canvas, this.#pixels, this.#puzzle.cellHeight, this.#corner, this.#layout);
   }
 
   #draw() {
@@ -173,15 +191,17 @@ export class BoardView {
     this.#placeCanvas();
     this.#isGroundDrawn = true;
     const pen = this.#penOn(this.#ground);
-    const palette = isLarge(this.#cells) && this.#puzzle.flatColours?.(this.#cells);
+    const showsHexagons = this.#layout.hexagon && pen.cellSize >= SMALLEST_HEXAGON;
+    const palette = isLarge(this.#cells) && !showsHexagons && this.#puzzle.flatColours?.(this.#cells);
     if (palette) this.#picture.draw(pen, this.#cells, palette);
     else this.#puzzle.drawGround(pen, this.#cells);
   }
-}
 
-/** @param {HTMLElement} element @param {Cell} cell */
-function place(element, [row, col]) {
-  element.style.setProperty("--row", String(row));
-  element.style.setProperty("--col", String(col));
-  return element;
+  /** @param {HTMLElement} element @param {Cell} cell */
+  #place(element, cell) {
+    const [row, col] = this.#layout.placeOf(cell);
+    element.style.setProperty("--row", String(row));
+    element.style.setProperty("--col", String(col));
+    return element;
+  }
 }

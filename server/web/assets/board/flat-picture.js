@@ -26,7 +26,8 @@ export class FlatPicture {
     this.#shown = { cells, palette, themeIndex };
     pen.context.imageSmoothingEnabled = pen.cellSize * devicePixelRatio < 2;
     pen.context.imageSmoothingQuality = "medium";
-    pen.context.drawImage(this.#canvas, 0, 0);
+    const [height, width] = pen.layout.extentOf(sizeOf(cells));
+    pen.context.drawImage(this.#canvas, 0, 0, width, height);
   }
 
   /** @param {Cells} cells @param {Palette} palette */

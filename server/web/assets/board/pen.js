@@ -1,7 +1,9 @@
 // Draws shapes on a canvas, in units of one cell's width and in the colours of the current theme.
 import { isDark } from "../ui/theme.js";
+import { SMALLEST_HEXAGON, SQUARES } from "./layout.js";
 
 /** @import { Cell } from "./cells.js" */
+/** @import { Layout } from "./layout.js" */
 /** @typedef {string | [light: string, dark: string]} Colour */
 
 /** Browsers round or refuse tiny fonts, so text is set large and scaled down. */
@@ -16,16 +18,21 @@ export class Pen {
    * @param {number} pixels device pixels to a cell's width
    * @param {number} [cellHeight]
    * @param {number[]} [corner] the device pixels of the board that lie left of the canvas, and above it
+   * @param {Layout} [layout]
    */
-  constructor(canvas, pixels, cellHeight = 1, [x, y] = [0, 0]) {
+  constructor(canvas, pixels, cellHeight = 1, [x, y] = [0, 0], layout = SQUARES) {
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.context.setTransform(pixels, 0, 0, pixels, -x, -y);
+    this.layout = layout;
+    const [rowPixels, colPixels] = [pixels * cellHeight * layout.pitch[0], pixels * layout.pitch[1]];
+    // A hexagon reaches into the next row and column.
+    const overlap = layout.hexagon ? 1 : 0;
     /** The cells that the canvas shows lie from the top and the left up to, but not at, the bottom and the right. */
     this.visible = {
-      top: Math.floor(y / pixels / cellHeight),
-      left: Math.floor(x / pixels),
-      bottom: Math.ceil((y + canvas.height) / pixels / cellHeight),
-      right: Math.ceil((x + canvas.width) / pixels),
+      top: Math.max(0, Math.floor(y / rowPixels) - overlap),
+      left: Math.max(0, Math.floor(x / colPixels) - overlap),
+      bottom: Math.ceil((y + canvas.height) / rowPixels),
+      right: Math.ceil((x + canvas.width) / colPixels),
     };
     this.context.lineCap = this.context.lineJoin = "round";
     /** A cell's width on the screen, in CSS pixels. */
@@ -64,7 +71,8 @@ export class Pen {
    * @param {Cell} cell
    * @param {() => void} draw
    */
-  at([row, col], draw) {
+  at(cell, draw) {
+    const [row, col] = this.layout.placeOf(cell);
     this.context.save();
     this.context.translate(col + 0.5, (row + 0.5) * this.cellHeight);
     draw();
@@ -90,7 +98,14 @@ export class Pen {
    */
   tile([row, col], colour, cols = 1, rows = 1) {
     this.context.fillStyle = this.#pick(colour);
-    this.context.fillRect(col, row, cols, rows);
+    const { hexagon, pitch } = this.layout;
+    if (hexagon && this.cellSize >= SMALLEST_HEXAGON) {
+      for (let i = 0; i < rows * cols; i++) {
+        this.at([row + Math.floor(i / cols), col + (i % cols)], () => this.shape(colour, hexagon));
+      }
+    } else {
+      this.context.fillRect(col * pitch[1], row * pitch[0], cols * pitch[1], rows * pitch[0]);
+    }
   }
 
   /**
@@ -157,11 +172,17 @@ export class Pen {
         Math.min(row, fromRow) <= bottom &&
         Math.max(col, fromCol) >= left - 1 &&
         Math.min(col, fromCol) <= right;
-      if (isSeen && !isJoined) context.moveTo(fromCol + 0.5, fromRow + 0.5);
-      if (isSeen) context.lineTo(col + 0.5, row + 0.5);
+      if (isSeen && !isJoined) context.moveTo(...this.#centreOf([fromRow, fromCol]));
+      if (isSeen) context.lineTo(...this.#centreOf([row, col]));
       [fromRow, fromCol, isJoined] = [row, col, isSeen];
     });
     context.stroke();
+  }
+
+  /** @param {Cell} cell @returns {[x: number, y: number]} */
+  #centreOf(cell) {
+    const [y, x] = this.layout.placeOf(cell);
+    return [x + 0.5, y + 0.5];
   }
 
   /** @param {Colour} colour @param {string} text @param {number} size */

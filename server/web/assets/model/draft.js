@@ -11,11 +11,15 @@ import { boardKey } from "../board/cells.js";
 
 /** @typedef {any} Move as the API writes one for the puzzle: a letter, a number or a cell */
 
+/** @typedef {{name: string, bytes: Uint8Array}} NamedFile */
+
 /**
  * What the user typed, pasted or dropped. The page never parses it: the server does.
  * @typedef {object} Source
  * @property {string} [text]
  * @property {Uint8Array} [bytes] the content of a file
+ * @property {string} [name] of that file
+ * @property {NamedFile} [companion] a second file, which is read with the first
  * @property {Options} [options] how the server is to read it
  */
 
@@ -73,6 +77,12 @@ export function defaultOf({ usual, choices }) {
   return usual ?? choices?.[0][0] ?? "";
 }
 
+/** @param {string} value @param {Setting["type"]} type */
+function typed(value, type) {
+  if (type === "number" && Number.isFinite(Number(value))) return Number(value);
+  return /^([1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value;
+}
+
 /**
  * The settings of a solve request that differ from their defaults, with the types that JSON needs.
  * @param {Puzzle} puzzle
@@ -80,12 +90,14 @@ export function defaultOf({ usual, choices }) {
  * @returns {Record<string, any>}
  */
 export function settingsOf(puzzle, options) {
-  const changed = puzzle.settings.filter(
+  const applying = puzzle.settings.filter(({ appliesTo }) => appliesTo?.(options) ?? true);
+  const changed = applying.filter(
     (setting) => !setting.isSeparate && setting.name in options && options[setting.name] !== defaultOf(setting),
   );
-  /** @param {string} value */
-  const typed = (value) => (/^([1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value);
-  return { ...Object.fromEntries(changed.map(({ name }) => [name, typed(options[name])])), include_path: true };
+  return {
+    ...Object.fromEntries(changed.map(({ name, type }) => [name, typed(options[name], type)])),
+    include_path: true,
+  };
 }
 
 /**

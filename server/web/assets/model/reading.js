@@ -1,6 +1,6 @@
 // Has the server read and validate every new draft. The page has no parser of its own, so it shows exactly the board
 // that the API would solve.
-import { ApiError, fetchJson } from "../api/client.js";
+import { ApiError, fetchJson, formOf } from "../api/client.js";
 import { isTemporary, withRetries } from "../api/failures.js";
 import { LatestTask } from "../api/latest-task.js";
 import { settingsOf } from "./draft.js";
@@ -54,7 +54,8 @@ async function validate(puzzle, draft, signal) {
   // Which of a level's stored solutions is the best depends on the objective.
   const { objective } = settingsOf(puzzle, draft.options);
   const query = source && { ...source.options, objective, include_board: true };
-  const call = { body, query, signal, workMs: READING_MS };
+  const form = source?.bytes && source.companion && (await formOf([source.bytes, source.companion.bytes]));
+  const call = { body, ...form, query, signal, workMs: READING_MS };
   return withRetries(signal, () => fetchJson(`v1/${puzzle.name}/validate`, call).catch(refusalOf));
 }
 

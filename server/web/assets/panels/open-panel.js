@@ -2,6 +2,7 @@
 import { button, field, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
+/** @import { Source } from "../model/draft.js" */
 /** @import { Model } from "../model/model.js" */
 /** @import { Example } from "../puzzles/descriptor.js" */
 
@@ -26,22 +27,38 @@ export function openExample(model, { title, text, options, par }, hasAllOptions)
   model.open({ title, options, par, source: { text: asInField(text) } }, hasAllOptions);
 }
 
+/** @param {File} file */
+async function readFile(file) {
+  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+/** @param {File[]} files @param {Source} source */
+function remarkOnUnused(files, source) {
+  const unused = files
+    .map(({ name }) => name)
+    .filter((name) => name !== source.name && name !== source.companion?.name);
+  return unused.length ? `One file is opened at a time. Not opened: ${unused.join(", ")}.` : undefined;
+}
+
 /**
- * Opens the first of some files, which may have any format and encoding that the server reads. An editor needs text.
+ * Opens the first of some files, or those that belong together. They may have any format and encoding that the server
+ * reads, but an editor needs text.
  * @param {Model} model
  * @param {FileList} files
  */
-export async function openFile(model, [file, ...others]) {
-  const skipped = others.map(({ name }) => name).join(", ");
-  const remark = skipped ? `One file is opened at a time. Not opened: ${skipped}.` : undefined;
+export async function openFile(model, [...files]) {
+  const { sourceOfFiles } = model.puzzle;
   try {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const text = model.puzzle.editor && asInField(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-    model.open({ title: file.name, remark, source: text === undefined ? { bytes } : { text } });
+    const read = await Promise.all((sourceOfFiles ? files : [files[0]]).map(readFile));
+    const picked = sourceOfFiles?.(read, model.draft.source);
+    const source = picked?.source ?? read[0];
+    const remark = picked?.remark ?? remarkOnUnused(files, source);
+    const text = model.puzzle.editor && asInField(new TextDecoder("utf-8", { fatal: true }).decode(source.bytes));
+    model.open({ title: source.name ?? "", remark, source: text === undefined ? source : { text } });
   } catch (error) {
     if (!(error instanceof DOMException || error instanceof TypeError)) throw error;
     const errors = [{ code: "unreadable", detail: error instanceof TypeError ? NOT_UTF_8 : UNREADABLE }];
-    model.open({ title: file.name, cells: [], validation: { errors, warnings: [] } });
+    model.open({ title: files[0].name, cells: [], validation: { errors, warnings: [] } });
   }
 }
 
@@ -65,7 +82,7 @@ function examplePicker(model) {
 
 /** @param {Model} model @param {HTMLElement} ownSources the puzzle's own ways to get a board */
 export function openPanel(model, ownSources) {
-  const chooser = h("input", { type: "file", hidden: true });
+  const chooser = h("input", { type: "file", hidden: true, multiple: model.puzzle.sourceOfFiles !== undefined });
   chooser.addEventListener("change", async () => {
     if (chooser.files?.length) await openFile(model, chooser.files);
     chooser.value = "";

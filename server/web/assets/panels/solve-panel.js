@@ -17,7 +17,10 @@ function settingFields(model) {
     const control = settingField(setting, (value) =>
       model.change({ options: withOption(model.draft.options, setting, value) }),
     );
-    model.watch(() => control.show(model.draft.options));
+    model.watch(() => {
+      control.show(model.draft.options);
+      control.element.hidden = setting.appliesTo?.(model.draft.options) === false;
+    });
     return control.element;
   });
 }

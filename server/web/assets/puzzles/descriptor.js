@@ -6,7 +6,7 @@ import { drawPlayIcon } from "../board/symbols.js";
 /** @import { Fault, Outcome } from "../api/client.js" */
 /** @import { Cell, Cells } from "../board/cells.js" */
 /** @import { Colour, Pen } from "../board/pen.js" */
-/** @import { Draft, Move, Options } from "../model/draft.js" */
+/** @import { Draft, Move, NamedFile, Options, Source } from "../model/draft.js" */
 /** @import { Pack } from "../model/pack.js" */
 /** @import { Model } from "../model/model.js" */
 /** @import { ReadBoard, Reply } from "../model/reading.js" */
@@ -52,6 +52,7 @@ import { drawPlayIcon } from "../board/symbols.js";
  * @property {boolean} [isEffort] it says how hard to search, so an answer stays valid when it changes
  * @property {boolean} [isKept] it stays as it is when another puzzle is opened
  * @property {boolean} [isRule] it changes the game: which moves are legal, what they cost, or what wins
+ * @property {(options: Options) => boolean} [appliesTo] where this gives false, it is neither shown nor sent
  * @property {boolean} [isSeparate] it is not a field of the solve request
  */
 
@@ -107,6 +108,8 @@ import { drawPlayIcon } from "../board/symbols.js";
  * @property {Example[]} examples
  * @property {Setting[]} settings
  * @property {Setting[]} [readingOptions] the options that tell the server how to read a text or a file
+ * @property {(files: NamedFile[], open?: Source) => {source: Source, remark?: string}} [sourceOfFiles] picks the files
+ *   that are read together, from those that were dropped and those of the open board
  * @property {Brush[]} brushes
  * @property {Cells} newBoard what the New button opens. If it is empty, there is no such button
  * @property {(cells: Cells, options: Options) => Edit} [adaptNewBoard] fits that to the settings

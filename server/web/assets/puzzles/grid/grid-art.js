@@ -1,5 +1,5 @@
-// Draws a grid's costs, the cells that a search explored, the path and its markers.
-import { along, cached, eachCell, sizeOf } from "../../board/cells.js";
+// Draws a grid's costs, the cells that a search explored, the path, its markers, links and one-way cells.
+import { along, between, cached, distance, sizeOf } from "../../board/cells.js";
 
 /** @import { Colour, Pen } from "../../board/pen.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
@@ -10,6 +10,12 @@ const WALL = ["#4d5773", "#59648a"];
 const PATH = ["#3444d6", "#c3ccff"];
 /** @type {Colour} */
 const SMOOTH_PATH = ["#d6336c", "#ff8fb8"];
+/** @type {Colour} */
+const LINK = ["#b4400a", "#ffb366"];
+/** @type {Colour} */
+const INK = ["#1c2033", "#ffffff"];
+/** @type {Colour} */
+const HALO = ["#fff", "#141826"];
 /** @type {Colour} */
 const RANGE = ["#2f6bff66", "#6f9bff73"];
 /**
@@ -65,16 +71,26 @@ export function drawSwatch(pen, cost) {
   pen.box(cost ? shadeOf((cost - 1) / 8) : WALL, 0, 0, 0.86, 0.86, 0.16);
 }
 
+/** @param {Pen} pen @param {Cells} cells @param {(value: string, cell: Cell) => void} visit */
+function eachVisibleCell({ visible: { top, left, bottom, right } }, cells, visit) {
+  cells.slice(top, bottom).forEach((values, row) => {
+    values.slice(left, right).forEach((value, col) => visit(value, [top + row, left + col]));
+  });
+}
+
 /** @param {Pen} pen @param {Cells} cells */
 export function drawGround(pen, cells) {
   const colourOf = coloursOf(cells);
-  eachCell(cells, (value, cell) => {
+  const { hexagon } = pen.layout;
+  const isRuled = pen.cellSize >= RULED_SIZE;
+  eachVisibleCell(pen, cells, (value, cell) => {
     pen.tile(cell, colourOf(value));
+    if (hexagon && isRuled) pen.at(cell, () => pen.shape("#80808059", hexagon, 1 / pen.cellSize));
     if (value !== "0" && pen.cellSize >= LABELLED_SIZE) {
       pen.at(cell, () => pen.label(["#1c203399", "#ffffffa6"], value, 0.4, 0, 0.03));
     }
   });
-  if (pen.cellSize < RULED_SIZE) return;
+  if (hexagon || !isRuled) return;
   const [rows, cols] = sizeOf(cells);
   const across = Array.from({ length: rows }, (_, row) => `M0 ${row}h${cols}`);
   const down = Array.from({ length: cols }, (_, col) => `M${col} 0v${rows}`);
@@ -105,12 +121,27 @@ export function drawFog(pen, cells, clear) {
 }
 
 /**
+ * The parts of a path between its jumps. A jump is shown by its link.
+ * @param {Cell[]} path
+ */
+function walksOf(path) {
+  const starts = [];
+  for (let i = 0; i < path.length; i++) if (!i || isJump(path[i - 1], path[i])) starts.push(i);
+  return starts.map((start, i, all) => path.slice(start, all[i + 1]));
+}
+
+/** @param {Cell} from @param {Cell} to */
+function isJump(from, to) {
+  return Math.abs(from[0] - to[0]) > 1 || Math.abs(from[1] - to[1]) > 1;
+}
+
+/**
  * The path from before an edit, faint, while the new one is on its way.
  * @param {Pen} pen
  * @param {Cell[]} path
  */
 export function drawOutdatedPath(pen, path) {
-  pen.trail(["#3444d640", "#c3ccff40"], path, 0.2 * pen.zoom);
+  for (const walk of walksOf(path)) pen.trail(["#3444d640", "#c3ccff40"], walk, 0.2 * pen.zoom);
 }
 
 /**
@@ -131,11 +162,58 @@ export function drawRange(pen, reached) {
 /** @param {Pen} pen @param {Cell[]} path @param {number} walked how many of its steps to draw */
 export function drawPath(pen, path, walked) {
   if (walked <= 0) return;
-  const behind = [...path.slice(0, Math.floor(walked) + 1), along(path, walked)];
+  const step = Math.floor(walked);
+  const behind = path.slice(0, step + 1);
+  if (path[step + 1] && !isJump(path[step], path[step + 1])) behind.push(along(path, walked));
+  const walks = walksOf(behind);
   // A wide line would hide a maze of tiny cells.
   const zoom = pen.cellSize < 3 ? pen.zoom / 2 : pen.zoom;
-  pen.trail(["#fff", "#141826"], behind, 0.34 * zoom);
-  pen.trail(PATH, behind, 0.2 * zoom);
+  for (const walk of walks) pen.trail(HALO, walk, 0.34 * zoom);
+  for (const walk of walks) pen.trail(PATH, walk, 0.2 * zoom);
+}
+
+/** @param {Pen} pen @param {string} path an SVG path @param {Colour} colour @param {number} width */
+function strokeWithHalo(pen, path, colour, width) {
+  pen.shape(HALO, path, 2 * width);
+  pen.shape(colour, path, width);
+}
+
+/** @param {Pen} pen @param {number[]} way down and right */
+export function drawArrow(pen, [down, right]) {
+  pen.context.rotate(Math.atan2(down, right));
+  strokeWithHalo(pen, "M-.27 0H.27M.05-.22L.27 0L.05 .22", INK, 0.1);
+}
+
+/** @param {Pen} pen */
+export function drawLinkEnd(pen) {
+  pen.oval(LINK, 0, 0, 0.4);
+  pen.oval(HALO, 0, 0, 0.29);
+}
+
+/**
+ * A link is a bowed arrow from a ring that holds its cost. The bow keeps it apart from a link back.
+ * @param {Pen} pen
+ * @param {{from: Cell, to: Cell, cost: number}[]} links
+ */
+export function drawLinks(pen, links) {
+  for (const { from, to } of links) {
+    const [start, end] = [from, to].map(pen.layout.placeOf);
+    if (!distance(start, end)) continue;
+    const [down, right] = end.map((each, axis) => each - start[axis]);
+    const bend = between([down / 2, right / 2], [down / 2 - right, right / 2 + down], 0.15);
+    const width = 0.08 * pen.zoom;
+    pen.at(from, () => strokeWithHalo(pen, `M0 0Q${bend[1]} ${bend[0]} ${right} ${down}`, LINK, width));
+    pen.piece(to, () => {
+      pen.context.rotate(Math.atan2(down - bend[0], right - bend[1]));
+      strokeWithHalo(pen, "M-.28-.2L0 0L-.28 .2z", LINK, 0.1);
+    });
+  }
+  for (const { from, cost } of links) {
+    pen.piece(from, () => {
+      drawLinkEnd(pen);
+      pen.label(INK, String(cost), 0.36, 0, 0.03);
+    });
+  }
 }
 
 /** @param {Pen} pen */

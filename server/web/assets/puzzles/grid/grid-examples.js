@@ -31,6 +31,20 @@ export const EXAMPLES = [
     text: drawn(20, 31, rooms),
     options: { start: "2,2", goal: "17,27", include_explored: "true", diagonal: "both_sides_open" },
   },
+  { title: "Hexagons", text: drawn(15, 23, hills), options: { start: "12,3", goal: "8,21", hex: "odd_r" } },
+  {
+    title: "A delivery round",
+    text: drawn(13, 23, rooms),
+    options: {
+      start: "1,1",
+      goal: "11,1",
+      via: "10,20;3,11;2,19;9,12",
+      via_order: "best",
+      turn_cost: "2",
+      links: "11,12,9,4,3",
+      one_way: "3,7,right",
+    },
+  },
   { title: "A detour", text: "191\n191\n111", options: { start: "0,0", goal: "0,2" } },
   {
     title: "A large one",

@@ -1,9 +1,12 @@
-// The fields that show a grid's start and goal as numbers, and move them to a cell that is too small to point at.
+// The fields that show a grid's start and goal as numbers, and move them to a cell that is too small to point at;
+// and the field for the cost of a new link.
 import { sizeOf } from "../../board/cells.js";
 import { isRead } from "../../model/draft.js";
 import { h, whenChanged } from "../../ui/dom.js";
 import { markersOf } from "./grid-markers.js";
+import { LINK } from "./grid-movement.js";
 
+/** @import { Painter } from "../../board/painter.js" */
 /** @import { Model } from "../../model/model.js" */
 
 /** @param {Model} model @param {"start" | "goal"} name @param {string} label */
@@ -39,7 +42,25 @@ function endField(model, name, label) {
   return h("div", { class: "row" }, h("label", { class: "check" }, `${label} at`, input), note);
 }
 
-/** @param {Model} model */
-export function endFields(model) {
-  return h("div", { class: "row ends" }, endField(model, "start", "Start"), endField(model, "goal", "Goal"));
+/**
+ * It is shown while the Link tool is chosen.
+ * @param {Model} model
+ * @param {Painter} painter
+ */
+function linkCostField(model, painter) {
+  const input = h("input", { type: "number", min: 0, step: "any", required: true });
+  input.addEventListener("change", () => {
+    if (input.reportValidity()) model.edit({ options: { ...model.draft.options, link_cost: input.value } });
+  });
+  const show = whenChanged((/** @type {string} */ cost) => (input.value = cost));
+  model.watch(() => show(model.draft.options.link_cost ?? "0"));
+  const element = h("div", { class: "row", hidden: true }, h("label", { class: "check" }, "New links cost", input));
+  painter.addEventListener("change", () => (element.hidden = painter.brush !== LINK));
+  return element;
+}
+
+/** @param {Model} model @param {Painter} painter */
+export function boardFields(model, painter) {
+  const ends = [endField(model, "start", "Start"), endField(model, "goal", "Goal")];
+  return h("div", { class: "row ends" }, ...ends, linkCostField(model, painter));
 }

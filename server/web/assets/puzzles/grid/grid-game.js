@@ -5,6 +5,7 @@ import { counted, figure } from "../../ui/numbers.js";
 import { sideChoice } from "../descriptor.js";
 import { drawMarkers, drawPath, drawStop } from "./grid-art.js";
 import { markersOf } from "./grid-markers.js";
+import { drawMovement } from "./grid-movement.js";
 
 /** @import { Cell } from "../../board/cells.js" */
 /** @import { Game, Generator } from "../descriptor.js" */
@@ -35,6 +36,7 @@ export const GAME = {
       },
       draw(pen, at) {
         drawPath(pen, path, at);
+        drawMovement(pen, draft);
         drawMarkers(pen, draft.cells, markers);
         pen.piece(along(path, at), () => drawStop(pen));
       },

@@ -3,14 +3,16 @@
 import { ApiError, fetchJson } from "../../api/client.js";
 import { cached, eachChange, isLarge, rowText, sizeOf } from "../../board/cells.js";
 import { markersOf } from "./grid-markers.js";
+import { drawnFields } from "./grid-movement.js";
 
 /** @import { Outcome } from "../../api/client.js" */
 /** @import { Cell, Cells } from "../../board/cells.js" */
 /** @import { Draft } from "../../model/draft.js" */
 
 /** @typedef {Outcome & {range?: Cell[]}} GridOutcome `range` holds the cells within the cost that the user chose */
+/** @typedef {{diagonal?: string, hex?: string}} Steps the settings for which a map is prepared */
 /**
- * @typedef {{cells: Cells, diagonal?: string, id?: string}} PreparedMap `id` is absent until the server has answered
+ * @typedef {{cells: Cells, steps: Steps, id?: string}} PreparedMap `id` is absent until the server has answered
  */
 
 const SOLVE_MS = 10_000;
@@ -54,7 +56,7 @@ function markerFields(draft) {
 
 /** @param {Draft} draft */
 export function requestFields(draft) {
-  return { ...gridField(draft.cells), ...markerFields(draft) };
+  return { ...gridField(draft.cells), ...markerFields(draft), ...drawnFields(draft) };
 }
 
 /**
@@ -66,6 +68,11 @@ function areRelated(a, b) {
   return String(sizeOf(a)) === String(sizeOf(b)) && a.some((row, i) => row === b[i]);
 }
 
+/** @param {PreparedMap | undefined} map @param {Steps} steps */
+function isPreparedFor(map, { diagonal, hex }) {
+  return map !== undefined && map.steps.diagonal === diagonal && map.steps.hex === hex;
+}
+
 /** Gives the fields that name a grid in a request, and keeps the prepared map that makes them short. */
 class GridSender {
   /** @type {PreparedMap | undefined} */
@@ -75,15 +82,14 @@ class GridSender {
   /** @type {Cells} */
   #lastSent = [];
 
-  /** @param {Draft} draft */
-  fieldsFor({ cells, options: { diagonal } }) {
+  /** @param {Cells} cells @param {Steps} steps */
+  fieldsFor(cells, steps) {
     if (!areRelated(cells, this.#lastSent)) this.forgetMap();
     this.#lastSent = cells;
     if (!isLarge(cells)) return gridField(cells);
-    const fields = this.#asChanges(cells, diagonal);
+    const fields = this.#asChanges(cells, steps);
     const wantsMap = !fields || fields.changes.length > MOST_CHANGES;
-    const isUnderWay = this.#next && this.#next.diagonal === diagonal;
-    if (wantsMap && !isUnderWay) this.#prepare({ cells, diagonal }, fields ?? gridField(cells));
+    if (wantsMap && !isPreparedFor(this.#next, steps)) this.#prepare({ cells, steps }, fields ?? gridField(cells));
     return fields ?? gridField(cells);
   }
 
@@ -91,10 +97,10 @@ class GridSender {
     this.#map = this.#next = undefined;
   }
 
-  /** @param {Cells} cells @param {string | undefined} diagonal */
-  #asChanges(cells, diagonal) {
+  /** @param {Cells} cells @param {Steps} steps */
+  #asChanges(cells, steps) {
     const map = this.#map;
-    if (!map || map.diagonal !== diagonal) return undefined;
+    if (!map || !isPreparedFor(map, steps)) return undefined;
     /** @type {{at: Cell, cost: number}[]} */
     const changes = [];
     eachChange(map.cells, cells, (cost, at) => changes.push({ at, cost: Number(cost ?? 0) }));
@@ -105,7 +111,7 @@ class GridSender {
   async #prepare(map, fields) {
     this.#next = map;
     try {
-      const body = jsonOf({ ...fields, diagonal: map.diagonal ?? "never" });
+      const body = jsonOf({ ...fields, diagonal: map.steps.diagonal ?? "never", hex: map.steps.hex });
       map.id = (await fetchJson("v1/grid/maps", { body, workMs: PREPARE_MS })).map_id;
       if (this.#next === map) [this.#map, this.#next] = [map, undefined];
     } catch (error) {
@@ -120,20 +126,22 @@ const sender = new GridSender();
 /**
  * Solves a draft and, if the user has chosen a range, finds the cells within it.
  * @param {Draft} draft
- * @param {object} settings
+ * @param {Record<string, any>} settings
  * @param {AbortSignal} signal
  * @returns {Promise<GridOutcome>}
  */
 export async function solveGrid(draft, settings, signal) {
-  const [grid, markers] = [sender.fieldsFor(draft), markerFields(draft)];
-  const { max_cost: maxCost, diagonal } = draft.options;
+  const { diagonal, hex, turn_cost: turnCost } = settings;
+  const grid = { ...sender.fieldsFor(draft.cells, { diagonal, hex }), ...drawnFields(draft) };
+  const markers = markerFields(draft);
+  const { max_cost: maxCost } = draft.options;
   /** @param {string} route @param {object} fields */
   const ask = (route, fields) =>
     fetchJson(`v1/grid/${route}`, { body: jsonOf({ ...grid, ...fields }), signal, workMs: SOLVE_MS });
   try {
     const [outcome, range] = await Promise.all([
       ask("solve", { ...markers, ...settings }),
-      maxCost && ask("range", { start: markers.start, max_cost: Number(maxCost), diagonal }),
+      maxCost && ask("range", { start: markers.start, max_cost: Number(maxCost), diagonal, hex, turn_cost: turnCost }),
     ]);
     return { ...outcome, range: range?.cells };
   } catch (error) {

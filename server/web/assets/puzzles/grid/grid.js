@@ -14,9 +14,11 @@ import {
   drawWaypoints,
 } from "./grid-art.js";
 import { EXAMPLES } from "./grid-examples.js";
-import { endFields } from "./grid-fields.js";
+import { boardFields } from "./grid-fields.js";
+import { sourceOfFiles } from "./grid-files.js";
 import { GAME, GENERATOR } from "./grid-game.js";
 import { MARKER_BRUSHES, grabMarker, markersOf, withEnds } from "./grid-markers.js";
+import { MOVEMENT_BRUSHES, describeMovement, drawMovement, drawnFields, layoutOf } from "./grid-movement.js";
 import { fromServer } from "./grid-reading.js";
 import { isDigits, requestFields, solveGrid } from "./grid-requests.js";
 
@@ -43,6 +45,11 @@ function switchSetting(name, label, off, on) {
   };
 }
 
+/** @param {Draft["options"]} options */
+function hasSquares(options) {
+  return !layoutOf(options).hexagon;
+}
+
 /** @type {Setting[]} */
 const SETTINGS = [
   {
@@ -56,6 +63,18 @@ const SETTINGS = [
   },
   { ...switchSetting("include_explored", "Explored", "Hide", "Show"), isKept: true },
   {
+    name: "hex",
+    label: "Cells",
+    choices: [
+      ["none", "Squares"],
+      ["odd_r", "Hex, odd rows"],
+      ["even_r", "Hex, even rows"],
+      ["odd_q", "Hex, odd columns"],
+      ["even_q", "Hex, even columns"],
+    ],
+    isRule: true,
+  },
+  {
     name: "diagonal",
     label: "Diagonals",
     choices: [
@@ -66,8 +85,19 @@ const SETTINGS = [
     ],
     isRule: true,
     isKept: true,
+    appliesTo: hasSquares,
   },
-  switchSetting("smooth", "Path", "By cells", "Smoothed"),
+  { name: "turn_cost", label: "Turn cost", type: "number", placeholder: "For each 90°", isRule: true },
+  {
+    name: "via_order",
+    label: "Stops",
+    choices: [
+      ["given", "As placed"],
+      ["best", "Best order"],
+    ],
+    appliesTo: ({ via }) => Boolean(via),
+  },
+  { ...switchSetting("smooth", "Path", "By cells", "Smoothed"), appliesTo: hasSquares },
   { name: "max_cost", label: "Range", type: "number", placeholder: "Cost from the start", isSeparate: true },
 ];
 
@@ -96,6 +126,10 @@ const READING_OPTIONS = [
   { name: "legend", label: "Legend", placeholder: "0:1,1:wall" },
   { name: "legend_default", label: "Other symbols", placeholder: "wall" },
   { name: "threshold", label: "Threshold", type: "number", placeholder: "128: darker pixels are walls" },
+  { name: "layer", label: "Layer", placeholder: "Tiled: its name or number" },
+  { name: "cost_property", label: "Cost property", placeholder: "Tiled: a property of the tiles" },
+  { name: "robot_radius_m", label: "Robot radius", type: "number", placeholder: "ROS: in metres" },
+  { name: "max_occupancy", label: "Most occupancy", type: "number", placeholder: "ROS: 0 to 99" },
 ];
 
 /**
@@ -130,6 +164,8 @@ function costOf(cells, path) {
  */
 function replay(draft, outcome) {
   const { explored = [], waypoints = [], range = [], cost } = outcome;
+  // With anything more to pay for than cells, only the server knows the cost of a part of the path.
+  const paysOnlyForCells = hasSquares(draft.options) && !draft.options.turn_cost && !drawnFields(draft).links;
   const path = /** @type {Cell[]} */ (outcome.path ?? []);
   const searchSteps = Math.min(explored.length, MOST_SEARCH_STEPS);
   const walkSteps = Math.max(0, path.length - 1);
@@ -145,6 +181,7 @@ function replay(draft, outcome) {
       if (at < searchSteps) return ["Searching", search];
       if (!path.length) return ["No path", search];
       const step = Math.floor(at) - searchSteps;
+      if (step < walkSteps && !paysOnlyForCells) return [`Step ${figure(step)}`, `of ${figure(walkSteps)}`];
       const paid = step === walkSteps ? Number(cost) : costOf(draft.cells, path.slice(0, step + 1));
       return [`Cost ${figure(paid)}`, `after ${counted(step, "step")}${search && `, with ${search}`}`];
     },
@@ -154,16 +191,18 @@ function replay(draft, outcome) {
       drawRange(pen, range);
       drawPath(pen, path, at - searchSteps);
       if (at === searchSteps + walkSteps) drawWaypoints(pen, waypoints);
+      drawMovement(pen, draft);
       drawMarkers(pen, draft.cells, markersOf(draft));
     },
   };
 }
 
 /** @param {GridOutcome} outcome */
-function facts({ path, legs, waypoints, range }) {
+function facts({ path, legs, order, waypoints, range }) {
   const all = {
     Steps: path && figure(path.length - 1),
     Legs: legs?.map(figure).join(" + "),
+    Order: order?.map((place) => place + 1).join(", "),
     Waypoints: waypoints && figure(waypoints.length),
     "In range": range && counted(range.length, "cell"),
   };
@@ -176,14 +215,17 @@ export const grid = {
   label: "Grid",
   rules: "Find the cheapest path. Entering a cell costs its value, and 0 is a wall.",
   legend: () =>
-    "Rows of digits, CSV, spreadsheet cells, a drawn maze or a Moving AI map; as files, also PNG, PGM, .npy and .asc.",
+    "Rows of digits, CSV, spreadsheet cells, a drawn maze or a Moving AI map; " +
+    "as files, also PNG, PGM, .npy, .asc, a Tiled map, or a ROS map with its YAML.",
   examples: EXAMPLES,
   settings: SETTINGS,
   readingOptions: READING_OPTIONS,
+  sourceOfFiles,
   brushes: [
     costBrush("Wall", "0"),
     ...["1", "3", "6", "9"].map((cost) => costBrush(`Cost ${cost}`, cost)),
     ...MARKER_BRUSHES,
+    ...MOVEMENT_BRUSHES,
     playBrush("Walk to the goal with the arrow keys, or click the next cell."),
   ],
   newBoard: resized([], [13, 21], "1"),
@@ -198,7 +240,9 @@ export const grid = {
 
   describe(draft, cell) {
     const cost = valueAt(draft.cells, cell);
-    return [grabMarker(draft, cell, 0)?.label, cost === "0" ? "wall" : `cost ${cost}`].filter(Boolean).join(", ");
+    return [grabMarker(draft, cell, 0)?.label, cost === "0" ? "wall" : `cost ${cost}`, ...describeMovement(draft, cell)]
+      .filter(Boolean)
+      .join(", ");
   },
 
   drawGround,
@@ -206,6 +250,7 @@ export const grid = {
 
   drawPieces(pen, draft, outdated) {
     drawOutdatedPath(pen, /** @type {Cell[]} */ (outdated?.path ?? []));
+    drawMovement(pen, draft);
     drawMarkers(pen, draft.cells, markersOf(draft));
   },
 
@@ -214,5 +259,9 @@ export const grid = {
   facts,
   game: GAME,
   generator: GENERATOR,
-  extend: ({ model, stage }) => stage.underBoard.append(endFields(model)),
+
+  extend({ model, stage }) {
+    stage.underBoard.append(boardFields(model, stage.painter));
+    model.watch(() => stage.view.arrange(layoutOf(model.draft.options)));
+  },
 };
