@@ -188,6 +188,7 @@ static const struct {
     {{.rules = "[A]->[B] (a (nested)\ncomment)", .level = "PA"}, "x", "p b", false},
     {{.rules = "[ a ] -> [ b ] message sad :(\n[ b ] -> [ e ]", .level = "pa"}, "x", "p e", false},
     {{.rules = "", .level = "p.\r\r\n.a\r\r"}, "", "p ./. a", false},
+    {{.legend = "x = ) e", .level = "px"}, "", "p e", false},
     {{.rules = "[ a ] [ p ] -> [ b ]", .level = "pa"}, "x", "p a", false},
     {{.rules = "[ a ] up -> [ b ] c", .level = "pa"}, "x", "p b", false},
     {{.rules = "", .level = "p.a\nb\n(a comment)\nc...."}, "", "p . a/b b b/c . .", false},

@@ -314,7 +314,8 @@ static bool list_results(expander *self, int direction) {
     if (count > MOST_COMBINATIONS) {
         return ps_over_limit(self->compiler, "rules once expanded", PZ_PUZZLESCRIPT_MAX_RULES);
     }
-    if (!ps_grow_program(self->compiler, count * (self->rule->terms.count + 4 * self->row_size))) {
+    if (!ps_grow_program(self->compiler,
+                         count * (2 * self->rule->terms.count + 12 * self->row_size))) {
         return false;
     }
     do {

@@ -1,6 +1,7 @@
 /* Splits a game's text into lines, and takes out the comments. These are in round brackets, which
- * may nest and span lines. The text of a message has none. A bracket that closes nothing ends its
- * line, except in a setting of the prelude, such as a title. */
+ * may nest and span lines. The text of a message has none. A bracket that closes nothing is a blank
+ * in the sections before the rules, and ends its line from there on. In a setting of the prelude,
+ * such as a title, it is text. */
 #include "puzzlescript/characters.h"
 #include "puzzlescript/compiler/compiler.h"
 
@@ -84,7 +85,10 @@ bool ps_next_line(ps_compiler *compiler, ps_line *line) {
         if (compiler->comment_depth > 0 || rest.bytes[0] == '(') {
             rest = blank_comment(compiler, rest);
         } else if (rest.bytes[0] == ')') {
-            break;
+            if (compiler->section == PRELUDE || compiler->section >= RULES) {
+                break;
+            }
+            compiler->lower[rest.bytes - compiler->lower] = ' ';
         } else {
             pz_text piece = next_piece(compiler, rest, line->leading.size == 0);
             line->leading = line->leading.size > 0 ? line->leading : trim(piece);
