@@ -508,6 +508,10 @@ paths:
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/StartM"
+        - $ref: "#/components/parameters/GoalM"
+        - $ref: "#/components/parameters/Scen"
+        - $ref: "#/components/parameters/Yaml"
       requestBody:
         required: true
         content:
@@ -541,6 +545,44 @@ paths:
         - $ref: "#/components/parameters/Async"
         - $ref: "#/components/parameters/Prefer"
         - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/Path"
+        - $ref: "#/components/parameters/Start"
+        - $ref: "#/components/parameters/Goal"
+        - $ref: "#/components/parameters/Goals"
+        - $ref: "#/components/parameters/StartM"
+        - $ref: "#/components/parameters/GoalM"
+        - $ref: "#/components/parameters/Scen"
+        - $ref: "#/components/parameters/Algorithm"
+        - $ref: "#/components/parameters/AllowPartial"
+        - $ref: "#/components/parameters/IncludeExplored"
+        - $ref: "#/components/parameters/Via"
+        - $ref: "#/components/parameters/ViaOrder"
+        - $ref: "#/components/parameters/Smooth"
+        - $ref: "#/components/parameters/MemoryLimit"
+        - $ref: "#/components/parameters/Strict"
+        - $ref: "#/components/parameters/MapId"
+        - $ref: "#/components/parameters/Diagonal"
+        - $ref: "#/components/parameters/Hex"
+        - $ref: "#/components/parameters/TurnCost"
+        - $ref: "#/components/parameters/Heading"
+        - $ref: "#/components/parameters/AgentSize"
+        - $ref: "#/components/parameters/Blocked"
+        - $ref: "#/components/parameters/Legend"
+        - $ref: "#/components/parameters/LegendDefault"
+        - $ref: "#/components/parameters/Index"
+        - $ref: "#/components/parameters/Header"
+        - $ref: "#/components/parameters/Decimal"
+        - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Layer"
+        - $ref: "#/components/parameters/CostProperty"
+        - $ref: "#/components/parameters/Yaml"
+        - $ref: "#/components/parameters/MaxOccupancy"
+        - $ref: "#/components/parameters/RobotRadius"
+        - $ref: "#/components/parameters/IncludeBoard"
+        - $ref: "#/components/parameters/Solution"
+        - $ref: "#/components/parameters/OnIllegal"
+        - $ref: "#/components/parameters/IncludePosition"
+        - $ref: "#/components/parameters/Played"
       requestBody:
         required: true
         content:
@@ -599,6 +641,10 @@ paths:
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
+        - $ref: "#/components/parameters/StartM"
+        - $ref: "#/components/parameters/GoalM"
+        - $ref: "#/components/parameters/Scen"
+        - $ref: "#/components/parameters/Yaml"
       requestBody:
         required: true
         content:
@@ -658,6 +704,10 @@ paths:
         - $ref: "#/components/parameters/AgentSize"
         - $ref: "#/components/parameters/Blocked"
         - $ref: "#/components/parameters/Changes"
+        - $ref: "#/components/parameters/StartM"
+        - $ref: "#/components/parameters/GoalM"
+        - $ref: "#/components/parameters/Scen"
+        - $ref: "#/components/parameters/Yaml"
       requestBody:
         required: true
         content:
@@ -792,6 +842,10 @@ paths:
         - $ref: "#/components/parameters/Format"
         - $ref: "#/components/parameters/Title"
         - $ref: "#/components/parameters/ShowFaults"
+        - $ref: "#/components/parameters/StartM"
+        - $ref: "#/components/parameters/GoalM"
+        - $ref: "#/components/parameters/Scen"
+        - $ref: "#/components/parameters/Yaml"
       requestBody:
         required: true
         content:
@@ -972,6 +1026,7 @@ paths:
         - $ref: "#/components/parameters/CostProperty"
         - $ref: "#/components/parameters/RobotRadius"
         - $ref: "#/components/parameters/MaxOccupancy"
+        - $ref: "#/components/parameters/Yaml"
       requestBody:
         required: true
         content:
@@ -2536,6 +2591,10 @@ components:
     Threshold: {name: threshold, in: query, schema: {type: integer, minimum: 0, maximum: 256}}
     Layer: {name: layer, in: query, schema: {type: string}}
     CostProperty: {name: cost_property, in: query, schema: {type: string}}
+    Yaml: {name: yaml, in: query, description: The text of a ROS map's YAML file., schema: {type: string}}
+    Scen: {name: scen, in: query, description: The text of a Moving AI scenario file., schema: {type: string}}
+    StartM: {name: start_m, in: query, description: "`x,y` in a ROS map's metres.", schema: {type: string}}
+    GoalM: {name: goal_m, in: query, description: "`x,y` in a ROS map's metres.", schema: {type: string}}
     RobotRadius: {name: robot_radius_m, in: query, schema: {type: number, minimum: 0}}
     MaxOccupancy: {name: max_occupancy, in: query, schema: {type: integer, minimum: 0, maximum: 99}}
     IncludeBoard: {name: include_board, in: query, schema: {type: boolean}}
@@ -3105,7 +3164,7 @@ components:
       anyOf:
         - {title: Matrix of values, type: array, items: {type: array, items: {type: [number, string, boolean, "null"]}}}
         - $ref: "#/components/schemas/Board"
-        - {title: Object with layers, type: object, required: [layers]}
+        - {title: Object with layers, type: object, required: [layers], properties: {layers: {type: array, items: {type: object}}}}
     GridFile:
       description: >-
         A PNG or PGM image, or a two-dimensional NumPy `.npy` array of booleans, integers or floats. The

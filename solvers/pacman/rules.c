@@ -1,7 +1,7 @@
 /* The rules of Pac-Man, as a game. Their moves share no code with the searches. */
 #include <math.h>
 
-#include "pacman/costs_to_go.h"
+#include "pacman/times_to_go.h"
 #include "play/canonical_board.h"
 #include "play/replay.h"
 

@@ -10,7 +10,7 @@
 #include "api/puzzle.h"
 #include "puzzles/sokoban/shared_pack.h"
 #include "puzzles/sokoban/slc.h"
-#include "puzzles/sokoban/sokoban_descriptor.h"
+#include "puzzles/sokoban/sokoban_puzzle.h"
 #include "text/lines.h"
 
 enum { MOVES_PER_LINE = 70 };
@@ -84,7 +84,7 @@ static const char *solution_of(call *c, const answer *a) {
         return NULL;
     }
     buffer moves = {.budget = c->budget};
-    put(&moves, c->game && c->operation != &OPTIMIZE ? c->game->played.moves.letters : "");
+    put(&moves, c->game && !c->operation->input_has_solution ? c->game->played.moves.letters : "");
     put(&moves, a->result.solution);
     return buffer_string(&moves);
 }

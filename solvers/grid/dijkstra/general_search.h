@@ -3,7 +3,7 @@
 #define PZ_GRID_GENERAL_SEARCH_H
 
 #include "grid/dijkstra/move_graph.h"
-#include "grid/dijkstra/sweep.h"
+#include "grid/dijkstra/sweep_options.h"
 
 /* Finds a path. */
 search_end pz_general_path(path_search *search);

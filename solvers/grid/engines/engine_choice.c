@@ -5,6 +5,7 @@
 
 #include "grid/dijkstra/bucket_dijkstra.h"
 #include "grid/dijkstra/general_search.h"
+#include "grid/dijkstra/sweep.h"
 #include "grid/engines/path_engines.h"
 
 /* Sets the search's goals to those that are open, and that the map does not know to be cut off.

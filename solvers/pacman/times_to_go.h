@@ -1,6 +1,6 @@
 /* The least time to the bean from every cell of a map, by one search backward from the shots. */
-#ifndef PZ_PACMAN_COSTS_TO_GO_H
-#define PZ_PACMAN_COSTS_TO_GO_H
+#ifndef PZ_PACMAN_TIMES_TO_GO_H
+#define PZ_PACMAN_TIMES_TO_GO_H
 
 #include "core/arena.h"
 #include "pacman/pacman_map.h"

@@ -1,6 +1,6 @@
 /* Dijkstra's search, once for each speed. Every step costs the same, so the cells that it reaches
  * wait in a plain queue, which is merged with a sorted list of the cells that it starts from. */
-#include "pacman/costs_to_go.h"
+#include "pacman/times_to_go.h"
 
 #include <stdlib.h>
 #include <string.h>
