@@ -154,6 +154,8 @@ test("a ROS map's two files are dropped together, and kept through a reload", as
   await user.page.getByText("How to read it").click();
   await user.enter(user.page.locator(".text").getByLabel("Robot radius"), "0.3");
   await user.hasText("000\n000\n000");
+  await user.drop("room.yaml", ROS_YAML.replace("resolution: 0.5\n", ""));
+  await user.sees(".errors", /resolution/);
 });
 
 test("a ROS map's files are dropped in either order, and its YAML is not used for another image", async (t) => {

@@ -121,11 +121,13 @@ async function send(path, { method, body, query, headers = {}, signal, workMs = 
 
 /**
  * The body and the headers of a call that sends files as a form.
- * @param {Uint8Array[]} files
+ * @param {Record<string, Uint8Array>} files by the names of their parts
  */
 export async function formOf(files) {
   const form = new FormData();
-  files.forEach((bytes, i) => form.append(`part${i}`, new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)])));
+  for (const [name, bytes] of Object.entries(files)) {
+    form.append(name, new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)]));
+  }
   const encoded = new Response(form);
   const headers = { "Content-Type": String(encoded.headers.get("Content-Type")) };
   return { headers, body: new Uint8Array(await encoded.arrayBuffer()) };

@@ -19,7 +19,7 @@ import { boardKey } from "../board/cells.js";
  * @property {string} [text]
  * @property {Uint8Array} [bytes] the content of a file
  * @property {string} [name] of that file
- * @property {NamedFile} [companion] a second file, which is read with the first
+ * @property {NamedFile & {field: string}} [companion] a second file, which is sent as that field of the request
  * @property {Options} [options] how the server is to read it
  */
 

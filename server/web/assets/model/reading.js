@@ -54,7 +54,8 @@ async function validate(puzzle, draft, signal) {
   // Which of a level's stored solutions is the best depends on the objective.
   const { objective } = settingsOf(puzzle, draft.options);
   const query = source && { ...source.options, objective, include_board: true };
-  const form = source?.bytes && source.companion && (await formOf([source.bytes, source.companion.bytes]));
+  const { bytes, companion } = source ?? {};
+  const form = bytes && companion && (await formOf({ file: bytes, [companion.field]: companion.bytes }));
   const call = { body, ...form, query, signal, workMs: READING_MS };
   return withRetries(signal, () => fetchJson(`v1/${puzzle.name}/validate`, call).catch(refusalOf));
 }

@@ -15,6 +15,11 @@ function mentions(yaml, image) {
   return words.some((before) => /[\s/"']$/.test(before));
 }
 
+/** @param {NamedFile} image @param {NamedFile} yaml @returns {Source} */
+function rosMap(image, yaml) {
+  return { ...image, companion: { ...yaml, field: "yaml" } };
+}
+
 /**
  * The files that the open board came from.
  * @param {Source} [source]
@@ -36,10 +41,10 @@ export function sourceOfFiles(files, open) {
   const [images, earlierImages] = [files, earlier].map((list) => list.filter((file) => !isYaml(file)));
   if (yaml) {
     const image = (images.length ? images : earlierImages).find((each) => mentions(yaml, each)) ?? images[0];
-    return image ? { source: { ...image, companion: yaml } } : { source: yaml, remark: IMAGE_WANTED };
+    return image ? { source: rosMap(image, yaml) } : { source: yaml, remark: IMAGE_WANTED };
   }
   const [image] = images;
   const isWanted = !earlierImages.length && /\.(pgm|png)$/i.test(image.name);
   const joins = earlierYaml && (isWanted || mentions(earlierYaml, image));
-  return { source: joins ? { ...image, companion: earlierYaml } : image };
+  return { source: joins ? rosMap(image, earlierYaml) : image };
 }

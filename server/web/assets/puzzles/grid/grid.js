@@ -127,7 +127,7 @@ const READING_OPTIONS = [
   { name: "legend_default", label: "Other symbols", placeholder: "wall" },
   { name: "threshold", label: "Threshold", type: "number", placeholder: "128: darker pixels are walls" },
   { name: "layer", label: "Layer", placeholder: "Tiled: its name or number" },
-  { name: "cost_property", label: "Cost property", placeholder: "Tiled: a property of the tiles" },
+  { name: "cost_property", label: "Cost property", placeholder: "Tiled: its name" },
   { name: "robot_radius_m", label: "Robot radius", type: "number", placeholder: "ROS: in metres" },
   { name: "max_occupancy", label: "Most occupancy", type: "number", placeholder: "ROS: 0 to 99" },
 ];
