@@ -6,6 +6,7 @@
 
 #define WEB_FOLDER "server/web"
 #define ASSET_ROUTE "/assets/"
+#define EXAMPLES_ROUTE "/assets/examples/"
 #define VIEWER_ROUTE "/assets/rapidoc/"
 
 /* The content security policy of every page: it may load from and call this server alone, and no
@@ -75,6 +76,9 @@ static const pz_named_text *file_at(const char *path) {
     }
     if (strncmp(path, VIEWER_ROUTE, strlen(VIEWER_ROUTE)) == 0) {
         return find_file(OPENAPI_VIEWER_FILES, "", path + strlen(VIEWER_ROUTE));
+    }
+    if (strncmp(path, EXAMPLES_ROUTE, strlen(EXAMPLES_ROUTE)) == 0) {
+        return find_file(ASSETS, "examples/", path + strlen(EXAMPLES_ROUTE));
     }
     bool is_asset = strncmp(path, ASSET_ROUTE, strlen(ASSET_ROUTE)) == 0;
     return is_asset ? find_file(ASSETS, WEB_FOLDER, path) : NULL;

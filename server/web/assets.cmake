@@ -1,7 +1,8 @@
-# Builds the playground, the API reference and openapi.yaml into the server. See assets.h.
+# Builds the playground, its example games, the API reference and openapi.yaml into the server. See assets.h.
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${CMAKE_CURRENT_LIST_DIR}/*.html ${CMAKE_CURRENT_LIST_DIR}/*.css
-     ${CMAKE_CURRENT_LIST_DIR}/*.js ${CMAKE_CURRENT_LIST_DIR}/*.svg)
+     ${CMAKE_CURRENT_LIST_DIR}/*.js ${CMAKE_CURRENT_LIST_DIR}/*.svg
+     ${PROJECT_SOURCE_DIR}/examples/puzzlescript/*.txt)
 embed_files(puzzled ASSETS ${PROJECT_SOURCE_DIR} openapi.yaml ${web_files})
 
 # The OpenAPI viewer is optional, so that the server builds without Node.js.

@@ -23,6 +23,15 @@ for (const [name, device] of Object.entries({
       await user.waitForBoard();
       assert.deepEqual(await violationsOn(user.page), [], await tab.textContent());
     }
+    await user.sees(".usage", /unused/);
+    await user.board.focus();
+    await user.press("ArrowRight");
+    await user.click("Review");
+    await user.sees(".review p", /^This game/);
+    assert.deepEqual(await violationsOn(user.page), [], "a review, and unused rules");
+    await user.textArea.fill("objects\n\nPlayer\nbleu");
+    await user.sees(".notes .error", /Line/);
+    assert.deepEqual(await violationsOn(user.page), [], "a game's errors");
   });
 
   test(`axe finds nothing in the reference on ${name}`, CHROMIUM_ONLY, async (t) => {

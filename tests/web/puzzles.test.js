@@ -60,7 +60,7 @@ test("frogs are painted, solved, and jump", async (t) => {
   await eventually(() => user.markedCells(), [[1, 1]]);
 });
 
-for (const puzzle of ["sokoban", "grid", "pacman", "frogs", "tiles"]) {
+for (const puzzle of ["sokoban", "grid", "pacman", "frogs", "tiles", "puzzlescript"]) {
   test(`the examples of ${puzzle} are what their titles say`, async (t) => {
     const user = await visit(t, `/#${puzzle}`);
     const titles = await user.page.getByLabel("Example").locator("option:enabled").allTextContents();

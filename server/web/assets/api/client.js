@@ -3,7 +3,7 @@
 import { recall, remember } from "../ui/storage.js";
 
 /** @import { components } from "#openapi" */
-/** @typedef {components["schemas"]["Outcome"]} Outcome */
+/** @typedef {components["schemas"]["Outcome"] & {solution?: string}} Outcome only a hint may have a list there */
 /** @typedef {components["schemas"]["ItemResult"] & {item: number}} ItemResult a line of a streamed batch */
 /** @typedef {components["schemas"]["Fault"]} Fault */
 

@@ -1,7 +1,7 @@
 // The buttons that have the server generate a puzzle: a random one with the chosen options, or the one of the day.
 import { request } from "../api/failures.js";
-import { defaultOf } from "../model/draft.js";
-import { button, field, select } from "../ui/controls.js";
+import { defaultOf, isValid } from "../model/draft.js";
+import { button, field, select, setAvailable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /** @import { Workspace } from "./workspace.js" */
@@ -42,7 +42,9 @@ export function generatorPanel({ model, stage, fetchingBoard }) {
         element.ariaBusy = null;
       }
     }
-    const element = button(label, () => element.ariaBusy || fetchingBoard.run(Symbol(), generate));
+    const isReady = () => !generator.template || isValid(model.draft);
+    const element = button(label, () => isReady() && !element.ariaBusy && fetchingBoard.run(Symbol(), generate));
+    model.watch(() => setAvailable(element, isReady()));
     return element;
   }
 

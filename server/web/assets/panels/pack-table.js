@@ -10,7 +10,6 @@ import { badge, verdictBadge } from "./outcome-view.js";
 /** @import { Model } from "../model/model.js" */
 /** @import { Pack, PackItem } from "../model/pack.js" */
 
-const COLUMNS = ["No.", "Title", "Cost", "Verdict", "Time"];
 const ROWS_AT_A_TIME = 500;
 /** Results can come by the thousand in a second, so the page is redrawn at most this often for them. */
 const REDRAW_MS = 50;
@@ -35,6 +34,7 @@ export class PackTable {
   #again = button("Solve again with these settings", () => this.#solveAgain());
   #save = button("Save with solutions", () => this.#download(), "save");
   #close = iconButton("Close the table", () => this.#model.change({ pack: undefined }), "close");
+  #head = h("tr");
   #rows = h("tbody");
   #more = button("Show more", () => this.#addRows());
   element = h(
@@ -47,17 +47,15 @@ export class PackTable {
       h("div", { class: "row" }, this.#tally, this.#action, this.#again, this.#save, this.#close),
     ),
     this.#progress,
-    h(
-      "div",
-      { class: "scroller" },
-      h("table", {}, h("thead", {}, h("tr", {}, ...COLUMNS.map((name) => h("th", {}, name)))), this.#rows),
-      this.#more,
-    ),
+    h("div", { class: "scroller" }, h("table", {}, h("thead", {}, this.#head), this.#rows), this.#more),
   );
 
   /** @param {Model} model */
   constructor(model) {
     this.#model = model;
+    const columns = ["No.", "Title", model.puzzle.editor ? "Par" : "Cost", "Verdict", "Time"];
+    fill(this.#head, ...columns.map((name) => h("th", {}, name)));
+    this.#close.hidden = model.puzzle.editor !== undefined;
     this.#save.hidden = !model.puzzle.packTools;
     model.watch(() => {
       if (model.draft.pack !== this.#pack) this.#takeOver(model.draft.pack);
@@ -85,7 +83,9 @@ export class PackTable {
       earlier?.forEach((place, i) => (pack.items[i].duplicateOf = place));
       this.#show();
     });
-    if (!isFromField({ target: document.activeElement })) this.element.scrollIntoView({ block: "nearest" });
+    // Every game has a table of levels, so that is nothing to point out.
+    if (!this.#model.puzzle.editor && !isFromField({ target: document.activeElement }))
+      this.element.scrollIntoView({ block: "nearest" });
   }
 
   #solve() {

@@ -2,7 +2,8 @@
 import { frogs } from "./frogs/frogs.js";
 import { grid } from "./grid/grid.js";
 import { pacman } from "./pacman/pacman.js";
+import { puzzlescript } from "./puzzlescript/puzzlescript.js";
 import { sokoban } from "./sokoban/sokoban.js";
 import { tiles } from "./tiles/tiles.js";
 
-export const PUZZLES = [sokoban, grid, pacman, frogs, tiles];
+export const PUZZLES = [sokoban, grid, pacman, frogs, tiles, puzzlescript];
