@@ -27,7 +27,7 @@ static char fold_ascii(char c) {
     return (char)(c == '\v' || c == '\f' ? ' ' : to_lower(c));
 }
 
-uint32_t ps_fold_character(pz_text character) {
+uint32_t pz_ps_fold_character(pz_text character) {
     if (character.size == 1) {
         return (uint8_t)fold_ascii(character.bytes[0]);
     }
@@ -55,20 +55,20 @@ static void overwrite(char *bytes, size_t size, uint32_t code) {
     bytes[0] = (char)(0xFF00U >> size | code);
 }
 
-void ps_fold_text(pz_text text, char *folded) {
+void pz_ps_fold_text(pz_text text, char *folded) {
     for (size_t at = 0; at < text.size;) {
         pz_text character = first_character(text_after(text, at));
         if (character.size == 1) {
             folded[at] = fold_ascii(character.bytes[0]);
         } else {
-            overwrite(folded + at, character.size, ps_fold_character(character));
+            overwrite(folded + at, character.size, pz_ps_fold_character(character));
         }
         at += character.size;
     }
 }
 
-const ps_glyph *ps_find_glyph(const pz_puzzlescript *game, pz_text character) {
-    uint32_t code = ps_fold_character(character);
+const ps_glyph *pz_ps_find_glyph(const pz_puzzlescript *game, pz_text character) {
+    uint32_t code = pz_ps_fold_character(character);
     size_t low = 0;
     for (size_t high = game->glyph_count; low < high;) {
         size_t middle = (low + high) / 2;

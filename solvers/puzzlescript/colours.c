@@ -62,7 +62,7 @@ static const struct {
                    0xEF2358, 0xB52E1C, 0x681C12, 0xE87B45, 0xFF8C10, 0xFBD524, 0x36BC3C,
                    0x317610, 0x8CE062, 0x3F62C6, 0x57BBE0, 0x2C2FA0, 0x7037D9, 0xEC2B8F}}};
 
-int ps_find_palette(pz_text name) {
+int pz_ps_find_palette(pz_text name) {
     int number = 0;
     pz_line_of_numbers(name, &number, 1);
     for (int i = 0; i < (int)(sizeof PALETTES / sizeof *PALETTES); i++) {
@@ -93,7 +93,7 @@ static bool take_hex(pz_text *rest, uint32_t *colour) {
     return true;
 }
 
-bool ps_take_colour(pz_text *rest, int palette, uint32_t *colour) {
+bool pz_ps_take_colour(pz_text *rest, int palette, uint32_t *colour) {
     if (skip_prefix(rest, "#")) {
         return take_hex(rest, colour);
     }

@@ -57,7 +57,7 @@ static void draw_row(pz_reader *reader, const pz_puzzlescript_level *level, uint
     for (int col = 0; col < level->cols; col++) {
         pz_text character = first_character(text);
         text = character.size < text.size ? text_after(text, character.size) : text;
-        const ps_glyph *glyph = ps_find_glyph(level->game, character);
+        const ps_glyph *glyph = pz_ps_find_glyph(level->game, character);
         if (!glyph) {
             pz_character_error(reader, (pz_pos){row, col}, character,
                                "A level takes the characters that the game's legend defines "
@@ -137,7 +137,7 @@ static bool play_opening(pz_reader *reader, pz_puzzlescript_level *level) {
         return false;
     }
     level->start = memcpy(start, level->drawn, level->position_size);
-    ps_outcome outcome = ps_press(reader->budget, level, start, PS_OPENING, NULL);
+    ps_outcome outcome = pz_ps_press(reader->budget, level, start, PS_OPENING, NULL);
     if (outcome == PS_ENDLESS) {
         pz_error(reader, "endless_turn", PZ_NO_CELL,
                  "The level never waits for a key: under run_rules_on_level_start, its \"again\" "

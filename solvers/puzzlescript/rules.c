@@ -32,7 +32,7 @@ static pz_step press_key(pz_budget *budget, const pz_puzzlescript_level *level, 
     if (position[PS_WON_WORD]) {
         return pz_illegal_step("already_won");
     }
-    ps_outcome outcome = ps_press(budget, level, position, key, fired_lines);
+    ps_outcome outcome = pz_ps_press(budget, level, position, key, fired_lines);
     if (outcome != PS_PLAYED) {
         return pz_illegal_step(outcome == PS_ENDLESS ? "endless_turn" : NULL);
     }
@@ -122,7 +122,7 @@ static pz_result improve(pz_budget *budget, const pz_game *game, const void *pos
 }
 
 static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void *position) {
-    return ps_canonical_form(budget, game->puzzle, position);
+    return pz_ps_canonical_form(budget, game->puzzle, position);
 }
 
 #define RULES_WITH_KEYS(keys)                                                                      \
@@ -148,7 +148,7 @@ static bool trace(pz_budget *budget, const pz_puzzlescript_level *level, pz_move
                   uint64_t *position, bool *fired_lines) {
     memcpy(position, level->drawn, level->position_size);
     if (level->start != level->drawn &&
-        ps_press(budget, level, position, PS_OPENING, fired_lines) != PS_PLAYED) {
+        pz_ps_press(budget, level, position, PS_OPENING, fired_lines) != PS_PLAYED) {
         return false;
     }
     for (size_t i = 0; i < moves.count; i++) {

@@ -40,7 +40,7 @@ def test_a_text_is_validated_a_level_at_a_time(server):
 
 
 def test_an_operation_takes_only_its_own_fields(server):
-    assert "hint" not in server.send("/v1/grid/batch", {"operation": "render", "items": []})["detail"]
+    assert "optimize" not in server.send("/v1/grid/batch", {"operation": "render", "items": []})["detail"]
     assert server.send("/v1/sokoban/batch", {"solution": "R", "items": []}).status == 422
     result = server.send("/v1/sokoban/batch", {"operation": "verify", "items": [{"level": LEVEL}]})["results"][0]
     assert result["error"]["errors"][0]["pointer"] == "/items/0/solution"

@@ -311,7 +311,7 @@ def test_a_default_must_exist_in_the_notation(server):
 
 @pytest.mark.parametrize("puzzle, text, titles", [
     ("sokoban", "; 1\n'Easy'\n\n#####\n#@$.#\n#####\n\n; 2\n'Too'\n\n#####\n#.$@#\n#####\n", ["'Easy'", "'Too'"]),
-    ("tiles", "name\tboard\tmoves\nan easy one\t1 2 3 4 5 6 7 0 8\t1\n7\t1 2 3 4 5 6 0 7 8\t2\n", ["an easy one", "7"]),
+    ("tiles", "name\tcells\tmoves\nan easy one\t1 2 3 4 5 6 7 0 8\t1\n7\t1 2 3 4 5 6 0 7 8\t2\n", ["an easy one", "7"]),
 ])
 def test_a_title_may_follow_a_comment_or_be_the_first_cell(server, puzzle, text, titles):
     assert [each["title"] for each in server.send(f"/v1/{puzzle}/batch", text)["results"]] == titles

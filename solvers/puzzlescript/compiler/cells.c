@@ -163,24 +163,24 @@ static bool keep_cell(cell_builder *cell) {
     if (cell->is_contradictory || cell->known.overlap[BEFORE] >= 0) {
         return true;
     }
-    ps_cell *kept = ps_allocate(compiler, sizeof *kept);
-    ps_facts *any_of = ps_allocate(compiler, cell->any_of_count * sizeof *any_of);
+    ps_cell *kept = pz_ps_allocate(compiler, sizeof *kept);
+    ps_facts *any_of = pz_ps_allocate(compiler, cell->any_of_count * sizeof *any_of);
     if (!kept || !any_of) {
         return false;
     }
     *kept = (ps_cell){.any_of = any_of, .any_of_count = cell->any_of_count};
     cell->known.cell = kept;
     for (size_t i = 0; i < cell->any_of_count; i++) {
-        if (!ps_keep_objects_of(compiler, cell->any_of[i], &any_of[i])) {
+        if (!pz_ps_keep_objects_of(compiler, cell->any_of[i], &any_of[i])) {
             return false;
         }
     }
-    return ps_keep_facts(compiler, &cell->required, &kept->required) &&
-           ps_keep_facts(compiler, &cell->forbidden, &kept->forbidden) &&
-           ps_keep_facts(compiler, &cell->removed, &kept->removed) &&
-           ps_keep_facts(compiler, &cell->added, &kept->added) &&
+    return pz_ps_keep_facts(compiler, &cell->required, &kept->required) &&
+           pz_ps_keep_facts(compiler, &cell->forbidden, &kept->forbidden) &&
+           pz_ps_keep_facts(compiler, &cell->removed, &kept->removed) &&
+           pz_ps_keep_facts(compiler, &cell->added, &kept->added) &&
            (!compiler->rules->written.is_rigid ||
-            ps_keep_facts(compiler, &cell->moved_layers, &kept->tagged_layers));
+            pz_ps_keep_facts(compiler, &cell->moved_layers, &kept->tagged_layers));
 }
 
 static bool repeats_absence(const ps_term *term, const ps_term *before, size_t count) {
@@ -205,10 +205,10 @@ static bool build_cell(ps_compiler *compiler, const ps_term *terms, const ps_wri
                          .random_object = -1};
     const ps_term *before = terms + written->first[BEFORE];
     const ps_term *after = terms + written->first[AFTER];
-    bool ok = ps_grow_program(compiler, WORDS_OF_A_CELL);
+    bool ok = pz_ps_grow_program(compiler, WORDS_OF_A_CELL);
     for (size_t i = 0; ok && i < written->count[BEFORE]; i++) {
         read_term_before(&cell, &before[i]);
-        ok = ps_grow_program(compiler, objects_in(&cell, &before[i]).count);
+        ok = pz_ps_grow_program(compiler, objects_in(&cell, &before[i]).count);
     }
     bool is_skipped = false;
     for (size_t i = 0; ok && i < written->count[AFTER]; i++) {
@@ -216,7 +216,7 @@ static bool build_cell(ps_compiler *compiler, const ps_term *terms, const ps_wri
         if (!is_skipped) {
             read_term_after(&cell, &after[i]);
         }
-        ok = ps_grow_program(compiler, objects_in(&cell, &after[i]).count);
+        ok = pz_ps_grow_program(compiler, objects_in(&cell, &after[i]).count);
     }
     bool removes = compiler->rules->written.replaces && cell.known.overlap[BEFORE] < 0;
     for (size_t i = 0; removes && i < written->count[BEFORE]; i++) {
@@ -246,7 +246,7 @@ static bool has_key(const void *context, size_t item) {
                   query->size * sizeof *keys) == 0;
 }
 
-int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_written_cell *cell) {
+int pz_ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_written_cell *cell) {
     ps_rule_compiler *rules = compiler->rules;
     key_query query = {rules, 1 + cell->count[BEFORE] + cell->count[AFTER]};
     if (!PZ_RESERVE(&compiler->scratch, &rules->cell_keys, query.size)) {
@@ -258,8 +258,8 @@ int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_writte
                        (uint16_t)cell->count[BEFORE]};
     memcpy(mempcpy(key + 1, terms + cell->first[BEFORE], cell->count[BEFORE] * sizeof *key),
            terms + cell->first[AFTER], cell->count[AFTER] * sizeof *key);
-    uint32_t hash = ps_hash(key, query.size * sizeof *key);
-    int found = ps_index_find(&rules->cell_index, hash, has_key, &query);
+    uint32_t hash = pz_ps_hash(key, query.size * sizeof *key);
+    int found = pz_ps_index_find(&rules->cell_index, hash, has_key, &query);
     if (found >= 0) {
         return found;
     }
@@ -267,7 +267,7 @@ int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_writte
     rules->cell_keys.count += query.size;
     size_t place = rules->known_cells.count;
     bool ok = build_cell(compiler, terms, cell, &known) &&
-              ps_index_add(&compiler->scratch, &rules->cell_index, hash, place) &&
+              pz_ps_index_add(&compiler->scratch, &rules->cell_index, hash, place) &&
               PZ_APPEND(&compiler->scratch, &rules->known_cells, known);
     return ok ? (int)place : -1;
 }

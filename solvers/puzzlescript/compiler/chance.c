@@ -156,7 +156,7 @@ static bool can_be_analysed(const ps_compiler *compiler) {
     return !(compiler->rules->commands & PS_AGAIN) && compiler->game->tag_count == 0;
 }
 
-bool ps_dismiss_harmless_chance(ps_compiler *compiler) {
+bool pz_ps_dismiss_harmless_chance(ps_compiler *compiler) {
     enum { MOST_WORK = 20000000 };
     pz_puzzlescript_summary *summary = &compiler->game->summary;
     if (!summary->chance_line || strcmp(summary->chance_word, "realtime_interval") == 0 ||

@@ -6,7 +6,7 @@
 
 enum { BLOCK_SIZE = 16384, MOST_EXPANDED_WORDS = 40000000 };
 
-bool ps_error(ps_compiler *compiler, const char *code, const char *format, ...) {
+bool pz_ps_error(ps_compiler *compiler, const char *code, const char *format, ...) {
     char detail[320];
     va_list arguments;
     va_start(arguments, format);
@@ -20,18 +20,18 @@ bool ps_error(ps_compiler *compiler, const char *code, const char *format, ...) 
     return false;
 }
 
-bool ps_over_limit(ps_compiler *compiler, const char *what, size_t limit) {
+bool pz_ps_over_limit(ps_compiler *compiler, const char *what, size_t limit) {
     compiler->report->over_limit = true;
-    return ps_error(compiler, "too_large", "the game has too many %s; the limit is %zu.", what,
-                    limit);
+    return pz_ps_error(compiler, "too_large", "the game has too many %s; the limit is %zu.", what,
+                       limit);
 }
 
-bool ps_bad_word(ps_compiler *compiler, pz_text word, const char *problem) {
-    return ps_error(compiler, "syntax_error", "%s %s", pz_quote(as_written(compiler, word)).string,
-                    problem);
+bool pz_ps_bad_word(ps_compiler *compiler, pz_text word, const char *problem) {
+    return pz_ps_error(compiler, "syntax_error", "%s %s",
+                       pz_quote(as_written(compiler, word)).string, problem);
 }
 
-void *ps_allocate(ps_compiler *compiler, size_t size) {
+void *pz_ps_allocate(ps_compiler *compiler, size_t size) {
     size = (size + 7) / 8 * 8;
     if (size > BLOCK_SIZE / 4) {
         return PZ_NEW(&compiler->budget->kept, char, size);
@@ -48,13 +48,13 @@ void *ps_allocate(ps_compiler *compiler, size_t size) {
     return memory;
 }
 
-void *ps_keep(ps_compiler *compiler, const void *items, size_t count, size_t item_size) {
-    void *copy = ps_allocate(compiler, count * item_size);
+void *pz_ps_keep(ps_compiler *compiler, const void *items, size_t count, size_t item_size) {
+    void *copy = pz_ps_allocate(compiler, count * item_size);
     return copy && count > 0 ? memcpy(copy, items, count * item_size) : copy;
 }
 
-const char *ps_keep_string(ps_compiler *compiler, pz_text text) {
-    char *copy = ps_allocate(compiler, text.size + 1);
+const char *pz_ps_keep_string(ps_compiler *compiler, pz_text text) {
+    char *copy = pz_ps_allocate(compiler, text.size + 1);
     if (copy) {
         memcpy(copy, text.bytes, text.size);
         copy[text.size] = '\0';
@@ -62,16 +62,16 @@ const char *ps_keep_string(ps_compiler *compiler, pz_text text) {
     return copy;
 }
 
-bool ps_grow_program(ps_compiler *compiler, size_t words) {
+bool pz_ps_grow_program(ps_compiler *compiler, size_t words) {
     compiler->expanded_size += words;
     if (compiler->expanded_size > MOST_EXPANDED_WORDS) {
-        return ps_over_limit(compiler, "words once its names and rules are expanded",
-                             MOST_EXPANDED_WORDS);
+        return pz_ps_over_limit(compiler, "words once its names and rules are expanded",
+                                MOST_EXPANDED_WORDS);
     }
     return pz_spend(compiler->budget, words);
 }
 
-bool ps_keep_facts(ps_compiler *compiler, const ps_fact_set *set, ps_facts *facts) {
+bool pz_ps_keep_facts(ps_compiler *compiler, const ps_fact_set *set, ps_facts *facts) {
     ps_fact items[MOST_FACTS];
     size_t count = 0;
     for (size_t word = 0; word * 64 < compiler->game->fact_count; word++) {
@@ -79,12 +79,12 @@ bool ps_keep_facts(ps_compiler *compiler, const ps_fact_set *set, ps_facts *fact
             items[count++] = (ps_fact)(word * 64 + (size_t)__builtin_ctzll(bits));
         }
     }
-    *facts = (ps_facts){ps_keep(compiler, items, count, sizeof *items), count};
-    return facts->items && ps_grow_program(compiler, 1 + count);
+    *facts = (ps_facts){pz_ps_keep(compiler, items, count, sizeof *items), count};
+    return facts->items && pz_ps_grow_program(compiler, 1 + count);
 }
 
-bool ps_keep_objects_of(ps_compiler *compiler, const ps_name *name, ps_facts *objects) {
+bool pz_ps_keep_objects_of(ps_compiler *compiler, const ps_name *name, ps_facts *objects) {
     ps_fact_set set = {0};
     add_facts(&set, objects_of(name));
-    return ps_keep_facts(compiler, &set, objects);
+    return pz_ps_keep_facts(compiler, &set, objects);
 }

@@ -64,7 +64,7 @@ typedef struct {
     pz_puzzlescript *game;
     char *spare; /* what is left of the last block of kept memory */
     size_t spare_size;
-    size_t expanded_size; /* see ps_grow_program */
+    size_t expanded_size; /* see pz_ps_grow_program */
 
     pz_text original;
     char *lower; /* `original` in lower case, byte for byte */
@@ -100,25 +100,25 @@ typedef struct {
 /* ---- compiler.c ---- */
 
 /* These report an error on the current line, and return false. */
-bool ps_error(ps_compiler *compiler, const char *code, const char *format, ...) PZ_PRINTF(3);
-bool ps_over_limit(ps_compiler *compiler, const char *what, size_t limit);
+bool pz_ps_error(ps_compiler *compiler, const char *code, const char *format, ...) PZ_PRINTF(3);
+bool pz_ps_over_limit(ps_compiler *compiler, const char *what, size_t limit);
 
 /* Reports a syntax error: the quoted word, and then `problem`. */
-bool ps_bad_word(ps_compiler *compiler, pz_text word, const char *problem);
+bool pz_ps_bad_word(ps_compiler *compiler, pz_text word, const char *problem);
 
 /* Memory that lives as long as the game, and copies in it. NULL if there is none. */
-void *ps_allocate(ps_compiler *compiler, size_t size);
-void *ps_keep(ps_compiler *compiler, const void *items, size_t count, size_t item_size);
-const char *ps_keep_string(ps_compiler *compiler, pz_text text);
+void *pz_ps_allocate(ps_compiler *compiler, size_t size);
+void *pz_ps_keep(ps_compiler *compiler, const void *items, size_t count, size_t item_size);
+const char *pz_ps_keep_string(ps_compiler *compiler, pz_text text);
 #define PS_KEEP_ARRAY(compiler, array)                                                             \
-    ps_keep(compiler, (array).items, (array).count, sizeof *(array).items)
+    pz_ps_keep(compiler, (array).items, (array).count, sizeof *(array).items)
 
 /* Counts words that names and rules expand to, against a limit on the time and memory they take. */
-bool ps_grow_program(ps_compiler *compiler, size_t words);
+bool pz_ps_grow_program(ps_compiler *compiler, size_t words);
 
 /* Lists a set, in kept memory. */
-bool ps_keep_facts(ps_compiler *compiler, const ps_fact_set *set, ps_facts *facts);
-bool ps_keep_objects_of(ps_compiler *compiler, const ps_name *name, ps_facts *objects);
+bool pz_ps_keep_facts(ps_compiler *compiler, const ps_fact_set *set, ps_facts *facts);
+bool pz_ps_keep_objects_of(ps_compiler *compiler, const ps_name *name, ps_facts *objects);
 
 static inline void add_fact(ps_fact_set *set, size_t fact) {
     set->words[fact / 64] |= UINT64_C(1) << fact % 64;
@@ -141,20 +141,20 @@ static inline ps_facts objects_of(const ps_name *name) {
 
 /* ---- index.c ---- */
 
-uint32_t ps_hash(const void *bytes, size_t size);
+uint32_t pz_ps_hash(const void *bytes, size_t size);
 
 /* Returns the item with this hash that `is_wanted`; -1 if there is none. */
 typedef bool ps_item_test(const void *context, size_t item);
-int ps_index_find(const ps_index *index, uint32_t hash, ps_item_test *is_wanted,
-                  const void *context);
-bool ps_index_add(pz_arena *arena, ps_index *index, uint32_t hash, size_t item);
+int pz_ps_index_find(const ps_index *index, uint32_t hash, ps_item_test *is_wanted,
+                     const void *context);
+bool pz_ps_index_add(pz_arena *arena, ps_index *index, uint32_t hash, size_t item);
 
 /* ---- source.c ---- */
 
-bool ps_open_source(ps_compiler *compiler, pz_text text);
+bool pz_ps_open_source(ps_compiler *compiler, pz_text text);
 
 /* False at the end of the text. */
-bool ps_next_line(ps_compiler *compiler, ps_line *line);
+bool pz_ps_next_line(ps_compiler *compiler, ps_line *line);
 
 /* A part of a line, as the game spells it. */
 static inline pz_text as_written(const ps_compiler *compiler, pz_text text) {
@@ -172,25 +172,25 @@ static inline bool is_text(pz_text text, const char *word) {
 
 /* ---- names.c ---- */
 
-/* NULL if there is no such name. ps_known_name then reports it. */
-const ps_name *ps_find_name(const ps_compiler *compiler, pz_text text);
-const ps_name *ps_known_name(ps_compiler *compiler, pz_text text);
+/* NULL if there is no such name. pz_ps_known_name then reports it. */
+const ps_name *pz_ps_find_name(const ps_compiler *compiler, pz_text text);
+const ps_name *pz_ps_known_name(ps_compiler *compiler, pz_text text);
 
-bool ps_define_name(ps_compiler *compiler, pz_text text, ps_name_kind kind, ps_facts objects);
-bool ps_read_legend_line(ps_compiler *compiler, ps_line line);
+bool pz_ps_define_name(ps_compiler *compiler, pz_text text, ps_name_kind kind, ps_facts objects);
+bool pz_ps_read_legend_line(ps_compiler *compiler, ps_line line);
 
 /* ---- objects.c, layers.c and groups.c ---- */
 
-bool ps_read_objects_line(ps_compiler *compiler, ps_line line);
-bool ps_end_objects(ps_compiler *compiler);
-bool ps_read_layers_line(ps_compiler *compiler, ps_line line);
-bool ps_end_layers(ps_compiler *compiler);
-bool ps_read_rules_line(ps_compiler *compiler, ps_line line);
-bool ps_end_rules(ps_compiler *compiler);
+bool pz_ps_read_objects_line(ps_compiler *compiler, ps_line line);
+bool pz_ps_end_objects(ps_compiler *compiler);
+bool pz_ps_read_layers_line(ps_compiler *compiler, ps_line line);
+bool pz_ps_end_layers(ps_compiler *compiler);
+bool pz_ps_read_rules_line(ps_compiler *compiler, ps_line line);
+bool pz_ps_end_rules(ps_compiler *compiler);
 
 /* ---- chance.c ---- */
 
 /* Sets the summary's `chance_line` to 0 if it can prove that chance never affects a win. */
-bool ps_dismiss_harmless_chance(ps_compiler *compiler);
+bool pz_ps_dismiss_harmless_chance(ps_compiler *compiler);
 
 #endif

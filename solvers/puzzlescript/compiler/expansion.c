@@ -153,10 +153,11 @@ static int find_choice(const expander *self, ps_term term, size_t cell, bool is_
 }
 
 static bool cannot_infer(const expander *self, pz_quotation word) {
-    return ps_error(self->compiler, "ambiguous_rule",
-                    "%s after the arrow could mean several things. Before the arrow it must be in "
-                    "the same cell, or else just once.",
-                    word.string);
+    return pz_ps_error(
+        self->compiler, "ambiguous_rule",
+        "%s after the arrow could mean several things. Before the arrow it must be in "
+        "the same cell, or else just once.",
+        word.string);
 }
 
 static bool bind_terms_after(expander *self, size_t cell_index) {
@@ -167,7 +168,7 @@ static bool bind_terms_after(expander *self, size_t cell_index) {
         if (term.modifier >= MOVING) {
             bound->movement = find_choice(self, term, cell_index, true);
             if (bound->movement == UNBOUND) {
-                return cannot_infer(self, pz_quote(pz_text_of(ps_modifier_word(term.modifier))));
+                return cannot_infer(self, pz_quote(pz_text_of(pz_ps_modifier_word(term.modifier))));
             }
         }
         if (picks_from_property(self, term)) {
@@ -265,7 +266,7 @@ static bool add_result(expander *self, int direction) {
     int clash = -1;
     for (size_t i = 0; i < self->rule->cells.count; i++) {
         const ps_written_cell *cell = &self->rule->cells.items[self->order[i]];
-        row[1 + i] = cell->is_gap ? GAP : ps_compile_cell(self->compiler, self->definite, cell);
+        row[1 + i] = cell->is_gap ? GAP : pz_ps_compile_cell(self->compiler, self->definite, cell);
         if (cell->is_gap) {
             continue;
         }
@@ -281,9 +282,9 @@ static bool add_result(expander *self, int direction) {
     self->is_possible |= overlap < 0;
     self->overlap = overlap;
     if (can_match && clash >= 0) {
-        return ps_error(self->compiler, "impossible_rule",
-                        "the rule puts %s in a cell with another object of its layer.",
-                        quote_subject(self->compiler, (size_t)clash).string);
+        return pz_ps_error(self->compiler, "impossible_rule",
+                           "the rule puts %s in a cell with another object of its layer.",
+                           quote_subject(self->compiler, (size_t)clash).string);
     }
     self->results.count += can_match ? self->row_size : 0;
     return true;
@@ -304,7 +305,7 @@ static bool next_combination(expander *self) {
 static bool list_results(expander *self, int direction) {
     size_t words = self->rule->terms.count + self->rule->cells.count;
     order_cells(self, is_turned(self->rule, direction));
-    if (!ps_grow_program(self->compiler, words * words / 8) || !find_choices(self)) {
+    if (!pz_ps_grow_program(self->compiler, words * words / 8) || !find_choices(self)) {
         return false;
     }
     size_t count = 1;
@@ -312,10 +313,10 @@ static bool list_results(expander *self, int direction) {
         count *= self->choices.items[i].option_count;
     }
     if (count > MOST_COMBINATIONS) {
-        return ps_over_limit(self->compiler, "rules once expanded", PZ_PUZZLESCRIPT_MAX_RULES);
+        return pz_ps_over_limit(self->compiler, "rules once expanded", PZ_PUZZLESCRIPT_MAX_RULES);
     }
-    if (!ps_grow_program(self->compiler,
-                         count * (2 * self->rule->terms.count + 12 * self->row_size))) {
+    if (!pz_ps_grow_program(self->compiler,
+                            count * (2 * self->rule->terms.count + 12 * self->row_size))) {
         return false;
     }
     do {
@@ -332,10 +333,11 @@ static bool keep_rule(expander *self, const int *row, ps_open_phase *phase) {
     ps_compiler *compiler = self->compiler;
     const ps_written_rule *written = self->rule;
     if (compiler->game->summary.rule_count++ == PZ_PUZZLESCRIPT_MAX_RULES) {
-        return ps_over_limit(compiler, "rules once expanded", PZ_PUZZLESCRIPT_MAX_RULES);
+        return pz_ps_over_limit(compiler, "rules once expanded", PZ_PUZZLESCRIPT_MAX_RULES);
     }
-    const ps_cell **cells = ps_allocate(compiler, written->cells.count * sizeof(const ps_cell *));
-    ps_pattern *patterns = ps_allocate(compiler, written->pattern_count * sizeof *patterns);
+    const ps_cell **cells =
+        pz_ps_allocate(compiler, written->cells.count * sizeof(const ps_cell *));
+    ps_pattern *patterns = pz_ps_allocate(compiler, written->pattern_count * sizeof *patterns);
     if (!cells || !patterns) {
         return false;
     }
@@ -376,9 +378,10 @@ static bool keep_results(expander *self, ps_open_phase *phase) {
     for (size_t start = self->results.count; start > 0;) {
         start -= self->row_size;
         row_query query = {self, self->results.items + start};
-        uint32_t hash = ps_hash(query.row, self->row_size * sizeof(int));
-        if (ps_index_find(&seen, hash, is_same_row, &query) < 0 &&
-            !(ps_index_add(&self->arena, &seen, hash, start) && keep_rule(self, query.row, phase) &&
+        uint32_t hash = pz_ps_hash(query.row, self->row_size * sizeof(int));
+        if (pz_ps_index_find(&seen, hash, is_same_row, &query) < 0 &&
+            !(pz_ps_index_add(&self->arena, &seen, hash, start) &&
+              keep_rule(self, query.row, phase) &&
               pz_spend(self->compiler->budget, 8 * self->row_size))) {
             return false;
         }
@@ -389,7 +392,7 @@ static bool keep_results(expander *self, ps_open_phase *phase) {
     return true;
 }
 
-bool ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase) {
+bool pz_ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase) {
     const ps_written_rule *rule = &compiler->rules->written;
     expander self = {.compiler = compiler,
                      .rule = rule,
@@ -405,9 +408,9 @@ bool ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase) {
     ok = ok && keep_results(&self, phase);
     pz_arena_close(&self.arena);
     if (ok && !self.is_possible) {
-        return ps_error(compiler, "impossible_rule",
-                        "the rule looks for %s in a cell with another object of its layer.",
-                        quote_subject(compiler, (size_t)self.overlap).string);
+        return pz_ps_error(compiler, "impossible_rule",
+                           "the rule looks for %s in a cell with another object of its layer.",
+                           quote_subject(compiler, (size_t)self.overlap).string);
     }
     return ok;
 }

@@ -11,7 +11,7 @@ static bool open_rules(ps_compiler *compiler) {
 static bool start_loop(ps_compiler *compiler, pz_text word) {
     ps_rule_compiler *rules = compiler->rules;
     if (rules->loop_line) {
-        return ps_bad_word(compiler, word, "is inside another loop, and loops can't nest.");
+        return pz_ps_bad_word(compiler, word, "is inside another loop, and loops can't nest.");
     }
     rules->loop_line = compiler->line;
     rules->early.loop_start = rules->early.groups.count;
@@ -28,7 +28,7 @@ static void close_loop(ps_open_phase *phase) {
 static bool end_loop(ps_compiler *compiler, pz_text word) {
     ps_rule_compiler *rules = compiler->rules;
     if (!rules->loop_line) {
-        return ps_bad_word(compiler, word, "has no startloop before it.");
+        return pz_ps_bad_word(compiler, word, "has no startloop before it.");
     }
     rules->loop_line = 0;
     close_loop(&rules->early);
@@ -51,7 +51,7 @@ static bool join_group(ps_compiler *compiler, ps_open_phase *phase, size_t first
         return true;
     }
     if (compiler->game->tag_count == PS_MAX_TAGS) {
-        return ps_over_limit(compiler, "groups with a rigid rule", PS_MAX_TAGS);
+        return pz_ps_over_limit(compiler, "groups with a rigid rule", PS_MAX_TAGS);
     }
     phase->groups.items[place].rigid_tag = ++compiler->game->tag_count;
     rules->group_of_tag[compiler->game->tag_count] = place;
@@ -65,7 +65,7 @@ static bool add_rule(ps_compiler *compiler) {
         rules->group_line = compiler->line;
         rules->group_is_random = rule->is_random;
     } else if (!rules->group_line) {
-        return ps_error(compiler, "syntax_error", "\"+\" has no earlier rule to join.");
+        return pz_ps_error(compiler, "syntax_error", "\"+\" has no earlier rule to join.");
     }
     if (rule->chance_word && !compiler->game->summary.chance_line) {
         compiler->game->summary.chance_line = compiler->line;
@@ -74,11 +74,11 @@ static bool add_rule(ps_compiler *compiler) {
     rules->commands |= rule->commands;
     ps_open_phase *phase = rule->is_late ? &rules->late : &rules->early;
     size_t first_rule = phase->rules.count;
-    return ps_expand_rule(compiler, phase) &&
+    return pz_ps_expand_rule(compiler, phase) &&
            (phase->rules.count == first_rule || join_group(compiler, phase, first_rule));
 }
 
-bool ps_read_rules_line(ps_compiler *compiler, ps_line line) {
+bool pz_ps_read_rules_line(ps_compiler *compiler, ps_line line) {
     if (!open_rules(compiler)) {
         return false;
     }
@@ -88,7 +88,7 @@ bool ps_read_rules_line(ps_compiler *compiler, ps_line line) {
     if (is_text(line.leading, "endloop")) {
         return end_loop(compiler, line.leading);
     }
-    if (!ps_parse_rule(compiler, line.leading)) {
+    if (!pz_ps_parse_rule(compiler, line.leading)) {
         compiler->rules->group_line =
             compiler->line; /* so that a "+" after it is no second error */
         return false;
@@ -100,7 +100,7 @@ bool ps_read_rules_line(ps_compiler *compiler, ps_line line) {
 static bool keep_phase(ps_compiler *compiler, const ps_open_phase *open, ps_phase *phase) {
     const ps_rule *rules = PS_KEEP_ARRAY(compiler, open->rules);
     size_t count = open->groups.count;
-    ps_group *groups = ps_allocate(compiler, count * sizeof *groups);
+    ps_group *groups = pz_ps_allocate(compiler, count * sizeof *groups);
     if (!rules || !groups) {
         return false;
     }
@@ -114,18 +114,18 @@ static bool keep_phase(ps_compiler *compiler, const ps_open_phase *open, ps_phas
     return true;
 }
 
-bool ps_end_rules(ps_compiler *compiler) {
+bool pz_ps_end_rules(ps_compiler *compiler) {
     if (!open_rules(compiler)) {
         return false;
     }
     const ps_rule_compiler *rules = compiler->rules;
     if (rules->loop_line) {
         compiler->line = rules->loop_line;
-        return ps_error(compiler, "syntax_error", "\"startloop\" has no endloop after it.");
+        return pz_ps_error(compiler, "syntax_error", "\"startloop\" has no endloop after it.");
     }
     pz_puzzlescript *game = compiler->game;
     game->keeps_checkpoint = (rules->commands & PS_CHECKPOINT) && (rules->commands & PS_RESTART);
-    game->group_of_tag = ps_keep(compiler, rules->group_of_tag, PS_MAX_TAGS + 1, sizeof(int));
+    game->group_of_tag = pz_ps_keep(compiler, rules->group_of_tag, PS_MAX_TAGS + 1, sizeof(int));
     game->rule_lines =
         (pz_puzzlescript_lines){PS_KEEP_ARRAY(compiler, rules->lines), rules->lines.count};
     return game->group_of_tag && game->rule_lines.items &&

@@ -1,7 +1,7 @@
 /* A hash index with open addressing. Its items stay in their owner's array. */
 #include "puzzlescript/compiler/compiler.h"
 
-uint32_t ps_hash(const void *bytes, size_t size) {
+uint32_t pz_ps_hash(const void *bytes, size_t size) {
     uint64_t hash = size;
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t word = 0;
@@ -16,8 +16,8 @@ uint32_t ps_hash(const void *bytes, size_t size) {
     return (uint32_t)((hash * UINT64_C(0xD6E8FEB86659FD93)) >> 32);
 }
 
-int ps_index_find(const ps_index *index, uint32_t hash, ps_item_test *is_wanted,
-                  const void *context) {
+int pz_ps_index_find(const ps_index *index, uint32_t hash, ps_item_test *is_wanted,
+                     const void *context) {
     for (size_t at = hash; index->count > 0; at++) {
         struct ps_slot slot = index->slots[at & (index->capacity - 1)];
         if (!slot.item_plus_one) {
@@ -54,7 +54,7 @@ static bool enlarge(pz_arena *arena, ps_index *index) {
     return true;
 }
 
-bool ps_index_add(pz_arena *arena, ps_index *index, uint32_t hash, size_t item) {
+bool pz_ps_index_add(pz_arena *arena, ps_index *index, uint32_t hash, size_t item) {
     if (2 * index->count >= index->capacity && !enlarge(arena, index)) {
         return false;
     }

@@ -8,18 +8,18 @@ static bool separates_names(char c) {
 }
 
 /* An object that is listed in several layers belongs to the last. */
-bool ps_read_layers_line(ps_compiler *compiler, ps_line line) {
+bool pz_ps_read_layers_line(ps_compiler *compiler, ps_line line) {
     if (compiler->layer_count == PZ_PUZZLESCRIPT_MAX_LAYERS) {
-        return ps_over_limit(compiler, "collision layers", PZ_PUZZLESCRIPT_MAX_LAYERS);
+        return pz_ps_over_limit(compiler, "collision layers", PZ_PUZZLESCRIPT_MAX_LAYERS);
     }
     for (pz_text word; next_token(&line.code, separates_names, &word);) {
-        const ps_name *name = ps_known_name(compiler, word);
-        if (!name || !ps_grow_program(compiler, name->object_count)) {
+        const ps_name *name = pz_ps_known_name(compiler, word);
+        if (!name || !pz_ps_grow_program(compiler, name->object_count)) {
             return false;
         }
         if (name->kind == AGGREGATE) {
-            return ps_bad_word(compiler, word,
-                               "is defined with \"and\", so its objects can't share a layer.");
+            return pz_ps_bad_word(compiler, word,
+                                  "is defined with \"and\", so its objects can't share a layer.");
         }
         for (size_t i = 0; i < name->object_count; i++) {
             compiler->objects.items[name->objects[i]].layer = compiler->layer_count;
@@ -32,15 +32,15 @@ bool ps_read_layers_line(ps_compiler *compiler, ps_line line) {
 /* Reports a problem on the line that defines a name. */
 static bool bad_name(ps_compiler *compiler, const ps_name *name, const char *problem) {
     compiler->line = name->line;
-    return ps_bad_word(compiler, name->text, problem);
+    return pz_ps_bad_word(compiler, name->text, problem);
 }
 
 /* Gives the game its layers, and its objects in their order. Writes each object's new number. */
 static bool sort_objects(ps_compiler *compiler, ps_fact *renumbered) {
     size_t layer_count = (size_t)compiler->layer_count;
     pz_puzzlescript_object *sorted = PS_KEEP_ARRAY(compiler, compiler->objects);
-    ps_fact *numbers = ps_allocate(compiler, compiler->objects.count * sizeof *numbers);
-    ps_facts *layers = ps_allocate(compiler, layer_count * sizeof *layers);
+    ps_fact *numbers = pz_ps_allocate(compiler, compiler->objects.count * sizeof *numbers);
+    ps_facts *layers = pz_ps_allocate(compiler, layer_count * sizeof *layers);
     if (!sorted || !numbers || !layers) {
         return false;
     }
@@ -82,19 +82,19 @@ static bool renumber_name(ps_compiler *compiler, ps_name *name, const ps_fact *r
 }
 
 static bool find_player_and_background(ps_compiler *compiler) {
-    const ps_name *player = ps_find_name(compiler, pz_text_of("player"));
-    const ps_name *background = ps_find_name(compiler, pz_text_of("background"));
+    const ps_name *player = pz_ps_find_name(compiler, pz_text_of("player"));
+    const ps_name *background = pz_ps_find_name(compiler, pz_text_of("background"));
     if (!player || !background) {
-        return ps_error(compiler, "missing_name",
-                        "the game needs \"%s\", as an object or in the legend.",
-                        player ? "Background" : "Player");
+        return pz_ps_error(compiler, "missing_name",
+                           "the game needs \"%s\", as an object or in the legend.",
+                           player ? "Background" : "Player");
     }
     if (background->layer < 0) {
         return bad_name(compiler, background, "must have all its objects in one layer.");
     }
     compiler->game->background = background->objects[0];
     compiler->game->player.needs_all = player->kind == AGGREGATE;
-    return ps_keep_objects_of(compiler, player, &compiler->game->player.objects);
+    return pz_ps_keep_objects_of(compiler, player, &compiler->game->player.objects);
 }
 
 static int compare_glyphs(const void *a, const void *b) {
@@ -106,8 +106,8 @@ static bool list_glyphs(ps_compiler *compiler) {
     for (size_t i = 0; i < compiler->names.count; i++) {
         const ps_name *name = &compiler->names.items[i];
         if (name->kind != PROPERTY && first_character(name->text).size == name->text.size) {
-            ps_glyph glyph = {.character = ps_fold_character(name->text)};
-            if (!ps_keep_objects_of(compiler, name, &glyph.objects) ||
+            ps_glyph glyph = {.character = pz_ps_fold_character(name->text)};
+            if (!pz_ps_keep_objects_of(compiler, name, &glyph.objects) ||
                 !PZ_APPEND(&compiler->scratch, &glyphs, glyph)) {
                 return false;
             }
@@ -122,7 +122,7 @@ static bool list_glyphs(ps_compiler *compiler) {
     return kept != NULL;
 }
 
-bool ps_end_layers(ps_compiler *compiler) {
+bool pz_ps_end_layers(ps_compiler *compiler) {
     ps_fact renumbered[PZ_PUZZLESCRIPT_MAX_OBJECTS] = {0};
     bool ok = sort_objects(compiler, renumbered);
     for (size_t i = 0; ok && i < compiler->names.count; i++) {

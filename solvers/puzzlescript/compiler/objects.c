@@ -16,7 +16,7 @@ static bool next_name(pz_text *rest, pz_text *name) {
 
 static bool read_names(ps_compiler *compiler, pz_text rest) {
     if (compiler->objects.count == PZ_PUZZLESCRIPT_MAX_OBJECTS) {
-        return ps_over_limit(compiler, "objects", PZ_PUZZLESCRIPT_MAX_OBJECTS);
+        return pz_ps_over_limit(compiler, "objects", PZ_PUZZLESCRIPT_MAX_OBJECTS);
     }
     if (!is_name_character(rest.bytes[0])) {
         return true; /* such as a stray row of a sprite, which the reference engine skips too */
@@ -24,8 +24,8 @@ static bool read_names(ps_compiler *compiler, pz_text rest) {
     ps_fact id = (ps_fact)compiler->objects.count;
     pz_puzzlescript_object object = {.layer = -1};
     for (pz_text name; next_name(&rest, &name);) {
-        object.name = object.name ? object.name : ps_keep_string(compiler, name);
-        if (!object.name || !ps_define_name(compiler, name, ONE_OBJECT, (ps_facts){&id, 1})) {
+        object.name = object.name ? object.name : pz_ps_keep_string(compiler, name);
+        if (!object.name || !pz_ps_define_name(compiler, name, ONE_OBJECT, (ps_facts){&id, 1})) {
             return false;
         }
     }
@@ -43,11 +43,11 @@ static bool read_colours(ps_compiler *compiler, pz_text rest) {
     for (compiler->colour_count = 0; rest.size > 0; rest = trim_start(rest)) {
         pz_text word = {rest.bytes, span_before(rest, is_blank)};
         if (compiler->colour_count == MOST_COLOURS) {
-            return ps_bad_word(compiler, word, "is an eleventh colour; an object may have ten.");
+            return pz_ps_bad_word(compiler, word, "is an eleventh colour; an object may have ten.");
         }
-        if (!ps_take_colour(&rest, compiler->palette,
-                            &compiler->colours[compiler->colour_count++])) {
-            return ps_bad_word(compiler, word, "is not a colour, such as red or #ff0000.");
+        if (!pz_ps_take_colour(&rest, compiler->palette,
+                               &compiler->colours[compiler->colour_count++])) {
+            return pz_ps_bad_word(compiler, word, "is not a colour, such as red or #ff0000.");
         }
     }
     fill_sprite(last_object(compiler), compiler->colours[0]);
@@ -66,9 +66,9 @@ static bool read_sprite_row(ps_compiler *compiler, pz_text row) {
         if (is_digit(c) && c - '0' < compiler->colour_count) {
             pixels[col] = compiler->colours[c - '0'];
         } else if (c != '.' && !is_blank(c)) {
-            return ps_bad_word(compiler, first_character(text_after(row, i)),
-                               "is in a sprite, but is neither a dot nor the number, from 0, of "
-                               "one of the object's colours.");
+            return pz_ps_bad_word(compiler, first_character(text_after(row, i)),
+                                  "is in a sprite, but is neither a dot nor the number, from 0, of "
+                                  "one of the object's colours.");
         }
         col += !is_blank(c);
     }
@@ -78,19 +78,20 @@ static bool read_sprite_row(ps_compiler *compiler, pz_text row) {
     return true;
 }
 
-bool ps_end_objects(ps_compiler *compiler) {
+bool pz_ps_end_objects(ps_compiler *compiler) {
     if (compiler->object_state == WANTS_COLOURS) {
         compiler->line = compiler->names.items[compiler->names.count - 1].line;
-        return ps_error(compiler, "syntax_error", "the object %s needs colours on the next line.",
-                        pz_quote(pz_text_of(last_object(compiler)->name)).string);
+        return pz_ps_error(compiler, "syntax_error",
+                           "the object %s needs colours on the next line.",
+                           pz_quote(pz_text_of(last_object(compiler)->name)).string);
     }
     compiler->object_state = WANTS_NAME;
     return true;
 }
 
-bool ps_read_objects_line(ps_compiler *compiler, ps_line line) {
+bool pz_ps_read_objects_line(ps_compiler *compiler, ps_line line) {
     if (line.is_blank) {
-        return ps_end_objects(compiler);
+        return pz_ps_end_objects(compiler);
     }
     if (compiler->object_state == WANTS_COLOURS) {
         return read_colours(compiler, line.code);

@@ -26,7 +26,7 @@ static const char *const MODIFIERS[MODIFIER_COUNT] = {[LEFT] = "left",
                                                       [PARALLEL] = "parallel",
                                                       [PERPENDICULAR] = "perpendicular"};
 
-const char *ps_modifier_word(int modifier) {
+const char *pz_ps_modifier_word(int modifier) {
     return MODIFIERS[modifier];
 }
 
@@ -119,12 +119,12 @@ static bool read_prefixes(ps_compiler *compiler, ps_written_rule *rule, pz_text 
             rule->is_random = true;
             rule->chance_word = "random";
         } else if (!add_directions(rule, modifier_of(word))) {
-            return ps_bad_word(compiler, word,
-                               "can't come before a rule's first bracket. A direction can, and "
-                               "late, rigid, and either random or a leading +.");
+            return pz_ps_bad_word(compiler, word,
+                                  "can't come before a rule's first bracket. A direction can, and "
+                                  "late, rigid, and either random or a leading +.");
         }
         if (rule->is_late && rule->is_rigid) {
-            return ps_bad_word(compiler, word, "makes the rule both late and rigid.");
+            return pz_ps_bad_word(compiler, word, "makes the rule both late and rigid.");
         }
     }
     if (rule->direction_count == 0) {
@@ -159,7 +159,7 @@ static bool close_cell(rule_parser *parser, bool ends_pattern) {
     parser->first_term = rule->terms.count;
     parser->is_gap = false;
     if (parser->modifier != NO_MODIFIER) {
-        return ps_bad_word(parser->compiler, parser->modifier_word, "needs a name after it.");
+        return pz_ps_bad_word(parser->compiler, parser->modifier_word, "needs a name after it.");
     }
     if (is_gap && count > 0) {
         parser->problem = "\"...\" must be alone in its cell.";
@@ -191,7 +191,8 @@ static bool add_terms(rule_parser *parser, pz_text word, const ps_name *name) {
         return PZ_APPEND(&compiler->scratch, &parser->rule->terms, term);
     }
     if (name->kind == AGGREGATE && term.modifier == ABSENT) {
-        return ps_bad_word(compiler, word, "is defined with \"and\", so it can't follow \"no\".");
+        return pz_ps_bad_word(compiler, word,
+                              "is defined with \"and\", so it can't follow \"no\".");
     }
     for (size_t i = 0; i < name->object_count; i++) {
         term.subject = name->objects[i];
@@ -205,14 +206,14 @@ static bool add_terms(rule_parser *parser, pz_text word, const ps_name *name) {
 static bool read_modifier(rule_parser *parser, pz_text word, int modifier) {
     bool is_chance = modifier == RANDOM_OBJECT || modifier == RANDOM_DIRECTION;
     if (parser->modifier != NO_MODIFIER) {
-        return ps_bad_word(parser->compiler, word, "is a second modifier for one name.");
+        return pz_ps_bad_word(parser->compiler, word, "is a second modifier for one name.");
     }
     if (parser->rule->is_late && modifier != ABSENT && !is_chance) {
-        return ps_bad_word(parser->compiler, word,
-                           "is about movement, which is over when late rules run.");
+        return pz_ps_bad_word(parser->compiler, word,
+                              "is about movement, which is over when late rules run.");
     }
     if (modifier == RANDOM_OBJECT && parser->side == BEFORE) {
-        return ps_bad_word(parser->compiler, word, "can be in a cell only after the arrow.");
+        return pz_ps_bad_word(parser->compiler, word, "can be in a cell only after the arrow.");
     }
     if (is_chance && parser->side == AFTER && !parser->rule->chance_word) {
         parser->rule->chance_word = MODIFIERS[modifier];
@@ -226,7 +227,7 @@ static bool read_punctuation(rule_parser *parser, pz_text word) {
     switch (word.bytes[0]) {
     case '[':
         if (parser->in_brackets && parser->first_term < parser->rule->terms.count) {
-            return ps_bad_word(parser->compiler, word, "opens a pattern inside another.");
+            return pz_ps_bad_word(parser->compiler, word, "opens a pattern inside another.");
         }
         parser->in_brackets = true;
         return true;
@@ -243,7 +244,7 @@ static bool read_punctuation(rule_parser *parser, pz_text word) {
             return true;
         }
         if (parser->side == AFTER) {
-            return ps_bad_word(parser->compiler, word, "is in the rule twice.");
+            return pz_ps_bad_word(parser->compiler, word, "is in the rule twice.");
         }
         parser->side = AFTER;
         return true;
@@ -259,7 +260,7 @@ static bool read_word(rule_parser *parser, pz_text word, pz_text *rest) {
     if (modifier != NO_MODIFIER) {
         return !parser->in_brackets || read_modifier(parser, word, modifier);
     }
-    const ps_name *name = ps_find_name(parser->compiler, word);
+    const ps_name *name = pz_ps_find_name(parser->compiler, word);
     if (name) {
         return !parser->in_brackets || add_terms(parser, word, name);
     }
@@ -269,12 +270,12 @@ static bool read_word(rule_parser *parser, pz_text word, pz_text *rest) {
     }
     unsigned command = command_of(word);
     if (!command) {
-        return ps_known_name(parser->compiler, word) != NULL;
+        return pz_ps_known_name(parser->compiler, word) != NULL;
     }
     parser->rule->commands |= command;
     rest->size = is_text(word, "message") ? 0 : rest->size;
     return parser->side == AFTER ||
-           ps_bad_word(parser->compiler, word, "is a command, so it belongs after the arrow.");
+           pz_ps_bad_word(parser->compiler, word, "is a command, so it belongs after the arrow.");
 }
 
 static bool check_gaps(ps_compiler *compiler, ps_written_rule *rule) {
@@ -285,10 +286,11 @@ static bool check_gaps(ps_compiler *compiler, ps_written_rule *rule) {
         gaps = (is_first ? 0 : gaps) + cell->is_gap;
         rule->has_gap |= cell->is_gap;
         if (cell->is_gap && (is_first || cell->ends_pattern)) {
-            return ps_error(compiler, "syntax_error", "\"...\" can't start or end a pattern.");
+            return pz_ps_error(compiler, "syntax_error", "\"...\" can't start or end a pattern.");
         }
         if (gaps > MOST_GAPS) {
-            return ps_error(compiler, "syntax_error", "\"...\" is in a pattern more than twice.");
+            return pz_ps_error(compiler, "syntax_error",
+                               "\"...\" is in a pattern more than twice.");
         }
     }
     return true;
@@ -297,7 +299,7 @@ static bool check_gaps(ps_compiler *compiler, ps_written_rule *rule) {
 static bool finish_rule(rule_parser *parser, pz_text line) {
     ps_written_rule *rule = parser->rule;
     if (!parser->has_arrow) {
-        return ps_bad_word(parser->compiler, line, "is not a rule: it has no arrow, ->.");
+        return pz_ps_bad_word(parser->compiler, line, "is not a rule: it has no arrow, ->.");
     }
     rule->pattern_count = parser->pattern_count[BEFORE];
     rule->replaces = parser->pattern_count[AFTER] > 0;
@@ -310,12 +312,12 @@ static bool finish_rule(rule_parser *parser, pz_text line) {
         }
     }
     if (parser->problem && !rule->is_ignored) {
-        return ps_error(parser->compiler, "syntax_error", "%s", parser->problem);
+        return pz_ps_error(parser->compiler, "syntax_error", "%s", parser->problem);
     }
     return rule->is_ignored || check_gaps(parser->compiler, rule);
 }
 
-bool ps_parse_rule(ps_compiler *compiler, pz_text line) {
+bool pz_ps_parse_rule(ps_compiler *compiler, pz_text line) {
     ps_written_rule *rule = &compiler->rules->written;
     *rule = (ps_written_rule){.terms = rule->terms, .cells = rule->cells};
     rule->terms.count = rule->cells.count = 0;
@@ -329,8 +331,8 @@ bool ps_parse_rule(ps_compiler *compiler, pz_text line) {
             return false;
         }
         if (rule->terms.count + rule->cells.count > MOST_WORDS) {
-            return ps_over_limit(compiler, "names and cells in one rule", MOST_WORDS);
+            return pz_ps_over_limit(compiler, "names and cells in one rule", MOST_WORDS);
         }
     }
-    return ps_grow_program(compiler, rule->terms.count) && finish_rule(&parser, line);
+    return pz_ps_grow_program(compiler, rule->terms.count) && finish_rule(&parser, line);
 }

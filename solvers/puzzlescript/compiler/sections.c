@@ -14,16 +14,16 @@ static const char *const IGNORED_SETTINGS[] = {
 static bool read_setting_with_value(ps_compiler *compiler, pz_text key, pz_text value) {
     pz_puzzlescript_summary *summary = &compiler->game->summary;
     if (value.size == 0) {
-        return ps_bad_word(compiler, key, "needs a value after it.");
+        return pz_ps_bad_word(compiler, key, "needs a value after it.");
     }
     if (is_text(key, "title") || is_text(key, "author")) {
         const char **kept = is_text(key, "title") ? &summary->title : &summary->author;
-        *kept = ps_keep_string(compiler, as_written(compiler, value));
+        *kept = pz_ps_keep_string(compiler, as_written(compiler, value));
         return *kept != NULL;
     }
     if (is_text(key, "color_palette")) {
-        compiler->palette = ps_find_palette(value);
-        return compiler->palette >= 0 || ps_bad_word(compiler, value, "is not a palette.");
+        compiler->palette = pz_ps_find_palette(value);
+        return compiler->palette >= 0 || pz_ps_bad_word(compiler, value, "is not a palette.");
     }
     if (is_text(key, "background_color")) {
         compiler->background_colour = value;
@@ -50,8 +50,8 @@ static bool read_prelude_line(ps_compiler *compiler, ps_line line) {
     } else if (is_text(key, "run_rules_on_level_start")) {
         compiler->game->runs_rules_on_level_start = true;
     } else if (!is_any_word(key, IGNORED_SETTINGS)) {
-        return ps_bad_word(compiler, key.size > 0 ? key : line.leading,
-                           "is neither a setting of the prelude nor the heading OBJECTS.");
+        return pz_ps_bad_word(compiler, key.size > 0 ? key : line.leading,
+                              "is neither a setting of the prelude nor the heading OBJECTS.");
     }
     return true;
 }
@@ -59,7 +59,7 @@ static bool read_prelude_line(ps_compiler *compiler, ps_line line) {
 static bool end_prelude(ps_compiler *compiler) {
     enum { BLACK = 0xFF };
     uint32_t *colour = &compiler->game->summary.background_colour;
-    if (!ps_take_colour(&compiler->background_colour, compiler->palette, colour)) {
+    if (!pz_ps_take_colour(&compiler->background_colour, compiler->palette, colour)) {
         *colour = BLACK;
     }
     return true;
@@ -68,9 +68,9 @@ static bool end_prelude(ps_compiler *compiler) {
 /* ---- Win conditions ---- */
 
 static bool read_test(ps_compiler *compiler, pz_text word, ps_test *test) {
-    const ps_name *name = ps_known_name(compiler, word);
+    const ps_name *name = pz_ps_known_name(compiler, word);
     test->needs_all = name && name->kind == AGGREGATE;
-    return name && ps_keep_objects_of(compiler, name, &test->objects);
+    return name && pz_ps_keep_objects_of(compiler, name, &test->objects);
 }
 
 static bool read_win_condition(ps_compiler *compiler, ps_line line) {
@@ -83,16 +83,16 @@ static bool read_win_condition(ps_compiler *compiler, ps_line line) {
     if (is_text(words[0], "no") || is_text(words[0], "all")) {
         condition.quantifier = is_text(words[0], "no") ? PS_NO : PS_ALL;
     } else if (!is_text(words[0], "some") && !is_text(words[0], "any")) {
-        return ps_bad_word(compiler, words[0], "starts no win condition: use no, some or all.");
+        return pz_ps_bad_word(compiler, words[0], "starts no win condition: use no, some or all.");
     }
     if (count == 1) {
-        return ps_bad_word(compiler, words[0], "needs a name after it.");
+        return pz_ps_bad_word(compiler, words[0], "needs a name after it.");
     }
     if (count > 2 && !is_text(words[2], "on")) {
-        return ps_bad_word(compiler, words[2], "is where \"on\" should be.");
+        return pz_ps_bad_word(compiler, words[2], "is where \"on\" should be.");
     }
     if (count == 5) {
-        return ps_bad_word(compiler, words[4], "comes after the end of the win condition.");
+        return pz_ps_bad_word(compiler, words[4], "comes after the end of the win condition.");
     }
     return read_test(compiler, words[1], &condition.subject) &&
            (count < 4 || read_test(compiler, words[3], &condition.on)) &&
@@ -112,7 +112,7 @@ static bool close_level(ps_compiler *compiler) {
         return true;
     }
     pz_text rows = {compiler->level_rows.items, compiler->level_rows.count};
-    rows.bytes = ps_keep_string(compiler, rows);
+    rows.bytes = pz_ps_keep_string(compiler, rows);
     compiler->levels.items[compiler->levels.count - 1].text = rows;
     compiler->level_rows.count = 0;
     return rows.bytes != NULL;
@@ -124,7 +124,7 @@ static bool open_level(ps_compiler *compiler, pz_text first_row) {
                                              .title = compiler->last_message};
     compiler->last_message = NULL;
     return compiler->levels.count == PZ_MAX_BOARDS
-               ? ps_over_limit(compiler, "levels", PZ_MAX_BOARDS)
+               ? pz_ps_over_limit(compiler, "levels", PZ_MAX_BOARDS)
                : PZ_APPEND(&compiler->scratch, &compiler->levels, heading);
 }
 
@@ -132,12 +132,12 @@ static bool open_level(ps_compiler *compiler, pz_text first_row) {
 static bool check_row(ps_compiler *compiler, pz_text row) {
     for (size_t col = 0; col < compiler->level_width && row.size > 0; col++) {
         pz_text character = first_character(row);
-        if (!ps_find_glyph(compiler->game, character)) {
-            return ps_error(compiler, "unknown_character", "%s is in a level, but %s.",
-                            pz_quote(as_written(compiler, character)).string,
-                            ps_find_name(compiler, character)
-                                ? "is defined with \"or\", so it names no one object"
-                                : "not in the legend");
+        if (!pz_ps_find_glyph(compiler->game, character)) {
+            return pz_ps_error(compiler, "unknown_character", "%s is in a level, but %s.",
+                               pz_quote(as_written(compiler, character)).string,
+                               pz_ps_find_name(compiler, character)
+                                   ? "is defined with \"or\", so it names no one object"
+                                   : "not in the legend");
         }
         row = text_after(row, character.size);
     }
@@ -150,7 +150,7 @@ static bool read_levels_line(ps_compiler *compiler, ps_line line) {
         return close_level(compiler);
     }
     if (skip_prefix(&row, "message")) {
-        compiler->last_message = ps_keep_string(compiler, as_written(compiler, trim(row)));
+        compiler->last_message = pz_ps_keep_string(compiler, as_written(compiler, trim(row)));
         return compiler->last_message && close_level(compiler);
     }
     if ((compiler->level_rows.count == 0 && !open_level(compiler, row)) ||
@@ -184,11 +184,11 @@ static const struct {
     bool reads_blank_lines;
 } SECTIONS[SECTION_COUNT] = {
     [PRELUDE] = {"", read_prelude_line, end_prelude, false},
-    [OBJECTS] = {"objects", ps_read_objects_line, ps_end_objects, true},
-    [LEGEND] = {"legend", ps_read_legend_line, NULL, false},
+    [OBJECTS] = {"objects", pz_ps_read_objects_line, pz_ps_end_objects, true},
+    [LEGEND] = {"legend", pz_ps_read_legend_line, NULL, false},
     [SOUNDS] = {"sounds", NULL, NULL, false},
-    [COLLISION_LAYERS] = {"collisionlayers", ps_read_layers_line, ps_end_layers, false},
-    [RULES] = {"rules", ps_read_rules_line, ps_end_rules, false},
+    [COLLISION_LAYERS] = {"collisionlayers", pz_ps_read_layers_line, pz_ps_end_layers, false},
+    [RULES] = {"rules", pz_ps_read_rules_line, pz_ps_end_rules, false},
     [WIN_CONDITIONS] = {"winconditions", read_win_condition, end_win_conditions, false},
     [LEVELS] = {"levels", read_levels_line, end_levels, true}};
 
@@ -212,9 +212,10 @@ static bool read_line(ps_compiler *compiler, ps_line line) {
         if (is_text(line.code, SECTIONS[section].heading)) {
             return section > compiler->section
                        ? end_sections_before(compiler, section)
-                       : ps_bad_word(compiler, line.code,
-                                     "is out of order. The sections are OBJECTS, LEGEND, SOUNDS, "
-                                     "COLLISIONLAYERS, RULES, WINCONDITIONS and LEVELS.");
+                       : pz_ps_bad_word(
+                             compiler, line.code,
+                             "is out of order. The sections are OBJECTS, LEGEND, SOUNDS, "
+                             "COLLISIONLAYERS, RULES, WINCONDITIONS and LEVELS.");
         }
     }
     if (!SECTIONS[compiler->section].read_line ||
@@ -235,7 +236,7 @@ static bool can_go_on(const ps_compiler *compiler, size_t known_errors) {
 static bool read_text(ps_compiler *compiler) {
     bool has_failed = false;
     size_t comment_line = 0;
-    for (ps_line line; ps_next_line(compiler, &line);) {
+    for (ps_line line; pz_ps_next_line(compiler, &line);) {
         size_t known_errors = compiler->report->errors.count;
         size_t number = compiler->line;
         if (!pz_spend(compiler->budget, 8 + line.code.size) || !read_line(compiler, line)) {
@@ -249,7 +250,7 @@ static bool read_text(ps_compiler *compiler) {
     }
     if (compiler->comment_depth > 0 && compiler->section < LEVELS) {
         compiler->line = comment_line + 1;
-        return ps_error(compiler, "syntax_error", "\"(\" opens a comment that is never closed.");
+        return pz_ps_error(compiler, "syntax_error", "\"(\" opens a comment that is never closed.");
     }
     compiler->line += compiler->line == 0;
     return !has_failed && end_sections_before(compiler, SECTION_COUNT);
@@ -265,8 +266,8 @@ const pz_puzzlescript *pz_puzzlescript_compile(pz_budget *budget, pz_text text, 
         return NULL;
     }
     compiler.game->summary.has_action = true;
-    bool compiled = ps_open_source(&compiler, text) && read_text(&compiler) &&
-                    ps_dismiss_harmless_chance(&compiler);
+    bool compiled = pz_ps_open_source(&compiler, text) && read_text(&compiler) &&
+                    pz_ps_dismiss_harmless_chance(&compiler);
     pz_arena_close(&compiler.scratch);
     return compiled ? compiler.game : NULL;
 }

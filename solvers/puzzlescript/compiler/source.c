@@ -5,10 +5,10 @@
 #include "puzzlescript/characters.h"
 #include "puzzlescript/compiler/compiler.h"
 
-bool ps_open_source(ps_compiler *compiler, pz_text text) {
+bool pz_ps_open_source(ps_compiler *compiler, pz_text text) {
     if (text.size > PZ_PUZZLESCRIPT_MAX_BYTES) {
         compiler->line = 1;
-        return ps_over_limit(compiler, "bytes", PZ_PUZZLESCRIPT_MAX_BYTES);
+        return pz_ps_over_limit(compiler, "bytes", PZ_PUZZLESCRIPT_MAX_BYTES);
     }
     if (!pz_text_decode(compiler->budget, &text)) {
         return false;
@@ -19,7 +19,7 @@ bool ps_open_source(ps_compiler *compiler, pz_text text) {
     if (!compiler->lower) {
         return false;
     }
-    ps_fold_text(text, compiler->lower);
+    pz_ps_fold_text(text, compiler->lower);
     /* Where lines end in LF, a CR is only a blank, so CR CR LF makes no empty line. */
     for (size_t i = text_holds(text, '\n') ? 0 : text.size; i < text.size; i++) {
         if (compiler->lower[i] == '\r') {
@@ -38,7 +38,7 @@ static bool starts_message(const ps_compiler *compiler, pz_text piece, bool is_f
     if (compiler->section == LEVELS) {
         return is_first && starts_with_word(trim_start(piece), "message");
     }
-    if (compiler->section != RULES || ps_find_name(compiler, pz_text_of("message"))) {
+    if (compiler->section != RULES || pz_ps_find_name(compiler, pz_text_of("message"))) {
         return false;
     }
     const char *after_cells = memrchr(piece.bytes, ']', piece.size);
@@ -72,7 +72,7 @@ static pz_text next_piece(const ps_compiler *compiler, pz_text rest, bool is_fir
     return piece;
 }
 
-bool ps_next_line(ps_compiler *compiler, ps_line *line) {
+bool pz_ps_next_line(ps_compiler *compiler, ps_line *line) {
     pz_text whole;
     if (!pz_next_line(&compiler->unread, &whole)) {
         return false;

@@ -102,17 +102,17 @@ static inline pz_quotation quote_subject(const ps_compiler *compiler, size_t sub
 }
 
 /* The word for a modifier. */
-const char *ps_modifier_word(int modifier);
+const char *pz_ps_modifier_word(int modifier);
 
 /* Reads a line into `written`. */
-bool ps_parse_rule(ps_compiler *compiler, pz_text line);
+bool pz_ps_parse_rule(ps_compiler *compiler, pz_text line);
 
 /* Adds the rules that `written` stands for to a phase. */
-bool ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase);
+bool pz_ps_expand_rule(ps_compiler *compiler, ps_open_phase *phase);
 
 /* Compiles a cell of `written`, from a copy of its terms in which every movement is definite and
  * every property lies in one layer. Returns its place in `known_cells`, or -1 on failure. Cells
  * that are written alike have the same place. */
-int ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_written_cell *cell);
+int pz_ps_compile_cell(ps_compiler *compiler, const ps_term *terms, const ps_written_cell *cell);
 
 #endif

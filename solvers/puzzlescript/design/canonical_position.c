@@ -102,8 +102,8 @@ static void put_position(form_writer *w, const pz_puzzlescript_level *level,
     }
 }
 
-pz_text ps_canonical_form(pz_budget *budget, const pz_puzzlescript_level *level,
-                          const void *position) {
+pz_text pz_ps_canonical_form(pz_budget *budget, const pz_puzzlescript_level *level,
+                             const void *position) {
     form_writer w = {.budget = budget};
     put_game(&w, level->game);
     put_number(&w, (uint64_t)level->rows);

@@ -6,7 +6,7 @@
 
 /* It holds the compiled rules and the objects in each cell, but no name, sprite, comment or other
  * level. Nothing is turned or mirrored, since rules have directions and an order. */
-pz_text ps_canonical_form(pz_budget *budget, const pz_puzzlescript_level *level,
-                          const void *position);
+pz_text pz_ps_canonical_form(pz_budget *budget, const pz_puzzlescript_level *level,
+                             const void *position);
 
 #endif

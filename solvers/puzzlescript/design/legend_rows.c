@@ -16,8 +16,8 @@ static char *put_utf8(char *out, uint32_t character) {
     return out;
 }
 
-const char *ps_rows_of_glyphs(pz_budget *budget, const pz_puzzlescript_level *level,
-                              const ps_glyph *const *cells) {
+const char *pz_ps_rows_of_glyphs(pz_budget *budget, const pz_puzzlescript_level *level,
+                                 const ps_glyph *const *cells) {
     size_t row_size = (size_t)level->cols * LONGEST_CHARACTER + 1;
     char *rows = PZ_NEW_ZEROED(&budget->kept, char, (size_t)level->rows *row_size + 1);
     char *out = rows;
@@ -67,7 +67,7 @@ const char *pz_puzzlescript_write_rows(pz_budget *budget, const pz_puzzlescript_
     for (; cells && done < count && pz_spend(budget, 2 * level->game->glyph_count); done++) {
         cells[done] = best_glyph(level, position, (pz_pos){done / level->cols, done % level->cols});
     }
-    const char *rows = cells && done == count ? ps_rows_of_glyphs(budget, level, cells) : NULL;
+    const char *rows = cells && done == count ? pz_ps_rows_of_glyphs(budget, level, cells) : NULL;
     pz_release(&budget->kept, cells);
     return rows;
 }

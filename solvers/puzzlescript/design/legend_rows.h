@@ -6,7 +6,7 @@
 
 /* The rows for a glyph in each cell, in reading order; NULL stands for '?'. Letters are capitals.
  * NULL if the budget refuses. */
-const char *ps_rows_of_glyphs(pz_budget *budget, const pz_puzzlescript_level *level,
-                              const ps_glyph *const *cells);
+const char *pz_ps_rows_of_glyphs(pz_budget *budget, const pz_puzzlescript_level *level,
+                                 const ps_glyph *const *cells);
 
 #endif

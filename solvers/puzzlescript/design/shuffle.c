@@ -249,7 +249,7 @@ static const char *shuffled_rows(pz_budget *budget, const pz_puzzlescript_level 
                   .cell_count = original->rows * original->cols,
                   .background = background_of(original)};
     bool is_shuffled = open_shuffler(&s) && shuffle(&s, is_movable, random);
-    const char *rows = is_shuffled ? ps_rows_of_glyphs(budget, original, s.cells) : NULL;
+    const char *rows = is_shuffled ? pz_ps_rows_of_glyphs(budget, original, s.cells) : NULL;
     pz_arena_close(&s.scratch);
     return rows;
 }

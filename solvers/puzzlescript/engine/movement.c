@@ -83,7 +83,7 @@ static uint32_t take_failed_tags(ps_board *board, ps_facts movements) {
     return failed;
 }
 
-uint32_t ps_resolve_movements(ps_board *board) {
+uint32_t pz_ps_resolve_movements(ps_board *board) {
     ps_fact facts[PS_MOVEMENTS * PZ_PUZZLESCRIPT_MAX_LAYERS];
     ps_facts movements = list_movements(board, facts);
     bool moved = movements.count > 0;

@@ -88,9 +88,9 @@ static inline bool board_spend(ps_board *board, size_t steps) {
 }
 
 /* Runs the groups of a phase, but none whose rigid tag is a bit of `banned_tags`. */
-void ps_run_phase(ps_board *board, const ps_phase *phase, uint32_t banned_tags);
+void pz_ps_run_phase(ps_board *board, const ps_phase *phase, uint32_t banned_tags);
 
 /* Moves what can move, and removes all movements and tags. Returns the tags to ban, as bits. */
-uint32_t ps_resolve_movements(ps_board *board);
+uint32_t pz_ps_resolve_movements(ps_board *board);
 
 #endif

@@ -311,7 +311,7 @@ static bool run_group(ps_board *board, const ps_group *group) {
     return passes > 0;
 }
 
-void ps_run_phase(ps_board *board, const ps_phase *phase, uint32_t banned_tags) {
+void pz_ps_run_phase(ps_board *board, const ps_phase *phase, uint32_t banned_tags) {
     bool changed = false;
     int jumps = 0;
     for (size_t i = 0; i < phase->group_count && jumps <= PS_MAX_JUMPS && !board->stopped;) {

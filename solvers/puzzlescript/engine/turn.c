@@ -101,15 +101,15 @@ static bool run_rules(press *self, int key) {
         if (key != NO_KEY) {
             mark_players(self, key);
         }
-        ps_run_phase(board, &board->game->early, banned);
-        uint32_t failed = ps_resolve_movements(board);
+        pz_ps_run_phase(board, &board->game->early, banned);
+        uint32_t failed = pz_ps_resolve_movements(board);
         if (!(failed & ~banned)) {
             break;
         }
         banned |= failed;
         load_objects(self, self->before);
     }
-    ps_run_phase(board, &board->game->late, 0);
+    pz_ps_run_phase(board, &board->game->late, 0);
     if ((board->commands & PS_CANCEL) ||
         (key != NO_KEY && board->game->requires_player_movement && players_stood_still(self))) {
         load_objects(self, self->before);
@@ -211,8 +211,8 @@ static ps_outcome play_key(press *self, uint64_t *position, int key) {
     return PS_PLAYED;
 }
 
-ps_outcome ps_press(pz_budget *budget, const pz_puzzlescript_level *level, void *position, int key,
-                    bool *fired_lines) {
+ps_outcome pz_ps_press(pz_budget *budget, const pz_puzzlescript_level *level, void *position,
+                       int key, bool *fired_lines) {
     press self = {.board = {.arena = pz_arena_open(budget),
                             .game = level->game,
                             .rows = level->rows,
