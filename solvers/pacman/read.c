@@ -28,7 +28,7 @@ static int single_piece(pz_reader *reader, const board_cells *board, const pz_fr
     const char *last = memrchr(board->cells, symbol, size);
     if (!first && symbol != 'S') {
         pz_error(reader, code, PZ_NO_CELL, "The map has no %s; it needs exactly one.", name);
-    } else if (first != last) {
+    } else if (first && first != last) {
         pz_pos one = cell_at(board, first);
         pz_pos other = cell_at(board, memchr(first + 1, symbol, (size_t)(last - first)));
         pz_error(reader, code, other,

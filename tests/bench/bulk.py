@@ -101,8 +101,9 @@ def generate(setup: Setup) -> None:
 
 def generate_others(setup: Setup) -> None:
     side = {"rows": 20, "cols": 20}
+    sizes: dict[str, dict[str, int]] = {"tiles": {}, "frogs": {"cups": 15}, "grid": side, "pacman": side}
     with server(setup, workers=1) as client:
-        for puzzle, size in ("tiles", {}), ("frogs", {"cups": 15}), ("grid", side), ("pacman", side):
+        for puzzle, size in sizes.items():
             made, seconds = client.post("generate", size | {"seed": 1, "count": 10000}, puzzle=puzzle)
             report(f"{len(made['levels']):,} generated on one thread: {puzzle}", f"{seconds:.2f} s")
 

@@ -6,7 +6,7 @@ import math
 import random
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bulk import boards_of, pack
@@ -42,7 +42,7 @@ def linked(setup: Setup) -> Iterator[Link]:
         yield Link(server)
 
 
-def compare(link: Link, work: str, puzzle: str, games: list[tuple[Body, object]], rounds: int) -> None:
+def compare(link: Link, work: str, puzzle: str, games: Sequence[tuple[Body, object]], rounds: int) -> None:
     solves, grades = [], []
     for body, solution in games:
         solved, seconds = link.post(f"{puzzle}/solve", body, rounds)

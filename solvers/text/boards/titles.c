@@ -157,10 +157,10 @@ void pz_read_titles(pz_budget *budget, text_line start, pz_board_text *previous,
         t.follows_comment = pz_is_comment_line(line);
         t.follows_blank = is_gap || (t.follows_blank && (pz_is_border(line) || t.follows_comment));
     }
-    if (!next) {
+    if (!next && previous) {
         end_paragraph(&t);
         previous->stray_line = previous->stray_line ? previous->stray_line : none.stray_line;
-    } else if (t.title_key.bytes) {
+    } else if (next && t.title_key.bytes) {
         next->title = t.title_key;
     }
 }
