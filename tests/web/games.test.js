@@ -81,6 +81,19 @@ test("a review says where moves were wasted and where the game was lost, and goe
   await user.sees(".caption", /^Move 4 of 6/);
   await user.press("z");
   await user.sees(".review", "");
+
+  await user.press("ArrowRight", "ArrowRight");
+  await user.click("Hint");
+  await user.sees(".review .bad", "Move 5 lost the game");
+});
+
+test("a walk on a grid has to pass its stops", async (t) => {
+  const user = await visit(t, linkTo("grid", "11\n11", { start: "0,0", goal: "0,1", via: "1,0" }));
+  await user.choose("Play");
+  await user.press("ArrowRight");
+  await user.sees(".caption", "Cost 1 after 1 step");
+  await user.press("ArrowDown", "ArrowLeft", "ArrowUp", "ArrowRight");
+  await user.sees(".review p", "You took a cost of 5, and the best is a cost of 3.");
 });
 
 test("moves that are made while the server is slow are played in order", CHROMIUM_ONLY, async (t) => {

@@ -33,12 +33,15 @@ export class HintPanel {
   #position;
   #message = h("div", { class: "advice", role: "status" });
 
-  /** @param {Model} model @param {Stage} stage @param {GameControls} game */
-  constructor(model, stage, game) {
+  /** @param {Model} model @param {Stage} stage @param {GameControls} game @param {() => void} onLost */
+  constructor(model, stage, game, onLost) {
     this.#model = model;
     this.#stage = stage;
     this.#game = game;
-    this.#query = new Query(`v1/${model.puzzle.name}/hint`, HINT_MS, () => stage.draw());
+    this.#query = new Query(`v1/${model.puzzle.name}/hint`, HINT_MS, () => {
+      if (stage.showsGame && this.#query.reply?.status === "unsolvable") onLost();
+      stage.draw();
+    });
     game.buttons.append(button("Hint", () => game.inTurn(() => this.#ask()), "hint"));
     game.element.append(this.#message);
     stage.overlays.push(() => this.#overlay());

@@ -1,5 +1,5 @@
 // The review of the user's game, from `grade`: where moves were wasted, and where the game was lost. It appears when
-// the game is won, or on request.
+// the game is won, when a hint finds it lost, or on request.
 import { Query } from "../api/query.js";
 import { gameRequestOf, isValid } from "../model/draft.js";
 import { button, setAvailable } from "../ui/controls.js";
@@ -51,7 +51,7 @@ export class ReviewPanel {
   #model;
   #stage;
   #query;
-  /** @type {string | undefined} the game for which the user pressed Review */
+  /** @type {string | undefined} the game whose review was asked for */
   #requested;
   #button;
   #element = h("div", { class: "review", role: "status" });
@@ -61,7 +61,7 @@ export class ReviewPanel {
     this.#model = model;
     this.#stage = stage;
     this.#query = new Query(`v1/${model.puzzle.name}/grade`, GRADING_MS, () => this.#update());
-    this.#button = button("Review", () => game.inTurn(() => this.#ask()), "check");
+    this.#button = button("Review", () => game.inTurn(() => this.open()), "check");
     game.buttons.append(this.#button);
     game.element.append(this.#element);
     model.watch(() => this.#update());
@@ -72,7 +72,7 @@ export class ReviewPanel {
     return draft.played.length && isValid(draft) ? `${draft.played} ${key}` : undefined;
   }
 
-  #ask() {
+  open() {
     if (!this.#gameKey) return;
     this.#requested = this.#gameKey;
     if (!this.#query.reply && !this.#query.isWaiting) this.#query.forget();

@@ -31,8 +31,8 @@ export class Workspace {
     this.solver = new Solver(model);
     this.stage = new Stage(model, this.solver);
     this.game = new GameControls(model, this.stage);
-    new HintPanel(model, this.stage, this.game);
-    new ReviewPanel(model, this.stage, this.game);
+    new HintPanel(model, this.stage, this.game, () => review.open());
+    const review = new ReviewPanel(model, this.stage, this.game);
     const stopAtChange = whenChanged((/** @type {unknown} */ board) => board && this.fetchingBoard.stop());
     model.watch(() => stopAtChange(model.draft.source ?? model.draft.cells));
     this.element = h(

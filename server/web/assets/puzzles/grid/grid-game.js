@@ -3,14 +3,21 @@ import { along, beside, valueAt } from "../../board/cells.js";
 import { drawRing } from "../../board/symbols.js";
 import { counted, figure } from "../../ui/numbers.js";
 import { sideChoice } from "../descriptor.js";
-import { drawMarkers, drawPath, drawStop } from "./grid-art.js";
+import { drawMarkers, drawPath } from "./grid-art.js";
 import { markersOf } from "./grid-markers.js";
 import { drawMovement } from "./grid-movement.js";
 
 /** @import { Cell } from "../../board/cells.js" */
+/** @import { Pen } from "../../board/pen.js" */
 /** @import { Game, Generator } from "../descriptor.js" */
 
 const STEP_SECONDS = 0.08;
+
+/** @param {Pen} pen */
+function drawWalker(pen) {
+  pen.oval("#fff", 0, 0, 0.36);
+  pen.oval("#1c2033", 0, 0, 0.28);
+}
 
 /** @type {Game} */
 export const GAME = {
@@ -38,7 +45,7 @@ export const GAME = {
         drawPath(pen, path, at);
         drawMovement(pen, draft);
         drawMarkers(pen, draft.cells, markers);
-        pen.piece(along(path, at), () => drawStop(pen));
+        pen.piece(along(path, at), () => drawWalker(pen));
       },
     };
   },
