@@ -112,7 +112,7 @@ for (const puzzle of ["sokoban", "grid", "pacman", "frogs", "tiles"]) {
     const user = await visit(t, `/#${puzzle}`, { timezoneId: "Pacific/Auckland" });
     await user.click("Generate");
     await user.sees(".stage h2", /^Seed \d+$/);
-    assert.ok(await user.page.getByRole("radio", { name: "Play" }).isChecked());
+    assert.ok(await user.page.getByRole("radio", { name: "Play", exact: true }).isChecked());
 
     await user.page.clock.setFixedTime("2030-03-04T20:00:00Z");
     await user.click("Today's puzzle");

@@ -50,6 +50,7 @@ test("a list that was reached by keyboard can be browsed", async (t) => {
 
 test("Pac-Man is dragged from where the playback left him", async (t) => {
   const user = await visit(t, linkTo("pacman", "P...\nXXX.\n...B"));
+  await user.choose("Obstacle");
   await user.solve("3.4 s");
   await user.scrubTo(5);
   await user.hold([0, 3], [2, 0]);

@@ -69,7 +69,7 @@ for (const puzzle of ["sokoban", "grid", "pacman", "frogs", "tiles", "puzzlescri
       await user.select("Example", title);
       await user.click("Solve");
       await user.sees(".outcome .badge", /Unsolvable|Shut in/.test(title) ? "Unsolvable" : "Proven optimal");
-      await user.sees(".faults", "");
+      await user.sees(".errors, .warnings", "");
     }
   });
 }
