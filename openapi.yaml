@@ -2090,13 +2090,13 @@ paths:
       requestBody:
         required: true
         content:
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
+            example: {game: *game, solution: rlll, include_board: true}
           text/plain:
             schema: {type: string}
             example: *game
             x-example-query: {solution: rlll}
-          application/json:
-            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
-            example: {game: *game, solution: rlll, include_board: true}
       responses:
         "200": {$ref: "#/components/responses/Verdict"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -2127,13 +2127,13 @@ paths:
       requestBody:
         required: true
         content:
+          application/json:
+            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
+            example: {game: *game, solution: llrrr}
           text/plain:
             schema: {type: string}
             example: *game
             x-example-query: {solution: llrrr}
-          application/json:
-            schema: {allOf: [{$ref: "#/components/schemas/PuzzlescriptRequest"}, {$ref: "#/components/schemas/SolutionOptions"}, {$ref: "#/components/schemas/VerifyOptions"}, {$ref: "#/components/schemas/PuzzlescriptReplayOptions"}]}
-            example: {game: *game, solution: llrrr}
       responses:
         "200": {$ref: "#/components/responses/Graded"}
         "202": {$ref: "#/components/responses/Accepted"}

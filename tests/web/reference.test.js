@@ -65,7 +65,8 @@ test("every route can be tried, and shows the examples of its own puzzle", async
   for (const [i, { path, requestBody, tags }] of OPERATIONS.entries()) {
     const { body, replies, ...route } = shown[i];
     assert.deepEqual(route, { path, canBeTried: true });
-    assert.deepEqual(body && JSON.parse(body), requestBody?.content["application/json"].example, path);
+    const [type, { example } = {}] = Object.entries(requestBody?.content ?? {})[0] ?? [];
+    assert.deepEqual(type === "application/json" ? JSON.parse(body) : body, example, path);
     if (path.endsWith("/solve")) assert.deepEqual(replies.match(/"puzzle":"\w+"/g), [`"puzzle":"${tags[0]}"`]);
   }
 });
