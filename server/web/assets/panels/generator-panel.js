@@ -1,6 +1,6 @@
 // The buttons that have the server generate a puzzle: a random one with the chosen options, or the one of the day.
 import { request } from "../api/failures.js";
-import { defaultOf, isValid } from "../model/draft.js";
+import { defaultOf, isValid, parOf } from "../model/draft.js";
 import { button, field, select, setAvailable } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
@@ -16,7 +16,7 @@ function today() {
 
 /** @param {Workspace} workspace */
 export function generatorPanel({ model, stage, fetchingBoard }) {
-  const { name, generator, settings } = model.puzzle;
+  const { name, game, generator, settings } = model.puzzle;
   const pickers = generator.choices.map((choice) => {
     const picker = select(choice.label, choice.choices ?? []);
     picker.value = defaultOf(choice);
@@ -27,8 +27,8 @@ export function generatorPanel({ model, stage, fetchingBoard }) {
   function generateButton(label, fields, titleStart) {
     /** @param {AbortSignal} signal */
     async function generate(signal) {
-      const { draft } = model;
-      const body = { ...generator.template?.(draft), ...fields() };
+      const { draft, answer } = model;
+      const body = { ...generator.template?.(draft, answer && parOf(game, answer)), ...fields() };
       element.ariaBusy = "true";
       try {
         const reply = await request(`v1/${name}/generate`, { body, signal, workMs: GENERATING_MS });

@@ -84,7 +84,7 @@ import { drawPlayIcon } from "../board/symbols.js";
 /**
  * @typedef {object} Generator
  * @property {Setting[]} choices fields of `generate`. One named `side` gives both `rows` and `cols`
- * @property {(draft: Draft) => object} [template] the fields that come from the board on show
+ * @property {(draft: Draft, par?: number) => object} [template] the fields that come from the board on show
  * @property {(reply: any, draft: Draft) => Partial<Draft>} fromServer
  */
 

@@ -69,6 +69,14 @@ function replayOf({ cells, definition }, moves, judge) {
 }
 
 /**
+ * A new level is a shuffle of the one on show, and takes at least half as many moves.
+ * @param {Draft} draft
+ */
+function template(draft, par = 0) {
+  return { ...request(draft), min_cost: Math.ceil(par / 2) || undefined };
+}
+
+/**
  * A generated level is added to the end of the game's text.
  * @param {{level: string[]}} reply
  * @param {Draft} draft
@@ -114,5 +122,5 @@ export const puzzlescript = {
     amount: (cost) => counted(cost, "move"),
     hintInWords: ([move]) => `Press ${DIRECTION_NAMES[move] ?? "the action key"}`,
   },
-  generator: { choices: [], template: request, fromServer: withNewLevel },
+  generator: { choices: [], template, fromServer: withNewLevel },
 };
