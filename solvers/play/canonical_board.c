@@ -86,7 +86,7 @@ static pz_text write_form(pz_budget *budget, const pz_symmetric_board *board, un
                 return (pz_text){0};
             }
             bool is_short = value >= 0 && value < LONG_VALUE && value == (uint8_t)value;
-            form.items[form.count++] = is_short ? (uint8_t)value : LONG_VALUE;
+            form.items[form.count++] = (uint8_t)(is_short ? value : LONG_VALUE);
             if (!is_short) {
                 memcpy(form.items + form.count, &value, sizeof value);
                 form.count += sizeof value;
