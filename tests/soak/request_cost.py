@@ -17,7 +17,7 @@ def small_request() -> None:
     sys.path.append(str(Path(__file__).parents[1] / "bench"))
     bench = importlib.import_module("service")
     with tempfile.TemporaryDirectory() as folder:
-        setup = bench.Setup(harness.BUILD, Path(folder), None, None, None)
+        setup = bench.Setup(harness.BUILD, Path(folder), None, None, None, None)
         body = Path(folder, "small.json")
         body.write_text(bench.SMALL_REQUEST)
         with bench.puzzled(setup) as ours, bench.nginx(setup) as peer:

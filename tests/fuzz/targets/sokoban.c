@@ -1,6 +1,7 @@
 /* Sokoban levels and collections, as text and as SLC. */
 #include "fuzz/fuzz.h"
 #include "puzzles/sokoban/slc.h"
+#include "puzzles/sokoban/sokoban_descriptor.h"
 
 enum { MOST_BOARDS_READ = 4, MOST_CELLS_SEARCHED = 400 };
 
@@ -119,7 +120,7 @@ static void check_single(pz_budget *budget, pz_text input) {
 }
 
 static void check_slc(pz_budget *budget, pz_text text) {
-    call c = {.budget = budget};
+    call c = {.budget = budget, .puzzle = &SOKOBAN};
     pz_sokoban_pack pack = {0};
     bool was_read = find_in_slc(&c, text, &pack);
     pz_collection found = pack.collection;
