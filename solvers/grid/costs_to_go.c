@@ -1,125 +1,182 @@
-/* The legs are swept from the last to the first. A sweep ends once it has reached every cell that
- * is wanted of it: the places on its leg, and the `via` cell at which the leg begins. */
+/* With the stops in their given order, each leg is searched backward, from the last to the first.
+ * With the best order, every position is one more start of the same tours. */
 #include "grid/costs_to_go.h"
 
-#include <math.h>
-
-#include "grid/dijkstra/sweep.h"
+#include "grid/dijkstra/backward_costs.h"
 #include "grid/prepared/prepared_map.h"
+#include "grid/tours/stop_costs.h"
 
 typedef struct {
-    const pz_grid *grid;
-    uint64_t *is_wanted; /* a bit for each cell */
-    size_t wanted;       /* how many bits are set */
-    int distance;        /* of the farthest wanted cell from the leg's end */
-    cell_values costs;   /* of the wanted cells that have been reached */
-} leg_sweep;
-
-static void want(leg_sweep *leg, pz_pos cell, pz_pos end) {
-    size_t index = grid_index(leg->grid, cell);
-    uint64_t bit = UINT64_C(1) << (index % 64);
-    leg->wanted += !(leg->is_wanted[index / 64] & bit);
-    leg->is_wanted[index / 64] |= bit;
-    leg->distance = max_int(leg->distance, manhattan(cell, end));
-}
-
-static bool note_cost(void *context, pz_pos cell, double cost) {
-    leg_sweep *leg = context;
-    size_t index = grid_index(leg->grid, cell);
-    if (!(leg->is_wanted[index / 64] >> (index % 64) & 1)) {
-        return true;
-    }
-    cell_values_set(&leg->costs, cell, cost);
-    return --leg->wanted > 0;
-}
-
-static double cost_from(const leg_sweep *leg, pz_pos cell) {
-    const cell_value *found = cell_values_find(&leg->costs, cell);
-    return found ? found->value : INFINITY;
-}
-
-typedef struct {
+    pz_arena arena;
     terrain terrain;
     const pz_grid_query *query;
-    const pz_grid_place *places;
+    const void *const *positions;
     size_t count;
     pz_bounds *bounds;
-    double later_legs; /* the cost from the end of the current leg */
-} route;
+} game_positions;
 
-static bool sweep_leg(pz_arena *arena, route *r, size_t number) {
-    const pz_grid_query *query = r->query;
-    pz_cells ends =
-        number < query->via_count ? (pz_cells){&query->via[number], 1} : pz_goals_of(query);
-    leg_sweep leg = {.grid = &r->terrain.grid, .distance = 1};
-    leg.is_wanted = PZ_NEW_ZEROED(arena, uint64_t, grid_cells(leg.grid) / 64 + 1);
-    if (!leg.is_wanted || !pz_spend(arena->budget, r->count + grid_cells(leg.grid) / 256)) {
-        return false;
-    }
-    pz_pos first = number > 0 ? query->via[number - 1] : query->start;
-    want(&leg, first, ends.items[0]);
-    for (size_t i = 0; i < r->count; i++) {
-        if (r->places[i].via_passed == number) {
-            want(&leg, r->places[i].cell, ends.items[0]);
-        }
-    }
-    const sweep s = {.from = ends,
-                     .backward = true,
-                     .visit = note_cost,
-                     .context = &leg,
-                     .distance = leg.distance};
-    if (!cell_values_open(&leg.costs, arena, leg.wanted) ||
-        !pz_sweep(arena->budget, &r->terrain, &s)) {
-        return false;
-    }
-    for (size_t i = 0; i < r->count; i++) {
-        if (r->places[i].via_passed == number) {
-            double cost = cost_from(&leg, r->places[i].cell) + r->later_legs;
-            r->bounds[i] = (pz_bounds){cost, cost};
-        }
-    }
-    r->later_legs += cost_from(&leg, first);
-    return true;
+static const grid_position *position_at(const game_positions *g, size_t index) {
+    return g->positions[index];
 }
 
-static bool sweep_legs(pz_arena *arena, route *r) {
-    enum { FEW_PLACES = 9 }; /* a cell and its neighbours */
-    const pz_grid_query *query = r->query;
-    if ((!query->map && !pz_measure_costs(&r->terrain, arena->budget)) ||
-        !pz_apply_query(&r->terrain, arena, query)) {
+static void settle(game_positions *g, size_t index, double cost) {
+    g->bounds[index] = (pz_bounds){cost, cost};
+}
+
+/* ---- The given order ---- */
+
+/* Lists the cells of the positions on a leg. The `via` cell at which it begins comes last, if some
+ * position is on an earlier leg; the result says whether one is. */
+static bool list_leg(const game_positions *g, size_t leg, cell_list *cells) {
+    bool has_earlier = false;
+    cells->count = 0;
+    for (size_t i = 0; i < g->count; i++) {
+        has_earlier |= (size_t)position_at(g, i)->via_passed < leg;
+        if ((size_t)position_at(g, i)->via_passed == leg) {
+            cells->items[cells->count++] = position_at(g, i)->cell;
+        }
+    }
+    if (has_earlier) {
+        cells->items[cells->count++] = g->query->via[leg - 1];
+    }
+    return has_earlier;
+}
+
+static bool settle_by_legs(game_positions *g) {
+    pz_budget *budget = g->arena.budget;
+    cell_list cells = {0};
+    side_costs *costs = PZ_NEW(&g->arena, side_costs, g->count + 1);
+    if (!costs || !PZ_RESERVE(&g->arena, &cells, g->count + 1)) {
         return false;
     }
-    bool solves_quickly = query->map || !has_small_costs(&r->terrain);
-    if ((solves_quickly && r->count <= FEW_PLACES) || !is_valid_cost(r->terrain.greatest)) {
+    pz_cells ends = pz_goals_of(g->query);
+    side_costs later = {0};
+    for (size_t leg = g->query->via_count;; leg--) {
+        bool has_earlier = list_leg(g, leg, &cells);
+        if (!pz_spend(budget, 4 * g->count) ||
+            !pz_backward_costs(budget, &g->terrain, (pz_cells){cells.items, cells.count}, ends,
+                               &later, costs)) {
+            return false;
+        }
+        for (size_t i = 0, listed = 0; i < g->count; i++) {
+            const grid_position *at = position_at(g, i);
+            if ((size_t)at->via_passed == leg) {
+                settle(g, i, pz_cost_with_turn(&g->terrain, &costs[listed++], facing_of(at)));
+            }
+        }
+        if (!has_earlier) {
+            return true;
+        }
+        later = costs[cells.count - 1];
+        ends = (pz_cells){&g->query->via[leg - 1], 1};
+    }
+}
+
+/* ---- The best order ---- */
+
+/* Indices in `via`. */
+typedef struct {
+    size_t items[PZ_GRID_MAX_STOPS];
+    size_t count;
+} stop_list;
+
+static bool can_be_proven(const game_positions *g, const grid_position *at) {
+    return g->query->via_count - (size_t)at->via_passed <= PZ_GRID_MAX_PROVEN_STOPS;
+}
+
+/* The stops that some position with few enough of them has yet to pass. */
+static void list_open_stops(const game_positions *g, stop_list *stops) {
+    stops->count = 0;
+    for (size_t via = 0; via < g->query->via_count; via++) {
+        bool is_open = false;
+        for (size_t i = 0; !is_open && i < g->count; i++) {
+            const grid_position *at = position_at(g, i);
+            is_open = can_be_proven(g, at) && !has_passed(g->query, at, via);
+        }
+        stops->items[stops->count] = via;
+        stops->count += is_open;
+    }
+}
+
+static size_t set_to_pass(const game_positions *g, const stop_list *stops,
+                          const grid_position *at) {
+    size_t set = 0;
+    for (size_t i = 0; i < stops->count; i++) {
+        set |= (size_t)!has_passed(g->query, at, stops->items[i]) << i;
+    }
+    return set;
+}
+
+static bool find_table(game_positions *g, const stop_list *stops, tour_costs *table) {
+    pz_pos *cells = PZ_NEW(&g->arena, pz_pos, stops->count + g->count);
+    facing *facings = PZ_NEW(&g->arena, facing, g->count);
+    if (!cells || !facings) {
+        return false;
+    }
+    for (size_t i = 0; i < stops->count; i++) {
+        cells[i] = g->query->via[stops->items[i]];
+    }
+    for (size_t i = 0; i < g->count; i++) {
+        cells[stops->count + i] = position_at(g, i)->cell;
+        facings[i] = facing_of(position_at(g, i));
+    }
+    tour_places places = {
+        {cells, stops->count + g->count}, stops->count, facings, pz_goals_of(g->query)};
+    return pz_find_stop_costs(&g->arena, &g->terrain, &places, INT64_MAX, table);
+}
+
+static bool settle_by_tours(game_positions *g) {
+    stop_list stops;
+    list_open_stops(g, &stops);
+    if (stops.count > PZ_GRID_MAX_PROVEN_STOPS) {
         return true;
     }
-    bool is_swept = true;
-    for (size_t number = query->via_count + 1; is_swept && number-- > 0;) {
-        pz_arena scratch = pz_arena_open(arena->budget);
-        is_swept = sweep_leg(&scratch, r, number);
-        pz_arena_close(&scratch);
+    tour_costs table;
+    cheapest_tours tours;
+    if (!find_table(g, &stops, &table) || !pz_find_tours(&tours, &g->arena, &table, INT64_MAX)) {
+        return false;
     }
-    return is_swept;
+    for (size_t i = 0; i < g->count; i++) {
+        if (can_be_proven(g, position_at(g, i))) {
+            settle(g, i, pz_cost_of_tour(&tours, i, set_to_pass(g, &stops, position_at(g, i))));
+        }
+    }
+    return pz_spend(g->arena.budget, g->count * tours.width);
 }
 
-/* Whether the query is valid, and a cell and a leg decide the cost to go. */
-static bool has_separate_legs(const pz_grid *grid, const pz_grid_query *query) {
+/* ---- Either ---- */
+
+static bool is_valid(const pz_grid *grid, const pz_grid_query *query) {
     pz_cells goals = pz_goals_of(query);
-    return query->turn_cost == 0 && query->via_order == PZ_VIA_GIVEN &&
-           !pz_check_movement(grid, query).code && !pz_check_grid(grid, &query->start, 1).code &&
+    return !pz_check_movement(grid, query).code && !pz_check_grid(grid, &query->start, 1).code &&
            !pz_check_grid(grid, goals.items, goals.count).code &&
            !pz_check_grid(grid, query->via, query->via_count).code;
 }
 
+static bool settle_all(game_positions *g) {
+    enum { FEW_POSITIONS = 9 }; /* a cell and its neighbours */
+    const pz_grid_query *query = g->query;
+    terrain *t = &g->terrain;
+    if ((!query->map && !pz_measure_costs(t, g->arena.budget)) ||
+        !pz_apply_query(t, &g->arena, query)) {
+        return false;
+    }
+    bool solves_quickly = has_plain_steps(t) && (query->map || !has_small_costs(t));
+    if ((solves_quickly && g->count <= FEW_POSITIONS) || !is_valid_cost(t->greatest)) {
+        return true;
+    }
+    return query->via_order == PZ_VIA_BEST ? settle_by_tours(g) : settle_by_legs(g);
+}
+
 bool pz_grid_costs_to_go(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,
-                         const pz_grid_place *places, size_t count, pz_bounds *bounds) {
-    route r = {.terrain = query->map ? query->map->terrain : (terrain){.grid = *grid},
-               .query = query,
-               .places = places,
-               .count = count};
-    r.bounds = bounds;
-    pz_arena scratch = pz_arena_open(budget);
-    bool is_done = !has_separate_legs(&r.terrain.grid, query) || sweep_legs(&scratch, &r);
-    pz_arena_close(&scratch);
+                         const void *const *positions, size_t count, pz_bounds *bounds) {
+    game_positions g = {.arena = pz_arena_open(budget),
+                        .terrain = query->map ? query->map->terrain : (terrain){.grid = *grid},
+                        .query = query,
+                        .positions = positions,
+                        .count = count};
+    g.bounds = bounds;
+    bool is_done = !is_valid(&g.terrain.grid, query) || settle_all(&g);
+    pz_arena_close(&g.arena);
     return is_done;
 }

@@ -191,15 +191,8 @@ static bool has_diagonals(const pz_game *game) {
 
 static bool bound_costs_to_go(pz_budget *budget, const pz_game *game, const void *const *positions,
                               size_t count, pz_bounds *bounds) {
-    pz_grid_place *places = pz_budget_resize(budget, NULL, count * sizeof *places);
-    for (size_t i = 0; places && i < count; i++) {
-        const grid_position *at = positions[i];
-        places[i] = (pz_grid_place){at->cell, (size_t)at->via_passed};
-    }
-    bool is_done = places && pz_grid_costs_to_go(budget, ((const grid_game *)game->puzzle)->grid,
-                                                 game->options, places, count, bounds);
-    pz_budget_release(budget, places);
-    return is_done;
+    return pz_grid_costs_to_go(budget, ((const grid_game *)game->puzzle)->grid, game->options,
+                               positions, count, bounds);
 }
 
 static const pz_rules RULES = {.move_form = PZ_CELL_MOVES,

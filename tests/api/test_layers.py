@@ -26,8 +26,8 @@ SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play
 ORDERS = {
     "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/moves", "engines/optimiser",
                         "engines/pushes", "engines/best_first", "engines/fess", ".", "analysis", "generator"],
-    "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "prepared/hierarchy", "prepared", ".", "engines",
-                     "queries"],
+    "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "tours", "prepared/hierarchy", "prepared", ".",
+                     "engines", "queries"],
     "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],
     "server/jobs": ["jobs_setup", "job_service", "records", "runner", "routes", "."],
     "server/puzzles/grid": ["files", "maps", "."],

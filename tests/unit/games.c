@@ -68,8 +68,34 @@ static pz_game random_grid(pz_random *random) {
     return pz_grid_as_game(budget, keep(&grid, sizeof grid), keep(&query, sizeof query));
 }
 
-static pz_game (*const RANDOM_GAMES[])(pz_random *) = {random_sokoban, random_pacman, random_frogs,
-                                                       random_tiles, random_grid};
+/* With turns, links, a one-way cell, hexagons or a free order of stops. */
+static pz_game random_grid_movement(pz_random *random) {
+    char *costs = keep((char[]){0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 7, 9}, 12);
+    shuffle(random, costs, 12);
+    pz_pos cells[7];
+    for (size_t i = 0; i < COUNT(cells); i++) {
+        cells[i] = (pz_pos){random_below(random, 3), random_below(random, 4)};
+    }
+    pz_grid_link link = {cells[4], cells[5], 0.5 * random_below(random, 12)};
+    pz_grid_one_way one_way = {cells[6], PZ_HEADING_RIGHT};
+    pz_grid_query query = {.goal = {2, 3},
+                           .via = keep(cells, sizeof cells),
+                           .links = keep(&link, sizeof link),
+                           .one_way = keep(&one_way, sizeof one_way)};
+    query.via_count = (size_t)random_below(random, 4);
+    query.via_order = random_below(random, 2) ? PZ_VIA_BEST : PZ_VIA_GIVEN;
+    query.link_count = (size_t)random_below(random, 2);
+    query.one_way_count = (size_t)random_below(random, 2);
+    query.turn_cost = 1.5 * random_below(random, 3);
+    query.heading = random_below(random, 2) ? PZ_HEADING_LEFT : PZ_HEADING_NONE;
+    query.hex = random_below(random, 4) ? PZ_HEX_NONE : PZ_HEX_ODD_R;
+    query.diagonal = (pz_diagonal)random_below(random, query.hex ? 1 : 4);
+    pz_grid grid = {3, 4, NULL, (const uint8_t *)costs};
+    return pz_grid_as_game(budget, keep(&grid, sizeof grid), keep(&query, sizeof query));
+}
+
+static pz_game (*const RANDOM_GAMES[])(pz_random *) = {
+    random_sokoban, random_pacman, random_frogs, random_tiles, random_grid, random_grid_movement};
 
 /* ---- The plain search ---- */
 

@@ -3,17 +3,9 @@
 
 #include <math.h>
 
-#include "grid/dijkstra/general_search.h"
+#include "grid/dijkstra/backward_costs.h"
 #include "grid/queries/matrix.h"
-#include "grid/queries/tour.h"
-
-static double least_of(const side_costs *costs, const side_costs *added, int sides) {
-    double least = INFINITY;
-    for (int side = 0; side < sides; side++) {
-        least = min_double(least, costs->by_side[side] + added->by_side[side]);
-    }
-    return least;
-}
+#include "grid/tours/stop_costs.h"
 
 /* The `via` cells, and then some more. `items` is NULL when the budget refuses the memory. */
 static pz_cells via_and(query_setup *setup, pz_cells more) {
@@ -49,35 +41,6 @@ static bool find_costs_by_cell(query_setup *setup, pz_cells sources, tour_costs 
     return is_filled;
 }
 
-/* A table with a node for each side of each stop. A backward search fills each column. False if
- * the budget stops it, or it is time to give up. */
-static bool find_costs_by_side(query_setup *setup, pz_cells sources, int64_t give_up_ns,
-                               tour_costs *table) {
-    const terrain *t = &setup->terrain;
-    size_t stops = setup->query->via_count;
-    size_t sides = (size_t)side_count(t);
-    size_t nodes = stops * sides;
-    side_costs first_turns = pz_costs_of_turns(t, t->facing);
-    double *costs = PZ_NEW(&setup->arena, double, (nodes + 1) * (nodes + 1));
-    for (size_t to = 0; costs && to <= nodes; to++) {
-        side_costs found[PZ_GRID_MAX_PROVEN_STOPS + 1];
-        side_costs last_turns = pz_costs_of_turns(
-            t, to < nodes ? facing_on(steps_of(t).headings[to % sides]) : (facing){0});
-        pz_cells goals =
-            to < nodes ? (pz_cells){&sources.items[to / sides], 1} : pz_goals_of(setup->query);
-        if (pz_now_ns() > give_up_ns ||
-            !pz_costs_by_side(setup->arena.budget, t, sources, goals, &last_turns, found)) {
-            return false;
-        }
-        for (size_t from = 0; from < nodes; from++) {
-            costs[from * (nodes + 1) + to] = found[from / sides].by_side[from % sides];
-        }
-        costs[nodes * (nodes + 1) + to] = least_of(&found[stops], &first_turns, (int)sides);
-    }
-    *table = (tour_costs){stops, sides, costs};
-    return costs != NULL;
-}
-
 static bool has_whole_costs(const tour_costs *table) {
     bool is_whole = true;
     for (size_t i = 0; i < (table->stops + 1) * (table->stops + 1); i++) {
@@ -106,9 +69,11 @@ static bool prove_order(query_setup *setup, pz_cells sources, const tour_costs *
     int64_t deadline = pz_budget_deadline(budget);
     int64_t give_up_ns = deadline - (deadline - pz_now_ns()) / 4;
     tour_costs table = *by_cell;
+    const terrain *t = &setup->terrain;
+    tour_places places = {sources, setup->query->via_count, &t->facing, pz_goals_of(setup->query)};
     pz_arena scratch = pz_arena_open(budget);
     bool is_proven =
-        (setup->terrain.turn_cost == 0 || find_costs_by_side(setup, sources, give_up_ns, &table)) &&
+        (t->turn_cost == 0 || pz_find_stop_costs(&scratch, t, &places, give_up_ns, &table)) &&
         pz_cheapest_tour(&scratch, &table, give_up_ns, order) >= 0;
     pz_arena_close(&scratch);
     if (!is_proven && budget->stopped_by == PZ_NOT_STOPPED) {
@@ -161,10 +126,10 @@ static bool find_final_costs(query_setup *setup, via_plan *plan) {
     for (size_t leg = plan->via.count; plan->final_costs && leg-- > 0;) {
         side_costs *own = &plan->final_costs[leg];
         pz_cells cell = {&plan->via.items[leg], 1};
-        if (!pz_costs_by_side(setup->arena.budget, t, cell, goals, later, own)) {
+        if (!pz_backward_costs(setup->arena.budget, t, cell, goals, later, own)) {
             return false;
         }
-        double least = least_of(own, &nothing, side_count(t));
+        double least = pz_cost_with_turn(t, own, (facing){0});
         for (int side = 0; side < side_count(t); side++) {
             own->by_side[side] = least < INFINITY ? own->by_side[side] - least : 0;
         }

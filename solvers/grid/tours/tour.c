@@ -1,6 +1,6 @@
 /* A cheapest tour by dynamic programming over sets of stops (Bellman; Held and Karp, 1962), and a
  * good one by iterated local search. */
-#include "grid/queries/tour.h"
+#include "grid/tours/tour.h"
 
 #include <math.h>
 
@@ -11,13 +11,6 @@
 
 enum { SETS_BETWEEN_CLOCKS = 1024 };
 
-typedef struct {
-    const tour_costs *table;
-    size_t width; /* of a row of the table's costs */
-    /* The least cost from a node, through a set of other stops, to the end: see place_of. */
-    double *to_go;
-} subsets;
-
 /* The nodes to which a tour can go next, and the cost from each. */
 typedef struct {
     size_t count;
@@ -26,13 +19,13 @@ typedef struct {
 } choices;
 
 /* The costs of a stop's nodes. The stop's own bit is cut out of the set, which halves the table. */
-static double *place_of(const subsets *s, size_t stop, size_t set) {
+static double *place_of(const cheapest_tours *s, size_t stop, size_t set) {
     size_t below = ((size_t)1 << stop) - 1;
     size_t others = (set & below) | (set >> 1 & ~below);
     return s->to_go + ((stop << (s->table->stops - 1)) + others) * s->table->nodes_per_stop;
 }
 
-static void list_choices(const subsets *s, size_t set, choices *c) {
+static void list_choices(const cheapest_tours *s, size_t set, choices *c) {
     size_t nodes = s->table->nodes_per_stop;
     c->count = set == 0;
     c->nodes[0] = s->width - 1;
@@ -46,11 +39,11 @@ static void list_choices(const subsets *s, size_t set, choices *c) {
     }
 }
 
-static double cost_by(const subsets *s, size_t from, const choices *c, size_t choice) {
+static double cost_by(const cheapest_tours *s, size_t from, const choices *c, size_t choice) {
     return s->table->costs[from * s->width + c->nodes[choice]] + c->to_go[choice];
 }
 
-static void fill_set(const subsets *s, size_t set, const choices *c) {
+static void fill_set(const cheapest_tours *s, size_t set, const choices *c) {
     size_t nodes = s->table->nodes_per_stop;
     for (size_t left = ~set & (((size_t)1 << s->table->stops) - 1); left; left &= left - 1) {
         size_t stop = (size_t)__builtin_ctzll(left);
@@ -64,7 +57,7 @@ static void fill_set(const subsets *s, size_t set, const choices *c) {
     }
 }
 
-static size_t best_choice(const subsets *s, size_t from, const choices *c) {
+static size_t best_choice(const cheapest_tours *s, size_t from, const choices *c) {
     size_t best = 0;
     for (size_t choice = 1; choice < c->count; choice++) {
         best = cost_by(s, from, c, choice) < cost_by(s, from, c, best) ? choice : best;
@@ -72,24 +65,42 @@ static size_t best_choice(const subsets *s, size_t from, const choices *c) {
     return best;
 }
 
+bool pz_find_tours(cheapest_tours *tours, pz_arena *arena, const tour_costs *table,
+                   int64_t give_up_ns) {
+    size_t nodes = table->stops * table->nodes_per_stop;
+    size_t sets = (size_t)1 << table->stops;
+    *tours = (cheapest_tours){table, nodes + 1, PZ_NEW(arena, double, 1 + sets / 2 * nodes)};
+    choices c;
+    for (size_t set = 0; set < sets; set++) {
+        if (!tours->to_go || !pz_spend(arena->budget, 8 + nodes * nodes / 8) ||
+            (set % SETS_BETWEEN_CLOCKS == SETS_BETWEEN_CLOCKS - 1 && pz_now_ns() > give_up_ns)) {
+            return false;
+        }
+        list_choices(tours, set, &c);
+        fill_set(tours, set, &c);
+    }
+    return true;
+}
+
+double pz_cost_of_tour(const cheapest_tours *tours, size_t start, size_t set) {
+    size_t row = tours->width - 1 + start;
+    choices c;
+    list_choices(tours, set, &c);
+    return cost_by(tours, row, &c, best_choice(tours, row, &c));
+}
+
 double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, int64_t give_up_ns,
                         size_t *order) {
-    size_t nodes = table->stops * table->nodes_per_stop;
-    size_t all = ((size_t)1 << table->stops) - 1;
-    subsets s = {table, nodes + 1, PZ_NEW(arena, double, nodes *(all / 2 + 1))};
-    choices c;
-    for (size_t set = 0; set <= all; set++) {
-        if (!s.to_go || !pz_spend(arena->budget, 8 + nodes * nodes / 8) ||
-            (set % SETS_BETWEEN_CLOCKS == SETS_BETWEEN_CLOCKS - 1 && pz_now_ns() > give_up_ns)) {
-            return -1;
-        }
-        list_choices(&s, set, &c);
-        fill_set(&s, set, &c);
+    cheapest_tours tours;
+    if (!pz_find_tours(&tours, arena, table, give_up_ns)) {
+        return -1;
     }
-    double cost = cost_by(&s, nodes, &c, best_choice(&s, nodes, &c));
-    for (size_t at = nodes, set = all; set && cost < INFINITY; order++) {
-        list_choices(&s, set, &c);
-        at = c.nodes[best_choice(&s, at, &c)];
+    size_t all = ((size_t)1 << table->stops) - 1;
+    double cost = pz_cost_of_tour(&tours, 0, all);
+    choices c;
+    for (size_t at = tours.width - 1, set = all; set && cost < INFINITY; order++) {
+        list_choices(&tours, set, &c);
+        at = c.nodes[best_choice(&tours, at, &c)];
         *order = at / table->nodes_per_stop;
         set ^= (size_t)1 << *order;
     }

@@ -7,15 +7,29 @@
 
 /* Each stop has the same number of nodes, of which a tour passes any one. `costs` is square, with a
  * row and a column for each node, stop after stop. Its last row is from the start, and its last
- * column to the end. INFINITY means that there is no way. */
+ * column to the end. Rows from more starts may follow. INFINITY means that there is no way. */
 typedef struct {
     size_t stops, nodes_per_stop;
     const double *costs;
 } tour_costs;
 
-/* Sets `order` to a cheapest order, and returns its cost. It is negative if the budget stops it, or
- * pz_now_ns passes `give_up_ns`. Then, and with INFINITY, `order` is as it was. Time and memory
- * double with each stop. */
+/* The cheapest tours through every set of stops. */
+typedef struct {
+    const tour_costs *table;
+    size_t width;  /* of a row of the table's costs */
+    double *to_go; /* the least cost from a node, through a set of other stops, to the end */
+} cheapest_tours;
+
+/* False if the budget stops it, or pz_now_ns passes `give_up_ns`. Time and memory double with each
+ * stop. */
+bool pz_find_tours(cheapest_tours *tours, pz_arena *arena, const tour_costs *table,
+                   int64_t give_up_ns);
+
+/* The least cost from one of the starts, through the stops whose bits are in `set`, to the end. */
+double pz_cost_of_tour(const cheapest_tours *tours, size_t start, size_t set);
+
+/* Sets `order` to a cheapest order of all the stops, and returns its cost. It is negative if
+ * pz_find_tours fails. Then, and with INFINITY, `order` is as it was. */
 double pz_cheapest_tour(pz_arena *arena, const tour_costs *table, int64_t give_up_ns,
                         size_t *order);
 

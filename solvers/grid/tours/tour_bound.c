@@ -2,7 +2,7 @@
  * a hop from the start and one to the end, so it costs at least as much as the cheapest of those.
  * Each stop has two hops in a tour. So a toll on the hops of a stop adds the same to every tour,
  * and is raised where the cheapest tree has more than two. Any tolls give a valid bound. */
-#include "grid/queries/tour.h"
+#include "grid/tours/tour.h"
 
 #include <math.h>
 
