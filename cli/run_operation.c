@@ -14,6 +14,7 @@
 #include "scheduler/extra_threads.h"
 #include "scheduler/request_task.h"
 #include "second_file.h"
+#include "table_files.h"
 
 typedef struct {
     request_task task; /* first, so that a pointer to it is a pointer to this */
@@ -73,6 +74,7 @@ static void on_problem(request_task *task, const problem *p) {
 static void run_task_to_its_end(command_run *run) {
     sem_init(&wake_up, 0, 0);
     catch_signal(SIGINT);
+    (void)signal(SIGXFSZ, SIG_IGN); /* a write past `ulimit -f` then fails as on a full disk */
     if (run->command->output) {
         catch_signal(SIGTERM);
         catch_signal(SIGHUP);
@@ -133,7 +135,8 @@ static exit_code run_on_pool(command_run *run) {
     api_service service = {.max_time_ms = MAX_TIME_MS,
                            .default_threads = c->threads,
                            .memory = pz_memory_pool_new((size_t)(usable_memory_mb() / 4 * 3) << 20),
-                           .background = background_runner_on(workers)};
+                           .background = background_runner_on(workers),
+                           .table_storage = TABLE_FILES};
     exit_code code = EXIT_UNKNOWN;
     if (workers && api_service_start(&service)) {
         run->task.pool = workers;

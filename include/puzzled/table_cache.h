@@ -17,6 +17,26 @@ typedef struct pz_table_cache pz_table_cache;
  * have been unused longest. NULL when there is no memory for it. */
 pz_table_cache *pz_table_cache_new(pz_memory_pool *pool, size_t bytes);
 
+/* Somewhere to keep tables between runs of a program; the library itself opens no file for them.
+ *
+ * A name is under 100 letters, digits and hyphens, and always stands for the same bytes, in every
+ * release and on every machine. Solving threads call the two functions, perhaps several at once
+ * for different names, and a solve's deadline does not cut a call short. */
+typedef struct {
+    /* Fills `bytes` with what was saved under the name, or returns false. Proofs rest on a table,
+     * so it must return true only if it has checked that every byte is as it was saved. */
+    bool (*load)(void *context, const char *name, void *bytes, size_t size);
+
+    /* Is offered each large table that has been built. It need not keep it. */
+    void (*save)(void *context, const char *name, const void *bytes, size_t size);
+
+    void *context;
+} pz_table_storage;
+
+/* Has the cache look in `storage` before it builds a large table; all NULL means nowhere. Call it
+ * before any solve. */
+void pz_table_cache_store_in(pz_table_cache *cache, pz_table_storage storage);
+
 /* Frees the cache and its tables, once no solve is using it. NULL is allowed. */
 void pz_table_cache_free(pz_table_cache *cache);
 

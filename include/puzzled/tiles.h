@@ -48,7 +48,7 @@ bool pz_tiles_read_board(pz_budget *budget, const pz_board_text *board,
 /* Every member may be left 0. */
 typedef struct {
     /* Where to keep pattern databases. Without a cache, a hard board of up to 16 cells builds its
-     * own under the budget, which takes seconds, and frees them at the end. */
+     * own under the budget, which takes about half a second, and frees them at the end. */
     pz_table_cache *tables;
 
     /* A solution to start from. The result is then no longer, even if the budget has expired. */

@@ -5,6 +5,7 @@
 #define API_SERVICE_H
 
 #include "api/request.h"
+#include "puzzled/table_cache.h"
 
 typedef struct object_store object_store;
 typedef struct result_cache result_cache;
@@ -32,12 +33,13 @@ struct api_service {
     /* Set these before api_service_start. */
     int64_t max_time_ms, max_job_time_ms;
     size_t max_body_bytes;
-    int default_threads;          /* of a search that can use several; 0 means 1 */
-    size_t puzzle_cache_bytes;    /* the cap on a puzzle's own cache; 0 where it keeps none */
-    size_t result_cache_bytes;    /* 0 where results are not kept */
-    const char *levels_dir;       /* NULL for the built-in numbered levels */
-    pz_memory_pool *memory;       /* what the caches draw on; may be NULL */
-    background_runner background; /* all NULL where there is no pool */
+    int default_threads;            /* of a search that can use several; 0 means 1 */
+    size_t puzzle_cache_bytes;      /* the cap on a puzzle's own cache; 0 where it keeps none */
+    size_t result_cache_bytes;      /* 0 where results are not kept */
+    const char *levels_dir;         /* NULL for the built-in numbered levels */
+    pz_memory_pool *memory;         /* what the caches draw on; may be NULL */
+    background_runner background;   /* all NULL where there is no pool */
+    pz_table_storage table_storage; /* all NULL where tables are kept in memory alone */
 
     /* The job service sets these. They are NULL where there is none. */
     const object_store *objects;

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/folders.h"
 #include "base/machine.h"
 #include "puzzled/common.h"
 
@@ -175,22 +176,12 @@ static bool set_from_variable(settings *s, const setting *f) {
     return !value || !*value || set_value(s, f, value, name);
 }
 
-/* The XDG Base Directory Specification says to ignore a relative path. */
-static const char *absolute_path_in(const char *variable) {
-    const char *path = getenv(variable);
-    return path && *path == '/' ? path : NULL;
-}
-
 static const char *default_store(void) {
-    static char address[PATH_MAX];
-    const char *state = absolute_path_in("XDG_STATE_HOME");
-    const char *home = absolute_path_in("HOME");
-    if (!state && home) {
-        (void)snprintf(address, sizeof address, "sqlite:%s/.local/state/puzzled/jobs.db", home);
-    } else {
-        (void)snprintf(address, sizeof address, "sqlite:%s/puzzled/jobs.db",
-                       state ? state : "/var/lib");
-    }
+    static char address[PATH_MAX + 32];
+    char state[PATH_MAX];
+    bool has_own = find_user_folder("XDG_STATE_HOME", ".local/state", state);
+    (void)snprintf(address, sizeof address, "sqlite:%s/puzzled/jobs.db",
+                   has_own ? state : "/var/lib");
     return address;
 }
 

@@ -2,9 +2,14 @@
 #include "search/pattern_cache.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
+
+/* A smaller database is built in a millisecond or two. */
+enum { LEAST_STORED_BYTES = 128 << 10 };
+enum { NAME_SIZE = 32 + 4 * PATTERN_MAX_CELLS, BYTES_PER_STEP = 4 };
 
 struct pz_cached_pattern {
     TAILQ_ENTRY(pz_cached_pattern) by_use;
@@ -13,6 +18,8 @@ struct pz_cached_pattern {
     atomic_bool is_being_built; /* whoever sets it may use `memory` and change `database` */
     pz_budget memory;           /* a child of the cache's; its `kept` arena holds the database */
     pz_pattern_database database;
+    const pz_table_storage *storage; /* NULL if it is not to be stored */
+    bool has_begun;
 };
 
 struct pz_table_cache {
@@ -20,6 +27,7 @@ struct pz_table_cache {
     TAILQ_HEAD(, pz_cached_pattern) oldest_first;
     pz_budget *memory; /* has the limit and the pool: `own_memory`, or a solve's budget */
     pz_budget own_memory;
+    pz_table_storage storage; /* zeros if there is none */
 };
 
 pz_table_cache *pz_table_cache_new(pz_memory_pool *pool, size_t bytes) {
@@ -33,6 +41,10 @@ pz_table_cache *pz_table_cache_new(pz_memory_pool *pool, size_t bytes) {
         pz_budget_limit_memory(cache->memory, bytes);
     }
     return cache;
+}
+
+void pz_table_cache_store_in(pz_table_cache *cache, pz_table_storage storage) {
+    cache->storage = storage;
 }
 
 pz_table_cache *pz_table_cache_under(pz_budget *budget) {
@@ -89,6 +101,9 @@ static pz_cached_pattern *new_entry(pz_table_cache *cache, const pz_pattern *pat
             return NULL;
         }
     }
+    if (cache->storage.load && entry->database.bytes >= LEAST_STORED_BYTES) {
+        entry->storage = &cache->storage;
+    }
     return entry;
 }
 
@@ -129,14 +144,50 @@ const pz_pattern_database *pz_finished_database(const pz_cached_pattern *borrowe
     return borrowed->is_finished ? &borrowed->database : NULL;
 }
 
+/* Spells out all that determines a database's bits. */
+static void write_name(const pz_pattern *pattern, char name[NAME_SIZE]) {
+    int size = snprintf(name, NAME_SIZE, "pattern%d-%04x-%x-", PATTERN_LAYOUT, pattern->homes,
+                        pattern->empty_home);
+    for (int cell = 0; cell < PATTERN_MAX_CELLS; cell++) {
+        size +=
+            snprintf(name + size, (size_t)(NAME_SIZE - size), "%04x", pattern->neighbours[cell]);
+    }
+}
+
+/* This and the next return their steps. */
+static size_t load(pz_cached_pattern *entry) {
+    pz_pattern_database *database = &entry->database;
+    char name[NAME_SIZE];
+    write_name(&database->pattern, name);
+    if (entry->storage->load(entry->storage->context, name, database->bits, database->bytes)) {
+        pz_pattern_database_finish(database, &entry->memory.kept);
+    } else {
+        memset(database->bits, 0, database->bytes);
+    }
+    return database->bytes / BYTES_PER_STEP;
+}
+
+static size_t build_and_save(pz_cached_pattern *entry) {
+    pz_pattern_database *database = &entry->database;
+    size_t steps = pz_pattern_database_build_some(database, &entry->memory.kept);
+    if (database->builder || !entry->storage) {
+        return steps;
+    }
+    char name[NAME_SIZE];
+    write_name(&database->pattern, name);
+    entry->storage->save(entry->storage->context, name, database->bits, database->bytes);
+    return steps + database->bytes / BYTES_PER_STEP;
+}
+
 bool pz_build_pattern_part(pz_cached_pattern *borrowed, pz_budget *budget) {
     if (atomic_exchange(&borrowed->is_being_built, true)) {
         return false;
     }
     bool has_work = !borrowed->is_finished;
     if (has_work) {
-        pz_count_steps(budget,
-                       pz_pattern_database_build_some(&borrowed->database, &borrowed->memory.kept));
+        bool may_load = borrowed->storage && !borrowed->has_begun;
+        pz_count_steps(budget, may_load ? load(borrowed) : build_and_save(borrowed));
+        borrowed->has_begun = true;
         borrowed->is_finished = borrowed->database.builder == NULL;
     }
     borrowed->is_being_built = false;

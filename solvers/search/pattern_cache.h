@@ -28,8 +28,8 @@ void pz_return_pattern(pz_table_cache *cache, pz_cached_pattern *borrowed);
 /* The database, or NULL while it is unfinished. */
 const pz_pattern_database *pz_finished_database(const pz_cached_pattern *borrowed);
 
-/* Builds a part of an unfinished database, and counts the steps in `budget`. Returns false, at
- * once, if it is finished or another thread is building a part just now. */
+/* Loads an unfinished database or builds a part of it, and counts the steps in `budget`. Returns
+ * false, at once, if it is finished or another thread is at work on it just now. */
 bool pz_build_pattern_part(pz_cached_pattern *borrowed, pz_budget *budget);
 
 #endif

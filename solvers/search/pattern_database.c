@@ -1,29 +1,44 @@
 /* Builds a pattern database by breadth-first search from the goal, a whole row at a time.
  *
  * All the entries of a row have the same moves. A move leads to one other row, and maps columns to
- * columns by a small table, which is often the identity. So the search keeps its frontier as bit
- * sets, and touches memory a row at a time where a plain search would miss the cache at each entry.
+ * columns, often each to itself. So the search keeps a bit for each entry that it has reached, and
+ * at each depth a row gains what its neighbours have. The graph is bipartite, so a row gains on odd
+ * depths only or on even depths only, while its neighbours stand still.
  *
- * The graph is bipartite, so a row is on odd depths only or on even depths only, and one bit set
- * holds both the present frontier and the next. That set needs no memory of its own: until an entry
- * is settled, its bit in the database says whether it is on the frontier. */
+ * Even a move that changes the order maps bits 24 at a time. The columns are numbered in blocks, in
+ * each of which the four lowest pieces take all their orders and the others stay in their places. A
+ * move goes by places, whichever piece is there. So it maps a block onto a block, and shuffles its
+ * bits in one of 24 ways, which are looked up a byte at a time. */
 #include "search/pattern_database.h"
 
+#include <endian.h>
 #include <string.h>
 
-enum { MAX_ORDERS = 5040, STEPS_PER_PART = 30000 };
+enum { BLOCK_ORDERS = 24, BLOCK_BYTES = 3, MAX_BLOCKS = 5040 / BLOCK_ORDERS };
+enum { ROW_ALIGNMENT = 16, MAX_ROW_BYTES = 640, CACHE_LINE = 64, STEPS_PER_PART = 30000 };
 
 typedef struct {
     cell_set occupied, region;
-    bool is_waiting; /* it may have entries on the frontier */
+    bool is_waiting; /* a neighbour has gained entries since its last turn */
+    bool has_gained; /* in its last turn */
 } row_info;
+
+/* Where one block of a row comes from in a move. A shuffle is known by its image of order 0. */
+typedef struct {
+    uint8_t block, shuffle;
+} block_source;
 
 typedef struct pattern_builder {
     PZ_ARRAY(row_info) rows;
-    uint64_t *settled; /* a bit for each entry: it has its value */
+    uint8_t *reached; /* laid out as the database's bits */
     unsigned depth;
     size_t next_row;
     bool found_any; /* at this depth */
+
+    size_t blocks; /* in a row */
+    block_source sources[PATTERN_MAX_PIECES][PATTERN_MAX_PIECES]
+                        [MAX_BLOCKS]; /* by the two places */
+    uint32_t shuffles[BLOCK_ORDERS][BLOCK_BYTES][UINT8_MAX + 1];
 } pattern_builder;
 
 /* A piece's move, from a cell next to the empty cell's region into that region. */
@@ -73,25 +88,25 @@ static unsigned parity_of(const pz_pattern_database *database, cell_set occupied
 
 /* ---- Numbering the columns and the rows ---- */
 
-/* The place of an order of the pieces 0 to count - 1 in lexicographic order. */
+/* Numbers an order of the pieces 0 to count - 1. The digit of piece p, which is worth p factorial,
+ * is how many lower pieces come after it. */
 static uint16_t number_of_order(const uint8_t *order, size_t count) {
+    static const uint16_t FACTORIALS[PATTERN_MAX_PIECES] = {1, 1, 2, 6, 24, 120, 720};
     size_t number = 0;
     for (size_t i = 0; i < count; i++) {
-        number *= count - i;
         for (size_t later = i + 1; later < count; later++) {
-            number += order[later] < order[i];
+            number += order[later] < order[i] ? FACTORIALS[order[i]] : 0;
         }
     }
     return (uint16_t)number;
 }
 
 static void order_with_number(size_t number, size_t count, uint8_t *order) {
-    for (size_t i = count; i-- > 0;) {
-        order[i] = (uint8_t)(number % (count - i));
-        number /= count - i;
-        for (size_t later = i + 1; later < count; later++) {
-            order[later] = (uint8_t)(order[later] + (order[later] >= order[i]));
-        }
+    for (size_t piece = 0; piece < count; piece++) {
+        size_t after = number % (piece + 1);
+        number /= piece + 1;
+        memmove(order + piece - after + 1, order + piece - after, after);
+        order[piece - after] = (uint8_t)piece;
     }
 }
 
@@ -118,6 +133,36 @@ static void fill_reorderings(pz_pattern_database *database) {
                 uint16_t moved = last[all_but_last[number]];
                 pattern_reordering(database, from, to)[number] = moved;
                 pattern_reordering(database, to, from)[moved] = (uint16_t)number;
+            }
+        }
+    }
+}
+
+/* Fills in the shuffle that maps each order i of a block to `images[i]`, in whichever block. */
+static void fill_shuffle(pattern_builder *builder, const uint16_t *images, size_t count) {
+    uint32_t(*shuffle)[UINT8_MAX + 1] = builder->shuffles[images[0] % BLOCK_ORDERS];
+    if (shuffle[0][1] != 0) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+            shuffle[i / 8][byte] |= (byte >> i % 8 & 1) << images[i] % BLOCK_ORDERS;
+        }
+    }
+}
+
+static void fill_block_sources(const pz_pattern_database *database) {
+    pattern_builder *builder = database->builder;
+    size_t block_size = database->orders < BLOCK_ORDERS ? database->orders : BLOCK_ORDERS;
+    builder->blocks = database->orders / block_size;
+    for (size_t from = 0; from < database->pieces; from++) {
+        for (size_t to = 0; to < database->pieces; to++) {
+            for (size_t block = 0; block < builder->blocks; block++) {
+                const uint16_t *images =
+                    pattern_reordering(database, from, to) + block * BLOCK_ORDERS;
+                builder->sources[from][to][images[0] / BLOCK_ORDERS] =
+                    (block_source){(uint8_t)block, (uint8_t)(images[0] % BLOCK_ORDERS)};
+                fill_shuffle(builder, images, block_size);
             }
         }
     }
@@ -193,101 +238,136 @@ bool pz_pattern_database_begin(pz_pattern_database *database, pz_arena *arena,
         (pz_pattern_database){.pattern = *pattern,
                               .pieces = pieces,
                               .orders = orders,
-                              .row_words = (orders + 63) / 64,
+                              .row_bytes = (orders / 8 / ROW_ALIGNMENT + 1) * ROW_ALIGNMENT,
                               .odd_cells = find_odd_cells(pattern),
                               .reorderings = PZ_NEW(arena, uint16_t, pieces * pieces * orders),
                               .builder = builder};
     if (!builder || !database->reorderings || !number_rows(database, arena)) {
         return false;
     }
-    size_t words = builder->rows.count * database->row_words;
-    database->bits = PZ_NEW_ZEROED(arena, uint64_t, words);
-    builder->settled = PZ_NEW_ZEROED(arena, uint64_t, words);
-    if (!database->bits || !builder->settled) {
+    database->bytes = builder->rows.count * database->row_bytes;
+    database->bits = PZ_NEW_ZEROED(arena, uint8_t, database->bytes);
+    builder->reached = PZ_NEW_ZEROED(arena, uint8_t, database->bytes);
+    if (!database->bits || !builder->reached) {
         return false;
     }
     fill_reorderings(database);
+    fill_block_sources(database);
     size_t goal = database->sets[database->set_number[pattern->homes]].of_cell[pattern->empty_home];
-    database->bits[goal * database->row_words] = 1; /* the goal's order is number 0 */
     builder->rows.items[goal].is_waiting = true;
     return true;
 }
 
 /* ---- The breadth-first search ---- */
 
-/* The entries of one row that are first reached at the present depth, as bits and as a list. */
+/* A row that is one move away, and the moved piece's place in that row and in this one. */
 typedef struct {
-    uint64_t bits[(MAX_ORDERS + 63) / 64];
-    uint16_t orders[MAX_ORDERS];
-    size_t count;
-} new_entries;
+    size_t row, place_there, place_here;
+} neighbour_row;
 
-/* Takes a row's entries off the frontier, and gives them their value. */
-static void settle_row(pz_pattern_database *database, size_t row, new_entries *found) {
-    pattern_builder *builder = database->builder;
-    uint64_t *entries = database->bits + row * database->row_words;
-    uint64_t *settled = builder->settled + row * database->row_words;
-    uint64_t to_clear = builder->depth & 2 ? 0 : UINT64_MAX;
-    size_t count = 0;
-    for (size_t i = 0; i < database->row_words; i++) {
-        uint64_t bits = entries[i] & ~settled[i];
-        settled[i] |= bits;
-        entries[i] ^= bits & to_clear;
-        found->bits[i] = bits;
-        for (; bits; bits &= bits - 1) {
-            found->orders[count++] = (uint16_t)(64 * i + (size_t)__builtin_ctzll(bits));
-        }
+static size_t list_neighbour_rows(const pz_pattern_database *database, const row_info *row,
+                                  neighbour_row *neighbours) {
+    const pattern_set_info *here = &database->sets[database->set_number[row->occupied]];
+    piece_move moves[MAX_PIECE_MOVES];
+    size_t count = list_piece_moves(&database->pattern, row->occupied, row->region, moves);
+    for (size_t i = 0; i < count; i++) {
+        unsigned occupied = row->occupied ^ (1U << moves[i].from) ^ (1U << moves[i].to);
+        const pattern_set_info *there = &database->sets[database->set_number[occupied]];
+        neighbours[i] = (neighbour_row){there->of_cell[moves[i].from], there->of_cell[moves[i].to],
+                                        here->of_cell[moves[i].from]};
     }
-    found->count = count;
-    builder->rows.items[row].is_waiting = false;
+    return count;
 }
 
-/* Puts on the frontier all that one move leads to from a row's new entries. Returns its steps. */
-static size_t spread(pz_pattern_database *database, cell_set occupied, piece_move move,
-                     const new_entries *found) {
-    pattern_builder *builder = database->builder;
-    unsigned occupied_after = occupied ^ (1U << move.from) ^ (1U << move.to);
-    const pattern_set_info *after = &database->sets[database->set_number[occupied_after]];
-    size_t old_place = database->sets[database->set_number[occupied]].of_cell[move.from];
-    size_t new_place = after->of_cell[move.to];
-    size_t row = after->of_cell[move.from];
-    size_t words = database->row_words;
-    uint64_t *restrict target = database->bits + row * words;
-    const uint64_t *settled = builder->settled + row * words;
-    builder->rows.items[row].is_waiting = true;
-    if (old_place == new_place) {
-        for (size_t i = 0; i < words; i++) {
-            target[i] |= found->bits[i] & ~settled[i];
-        }
-        return 8 + words / 4;
+/* Writes a row's bits in the columns that a move takes them to, and then a byte of 0. */
+static void reorder_bits(const pattern_builder *builder, const block_source *sources,
+                         const uint8_t *row, uint8_t *restrict reordered) {
+    for (size_t block = 0; block < builder->blocks; block++) {
+        const uint8_t *bytes = row + (size_t)BLOCK_BYTES * sources[block].block;
+        const uint32_t(*shuffle)[UINT8_MAX + 1] = builder->shuffles[sources[block].shuffle];
+        uint32_t bits = htole32(shuffle[0][bytes[0]] | shuffle[1][bytes[1]] | shuffle[2][bytes[2]]);
+        memcpy(reordered + BLOCK_BYTES * block, &bits, sizeof bits);
     }
-    const uint16_t *reordered = pattern_reordering(database, old_place, new_place);
-    for (size_t i = 0; i < found->count; i++) {
-        unsigned order = reordered[found->orders[i]];
-        target[order / 64] |= (UINT64_C(1) << order % 64) & ~settled[order / 64];
-    }
-    return 8 + found->count / 2;
 }
 
-static size_t expand_row(pz_pattern_database *database, size_t row) {
-    new_entries found;
-    settle_row(database, row, &found);
-    size_t steps = database->row_words + found.count / 2;
-    if (found.count > 0) {
-        database->builder->found_any = true;
-        row_info info = database->builder->rows.items[row];
-        piece_move moves[MAX_PIECE_MOVES];
-        size_t count = list_piece_moves(&database->pattern, info.occupied, info.region, moves);
-        for (size_t i = 0; i < count; i++) {
-            steps += spread(database, info.occupied, moves[i], &found);
-        }
+/* Adds to `found` all that is one move from a neighbour's reached entries. Returns its steps. */
+static size_t gather(const pz_pattern_database *database, neighbour_row neighbour,
+                     uint8_t *restrict found) {
+    const pattern_builder *builder = database->builder;
+    size_t bytes = database->row_bytes;
+    size_t steps = 8 + bytes / 32;
+    const uint8_t *entries = builder->reached + neighbour.row * bytes;
+    uint8_t reordered[MAX_ROW_BYTES];
+    if (neighbour.place_there != neighbour.place_here) {
+        memset(reordered + bytes - ROW_ALIGNMENT, 0, ROW_ALIGNMENT);
+        reorder_bits(builder, builder->sources[neighbour.place_there][neighbour.place_here],
+                     entries, reordered);
+        entries = reordered;
+        steps += builder->blocks / 4;
+    }
+    for (size_t i = 0; i < bytes; i++) {
+        found[i] |= entries[i];
     }
     return steps;
 }
 
-static void release_builder(pz_pattern_database *database, pz_arena *arena) {
+/* Gives the present depth as their value to the found entries that are new. False if none is. */
+static bool settle(pz_pattern_database *database, size_t row, const uint8_t *found) {
+    size_t bytes = database->row_bytes;
+    uint8_t *restrict bits = database->bits + row * bytes;
+    uint8_t *restrict reached = database->builder->reached + row * bytes;
+    if (database->builder->depth & 2) {
+        for (size_t i = 0; i < bytes; i++) {
+            bits[i] |= found[i] & ~reached[i];
+        }
+    }
+    uint8_t gained = 0;
+    for (size_t i = 0; i < bytes; i++) {
+        gained |= found[i] & ~reached[i];
+        reached[i] |= found[i];
+    }
+    return gained != 0;
+}
+
+static void prefetch_row(const pz_pattern_database *database, const uint8_t *bits, size_t row) {
+    for (size_t i = 0; i < database->row_bytes; i += CACHE_LINE) {
+        __builtin_prefetch(bits + row * database->row_bytes + i);
+    }
+}
+
+/* A waiting row's turn at the present depth. Returns its steps. */
+static size_t take_turn(pz_pattern_database *database, size_t row) {
+    pattern_builder *builder = database->builder;
+    row_info *rows = builder->rows.items;
+    neighbour_row neighbours[MAX_PIECE_MOVES];
+    size_t count = list_neighbour_rows(database, &rows[row], neighbours);
+    for (size_t i = 0; i < count; i++) {
+        if (rows[neighbours[i].row].has_gained) {
+            prefetch_row(database, builder->reached, neighbours[i].row);
+        }
+    }
+    prefetch_row(database, builder->reached, row);
+    if (builder->depth & 2) {
+        prefetch_row(database, database->bits, row);
+    }
+    uint8_t found[MAX_ROW_BYTES];
+    memset(found, 0, database->row_bytes);
+    found[0] = builder->depth == 0; /* then only the goal's row waits, and its order is number 0 */
+    size_t steps = 16 + database->row_bytes / 16;
+    for (size_t i = 0; i < count; i++) {
+        steps += rows[neighbours[i].row].has_gained ? gather(database, neighbours[i], found) : 1;
+    }
+    rows[row].is_waiting = false;
+    rows[row].has_gained = settle(database, row, found);
+    for (size_t i = 0; rows[row].has_gained && i < count; i++) {
+        rows[neighbours[i].row].is_waiting = builder->found_any = true;
+    }
+    return steps;
+}
+
+void pz_pattern_database_finish(pz_pattern_database *database, pz_arena *arena) {
     pz_release(arena, database->builder->rows.items);
-    pz_release(arena, database->builder->settled);
+    pz_release(arena, database->builder->reached);
     pz_release(arena, database->builder);
     database->builder = NULL;
 }
@@ -299,9 +379,10 @@ size_t pz_pattern_database_build_some(pz_pattern_database *database, pz_arena *a
         if (++steps > STEPS_PER_PART) {
             return steps;
         }
-        const row_info *row = &builder->rows.items[builder->next_row];
-        if (row->is_waiting && parity_of(database, row->occupied) == builder->depth % 2) {
-            steps += expand_row(database, builder->next_row);
+        row_info *row = &builder->rows.items[builder->next_row];
+        if (parity_of(database, row->occupied) == builder->depth % 2) {
+            row->has_gained = false;
+            steps += row->is_waiting ? take_turn(database, builder->next_row) : 0;
         }
     }
     if (builder->found_any) {
@@ -309,7 +390,7 @@ size_t pz_pattern_database_build_some(pz_pattern_database *database, pz_arena *a
         builder->next_row = 0;
         builder->found_any = false;
     } else {
-        release_builder(database, arena);
+        pz_pattern_database_finish(database, arena);
     }
     return steps;
 }
@@ -356,8 +437,7 @@ pattern_cursor pz_pattern_locate(const pz_pattern_database *database, const uint
     }
     start.order = number_of_order(order, database->pieces);
 
-    const uint64_t *row = database->bits + set->of_cell[empty] * database->row_words;
-    unsigned stored_bit = row[start.order / 64] >> start.order % 64 & 1;
+    unsigned stored_bit = pattern_bit(database, set->of_cell[empty], start.order);
     pattern_cursor walker = start;
     walker.value =
         (uint16_t)(ABOVE_ANY_VALUE + 2 * stored_bit + parity_of(database, start.occupied));

@@ -18,6 +18,9 @@
 
 enum { PATTERN_MAX_CELLS = 16, PATTERN_MAX_PIECES = 7 };
 
+/* Raise it whenever the same pattern would get other `bits`, so that stored ones are not read. */
+enum { PATTERN_LAYOUT = 1 };
+
 /* A set of cells, one bit each. */
 typedef uint16_t cell_set;
 
@@ -36,12 +39,13 @@ typedef struct {
 
 typedef struct {
     pz_pattern pattern;
-    size_t pieces, orders, row_words;
+    size_t pieces, orders, row_bytes;
     cell_set odd_cells;     /* one side of the bipartite graph */
     uint16_t *set_number;   /* by cell_set */
     pattern_set_info *sets; /* by set number */
     uint16_t *reorderings;  /* see pattern_reordering */
-    uint64_t *bits;         /* the entries, `row_words` words to a row */
+    uint8_t *bits;          /* the entries, `row_bytes` to a row */
+    size_t bytes;           /* of `bits` */
 
     struct pattern_builder *builder; /* NULL once the entries are complete */
 } pz_pattern_database;
@@ -62,8 +66,11 @@ bool pz_pattern_database_begin(pz_pattern_database *database, pz_arena *arena,
                                const pz_pattern *pattern);
 
 /* Builds a fraction of a millisecond's worth of the entries, and returns the steps that took. After
- * the last part it releases `builder` from the arena. */
+ * the last part it finishes the database. */
 size_t pz_pattern_database_build_some(pz_pattern_database *database, pz_arena *arena);
+
+/* Releases `builder` from the arena, once `bits` are complete. */
+void pz_pattern_database_finish(pz_pattern_database *database, pz_arena *arena);
 
 /* The cursor for a position from which the goal can be reached. `piece_cells` has the cell of each
  * of the pattern's pieces. */
@@ -76,6 +83,10 @@ static inline uint16_t *pattern_reordering(const pz_pattern_database *database, 
     return database->reorderings + (from * database->pieces + to) * database->orders;
 }
 
+static inline unsigned pattern_bit(const pz_pattern_database *database, size_t row, size_t order) {
+    return database->bits[row * database->row_bytes + order / 8] >> order % 8 & 1U;
+}
+
 /* The cursor after the pattern's piece on `from` slides to the empty cell `to`. */
 static inline pattern_cursor pattern_move(const pz_pattern_database *database,
                                           pattern_cursor before, int from, int to) {
@@ -85,8 +96,7 @@ static inline pattern_cursor pattern_move(const pz_pattern_database *database,
     size_t old_place = database->sets[before.set].of_cell[from];
     after.order = pattern_reordering(database, old_place, set->of_cell[to])[before.order];
 
-    const uint64_t *row = database->bits + set->of_cell[from] * database->row_words;
-    unsigned stored_bit = row[after.order / 64] >> after.order % 64 & 1;
+    unsigned stored_bit = pattern_bit(database, set->of_cell[from], after.order);
     unsigned higher = before.value + 1U;
     after.value = (uint16_t)(higher - 2 * ((higher >> 1 & 1) ^ stored_bit));
     return after;

@@ -17,8 +17,9 @@ enum {
     FIRST_TURN = 2000000,              /* steps before any beam runs: some milliseconds */
     FIRST_TURN_WITH_TABLES = 32000000, /* enough to prove nearly every board */
     EASY_BOARD_STEPS = 8000000, /* a board that is settled in these has no database built for it */
-    MANHATTAN_SHARE = 8,        /* of each turn, one part in so many, while databases are built */
-    LARGEST_SMALL_BOARD = 12,   /* in cells: its databases have one piece fewer */
+    MANHATTAN_SHARE = 16,       /* of each turn, one part in so many, while databases are built */
+    BUILDING_TURNS = 8, /* run together then, since the databases will make the beams needless */
+    LARGEST_SMALL_BOARD = 12, /* in cells: its databases have one piece fewer */
 };
 
 typedef struct {
@@ -77,6 +78,11 @@ static bool build_tables(tile_solver *solver, pz_budget *budget, int64_t pause_a
     return true;
 }
 
+static int64_t end_of_building_turn(const pz_budget *budget, int64_t pause_at) {
+    int64_t now = pz_work_done(budget);
+    return pause_at == INT64_MAX ? pause_at : now + BUILDING_TURNS * (pause_at - now);
+}
+
 static bool prove(void *context, pz_arena *arena, int64_t pause_at) {
     tile_solver *solver = context;
     pz_budget *budget = arena->budget;
@@ -87,7 +93,7 @@ static bool prove(void *context, pz_arena *arena, int64_t pause_at) {
     if (!solver->patterns.cache) {
         return pz_manhattan_prove(solver->manhattan, pause_at);
     }
-    if (!build_tables(solver, budget, pause_at)) {
+    if (!build_tables(solver, budget, end_of_building_turn(budget, pause_at))) {
         return false;
     }
     if (!pz_tile_patterns_are_ready(&solver->patterns)) {

@@ -242,7 +242,7 @@ START_TEST(a_build_that_is_cut_short_loses_no_work) {
 END_TEST
 
 START_TEST(a_full_cache_drops_only_what_is_not_in_use) {
-    enum { LIMIT = 300000 };
+    enum { LIMIT = 1000000 };
     pz_table_cache *cache = pz_table_cache_new(NULL, LIMIT);
     tile_board board;
     pz_tile_board_init(&board, &HARD);
@@ -250,11 +250,72 @@ START_TEST(a_full_cache_drops_only_what_is_not_in_use) {
     tile_patterns larger;
     ck_assert(pz_tile_patterns_borrow(&held, &board, cache, 4, true));
     size_t used = pz_table_cache_used(cache);
-    ck_assert(!pz_tile_patterns_borrow(&larger, &board, cache, 6, true));
+    ck_assert(!pz_tile_patterns_borrow(&larger, &board, cache, 7, true));
     ck_assert_uint_eq(pz_table_cache_used(cache), used);
     pz_tile_patterns_return(&held);
-    ck_assert(!pz_tile_patterns_borrow(&larger, &board, cache, 6, true));
+    ck_assert(!pz_tile_patterns_borrow(&larger, &board, cache, 7, true));
     ck_assert_uint_lt(pz_table_cache_used(cache), used);
+    pz_table_cache_free(cache);
+}
+END_TEST
+
+/* Of the 8 symmetries of a square, bit 0 flips the rows, bit 1 the columns, and bit 2 swaps them.
+ */
+static int cell_under(int symmetry, int cell) {
+    int row = symmetry & 1 ? 3 - cell / 4 : cell / 4;
+    int col = symmetry & 2 ? 3 - cell % 4 : cell % 4;
+    return symmetry & 4 ? 4 * col + row : 4 * row + col;
+}
+
+START_TEST(goals_that_are_relabelled_turned_or_mirrored_share_databases) {
+    static const int BLANK_HOMES[] = {0, 1, 5};
+    pz_random random = {12};
+    pz_table_cache *cache = pz_table_cache_new(NULL, SIZE_MAX);
+    for (int symmetry = 0; symmetry < 8; symmetry++) {
+        uint8_t goal[16] = {0};
+        do {
+            shuffle(&random, goal, 16);
+        } while (goal[cell_under(symmetry, BLANK_HOMES[_i])] != 0);
+        tile_board board;
+        pz_tile_board_init(&board, &(pz_tiles){4, 4, goal, goal});
+        tile_patterns patterns;
+        REQUIRE(pz_tile_patterns_borrow(&patterns, &board, cache, 7, symmetry == 0),
+                "symmetry %d needs databases of its own", symmetry);
+        pz_tile_patterns_return(&patterns);
+    }
+    pz_table_cache_free(cache);
+}
+END_TEST
+
+/* Storage that has nothing but rubbish, and hashes what it is offered with FNV-1a. */
+static bool load_rubbish(void *hash, const char *name, void *bytes, size_t size) {
+    (void)hash;
+    (void)name;
+    memset(bytes, 0xA5, size);
+    return false;
+}
+
+static void add_to_hash(uint64_t *hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        *hash = (*hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3;
+    }
+}
+
+static void hash_table(void *hash, const char *name, const void *bytes, size_t size) {
+    add_to_hash(hash, name, strlen(name));
+    add_to_hash(hash, bytes, size);
+}
+
+START_TEST(a_stored_tables_name_always_stands_for_the_same_bytes) {
+    uint64_t hash = 0;
+    pz_table_cache *cache = pz_table_cache_new(NULL, SIZE_MAX);
+    pz_table_cache_store_in(cache, (pz_table_storage){load_rubbish, hash_table, &hash});
+    int bound = 0;
+    int cost = search_with_tables(&HARD, cache, 7, &bound).cost;
+    ck_assert(cost == solve_with(budget, &HARD, NULL).cost && bound <= cost);
+    REQUIRE(hash == 0x2d13fec0023e9bc4,
+            "raise PATTERN_LAYOUT, and then pin the new hash: now it is %#llx",
+            (unsigned long long)hash);
     pz_table_cache_free(cache);
 }
 END_TEST
@@ -406,6 +467,8 @@ void add_tiles_tests(TCase *tests) {
     tcase_add_test(tests, threads_share_databases_that_count_against_the_pool);
     tcase_add_test(tests, a_build_that_is_cut_short_loses_no_work);
     tcase_add_test(tests, a_full_cache_drops_only_what_is_not_in_use);
+    tcase_add_loop_test(tests, goals_that_are_relabelled_turned_or_mirrored_share_databases, 0, 3);
+    tcase_add_test(tests, a_stored_tables_name_always_stands_for_the_same_bytes);
     tcase_add_test(tests, the_replay_refuses_what_is_no_move);
     tcase_add_loop_test(tests, each_spelling_gives_the_same_board, 0, COUNT(SPELLINGS));
     tcase_add_loop_test(tests, each_fault_is_named, 0, COUNT(FAULTS));

@@ -249,7 +249,11 @@ static void write_position(buffer *out, const void *puzzle, const user_game *gam
 }
 
 static void *create_state(const api_service *service) {
-    return pz_table_cache_new(service->memory, TABLE_CACHE_BYTES);
+    pz_table_cache *tables = pz_table_cache_new(service->memory, TABLE_CACHE_BYTES);
+    if (tables) {
+        pz_table_cache_store_in(tables, service->table_storage);
+    }
+    return tables;
 }
 
 static void free_state(void *tables) {

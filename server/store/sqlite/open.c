@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/folders.h"
 #include "puzzled/text.h"
 #include "store/sqlite/backup.h"
 #include "store/sqlite/database.h"
@@ -25,16 +26,6 @@ static int64_t latest_version(void) {
         version++;
     }
     return version;
-}
-
-static void make_parent_folders(const char *path) {
-    char folder[PATH_MAX];
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        if (mkdir(folder, 0700) != 0 && errno != EEXIST) {
-            return;
-        }
-    }
 }
 
 /* Creates the file readable by its owner alone, which SQLite would not do. mknod does so without
