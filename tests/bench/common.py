@@ -12,6 +12,8 @@ class Setup:
     festival: Path | None
     warthog: Path | None
     puzzlejax: Path | None
+    seed: int | None = None
+    rows: str = ""
 
     def table(self, program: str, *arguments: object) -> list[list[str]]:
         """Runs one of the benchmark programs, and returns the cells of its lines."""

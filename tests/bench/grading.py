@@ -23,7 +23,7 @@ class Link:
 
     def __init__(self, server: Server) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
-        self.clock = ~server.pid << 3 | 2  # as clock_getcpuclockid gives it
+        self.clock = server.cpu_clock
 
     def post(self, path: str, body: Body, rounds: int = 1) -> tuple[Any, float]:
         """The reply, and the least of the times."""

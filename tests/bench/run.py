@@ -12,6 +12,7 @@ import puzzlescript
 import service
 import sokoban
 from common import Setup, report
+from operations.table import every_operation
 
 SECTIONS = {
     "grid": library.grid,
@@ -29,6 +30,7 @@ SECTIONS = {
     "generate-others": bulk.generate_others,
     "grade-grid": grading.grid,
     "grade-tiles": grading.tiles,
+    "every-operation": every_operation,
 }
 SECTIONS_WITH_DATA = {
     "moving-ai": grids.moving_ai,
@@ -59,6 +61,8 @@ def main() -> None:
     parser.add_argument("--festival", type=Path, help="a Festival binary, to run on the same levels")
     parser.add_argument("--warthog", type=Path, help="a warthog-jps binary, to run on the same scenarios")
     parser.add_argument("--puzzlejax", type=Path, help="a driver of its C++ engine: see puzzlescript.py")
+    parser.add_argument("--seed", type=int, help="for every-operation, in place of a fresh one")
+    parser.add_argument("--rows", default="", metavar="REGEX", help="the rows of every-operation to run (all)")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     available = every if arguments.data else SECTIONS
@@ -69,7 +73,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sections or available:
             every[name](Setup(arguments.build, Path(scratch), arguments.data, arguments.festival, arguments.warthog,
-                              arguments.puzzlejax))
+                              arguments.puzzlejax, arguments.seed, arguments.rows))
 
 
 if __name__ == "__main__":

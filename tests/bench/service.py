@@ -46,6 +46,11 @@ class Server:
     pid: int
     port: int
 
+    @property
+    def cpu_clock(self) -> int:
+        """As clock_getcpuclockid gives it."""
+        return ~self.pid << 3 | 2
+
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
