@@ -105,6 +105,11 @@ pz_result pz_puzzlescript_solve(pz_budget *budget, const pz_puzzlescript_level *
 bool pz_puzzlescript_has_object(const pz_puzzlescript_level *level, const void *position,
                                 pz_pos cell, size_t object);
 
+/* Lists the cells that two positions fill differently, in reading order and by their numbers in
+ * that order, and counts them. `cells` needs room for all of the level's. */
+size_t pz_puzzlescript_changed_cells(const pz_puzzlescript_level *level, const void *before,
+                                     const void *after, int *cells);
+
 /* Whether that object is the player, or a part or a kind of it. */
 bool pz_puzzlescript_is_player(const pz_puzzlescript *game, size_t object);
 

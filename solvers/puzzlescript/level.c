@@ -1,4 +1,6 @@
 /* Turns the rows of a level into its first position. */
+#include <stdlib.h>
+
 #include "core/budget_internal.h"
 #include "puzzlescript/characters.h"
 #include "puzzlescript/engine/turn.h"
@@ -19,6 +21,30 @@ bool pz_puzzlescript_has_object(const pz_puzzlescript_level *level, const void *
     const uint64_t *planes = (const uint64_t *)position + PS_FIRST_PLANE_WORD;
     size_t place = place_of(level, cell);
     return planes[object * ps_plane_words(level) + place / 64] >> place % 64 & 1;
+}
+
+static int in_ascending_order(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+size_t pz_puzzlescript_changed_cells(const pz_puzzlescript_level *level, const void *before,
+                                     const void *after, int *cells) {
+    const uint64_t *old_planes = (const uint64_t *)before + PS_FIRST_PLANE_WORD;
+    const uint64_t *new_planes = (const uint64_t *)after + PS_FIRST_PLANE_WORD;
+    size_t words = ps_plane_words(level);
+    size_t count = 0;
+    for (size_t word = 0; word < words; word++) {
+        uint64_t changed = 0;
+        for (size_t at = word; at < level->game->summary.object_count * words; at += words) {
+            changed |= old_planes[at] ^ new_planes[at];
+        }
+        for (; changed; changed &= changed - 1) {
+            int place = (int)word * 64 + __builtin_ctzll(changed);
+            cells[count++] = place % level->rows * level->cols + place / level->rows;
+        }
+    }
+    qsort(cells, count, sizeof *cells, in_ascending_order);
+    return count;
 }
 
 bool pz_puzzlescript_is_player(const pz_puzzlescript *game, size_t object) {

@@ -1,4 +1,4 @@
-/* Records a play, by reading every cell after every move. */
+/* Records a play, by reading the cells that each move has changed. */
 #include "puzzles/puzzlescript/recording.h"
 
 #include <stdlib.h>
@@ -11,7 +11,9 @@ typedef struct {
     call *call;
     recording *result;
     const void *position;
+    void *position_before; /* the latest move */
     int *cells;
+    int *changed; /* room for a list of cells */
     buffer kinds, changes;
 
     /* A hash table of the kinds: each bucket's newest, and an int for each kind with the next. */
@@ -61,15 +63,20 @@ static int kind_at(recorder *r, int cell) {
 static bool record_changes(void *context, size_t index, const pz_step *step) {
     (void)step;
     recorder *r = context;
-    for (int cell = 0; cell < r->result->level->rows * r->result->level->cols; cell++) {
-        cell_change change = {(int)index, cell, kind_at(r, cell)};
+    const pz_puzzlescript_level *level = r->result->level;
+    size_t count =
+        pz_puzzlescript_changed_cells(level, r->position_before, r->position, r->changed);
+    memcpy(r->position_before, r->position, level->position_size);
+    for (size_t i = 0; i < count; i++) {
+        cell_change change = {(int)index, r->changed[i], kind_at(r, r->changed[i])};
         if (change.kind == NO_KIND) {
             return false;
         }
-        if (change.kind != r->cells[cell]) {
-            r->cells[cell] = change.kind;
-            put_bytes(&r->changes, (const char *)&change, sizeof change);
-        }
+        r->cells[change.cell] = change.kind;
+        put_bytes(&r->changes, (const char *)&change, sizeof change);
+    }
+    if (!pz_budget_spend(r->call->budget, level->position_size / 16)) {
+        return false;
     }
     return r->changes.size / sizeof(cell_change) <= MAX_RECORDED_CHANGES ||
            refuse(r->call, LIMIT_EXCEEDED, "solution",
@@ -90,6 +97,18 @@ static bool record_start(recorder *r) {
     return r->result->first != NULL;
 }
 
+static bool record_play(recorder *r, const pz_game *game, void *position, pz_moves moves) {
+    pz_budget *budget = r->call->budget;
+    size_t count = (size_t)r->result->level->rows * (size_t)r->result->level->cols;
+    r->position_before = pz_new_position(budget, game, position);
+    r->changed = pz_budget_resize(budget, NULL, count * sizeof *r->changed);
+    bool is_played = r->position_before && r->changed &&
+                     pz_play(budget, game, position, moves, record_changes, r).legal;
+    pz_budget_release(budget, r->position_before);
+    pz_budget_release(budget, r->changed);
+    return is_played;
+}
+
 bool record_moves(call *c, const pz_puzzlescript_level *level, const void *position, pz_moves moves,
                   recording *result) {
     *result = (recording){.level = level,
@@ -101,7 +120,7 @@ bool record_moves(call *c, const pz_puzzlescript_level *level, const void *posit
     r.kinds.budget = r.changes.budget = r.next_in_bucket.budget = c->budget;
     memset(r.newest_in_bucket, NO_KIND, sizeof r.newest_in_bucket);
     if (!moving || !record_start(&r) ||
-        (moves.count > 0 && !pz_play(c->budget, &game, moving, moves, record_changes, &r).legal)) {
+        (moves.count > 0 && !record_play(&r, &game, moving, moves))) {
         return false;
     }
     pz_budget_release(c->budget, moving);
