@@ -16,15 +16,16 @@ static const char KEYS[] = "lurdx";
 /* In steps. Most proofs are over before a second search would have paid for itself. */
 enum { FINDER_DELAY = 1000000 };
 
-enum { REPLAY_OVERTIME_MS = 250 };
+enum { REPLAY_OVERTIME_MS = 20 };
 
 typedef struct {
     pz_budget *budget;
     const pz_puzzlescript_level *level;
     pz_game game;
     const uint64_t *position;
-    pz_puzzlescript_options options;
-    bool has_endless_turn; /* the search has met one */
+    pz_puzzlescript_options options; /* its `solution` has been replayed */
+    bool has_endless_turn;           /* the search has met one */
+    int64_t replay_ns;               /* by which the deadline has been brought forward */
 } request;
 
 static char *write_keys(pz_arena *arena, const void *puzzle, const pz_move_list *moves) {
@@ -71,7 +72,25 @@ static void start_from(pz_incumbent *best, const char *solution) {
     }
 }
 
-static void run_searches(pz_batched_search *search) {
+/* An engine that only opens. It replays the first solution, which can then never be lost, and has
+ * the search end early enough to replay a shorter one. */
+static void *keep_time_for_replay(void *search, pz_arena *arena, const void *settings,
+                                  int variant) {
+    (void)variant;
+    request *r = *(request *const *)settings;
+    const pz_incumbent *best = ((const pz_batched_search *)search)->best;
+    const char *solution = write_keys(&arena->budget->kept, NULL, &best->moves);
+    int64_t started = pz_now_ns();
+    if (solution && replay(r, solution).solved) {
+        r->options.solution = solution;
+    }
+    int64_t deadline = pz_budget_deadline(r->budget);
+    r->replay_ns = deadline == INT64_MAX ? 0 : pz_now_ns() - started;
+    pz_budget_set_deadline(r->budget, deadline - r->replay_ns);
+    return NULL;
+}
+
+static void run_searches(request *r, pz_batched_search *search) {
     bool wants_any = search->best->accepts_any;
     int64_t delay = wants_any ? FINDER_DELAY / 4 : FINDER_DELAY;
     const pz_engine engines[] = {
@@ -80,9 +99,14 @@ static void run_searches(pz_batched_search *search) {
         pz_beam_engine((pz_schedule){FINDING | PROVING, .share = 1, .delay = 4 * delay}),
         pz_shortening_engine(
             (pz_schedule){PROVING, .share = 1, .delay = 2 * delay, .options = RESTARTS | DECAYS}),
+        {.open = keep_time_for_replay,
+         .settings = &r,
+         .schedule = {PROVING, .share = 1, .delay = 4 * delay}},
     };
     pz_run_portfolio(
         &(pz_portfolio){engines, sizeof engines / sizeof *engines, .own = {search, search->best}});
+    pz_budget_set_deadline(r->budget, pz_budget_deadline(r->budget) + r->replay_ns);
+    r->replay_ns = 0;
 }
 
 /* Sets up the fast engine with the widest vectors that there is memory for. NULL if it won't fit.
@@ -114,7 +138,7 @@ static bool search(request *r, pz_incumbent *best, bool reduces) {
         search.state = search.expander.open(&from, &arena);
     }
     if (search.state) {
-        run_searches(&search);
+        run_searches(r, &search);
     }
     r->has_endless_turn = fast && fast->has_endless_turn;
     bool has_given_up = fast && fast->has_given_up && !pz_is_decided(best);
@@ -138,8 +162,19 @@ static pz_result result_of(const request *r, const pz_incumbent *best) {
     if (!result.solution) {
         return pz_stopped(r->budget);
     }
-    bool is_known = r->options.solution && strcmp(result.solution, r->options.solution) == 0;
-    return is_known ? result : pz_checked_by_replay(r->budget, result, replay(r, result.solution));
+    const char *known = r->options.solution;
+    if (known && strcmp(result.solution, known) == 0) {
+        return result;
+    }
+    pz_replay check = replay(r, result.solution);
+    if (!known || !pz_was_stopped(check)) {
+        return pz_checked_by_replay(r->budget, result, check);
+    }
+    result.solution = known;
+    result.cost = (double)strlen(known);
+    result.optimal = result.cost == result.lower_bound;
+    result.stopped_by = result.optimal ? PZ_NOT_STOPPED : r->budget->stopped_by;
+    return result;
 }
 
 /* Returns false if the result is not to be used, since what was left out turned out to matter. */
