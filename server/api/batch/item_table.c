@@ -9,6 +9,7 @@
 #include "api/input/request_body.h"
 #include "api/puzzle.h"
 #include "base/text_position.h"
+#include "json/syntax.h"
 #include "json/writer.h"
 
 enum { MOST_TITLE_ROWS = 10, HEADER_BYTES = 65536, NO_COLUMN = MAX_CSV_COLUMNS };
@@ -237,6 +238,15 @@ static bool read_header(table_reader *r) {
 
 /* ---- The rows ---- */
 
+/* The parser need not see a large matrix, here or later. */
+static bool is_matrix_field(call *c, const char *key, pz_text cell) {
+    if (!c->puzzle->matrix_field || strcmp(key, c->puzzle->matrix_field) != 0) {
+        return false;
+    }
+    matrix_check matrix = check_matrix(c->budget, cell.bytes, cell.bytes + cell.size);
+    return matrix.kind == PLAIN_MATRIX && matrix.end == cell.bytes + cell.size;
+}
+
 /* Writes a cell that is a list or an object, in JSON or as Python prints it. False if it is none.
  */
 static bool add_as_json(buffer *out, call *c, const char *key, pz_text cell) {
@@ -247,6 +257,9 @@ static bool add_as_json(buffer *out, call *c, const char *key, pz_text cell) {
     json_add_key(out, key);
     size_t start = out->size;
     put_bytes(out, cell.bytes, cell.size);
+    if (is_matrix_field(c, key, cell)) {
+        return true;
+    }
     bool is_python = !memchr(cell.bytes, '"', cell.size);
     for (size_t i = start; is_python && i < out->size; i++) {
         out->bytes[i] = (char)(out->bytes[i] == '\'' ? '"' : out->bytes[i]);

@@ -117,14 +117,20 @@ static const char *advice_for(const number_reader *n, const pz_grid_builder *bui
     return " If the first row or column holds names, set header to row, column or both.";
 }
 
+/* Reads a number that has no other reading, since its mark can't be one that groups thousands. */
+static bool read_plainly(pz_text text, char decimal_mark, double *value) {
+    bool may_be_grouped =
+        text.size > GROUP_DIGITS && text.bytes[text.size - 1 - GROUP_DIGITS] == decimal_mark;
+    return !may_be_grouped && text.size > 0 &&
+           pz_text_number(text, decimal_mark, value) == text.size;
+}
+
 void pz_add_table_cell(number_reader *n, pz_grid_builder *builder, pz_text text) {
     const pz_grid_legend *legend = n->file->legend;
     pz_decimal decimal = n->file->decimal;
     double plain = 0;
-    bool may_be_grouped =
-        text.size > GROUP_DIGITS && text.bytes[text.size - 1 - GROUP_DIGITS] == '.';
-    if (decimal != PZ_DECIMAL_COMMA && !may_be_grouped && text.size > 0 &&
-        pz_text_number(text, '.', &plain) == text.size) {
+    if ((decimal != PZ_DECIMAL_COMMA && read_plainly(text, '.', &plain)) ||
+        (decimal != PZ_DECIMAL_POINT && read_plainly(text, ',', &plain))) {
         pz_grid_add_number(builder, legend, plain, text);
         return;
     }
