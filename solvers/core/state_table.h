@@ -4,6 +4,7 @@
 #ifndef PZ_CORE_STATE_TABLE_H
 #define PZ_CORE_STATE_TABLE_H
 
+#include <stdalign.h>
 #include <string.h>
 
 #include "core/arena.h"
@@ -11,7 +12,7 @@
 #define NO_STATE UINT32_MAX
 
 typedef struct {
-    uint32_t hash;
+    alignas(uint64_t) uint32_t hash;
     uint32_t id_plus_one; /* 0 in an empty slot */
 } state_slot;
 
@@ -38,6 +39,25 @@ uint32_t pz_state_table_add(pz_state_table *table, const uint64_t *key, uint32_t
 /* Returns the id of a key, and first adds it with zeroed data if it is new (`count` then rises).
  * NO_STATE when the budget stops it. */
 uint32_t pz_state_table_enter(pz_state_table *table, const uint64_t *key);
+
+/* Empty slots, twice as many as the table has. NULL when the budget refuses the memory. */
+state_slot *pz_doubled_slots(const pz_state_table *table);
+
+static inline size_t state_slot_count(const pz_state_table *table) {
+    return (size_t)1 << table->slot_bits;
+}
+
+/* The most states that the slots may hold. */
+static inline size_t state_limit(const pz_state_table *table) {
+    return state_slot_count(table) / 8 * 5;
+}
+
+/* The load is atomic, for tables that other threads add to. */
+static inline state_slot state_slot_at(const pz_state_table *table, size_t at) {
+    state_slot slot;
+    __atomic_load(&table->slots[at], &slot, __ATOMIC_ACQUIRE);
+    return slot;
+}
 
 static inline uint64_t *state_key(const pz_state_table *table, uint32_t id) {
     return table->records.items + id * table->record_words;
@@ -70,10 +90,12 @@ static inline void state_prefetch(const pz_state_table *table, uint32_t hash) {
 /* Some time after state_prefetch: starts loading the record that state_find will compare, if any.
  */
 static inline void state_prefetch_record(const pz_state_table *table, uint32_t hash) {
-    size_t mask = ((size_t)1 << table->slot_bits) - 1;
-    for (size_t at = state_home(table, hash); table->slots[at].id_plus_one; at = (at + 1) & mask) {
-        if (table->slots[at].hash == hash) {
-            __builtin_prefetch(state_key(table, table->slots[at].id_plus_one - 1));
+    size_t mask = state_slot_count(table) - 1;
+    state_slot slot;
+    for (size_t at = state_home(table, hash); (slot = state_slot_at(table, at)).id_plus_one;
+         at = (at + 1) & mask) {
+        if (slot.hash == hash) {
+            __builtin_prefetch(state_key(table, slot.id_plus_one - 1));
             return;
         }
     }
@@ -91,9 +113,10 @@ static inline bool state_has_key(const pz_state_table *table, uint32_t id, const
 
 /* The id of a key, or NO_STATE. `hash` is its state_hash. */
 static inline uint32_t state_find(const pz_state_table *table, const uint64_t *key, uint32_t hash) {
-    size_t mask = ((size_t)1 << table->slot_bits) - 1;
-    for (size_t at = state_home(table, hash); table->slots[at].id_plus_one; at = (at + 1) & mask) {
-        state_slot slot = table->slots[at];
+    size_t mask = state_slot_count(table) - 1;
+    state_slot slot;
+    for (size_t at = state_home(table, hash); (slot = state_slot_at(table, at)).id_plus_one;
+         at = (at + 1) & mask) {
         if (slot.hash == hash && state_has_key(table, slot.id_plus_one - 1, key)) {
             return slot.id_plus_one - 1;
         }

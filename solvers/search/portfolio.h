@@ -29,8 +29,9 @@ enum {
     MAX_POSITION_BITS = 56,        /* more make an EXHAUSTIVE share shrink no faster */
 };
 
-/* An engine has ended when it has done all that it can, or the budget has stopped it. */
-typedef enum { SLICE_USED, ENGINE_ENDED } slice_end;
+/* An engine has ended when it has done all that it can, or the budget has stopped it. One that
+ * waits can do nothing until another thread has got further, so another engine runs meanwhile. */
+typedef enum { SLICE_USED, ENGINE_WAITS, ENGINE_ENDED } slice_end;
 
 /* When an engine runs, and how much. Work is counted in the steps of pz_spend. */
 typedef struct {
@@ -50,6 +51,11 @@ typedef struct {
     void (*close)(void *self); /* optional: frees what `run` has allocated outside the arena */
     const void *settings;
     pz_schedule schedule;
+
+    /* Optional: it makes the engine *split*. The solving thread opens one search, once, and every
+     * other thread joins that. This returns that thread's state, for `run` but not for `close`;
+     * NULL without memory. `first` is what `open` returned, and is in use on its own thread. */
+    void *(*join)(void *context, pz_arena *arena, const void *settings, const void *first);
 } pz_engine;
 
 /* What the engines of one thread work with. */

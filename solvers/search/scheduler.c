@@ -1,9 +1,11 @@
 /* Chooses the engine instance for each slice, and opens, restarts and closes instances. */
 #include "search/scheduler.h"
 
+#include <sched.h>
+
 #include "core/direction.h"
 
-enum { SLICE_WORK = 20000 };
+enum { SLICE_WORK = 20000, MOST_SLICES_AT_ONCE = 4 };
 
 /* An engine is not restarted once it has been refused memory, or has ended without progress, this
  * many times in a row. */
@@ -19,26 +21,65 @@ enum { MAX_REFUSALS = 3, MAX_FRUITLESS_ENDS = 200 };
  * halved after EXHAUSTIVE_HALVING_WORK. */
 enum { SMALL_BITS = 32, EXHAUSTIVE_HALVING_WORK = 1000000 };
 
-unsigned pz_phase_of(const pz_incumbent *best) {
+static unsigned phase_of(const pz_incumbent *best) {
     if (best->cost == NO_SOLUTION) {
         return FINDING;
     }
     return pz_is_proven(best) ? BREAKING_TIES : PROVING;
 }
 
-static bool may_run(const scheduler *s, const engine_instance *instance) {
-    const pz_schedule *schedule = &instance->engine->schedule;
-    if (instance->has_ended || !(schedule->phases & pz_phase_of(s->best))) {
-        return false;
-    }
-    if (schedule->options & PER_THREAD) {
-        return !s->is_parked;
-    }
-    return (instance - s->instances) % s->thread_count == s->thread_number;
+static bool is_on_every_thread(const pz_engine *engine) {
+    return engine->join || engine->schedule.options & PER_THREAD;
 }
 
-static void close_instance(engine_instance *instance) {
-    if (instance->state && instance->engine->close) {
+/* Whether an instance works on a search that the solving thread has opened. */
+static bool is_guest(const scheduler *s, const engine_instance *instance) {
+    return instance->engine->join && s != s->first;
+}
+
+static engine_instance *host_of(const scheduler *s, const engine_instance *guest) {
+    return &s->first->instances[guest - s->instances];
+}
+
+static bool has_work(const scheduler *s, const engine_instance *instance, unsigned phase) {
+    if (instance->has_ended || !(instance->engine->schedule.phases & phase)) {
+        return false;
+    }
+    if (is_guest(s, instance)) {
+        return host_of(s, instance)->joinable != NULL;
+    }
+    return is_on_every_thread(instance->engine) ||
+           (instance - s->instances) % s->thread_count == s->thread_number;
+}
+
+bool pz_has_work(const scheduler *s, const pz_incumbent *best) {
+    for (size_t i = 0; i < s->portfolio->engine_count; i++) {
+        if (has_work(s, &s->instances[i], phase_of(best))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_run(const scheduler *s, const engine_instance *instance) {
+    return has_work(s, instance, phase_of(s->best)) &&
+           !(s->is_parked && is_on_every_thread(instance->engine));
+}
+
+/* A guest is on a lent thread, whose polls don't block, so it leaves within a slice. */
+static void turn_guests_away(engine_instance *host) {
+    host->joinable = NULL;
+    host->has_ended = true;
+    while (host->guests > 0) {
+        sched_yield();
+    }
+}
+
+static void close_instance(const scheduler *s, engine_instance *instance) {
+    if (instance->joinable) {
+        turn_guests_away(instance);
+    }
+    if (instance->state && instance->engine->close && !is_guest(s, instance)) {
         instance->engine->close(instance->state);
     }
     if (instance->arena.blocks) {
@@ -48,33 +89,59 @@ static void close_instance(engine_instance *instance) {
     instance->age = 0;
 }
 
+static bool goes_before(const scheduler *s, const engine_instance *one,
+                        const engine_instance *other) {
+    return other == s->waiting || (one != s->waiting && one->due < other->due);
+}
+
 /* An instance that waits for its phase does not save up its share meanwhile. */
 static engine_instance *next_instance(scheduler *s) {
     engine_instance *end = s->instances + s->portfolio->engine_count;
     engine_instance *next = NULL;
+    uint32_t stopped = 0; /* a bit for each instance that may not run */
     for (engine_instance *each = s->instances; each < end; each++) {
-        if (may_run(s, each) && (!next || each->due < next->due)) {
+        if (!may_run(s, each)) {
+            stopped |= 1U << (each - s->instances);
+        } else if (!next || goes_before(s, each, next)) {
             next = each;
         }
     }
-    for (engine_instance *each = s->instances; each < end; each++) {
-        if (!may_run(s, each)) {
-            each->due = next && next->due > each->due ? next->due : each->due;
-            close_instance(each);
-        }
+    for (; stopped; stopped &= stopped - 1) {
+        engine_instance *each = &s->instances[__builtin_ctz(stopped)];
+        each->due = next && next->due > each->due ? next->due : each->due;
+        close_instance(s, each);
     }
     return next;
 }
 
+static slice_end run_as_guest(const scheduler *s, engine_instance *instance, int64_t until) {
+    const pz_engine *engine = instance->engine;
+    engine_instance *host = host_of(s, instance);
+    host->guests++;
+    const void *first = host->joinable;
+    if (first && !instance->state) {
+        instance->state = engine->join(s->context, &instance->arena, engine->settings, first);
+    }
+    slice_end end = first && instance->state ? engine->run(instance->state, until) : ENGINE_ENDED;
+    host->guests--;
+    return end;
+}
+
+/* The slices of a split engine grow with the threads, which so meet at its lock no more often. */
 static slice_end run_engine(const scheduler *s, engine_instance *instance) {
     const pz_engine *engine = instance->engine;
-    int64_t until = pz_work_done(s->budget) + SLICE_WORK;
+    int slices = engine->join ? min_int(s->thread_count, MOST_SLICES_AT_ONCE) : 1;
+    int64_t until = pz_work_done(s->budget) + (int64_t)SLICE_WORK * slices;
+    if (is_guest(s, instance)) {
+        return run_as_guest(s, instance, until);
+    }
     if (!instance->state) {
         int variant = engine->schedule.variant + instance->restarts;
         if (engine->schedule.options & PER_THREAD) {
             variant += s->thread_number * VARIANTS_PER_THREAD;
         }
         instance->state = engine->open(s->context, &instance->arena, engine->settings, variant);
+        instance->joinable = engine->join ? instance->state : NULL;
     }
     return instance->state ? engine->run(instance->state, until) : ENGINE_ENDED;
 }
@@ -97,17 +164,18 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
         work /= 4;
     }
     instance->due +=
-        work / schedule->share / (schedule->options & PER_THREAD ? 1 : s->thread_count);
+        work / schedule->share / (is_on_every_thread(instance->engine) ? 1 : s->thread_count);
 }
 
-static void end_or_restart(engine_instance *instance, bool ended, pz_stop stopped_by) {
+static void end_or_restart(const scheduler *s, engine_instance *instance, bool ended,
+                           pz_stop stopped_by) {
     bool restarts = instance->engine->schedule.options & RESTARTS;
     bool is_brief = instance->engine->schedule.options & BRIEF;
     int64_t most_work = FIRST_RESTART_WORK / 10 * (10 + instance->restarts);
     if (!ended && !(restarts && instance->age > most_work)) {
         return;
     }
-    close_instance(instance);
+    close_instance(s, instance);
     if (stopped_by == PZ_STOPPED_BY_CANCEL) {
         return; /* Perhaps only its thread was wanted back, so it may start again. */
     }
@@ -128,22 +196,27 @@ bool pz_run_slice(scheduler *s) {
     counts cost_before = counts_of(s->best);
     int bound_before = s->best->lower_bound;
     s->budget->stopped_by = PZ_NOT_STOPPED;
-    bool ended = run_engine(s, instance) == ENGINE_ENDED;
+    if (instance == s->waiting) {
+        sched_yield(); /* The thread that it waits for may need this processor. */
+    }
+    slice_end end = run_engine(s, instance);
+    s->waiting = end == ENGINE_WAITS ? instance : NULL;
     pz_stop stopped_by = s->budget->stopped_by;
 
     bool progressed =
         is_less(counts_of(s->best), cost_before) || bound_before < s->best->lower_bound;
     charge(s, instance, pz_work_done(s->budget) - work_before + 100, progressed);
     /* An engine that was interrupted may have dropped positions, so it must never go on. */
-    end_or_restart(instance, ended || stopped_by == PZ_STOPPED_BY_CANCEL, stopped_by);
+    end_or_restart(s, instance, end == ENGINE_ENDED || stopped_by == PZ_STOPPED_BY_CANCEL,
+                   stopped_by);
     return true;
 }
 
-void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio, pz_workspace workspace,
-                       int thread_number) {
+static void open_scheduler(scheduler *s, scheduler *first, const pz_portfolio *portfolio,
+                           pz_workspace workspace) {
     pz_budget *budget = workspace.best->arena->budget;
-    *s = (scheduler){portfolio, workspace.context, workspace.best,
-                     budget,    thread_number,     .thread_count = 1};
+    *s =
+        (scheduler){first, portfolio, workspace.context, workspace.best, budget, .thread_count = 1};
     const pz_engine *engines = portfolio->engines;
     for (size_t i = 0; i < portfolio->engine_count; i++) {
         int64_t due = engines[i].schedule.delay / engines[0].schedule.share;
@@ -151,8 +224,18 @@ void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio, pz_workspace
     }
 }
 
+void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio) {
+    open_scheduler(s, s, portfolio, portfolio->own);
+}
+
+void pz_scheduler_open_beside(scheduler *s, scheduler *first, pz_workspace workspace,
+                              int thread_number) {
+    open_scheduler(s, first, first->portfolio, workspace);
+    s->thread_number = thread_number;
+}
+
 void pz_scheduler_close(scheduler *s) {
     for (size_t i = 0; i < s->portfolio->engine_count; i++) {
-        close_instance(&s->instances[i]);
+        close_instance(s, &s->instances[i]);
     }
 }

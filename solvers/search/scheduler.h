@@ -16,25 +16,33 @@ typedef struct {
     int64_t work_since_progress;
     int restarts, refusals, fruitless_ends;
     bool has_ended;
+
+    /* Of a split engine, on the solving thread: the state that others may join, or NULL; and how
+     * many of them are in a slice of it. */
+    _Atomic(void *) joinable;
+    atomic_int guests;
 } engine_instance;
 
-typedef struct {
+typedef struct scheduler {
+    struct scheduler *first; /* the solving thread's */
     const pz_portfolio *portfolio;
     void *context;
     pz_incumbent *best;
     pz_budget *budget;
-    int thread_number; /* 0 for the solving thread */
-    int thread_count;  /* among which the engines that are not PER_THREAD are divided */
-    bool is_parked;    /* it has no thread of its own, so it leaves out the PER_THREAD engines */
+    int thread_number;              /* 0 for the solving thread */
+    int thread_count;               /* among which the engines that run on only one are divided */
+    bool is_parked;                 /* it has no thread of its own, so it runs only those engines */
+    const engine_instance *waiting; /* the last to run, if it returned ENGINE_WAITS */
     engine_instance instances[MAX_PORTFOLIO_ENGINES];
 } scheduler;
 
-/* The present phase of a solve: FINDING, PROVING or BREAKING_TIES. */
-unsigned pz_phase_of(const pz_incumbent *best);
+/* Sets up an instance of each engine, for the solving thread or another. It allocates nothing. */
+void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio);
+void pz_scheduler_open_beside(scheduler *s, scheduler *first, pz_workspace workspace,
+                              int thread_number);
 
-/* Sets up an instance of each engine. It allocates nothing yet. */
-void pz_scheduler_open(scheduler *s, const pz_portfolio *portfolio, pz_workspace workspace,
-                       int thread_number);
+/* Whether pz_run_slice would find something to do, with a thread of its own and this incumbent. */
+bool pz_has_work(const scheduler *s, const pz_incumbent *best);
 
 /* Runs one slice. False if no engine has anything to do in the solve's present phase. */
 bool pz_run_slice(scheduler *s);

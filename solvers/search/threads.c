@@ -1,9 +1,8 @@
 /* Runs a portfolio on the solving thread, and on as many more as the budget's lender has idle.
  *
  * Each further thread runs a *helper*: a workspace and a scheduler of its own, under a child
- * budget. The PER_THREAD engines run in every scheduler, and the others are divided among them.
- * Between slices, each thread merges its incumbent with a shared one. No search is split between
- * threads, so each engine's proof holds as it does on one thread.
+ * budget. The split and PER_THREAD engines run in every scheduler, and the others are divided among
+ * them. Between slices, each thread merges its incumbent with a shared one.
  *
  * A helper outlives its thread. When the lender takes the thread back, the helper finishes its
  * slice and is *parked*: the solving thread runs the engines that only this helper has, in turn
@@ -33,7 +32,6 @@ typedef struct {
     pz_budget *budget;
     pz_arena arena;
     scheduler scheduler;
-    unsigned idle_phase; /* a phase in which it had nothing to do on a thread of its own; or 0 */
 
     _Atomic uint64_t expanded; /* for the solving thread to report */
     uint64_t expanded_reported;
@@ -69,9 +67,6 @@ static bool run_helper_slice(helper *h, bool is_parked) {
     merge_with_shared(h->group, &h->scheduler);
     bool worked = !pz_is_decided(h->scheduler.best) && pz_run_slice(&h->scheduler);
     h->expanded = h->budget->progress.expanded;
-    if (worked || !is_parked) {
-        h->idle_phase = worked ? 0 : pz_phase_of(h->scheduler.best);
-    }
     return worked;
 }
 
@@ -107,7 +102,7 @@ static void free_helper(helper *h) {
 }
 
 static helper *new_helper(thread_group *group) {
-    const scheduler *own = group->own;
+    scheduler *own = group->own;
     helper *h = PZ_NEW(&group->arena, helper, 1);
     pz_budget *budget = h ? pz_child_new(own->budget) : NULL;
     if (!budget) {
@@ -121,7 +116,7 @@ static helper *new_helper(thread_group *group) {
         return NULL;
     }
     workspace.best->reports = false;
-    pz_scheduler_open(&h->scheduler, own->portfolio, workspace, group->helper_count + 1);
+    pz_scheduler_open_beside(&h->scheduler, own, workspace, group->helper_count + 1);
     return h;
 }
 
@@ -144,7 +139,7 @@ static void add_helpers(thread_group *group, bool divides) {
 static void ask_for_threads(thread_group *group, bool divides) {
     for (int i = 0; i < group->helper_count; i++) {
         helper *h = group->helpers[i];
-        if (!pz_child_is_running(h->budget) && h->idle_phase != pz_phase_of(group->own->best) &&
+        if (!pz_child_is_running(h->budget) && pz_has_work(&h->scheduler, group->own->best) &&
             !pz_child_start(h->budget, run_on_lent_thread, h)) {
             return;
         }
@@ -262,7 +257,7 @@ static bool run_alone(scheduler *own, int64_t until) {
 
 void pz_run_portfolio(const pz_portfolio *portfolio) {
     scheduler own;
-    pz_scheduler_open(&own, portfolio, portfolio->own, 0);
+    pz_scheduler_open(&own, portfolio);
     bool wants_threads = portfolio->new_workspace && pz_most_threads(own.budget) > 1 &&
                          run_alone(&own, pz_work_done(own.budget) + portfolio->thread_delay) &&
                          !pz_is_decided(own.best);

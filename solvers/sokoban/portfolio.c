@@ -77,6 +77,11 @@ static void *open_engine(void *context, pz_arena *arena, const void *settings, i
     return entry->engine->open(ctx, arena, sd, variant);
 }
 
+static void *join_engine(void *context, pz_arena *arena, const void *settings, const void *first) {
+    const portfolio_entry *entry = settings;
+    return entry->engine->join(context, arena, first);
+}
+
 static size_t list_engines(const solve_context *ctx, pz_engine *engines) {
     /* An engine builds its tables in one slice, so it starts later by about that work. */
     int64_t table_work = (int64_t)ctx->prepared->board.floor_count * ctx->prepared->board.box_count;
@@ -84,7 +89,9 @@ static size_t list_engines(const solve_context *ctx, pz_engine *engines) {
     for (const portfolio_entry *entry = entries_for(ctx); entry->engine; entry++) {
         if ((ctx->parts & entry->needs) == entry->needs) {
             const engine *e = entry->engine;
-            engines[count] = (pz_engine){open_engine, e->run, e->close, entry, entry->schedule};
+            engines[count] =
+                (pz_engine){open_engine, e->run,          e->close,
+                            entry,       entry->schedule, e->join ? join_engine : NULL};
             engines[count++].schedule.delay =
                 (ctx->parts & USE_DELAYED_START ? entry->schedule.delay : 0) +
                 (e == &pz_greedy ? 0 : table_work * engines[0].schedule.share);

@@ -1,6 +1,7 @@
 /* Solves the levels of a collection one after another, and prints a line for each: number, status,
- * cost, lower bound, positions expanded, CPU milliseconds, moves, pushes and the solution. The
- * status is "optimal" only if every count of the objective is proven.
+ * cost, lower bound, positions expanded, CPU milliseconds, moves, pushes, the solution and the
+ * milliseconds by the clock. The status is "optimal" only if every count of the objective is
+ * proven.
  *
  * usage: bench_sokoban_levels FILE OBJECTIVE MILLISECONDS [LEVEL...]
  *
@@ -70,6 +71,7 @@ static void solve(const pz_board_text *text, long number, pz_objective objective
     pz_budget *budget = pz_budget_new();
     pz_report report = {0};
     double started = cpu_seconds();
+    int64_t started_ns = pz_now_ns();
     double last_second = started + milliseconds / 1e3;
     pz_budget_on_progress(budget, is_in_time, &last_second);
     pz_budget_limit_memory(budget, MEMORY_LIMIT);
@@ -81,11 +83,11 @@ static void solve(const pz_board_text *text, long number, pz_objective objective
         result = pz_sokoban_solve_by_parts(budget, level, objective,
                                            (unsigned)setting("PARTS", USE_EVERYTHING));
     }
-    printf("%ld\t%s\t%.0f\t%.0f\t%llu\t%.3f\t%zu\t%zu\t%s\n", number, status_of(&result),
+    printf("%ld\t%s\t%.0f\t%.0f\t%llu\t%.3f\t%zu\t%zu\t%s\t%.3f\n", number, status_of(&result),
            result.cost, result.lower_bound, (unsigned long long)result.expanded,
            (cpu_seconds() - started) * 1e3, (result.solution ? strlen(result.solution) : 0),
            pz_sokoban_count_pushes(result.solution ? result.solution : ""),
-           result.solution ? result.solution : "");
+           result.solution ? result.solution : "", (double)(pz_now_ns() - started_ns) / 1e6);
     (void)fflush(stdout);
     pz_budget_free(budget);
 }

@@ -120,5 +120,5 @@ static void *open_search(void *context, pz_arena *arena, const void *settings, i
 }
 
 pz_engine pz_beam_engine(pz_schedule schedule) {
-    return (pz_engine){open_search, run, close_search, NULL, schedule};
+    return (pz_engine){open_search, run, close_search, .schedule = schedule};
 }

@@ -140,5 +140,5 @@ static void *open_search(void *context, pz_arena *arena, const void *settings, i
 }
 
 pz_engine pz_best_first_engine(pz_schedule schedule) {
-    return (pz_engine){open_search, run, NULL, NULL, schedule};
+    return (pz_engine){open_search, run, NULL, .schedule = schedule};
 }

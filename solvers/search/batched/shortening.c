@@ -106,5 +106,5 @@ static void *open_search(void *context, pz_arena *arena, const void *settings, i
 }
 
 pz_engine pz_shortening_engine(pz_schedule schedule) {
-    return (pz_engine){open_search, run, NULL, NULL, schedule};
+    return (pz_engine){open_search, run, NULL, .schedule = schedule};
 }

@@ -120,6 +120,7 @@ typedef struct {
     void *(*open)(solve_context *ctx, pz_arena *arena, const search_direction *sd, int variant);
     slice_end (*run)(void *self, int64_t until);
     void (*close)(void *self);
+    void *(*join)(solve_context *ctx, pz_arena *arena, const void *first);
 } engine;
 
 static inline bool slice_continues(const solve_context *ctx, int64_t until) {

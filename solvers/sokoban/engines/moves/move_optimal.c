@@ -1,70 +1,43 @@
-/* The exact engine for every objective that counts moves: bidirectional heuristic search with
- * balanced potentials (Ikeda and others, "A fast algorithm for finding better routes by AI
- * search techniques", 1994).
+/* The exact engine for every objective that counts moves: the steps and the bounds of a layered
+ * search (search/layered/layered_search.h), which is bidirectional and shared by all threads.
  *
  * A state is the boxes and the player's exact cell just after a push. Forward, a step is a walk
  * and a push; backward it is a pull and a walk. Only dead positions are pruned, since the order
- * of the pushes decides the walking.
+ * of the pushes decides the walking. Under "pushes, then moves" the first count is pushes.
  *
- * Each side has a consistent lower bound on the objective's first count, from a state to its far
- * end. A state's *rank* is twice its count from that side's start, plus that side's bound, minus
- * the other side's bound. Taking states in order of rank is Dijkstra's algorithm on reweighted
- * steps. So the lowest open ranks of the two sides add up to at most twice the cost of any
- * solution not yet found, which is the proof.
- *
- * With a tie-break, states of equal rank are taken in order of the second count, and the same
- * argument holds for the pair of counts. Under "pushes, then moves" the first count is pushes.
- *
- * On a symmetric level, one state stands for all the images of a position (symmetry.h). */
-#include "core/bucket_queue.h"
-#include "core/heap.h"
+ * On a symmetric level, one state stands for all the images of a position (symmetry.h). A path's
+ * note is the symmetry of the child that its parent led to. */
+#include "search/layered/layered_search.h"
 #include "sokoban/bounds/min_cost_matching.h"
 #include "sokoban/engines/engines.h"
 #include "sokoban/engines/moves/children.h"
 
-enum { FORWARD, BACKWARD, SIDES, UNREACHED = (1 << 28) - 1 };
-
-typedef struct {
-    uint32_t parent[SIDES];
-    struct {
-        uint32_t first : 28, closed : 1;
-        uint32_t stored : 3; /* the symmetry of the child that `parent` led to */
-    } by[SIDES];
-    int second[]; /* by side; there only with a tie-break */
-} node;
-
+/* The tables of one side's bound. The first worker builds them, and then all only read them. */
 typedef struct {
     const search_direction *search_dir;
     const int *height; /* see push_distances.h */
     int last_height;   /* of the cell where the player ends */
     distances distances;
-    matching matching;
-    int matched; /* the cost of the current position's matching */
-    /* The open list: buckets by rank or, with a tie-break, a heap by rank and second count. */
-    pz_bucket_queue buckets;
-    pz_heap heap;
-    int first_rank; /* the rank that has priority 0 in the list */
-    counts lowest;  /* the rank and the second count of the last state taken, or about to be */
-} side;
+} side_tables;
 
 typedef struct {
+    side_tables tables;
+    matching matching;
+    int matched; /* the cost of the current position's matching */
+} side;
+
+/* One thread's part of the search. */
+typedef struct {
+    layer_worker worker;
     solve_context *ctx;
-    pz_arena *arena;
     const board *board;
-    bool breaks_ties, pushes_first;
+    bool pushes_first;
     side sides[SIDES];
-    int working; /* the side being expanded, until its lowest rank rises */
-    pz_state_table states;
     child_list children;
 } search;
 
-static node *node_of(const search *s, uint32_t id) {
-    return state_data(&s->states, id);
-}
-
-/* The cost of the best path that a side has found to a state. */
-static counts cost_of(const search *s, const node *n, int which) {
-    return (counts){n->by[which].first, s->breaks_ties ? n->second[which] : 0};
+static const uint64_t *key_of(const search *s, uint32_t id) {
+    return state_key(&s->worker.states, id);
 }
 
 /* The cost after a step of some moves, one of which is a push. */
@@ -72,13 +45,7 @@ static counts cost_after(const search *s, counts cost, int moves) {
     if (s->pushes_first) {
         return (counts){cost.first + 1, cost.second + moves};
     }
-    return (counts){cost.first + moves, s->breaks_ties ? cost.second + 1 : 0};
-}
-
-/* Whether a solution with at least this cost could be better than the best one. */
-static bool may_improve(const search *s, counts cost) {
-    return s->breaks_ties ? is_less(cost, counts_of(&s->ctx->best))
-                          : cost.first < s->ctx->best.cost;
+    return (counts){cost.first + moves, s->worker.breaks_ties ? cost.second + 1 : 0};
 }
 
 /* The least cost of a solution through a state, of whose first count `left` remains. */
@@ -87,14 +54,14 @@ static counts estimate(const search *s, counts cost, int left) {
 }
 
 static int first_count_left(const side *d, int matched, int player) {
-    return matched + (d->height ? d->last_height - d->height[player] : 0);
+    return matched + (d->tables.height ? d->tables.last_height - d->tables.height[player] : 0);
 }
 
 /* Matches the position for both sides. False if it is dead, or the budget has expired. */
 static bool match_both(search *s, const position *p, int first) {
     for (int i = 0; i < SIDES; i++) {
         side *d = &s->sides[first ^ i];
-        d->matched = pz_match(&d->matching, &d->distances, p->boxes, p->player);
+        d->matched = pz_match(&d->matching, &d->tables.distances, p->boxes, p->player);
         if (d->matched == NO_MATCHING) {
             return false;
         }
@@ -111,15 +78,14 @@ static int rank_of(const search *s, int which, int first, int player) {
 
 /* Appends the pushes from a state to a side's start, for the image of the state under `view`. */
 static bool trace_side(search *s, int which, uint32_t id, symmetry view, push_list *pushes) {
-    const search_direction *sd = s->sides[which].search_dir;
+    const search_direction *sd = s->sides[which].tables.search_dir;
     const symmetry_group *group = &s->children.symmetries;
     uint64_t key[sd->key_words];
     uint64_t parent_key[sd->key_words];
-    for (const node *n = node_of(s, id); n->parent[which] != NO_STATE; n = node_of(s, id)) {
-        pz_image_of_key(group, sd, view, state_key(&s->states, id), key);
-        view = composed(n->by[which].stored, view);
-        id = n->parent[which];
-        pz_image_of_key(group, sd, view, state_key(&s->states, id), parent_key);
+    for (path last; (last = path_to(&s->worker, id, which)).parent != NO_STATE; id = last.parent) {
+        pz_image_of_key(group, sd, view, key_of(s, id), key);
+        view = composed(last.note, view);
+        pz_image_of_key(group, sd, view, key_of(s, last.parent), parent_key);
         if (!pz_trace_move(s->ctx, sd, parent_key, key, pushes)) {
             return false;
         }
@@ -127,131 +93,54 @@ static bool trace_side(search *s, int which, uint32_t id, symmetry view, push_li
     return true;
 }
 
-/* Offers the solution through a state that both sides have reached. */
-static bool join(search *s, uint32_t id) {
+static bool offer(layer_worker *w, uint32_t id) {
+    search *s = (search *)w;
     symmetry from_start = IDENTITY;
-    for (uint32_t at = id; at != NO_STATE; at = node_of(s, at)->parent[FORWARD]) {
-        from_start = composed(node_of(s, at)->by[FORWARD].stored, from_start);
+    for (uint32_t at = id; at != NO_STATE; at = path_to(w, at, FORWARD).parent) {
+        from_start = composed(path_to(w, at, FORWARD).note, from_start);
     }
     push_list pushes = {0};
-    if (!trace_side(s, FORWARD, id, inverse_of(from_start), &pushes)) {
-        return false;
+    bool is_traced = trace_side(s, FORWARD, id, inverse_of(from_start), &pushes);
+    PZ_REVERSE(&pushes);
+    if (is_traced && trace_side(s, BACKWARD, id, inverse_of(from_start), &pushes)) {
+        return pz_offer_pushes(s->ctx, &pushes);
     }
-    pz_reverse(pushes.items, pushes.count, sizeof(push));
-    return trace_side(s, BACKWARD, id, inverse_of(from_start), &pushes) &&
-           pz_offer_pushes(s->ctx, &pushes);
+    pz_release(s->ctx->arena, pushes.items);
+    return false;
 }
 
-static inline bool enqueue(search *s, int which, uint32_t id, int rank) {
-    side *d = &s->sides[which];
-    size_t priority = (size_t)(max_int(rank, d->lowest.first) - d->first_rank);
-    if (!s->breaks_ties) {
-        return bucket_queue_push(s->arena, &d->buckets, priority, id);
-    }
-    uint64_t second = (uint64_t)node_of(s, id)->second[which];
-    return heap_push(s->arena, &d->heap, (heap_entry){priority << 32 | second, id});
-}
-
-static size_t open_count(const side *d) {
-    return d->buckets.count + d->heap.count;
-}
-
-/* Sets `lowest` from the front of an open list that is not empty. True if the rank has risen. */
-static bool update_lowest(search *s, side *d) {
-    int before = d->lowest.first;
-    if (s->breaks_ties) {
-        uint64_t priority = d->heap.items[0].priority;
-        d->lowest = (counts){d->first_rank + (int)(priority >> 32), (int)(uint32_t)priority};
-    } else {
-        bucket_queue_advance(s->arena, &d->buckets);
-        d->lowest.first = d->first_rank + (int)d->buckets.lowest;
-    }
-    return d->lowest.first != before;
-}
-
-static uint32_t dequeue(search *s, side *d) {
-    return s->breaks_ties ? (uint32_t)heap_pop(&d->heap).value
-                          : bucket_queue_pop(s->arena, &d->buckets);
-}
-
-/* A path to the state of a listed child. */
-typedef struct {
-    int index;   /* in the list */
-    uint32_t id; /* NO_STATE if the state is new */
-    uint32_t parent;
-    counts cost;
-} arrival;
-
+/* The path to a listed child. */
 static inline arrival look_up(const search *s, int index, uint32_t parent, counts cost) {
-    uint32_t hash = s->children.items[index].hash;
-    return (arrival){index, state_find(&s->states, child_key(&s->children, index), hash), parent,
-                     cost};
-}
-
-static inline bool is_no_better(const search *s, int which, const arrival *a) {
-    if (a->id == NO_STATE) {
-        return false;
-    }
-    const node *n = node_of(s, a->id);
-    if (n->by[which].first != a->cost.first) {
-        return n->by[which].first < a->cost.first;
-    }
-    return !s->breaks_ties || n->second[which] <= a->cost.second;
-}
-
-/* Records and queues a path that is the cheapest so far. */
-static inline bool reach(search *s, int which, const arrival *a, int rank) {
-    const child *c = &s->children.items[a->index];
-    uint32_t id = a->id;
-    if (id == NO_STATE) {
-        id = pz_state_table_add(&s->states, child_key(&s->children, a->index), c->hash);
-        if (id == NO_STATE) {
-            return false;
-        }
-        *node_of(s, id) = (node){.by = {{.first = UNREACHED}, {.first = UNREACHED}}};
-    }
-    node *n = node_of(s, id);
-    n->parent[which] = a->parent;
-    n->by[which].first = (uint32_t)a->cost.first & UNREACHED;
-    n->by[which].stored = c->stored % SYMMETRIES;
-    if (s->breaks_ties) {
-        n->second[which] = a->cost.second;
-    }
-    if (!enqueue(s, which, id, rank)) {
-        return false;
-    }
-    if (n->by[!which].first == UNREACHED) {
-        return true;
-    }
-    counts rest = cost_of(s, n, !which);
-    counts total = {a->cost.first + rest.first, a->cost.second + rest.second};
-    return !may_improve(s, total) || join(s, id);
+    const child *c = &s->children.items[index];
+    const uint64_t *key = child_key(&s->children, index);
+    return (arrival){key, c->hash, state_find(&s->worker.states, key, c->hash),
+                     .path = {.parent = parent, .cost = cost, .note = c->stored}};
 }
 
 /* A child is ranked without being matched: its forward bound is at least what the potentials
  * give, and its backward bound at most what the parent's assignment would cost. */
-static bool expand_forward(search *s, uint32_t parent, position *p) {
+static bool expand_forward(search *s, uint32_t parent, counts cost, position *p) {
     const side *ahead = &s->sides[FORWARD];
     const side *behind = &s->sides[BACKWARD];
-    counts cost = cost_of(s, node_of(s, parent), FORWARD);
-    list_pushes(&s->children, state_key(&s->states, parent), p);
+    list_pushes(&s->children, key_of(s, parent), p);
     for (int i = 0; i < s->children.count; i++) {
         const child *c = &s->children.items[i];
         arrival a = look_up(s, i, parent, cost_after(s, cost, c->moves));
-        if (is_no_better(s, FORWARD, &a)) {
+        if (is_no_better(&s->worker, &a)) {
             continue;
         }
         int to = s->board->next[c->box][c->direction];
-        int change =
-            least_change(&ahead->matching, c->box,
-                         row_after(&ahead->distances, ahead->search_dir, to, c->direction));
+        int change = least_change(
+            &ahead->matching, c->box,
+            row_after(&ahead->tables.distances, ahead->tables.search_dir, to, c->direction));
         int left = first_count_left(ahead, ahead->matched + change, c->player);
-        int back = most_change(&behind->matching, c->box,
-                               row_after(&behind->distances, ahead->search_dir, to, c->direction));
-        int rank =
-            2 * a.cost.first + left - first_count_left(behind, behind->matched + back, c->player);
-        if (change < NO_MATCHING / 4 && may_improve(s, estimate(s, a.cost, left)) &&
-            !reach(s, FORWARD, &a, rank)) {
+        int back = most_change(
+            &behind->matching, c->box,
+            row_after(&behind->tables.distances, ahead->tables.search_dir, to, c->direction));
+        int rank = 2 * a.path.cost.first + left -
+                   first_count_left(behind, behind->matched + back, c->player);
+        if (change < NO_MATCHING / 4 && may_improve(&s->worker, estimate(s, a.path.cost, left)) &&
+            !layer_reach(&s->worker, &a, rank)) {
             return false;
         }
     }
@@ -259,14 +148,13 @@ static bool expand_forward(search *s, uint32_t parent, position *p) {
 }
 
 /* Queues the children that list_walks has listed. They share their boxes, and so their matching. */
-static bool queue_walks(search *s, uint32_t parent, const position *p) {
+static bool queue_walks(search *s, uint32_t parent, counts cost, const position *p) {
     const side *own = &s->sides[BACKWARD];
-    counts cost = cost_of(s, node_of(s, parent), BACKWARD);
     bool matched = false;
     for (int i = 0; i < s->children.count; i++) {
         const child *c = &s->children.items[i];
         arrival a = look_up(s, i, parent, cost_after(s, cost, c->moves));
-        if (is_no_better(s, BACKWARD, &a)) {
+        if (is_no_better(&s->worker, &a)) {
             continue;
         }
         if (!matched && !match_both(s, p, BACKWARD)) {
@@ -274,16 +162,16 @@ static bool queue_walks(search *s, uint32_t parent, const position *p) {
         }
         matched = true;
         int left = first_count_left(own, own->matched, c->player);
-        if (may_improve(s, estimate(s, a.cost, left)) &&
-            !reach(s, BACKWARD, &a, rank_of(s, BACKWARD, a.cost.first, c->player))) {
+        if (may_improve(&s->worker, estimate(s, a.path.cost, left)) &&
+            !layer_reach(&s->worker, &a, rank_of(s, BACKWARD, a.path.cost.first, c->player))) {
             return false;
         }
     }
     return true;
 }
 
-static bool expand_backward(search *s, uint32_t parent, position *p) {
-    const search_direction *sd = s->sides[BACKWARD].search_dir;
+static bool expand_backward(search *s, uint32_t parent, counts cost, position *p) {
+    const search_direction *sd = s->sides[BACKWARD].tables.search_dir;
     int push_cell = p->player;
     for (unsigned beside = sides_in(s->board, p->boxes, push_cell); beside; beside &= beside - 1) {
         int direction = opposite(__builtin_ctz(beside));
@@ -294,8 +182,8 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
             continue;
         }
         move_box(p, box, push_cell);
-        list_walks(&s->children, state_key(&s->states, parent), p, box, direction);
-        if (!queue_walks(s, parent, p)) {
+        list_walks(&s->children, key_of(s, parent), p, box, direction);
+        if (!queue_walks(s, parent, cost, p)) {
             return false;
         }
         move_box(p, push_cell, box);
@@ -303,118 +191,65 @@ static bool expand_backward(search *s, uint32_t parent, position *p) {
     return true;
 }
 
-/* Expands a state. A forward state was queued on an estimate, and is queued again if its true
- * rank is higher. */
-static bool process_entry(search *s, int which, uint32_t id) {
-    side *d = &s->sides[which];
-    node *n = node_of(s, id);
-    if (n->by[which].closed) {
-        return true;
-    }
+/* A forward state was queued on an estimate, and is queued again if its true rank is higher. */
+static bool expand(layer_worker *w, uint32_t id) {
+    search *s = (search *)w;
+    const search_direction *sd = s->sides[w->side].tables.search_dir;
+    counts cost = path_to(w, id, w->side).cost;
     DECLARE_POSITION(p, s->board);
-    unpack_key(d->search_dir, state_key(&s->states, id), &p);
-    if (which == FORWARD) {
+    unpack_key(sd, key_of(s, id), &p);
+    pz_spend(s->ctx->budget, 64 + 24 * (size_t)s->board->box_count);
+    if (w->side == FORWARD) {
         if (!match_both(s, &p, FORWARD)) {
-            n->by[which].closed = true;
-            return true;
+            return layer_close(w, id);
         }
-        counts cost = cost_of(s, n, FORWARD);
-        counts place = {max_int(rank_of(s, FORWARD, cost.first, p.player), d->lowest.first),
-                        cost.second};
-        if (is_less(d->lowest, place)) {
-            return enqueue(s, which, id, place.first);
+        int rank = rank_of(s, FORWARD, cost.first, p.player);
+        if (is_for_later(w, rank, cost)) {
+            return layer_postpone(w, id, rank, cost);
         }
     }
-    n->by[which].closed = true;
     s->ctx->budget->progress.expanded++;
-    set_parent(&s->children, d->search_dir, state_key(&s->states, id));
-    return which == FORWARD ? expand_forward(s, id, &p) : expand_backward(s, id, &p);
+    set_parent(&s->children, sd, key_of(s, id));
+    return (w->side == FORWARD ? expand_forward(s, id, cost, &p)
+                               : expand_backward(s, id, cost, &p)) &&
+           layer_close(w, id);
 }
 
-/* Turns the lowest open ranks into lower bounds. */
-static void raise_bounds(search *s) {
-    solve_context *ctx = s->ctx;
-    counts forward = s->sides[FORWARD].lowest;
-    counts backward = s->sides[BACKWARD].lowest;
-    int ranks = forward.first + backward.first;
-    pz_offer_bound(&ctx->best, (ranks + 1) / 2);
-    if (s->breaks_ties && ranks / 2 >= ctx->best.cost) {
-        raise_second_bound(ctx, ranks > 2 * ctx->best.cost ? NO_SOLUTION
-                                                           : forward.second + backward.second);
-    }
-}
-
-/* The side with fewer states waiting is likely to raise its rank for less work. */
-static void choose_side(search *s) {
-    unsigned allowed = s->ctx->parts & (USE_FORWARD | USE_BACKWARD);
-    bool backward = open_count(&s->sides[BACKWARD]) < open_count(&s->sides[FORWARD]);
-    s->working =
-        allowed == USE_BACKWARD || (allowed != USE_FORWARD && backward) ? BACKWARD : FORWARD;
-}
-
-static slice_end run(void *self, int64_t until) {
-    search *s = self;
-    solve_context *ctx = s->ctx;
-    while (slice_continues(ctx, until)) {
-        if (open_count(&s->sides[FORWARD]) == 0 || open_count(&s->sides[BACKWARD]) == 0) {
-            pz_offer_bound(&ctx->best, NO_SOLUTION);
-            if (s->breaks_ties && has_solution(ctx)) {
-                raise_second_bound(ctx, NO_SOLUTION);
-            }
-            return ENGINE_ENDED;
-        }
-        side *d = &s->sides[s->working];
-        if (update_lowest(s, d)) {
-            raise_bounds(s);
-            choose_side(s);
-            continue;
-        }
-        if (s->breaks_ties) {
-            raise_bounds(s);
-        }
-        if (!process_entry(s, s->working, dequeue(s, d)) ||
-            !pz_spend(ctx->budget, 64 + 24 * (size_t)s->board->box_count)) {
-            return ENGINE_ENDED;
-        }
-    }
-    return SLICE_USED;
-}
-
-static bool add_start(search *s, int which, const position *p, int rank) {
-    const search_direction *sd = s->sides[which].search_dir;
+static bool add_start(search *s, const search_direction *sd, const position *p, int rank) {
     uint64_t *key = child_key(&s->children, 0);
     pack_key(sd, p->boxes, p->player, key);
     symmetry stored = pz_make_least_image(&s->children.symmetries, sd, key);
-    s->children.items[0] = (child){.stored = stored, .hash = state_hash(&s->states, key)};
+    s->children.items[0] = (child){.stored = stored, .hash = state_hash(&s->worker.states, key)};
     arrival a = look_up(s, 0, NO_STATE, (counts){0, 0});
-    return is_no_better(s, which, &a) || reach(s, which, &a, rank);
+    return layer_reach(&s->worker, &a, rank);
 }
 
-/* Adds the states that a side starts from: its boxes, with the player on any of `cells`. A first
- * pass finds the lowest of their ranks. */
+/* Adds the states that a side starts from: its boxes, with the player on any of `cells`. */
 static bool add_starts(search *s, int which, const uint64_t *cells) {
-    side *d = &s->sides[which];
+    const search_direction *sd = s->sides[which].tables.search_dir;
     DECLARE_POSITION(p, s->board);
-    place_boxes(s->board, &p, d->search_dir->sources);
-    d->first_rank = INT32_MAX;
-    for (int pass = 0; pass < 2; pass++) {
-        FOR_EACH_CELL (cell, s->board, cells) {
-            p.player = cell;
-            if (!match_both(s, &p, which)) {
-                continue;
-            }
-            int rank = rank_of(s, which, 0, cell);
-            d->first_rank = min_int(d->first_rank, rank);
-            d->lowest.first = d->first_rank;
-            if (pass == 1 && !add_start(s, which, &p, rank)) {
-                return false;
-            }
+    place_boxes(s->board, &p, sd->sources);
+    int first_rank = NO_MATCHING;
+    FOR_EACH_CELL (cell, s->board, cells) {
+        p.player = cell;
+        if (match_both(s, &p, which)) {
+            first_rank = min_int(first_rank, rank_of(s, which, 0, cell));
         }
     }
-    return pz_spend(s->ctx->budget, 1);
+    if (!pz_begin_starts(&s->worker, which, first_rank, (size_t)set_size(s->board, cells))) {
+        return false;
+    }
+    FOR_EACH_CELL (cell, s->board, cells) {
+        p.player = cell;
+        if (match_both(s, &p, which) && !add_start(s, sd, &p, rank_of(s, which, 0, cell))) {
+            return false;
+        }
+    }
+    return pz_end_starts(&s->worker);
 }
 
 static bool start_sides(search *s) {
+    const side *ahead = &s->sides[FORWARD];
     DECLARE_POSITION(end, s->board);
     DECLARE_CELL_SET(cells, s->board);
     set_clear(s->board, cells);
@@ -422,54 +257,78 @@ static bool start_sides(search *s) {
     if (!add_starts(s, FORWARD, cells)) {
         return false;
     }
-    if (open_count(&s->sides[FORWARD]) > 0) {
-        pz_offer_bound(
-            &s->ctx->best,
-            first_count_left(&s->sides[FORWARD], s->sides[FORWARD].matched, s->board->player));
+    if (ahead->matched != NO_MATCHING) {
+        pz_offer_bound(&s->ctx->best, first_count_left(ahead, ahead->matched, s->board->player));
     }
     place_boxes(s->board, &end, s->board->goals);
-    find_push_cells(s->sides[BACKWARD].search_dir, &end, cells);
-    choose_side(s);
+    find_push_cells(s->sides[BACKWARD].tables.search_dir, &end, cells);
     return add_starts(s, BACKWARD, cells);
 }
 
 /* The height of a cell is its distance from the nearest target, so the bound charges for each
  * walk back out to fetch a box. The last push leaves the player next to a goal. */
-static bool open_side(search *s, side *d, const search_direction *sd) {
-    d->search_dir = sd;
+static bool build_tables(const search *s, side_tables *t, pz_arena *arena,
+                         const search_direction *sd) {
+    t->search_dir = sd;
     if (s->ctx->parts & USE_WALK_BOUND && !s->pushes_first) {
-        d->height = pz_steps_from(s->arena, s->board, sd->targets);
-        if (!d->height) {
+        t->height = pz_steps_from(arena, s->board, sd->targets);
+        if (!t->height) {
             return false;
         }
-        d->last_height = sd->pulls ? d->height[s->board->player] : 1;
+        t->last_height = sd->pulls ? t->height[s->board->player] : 1;
     }
-    return pz_distances_open(&d->distances, s->arena, sd, NULL, d->height) &&
-           pz_matching_open(&d->matching, s->arena, sd);
+    return pz_distances_open(&t->distances, arena, sd, NULL, t->height);
 }
 
-static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
-                         int variant) {
-    (void)variant;
+/* All that a thread has of its own, without the tables. NULL if there is no memory. */
+static search *new_search(solve_context *ctx, pz_arena *arena) {
     search *s = PZ_NEW(arena, search, 1);
     if (!s) {
         return NULL;
     }
     *s = (search){.ctx = ctx,
-                  .arena = arena,
-                  .board = sd->board,
-                  .breaks_ties = has_tie_break(ctx->objective),
+                  .board = &ctx->prepared->board,
                   .pushes_first = pz_objective_counts_pushes(ctx->objective)};
-    size_t node_size = sizeof(node) + (s->breaks_ties ? SIDES * sizeof(int) : 0);
-    if (!child_list_open(&s->children, ctx, arena, &s->states) ||
-        !pz_state_table_init(&s->states, arena, sd->key_words, node_size)) {
-        return NULL;
-    }
-    if (!open_side(s, &s->sides[FORWARD], &ctx->prepared->forward) ||
-        !open_side(s, &s->sides[BACKWARD], &ctx->prepared->backward)) {
-        return NULL;
-    }
-    return start_sides(s) ? s : NULL;
+    bool is_open = child_list_open(&s->children, ctx, arena, &s->worker.states) &&
+                   pz_matching_open(&s->sides[FORWARD].matching, arena, &ctx->prepared->forward) &&
+                   pz_matching_open(&s->sides[BACKWARD].matching, arena, &ctx->prepared->backward);
+    return is_open ? s : NULL;
 }
 
-const engine pz_move_optimal = {.open = open_search, .run = run};
+static void close_search(void *self) {
+    pz_layered_close(self);
+}
+
+static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
+                         int variant) {
+    (void)variant;
+    search *s = new_search(ctx, arena);
+    if (!s || !build_tables(s, &s->sides[FORWARD].tables, arena, &ctx->prepared->forward) ||
+        !build_tables(s, &s->sides[BACKWARD].tables, arena, &ctx->prepared->backward)) {
+        return NULL;
+    }
+    layered_puzzle puzzle = {.key_words = sd->key_words,
+                             .breaks_ties = has_tie_break(ctx->objective),
+                             .expands = {ctx->parts & USE_FORWARD, ctx->parts & USE_BACKWARD},
+                             .expand = expand,
+                             .offer = offer};
+    if (!pz_layered_open(&s->worker, arena, &ctx->best, &puzzle) || !start_sides(s)) {
+        close_search(s);
+        return NULL;
+    }
+    return s;
+}
+
+static void *join_search(solve_context *ctx, pz_arena *arena, const void *opened) {
+    const search *first = opened;
+    search *s = new_search(ctx, arena);
+    if (s) {
+        s->worker = pz_layered_join(first->worker.search, arena, &ctx->best);
+        s->sides[FORWARD].tables = first->sides[FORWARD].tables;
+        s->sides[BACKWARD].tables = first->sides[BACKWARD].tables;
+    }
+    return s;
+}
+
+const engine pz_move_optimal = {
+    .open = open_search, .run = pz_layered_run, .close = close_search, .join = join_search};
