@@ -4,12 +4,9 @@
 #include "core/budget_internal.h"
 #include "play/replay.h"
 #include "puzzled/sokoban_analysis.h"
+#include "sokoban/game_position.h"
 #include "sokoban/level/level.h"
-
-typedef struct {
-    int player;
-    uint8_t cells[]; /* as in a level */
-} sokoban_position;
+#include "sokoban/long_walks.h"
 
 /* The game's level, with the player and the boxes where the position has them. */
 static pz_sokoban_level level_at(const pz_game *game, const sokoban_position *at) {
@@ -111,7 +108,8 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .write_position = write_position,
                                .read_position = read_position,
                                .canonical_form = canonical_form,
-                               .solve = solve};
+                               .solve = solve,
+                               .bound_costs_to_go = pz_bound_long_walks};
 
 pz_game pz_sokoban_as_game(const pz_sokoban_level *level, const pz_sokoban_options *options) {
     return (pz_game){&RULES, level, options, sizeof(sokoban_position) + (size_t)level->frame.size,

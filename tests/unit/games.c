@@ -314,6 +314,43 @@ START_TEST(hints_best_moves_and_grades_agree_with_a_plain_search) {
 }
 END_TEST
 
+/* A walk over most of a room that a box may divide, with a few pushes on the way. */
+static pz_played long_sokoban_walk(const pz_game *game, pz_random *random) {
+    enum { MOVES = 1500 };
+    char *letters = pz_budget_resize(budget, NULL, MOVES);
+    void *position = pz_new_position(budget, game, NULL);
+    for (size_t count = 0; count < MOVES;) {
+        void *after = pz_new_position(budget, game, position);
+        pz_move move = {.letter = "lurd"[random_below(random, 4)]};
+        pz_step step = game->rules->make_move(budget, game, after, move);
+        if (step.legal && (!step.may_lose || random_below(random, 40) == 0)) {
+            letters[count++] = move.letter;
+            position = after;
+        }
+    }
+    return pz_play_list(budget, game, (pz_moves){letters, NULL, MOVES}, PZ_STOP_AT_ILLEGAL);
+}
+
+START_TEST(a_long_sokoban_walk_is_graded_as_by_a_solve_at_each_step) {
+    const char *room = "@--------#--\n------------\n--$----.-#--\n---------###\n---#--------\n"
+                       "------------\n-----#--$---\n--.---------\n------------\n------------";
+    pz_game game = pz_sokoban_as_game(
+        pz_sokoban_read(budget, pz_text_of(room), PZ_NOTATION_XSB, NULL, &(pz_report){0}), NULL);
+    pz_random random = {42};
+    for (int round = 0; round < 4 * rounds(); round++) {
+        pz_played played = long_sokoban_walk(&game, &random);
+        pz_grade grade = pz_grade_moves(budget, &game, &played);
+        for (pz_moves part = {played.moves.letters, NULL, 1}; part.count <= played.moves.count;
+             part.count += 23) {
+            void *position = pz_new_position(budget, &game, NULL);
+            pz_play(budget, &game, position, part, NULL, NULL);
+            double cost = game.rules->solve(budget, &game, position, PZ_BEST_SOLUTION).cost;
+            REQUIRE(grade.moves[part.count - 1].cost_to_go == cost, "after %zu moves", part.count);
+        }
+    }
+}
+END_TEST
+
 START_TEST(a_hint_after_an_illegal_move_is_refused) {
     pz_tiles tiles = {2, 2, (const uint8_t[]){1, 2, 0, 3}, NULL};
     pz_game game = pz_tiles_as_game(&tiles, NULL);
@@ -336,6 +373,7 @@ END_TEST
 void add_game_tests(TCase *tests) {
     tcase_add_loop_test(tests, hints_best_moves_and_grades_agree_with_a_plain_search, 0,
                         COUNT(RANDOM_GAMES));
+    tcase_add_test(tests, a_long_sokoban_walk_is_graded_as_by_a_solve_at_each_step);
     tcase_add_test(tests, a_grade_without_time_proves_nothing_false);
     tcase_add_test(tests, a_hint_after_an_illegal_move_is_refused);
 }
