@@ -168,15 +168,20 @@ end
 
 ---- Chunks ----
 
--- The key of the queue that a chunk waits in, and its member there, which sorts by the job's
--- sequence, then by round, then by the chunk's number.
+-- A waiting chunk's member of its queue, which sorts by the job's sequence, then by round, then by
+-- the chunk's number.
+local function queue_member(id, sequence, round, chunk)
+  return string.format('%015d:%09d:%03d:%s', sequence, round, chunk, id)
+end
+
+-- The key of the queue that a chunk waits in, and its member there.
 local function queue_entry(id, chunk)
   local client, cancelled, sequence, round =
     unpack(call('HMGET', job_key(id), 'client', 'cancelled', 'sequence', 'round:' .. chunk))
-  return queue_key(client, cancelled), string.format('%015d:%09d:%03d:%s', sequence, round or 0, chunk, id)
+  return queue_key(client, cancelled), queue_member(id, sequence, round or 0, chunk)
 end
 
--- Counts a chunk in (`change` is 1) or out (-1) of the totals for a status.
+-- Counts `change` chunks in, or if it is negative out of, the totals for a status.
 local function count_status(id, status, change)
   add_to(job_key(id), 'status_counts:' .. status, change)
   if status == 'leased' then
@@ -210,6 +215,18 @@ local function enter_status(id, chunk, status)
     call('HDEL', job_key(id), 'holder:' .. chunk)
   end
   count_status(id, status, 1)
+end
+
+-- Makes all the chunks of a new job wait, with as few commands as one takes.
+local function add_chunks(id, client, sequence, count)
+  local statuses, members = {}, {}
+  for chunk = 0, count - 1 do
+    statuses[2 * chunk + 1], statuses[2 * chunk + 2] = 'status:' .. chunk, 'waiting'
+    members[2 * chunk + 1], members[2 * chunk + 2] = '0', queue_member(id, sequence, 0, chunk)
+  end
+  call('HSET', job_key(id), unpack(statuses))
+  call('ZADD', queue_key(client, '0'), unpack(members))
+  count_status(id, 'waiting', count)
 end
 
 local function set_status(id, chunk, status)
@@ -354,9 +371,7 @@ function operations.add_job(id, key, fingerprint, client, route, request_id, ite
   resize(id, tonumber(overhead))
   add_part(id, 'head', head)
   add_part(id, 'body', body)
-  for chunk = 0, chunks - 1 do
-    enter_status(id, chunk, 'waiting')
-  end
+  add_chunks(id, client, sequence, tonumber(chunks))
   refresh_job(id)
   return {'ok', id}
 end
