@@ -236,6 +236,32 @@ START_TEST(a_limit_leaves_a_solution_and_a_bound_that_repeat) {
 }
 END_TEST
 
+/* The searches leave these rules out, but the replay can't. */
+START_TEST(a_solution_that_is_slow_to_replay_outlives_a_stop) {
+    static char rules[1 << 16];
+    char *end = stpcpy(rules, PUSH);
+    for (int i = 0; i < 400; i++) {
+        end = stpcpy(end, "right [ no Glow ] -> [ Glow ]\nright [ Glow ] -> [ ]\n");
+    }
+    pz_puzzlescript_level level = level_with(rules, FIELD);
+    pz_budget_limit_time(budget, 3600000);
+    int64_t deadline = pz_budget_deadline(budget);
+    pz_budget_on_progress(budget, stop_later, &(int){8000});
+    pz_result result = pz_puzzlescript_solve(budget, &level, NULL, NULL);
+    ck_assert(result.status == PZ_SOLVED && !result.optimal && result.lower_bound < result.cost);
+    ck_assert_int_eq(result.stopped_by, PZ_STOPPED_BY_CANCEL);
+    ck_assert_int_eq(pz_budget_deadline(budget), deadline);
+    char moves[1024];
+    double cost = result.cost;
+    (void)snprintf(moves, sizeof moves, "%s", result.solution);
+    renew_budget();
+    level = level_with(PUSH, FIELD);
+    pz_game game = pz_puzzlescript_as_game(&level, NULL);
+    pz_replay replay = pz_replay_moves(budget, &game, pz_letter_moves(moves));
+    ck_assert(replay.solved && replay.cost == cost);
+}
+END_TEST
+
 START_TEST(a_known_solution_is_improved_or_refused) {
     pz_result result = solve(PUSH, "p.*t", (pz_puzzlescript_options){.solution = "rlrr"});
     ck_assert(result.optimal);
@@ -367,6 +393,7 @@ void add_puzzlescript_search_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_engines_agree_on_full_batches, 0, 3);
     tcase_add_loop_test(tests, costs_and_unsolvable_agree_with_a_plain_search, 0, 2);
     tcase_add_loop_test(tests, proofs_hold_where_they_could_go_wrong, 0, COUNT(TRAPS));
+    tcase_add_test(tests, a_solution_that_is_slow_to_replay_outlives_a_stop);
     tcase_add_test(tests, a_limit_leaves_a_solution_and_a_bound_that_repeat);
     tcase_add_test(tests, an_endless_turn_is_named_in_the_reason);
     tcase_add_loop_test(tests, each_improver_shortens_a_solution, 0, 2);
