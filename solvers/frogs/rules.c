@@ -28,13 +28,14 @@ static pz_step make_move(pz_budget *budget, const pz_game *game, void *position,
     const pz_frogs *frogs = game->puzzle;
     char *row = position;
     int cup = move.cell.col;
-    if (move.cell.row != 0 || cup < 0 || (size_t)cup >= game->most_moves || cup == gap_in(row)) {
+    int gap = gap_in(row);
+    if (move.cell.row != 0 || cup < 0 || (size_t)cup >= game->most_moves || cup == gap) {
         return pz_illegal_step("not_a_jump");
     }
-    if (abs(cup - gap_in(row)) > (frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP)) {
+    if (abs(cup - gap) > (frogs->max_jump ? frogs->max_jump : PZ_FROGS_DEFAULT_JUMP)) {
         return pz_illegal_step("too_far");
     }
-    row[gap_in(row)] = row[cup];
+    row[gap] = row[cup];
     row[cup] = EMPTY_CUP;
     return pz_legal_step(move, 1);
 }

@@ -44,9 +44,9 @@ static bool list_leg(const game_positions *g, size_t leg, cell_list *cells) {
 
 static bool settle_by_legs(game_positions *g) {
     pz_budget *budget = g->arena.budget;
-    cell_list cells = {0};
+    cell_list cells = {.items = PZ_NEW(&g->arena, pz_pos, g->count + 1)};
     side_costs *costs = PZ_NEW(&g->arena, side_costs, g->count + 1);
-    if (!costs || !PZ_RESERVE(&g->arena, &cells, g->count + 1)) {
+    if (!costs || !cells.items) {
         return false;
     }
     pz_cells ends = pz_goals_of(g->query);

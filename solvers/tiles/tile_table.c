@@ -9,24 +9,34 @@ enum { NUMBER_CAP = 1000000000, LONGEST_NUMBER = 32, LONGEST_LINE = 1 << 16 };
 
 /* ---- The words of a line ---- */
 
+enum { PARTS_WORDS = 1, ENDS_ROW = 2 };
+
+static const uint8_t MARKS[UINT8_MAX + 1] = {
+    [' '] = PARTS_WORDS, ['\t'] = PARTS_WORDS, [','] = PARTS_WORDS, ['['] = PARTS_WORDS,
+    ['('] = PARTS_WORDS, ['{'] = PARTS_WORDS,  ['"'] = PARTS_WORDS, ['\''] = PARTS_WORDS,
+    [';'] = ENDS_ROW,    ['|'] = ENDS_ROW,     ['/'] = ENDS_ROW,    [')'] = ENDS_ROW,
+    [']'] = ENDS_ROW,    ['}'] = ENDS_ROW};
+
 static bool ends_no_row(char c) {
-    return (c != ';') & (c != '|') & (c != '/') & (c != ')') & (c != ']') & (c != '}');
+    return MARKS[(uint8_t)c] != ENDS_ROW;
 }
 
 static bool is_separator(char c) {
-    return is_blank(c) + (c == ',') + (c == '[') + (c == '(') + (c == '{') + (c == '"') +
-           (c == '\'') + !ends_no_row(c);
+    return MARKS[(uint8_t)c] != 0;
 }
 
 static bool is_in_text(char c) {
     return !is_separator(c) + (c == '/');
 }
 
+static bool is_one_tile(char c) {
+    return is_digit(c) + (c == '_') + (c == 'x') + (c == 'X');
+}
+
 /* A slash separates only numbers, so that "n/a" and "#DIV/0!" stay one word. */
 bool pz_next_tile_word(pz_text *line, pz_text *word) {
     *line = text_after(*line, span_at_start(*line, is_separator));
-    bool is_numeric =
-        line->size > 0 && (is_digit(line->bytes[0]) || is_one_of(line->bytes[0], "_xX"));
+    bool is_numeric = line->size > 0 && is_one_tile(line->bytes[0]);
     *word = first_bytes(*line, is_numeric ? span_before(*line, is_separator)
                                           : span_at_start(*line, is_in_text));
     *line = text_after(*line, word->size);
@@ -37,12 +47,14 @@ static int number_of(pz_text word) {
     if (span_at_start(word, is_digit) == word.size) {
         return (int)pz_take_digits(&word, NUMBER_CAP);
     }
-    if (is_word(word, "_") || is_word(word, "__") || is_word(word, "x")) {
+    if ((word.size == 1 && is_one_tile(word.bytes[0])) || texts_equal(word, pz_text_of("__"))) {
         return 0;
     }
     double number = 0;
-    if (word.size > LONGEST_NUMBER || pz_text_number(word, '.', &number) != word.size ||
-        number < 0 || number != floor(number)) {
+    bool may_be_number = is_digit(word.bytes[0]) + (word.bytes[0] == '+') + (word.bytes[0] == '-') +
+                         (word.bytes[0] == '.');
+    if (!may_be_number || word.size > LONGEST_NUMBER ||
+        pz_text_number(word, '.', &number) != word.size || number < 0 || number != floor(number)) {
         return NOT_A_NUMBER;
     }
     return number < NUMBER_CAP ? (int)number : NUMBER_CAP;
@@ -65,10 +77,6 @@ static pz_text without_comment(pz_text line) {
     pz_text comment = mark ? text_between(mark, text_end(line)) : first_bytes(line, 0);
     bool is_code = comment.size > 1 && is_letter(comment.bytes[1]) && !pz_is_comment_line(comment);
     return mark && !is_code ? text_between(line.bytes, mark) : line;
-}
-
-static bool is_one_tile(char c) {
-    return is_digit(c) + (c == '_') + (c == 'x') + (c == 'X');
 }
 
 /* The digits of a 3 by 3 board, or of one of its rows, may be run together. */

@@ -87,6 +87,22 @@ static const uint8_t *raw_pixels(pz_reader *reader, const pgm_header *header, pz
     return (const uint8_t *)rest.bytes;
 }
 
+/* take_number, but quick for a few digits with one byte of white space on each side. */
+static bool take_pixel(pz_budget *budget, pz_text *rest, size_t *value) {
+    enum { MOST_DIGITS = 5 };
+    if (rest->size > MOST_DIGITS + 1 && is_white_space(rest->bytes[0])) {
+        size_t end = 1;
+        for (*value = 0; end <= MOST_DIGITS && is_digit(rest->bytes[end]); end++) {
+            *value = *value * 10 + (size_t)(rest->bytes[end] - '0');
+        }
+        if (end > 1 && is_white_space(rest->bytes[end])) {
+            *rest = text_after(*rest, end);
+            return true;
+        }
+    }
+    return take_number(budget, rest, value);
+}
+
 static const uint8_t *plain_pixels(pz_reader *reader, pz_arena *scratch, const pgm_header *header,
                                    pz_text rest) {
     size_t count = header->rows * header->cols;
@@ -94,7 +110,7 @@ static const uint8_t *plain_pixels(pz_reader *reader, pz_arena *scratch, const p
     uint8_t *pixels = PZ_NEW(scratch, uint8_t, count * size);
     size_t found = 0;
     for (size_t value = 0;
-         pixels && take_number(reader->budget, &rest, &value) && pz_spend(reader->budget, 4);
+         pixels && take_pixel(reader->budget, &rest, &value) && pz_spend(reader->budget, 4);
          found++) {
         if (found < count && value > header->white) {
             pz_refuse_pixel(reader,

@@ -48,10 +48,10 @@ class Table:
         """What each way takes for next to no work."""
         request = Request(example)
         row = Row("grid", "solve", "", lambda _: request)
-        plain = self.client.over_http(row, request)
+        plain = min(self.client.over_http(row, request) for _ in range(3))
         print(f"a 3x3 grid over HTTP: {plain * 1e3:.3f} ms")
         for name, way in self.ways.items():
-            seconds = self.fixed_seconds[name] = way(row, request) or 0
+            seconds = self.fixed_seconds[name] = min(way(row, request) or 0 for _ in range(3))
             print(f"the fixed cost of a {name}: {seconds * 1e3:.3f} ms")
             self.gaps.append((seconds / plain, f"the fixed cost of a {name}, beside a small request"))
 
