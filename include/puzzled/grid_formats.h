@@ -108,6 +108,10 @@ void pz_grid_add_byte_values(pz_grid_builder *builder, const pz_grid_legend *leg
 size_t pz_grid_add_short_values(pz_grid_builder *builder, const pz_grid_legend *legend,
                                 pz_text text, char separator, bool allows_space);
 
+/* The same for values such as 12.5 between commas, with at most 7 characters each. It adds none
+ * until some cost has needed a double. */
+size_t pz_grid_add_decimals(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text text);
+
 /* The text of one cell: a number with a decimal point, a word for a wall such as "inf" or "NA", or
  * a symbol of the legend. Anything else is a fault, which quotes the text. */
 void pz_grid_add_text(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text cell);

@@ -1,13 +1,17 @@
 /* Runs jansson with two hooks: an allocator that draws on the budget, and a reader that feeds it
- * the text with a placeholder in place of each hidden value, and polls the budget. */
+ * the text with a placeholder in place of each hidden value, and polls the budget. Hidden strings
+ * are then put into the document that it has made. */
 #include "json/document.h"
 
 #include <setjmp.h>
 #include <stdio.h>
 
+#include "text/lines.h"
+
 /* The space keeps what follows an id from being read as more of the number. */
 #define MATRIX_PLACEHOLDER "[]"
 #define ID_PLACEHOLDER "0 "
+#define STRING_PLACEHOLDER "\"\""
 enum { PLACEHOLDER_SIZE = 2 };
 
 /* Values of up to SMALL_VALUE bytes are cut from chunks, and are not freed one by one. The first
@@ -20,10 +24,18 @@ typedef struct {
     uint64_t has_own_block; /* else it is in a chunk */
 } value_header;
 
+/* The hidden values of one kind that are yet to come. */
+typedef struct {
+    const json_span *next;
+    size_t left;
+    const char *placeholder;
+} hidden_list;
+
+enum { MATRICES, IDS, STRINGS, HIDDEN_KINDS };
+
 /* Walks through the hidden values in the order of the text. */
 typedef struct {
-    const json_prescan *found;
-    size_t matrices_passed, ids_passed;
+    hidden_list kinds[HIDDEN_KINDS];
 } hidden_values;
 
 typedef struct {
@@ -88,21 +100,26 @@ void init_json_parser(void) {
     json_object_seed(0);
 }
 
-/* Returns the next matrix or id, whichever comes first, and its placeholder. NULL after the last.
- */
+static hidden_values hidden_values_of(const json_prescan *found) {
+    return (hidden_values){{[MATRICES] = {found->matrices, found->matrix_count, MATRIX_PLACEHOLDER},
+                            [IDS] = {found->ids, found->id_count, ID_PLACEHOLDER},
+                            [STRINGS] = {found->strings, found->string_count, STRING_PLACEHOLDER}}};
+}
+
+/* Returns the next hidden value of any kind, and its placeholder. NULL after the last. */
 static const json_span *take_hidden_value(hidden_values *h, const char **placeholder) {
-    const json_prescan *found = h->found;
-    const json_span *matrix =
-        h->matrices_passed < found->matrix_count ? &found->matrices[h->matrices_passed] : NULL;
-    const json_span *id = h->ids_passed < found->id_count ? &found->ids[h->ids_passed] : NULL;
-    if (id && (!matrix || id->text.bytes < matrix->text.bytes)) {
-        h->ids_passed++;
-        *placeholder = ID_PLACEHOLDER;
-        return id;
+    hidden_list *first = NULL;
+    for (hidden_list *list = h->kinds; list < h->kinds + HIDDEN_KINDS; list++) {
+        if (list->left > 0 && (!first || list->next->text.bytes < first->next->text.bytes)) {
+            first = list;
+        }
     }
-    h->matrices_passed += matrix != NULL;
-    *placeholder = MATRIX_PLACEHOLDER;
-    return matrix;
+    if (!first) {
+        return NULL;
+    }
+    *placeholder = first->placeholder;
+    first->left--;
+    return first->next++;
 }
 
 /* Copies the text up to the next hidden value, or that value's placeholder. jansson offers `room`
@@ -125,22 +142,75 @@ static size_t feed(void *to, size_t room, void *context) {
     return size;
 }
 
+/* Puts the hidden strings in place of their placeholders. */
+typedef struct {
+    hidden_list strings;
+    int passed; /* strings and keys */
+    buffer unescaped;
+} restorer;
+
+static bool restore_string(restorer *r, json_t *string, pz_text quoted) {
+    pz_text text = {quoted.bytes + 1, quoted.size - 2};
+    pz_budget *budget = r->unescaped.budget;
+    r->unescaped.size = 0;
+    for (const char *escape; (escape = memchr(text.bytes, '\\', text.size));) {
+        put_bytes(&r->unescaped, text.bytes, (size_t)(escape - text.bytes));
+        put_char(&r->unescaped, '\n');
+        if (!pz_budget_spend(budget, steps_for(text_between(text.bytes, escape)))) {
+            return false;
+        }
+        text = text_between(escape + 2, text_end(text));
+    }
+    if (r->unescaped.size > 0) {
+        put_bytes(&r->unescaped, text.bytes, text.size);
+        text = buffer_text(&r->unescaped);
+    }
+    return !r->unescaped.failed && json_string_setn_nocheck(string, text.bytes, text.size) == 0 &&
+           pz_budget_spend(budget, text.size / 16);
+}
+
+/* jansson keeps members in the order of the text. False if the budget stops it. */
+/* NOLINTNEXTLINE(misc-no-recursion): jansson limits the depth */
+static bool restore_strings(restorer *r, json_t *value) {
+    if (json_is_string(value) && r->passed++ == r->strings.next->item) {
+        r->strings.left--;
+        return restore_string(r, value, r->strings.next++->text);
+    }
+    bool going = pz_budget_spend(r->unescaped.budget, 4);
+    for (size_t i = 0; going && r->strings.left > 0 && i < json_array_size(value); i++) {
+        going = restore_strings(r, json_array_get(value, i));
+    }
+    for (void *at = json_object_iter(value); going && r->strings.left > 0 && at;
+         at = json_object_iter_next(value, at)) {
+        r->passed++;
+        going = restore_strings(r, json_object_iter_value(at));
+    }
+    return going;
+}
+
 /* jansson would take a tenth of a second to free a large document that it has half read. All its
  * memory belongs to the budget, so a parse that must stop jumps out of jansson instead. */
-static json_t *run_jansson(parser *p, json_error_t *fault) {
+static json_t *run_jansson(parser *p, const json_prescan *found, json_error_t *fault) {
     if (setjmp(p->on_stop)) {
         p->was_stopped = true;
         return NULL;
     }
     /* A "meta" may hold whole numbers of any length. */
-    size_t numbers = p->hidden.found->meta_count > 0 ? JSON_DECODE_INT_AS_REAL : 0;
-    return json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | numbers, fault);
+    size_t numbers = found->meta_count > 0 ? JSON_DECODE_INT_AS_REAL : 0;
+    json_t *root =
+        json_load_callback(feed, p, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | numbers, fault);
+    if (root && !found->fault.at && found->string_count > 0) {
+        restorer r = {hidden_values_of(found).kinds[STRINGS], 0, {.budget = p->budget}};
+        p->was_stopped = !restore_strings(&r, root);
+        buffer_clear(&r.unescaped);
+    }
+    return root;
 }
 
 /* Finds the byte at which jansson failed, after it had been fed `bytes_read` bytes. */
 static const char *place_in_text(pz_text text, const json_prescan *found, size_t bytes_read) {
     size_t offset = bytes_read > 0 ? bytes_read - 1 : 0;
-    hidden_values hidden = {.found = found};
+    hidden_values hidden = hidden_values_of(found);
     const char *placeholder = NULL;
     const json_span *span = take_hidden_value(&hidden, &placeholder);
     while (span && (size_t)(span->text.bytes - text.bytes) < offset) {
@@ -162,11 +232,11 @@ json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *foun
                 .next_chunk_size = FIRST_CHUNK,
                 .at = text.bytes,
                 .end = found->fault.at ? found->fault.value_start : text.bytes + text.size,
-                .hidden = {.found = found}};
+                .hidden = hidden_values_of(found)};
     p.next_hidden = take_hidden_value(&p.hidden, &p.next_placeholder);
     json_error_t fault;
     current = &p;
-    json_t *root = run_jansson(&p, &fault);
+    json_t *root = run_jansson(&p, found, &fault);
     current = NULL;
     error->at = NULL;
     if (p.was_stopped) {
@@ -178,8 +248,12 @@ json_t *parse_document(pz_budget *budget, pz_text text, const json_prescan *foun
     }
     if (!root) {
         bool has_nul = json_error_code(&fault) == json_error_null_character;
-        return fail_at(error, place_in_text(text, found, (size_t)fault.position),
-                       has_nul ? "a string holds \\u0000" : fault.text);
+        char *token = strstr(fault.text, " near '" STRING_PLACEHOLDER "'");
+        const char *at = place_in_text(text, found, (size_t)fault.position);
+        if (token && at[-1] != '"') {
+            *token = '\0'; /* jansson quotes no long string */
+        }
+        return fail_at(error, at, has_nul ? "a string holds \\u0000" : fault.text);
     }
     return root;
 }

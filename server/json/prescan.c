@@ -4,20 +4,21 @@
 
 #include <stdlib.h>
 
-#include "puzzled/text.h"
+#include "text/lines.h"
 
-enum { STEPS_BETWEEN_POLLS = 256 };
+enum { STEPS_BETWEEN_POLLS = 256, LONG_STRING = 64 };
 
 typedef struct {
     pz_budget *budget;
     const char *end;
     const char *matrix_field;
     json_prescan *found;
-    buffer matrices, ids, metas; /* lists of json_span */
-    const char *meta_start;      /* while an item's "meta" is open; else NULL */
-    size_t depth;                /* how many arrays and objects are open */
-    size_t items_depth;  /* the depth inside the array of items while that is open; else 0 */
-    pz_text last_string; /* without its quotes, still escaped */
+    buffer matrices, ids, strings, metas; /* lists of json_span */
+    int strings_passed;
+    const char *meta_start; /* while an item's "meta" is open; else NULL */
+    size_t depth;           /* how many arrays and objects are open */
+    size_t items_depth;     /* the depth inside the array of items while that is open; else 0 */
+    pz_text last_string;    /* without its quotes, still escaped */
 } scanner;
 
 /* `at` is just inside a string. Returns its closing quote; or the end of the text, if there is no
@@ -140,10 +141,37 @@ static const char *scan_element_start(scanner *s, const char *at) {
     return body_is_array && s->matrix_field ? scan_possible_matrix(s, at) : at;
 }
 
+static inline bool is_plain_character(char c) {
+    return ((signed char)c >= ' ') & (c != '\\');
+}
+
+static bool is_plain_string(const scanner *s, pz_text rest) {
+    enum { WINDOW = 16384 };
+    while (rest.size > 0) {
+        size_t size = span_at_start(first_bytes(rest, WINDOW), is_plain_character);
+        rest = text_after(rest, size);
+        if (!pz_budget_spend(s->budget, 4 + size / 16) ||
+            (size == 0 && !skip_prefix(&rest, "\\n"))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static const char *scan_string(scanner *s, const char *at) {
     const char *quote = string_end(s, at);
     s->last_string = (pz_text){at, (size_t)(quote - at)};
-    return quote == s->end ? quote : quote + 1;
+    if (quote == s->end) {
+        return quote;
+    }
+    const char *next = skip_json_space(quote + 1, s->end);
+    bool is_value = next < s->end && *next != ':';
+    if (s->last_string.size >= LONG_STRING && is_value && is_plain_string(s, s->last_string)) {
+        json_span span = {.text = text_between(at - 1, quote + 1), .item = s->strings_passed};
+        put_bytes(&s->strings, (const char *)&span, sizeof span);
+    }
+    s->strings_passed++;
+    return next;
 }
 
 /* `at` is a comma or a closing bracket, which ends a "meta" if it belongs to the item itself. */
@@ -214,6 +242,7 @@ bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, jso
                  .found = found,
                  .matrices = {.budget = budget},
                  .ids = {.budget = budget},
+                 .strings = {.budget = budget},
                  .metas = {.budget = budget}};
     const char *at = scan_body_start(&s, text.bytes);
     for (size_t steps = 1; at < s.end && is_within_limits(found); steps++) {
@@ -226,9 +255,11 @@ bool prescan_json(pz_budget *budget, pz_text text, const char *matrix_field, jso
     found->matrix_count = s.matrices.size / sizeof(json_span);
     found->ids = (const json_span *)(void *)s.ids.bytes;
     found->id_count = s.ids.size / sizeof(json_span);
+    found->strings = (const json_span *)(void *)s.strings.bytes;
+    found->string_count = s.strings.size / sizeof(json_span);
     found->metas = (const json_span *)(void *)s.metas.bytes;
     found->meta_count = s.metas.size / sizeof(json_span);
-    return !s.matrices.failed && !s.metas.failed && !s.ids.failed &&
+    return !s.matrices.failed && !s.metas.failed && !s.ids.failed && !s.strings.failed &&
            pz_budget_stopped_by(budget) == PZ_NOT_STOPPED;
 }
 

@@ -1,8 +1,8 @@
 /* A quick pass over a JSON request body before jansson parses it; api/ runs it on every JSON body.
  * It counts what the limits apply to, so that an oversized document is refused before it takes
  * memory. It also finds the values that jansson is not to see: large matrices, which it reads too
- * slowly, and the numeric ids of batch items, which it would round. It checks the syntax of those
- * values only, and jansson checks the rest.
+ * slowly, as it does long strings; and the numeric ids of batch items, which it would round. It
+ * checks the syntax of those values only, and jansson checks the rest.
  *
  * The items of a body are the elements of its "items" array, or its own if it is an array itself.
  */
@@ -33,6 +33,11 @@ typedef struct {
     /* Both lists are in the order of the text. */
     const json_span *matrices, *ids;
     size_t matrix_count, id_count;
+
+    /* Long values of printable ASCII, with no escape but \n. A span has the quotes, and its `item`
+     * is how many strings and keys come before it. */
+    const json_span *strings;
+    size_t string_count;
 
     const json_span *metas; /* the items' "meta", which jansson sees too */
     size_t meta_count;

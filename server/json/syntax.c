@@ -1,4 +1,4 @@
-/* Checks the syntax of matrices. Most are whole numbers with a comma and at most one space between
+/* Checks the syntax of matrices. Most are plain numbers with a comma and at most one space between
  * them. A loop that the compiler vectorises checks those; a plain one checks the rest. */
 #include "json/syntax.h"
 
@@ -6,7 +6,7 @@
 
 #include "base/text_position.h"
 
-enum { VECTOR = 16, BYTES_BETWEEN_POLLS = 16 << 10 };
+enum { VECTOR = 16, LOOK_BACK = 4, BYTES_BETWEEN_POLLS = 16 << 10 };
 
 const char *skip_long_json_space(const char *at, const char *end) {
     for (uint8_t others = 0; end - at >= LONG_SPACE; at += LONG_SPACE) {
@@ -60,27 +60,51 @@ static bool are_in_integer_list(const char *bytes, size_t count) {
     return !misfits;
 }
 
+/* True of a comma, a bracket and white space, and not of a digit or a point. */
+static inline uint8_t is_before_number(char c) {
+    return (uint8_t)(c - '.') > '9' - '.';
+}
+
+/* The same for a list like "1,20.5, 0.25". A point must be among the first LOOK_BACK bytes of its
+ * number, which shows that it is the only one. */
+static bool are_in_decimal_list(const char *bytes, size_t count) {
+    uint8_t misfits = 0;
+    for (const char *at = bytes; at < bytes + count; at++) {
+        uint8_t follows_digit = is_json_digit(at[-1]);
+        uint8_t is_leading_zero = (*at == '0') & is_before_number(at[-1]) & is_json_digit(at[1]);
+        uint8_t is_good_digit = is_json_digit(*at) & !is_leading_zero;
+        uint8_t is_good_comma = (*at == ',') & follows_digit;
+        uint8_t is_good_space = (*at == ' ') & (at[-1] == ',');
+        uint8_t is_third =
+            is_before_number(at[-3]) | (is_json_digit(at[-3]) & is_before_number(at[-4]));
+        uint8_t is_early = is_before_number(at[-2]) | (is_json_digit(at[-2]) & is_third);
+        uint8_t is_good_point = (*at == '.') & follows_digit & is_json_digit(at[1]) & is_early;
+        misfits |= !(is_good_digit | is_good_comma | is_good_space | is_good_point);
+    }
+    return !misfits;
+}
+
 /* The fast check, of a row from just after its opening bracket to its closing one. False means only
  * that the row needs the full check. */
-static bool is_integer_row(pz_budget *budget, const char *cells, const char *close) {
-    if (close - cells < VECTOR || !is_json_digit(close[-1]) ||
-        !are_in_integer_list(cells, VECTOR)) {
+static bool is_plain_row(pz_budget *budget, const char *cells, const char *close,
+                         bool (*are_in_list)(const char *bytes, size_t count)) {
+    if (close - cells < VECTOR || !is_json_digit(close[-1]) || !are_in_list(cells, VECTOR)) {
         return false;
     }
     while (close - cells >= VECTOR) {
         size_t left = (size_t)(close - cells) / VECTOR * VECTOR;
         size_t count = left < BYTES_BETWEEN_POLLS ? left : BYTES_BETWEEN_POLLS;
-        if (!are_in_integer_list(cells, count) || !pz_budget_spend(budget, count / VECTOR)) {
+        if (!are_in_list(cells, count) || !pz_budget_spend(budget, count / VECTOR)) {
             return false;
         }
         cells += count;
     }
-    return are_in_integer_list(close - VECTOR, VECTOR);
+    return are_in_list(close - VECTOR, VECTOR);
 }
 
 typedef struct {
     pz_budget *budget;
-    const char *at, *end;
+    const char *start, *at, *end;
     matrix_check result; /* its kind is OTHER_VALUE until the check has found otherwise */
 } checker;
 
@@ -134,7 +158,9 @@ static bool check_cells(checker *c) {
     if (!pz_budget_spend(c->budget, (size_t)((close ? close : c->end) - c->at) / 64)) {
         return false;
     }
-    if (close && (close == c->at || is_integer_row(c->budget, c->at, close))) {
+    if (close && (close == c->at || is_plain_row(c->budget, c->at, close, are_in_integer_list) ||
+                  (c->at - c->start >= LOOK_BACK &&
+                   is_plain_row(c->budget, c->at, close, are_in_decimal_list)))) {
         c->at = close;
         return true;
     }
@@ -167,7 +193,7 @@ static bool check_row(checker *c) {
 }
 
 matrix_check check_matrix(pz_budget *budget, const char *at, const char *end) {
-    checker c = {budget, at, end, {.kind = OTHER_VALUE}};
+    checker c = {budget, at, at, end, {.kind = OTHER_VALUE}};
     if (!skip_symbol(&c, '[')) {
         return c.result;
     }

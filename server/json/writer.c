@@ -1,10 +1,15 @@
 /* Writes JSON numbers, strings and lists of positions. */
 #include "json/writer.h"
 
+#include <endian.h>
+#include <math.h>
+#include <stdio.h>
+
 #include "base/escape.h"
 #include "puzzled/text.h"
 
 enum { LONGEST_POSITION = sizeof ",[9999,9999]", LARGEST_SHORT_COORDINATE = 9999 };
+enum { LONGEST_NUMBER = 32, EIGHT_DIGITS = 100000000 };
 
 void json_add_text(buffer *out, const char *key, pz_text text) {
     json_add_key(out, key);
@@ -20,12 +25,88 @@ void json_add_int(buffer *out, const char *key, int64_t value) {
     put_int(out, value);
 }
 
+/* Writes the digits of a number below 10^8, and returns their end. All eight are worked out at once
+ * in one word, so that no branch depends on how many there are. It may write 8 bytes. */
+static inline char *write_digits(char *to, uint64_t number, int least_digits) {
+    uint64_t word = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = word * 10486 >> 20 & UINT64_C(0x0000007F0000007F);
+    word = hundreds | (word - 100 * hundreds) << 16;
+    uint64_t tens = word * 103 >> 10 & UINT64_C(0x000F000F000F000F);
+    word = tens | (word - 10 * tens) << 8;
+    int zeros = __builtin_ctzll(word | UINT64_C(1) << 8 * (8 - least_digits)) / 8;
+    word = htole64((word | UINT64_C(0x3030303030303030)) >> 8 * zeros);
+    memcpy(to, &word, sizeof word);
+    return to + 8 - zeros;
+}
+
+/* The same below 10^16. */
+static char *write_long_digits(char *to, uint64_t number, int least_digits) {
+    if (number < EIGHT_DIGITS && least_digits <= 8) {
+        return write_digits(to, number, least_digits);
+    }
+    to = write_digits(to, number / EIGHT_DIGITS, least_digits > 8 ? least_digits - 8 : 1);
+    return write_digits(to, number % EIGHT_DIGITS, 8);
+}
+
+/* As "%.15g" writes a number from 0.1 to 10^14, but many times faster. NULL if the product
+ * below has been rounded to a half, which hides the side that it was on. */
+static char *write_fraction(char *to, double value) {
+    int decimals = 15;
+    uint64_t unit = UINT64_C(1000000000000000);
+    uint64_t whole = (uint64_t)value;
+    for (uint64_t power = 1; power <= whole; power *= 10) {
+        decimals--;
+        unit /= 10;
+    }
+    double scaled = (value - (double)whole) * (double)unit;
+    uint64_t fraction = (uint64_t)scaled;
+    double rest = scaled - (double)fraction;
+    if (rest == 0.5) {
+        return NULL;
+    }
+    fraction += rest > 0.5;
+    to = write_long_digits(to, whole + (fraction == unit), 1);
+    if (fraction > 0 && fraction < unit) {
+        *to++ = '.';
+        for (to = write_long_digits(to, fraction, decimals); to[-1] == '0';) {
+            to--;
+        }
+    }
+    return to;
+}
+
+static char *write_any_number(char *to, double value) {
+    bool is_whole = value > -1e18 && value < 1e18 && value == (double)(int64_t)value;
+    char *end = !is_whole && value >= 0.1 && value < 1e14 ? write_fraction(to, value) : NULL;
+    return end ? end : to + snprintf(to, LONGEST_NUMBER, is_whole ? "%.0f" : "%.15g", value);
+}
+
+/* It needs room for LONGEST_NUMBER bytes. */
+static inline char *write_number(char *to, double value) {
+    if (!(fabs(value) < EIGHT_DIGITS) || value != (double)(int32_t)value) {
+        return write_any_number(to, value);
+    }
+    *to = '-';
+    return write_digits(to + (value < 0), (uint32_t)fabs(value), 1);
+}
+
 void json_add_number(buffer *out, const char *key, double value) {
-    if (value > -1e18 && value < 1e18 && value == (double)(int64_t)value) {
-        json_add_int(out, key, (int64_t)value);
-    } else {
-        json_add_key(out, key);
-        put_format(out, "%.15g", value);
+    json_add_key(out, key);
+    char *to = buffer_room(out, LONGEST_NUMBER);
+    if (to) {
+        out->size += (size_t)(write_number(to, value) - to);
+    }
+}
+
+void json_add_numbers(buffer *out, const double *values, size_t count) {
+    json_add_key(out, NULL);
+    char *to = buffer_room(out, count * (LONGEST_NUMBER + 1));
+    if (to) {
+        for (size_t i = 0; i < count; i++) {
+            to = write_number(to, values[i]);
+            *to++ = ',';
+        }
+        out->size = (size_t)(to - 1 - out->bytes);
     }
 }
 

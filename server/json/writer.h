@@ -39,6 +39,9 @@ void json_add_int(buffer *out, const char *key, int64_t value);
 /* Writes a whole number as an integer, and any other with 15 significant digits. */
 void json_add_number(buffer *out, const char *key, double value);
 
+/* Writes one or more numbers in the same way, as elements of an array. */
+void json_add_numbers(buffer *out, const double *values, size_t count);
+
 /* Writes `value`, which must not be negative, divided by 10^decimals, with that many decimals. */
 void json_add_fixed(buffer *out, const char *key, int64_t value, int decimals);
 

@@ -3,7 +3,9 @@
  * It is here in place of strtod_l for speed, since a grid has millions of short numbers:
  * tests/bench/numbers.c compares the two, and docs/performance.md has the figure. A number of up to
  * 15 digits takes one multiplication or division (W. D. Clinger, "How to Read Floating Point
- * Numbers Accurately", 1990). Longer ones are rewritten without a decimal mark and go to strtod. */
+ * Numbers Accurately", 1990). One of up to 19, as programs print a double in full, takes one
+ * division of integers. Longer ones are rewritten without a decimal mark and go to strtod. */
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +16,7 @@ enum { MAX_DIGITS = 780, EXPONENT_CAP = 1000000000 };
 
 /* Whole numbers of up to 15 digits and powers of ten up to 22 are exact doubles, so multiplying or
  * dividing one by the other rounds only once. */
-enum { EXACT_DIGITS = 15, EXACT_POWER = 22 };
+enum { EXACT_DIGITS = 15, EXACT_POWER = 22, WORD_DIGITS = 19 };
 static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -81,24 +83,48 @@ static double to_double(decimal *number) {
     return number->exponent < 0 ? (double)whole / power : (double)whole * power;
 }
 
+/* The nearest double to a quotient of numbers that are not 0. The division gives at least 61 bits,
+ * and a remainder sets the last of them, so that the conversion is the only rounding. False if the
+ * compiler has no integer that is wide enough. */
+static bool divide_exactly(uint64_t dividend, uint64_t divisor, double *value) {
+#ifdef __SIZEOF_INT128__
+    int up = __builtin_clzll(dividend);
+    int down = __builtin_clzll(divisor);
+    unsigned __int128 wide = (unsigned __int128)(dividend << up) << 62;
+    uint64_t quotient = (uint64_t)(wide / (divisor << down));
+    quotient |= (uint64_t)wide != quotient * (divisor << down);
+    *value = (double)(int64_t)quotient * 0x1p-62 * (double)(UINT64_C(1) << down) /
+             (double)(UINT64_C(1) << up);
+    return true;
+#else
+    (void)dividend, (void)divisor, (void)value;
+    return false;
+#endif
+}
+
 /* The usual case: a few digits, perhaps with a fraction. Returns 0 for any other number. */
 static size_t read_short_number(pz_text text, char decimal_mark, double *value) {
-    int64_t digits = 0;
+    uint64_t digits = 0;
     size_t fraction_start = 0;
     size_t at = 0;
-    for (; at < text.size && at <= EXACT_DIGITS; at++) {
+    for (; at < text.size && at <= WORD_DIGITS + 1; at++) {
         if (is_digit(text.bytes[at])) {
-            digits = digits * 10 + (text.bytes[at] - '0');
+            digits = digits * 10 + (uint64_t)(text.bytes[at] - '0');
         } else if (text.bytes[at] == decimal_mark && at > 0 && fraction_start == 0) {
             fraction_start = at + 1;
         } else {
             break;
         }
     }
-    if (at == 0 || at > EXACT_DIGITS || (at < text.size && to_upper(text.bytes[at]) == 'E')) {
+    if (at == 0 || at - (fraction_start > 0) > WORD_DIGITS ||
+        (at < text.size && to_upper(text.bytes[at]) == 'E')) {
         return 0;
     }
-    *value = fraction_start ? (double)digits / POWERS[at - fraction_start] : (double)digits;
+    double power = POWERS[fraction_start ? at - fraction_start : 0];
+    if (digits >= UINT64_C(1) << DBL_MANT_DIG) {
+        return divide_exactly(digits, (uint64_t)power, value) ? at : 0;
+    }
+    *value = fraction_start ? (double)(int64_t)digits / power : (double)(int64_t)digits;
     return at;
 }
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "text/lines.h"
+
 /* The matrix is valid JSON. */
 typedef struct {
     const char *at, *end;
@@ -33,8 +35,9 @@ static bool scan_row(scanner *s) {
     s->at = skip_json_space(s->at, s->end);
     while (*s->at != ']') {
         const char *before = s->at;
-        s->at += pz_grid_add_short_values(&s->builder, s->legend,
-                                          (pz_text){s->at, (size_t)(s->end - s->at)}, ',', true);
+        s->at += pz_grid_add_short_values(&s->builder, s->legend, text_between(s->at, s->end), ',',
+                                          true);
+        s->at += pz_grid_add_decimals(&s->builder, s->legend, text_between(s->at, s->end));
         s->at = skip_json_space(s->at, s->end);
         scan_cell(s);
         if (*s->at == ',') {

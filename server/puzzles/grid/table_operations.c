@@ -10,12 +10,14 @@
 enum { MAX_PAIRS = 1000000 };
 
 static bool write_costs(call *c, buffer *out, const double *costs, size_t rows, size_t cols) {
+    enum { RUN = 256 };
     json_add_raw(out, "costs", "[");
     for (size_t row = 0; row < rows; row++) {
         json_add_raw(out, NULL, "[");
-        for (size_t col = 0; col < cols; col++) {
-            json_add_number(out, NULL, *costs++);
-            if (!pz_budget_spend(c->budget, 16)) {
+        for (size_t col = 0; col < cols; col += RUN) {
+            size_t count = cols - col < RUN ? cols - col : RUN;
+            json_add_numbers(out, costs + row * cols + col, count);
+            if (!pz_budget_spend(c->budget, 8 + 4 * count)) {
                 return false;
             }
         }

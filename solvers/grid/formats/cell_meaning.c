@@ -239,13 +239,17 @@ void pz_grid_add_value(pz_grid_builder *builder, const pz_grid_legend *legend, d
     }
 }
 
+/* Whether a cost is valid and not tiny. No branch depends on whether it is a wall. */
+static inline bool is_plain_cost(double cost) {
+    return (cost <= PZ_GRID_MAX_COST) + (cost >= PZ_GRID_MIN_COST) + (cost == 0) == 2;
+}
+
 void pz_grid_add_values(pz_grid_builder *builder, const pz_grid_legend *legend,
                         const double *values, size_t count) {
     size_t stored = 0;
     if (!legend && builder->costs && !builder->failed) {
         double *costs = builder->costs + builder->row * (size_t)builder->cols + builder->col;
-        for (; stored < count && is_valid_cost(values[stored]) && !is_tiny_cost(values[stored]);
-             stored++) {
+        for (; stored < count && is_plain_cost(values[stored]); stored++) {
             costs[stored] = values[stored] + 0; /* -0 becomes 0, as in pz_grid_add */
         }
         builder->col += stored;

@@ -1,11 +1,15 @@
 /* Reads a grid from a table of numbers, as spreadsheets, R, pandas and NumPy save it, or from rows
  * of digits. table_layout.c finds the cells among the other lines; this file reads them. */
+#include <endian.h>
+
 #include "core/budget_internal.h"
 #include "grid/formats/cell_meaning.h"
 #include "grid/formats/table_layout.h"
 #include "grid/formats/table_numbers.h"
 
 enum { RUN = 2048 };
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef struct {
     grid_reader *file;
@@ -18,9 +22,9 @@ typedef struct {
 static void read_digits(table_reader *t, cell_cursor *cursor) {
     uint8_t values[RUN];
     pz_text *rest = &cursor->rest;
-    size_t count = 0;
-    for (; count < RUN && count < rest->size && is_digit(rest->bytes[count]); count++) {
-        values[count] = (uint8_t)(rest->bytes[count] - '0');
+    size_t count = span_at_start(first_bytes(*rest, RUN), is_digit);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (uint8_t)(rest->bytes[i] - '0');
     }
     pz_grid_add_byte_values(&t->builder, t->file->legend, values, count);
     *rest = text_after(*rest, count);
@@ -56,6 +60,61 @@ size_t pz_grid_add_short_values(pz_grid_builder *builder, const pz_grid_legend *
         pz_grid_add_byte_values(builder, legend, values, count);
     }
     return (size_t)(at - text.bytes);
+}
+
+/* The place of the first byte of a word that is `c`; 8 if there is none. */
+static inline size_t find_byte(uint64_t word, uint8_t c) {
+    word ^= c * EACH_BYTE;
+    uint64_t found = (word - EACH_BYTE) & ~word & 0x80 * EACH_BYTE;
+    return found ? (size_t)__builtin_ctzll(found) / 8 : 8;
+}
+
+/* Reads a number such as "7" or "12.5", if the next 8 bytes hold it and a comma after it. Returns
+ * its size with that comma, or 0. Lengths vary from cell to cell, so no branch depends on them. */
+static inline size_t read_decimal(const char *at, double *value) {
+    static const double POWERS[] = {1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1};
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+    word = le64toh(word);
+    size_t size = find_byte(word, ',');
+    if (size == 8) {
+        return 0;
+    }
+    size_t whole = find_byte(word ^ (uint64_t)(',' ^ '.') << 8 * size, '.');
+    /* Without the point, and with zeros after them, the digits are a number of eight. */
+    uint64_t before_point = (UINT64_C(1) << 8 * whole) - 1;
+    word = (word ^ '0' * EACH_BYTE) & ((UINT64_C(1) << 8 * size) - 1);
+    word = (word & before_point) | (word >> 8 & ~before_point);
+    if (whole == 0 || ((word + (0x80 - 10) * EACH_BYTE) | word) & 0x80 * EACH_BYTE) {
+        return 0;
+    }
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    *value = (double)(uint32_t)(word * 10000 + (word >> 32)) / POWERS[whole];
+    return size + 1;
+}
+
+size_t pz_grid_add_decimals(pz_grid_builder *builder, const pz_grid_legend *legend, pz_text text) {
+    enum { MOST_VALUES = 256, LOOK_AHEAD = 9 };
+    double values[MOST_VALUES];
+    size_t cols = (size_t)builder->cols;
+    size_t room = builder->costs && builder->col < cols ? cols - builder->col : 0;
+    size_t count = 0;
+    size_t used = 0;
+    for (; count < MOST_VALUES && count < room && used + LOOK_AHEAD <= text.size; count++) {
+        size_t size = read_decimal(text.bytes + used, &values[count]);
+        if (size == 0) {
+            break;
+        }
+        used += size;
+        if (__builtin_expect_with_probability(text.bytes[used] == ' ', 1, 0.99)) {
+            used++;
+        }
+    }
+    if (count > 0) {
+        pz_grid_add_values(builder, legend, values, count);
+    }
+    return used;
 }
 
 /* Empty cells past the last column are padding, as spreadsheets save it. */
