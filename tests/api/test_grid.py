@@ -98,3 +98,13 @@ def test_verify_and_validate_know_via_and_changes(server):
     assert not server.send("/v1/grid/verify", request)["solved"]
     request["path"] += [[0, 2], [0, 1]]
     assert server.send("/v1/grid/verify", request)["solved"]
+
+
+def test_sums_of_decimals_are_printed_as_on_paper(server):
+    grid, end = [[0.1] * 1001], [0, 1000]
+    assert server.send("/v1/grid/solve", {"grid": grid, "start": [0, 0], "goal": end})["cost"] == 100
+    assert server.send("/v1/grid/matrix", {"grid": grid, "sources": [[0, 0]], "targets": [end]})["costs"] == [[100]]
+    tenths = [steps / 10 for steps in range(1001)]
+    assert server.send("/v1/grid/field", {"grid": grid, "goal": [0, 0], "max_cost": 100})["costs"] == [tenths]
+    cells = server.send("/v1/grid/range", {"grid": grid, "start": [0, 0], "max_cost": 100})["cells"]
+    assert [cost for _, _, cost in cells] == tenths

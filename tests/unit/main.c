@@ -37,6 +37,7 @@ static const struct {
     {"grid", add_grid_tests},
     {"grid_properties", add_grid_property_tests},
     {"grid_movement", add_grid_movement_tests},
+    {"grid_sums", add_grid_sum_tests},
     {"pacman", add_pacman_tests},
     {"searches", add_search_tests},
     {"frogs", add_frog_tests},

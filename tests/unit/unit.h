@@ -47,6 +47,7 @@ void add_grid_format_tests(TCase *tests);
 void add_grid_tests(TCase *tests);
 void add_grid_property_tests(TCase *tests);
 void add_grid_movement_tests(TCase *tests);
+void add_grid_sum_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_search_tests(TCase *tests);
 void add_frog_tests(TCase *tests);

@@ -11,13 +11,13 @@
  * copies a window round the start. If the distance grows enough that a path could have reached the
  * window's edge, it starts again with a larger window.
  *
- * One-way cells and the ends of links are marked by a bit, and expanded by slower code. A link can
- * beat the step that first touched its end. So its arrival waits in a heap, and counts only if the
- * end has not been expanded by then. */
+ * One-way cells, the ends of links, and goals if there are several, are marked by a bit, and
+ * expanded by slower code. A link can beat the step that first touched its end. So its arrival
+ * waits in a heap, and counts only if the end has not been expanded by then. */
 #include "grid/dijkstra/bucket_dijkstra.h"
 
-#include "core/frame.h"
 #include "core/heap.h"
+#include "grid/dijkstra/window.h"
 
 enum { MOST_BUCKETS = 256, FIRST_CAPACITY = 64, CELLS_BETWEEN_POLLS = 4096, WINDOW_GROWTH = 8 };
 
@@ -45,20 +45,19 @@ typedef struct {
     ring ring;
     unsigned distance; /* of the bucket that is being emptied; 2^24 cells at 251 each still fit */
 
-    /* The window. */
-    int radius;
-    pz_pos corner; /* its top left cell in the grid */
-    pz_frame frame;
-    uint8_t *bytes;
+    window window;
+    int radius;          /* of the window */
     unsigned safe_below; /* cells at a lower distance are not on its edge */
 
     /* A bucket's entry is a cell's index in the frame. On hexagons it is twice that, plus 1 if the
      * cell is pushed. By that bit, this is what each step adds to an entry. */
     int step[2][HEX_STEPS];
 
-    /* With passages. */
-    uint64_t *is_marked;   /* by index in the frame */
-    pz_heap arrivals;      /* by distance: indices of links */
+    /* With passages, or several goals. */
+    uint64_t *is_marked; /* by index in the frame */
+    cell_values goals;
+    const cell_value *goal_reached; /* the first that has been expanded */
+    pz_heap arrivals;               /* by distance: indices of links */
     cell_values link_ends; /* those that have been expanded: the link that came there, or BY_STEP */
 
     cell_visitor_fn *visit; /* optional */
@@ -95,68 +94,37 @@ static bool open_ring(pz_arena *arena, ring *r, unsigned greatest_cost) {
 
 /* The byte of a cell of the grid, or NULL if it is outside the window. */
 static uint8_t *byte_of(const engine *e, pz_pos cell) {
-    pz_pos inside = {cell.row - e->corner.row, cell.col - e->corner.col};
-    return frame_holds(&e->frame, inside) ? &e->bytes[frame_index(&e->frame, inside)] : NULL;
+    return window_holds(&e->window, cell) ? &e->window.bytes[window_index(&e->window, cell)] : NULL;
 }
 
-static bool copy_costs(engine *e) {
+/* With passages it is the whole grid, since a link may lead anywhere. */
+static bool place_window(engine *e) {
     const terrain *t = e->terrain;
-    size_t cols = (size_t)e->frame.cols;
-    for (int row = 0; row < e->frame.rows; row++) {
-        uint8_t *bytes = e->bytes + frame_index(&e->frame, (pz_pos){row, 0});
-        size_t first = grid_index(&t->grid, (pz_pos){e->corner.row + row, e->corner.col});
-        if (t->grid.costs) {
-            for (size_t col = 0; col < cols; col++) {
-                bytes[col] = (uint8_t)t->grid.costs[first + col];
-            }
-        } else {
-            memcpy(bytes, t->grid.byte_costs + first, cols);
-        }
-        if (!pz_spend(e->arena->budget, 2 + cols / 32)) {
-            return false;
-        }
-    }
-    for (size_t i = 0; i < t->changes.count; i++) {
-        uint8_t *byte = byte_of(e, t->changes.items[i].at);
-        if (byte) {
-            *byte = (uint8_t)t->changes.items[i].value;
-        }
-    }
-    return true;
-}
-
-/* A window of over a quarter of the grid saves too little to risk starting again. */
-static void place_window(engine *e) {
-    const pz_grid *grid = &e->terrain->grid;
-    e->corner =
-        (pz_pos){max_int(e->start.row - e->radius, 0), max_int(e->start.col - e->radius, 0)};
-    e->frame = frame_around(min_int(e->start.row + e->radius + 1, grid->rows) - e->corner.row,
-                            min_int(e->start.col + e->radius + 1, grid->cols) - e->corner.col);
-    if ((size_t)e->frame.rows * (size_t)e->frame.cols > grid_cells(grid) / 4) {
-        e->corner = (pz_pos){0, 0};
-        e->frame = frame_around(grid->rows, grid->cols);
-        e->safe_below = UINT32_MAX;
-    } else {
-        e->safe_below = (unsigned)e->radius * (unsigned)e->terrain->least;
-    }
+    int radius = t->passages ? PZ_GRID_MAX_CELLS : e->radius;
+    pz_pos low = {e->start.row - radius, e->start.col - radius};
+    pz_pos high = {e->start.row + radius, e->start.col + radius};
+    pz_release(e->arena, e->window.bytes);
+    bool is_open = pz_open_window(&e->window, e->arena, t, low, high, OWN_COST);
+    bool is_whole = e->window.frame.rows == t->grid.rows && e->window.frame.cols == t->grid.cols;
+    e->safe_below = is_whole ? UINT32_MAX : (unsigned)radius * (unsigned)t->least;
+    return is_open;
 }
 
 /* The entry of a cell of the window. */
 static int entry_of(const engine *e, pz_pos cell) {
-    int index =
-        frame_index(&e->frame, (pz_pos){cell.row - e->corner.row, cell.col - e->corner.col});
+    int index = window_index(&e->window, cell);
     return e->terrain->hex ? 2 * index + is_pushed(e->terrain->hex, cell) : index;
 }
 
 static pz_pos cell_of(const engine *e, int entry) {
-    pz_pos inside = frame_pos(&e->frame, e->terrain->hex ? entry / 2 : entry);
-    return (pz_pos){e->corner.row + inside.row, e->corner.col + inside.col};
+    pz_pos inside = frame_pos(&e->window.frame, e->terrain->hex ? entry / 2 : entry);
+    return (pz_pos){e->window.corner.row + inside.row, e->window.corner.col + inside.col};
 }
 
 static void measure_steps(engine *e) {
     step_list steps = steps_of(e->terrain);
     for (int i = 0; i < 2; i++) {
-        pz_pos cell = {e->corner.row + i, e->corner.col + i};
+        pz_pos cell = {e->window.corner.row + i, e->window.corner.col + i};
         int pushed = e->terrain->hex && is_pushed(e->terrain->hex, cell);
         for (int step = 0; step < steps.count; step++) {
             pz_pos next = step_on(e->terrain->hex, cell, steps.headings[step]);
@@ -167,35 +135,37 @@ static void measure_steps(engine *e) {
 
 static void mark_cells(engine *e, const cell_values *cells) {
     for (size_t i = 0; i < cells->count; i++) {
-        int index = frame_index(&e->frame, cells->items[i].at);
-        e->is_marked[index / 64] |= UINT64_C(1) << index % 64;
+        if (window_holds(&e->window, cells->items[i].at)) {
+            int index = window_index(&e->window, cells->items[i].at);
+            e->is_marked[index / 64] |= UINT64_C(1) << index % 64;
+        }
     }
+    pz_count_steps(e->arena->budget, cells->count);
 }
 
-/* The window must be the whole grid. */
-static bool mark_passages(engine *e, const passages *p) {
-    e->is_marked = PZ_NEW_ZEROED(e->arena, uint64_t, (size_t)e->frame.size / 64 + 1);
-    if (!e->is_marked ||
-        !cell_values_open(&e->link_ends, e->arena, p->reversed_links.first.count + 1)) {
+static bool mark_window(engine *e) {
+    const passages *p = e->terrain->passages;
+    pz_release(e->arena, e->is_marked);
+    e->is_marked = PZ_NEW_ZEROED(e->arena, uint64_t, (size_t)e->window.frame.size / 64 + 1);
+    if (!e->is_marked) {
         return false;
     }
-    mark_cells(e, &p->one_way);
-    mark_cells(e, &p->links.first);
-    mark_cells(e, &p->reversed_links.first);
-    return pz_spend(e->arena->budget, p->one_way.count + p->links.all.count);
+    mark_cells(e, &e->goals);
+    if (p) {
+        mark_cells(e, &p->one_way);
+        mark_cells(e, &p->links.first);
+        mark_cells(e, &p->reversed_links.first);
+    }
+    return true;
 }
 
 /* Starts the search, or starts it again, in a window of `radius`. */
 static bool open_window(engine *e) {
-    place_window(e);
-    pz_release(e->arena, e->bytes);
-    e->bytes = PZ_NEW_ZEROED(e->arena, uint8_t, (size_t)e->frame.size);
-    if (!e->bytes || !copy_costs(e)) {
+    if (!place_window(e) || ((e->terrain->passages || e->goals.count > 0) && !mark_window(e))) {
         return false;
     }
     memcpy(e->ring.tail, e->ring.first, (e->ring.mask + 1) * sizeof *e->ring.tail);
-    pz_pos inside = {e->start.row - e->corner.row, e->start.col - e->corner.col};
-    e->bytes[frame_index(&e->frame, inside)] = (uint8_t)entered_by(e->terrain->hex);
+    e->window.bytes[window_index(&e->window, e->start)] = (uint8_t)entered_by(e->terrain->hex);
     *e->ring.tail[0]++ = entry_of(e, e->start);
     measure_steps(e);
     e->visited_below = e->distance;
@@ -203,22 +173,26 @@ static bool open_window(engine *e) {
     return true;
 }
 
-/* The ring is large, and is not zeroed. */
-static bool open_engine(engine *e, pz_arena *arena, const terrain *t, pz_pos start, int distance) {
+/* The ring is large, and is not zeroed. `goals` are those to be marked. */
+static bool open_engine(engine *e, pz_arena *arena, const terrain *t, pz_pos start, int distance,
+                        cell_values goals) {
     double typical_step = min_double((t->least + t->greatest) / 2 / t->least, WINDOW_GROWTH);
     e->arena = arena;
     e->terrain = t;
     e->start = start;
     e->distance = 0;
     e->radius = (int)min_double((distance + 4.0) * typical_step + 4, PZ_GRID_MAX_CELLS);
-    e->bytes = NULL;
+    e->window.bytes = NULL;
     e->visit = NULL;
     e->is_ended = false;
     e->is_marked = NULL;
+    e->goals = goals;
+    e->goal_reached = NULL;
     e->arrivals = (pz_heap){0};
     e->link_ends = (cell_values){0};
     return open_ring(arena, &e->ring, (unsigned)t->greatest) && open_window(e) &&
-           (!t->passages || mark_passages(e, t->passages));
+           (!t->passages ||
+            cell_values_open(&e->link_ends, arena, t->passages->reversed_links.first.count + 1));
 }
 
 /* What the inner loop needs, as a value that the compiler keeps in registers. */
@@ -231,7 +205,7 @@ typedef struct {
 } toucher;
 
 static inline toucher toucher_of(engine *e, bool is_hex) {
-    return (toucher){e->arena, &e->ring, e->bytes, e->ring.mask, e->distance, is_hex};
+    return (toucher){e->arena, &e->ring, e->window.bytes, e->ring.mask, e->distance, is_hex};
 }
 
 /* Queues a neighbour if it is open and new. */
@@ -258,6 +232,7 @@ static __attribute__((noinline)) bool expand_marked(engine *e, pz_pos cell, doub
         }
         cell_values_set(&e->link_ends, cell, link);
     }
+    e->goal_reached = e->goal_reached ? e->goal_reached : cell_values_find(&e->goals, cell);
     link_list links = pz_links_at(t, cell, false);
     bool going = pz_spend(e->arena->budget, 16 + 8 * links.count);
     for (size_t i = 0; going && i < links.count; i++) {
@@ -292,7 +267,7 @@ static inline __attribute__((always_inline)) bool
 expand_as(engine *e, const int *entries, size_t count, bool is_hex, bool has_marks) {
     const toucher t = toucher_of(e, is_hex);
     const uint64_t *is_marked = e->is_marked;
-    int stride = e->frame.stride;
+    int stride = e->window.frame.stride;
     bool going = true;
     for (size_t i = 0; going && i < count; i++) {
         int entry = entries[i];
@@ -330,7 +305,7 @@ static bool take_arrivals(engine *e) {
         uint64_t link = heap_pop(&e->arrivals).value;
         pz_pos end = e->terrain->passages->links.all.items[link].to;
         if (!cell_values_find(&e->link_ends, end)) {
-            e->bytes[frame_index(&e->frame, end)] = (uint8_t)entered_by(e->terrain->hex);
+            e->window.bytes[window_index(&e->window, end)] = (uint8_t)entered_by(e->terrain->hex);
             going = expand_marked(e, end, (double)link);
         }
     }
@@ -414,30 +389,32 @@ static bool list_explored(void *search, pz_pos cell, double cost) {
     return note_explored(search, cell);
 }
 
+/* The end of a link has its least cost once it is expanded, and any other cell once it is touched.
+ * So a lone goal needs no mark, and a look at its byte after each bucket will do. */
 search_end pz_grid_bucket_dijkstra(path_search *search) {
-    engine e;
-    pz_pos goal = search->goals.items[0];
     const terrain *t = search->terrain;
-    int distance = t->passages ? PZ_GRID_MAX_CELLS : manhattan(search->start, goal);
-    if (!open_engine(&e, search->arena, t, search->start, distance)) {
+    pz_pos goal = search->goals.items[0];
+    bool is_lone = search->goals.count == 1 && pz_links_at(t, goal, true).count == 0;
+    cell_values goals = {0};
+    engine e;
+    if ((!is_lone && !open_cell_set(&goals, search->arena, t, search->goals)) ||
+        !open_engine(&e, search->arena, t, search->start, (int)distance_to_nearest_goal(search),
+                     goals)) {
         return SEARCH_STOPPED;
     }
     e.visit = search->lists_explored ? list_explored : NULL;
     e.context = search;
-    /* The end of a link has its least cost once it is expanded, and any other cell once touched. */
-    bool ends_link = pz_links_at(t, goal, true).count > 0;
-    double goal_cost = ends_link ? 0 : cost_at(t, goal);
+    double last_step = is_lone ? cost_at(t, goal) : 0;
     search_end end = SEARCH_FOUND;
     while ((end = find_next_bucket(&e)) == SEARCH_FOUND) {
-        search->cost = e.distance + goal_cost;
+        search->cost = e.distance + last_step;
         pz_report_bound(search->arena->budget, search->cost);
         if (!spend_on_search(search, 2) || !empty_bucket(&e) || e.is_ended) {
             return SEARCH_STOPPED;
         }
-        const uint8_t *byte = byte_of(&e, goal);
-        if (ends_link ? cell_values_find(&e.link_ends, goal) != NULL
-                      : byte && *byte >= entered_by(t->hex)) {
-            return trace_back(search, goal, cell_before, &e);
+        const uint8_t *byte = is_lone ? byte_of(&e, goal) : NULL;
+        if (e.goal_reached || (byte && *byte >= entered_by(t->hex))) {
+            return trace_back(search, e.goal_reached ? e.goal_reached->at : goal, cell_before, &e);
         }
     }
     return end;
@@ -446,7 +423,7 @@ search_end pz_grid_bucket_dijkstra(path_search *search) {
 bool pz_bucket_sweep(pz_arena *arena, const terrain *t, pz_pos from, int distance,
                      cell_visitor_fn *visit, void *context) {
     engine e;
-    if (!open_engine(&e, arena, t, from, distance)) {
+    if (!open_engine(&e, arena, t, from, distance, (cell_values){0})) {
         return false;
     }
     e.visit = visit;

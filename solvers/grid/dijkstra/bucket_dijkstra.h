@@ -4,17 +4,23 @@
 #ifndef PZ_GRID_BUCKET_DIJKSTRA_H
 #define PZ_GRID_BUCKET_DIJKSTRA_H
 
-#include "grid/path_search.h"
+#include "grid/dijkstra/sweep_options.h"
 
 /* Whether the terrain has small costs, no turn cost, and only links of modest whole costs. */
 bool pz_has_small_moves(const terrain *t);
 
-/* Finds a path. The search must have one goal, and pz_has_small_moves must hold. With links or
- * one-way cells it can't list the explored cells. */
+/* Finds a path; pz_has_small_moves must hold. With several goals, links or one-way cells it can't
+ * list the explored cells. */
 search_end pz_grid_bucket_dijkstra(path_search *search);
 
-/* Receives a cell and its least cost. Returns false to end the sweep. */
-typedef bool cell_visitor_fn(void *context, pz_pos cell, double cost);
+/* The fewest steps from a search's start to a goal, if there were no walls. */
+static inline double distance_to_nearest_goal(const path_search *s) {
+    double nearest = least_distance(s->terrain, s->start, s->goals.items[0]);
+    for (size_t i = 1; i < s->goals.count; i++) {
+        nearest = min_double(nearest, least_distance(s->terrain, s->start, s->goals.items[i]));
+    }
+    return nearest;
+}
 
 /* Visits the cells that can be reached from an open cell by plain steps, cheapest first. `distance`
  * is about how many rows and columns away the sweep is expected to end. False if the budget stops

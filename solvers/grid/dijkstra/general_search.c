@@ -14,18 +14,6 @@ static bool is_cheapest_side(const move_graph *g, const settled_node *s) {
     return true;
 }
 
-/* Makes a set of those cells that are open. */
-static bool open_cell_set(cell_values *set, pz_arena *arena, const terrain *t, pz_cells cells) {
-    bool going = cell_values_open(set, arena, cells.count + 1);
-    for (size_t i = 0; going && i < cells.count; i++) {
-        if (cost_at(t, cells.items[i]) > 0) {
-            cell_values_set(set, cells.items[i], 0);
-        }
-        going = pz_spend(arena->budget, 8);
-    }
-    return going;
-}
-
 /* ---- A path ---- */
 
 typedef struct {
@@ -105,8 +93,8 @@ static int by_cost(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-/* Keeps the settled nodes that give a cell's cost, and sorts them. A backward sweep gives the cost
- * from each cell, where the mover has the query's heading. */
+/* Keeps the settled nodes that give a cell's cost, compensates and sorts them. A backward sweep
+ * gives the cost from each cell, where the mover has the query's heading. */
 static void keep_one_side(move_graph *g) {
     int heading = heading_of(g->backward ? g->terrain->facing.heading : PZ_HEADING_NONE);
     size_t count = 0;
@@ -115,6 +103,7 @@ static void keep_one_side(move_graph *g) {
         settled_node s = g->settled.items[i];
         if (heading == NO_HEADING ? is_cheapest_side(g, &s)
                                   : g->steps.headings[s.node.side] == heading) {
+            s.cost += pz_error_of_node(g, s.node);
             is_sorted &= count == 0 || g->settled.items[count - 1].cost <= s.cost;
             g->settled.items[count++] = s;
         }
@@ -124,6 +113,17 @@ static void keep_one_side(move_graph *g) {
         qsort(g->settled.items, count, sizeof *g->settled.items, by_cost);
     }
     pz_count_steps(g->queue.arena->budget, 16 * count);
+}
+
+/* The least turn on hexagons is two thirds of `turn_cost`. */
+static bool has_whole_moves(const terrain *t) {
+    bool is_whole = has_exact_sums(t) && t->turn_cost == floor(t->turn_cost) &&
+                    (!t->hex || t->turn_cost == 0) && t->facing.turn_limit == 0;
+    for (size_t i = 0; is_whole && t->passages && i < t->passages->links.all.count; i++) {
+        is_whole =
+            t->passages->links.all.items[i].cost == floor(t->passages->links.all.items[i].cost);
+    }
+    return is_whole;
 }
 
 static uint8_t heading_into(const move_graph *g, move_node node) {
@@ -138,7 +138,8 @@ static uint8_t heading_into(const move_graph *g, move_node node) {
 bool pz_general_sweep(pz_arena *arena, const terrain *t, const sweep *s) {
     move_graph g;
     side_costs turns = pz_costs_of_turns(t, s->backward ? (facing){0} : t->facing);
-    if (!pz_move_graph_open(&g, arena, t, s->backward) || !pz_start_from(&g, s->from, &turns)) {
+    if (!pz_move_graph_open(&g, arena, t, s->backward) ||
+        (!has_whole_moves(t) && !pz_keep_errors(&g)) || !pz_start_from(&g, s->from, &turns)) {
         return false;
     }
     search_end end = SEARCH_FOUND;

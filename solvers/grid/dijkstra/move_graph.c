@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "core/compensated_sum.h"
+
 /* A page has these for each side of each cell. They are packed, since memory limits the speed. */
 typedef struct __attribute__((packed, aligned(4))) {
     uint64_t inverted_cost; /* the complement of its priority_of, so that 0 is dearer than any */
@@ -48,6 +50,26 @@ bool pz_move_graph_open(move_graph *g, pz_arena *arena, const terrain *t, bool b
            cost_queue_open(&g->queue, arena, t->least, reach);
 }
 
+bool pz_keep_errors(move_graph *g) {
+    return cell_pages_open(&g->errors, g->queue.arena, grid_cells(&g->terrain->grid),
+                           PAGE_CELLS * (size_t)g->sides * sizeof(double));
+}
+
+double pz_error_of_node(const move_graph *g, move_node node) {
+    size_t index = grid_index(&g->terrain->grid, node.cell);
+    const double *page = g->errors.arena ? page_of(&g->errors, index) : NULL;
+    return page ? page[index % PAGE_CELLS * (size_t)g->sides + (size_t)node.side] : 0;
+}
+
+static __attribute__((noinline)) void keep_error(move_graph *g, move_node node, double error) {
+    size_t index = grid_index(&g->terrain->grid, node.cell);
+    double *page = touch_page(&g->errors, index);
+    if (page) {
+        page[index % PAGE_CELLS * (size_t)g->sides + (size_t)node.side] = error;
+    }
+    g->queue.failed |= !page;
+}
+
 double pz_cost_of_node(const move_graph *g, move_node node) {
     const node_state *states = states_of(g, node.cell);
     uint64_t inverted = states ? states[node.side].inverted_cost : 0;
@@ -58,9 +80,15 @@ static inline double bound_from(const move_graph *g, pz_pos cell) {
     return g->target ? least_distance(g->terrain, cell, *g->target) * g->terrain->least : 0;
 }
 
-static inline void improve(move_graph *g, move_node node, node_state *state, double cost,
-                           uint32_t parent) {
+/* Offers a node a move that costs `move`, after a way that costs `before`. */
+static inline void improve(move_graph *g, move_node node, node_state *state, compensated_sum before,
+                           double move, uint32_t parent) {
+    double cost = before.rounded + move;
     if (~priority_of(cost) > state->inverted_cost) {
+        if (g->errors.arena) {
+            add_to_sum(&before, move);
+            keep_error(g, node, before.error);
+        }
         g->has_outdated |= (state->inverted_cost != 0) & !(state->parent & IS_QUEUED);
         *state = (node_state){~priority_of(cost), parent | IS_QUEUED};
         cost_queue_push(&g->queue, (heap_entry){priority_of(cost + bound_from(g, node.cell)),
@@ -68,11 +96,13 @@ static inline void improve(move_graph *g, move_node node, node_state *state, dou
     }
 }
 
-static inline void reach(move_graph *g, move_node node, double cost, uint32_t parent) {
+static inline void reach(move_graph *g, move_node node, compensated_sum before, double move,
+                         uint32_t parent) {
     size_t index = grid_index(&g->terrain->grid, node.cell);
     node_state *page = touch_page(&g->nodes, index);
     if (page) {
-        improve(g, node, page + index % PAGE_CELLS * (size_t)g->sides + node.side, cost, parent);
+        improve(g, node, page + index % PAGE_CELLS * (size_t)g->sides + node.side, before, move,
+                parent);
     }
     g->queue.failed |= !page;
 }
@@ -80,7 +110,8 @@ static inline void reach(move_graph *g, move_node node, double cost, uint32_t pa
 bool pz_start_from(move_graph *g, pz_cells cells, const side_costs *costs) {
     for (size_t i = 0; i < cells.count; i++) {
         for (int side = 0; side < g->sides && cost_at(g->terrain, cells.items[i]) > 0; side++) {
-            reach(g, (move_node){cells.items[i], side}, costs->by_side[side], NO_PARENT);
+            reach(g, (move_node){cells.items[i], side}, (compensated_sum){0}, costs->by_side[side],
+                  NO_PARENT);
         }
         if (!pz_spend(g->queue.arena->budget, 16)) {
             return false;
@@ -89,7 +120,7 @@ bool pz_start_from(move_graph *g, pz_cells cells, const side_costs *costs) {
     return !g->queue.failed;
 }
 
-static inline void follow_step(move_graph *g, move_node node, double cost, uint32_t self,
+static inline void follow_step(move_graph *g, move_node node, compensated_sum cost, uint32_t self,
                                int heading) {
     const terrain *t = g->terrain;
     pz_pos other = step_on(t->hex, node.cell, g->backward ? opposite(heading) : heading);
@@ -100,33 +131,32 @@ static inline void follow_step(move_graph *g, move_node node, double cost, uint3
         step = cost_of_step(t, other, node.cell, heading);
     }
     if (step > 0) {
-        reach(g, (move_node){other, node.side}, cost + step, self);
+        reach(g, (move_node){other, node.side}, cost, step, self);
     }
 }
 
-static void follow_links(move_graph *g, pz_pos cell, double cost, uint32_t self) {
+static void follow_links(move_graph *g, pz_pos cell, compensated_sum cost, uint32_t self) {
     link_list links = pz_links_at(g->terrain, cell, g->backward);
     for (size_t i = 0; i < links.count; i++) {
         for (int side = 0; side < g->sides; side++) {
-            reach(g, (move_node){links.items[i].to, side}, cost + links.items[i].cost,
+            reach(g, (move_node){links.items[i].to, side}, cost, links.items[i].cost,
                   self | BY_LINK);
         }
     }
     pz_count_steps(g->queue.arena->budget, 4 * links.count * (size_t)g->sides);
 }
 
-static inline void expand(move_graph *g, move_node node, node_state *states, double cost) {
+static inline void expand(move_graph *g, move_node node, node_state *states, compensated_sum cost) {
     uint32_t self =
         (uint32_t)grid_index(&g->terrain->grid, node.cell) * HEADINGS + (uint32_t)node.side;
     int first = node.side;
     int end = g->steps.count;
     if (g->sides > 1) {
         end = first + 1;
-        double turned = cost + g->side_turn_cost;
         int right = end == g->sides ? 0 : end;
         int left = (first == 0 ? g->sides : first) - 1;
-        improve(g, (move_node){node.cell, right}, &states[right], turned, self);
-        improve(g, (move_node){node.cell, left}, &states[left], turned, self);
+        improve(g, (move_node){node.cell, right}, &states[right], cost, g->side_turn_cost, self);
+        improve(g, (move_node){node.cell, left}, &states[left], cost, g->side_turn_cost, self);
     }
     for (int i = first; i < end; i++) {
         follow_step(g, node, cost, self, g->steps.headings[i]);
@@ -146,7 +176,7 @@ static inline void take(move_graph *g, heap_entry entry) {
     states[node.side].parent &= ~IS_QUEUED;
     double cost = cost_of_priority(~states[node.side].inverted_cost);
     g->queue.failed |= !PZ_APPEND(g->queue.arena, &g->settled, ((settled_node){node, cost}));
-    expand(g, node, states, cost);
+    expand(g, node, states, (compensated_sum){cost, pz_error_of_node(g, node)});
 }
 
 /* Keeps only the last listing of each node that was expanded again. */

@@ -39,6 +39,7 @@ typedef struct {
     bool backward;         /* moves are followed from their ends */
     const pz_pos *target;  /* if set, the search is A* towards it; there must be no links */
     cell_pages nodes;
+    cell_pages errors; /* if it is open: by node, what rounding has taken from its cost */
     cost_queue queue;
     PZ_ARRAY(settled_node) settled; /* by the latest pz_settle_next_bucket, in no order */
     bool has_outdated;              /* some of those have been improved since they were listed */
@@ -54,6 +55,9 @@ side_costs pz_costs_of_turns(const terrain *t, facing from);
 /* Makes a search that has reached no node yet. False when the budget refuses the memory. */
 bool pz_move_graph_open(move_graph *g, pz_arena *arena, const terrain *t, bool backward);
 
+/* Makes a new search keep the rounding errors of its sums. False when the budget refuses. */
+bool pz_keep_errors(move_graph *g);
+
 /* Starts the search at each side of those cells that are open. False if the budget stops it. */
 bool pz_start_from(move_graph *g, pz_cells cells, const side_costs *costs);
 
@@ -65,6 +69,9 @@ double pz_estimate_of(const move_graph *g, const settled_node *s);
 
 /* The least cost found so far; INFINITY if the node has not been reached. */
 double pz_cost_of_node(const move_graph *g, move_node node);
+
+/* What to add to a reached node's cost to compensate it. It is 0 unless errors are kept. */
+double pz_error_of_node(const move_graph *g, move_node node);
 
 /* Goes from a reached node to the one before its latest move, and says whether that was a link.
  * False if no move was made. */

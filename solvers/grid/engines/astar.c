@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-#include "grid/dijkstra/open_list.h"
+#include "grid/dijkstra/sweep.h"
+#include "grid/engines/open_list.h"
 
 /* For more goals than this, the heuristic is the distance to their bounding box. */
 enum { FEW_GOALS = 8 };
@@ -48,6 +49,11 @@ typedef struct {
     open_list open;
     lower_bound_fn *bound;
     void *context;
+
+    /* In a race with Dijkstra's search. */
+    bool is_racing;
+    double first_bound, least_bound; /* at the start, and at any cell expanded */
+    int64_t head_start;              /* what `give_up_at` was at first */
 } astar;
 
 static inline void reach(astar *a, pz_pos cell, int heading, double cost) {
@@ -67,7 +73,7 @@ static void expand(astar *a, pz_pos cell, double cost) {
     const terrain *t = a->search->terrain;
     int headings = neighbour_costs(t, cell, costs);
     for (int heading = 0; heading < headings; heading++) {
-        if (costs[heading] > 0) {
+        if (costs[heading] > 0 && may_leave(t, cell, heading)) {
             reach(a, step_on(t->hex, cell, heading), heading,
                   cost + step_cost(t, costs[heading], heading));
         }
@@ -93,8 +99,18 @@ static bool mark_goals(astar *a) {
     return true;
 }
 
-search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, void *context) {
-    astar a = {.search = search, .bound = bound, .context = context};
+/* Puts off giving up by the work that Dijkstra's search would need to get as far. */
+static void earn_more_work(astar *a, double bound) {
+    if (bound < a->least_bound) {
+        const terrain *t = a->search->terrain;
+        a->least_bound = bound;
+        a->search->give_up_at =
+            a->head_start + expected_sweep_steps(t, (a->first_bound - bound) / t->least);
+    }
+}
+
+static search_end run(astar a) {
+    path_search *search = a.search;
     if (!open_list_init(&a.open, search->arena, &search->terrain->grid) || !mark_goals(&a)) {
         return SEARCH_STOPPED;
     }
@@ -105,6 +121,9 @@ search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, 
             return trace_back(search, next.cell, cell_before, &a);
         }
         pz_report_bound(search->arena->budget, next.priority);
+        if (a.is_racing) {
+            earn_more_work(&a, next.priority - next.cost);
+        }
         if (!spend_on_search(search, 32) || !note_explored(search, next.cell)) {
             return SEARCH_STOPPED;
         }
@@ -113,7 +132,11 @@ search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, 
     return a.open.failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
 }
 
-search_end pz_grid_astar(path_search *search) {
+search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, void *context) {
+    return run((astar){.search = search, .bound = bound, .context = context});
+}
+
+static heuristic heuristic_for(const path_search *search) {
     heuristic h = {.terrain = search->terrain,
                    .landmarks = usable_landmarks(search->map, search->terrain, search->start),
                    .goals = search->goals,
@@ -123,5 +146,22 @@ search_end pz_grid_astar(path_search *search) {
         h.low = (pz_pos){min_int(h.low.row, goal.row), min_int(h.low.col, goal.col)};
         h.high = (pz_pos){max_int(h.high.row, goal.row), max_int(h.high.col, goal.col)};
     }
+    return h;
+}
+
+search_end pz_grid_astar(path_search *search) {
+    heuristic h = heuristic_for(search);
     return pz_grid_astar_with_bound(search, default_bound, &h);
+}
+
+search_end pz_grid_astar_while_ahead(path_search *search) {
+    heuristic h = heuristic_for(search);
+    double bound = default_bound(&h, search->start);
+    return run((astar){.search = search,
+                       .bound = default_bound,
+                       .context = &h,
+                       .is_racing = true,
+                       .first_bound = bound,
+                       .least_bound = bound,
+                       .head_start = search->give_up_at});
 }

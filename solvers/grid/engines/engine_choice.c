@@ -5,6 +5,7 @@
 
 #include "grid/dijkstra/bucket_dijkstra.h"
 #include "grid/dijkstra/general_search.h"
+#include "grid/dijkstra/ordered_dijkstra.h"
 #include "grid/dijkstra/sweep.h"
 #include "grid/engines/path_engines.h"
 
@@ -29,23 +30,26 @@ static search_end keep_possible_goals(path_search *s, pz_cells all, pz_pos *kept
     return SEARCH_EXHAUSTED;
 }
 
-/* A* on a heap goes straight to the goal where the ground is open and cheap. Where it does not, the
- * buckets of the general search are quicker, unless landmarks help or the costs span too many
- * buckets. */
+static search_end search_by_dijkstra(path_search *s) {
+    return pz_has_small_moves(s->terrain) ? pz_grid_bucket_dijkstra(s) : pz_ordered_path(s);
+}
+
+/* A* goes straight to the goal where the ground is open and cheap, or where landmarks help.
+ * Elsewhere Dijkstra's search is quicker, since it takes several times less work for each cell. */
 static search_end search_any_costs(path_search *s) {
-    enum { STEPS_PER_CELL_OF_DISTANCE = 256, STEPS_FOR_NEAR_GOALS = 20000 };
-    if (s->goals.count > 1 || s->lists_explored || s->give_up_at < INT64_MAX ||
-        s->terrain->greatest > s->terrain->least * MOST_COST_BUCKETS / 2 ||
+    enum { STEPS_PER_CELL_OF_DISTANCE = 32, STEPS_FOR_NEAR_GOALS = 20000, STEPS_PER_GOAL = 16 };
+    if (s->lists_explored || s->give_up_at < INT64_MAX ||
         usable_landmarks(s->map, s->terrain, s->start)) {
         return pz_grid_astar(s);
     }
     s->give_up_at = pz_work_done(s->arena->budget) + STEPS_FOR_NEAR_GOALS +
-                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)manhattan(s->start, s->goals.items[0]);
-    search_end end = pz_grid_astar(s);
+                    STEPS_PER_GOAL * (int64_t)s->goals.count +
+                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)distance_to_nearest_goal(s);
+    search_end end = pz_grid_astar_while_ahead(s);
     bool gave_up = s->gave_up;
     s->gave_up = false;
     s->give_up_at = INT64_MAX;
-    return gave_up ? pz_general_path(s) : end;
+    return gave_up ? search_by_dijkstra(s) : end;
 }
 
 /* The engines that search cells, with the landmarks if the map has them. */
@@ -60,14 +64,6 @@ static search_end search_cells(path_search *s) {
                                       : pz_grid_bucket_dijkstra(s);
     }
     return search_any_costs(s);
-}
-
-static double distance_to_nearest_goal(const path_search *s) {
-    double nearest = INFINITY;
-    for (size_t i = 0; i < s->goals.count; i++) {
-        nearest = min_double(nearest, least_distance(s->terrain, s->start, s->goals.items[i]));
-    }
-    return nearest;
 }
 
 static search_end search_cells_within(path_search *s, int64_t steps) {
@@ -138,10 +134,13 @@ static search_end search_fastest(path_search *s) {
 }
 
 static search_end search_by(path_search *s, pz_grid_algorithm algorithm) {
-    if (!has_plain_steps(s->terrain)) {
-        bool fits_buckets = algorithm == PZ_GRID_AUTO && s->goals.count == 1 &&
-                            !s->lists_explored && pz_has_small_moves(s->terrain);
-        return fits_buckets ? pz_grid_bucket_dijkstra(s) : pz_general_path(s);
+    const terrain *t = s->terrain;
+    if (t->turn_cost > 0 || (t->passages && (algorithm == PZ_GRID_ASTAR || s->lists_explored))) {
+        return pz_general_path(s);
+    }
+    if (t->passages) {
+        bool has_bound = t->passages->links.all.count == 0;
+        return has_bound && !has_small_costs(t) ? search_any_costs(s) : search_by_dijkstra(s);
     }
     return algorithm == PZ_GRID_ASTAR ? pz_grid_astar(s) : search_fastest(s);
 }

@@ -9,10 +9,14 @@
  * goal can be reached from it, and a negative number that the budget has stopped the work. */
 typedef double lower_bound_fn(void *context, pz_pos cell);
 
-/* A* over cells, which suits every terrain. Its bound is the open distance, raised by the map's
+/* A* over cells, without links or a turn cost. Its bound is the open distance, raised by the map's
  * landmarks if they hold; or else the caller's. */
 search_end pz_grid_astar(path_search *search);
 search_end pz_grid_astar_with_bound(path_search *search, lower_bound_fn *bound, void *context);
+
+/* pz_grid_astar, which goes on past `give_up_at` for as long as it gets towards a goal with
+ * less work than Dijkstra's search would. */
+search_end pz_grid_astar_while_ahead(path_search *search);
 
 /* Jump point search. The search must have one goal, and its terrain must be uniform. */
 search_end pz_grid_jump_points(path_search *search);

@@ -3,27 +3,29 @@
 #include "grid/queries/query_setup.h"
 
 typedef struct {
-    const pz_grid *grid;
+    const terrain *terrain;
     double max_cost;
     double *costs;
 } field;
 
 static bool store_cost(void *context, pz_pos cell, double cost) {
     field *f = context;
-    if (cost > f->max_cost) {
+    if (is_clearly_dearer(f->terrain, cost, f->max_cost)) {
         return false;
     }
-    f->costs[grid_index(f->grid, cell)] = cost;
+    f->costs[grid_index(&f->terrain->grid, cell)] = cost;
     return true;
 }
 
 static bool fill_field(pz_budget *budget, const terrain *t, pz_cells goals, field *f,
                        uint8_t *directions) {
     /* By the heading on which the sweep reached a cell: the keypad's digit for the step back. */
-    static const char DIGITS[] = "624831795L";
+    static const char DIGITS[] = "624831795L0";
+    enum { NOT_REACHED = ALONG_LINK + 1 };
     size_t cells = grid_cells(&t->grid);
     for (size_t cell = 0; cell < cells; cell++) {
         f->costs[cell] = -1;
+        directions[cell] = NOT_REACHED;
         if (!pz_spend_in_loop(budget, cell)) {
             return false;
         }
@@ -34,7 +36,7 @@ static bool fill_field(pz_budget *budget, const terrain *t, pz_cells goals, fiel
         return false;
     }
     for (size_t cell = 0; cell < cells; cell++) {
-        directions[cell] = (uint8_t)(f->costs[cell] < 0 ? '0' : DIGITS[directions[cell]]);
+        directions[cell] = (uint8_t)DIGITS[directions[cell]];
         if (!pz_spend_in_loop(budget, cell)) {
             return false;
         }
@@ -50,7 +52,7 @@ pz_status pz_grid_field(pz_budget *budget, const pz_grid *grid, const pz_grid_qu
     query_setup setup;
     pz_cells goals = pz_goals_of(query);
     pz_status status = pz_set_up_query(&setup, budget, grid, query, (pz_cells[2]){goals});
-    field f = {.grid = &setup.terrain.grid, .max_cost = max_cost};
+    field f = {.terrain = &setup.terrain, .max_cost = max_cost};
     f.costs = costs;
     if (status == PZ_SOLVED &&
         !fill_field(budget, &setup.terrain, goals, &f, (uint8_t *)directions)) {

@@ -3,6 +3,7 @@
  * list has been visited. */
 #include "grid/queries/matrix.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "grid/dijkstra/sweep.h"
@@ -49,16 +50,8 @@ static bool fill_by_sweeps(query_setup *setup, pz_cells sources, pz_cells target
                        .backward = backward,
                        .origins = backward ? targets : sources,
                        .others = backward ? sources : targets};
-    if (!cell_values_open(&m.costs, &setup->arena, m.others.count)) {
+    if (!open_cell_set(&m.costs, &setup->arena, &setup->terrain, m.others)) {
         return false;
-    }
-    for (size_t i = 0; i < m.others.count; i++) {
-        if (cost_at(&setup->terrain, m.others.items[i]) > 0) {
-            cell_values_set(&m.costs, m.others.items[i], -1);
-        }
-        if (!pz_spend(setup->arena.budget, 8)) {
-            return false;
-        }
     }
     for (size_t origin = 0; origin < m.origins.count; origin++) {
         if (!sweep_from(&m, &m.origins.items[origin])) {
@@ -71,6 +64,18 @@ static bool fill_by_sweeps(query_setup *setup, pz_cells sources, pz_cells target
         }
     }
     return true;
+}
+
+/* A hierarchy's sums are not compensated, and there is no path here to replay. They are trees of a
+ * few dozen levels, so their error is small. A sum that lies within it of a number of 12 digits is
+ * taken to be that number, which is what a replay gives where costs have a few decimals. */
+static double without_noise(double cost) {
+    double scale = 1;
+    while (cost * scale < 1e11 && scale < 1e22) {
+        scale *= 10;
+    }
+    double short_cost = rint(cost * scale) / scale;
+    return fabs(short_cost - cost) <= 32 * DBL_EPSILON * cost ? short_cost : cost;
 }
 
 /* The shorter list goes into the buckets, so that they stay small. */
@@ -94,6 +99,7 @@ static bool fill_by_hierarchy(query_setup *setup, pz_cells sources, pz_cells tar
             size_t at =
                 from_sources ? origin * targets.count + other : other * targets.count + origin;
             costs[at] = line[other] < INFINITY ? line[other] : -1;
+            costs[at] = has_exact_sums(&setup->terrain) ? costs[at] : without_noise(costs[at]);
         }
     }
     return true;

@@ -2,14 +2,10 @@
 #include "grid/dijkstra/sweep.h"
 #include "grid/queries/query_setup.h"
 
-/* Sums that are equal on paper, such as 0.1 + 0.2 and 0.3, can differ by rounding. Within this
- * share of their size they count as equal, both for the limit and for the order of the list. */
-#define ROUNDING 1e-13
-
 typedef struct {
     pz_arena *kept;
     double max_cost;
-    double tolerance; /* 1, or 1 + ROUNDING */
+    const terrain *terrain;
     PZ_ARRAY(pz_grid_reached) cells;
     size_t first_of_tie; /* the cells from here on have the same cost */
     bool failed;
@@ -32,12 +28,13 @@ static void sort_tie(range *r) {
 
 static bool add_cell(void *context, pz_pos cell, double cost) {
     range *r = context;
-    if (r->cells.count > 0 && cost <= r->cells.items[r->first_of_tie].cost * r->tolerance) {
+    if (r->cells.count > 0 &&
+        !is_clearly_dearer(r->terrain, cost, r->cells.items[r->first_of_tie].cost)) {
         cost = r->cells.items[r->first_of_tie].cost;
     } else {
         sort_tie(r);
     }
-    if (cost > r->max_cost * r->tolerance) {
+    if (is_clearly_dearer(r->terrain, cost, r->max_cost)) {
         return false;
     }
     r->failed = !PZ_APPEND(r->kept, &r->cells, ((pz_grid_reached){cell, cost}));
@@ -46,9 +43,7 @@ static bool add_cell(void *context, pz_pos cell, double cost) {
 
 static pz_grid_range_result list_range(pz_budget *budget, const terrain *t, pz_cells start,
                                        double max_cost) {
-    range r = {.kept = &budget->kept,
-               .max_cost = max_cost,
-               .tolerance = has_exact_sums(t) && has_plain_steps(t) ? 1 : 1 + ROUNDING};
+    range r = {.kept = &budget->kept, .max_cost = max_cost, .terrain = t};
     if (!pz_sweep(budget, t, &(sweep){.from = start, .visit = add_cell, .context = &r}) ||
         r.failed) {
         return (pz_grid_range_result){.status = PZ_UNKNOWN};

@@ -66,9 +66,23 @@ FOR_AVX2 static void measure_bytes_avx2(terrain *t, const uint8_t *costs, size_t
     measure_bytes(t, costs, count);
 }
 
+/* The same on the bits of doubles, among which negative numbers and NaN come last. */
 static void measure_doubles(terrain *t, const double *costs, size_t count) {
+    uint64_t below_least = UINT64_MAX;
+    uint64_t greatest = 0;
     for (size_t i = 0; i < count; i++) {
-        measure_cost(t, is_valid_cost(costs[i]) ? costs[i] : 2 * PZ_GRID_MAX_COST);
+        uint64_t bits = priority_of(costs[i] + 0); /* -0 becomes 0 */
+        below_least = bits - 1 < below_least ? bits - 1 : below_least;
+        greatest = bits > greatest ? bits : greatest;
+    }
+    if (greatest > priority_of(PZ_GRID_MAX_COST)) {
+        measure_cost(t, 2 * PZ_GRID_MAX_COST);
+        return;
+    }
+    measure_cost(t, cost_of_priority(below_least + 1));
+    measure_cost(t, cost_of_priority(greatest));
+    for (size_t i = 0; t->whole && i < count; i++) {
+        t->whole = costs[i] == (int32_t)costs[i];
     }
 }
 
