@@ -38,14 +38,18 @@ static int single_piece(pz_reader *reader, const board_cells *board, const pz_fr
     return first ? frame_index(frame, cell_at(board, first)) : NO_PROP;
 }
 
+static void mark_open(uint8_t *restrict open, const char *symbols, int count) {
+    for (int i = 0; i < count; i++) {
+        open[i] = (symbols[i] != '\0') & (symbols[i] != 'X');
+    }
+}
+
 static bool fill_map(pz_reader *reader, const board_cells *board, pz_pacman_map *map) {
-    const char *symbol = board->cells;
-    for (pz_pos at = {0, 0}; at.row < board->rows; at.row++) {
-        for (at.col = 0; at.col < board->cols; at.col++, symbol++) {
-            map->open[frame_index(&map->frame, at)] = *symbol && *symbol != 'X';
-            if (!pz_spend_in_loop(reader->budget, (size_t)(symbol - board->cells))) {
-                return false;
-            }
+    for (int row = 0; row < board->rows; row++) {
+        mark_open(map->open + frame_index(&map->frame, (pz_pos){row, 0}),
+                  board->cells + (ptrdiff_t)row * board->cols, board->cols);
+        if (!pz_spend(reader->budget, 2 + (size_t)board->cols / 32)) {
+            return false;
         }
     }
     map->pacman = single_piece(reader, board, &map->frame, 'P', "pacman_count", "Pac-Man (P)");

@@ -55,6 +55,27 @@ static pz_step make_move(pz_budget *budget, const pz_game *game, void *position,
     return pz_legal_step(move, time);
 }
 
+/* Makes steps that keep the pace, with no branch that depends on their direction. */
+static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves moves,
+                                 double *cost) {
+    const pz_pacman_map *map = game->puzzle;
+    pacman_position *at = position;
+    int cell = at->cell;
+    size_t made = 0;
+    for (; moves.letters && at->stage != FED && made < moves.count; made++) {
+        int direction = direction_of(moves.letters[made]);
+        bool is_step = direction >= 0 && moves.letters[made] == step_letter(direction);
+        int next = is_step ? cell + map->frame.step[direction] : 0; /* cell 0 is in the border */
+        if (!map->open[next] || next == map->prop) {
+            break;
+        }
+        cell = next;
+    }
+    at->cell = cell;
+    *cost += (double)made * (at->stage == QUICK ? QUICK_STEP_TIME : STEP_TIME);
+    return made;
+}
+
 static const char *write_position(pz_budget *budget, const pz_game *game, const void *position) {
     const pacman_position *at = position;
     pz_pos cell = frame_pos(&((const pz_pacman_map *)game->puzzle)->frame, at->cell);
@@ -135,6 +156,7 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .set_start = set_start,
                                .is_solved = is_solved,
                                .make_move = make_move,
+                               .make_moves_quickly = make_moves_quickly,
                                .write_position = write_position,
                                .read_position = read_position,
                                .canonical_form = canonical_form,

@@ -95,23 +95,29 @@ static bool find_layout(cell_reader *r, pz_text rows) {
     return pz_spend(reader->budget, 1);
 }
 
-/* Stores the next cell, or while measuring counts it. False if it is past the limit. */
-static bool put_cell(cell_reader *r, char symbol) {
+/* Stores the next cells, or while measuring counts them. False if they pass the limit. */
+static bool put_cells(cell_reader *r, pz_text symbols) {
     board_cells *board = r->board;
+    int end = r->at.col + (int)symbols.size;
     if (filling(r)) {
-        board->cells[(size_t)r->at.row * (size_t)board->cols + (size_t)r->at.col] = symbol;
+        memcpy(&board->cells[(size_t)r->at.row * (size_t)board->cols + (size_t)r->at.col],
+               symbols.bytes, symbols.size);
     } else {
         bool follows_empty_row = board->rows > 0 && r->at.row > board->rows;
         r->shortest_row = follows_empty_row ? 0 : r->shortest_row;
         board->first_row = board->rows > 0 ? board->first_row : r->at.row;
         board->rows = r->at.row + 1;
-        board->cols = r->at.col < board->cols ? board->cols : r->at.col + 1;
+        board->cols = end < board->cols ? board->cols : end;
         r->too_large = (size_t)board->rows > r->limit->side ||
                        (size_t)board->cols > r->limit->side ||
                        (size_t)board->rows * (size_t)board->cols > r->limit->cells;
     }
-    r->at.col++;
+    r->at.col = end;
     return !r->too_large;
+}
+
+static bool put_cell(cell_reader *r, char symbol) {
+    return put_cells(r, (pz_text){&symbol, 1});
 }
 
 /* An empty line before the first row is a row only if every line is one. */
@@ -197,10 +203,40 @@ static bool read_runs(cell_reader *r, pz_text rest) { /* NOLINT(misc-no-recursio
     return true;
 }
 
+/* Whether every byte is a symbol just as it stands. The inner loop is vectorised. */
+static bool are_all_symbols(const cell_reader *r, pz_text text) {
+    size_t found = 0;
+    for (const char *symbol = r->alphabet->symbols; *symbol && found < text.size; symbol++) {
+        uint8_t count = 0;
+        for (size_t i = 0; i < text.size; i++) {
+            count = (uint8_t)(count + (text.bytes[i] == *symbol));
+        }
+        found += count;
+    }
+    return found == text.size;
+}
+
+static bool read_characters(cell_reader *r, pz_text *rest, const char *end) {
+    for (size_t size = 0; rest->bytes < end; *rest = text_after(*rest, size)) {
+        size = first_character(*rest).size;
+        if (!pz_spend(r->reader->budget, 1) || !read_character(r, (pz_text){rest->bytes, size})) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_plain(cell_reader *r, pz_text rest) {
-    for (size_t size = 0; rest.size > 0; rest = text_after(rest, size)) {
-        size = first_character(rest).size;
-        if (!pz_spend(r->reader->budget, 1) || !read_character(r, (pz_text){rest.bytes, size})) {
+    enum { BLOCK = 240 }; /* its count fits in a byte */
+    for (bool going = true; rest.size > 0;) {
+        pz_text block = first_bytes(rest, BLOCK);
+        if (!r->spaced && are_all_symbols(r, block)) {
+            going = put_cells(r, block) && pz_spend(r->reader->budget, 1 + block.size / 2);
+            rest = text_after(rest, block.size);
+        } else {
+            going = read_characters(r, &rest, text_end(block));
+        }
+        if (!going) {
             return false;
         }
     }
