@@ -10,6 +10,7 @@ import library
 import permutations
 import puzzlescript
 import service
+import side_paths
 import sokoban
 from common import Setup, report
 from operations.table import every_operation
@@ -26,6 +27,8 @@ SECTIONS = {
     "grid-requests": service.grid_requests,
     "large-requests": grids.large_requests,
     "npy-requests": grids.npy_requests,
+    "grid-options": side_paths.grids,
+    "pacman": side_paths.pacman,
     "generate-many": bulk.generate,
     "generate-others": bulk.generate_others,
     "grade-grid": grading.grid,
