@@ -15,7 +15,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libunistring-dev \
         libexpat1-dev libncurses-dev nettle-dev libsqlite3-dev libhiredis-dev zlib1g-dev libpng-dev \
-        libyaml-dev \
+        libyaml-dev libfreetype-dev fonts-dejavu-core \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source
 COPY --from=viewer /source/node_modules/rapidoc /source/node_modules/rapidoc

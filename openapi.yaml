@@ -2599,7 +2599,7 @@ components:
     MaxOccupancy: {name: max_occupancy, in: query, schema: {type: integer, minimum: 0, maximum: 99}}
     IncludeBoard: {name: include_board, in: query, schema: {type: boolean}}
     Solution: {name: solution, in: query, schema: {type: string}}
-    Format: {name: format, in: query, schema: {type: string, enum: [svg, ansi, text]}}
+    Format: {name: format, in: query, schema: {type: string, enum: [svg, png, ansi, text]}}
     Title: {name: title, in: query, schema: {type: string}}
     ShowFaults: {name: show_faults, in: query, schema: {type: boolean}}
     OnIllegal: {name: on_illegal, in: query, schema: {type: string, enum: [stop, skip]}}
@@ -2870,8 +2870,13 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/Verification"}
     Picture:
-      description: Of at most 1,048,576 cells and 100,000 steps. In SVG the solution plays.
+      description: >-
+        Of at most 1,048,576 cells and 100,000 steps. In SVG the solution plays, and the cells of a large board
+        are an embedded image. A PNG shows the position after the solution, and is scaled down to at most 2,100
+        pixels a side. Its title is drawn from left to right in DejaVu Sans, and is also its `Title` text.
       content:
+        image/png:
+          schema: {type: string, contentMediaType: image/png}
         image/svg+xml:
           schema: {type: string}
         text/plain:
@@ -3101,7 +3106,7 @@ components:
     PictureOptions:
       type: object
       properties:
-        format: {type: [string, "null"], enum: [svg, ansi, text, null], description: "`svg` by default."}
+        format: {type: [string, "null"], enum: [svg, png, ansi, text, null], description: "`svg` by default, or `png` if `Accept` prefers it."}
         title: {type: [string, "null"], description: By default that of the board in its file.}
         show_faults:
           description: >-

@@ -9,7 +9,7 @@
 static const char COMMANDS[] =
     "Usage: puzzle solve | validate PUZZLE [FILE]\n"
     "  or:  puzzle verify | grade PUZZLE [FILE] --solution MOVES | --path STEPS\n"
-    "  or:  puzzle render PUZZLE [FILE] [--format svg|ansi|text]\n"
+    "  or:  puzzle render PUZZLE [FILE] [--format svg|png|ansi|text]\n"
     "  or:  puzzle batch PUZZLE [FILE] --operation NAME\n"
     "  or:  puzzle hint | analyze [PUZZLE] [FILE] [--played MOVES]\n"
     "  or:  puzzle optimize | convert | matrix | field [FILE]\n"

@@ -13,16 +13,23 @@
 #include "api/batch/batch_formats.h"
 #include "console.h"
 
+static bool has_ending(const char *path, const char *ending) {
+    const char *own = strrchr(path, '.');
+    return own && strcasecmp(own, ending) == 0;
+}
+
+bool names_png_file(const char *path) {
+    return path && has_ending(path, ".png");
+}
+
 static bool find_format(const char *path, const api_route *route, reply_format *format) {
     static const struct {
         const char *ending;
         reply_format format;
     } FORMATS[] = {{".csv", REPLY_CSV},       {".json", REPLY_JSON}, {".jsonl", REPLY_NDJSON},
                    {".ndjson", REPLY_NDJSON}, {".sok", REPLY_PACK},  {".xsb", REPLY_PACK}};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < sizeof FORMATS / sizeof *FORMATS; i++) {
-        if (strcasecmp(ending, FORMATS[i].ending) == 0 &&
-            content_type_of(route, FORMATS[i].format)) {
+    for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++) {
+        if (has_ending(path, FORMATS[i].ending) && content_type_of(route, FORMATS[i].format)) {
             *format = FORMATS[i].format;
             return true;
         }

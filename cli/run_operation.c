@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "api/output/console_notes.h"
 #include "api/service_state.h"
@@ -95,6 +96,9 @@ static exit_code finish_printing(command_run *run) {
     ordered_printer *printer = &run->printer;
     const api_reply *reply = &run->task.reply;
     bool is_error = reply->status >= 400;
+    if (is_png_reply(reply) && !printer->held_output && isatty(STDOUT_FILENO)) {
+        return complain("a terminal can't show a PNG; use --output FILE, or --format ansi");
+    }
     if (is_error ? printer->as_json : printer->leaves_output_to_reply) {
         print_answer_text(printer, buffer_text(&reply->body));
     } else if (printer->as_json && printer->count == 0) {
@@ -167,6 +171,7 @@ static exit_code run_request(command *c, const command_route *request, pz_budget
                                             .query = c->options,
                                             .query_count = c->option_count,
                                             .format = format,
+                                            .prefers_png = names_png_file(c->output),
                                             .is_from_command_line = true},
                                 .reply = {.body = {.budget = task_budget}},
                                 .body = {.budget = task_budget},

@@ -11,7 +11,7 @@ fi
 
 to_build=(gcc libc6-dev make cmake pkg-config libmicrohttpd-dev libjansson-dev libexpat1-dev
     libncurses-dev nettle-dev zlib1g-dev libpng-dev libsqlite3-dev libhiredis-dev libunistring-dev
-    libyaml-dev)
+    libyaml-dev libfreetype-dev fonts-dejavu-core)
 # shellcheck disable=SC2034 # the scripts that source this use them
 to_lint=(g++ check libtcod-dev libboost-dev clang clang-format clang-tidy shellcheck lua-check
     python3 python3-flake8 python3-mypy npm) to_fuzz=(check clang libclang-rt-dev ccache)
@@ -35,6 +35,8 @@ is_present() {
     nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
     zlib1g-dev) pkg-config --exists zlib 2>/dev/null ;;
     libpng-dev) pkg-config --exists libpng 2>/dev/null ;;
+    libfreetype-dev) pkg-config --exists freetype2 2>/dev/null ;;
+    fonts-dejavu-core) [[ -n $(find /usr/share/fonts /usr/local/share/fonts -name DejaVuSans.ttf 2>/dev/null) ]] ;;
     libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
     libhiredis-dev) pkg-config --exists hiredis 2>/dev/null ;;
     libunistring-dev) echo '#include <unictype.h>' | cc -E - >/dev/null 2>&1 ;;

@@ -64,6 +64,7 @@ typedef struct {
     const query_option *query;
     size_t query_count;
     reply_format format;
+    bool prefers_png; /* for a picture whose `format` is not given */
     bool wants_only_head;
     bool is_from_command_line; /* messages then speak of flags, and not of a query string */
     bool bypasses_cache;       /* the client sent Cache-Control: no-cache */
@@ -111,7 +112,13 @@ typedef struct {
 #define TEXT_TYPE "text/plain; charset=utf-8"
 #define EVENTS_TYPE "text/event-stream"
 #define NDJSON_TYPE "application/x-ndjson"
+#define SVG_TYPE "image/svg+xml"
+#define PNG_TYPE "image/png"
 #define CSV_TYPE "text/csv; charset=utf-8"
+
+static inline bool is_png_reply(const api_reply *reply) {
+    return reply->content_type && strcmp(reply->content_type, PNG_TYPE) == 0;
+}
 
 /* Sets up the JSON library. Call it once, before any thread starts. */
 void api_init(void);

@@ -89,6 +89,7 @@ static void apply_headers(exchange *x, const char *method) {
     const request_headers *h = &x->received;
     api_request *request = &x->task.request;
     request->format = format_for(h->accept, &request->route);
+    request->prefers_png = request->route.operation == &RENDER && prefers_png(h->accept);
     request->wants_only_head = is_method(method, MHD_HTTP_METHOD_HEAD);
     request->bypasses_cache = forbids_cached_reply(h->cache_control);
     request->last_event_id = keep_string(x, h->last_event_id);

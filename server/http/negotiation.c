@@ -108,6 +108,13 @@ reply_format format_for(const char *accept, const api_route *route) {
     return chosen;
 }
 
+bool prefers_png(const char *accept) {
+    preference png = preference_for(accept, PNG_TYPE);
+    preference svg = preference_for(accept, SVG_TYPE);
+    return png.weight > svg.weight ||
+           (png.weight > 0 && png.weight == svg.weight && png.match > svg.match);
+}
+
 bool accepts_gzip(const char *accept_encoding) {
     if (!accept_encoding) {
         return false;

@@ -12,6 +12,9 @@ bool starts_with_token(const char *header, const char *token);
  * header accepts none of them. */
 reply_format format_for(const char *accept, const api_route *route);
 
+/* Whether an Accept header prefers PNG to SVG. */
+bool prefers_png(const char *accept);
+
 bool accepts_gzip(const char *accept_encoding);
 
 /* Whether a Prefer header has respond-async. */

@@ -213,7 +213,8 @@ void task_interrupt(request_task *task, interruption why) {
 
 void task_compress(request_task *task, int64_t deadline_ns) {
     buffer *body = &task->reply.body;
-    if (!task->may_gzip || body->size < LEAST_TO_GZIP || is_turned_away(&task->request)) {
+    if (!task->may_gzip || body->size < LEAST_TO_GZIP || is_png_reply(&task->reply) ||
+        is_turned_away(&task->request)) {
         return;
     }
     bool is_slow = body->size >= SLOW_TO_GZIP;

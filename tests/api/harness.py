@@ -60,7 +60,8 @@ def clean_environment(variables=None):
 class Reply:
     def __init__(self, response):
         self.status, self.headers, self.bytes = response.status, response.headers, response.read()
-        self.text = (gzip.decompress(self.bytes) if self.headers["Content-Encoding"] else self.bytes).decode()
+        content = gzip.decompress(self.bytes) if self.headers["Content-Encoding"] else self.bytes
+        self.text = content.decode("latin-1" if self.headers["Content-Type"] == "image/png" else "utf-8")
 
     @classmethod
     def read_from(cls, link):

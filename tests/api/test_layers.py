@@ -11,8 +11,9 @@ from spec import ROOT
 SERVER_LAYERS = {
     "base": [],
     "json": ["base"],
-    "api": ["json", "base"],
-    "puzzles": ["api", "json", "base"],
+    "drawing": ["base"],
+    "api": ["drawing", "json", "base"],
+    "puzzles": ["api", "drawing", "json", "base"],
     "scheduler": ["api", "json", "base"],
     "store": ["base"],
     "jobs": ["scheduler", "store", "api", "json", "base"],

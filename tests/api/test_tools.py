@@ -248,7 +248,7 @@ def test_a_faulty_level_is_drawn_only_on_request(server):
     text = server.send("/v1/sokoban/render", shown | {"format": "text"})
     assert text.text == "HHHHHH\nHWBB?H\n  ^^^\nHHDHHH\n" and "unknown_character" in text.headers["Puzzled-Warning"]
     assert "\x1b[0;1;37;41mBB?" in server.send("/v1/sokoban/render", shown | {"format": "ansi"}).text
-    assert 'd="M0 0M20 10h30v10h-30z"' in server.send("/v1/sokoban/render", shown).text.partition('"faults"')[2]
+    assert 'd="M20 10h30v10h-30z"' in server.send("/v1/sokoban/render", shown).text.partition('"faults"')[2]
     assert server.send("/v1/sokoban/render", shown | {"solution": "R"})["code"] == "invalid_puzzle"
     assert server.send("/v1/sokoban/render", shown | {"format": "gif"})["code"] == "invalid_request"
     good = {"level": ["#@$.#"]}

@@ -1,4 +1,8 @@
 """The frogs and the sliding tiles."""
+import os
+import resource
+import subprocess
+import tempfile
 from statistics import median
 
 from common import Setup, report
@@ -31,3 +35,26 @@ def korf(setup: Setup) -> None:
                f"Manhattan IDA* {baseline_nodes} generated")
         report(f"tiles, {path.stem}: mean time", f"{milliseconds} ms", f"Manhattan IDA* {baseline_ms} ms",
                float(baseline_ms) / float(milliseconds))
+
+
+def seconds_to_prove(setup: Setup, board: str, optimum: str, cache: str) -> float:
+    """The CPU time of one run of the command line."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    output = subprocess.run([setup.build / "puzzle", "solve", "tiles", "--goal", "blank_first"], input=board,
+                            env=os.environ | {"XDG_CACHE_HOME": cache}, check=True, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    assert output.stdout.strip() == optimum
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def korf_from_the_command_line(setup: Setup) -> None:
+    """The five longest boards with an empty cache folder each, and then every board with a full one."""
+    assert setup.data
+    for path in sorted((setup.data / "tiles").glob("*.tsv")):
+        lines = [line.split("\t") for line in path.read_text().splitlines()[1:]]
+        boards = sorted(((board, optimum) for _, board, optimum in lines), key=lambda each: -int(each[1]))
+        caches = [tempfile.mkdtemp(dir=setup.scratch) for _ in range(5)]
+        first = [seconds_to_prove(setup, *board, cache) for board, cache in zip(boards, caches)]
+        later = [seconds_to_prove(setup, *board, caches[0]) for board in boards]
+        for name, times in ("a first run", first), ("a later run", later):
+            report(f"tiles, {path.stem}: {name}", f"median {median(times):.2f} s, longest {max(times):.2f} s")

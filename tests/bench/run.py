@@ -8,6 +8,7 @@ import grading
 import grids
 import library
 import permutations
+import pictures
 import puzzlescript
 import service
 import side_paths
@@ -33,6 +34,7 @@ SECTIONS = {
     "generate-others": bulk.generate_others,
     "grade-grid": grading.grid,
     "grade-tiles": grading.tiles,
+    "pictures": pictures.large_grids,
     "every-operation": every_operation,
 }
 SECTIONS_WITH_DATA = {
@@ -44,6 +46,7 @@ SECTIONS_WITH_DATA = {
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
     "korf": permutations.korf,
+    "korf-command-line": permutations.korf_from_the_command_line,
     "puzzlescript": puzzlescript.proofs,
     "puzzlescript-any": puzzlescript.any_solution,
     "puzzlescript-threads": puzzlescript.threads,

@@ -4,7 +4,8 @@
 #include "api/output/picture.h"
 
 /* In the order of picture_format. */
-static const char *const FORMATS[] = {"svg", "ansi", "text", NULL};
+static const char *const FORMATS[] = {"svg", "png", "ansi", "text", NULL};
+static const char *const TYPES[] = {SVG_TYPE, PNG_TYPE, TEXT_TYPE, TEXT_TYPE};
 
 typedef struct {
     const void *puzzle;
@@ -59,7 +60,7 @@ static const void *read_render(call *c) {
         (has_solution && !read_legal_solution(c, &request))) {
         return NULL;
     }
-    int format = AS_SVG;
+    int format = c->request->prefers_png ? AS_PNG : AS_SVG;
     get_choice(c, "format", FORMATS, &format);
     request.format = (picture_format)format;
     request.title = c->board ? c->board->title : (pz_text){0};
@@ -73,12 +74,8 @@ static bool write_picture(api_reply *reply, call *c, const answer *a) {
         .call = c, .out = &reply->body, .format = request->format, .title = request->title};
     bool is_drawn = request->puzzle ? c->puzzle->draw(&p, request->puzzle, &request->solution)
                                     : c->puzzle->draw_faulty(&p, request->faulty_board);
-    if (!is_drawn || pz_budget_expired(c->budget)) {
-        return false;
-    }
-    put(p.out, p.format == AS_SVG ? "</svg>\n" : "");
-    reply->content_type = p.format == AS_SVG ? "image/svg+xml" : TEXT_TYPE;
-    return true;
+    reply->content_type = TYPES[p.format];
+    return is_drawn && end_picture(&p);
 }
 
 const operation RENDER = {.method = "POST",

@@ -1,11 +1,12 @@
-/* Drawing tools for the operation `render`: titles, cells, pieces and their animation, in SVG or as
- * text for a terminal. Each puzzle's `draw` hook calls them. In SVG a cell is 10 units square. */
+/* A picture for the operation `render`, as each puzzle's `draw` hook gets it: a canvas for SVG and
+ * PNG, or text for a terminal. */
 #ifndef API_PICTURE_H
 #define API_PICTURE_H
 
 #include "api/puzzle.h"
+#include "drawing/cell_drawing.h"
 
-typedef enum { AS_SVG, AS_ANSI, AS_TEXT } picture_format;
+typedef enum { AS_SVG, AS_PNG, AS_ANSI, AS_TEXT } picture_format;
 
 struct picture {
     call *call;
@@ -13,13 +14,20 @@ struct picture {
     picture_format format;
     pz_text title;
     const char *style; /* in ANSI: the SGR parameters that are in force */
-    size_t steps;      /* of the animation */
+    canvas canvas;     /* in SVG and PNG */
 };
+
+static inline bool is_on_canvas(const picture *p) {
+    return p->format == AS_SVG || p->format == AS_PNG;
+}
 
 enum { MAX_DRAWN_CELLS = 1 << 20, MAX_DRAWN_STEPS = 100000 };
 
-/* Writes the title, and opens the SVG. Refuses a picture that is past the limits. */
+/* Writes the title, or begins the canvas. Refuses a picture that is past the limits. */
 bool begin_picture(picture *p, pz_pos size, size_t steps);
+
+/* False if the picture was cut short. */
+bool end_picture(picture *p);
 
 /* Counts work against the budget, in every long loop. False if the drawing must stop; a picture
  * that was cut short is never sent. The constants are the steps of one cell and of one printf. */
@@ -30,29 +38,6 @@ enum { CELL_STEPS = 8, FORMAT_STEPS = 96 };
  * NULL. */
 void put_cell(picture *p, const char *text, const char *style);
 void end_line(picture *p);
-
-/* Writes one SVG path that covers all the cells for which `test` is true. */
-typedef bool cell_test(const void *context, pz_pos cell);
-void fill_cells(picture *p, pz_pos size, cell_test *test, const void *context,
-                const char *attributes);
-
-/* Opens the SVG group of a piece, such as a box. Its origin is the middle of the cell. Close it
- * with "</g>". */
-void begin_piece(picture *p, pz_pos cell);
-
-/* Animates the piece whose group is open. A keyframe says where it is after so many steps, and it
- * moves smoothly from one keyframe to the next. */
-typedef struct {
-    double step, row, col;
-} keyframe;
-void animate_piece(picture *p, const keyframe *frames, size_t count);
-
-/* The same for a piece that is on `cells[i]` after i steps. */
-bool animate_walk(picture *p, const pz_pos *cells, size_t count);
-
-/* Changes an attribute of the open element from one value to another, during the given step. */
-void animate_change(picture *p, const char *attribute, const char *before, const char *after,
-                    size_t step);
 
 /* The cells that LURD letters visit, `start` included. NULL when the budget refuses. */
 const pz_pos *walk_of(picture *p, pz_pos start, const char *letters, size_t count);

@@ -1,76 +1,74 @@
-/* Draws frogs. In SVG they jump through the solution, above a small copy of the goal. As text it is
- * the rows of the solution, or without one the start and the goal. */
+/* Draws frogs. On a canvas they jump through the solution, above a small copy of the goal. As text
+ * it is the rows of the solution, or without one the start and the goal. */
 #include "puzzled/frogs.h"
 
 #include "puzzles/frogs/frogs_picture.h"
 
-/* In SVG the frogs sit on row 1, with room to jump, and the goal is shown small on row 2. */
+/* On a canvas the frogs sit on row 1, with room to jump, and the goal is shown small on row 2. */
 enum { POND_ROW = 1, GOAL_ROW = 2 };
 
-static void put_colour(picture *p, char letter) {
-    static const char *const named[26] = {['W' - 'A'] = "#f1f3f7",
-                                          ['B' - 'A'] = "#63b3ff",
-                                          ['G' - 'A'] = "#4fbf7f",
-                                          ['R' - 'A'] = "#f0736a",
-                                          ['Y' - 'A'] = "#ffd23f"};
-    if (named[letter - 'A']) {
-        put(p->out, named[letter - 'A']);
-    } else {
-        put_format(p->out, "hsl(%d,65%%,68%%)", (letter - 'A') * 137 % 360);
+/* A jump is an arc of four keyframes, and takes several steps of the animation. */
+enum { STEPS_PER_JUMP = 3, FRAMES_PER_JUMP = 4 };
+
+static colour colour_of(char letter) {
+    static const colour named[26] = {['W' - 'A'] = 0xF1F3F7FF,
+                                     ['B' - 'A'] = 0x63B3FFFF,
+                                     ['G' - 'A'] = 0x4FBF7FFF,
+                                     ['R' - 'A'] = 0xF0736AFF,
+                                     ['Y' - 'A'] = 0xFFD23FFF};
+    return named[letter - 'A'] ? named[letter - 'A'] : colour_of_hue((letter - 'A') * 137, .68);
+}
+
+static void draw_frog(canvas *c, char letter, group frog) {
+    shape_style skin = {.fill = colour_of(letter)};
+    begin_group(c, frog);
+    draw_ellipse(c, (point){0, .6}, (point){3.8, 3}, skin);
+    for (int x = -2; x <= 2; x += 4) {
+        draw_circle(c, (point){x, -2.3}, 1.4, skin);
+        draw_circle(c, (point){x, -2.4}, .6, (shape_style){.fill = BLACK});
     }
+    draw_text(c, (point){0, 2.2}, (pz_text){&letter, 1}, (text_style){.fill = BLACK, .size = 3.6});
+    end_group(c);
 }
 
-static void draw_frog(picture *p, char letter, double scale) {
-    put_format(p->out, "<g transform=\"scale(%g)\"><g fill=\"", scale);
-    put_colour(p, letter);
-    put_format(p->out,
-               "\"><ellipse cy=\".6\" rx=\"3.8\" ry=\"3\"/><circle cx=\"-2\" cy=\"-2.3\" "
-               "r=\"1.4\"/><circle cx=\"2\" cy=\"-2.3\" r=\"1.4\"/></g>"
-               "<circle cx=\"-2\" cy=\"-2.4\" r=\".6\"/><circle cx=\"2\" cy=\"-2.4\" "
-               "r=\".6\"/><text y=\"2.2\" font-size=\"3.6\">%c</text></g></g>\n",
-               letter);
-}
-
-/* Animates the frog that starts in `cup`. A jump is an arc of four keyframes, so while they are
- * written the picture counts several steps to a jump. */
-static void animate_jumps(picture *p, int cup, const user_solution *solution, keyframe *frames) {
-    enum { STEPS_PER_JUMP = 3 };
-    size_t jumps = p->steps;
-    size_t count = 0;
-    for (size_t i = 0; i < jumps; i++) {
+/* The group of the frog that starts in `cup`. */
+static group follow_frog(int cup, const user_solution *solution, keyframe *frames) {
+    enum { HEIGHT = 9 };
+    group frog = {.at = centre_of((pz_pos){POND_ROW, cup}), .frames = frames};
+    for (size_t i = 0; i + 1 < solution->count; i++) {
         if (solution->cells[i + 1].col == cup) {
-            int landing = solution->cells[i].col;
+            point from = centre_of((pz_pos){POND_ROW, cup});
+            cup = solution->cells[i].col;
+            point to = centre_of((pz_pos){POND_ROW, cup});
             double takeoff = STEPS_PER_JUMP * (double)i;
-            frames[count++] = (keyframe){takeoff, POND_ROW, cup};
-            frames[count++] = (keyframe){takeoff + 0.8, POND_ROW - 0.9, (2 * cup + landing) / 3.0};
-            frames[count++] = (keyframe){takeoff + 1.6, POND_ROW - 0.9, (cup + 2 * landing) / 3.0};
-            frames[count++] = (keyframe){takeoff + 2.4, POND_ROW, landing};
-            cup = landing;
+            frames[frog.frame_count++] = (keyframe){takeoff, from};
+            frames[frog.frame_count++] =
+                (keyframe){takeoff + 0.8, {(2 * from.x + to.x) / 3, to.y - HEIGHT}};
+            frames[frog.frame_count++] =
+                (keyframe){takeoff + 1.6, {(from.x + 2 * to.x) / 3, to.y - HEIGHT}};
+            frames[frog.frame_count++] = (keyframe){takeoff + 2.4, to};
         }
     }
-    p->steps = STEPS_PER_JUMP * jumps;
-    animate_piece(p, frames, count);
-    p->steps = jumps;
+    return frog;
 }
 
-static bool draw_svg(picture *p, const pz_frogs *frogs, const user_solution *solution) {
-    keyframe *frames = pz_budget_resize(p->call->budget, NULL, 4 * p->steps * sizeof *frames);
+static void draw_scene(canvas *c, const pz_frogs *frogs, const user_solution *solution) {
+    keyframe *frames = canvas_allocate(c, FRAMES_PER_JUMP * solution->count * sizeof *frames);
+    c->steps *= STEPS_PER_JUMP;
     for (int cup = 0; frogs->start[cup]; cup++) {
-        put_format(p->out, "<path d=\"M%d.4 %d.5h9.2l-1.4 3.5h-6.4z\" fill=\"#5b6785\"/>\n",
-                   10 * cup, 10 * POND_ROW + 7);
+        begin_group(c, (group){.at = centre_of((pz_pos){POND_ROW, cup})});
+        draw_path(c, "M-4.6 2.5h9.2l-1.4 3.5h-6.4z", (shape_style){.fill = 0x5B6785FF});
+        end_group(c);
         if (frogs->goal[cup] != '*') {
-            begin_piece(p, (pz_pos){GOAL_ROW, cup});
-            draw_frog(p, frogs->goal[cup], 0.55);
+            draw_frog(c, frogs->goal[cup],
+                      (group){.at = centre_of((pz_pos){GOAL_ROW, cup}), .scale = .55});
         }
     }
-    for (int cup = 0; frames && frogs->start[cup] && picture_spend(p, 2 * p->steps); cup++) {
+    for (int cup = 0; frames && frogs->start[cup] && canvas_spend(c, 2 * solution->count); cup++) {
         if (frogs->start[cup] != '*') {
-            begin_piece(p, (pz_pos){POND_ROW, cup});
-            animate_jumps(p, cup, solution, frames);
-            draw_frog(p, frogs->start[cup], 1);
+            draw_frog(c, frogs->start[cup], follow_frog(cup, solution, frames));
         }
     }
-    return frames != NULL;
 }
 
 static void draw_row(picture *p, const char *row) {
@@ -88,8 +86,9 @@ bool draw_frogs(picture *p, const void *puzzle, const user_solution *solution) {
                        solution->count ? solution->count - 1 : 0)) {
         return false;
     }
-    if (p->format == AS_SVG) {
-        return draw_svg(p, frogs, solution);
+    if (is_on_canvas(p)) {
+        draw_scene(&p->canvas, frogs, solution);
+        return true;
     }
     pz_game game = pz_frogs_as_game(frogs);
     char row[PZ_FROGS_MAX_CUPS + 1];

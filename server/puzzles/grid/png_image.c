@@ -2,9 +2,10 @@
  * reports an error by a longjmp back to decode_guarded. */
 #include "puzzles/grid/png_image.h"
 
-#include <png.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "base/png_hooks.h"
 
 enum {
     RGBA = 4,
@@ -41,19 +42,6 @@ static void on_error(png_structp png, png_const_charp message) {
         (void)snprintf(r->fault, sizeof r->fault, "%s", message);
     }
     png_longjmp(png, 1);
-}
-
-static void on_warning(png_structp png, png_const_charp message) {
-    (void)png;
-    (void)message;
-}
-
-static png_voidp allocate(png_structp png, png_alloc_size_t size) {
-    return pz_budget_resize(png_get_mem_ptr(png), NULL, size);
-}
-
-static void release(png_structp png, png_voidp block) {
-    pz_budget_release(png_get_mem_ptr(png), block);
 }
 
 static void spend(png_reader *r, size_t steps) {
@@ -238,8 +226,8 @@ bool decode_png(pz_budget *budget, pz_text file, png_greys greys, pz_grid_image 
                     .allowance = SIZE_MAX,
                     .image = image,
                     .transparent_grey = -1};
-    r.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &r, on_error, on_warning, budget,
-                                     allocate, release);
+    r.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &r, on_error, ignore_png_warning,
+                                     budget, allocate_for_png, release_for_png);
     r.info = r.png ? png_create_info_struct(r.png) : NULL;
     bool is_decoded = r.info && decode_guarded(&r);
     png_destroy_read_struct(&r.png, &r.info, NULL);

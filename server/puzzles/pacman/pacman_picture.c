@@ -1,4 +1,4 @@
-/* Draws a Pac-Man map. In SVG he walks through the solution and shoots. As text, `o` marks his
+/* Draws a Pac-Man map. On a canvas he walks through the solution and shoots. As text, `o` marks his
  * path, and `-` or `|` his tongue. */
 #include "puzzled/pacman.h"
 
@@ -14,56 +14,64 @@ typedef struct {
     bool shoots;
 } scene;
 
-static bool is_obstacle(const void *map, pz_pos cell) {
-    return pz_pacman_cell(map, cell) == 'X';
+enum { FLOOR_COLOUR = 1, OBSTACLE_COLOUR, COLOURS };
+static const colour PALETTE[COLOURS] = {BACKGROUND, 0x262E40FF, 0x3F5BD1FF};
+
+static int colour_at(const void *map, pz_pos cell) {
+    return pz_pacman_cell(map, cell) == 'X' ? OBSTACLE_COLOUR : FLOOR_COLOUR;
 }
 
-/* Draws the bean or the prop. It vanishes during the given step, if the animation has that many. */
-static void draw_item(picture *p, pz_pos cell, const char *shape, size_t taken_in) {
-    begin_piece(p, cell);
-    if (taken_in < p->steps) {
-        animate_change(p, "opacity", "1", "0", taken_in);
+/* It vanishes when he takes it. */
+static void draw_prop(canvas *c, const scene *s) {
+    size_t step = 0;
+    while (step < s->walked && pz_pacman_cell(s->map, s->walk[step + 1]) != 'S') {
+        step++;
     }
-    put_format(p->out, "%s</g>\n", shape);
+    begin_group(c, (group){.at = centre_of(s->layout.prop),
+                           .fades = step < s->walked ? FADES_OUT : ALWAYS_SHOWN,
+                           .fading_step = step});
+    draw_path(c, "M1-4l-3.5 4.6h2.2l-.7 3.4 3.5-4.6h-2.2z", (shape_style){.fill = 0x63E0FFFF});
+    end_group(c);
 }
 
-static void draw_tongue(picture *p, const scene *s) {
-    pz_pos from = s->walk[s->walked];
-    char drawn_in[64];
-    char shot_out[64];
-    (void)snprintf(drawn_in, sizeof drawn_in, "%d,%d %d,%d", 10 * from.col + 5, 10 * from.row + 5,
-                   10 * from.col + 5, 10 * from.row + 5);
-    (void)snprintf(shot_out, sizeof shot_out, "%d,%d %d,%d", 10 * from.col + 5, 10 * from.row + 5,
-                   10 * s->layout.bean.col + 5, 10 * s->layout.bean.row + 5);
-    put_format(p->out, "<polyline points=\"%s\" stroke=\"#ff6b8b\" stroke-width=\"1.6\">",
-               drawn_in);
-    animate_change(p, "points", drawn_in, shot_out, s->walked);
-    put(p->out, "</polyline>\n");
+static void draw_tongue(canvas *c, const scene *s) {
+    point from = centre_of(s->walk[s->walked]);
+    point to = centre_of(s->layout.bean);
+    char line[64];
+    (void)snprintf(line, sizeof line, "M%g %gL%g %g", from.x, from.y, to.x, to.y);
+    begin_group(c, (group){.fades = FADES_IN, .fading_step = s->walked});
+    draw_path(c, line, (shape_style){.stroke = 0xFF6B8BFF, .width = 1.6});
+    end_group(c);
 }
 
-static bool draw_svg(picture *p, const scene *s) {
-    put_format(p->out, "<path d=\"M0 0h%dv%dH0z\" fill=\"#262e40\"/>\n", 10 * s->layout.size.col,
-               10 * s->layout.size.row);
-    fill_cells(p, s->layout.size, is_obstacle, s->map, "fill=\"#3f5bd1\"");
-    size_t to_prop = 0;
-    while (to_prop < s->walked && pz_pacman_cell(s->map, s->walk[to_prop + 1]) != 'S') {
-        to_prop++;
+/* A still picture keeps it, to show what he shot at. */
+static void draw_bean(canvas *c, const scene *s) {
+    begin_group(c, (group){.fades = s->shoots && c->plays ? FADES_OUT : ALWAYS_SHOWN,
+                           .fading_step = s->walked + 1});
+    draw_circle(c, centre_of(s->layout.bean), 2, (shape_style){.fill = 0xF4E9D0FF});
+    end_group(c);
+}
+
+static void draw_scene(canvas *c, const scene *s) {
+    draw_cells(c, &(cell_colours){s->layout.size, SQUARES, PALETTE, COLOURS, colour_at, s->map});
+    group pacman = walker_on(c, SQUARES, s->walk, s->walked + 1);
+    if (!c->plays) {
+        draw_trail(c, &pacman, 0xFFD23F66);
     }
     if (s->layout.prop.row >= 0) {
-        draw_item(p, s->layout.prop,
-                  "<path d=\"M1-4l-3.5 4.6h2.2l-.7 3.4 3.5-4.6h-2.2z\" fill=\"#63e0ff\"/>",
-                  to_prop < s->walked ? to_prop : SIZE_MAX);
+        draw_prop(c, s);
     }
     if (s->shoots) {
-        draw_tongue(p, s);
+        draw_tongue(c, s);
     }
-    draw_item(p, s->layout.bean, "<circle r=\"2\" fill=\"#f4e9d0\"/>",
-              s->shoots ? s->walked + 1 : SIZE_MAX);
-    begin_piece(p, s->layout.pacman);
-    bool drawn = animate_walk(p, s->walk, s->walked + 1);
-    put(p->out, "<path d=\"M0 0l3.4-2.1a4 4 0 1 0 0 4.2z\" fill=\"#ffd23f\"/><circle cy=\"-2.1\" "
-                "r=\".6\"/></g>\n");
-    return drawn;
+    draw_bean(c, s);
+    begin_group(c, pacman);
+    draw_path(c,
+              "M0 0L3.4-2.1C2.67-3.28 1.39-4 0-4C-2.21-4-4-2.21-4 0C-4 2.21-2.21 4 0 4C1.39 4 2.67 "
+              "3.28 3.4 2.1z",
+              (shape_style){.fill = 0xFFD23FFF});
+    draw_circle(c, (point){0, -2.1}, .6, (shape_style){.fill = BLACK});
+    end_group(c);
 }
 
 static void mark_path(const scene *s, char *symbols) {
@@ -119,5 +127,9 @@ bool draw_pacman(picture *p, const void *map, const user_solution *solution) {
     if (!s.walk) {
         return false;
     }
-    return p->format == AS_SVG ? draw_svg(p, &s) : draw_characters(p, &s);
+    if (!is_on_canvas(p)) {
+        return draw_characters(p, &s);
+    }
+    draw_scene(&p->canvas, &s);
+    return true;
 }

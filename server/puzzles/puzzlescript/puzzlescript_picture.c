@@ -1,47 +1,41 @@
-/* Draws a level in its game's own sprites. In SVG each move's changed cells fade in over the board.
+/* Draws a level in its game's own sprites. On a canvas each move's changed cells fade in.
  * For a terminal it is the board before and after the solution: in ANSI as sprites, and as text in
- * the game's legend. Of the game's text, only colours as numbers ever reach SVG or ANSI. */
+ * the game's legend. Of the game's text, only colours as numbers ever reach a canvas or ANSI. */
 #include "puzzles/puzzlescript/puzzlescript_picture.h"
 
 #include "puzzled/puzzlescript_design.h"
 #include "puzzles/puzzlescript/puzzlescript_input.h"
 #include "puzzles/puzzlescript/recording.h"
 
-enum { SIDE = PZ_SPRITE_SIZE, PIXELS = SIDE * SIDE, PIXEL_UNITS = 10 / SIDE };
+_Static_assert(PZ_SPRITE_SIZE == SPRITE_SIDE, "a game's sprites are those of a canvas");
 
-/* A kind of cell as it looks. */
-typedef struct {
-    uint32_t pixels[PIXELS]; /* 0xRRGGBB */
-    digest id;               /* of the pixels, so that pictures in one page can't be mixed up */
-} tile;
-
-/* Lays 0xRRGGBBAA over 0xRRGGBB. */
-static uint32_t blend(uint32_t over, uint32_t under) {
+/* Lays a colour over an opaque one. */
+static colour blend(colour over, colour under) {
     uint32_t alpha = over & 0xFF;
-    uint32_t result = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        uint32_t sum =
-            (over >> (shift + 8) & 0xFF) * alpha + (under >> shift & 0xFF) * (255 - alpha);
+    colour result = 0xFF;
+    for (int shift = 8; shift < 32; shift += 8) {
+        uint32_t sum = (over >> shift & 0xFF) * alpha + (under >> shift & 0xFF) * (255 - alpha);
         result |= sum / 255 << shift;
     }
     return result;
 }
 
-static void paint_tile(tile *t, const recording *r, int kind) {
-    for (int i = 0; i < PIXELS; i++) {
-        t->pixels[i] = blend(r->summary->background_colour, 0);
+/* A tile is how a kind of cell looks. */
+static void paint_tile(sprite *tile, const recording *r, int kind) {
+    for (int i = 0; i < SPRITE_PIXELS; i++) {
+        tile->pixels[i] = blend(r->summary->background_colour, BLACK);
     }
     for (size_t object = 0; object < r->summary->object_count; object++) {
-        for (int i = 0; i < PIXELS && kind_has_object(r, kind, object); i++) {
-            t->pixels[i] =
-                blend(r->summary->objects[object].sprite[i / SIDE][i % SIDE], t->pixels[i]);
+        for (int i = 0; i < SPRITE_PIXELS && kind_has_object(r, kind, object); i++) {
+            tile->pixels[i] =
+                blend(r->summary->objects[object].sprite[i / SPRITE_SIDE][i % SPRITE_SIDE],
+                      tile->pixels[i]);
         }
     }
-    t->id = digest_of(&(pz_text){(const char *)t->pixels, sizeof t->pixels}, 1);
 }
 
-static const tile *paint_tiles(picture *p, const recording *r) {
-    tile *tiles = call_allocate(p->call, r->kind_count * sizeof *tiles);
+static const sprite *paint_tiles(picture *p, const recording *r) {
+    sprite *tiles = call_allocate(p->call, r->kind_count * sizeof *tiles);
     for (size_t kind = 0; tiles && kind < r->kind_count; kind++) {
         paint_tile(&tiles[kind], r, (int)kind);
         if (!picture_spend(p, 256 + r->summary->object_count)) {
@@ -51,75 +45,42 @@ static const tile *paint_tiles(picture *p, const recording *r) {
     return tiles;
 }
 
-/* The first pixel's colour fills the cell, and each other colour is one path. */
-static void define_tile(picture *p, const tile *t, size_t kind) {
-    put_format(p->out, "<g id=\"k%zu-%.8s\"><path fill=\"#%06x\" d=\"M0 0h10v10H0z", kind,
-               t->id.text, t->pixels[0]);
-    for (int first = 1; first < PIXELS; first++) {
-        int earlier = 0;
-        while (t->pixels[earlier] != t->pixels[first]) {
-            earlier++;
-        }
-        if (earlier < first) {
-            continue;
-        }
-        put_format(p->out, "\"/><path fill=\"#%06x\" d=\"", t->pixels[first]);
-        for (int i = first; i < PIXELS; i++) {
-            if (t->pixels[i] == t->pixels[first]) {
-                put_format(p->out, "M%d %dh2v2h-2z", i % SIDE * PIXEL_UNITS,
-                           i / SIDE * PIXEL_UNITS);
-            }
-        }
-    }
-    put(p->out, "\"/></g>\n");
+static void draw_tile(canvas *c, int cell, int kind) {
+    draw_sprite(c, (pz_pos){cell / c->size.col, cell % c->size.col}, kind);
 }
 
-static bool use_tile(picture *p, const recording *r, const tile *tiles, int cell, int kind) {
-    put_format(p->out, "<use href=\"#k%d-%.8s\" x=\"%d\" y=\"%d\"/>", kind, tiles[kind].id.text,
-               cell % r->level->cols * 10, cell / r->level->cols * 10);
-    return picture_spend(p, FORMAT_STEPS);
+static void draw_scene(canvas *c, const recording *r, const sprite *tiles) {
+    define_sprites(c, tiles, r->kind_count);
+    for (int cell = 0; cell < r->level->rows * r->level->cols; cell++) {
+        draw_tile(c, cell, c->plays ? r->first[cell] : r->last[cell]);
+    }
+    for (size_t i = 0; c->plays && i < r->change_count && !c->failed;) {
+        int move = r->changes[i].move;
+        begin_group(c, (group){.fades = FADES_IN, .fading_step = (size_t)move});
+        for (; i < r->change_count && r->changes[i].move == move; i++) {
+            draw_tile(c, r->changes[i].cell, r->changes[i].kind);
+        }
+        end_group(c);
+    }
 }
 
-static void draw_svg(picture *p, const recording *r, const tile *tiles) {
-    put(p->out, "<defs>\n");
-    for (size_t i = 0; i < r->kind_count && picture_spend(p, (size_t)PIXELS * FORMAT_STEPS); i++) {
-        define_tile(p, &tiles[i], i);
-    }
-    put(p->out, "</defs>\n<g shape-rendering=\"crispEdges\">");
-    int cell = 0;
-    while (cell < r->level->rows * r->level->cols && use_tile(p, r, tiles, cell, r->first[cell])) {
-        cell++;
-    }
-    for (size_t i = 0; i < r->change_count; i++) {
-        const cell_change *change = &r->changes[i];
-        if (i == 0 || change->move != change[-1].move) {
-            put(p->out, i > 0 ? "</g>\n<g opacity=\"0\">" : "\n<g opacity=\"0\">");
-            animate_change(p, "opacity", "0", "1", (size_t)change->move);
-        }
-        if (!use_tile(p, r, tiles, change->cell, change->kind)) {
-            return;
-        }
-    }
-    put(p->out, r->change_count > 0 ? "</g></g>\n" : "</g>\n");
-}
-
-static void put_colour(picture *p, int ground, uint32_t colour) {
-    put_format(p->out, "\033[%d;2;%u;%u;%um", ground, colour >> 16, colour >> 8 & 0xFF,
-               colour & 0xFF);
+static void put_colour(picture *p, int ground, colour value) {
+    put_format(p->out, "\033[%d;2;%u;%u;%um", ground, value >> 24, value >> 16 & 0xFF,
+               value >> 8 & 0xFF);
 }
 
 /* A character is two pixels high: the upper is its ink, and the lower its background. */
-static void draw_ansi(picture *p, const recording *r, const tile *tiles, const int *cells) {
-    enum { INK = 38, BACKGROUND = 48 };
+static void draw_ansi(picture *p, const recording *r, const sprite *tiles, const int *cells) {
+    enum { INK = 38, PAPER = 48, SIDE = SPRITE_SIDE };
     int height = SIDE * r->level->rows;
     for (int y = 0; y < height; y += 2) {
-        uint32_t in_force[2] = {UINT32_MAX, UINT32_MAX};
+        colour in_force[2] = {0};
         for (int x = 0; x < SIDE * r->level->cols && picture_spend(p, FORMAT_STEPS); x++) {
             for (int half = 0; half < 2 && y + half < height; half++) {
-                const tile *t = &tiles[cells[(y + half) / SIDE * r->level->cols + x / SIDE]];
-                uint32_t colour = t->pixels[(y + half) % SIDE * SIDE + x % SIDE];
-                if (colour != in_force[half]) {
-                    put_colour(p, half ? BACKGROUND : INK, in_force[half] = colour);
+                const sprite *t = &tiles[cells[(y + half) / SIDE * r->level->cols + x / SIDE]];
+                colour value = t->pixels[(y + half) % SIDE * SIDE + x % SIDE];
+                if (value != in_force[half]) {
+                    put_colour(p, half ? PAPER : INK, in_force[half] = value);
                 }
             }
             put(p->out, "▀");
@@ -140,8 +101,8 @@ static bool draw_rows(picture *p, const pz_puzzlescript_level *level, const void
     return rows != NULL;
 }
 
-static bool draw_text(picture *p, const pz_puzzlescript_level *level,
-                      const user_solution *solution) {
+static bool draw_characters(picture *p, const pz_puzzlescript_level *level,
+                            const user_solution *solution) {
     if (!draw_rows(p, level, level->start)) {
         return false;
     }
@@ -151,18 +112,19 @@ static bool draw_text(picture *p, const pz_puzzlescript_level *level,
 
 bool draw_puzzlescript(picture *p, const void *puzzle, const user_solution *solution) {
     const pz_puzzlescript_level *level = &((const puzzlescript_puzzle *)puzzle)->level;
+    p->canvas.has_sprites = true;
     if (!begin_picture(p, (pz_pos){level->rows, level->cols}, solution->count)) {
         return false;
     }
     if (p->format == AS_TEXT) {
-        return draw_text(p, level, solution);
+        return draw_characters(p, level, solution);
     }
     recording r;
     pz_moves moves = {.letters = solution->letters, .count = solution->count};
-    const tile *tiles =
+    const sprite *tiles =
         record_moves(p->call, level, level->start, moves, &r) ? paint_tiles(p, &r) : NULL;
-    if (tiles && p->format == AS_SVG) {
-        draw_svg(p, &r, tiles);
+    if (tiles && is_on_canvas(p)) {
+        draw_scene(&p->canvas, &r, tiles);
     } else if (tiles) {
         draw_ansi(p, &r, tiles, r.first);
         if (solution->count > 0) {

@@ -1,4 +1,4 @@
-/* Draws a Sokoban board in SVG or in characters. */
+/* Draws a Sokoban board on a canvas or in characters. */
 #include "puzzles/sokoban/sokoban_picture.h"
 
 #include <ctype.h>
@@ -19,7 +19,11 @@ static const char *const STYLES[] = {
     [BOX | GOAL] = "1;37;46", [PLAYER] = "1;37;40", [PLAYER | GOAL] = "1;37;46"};
 static const char FAULT_STYLE[] = "1;37;41";
 
-/* What an SVG shows. One of `level` and `draft` is set. */
+enum { FLOOR_COLOUR = 1, WALL_COLOUR, COLOURS };
+static const colour PALETTE[COLOURS] = {BACKGROUND, 0x262E40FF, 0x5B6785FF};
+#define GOAL_GREEN 0x4FBF7FFFU
+
+/* What a canvas shows. One of `level` and `draft` is set. */
 typedef struct {
     const pz_sokoban_level *level;
     const pz_draft *draft;
@@ -46,14 +50,12 @@ static unsigned flags_at(const scene *s, pz_pos cell) {
     return s->draft && is_on_board(s, cell) ? s->draft->contents[index_of(s, cell)] : WALL;
 }
 
-static bool is_inside(const void *self, pz_pos cell) {
-    const scene *s = self;
+static bool is_inside(const scene *s, pz_pos cell) {
     return is_on_board(s, cell) && s->inside[index_of(s, cell)];
 }
 
 /* A level shows the walls that touch its floor. A draft shows all that were written. */
-static bool is_shown_wall(const void *self, pz_pos cell) {
-    const scene *s = self;
+static bool is_shown_wall(const scene *s, pz_pos cell) {
     bool is_shown = s->draft && s->draft->symbols[index_of(s, cell)];
     for (int i = 0; s->level && i < 9; i++) {
         is_shown = is_shown || is_inside(s, (pz_pos){cell.row + i / 3 - 1, cell.col + i % 3 - 1});
@@ -61,7 +63,11 @@ static bool is_shown_wall(const void *self, pz_pos cell) {
     return is_shown && flags_at(s, cell) & WALL;
 }
 
-static bool is_faulty(const void *self, pz_pos cell) {
+static int colour_at(const void *self, pz_pos cell) {
+    return is_inside(self, cell) ? FLOOR_COLOUR : is_shown_wall(self, cell) ? WALL_COLOUR : 0;
+}
+
+static int is_faulty(const void *self, pz_pos cell) {
     const scene *s = self;
     return s->draft->faulty[index_of(s, cell)];
 }
@@ -95,29 +101,40 @@ static bool find_inside(picture *p, scene *s) {
     return true;
 }
 
+static void draw_mortar(canvas *c, const scene *s) {
+    enum { SMALLEST_CELL = 8 }; /* in pixels, on which it can be seen */
+    if (c->scale * CELL_UNITS < SMALLEST_CELL) {
+        return;
+    }
+    buffer path = {.budget = c->budget};
+    for (int i = 0; i < s->size.row * s->size.col && canvas_spend(c, FORMAT_STEPS); i++) {
+        pz_pos cell = cell_at(s, i);
+        if (is_shown_wall(s, cell)) {
+            put_format(&path, "M%d %dh10m0 5h-10m2.5-5v5m5 0v5", CELL_UNITS * cell.col,
+                       CELL_UNITS * cell.row);
+        }
+    }
+    draw_written_path(c, &path, (shape_style){.stroke = 0x414B64FF, .width = .6});
+}
+
 /* Draws all that never moves: the floor, the walls and the goals. */
 static bool draw_room(picture *p, scene *s) {
     if (!find_inside(p, s)) {
         return false;
     }
-    put(p->out, "<defs><pattern id=\"bricks\" width=\"10\" height=\"10\" "
-                "patternUnits=\"userSpaceOnUse\"><path d=\"M0 0h10v10H0z\" fill=\"#5b6785\"/>"
-                "<path d=\"M0 0h10M0 5h10M0 10h10M2.5 0v5M7.5 5v5\" stroke=\"#414b64\" "
-                "stroke-width=\".6\"/></pattern></defs>\n");
-    fill_cells(p, s->size, is_inside, s, "fill=\"#262e40\"");
-    fill_cells(p, s->size, is_shown_wall, s, "fill=\"url(#bricks)\"");
+    canvas *c = &p->canvas;
+    draw_cells(c, &(cell_colours){s->size, SQUARES, PALETTE, COLOURS, colour_at, s});
+    draw_mortar(c, s);
     for (int i = 0; i < s->size.row * s->size.col; i++) {
-        pz_pos cell = cell_at(s, i);
-        if (flags_at(s, cell) & GOAL) {
-            put_format(p->out,
-                       "<circle cx=\"%d\" cy=\"%d\" r=\"2\" fill=\"none\" stroke=\"#4fbf7f\"/>\n",
-                       10 * cell.col + 5, 10 * cell.row + 5);
+        if (flags_at(s, cell_at(s, i)) & GOAL) {
+            draw_circle(c, centre_of(cell_at(s, i)), 2,
+                        (shape_style){.stroke = GOAL_GREEN, .width = 1});
         }
     }
     return true;
 }
 
-/* The moves that an SVG animates. */
+/* The moves that are played. */
 typedef struct {
     const char *moves;
     size_t count;
@@ -134,64 +151,70 @@ static size_t follow_box(const animation *a, pz_pos *cell) {
             continue;
         }
         if (count == 0 || a->frames[count - 1].step < (double)i) {
-            a->frames[count++] = (keyframe){(double)i, cell->row, cell->col};
+            a->frames[count++] = (keyframe){(double)i, centre_of(*cell)};
         }
         *cell = (pz_pos){2 * cell->row - a->walk[i].row, 2 * cell->col - a->walk[i].col};
-        a->frames[count++] = (keyframe){(double)i + 1, cell->row, cell->col};
+        a->frames[count++] = (keyframe){(double)i + 1, centre_of(*cell)};
     }
     return count;
 }
 
-static const char *box_colour(const scene *s, pz_pos cell) {
-    return flags_at(s, cell) & GOAL ? "#4fbf7f" : "#e0973c";
+static void draw_crate(canvas *c, bool is_on_goal) {
+    draw_square(c, 8, 1.2, (shape_style){.fill = is_on_goal ? GOAL_GREEN : 0xE0973CFF});
 }
 
-static void draw_box(picture *p, const scene *s, pz_pos start, const animation *a) {
+/* A box takes its last colour with its last push. */
+static void draw_box(canvas *c, const scene *s, pz_pos start, const animation *a) {
     pz_pos end = start;
     size_t count = follow_box(a, &end);
-    begin_piece(p, start);
-    animate_piece(p, a->frames, count);
-    put_format(p->out, "<rect x=\"-4\" y=\"-4\" width=\"8\" height=\"8\" rx=\"1.2\" fill=\"%s\">",
-               box_colour(s, start));
-    if (count > 0) {
-        animate_change(p, "fill", box_colour(s, start), box_colour(s, end),
-                       (size_t)a->frames[count - 1].step - 1);
+    begin_group(c, (group){.at = centre_of(start), .frames = a->frames, .frame_count = count});
+    draw_crate(c, flags_at(s, start) & GOAL);
+    if (count > 0 && (flags_at(s, start) ^ flags_at(s, end)) & GOAL) {
+        begin_group(
+            c, (group){.fades = FADES_IN, .fading_step = (size_t)a->frames[count - 1].step - 1});
+        draw_crate(c, flags_at(s, end) & GOAL);
+        end_group(c);
     }
-    put(p->out, "</rect><path d=\"M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2\" fill=\"none\" "
-                "stroke=\"#000\" stroke-opacity=\".3\" stroke-width=\".6\"/></g>\n");
+    draw_path(c, "M-2.6-2.6h5.2v5.2h-5.2zl5.2 5.2m0-5.2l-5.2 5.2",
+              (shape_style){.stroke = 0x0000004D, .width = .6});
+    end_group(c);
 }
 
-static void draw_boxes(picture *p, const scene *s, const animation *a) {
+static void draw_boxes(canvas *c, const scene *s, const animation *a) {
     for (int i = 0; i < s->size.row * s->size.col; i++) {
-        if (flags_at(s, cell_at(s, i)) & BOX && picture_spend(p, p->steps + FORMAT_STEPS)) {
-            draw_box(p, s, cell_at(s, i), a);
+        if (flags_at(s, cell_at(s, i)) & BOX && canvas_spend(c, a->count)) {
+            draw_box(c, s, cell_at(s, i), a);
         }
     }
 }
 
-/* Draws the player's face, and closes the group of his piece. */
-static void finish_player(picture *p) {
-    put(p->out, "<circle r=\"3.7\" fill=\"#63b3ff\"/><circle cx=\"-1.3\" cy=\"-.8\" "
-                "r=\".6\"/><circle cx=\"1.3\" cy=\"-.8\" r=\".6\"/>"
-                "<path d=\"M-1.5 1.1q1.5 1.4 3 0\" fill=\"none\" stroke=\"#000\" "
-                "stroke-width=\".5\" stroke-linecap=\"round\"/></g>\n");
+static void draw_player(canvas *c, group player) {
+    begin_group(c, player);
+    draw_circle(c, (point){0}, 3.7, (shape_style){.fill = 0x63B3FFFF});
+    draw_circle(c, (point){-1.3, -.8}, .6, (shape_style){.fill = BLACK});
+    draw_circle(c, (point){1.3, -.8}, .6, (shape_style){.fill = BLACK});
+    draw_path(c, "M-1.5 1.1q1.5 1.4 3 0",
+              (shape_style){.stroke = BLACK, .width = .5, .is_round = true});
+    end_group(c);
 }
 
-static bool draw_level_svg(picture *p, const pz_sokoban_level *level, const char *moves) {
+static bool draw_level(picture *p, const pz_sokoban_level *level, const user_solution *solution) {
+    canvas *c = &p->canvas;
     scene s = {.level = level, .size = pz_sokoban_size(level)};
-    pz_pos player = pz_sokoban_player(level);
-    animation a = {.moves = moves,
-                   .count = p->steps,
-                   .walk = walk_of(p, player, moves, p->steps),
-                   .frames = call_allocate(p->call, 2 * p->steps * sizeof *a.frames)};
+    animation a = {.moves = solution->letters,
+                   .count = solution->count,
+                   .walk = walk_of(p, pz_sokoban_player(level), solution->letters, solution->count),
+                   .frames = canvas_allocate(c, 2 * solution->count * sizeof *a.frames)};
     if (!a.walk || !a.frames || !draw_room(p, &s)) {
         return false;
     }
-    draw_boxes(p, &s, &a);
-    begin_piece(p, player);
-    bool is_drawn = animate_walk(p, a.walk, p->steps + 1);
-    finish_player(p);
-    return is_drawn;
+    group player = walker_on(c, SQUARES, a.walk, a.count + 1);
+    if (!c->plays) {
+        draw_trail(c, &player, 0x63B3FF40);
+    }
+    draw_boxes(c, &s, &a);
+    draw_player(c, player);
+    return true;
 }
 
 static bool draw_characters(picture *p, const pz_sokoban_level *level, pz_notation notation) {
@@ -214,8 +237,8 @@ bool draw_sokoban(picture *p, const void *puzzle, const user_solution *solution)
     if (!begin_picture(p, pz_sokoban_size(start), solution->count)) {
         return false;
     }
-    if (p->format == AS_SVG) {
-        return draw_level_svg(p, start, solution->letters);
+    if (is_on_canvas(p)) {
+        return draw_level(p, start, solution);
     }
     pz_notation notation = pz_sokoban_notation(start);
     if (solution->count == 0) {
@@ -232,20 +255,21 @@ bool draw_sokoban(picture *p, const void *puzzle, const user_solution *solution)
     return is_drawn && draw_characters(p, end, notation);
 }
 
-static bool draw_draft_svg(picture *p, const pz_draft *draft) {
+static bool draw_draft(picture *p, const pz_draft *draft) {
     scene s = {.draft = draft, .size = {draft->rows, draft->cols}};
     if (!draw_room(p, &s)) {
         return false;
     }
-    draw_boxes(p, &s, &(animation){0});
+    canvas *c = &p->canvas;
+    draw_boxes(c, &s, &(animation){0});
     for (int i = 0; i < draft->rows * draft->cols; i++) {
-        if (draft->contents[i] & PLAYER && picture_spend(p, FORMAT_STEPS)) {
-            begin_piece(p, cell_at(&s, i));
-            finish_player(p);
+        if (draft->contents[i] & PLAYER) {
+            draw_player(c, (group){.at = centre_of(cell_at(&s, i))});
         }
     }
-    fill_cells(p, s.size, is_faulty, &s,
-               "class=\"faults\" fill=\"#ff4d5e\" fill-opacity=\".4\" stroke=\"#ff4d5e\"");
+    mark_cells(
+        c, &(cell_colours){.size = s.size, .index_of = is_faulty, .context = &s},
+        (shape_style){.fill = 0xFF4D5E66, .stroke = 0xFF4D5EFF, .width = 1, .name = "faults"});
     return true;
 }
 
@@ -280,8 +304,8 @@ bool draw_faulty_sokoban(picture *p, const void *draft) {
     if (!begin_picture(p, (pz_pos){board->rows, board->cols}, 0)) {
         return false;
     }
-    if (p->format == AS_SVG) {
-        return draw_draft_svg(p, board);
+    if (is_on_canvas(p)) {
+        return draw_draft(p, board);
     }
     if (p->format == AS_ANSI) {
         draw_draft_in_colour(p, board);

@@ -6,8 +6,8 @@
 #include "api/puzzle.h"
 #include "puzzled/draft.h"
 
-/* The descriptor's `draw` hook. In SVG the solution is animated. In text the position after it is
- * drawn below the start. */
+/* The descriptor's `draw` hook. On a canvas the solution is played. In text the position after it
+ * is drawn below the start. */
 bool draw_sokoban(picture *p, const void *puzzle, const user_solution *solution);
 
 /* Its `draw_faulty` hook: draws a pz_draft, with its faulty cells marked. */

@@ -1,5 +1,5 @@
-/* Draws sliding tiles. In SVG the tiles slide through the solution. As text it is the board, and
- * with a solution the board after it too, in the form that the reader takes. */
+/* Draws sliding tiles. On a canvas the tiles slide through the solution. As text it is the board,
+ * and with a solution the board after it too, in the form that the reader takes. */
 #include "puzzles/tiles/tiles_picture.h"
 
 #include <stdio.h>
@@ -29,41 +29,43 @@ static int hue_of(const pz_tiles *tiles, int number) {
     return (210 + 300 * (home / tiles->cols) / tiles->rows) % 360;
 }
 
-static void draw_tile(picture *p, const scene *s, int cell, keyframe *frames) {
-    int number = s->tiles->board[cell];
-    begin_piece(p, position_of(s->tiles, cell));
-    size_t count = 0;
+/* The group of the tile that starts in `cell`. */
+static group follow_tile(const scene *s, int cell, keyframe *frames) {
+    group tile = {.at = centre_of(position_of(s->tiles, cell)), .frames = frames};
     for (size_t move = 0; move < s->moves; move++) {
         pz_pos from = s->blank_cells[move + 1];
         pz_pos to = s->blank_cells[move];
         if (cell_at(s->tiles, from) == cell) {
-            frames[count++] = (keyframe){(double)move, from.row, from.col};
-            frames[count++] = (keyframe){(double)move + 0.9, to.row, to.col};
+            frames[tile.frame_count++] = (keyframe){(double)move, centre_of(from)};
+            frames[tile.frame_count++] = (keyframe){(double)move + 0.9, centre_of(to)};
             cell = cell_at(s->tiles, to);
         }
     }
-    animate_piece(p, frames, count);
-    put_format(p->out,
-               "<rect x=\"-4.6\" y=\"-4.6\" width=\"9.2\" height=\"9.2\" rx=\"1.4\" "
-               "fill=\"hsl(%d,65%%,74%%)\"/><text y=\"1.6\" font-size=\"4.6\" "
-               "font-weight=\"600\">%d</text></g>\n",
-               hue_of(s->tiles, number), number);
+    return tile;
 }
 
-static bool draw_svg(picture *p, const scene *s) {
+static void draw_tile(canvas *c, const pz_tiles *tiles, int number, group tile) {
+    char label[8];
+    (void)snprintf(label, sizeof label, "%d", number);
+    begin_group(c, tile);
+    draw_square(c, 9.2, 1.4, (shape_style){.fill = colour_of_hue(hue_of(tiles, number), .74)});
+    draw_text(c, (point){0, 1.6}, pz_text_of(label), (text_style){BLACK, 4.6, .is_bold = true});
+    end_group(c);
+}
+
+static void draw_scene(canvas *c, const scene *s) {
     const pz_tiles *tiles = s->tiles;
-    keyframe *frames = pz_budget_resize(p->call->budget, NULL, 2 * s->moves * sizeof *frames);
-    if (!frames) {
-        return false;
-    }
-    put_format(p->out, "<path d=\"M0 0h%dv%dH0z\" fill=\"#262e40\"/>\n", 10 * tiles->cols,
-               10 * tiles->rows);
-    for (int cell = 0; cell < tiles->rows * tiles->cols && picture_spend(p, s->moves); cell++) {
+    keyframe *frames = canvas_allocate(c, 2 * s->moves * sizeof *frames);
+    char tray[32];
+    (void)snprintf(tray, sizeof tray, "M0 0h%dv%dH0z", CELL_UNITS * tiles->cols,
+                   CELL_UNITS * tiles->rows);
+    draw_path(c, tray, (shape_style){.fill = 0x262E40FF});
+    for (int cell = 0; frames && cell < tiles->rows * tiles->cols && canvas_spend(c, s->moves);
+         cell++) {
         if (tiles->board[cell] != 0) {
-            draw_tile(p, s, cell, frames);
+            draw_tile(c, tiles, tiles->board[cell], follow_tile(s, cell, frames));
         }
     }
-    return true;
 }
 
 /* In colour, a tile that is in its place is green. */
@@ -87,7 +89,7 @@ static void put_board(picture *p, const pz_tiles *tiles, const uint8_t *numbers)
     }
 }
 
-static void draw_text(picture *p, const scene *s) {
+static void draw_characters(picture *p, const scene *s) {
     const pz_tiles *tiles = s->tiles;
     put_board(p, tiles, tiles->board);
     if (s->moves == 0) {
@@ -118,9 +120,10 @@ bool draw_tiles(picture *p, const void *puzzle, const user_solution *solution) {
     if (!s.blank_cells) {
         return false;
     }
-    if (p->format == AS_SVG) {
-        return draw_svg(p, &s);
+    if (is_on_canvas(p)) {
+        draw_scene(&p->canvas, &s);
+    } else {
+        draw_characters(p, &s);
     }
-    draw_text(p, &s);
     return true;
 }

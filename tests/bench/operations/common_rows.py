@@ -8,7 +8,7 @@ from dataclasses import replace
 from operations.rows import SMALL, Fields, Request, Row, Source, encoded
 from operations.samples import SAMPLES, Sample
 
-PICTURE_FORMATS = "svg", "ansi", "text"
+PICTURE_FORMATS = "svg", "png", "ansi", "text"
 BATCH_ITEMS = 5
 
 

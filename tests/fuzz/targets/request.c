@@ -1,6 +1,7 @@
 /* Whole requests, as exchange.h writes them. A form feed parts one from the next, so that a later
  * one can use a map that an earlier one prepared. */
 #include <expat.h>
+#include <png.h>
 
 #include "api/service_state.h"
 #include "core/budget_internal.h"
@@ -73,6 +74,17 @@ static bool is_well_formed_xml(pz_text text) {
     return parsed;
 }
 
+static bool is_whole_png(pz_budget *budget, pz_text file) {
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&image, file.bytes, file.size)) {
+        return false;
+    }
+    void *pixels = pz_budget_resize(budget, NULL, (size_t)PNG_IMAGE_SIZE(image));
+    bool is_whole = pixels && png_image_finish_read(&image, NULL, pixels, 0, NULL);
+    png_image_free(&image);
+    return is_whole;
+}
+
 static void check_reply(pz_budget *budget, const test_reply *reply) {
     if (reply->status >= 400) {
         const json_t *problem = parse_plainly(budget, reply->body);
@@ -86,6 +98,8 @@ static void check_reply(pz_budget *budget, const test_reply *reply) {
         check_lines(budget, reply->body);
     } else if (strcmp(reply->content_type, TEXT_TYPE) == 0) {
         EXPECT(is_valid_utf8(reply->body));
+    } else if (strcmp(reply->content_type, PNG_TYPE) == 0) {
+        EXPECT(is_whole_png(budget, reply->body));
     } else {
         EXPECT(is_well_formed_xml(reply->body));
     }
