@@ -79,7 +79,7 @@ def pacman_requests(side: int = 2000) -> Iterator[tuple[str, Body]]:
               "a fifth walls": [bytearray(draw.choices(b"X....", k=side)) for _ in range(side)],
               "a maze": maze(draw, side)}
     for kind, rows in boards.items():
-        for symbol, at in ("P", 0), ("S", side // 20 * 2), ("B", side - 4):
+        for symbol, at in ("P", 0), ("S", side // 2), ("B", side - 4):
             for row in rows[at:at + 3]:
                 row[at:at + 3] = b"..."
             rows[at][at] = ord(symbol)

@@ -1,6 +1,7 @@
 #include "unit.h"
 
-enum { MAX_SIDE = 12, STRIDE = MAX_SIDE + 1, CELLS = (MAX_SIDE + 2) * STRIDE, NEVER = 1 << 20 };
+enum { MAX_SIDE = 20, MAX_ROWS = 90, STRIDE = MAX_SIDE + 1, CELLS = (MAX_ROWS + 2) * STRIDE };
+enum { NEVER = 1 << 20 };
 static const int STEPS[] = {-1, 1, -STRIDE, STRIDE};
 
 static bool is_open(const char *map, int cell) {
@@ -34,19 +35,20 @@ static int plain_time(const char *map) {
     int best = NEVER;
     for (bool changed = true; changed;) {
         changed = false;
-        for (int i = 0; i < 8 * CELLS; i++) {
-            if (time[i / 4] != NEVER) {
-                int shot = time[i / 4] + time_to_shoot(map, i / 4 % CELLS, STEPS[i % 4]);
+        for (int state = 0; state < 2 * CELLS; state++) {
+            for (int i = 0; time[state] != NEVER && i < COUNT(STEPS); i++) {
+                int shot = time[state] + time_to_shoot(map, state % CELLS, STEPS[i]);
                 best = shot < best ? shot : best;
-                changed |= relax(map, time, i / 4, STEPS[i % 4]);
+                changed |= relax(map, time, state, STEPS[i]);
             }
         }
     }
     return best == NEVER ? -1 : best;
 }
 
+/* A tall map gives each walk several turns. */
 static void draw_map(pz_random *random, char *map, char *text) {
-    int rows = random_between(random, 1, MAX_SIDE);
+    int rows = random_between(random, 1, random_chance(random, 10) ? MAX_ROWS : MAX_SIDE);
     int cols = random_between(random, 3, MAX_SIDE);
     int walls = random_between(random, 0, 45);
     for (int i = 0; i < rows * cols; i++) {
