@@ -77,15 +77,16 @@ static inline size_t read_decimal(const char *at, double *value) {
     memcpy(&word, at, sizeof word);
     word = le64toh(word);
     size_t size = find_byte(word, ',');
-    if (size == 8) {
+    size_t point = find_byte(word, '.');
+    size_t whole = point < size ? point : size;
+    if (size >= 8 || whole == 0) {
         return 0;
     }
-    size_t whole = find_byte(word ^ (uint64_t)(',' ^ '.') << 8 * size, '.');
     /* Without the point, and with zeros after them, the digits are a number of eight. */
     uint64_t before_point = (UINT64_C(1) << 8 * whole) - 1;
     word = (word ^ '0' * EACH_BYTE) & ((UINT64_C(1) << 8 * size) - 1);
     word = (word & before_point) | (word >> 8 & ~before_point);
-    if (whole == 0 || ((word + (0x80 - 10) * EACH_BYTE) | word) & 0x80 * EACH_BYTE) {
+    if (((word + (0x80 - 10) * EACH_BYTE) | word) & 0x80 * EACH_BYTE) {
         return 0;
     }
     word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
