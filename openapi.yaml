@@ -3152,8 +3152,9 @@ components:
         threads:
           description: >-
             The most workers that the search may use. It takes only idle ones, and gives them back
-            when other work waits. With 1, the default unless the server has `--threads`, a search
-            repeats exactly.
+            when other work needs them. The default is the server's `--threads`; without that, a search
+            that has run for 100 ms may use one for each CPU. With 1, a search repeats exactly. With
+            more, it proves the same cost, but its solution and `stats` may differ from run to run.
           type: [integer, "null"]
           minimum: 1
     Grid:
@@ -3548,7 +3549,7 @@ components:
           description: "`moves`, the default, is the fewest key presses. `any` stops at the first solution."
           type: [string, "null"]
           enum: [moves, any, null]
-        threads: {type: [integer, "null"], minimum: 1, description: The most workers that the search may use.}
+        threads: {type: [integer, "null"], minimum: 1, description: "The most workers that the search may use, as for Sokoban."}
     PuzzlescriptRequest:
       description: >-
         A game whose win can depend on chance or real time can only be validated and drawn. Anything else is

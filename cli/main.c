@@ -34,7 +34,7 @@ static const char FLAGS[] =
     "  --charset NAME    the encoding of FILE, such as windows-1251\n"
     "  --exit-zero       exit with 0 in place of 1, as an online judge needs\n"
     "  --workers N       how many cores to use (all)\n"
-    "  --threads N       how many of those one solve may use (1)\n"
+    "  --threads N       how many of those one solve may use (all, after 100 ms)\n"
     "  --levels-dir DIR  where mapNNN.txt is; else the current folder, else the built-in map\n"
     "  --version, --help\n\n"
     "Exit codes: 0 solved, 1 unsolvable, 2 bad input, 3 unknown or <=COST (a limit came first).\n";

@@ -88,6 +88,10 @@ typedef bool pz_lend_fn(void *context, pz_work_fn *work, pz_budget *child);
  * never ask. */
 void pz_budget_lend_threads(pz_budget *budget, int most_threads, pz_lend_fn *lend, void *context);
 
+/* Makes each later solve run alone for this long before it asks for a thread, so that a quicker one
+ * repeats exactly. The default is 0, with which a solve asks after a few milliseconds. */
+void pz_budget_delay_threads(pz_budget *budget, int milliseconds);
+
 /* ---- Memory pools ---- */
 
 /* A limit on the memory that many budgets hold together. A budget that holds over a megabyte is

@@ -105,8 +105,10 @@ void call_move_deadline(call *c, int64_t by_ns) {
     }
 }
 
-void call_allow_threads(call *c, int threads) {
+void call_allow_threads(call *c, int threads, int delay_ms) {
     if (c->request->lend_thread) {
+        c->may_use_threads = threads > 1;
+        pz_budget_delay_threads(c->budget, delay_ms);
         pz_budget_lend_threads(c->budget, threads, c->request->lend_thread,
                                c->request->lend_context);
     }

@@ -54,6 +54,7 @@ struct call {
     bool include_path;
     bool include_solution; /* write `solution` even without include_path */
     bool board_is_enough;  /* the other fields that a solve needs, such as a goal, may be missing */
+    bool may_use_threads;  /* see call_allow_threads */
     pz_read_options reading;
 
     /* A solution from an earlier try of the same search, as text that `verify` takes; or NULL. */
@@ -93,9 +94,9 @@ const problem *problem_of(call *c);
 /* Makes the deadline of the call's budget later, or earlier. No deadline stays no deadline. */
 void call_move_deadline(call *c, int64_t by_ns);
 
-/* Lets the solvers that run under the call's budget use up to this many threads in all. They get
- * only workers that are idle, and give them back when other work waits. */
-void call_allow_threads(call *c, int threads);
+/* Lets each solve under the call's budget use up to this many threads in all, once it has run for
+ * `delay_ms`. It gets only workers that are idle. */
+void call_allow_threads(call *c, int threads, int delay_ms);
 
 /* Memory that lasts as long as the call: a copy of `value`, or zeros. NULL if the budget refuses.
  */

@@ -33,7 +33,7 @@ struct api_service {
     /* Set these before api_service_start. */
     int64_t max_time_ms, max_job_time_ms;
     size_t max_body_bytes;
-    int default_threads;            /* of a search that can use several; 0 means 1 */
+    int default_threads;            /* of a search that can use several; 0 if it is not set */
     size_t puzzle_cache_bytes;      /* the cap on a puzzle's own cache; 0 where it keeps none */
     size_t result_cache_bytes;      /* 0 where results are not kept */
     const char *levels_dir;         /* NULL for the built-in numbered levels */
@@ -46,6 +46,7 @@ struct api_service {
     job_service *jobs;
 
     /* api_service_start sets these. */
+    int cpus;
     result_cache *results;
     void *puzzle_states[MAX_PUZZLES]; /* in the order of PUZZLES */
 };

@@ -2,8 +2,10 @@
 #include "api/service_state.h"
 
 #include "api/operations/result_cache.h"
+#include "base/machine.h"
 
 bool api_service_start(api_service *service) {
+    service->cpus = (int)usable_cpus();
     bool started = true;
     if (service->result_cache_bytes > 0) {
         service->results = result_cache_new(service->result_cache_bytes, service->memory);

@@ -26,6 +26,8 @@ static void write_workers(buffer *out, const server *s) {
     write_gauge(out, "puzzled_workers", "Long searches that may run at once.", (uint64_t)workers);
     write_gauge(out, "puzzled_workers_busy", "Workers that direct requests hold.",
                 load.busy - load.busy_in_jobs);
+    write_gauge(out, "puzzled_workers_lent", "Idle workers that searches have borrowed.",
+                load.lent);
     write_gauge(out, "puzzled_queue_depth", "Long searches that wait for a worker.", load.waiting);
     write_gauge(out, "puzzled_connections", "Open connections.", s->connections.count);
 }

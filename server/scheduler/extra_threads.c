@@ -5,10 +5,10 @@
 
 /* Makes a claim on an idle slot for the owner's client, and starts the task. On failure the claim
  * is left unused. */
-static bool start_on_idle_slot(const worker_context *owner, slot_claim *claim, pool_task task) {
-    *claim = (slot_claim){.kind = EXTRA_WORK,
-                          .client = owner->request->client,
-                          .max_running = owner->request->max_running};
+static bool start_on_idle_slot(const worker_context *owner, work_kind kind, slot_claim *claim,
+                               pool_task task) {
+    *claim = (slot_claim){
+        .kind = kind, .client = owner->request->client, .max_running = owner->request->max_running};
     slots *s = pool_slots(owner->pool);
     if (slots_claim_idle(s, claim) && pool_start_long_task(owner->pool, task)) {
         return true;
@@ -46,7 +46,7 @@ bool borrow_worker(const worker_context *owner, void (*work)(void *context, work
         .on_end = on_end,
         .context = context};
     pool_task task = {.run = run_borrowed, .context = borrowed};
-    if (!start_on_idle_slot(owner, &borrowed->worker.claim, task)) {
+    if (!start_on_idle_slot(owner, EXTRA_WORK, &borrowed->worker.claim, task)) {
         free(borrowed);
         return false;
     }
@@ -72,7 +72,7 @@ static bool may_keep_thread(void *self, const pz_progress *progress) {
         lent->request->cpu_ns += cpu_ns - lent->counted_cpu_ns;
         lent->counted_cpu_ns = cpu_ns;
     }
-    return !slots_have_waiters(lent->slots);
+    return slots_allow_lending(lent->slots);
 }
 
 static void run_lent(void *self) {
@@ -87,12 +87,13 @@ static void run_lent(void *self) {
 static bool lend_thread(void *context, pz_work_fn *work, pz_budget *child) {
     const worker_context *owner = context;
     slots *s = pool_slots(owner->pool);
-    lent_thread *lent = slots_have_idle(s) && !slots_have_waiters(s) ? malloc(sizeof *lent) : NULL;
+    lent_thread *lent = slots_have_idle(s) && slots_allow_lending(s) ? malloc(sizeof *lent) : NULL;
     if (!lent) {
         return false;
     }
     *lent = (lent_thread){.slots = s, .request = owner->request, .work = work, .child = child};
-    if (!start_on_idle_slot(owner, &lent->claim, (pool_task){.run = run_lent, .context = lent})) {
+    if (!start_on_idle_slot(owner, LENT_WORK, &lent->claim,
+                            (pool_task){.run = run_lent, .context = lent})) {
         free(lent);
         return false;
     }

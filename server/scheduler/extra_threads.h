@@ -14,7 +14,7 @@ bool borrow_worker(const worker_context *owner, void (*work)(void *context, work
                    void (*on_end)(void *context), void *context);
 
 /* Lets the solvers that run for `owner`'s request borrow idle workers, as the field `threads`
- * allows. Each is taken back as soon as other work waits. */
+ * allows. Each is taken back as soon as other work, or a batch's item, waits. */
 void allow_lending(worker_context *owner);
 
 /* Background work takes its turns like one more client. */

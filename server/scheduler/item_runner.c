@@ -33,13 +33,20 @@ static void on_helper_end(void *context) {
     pthread_mutex_unlock(&run->lock);
 }
 
+/* An item makes better use of a worker than a further thread of a search does. */
 static void borrow_if_useful(batch_run *run, const worker_context *w) {
+    slots *s = pool_slots(w->pool);
     if (!run->range->borrows_workers || w->claim.state != CLAIM_HOLDING ||
-        !slots_have_idle(pool_slots(w->pool)) || item_queue_is_empty(&run->queue)) {
+        !(slots_have_idle(s) || slots_have_lent(s)) || item_queue_is_empty(&run->queue)) {
         return;
     }
+    size_t cap = w->request->max_running;
     pthread_mutex_lock(&run->lock);
-    run->helpers += borrow_worker(w, help, on_helper_end, run);
+    if (borrow_worker(w, help, on_helper_end, run)) {
+        run->helpers++;
+    } else if (cap == 0 || run->helpers + 1 < cap) {
+        slots_recall_lent(s);
+    }
     pthread_mutex_unlock(&run->lock);
 }
 

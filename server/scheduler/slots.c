@@ -10,6 +10,7 @@
 
 enum {
     TURN_NS = 20000000,
+    RECALL_NS = 5000000,
     FIRST_LEVEL_NS = 25000000, /* work that has run for less is on level 0 */
     TURNS_BETWEEN_OLDEST = 3,  /* turns that go by level before the oldest request gets one */
     NS_PER_SECOND = 1000000000,
@@ -29,7 +30,8 @@ typedef struct client_account {
 struct slots {
     pthread_mutex_t lock;
     size_t count, queue_limit;
-    atomic_size_t idle, waiting;
+    atomic_size_t idle, waiting, lent;
+    _Atomic int64_t no_lending_until_ns;
     size_t direct_claims, direct_waiting, held_by_jobs;
     LIST_HEAD(, client_account) accounts;
     client_account anonymous; /* for claims with no client */
@@ -165,6 +167,7 @@ static void start_turn(slots *s, slot_claim *claim) {
     }
     s->idle--;
     s->held_by_jobs += claim->kind == JOB_WORK;
+    s->lent += claim->kind == LENT_WORK;
     claim->turn_started_ns = pz_now_ns();
     claim->has_held_slot = true;
     claim->state = CLAIM_HOLDING;
@@ -182,6 +185,7 @@ static void end_turn(slots *s, slot_claim *claim) {
     account->held_slots--;
     s->idle++;
     s->held_by_jobs -= claim->kind == JOB_WORK;
+    s->lent -= claim->kind == LENT_WORK;
 }
 
 static void grant_idle_slots(slots *s) {
@@ -306,6 +310,18 @@ bool slots_have_idle(const slots *s) {
     return s->idle > 0;
 }
 
+bool slots_have_lent(const slots *s) {
+    return s->lent > 0;
+}
+
+void slots_recall_lent(slots *s) {
+    s->no_lending_until_ns = pz_now_ns() + RECALL_NS;
+}
+
+bool slots_allow_lending(const slots *s) {
+    return s->waiting == 0 && pz_now_ns() >= s->no_lending_until_ns;
+}
+
 static int backlog_seconds(size_t waiting, int64_t mean_run_ns, size_t workers) {
     double seconds = ceil((double)waiting * (double)mean_run_ns / (double)workers / NS_PER_SECOND);
     return (int)fmin(fmax(seconds, 1), LONGEST_BACKLOG_SECONDS);
@@ -313,8 +329,9 @@ static int backlog_seconds(size_t waiting, int64_t mean_run_ns, size_t workers) 
 
 slot_load slots_load(slots *s) {
     pthread_mutex_lock(&s->lock);
-    slot_load load = {.busy = s->count - s->idle,
+    slot_load load = {.busy = s->count - s->idle - s->lent,
                       .busy_in_jobs = s->held_by_jobs,
+                      .lent = s->lent,
                       .waiting = s->direct_waiting,
                       .backlog_seconds =
                           backlog_seconds(s->direct_waiting, s->mean_run_ns, s->count)};

@@ -23,8 +23,9 @@ typedef struct slots slots;
 
 typedef enum {
     DIRECT_WORK, /* a request whose client is waiting. Only these count against the queue's limit */
-    EXTRA_WORK,  /* a further thread of such a request, or work in the background */
-    JOB_WORK
+    EXTRA_WORK,  /* further items of such a request, or work in the background */
+    JOB_WORK,
+    LENT_WORK /* a further thread of one search. It never waits, and yields to any other work */
 } work_kind;
 
 typedef enum { CLAIM_UNUSED, CLAIM_WAITING, CLAIM_HOLDING } claim_state;
@@ -71,13 +72,22 @@ void slots_review(slots *s, slot_claim *claim);
 /* Ends a claim in any state. It can be made again. */
 void slots_release(slots *s, slot_claim *claim);
 
-/* Both answer without taking the lock. */
+/* These answer without taking the lock. */
 bool slots_have_waiters(const slots *s);
 bool slots_have_idle(const slots *s);
+bool slots_have_lent(const slots *s);
+
+/* For work that would take an idle slot, but does not wait for one: keeps LENT_WORK out of all the
+ * slots for the next few milliseconds. */
+void slots_recall_lent(slots *s);
+
+/* Whether LENT_WORK may start, or go on. */
+bool slots_allow_lending(const slots *s);
 
 typedef struct {
-    size_t busy;         /* slots that are held, by work of any kind */
+    size_t busy;         /* slots that are held, other than by LENT_WORK */
     size_t busy_in_jobs; /* those of them that jobs hold */
+    size_t lent;         /* slots that LENT_WORK holds */
     size_t waiting;      /* direct requests that wait for a slot */
     int backlog_seconds; /* an estimate of how long those will take, from 1 to 60 */
 } slot_load;

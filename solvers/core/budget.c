@@ -48,6 +48,10 @@ void pz_budget_lend_threads(pz_budget *budget, int most_threads, pz_lend_fn *len
     budget->lend_context = context;
 }
 
+void pz_budget_delay_threads(pz_budget *budget, int milliseconds) {
+    budget->thread_delay_ns = milliseconds * INT64_C(1000000);
+}
+
 int64_t pz_now_ns(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -141,6 +145,8 @@ bool pz_begin_search(pz_budget *budget) {
     forget_best_solution(budget);
     budget->progress = (pz_progress){.cost = -1};
     budget->stopped_by = PZ_NOT_STOPPED;
+    budget->alone_until_ns =
+        budget->thread_delay_ns > 0 ? pz_now_ns() + budget->thread_delay_ns : 0;
     return !pz_budget_expired(budget);
 }
 

@@ -42,6 +42,8 @@ struct pz_budget {
     atomic_size_t byte_limit;
     pz_memory_pool *pool;
     int most_threads, threads_lent;
+    int64_t thread_delay_ns;
+    int64_t alone_until_ns; /* the end of that delay for the present solve; 0 without one */
     pz_lend_fn *lend;
     void *lend_context;
 };

@@ -50,9 +50,25 @@ static void take_back(pz_budget *child) {
     child->root->threads_lent--;
 }
 
+static bool may_ask(const pz_budget *root) {
+    return root->threads_lent + 1 < root->most_threads && pz_now_ns() >= root->alone_until_ns;
+}
+
+static void do_nothing(pz_budget *child, void *argument) {
+    (void)child;
+    (void)argument;
+}
+
+bool pz_has_idle_thread(pz_budget *root) {
+    pz_budget *child = may_ask(root) ? pz_child_new(root) : NULL;
+    bool is_idle = child && pz_child_start(child, do_nothing, NULL);
+    pz_child_free(child);
+    return is_idle;
+}
+
 bool pz_child_start(pz_budget *child, pz_child_fn *run, void *argument) {
     pz_budget *root = child->root;
-    if (root->threads_lent + 1 >= root->most_threads) {
+    if (!may_ask(root)) {
         return false;
     }
     state_of(child)->run = run;

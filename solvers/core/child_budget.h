@@ -19,6 +19,11 @@ static inline int pz_most_threads(const pz_budget *budget) {
     return budget->most_threads;
 }
 
+/* Whether the lender has a thread for this solve now, and its delay is over. It finds out by
+ * borrowing one for a moment. Ask before paying for what threads share, as often as for a thread.
+ */
+bool pz_has_idle_thread(pz_budget *root);
+
 /* Makes a child of a budget that is not itself a child. NULL when the budget refuses the memory. */
 pz_budget *pz_child_new(pz_budget *root);
 

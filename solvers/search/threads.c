@@ -179,10 +179,9 @@ static helper *serve_helpers(thread_group *group, int64_t work) {
     return busy;
 }
 
-static void run_group(thread_group *group) {
+static void run_group(thread_group *group, int64_t start) {
     scheduler *own = group->own;
-    int64_t start = pz_work_done(own->budget);
-    int64_t next_ask = start;
+    int64_t next_ask = pz_work_done(own->budget);
     merge_with_shared(group, own);
     while (!pz_is_decided(own->best) && pz_spend(own->budget, 1)) {
         if (pz_work_done(own->budget) >= next_ask) {
@@ -228,7 +227,7 @@ static void end_helpers(thread_group *group) {
 }
 
 /* Goes on with the solve on several threads. False if there is no memory for what they share. */
-static bool run_with_helpers(scheduler *own) {
+static bool run_with_helpers(scheduler *own, int64_t start) {
     bool is_ready = !own->portfolio->share_context || own->portfolio->share_context(own->context);
     pz_budget *memory = is_ready ? pz_child_new(own->budget) : NULL;
     if (!memory) {
@@ -236,7 +235,7 @@ static bool run_with_helpers(scheduler *own) {
     }
     thread_group group = {own, pz_arena_open(own->budget), PTHREAD_MUTEX_INITIALIZER,
                           .shared = pz_no_incumbent(&memory->kept, NULL, NULL), .division = 1};
-    run_group(&group);
+    run_group(&group, start);
     end_helpers(&group);
     pz_arena_close(&group.arena);
     pz_child_free(memory);
@@ -255,13 +254,26 @@ static bool run_alone(scheduler *own, int64_t until) {
     return true;
 }
 
+/* Works as on one thread until another is idle. False if the solve ends first. */
+static bool run_until_thread_is_idle(scheduler *own) {
+    for (int64_t work = own->portfolio->thread_delay;; work = ASKING_INTERVAL) {
+        if (!run_alone(own, pz_work_done(own->budget) + work) || pz_is_decided(own->best) ||
+            pz_budget_expired(own->budget)) {
+            return false;
+        }
+        if (pz_has_idle_thread(own->budget)) {
+            return true;
+        }
+    }
+}
+
 void pz_run_portfolio(const pz_portfolio *portfolio) {
     scheduler own;
     pz_scheduler_open(&own, portfolio);
-    bool wants_threads = portfolio->new_workspace && pz_most_threads(own.budget) > 1 &&
-                         run_alone(&own, pz_work_done(own.budget) + portfolio->thread_delay) &&
-                         !pz_is_decided(own.best);
-    if (!wants_threads || !run_with_helpers(&own)) {
+    int64_t start = pz_work_done(own.budget);
+    bool has_threads = portfolio->new_workspace && pz_most_threads(own.budget) > 1 &&
+                       run_until_thread_is_idle(&own);
+    if (!has_threads || !run_with_helpers(&own, start)) {
         run_alone(&own, INT64_MAX);
     }
     pz_scheduler_close(&own);

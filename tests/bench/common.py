@@ -1,4 +1,5 @@
 """What the benchmark sections share."""
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +16,11 @@ class Setup:
     seed: int | None = None
     rows: str = ""
 
-    def table(self, program: str, *arguments: object) -> list[list[str]]:
+    def table(self, program: str, *arguments: object, variables: dict[str, str] | None = None) -> list[list[str]]:
         """Runs one of the benchmark programs, and returns the cells of its lines."""
         command = [str(self.build / f"bench_{program}"), *map(str, arguments)]
-        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        environment = os.environ | (variables or {})
+        output = subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
         return [line.split("\t") for line in output.splitlines()]
 
 

@@ -13,6 +13,7 @@ import puzzlescript
 import service
 import side_paths
 import sokoban
+import sokoban_threads
 from common import Setup, report
 from operations.table import every_operation
 
@@ -43,6 +44,7 @@ SECTIONS_WITH_DATA = {
     "boxoban": sokoban.boxoban,
     "microban": sokoban.microban,
     "xsokoban": sokoban.xsokoban,
+    "sokoban-threads": sokoban_threads.two_threads,
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
     "korf": permutations.korf,

@@ -81,7 +81,7 @@ def running(command: list[str], port: int) -> Iterator[Server]:
 
 def puzzled(setup: Setup) -> contextlib.AbstractContextManager[Server]:
     port, store = free_port(), f"sqlite:{setup.scratch / 'jobs.db'}"
-    return running([str(setup.build / "puzzled"), "--port", str(port), "--store", store], port)
+    return running([str(setup.build / "puzzled"), "--port", str(port), "--store", store, "--threads", "1"], port)
 
 
 def nginx(setup: Setup) -> contextlib.AbstractContextManager[Server]:

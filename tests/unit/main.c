@@ -40,6 +40,7 @@ static const struct {
     {"grid_sums", add_grid_sum_tests},
     {"pacman", add_pacman_tests},
     {"searches", add_search_tests},
+    {"layered_threads", add_layered_search_tests},
     {"frogs", add_frog_tests},
     {"tiles", add_tiles_tests},
     {"games", add_game_tests},

@@ -61,6 +61,31 @@ START_TEST(a_proof_survives_the_recall_of_its_threads) {
 }
 END_TEST
 
+START_TEST(threads_share_the_search_for_moves) {
+    const pz_objective objectives[] = {PZ_OBJECTIVE_MOVES, PZ_OBJECTIVE_MOVES_THEN_PUSHES};
+    const unsigned parts = USE_EXACT_ONLY & AT_ONCE;
+    pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objectives[_i], parts);
+    lender from = {.max_loans = MAX_LOANS, .polls_per_loan = 5};
+    pz_result result = solve_with_lender(&from, two_rooms(), objectives[_i], parts);
+    ck_assert(result.optimal && result.cost == alone.cost && from.count >= THREADS);
+    ck_assert(result.tie_break.cost == alone.tie_break.cost);
+    ck_assert_uint_lt(result.expanded, alone.expanded * 3 / 2);
+}
+END_TEST
+
+START_TEST(a_solve_that_gets_no_thread_repeats_exactly) {
+    pz_objective objective = (pz_objective)_i;
+    pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE);
+    for (int is_delayed = 0; is_delayed < 2; is_delayed++) {
+        lender from = {.max_loans = is_delayed ? MAX_LOANS : 0};
+        pz_budget_delay_threads(budget, is_delayed ? INT32_MAX : 0);
+        pz_result result = solve_with_lender(&from, two_rooms(), objective, AT_ONCE);
+        ck_assert(from.count == 0 && result.expanded == alone.expanded);
+        ck_assert_str_eq(result.solution, alone.solution);
+    }
+}
+END_TEST
+
 static const pz_sokoban_level *too_hard_to_prove(void) {
     const char *text =
         "###################\n#@      #   #######\n# $ $ $ # $ #.....#\n#  $ $  $   #.....#\n"
@@ -110,6 +135,8 @@ void add_sokoban_thread_tests(TCase *tests) {
     const int objectives = PZ_OBJECTIVE_PUSHES_THEN_MOVES + 1;
     tcase_add_loop_test(tests, every_proof_holds_on_many_threads, 0, objectives);
     tcase_add_loop_test(tests, a_proof_survives_the_recall_of_its_threads, 0, objectives);
+    tcase_add_loop_test(tests, threads_share_the_search_for_moves, 0, 2);
+    tcase_add_loop_test(tests, a_solve_that_gets_no_thread_repeats_exactly, 0, objectives);
     tcase_add_test(tests, a_cancel_stops_every_thread_and_keeps_the_solution);
     tcase_add_loop_test(tests, threads_share_one_memory_limit, 0, 6);
     tcase_add_test(tests, an_easy_level_asks_for_no_thread);

@@ -327,9 +327,13 @@ bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *coun
 }
 
 void apply_threads_field(call *c) {
-    int64_t threads = c->request->service->default_threads;
+    enum { DEFAULT_DELAY_MS = 100 };
+    const api_service *service = c->request->service;
+    int64_t threads = service->default_threads;
     get_int(c, "threads", 1, INT32_MAX, &threads);
-    if (threads > 1) {
-        call_allow_threads(c, (int)threads);
+    if (threads > 0) {
+        call_allow_threads(c, (int)threads, 0);
+    } else {
+        call_allow_threads(c, service->cpus, DEFAULT_DELAY_MS);
     }
 }

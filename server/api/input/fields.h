@@ -47,7 +47,8 @@ bool get_choice(call *c, const char *name, const char *const *choices, int *valu
 /* A time in milliseconds. A default above the service's limit is lowered to that limit. */
 bool get_time_limit(call *c, const char *name, int64_t *value);
 
-/* Lets the call's solvers use as many threads as its field `threads`, or the service, allows. */
+/* Lets the call's solvers use as many threads as its field `threads`, or the service, allows.
+ * If neither gives a number, a solve that proves long may use one for each CPU. */
 void apply_threads_field(call *c);
 
 #endif

@@ -182,7 +182,7 @@ static const char *why_short(const pz_generated_set *set) {
 }
 
 static bool generate_set(call *c, const generate_request *request, pz_generated_set *set) {
-    call_allow_threads(c, INT32_MAX);
+    call_allow_threads(c, INT32_MAX, 0);
     *set = pz_generate_set(c->budget, &request->generator, &request->options, request->count);
     if (set->count == 0 && c->request->never_started) {
         return false;

@@ -6,7 +6,8 @@
 #define LEAST_CACHED_NS (50 * NS_PER_MS)
 
 /* Empty if the puzzle's result is not to be cached, or the budget stopped the hashing. The client
- * is part of it: a result may be a solution that was uploaded, and it shows what was asked. */
+ * is part of it: a result may be a solution that was uploaded, and it shows what was asked. So is
+ * whether threads are allowed, since a solve without them must repeat exactly. */
 static digest cache_key_of(call *c, const void *puzzle) {
     buffer bytes = {.budget = c->budget};
     digest key = {{0}};
@@ -15,7 +16,8 @@ static digest cache_key_of(call *c, const void *puzzle) {
         const char *client = c->request->client ? c->request->client : "";
         pz_text owner = {client, strlen(client) + 1};
         pz_text name = {c->puzzle->name, strlen(c->puzzle->name) + 1};
-        key = digest_under(c->budget, (pz_text[]){owner, name, buffer_text(&bytes)}, 3);
+        pz_text threads = {c->may_use_threads ? "n" : "1", 1};
+        key = digest_under(c->budget, (pz_text[]){owner, name, threads, buffer_text(&bytes)}, 4);
     }
     buffer_clear(&bytes);
     return key;

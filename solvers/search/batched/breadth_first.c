@@ -201,6 +201,20 @@ static void offer_win(const breadth_first *search) {
     }
 }
 
+/* A store with several writers is slower and larger, so it waits until there is a thread. */
+static void share_store_if_useful(breadth_first *search) {
+    pz_budget *budget = budget_of(search);
+    if (pz_work_done(budget) < search->next_ask) {
+        return;
+    }
+    if (pz_has_idle_thread(budget)) {
+        size_t threads = (size_t)pz_most_threads(budget);
+        search->store.writers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
+    } else {
+        search->next_ask = pz_work_done(budget) + ASKING_INTERVAL;
+    }
+}
+
 static void start_next_layer(breadth_first *search) {
     pz_incumbent *best = search->context->best;
     for (size_t i = 0; i < search->worker_count; i++) {
@@ -211,10 +225,8 @@ static void start_next_layer(breadth_first *search) {
     search->depth++;
     search->is_last_layer = search->depth + 2 >= best->cost;
     pz_offer_bound(best, search->next_chunk < search->layer_end ? search->depth + 1 : NO_SOLUTION);
-    if (search->layer_end - search->next_chunk >= CHUNKS_PER_WORKER &&
-        pz_work_done(budget_of(search)) >= search->next_ask) {
-        size_t threads = (size_t)pz_most_threads(budget_of(search));
-        search->store.writers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
+    if (search->store.writers == 1 && search->layer_end - search->next_chunk >= CHUNKS_PER_WORKER) {
+        share_store_if_useful(search);
     }
 }
 
