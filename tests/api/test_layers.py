@@ -25,8 +25,9 @@ SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play
 # The parts of the larger folders, lowest first. A part is a subfolder or a module, and may include only those before
 # it. "." stands for the modules at the folder's top that are not named.
 ORDERS = {
-    "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/moves", "engines/optimiser",
-                        "engines/pushes", "engines/best_first", "engines/fess", ".", "analysis", "generator"],
+    "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/two_sided", "engines/moves",
+                        "engines/optimiser", "engines/pushes", "engines/best_first", "engines/fess", ".", "analysis",
+                        "generator"],
     "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "tours", "prepared/hierarchy", "prepared", ".",
                      "engines", "queries"],
     "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],

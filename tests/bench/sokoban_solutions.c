@@ -1,9 +1,11 @@
-/* Plays known solutions, and checks every position along them against each deadlock test and the
- * matching bound. The conflict bounds take much longer, and are checked after every STRIDE
- * pushes. It prints how many positions there were, and fails if any was misjudged.
+/* Plays known solutions, and checks every position along them against each deadlock test, the
+ * matching bound and the potentials for moves. The conflict bounds take much longer, and are
+ * checked after every STRIDE pushes. It prints how many positions there were, and fails if any was
+ * misjudged.
  *
  * usage: bench_sokoban_solutions LEVELS SOLUTIONS_TSV STRIDE */
 #include "bench.h"
+#include "sokoban/bounds/move_potentials.h"
 #include "sokoban/deadlocks/freeze.h"
 #include "sokoban/engines/engines.h"
 #include "sokoban/engines/matching_bound.h"
@@ -13,6 +15,15 @@ static bool is_misjudged(matching_bound *lb, const position *p, int moved, int p
     const search_direction *sd = lb->search_dir;
     return !has(sd->live, moved) || is_freeze_deadlock(sd, p->boxes, moved) ||
            pz_bound_of(lb, p) > pushes_left || is_corral_deadlock(lb->ctx, sd, p, moved);
+}
+
+/* The potential bounds the moves that are left, and its fall those that have been made. */
+static bool is_overestimated(const move_potentials *mp, const uint64_t *boxes, int player, int made,
+                             int left) {
+    int squares[mp->search_dir->board->box_count];
+    list_squares(mp->search_dir, boxes, squares);
+    int potential = in_moves(weight_of(mp, squares, player));
+    return potential > left || mp->at_start - potential > made;
 }
 
 static bool count_down(void *polls_left, const pz_progress *progress) {
@@ -42,9 +53,13 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
                          .prepared = &prepared};
     matching_bound forward;
     matching_bound backward;
+    symmetry_group symmetries;
+    move_potentials potentials;
     if (!game.replay.solved || !pz_prepare_level(&prepared, ctx.arena, level) ||
         !pz_context_open(&ctx) || !pz_bound_open(&forward, &ctx, ctx.arena, &prepared.forward) ||
-        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward)) {
+        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward) ||
+        !pz_find_symmetries(&symmetries, ctx.arena, &prepared.forward) ||
+        !pz_move_potentials_open(&potentials, ctx.arena, &prepared.forward, &symmetries)) {
         give_up("can't check", game.moves);
     }
     const board *b = &prepared.board;
@@ -63,7 +78,9 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
             int left = (int)game.pushes - pushes;
             size_t played = (size_t)(letter - game.moves) + 1;
             if ((pushes % stride == 0 && conflict_bound_after(level, game.moves, played) > left) ||
-                is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes)) {
+                is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes) ||
+                is_overestimated(&potentials, p.boxes, player, (int)played,
+                                 (int)strlen(letter + 1))) {
                 give_up("a position was misjudged before", letter + 1);
             }
         }

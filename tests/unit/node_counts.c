@@ -20,9 +20,9 @@ static const struct {
     pz_objective objective;
     uint64_t expanded;
 } SOKOBAN[] = {
-    {80, PZ_OBJECTIVE_MOVES, 558},
+    {80, PZ_OBJECTIVE_MOVES, 582},
     {80, PZ_OBJECTIVE_PUSHES, 36},
-    {120, PZ_OBJECTIVE_MOVES, 88240},
+    {120, PZ_OBJECTIVE_MOVES, 24864},
     {120, PZ_OBJECTIVE_PUSHES, 170},
 };
 

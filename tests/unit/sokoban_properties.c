@@ -1,5 +1,6 @@
 /* Holds the Sokoban engines, and each of their parts, against a search with no pruning at all. */
 #include "small_level.h"
+#include "sokoban/bounds/move_potentials.h"
 #include "sokoban/engines/best_first/best_first_config.h"
 #include "sokoban/engines/best_first/history.h"
 #include "sokoban/engines/engines.h"
@@ -58,8 +59,9 @@ static void require_of_every_part(const small_level *l, pz_objective objective, 
  * it they may prove less, but nothing false, and the feature search must still decide the level. */
 static void require_without_exact_search(const small_level *l, pz_objective objective,
                                          int optimum) {
-    const unsigned others = USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_DELAYED_START |
-                                                         USE_FORWARD | USE_BACKWARD);
+    const unsigned others =
+        USE_EVERYTHING & ~(unsigned)(USE_EXACT_SEARCH | USE_DELAYED_START | USE_POTENTIAL_SEARCH |
+                                     USE_PUSH_MEETING | USE_FORWARD | USE_BACKWARD);
     const unsigned finders = USE_GREEDY | USE_GOAL_MACROS | USE_CONFLICT_BOUND | USE_BEST_FIRST;
     for (unsigned ways = USE_FORWARD; ways <= (USE_FORWARD | USE_BACKWARD); ways++) {
         for (int alone = 0; alone < 2; alone++) {
@@ -101,6 +103,26 @@ START_TEST(every_part_keeps_the_optimum) {
 }
 END_TEST
 
+/* The first exact engine decides a small level before these start, so they run without it. The
+ * feature search gives them solutions to prune by, and decides what is too plainly dead to start
+ * on. */
+START_TEST(the_later_exact_engines_keep_the_optimum) {
+    pz_objective objective = (pz_objective)_i;
+    const unsigned aids[] = {0, USE_FREEZE | USE_PI_CORRALS | USE_CORRAL_SEARCH | USE_SYMMETRY};
+    pz_random random = {21 + (uint64_t)_i};
+    for (int round = 0; round < 400 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&random, random_between(&random, 2, 6));
+        int optimum = cost_of(plain_search(&l, objective), objective);
+        unsigned parts =
+            USE_POTENTIAL_SEARCH | USE_PUSH_MEETING | aids[round % 2] |
+            (unsigned)random_between(&random, USE_FORWARD, USE_FORWARD | USE_BACKWARD) |
+            (random_chance(&random, 50) || optimum < 0 ? USE_FESS : 0);
+        require_optimum(&l, objective, parts, optimum);
+    }
+}
+END_TEST
+
 START_TEST(turning_a_level_keeps_its_optimum) {
     pz_random random = {10};
     for (int round = 0; round < 600 * rounds(); round++) {
@@ -136,6 +158,51 @@ START_TEST(no_position_along_a_solution_is_called_dead) {
             }
         }
     }
+}
+END_TEST
+
+static int potential_of(const move_potentials *mp, const position *p) {
+    int squares[64];
+    list_squares(mp->search_dir, p->boxes, squares);
+    return in_moves(weight_of(mp, squares, p->player));
+}
+
+/* The solutions are those of the feature search, which wander more than the shortest. */
+START_TEST(no_move_of_a_solution_lowers_the_potential_by_more_than_one) {
+    pz_random random = {23};
+    int bounds = 0;
+    int optima = 0;
+    for (int round = 0; round < 400 * rounds(); round++) {
+        renew_budget();
+        small_level l = random_level(&random, random_between(&random, 2, 6));
+        pz_result found = pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_ANY,
+                                                    USE_FESS | USE_BACKWARD);
+        if (found.cost <= 0) {
+            continue;
+        }
+        prepared_level prepared;
+        move_potentials mp;
+        ck_assert(
+            pz_prepare_level(&prepared, &budget->kept, level_of(&l)) &&
+            pz_move_potentials_open(&mp, &budget->kept, &prepared.forward, &(symmetry_group){0}));
+        const board *b = &prepared.board;
+        DECLARE_POSITION(p, b);
+        place_boxes(b, &p, b->boxes);
+        p.player = b->player;
+        int potential = mp.at_start;
+        for (const char *letter = found.solution; *letter; letter++) {
+            p.player = b->next[p.player][direction_of(*letter)];
+            if (has(p.boxes, p.player)) {
+                move_box(&p, p.player, b->next[p.player][direction_of(*letter)]);
+            }
+            REQUIRE(potential_of(&mp, &p) >= potential - 1, "at %s\n%s", letter, level_text(&l));
+            potential = potential_of(&mp, &p);
+        }
+        REQUIRE(potential <= 0, "at the end of\n%s", level_text(&l));
+        bounds += mp.at_start;
+        optima += plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
+    }
+    ck_assert_int_gt(bounds, optima * 8 / 10);
 }
 END_TEST
 
@@ -395,6 +462,9 @@ void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, the_fewest_pushes_come_with_short_walks);
     tcase_add_loop_test(tests, every_part_keeps_the_optimum, PZ_OBJECTIVE_MOVES,
                         PZ_OBJECTIVE_ANY + 1);
+    tcase_add_loop_test(tests, the_later_exact_engines_keep_the_optimum, PZ_OBJECTIVE_MOVES,
+                        PZ_OBJECTIVE_PUSHES + 1);
+    tcase_add_test(tests, no_move_of_a_solution_lowers_the_potential_by_more_than_one);
     tcase_add_test(tests, turning_a_level_keeps_its_optimum);
     tcase_add_test(tests, no_position_along_a_solution_is_called_dead);
 }

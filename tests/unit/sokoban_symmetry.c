@@ -51,6 +51,21 @@ static pz_result require_least(const small_level *l, pz_objective objective, uns
     return result;
 }
 
+/* The engines that would start only after the first exact one had decided so small a level. */
+static void require_later_engines_agree(const small_level *l) {
+    const unsigned later = USE_POTENTIAL_SEARCH | USE_PUSH_MEETING | USE_SYMMETRY | USE_PI_CORRALS;
+    const pz_objective objectives[] = {PZ_OBJECTIVE_PUSHES, PZ_OBJECTIVE_MOVES_THEN_PUSHES};
+    for (int i = 0; i < COUNT(objectives); i++) {
+        pz_result first =
+            pz_sokoban_solve_by_parts(budget, level_of(l), objectives[i], USE_EXACT_ONLY);
+        pz_result result = pz_sokoban_solve_by_parts(budget, level_of(l), objectives[i], later);
+        REQUIRE(result.optimal && result.cost == first.cost &&
+                    result.tie_break.cost == first.tie_break.cost &&
+                    result.tie_break.optimal == first.tie_break.optimal,
+                "objective %d\n%s", objectives[i], level_text(l));
+    }
+}
+
 START_TEST(storing_one_image_of_each_position_keeps_the_optimum) {
     const unsigned exact = USE_EXACT_SEARCH | USE_WALK_BOUND | USE_FREEZE;
     pz_random random = {40};
@@ -68,6 +83,9 @@ START_TEST(storing_one_image_of_each_position_keeps_the_optimum) {
         require_least(&l, PZ_OBJECTIVE_MOVES_THEN_PUSHES, USE_EVERYTHING, least);
         require_least(&l, PZ_OBJECTIVE_PUSHES_THEN_MOVES, USE_EVERYTHING,
                       plain_search(&l, PZ_OBJECTIVE_PUSHES));
+        if (least.moves > 0) {
+            require_later_engines_agree(&l);
+        }
         solved += least.moves > 0;
     }
     ck_assert_uint_lt(expanded_with, expanded_without * 3 / 4);

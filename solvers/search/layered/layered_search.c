@@ -138,7 +138,11 @@ static void raise_bounds(const layered_search *search, pz_incumbent *best) {
     counts backward = search->open[BACKWARD].lowest;
     counts ceiling = search->ceiling;
     int64_t ranks = search->is_exhausted ? INT64_MAX - 1 : (int64_t)forward.first + backward.first;
-    pz_offer_bound(best, (ranks + 1) / 2 < ceiling.first ? (int)((ranks + 1) / 2) : ceiling.first);
+    int bound = (ranks + 1) / 2 < ceiling.first ? (int)((ranks + 1) / 2) : ceiling.first;
+    if (ceiling.first != NO_SOLUTION) {
+        bound += (ceiling.first - bound) % search->puzzle.cost_step;
+    }
+    pz_offer_bound(best, bound);
     if (!search->puzzle.breaks_ties || ranks / 2 < ceiling.first || best->cost != ceiling.first ||
         best->cost == NO_SOLUTION) {
         return;
@@ -165,6 +169,8 @@ static turn take_states(layer_worker *w) {
     w->layer.count = count;
     w->side = search->side;
     w->lowest = open->lowest;
+    int64_t least_gain = search->puzzle.breaks_ties ? 0 : search->puzzle.cost_step;
+    w->last_rank = 2 * (search->ceiling.first - least_gain) - search->open[!w->side].lowest.first;
     return (turn){.kind = EXPAND, .number = length};
 }
 

@@ -29,6 +29,7 @@ typedef struct layer_worker layer_worker;
 typedef struct {
     size_t key_words;
     bool breaks_ties;
+    int cost_step; /* the first counts of any two solutions differ by a multiple of this */
     bool expands[SIDES];
 
     /* Calls layer_reach for the children of a state of the worker's side, or else layer_postpone
@@ -53,8 +54,9 @@ struct layer_worker {
     pz_state_table states;
     bool breaks_ties;
     int side;
-    counts lowest;  /* the place of the layer */
-    counts ceiling; /* the cost of the best solution that any worker knows of */
+    counts lowest;     /* the place of the layer */
+    counts ceiling;    /* the cost of the best solution that any worker knows of */
+    int64_t last_rank; /* see is_too_late */
 
     /* To be handed in. */
     PZ_ARRAY(uint32_t) layer; /* a stack of the states that it is to expand */
@@ -96,6 +98,13 @@ static inline path path_to(const layer_worker *w, uint32_t id, int side) {
 /* Whether a solution with at least this cost could be better than the best one. */
 static inline bool may_improve(const layer_worker *w, counts cost) {
     return is_less(cost, w->ceiling);
+}
+
+/* Whether a child with at least this rank may be dropped, without even being looked up. Its rank
+ * and the other side's lowest add up to more than a better solution allows. So if one leads through
+ * it, the other side has expanded it already, and the two sides have met at its parent. */
+static inline bool is_too_late(const layer_worker *w, int rank) {
+    return rank > w->last_rank;
 }
 
 /* A path to a state. */

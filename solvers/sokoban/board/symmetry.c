@@ -92,16 +92,3 @@ void pz_image_of_key(const symmetry_group *group, const search_direction *sd, sy
         }
     }
 }
-
-symmetry pz_make_least_image(const symmetry_group *group, const search_direction *sd,
-                             uint64_t *key) {
-    uint64_t original[sd->key_words];
-    uint64_t image[sd->key_words];
-    memcpy(original, key, sizeof original);
-    symmetry least = IDENTITY;
-    for (int i = 0; i < group->count; i++) {
-        pz_image_of_key(group, sd, group->members[i], original, image);
-        least = keep_lesser_key(sd, key, image) ? group->members[i] : least;
-    }
-    return least;
-}

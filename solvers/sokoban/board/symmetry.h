@@ -1,6 +1,6 @@
 /* The rotations and reflections that leave a level as it is. Positions that are images of each
- * other under them are equally far from the start and from the end, so moves/move_optimal.c stores
- * only the image with the least key. That divides its work by up to 8. */
+ * other under them are equally far from the start and from the end, so the two-sided searches store
+ * only the image with the least key. That divides their work by up to 8. */
 #ifndef PZ_SOKOBAN_SYMMETRY_H
 #define PZ_SOKOBAN_SYMMETRY_H
 
@@ -33,13 +33,14 @@ typedef struct {
  * squares depend on that side. False if there is no memory. */
 bool pz_find_symmetries(symmetry_group *group, pz_arena *arena, const search_direction *sd);
 
+/* The images of a floor cell, numbered from 0 to the group's `count`. The first is the cell. */
+static inline int image_number(const symmetry_group *group, int number, int cell) {
+    return number == 0 ? cell : group->image_of[group->members[number - 1]][cell];
+}
+
 /* Sets `image` to the image of a key under the identity or a member of the group. */
 void pz_image_of_key(const symmetry_group *group, const search_direction *sd, symmetry s,
                      const uint64_t *key, uint64_t *image);
-
-/* Replaces a key with its least image, and returns the symmetry that does so. */
-symmetry pz_make_least_image(const symmetry_group *group, const search_direction *sd,
-                             uint64_t *key);
 
 /* Sets `least` to `other` if that is less. True if it is. */
 static inline bool keep_lesser_key(const search_direction *sd, uint64_t *least,

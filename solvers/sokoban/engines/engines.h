@@ -6,8 +6,9 @@
 #include "core/result_builder.h"
 #include "sokoban/engines/meeting.h"
 
-extern const engine pz_push_optimal, pz_move_optimal, pz_conflict_bound, pz_additive_conflict_bound,
-    pz_goal_macros, pz_fess, pz_cost_bounded_fess, pz_optimiser, pz_best_first, pz_greedy;
+extern const engine pz_push_optimal, pz_push_meeting, pz_move_optimal, pz_potential_search,
+    pz_conflict_bound, pz_additive_conflict_bound, pz_goal_macros, pz_fess, pz_cost_bounded_fess,
+    pz_optimiser, pz_best_first, pz_greedy;
 
 /* Runs the objective's engines in slices, until the solve is decided, the budget stops it, or
  * every engine has ended. */

@@ -27,9 +27,11 @@ enum {
     USE_BEST_FIRST = 1 << 12,
     USE_EXACT_SEARCH = 1 << 13,
     USE_SYMMETRY = 1 << 14,
+    USE_POTENTIAL_SEARCH = 1 << 15,
+    USE_PUSH_MEETING = 1 << 16,
     /* Without it, the expensive engines and the threads start at once. */
-    USE_DELAYED_START = 1 << 15,
-    USE_EVERYTHING = (1 << 16) - 1,
+    USE_DELAYED_START = 1 << 17,
+    USE_EVERYTHING = (1 << 18) - 1,
     USE_EXACT_ONLY = USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS |
                                         USE_FESS | USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY)
 };
@@ -46,6 +48,7 @@ typedef struct {
     const uint8_t *hotspots[2];     /* forward and backward, once they are needed */
     position_writer reached;        /* where the two directions meet: see meeting.h */
     struct search_history *history; /* NULL until it is needed: see best_first/history.h */
+    bool has_potential_search;      /* it has started on this thread, and replaces move_optimal.c */
 
     /* Its moves are LURD, in the budget's `kept` arena. Its cost is the count that the objective
      * minimises, and its second count is the other one. */
@@ -121,6 +124,9 @@ typedef struct {
     slice_end (*run)(void *self, int64_t until);
     void (*close)(void *self);
     void *(*join)(solve_context *ctx, pz_arena *arena, const void *first);
+    /* Optional: about the work of `open`, where that is great. The engine starts later by as much.
+     */
+    int64_t (*opening_work)(const search_direction *sd);
 } engine;
 
 static inline bool slice_continues(const solve_context *ctx, int64_t until) {

@@ -1,0 +1,182 @@
+/* Turns the weights that move_flow.h suggests into proven potentials.
+ *
+ * The highest weights for the player that meet the conditions are shortest distances, where a step
+ * is as long as one move less its fall. They exist unless some cycle of steps is shorter than
+ * nothing. If one is, the boxes' weights are scaled down a little, and tried again. */
+#include "sokoban/bounds/move_potentials.h"
+
+#include <math.h>
+
+#include "core/budget_internal.h"
+#include "sokoban/bounds/move_flow.h"
+
+enum { MOVE_WEIGHT = 1 << MOVE_WEIGHT_BITS, MAX_BOX_WEIGHT = 1 << 30 };
+
+/* The flow is improved in rounds, until one gains less than a part in LEAST_GAIN. */
+enum { FIRST_ITERATIONS = 200, MAX_ITERATIONS = 3000, LEAST_GAIN = 100 };
+
+/* That of a typical level, in all its rounds. */
+enum { WORK_PER_WEIGHT = 500 };
+
+/* The most weights. At that size an iteration takes some milliseconds, and 100 bytes for each. */
+enum { MAX_WEIGHTS = 1 << 19 };
+
+#define NO_WAY (INT64_MAX / 2)
+
+typedef struct {
+    step_graph graph;
+    move_flow flow;
+    move_potentials trial;
+    int64_t *lengths; /* by step */
+    int *squares;     /* by box */
+} fitting;
+
+/* A weight is the mean of its images, which is summed in integers so that they all get the same. */
+static int32_t box_weight(const fitting *f, int spot, int square, float scale) {
+    const step_graph *g = &f->graph;
+    const search_direction *sd = g->search_dir;
+    int64_t sum = 0;
+    for (int i = 0; i <= g->symmetries->count; i++) {
+        int row = g->spot_of[image_number(g->symmetries, i, g->cell_at[spot])];
+        int column = sd->square_of[image_number(g->symmetries, i, sd->cell_of[square])];
+        float weight = f->flow.mean_weights[(size_t)row * g->width + (size_t)column] * scale;
+        sum += fabsf(weight) < MAX_BOX_WEIGHT ? (int32_t)weight : 0;
+    }
+    return (int32_t)(sum / (g->symmetries->count + 1));
+}
+
+static void set_box_weights(fitting *f, float scale) {
+    const step_graph *g = &f->graph;
+    for (int spot = 0; spot < g->spot_count; spot++) {
+        for (int square = 0; square < g->player_column; square++) {
+            f->trial.box_weights[(size_t)spot * g->width + (size_t)square] =
+                box_weight(f, spot, square, scale * MOVE_WEIGHT);
+        }
+    }
+}
+
+static int64_t fall_of(const fitting *f, size_t index) {
+    const step_graph *g = &f->graph;
+    step s = g->steps.items[index];
+    const int32_t *before = box_weights_at(&f->trial, g->cell_at[s.from]);
+    const int32_t *after = box_weights_at(&f->trial, g->cell_at[s.to]);
+    const float *bystanders = g->bystanders + index * g->width;
+    int64_t fall = s.box_to == NO_SQUARE ? 0 : before[s.box_from] - after[s.box_to];
+    for (int square = 0; square < g->player_column; square++) {
+        fall += (bystanders[square] > 0) * max_int(before[square] - after[square], 0);
+    }
+    return fall;
+}
+
+static void set_end_weights(fitting *f) {
+    const step_graph *g = &f->graph;
+    int64_t *weights = f->trial.player_weights;
+    for (int spot = 0; spot < g->spot_count; spot++) {
+        weights[spot] = NO_WAY;
+    }
+    list_squares(g->search_dir, g->search_dir->targets, f->squares);
+    for (const int *end = g->ends.items; end < g->ends.items + g->ends.count; end++) {
+        weights[*end] = 0;
+        weights[*end] = -weight_of(&f->trial, f->squares, g->cell_at[*end]);
+    }
+}
+
+/* The Bellman-Ford algorithm, in sweeps up and down the spots. False unless it has settled after
+ * many more than that usually takes. */
+static bool set_player_weights(fitting *f) {
+    const step_graph *g = &f->graph;
+    int64_t *weights = f->trial.player_weights;
+    for (size_t i = 0; i < g->steps.count; i++) {
+        f->lengths[i] = MOVE_WEIGHT - fall_of(f, i);
+    }
+    set_end_weights(f);
+    bool has_changed = true;
+    for (int sweep = 0; has_changed && sweep < 2 + g->spot_count / 2; sweep++) {
+        has_changed = false;
+        for (size_t i = 0; i < g->steps.count; i++) {
+            size_t index = sweep % 2 ? i : g->steps.count - 1 - i;
+            step s = g->steps.items[index];
+            if (weights[s.to] != NO_WAY && weights[s.to] + f->lengths[index] < weights[s.from]) {
+                weights[s.from] = weights[s.to] + f->lengths[index];
+                has_changed = true;
+            }
+        }
+        pz_count_steps(f->flow.budget, g->steps.count / 2);
+    }
+    return !has_changed;
+}
+
+/* Sets `trial` from the flow. It loses nothing at first, then twice as much each time. At last the
+ * boxes weigh nothing. False if the budget stops the work. */
+static bool fit_trial(fitting *f) {
+    const step_graph *g = &f->graph;
+    for (float loss = 1.0F / 1024; loss <= 1 && pz_spend(f->flow.budget, g->steps.count * g->width);
+         loss *= 2) {
+        set_box_weights(f, 1 - loss);
+        if (set_player_weights(f)) {
+            list_squares(g->search_dir, g->search_dir->sources, f->squares);
+            f->trial.at_start =
+                in_moves(weight_of(&f->trial, f->squares, g->search_dir->board->player));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool allocate_weights(move_potentials *mp, pz_arena *arena, const step_graph *g) {
+    size_t spots = (size_t)g->spot_count;
+    *mp = (move_potentials){.search_dir = g->search_dir,
+                            .spot_of = g->spot_of,
+                            .width = g->width,
+                            .box_weights = PZ_NEW(arena, int32_t, spots * g->width),
+                            .player_weights = PZ_NEW(arena, int64_t, spots),
+                            .at_start = INT32_MIN};
+    return mp->box_weights && mp->player_weights;
+}
+
+/* Keeps the best trial in `mp`. */
+static bool fit_in_rounds(fitting *f, move_potentials *mp) {
+    for (int iterations = FIRST_ITERATIONS; f->flow.iterations < MAX_ITERATIONS;
+         iterations = f->flow.iterations / 2) {
+        if (!pz_move_flow_iterate(&f->flow, iterations) || !fit_trial(f)) {
+            return false;
+        }
+        int64_t gain = (int64_t)f->trial.at_start - mp->at_start;
+        if (gain >= 0) {
+            move_potentials worse = *mp;
+            *mp = f->trial;
+            f->trial = worse;
+        }
+        if (gain >= 0 && gain <= mp->at_start / LEAST_GAIN) {
+            break;
+        }
+    }
+    return true;
+}
+
+static int64_t weight_count(const search_direction *sd) {
+    return (int64_t)sd->board->floor_count * (int64_t)row_width(sd);
+}
+
+int64_t pz_move_potentials_work(const search_direction *sd) {
+    return WORK_PER_WEIGHT * weight_count(sd);
+}
+
+bool pz_move_potentials_open(move_potentials *mp, pz_arena *arena, const search_direction *sd,
+                             const symmetry_group *symmetries) {
+    fitting f;
+    const step_graph *g = &f.graph;
+    if (weight_count(sd) > MAX_WEIGHTS || !is_subset(sd->board, sd->sources, sd->live) ||
+        !is_subset(sd->board, sd->targets, sd->live) ||
+        !pz_step_graph_open(&f.graph, arena, sd, symmetries) || g->ends.count == 0) {
+        return false;
+    }
+    f.lengths = PZ_NEW(arena, int64_t, g->steps.count);
+    f.squares = PZ_NEW(arena, int, (size_t)sd->board->box_count);
+    pz_arena scratch = pz_arena_open(arena->budget);
+    bool is_fitted = f.lengths && f.squares && allocate_weights(mp, arena, g) &&
+                     allocate_weights(&f.trial, arena, g) &&
+                     pz_move_flow_open(&f.flow, &scratch, g) && fit_in_rounds(&f, mp);
+    pz_arena_close(&scratch);
+    return is_fitted;
+}
