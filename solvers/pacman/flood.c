@@ -125,25 +125,28 @@ static inline int *offer(tile *tiles, int index, uint64_t cells, uint64_t colour
 }
 
 /* Takes a layer's cells in one tile. Returns the new end of the next layer's list. */
-static inline int *take_tile(const flood *restrict f, int index, int *restrict end) {
-    tile *tiles = f->tiles;
-    uint64_t cells = tiles[index].waiting & f->colour;
-    tiles[index].waiting ^= cells;
-    if (f->rival) {
-        cells &= untaken(&f->rival->tiles[index]);
+static inline int *take_tile(const flood *f, tile *restrict tiles, const tile *restrict rival,
+                             int index, int *restrict end) {
+    const ptrdiff_t stride = f->frame.stride;
+    const ptrdiff_t to_tile[DIRECTIONS] = {-1, -stride, 1, stride};
+    const uint64_t colour = f->colour;
+    tile *own = &tiles[index];
+    uint64_t cells = own->waiting & colour;
+    uint64_t later = own->waiting ^ cells;
+    if (rival) {
+        cells &= untaken(&rival[index]);
     }
-    uint64_t inside = beside(cells) & untaken(&tiles[index]);
-    tiles[index].unless_phase[phase_of(f->steps)] ^= cells;
-    end = offer(tiles, index, inside, f->colour, end);
+    uint64_t inside = beside(cells) & untaken(own);
+    own->unless_phase[phase_of(f->steps)] ^= cells;
+    own->waiting = later;
+    end = offer(tiles, index, inside, colour, end);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        const int to_tile[DIRECTIONS] = {-1, -f->frame.stride, 1, f->frame.stride};
-        uint64_t outside =
-            across_edge(cells, direction) & untaken(tiles + index + to_tile[direction]);
-        if (outside) {
-            end = offer(tiles, index + to_tile[direction], outside, f->colour, end);
+        uint64_t outside = across_edge(cells, direction) & untaken(own + to_tile[direction]);
+        if (__builtin_expect(outside != 0, 0)) {
+            end = offer(tiles, index + (int)to_tile[direction], outside, colour, end);
         }
     }
-    if (f->is_watched[index]) {
+    if (__builtin_expect(f->is_watched[index], 0)) {
         visit_cells(f, index, cells);
     }
     return end;
@@ -151,6 +154,8 @@ static inline int *take_tile(const flood *restrict f, int index, int *restrict e
 
 bool pz_take_layers(flood *f, int most) {
     pz_budget *budget = f->arena->budget;
+    tile *tiles = f->tiles;
+    const tile *rival = f->rival ? f->rival->tiles : NULL;
     for (; most > 0 && has_layer(f); most--) {
         const tile_list layer = f->layers[f->steps & 1];
         tile_list *next = &f->layers[~f->steps & 1];
@@ -160,7 +165,7 @@ bool pz_take_layers(flood *f, int most) {
         }
         int *end = next->items;
         for (size_t i = 0; i < layer.count; i++) {
-            end = take_tile(f, layer.items[i], end);
+            end = take_tile(f, tiles, rival, layer.items[i], end);
         }
         next->count = (size_t)(end - next->items);
         f->steps++;

@@ -105,11 +105,20 @@ static void put_line(row_joiner *j, pz_text row) {
     put_bytes(&j->text, row.bytes, row.size);
 }
 
+/* The size of the text if all rows are strings, so that a large one is not copied as it grows. */
+static size_t likely_size(const json_t *rows) {
+    size_t size = 1;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        size += json_string_length(json_array_get(rows, i)) + 1;
+    }
+    return size;
+}
+
 bool join_rows(call *c, const json_t *rows, pz_text *joined) {
     const char *field = c->puzzle->board_field;
     row_joiner j = {.call = c, .text = {.budget = c->budget}};
     c->reading.rows_only = true;
-    if (!learn_legend(&j, rows)) {
+    if (!learn_legend(&j, rows) || !buffer_resize(&j.text, likely_size(rows))) {
         return false;
     }
     for (size_t i = 0; i < json_array_size(rows); i++) {
