@@ -109,7 +109,7 @@ static void *open_search(void *best, pz_arena *arena, const void *settings, int 
     (void)settings;
     (void)variant;
     layer_worker *w = PZ_NEW(arena, layer_worker, 1);
-    layered_puzzle puzzle = {1, g.breaks_ties, {true, true}, expand, offer};
+    layered_puzzle puzzle = {1, g.breaks_ties, 1, {true, true}, expand, offer};
     REQUIRE(w && pz_layered_open(w, arena, best, &puzzle), "no memory");
     for (int side = 0; side < SIDES; side++) {
         REQUIRE(pz_begin_starts(w, side, 0, 1) && reach(w, side, NO_STATE, (counts){0, 0}) &&
