@@ -161,7 +161,8 @@ static bool settle_all(game_positions *g) {
         !pz_apply_query(t, &g->arena, query)) {
         return false;
     }
-    bool solves_quickly = has_plain_steps(t) && (query->map || !has_small_costs(t));
+    bool solves_quickly =
+        has_plain_steps(t) && (query->map || (t->least == t->greatest && !has_small_costs(t)));
     if ((solves_quickly && g->count <= FEW_POSITIONS) || !is_valid_cost(t->greatest)) {
         return true;
     }

@@ -117,8 +117,8 @@ static void keep_one_side(move_graph *g) {
 
 /* The least turn on hexagons is two thirds of `turn_cost`. */
 static bool has_whole_moves(const terrain *t) {
-    bool is_whole = has_exact_sums(t) && t->turn_cost == floor(t->turn_cost) &&
-                    (!t->hex || t->turn_cost == 0) && t->facing.turn_limit == 0;
+    bool is_whole = has_exact_sums(t) && t->turn_cost == floor(t->turn_cost) && !t->hex &&
+                    t->facing.turn_limit == 0;
     for (size_t i = 0; is_whole && t->passages && i < t->passages->links.all.count; i++) {
         is_whole =
             t->passages->links.all.items[i].cost == floor(t->passages->links.all.items[i].cost);

@@ -44,8 +44,9 @@ typedef struct {
     uint8_t corners[1 << DIRECTIONS]; /* see clear_corners; by a bit for each open side */
     unsigned hex_steps;               /* a bit for the heading of each */
     bool reports_bound;
-    cell_values link_ends; /* those that a link settled, and its index */
-    bool is_ended;         /* by the visitor */
+    cell_values link_ends;       /* those that a link settled, and its index */
+    uint64_t *is_beside_one_way; /* in a backward sweep with such cells: a bit for each cell */
+    bool is_ended;               /* by the visitor */
 } engine;
 
 /* An arrival's `what` is a cell and a heading. With ALONG_LINK the cell's column is instead the
@@ -120,9 +121,14 @@ static inline bool cover(engine *e, pz_pos cell) {
 
 /* ---- The stages of a batch ---- */
 
+static const pz_grid_link *links_followed(const engine *e) {
+    const passages *p = e->terrain->passages;
+    return (e->sweep->backward ? p->reversed_links : p->links).all.items;
+}
+
 static __attribute__((noinline)) arrival end_of_link(engine *e, arrival a) {
     int index = cell_in(&a).col;
-    pz_pos end = e->terrain->passages->links.all.items[index].to;
+    pz_pos end = links_followed(e)[index].to;
     if (!cell_values_find(&e->link_ends, end)) {
         cell_values_set(&e->link_ends, end, index);
     }
@@ -208,19 +214,36 @@ static inline unsigned claim_forward(const engine *e, pz_pos at, uint8_t *cell, 
     return claimed;
 }
 
+/* A bit for the heading of each neighbour, but for one-way cells that don't point back. */
+static __attribute__((noinline)) unsigned neighbours_leading_to(const terrain *t, pz_pos cell) {
+    step_list steps = steps_of(t);
+    unsigned leading = 0;
+    for (int i = 0; i < steps.count; i++) {
+        int heading = steps.headings[i];
+        leading |= (unsigned)may_leave(t, step_on(t->hex, cell, heading), opposite(heading))
+                   << heading;
+    }
+    return leading;
+}
+
 /* `first` is the first heading of the kind of step. */
 static inline unsigned claim_backward(const engine *e, pz_pos at, uint8_t *cell, int first) {
     const terrain *t = e->terrain;
+    size_t index = grid_index(&t->grid, at);
+    bool is_beside = e->is_beside_one_way && e->is_beside_one_way[index / 64] >> index % 64 & 1;
+    unsigned allowed = is_beside ? neighbours_leading_to(t, at) : ALL_HEADINGS;
     if (t->hex) {
-        return claim_steps(cell, e->offsets[is_pushed(t->hex, at)], HEADINGS, e->hex_steps,
-                           IS_UNSETTLED, true);
+        return claim_steps(cell, e->offsets[is_pushed(t->hex, at)], HEADINGS,
+                           allowed & e->hex_steps, IS_UNSETTLED, true);
     }
     const int *offsets = e->offsets[0];
     if (!t->diagonal) {
-        return claim_steps(cell, offsets, DIRECTIONS, ALL_HEADINGS, IS_UNSETTLED, true);
+        return claim_steps(cell, offsets, DIRECTIONS, allowed, IS_UNSETTLED, true);
     }
-    unsigned allowed = clear_corners(e, cell, offsets) | (unsigned)(first == 0) * ALL_HEADINGS;
-    return claim_steps(cell, offsets + first, DIRECTIONS, allowed, IS_UNSETTLED, true) << first;
+    unsigned corners = clear_corners(e, cell, offsets) | (unsigned)(first == 0) * ALL_HEADINGS;
+    return claim_steps(cell, offsets + first, DIRECTIONS, corners & allowed >> first, IS_UNSETTLED,
+                       true)
+           << first;
 }
 
 /* A bit for the heading of each neighbour that a step from an arrival is the first to reach. */
@@ -288,8 +311,8 @@ static void pay_and_queue(engine *e, arrival *restrict arrivals, size_t count) {
 }
 
 static void follow_links(engine *e, const arrival *from) {
-    const pz_grid_link *all = e->terrain->passages->links.all.items;
-    link_list links = pz_links_at(e->terrain, cell_in(from), false);
+    const pz_grid_link *all = links_followed(e);
+    link_list links = pz_links_at(e->terrain, cell_in(from), e->sweep->backward);
     for (size_t i = 0; i < links.count; i++) {
         pz_pos index = {0, (int)(&links.items[i] - all)};
         arrival a = {sum_with(from->cost, links.items[i].cost), what_of(index, ALONG_LINK)};
@@ -321,17 +344,30 @@ static void depart_from(engine *e, const arrival *settled, size_t count) {
         }
         pay_and_queue(e, leaving, count);
     }
+    for (size_t i = 0; e->terrain->passages && i < count; i++) {
+        follow_links(e, &settled[i]);
+    }
 }
 
 static __attribute__((flatten)) void advance_backward(engine *e, const arrival *taken,
                                                       size_t count) {
     arrival reached[BATCH * HEADINGS];
+    size_t listed = 0;
+    size_t first = 0; /* of the steps since the latest link, which must keep their turn */
     for (size_t i = 0; i < count; i++) {
-        if (!cover(e, cell_in(&taken[i]))) {
+        if (heading_in(&taken[i]) == ALONG_LINK) {
+            listed += step_out(e, taken + first, i - first, true, reached + listed);
+            listed += settle(e, &taken[i], 1, reached + listed);
+            first = i + 1;
+        } else if (!cover(e, cell_in(&taken[i]))) {
+            return;
+        }
+        if (e->queue.failed) {
             return;
         }
     }
-    depart_from(e, reached, step_out(e, taken, count, true, reached));
+    listed += step_out(e, taken + first, count - first, true, reached + listed);
+    depart_from(e, reached, listed);
 }
 
 /* ---- The search ---- */
@@ -377,6 +413,25 @@ static void learn_steps(engine *e) {
     }
 }
 
+static bool mark_beside_one_way(engine *e) {
+    const terrain *t = e->terrain;
+    const cell_values *one_way = &t->passages->one_way;
+    step_list steps = steps_of(t);
+    e->is_beside_one_way = PZ_NEW_ZEROED(e->arena, uint64_t, grid_cells(&t->grid) / 64 + 1);
+    bool going = e->is_beside_one_way != NULL;
+    for (size_t i = 0; going && i < one_way->count; i++) {
+        for (int step = 0; step < steps.count; step++) {
+            pz_pos cell = step_on(t->hex, one_way->items[i].at, steps.headings[step]);
+            if (grid_holds(&t->grid, cell)) {
+                size_t index = grid_index(&t->grid, cell);
+                e->is_beside_one_way[index / 64] |= UINT64_C(1) << index % 64;
+            }
+        }
+        going = pz_spend(e->arena->budget, 8);
+    }
+    return going;
+}
+
 static bool open_engine(engine *e, pz_arena *arena, const terrain *t, const sweep *s) {
     *e = (engine){.arena = arena,
                   .terrain = t,
@@ -388,6 +443,9 @@ static bool open_engine(engine *e, pz_arena *arena, const terrain *t, const swee
     link_list links = t->passages ? t->passages->links.all : (link_list){0};
     for (size_t i = 0; i < links.count; i++) {
         e->least_move = min_double(e->least_move, links.items[i].cost);
+    }
+    if (s->backward && t->passages && t->passages->one_way.count > 0 && !mark_beside_one_way(e)) {
+        return false;
     }
     return pz_open_arrival_queue(&e->queue, arena, bucket_width(t), SQRT_2 * t->greatest) &&
            (links.count == 0 || cell_values_open(&e->link_ends, arena, links.count));

@@ -8,7 +8,7 @@
 /* Finds a path. It does not list the explored cells, and never gives up. */
 search_end pz_ordered_path(path_search *search);
 
-/* Runs a sweep. A backward one must have plain steps. False if the budget stops it. */
+/* Runs a sweep. False if the budget stops it. */
 bool pz_ordered_sweep(pz_arena *arena, const terrain *t, const sweep *s);
 
 #endif

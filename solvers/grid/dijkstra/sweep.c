@@ -19,7 +19,7 @@ static bool visit_reversed(void *context, pz_pos cell, double cost) {
 }
 
 static bool sweep_in(pz_arena *arena, const terrain *t, const sweep *s) {
-    if (t->turn_cost > 0 || (t->passages && s->backward)) {
+    if (t->turn_cost > 0) {
         return pz_general_sweep(arena, t, s);
     }
     if (s->distance == 0 || !has_small_costs(t) || t->passages || s->from.count != 1 ||
