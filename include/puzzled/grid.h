@@ -129,6 +129,10 @@ typedef struct {
     pz_heading heading;      /* before the first step; without one, that step pays for no turn */
     double first_turn_limit; /* if above 0, the turn from `heading` costs at most this much */
     pz_via_order via_order;
+
+    /* For a caller that needs little of the path: a solution's `path` may then leave out the cells
+     * inside a run of equal steps. It is replayed all the same. */
+    bool may_skip_cells;
 } pz_grid_query;
 
 /* A result's `details`, if its query asks for any of them. */
@@ -247,6 +251,13 @@ pz_grid_forecast pz_grid_map_forecast(const pz_grid_map *map, pz_grid_table tabl
  * budget stops it. */
 const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
                                     const pz_grid_change *changes, size_t count);
+
+/* Makes a map, with no tables, of another as a query sees it: with its `changes` and `blocked`
+ * cells, with walls where its agent does not fit, and for its `diagonal` or `hex`. Queries on the
+ * new map can then leave the first three out. NULL if a change is invalid, or the budget stops it.
+ */
+const pz_grid_map *pz_grid_map_as_seen(pz_budget *budget, const pz_grid_map *map,
+                                       const pz_grid_query *query);
 
 /* Makes a copy of a grid with the changes in it. The copy has a byte for each cell if its costs
  * allow that, as the readers' grids do. NULL if a change is invalid, or the budget stops it. */

@@ -11,12 +11,14 @@ typedef struct {
     pz_arena *arena;               /* for scratch memory; closed after each leg */
     pz_arena *query_arena;         /* for what later legs use again */
     bit_planes planes;             /* of the terrain, once jump point search has needed them */
+    bit_planes packed_rows;        /* as query_setup has them */
     const struct portals *portals; /* of the terrain, once the hierarchy has needed them; or NULL */
     const terrain *terrain;
     const pz_grid_map *map; /* NULL unless its tables were made for this grid and diagonal rule */
     pz_pos start;
     pz_cells goals; /* at least one; all are open, and none is the start */
     bool lists_explored;
+    bool may_give_runs; /* an engine may leave out the cells inside the path's straight runs */
 
     /* With a turn cost: how the mover faces at the start; and NULL, or what it costs later to end
      * facing each of steps_of. The path is the cheapest with that, but `cost` is without it. */
@@ -35,6 +37,7 @@ typedef struct {
     cell_list explored;
     cell_list path;
     double cost;
+    bool has_runs; /* the map's hierarchy has left cells out, as `may_give_runs` allows */
 } path_search;
 
 /* Adds a cell to `explored`, if the query wants that. False when the budget refuses the memory. */
@@ -49,13 +52,6 @@ static inline bool note_explored(path_search *s, pz_pos cell) {
 static inline bool spend_on_search(path_search *s, size_t steps) {
     s->gave_up = pz_work_done(s->arena->budget) > s->give_up_at;
     return !s->gave_up && pz_spend(s->arena->budget, steps);
-}
-
-/* Makes room for `count` more cells of the path, and returns where they go. It does not count them
- * yet. NULL when the budget refuses the memory. */
-static inline pz_pos *reserve_path(path_search *s, size_t count) {
-    return PZ_RESERVE(&s->arena->budget->kept, &s->path, count) ? s->path.items + s->path.count
-                                                                : NULL;
 }
 
 /* Gives the cell from which an engine reached another. */

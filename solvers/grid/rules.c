@@ -5,6 +5,7 @@
 #include "grid/costs_to_go.h"
 #include "grid/positions.h"
 #include "grid/prepared/prepared_map.h"
+#include "grid/terrain/octile_line.h"
 #include "play/replay.h"
 
 /* The game's `puzzle` is the terrain as the query sees it, and its `options` are the query. */
@@ -229,16 +230,43 @@ pz_game pz_grid_as_game(pz_budget *budget, const pz_grid *grid, const pz_grid_qu
     return game_in(&budget->kept, grid, query);
 }
 
+/* The rule that the path breaks before its first move, or NULL. */
+static const char *fault_of_start(const terrain *t, const pz_grid_query *query, pz_cells path) {
+    if (path.count == 0 || !same_cell(path.items[0], query->start)) {
+        return "wrong_start";
+    }
+    return cost_at(t, query->start) > 0 ? NULL : "blocked";
+}
+
 pz_replay pz_replay_on(pz_budget *budget, const terrain *t, const pz_grid_query *query,
                        pz_cells path) {
-    if (path.count == 0 || !same_cell(path.items[0], query->start)) {
-        return (pz_replay){.code = "wrong_start"};
-    }
-    if (!(cost_at(t, query->start) > 0)) {
-        return (pz_replay){.code = "blocked"};
-    }
+    const char *fault = fault_of_start(t, query, path);
     pz_game game = game_on(t, query);
-    return pz_replay_moves(budget, &game, (pz_moves){NULL, path.items + 1, path.count - 1});
+    return fault ? (pz_replay){.code = fault}
+                 : pz_replay_moves(budget, &game, (pz_moves){NULL, path.items + 1, path.count - 1});
+}
+
+pz_replay pz_replay_runs(pz_budget *budget, const terrain *t, const step_planes *steps,
+                         const pz_grid_query *query, pz_cells path) {
+    pz_replay replay = {.code = fault_of_start(t, query, path)};
+    int64_t diagonals = 0;
+    for (size_t i = 1; !replay.code && i < path.count; i++) {
+        pz_pos from = path.items[i - 1];
+        pz_pos to = path.items[i];
+        int count = octile_steps(from, to);
+        pz_pos end = after_steps(from, step_towards(from, to), count);
+        if (!grid_holds(&t->grid, to) || !same_cell(end, to) || !is_legal_run(steps, from, to)) {
+            replay.code = "blocked";
+        } else {
+            replay.step += (size_t)count;
+            diagonals += manhattan(from, to) - count;
+        }
+    }
+    replay.cost = (double)((int64_t)replay.step - diagonals) * t->least +
+                  SQRT_2 * ((double)diagonals * t->least);
+    replay.legal = !replay.code && pz_spend(budget, 2 * path.count);
+    replay.solved = replay.legal && is_goal(query, path.items[path.count - 1]);
+    return replay;
 }
 
 pz_replay pz_grid_replay(pz_budget *budget, const pz_grid *grid, const pz_grid_query *query,

@@ -3,6 +3,8 @@ import array
 import csv
 import http.client
 import json
+import re
+import shutil
 import statistics
 import subprocess
 from pathlib import Path
@@ -11,28 +13,48 @@ import service
 from common import Setup, report
 
 
-def warthog_microseconds(program: Path, algorithm: str, scenarios: Path) -> float:
-    """Its own clock round each search, in the quickest of three rounds."""
-    command = [str(program), "--alg", algorithm, "--scen", str(scenarios), "--map", str(scenarios.with_suffix(""))]
-    rounds = [subprocess.run(command, check=True, capture_output=True, text=True).stdout for _ in range(3)]
-    return min(statistics.mean(int(row["nanos"]) for row in csv.DictReader(each.splitlines(), delimiter="\t"))
-               for each in rounds) / 1e3
+SYNTHETIC_MAPS = re.compile(r"\d+room_|maze|random")  # as Moving AI names them; the rest are of games and cities
+MOVING_AI_PEERS = {"bare grid": "jps2", "held as bits": "jps2", "prepared": "jps2+", "prepared, no path": "jps2+"}
+
+
+def warthog_microseconds(setup: Setup, algorithm: str, scenarios: Path) -> float:
+    """Its own clock round each search, in the quickest of three rounds. Its lengths are checked, as ours are.
+
+    It opens the map that the scenarios name and writes its tables beside that, so it gets copies."""
+    grid = shutil.copyfile(scenarios.with_suffix(""), setup.scratch / scenarios.stem)
+    rows = [line.split() for line in scenarios.read_text().splitlines()[1:] if line.strip()]
+    copy, output = setup.scratch / scenarios.name, setup.scratch / "warthog.tsv"
+    copy.write_text("version 1\n" + "".join("\t".join([row[0], str(grid), *row[2:]]) + "\n" for row in rows))
+    means = []
+    for _ in range(3):
+        with output.open("w") as file:
+            subprocess.run([str(setup.warthog), "--alg", algorithm, "--scen", str(copy), "--map", str(grid)],
+                           check=True, stdout=file, stderr=subprocess.DEVNULL)
+        answers = list(csv.DictReader(output.read_text().splitlines(), delimiter="\t"))
+        if any(abs(float(answer["pcost"]) - float(row[8])) > 0.02 for answer, row in zip(answers, rows, strict=True)):
+            raise SystemExit(f"Warthog's {algorithm} gives a wrong length on {scenarios.stem}")
+        means.append(statistics.mean(float(answer["nanos"]) for answer in answers))
+    return min(means) / 1e3
 
 
 def moving_ai(setup: Setup) -> None:
     assert setup.data
-    ratios: dict[str, list[float]] = {"bare grid": [], "held as bits": [], "prepared": []}
+    ratios: dict[tuple[str, str], dict[str, float]] = {}
     for scenarios in sorted((setup.data / "movingai").glob("*.map.scen")):
+        name = scenarios.name.removesuffix(".map.scen")
         seconds, *times = map(float, setup.table("moving_ai", scenarios.with_suffix(""), scenarios)[0])
-        peers = [warthog_microseconds(setup.warthog, name, scenarios) for name in ("jps2", "jps2+") if setup.warthog]
-        report(f"{scenarios.stem}, prepared in {seconds:.2f} s", " / ".join(f"{each:.1f}" for each in times) + " us",
-               f"JPS2 {peers[0]:.1f} us, JPS2+ {peers[1]:.1f} us" if peers else "")
-        for kind, ours, peer in zip(ratios, times, peers[:1] + peers):
-            ratios[kind].append(peer / ours)
-    for kind, each in ratios.items():
-        if each:
-            report(f"Moving AI, {kind}", "geometric mean", "JPS2+" if kind == "prepared" else "JPS2",
-                   statistics.geometric_mean(each))
+        peers = {each: warthog_microseconds(setup, each, scenarios) for each in ("jps2", "jps2+") if setup.warthog}
+        report(f"{name}, prepared in {seconds:.2f} s", " / ".join(f"{each:.2f}" for each in times) + " us",
+               ", ".join(f"{peer.upper()} {time:.2f} us" for peer, time in peers.items()))
+        group = "synthetic" if SYNTHETIC_MAPS.match(name) else "real"
+        for (kind, peer), ours in zip(MOVING_AI_PEERS.items(), times):
+            if peers:
+                ratios.setdefault((group, kind), {})[name] = peers[peer] / ours
+    for (group, kind), by_map in sorted(ratios.items()):
+        peer, worst = MOVING_AI_PEERS[kind].upper(), min(by_map, key=by_map.__getitem__)
+        report(f"{len(by_map)} {group} maps, {kind}", "geometric mean", peer,
+               statistics.geometric_mean(by_map.values()))
+        report("  the worst map", worst, peer, by_map[worst])
 
 
 def prepared(setup: Setup) -> None:

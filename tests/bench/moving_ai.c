@@ -1,6 +1,6 @@
 /* Answers the scenarios of a Moving AI map, checks each against its published length, and prints
  * the seconds to prepare the map and the mean CPU microseconds of a query: from the bare grid, from
- * the grid held as bits, and on the prepared map.
+ * the grid held as bits, on the prepared map, and there without asking for every cell of the path.
  *
  * usage: bench_moving_ai MAP SCENARIOS */
 #include <math.h>
@@ -68,6 +68,10 @@ int main(int argc, char **argv) {
     printf("%.3f", cpu_seconds() - started);
     printf("\t%.2f", mean_microseconds(grid, NULL, all, count));
     printf("\t%.2f", mean_microseconds(grid, bits, all, count));
+    printf("\t%.2f", mean_microseconds(grid, map, all, count));
+    for (size_t i = 0; i < count; i++) {
+        all[i].query.may_skip_cells = true;
+    }
     printf("\t%.2f\n", mean_microseconds(grid, map, all, count));
     pz_budget_free(budget);
     return 0;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "grid/prepared/prepared_map.h"
+#include "grid/rules.h"
 #include "grid_reference.h"
 
 /* The forms in which a trial's grid is searched. Each has the trial's edits in it. */
@@ -226,34 +227,128 @@ START_TEST(every_engine_agrees_with_plain_dijkstra) {
 }
 END_TEST
 
+/* Walls in one of three shapes: scattered in short rows, blocks, or blobs with slanting sides. */
+static void draw_walls(pz_random *random, const pz_grid *grid, uint8_t *costs) {
+    int shape = random_between(random, 0, 2);
+    int percent = random_between(random, 0, random_chance(random, 50) ? 3 : 35);
+    for (size_t cell = 0; cell < grid_cells(grid); cell++) {
+        bool follows_wall = cell > 0 && !costs[cell - 1];
+        costs[cell] = shape == 0 && random_chance(random, percent << follows_wall) ? 0 : 3;
+    }
+    int largest = random_between(random, 1, 12);
+    int count =
+        shape ? random_between(random, 1, 2 + (int)grid_cells(grid) / (4 * largest * largest)) : 0;
+    for (; count > 0; count--) {
+        pz_pos centre = random_cell(random, grid);
+        int high = random_between(random, 0, largest);
+        int wide = random_between(random, 0, largest);
+        for (int row = -high; row <= high; row++) {
+            for (int col = -wide; col <= wide; col++) {
+                pz_pos cell = {centre.row + row, centre.col + col};
+                if (grid_holds(grid, cell) &&
+                    (shape == 1 || abs(row) * wide + abs(col) * high <= high * wide)) {
+                    costs[grid_index(grid, cell)] = 0;
+                }
+            }
+        }
+    }
+}
+
+static void check_uniform_query(const pz_grid *grid, const pz_grid_map *map, pz_grid_query query,
+                                int round) {
+    pz_result bare = pz_grid_solve(budget, grid, &query);
+    pz_result whole = pz_grid_map_solve(budget, map, &query);
+    query.may_skip_cells = true;
+    pz_result runs = pz_grid_map_solve(budget, map, &query);
+    query.algorithm = PZ_GRID_ASTAR;
+    pz_result expected = pz_grid_solve(budget, grid, &query);
+    REQUIRE(bare.status == expected.status && whole.status == expected.status &&
+                fabs(bare.cost - expected.cost) < 1e-9 && fabs(whole.cost - expected.cost) < 1e-9 &&
+                runs.cost == whole.cost,
+            "round %d: %g and %g, not %g", round, bare.cost, whole.cost, expected.cost);
+    if (whole.status == PZ_SOLVED) {
+        pz_replay replay = pz_grid_replay(budget, grid, &query, whole.path, whole.path_length);
+        REQUIRE(replay.solved && replay.cost == whole.cost &&
+                    same_cell(runs.path[runs.path_length - 1], query.goal),
+                "round %d: the path", round);
+    }
+}
+
 /* Jump points and subgoals have many special cases, which need larger maps with clustered walls. */
 START_TEST(uniform_engines_agree_with_astar_on_larger_maps) {
-    enum { SIDE = 130 };
+    enum { SIDE = 150 };
     static uint8_t costs[SIDE * SIDE];
-    pz_random random = {17};
+    pz_random random = {17 + (uint64_t)_i};
     for (int round = 0; round < 30 * rounds(); round++) {
         renew_budget();
-        const pz_grid grid = {random_between(&random, 20, SIDE), random_between(&random, 20, SIDE),
-                              NULL, costs};
-        int walls = random_between(&random, 0, round % 2 ? 3 : 35);
-        for (int cell = 0; cell < SIDE * SIDE; cell++) {
-            bool follows_wall = cell > 0 && !costs[cell - 1];
-            costs[cell] = random_chance(&random, follows_wall ? 2 * walls : walls) ? 0 : 3;
-        }
-        const pz_grid_map *map =
-            pz_grid_prepare(budget, &grid, PZ_DIAGONAL_BOTH_SIDES_OPEN, SIZE_MAX);
+        int least = round % 6 ? 10 : 128;
+        int most = round % 3 ? 40 : SIDE;
+        const pz_grid grid = {random_between(&random, least, most),
+                              random_between(&random, least, most), NULL, costs};
+        draw_walls(&random, &grid, costs);
+        const pz_grid_map *map = pz_grid_prepare(budget, &grid, (pz_diagonal)_i, SIZE_MAX);
         for (int question = 0; question < 40; question++) {
             pz_grid_query query = {.start = random_cell(&random, &grid),
                                    .goal = random_cell(&random, &grid),
-                                   .diagonal = PZ_DIAGONAL_BOTH_SIDES_OPEN};
-            double bare = pz_grid_solve(budget, &grid, &query).cost;
-            double prepared = pz_grid_map_solve(budget, map, &query).cost;
-            query.algorithm = PZ_GRID_ASTAR;
-            double expected = pz_grid_solve(budget, &grid, &query).cost;
-            REQUIRE(fabs(bare - expected) < 1e-9 && fabs(prepared - expected) < 1e-9,
-                    "round %d, question %d", round, question);
+                                   .diagonal = (pz_diagonal)_i};
+            check_uniform_query(&grid, map, query, round);
         }
     }
+}
+END_TEST
+
+/* Packing a grid's bits also decides whether it is uniform, so it must see every cell. */
+START_TEST(one_dearer_cell_keeps_a_grid_from_being_uniform) {
+    enum { ROWS = 128, COLS = 171 };
+    static uint8_t costs[ROWS * COLS];
+    const pz_grid grid = {ROWS, COLS, NULL, costs};
+    for (int col = 0; col < COLS; col++) {
+        pz_grid_query query = {
+            .start = {ROWS - 2, col}, .goal = {ROWS - 1, col}, .diagonal = PZ_DIAGONAL_ALWAYS};
+        memset(costs, 2, sizeof costs);
+        costs[grid_index(&grid, query.goal)] = 3;
+        REQUIRE(pz_grid_solve(budget, &grid, &query).cost == 3, "column %d", col);
+    }
+}
+END_TEST
+
+/* Any two cells make a run, or none. It is legal just if its steps are, at the same cost. */
+START_TEST(the_replay_of_runs_agrees_with_that_of_cells) {
+    enum { SIDE = 70 };
+    static uint8_t costs[SIDE * SIDE];
+    pz_random random = {19 + (uint64_t)_i};
+    int legal = 0;
+    for (int round = 0; round < 20 * rounds(); round++) {
+        renew_budget();
+        const pz_grid grid = {random_between(&random, 1, SIDE), random_between(&random, 1, SIDE),
+                              NULL, costs};
+        draw_walls(&random, &grid, costs);
+        costs[0] = 3;
+        const pz_grid_map *map = pz_grid_prepare(budget, &grid, (pz_diagonal)_i, SIZE_MAX);
+        for (int question = 0; question < 300; question++) {
+            pz_pos cells[SIDE + 1] = {random_cell(&random, &grid)};
+            int heading = random_between(&random, 0, HEADINGS - 1);
+            int steps = random_between(&random, 1, question % 2 ? 4 : SIDE);
+            for (int i = 0; i < steps; i++) {
+                cells[i + 1] = step_from(cells[i], heading);
+            }
+            pz_grid_query query = {
+                .start = cells[0], .goal = cells[steps], .diagonal = (pz_diagonal)_i};
+            pz_pos ends[] = {query.start, query.goal};
+            const step_planes *planes = &map->hierarchy->subgoals.steps;
+            pz_replay plain = pz_grid_replay(budget, &grid, &query, cells, (size_t)steps + 1);
+            pz_replay run =
+                pz_replay_runs(budget, &map->terrain, planes, &query, (pz_cells){ends, 2});
+            REQUIRE(run.solved == plain.solved && (!run.solved || run.cost == plain.cost),
+                    "round %d", round);
+            legal += run.solved;
+            ends[1] = (pz_pos){query.start.row + 1, query.start.col + 2};
+            REQUIRE(
+                !pz_replay_runs(budget, &map->terrain, planes, &query, (pz_cells){ends, 2}).legal,
+                "a knight's move is no run");
+        }
+    }
+    ck_assert_int_gt(legal, 500);
 }
 END_TEST
 
@@ -367,7 +462,11 @@ END_TEST
 void add_grid_property_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_engine_agrees_with_plain_dijkstra, PZ_DIAGONAL_NEVER,
                         PZ_DIAGONAL_ALWAYS + 1);
-    tcase_add_test(tests, uniform_engines_agree_with_astar_on_larger_maps);
+    tcase_add_loop_test(tests, uniform_engines_agree_with_astar_on_larger_maps,
+                        PZ_DIAGONAL_BOTH_SIDES_OPEN, PZ_DIAGONAL_ALWAYS + 1);
+    tcase_add_test(tests, one_dearer_cell_keeps_a_grid_from_being_uniform);
+    tcase_add_loop_test(tests, the_replay_of_runs_agrees_with_that_of_cells,
+                        PZ_DIAGONAL_BOTH_SIDES_OPEN, PZ_DIAGONAL_ALWAYS + 1);
     tcase_add_test(tests, matrix_field_and_range_agree_with_plain_dijkstra);
     tcase_add_loop_test(tests, a_query_on_a_prepared_map_takes_memory_for_what_it_touches,
                         PZ_DIAGONAL_NEVER, PZ_DIAGONAL_BOTH_SIDES_OPEN + 1);

@@ -43,29 +43,35 @@ static void meet_below_core(old_path *path) {
     }
 }
 
+/* No branch depends on the table's costs, so that its cache misses can overlap. */
 static void meet_across_core(old_path *path) {
-    const contracted_graph *graph = path->halves[FORWARD].graph;
-    const label *entries = core_labels_of(&path->halves[FORWARD]);
-    const label *exits = core_labels_of(&path->halves[BACKWARD]);
-    size_t exit_count = path->halves[BACKWARD].core_labels;
-    for (size_t i = 0; i < path->halves[FORWARD].core_labels; i++) {
-        const double *row = core_row(&graph->core, entries[i].node - graph->first_core);
-        /* This loop has no branch on the table's costs, so that its cache misses can overlap. */
-        double least = INFINITY;
-        for (size_t k = 0; k < exit_count; k++) {
-            least = min_double(row[exits[k].node - graph->first_core] + exits[k].cost, least);
-        }
-        if (entries[i].cost + least < path->cost) {
-            path->cost = entries[i].cost + least;
-            path->meeting[FORWARD] = &entries[i];
-            const label *exit = exits;
-            while (row[exit->node - graph->first_core] + exit->cost != least) {
-                exit++;
-            }
-            path->meeting[BACKWARD] = exit;
-        }
-        pz_count_steps(path->halves[FORWARD].arena->budget, exit_count);
+    const upward_search *forward = &path->halves[FORWARD];
+    const upward_search *backward = &path->halves[BACKWARD];
+    const label *entries = core_labels_of(forward);
+    double least = INFINITY;
+    size_t best = 0;
+    for (size_t i = 0; i < forward->core_labels; i++) {
+        double cost = entries[i].cost + cost_from_core(backward, entries[i].node);
+        best += (i - best) & -(size_t)(cost < least);
+        least = min_double(cost, least);
     }
+    pz_count_steps(forward->arena->budget, forward->core_labels * backward->core_labels);
+    if (least < path->cost) {
+        path->cost = least;
+        path->meeting[FORWARD] = &entries[best];
+        path->meeting[BACKWARD] = best_label_from_core(backward, entries[best].node);
+    }
+}
+
+/* The backward half has its seeds already. The halves share their scratch memory. */
+static bool search_both_halves(upward_search halves[2], const map_hierarchy *h, pz_pos from) {
+    halves[FORWARD].scanned = halves[BACKWARD].scanned;
+    halves[BACKWARD].scanned = (cell_list){0};
+    if (!pz_add_seeds(h, &halves[FORWARD], from, 0) || !pz_search_upward(&halves[FORWARD])) {
+        return false;
+    }
+    halves[BACKWARD].top = halves[FORWARD].top;
+    return pz_search_upward(&halves[BACKWARD]);
 }
 
 /* With `keeps_labels`, the two halves can afterwards be met with other searches too. */
@@ -85,8 +91,7 @@ static bool find_old_path(old_path *path, const map_hierarchy *h, pz_arena *aren
             return false;
         }
     }
-    if (!pz_add_seeds(h, &path->halves[FORWARD], from, 0) ||
-        !pz_search_upward(&path->halves[FORWARD]) || !pz_search_upward(&path->halves[BACKWARD])) {
+    if (!search_both_halves(path->halves, h, from)) {
         return false;
     }
     if (prunes) {
@@ -97,29 +102,49 @@ static bool find_old_path(old_path *path, const map_hierarchy *h, pz_arena *aren
     return true;
 }
 
-static bool append_old_path(path_search *s, const old_path *path) {
-    pz_arena *kept = &s->arena->budget->kept;
-    if (!path->meeting[FORWARD]) {
-        return append_octile_line(kept, &s->path, path->direct_goal, false);
+/* The octile line from one of the two ends must be legal. */
+static bool append_direct_line(path_search *s, const map_hierarchy *h, pz_pos goal) {
+    bool reversed =
+        !is_legal_octile_line(&h->subgoals.steps, s->path.items[s->path.count - 1], goal);
+    return append_octile_line(&s->arena->budget->kept, &s->path, goal, reversed);
+}
+
+/* `stack` must have the first route on top, and is emptied. */
+static bool append_routes(path_search *s, const map_hierarchy *h, route_list *stack) {
+    return pz_unpack_routes(h->graph.route_words, s->terrain->hex, s->arena, stack, &s->path);
+}
+
+static bool append_across_core(path_search *s, const map_hierarchy *h, const old_path *path,
+                               route_list *stack) {
+    uint32_t from = path->meeting[FORWARD]->node;
+    uint32_t to = path->meeting[BACKWARD]->node;
+    if (from == to) {
+        return true; /* they may meet below the core */
     }
-    /* The stack must have the first route on top. */
+    if (!h->has_subgoals) {
+        return pz_push_core_routes(&h->graph, s->arena, from, to, stack) &&
+               append_routes(s, h, stack);
+    }
+    const subgoal_core core = subgoal_core_of(h);
+    return pz_append_core_lines(&core, from, to, s->arena, stack, &s->path);
+}
+
+static bool append_old_path(path_search *s, const map_hierarchy *h, const old_path *path) {
+    if (!path->meeting[FORWARD]) {
+        return append_direct_line(s, h, path->direct_goal);
+    }
+    pz_arena *kept = &s->arena->budget->kept;
+    const seed *first = pz_seed_of(&path->halves[FORWARD], path->meeting[FORWARD]);
+    const seed *last = pz_seed_of(&path->halves[BACKWARD], path->meeting[BACKWARD]);
     route_list stack = {0};
-    if (!PZ_RESERVE(s->arena, &stack, 64) ||
+    if (!append_octile_line(kept, &s->path, first->cell, false) ||
+        !pz_push_routes(&path->halves[FORWARD], path->meeting[FORWARD], &stack) ||
+        !append_routes(s, h, &stack) || !append_across_core(s, h, path, &stack) ||
         !pz_push_routes(&path->halves[BACKWARD], path->meeting[BACKWARD], &stack)) {
         return false;
     }
     PZ_REVERSE(&stack);
-    const seed *first = pz_seed_of(&path->halves[FORWARD], path->meeting[FORWARD]);
-    const seed *last = pz_seed_of(&path->halves[BACKWARD], path->meeting[BACKWARD]);
-    if (!pz_push_core_routes(path->halves[FORWARD].graph, s->arena, path->meeting[FORWARD]->node,
-                             path->meeting[BACKWARD]->node, &stack) ||
-        !pz_push_routes(&path->halves[FORWARD], path->meeting[FORWARD], &stack) ||
-        !append_octile_line(kept, &s->path, first->cell, false) ||
-        !pz_unpack_routes(path->halves[FORWARD].graph->route_words, s->terrain->hex, s->arena,
-                          &stack, &s->path)) {
-        return false;
-    }
-    return append_octile_line(kept, &s->path, last->origin, true);
+    return append_routes(s, h, &stack) && append_octile_line(kept, &s->path, last->origin, true);
 }
 
 /* Extends the path by the cheapest old path to one of the goals, which must exist. */
@@ -131,7 +156,7 @@ static bool go_by_old_path(path_search *s, const map_hierarchy *h, pz_cells goal
         }
     }
     old_path path;
-    return find_old_path(&path, h, s->arena, from, goals, false) && append_old_path(s, &path);
+    return find_old_path(&path, h, s->arena, from, goals, false) && append_old_path(s, h, &path);
 }
 
 /* The cheapest optimistic path that passes a portal. */
@@ -237,25 +262,23 @@ static search_end find_detour(path_search *s, const map_hierarchy *h, const port
     return pz_search_detour(s, h, p, portal_costs);
 }
 
-/* On uniform terrain with no changes, an open octile line to the only goal can't be beaten, whether
- * it takes its diagonal steps first or last. SEARCH_EXHAUSTED if there is none. */
-static search_end try_direct_lines(path_search *s, const map_hierarchy *h) {
-    pz_pos goal = s->goals.items[0];
-    bool is_direct = is_open_octile_line(&h->subgoals.open, s->start, goal);
-    if (!is_direct && !is_open_octile_line(&h->subgoals.open, goal, s->start)) {
-        return SEARCH_EXHAUSTED;
-    }
-    s->cost = open_distance_between(PZ_DIAGONAL_ALWAYS, s->start, goal) * h->terrain.least;
-    return append_octile_line(&s->arena->budget->kept, &s->path, goal, !is_direct) ? SEARCH_FOUND
-                                                                                   : SEARCH_STOPPED;
+/* A path through subgoals is appended as runs. They can stay so if no change may lie on one. */
+static bool finish_runs(path_search *s, const map_hierarchy *h, size_t first) {
+    s->has_runs = h->has_subgoals && s->may_give_runs && s->terrain->changes.count == 0;
+    return !h->has_subgoals || s->has_runs || pz_expand_runs(s->arena->budget, &s->path, first);
 }
 
 search_end pz_search_hierarchy(path_search *search, const map_hierarchy *h, const portals *p,
                                int64_t detour_steps) {
+    size_t first = search->path.count - 1;
     if (h->has_subgoals && search->goals.count == 1 && search->terrain->changes.count == 0) {
-        search_end end = try_direct_lines(search, h);
-        if (end != SEARCH_EXHAUSTED) {
-            return end;
+        /* Nothing beats a direct line. */
+        search->cost = pz_cost_with_direct_line(h, search->start, search->goals.items[0], INFINITY);
+        if (search->cost < INFINITY) {
+            return append_direct_line(search, h, search->goals.items[0]) &&
+                           finish_runs(search, h, first)
+                       ? SEARCH_FOUND
+                       : SEARCH_STOPPED;
         }
     }
     old_path old;
@@ -268,10 +291,9 @@ search_end pz_search_hierarchy(path_search *search, const map_hierarchy *h, cons
     if (search->cost == INFINITY) {
         return SEARCH_EXHAUSTED;
     }
-    size_t first = search->path.count - 1;
     bool is_appended = p && search->cost < old.cost ? append_portal_path(search, h, p, &by_portals)
-                                                    : append_old_path(search, &old);
-    if (!is_appended || !cut_loops(search, first)) {
+                                                    : append_old_path(search, h, &old);
+    if (!is_appended || !finish_runs(search, h, first) || !cut_loops(search, first)) {
         return SEARCH_STOPPED;
     }
     if (search->terrain->changes.count == 0 || holds_in_terrain(search, first)) {

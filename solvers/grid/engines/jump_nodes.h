@@ -4,15 +4,13 @@
 #ifndef PZ_GRID_JUMP_NODES_H
 #define PZ_GRID_JUMP_NODES_H
 
-#include <math.h>
-
 #include "grid/terrain/cells.h"
 
 typedef struct {
-    pz_pos cell;
-    double length;    /* of the best path to it so far; INFINITY in a new node */
-    uint32_t parent;  /* an index of the nodes */
-    int8_t direction; /* of its last step; -1 for the start */
+    uint64_t key;    /* of its cell */
+    uint64_t length; /* of the best path to it so far; UINT64_MAX in a new node */
+    uint32_t parent; /* an index of the nodes */
+    int8_t heading;  /* of its last step; NO_HEADING for the start */
     bool is_expanded;
 } jump_node;
 
@@ -24,8 +22,12 @@ typedef struct {
     int slot_bits;
 } jump_nodes;
 
-static inline uint32_t *jump_node_slot(const jump_nodes *nodes, pz_pos cell) {
-    return cell_slot(nodes->slots, nodes->slot_bits, nodes->items, sizeof(jump_node), cell);
+static inline uint32_t *jump_node_slot(const jump_nodes *nodes, uint64_t key) {
+    size_t at = key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - nodes->slot_bits);
+    while (nodes->slots[at] && nodes->items[nodes->slots[at] - 1].key != key) {
+        at = (at + 1) & (((size_t)1 << nodes->slot_bits) - 1);
+    }
+    return &nodes->slots[at];
 }
 
 /* Gives the table 2^slot_bits slots. False if the budget stops it. */
@@ -41,7 +43,7 @@ static inline bool jump_nodes_resize(jump_nodes *nodes, int slot_bits) {
     nodes->slots = slots;
     nodes->slot_bits = slot_bits;
     for (uint32_t i = 0; i < nodes->count; i++) {
-        *jump_node_slot(nodes, items[i].cell) = i + 1;
+        *jump_node_slot(nodes, items[i].key) = i + 1;
         if (!pz_spend(nodes->arena->budget, 2)) {
             return false;
         }
@@ -61,14 +63,14 @@ static inline bool jump_nodes_open(jump_nodes *nodes, pz_arena *arena, size_t li
 
 /* The node of a cell, which is added if it is new. Other nodes may move. NULL if the budget stops
  * it. */
-static inline jump_node *jump_node_at(jump_nodes *nodes, pz_pos cell) {
+static inline jump_node *jump_node_at(jump_nodes *nodes, uint64_t key) {
     bool is_full = nodes->count == (size_t)1 << (nodes->slot_bits - 2);
     if (is_full && !jump_nodes_resize(nodes, nodes->slot_bits + (nodes->slot_bits < 16 ? 2 : 1))) {
         return NULL;
     }
-    uint32_t *slot = jump_node_slot(nodes, cell);
+    uint32_t *slot = jump_node_slot(nodes, key);
     if (*slot == 0) {
-        nodes->items[nodes->count] = (jump_node){.cell = cell, .length = INFINITY};
+        nodes->items[nodes->count] = (jump_node){.key = key, .length = UINT64_MAX};
         *slot = ++nodes->count;
     }
     return &nodes->items[*slot - 1];

@@ -2,236 +2,272 @@
  * intermediate jump points of their 2014 paper. It is for uniform terrain.
  *
  * Among the shortest paths there is always one that takes its diagonal steps as early as it can,
- * and otherwise turns only at a jump point: a cell beside which a wall has just ended. So A* over
- * the jump points alone, with a consistent heuristic, finds a shortest path or proves that there is
- * none. A diagonal run scans both of its straight directions at every step and queues what it sees,
- * so each node is reached from its parent by one octile line. */
+ * and otherwise turns only at a jump point: a cell beside which a wall has just ended, or is just
+ * ending if steps may cut corners. So A* over the jump points alone, with a consistent heuristic,
+ * finds a shortest path or proves that there is none. A diagonal run scans both of its straight
+ * directions at every step and queues what it sees, so each node is reached from its parent by one
+ * octile line. */
 #include "grid/engines/path_engines.h"
 
-#include "core/heap.h"
 #include "grid/engines/jump_nodes.h"
+#include "grid/engines/jump_queue.h"
+#include "grid/engines/jump_scans.h"
 #include "grid/terrain/avx2.h"
 #include "grid/terrain/octile_line.h"
 
-/* Lengths that differ by less are the same sum in another order. Two different lengths, each a
- * whole number plus a multiple of the root of 2, can't be this close on a grid of our size. */
-#define ROUNDING 1e-9
+/* The lengths of the two kinds of step. Their ratio is a convergent of the root of 2, so close that
+ * sums of fewer than STRAIGHT steps compare exactly as the true lengths do. */
+#define STRAIGHT UINT64_C(93222358)
+#define DIAGONAL UINT64_C(131836323)
+
+/* By this share, a cost that is worked out from a length may be off through rounding. */
+#define ROUNDING 1e-12
+
+enum { EXPANSIONS_PER_REPORT = 256 };
 
 typedef struct {
     path_search *search;
     bit_planes planes;
     const landmarks *landmarks; /* may be NULL */
     pz_pos goal;
-    double steps_per_cost;
     jump_nodes nodes;
-    pz_heap open;
-    heap_entry
-        held; /* the best successor of `current`, which is often next and so skips the heap */
-    bool is_holding;
+    jump_queue open;
     uint32_t current; /* the node that is being expanded */
     bool failed;
 } engine;
 
-static double bound_of(const engine *e, pz_pos cell) {
-    double bound = open_distance_between(PZ_DIAGONAL_ALWAYS, cell, e->goal);
+static uint64_t open_length(pz_pos from, pz_pos to) {
+    int rows = abs(to.row - from.row);
+    int cols = abs(to.col - from.col);
+    return STRAIGHT * (uint64_t)max_int(rows, cols) +
+           (DIAGONAL - STRAIGHT) * (uint64_t)min_int(rows, cols);
+}
+
+static inline uint64_t bound_of(const engine *e, pz_pos cell) {
+    uint64_t bound = open_length(cell, e->goal);
     if (!e->landmarks) {
         return bound;
     }
-    double known = landmark_bound(e->landmarks, &e->search->terrain->grid, cell, e->goal);
-    return max_double(bound, known * e->steps_per_cost);
+    double cost = landmark_bound(e->landmarks, &e->search->terrain->grid, cell, e->goal);
+    double known = min_double(cost / e->search->terrain->least * STRAIGHT, 0x1p60) * (1 - ROUNDING);
+    return known > (double)bound ? (uint64_t)known : bound;
 }
 
-static inline void push(engine *e, heap_entry entry) {
-    if (!e->is_holding) {
-        e->held = entry;
-        e->is_holding = true;
-        return;
-    }
-    heap_entry worse = entry.priority <= e->held.priority ? e->held : entry;
-    e->held = entry.priority <= e->held.priority ? entry : e->held;
-    e->failed |= !heap_push(e->search->arena, &e->open, worse);
-}
-
-/* Sets `current` to the node of the least estimate. False if there is none. */
-static inline bool pop(engine *e) {
-    if (e->is_holding && (e->open.count == 0 || e->held.priority <= e->open.items[0].priority)) {
-        e->current = (uint32_t)e->held.value;
-    } else if (e->is_holding) {
-        /* Putting the held entry last makes the pop sift it down from the top. */
-        e->failed |= !PZ_APPEND(e->search->arena, &e->open, e->held);
-        e->current = (uint32_t)heap_pop(&e->open).value;
-    } else if (e->open.count > 0) {
-        e->current = (uint32_t)heap_pop(&e->open).value;
-    } else {
-        return false;
-    }
-    e->is_holding = false;
-    return true;
-}
-
-static __attribute__((noinline)) void reach(engine *e, pz_pos cell, int direction, double length) {
-    jump_node *n = jump_node_at(&e->nodes, cell);
+static inline void reach(engine *e, uint64_t key, int heading, uint64_t length) {
+    jump_node *n = jump_node_at(&e->nodes, key);
     if (!n) {
         e->failed = true;
-    } else if (length + ROUNDING < n->length) {
-        *n = (jump_node){cell, length, e->current, (int8_t)direction, false};
-        push(e,
-             (heap_entry){priority_of(length + bound_of(e, cell)), (uint64_t)(n - e->nodes.items)});
+    } else if (length < n->length) {
+        *n = (jump_node){key, length, e->current, (int8_t)heading, false};
+        heap_entry entry = {length + bound_of(e, cell_of_key(key)), (uint64_t)(n - e->nodes.items)};
+        e->failed |= !jump_queue_push(&e->open, e->search->arena, entry);
     }
 }
 
-/* Where a straight run ends: at a jump point, or before a wall. */
+/* A cell to be reached, by the steps from the node that is being expanded. */
 typedef struct {
-    int steps;
-    bool is_jump_point;
-} run_end;
+    int diagonal_steps, straight_steps;
+    int heading; /* of the last step */
+} sighting;
 
-/* Scans to the right or down. A side's bit is a stop where it is open and the one before is not. */
-static inline run_end scan_forward(const bit_plane *plane, int line, int place) {
-    int shift = place & 7;
-    const uint8_t *at = plane_byte(plane, line, place);
-    for (int steps = 0;; steps += SCAN_CELLS, at += SCAN_CELLS / 8) {
-        uint64_t own = load_bits(at) >> shift;
-        uint64_t one = load_bits(at - plane->stride) >> shift;
-        uint64_t other = load_bits(at + plane->stride) >> shift;
-        uint64_t stops = ((one & ~(one << 1)) | (other & ~(other << 1)) | ~own) &
-                         ((UINT64_C(2) << SCAN_CELLS) - 2);
-        if (stops) {
-            int first = __builtin_ctzll(stops);
-            bool is_open = own >> first & 1;
-            return (run_end){steps + first - !is_open, is_open};
-        }
+/* A diagonal run is broken off, and its cell queued, after so many steps; or sooner if it leads
+ * away from the goal, since the rest is then often not needed. */
+enum { LONGEST_RUN = 64, STEPS_AWAY = 32 };
+
+/* What so many steps add to a cell's key. */
+static inline uint64_t key_of_steps(int heading, int count) {
+    pz_pos step = step_of(heading);
+    return (uint64_t)((step.row * (INT64_C(1) << 32) + step.col) * count);
+}
+
+static __attribute__((noinline)) void reach_sightings(engine *e, int diagonal,
+                                                      const sighting *first, const sighting *end) {
+    const uint64_t key = e->nodes.items[e->current].key;
+    const uint64_t length = e->nodes.items[e->current].length;
+    for (const sighting *s = first; s < end; s++) {
+        reach(e,
+              key + key_of_steps(diagonal, s->diagonal_steps) +
+                  key_of_steps(s->heading, s->straight_steps),
+              s->heading,
+              length + DIAGONAL * (uint64_t)s->diagonal_steps +
+                  STRAIGHT * (uint64_t)s->straight_steps);
     }
 }
 
-/* The mirror image of scan_forward: to the left or up. */
-static inline run_end scan_backward(const bit_plane *plane, int line, int place) {
-    int shift = 7 - (place & 7);
-    const uint8_t *at = plane_byte(plane, line, place) - 7;
-    for (int steps = 0;; steps += SCAN_CELLS, at -= SCAN_CELLS / 8) {
-        uint64_t own = load_bits(at) << shift;
-        uint64_t one = load_bits(at - plane->stride) << shift;
-        uint64_t other = load_bits(at + plane->stride) << shift;
-        uint64_t stops = ((one & ~(one >> 1)) | (other & ~(other >> 1)) | ~own) &
-                         (UINT64_MAX >> 1 & UINT64_MAX << (63 - SCAN_CELLS));
-        if (stops) {
-            int first = __builtin_clzll(stops);
-            bool is_open = own << first >> 63;
-            return (run_end){steps + first - !is_open, is_open};
-        }
-    }
+static inline bool is_open(const engine *e, pz_pos cell) {
+    return is_open_bit(&e->planes, cell.row, cell.col);
 }
 
-/* Inlined, so that each direction gets code of its own. The goal counts as a jump point. */
-static inline __attribute__((always_inline)) void run_straight(engine *e, pz_pos from,
-                                                               int direction, double length) {
-    bool along_row = direction == LEFT || direction == RIGHT;
-    int sign = direction == RIGHT || direction == DOWN ? 1 : -1;
-    const bit_plane *plane = along_row ? &e->planes.by_rows : &e->planes.by_cols;
-    int line = along_row ? from.row : from.col;
-    int place = along_row ? from.col : from.row;
-    run_end end = sign > 0 ? scan_forward(plane, line, place) : scan_backward(plane, line, place);
-    if (line == (along_row ? e->goal.row : e->goal.col)) {
-        int to_goal = sign * ((along_row ? e->goal.col : e->goal.row) - place);
-        if (to_goal >= 0 && to_goal <= end.steps) {
-            end = (run_end){to_goal, true};
-        }
-    }
-    if (end.is_jump_point) {
-        place += sign * end.steps;
-        reach(e, along_row ? (pz_pos){line, place} : (pz_pos){place, line}, direction,
-              length + end.steps);
-    }
-}
+/* A quadrant is a diagonal and the directions on both sides of it. Quadrant q lies between
+ * direction q and the next. The next two functions give a bit for each one that leads round a wall,
+ * from a cell that was entered on this heading. */
 
-/* Runs along the diagonal between the direction `side` and the next. */
-static inline __attribute__((always_inline)) void run_diagonally(engine *e, pz_pos from, int side,
-                                                                 double length) {
-    pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
-    int steps = 1;
-    for (; is_open_diagonal(&e->planes, from, step); steps++) {
-        from = (pz_pos){from.row + step.row, from.col + step.col};
-        run_straight(e, from, side, length + steps * SQRT_2);
-        run_straight(e, from, (side + 1) % DIRECTIONS, length + steps * SQRT_2);
-    }
-    pz_count_steps(e->search->arena->budget, 4 * (size_t)steps);
-}
-
-/* A bit for each heading worth taking: straight on, and round each wall that has just ended. */
-static unsigned headings_from(const engine *e, pz_pos cell, int direction) {
-    if (direction < 0) {
-        return (1U << HEADINGS) - 1;
-    }
-    unsigned headings = 1U << direction;
-    pz_pos behind = step_from(cell, opposite(direction));
+static inline unsigned turns_after_straight(const engine *e, bool cuts, pz_pos cell, int heading) {
+    pz_pos ahead = cuts ? step_from(cell, heading) : cell;
+    pz_pos behind = step_from(ahead, opposite(heading));
+    unsigned quadrants = 0;
     for (int turn = 1; turn < DIRECTIONS; turn += 2) {
-        int side = (direction + turn) % DIRECTIONS;
-        int diagonal = DIRECTIONS + (turn == 1 ? direction : side);
-        pz_pos beside = step_from(cell, side);
-        pz_pos wall = step_from(behind, side);
-        unsigned is_forced = is_open_bit(&e->planes, beside.row, beside.col) &&
-                             !is_open_bit(&e->planes, wall.row, wall.col);
-        headings |= is_forced << side | is_forced << diagonal;
+        int side = (heading + turn) & (DIRECTIONS - 1);
+        unsigned has_ended =
+            is_open(e, step_from(ahead, side)) & !is_open(e, step_from(behind, side));
+        quadrants |= has_ended << (turn == 1 ? heading : side);
     }
-    return headings;
+    return quadrants;
 }
 
-static void expand(engine *e, jump_node n) {
-    pz_pos cell = n.cell;
-    unsigned headings = headings_from(e, cell, n.direction);
-#pragma GCC unroll 4
-    for (int side = 0; side < DIRECTIONS; side++) {
-        if (headings >> side & 1) {
-            run_straight(e, cell, side, n.length);
+/* There are none unless the step has cut a corner. */
+static inline unsigned turns_after_diagonal(const engine *e, pz_pos cell, int heading) {
+    unsigned quadrants = 0;
+    for (int i = 0; i < 2; i++) {
+        pz_pos passed = step_from(cell, opposite((heading + i) % DIRECTIONS));
+        int quadrant = (heading + 1 + 2 * i) % DIRECTIONS;
+        unsigned has_ended =
+            !is_open(e, passed) & is_open(e, step_from(cell, DIRECTIONS + quadrant));
+        quadrants |= has_ended << quadrant;
+    }
+    return quadrants;
+}
+
+/* Notes where a scan ends, without a branch, which could not be predicted. */
+SPECIALISED sighting *look_ahead(sighting *next, scanner s, bool cuts, int direction,
+                                 int diagonal_steps) {
+    run_end end = scan(s, cuts);
+    *next = (sighting){diagonal_steps, end.steps, direction};
+    return next + end.is_jump_point;
+}
+
+/* The goal is seen if a diagonal run of so many steps has crossed its row or column, and the scan
+ * from there gets to it. */
+SPECIALISED sighting *look_for_goal(sighting *next, const engine *e, bool cuts, pz_pos from,
+                                    pz_pos step, int steps) {
+    int rows = step.row * (e->goal.row - from.row);
+    int cols = step.col * (e->goal.col - from.col);
+    int crossing = min_int(rows, cols);
+    if ((unsigned)crossing > (unsigned)steps) {
+        return next;
+    }
+    int direction = heading_of_step(rows > cols ? (pz_pos){step.row, 0} : (pz_pos){0, step.col});
+    run_end end = scan(scanner_at(&e->planes, after_steps(from, step, crossing), direction), cuts);
+    *next = (sighting){crossing, abs(rows - cols), direction};
+    return next + (next->straight_steps <= end.steps);
+}
+
+/* Runs along a diagonal, scans both of its directions from each cell, and reaches what it sees. */
+SPECIALISED void scan_quadrant(engine *e, pz_diagonal rule, pz_pos from, int diagonal) {
+    const bool cuts = cuts_corners(rule);
+    const pz_pos step = step_of(diagonal);
+    const int across = step.col > 0 ? RIGHT : LEFT;
+    const int along = step.row > 0 ? DOWN : UP;
+    scanner row = scanner_at(&e->planes, from, across);
+    scanner column = scanner_at(&e->planes, from, along);
+    int towards_goal =
+        min_int(step.row * (e->goal.row - from.row), step.col * (e->goal.col - from.col));
+    int most_steps = min_int(max_int(towards_goal, 0) + STEPS_AWAY, LONGEST_RUN);
+    sighting seen[2 * LONGEST_RUN + 2];
+    sighting *next = seen;
+    int steps = 0;
+    while (true) {
+        next = look_ahead(next, row, cuts, across, steps);
+        next = look_ahead(next, column, cuts, along, steps);
+        if (!can_step_aside(row, rule, step.row)) {
+            break;
         }
-        if (headings >> (DIRECTIONS + side) & 1) {
-            run_diagonally(e, cell, side, n.length);
+        steps++;
+        if (steps == most_steps ||
+            (cuts && turns_after_diagonal(e, after_steps(from, step, steps), diagonal))) {
+            *next++ = (sighting){steps, 0, diagonal};
+            break;
+        }
+        move_scanner(&row, across, step);
+        move_scanner(&column, along, step);
+    }
+    reach_sightings(e, diagonal, seen, look_for_goal(next, e, cuts, from, step, steps));
+    pz_count_steps(e->search->arena->budget, 4 + 4 * (size_t)steps);
+}
+
+SPECIALISED void expand(engine *e, pz_diagonal rule, pz_pos cell, int heading) {
+    unsigned quadrants = (1U << DIRECTIONS) - 1;
+    if (heading < DIRECTIONS) {
+        quadrants = turns_after_straight(e, cuts_corners(rule), cell, heading);
+    } else if (heading != NO_HEADING) {
+        quadrants = 1U << heading % DIRECTIONS |
+                    (cuts_corners(rule) ? turns_after_diagonal(e, cell, heading) : 0);
+    }
+    for (; quadrants; quadrants &= quadrants - 1) {
+        switch (__builtin_ctz(quadrants)) {
+        case LEFT:
+            scan_quadrant(e, rule, cell, DIRECTIONS + LEFT);
+            break;
+        case UP:
+            scan_quadrant(e, rule, cell, DIRECTIONS + UP);
+            break;
+        case RIGHT:
+            scan_quadrant(e, rule, cell, DIRECTIONS + RIGHT);
+            break;
+        default:
+            scan_quadrant(e, rule, cell, DIRECTIONS + DOWN);
         }
     }
 }
 
-/* Counts the steps, and then writes each node's line into its place, from the goal back. The start
- * is node 0. */
+static void expand_by_rule(engine *e, pz_pos cell, int heading) {
+    pz_diagonal rule = e->search->terrain->diagonal;
+    if (!cuts_corners(rule)) {
+        expand(e, PZ_DIAGONAL_BOTH_SIDES_OPEN, cell, heading);
+    } else {
+        expand(e, rule == PZ_DIAGONAL_ALWAYS ? rule : PZ_DIAGONAL_ONE_SIDE_OPEN, cell, heading);
+    }
+}
+
+static double cost_of(const engine *e, uint64_t length) {
+    return (double)length * (1.0 / STRAIGHT) * e->search->terrain->least;
+}
+
+/* Turns the links to the parents round, and follows them from the start, which is node 0. */
 static search_end write_path(const engine *e) {
     path_search *s = e->search;
-    const jump_node *nodes = e->nodes.items;
-    size_t steps = 0;
-    for (const jump_node *n = &nodes[e->current]; n != nodes; n = &nodes[n->parent]) {
-        steps += octile_steps(nodes[n->parent].cell, n->cell);
+    jump_node *nodes = e->nodes.items;
+    uint32_t next = 0;
+    for (uint32_t at = e->current; at != 0;) {
+        uint32_t parent = nodes[at].parent;
+        nodes[at].parent = next;
+        next = at;
+        at = parent;
     }
-    pz_pos *cells = reserve_path(s, steps);
-    if (!cells) {
-        return SEARCH_STOPPED;
+    size_t first = s->path.count - 1;
+    for (; next != 0; next = nodes[next].parent) {
+        if (!append_octile_line(&s->arena->budget->kept, &s->path, cell_of_key(nodes[next].key),
+                                false)) {
+            return SEARCH_STOPPED;
+        }
     }
-    s->path.count += steps;
-    s->cost = nodes[e->current].length * s->terrain->least;
-    for (const jump_node *n = &nodes[e->current]; n != nodes; n = &nodes[n->parent]) {
-        steps -= octile_steps(nodes[n->parent].cell, n->cell);
-        write_octile_line(cells + steps, nodes[n->parent].cell, n->cell, false);
-    }
-    return SEARCH_FOUND;
+    s->cost = cost_of(e, nodes[e->current].length);
+    return pz_expand_runs(s->arena->budget, &s->path, first) ? SEARCH_FOUND : SEARCH_STOPPED;
 }
 
 static search_end run(engine *e) {
     path_search *s = e->search;
     pz_budget *budget = s->arena->budget;
-    reach(e, s->start, -1, 0);
-    while (pop(e) && !e->failed) {
+    reach(e, cell_key(s->start), NO_HEADING, 0);
+    while (!jump_queue_is_empty(&e->open) && !e->failed) {
+        e->current = (uint32_t)jump_queue_pop(&e->open);
         jump_node *n = &e->nodes.items[e->current];
-        if (same_cell(n->cell, e->goal)) {
+        pz_pos cell = cell_of_key(n->key);
+        if (same_cell(cell, e->goal)) {
             return write_path(e);
         }
         if (n->is_expanded) {
             continue;
         }
-        if (!spend_on_search(s, 24) || !note_explored(s, n->cell)) {
+        if (!spend_on_search(s, 24) || !note_explored(s, cell)) {
             return SEARCH_STOPPED;
         }
         n->is_expanded = true;
-        budget->progress.expanded++;
-        double estimate = n->length + open_distance_between(PZ_DIAGONAL_ALWAYS, n->cell, e->goal);
-        pz_report_bound(budget, estimate * s->terrain->least * (1 - ROUNDING));
-        expand(e, *n);
+        if (budget->progress.expanded++ % EXPANSIONS_PER_REPORT == 0) {
+            pz_report_bound(budget,
+                            cost_of(e, n->length + open_length(cell, e->goal)) * (1 - ROUNDING));
+        }
+        expand_by_rule(e, cell, n->heading);
     }
     return e->failed ? SEARCH_STOPPED : SEARCH_EXHAUSTED;
 }
@@ -240,20 +276,20 @@ FOR_AVX2 static search_end run_avx2(engine *e) {
     return run(e);
 }
 
-/* Whether the octile line between two open cells is open. It reads the costs, so that a query that
- * it answers need not pack the grid into bits. */
+/* Whether the octile line between two open cells meets and passes no wall. It reads the costs, so
+ * that a query that it answers need not pack the grid into bits. */
 static bool has_open_line(const pz_grid *grid, pz_pos from, pz_pos to) {
-    octile_line line = octile_line_between(from, to);
-    for (int i = 0; i < line.diagonal_steps; i++) {
-        pz_pos next = {from.row + line.diagonal.row, from.col + line.diagonal.col};
+    pz_pos corner = octile_corner(from, to);
+    for (pz_pos step = step_towards(from, to); !same_cell(from, corner);) {
+        pz_pos next = after_steps(from, step, 1);
         if (grid_cost(grid, next) == 0 || grid_cost(grid, (pz_pos){from.row, next.col}) == 0 ||
             grid_cost(grid, (pz_pos){next.row, from.col}) == 0) {
             return false;
         }
         from = next;
     }
-    for (int i = 0; i < line.straight_steps; i++) {
-        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
+    for (pz_pos step = step_towards(from, to); !same_cell(from, to);) {
+        from = after_steps(from, step, 1);
         if (grid_cost(grid, from) == 0) {
             return false;
         }
@@ -272,8 +308,13 @@ static bool find_planes(path_search *s) {
         if (t->changes.count > 0 && !pz_bit_planes_copy(&s->planes, s->query_arena)) {
             return false;
         }
-    } else if (!pz_bit_planes_open(&s->planes, s->query_arena, &t->grid)) {
-        return false;
+    } else {
+        s->planes = s->packed_rows;
+        if ((!s->planes.by_rows.bytes &&
+             !pz_pack_rows(&s->planes, s->query_arena, &t->grid, t->least)) ||
+            !pz_pack_columns(&s->planes, s->arena->budget, &t->grid)) {
+            return false;
+        }
     }
     for (size_t i = 0; i < t->changes.count; i++) {
         pz_bit_planes_set(&s->planes, t->changes.items[i].at, t->changes.items[i].value > 0);
@@ -288,17 +329,18 @@ search_end pz_grid_jump_points(path_search *search) {
     bool is_direct = tries_lines && has_open_line(&t->grid, search->start, goal);
     if (is_direct || (tries_lines && has_open_line(&t->grid, goal, search->start))) {
         search->cost = open_distance_between(t->diagonal, search->start, goal) * t->least;
-        return append_octile_line(&search->arena->budget->kept, &search->path, goal, !is_direct)
+        pz_budget *budget = search->arena->budget;
+        size_t first = search->path.count - 1;
+        return append_octile_line(&budget->kept, &search->path, goal, !is_direct) &&
+                       pz_expand_runs(budget, &search->path, first)
                    ? SEARCH_FOUND
                    : SEARCH_STOPPED;
     }
     engine e = {.search = search,
                 .landmarks = usable_landmarks(search->map, t, search->start),
-                .goal = goal,
-                .steps_per_cost = 1 / t->least};
-    size_t likely_nodes = 2 * octile_steps(search->start, goal);
-    if (!find_planes(search) || !jump_nodes_open(&e.nodes, search->arena, likely_nodes) ||
-        !PZ_RESERVE(search->arena, &e.open, 48)) {
+                .goal = goal};
+    size_t likely_nodes = 2 * (size_t)octile_steps(search->start, goal);
+    if (!find_planes(search) || !jump_nodes_open(&e.nodes, search->arena, likely_nodes)) {
         return SEARCH_STOPPED;
     }
     e.planes = search->planes;

@@ -17,7 +17,15 @@ typedef struct {
     bool overflowed;  /* narrow: a length needs over 16 bits */
     int32_t *nearest; /* wide: by cell, the units from the nearest landmark so far */
     double furthest;  /* wide: the cost of the last cell that the first sweep visited */
+
+    /* Wide: sums over that sweep's cells, of their costs and of what those would be on open ground.
+     */
+    double all_costs, open_costs;
 } placement;
+
+/* If paths cost no more than this many times their open distance, A* goes nearly straight as it is,
+ * and reading the landmarks would only slow it. */
+#define LEAST_DETOUR 1.04
 
 /* On open ground the best landmarks lie behind the goal, so they go evenly round the edge. Each
  * moves towards the opposite side until it is in the largest component. */
@@ -80,6 +88,8 @@ static bool note_furthest(void *context, pz_pos cell, double cost) {
     placement *p = context;
     p->landmark = cell;
     p->furthest = cost;
+    p->all_costs += cost;
+    p->open_costs += least_distance(p->terrain, p->connected->in_largest, cell) * p->terrain->least;
     return true;
 }
 
@@ -127,7 +137,7 @@ static void move_to_furthest_cell(placement *p) {
 static bool fill_wide(placement *p, pz_arena *scratch) {
     const terrain *t = p->terrain;
     p->nearest = PZ_NEW_ZEROED(scratch, int32_t, grid_cells(&t->grid));
-    if (!p->nearest || !choose_unit(p)) {
+    if (!p->nearest || !choose_unit(p) || p->all_costs < LEAST_DETOUR * p->open_costs) {
         return false;
     }
     const sweep forward = {

@@ -37,7 +37,8 @@ typedef struct {
 } landmarks;
 
 /* Chooses the landmarks and fills in the rows, in the budget's `kept` arena. False if the budget
- * stops it, or a length does not fit a narrow row. */
+ * stops it, if a length does not fit a narrow row, or if the ground is too open for wide ones to
+ * help. */
 bool pz_place_landmarks(pz_budget *budget, const terrain *t, const components *connected,
                         landmarks *table);
 

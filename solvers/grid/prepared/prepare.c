@@ -71,21 +71,23 @@ const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *m
     return make_table(budget, &larger, table) ? keep_map(budget, &larger) : NULL;
 }
 
-static const pz_grid_map *copy_grid(pz_budget *budget, const terrain *given) {
-    pz_grid_map map = {.terrain = *given};
-    terrain *t = &map.terrain;
-    if (!pz_begin_search(budget) || pz_check_grid(&t->grid, NULL, 0).code) {
-        return NULL;
-    }
-    if (!pz_measure_costs(t, budget) || !is_valid_cost(t->greatest) ||
-        !pz_flatten_terrain(t, &budget->kept)) {
-        return NULL;
-    }
-    if (is_uniform(t) && !pz_bit_planes_open(&map.planes, &budget->kept, &t->grid)) {
+/* The terrain's grid must be a measured copy in the budget's `kept` arena. */
+static const pz_grid_map *map_of_copy(pz_budget *budget, const terrain *t) {
+    pz_grid_map map = {.terrain = *t};
+    if (is_uniform(t) && (!pz_pack_rows(&map.planes, &budget->kept, &t->grid, t->least) ||
+                          !pz_pack_columns(&map.planes, budget, &t->grid))) {
         return NULL;
     }
     map.hierarchy_nodes = pz_count_nodes(t, &map.planes);
     return keep_map(budget, &map);
+}
+
+static const pz_grid_map *copy_grid(pz_budget *budget, const terrain *given) {
+    terrain t = *given;
+    bool is_copied = pz_begin_search(budget) && !pz_check_grid(&t.grid, NULL, 0).code &&
+                     pz_measure_costs(&t, budget) && is_valid_cost(t.greatest) &&
+                     pz_flatten_terrain(&t, &budget->kept);
+    return is_copied ? map_of_copy(budget, &t) : NULL;
 }
 
 /* The map with the table, or as it is if the table can't be made. */
@@ -150,6 +152,26 @@ const pz_grid_map *pz_grid_map_edit(pz_budget *budget, const pz_grid_map *map,
                              : NULL;
     }
     return pz_budget_expired(budget) ? NULL : keep_map(budget, &edited);
+}
+
+const pz_grid_map *pz_grid_map_as_seen(pz_budget *budget, const pz_grid_map *map,
+                                       const pz_grid_query *query) {
+    terrain t = map->terrain;
+    if (!pz_begin_search(budget) || (unsigned)query->hex > PZ_HEX_EVEN_Q ||
+        pz_check_changes(&t.grid, query->changes, query->change_count).code) {
+        return NULL;
+    }
+    pz_arena scratch = pz_arena_open(budget);
+    bool is_copied =
+        pz_change_terrain(&t, &scratch, query->changes, query->change_count,
+                          (pz_cells){query->blocked, query->blocked_count}) &&
+        (query->agent_size > 1 ? pz_fit_terrain_to_agent(&t, &budget->kept, query->agent_size)
+                               : pz_flatten_terrain(&t, &budget->kept));
+    pz_arena_close(&scratch);
+    terrain seen = {.grid = t.grid,
+                    .diagonal = query->hex ? PZ_DIAGONAL_NEVER : query->diagonal,
+                    .hex = query->hex};
+    return is_copied && pz_measure_costs(&seen, budget) ? map_of_copy(budget, &seen) : NULL;
 }
 
 const pz_grid *pz_grid_with_changes(pz_budget *budget, const pz_grid *grid,

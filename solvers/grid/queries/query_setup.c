@@ -16,10 +16,29 @@ static pz_reason check_cells(const pz_grid *grid, const pz_grid_query *query,
     return fault.code ? fault : pz_check_movement(grid, query);
 }
 
+/* With diagonals, a grid is often uniform, and will then be searched as bits. Packing them shows
+ * whether it is in the same pass. On a thin grid, their margins would outweigh them. */
+static bool measure_grid(query_setup *setup) {
+    enum { LEAST_SIDE = 128 };
+    const pz_grid_query *query = setup->query;
+    terrain *t = &setup->terrain;
+    bool may_pack = query->diagonal && query->agent_size <= 1 && t->grid.byte_costs &&
+                    min_int(t->grid.rows, t->grid.cols) >= LEAST_SIDE;
+    double cost = may_pack ? cost_at(t, query->start) : 0;
+    if (cost > 0 && pz_pack_rows(&setup->packed_rows, &setup->arena, &t->grid, cost)) {
+        t->least = t->greatest = cost;
+        t->whole = true;
+        return true;
+    }
+    pz_budget *budget = setup->arena.budget;
+    return budget->stopped_by == PZ_NOT_STOPPED && pz_measure_costs(t, budget);
+}
+
 pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *grid,
                           const pz_grid_query *query, const pz_cells lists[2]) {
     setup->arena = pz_arena_open(budget);
     setup->query = query;
+    setup->packed_rows = (bit_planes){0};
     const pz_grid_map *map = query->map;
     terrain *t = &setup->terrain;
     *t = map ? map->terrain : (terrain){.grid = *grid};
@@ -27,7 +46,7 @@ pz_status pz_set_up_query(query_setup *setup, pz_budget *budget, const pz_grid *
     if (setup->fault.code) {
         return PZ_INVALID;
     }
-    if (!pz_begin_search(budget) || (!map && !pz_measure_costs(t, budget))) {
+    if (!pz_begin_search(budget) || (!map && !measure_grid(setup))) {
         return PZ_UNKNOWN;
     }
     if (!is_valid_cost(t->greatest)) {

@@ -3,6 +3,7 @@
 #ifndef PZ_GRID_QUERY_SETUP_H
 #define PZ_GRID_QUERY_SETUP_H
 
+#include "grid/terrain/bit_planes.h"
 #include "grid/terrain/move_rules.h"
 
 typedef struct {
@@ -10,8 +11,9 @@ typedef struct {
     const pz_grid_query *query;
     terrain terrain;
     const pz_grid_map
-        *map;        /* NULL unless its tables suit this query's moves, agent and algorithm */
-    pz_reason fault; /* after PZ_INVALID */
+        *map; /* NULL unless its tables suit this query's moves, agent and algorithm */
+    bit_planes packed_rows; /* `by_rows` of the terrain's grid, if measuring it has made that */
+    pz_reason fault;        /* after PZ_INVALID */
 } query_setup;
 
 /* Returns PZ_SOLVED if the query can run, PZ_INVALID, or PZ_UNKNOWN if the budget stops it.

@@ -5,11 +5,13 @@
 
 #include "core/compensated_sum.h"
 #include "grid/engines/engine_choice.h"
+#include "grid/prepared/prepared_map.h"
 #include "grid/queries/nearest_cells.h"
 #include "grid/queries/query_setup.h"
 #include "grid/queries/smoothing.h"
 #include "grid/queries/via_plan.h"
 #include "grid/rules.h"
+#include "grid/terrain/octile_line.h"
 #include "play/replay.h"
 
 typedef struct {
@@ -63,13 +65,25 @@ static search_end add_leg(solver *s, pz_cells goals) {
     return end;
 }
 
+/* Runs are replayed as they are, and then expanded if the query wants every cell. */
+static pz_replay replay_path(solver *s) {
+    cell_list *path = &s->search.path;
+    pz_cells cells = {path->items, path->count};
+    if (!s->search.has_runs) {
+        return pz_replay_on(s->budget, &s->setup.terrain, s->query, cells);
+    }
+    pz_replay replay = pz_replay_runs(s->budget, &s->setup.terrain,
+                                      &s->setup.map->hierarchy->subgoals.steps, s->query, cells);
+    bool is_whole = !replay.legal || s->query->may_skip_cells || pz_expand_runs(s->budget, path, 0);
+    return is_whole ? replay : (pz_replay){0};
+}
+
 /* Adds the path to a result, if its replay agrees. An engine may add up the steps in another order
  * than the replay, so their sums may differ by rounding; the result has the replay's. */
 static pz_result with_checked_path(solver *s, pz_result result) {
+    pz_replay replay = replay_path(s);
     result.path = s->search.path.items;
     result.path_length = s->search.path.count;
-    pz_replay replay = pz_replay_on(s->budget, &s->setup.terrain, s->query,
-                                    (pz_cells){result.path, result.path_length});
     s->cost = fabs(replay.cost - s->cost) <= ROUNDING * s->cost ? replay.cost : s->cost;
     if (result.status == PZ_SOLVED) {
         result.cost = s->cost;
@@ -113,7 +127,7 @@ static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
         return result;
     }
     cell_list nearest = {0};
-    s->search.lists_explored = false;
+    s->search.lists_explored = s->search.may_give_runs = false;
     s->search.final_costs = NULL;
     if (pz_find_nearest_cells(&s->setup.arena, &s->setup.terrain, s->search.start, goals,
                               &nearest) &&
@@ -130,6 +144,7 @@ static bool begin_path(solver *s) {
     size_t via_count = s->query->via_count;
     /* Most paths then need no second allocation. */
     size_t likely_length = 2 * (size_t)manhattan(s->query->start, pz_goals_of(s->query).items[0]);
+    likely_length /= s->query->may_skip_cells ? 8 : 1;
     if (!PZ_RESERVE(kept, &s->search.path, likely_length < 1024 ? likely_length + 32 : 1024)) {
         return false;
     }
@@ -182,9 +197,11 @@ static bool drop_repeats(pz_arena *arena, const pz_grid *grid, cell_list *cells)
 
 static pz_result solve(solver *s) {
     s->search = (path_search){.query_arena = &s->setup.arena,
+                              .packed_rows = s->setup.packed_rows,
                               .terrain = &s->setup.terrain,
                               .map = s->setup.map,
                               .lists_explored = s->query->include_explored,
+                              .may_give_runs = s->query->via_count == 0 && !s->query->smooth,
                               .facing = s->setup.terrain.facing};
     pz_result result = search_legs(s);
     if (result.status == PZ_UNKNOWN && s->plan.is_unproven) {

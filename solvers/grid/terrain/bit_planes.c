@@ -12,57 +12,62 @@ enum { BLOCK = 64, LANES = 4 };
 /* The same row of four blocks that lie side by side. */
 typedef uint64_t block_rows __attribute__((vector_size(LANES * sizeof(uint64_t))));
 
+/* Whole blocks, with the margins round them. */
 static size_t padded(int cells) {
-    return ((size_t)cells + PLANE_MARGIN + PLANE_MARGIN + BLOCK - 1) / BLOCK * BLOCK;
+    return ((size_t)cells + BLOCK - 1) / BLOCK * BLOCK + PLANE_MARGIN + PLANE_MARGIN;
+}
+
+/* Each function that packs cells sets the bits of those that have the given cost. It returns
+ * whether all the others are walls. */
+
+static bool pack_cells(const pz_grid *grid, pz_pos from, double cost, uint8_t *bytes) {
+    bool is_uniform = true;
+    for (; from.col < grid->cols; from.col++) {
+        double own = grid_cost(grid, from);
+        bytes[from.col / 8] |= (uint8_t)((own == cost) << from.col % 8);
+        is_uniform &= own == cost || own == 0;
+    }
+    return is_uniform;
 }
 
 #ifdef __x86_64__
-static void pack_sixteen(const uint8_t *costs, uint8_t *bytes) {
-    __m128i walls = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)costs), _mm_setzero_si128());
-    memcpy(bytes, &(uint16_t){(uint16_t)~_mm_movemask_epi8(walls)}, 2);
+enum { GROUP = 32 };
+
+FOR_AVX2 static inline uint32_t pack_group(const uint8_t *costs, __m256i cost, __m256i *others) {
+    __m256i own = _mm256_loadu_si256((const __m256i *)costs);
+    __m256i is_open = _mm256_cmpeq_epi8(own, cost);
+    *others |= _mm256_andnot_si256(is_open, own);
+    return (uint32_t)_mm256_movemask_epi8(is_open);
 }
 
-/* Packs the cells from `done` on. The last group is made of the row's last 16 cells, shifted down.
- * Its second byte may lie in the margin, and is then 0. */
-static void pack_by_sixteens(const uint8_t *costs, int done, int count, uint8_t *bytes) {
-    for (; done + 16 <= count; done += 16) {
-        pack_sixteen(costs + done, bytes + done / 8);
+/* The last group is made of the row's last cells, shifted down. */
+FOR_AVX2 static bool pack_groups(const uint8_t *costs, size_t count, uint8_t cost, uint8_t *bytes) {
+    const __m256i wanted = _mm256_set1_epi8((char)cost);
+    __m256i others[2] = {0};
+    size_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK) {
+        uint64_t low = pack_group(costs + done, wanted, &others[0]);
+        uint64_t high = pack_group(costs + done + GROUP, wanted, &others[1]);
+        memcpy(bytes + done / 8, &(uint64_t){low | high << GROUP}, sizeof low);
     }
-    if (done < count) {
-        uint16_t last = 0;
-        pack_sixteen(costs + count - 16, (uint8_t *)&last);
-        memcpy(bytes + done / 8, &(uint16_t){(uint16_t)(last >> (done + 16 - count))}, 2);
+    for (; done < count; done += GROUP) {
+        size_t first = done + GROUP <= count ? done : count - GROUP;
+        uint32_t bits = pack_group(costs + first, wanted, &others[0]) >> (done - first);
+        memcpy(bytes + done / 8, &bits, sizeof bits);
     }
-}
-
-/* Packs whole groups of 64 cells, and returns how far it got. */
-FOR_AVX2 static int pack_by_sixty_fours(const uint8_t *costs, int count, uint8_t *bytes) {
-    const __m256i *in = (const __m256i *)costs;
-    size_t words = (size_t)count / 64;
-    for (size_t i = 0; i < words; i++) {
-        __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256(in + 2 * i), _mm256_setzero_si256());
-        __m256i high =
-            _mm256_cmpeq_epi8(_mm256_loadu_si256(in + 2 * i + 1), _mm256_setzero_si256());
-        uint64_t walls = (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high)
-                                                                   << 32;
-        memcpy(bytes + 8 * i, &(uint64_t){~walls}, sizeof walls);
-    }
-    return (int)words * 64;
+    return _mm256_testz_si256(others[0] | others[1], others[0] | others[1]);
 }
 #endif
 
-static void pack_row(const pz_grid *grid, int row, uint8_t *bytes) {
+static bool pack_row(const pz_grid *grid, int row, double cost, uint8_t *bytes) {
+    pz_pos first = {row, 0};
 #ifdef __x86_64__
-    if (grid->byte_costs && grid->cols >= 16) {
-        const uint8_t *costs = grid->byte_costs + grid_index(grid, (pz_pos){row, 0});
-        int done = has_avx2() ? pack_by_sixty_fours(costs, grid->cols, bytes) : 0;
-        pack_by_sixteens(costs, done, grid->cols, bytes);
-        return;
+    if (grid->byte_costs && grid->cols >= GROUP && fits_a_byte(cost) && has_avx2()) {
+        return pack_groups(grid->byte_costs + grid_index(grid, first), (size_t)grid->cols,
+                           (uint8_t)cost, bytes);
     }
 #endif
-    for (int col = 0; col < grid->cols; col++) {
-        bytes[col / 8] |= (uint8_t)((grid_cost(grid, (pz_pos){row, col}) > 0) << col % 8);
-    }
+    return pack_cells(grid, first, cost, bytes);
 }
 
 /* Exchanges, between two rows, the groups of `width` bits that lie across the diagonal. */
@@ -96,21 +101,21 @@ static void transpose(block_rows blocks[BLOCK]) {
     }
 }
 
-/* Transposes up to four blocks, from this row and column of `by_rows`. Lanes beyond the row's end
- * read on into the same allocation, and are not written. */
-static void transpose_blocks(const bit_planes *planes, ptrdiff_t row, ptrdiff_t col) {
-    const bit_plane from = planes->by_rows;
+/* Transposes up to four blocks, from this row and column on. Lanes beyond the row's end read on
+ * into the same allocation, and are not written. */
+static void transpose_blocks(const bit_planes *planes, const pz_grid *grid, int row, int col) {
+    const uint8_t *in = plane_byte(&planes->by_rows, row, col);
     const bit_plane to = planes->by_cols;
     block_rows blocks[BLOCK];
     for (ptrdiff_t i = 0; i < BLOCK; i++) {
-        memcpy(&blocks[i], from.bytes + (row + i) * from.stride + col / 8, sizeof *blocks);
+        memcpy(&blocks[i], in + i * planes->by_rows.stride, sizeof *blocks);
         for (int lane = 0; BYTE_ORDER != LITTLE_ENDIAN && lane < LANES; lane++) {
             blocks[i][lane] = le64toh(blocks[i][lane]);
         }
     }
     transpose(blocks);
-    for (int lane = 0; lane < LANES && col < 8 * from.stride; lane++, col += BLOCK) {
-        uint8_t *out = to.bytes + col * to.stride + row / 8;
+    for (int lane = 0; lane < LANES && col < grid->cols; lane++, col += BLOCK) {
+        uint8_t *out = plane_byte(&to, col, row);
 #pragma GCC unroll 8
         for (ptrdiff_t i = 0; i < BLOCK; i++) {
             memcpy(out + i * to.stride, &(uint64_t){htole64(blocks[i][lane])}, sizeof(uint64_t));
@@ -118,16 +123,10 @@ static void transpose_blocks(const bit_planes *planes, ptrdiff_t row, ptrdiff_t 
     }
 }
 
-static bool fill_planes(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
-    for (int row = 0; row < grid->rows; row++) {
-        pack_row(grid, row, plane_byte(&planes->by_rows, row, 0));
-        if (!pz_spend(budget, 2 + (size_t)grid->cols / (grid->costs ? 2 : 64))) {
-            return false;
-        }
-    }
-    for (ptrdiff_t row = 0; row < PLANE_MARGIN + grid->rows; row += BLOCK) {
-        for (ptrdiff_t col = 0; col < PLANE_MARGIN + grid->cols; col += (ptrdiff_t)LANES * BLOCK) {
-            transpose_blocks(planes, row, col);
+static bool fill_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
+    for (int row = 0; row < grid->rows; row += BLOCK) {
+        for (int col = 0; col < grid->cols; col += LANES * BLOCK) {
+            transpose_blocks(planes, grid, row, col);
             if (!pz_spend(budget, BLOCK)) {
                 return false;
             }
@@ -136,22 +135,46 @@ static bool fill_planes(const bit_planes *planes, pz_budget *budget, const pz_gr
     return true;
 }
 
-FOR_AVX2 static bool fill_planes_avx2(const bit_planes *planes, pz_budget *budget,
-                                      const pz_grid *grid) {
-    return fill_planes(planes, budget, grid);
+FOR_AVX2 static bool fill_columns_avx2(const bit_planes *planes, pz_budget *budget,
+                                       const pz_grid *grid) {
+    return fill_columns(planes, budget, grid);
 }
 
-bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid) {
+static bool fill_rows(const bit_planes *planes, pz_budget *budget, const pz_grid *grid,
+                      double cost) {
+    size_t steps = 2 + (size_t)grid->cols / (grid->costs || !has_avx2() ? 2 : 64);
+    for (int row = 0; row < grid->rows; row++) {
+        if (!pack_row(grid, row, cost, plane_byte(&planes->by_rows, row, 0)) ||
+            !pz_spend(budget, steps)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+FOR_AVX2 static bool fill_rows_avx2(const bit_planes *planes, pz_budget *budget,
+                                    const pz_grid *grid, double cost) {
+    return fill_rows(planes, budget, grid, cost);
+}
+
+bool pz_pack_rows(bit_planes *planes, pz_arena *arena, const pz_grid *grid, double cost) {
     size_t rows = padded(grid->rows);
     size_t cols = padded(grid->cols);
     uint8_t *bytes = PZ_NEW_ZEROED(arena, uint8_t, 2 * (rows * cols / 8));
     if (!bytes) {
         return false;
     }
-    *planes =
-        (bit_planes){{bytes, (ptrdiff_t)cols / 8}, {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
-    return has_avx2() ? fill_planes_avx2(planes, arena->budget, grid)
-                      : fill_planes(planes, arena->budget, grid);
+    *planes = (bit_planes){.by_rows = {bytes, (ptrdiff_t)cols / 8},
+                           .by_cols = {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
+    if (!(has_avx2() ? fill_rows_avx2 : fill_rows)(planes, arena->budget, grid, cost)) {
+        pz_release(arena, bytes);
+        *planes = (bit_planes){0};
+    }
+    return planes->by_rows.bytes != NULL;
+}
+
+bool pz_pack_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
+    return (has_avx2() ? fill_columns_avx2 : fill_columns)(planes, budget, grid);
 }
 
 bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena) {

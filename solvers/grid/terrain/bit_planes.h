@@ -20,8 +20,12 @@ typedef struct {
     bit_plane by_rows, by_cols;
 } bit_planes;
 
-/* Packs a grid's cells. False if the budget stops it. */
-bool pz_bit_planes_open(bit_planes *planes, pz_arena *arena, const pz_grid *grid);
+/* Makes the planes of a grid whose open cells all have this cost, and fills in `by_rows`. False if
+ * it meets another cost, or if the budget stops it. */
+bool pz_pack_rows(bit_planes *planes, pz_arena *arena, const pz_grid *grid, double cost);
+
+/* Fills in `by_cols` from that. False if the budget stops it. */
+bool pz_pack_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid);
 
 /* Points `planes` at a copy of its bits. False when the budget refuses the memory. */
 bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena);
@@ -44,6 +48,28 @@ static inline uint64_t load_bits(const uint8_t *bytes) {
     uint64_t word = 0;
     memcpy(&word, bytes, sizeof word);
     return le64toh(word);
+}
+
+/* At least SCAN_CELLS cells of a row, from this one on. It may be in the margin. Past the row's
+ * own margin come bits of the next row. */
+static inline uint64_t open_bits_from(const bit_planes *planes, int row, int col) {
+    return load_bits(plane_byte(&planes->by_rows, row, col)) >> (col & 7);
+}
+
+/* A word with its lowest bits set; fewer than 64. */
+static inline uint64_t lowest_bits(int count) {
+    return (UINT64_C(1) << count) - 1;
+}
+
+/* Whether a diagonal step may pass a wall. */
+static inline bool cuts_corners(pz_diagonal rule) {
+    return rule > PZ_DIAGONAL_BOTH_SIDES_OPEN;
+}
+
+/* Bit by bit, whether the rule lets a diagonal step pass between two cells, given which are open.
+ */
+static inline uint64_t passable_sides(pz_diagonal rule, uint64_t one, uint64_t other) {
+    return rule == PZ_DIAGONAL_ALWAYS ? UINT64_MAX : cuts_corners(rule) ? one | other : one & other;
 }
 
 #endif

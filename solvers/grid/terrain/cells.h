@@ -21,11 +21,27 @@ static inline int heading_of(pz_heading heading) {
 
 typedef PZ_ARRAY(pz_pos) cell_list;
 
-/* The neighbour of `cell` on that heading. It may lie outside the grid. */
-static inline pz_pos step_from(pz_pos cell, int heading) {
+/* What a step on a heading adds to a cell. */
+static inline pz_pos step_of(int heading) {
     static const pz_pos STEPS[HEADINGS] = {{0, -1},  {-1, 0}, {0, 1}, {1, 0},
                                            {-1, -1}, {-1, 1}, {1, 1}, {1, -1}};
-    return (pz_pos){cell.row + STEPS[heading].row, cell.col + STEPS[heading].col};
+    return STEPS[heading];
+}
+
+/* The inverse of step_of. */
+static inline int heading_of_step(pz_pos step) {
+    static const uint8_t BY_ROW_AND_COLUMN[3][3] = {{4, UP, 5}, {LEFT, 0, RIGHT}, {7, DOWN, 6}};
+    return BY_ROW_AND_COLUMN[step.row + 1][step.col + 1];
+}
+
+/* Where so many equal steps lead. It may lie outside the grid. */
+static inline pz_pos after_steps(pz_pos cell, pz_pos step, int count) {
+    return (pz_pos){cell.row + count * step.row, cell.col + count * step.col};
+}
+
+/* The neighbour of `cell` on that heading. It may lie outside the grid. */
+static inline pz_pos step_from(pz_pos cell, int heading) {
+    return after_steps(cell, step_of(heading), 1);
 }
 
 /* The number of a cell, counting row after row. */
@@ -56,6 +72,10 @@ static inline bool is_valid_cost(double cost) {
 /* Whether a cost is above 0, but too small to compute with. */
 static inline bool is_tiny_cost(double cost) {
     return cost > 0 && cost < PZ_GRID_MIN_COST;
+}
+
+static inline bool fits_a_byte(double cost) {
+    return cost >= 0 && cost <= UINT8_MAX && cost == (uint8_t)cost;
 }
 
 /* A cell as one word, for hash tables and heaps. */

@@ -1,85 +1,59 @@
-/* The path between two cells that takes all its diagonal steps first, and then its straight ones.
- * Where it meets no wall it is a shortest path on uniform terrain. Jump point search and the
- * subgoal graph build their paths from such lines. */
+/* Paths as straight runs. A run is any number of equal steps, and a list of cells can give a path
+ * by the ends of its runs alone.
+ *
+ * The octile line between two cells is a diagonal run and then a straight one. Where it meets no
+ * wall it is a shortest path on uniform terrain. Jump point search and the subgoal graph build
+ * their paths from such lines. */
 #ifndef PZ_GRID_OCTILE_LINE_H
 #define PZ_GRID_OCTILE_LINE_H
 
-#include "grid/terrain/bit_planes.h"
-
-typedef struct {
-    pz_pos diagonal, straight; /* what a step of each kind adds to a cell */
-    int diagonal_steps, straight_steps;
-} octile_line;
-
-/* The line from one cell to another. */
-static inline octile_line octile_line_between(pz_pos from, pz_pos to) {
-    int rows = abs(to.row - from.row);
-    int cols = abs(to.col - from.col);
-    pz_pos diagonal = {sign_of(to.row - from.row), sign_of(to.col - from.col)};
-    pz_pos straight = {rows > cols ? diagonal.row : 0, rows > cols ? 0 : diagonal.col};
-    return (octile_line){diagonal, straight, min_int(rows, cols), abs(rows - cols)};
-}
+#include "grid/terrain/step_planes.h"
 
 /* How many steps the line from one cell to another has. */
-static inline size_t octile_steps(pz_pos from, pz_pos to) {
-    return (size_t)max_int(abs(to.row - from.row), abs(to.col - from.col));
+static inline int octile_steps(pz_pos from, pz_pos to) {
+    return max_int(abs(to.row - from.row), abs(to.col - from.col));
 }
 
-/* Writes the cells that equal steps reach from `from`, and returns the last. */
-static inline pz_pos write_steps(pz_pos *out, pz_pos from, pz_pos step, int count) {
-    for (int i = 0; i < count; i++) {
-        from = (pz_pos){from.row + step.row, from.col + step.col};
-        out[i] = from;
-    }
-    return from;
+/* The first step of the line. */
+static inline pz_pos step_towards(pz_pos from, pz_pos to) {
+    return (pz_pos){sign_of(to.row - from.row), sign_of(to.col - from.col)};
 }
 
-/* Writes the cells of the line that follow `from`. If `reversed`, it is the line from `to` walked
- * backward, whose straight steps come first. */
-static inline void write_octile_line(pz_pos *out, pz_pos from, pz_pos to, bool reversed) {
-    octile_line line = octile_line_between(from, to);
-    int before = reversed ? line.straight_steps : 0;
-    from = write_steps(out, from, line.straight, before);
-    from = write_steps(out + before, from, line.diagonal, line.diagonal_steps);
-    write_steps(out + before + line.diagonal_steps, from, line.straight,
-                line.straight_steps - before);
+/* Where the line's diagonal run ends. */
+static inline pz_pos octile_corner(pz_pos from, pz_pos to) {
+    int steps = min_int(abs(to.row - from.row), abs(to.col - from.col));
+    return after_steps(from, step_towards(from, to), steps);
 }
 
-/* Extends a path from its last cell by such a line. False when the budget refuses the memory. */
+/* Whether every step of a run is legal. Its ends must be inside the grid, and may be one cell. */
+static inline bool is_legal_run(const step_planes *planes, pz_pos from, pz_pos to) {
+    int steps = octile_steps(from, to);
+    return count_legal_steps(planes, from, heading_of_step(step_towards(from, to)), steps) >= steps;
+}
+
+static inline bool is_legal_octile_line(const step_planes *planes, pz_pos from, pz_pos to) {
+    pz_pos corner = octile_corner(from, to);
+    return is_legal_run(planes, from, corner) && is_legal_run(planes, corner, to);
+}
+
+/* Extends a path from its last cell by the ends of the line's runs. If `reversed`, it is the line
+ * from `to` walked backward. False when the budget refuses the memory. */
 static inline bool append_octile_line(pz_arena *arena, cell_list *path, pz_pos to, bool reversed) {
-    pz_pos from = path->items[path->count - 1];
-    size_t steps = octile_steps(from, to);
-    if (!PZ_RESERVE(arena, path, steps)) {
+    if (!PZ_RESERVE(arena, path, 2)) {
         return false;
     }
-    write_octile_line(path->items + path->count, from, to, reversed);
-    path->count += steps;
+    pz_pos from = path->items[path->count - 1];
+    pz_pos corner = reversed ? octile_corner(to, from) : octile_corner(from, to);
+    /* A run of no steps is written, but not counted: a branch would be hard to predict. */
+    path->items[path->count] = corner;
+    path->count += cell_key(corner) != cell_key(from);
+    path->items[path->count] = to;
+    path->count += cell_key(to) != cell_key(corner);
     return true;
 }
 
-/* Whether a diagonal step enters an open cell and cuts no corner. */
-static inline bool is_open_diagonal(const bit_planes *planes, pz_pos from, pz_pos step) {
-    return is_open_bit(planes, from.row + step.row, from.col) &&
-           is_open_bit(planes, from.row, from.col + step.col) &&
-           is_open_bit(planes, from.row + step.row, from.col + step.col);
-}
-
-/* Whether every step of the line is legal. */
-static inline bool is_open_octile_line(const bit_planes *planes, pz_pos from, pz_pos to) {
-    octile_line line = octile_line_between(from, to);
-    for (int i = 0; i < line.diagonal_steps; i++) {
-        if (!is_open_diagonal(planes, from, line.diagonal)) {
-            return false;
-        }
-        from = (pz_pos){from.row + line.diagonal.row, from.col + line.diagonal.col};
-    }
-    for (int i = 0; i < line.straight_steps; i++) {
-        from = (pz_pos){from.row + line.straight.row, from.col + line.straight.col};
-        if (!is_open_bit(planes, from.row, from.col)) {
-            return false;
-        }
-    }
-    return true;
-}
+/* Fills in the cells of the runs that follow index `first` of a path, which is in the budget's
+ * `kept` arena. False if the budget stops it. */
+bool pz_expand_runs(pz_budget *budget, cell_list *path, size_t first);
 
 #endif

@@ -158,10 +158,6 @@ static void set_cost(const pz_grid *copy, size_t cell, double cost) {
     }
 }
 
-static bool fits_a_byte(double cost) {
-    return cost >= 0 && cost <= UINT8_MAX && cost == (uint8_t)cost;
-}
-
 /* Sets whether every cost of the changed terrain fits a byte. False if the budget stops it. */
 static bool check_fit(const terrain *t, pz_budget *budget, bool *fits) {
     *fits = true;

@@ -173,9 +173,9 @@ static inline bool has_small_costs(const terrain *t) {
 }
 
 /* "Uniform" terrain suits jump point search and subgoal graphs: all open cells cost the same, and
- * diagonal steps are allowed but cut no corner. */
+ * diagonal steps are allowed. */
 static inline bool is_uniform(const terrain *t) {
-    return t->diagonal == PZ_DIAGONAL_BOTH_SIDES_OPEN && t->least == t->greatest;
+    return t->diagonal != PZ_DIAGONAL_NEVER && t->least == t->greatest;
 }
 
 #endif

@@ -8,6 +8,8 @@
  * contraction then uses. */
 #include "grid/prepared/hierarchy/contraction.h"
 
+#include <math.h>
+
 #include "grid/prepared/hierarchy/witness_search.h"
 
 enum { PRIORITIES = 4096, CONTRACTED = PRIORITIES };
@@ -152,8 +154,18 @@ static bool drop_contracted_nodes(contraction *c) {
     return dropped;
 }
 
-/* Contracts a third of the nodes at a time, down to the core. It gives up as soon as the rest would
- * take too long at twice the last third's work for a node, since that work keeps rising. */
+/* The work for a node keeps rising, about as fast as the nodes grow fewer. So the thirds that are
+ * still to come are taken to need most of the last one's work each, and at least twice its work for
+ * a node. */
+static double work_to_come(const contraction *c, uint32_t contracted, int64_t work) {
+    double for_a_node = (double)work / contracted;
+    double thirds = log((double)c->remaining / c->task->core_size) / log(1.5);
+    return max_double(2 * for_a_node * (c->remaining - c->task->core_size),
+                      2.0 / 3 * (double)work * thirds);
+}
+
+/* Contracts a third of the nodes at a time, down to the core. It gives up as soon as the rest looks
+ * likely to take too long. */
 static bool contract_all(contraction *c) {
     int64_t give_up_at = pz_work_done(c->budget) + c->task->most_steps;
     while (c->remaining > c->task->core_size) {
@@ -163,12 +175,15 @@ static bool contract_all(contraction *c) {
             if (!run_pass(c, give_up_at)) {
                 return false;
             }
+            int64_t now = pz_work_done(c->budget);
+            uint32_t contracted = count_before - c->remaining;
+            bool can_tell = contracted > count_before / 16;
+            if (can_tell &&
+                work_to_come(c, contracted, now - work_before) > (double)(give_up_at - now)) {
+                return false;
+            }
         } while (c->remaining > count_before * 2 / 3 && c->remaining > c->task->core_size);
-        int64_t now = pz_work_done(c->budget);
-        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the loop ends with fewer nodes */
-        int64_t steps_per_node = (now - work_before) / (count_before - c->remaining);
-        if (now + 2 * steps_per_node * (c->remaining - c->task->core_size) > give_up_at ||
-            !drop_contracted_nodes(c)) {
+        if (!drop_contracted_nodes(c)) {
             return false;
         }
     }

@@ -18,6 +18,15 @@ typedef struct {
     arc *arcs;
 } upward_arcs;
 
+/* The arc must exist. */
+static inline const arc *arc_between(const upward_arcs *up, uint32_t from, uint32_t to) {
+    const arc *a = up->arcs + up->first[from];
+    while (a->to != to) {
+        a++;
+    }
+    return a;
+}
+
 /* A node's number is its rank. */
 typedef struct {
     uint32_t node_count;

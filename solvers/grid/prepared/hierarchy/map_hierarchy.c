@@ -27,7 +27,7 @@ static bool is_symmetric(const terrain *t) {
 
 size_t pz_count_nodes(const terrain *t, const bit_planes *planes) {
     if (is_uniform(t)) {
-        return pz_count_subgoals(planes, &t->grid);
+        return pz_count_subgoals(t, planes);
     }
     size_t count = 0;
     size_t cells = grid_cells(&t->grid);
@@ -61,11 +61,14 @@ pz_grid_forecast pz_forecast_hierarchy(const terrain *t, size_t nodes) {
         bytes = 104;
     }
     size_t cells = grid_cells(&t->grid);
+    size_t cell_steps = is_uniform(t) ? 5 : 1;
+    size_t cell_bytes = sizeof(uint32_t) + (is_uniform(t) ? 6 : 0);
     size_t pairs = (size_t)core_size_for(t, nodes) * core_size_for(t, nodes);
-    steps = steps * (int64_t)nodes + (int64_t)(cells + 32 * pairs);
+    steps =
+        steps * (int64_t)nodes + (int64_t)(cell_steps * cells + (is_uniform(t) ? 40 : 32) * pairs);
     return (pz_grid_forecast){.suits = steps <= MOST_FORECAST_STEPS,
                               .steps = steps,
-                              .bytes = bytes * nodes + sizeof(uint32_t) * cells + 10 * pairs};
+                              .bytes = bytes * nodes + cell_bytes * cells + 10 * pairs};
 }
 
 typedef struct {
@@ -77,20 +80,32 @@ typedef struct {
     cell_list found;
 } builder;
 
-static bool number_nodes(builder *b) {
-    map_hierarchy *h = b->hierarchy;
-    const pz_grid *grid = &h->terrain.grid;
+static bool list_open_cells(builder *b) {
+    const pz_grid *grid = &b->hierarchy->terrain.grid;
     for (pz_pos at = {0, 0}; at.row < grid->rows; at.row++) {
         for (at.col = 0; at.col < grid->cols; at.col++) {
-            bool is_node = h->has_subgoals ? is_subgoal(&h->subgoals, at) : grid_cost(grid, at) > 0;
-            h->node_of_cell[grid_index(grid, at)] = is_node ? (uint32_t)b->cells.count : NO_NODE;
             if (!pz_spend(b->scratch.budget, 1) ||
-                (is_node && !PZ_APPEND(&b->scratch, &b->cells, at))) {
+                (grid_cost(grid, at) > 0 && !PZ_APPEND(&b->scratch, &b->cells, at))) {
                 return false;
             }
         }
     }
     return true;
+}
+
+static bool number_nodes(builder *b) {
+    map_hierarchy *h = b->hierarchy;
+    const pz_grid *grid = &h->terrain.grid;
+    bool going = true;
+    for (size_t cell = 0; going && cell < grid_cells(grid); cell++) {
+        h->node_of_cell[cell] = NO_NODE;
+        going = pz_spend_in_loop(b->scratch.budget, cell);
+    }
+    for (uint32_t node = 0; going && node < b->cells.count; node++) {
+        h->node_of_cell[grid_index(grid, b->cells.items[node])] = node;
+        going = pz_spend_in_loop(b->scratch.budget, node);
+    }
+    return going;
 }
 
 static uint32_t node_at(const map_hierarchy *h, pz_pos cell) {
@@ -192,8 +207,9 @@ static bool measure_searches(builder *b) {
     enum { SAMPLES = 8, OVERHEAD_STEPS = 100 };
     map_hierarchy *h = b->hierarchy;
     int64_t before = pz_work_done(b->scratch.budget);
+    upward_search search = upward_search_in(h, &b->scratch, FORWARD);
     for (size_t i = 0; b->cells.count > 0 && i < SAMPLES; i++) {
-        upward_search search = upward_search_in(h, &b->scratch, FORWARD);
+        search.seeds.count = 0;
         pz_pos cell = b->cells.items[b->cells.count * (2 * i + 1) / (2 * SAMPLES + 1)];
         if (!pz_add_seeds(h, &search, cell, 0) || !pz_search_upward(&search)) {
             return false;
@@ -205,20 +221,27 @@ static bool measure_searches(builder *b) {
     return true;
 }
 
-static bool build(builder *b, size_t nodes) {
+static bool ready_subgoals_for_queries(const builder *b, const bit_planes *planes) {
+    const map_hierarchy *h = b->hierarchy;
+    const subgoal_core core = subgoal_core_of(h);
+    return pz_overlook_dead_ends(&h->subgoals, &h->terrain, planes, b->scratch.budget, &b->cells) &&
+           pz_straighten_core_paths(&core, b->scratch.budget);
+}
+
+static bool build(builder *b, const bit_planes *planes, size_t nodes) {
     map_hierarchy *h = b->hierarchy;
     pz_arena *kept = &b->scratch.budget->kept;
     h->node_of_cell = PZ_NEW(kept, uint32_t, grid_cells(&h->terrain.grid));
     pz_route_table_open(&b->routes, kept);
     if (!h->node_of_cell || !PZ_RESERVE(&b->scratch, &b->cells, nodes + 1) ||
-        (h->has_subgoals && !pz_find_subgoals(&h->subgoals, kept, &h->terrain.grid))) {
+        !(h->has_subgoals
+              ? pz_find_subgoals(&h->subgoals, &h->terrain, planes, &b->scratch, &b->cells)
+              : list_open_cells(b))) {
         return false;
     }
     int64_t most_steps = OVERRUN * pz_forecast_hierarchy(&h->terrain, nodes).steps + SPARE_STEPS;
-    if (!number_nodes(b) || !fill_graph(b) || !contract_cells(b, most_steps)) {
-        return false;
-    }
-    return measure_searches(b);
+    return number_nodes(b) && fill_graph(b) && contract_cells(b, most_steps) &&
+           (!h->has_subgoals || ready_subgoals_for_queries(b, planes)) && measure_searches(b);
 }
 
 /* The caller may go on to make other tables under the same budget. */
@@ -234,6 +257,7 @@ static void release_parts(builder *b) {
     pz_release(kept, b->routes.words.items);
     pz_release(kept, h->node_of_cell);
     pz_release(kept, h->core_cells);
+    pz_release_subgoals(&h->subgoals, kept->budget);
 }
 
 const map_hierarchy *pz_build_hierarchy(pz_budget *budget, const terrain *t,
@@ -241,12 +265,10 @@ const map_hierarchy *pz_build_hierarchy(pz_budget *budget, const terrain *t,
     map_hierarchy *h = PZ_NEW(&budget->kept, map_hierarchy, 1);
     builder b = {.hierarchy = h, .scratch = pz_arena_open(budget)};
     if (h) {
-        *h = (map_hierarchy){.terrain = *t,
-                             .has_subgoals = is_uniform(t),
-                             .subgoals = {.open = *planes},
-                             .has_half_costs = suits_half_costs(t)};
+        *h = (map_hierarchy){
+            .terrain = *t, .has_subgoals = is_uniform(t), .has_half_costs = suits_half_costs(t)};
     }
-    bool is_built = h && build(&b, nodes);
+    bool is_built = h && build(&b, planes, nodes);
     pz_arena_close(&b.scratch);
     if (h && !is_built) {
         release_parts(&b);
@@ -260,18 +282,16 @@ static bool add_seed(upward_search *search, seed s) {
 
 static bool add_subgoal_seeds(const map_hierarchy *h, upward_search *search, pz_pos cell,
                               double cost) {
-    cell_list found = {0};
-    if (!PZ_RESERVE(search->arena, &found, 64) ||
-        !pz_find_direct_subgoals(&h->subgoals, search->arena, cell, &found) ||
-        !PZ_RESERVE(search->arena, &search->seeds, found.count)) {
+    cell_list *found = &search->scanned;
+    if (!pz_find_direct_subgoals(&h->subgoals, search->arena, cell, found) ||
+        !PZ_RESERVE(search->arena, &search->seeds, found->count)) {
         return false;
     }
-    for (size_t i = 0; i < found.count; i++) {
-        pz_pos subgoal = found.items[i];
+    for (size_t i = 0; i < found->count; i++) {
+        pz_pos subgoal = found->items[i];
         search->seeds.items[search->seeds.count++] =
             (seed){node_at(h, subgoal), cost + line_cost(h, cell, subgoal), subgoal, cell};
     }
-    pz_release(search->arena, found.items);
     return true;
 }
 
@@ -294,7 +314,8 @@ double pz_cost_with_direct_line(const map_hierarchy *h, pz_pos from, pz_pos to, 
         return best;
     }
     double cost = line_cost(h, from, to);
-    bool is_better = cost < best && is_open_bit(&h->subgoals.open, from.row, from.col) &&
-                     is_open_octile_line(&h->subgoals.open, from, to);
+    bool is_better = cost < best && grid_cost(&h->terrain.grid, from) > 0 &&
+                     (is_legal_octile_line(&h->subgoals.steps, from, to) ||
+                      is_legal_octile_line(&h->subgoals.steps, to, from));
     return is_better ? cost : best;
 }

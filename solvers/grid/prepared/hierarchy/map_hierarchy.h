@@ -4,6 +4,7 @@
 #ifndef PZ_GRID_HIERARCHY_MAP_HIERARCHY_H
 #define PZ_GRID_HIERARCHY_MAP_HIERARCHY_H
 
+#include "grid/prepared/hierarchy/core_lines.h"
 #include "grid/prepared/hierarchy/subgoals.h"
 #include "grid/prepared/hierarchy/upward_search.h"
 #include "grid/terrain/terrain.h"
@@ -37,6 +38,10 @@ pz_grid_forecast pz_forecast_hierarchy(const terrain *t, size_t nodes);
 const map_hierarchy *pz_build_hierarchy(pz_budget *budget, const terrain *t,
                                         const bit_planes *planes, size_t nodes);
 
+static inline subgoal_core subgoal_core_of(const map_hierarchy *h) {
+    return (subgoal_core){&h->graph, h->core_cells, &h->subgoals.steps, h->terrain.least};
+}
+
 /* Makes an upward search with no seeds yet. */
 static inline upward_search upward_search_in(const map_hierarchy *h, pz_arena *arena,
                                              search_direction direction) {
@@ -48,8 +53,8 @@ static inline upward_search upward_search_in(const map_hierarchy *h, pz_arena *a
  * if the budget stops it. */
 bool pz_add_seeds(const map_hierarchy *h, upward_search *search, pz_pos cell, double cost);
 
-/* With subgoals, a path that is one open octile line passes no node. This is its cost if that is
- * below `best` and the line is open, and else `best`. */
+/* With subgoals, a path that is one octile line, from either end, passes no node. This is its
+ * cost if that is below `best` and the line is legal, and else `best`. */
 double pz_cost_with_direct_line(const map_hierarchy *h, pz_pos from, pz_pos to, double best);
 
 #endif

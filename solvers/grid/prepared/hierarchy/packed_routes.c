@@ -53,23 +53,9 @@ void pz_route_table_open(route_table *table, pz_arena *arena) {
     }
 }
 
-static int heading_of_step(pz_pos step) {
-    static const int BY_ROW_AND_COLUMN[3][3] = {{4, UP, 5}, {LEFT, 0, RIGHT}, {7, DOWN, 6}};
-    return BY_ROW_AND_COLUMN[step.row + 1][step.col + 1];
-}
-
 route_id pz_add_line_route(route_table *table, pz_pos from, pz_pos to) {
-    if (octile_steps(from, to) > MOST_STEPS) {
-        return add_word(table, halves_word(LINE, (uint32_t)(to.row - from.row + LINE_BIAS),
-                                           (uint32_t)(to.col - from.col + LINE_BIAS)));
-    }
-    octile_line line = octile_line_between(from, to);
-    uint64_t word = 0;
-    for (int i = 0; i < line.diagonal_steps + line.straight_steps; i++) {
-        pz_pos step = i < line.diagonal_steps ? line.diagonal : line.straight;
-        word = with_step(word, heading_of_step(step));
-    }
-    return add_word(table, word);
+    return add_word(table, halves_word(LINE, (uint32_t)(to.row - from.row + LINE_BIAS),
+                                       (uint32_t)(to.col - from.col + LINE_BIAS)));
 }
 
 static bool is_reversed(route_id route) {

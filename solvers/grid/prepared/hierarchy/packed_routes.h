@@ -1,7 +1,7 @@
 /* The steps that each arc of a contraction hierarchy stands for. contraction.c joins the routes of
  * two arcs when it makes a shortcut, and a query unpacks the routes of the arcs on its path.
  *
- * A route is one word in a table: up to 19 steps, or one long octile line, or a pair of other
+ * A route is one word in a table: up to 19 steps, or one octile line, or a pair of other
  * routes. Packing short routes whole means that unpacking reads memory only every few steps. */
 #ifndef PZ_GRID_HIERARCHY_PACKED_ROUTES_H
 #define PZ_GRID_HIERARCHY_PACKED_ROUTES_H
@@ -39,8 +39,8 @@ route_id pz_add_line_route(route_table *table, pz_pos from, pz_pos to);
 route_id pz_join_routes(route_table *table, route_id first, route_id second);
 
 /* Walks routes from the last cell of `path`, and appends the cells to it in the budget's `kept`
- * arena. `stack` has the routes with the first one on top, is in `scratch`, and is emptied. False
- * if the budget stops it. */
+ * arena; of a line, only the ends of its runs. `stack` has the routes with the first one on top, is
+ * in `scratch`, and is emptied. False if the budget stops it. */
 bool pz_unpack_routes(const uint64_t *words, pz_hex hex, pz_arena *scratch, route_list *stack,
                       cell_list *path);
 

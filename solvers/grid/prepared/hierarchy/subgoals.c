@@ -2,148 +2,218 @@
 #include "grid/prepared/hierarchy/subgoals.h"
 
 #include "grid/terrain/avx2.h"
-#include "grid/terrain/octile_line.h"
 
-/* The subgoals among the SCAN_CELLS cells of a row that start at `col`, a multiple of 8. */
-static uint64_t subgoal_bits(const bit_plane *rows, int row, int col) {
-    const uint8_t *at = plane_byte(rows, row, col);
-    uint64_t own = load_bits(at);
-    uint64_t own_left = own << 1 | at[-1] >> 7;
-    uint64_t corners = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        const uint8_t *beside = at + side * rows->stride;
-        uint64_t next = load_bits(beside);
-        uint64_t next_left = next << 1 | beside[-1] >> 7;
-        corners |= next & ((own_left & ~next_left) | (own >> 1 & ~(next >> 1)));
+/* Subgoals are listed by squares of this side. */
+enum { SQUARE = 32 };
+
+/* Which of the SCAN_CELLS cells of a row from `first` on have a corner on a diagonal heading. */
+static uint64_t corners_among(const terrain *t, const bit_planes *open, pz_pos first, int heading) {
+    pz_pos corner = step_from(first, heading);
+    uint64_t across = open_bits_from(open, corner.row, corner.col);
+    uint64_t sides =
+        open_bits_from(open, corner.row, first.col) & open_bits_from(open, first.row, corner.col);
+    return cuts_corners(t->diagonal) ? across & ~sides : sides & ~across;
+}
+
+/* The subgoals among `count` of those cells. */
+static uint64_t subgoals_among(const terrain *t, const bit_planes *open, pz_pos first, int count) {
+    uint64_t found = 0;
+    for (int heading = DIRECTIONS; heading < HEADINGS; heading++) {
+        found |= corners_among(t, open, first, heading);
     }
-    return own & corners & ((UINT64_C(1) << SCAN_CELLS) - 1);
+    return found & open_bits_from(open, first.row, first.col) &
+           lowest_bits(min_int(count, t->grid.cols - first.col));
 }
 
-/* A load near the end of a row runs on into the next row, whose bits are masked off here. */
-static uint64_t subgoal_bits_inside(const bit_planes *open, const pz_grid *grid, int row, int col) {
-    uint64_t inside = (UINT64_C(1) << min_int(grid->cols - col, SCAN_CELLS)) - 1;
-    return subgoal_bits(&open->by_rows, row, col) & inside;
-}
-
-size_t pz_count_subgoals(const bit_planes *open, const pz_grid *grid) {
+size_t pz_count_subgoals(const terrain *t, const bit_planes *open) {
     size_t count = 0;
-    for (int row = 0; row < grid->rows; row++) {
-        for (int col = 0; col < grid->cols; col += SCAN_CELLS) {
-            count += (size_t)__builtin_popcountll(subgoal_bits_inside(open, grid, row, col));
+    for (pz_pos at = {0, 0}; at.row < t->grid.rows; at.row++) {
+        for (at.col = 0; at.col < t->grid.cols; at.col += SCAN_CELLS) {
+            count += (size_t)__builtin_popcountll(subgoals_among(t, open, at, SCAN_CELLS));
         }
     }
     return count;
 }
 
-bool pz_find_subgoals(subgoal_planes *planes, pz_arena *arena, const pz_grid *grid) {
-    planes->plain = planes->open;
-    if (!pz_bit_planes_copy(&planes->plain, arena)) {
+static bool list_square(const terrain *t, const bit_planes *open, pz_pos corner, pz_arena *arena,
+                        cell_list *list) {
+    if (!PZ_RESERVE(arena, list, (size_t)SQUARE * SQUARE)) {
         return false;
     }
-    for (int row = 0; row < grid->rows; row++) {
-        for (int col = 0; col < grid->cols; col += SCAN_CELLS) {
-            for (uint64_t bits = subgoal_bits_inside(&planes->open, grid, row, col); bits;
-                 bits &= bits - 1) {
-                pz_bit_planes_set(&planes->plain, (pz_pos){row, col + __builtin_ctzll(bits)},
-                                  false);
+    for (pz_pos at = corner; at.row < min_int(corner.row + SQUARE, t->grid.rows); at.row++) {
+        for (uint64_t bits = subgoals_among(t, open, at, SQUARE); bits; bits &= bits - 1) {
+            list->items[list->count++] = (pz_pos){at.row, at.col + __builtin_ctzll(bits)};
+        }
+    }
+    return pz_spend(arena->budget, 8 * (size_t)SQUARE);
+}
+
+/* The direction of the straight lines on one side of a diagonal heading. */
+static inline int direction_beside(int diagonal, int side) {
+    return (diagonal + side) % DIRECTIONS;
+}
+
+/* Marks the cells from which the lines on both sides of a diagonal lead to a subgoal. A mark that
+ * is there already goes on as far as this one would. */
+static bool mark_sight(const subgoal_planes *planes, pz_budget *budget, pz_pos subgoal,
+                       int diagonal) {
+    size_t count = 1;
+    for (int side = 0; side < 2; side++) {
+        int back = opposite(direction_beside(diagonal, side));
+        for (pz_pos cell = subgoal; count_legal_steps(&planes->steps, cell, back, 1) > 0; count++) {
+            cell = step_from(cell, back);
+            int bit = bit_of_cell(&planes->steps, diagonal, cell);
+            if (bits_from(planes->in_sight[side], bit) & 1) {
+                break;
             }
-            if (!pz_spend(arena->budget, 16)) {
+            set_bit(planes->in_sight[side], bit);
+        }
+    }
+    return pz_spend(budget, 2 * count);
+}
+
+static bool mark_subgoals(const subgoal_planes *planes, pz_budget *budget, const cell_list *list) {
+    bool going = true;
+    for (size_t i = 0; going && i < list->count; i++) {
+        for (int heading = 0; heading < HEADINGS; heading++) {
+            set_bit(planes->subgoals, bit_of_cell(&planes->steps, heading, list->items[i]));
+        }
+        going = pz_spend(budget, HEADINGS);
+    }
+    for (size_t i = 0; going && i < list->count; i++) {
+        for (int diagonal = DIRECTIONS; going && diagonal < HEADINGS; diagonal++) {
+            going = mark_sight(planes, budget, list->items[i], diagonal);
+        }
+    }
+    return going;
+}
+
+bool pz_find_subgoals(subgoal_planes *planes, const terrain *t, const bit_planes *open,
+                      pz_arena *scratch, cell_list *subgoals) {
+    pz_arena *kept = &scratch->budget->kept;
+    if (!pz_step_planes_open(&planes->steps, kept, &t->grid, open, t->diagonal)) {
+        return false;
+    }
+    size_t size = planes->steps.size;
+    planes->subgoals = PZ_NEW_ZEROED(kept, uint8_t, 3 * size);
+    if (!planes->subgoals) {
+        return false;
+    }
+    planes->in_sight[0] = planes->subgoals + size;
+    planes->in_sight[1] = planes->subgoals + 2 * size;
+    for (pz_pos corner = {0, 0}; corner.row < t->grid.rows; corner.row += SQUARE) {
+        for (corner.col = 0; corner.col < t->grid.cols; corner.col += SQUARE) {
+            if (!list_square(t, open, corner, scratch, subgoals)) {
                 return false;
             }
         }
     }
-    return true;
+    return mark_subgoals(planes, scratch->budget, subgoals);
 }
 
-/* How many plain cells follow a cell in a direction. It may stop counting once they pass `most`. */
-static inline __attribute__((always_inline)) int clearance(const bit_planes *plain, pz_pos from,
-                                                           int direction, int most) {
-    bool along_row = direction == LEFT || direction == RIGHT;
-    const bit_plane *plane = along_row ? &plain->by_rows : &plain->by_cols;
-    int line = along_row ? from.row : from.col;
-    int place = along_row ? from.col : from.row;
-    int steps = 0;
-    for (int run = SCAN_CELLS; run == SCAN_CELLS && steps <= most; steps += run) {
-        if (direction == RIGHT || direction == DOWN) {
-            int first = place + steps + 1;
-            uint64_t bits = load_bits(plane_byte(plane, line, first)) >> (first & 7);
-            run = __builtin_ctzll(~bits | UINT64_C(1) << SCAN_CELLS);
-        } else {
-            int first = place - steps - 1;
-            uint64_t bits = load_bits(plane_byte(plane, line, first) - 7) << (7 - (first & 7));
-            run = __builtin_clzll(~bits | UINT64_C(1) << (63 - SCAN_CELLS));
+/* Say a shortest path goes from one end to a subgoal that is found from there, and that the other
+ * end's scan misses that subgoal, which is then on a dead end of it. The path follows that dead end
+ * up to the subgoal and beyond. It can't turn off inward, since the wall on that side never ends,
+ * nor outward, since no wall on that side forces the bend. So it is one octile line. */
+bool pz_overlook_dead_ends(const subgoal_planes *planes, const terrain *t, const bit_planes *open,
+                           pz_budget *budget, const cell_list *subgoals) {
+    if (cuts_corners(t->diagonal)) {
+        return true;
+    }
+    memset(planes->in_sight[0], 0, 2 * planes->steps.size);
+    bool going = true;
+    for (size_t i = 0; going && i < subgoals->count; i++) {
+        unsigned corners = 0;
+        for (int heading = DIRECTIONS; heading < HEADINGS; heading++) {
+            corners |= (unsigned)(corners_among(t, open, subgoals->items[i], heading) & 1)
+                       << heading;
+        }
+        for (int diagonal = DIRECTIONS; going && diagonal < HEADINGS; diagonal++) {
+            going = corners == 1U << diagonal ||
+                    mark_sight(planes, budget, subgoals->items[i], diagonal);
         }
     }
-    return steps;
+    return going;
+}
+
+void pz_release_subgoals(subgoal_planes *planes, pz_budget *budget) {
+    pz_release(&budget->kept, planes->steps.legal);
+    pz_release(&budget->kept, planes->subgoals);
 }
 
 typedef struct {
-    subgoal_planes planes;
+    const subgoal_planes *planes;
     pz_arena *arena;
     cell_list *found;
-    bool failed;
+    pz_pos from;
+    int plain[HEADINGS]; /* how many steps lead from it to cells that are not subgoals */
 } scan;
 
-/* Scans one straight line. A subgoal at its end counts only if it is nearer than the end of every
- * earlier line of this octant; otherwise some octile line to it meets a wall or a subgoal. Returns
- * the new limit. */
-static inline __attribute__((always_inline)) int scan_line(scan *s, pz_pos from, int direction,
-                                                           int limit) {
-    int free = clearance(&s->planes.plain, from, direction, limit);
-    if (free >= limit) {
-        return limit;
-    }
-    pz_pos step = step_from((pz_pos){0, 0}, direction);
-    pz_pos end = {from.row + (free + 1) * step.row, from.col + (free + 1) * step.col};
-    if (is_open_bit(&s->planes.open, end.row, end.col)) {
-        s->failed |= !PZ_APPEND(s->arena, s->found, end);
-    }
-    return free;
+/* Scans from the cell itself. `found` must have room. */
+static inline void scan_heading(scan *s, int heading) {
+    int bit = bit_of_cell(&s->planes->steps, heading, s->from);
+    int legal = count_equal_bits(s->planes->steps.legal, bit, true, INT32_MAX);
+    int before_subgoal = count_equal_bits(s->planes->subgoals, bit + 1, false, legal);
+    s->plain[heading] = min_int(legal, before_subgoal);
+    s->found->items[s->found->count] = after_steps(s->from, step_of(heading), before_subgoal + 1);
+    s->found->count += before_subgoal < legal;
 }
 
-static inline __attribute__((always_inline)) void scan_quadrant(scan *s, pz_pos from, int side,
-                                                                const int limits[DIRECTIONS]) {
-    int next_side = (side + 1) % DIRECTIONS;
-    int limit = limits[side];
-    int next_limit = limits[next_side];
-    pz_pos step = step_from((pz_pos){0, 0}, DIRECTIONS + side);
-    size_t steps = 0;
-    for (; is_open_diagonal(&s->planes.open, from, step); steps++) {
-        from = (pz_pos){from.row + step.row, from.col + step.col};
-        if (!is_open_bit(&s->planes.plain, from.row, from.col)) {
-            s->failed |= !PZ_APPEND(s->arena, s->found, from);
-            break;
+/* Scans from each cell of a diagonal that has a subgoal in sight on one side. That subgoal counts
+ * only if it is nearer than the end of every earlier line of this octant; otherwise some octile
+ * line to it meets a wall or a subgoal. */
+static inline bool scan_octant(const scan *s, int diagonal, int side) {
+    const subgoal_planes *planes = s->planes;
+    int direction = direction_beside(diagonal, side);
+    int first = bit_of_cell(&planes->steps, diagonal, s->from) + 1;
+    int limit = s->plain[direction];
+    for (int done = 0; done < s->plain[diagonal] && limit > 0; done += SCAN_CELLS) {
+        if (!PZ_RESERVE(s->arena, s->found, SCAN_CELLS)) {
+            return false;
         }
-        limit = scan_line(s, from, side, limit);
-        next_limit = scan_line(s, from, next_side, next_limit);
+        pz_pos *out = s->found->items + s->found->count;
+        uint64_t lines = bits_from(planes->in_sight[side], first + done) &
+                         lowest_bits(min_int(s->plain[diagonal] - done, SCAN_CELLS));
+        for (; lines; lines &= lines - 1) {
+            pz_pos at = after_steps(s->from, step_of(diagonal), done + 1 + __builtin_ctzll(lines));
+            int bit = bit_of_cell(&planes->steps, direction, at);
+            int plain = count_equal_bits(planes->subgoals, bit + 1, false, limit);
+            *out = after_steps(at, step_of(direction), plain + 1);
+            out += plain < limit;
+            limit = min_int(plain, limit);
+        }
+        s->found->count = (size_t)(out - s->found->items);
     }
-    pz_count_steps(s->arena->budget, 2 * steps);
+    return pz_spend(s->arena->budget, 4 + (size_t)s->plain[diagonal] / 4);
 }
 
-static void scan_around(scan *s, pz_pos from) {
-    int limits[DIRECTIONS];
+static bool scan_around(scan *s) {
 #pragma GCC unroll 4
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        limits[direction] = scan_line(s, from, direction, INT32_MAX);
+    for (int diagonal = DIRECTIONS; diagonal < HEADINGS; diagonal++) {
+        int byte = bit_of_cell(&s->planes->steps, diagonal, s->from) >> 3;
+        __builtin_prefetch(s->planes->in_sight[0] + byte);
+        __builtin_prefetch(s->planes->in_sight[1] + byte);
     }
+#pragma GCC unroll 8
+    for (int heading = 0; heading < HEADINGS; heading++) {
+        scan_heading(s, heading);
+    }
+    bool going = true;
 #pragma GCC unroll 4
-    for (int side = 0; side < DIRECTIONS; side++) {
-        scan_quadrant(s, from, side, limits);
+    for (int diagonal = DIRECTIONS; diagonal < HEADINGS; diagonal++) {
+        going = going && scan_octant(s, diagonal, 0) && scan_octant(s, diagonal, 1);
     }
+    return going;
 }
 
-FOR_AVX2 static void scan_around_avx2(scan *s, pz_pos from) {
-    scan_around(s, from);
+FOR_AVX2 static bool scan_around_avx2(scan *s) {
+    return scan_around(s);
 }
 
 bool pz_find_direct_subgoals(const subgoal_planes *planes, pz_arena *arena, pz_pos from,
                              cell_list *found) {
-    scan s = {.planes = *planes, .arena = arena, .found = found};
+    scan s = {.planes = planes, .arena = arena, .found = found, .from = from};
     found->count = 0;
-    if (has_avx2()) {
-        scan_around_avx2(&s, from);
-    } else {
-        scan_around(&s, from);
-    }
-    return !s.failed && pz_spend(arena->budget, 32);
+    return PZ_RESERVE(arena, found, 2 * (size_t)SCAN_CELLS) &&
+           (has_avx2() ? scan_around_avx2(&s) : scan_around(&s));
 }

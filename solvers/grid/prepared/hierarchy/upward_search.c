@@ -3,45 +3,37 @@
  * and a bit set as their queue. The lower nodes share a heap. */
 #include "grid/prepared/hierarchy/upward_search.h"
 
-#include <math.h>
+#include "grid/terrain/avx2.h"
 
-enum { MOST_TOP_NODES = 4096, WORD_BITS = 64 };
+/* A graph of up to the second number of nodes has them all at the top. */
+enum { TOP_NODES = 4096, SMALL_GRAPH_NODES = 16384, WORD_BITS = 64 };
+
+/* Far above any cost. All its bytes are the same, so that memset can fill it in. */
+#define UNREACHED cost_of_priority(UINT64_C(0x7F7F7F7F7F7F7F7F))
 
 typedef struct {
     upward_search *search;
     const upward_arcs *up, *opposite;
     bool tries_stalling; /* it pays only if the hierarchy is much larger than its core */
-
-    /* The nodes from `first_top` on. A cost and a parent are set only where `is_reached` says. */
-    uint32_t first_top;
-    double *costs;
-    uint32_t *parents;
-    uint64_t is_reached[MOST_TOP_NODES / WORD_BITS];
+    top_nodes top;
 
     /* The lower nodes, with an entry for each arc into them: the node and the parent as its
      * priority, and the cost as its value. */
     pz_heap low;
 } frontier;
 
-static inline double top_cost(const frontier *f, uint32_t top) {
+static inline void reach_top(top_nodes top, uint32_t node, double cost, uint32_t parent) {
+    size_t at = node - top.first;
     /* Chosen by a mask, since the processor could not predict a branch. */
-    uint64_t known = -(f->is_reached[top / WORD_BITS] >> top % WORD_BITS & 1);
-    return cost_of_priority((priority_of(f->costs[top]) & known) |
-                            (priority_of(INFINITY) & ~known));
-}
-
-static inline void reach_top(frontier *f, uint32_t node, double cost, uint32_t parent) {
-    uint32_t top = node - f->first_top;
-    double old = top_cost(f, top);
-    uint32_t is_better = -(uint32_t)(cost < old);
-    f->parents[top] = (parent & is_better) | (f->parents[top] & ~is_better);
-    f->costs[top] = min_double(cost, old);
-    f->is_reached[top / WORD_BITS] |= UINT64_C(1) << top % WORD_BITS;
+    uint32_t is_better = -(uint32_t)(cost < top.costs[at]);
+    top.parents[at] = (parent & is_better) | (top.parents[at] & ~is_better);
+    top.costs[at] = min_double(cost, top.costs[at]);
+    top.is_reached[at / WORD_BITS] |= UINT64_C(1) << at % WORD_BITS;
 }
 
 static inline bool reach(frontier *f, uint32_t node, double cost, uint32_t parent) {
-    if (node >= f->first_top) {
-        reach_top(f, node, cost, parent);
+    if (node >= f->top.first) {
+        reach_top(f->top, node, cost, parent);
         return true;
     }
     __builtin_prefetch(&f->up->first[node]);
@@ -80,21 +72,23 @@ static bool settle_low_nodes(frontier *f) {
  * this one. */
 static inline bool is_stalled(const frontier *f, uint32_t node, double cost) {
     const arc *end = f->opposite->arcs + f->opposite->first[node + 1];
+    double least = cost;
     for (const arc *a = f->opposite->arcs + f->opposite->first[node]; a < end; a++) {
-        if (top_cost(f, a->to - f->first_top) + a->cost < cost) {
-            return true;
-        }
+        least = min_double(f->top.costs[a->to - f->top.first] + a->cost, least);
     }
-    return false;
+    return least < cost;
 }
 
-static bool settle_top_node(frontier *f, uint32_t top) {
+/* Gives a node its label. No later node reads its cost, which is reset for the next search. */
+static inline label take_label(top_nodes top, uint32_t at) {
+    label taken = {top.costs[at], top.first + at, top.parents[at]};
+    top.costs[at] = UNREACHED;
+    return taken;
+}
+
+static bool settle_top_node(frontier *f, label settled) {
     upward_search *s = f->search;
-    label settled = {f->costs[top], f->first_top + top, f->parents[top]};
-    if (settled.node >= s->graph->first_core) {
-        s->core_labels++;
-        return PZ_APPEND(s->arena, &s->labels, settled);
-    }
+    const top_nodes top = f->top;
     const arc *a = f->up->arcs + f->up->first[settled.node];
     const arc *end = f->up->arcs + f->up->first[settled.node + 1];
     pz_count_steps(s->arena->budget, 4 + (size_t)(end - a));
@@ -102,23 +96,46 @@ static bool settle_top_node(frontier *f, uint32_t top) {
         return true;
     }
     for (uint32_t index = (uint32_t)s->labels.count; a < end; a++) {
-        reach_top(f, a->to, settled.cost + a->cost, index);
+        reach_top(top, a->to, settled.cost + a->cost, index);
     }
     return PZ_APPEND(s->arena, &s->labels, settled);
 }
 
+/* Settles those below the core, and clears their bits. That sets only later bits. */
 static bool settle_top_nodes(frontier *f) {
-    uint32_t count = f->search->graph->node_count - f->first_top;
+    uint32_t count = f->search->graph->first_core - f->top.first;
     for (uint32_t word = 0; word * WORD_BITS < count; word++) {
-        /* Settling a node sets only later bits, some of them perhaps in this word. */
-        for (uint64_t later = UINT64_MAX; f->is_reached[word] & later;) {
-            unsigned bit = (unsigned)__builtin_ctzll(f->is_reached[word] & later);
-            later = UINT64_MAX << bit << 1;
-            if (!settle_top_node(f, word * WORD_BITS + bit)) {
+        for (uint64_t *bits = &f->top.is_reached[word]; *bits;) {
+            uint32_t at = word * WORD_BITS + (uint32_t)__builtin_ctzll(*bits);
+            if (at >= count) {
+                break;
+            }
+            *bits &= *bits - 1;
+            if (!settle_top_node(f, take_label(f->top, at))) {
                 return false;
             }
         }
     }
+    return true;
+}
+
+static bool label_core_nodes(const frontier *f) {
+    upward_search *s = f->search;
+    const top_nodes top = f->top;
+    size_t below_core = s->labels.count;
+    for (uint32_t word = (s->graph->first_core - top.first) / WORD_BITS;
+         top.first + word * WORD_BITS < s->graph->node_count; word++) {
+        if (!PZ_RESERVE(s->arena, &s->labels, WORD_BITS)) {
+            return false;
+        }
+        label *out = s->labels.items + s->labels.count;
+        for (uint64_t bits = top.is_reached[word]; bits; bits &= bits - 1) {
+            *out++ = take_label(top, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits));
+        }
+        top.is_reached[word] = 0;
+        s->labels.count = (size_t)(out - s->labels.items);
+    }
+    s->core_labels = s->labels.count - below_core;
     return true;
 }
 
@@ -166,12 +183,31 @@ static bool run(frontier *f) {
             return false;
         }
     }
-    if (!settle_low_nodes(f) || !settle_top_nodes(f)) {
+    if (!settle_low_nodes(f) || !settle_top_nodes(f) || !label_core_nodes(f)) {
         return false;
     }
     if (!s->keeps_dominated) {
         drop_dominated_labels(f->search);
     }
+    return true;
+}
+
+FOR_AVX2 static bool run_avx2(frontier *f) {
+    return run(f);
+}
+
+/* The three arrays are one block, which starts at `costs`. */
+static bool open_top_nodes(top_nodes *top, pz_arena *arena, const contracted_graph *graph) {
+    size_t count = graph->node_count <= SMALL_GRAPH_NODES ? graph->node_count : TOP_NODES;
+    size_t words = count / WORD_BITS + 1;
+    top->first = graph->node_count - (uint32_t)count;
+    top->costs = PZ_NEW(arena, double, count + words + count / 2 + 1);
+    if (!top->costs) {
+        return false;
+    }
+    memset(top->costs, (uint8_t)priority_of(UNREACHED), count * sizeof *top->costs);
+    top->is_reached = memset(top->costs + count, 0, words * sizeof *top->is_reached);
+    top->parents = (uint32_t *)(top->is_reached + words);
     return true;
 }
 
@@ -194,22 +230,18 @@ bool pz_search_upward(upward_search *search) {
     if (graph->first_core == 0) {
         return label_seeds(search);
     }
-    uint32_t top_count = graph->node_count < MOST_TOP_NODES ? graph->node_count : MOST_TOP_NODES;
-    frontier f = {
-        .search = search,
-        .up = &graph->up[search->direction],
-        .opposite = &graph->up[!search->direction],
-        .tries_stalling = graph->first_core > 3 * graph->core.count,
-        .first_top = graph->node_count - top_count,
-        .costs = pz_resize(search->arena, NULL, top_count, sizeof *f.costs + sizeof *f.parents)};
     search->labels.count = search->core_labels = 0;
-    if (!f.costs || !PZ_RESERVE(search->arena, &search->labels, top_count < 256 ? 48 : 256)) {
+    if ((!search->top.costs && !open_top_nodes(&search->top, search->arena, graph)) ||
+        !PZ_RESERVE(search->arena, &search->labels, 256)) {
         return false;
     }
-    f.parents = (uint32_t *)(f.costs + top_count);
-    bool searched = run(&f);
+    frontier f = {.search = search,
+                  .up = &graph->up[search->direction],
+                  .opposite = &graph->up[!search->direction],
+                  .tries_stalling = graph->first_core > 3 * graph->core.count,
+                  .top = search->top};
+    bool searched = has_avx2() ? run_avx2(&f) : run(&f);
     pz_release(search->arena, f.low.items);
-    pz_release(search->arena, f.costs);
     search->arena->budget->progress.expanded += search->labels.count;
     return searched;
 }
@@ -261,14 +293,6 @@ const seed *pz_seed_of(const upward_search *search, const label *l) {
         l = &search->labels.items[l->parent];
     }
     return &search->seeds.items[l->parent & ~FROM_SEED];
-}
-
-static const arc *arc_between(const upward_arcs *up, uint32_t from, uint32_t to) {
-    const arc *a = up->arcs + up->first[from];
-    while (a->to != to) {
-        a++;
-    }
-    return a;
 }
 
 bool pz_push_routes(const upward_search *search, const label *l, route_list *routes) {

@@ -4,6 +4,8 @@
 #ifndef PZ_GRID_HIERARCHY_UPWARD_SEARCH_H
 #define PZ_GRID_HIERARCHY_UPWARD_SEARCH_H
 
+#include <math.h>
+
 #include "core/heap.h"
 #include "grid/prepared/hierarchy/contraction.h"
 
@@ -24,6 +26,15 @@ typedef struct {
 
 #define FROM_SEED (UINT32_C(1) << 31)
 
+/* A search's arrays for the highest nodes, from `first` on. A search that finishes leaves them
+ * ready for another in the same graph. */
+typedef struct {
+    uint32_t first;
+    double *costs; /* NULL until a search has needed them */
+    uint32_t *parents;
+    uint64_t *is_reached;
+} top_nodes;
+
 typedef struct {
     const contracted_graph *graph;
     search_direction direction;
@@ -32,6 +43,10 @@ typedef struct {
     PZ_ARRAY(seed) seeds;   /* the caller adds these */
     PZ_ARRAY(label) labels; /* the result; those below the core are in order of rank */
     size_t core_labels;     /* how many of them, the last ones, are in the core */
+
+    /* Scratch memory, which another search may take over. */
+    top_nodes top;
+    cell_list scanned; /* for the caller, while it finds seeds */
 } upward_search;
 
 /* Runs the search from its seeds. A node is left out of the labels if it is found not to lie on any
@@ -41,6 +56,31 @@ bool pz_search_upward(upward_search *search);
 /* The labels at which the search entered the core. It goes no further by itself. */
 static inline const label *core_labels_of(const upward_search *search) {
     return search->labels.items + (search->labels.count - search->core_labels);
+}
+
+/* The cost along a row of the core's table to a core label, plus the label's own. */
+static inline double cost_through(const contracted_graph *graph, uint32_t node, const label *l) {
+    return core_row(&graph->core, node - graph->first_core)[l->node - graph->first_core] + l->cost;
+}
+
+/* The least cost from a core node, across the core, to the seeds of a backward search. */
+static inline double cost_from_core(const upward_search *search, uint32_t node) {
+    const label *labels = core_labels_of(search);
+    double least = INFINITY;
+    for (size_t i = 0; i < search->core_labels; i++) {
+        least = min_double(cost_through(search->graph, node, &labels[i]), least);
+    }
+    return least;
+}
+
+/* The core label that gives that cost. The search must have one. */
+static inline const label *best_label_from_core(const upward_search *search, uint32_t node) {
+    double least = cost_from_core(search, node);
+    const label *best = core_labels_of(search);
+    while (cost_through(search->graph, node, best) != least) {
+        best++;
+    }
+    return best;
 }
 
 /* Gives a finished search a label for every core node, with its least cost, so that it meets any
