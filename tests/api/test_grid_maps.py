@@ -46,6 +46,54 @@ def stored_sizes(folder):
         return [len(record) for _, record in database.execute("SELECT * FROM object_bytes")]
 
 
+@pytest.mark.parametrize("diagonal", ["both_sides_open", "one_side_open", "always"])
+def test_open_ground_gets_a_hierarchy(server, diagonal):
+    rows = ["1" * 300] * 150 + ["0" * 299 + "1"] + ["1" * 300] * 149
+    made = server.send(MAPS, {"grid": rows, "diagonal": diagonal})
+    assert made["tables"] == ["components", "hierarchy"]
+    query = {"start": [0, 0], "goals": [[299, 0]], "diagonal": diagonal}
+    brief = server.send("/v1/grid/solve", query | {"map_id": made["map_id"]})
+    whole = server.send("/v1/grid/solve", query | {"map_id": made["map_id"], "include_path": True})
+    assert brief["goal"] == [299, 0] and brief["stats"]["expanded"] < 10
+    checked = server.send("/v1/grid/verify", query | {"grid": rows, "path": whole["path"]})
+    plain = server.send("/v1/grid/solve", query | {"grid": rows, "algorithm": "astar"})
+    assert brief["cost"] == whole["cost"] == checked["cost"] == pytest.approx(plain["cost"], rel=1e-12)
+
+
+@pytest.mark.parametrize("board", ["grid", "map", "edited map"])
+@pytest.mark.parametrize("fields", ["agent_size", "blocked", "changes", "agent_size blocked changes"])
+def test_a_batchs_obstacles_give_what_each_item_gets_alone(server, board, fields):
+    draw = random.Random(board + fields)
+
+    def cell():
+        return [draw.randrange(24), draw.randrange(24)]
+
+    shared = {"grid": [[cost if draw.random() > 0.03 else 0 for cost in row] for row in noisy(24)]}
+    if board != "grid":
+        shared = {"map_id": server.send(MAPS, shared)["map_id"]}
+    if board == "edited map":
+        shared = {"map_id": edit(server, shared["map_id"], ([5, 5], 0), ([6, 7], 0.5))["map_id"]}
+    obstacles = {"agent_size": 2, "blocked": [cell() for _ in range(20)],
+                 "changes": [{"at": cell(), "cost": draw.choice([0, 0.25, 300])} for _ in range(20)]}
+    shared |= {name: obstacles[name] for name in fields.split()}
+    own = [{}, {}, {}, {"diagonal": "always"}, {"via": [cell()]}, {"agent_size": 1}, {"blocked": []},
+           {"changes": [{"at": cell(), "cost": 1}]}, {"allow_partial": True}]
+    items = [{"start": cell(), "goal": cell()} | each for each in own * 3]
+    results = server.send("/v1/grid/batch", shared | {"items": items})["results"]
+    for item, result in zip(items, results, strict=True):
+        alone = server.send("/v1/grid/solve", shared | item).json
+        assert (result["status"], result.get("reason")) == (alone["status"], alone.get("reason"))
+        assert result["cost"] == pytest.approx(alone["cost"], rel=1e-12)
+    assert sum(result["status"] == "solved" for result in results) > 5
+
+
+def test_a_fault_in_a_batchs_obstacles_is_that_of_the_items_that_use_them(server):
+    items = [{}, {"blocked": [[0, 1]]}]
+    batch = {"grid": ["11", "11"], **across(2), "blocked": [[2, 2]], "items": items}
+    faulty, sound = server.send("/v1/grid/batch", batch)["results"]
+    assert faulty["error"]["code"] == "invalid_puzzle" and sound["cost"] == 2
+
+
 def test_the_life_of_a_prepared_map(server):
     made = server.send(MAPS, {"grid": ["11", "11"], "diagonal": "always"})
     place = made.headers["Location"]

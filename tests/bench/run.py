@@ -11,6 +11,7 @@ import permutations
 import pictures
 import puzzlescript
 import service
+import shared_maps
 import side_paths
 import sokoban
 import sokoban_threads
@@ -20,6 +21,8 @@ from operations.table import every_operation
 SECTIONS = {
     "grid": library.grid,
     "prepared-grid": grids.prepared,
+    "open-maps": shared_maps.open_maps,
+    "batch-obstacles": shared_maps.batch_obstacles,
     "movement": grids.movement,
     "numbers": library.numbers,
     "one-box": library.one_box,

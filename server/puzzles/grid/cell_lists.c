@@ -33,6 +33,27 @@ bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell) {
                   name, cell.row, cell.col, grid->rows - 1, grid->cols - 1);
 }
 
+bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
+    bool read = get_positions(c, name, &cells->items, &cells->count);
+    for (size_t i = 0; read && i < cells->count; i++) {
+        read = pz_budget_spend(c->budget, 1) && check_inside(c, grid, name, cells->items[i]);
+    }
+    return read;
+}
+
+void get_blocked(call *c, const pz_grid *grid, pz_grid_query *query) {
+    pz_cells blocked = {0};
+    get_cells(c, "blocked", grid, &blocked);
+    query->blocked = blocked.items;
+    query->blocked_count = blocked.count;
+}
+
+void get_agent_size(call *c, pz_grid_query *query) {
+    int64_t size = 1;
+    get_int(c, "agent_size", 1, PZ_GRID_MAX_CELLS, &size);
+    query->agent_size = (int)size;
+}
+
 static size_t cell_count(const list_field *field) {
     return field->cell_keys[1] ? 2 : 1;
 }

@@ -17,6 +17,13 @@ extern const char *const HEADING_NAMES[];
  * read; the position's form is still worth checking then. */
 bool check_inside(call *c, const pz_grid *grid, const char *name, pz_pos cell);
 
+/* Reads a plain list of cells. */
+bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
+
+/* These two set their field of the query, to its default if it is not given. */
+void get_blocked(call *c, const pz_grid *grid, pz_grid_query *query);
+void get_agent_size(call *c, pz_grid_query *query);
+
 bool get_changes(call *c, const pz_grid *grid, const pz_grid_change **changes, size_t *count);
 bool get_links(call *c, const pz_grid *grid, const pz_grid_link **links, size_t *count);
 

@@ -16,9 +16,11 @@ static pz_result solve(pz_budget *budget, const void *self) {
     const grid_puzzle *puzzle = self;
     int64_t steps = 0;
     pz_grid_query query = search_query(puzzle, &steps);
+    /* A length in metres is measured along the path. */
+    query.may_skip_cells = !puzzle->include_path && puzzle->frame.resolution == 0;
     pz_result result = pz_grid_solve(budget, puzzle->grid, &query);
     report_work(budget, puzzle, steps);
-    if (query.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
+    if (puzzle->query.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
         explain_mask(budget, puzzle->grid, &puzzle->query, &result);
     }
     return result;

@@ -3,7 +3,6 @@
 
 #include "api/input/board_input.h"
 #include "api/input/fields.h"
-#include "puzzles/grid/cell_lists.h"
 #include "puzzles/grid/files/ros.h"
 #include "puzzles/grid/files/scenarios.h"
 #include "puzzles/grid/grid_input.h"
@@ -30,6 +29,7 @@ static void read_grid_or_map(call *c, grid_puzzle *puzzle) {
     pz_text id = {0};
     if (c->shared && !item_has(c, "grid") && !item_has(c, "map_id") && !item_reads_own_grid(c)) {
         *puzzle = *(const grid_puzzle *)c->shared;
+        puzzle->obstacles = keeps_shared_obstacles(c) ? puzzle->obstacles : NULL;
     } else if (!takes_second(c, "grid", "map_id", has_text_body(c) || is_given(c, "grid"))) {
         puzzle->grid = read_grid(c, &puzzle->query, &puzzle->water, &puzzle->frame);
     } else if (!has_problem(c) && get_text(c, "map_id", &id)) {
@@ -64,16 +64,11 @@ bool read_shared_grid(call *c) {
     if (items > 1 && c->request->role != CHECK_FOR_JOB) {
         puzzle.batch = shared_grid_new(c, puzzle.grid, layout_of(&puzzle.query), items);
     }
+    if (puzzle.batch) {
+        puzzle.obstacles = read_shared_obstacles(c, puzzle.batch, layout_of(&puzzle.query), items);
+    }
     c->shared = call_keep(c, &puzzle, sizeof puzzle);
     return c->shared != NULL;
-}
-
-bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells) {
-    bool read = get_positions(c, name, &cells->items, &cells->count);
-    for (size_t i = 0; read && i < cells->count; i++) {
-        read = pz_budget_spend(c->budget, 1) && check_inside(c, grid, name, cells->items[i]);
-    }
-    return read;
 }
 
 /* Reads the start or the goal. `cell` is already set if the grid is a maze that marks it. */
@@ -97,19 +92,16 @@ static void read_query(call *c, grid_puzzle *puzzle) {
     const pz_grid *grid = puzzle->grid;
     pz_grid_query *query = &puzzle->query;
     int algorithm = PZ_GRID_AUTO;
-    int64_t agent_size = 1;
     pz_cells goals = {0};
-    pz_cells blocked = {0};
     get_choice(c, "algorithm", ALGORITHMS, &algorithm);
-    get_int(c, "agent_size", 1, PZ_GRID_MAX_CELLS, &agent_size);
     *query = (pz_grid_query){.start = grid ? query->start : PZ_NO_CELL,
                              .goal = grid ? query->goal : PZ_NO_CELL,
                              .algorithm = (pz_grid_algorithm)algorithm,
                              .diagonal = query->diagonal,
                              .hex = query->hex,
                              .one_way = query->one_way,
-                             .one_way_count = grid ? query->one_way_count : 0,
-                             .agent_size = (int)agent_size};
+                             .one_way_count = grid ? query->one_way_count : 0};
+    get_agent_size(c, query);
     get_bool(c, "allow_partial", &query->allow_partial);
     get_bool(c, "include_explored", &query->include_explored);
     read_end(c, puzzle, "start", &query->start);
@@ -120,20 +112,35 @@ static void read_query(call *c, grid_puzzle *puzzle) {
         refuse(c, INVALID_REQUEST, "goals",
                "The field goals is empty: give at least one position.");
     }
-    get_cells(c, "blocked", grid, &blocked);
     query->goals = goals.items;
     query->goal_count = goals.count;
-    query->blocked = blocked.items;
-    query->blocked_count = blocked.count;
 }
 
-static void read_via_and_changes(call *c, const pz_grid *grid, pz_grid_query *query) {
+static void read_via(call *c, const pz_grid *grid, pz_grid_query *query) {
     pz_cells via = {0};
     get_cells(c, "via", grid, &via);
     get_bool(c, "smooth", &query->smooth);
     query->via = via.items;
     query->via_count = via.count;
-    get_changes(c, grid, &query->changes, &query->change_count);
+}
+
+static void read_blocked_and_changes(call *c, grid_puzzle *puzzle) {
+    pz_grid_query *query = &puzzle->query;
+    if (!puzzle->obstacles) {
+        get_blocked(c, puzzle->grid, query);
+        get_changes(c, puzzle->grid, &query->changes, &query->change_count);
+        return;
+    }
+    const pz_grid_query *shared = &puzzle->obstacles->fields;
+    query->blocked = shared->blocked;
+    query->blocked_count = shared->blocked_count;
+    query->changes = shared->changes;
+    query->change_count = shared->change_count;
+    shared_grid *drawn =
+        has_problem(c) ? NULL
+                       : drawn_grid_for(puzzle->obstacles, shared_grid_map(puzzle->batch), query);
+    puzzle->is_drawn = drawn != NULL;
+    puzzle->batch = drawn ? drawn : puzzle->batch;
 }
 
 /* The robot's room is made as the map is read, on squares, before any cell changes. */
@@ -159,9 +166,10 @@ const void *read_grid_puzzle(call *c) {
     read_grid_or_map(c, &puzzle);
     if (c->problem.code != EMPTY_BODY && c->problem.code != MALFORMED_JSON) {
         read_query(c, &puzzle);
+        read_blocked_and_changes(c, &puzzle);
         check_room_for_robot(c, &puzzle);
         puzzle.include_path = c->include_path;
-        read_via_and_changes(c, puzzle.grid, &puzzle.query);
+        read_via(c, puzzle.grid, &puzzle.query);
         read_movement(c, puzzle.grid, &puzzle.query);
         puzzle.has_via = is_given(c, "via");
     }
@@ -191,6 +199,10 @@ pz_grid_query search_query(const grid_puzzle *puzzle, int64_t *steps) {
         query.map = shared_grid_map(puzzle->batch);
     } else if (puzzle->map) {
         query.map = puzzle->map->map;
+    }
+    if (puzzle->is_drawn) {
+        query.blocked_count = query.change_count = 0;
+        query.agent_size = 1;
     }
     query.avoidable_steps = steps;
     return query;

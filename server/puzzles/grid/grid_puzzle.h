@@ -3,15 +3,18 @@
 #ifndef PUZZLES_GRID_GRID_PUZZLE_H
 #define PUZZLES_GRID_GRID_PUZZLE_H
 
+#include "puzzles/grid/cell_lists.h"
 #include "puzzles/grid/files/ros_yaml.h"
 #include "puzzles/grid/movement_fields.h"
-#include "puzzles/grid/shared_grid.h"
+#include "puzzles/grid/shared_obstacles.h"
 
 typedef struct {
-    const pz_grid *grid;  /* without any edits or changes; see current_grid */
-    cached_map *map;      /* NULL unless the request names one */
-    shared_grid *batch;   /* NULL unless the grid is the top-level one of a batch */
-    const uint8_t *water; /* see pz_grid_file */
+    const pz_grid *grid;               /* without any edits or changes; see current_grid */
+    cached_map *map;                   /* NULL unless the request names one */
+    shared_grid *batch;                /* NULL unless the grid is the top-level one of a batch */
+    const shared_obstacles *obstacles; /* the batch's, unless the item has its own */
+    bool is_drawn;                     /* `batch` is the copy that has them drawn in */
+    const uint8_t *water;              /* see pz_grid_file */
     map_frame frame;
     bool include_path; /* as the call has it */
 
@@ -23,9 +26,6 @@ typedef struct {
 /* The descriptor's `read` and `read_shared` hooks. */
 const void *read_grid_puzzle(call *c);
 bool read_shared_grid(call *c);
-
-/* Reads a list of cells, which must all be inside the grid. */
-bool get_cells(call *c, const char *name, const pz_grid *grid, pz_cells *cells);
 
 /* The grid with the map's edits and the request's `changes` in it. NULL if the budget stops it. */
 const pz_grid *current_grid(pz_budget *budget, const grid_puzzle *puzzle);

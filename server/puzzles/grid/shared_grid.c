@@ -17,11 +17,13 @@ struct shared_grid {
     size_t items;
     atomic_size_t items_done;
     _Atomic int64_t steps;
+    shared_grid *as_seen; /* a copy that is released with it, or NULL */
 };
 
 static void release_shared_grid(call *batch) {
-    shared_grid *shared = batch->resource;
-    map_cache_release(shared->cached);
+    for (shared_grid *shared = batch->resource; shared; shared = shared->as_seen) {
+        map_cache_release(shared->cached);
+    }
 }
 
 shared_grid *shared_grid_new(call *batch, const pz_grid *grid, map_layout layout, size_t items) {
@@ -39,6 +41,18 @@ shared_grid *shared_grid_new(call *batch, const pz_grid *grid, map_layout layout
         shared->plain = map_without_tables(batch->budget, &(whole_grid){*grid, layout});
     }
     return shared->cached || shared->plain ? shared : NULL;
+}
+
+shared_grid *shared_grid_as_seen(call *batch, shared_grid *shared, const pz_grid_query *query) {
+    const pz_grid_map *plain = pz_grid_map_as_seen(batch->budget, shared_grid_map(shared), query);
+    shared->as_seen = plain ? call_allocate(batch, sizeof *shared) : NULL;
+    if (shared->as_seen) {
+        *shared->as_seen = (shared_grid){.cache = shared->cache,
+                                         .plain = plain,
+                                         .began_ns = shared->began_ns,
+                                         .items = shared->items};
+    }
+    return shared->as_seen;
 }
 
 const pz_grid_map *shared_grid_map(shared_grid *shared) {

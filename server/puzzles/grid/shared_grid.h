@@ -15,6 +15,9 @@ typedef struct shared_grid shared_grid;
  * one, and else from `grid`. It becomes the call's `resource`. NULL if the budget stops it. */
 shared_grid *shared_grid_new(call *batch, const pz_grid *grid, map_layout layout, size_t items);
 
+/* Makes a second one, at most once, of the grid as a query sees it. NULL if the budget stops it. */
+shared_grid *shared_grid_as_seen(call *batch, shared_grid *shared, const pz_grid_query *query);
+
 /* The best version of the grid so far. It is valid until the batch's call is closed. */
 const pz_grid_map *shared_grid_map(shared_grid *shared);
 

@@ -61,6 +61,7 @@ struct cached_map {
     work_count own_work, edited_work; /* on this map, and on all those that have it as their base */
     atomic_bool is_being_prepared;
     _Atomic unsigned failed_tables;
+    _Atomic unsigned unsuited_tables; /* those of them that would fail again */
 
     /* For the cache alone, under its lock. */
     pz_budget *budgets[MAX_MAP_BUDGETS]; /* the first also holds this struct */

@@ -229,7 +229,7 @@ cached_map *hold_new_map(call *c, const pz_grid *grid, map_layout layout) {
         return NULL;
     }
     if (!map->base) {
-        map->failed_tables = 0; /* there may be memory for them now */
+        map->failed_tables = map->unsuited_tables; /* there may be memory for the others now */
         prepare_map_now(c, map);
     }
     return map;

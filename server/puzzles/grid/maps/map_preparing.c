@@ -80,7 +80,7 @@ static bool follow_preparation(void *context, const pz_progress *progress) {
     return pz_now_ns() < p->stop_ns && follow_budget(p->budget, progress);
 }
 
-typedef enum { TABLE_MADE, TABLE_IMPOSSIBLE, NO_ROOM_NOW, INTERRUPTED } table_outcome;
+typedef enum { TABLE_MADE, TABLE_UNSUITED, MEMORY_REFUSED, NO_ROOM_NOW, INTERRUPTED } table_outcome;
 
 static table_outcome make_table(preparation *p, pz_grid_table table) {
     cached_map *map = p->map;
@@ -89,7 +89,7 @@ static table_outcome make_table(preparation *p, pz_grid_table table) {
         service->puzzle_cache_bytes ? service->puzzle_cache_bytes : SIZE_MAX / SCRATCH_OVER_CAP;
     size_t bytes = pz_grid_map_forecast(map->map, table).bytes;
     if (map->bytes + bytes > cap) {
-        return TABLE_IMPOSSIBLE;
+        return TABLE_UNSUITED;
     }
     pz_budget *budget =
         map_cache_has_room(map, bytes, p->idle_since_ns) ? new_budget_in(service->memory) : NULL;
@@ -100,9 +100,12 @@ static table_outcome make_table(preparation *p, pz_grid_table table) {
     pz_budget_on_progress(budget, follow_preparation, p);
     const pz_grid_map *larger = pz_grid_map_add_table(budget, map->map, table);
     if (!larger || map->bytes + pz_budget_memory_used(budget) > cap) {
-        bool was_interrupted = pz_budget_stopped_by(budget) == PZ_STOPPED_BY_CANCEL;
+        pz_stop stop = pz_budget_stopped_by(budget);
         pz_budget_free(budget);
-        return was_interrupted ? INTERRUPTED : TABLE_IMPOSSIBLE;
+        if (stop == PZ_NOT_STOPPED) {
+            return TABLE_UNSUITED;
+        }
+        return stop == PZ_STOPPED_BY_CANCEL ? INTERRUPTED : MEMORY_REFUSED;
     }
     return map_cache_add_table(map, larger, budget, p->idle_since_ns) ? TABLE_MADE : NO_ROOM_NOW;
 }
@@ -118,7 +121,8 @@ static bool make_tables(preparation *p) {
             restart_count(&p->map->own_work);
             break;
         }
-        p->map->failed_tables |= outcome == TABLE_IMPOSSIBLE ? table : 0;
+        p->map->failed_tables |= outcome == TABLE_MADE ? 0 : table;
+        p->map->unsuited_tables |= outcome == TABLE_UNSUITED ? table : 0;
     }
     return true;
 }

@@ -3,7 +3,8 @@
  * grid_puzzle.c and shared_grid.c report the search steps that the tables would have saved.
  *
  * - One thread at a time builds a map's tables. Queries use each table as soon as it is finished.
- * - A request that posts a map builds its tables.
+ * - A request that posts a map builds its tables. One that failed is tried again only if that was
+ *   for want of memory.
  * - Otherwise a table is built in the background, once the reported steps reach half of the steps
  *   needed to build it. The steps expected of a batch's remaining items count at a quarter.
  * - Such a table evicts only maps that were unused while those steps were counted. So two busy maps
