@@ -94,7 +94,8 @@ static __attribute__((noinline)) void reach_sightings(engine *e, int diagonal,
     }
 }
 
-static inline bool is_open(const engine *e, pz_pos cell) {
+/* 1 or 0, so that results combine without branches. */
+static inline unsigned is_open(const engine *e, pz_pos cell) {
     return is_open_bit(&e->planes, cell.row, cell.col);
 }
 
@@ -109,7 +110,7 @@ static inline unsigned turns_after_straight(const engine *e, bool cuts, pz_pos c
     for (int turn = 1; turn < DIRECTIONS; turn += 2) {
         int side = (heading + turn) & (DIRECTIONS - 1);
         unsigned has_ended =
-            is_open(e, step_from(ahead, side)) & !is_open(e, step_from(behind, side));
+            is_open(e, step_from(ahead, side)) & ~is_open(e, step_from(behind, side));
         quadrants |= has_ended << (turn == 1 ? heading : side);
     }
     return quadrants;
@@ -122,7 +123,7 @@ static inline unsigned turns_after_diagonal(const engine *e, pz_pos cell, int he
         pz_pos passed = step_from(cell, opposite((heading + i) % DIRECTIONS));
         int quadrant = (heading + 1 + 2 * i) % DIRECTIONS;
         unsigned has_ended =
-            !is_open(e, passed) & is_open(e, step_from(cell, DIRECTIONS + quadrant));
+            ~is_open(e, passed) & is_open(e, step_from(cell, DIRECTIONS + quadrant));
         quadrants |= has_ended << quadrant;
     }
     return quadrants;
@@ -162,7 +163,9 @@ SPECIALISED void scan_quadrant(engine *e, pz_diagonal rule, pz_pos from, int dia
     scanner column = scanner_at(&e->planes, from, along);
     int towards_goal =
         min_int(step.row * (e->goal.row - from.row), step.col * (e->goal.col - from.col));
-    int most_steps = min_int(max_int(towards_goal, 0) + STEPS_AWAY, LONGEST_RUN);
+    int packed =
+        step.col > 0 ? e->planes.end_col - 2 - from.col : from.col - 1 - e->planes.first_col;
+    int most_steps = min_int(min_int(max_int(towards_goal, 0) + STEPS_AWAY, LONGEST_RUN), packed);
     sighting seen[2 * LONGEST_RUN + 2];
     sighting *next = seen;
     int steps = 0;
@@ -245,6 +248,19 @@ static search_end write_path(const engine *e) {
     return pz_expand_runs(s->arena->budget, &s->path, first) ? SEARCH_FOUND : SEARCH_STOPPED;
 }
 
+/* A search seldom spans the grid, so the columns are packed as it gets to them. A run from this
+ * cell needs those beside its first step, and is broken off where they end. */
+static inline bool pack_columns_around(engine *e, pz_pos cell) {
+    path_search *s = e->search;
+    if (cell.col - 2 >= e->planes.first_col && cell.col + 2 < e->planes.end_col) {
+        return true;
+    }
+    bool is_packed = pz_pack_columns(&s->planes, s->arena->budget, &s->terrain->grid, cell.col - 2,
+                                     cell.col + 2);
+    e->planes = s->planes;
+    return is_packed;
+}
+
 static search_end run(engine *e) {
     path_search *s = e->search;
     pz_budget *budget = s->arena->budget;
@@ -259,7 +275,7 @@ static search_end run(engine *e) {
         if (n->is_expanded) {
             continue;
         }
-        if (!spend_on_search(s, 24) || !note_explored(s, cell)) {
+        if (!spend_on_search(s, 24) || !note_explored(s, cell) || !pack_columns_around(e, cell)) {
             return SEARCH_STOPPED;
         }
         n->is_expanded = true;
@@ -303,19 +319,15 @@ static bool find_planes(path_search *s) {
     if (s->planes.by_rows.bytes) {
         return true;
     }
-    if (s->map && s->map->planes.by_rows.bytes) {
-        s->planes = s->map->planes;
-        if (t->changes.count > 0 && !pz_bit_planes_copy(&s->planes, s->query_arena)) {
-            return false;
-        }
-    } else {
-        s->planes = s->packed_rows;
-        if ((!s->planes.by_rows.bytes &&
-             !pz_pack_rows(&s->planes, s->query_arena, &t->grid, t->least)) ||
-            !pz_pack_columns(&s->planes, s->arena->budget, &t->grid)) {
-            return false;
-        }
+    bool is_shared = s->map && s->map->planes.by_rows.bytes;
+    s->planes = is_shared ? s->map->planes : s->packed_rows;
+    if (!s->planes.by_rows.bytes && !pz_pack_rows(&s->planes, s->query_arena, &t->grid, t->least)) {
+        return false;
     }
+    if (is_shared && t->changes.count > 0 && !pz_bit_planes_copy(&s->planes, s->query_arena)) {
+        return false;
+    }
+    /* Columns that are packed later take the changes from the rows. */
     for (size_t i = 0; i < t->changes.count; i++) {
         pz_bit_planes_set(&s->planes, t->changes.items[i].at, t->changes.items[i].value > 0);
     }

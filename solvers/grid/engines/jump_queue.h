@@ -7,7 +7,7 @@
 
 #include "core/heap.h"
 
-enum { MOST_SORTED = 32 };
+enum { MOST_SORTED = 64 };
 
 /* {0} is an empty one. */
 typedef struct {

@@ -21,8 +21,8 @@ SPECIALISED bool is_along_row(int direction) {
 
 /* Moves by so many rows and columns. */
 SPECIALISED void move_scanner(scanner *s, int direction, pz_pos by) {
-    s->bit += (size_t)(is_along_row(direction) ? by.row * 8 * s->plane.stride + by.col
-                                               : by.col * 8 * s->plane.stride + by.row);
+    s->bit += (size_t)(is_along_row(direction) ? s->plane.stride * 8 * by.row + by.col
+                                               : s->plane.stride * 8 * by.col + by.row);
 }
 
 SPECIALISED scanner scanner_at(const bit_planes *planes, pz_pos cell, int direction) {

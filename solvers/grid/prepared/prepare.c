@@ -75,7 +75,7 @@ const pz_grid_map *pz_grid_map_add_table(pz_budget *budget, const pz_grid_map *m
 static const pz_grid_map *map_of_copy(pz_budget *budget, const terrain *t) {
     pz_grid_map map = {.terrain = *t};
     if (is_uniform(t) && (!pz_pack_rows(&map.planes, &budget->kept, &t->grid, t->least) ||
-                          !pz_pack_columns(&map.planes, budget, &t->grid))) {
+                          !pz_pack_columns(&map.planes, budget, &t->grid, 0, t->grid.cols))) {
         return NULL;
     }
     map.hierarchy_nodes = pz_count_nodes(t, &map.planes);

@@ -9,7 +9,7 @@
 
 enum { BLOCK = 64, LANES = 4 };
 
-/* The same row of four blocks that lie side by side. */
+/* The same row of four blocks that lie one below the other. */
 typedef uint64_t block_rows __attribute__((vector_size(LANES * sizeof(uint64_t))));
 
 /* Whole blocks, with the margins round them. */
@@ -101,43 +101,54 @@ static void transpose(block_rows blocks[BLOCK]) {
     }
 }
 
-/* Transposes up to four blocks, from this row and column on. Lanes beyond the row's end read on
- * into the same allocation, and are not written. */
-static void transpose_blocks(const bit_planes *planes, const pz_grid *grid, int row, int col) {
-    const uint8_t *in = plane_byte(&planes->by_rows, row, col);
-    const bit_plane to = planes->by_cols;
+/* Transposes so many blocks, from this row and column down. */
+static inline void transpose_blocks(const bit_planes *planes, int row, int col, int count) {
+    const bit_planes p = *planes;
     block_rows blocks[BLOCK];
-    for (ptrdiff_t i = 0; i < BLOCK; i++) {
-        memcpy(&blocks[i], in + i * planes->by_rows.stride, sizeof *blocks);
-        for (int lane = 0; BYTE_ORDER != LITTLE_ENDIAN && lane < LANES; lane++) {
-            blocks[i][lane] = le64toh(blocks[i][lane]);
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK; i++) {
+        block_rows words = {0};
+        for (int lane = 0; lane < count; lane++) {
+            words[lane] = load_bits(plane_byte(&p.by_rows, row + lane * BLOCK + i, col));
         }
+        blocks[i] = words;
     }
     transpose(blocks);
-    for (int lane = 0; lane < LANES && col < grid->cols; lane++, col += BLOCK) {
-        uint8_t *out = plane_byte(&to, col, row);
-#pragma GCC unroll 8
-        for (ptrdiff_t i = 0; i < BLOCK; i++) {
-            memcpy(out + i * to.stride, &(uint64_t){htole64(blocks[i][lane])}, sizeof(uint64_t));
+#pragma GCC unroll 4
+    for (int i = 0; i < BLOCK; i++) {
+        for (int lane = 0; BYTE_ORDER != LITTLE_ENDIAN && lane < LANES; lane++) {
+            blocks[i][lane] = htole64(blocks[i][lane]);
         }
+        memcpy(plane_byte(&p.by_cols, col + i, row), &blocks[i], (size_t)count * sizeof(uint64_t));
     }
 }
 
-static bool fill_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
-    for (int row = 0; row < grid->rows; row += BLOCK) {
-        for (int col = 0; col < grid->cols; col += LANES * BLOCK) {
-            transpose_blocks(planes, grid, row, col);
-            if (!pz_spend(budget, BLOCK)) {
-                return false;
-            }
+/* Fills in the columns of one band of blocks, from this one on. The counts are constants, for
+ * speed. */
+static bool fill_columns(const bit_planes *planes, pz_budget *budget, int rows, int col) {
+    bool going = true;
+    for (int row = 0; going && row < rows; row += LANES * BLOCK) {
+        switch ((rows - row - 1) / BLOCK) {
+        case 0:
+            transpose_blocks(planes, row, col, 1);
+            break;
+        case 1:
+            transpose_blocks(planes, row, col, 2);
+            break;
+        case 2:
+            transpose_blocks(planes, row, col, 3);
+            break;
+        default:
+            transpose_blocks(planes, row, col, LANES);
         }
+        going = pz_spend(budget, BLOCK);
     }
-    return true;
+    return going;
 }
 
-FOR_AVX2 static bool fill_columns_avx2(const bit_planes *planes, pz_budget *budget,
-                                       const pz_grid *grid) {
-    return fill_columns(planes, budget, grid);
+FOR_AVX2 static bool fill_columns_avx2(const bit_planes *planes, pz_budget *budget, int rows,
+                                       int col) {
+    return fill_columns(planes, budget, rows, col);
 }
 
 static bool fill_rows(const bit_planes *planes, pz_budget *budget, const pz_grid *grid,
@@ -157,6 +168,49 @@ FOR_AVX2 static bool fill_rows_avx2(const bit_planes *planes, pz_budget *budget,
     return fill_rows(planes, budget, grid, cost);
 }
 
+#ifdef __x86_64__
+/* The same for a grid of bytes, 64 cells at a time. `others` stays 0 while each is 0 or the cost.
+ */
+__attribute__((target("avx512bw"))) static bool
+fill_rows_avx512(const bit_planes *planes, pz_budget *budget, const pz_grid *grid, uint8_t cost) {
+    enum { ROWS_PER_CHECK = 16 };
+    const __m512i wanted = _mm512_set1_epi8((char)cost);
+    const size_t cols = (size_t)grid->cols;
+    const uint8_t *costs = grid->byte_costs;
+    const bit_plane plane = planes->by_rows;
+    __m512i others = {0};
+    for (int row = 0, rows = grid->rows; row < rows; row++, costs += cols) {
+        uint8_t *bytes = plane_byte(&plane, row, 0);
+        for (size_t done = 0; done < cols; done += BLOCK) {
+            __m512i own =
+                done + BLOCK <= cols
+                    ? _mm512_loadu_si512(costs + done)
+                    : _mm512_maskz_loadu_epi8(lowest_bits((int)(cols - done)), costs + done);
+            others |= _mm512_min_epu8(own, own ^ wanted);
+            memcpy(bytes + done / 8, &(uint64_t){_mm512_test_epi8_mask(own, own)},
+                   sizeof(uint64_t));
+        }
+        if ((row + 1) % ROWS_PER_CHECK == 0 &&
+            (_mm512_test_epi8_mask(others, others) ||
+             !pz_spend(budget, ROWS_PER_CHECK * (1 + cols / BLOCK)))) {
+            return false;
+        }
+    }
+    return !_mm512_test_epi8_mask(others, others);
+}
+#endif
+
+static bool fill_rows_quickly(const bit_planes *planes, pz_budget *budget, const pz_grid *grid,
+                              double cost) {
+#ifdef __x86_64__
+    if (grid->byte_costs && fits_a_byte(cost) && grid->cols >= 2 * BLOCK &&
+        __builtin_cpu_supports("avx512bw")) {
+        return fill_rows_avx512(planes, budget, grid, (uint8_t)cost);
+    }
+#endif
+    return (has_avx2() ? fill_rows_avx2 : fill_rows)(planes, budget, grid, cost);
+}
+
 bool pz_pack_rows(bit_planes *planes, pz_arena *arena, const pz_grid *grid, double cost) {
     size_t rows = padded(grid->rows);
     size_t cols = padded(grid->cols);
@@ -166,15 +220,32 @@ bool pz_pack_rows(bit_planes *planes, pz_arena *arena, const pz_grid *grid, doub
     }
     *planes = (bit_planes){.by_rows = {bytes, (ptrdiff_t)cols / 8},
                            .by_cols = {bytes + rows * cols / 8, (ptrdiff_t)rows / 8}};
-    if (!(has_avx2() ? fill_rows_avx2 : fill_rows)(planes, arena->budget, grid, cost)) {
+    if (!fill_rows_quickly(planes, arena->budget, grid, cost)) {
         pz_release(arena, bytes);
         *planes = (bit_planes){0};
     }
     return planes->by_rows.bytes != NULL;
 }
 
-bool pz_pack_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid) {
-    return (has_avx2() ? fill_columns_avx2 : fill_columns)(planes, budget, grid);
+bool pz_pack_columns(bit_planes *planes, pz_budget *budget, const pz_grid *grid, int first,
+                     int last) {
+    if (planes->first_col == planes->end_col) {
+        planes->first_col = planes->end_col = max_int(first, 0) / BLOCK * BLOCK;
+    }
+    while (planes->first_col > max_int(first, 0) ||
+           planes->end_col <= min_int(last, grid->cols - 1)) {
+        bool is_left = planes->first_col > max_int(first, 0);
+        int col = is_left ? planes->first_col - BLOCK : planes->end_col;
+        if (!(has_avx2() ? fill_columns_avx2 : fill_columns)(planes, budget, grid->rows, col)) {
+            return false;
+        }
+        planes->first_col = min_int(planes->first_col, col);
+        planes->end_col = max_int(planes->end_col, col + BLOCK);
+    }
+    /* Past the grid's edges there is nothing left to fill in. */
+    planes->first_col = planes->first_col > 0 ? planes->first_col : -PZ_GRID_MAX_CELLS;
+    planes->end_col = planes->end_col < grid->cols ? planes->end_col : 2 * PZ_GRID_MAX_CELLS;
+    return true;
 }
 
 bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena) {

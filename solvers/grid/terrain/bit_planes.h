@@ -18,14 +18,17 @@ typedef struct {
 
 typedef struct {
     bit_plane by_rows, by_cols;
+    int first_col, end_col; /* the columns that `by_cols` has so far; they may lie far outside */
 } bit_planes;
 
 /* Makes the planes of a grid whose open cells all have this cost, and fills in `by_rows`. False if
  * it meets another cost, or if the budget stops it. */
 bool pz_pack_rows(bit_planes *planes, pz_arena *arena, const pz_grid *grid, double cost);
 
-/* Fills in `by_cols` from that. False if the budget stops it. */
-bool pz_pack_columns(const bit_planes *planes, pz_budget *budget, const pz_grid *grid);
+/* Fills in `by_cols` from that, until it has at least the columns from `first` to `last`. Some of
+ * those must be inside the grid. False if the budget stops it. */
+bool pz_pack_columns(bit_planes *planes, pz_budget *budget, const pz_grid *grid, int first,
+                     int last);
 
 /* Points `planes` at a copy of its bits. False when the budget refuses the memory. */
 bool pz_bit_planes_copy(bit_planes *planes, pz_arena *arena);

@@ -58,10 +58,10 @@ struct cached_map {
     bool is_deleted;     /* its last holder has left, so it goes when it is no longer in use */
 
     /* For map_preparing.c. */
-    work_count own_work, edited_work; /* on this map, and on all those that have it as their base */
     atomic_bool is_being_prepared;
     _Atomic unsigned failed_tables;
     _Atomic unsigned unsuited_tables; /* those of them that would fail again */
+    work_count own_work, edited_work; /* on this map, and on all those that have it as their base */
 
     /* For the cache alone, under its lock. */
     pz_budget *budgets[MAX_MAP_BUDGETS]; /* the first also holds this struct */
