@@ -20,6 +20,7 @@ JOBS = {"solve", "hint", "analyze", "grade", "optimize", "generate", "batch"}
 UNTIMED = {"levels", "levels/{n}", "maps/{id}"}
 TIME_LIMIT_MS = 30000
 ENOUGH_SECONDS, LONG_SECONDS, MOST_ROUNDS = 0.005, 0.03, 20
+FIRST_PAUSE_SECONDS = 0.008
 BATCH_BYTES, MOST_COPIES = 20000, 4
 
 
@@ -116,16 +117,19 @@ class Client:
         copies = 1 if isinstance(request.body, bytes) or len(request.data) > BATCH_BYTES else MOST_COPIES
         return self.over_http(*as_batch(row, request, copies)) / copies
 
-    def run_job(self, row: Row, request: Request) -> str:
+    def run_job(self, row: Row, request: Request) -> Any:
+        """Returns the job once it is over. Asking at ever longer intervals is quicker than its stream of events."""
         reply, data = self.send_row(row, replace(request, query=request.query | {"async": "true"}))
         if reply.status != 202:
             raise WrongAnswer(f"{reply.status} {data[:300]!r}")
-        job = reply.getheader("Location", "")
-        self.send("GET", job + "/events")
+        job, pause = json.loads(data), FIRST_PAUSE_SECONDS
+        while job["state"] in ("queued", "running"):
+            time.sleep(pause)
+            job, pause = self.get("jobs/" + job["id"]), pause * 1.5
         return job
 
     def as_job(self, row: Row, request: Request) -> float | None:
-        """From storing it to its last event. An operation that is no job by itself goes as a batch of one."""
+        """From storing it to reading its result. An operation that is no job by itself goes as a batch of one."""
         if row.operation not in JOBS:
             return self.as_job(*as_batch(row, request, 1)) if row.operation in BATCHED else None
 
@@ -134,9 +138,8 @@ class Client:
             jobs = [self.run_job(row, request) for _ in range(rounds)]
             seconds = self.cpu_seconds() - before
             for job in jobs:
-                ended = json.loads(self.send("GET", job)[1])
-                check_result(ended["result"] if ended["state"] == "done" else {"error": ended})
-                self.send("DELETE", job + "?purge=true")
+                check_result(job["result"] if job["state"] == "done" else {"error": job})
+                self.send("DELETE", f"/v1/jobs/{job['id']}?purge=true")
             return seconds
         return mean_seconds(row, seconds_of)
 
