@@ -134,14 +134,15 @@ static void update_end(move_flow *f, size_t index) {
     add_multiple(row_in(f, f->imbalance, spot), f->goal_row, -flow, g->width);
 }
 
-/* The player starts equally on each image of his cell, so that the weights are symmetric. */
-static void add_start(move_flow *f) {
-    const step_graph *g = f->graph;
+void pz_add_supply(const step_graph *g, float *rows, const uint64_t *boxes, int player) {
     const symmetry_group *group = g->symmetries;
+    float share = 1 / (float)(group->count + 1);
     for (int i = 0; i <= group->count; i++) {
-        int spot = g->spot_of[image_number(group, i, g->search_dir->board->player)];
-        add_multiple(row_in(f, f->imbalance, spot), f->start_row, 1 / (float)(group->count + 1),
-                     g->width);
+        float *row = rows + (size_t)g->spot_of[image_number(group, i, player)] * g->width;
+        row[g->player_column] += share;
+        FOR_EACH_CELL (box, g->search_dir->board, boxes) {
+            row[g->search_dir->square_of[image_number(group, i, box)]] += share;
+        }
     }
 }
 
@@ -149,8 +150,7 @@ bool pz_move_flow_iterate(move_flow *f, int iterations) {
     const step_graph *g = f->graph;
     size_t floats = (size_t)g->spot_count * g->width;
     for (int i = 0; i < iterations; i++) {
-        memset(f->imbalance, 0, floats * sizeof *f->imbalance);
-        add_start(f);
+        memcpy(f->imbalance, f->supply, floats * sizeof *f->imbalance);
         for (size_t index = 0; index < g->steps.count; index++) {
             update_step(f, (int)index);
             if (!pz_spend(f->budget, 4 + g->width / 6)) {
@@ -219,17 +219,6 @@ static bool factor_laplacians(move_flow *f, pz_arena *arena) {
     return pz_envelope_factor(m, f->budget);
 }
 
-static float *row_of_boxes(pz_arena *arena, const step_graph *g, const uint64_t *boxes) {
-    float *row = PZ_NEW_ZEROED(arena, float, g->width);
-    if (row) {
-        row[g->player_column] = 1;
-        FOR_EACH_CELL (box, g->search_dir->board, boxes) {
-            row[g->search_dir->square_of[box]] = 1;
-        }
-    }
-    return row;
-}
-
 bool pz_move_flow_open(move_flow *f, pz_arena *arena, const step_graph *g) {
     size_t floats = (size_t)g->spot_count * g->width;
     *f = (move_flow){.graph = g,
@@ -238,10 +227,19 @@ bool pz_move_flow_open(move_flow *f, pz_arena *arena, const step_graph *g) {
                      .end_counts = PZ_NEW_ZEROED(arena, float, g->ends.count),
                      .weights = PZ_NEW_ZEROED(arena, float, floats),
                      .mean_weights = PZ_NEW_ZEROED(arena, float, floats),
-                     .start_row = row_of_boxes(arena, g, g->search_dir->sources),
-                     .goal_row = row_of_boxes(arena, g, g->search_dir->targets),
+                     .supply = PZ_NEW_ZEROED(arena, float, floats),
+                     .goal_row = PZ_NEW_ZEROED(arena, float, g->width),
                      .imbalance = PZ_NEW(arena, float, floats),
                      .wanted = PZ_NEW(arena, float, g->width)};
-    return f->counts && f->end_counts && f->weights && f->mean_weights && f->start_row &&
-           f->goal_row && f->imbalance && f->wanted && factor_laplacians(f, arena);
+    if (!f->counts || !f->end_counts || !f->weights || !f->mean_weights || !f->supply ||
+        !f->goal_row || !f->imbalance || !f->wanted) {
+        return false;
+    }
+    const search_direction *sd = g->search_dir;
+    pz_add_supply(g, f->supply, sd->sources, sd->board->player);
+    f->goal_row[g->player_column] = 1;
+    FOR_EACH_CELL (goal, sd->board, sd->targets) {
+        f->goal_row[sd->square_of[goal]] = 1;
+    }
+    return factor_laplacians(f, arena);
 }

@@ -17,16 +17,20 @@
 typedef struct {
     const step_graph *graph;
     pz_budget *budget;
-    int iterations;
+    int iterations; /* in the mean */
 
     float *counts;       /* a row for each step */
     float *end_counts;   /* by index in `ends` */
     float *weights;      /* a row for each spot: the dual variables */
     float *mean_weights; /* the same, averaged over the later iterations. This is the result */
 
-    float *start_row, *goal_row; /* 1 for each box and for the player */
-    float *imbalance;            /* a row for each spot */
-    float *wanted;               /* one row of scratch */
+    /* A row for each spot: the positions where the flows begin, less those where they end, other
+     * than the solved ones. At first it is the start. It may be changed between iterations. */
+    float *supply;
+
+    float *goal_row;  /* 1 for each goal and for the player */
+    float *imbalance; /* a row for each spot */
+    float *wanted;    /* one row of scratch */
     envelope laplacians;
 } move_flow;
 
@@ -35,5 +39,9 @@ bool pz_move_flow_open(move_flow *f, pz_arena *arena, const step_graph *g);
 
 /* Improves the weights. Some hundreds of iterations suffice. False if the budget stops the work. */
 bool pz_move_flow_iterate(move_flow *f, int iterations);
+
+/* Adds a position to rows that are like `supply`. It is spread equally over its images, so that the
+ * weights come out symmetric. */
+void pz_add_supply(const step_graph *g, float *rows, const uint64_t *boxes, int player);
 
 #endif

@@ -23,12 +23,20 @@ enum { MAX_WEIGHTS = 1 << 19 };
 
 #define NO_WAY (INT64_MAX / 2)
 
-typedef struct {
+/* In a refit, the samples take this share of the supply. */
+static const float SAMPLES_SHARE = 0.35F;
+enum { REFIT_ITERATIONS = 250 };
+
+typedef struct fitting {
     step_graph graph;
     move_flow flow;
     move_potentials trial;
     int64_t *lengths; /* by step */
     int *squares;     /* by box */
+
+    /* Forward and backward. The sums have a row for each spot. */
+    float *sample_sums[2];
+    int sample_counts[2];
 } fitting;
 
 /* A weight is the mean of its images, which is summed in integers so that they all get the same. */
@@ -123,15 +131,23 @@ static bool fit_trial(fitting *f) {
     return false;
 }
 
-static bool allocate_weights(move_potentials *mp, pz_arena *arena, const step_graph *g) {
+static bool allocate_weights(move_potentials *mp, pz_arena *arena, fitting *f) {
+    const step_graph *g = &f->graph;
     size_t spots = (size_t)g->spot_count;
     *mp = (move_potentials){.search_dir = g->search_dir,
                             .spot_of = g->spot_of,
                             .width = g->width,
                             .box_weights = PZ_NEW(arena, int32_t, spots * g->width),
                             .player_weights = PZ_NEW(arena, int64_t, spots),
-                            .at_start = INT32_MIN};
+                            .at_start = INT32_MIN,
+                            .fitting = f};
     return mp->box_weights && mp->player_weights;
+}
+
+static void keep_trial(fitting *f, move_potentials *mp) {
+    move_potentials spare = *mp;
+    *mp = f->trial;
+    f->trial = spare;
 }
 
 /* Keeps the best trial in `mp`. */
@@ -143,9 +159,7 @@ static bool fit_in_rounds(fitting *f, move_potentials *mp) {
         }
         int64_t gain = (int64_t)f->trial.at_start - mp->at_start;
         if (gain >= 0) {
-            move_potentials worse = *mp;
-            *mp = f->trial;
-            f->trial = worse;
+            keep_trial(f, mp);
         }
         if (gain >= 0 && gain <= mp->at_start / LEAST_GAIN) {
             break;
@@ -164,19 +178,45 @@ int64_t pz_move_potentials_work(const search_direction *sd) {
 
 bool pz_move_potentials_open(move_potentials *mp, pz_arena *arena, const search_direction *sd,
                              const symmetry_group *symmetries) {
-    fitting f;
-    const step_graph *g = &f.graph;
     if (weight_count(sd) > MAX_WEIGHTS || !is_subset(sd->board, sd->sources, sd->live) ||
-        !is_subset(sd->board, sd->targets, sd->live) ||
-        !pz_step_graph_open(&f.graph, arena, sd, symmetries) || g->ends.count == 0) {
+        !is_subset(sd->board, sd->targets, sd->live)) {
         return false;
     }
-    f.lengths = PZ_NEW(arena, int64_t, g->steps.count);
-    f.squares = PZ_NEW(arena, int, (size_t)sd->board->box_count);
-    pz_arena scratch = pz_arena_open(arena->budget);
-    bool is_fitted = f.lengths && f.squares && allocate_weights(mp, arena, g) &&
-                     allocate_weights(&f.trial, arena, g) &&
-                     pz_move_flow_open(&f.flow, &scratch, g) && fit_in_rounds(&f, mp);
-    pz_arena_close(&scratch);
-    return is_fitted;
+    fitting *f = PZ_NEW_ZEROED(arena, fitting, 1);
+    if (!f || !pz_step_graph_open(&f->graph, arena, sd, symmetries) || f->graph.ends.count == 0) {
+        return false;
+    }
+    f->lengths = PZ_NEW(arena, int64_t, f->graph.steps.count);
+    f->squares = PZ_NEW(arena, int, (size_t)sd->board->box_count);
+    f->sample_sums[0] = PZ_NEW_ZEROED(arena, float, (size_t)weight_count(sd));
+    f->sample_sums[1] = PZ_NEW_ZEROED(arena, float, (size_t)weight_count(sd));
+    return f->lengths && f->squares && f->sample_sums[0] && f->sample_sums[1] &&
+           allocate_weights(mp, arena, f) && allocate_weights(&f->trial, arena, f) &&
+           pz_move_flow_open(&f->flow, arena, &f->graph) && fit_in_rounds(f, mp);
+}
+
+void pz_note_sample(move_potentials *mp, bool is_backward, const position *p) {
+    fitting *f = mp->fitting;
+    pz_add_supply(&f->graph, f->sample_sums[is_backward], p->boxes, p->player);
+    f->sample_counts[is_backward]++;
+}
+
+/* A share of the flows now leads from the forward samples to the backward ones. */
+bool pz_refit_potentials(move_potentials *mp) {
+    fitting *f = mp->fitting;
+    if (f->sample_counts[0] == 0 || f->sample_counts[1] == 0) {
+        return true;
+    }
+    for (int64_t i = 0; i < weight_count(mp->search_dir); i++) {
+        float sampled = f->sample_sums[0][i] / (float)f->sample_counts[0] -
+                        f->sample_sums[1][i] / (float)f->sample_counts[1];
+        f->flow.supply[i] += SAMPLES_SHARE * (sampled - f->flow.supply[i]);
+        f->sample_sums[0][i] = f->sample_sums[1][i] = 0;
+    }
+    f->flow.iterations = f->sample_counts[0] = f->sample_counts[1] = 0;
+    if (!pz_move_flow_iterate(&f->flow, REFIT_ITERATIONS) || !fit_trial(f)) {
+        return false;
+    }
+    keep_trial(f, mp);
+    return true;
 }

@@ -31,6 +31,7 @@ typedef struct {
     int32_t *box_weights;    /* by the player's spot, and then by square */
     int64_t *player_weights; /* by spot */
     int at_start;            /* the potential of the start, in moves */
+    struct fitting *fitting; /* what refitting needs */
 } move_potentials;
 
 /* About the work of pz_move_potentials_open. */
@@ -41,6 +42,13 @@ int64_t pz_move_potentials_work(const search_direction *sd);
  * unsolvable. */
 bool pz_move_potentials_open(move_potentials *mp, pz_arena *arena, const search_direction *sd,
                              const symmetry_group *symmetries);
+
+/* Potentials that are as high as possible at the start may be low close by, where a search then
+ * wanders. Note a sample of the positions that it expands on each side, and refit. The new
+ * potentials give up a little at the start to set those positions further apart. Refitting returns
+ * false if the budget stops the work. */
+void pz_note_sample(move_potentials *mp, bool is_backward, const position *p);
+bool pz_refit_potentials(move_potentials *mp);
 
 /* Writes the square of each box, for potential_of. */
 static inline void list_squares(const search_direction *sd, const uint64_t *boxes, int *squares) {
