@@ -21,6 +21,7 @@ enum {
     EXHAUSTIVE = 1 << 3,   /* its share shrinks as it runs, if there are many `position_bits` */
     BRIEF = 1 << 4,        /* with RESTARTS: it ends soon, so fruitless runs never retire it */
     RAISES_BOUND = 1 << 5, /* it gets four times its share once there is a solution to prove */
+    TIRES = 1 << 6,        /* with DECAYS: its share shrinks ten times as fast */
 };
 
 enum {

@@ -152,7 +152,8 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
     instance->age += work;
     instance->work_since_progress = progressed ? 0 : instance->work_since_progress + work;
     if (schedule->options & DECAYS) {
-        work += work * (instance->work_since_progress / 1000) / (HALVING_WORK / 1000);
+        int64_t halving_work = schedule->options & TIRES ? HALVING_WORK / 10 : HALVING_WORK;
+        work += work * (instance->work_since_progress / 1000) / (halving_work / 1000);
     }
     if (schedule->options & EXHAUSTIVE) {
         int64_t most = MAX_POSITION_BITS - SMALL_BITS;

@@ -34,16 +34,16 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
     {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 28, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENGINES] = {
-    {&pz_move_optimal,     USE_EXACT_SEARCH,     {ALWAYS, 8, 0,          EXHAUSTIVE, 0}},
-    {&pz_potential_search, USE_POTENTIAL_SEARCH, {ALWAYS, 8, LONG_DELAY, EXHAUSTIVE | RAISES_BOUND, 0}},
-    {&pz_optimiser,        USE_OPTIMISER,        {SOLVED, 2, LONG_DELAY, DECAYS | PER_THREAD, 0}},
+    {&pz_move_optimal,     USE_EXACT_SEARCH,     {ALWAYS, 8,  0,          EXHAUSTIVE, 0}},
+    {&pz_potential_search, USE_POTENTIAL_SEARCH, {ALWAYS, 8,  LONG_DELAY, EXHAUSTIVE | RAISES_BOUND, 0}},
+    {&pz_optimiser,        USE_OPTIMISER,        {SOLVED, 12, LONG_DELAY, DECAYS | TIRES | PER_THREAD, 0}},
     FINDERS(LONG_DELAY),
 };
 
 static const portfolio_entry FOR_PUSHES[MAX_PORTFOLIO_ENGINES] = {
     {&pz_push_optimal,            USE_EXACT_SEARCH | USE_FORWARD,    {UNPROVEN,      6,  0,           EXHAUSTIVE, 0}},
     {&pz_push_optimal,            USE_EXACT_SEARCH | USE_BACKWARD,   {UNPROVEN,      6,  TINY_DELAY,  EXHAUSTIVE, 0}},
-    {&pz_push_meeting,            USE_PUSH_MEETING,                  {UNPROVEN,      12, SHORT_DELAY, EXHAUSTIVE | RAISES_BOUND, 0}},
+    {&pz_push_meeting,            USE_PUSH_MEETING,                  {UNPROVEN,      20, SHORT_DELAY, EXHAUSTIVE | RAISES_BOUND, 0}},
     {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_FORWARD,  {UNPROVEN,      8,  SHORT_DELAY, DECAYS | RAISES_BOUND, 0}},
     {&pz_additive_conflict_bound, USE_CONFLICT_BOUND | USE_FORWARD,  {UNPROVEN,      8,  LONG_DELAY,  DECAYS | RAISES_BOUND, 0}},
     {&pz_conflict_bound,          USE_CONFLICT_BOUND | USE_BACKWARD, {UNPROVEN,      4,  SHORT_DELAY, DECAYS, 0}},

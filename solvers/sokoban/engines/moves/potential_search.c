@@ -60,6 +60,9 @@ static bool expand(layer_worker *w, uint32_t id) {
     DECLARE_POSITION(p, s->board);
     take_parent(s, id, &p);
     pz_spend(s->ctx->budget, 64);
+    if (pz_is_parent_corralled(s, &p)) {
+        return layer_close(w, id);
+    }
     begin_expansion(s);
     if (ps->is_trial) {
         pz_note_sample(&ps->potentials, w->side == BACKWARD, &p);

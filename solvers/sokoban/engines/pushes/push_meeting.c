@@ -102,6 +102,9 @@ static bool expand(layer_worker *w, uint32_t id) {
     if (!confirm_rank(m, &p, &went_well)) {
         return went_well;
     }
+    if (pz_is_parent_corralled(s, &p)) {
+        return layer_close(w, id);
+    }
     begin_expansion(s);
     list_steps(s, &p);
     estimate_ranks(m);

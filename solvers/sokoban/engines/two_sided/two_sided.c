@@ -98,6 +98,29 @@ bool pz_two_sided_start(two_sided *s, pz_arena *arena, const two_sided_hooks *ho
     return has_started;
 }
 
+/* The cell of the box that was pushed last, by this path to the position. */
+static int last_pushed(const two_sided *s, path last, const position *p) {
+    const search_direction *sd = &s->ctx->prepared->forward;
+    uint64_t key[sd->key_words];
+    pz_image_of_key(&s->children.symmetries, sd, last.note,
+                    state_key(&s->worker.states, last.parent), key);
+    DECLARE_POSITION(before, s->board);
+    unpack_key(sd, key, &before);
+    set_difference(s->board, before.boxes, p->boxes, before.boxes);
+    return first_cell(s->board, before.boxes);
+}
+
+bool pz_is_parent_corralled(two_sided *s, position *p) {
+    solve_context *ctx = s->ctx;
+    path last = path_to(&s->worker, s->parent, FORWARD);
+    if (s->worker.side != FORWARD || last.parent == NO_STATE) {
+        return false;
+    }
+    pz_count_steps(ctx->budget, 16 + 8 * (size_t)s->board->tiles);
+    pz_flood(s->board, p->open, p->player, p->region);
+    return is_corral_deadlock(ctx, &ctx->prepared->forward, p, last_pushed(s, last, p));
+}
+
 void pz_two_sided_close(void *self) {
     pz_layered_close(self);
 }
