@@ -14,6 +14,9 @@ enum { SHORTEST_TURN = 8, LONGEST_TURN = 256 };
  * slice. Each takes some tens of microseconds, which is about a turn. */
 enum { TRIES_FOR_LOCK = 1000, LOOKS_FOR_TURN = 50000 };
 
+/* About the work of an expansion, and the least that a rank is given before it may be left. */
+enum { WORK_PER_STATE = 300, PATIENCE = 100000 };
+
 enum { CACHE_LINE = 64, PREFETCH_DEPTH = 3 };
 
 struct layered_search {
@@ -24,9 +27,10 @@ struct layered_search {
     char more_padding[CACHE_LINE];
 
     pthread_mutex_t lock;
-    int turns;    /* that have not been handed in */
-    size_t crowd; /* the most workers that have wanted one at once */
-    int side;     /* that is being expanded, until its lowest rank rises */
+    int turns;                   /* that have not been handed in */
+    size_t crowd;                /* the most workers that have wanted one at once */
+    int side;                    /* that is being expanded */
+    int64_t work_in_rank[SIDES]; /* since the side's lowest rank last rose */
     counts ceiling;
     uint32_t meeting; /* whose solution is still to be offered, or NO_STATE */
     size_t next_part; /* of the growing table */
@@ -39,6 +43,7 @@ typedef struct {
     enum { NO_TURN, EXPAND, OFFER, GROW, SEARCH_ENDED } kind;
     size_t number; /* of expansions, or of the meeting's state, or of the table's part */
     bool is_done;
+    int64_t work; /* that its expansions took */
 } turn;
 
 static void lock(layered_search *search) {
@@ -84,6 +89,7 @@ static void hand_in_states(layer_worker *w) {
 static void hand_in(layer_worker *w, turn t) {
     layered_search *search = w->search;
     hand_in_states(w);
+    search->work_in_rank[w->side] += t.work;
     if (t.kind == OFFER && t.is_done) {
         search->meeting = NO_STATE;
     }
@@ -94,12 +100,23 @@ static void hand_in(layer_worker *w, turn t) {
     }
 }
 
-/* The side with fewer states waiting is likely to raise its rank for less work. */
-static void choose_side(layered_search *search) {
+/* A guess at the work that it takes to raise a side's rank. A rank that has taken long already is
+ * likely to take long still, since its states may keep adding others of the same rank. */
+static int64_t work_to_rise(const layered_search *search, int side) {
+    return (int64_t)search->open[side].count * WORK_PER_STATE + search->work_in_rank[side];
+}
+
+static int easier_side(const layered_search *search) {
     const bool *expands = search->puzzle.expands;
-    bool is_shorter = search->open[BACKWARD].count < search->open[FORWARD].count;
-    bool backward = expands[FORWARD] == expands[BACKWARD] ? is_shorter : expands[BACKWARD];
-    search->side = backward ? BACKWARD : FORWARD;
+    bool is_easier = work_to_rise(search, BACKWARD) < work_to_rise(search, FORWARD);
+    bool backward = expands[FORWARD] == expands[BACKWARD] ? is_easier : expands[BACKWARD];
+    return backward ? BACKWARD : FORWARD;
+}
+
+/* Whether to leave a rank unfinished. */
+static bool is_on_wrong_side(const layered_search *search) {
+    return work_to_rise(search, search->side) >
+           2 * work_to_rise(search, easier_side(search)) + PATIENCE;
 }
 
 /* Moves on to a layer that has states, if there is one. No turn may be out. */
@@ -111,7 +128,8 @@ static void find_layer(layered_search *search) {
         int rank = open->lowest.first;
         search->lacks_memory = !pz_next_layer(&search->memory.kept, open);
         if (open->lowest.first != rank) {
-            choose_side(search);
+            search->work_in_rank[search->side] = 0;
+            search->side = easier_side(search);
         }
     }
 }
@@ -127,6 +145,10 @@ static void prepare_turns(layered_search *search) {
         return;
     }
     find_layer(search);
+    if (is_on_wrong_side(search)) {
+        search->side = !search->side;
+        find_layer(search);
+    }
     if (shared_table_is_full(table) && !search->is_exhausted && !pz_begin_growth(table)) {
         search->lacks_memory = true;
     }
@@ -186,7 +208,9 @@ static turn choose_turn(layer_worker *w) {
     if (search->is_exhausted) {
         return (turn){.kind = SEARCH_ENDED};
     }
-    return shared_table_is_full(&search->table) ? (turn){.kind = NO_TURN} : take_states(w);
+    bool must_wait =
+        shared_table_is_full(&search->table) || (search->turns > 0 && is_on_wrong_side(search));
+    return must_wait ? (turn){.kind = NO_TURN} : take_states(w);
 }
 
 static turn take_turn(layer_worker *w) {
@@ -257,7 +281,9 @@ slice_end pz_layered_run(void *self, int64_t until) {
         pthread_mutex_unlock(&search->lock);
         switch (t.kind) {
         case EXPAND:
+            t.work = -pz_work_done(budget);
             expand_states(w, t.number, until);
+            t.work += pz_work_done(budget);
             break;
         case OFFER:
             t.is_done = search->puzzle.offer(w, (uint32_t)t.number);

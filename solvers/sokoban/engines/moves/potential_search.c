@@ -60,6 +60,10 @@ static bool expand(layer_worker *w, uint32_t id) {
     DECLARE_POSITION(p, s->board);
     take_parent(s, id, &p);
     pz_spend(s->ctx->budget, 64);
+    if (w->side == FORWARD) {
+        pz_count_steps(s->ctx->budget, 16 + 8 * (size_t)s->board->tiles);
+        pz_flood(s->board, p.open, p.player, p.region);
+    }
     if (pz_is_parent_corralled(s, &p)) {
         return layer_close(w, id);
     }

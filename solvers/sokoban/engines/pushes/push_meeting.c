@@ -75,7 +75,6 @@ static void list_steps(two_sided *s, position *p) {
     const search_direction *sd = direction_of_side(s, s->worker.side);
     const board *b = sd->board;
     child_list *list = &s->children;
-    pz_flood(b, p->open, p->player, p->region);
     DECLARE_CELL_SET(boxes, b);
     choose_boxes(s->ctx, sd, p, true, boxes);
     list->count = 0;
@@ -102,6 +101,7 @@ static bool expand(layer_worker *w, uint32_t id) {
     if (!confirm_rank(m, &p, &went_well)) {
         return went_well;
     }
+    pz_flood(s->board, p.open, p.player, p.region);
     if (pz_is_parent_corralled(s, &p)) {
         return layer_close(w, id);
     }

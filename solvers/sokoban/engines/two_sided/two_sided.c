@@ -110,14 +110,12 @@ static int last_pushed(const two_sided *s, path last, const position *p) {
     return first_cell(s->board, before.boxes);
 }
 
-bool pz_is_parent_corralled(two_sided *s, position *p) {
+bool pz_is_parent_corralled(two_sided *s, const position *p) {
     solve_context *ctx = s->ctx;
     path last = path_to(&s->worker, s->parent, FORWARD);
     if (s->worker.side != FORWARD || last.parent == NO_STATE) {
         return false;
     }
-    pz_count_steps(ctx->budget, 16 + 8 * (size_t)s->board->tiles);
-    pz_flood(s->board, p->open, p->player, p->region);
     return is_corral_deadlock(ctx, &ctx->prepared->forward, p, last_pushed(s, last, p));
 }
 

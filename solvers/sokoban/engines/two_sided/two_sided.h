@@ -45,8 +45,8 @@ bool pz_two_sided_open(two_sided *s, solve_context *ctx, pz_arena *arena);
 bool pz_two_sided_start(two_sided *s, pz_arena *arena, const two_sided_hooks *hooks);
 
 /* Whether the push that led to the parent, whose position is `p`, has closed a dead corral. Never
- * on the backward side. */
-bool pz_is_parent_corralled(two_sided *s, position *p);
+ * on the backward side. `p` needs its region. */
+bool pz_is_parent_corralled(two_sided *s, const position *p);
 
 /* The `close` function of an engine. */
 void pz_two_sided_close(void *self);
