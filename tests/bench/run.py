@@ -47,6 +47,7 @@ SECTIONS_WITH_DATA = {
     "boxoban": sokoban.boxoban,
     "microban": sokoban.microban,
     "xsokoban": sokoban.xsokoban,
+    "sokoban-sample": sokoban.sample,
     "sokoban-threads": sokoban_threads.two_threads,
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,

@@ -1,6 +1,7 @@
 """Many-box Sokoban on public collections, checked against their known answers."""
 import csv
 import re
+import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -95,6 +96,15 @@ def xsokoban(setup: Setup) -> None:
         report_proven(f"XSokoban, {objective} proven at 10 s", outcomes)
         report_excess(setup, f"XSokoban, {objective} over the known",
                       {each.level: each.cost for each in outcomes if each.cost >= 0}, objective)
+
+
+def sample(setup: Setup) -> None:
+    for objective in ("moves", "pushes"):
+        outcomes = solve(setup, "sample", objective, 2, rotate=True)
+        report_proven(f"sample, rotated, {objective} proven at 2 s", outcomes)
+        ratios = [each.cost / each.lower_bound for each in outcomes if each.status == "solved"]
+        report(f"sample, rotated, unproven {objective}: cost over bound",
+               f"median {statistics.median(ratios):.2f} on {len(ratios)} levels")
 
 
 def tally(times: list[float], count: int) -> str:

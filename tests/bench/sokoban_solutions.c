@@ -26,6 +26,37 @@ static bool is_overestimated(const move_potentials *mp, const uint64_t *boxes, i
     return potential > left || mp->at_start - potential > made;
 }
 
+/* Refitting to the solution's own positions makes the bounds as tight there as it can. */
+static void check_potentials(const prepared_level *prepared, pz_arena *arena, const char *moves) {
+    const board *b = &prepared->board;
+    symmetry_group symmetries;
+    move_potentials potentials;
+    if (!pz_find_symmetries(&symmetries, arena, &prepared->forward) ||
+        !pz_move_potentials_open(&potentials, arena, &prepared->forward, &symmetries)) {
+        give_up("can't find potentials for", moves);
+    }
+    int count = (int)strlen(moves);
+    for (int refits = 0; refits < 2; refits++) {
+        if (!pz_refit_potentials(&potentials)) {
+            give_up("can't refit potentials for", moves);
+        }
+        DECLARE_POSITION(p, b);
+        place_boxes(b, &p, b->boxes);
+        p.player = b->player;
+        for (int made = 1; made <= count; made++) {
+            int direction = direction_of(moves[made - 1]);
+            p.player = b->next[p.player][direction];
+            if (has(p.boxes, p.player)) {
+                move_box(&p, p.player, b->next[p.player][direction]);
+            }
+            if (is_overestimated(&potentials, p.boxes, p.player, made, count - made)) {
+                give_up("a potential is too high before", moves + made);
+            }
+            pz_note_sample(&potentials, made > count / 2, &p);
+        }
+    }
+}
+
 static bool count_down(void *polls_left, const pz_progress *progress) {
     (void)progress;
     return --*(int *)polls_left > 0;
@@ -53,15 +84,12 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
                          .prepared = &prepared};
     matching_bound forward;
     matching_bound backward;
-    symmetry_group symmetries;
-    move_potentials potentials;
     if (!game.replay.solved || !pz_prepare_level(&prepared, ctx.arena, level) ||
         !pz_context_open(&ctx) || !pz_bound_open(&forward, &ctx, ctx.arena, &prepared.forward) ||
-        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward) ||
-        !pz_find_symmetries(&symmetries, ctx.arena, &prepared.forward) ||
-        !pz_move_potentials_open(&potentials, ctx.arena, &prepared.forward, &symmetries)) {
+        !pz_bound_open(&backward, &ctx, ctx.arena, &prepared.backward)) {
         give_up("can't check", game.moves);
     }
+    check_potentials(&prepared, ctx.arena, game.moves);
     const board *b = &prepared.board;
     DECLARE_POSITION(p, b);
     place_boxes(b, &p, b->boxes);
@@ -78,9 +106,7 @@ static size_t check_solution(pz_budget *budget, const pz_sokoban_level *level, p
             int left = (int)game.pushes - pushes;
             size_t played = (size_t)(letter - game.moves) + 1;
             if ((pushes % stride == 0 && conflict_bound_after(level, game.moves, played) > left) ||
-                is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes) ||
-                is_overestimated(&potentials, p.boxes, player, (int)played,
-                                 (int)strlen(letter + 1))) {
+                is_misjudged(&forward, &p, to, left) || is_misjudged(&backward, &p, to, pushes)) {
                 give_up("a position was misjudged before", letter + 1);
             }
         }

@@ -73,6 +73,35 @@ START_TEST(threads_share_the_search_for_moves) {
 }
 END_TEST
 
+static const unsigned LATER_ENGINES =
+    USE_POTENTIAL_SEARCH | USE_PUSH_MEETING | USE_FREEZE | USE_CORRAL_SEARCH;
+
+START_TEST(threads_share_the_later_exact_searches) {
+    pz_objective objective = (pz_objective)_i;
+    pz_result first = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE);
+    lender from = {.max_loans = MAX_LOANS, .polls_per_loan = 5};
+    pz_result result = solve_with_lender(&from, two_rooms(), objective, LATER_ENGINES);
+    ck_assert(result.optimal && result.cost == first.cost && from.count > 0);
+}
+END_TEST
+
+START_TEST(the_later_exact_searches_claim_nothing_false_without_memory) {
+    pz_objective objective = (pz_objective)_i;
+    double least = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE).cost;
+    pz_result result = {0};
+    for (size_t bytes = 10000; !result.optimal; bytes += bytes / 10) {
+        renew_budget();
+        const pz_sokoban_level *level = two_rooms();
+        pz_budget_limit_memory(budget, bytes);
+        result = pz_sokoban_solve_by_parts(budget, level, objective, LATER_ENGINES);
+        REQUIRE(
+            result.status != PZ_UNSOLVABLE && result.lower_bound <= least &&
+                (result.optimal ? result.cost == least : result.stopped_by == PZ_STOPPED_BY_MEMORY),
+            "with %zu bytes", bytes);
+    }
+}
+END_TEST
+
 START_TEST(a_solve_that_gets_no_thread_repeats_exactly) {
     pz_objective objective = (pz_objective)_i;
     pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE);
@@ -136,6 +165,8 @@ void add_sokoban_thread_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_proof_holds_on_many_threads, 0, objectives);
     tcase_add_loop_test(tests, a_proof_survives_the_recall_of_its_threads, 0, objectives);
     tcase_add_loop_test(tests, threads_share_the_search_for_moves, 0, 2);
+    tcase_add_loop_test(tests, threads_share_the_later_exact_searches, 0, 2);
+    tcase_add_loop_test(tests, the_later_exact_searches_claim_nothing_false_without_memory, 0, 2);
     tcase_add_loop_test(tests, a_solve_that_gets_no_thread_repeats_exactly, 0, objectives);
     tcase_add_test(tests, a_cancel_stops_every_thread_and_keeps_the_solution);
     tcase_add_loop_test(tests, threads_share_one_memory_limit, 0, 6);

@@ -11,6 +11,9 @@
 /* The number of trials and the work of each. None starts once the opening has taken MAX_WORK. */
 enum { TRIALS = 4, TRIAL_WORK = 1500000, MAX_WORK = 30000000 };
 
+/* The work of a trial without USE_DELAYED_START, so that small levels get beyond them. */
+enum { BRIEF_TRIAL_WORK = 3000 };
+
 typedef struct {
     two_sided search;
     move_potentials potentials; /* the first worker finds them, and then all only read them */
@@ -104,8 +107,9 @@ static bool make_trial(potential_search *ps, pz_arena *arena) {
     if (!start(ps, arena)) {
         return false;
     }
+    int work = ps->search.ctx->parts & USE_DELAYED_START ? TRIAL_WORK : BRIEF_TRIAL_WORK;
     ps->is_trial = true;
-    slice_end end = pz_layered_run(ps, pz_work_done(arena->budget) + TRIAL_WORK);
+    slice_end end = pz_layered_run(ps, pz_work_done(arena->budget) + work);
     ps->is_trial = false;
     pz_two_sided_close(ps);
     return end != ENGINE_ENDED && pz_refit_potentials(&ps->potentials);
