@@ -49,7 +49,7 @@ static bool has_work(const scheduler *s, const engine_instance *instance, unsign
         return host_of(s, instance)->joinable != NULL;
     }
     return is_on_every_thread(instance->engine) ||
-           (instance - s->instances) % s->thread_count == s->thread_number;
+           (instance - s->instances) % s->division == s->thread_number;
 }
 
 bool pz_has_work(const scheduler *s, const pz_incumbent *best) {
@@ -64,6 +64,16 @@ bool pz_has_work(const scheduler *s, const pz_incumbent *best) {
 static bool may_run(const scheduler *s, const engine_instance *instance) {
     return has_work(s, instance, phase_of(s->best)) &&
            !(s->is_parked && is_on_every_thread(instance->engine));
+}
+
+int64_t pz_next_due(const scheduler *s) {
+    int64_t due = INT64_MAX;
+    for (size_t i = 0; i < s->portfolio->engine_count; i++) {
+        if (s->instances[i].due < due && may_run(s, &s->instances[i])) {
+            due = s->instances[i].due;
+        }
+    }
+    return due;
 }
 
 /* A guest is on a lent thread, whose polls don't block, so it leaves within a slice. */
@@ -146,11 +156,13 @@ static slice_end run_engine(const scheduler *s, engine_instance *instance) {
     return instance->state ? engine->run(instance->state, until) : ENGINE_ENDED;
 }
 
-/* An engine that runs on only one of several threads gets a larger share there, to make up. */
+/* Several threads share out their work as one faster thread would. So an engine that runs on only
+ * one gets a larger share there, and one that runs on all shrinks by the work of all. */
 static void charge(const scheduler *s, engine_instance *instance, int64_t work, bool progressed) {
     const pz_schedule *schedule = &instance->engine->schedule;
+    int copies = is_on_every_thread(instance->engine) ? s->thread_count : 1;
     instance->age += work;
-    instance->work_since_progress = progressed ? 0 : instance->work_since_progress + work;
+    instance->work_since_progress = progressed ? 0 : instance->work_since_progress + work * copies;
     if (schedule->options & DECAYS) {
         int64_t halving_work = schedule->options & TIRES ? HALVING_WORK / 10 : HALVING_WORK;
         work += work * (instance->work_since_progress / 1000) / (halving_work / 1000);
@@ -158,14 +170,13 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
     if (schedule->options & EXHAUSTIVE) {
         int64_t most = MAX_POSITION_BITS - SMALL_BITS;
         int64_t bits = min_int(max_int(s->portfolio->position_bits - SMALL_BITS, 0), (int)most);
-        int64_t periods = instance->age / EXHAUSTIVE_HALVING_WORK;
+        int64_t periods = instance->age * copies / EXHAUSTIVE_HALVING_WORK;
         work += work * periods * (bits * bits * bits) / (most * most * most);
     }
     if (schedule->options & RAISES_BOUND && s->best->cost != NO_SOLUTION) {
         work /= 4;
     }
-    instance->due +=
-        work / schedule->share / (is_on_every_thread(instance->engine) ? 1 : s->thread_count);
+    instance->due += work / schedule->share / (s->thread_count / copies);
 }
 
 static void end_or_restart(const scheduler *s, engine_instance *instance, bool ended,
@@ -216,8 +227,8 @@ bool pz_run_slice(scheduler *s) {
 static void open_scheduler(scheduler *s, scheduler *first, const pz_portfolio *portfolio,
                            pz_workspace workspace) {
     pz_budget *budget = workspace.best->arena->budget;
-    *s =
-        (scheduler){first, portfolio, workspace.context, workspace.best, budget, .thread_count = 1};
+    *s = (scheduler){first,  portfolio,     workspace.context, workspace.best,
+                     budget, .division = 1, .thread_count = 1};
     const pz_engine *engines = portfolio->engines;
     for (size_t i = 0; i < portfolio->engine_count; i++) {
         int64_t due = engines[i].schedule.delay / engines[0].schedule.share;

@@ -29,9 +29,10 @@ typedef struct scheduler {
     void *context;
     pz_incumbent *best;
     pz_budget *budget;
-    int thread_number;              /* 0 for the solving thread */
-    int thread_count;               /* among which the engines that run on only one are divided */
-    bool is_parked;                 /* it has no thread of its own, so it runs only those engines */
+    int thread_number; /* 0 for the solving thread */
+    int division;      /* the schedulers among which the engines that run only once are divided */
+    int thread_count;  /* of the threads that are at work now */
+    bool is_parked;    /* it has no thread of its own, so it runs only those engines */
     const engine_instance *waiting; /* the last to run, if it returned ENGINE_WAITS */
     engine_instance instances[MAX_PORTFOLIO_ENGINES];
 } scheduler;
@@ -43,6 +44,9 @@ void pz_scheduler_open_beside(scheduler *s, scheduler *first, pz_workspace works
 
 /* Whether pz_run_slice would find something to do, with a thread of its own and this incumbent. */
 bool pz_has_work(const scheduler *s, const pz_incumbent *best);
+
+/* The lowest `due` of the instances that may run, which rises as they do; INT64_MAX if none may. */
+int64_t pz_next_due(const scheduler *s);
 
 /* Runs one slice. False if no engine has anything to do in the solve's present phase. */
 bool pz_run_slice(scheduler *s);

@@ -5,8 +5,8 @@
  * them. Between slices, each thread merges its incumbent with a shared one.
  *
  * A helper outlives its thread. When the lender takes the thread back, the helper finishes its
- * slice and is *parked*: the solving thread runs the engines that only this helper has, in turn
- * with its own, until another thread is idle. */
+ * slice and is *parked*: the solving thread runs the engines that only this helper has, with the
+ * shares that they have on one thread, until another thread is idle. */
 #include <pthread.h>
 
 #include "core/child_budget.h"
@@ -25,6 +25,9 @@ enum { LAST_DIVISION = 50000000 };
 /* A helper whose thread is wanted back is interrupted if its slice takes this many more polls. */
 enum { MAX_POLLS_TO_FINISH = 100 };
 
+/* The most slices that a parked helper gets after each of the solving thread's own. */
+enum { MAX_PARKED_SLICES = 8 };
+
 typedef struct thread_group thread_group;
 
 typedef struct {
@@ -32,6 +35,11 @@ typedef struct {
     pz_budget *budget;
     pz_arena arena;
     scheduler scheduler;
+
+    /* While it is parked, and has work: how far its `due` counts are behind the solving thread's.
+     */
+    bool is_in_step;
+    int64_t due_offset;
 
     _Atomic uint64_t expanded; /* for the solving thread to report */
     uint64_t expanded_reported;
@@ -46,8 +54,9 @@ struct thread_group {
     scheduler *own; /* the solving thread's */
     pz_arena arena; /* holds the helpers */
     pthread_mutex_t lock;
-    pz_incumbent shared; /* guarded by `lock`; it has a child budget that only owns its moves */
-    atomic_int division; /* the number of schedulers among which the engines are divided */
+    pz_incumbent shared;     /* guarded by `lock`; it has a child budget that only owns its moves */
+    atomic_int division;     /* the number of schedulers among which the engines are divided */
+    atomic_int thread_count; /* of those at work */
     int helper_count;
     helper *helpers[MAX_HELPERS];
     helper *unstarted; /* made, but refused a thread so far */
@@ -62,7 +71,8 @@ static void merge_with_shared(thread_group *group, const scheduler *s) {
 
 /* Runs one slice of a helper. False if it had nothing to do. */
 static bool run_helper_slice(helper *h, bool is_parked) {
-    h->scheduler.thread_count = h->group->division;
+    h->scheduler.division = h->group->division;
+    h->scheduler.thread_count = h->group->thread_count;
     h->scheduler.is_parked = is_parked;
     merge_with_shared(h->group, &h->scheduler);
     bool worked = !pz_is_decided(h->scheduler.best) && pz_run_slice(&h->scheduler);
@@ -85,6 +95,7 @@ static void run_on_lent_thread(pz_budget *budget, void *argument) {
     h->lender_callback = budget->on_progress;
     h->lender_context = budget->progress_context;
     h->recalls = 0;
+    h->is_in_step = false;
     pz_budget_on_progress(budget, poll_lender, h);
     bool goes_on = true;
     while (goes_on && h->recalls == 0 && pz_spend(budget, 1)) {
@@ -153,25 +164,40 @@ static void report_expanded(thread_group *group, helper *h) {
     h->expanded_reported = expanded;
 }
 
-/* Gives a parked helper about `work` steps of this thread. False if it had nothing to do. */
-static bool run_parked(helper *h, int64_t work) {
-    int64_t until = pz_work_done(h->budget) + work;
-    bool worked = false;
-    for (bool goes_on = true; goes_on && run_helper_slice(h, true); worked = true) {
-        goes_on = pz_work_done(h->budget) < until && pz_spend(h->budget, 1);
+/* Whether a parked helper's engines have had more than their shares. */
+static bool is_ahead(helper *h) {
+    h->scheduler.is_parked = true;
+    int64_t due = pz_next_due(&h->scheduler);
+    int64_t own_due = pz_next_due(h->group->own);
+    bool was_in_step = h->is_in_step;
+    h->is_in_step = due != INT64_MAX && own_due != INT64_MAX;
+    if (!was_in_step) {
+        h->due_offset = own_due - due;
     }
-    merge_with_shared(h->group, &h->scheduler);
-    return worked;
+    return h->is_in_step && due + h->due_offset > own_due;
+}
+
+/* Gives a parked helper the slices that are due to it. False if it has nothing to do. */
+static bool run_parked(helper *h) {
+    int slices = 0;
+    while (slices < MAX_PARKED_SLICES && !is_ahead(h) && pz_spend(h->budget, 1) &&
+           run_helper_slice(h, true)) {
+        slices++;
+    }
+    if (slices > 0) {
+        merge_with_shared(h->group, &h->scheduler);
+    }
+    return slices > 0 || h->is_in_step;
 }
 
 /* Runs the helpers that have no thread. Returns a helper that is busy, or NULL if none is. */
-static helper *serve_helpers(thread_group *group, int64_t work) {
+static helper *serve_helpers(thread_group *group) {
     helper *busy = NULL;
     for (int i = 0; i < group->helper_count; i++) {
         helper *h = group->helpers[i];
         if (pz_child_is_running(h->budget)) {
             busy = busy ? busy : h;
-        } else if (run_parked(h, work)) {
+        } else if (run_parked(h)) {
             busy = h;
         }
         report_expanded(group, h);
@@ -188,10 +214,10 @@ static void run_group(thread_group *group, int64_t start) {
             ask_for_threads(group, next_ask - start < LAST_DIVISION);
             next_ask = pz_work_done(own->budget) + ASKING_INTERVAL;
         }
-        own->thread_count = group->division;
-        int64_t work_before = pz_work_done(own->budget);
+        own->division = group->division;
+        own->thread_count = group->thread_count = own->budget->threads_lent + 1;
         bool worked = pz_run_slice(own);
-        helper *busy = serve_helpers(group, pz_work_done(own->budget) - work_before);
+        helper *busy = serve_helpers(group);
         pz_incumbent before = *own->best;
         merge_with_shared(group, own);
         if (worked || is_less(counts_of(own->best), counts_of(&before)) ||
@@ -233,8 +259,12 @@ static bool run_with_helpers(scheduler *own, int64_t start) {
     if (!memory) {
         return false;
     }
-    thread_group group = {own, pz_arena_open(own->budget), PTHREAD_MUTEX_INITIALIZER,
-                          .shared = pz_no_incumbent(&memory->kept, NULL, NULL), .division = 1};
+    thread_group group = {own,
+                          pz_arena_open(own->budget),
+                          PTHREAD_MUTEX_INITIALIZER,
+                          .shared = pz_no_incumbent(&memory->kept, NULL, NULL),
+                          .division = 1,
+                          .thread_count = 1};
     run_group(&group, start);
     end_helpers(&group);
     pz_arena_close(&group.arena);

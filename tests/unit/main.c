@@ -41,6 +41,7 @@ static const struct {
     {"pacman", add_pacman_tests},
     {"searches", add_search_tests},
     {"layered_threads", add_layered_search_tests},
+    {"portfolio_threads", add_portfolio_thread_tests},
     {"frogs", add_frog_tests},
     {"tiles", add_tiles_tests},
     {"games", add_game_tests},

@@ -51,6 +51,7 @@ void add_grid_sum_tests(TCase *tests);
 void add_pacman_tests(TCase *tests);
 void add_search_tests(TCase *tests);
 void add_layered_search_tests(TCase *tests);
+void add_portfolio_thread_tests(TCase *tests);
 void add_frog_tests(TCase *tests);
 void add_tiles_tests(TCase *tests);
 void add_game_tests(TCase *tests);
