@@ -63,7 +63,7 @@ END_TEST
 
 START_TEST(threads_share_the_search_for_moves) {
     const pz_objective objectives[] = {PZ_OBJECTIVE_MOVES, PZ_OBJECTIVE_MOVES_THEN_PUSHES};
-    const unsigned parts = USE_EXACT_ONLY & AT_ONCE;
+    const unsigned parts = USE_EXACT_ONLY & AT_ONCE & ~USE_POTENTIAL_SEARCH; /* one search */
     pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objectives[_i], parts);
     lender from = {.max_loans = MAX_LOANS, .polls_per_loan = 5};
     pz_result result = solve_with_lender(&from, two_rooms(), objectives[_i], parts);
