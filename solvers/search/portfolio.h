@@ -20,7 +20,7 @@ enum {
     PER_THREAD = 1 << 2,   /* every thread runs it, with variants of its own; else only one does */
     EXHAUSTIVE = 1 << 3,   /* its share shrinks as it runs, if there are many `position_bits` */
     BRIEF = 1 << 4,        /* with RESTARTS: it ends soon, so fruitless runs never retire it */
-    RAISES_BOUND = 1 << 5, /* it gets four times its share once there is a solution to prove */
+    RAISES_BOUND = 1 << 5, /* it gets four times its share once the bound is over half the cost */
     TIRES = 1 << 6,        /* with DECAYS: its share shrinks ten times as fast */
 };
 

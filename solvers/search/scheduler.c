@@ -173,7 +173,7 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
         int64_t periods = instance->age * copies / EXHAUSTIVE_HALVING_WORK;
         work += work * periods * (bits * bits * bits) / (most * most * most);
     }
-    if (schedule->options & RAISES_BOUND && s->best->cost != NO_SOLUTION) {
+    if (schedule->options & RAISES_BOUND && s->best->cost / 2 < s->best->lower_bound) {
         work /= 4;
     }
     instance->due += work / schedule->share / (s->thread_count / copies);
