@@ -48,7 +48,7 @@ static int32_t box_weight(const fitting *f, int spot, int square, float scale) {
         int row = g->spot_of[image_number(g->symmetries, i, g->cell_at[spot])];
         int column = sd->square_of[image_number(g->symmetries, i, sd->cell_of[square])];
         float weight = f->flow.mean_weights[(size_t)row * g->width + (size_t)column] * scale;
-        sum += fabsf(weight) < MAX_BOX_WEIGHT ? (int32_t)weight : 0;
+        sum += fabsf(weight) < (float)MAX_BOX_WEIGHT ? (int32_t)weight : 0;
     }
     return (int32_t)(sum / (g->symmetries->count + 1));
 }
@@ -71,7 +71,8 @@ static int64_t fall_of(const fitting *f, size_t index) {
     const float *bystanders = g->bystanders + index * g->width;
     int64_t fall = s.box_to == NO_SQUARE ? 0 : before[s.box_from] - after[s.box_to];
     for (int square = 0; square < g->player_column; square++) {
-        fall += (bystanders[square] > 0) * max_int(before[square] - after[square], 0);
+        int own = max_int(before[square] - after[square], 0);
+        fall += bystanders[square] > 0 ? own : 0;
     }
     return fall;
 }
@@ -114,13 +115,13 @@ static bool set_player_weights(fitting *f) {
     return !has_changed;
 }
 
-/* Sets `trial` from the flow. It loses nothing at first, then twice as much each time. At last the
- * boxes weigh nothing. False if the budget stops the work. */
+/* Sets `trial` from the flow. The weights lose a little at first, then twice as much each time. At
+ * last the boxes weigh nothing. False if the budget stops the work. */
 static bool fit_trial(fitting *f) {
     const step_graph *g = &f->graph;
-    for (float loss = 1.0F / 1024; loss <= 1 && pz_spend(f->flow.budget, g->steps.count * g->width);
-         loss *= 2) {
-        set_box_weights(f, 1 - loss);
+    for (int divisor = 1024; divisor > 0 && pz_spend(f->flow.budget, g->steps.count * g->width);
+         divisor /= 2) {
+        set_box_weights(f, 1 - 1 / (float)divisor);
         if (set_player_weights(f)) {
             list_squares(g->search_dir, g->search_dir->sources, f->squares);
             f->trial.at_start =

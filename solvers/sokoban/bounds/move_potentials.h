@@ -67,6 +67,7 @@ static inline int64_t weight_of(const move_potentials *mp, const int *squares, i
     const int32_t *weights = box_weights_at(mp, player);
     int64_t sum = mp->player_weights[mp->spot_of[player]];
     for (int i = 0, count = mp->search_dir->board->box_count; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): it can't see that each box has been listed */
         sum += weights[squares[i]];
     }
     return sum;

@@ -54,6 +54,7 @@ static inline uint64_t *child_key(const child_list *list, int index) {
 static inline void set_parent(child_list *list, const uint64_t *key) {
     const search_direction *sd = &list->ctx->prepared->forward;
     for (size_t word = 0; word < sd->key_words; word++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): it loses the size of a key on the stack */
         list->parent_keys[word] = key[word];
     }
     for (int i = 0; i < list->symmetries.count; i++) {
