@@ -215,7 +215,8 @@ static void run_group(thread_group *group, int64_t start) {
             next_ask = pz_work_done(own->budget) + ASKING_INTERVAL;
         }
         own->division = group->division;
-        own->thread_count = group->thread_count = own->budget->threads_lent + 1;
+        own->thread_count = own->budget->threads_lent + 1;
+        group->thread_count = own->thread_count;
         bool worked = pz_run_slice(own);
         helper *busy = serve_helpers(group);
         pz_incumbent before = *own->best;

@@ -158,7 +158,7 @@ START_TEST(the_least_cost_is_proven_however_threads_are_stopped) {
                     (own.best->cost == NO_SOLUTION || own.best->second_count == g.least.second),
                 "round %d: %d, not %d", round, own.best->cost, g.least.first);
     }
-    ck_assert_int_gt(loans, 2 * THREADS);
+    ck_assert_int_gt(loans, THREADS + THREADS);
 }
 END_TEST
 
