@@ -25,13 +25,15 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
 #define FINDERS(delay) \
     {&pz_greedy,     USE_GREEDY | USE_FORWARD,      {FINDING, 8,  (delay) / 4, 0, 0}}, \
     {&pz_greedy,     USE_GREEDY | USE_BACKWARD,     {FINDING, 8,  (delay) / 4, 0, 0}}, \
-    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 10, (delay),     DECAYS, EXPLORING_VARIANT}}, \
-    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 4,  (delay),     DECAYS, EXPLORING_VARIANT}}, \
-    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 16, (delay) * 4L, DECAYS, PLAIN_VARIANT}}, \
-    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 8,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
-    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 5,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  {FINDING, 28, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}, \
-    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 28, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}
+    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 5,  (delay),     DECAYS, EXPLORING_VARIANT}}, \
+    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 2,  (delay),     DECAYS, EXPLORING_VARIANT}}, \
+    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 8,  (delay) * 4L, DECAYS, PLAIN_VARIANT}}, \
+    {&pz_fess,       USE_FESS | USE_FORWARD,        {FINDING, 4,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
+    {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 2,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
+    {&pz_splitting,  USE_SPLITTING,                 {FINDING, 10, (delay) * 4L, DECAYS, 0}}, \
+    {&pz_dive,       USE_DIVE | USE_BACKWARD,       {FINDING, 200, (delay) * 4L, 0, 0}}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  {FINDING, 44, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}, \
+    {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 44, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENGINES] = {
     {&pz_move_optimal,     USE_EXACT_SEARCH,     {ALWAYS, 8,  0,               EXHAUSTIVE, 0}},
@@ -94,6 +96,9 @@ static size_t list_engines(const solve_context *ctx, pz_engine *engines) {
             engines[count] =
                 (pz_engine){open_engine, e->run,          e->close,
                             entry,       entry->schedule, e->join ? join_engine : NULL};
+            if (entry->schedule.options & RESTARTS) {
+                engines[count].schedule.variant += ctx->seed * VARIANTS_PER_THREAD;
+            }
             engines[count++].schedule.delay =
                 (ctx->parts & USE_DELAYED_START ? entry->schedule.delay : 0) +
                 (e->opening_work ? e->opening_work(&ctx->prepared->forward) : 0) +
@@ -148,12 +153,8 @@ static pz_workspace new_workspace(void *context, pz_arena *arena) {
     return (pz_workspace){ctx, is_open ? &ctx->best : NULL};
 }
 
-void pz_run_engines(solve_context *ctx) {
-    position_set reached = {.key_words = ctx->prepared->forward.key_words};
-    pz_arena reached_arena = pz_arena_open(ctx->budget);
-    ctx->reached = (position_writer){.set = &reached, .arena = &reached_arena};
-    pz_engine engines[MAX_PORTFOLIO_ENGINES];
-    pz_run_portfolio(&(pz_portfolio){
+pz_portfolio pz_portfolio_of(solve_context *ctx, pz_engine engines[MAX_PORTFOLIO_ENGINES]) {
+    return (pz_portfolio){
         .engines = engines,
         .engine_count = list_engines(ctx, engines),
         .own = {ctx, &ctx->best},
@@ -161,7 +162,16 @@ void pz_run_engines(solve_context *ctx) {
         .position_bits = ctx->parts & USE_FESS ? position_bits(&ctx->prepared->forward) : 0,
         .new_workspace = new_workspace,
         .share_context = share_context,
-        .thread_delay = ctx->parts & USE_DELAYED_START ? SHORT_DELAY : 0});
+        .thread_delay = ctx->parts & USE_DELAYED_START ? SHORT_DELAY : 0};
+}
+
+void pz_run_engines(solve_context *ctx) {
+    position_set reached = {.key_words = ctx->prepared->forward.key_words};
+    pz_arena reached_arena = pz_arena_open(ctx->budget);
+    ctx->reached = (position_writer){.set = &reached, .arena = &reached_arena};
+    pz_engine engines[MAX_PORTFOLIO_ENGINES];
+    pz_portfolio portfolio = pz_portfolio_of(ctx, engines);
+    pz_run_portfolio(&portfolio);
     pz_arena_close(&reached_arena);
     ctx->reached = ctx->corrals.shared = (position_writer){0};
 }

@@ -28,17 +28,9 @@ static void bound_by_steps(solve_context *ctx) {
 }
 
 static bool offer_known(solve_context *ctx, const char *solution) {
-    const pz_sokoban_level *level = ctx->walks->level;
     push_list pushes = {0};
-    for (int player = level->player; *solution; solution++) {
-        int direction = direction_of(*solution);
-        player += level->frame.step[direction];
-        if (*solution == capital_letter(direction) &&
-            !PZ_APPEND(ctx->arena, &pushes, ((push){player, direction}))) {
-            return false;
-        }
-    }
-    return pz_offer_pushes(ctx, &pushes);
+    return pz_read_pushes(ctx->arena, ctx->walks->level, solution, &pushes) &&
+           pz_offer_pushes(ctx, &pushes);
 }
 
 static pz_result result_of(const solve_context *ctx) {

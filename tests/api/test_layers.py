@@ -26,8 +26,8 @@ SHARED_SOLVER_FOLDERS = {"core": [], "text": ["core"], "search": ["core"], "play
 # it. "." stands for the modules at the folder's top that are not named.
 ORDERS = {
     "solvers/sokoban": ["level", "board", "deadlocks", "bounds", "engines", "engines/two_sided", "engines/moves",
-                        "engines/optimiser", "engines/pushes", "engines/best_first", "engines/fess", ".", "analysis",
-                        "generator"],
+                        "engines/optimiser", "engines/pushes", "engines/best_first", "engines/fess", "engines/divide",
+                        ".", "analysis", "generator"],
     "solvers/grid": ["terrain", "formats", "path_search", "dijkstra", "tours", "prepared/hierarchy", "prepared", ".",
                      "engines", "queries"],
     "server/api": [".", "input", "output", "answer", "operations", "batch", "service_state", "execution"],

@@ -53,6 +53,7 @@ static const struct {
     {"sokoban_properties", add_sokoban_property_tests},
     {"sokoban_objectives", add_sokoban_objective_tests},
     {"sokoban_board", add_sokoban_board_tests},
+    {"sokoban_divide", add_sokoban_divide_tests},
     {"sokoban_fess", add_sokoban_fess_tests},
     {"sokoban_symmetry", add_sokoban_symmetry_tests},
     {"sokoban_threads", add_sokoban_thread_tests},

@@ -246,7 +246,7 @@ END_TEST
 /* Repeats the first draws of the search that this variant would open. */
 static bool will_aim_at_waypoint(const solve_context *ctx, bool pulls, int variant) {
     pz_random random = {(uint64_t)variant * 2 + pulls};
-    return ctx->history && pz_draw_waypoint(&ctx->history->waypoints[!pulls], &random) &&
+    return ctx->history && ctx->history->waypoints[!pulls].added > 0 &&
            pz_best_first_config(&random, true).aim == TO_WAYPOINT;
 }
 

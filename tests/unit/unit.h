@@ -63,6 +63,7 @@ void add_sokoban_tests(TCase *tests);
 void add_sokoban_property_tests(TCase *tests);
 void add_sokoban_objective_tests(TCase *tests);
 void add_sokoban_board_tests(TCase *tests);
+void add_sokoban_divide_tests(TCase *tests);
 void add_sokoban_fess_tests(TCase *tests);
 void add_sokoban_symmetry_tests(TCase *tests);
 void add_sokoban_thread_tests(TCase *tests);

@@ -74,11 +74,28 @@ void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region) 
     }
 }
 
+void pz_extend_region(const board *b, const uint64_t *open, uint64_t *region) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int tile = 0; tile < b->tiles; tile++) {
+            uint64_t fresh = adjacent_to(b, region, tile) & open[tile] & ~region[tile];
+            if (fresh) {
+                region[tile] = fill_tile(region[tile] | fresh, open[tile]);
+                grew = true;
+            }
+        }
+    }
+}
+
+/* Regions of one cell are common, and need no flood fill. */
 int pz_count_regions(const board *b, const uint64_t *open) {
     DECLARE_CELL_SET(left, b);
     DECLARE_CELL_SET(region, b);
-    set_copy(b, left, open);
     int count = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        left[tile] = open[tile] & adjacent_to(b, open, tile);
+        count += __builtin_popcountll(open[tile] ^ left[tile]);
+    }
     for (int cell = first_cell(b, left); cell != NO_CELL; cell = first_cell(b, left), count++) {
         pz_flood(b, left, cell, region);
         set_difference(b, left, left, region);
@@ -174,7 +191,8 @@ bool pz_board_open(board *b, pz_arena *arena, const pz_sokoban_level *level) {
     if (!listed || !cells) {
         return false;
     }
-    *b = (board){.level = level, .floor_count = list_floor(level, listed, cells)};
+    *b =
+        (board){.level = level, .floor_count = list_floor(level, listed, cells), .finish = NO_CELL};
     lay_tiles(b, cells);
     b->next = pz_resize(arena, NULL, cell_count(b) + set_words(b), sizeof *b->next);
     b->floor = PZ_NEW_ZEROED(arena, uint64_t, 3 * set_words(b));

@@ -8,6 +8,7 @@
 #ifndef PZ_SOKOBAN_BOARD_H
 #define PZ_SOKOBAN_BOARD_H
 
+#include "core/random.h"
 #include "sokoban/level/level.h"
 
 enum { TILE_SIDE = 8, TILE_CELLS = 64, NO_CELL = -1 };
@@ -24,6 +25,7 @@ typedef struct {
      * it are left out. `boxes` and `player` are those of the start. */
     uint64_t *floor, *goals, *boxes;
     int player, box_count, floor_count;
+    int finish; /* the player must be able to walk there in the end; NO_CELL in a whole level */
 } board;
 
 /* Builds the board of a level in `arena`. False if there is no memory. */
@@ -148,6 +150,17 @@ static inline int set_size(const board *b, const uint64_t *set) {
     return size;
 }
 
+/* A random cell of the set, or NO_CELL if it is empty. */
+static inline int draw_cell(const board *b, const uint64_t *set, pz_random *random) {
+    int place = random_between(random, 1, max_int(set_size(b, set), 1));
+    FOR_EACH_CELL (cell, b, set) {
+        if (--place == 0) {
+            return cell;
+        }
+    }
+    return NO_CELL;
+}
+
 static inline bool is_subset(const board *b, const uint64_t *part, const uint64_t *whole) {
     uint64_t outside = 0;
     for (int tile = 0; tile < b->tiles; tile++) {
@@ -208,6 +221,9 @@ static inline uint64_t adjacent_in_tile(uint64_t cells) {
 
 /* Flood fill: sets `region` to the cells of `open` that can be walked to from the cell `from`. */
 void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region);
+
+/* Adds to `region` the cells of `open` that can be walked to from it. */
+void pz_extend_region(const board *b, const uint64_t *open, uint64_t *region);
 
 /* The number of connected regions in `open`. */
 int pz_count_regions(const board *b, const uint64_t *open);

@@ -6,14 +6,15 @@ bool pz_visit_starts(const search_direction *sd, start_visitor *visit, void *con
     DECLARE_POSITION(start, b);
     DECLARE_CELL_SET(left, b);
     set_difference(b, left, b->floor, sd->sources);
-    for (int cell = sd->pulls ? first_cell(b, left) : b->player; cell != NO_CELL;) {
+    int only = sd->pulls ? b->finish : b->player;
+    for (int cell = only == NO_CELL ? first_cell(b, left) : only; cell != NO_CELL;) {
         place_boxes(b, &start, sd->sources);
         normalise_player(b, &start, cell);
         set_difference(b, left, left, start.region);
         if (!visit(context, &start)) {
             return false;
         }
-        cell = sd->pulls ? first_cell(b, left) : NO_CELL;
+        cell = only == NO_CELL ? first_cell(b, left) : NO_CELL;
     }
     return true;
 }

@@ -59,8 +59,8 @@ static inline void normalise_player(const board *b, position *p, int player) {
 
 /* Whether a search in this direction has reached its end. `p` needs its region. */
 static inline bool is_finished(const search_direction *sd, const position *p) {
-    return is_subset(sd->board, p->boxes, sd->targets) &&
-           (!sd->pulls || has(p->region, sd->board->player));
+    int end = sd->pulls ? sd->board->player : sd->board->finish;
+    return is_subset(sd->board, p->boxes, sd->targets) && (end == NO_CELL || has(p->region, end));
 }
 
 /* Flips the key's bit for the cell `box`, which must be live. */

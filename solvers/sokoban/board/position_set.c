@@ -33,6 +33,12 @@ const position_record *pz_position_find(const position_set *set, const uint64_t 
     return record;
 }
 
+void pz_position_prefetch(const position_set *set, const uint64_t *key) {
+    if (set->chains) {
+        __builtin_prefetch(chain_of(set, hash_of(set, key)));
+    }
+}
+
 static void link_record(position_set *set, position_record *record) {
     position_chain *chain = chain_of(set, record->hash);
     const position_record *head = atomic_load(chain);
@@ -107,7 +113,10 @@ void pz_position_add(position_writer *writer, const uint64_t *key, const positio
     writer->unused += size;
     writer->unused_bytes -= size;
     writer->count++;
-    *record = (position_record){.parent = parent, .hash = hash_of(set, key), .pulls = pulls};
+    *record = (position_record){.parent = parent,
+                                .hash = hash_of(set, key),
+                                .depth = parent ? (parent->depth + 1U) & INT32_MAX : 0,
+                                .pulls = pulls};
     memcpy(record->key, key, set->key_words * sizeof *key);
     link_record(set, record);
 }

@@ -13,7 +13,8 @@ typedef struct position_record {
     const struct position_record *next;   /* in its hash chain */
     const struct position_record *parent; /* for the caller */
     uint32_t hash;
-    bool pulls; /* for the caller */
+    unsigned depth : 31; /* the number of its ancestors */
+    bool pulls : 1;      /* for the caller */
     uint64_t key[];
 } position_record;
 
@@ -39,6 +40,9 @@ typedef struct {
 
 /* The record of a key, or NULL. */
 const position_record *pz_position_find(const position_set *set, const uint64_t *key);
+
+/* Starts loading what pz_position_find will read first. */
+void pz_position_prefetch(const position_set *set, const uint64_t *key);
 
 /* Adds a key. Does nothing once the set holds a quarter of the budget's memory limit, or if there
  * is no memory. Two threads may both add one key, which does no harm. */

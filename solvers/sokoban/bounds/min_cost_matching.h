@@ -49,13 +49,17 @@ static inline int box_potential(const int *target_potential, const distance *row
     return potential;
 }
 
+/* The potential of a box of the last matching. */
+static inline int matched_potential(const matching *m, int box) {
+    int slot = m->slot_of[box];
+    int column = m->column_of[slot];
+    return m->row_in[slot][column] - m->target_potential[column];
+}
+
 /* A lower bound on how the cost of the last matching changes if `box` gets this row of
  * distances. */
 static inline int least_change(const matching *m, int box, const distance *row) {
-    int slot = m->slot_of[box];
-    int column = m->column_of[slot];
-    return box_potential(m->target_potential, row, m->size) -
-           (m->row_in[slot][column] - m->target_potential[column]);
+    return box_potential(m->target_potential, row, m->size) - matched_potential(m, box);
 }
 
 /* An upper bound on that change: the box keeps its target, which it must still be able to reach. */

@@ -28,17 +28,17 @@ static void join(solve_context *ctx, const search_direction *sd, const pz_state_
     }
 }
 
-bool pz_meet(solve_context *ctx, const search_direction *sd, const pz_state_table *table,
-             uint32_t id) {
+sighting pz_record_state(solve_context *ctx, const search_direction *sd,
+                         const pz_state_table *table, uint32_t id) {
     const position_set *set = ctx->reached.set;
     const uint64_t *key = state_key(table, id);
     const position_record *met = pz_position_find(set, key);
     if (met && met->pulls != sd->pulls) {
         join(ctx, sd, table, id, met);
-        return true;
+        return DIRECTIONS_MET;
     }
     if (met) {
-        return false;
+        return SEEN_BEFORE;
     }
     uint32_t parent_id = *(const uint32_t *)state_data(table, id);
     const position_record *parent =
@@ -46,5 +46,5 @@ bool pz_meet(solve_context *ctx, const search_direction *sd, const pz_state_tabl
     if (parent_id == NO_STATE || (parent && parent->pulls == sd->pulls)) {
         pz_position_add(&ctx->reached, key, parent, sd->pulls);
     }
-    return false;
+    return FIRST_SIGHTING;
 }

@@ -29,11 +29,14 @@ enum {
     USE_SYMMETRY = 1 << 14,
     USE_POTENTIAL_SEARCH = 1 << 15,
     USE_PUSH_MEETING = 1 << 16,
+    USE_SPLITTING = 1 << 17,
+    USE_DIVE = 1 << 18,
     /* Without it, the expensive engines and the threads start at once. */
-    USE_DELAYED_START = 1 << 17,
-    USE_EVERYTHING = (1 << 18) - 1,
-    USE_EXACT_ONLY = USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS |
-                                        USE_FESS | USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY)
+    USE_DELAYED_START = 1 << 19,
+    USE_EVERYTHING = (1 << 20) - 1,
+    USE_EXACT_ONLY =
+        USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS |
+                           USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY | USE_SPLITTING | USE_DIVE)
 };
 
 typedef struct {
@@ -41,6 +44,7 @@ typedef struct {
     pz_budget *budget;
     pz_objective objective;
     unsigned parts; /* USE_* flags */
+    int seed;       /* varies the random searches; 0 for a whole level */
     const prepared_level *prepared;
     walk_finder *walks;
     box_paths paths;

@@ -155,3 +155,16 @@ const char *pz_write_lurd(walk_finder *walks, const push_list *pushes) {
     }
     return PZ_APPEND(kept, &text, '\0') ? text.items : NULL;
 }
+
+bool pz_read_pushes(pz_arena *arena, const pz_sokoban_level *level, const char *lurd,
+                    push_list *pushes) {
+    for (int player = level->player; *lurd; lurd++) {
+        int direction = direction_of(*lurd);
+        player += level->frame.step[direction];
+        if (*lurd == capital_letter(direction) &&
+            !PZ_APPEND(arena, pushes, ((push){player, direction}))) {
+            return false;
+        }
+    }
+    return true;
+}

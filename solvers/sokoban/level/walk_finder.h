@@ -42,4 +42,8 @@ int pz_walk_length(walk_finder *walks, int from, int to);
  * before a push that the player can't reach, so that the final replay rejects it. */
 const char *pz_write_lurd(walk_finder *walks, const push_list *pushes);
 
+/* Appends the pushes of legal moves, whose capitals are the pushes. False without memory. */
+bool pz_read_pushes(pz_arena *arena, const pz_sokoban_level *level, const char *lurd,
+                    push_list *pushes);
+
 #endif

@@ -1,118 +1,34 @@
-/* Greedy best-first search (Doran and Michie, 1966) over single pushes or pulls: an engine that
- * finds solutions to crowded levels, where few macro moves exist and a packing plan can't be
- * followed.
+/* Greedy best-first search (Doran and Michie, 1966): the engine that finds solutions to crowded
+ * levels, and to those where a packing plan can't be followed.
  *
  * It always expands the position with the lowest *priority*: the weighted sum of its matching
  * bound, the score of its patterns, and a *penalty* for such things as floor that is closed to the
- * player. Pushes that it has often made are put off (move_counts.h). A search ends soon after it
+ * player. Moves that it has often made are put off (move_counts.h). A search ends soon after it
  * has stopped improving, and the next one learns from its history (history.h). It discards only
  * dead positions, so an empty queue proves the level unsolvable, unless it aimed at a waypoint. */
-#include "sokoban/board/move_counts.h"
-#include "sokoban/engines/best_first/best_first_config.h"
-#include "sokoban/engines/best_first/history.h"
+#include "sokoban/engines/best_first/best_first.h"
+
 #include "sokoban/engines/engines.h"
-#include "sokoban/engines/pushes/push_optimal.h"
 
 enum { TABLE_CREDIT = 200000 };
 
 /* After a new best position, a search may go on for half as many expansions as it has made, plus
- * its *patience*. Each restart has more, so that in the end one search can exhaust a level. */
-enum { FIRST_PATIENCE = 500, PATIENCE_PER_RESTART = 10 };
+ * its *patience*. Each restart has more, so that in the end one search can exhaust a level. An
+ * expansion with macro moves takes about three times as long. */
+enum { FIRST_PATIENCE = 500, PATIENCE_PER_RESTART = 30, MACRO_SLOWDOWN = 3 };
 
-/* A queue's rank is the priority, shifted to give the start this rank. */
-enum { START_RANK = MAX_RANK / 4 * 3 };
+/* The patterns of one expanded position in this many are counted. */
+enum { SAMPLE_INTERVAL = 8 };
 
-/* The most of the path to a waypoint that a search may aim short of it, in percent. */
-enum { MAX_PERCENT_SHORT = 60 };
+/* A history can hold the searches to a dead end, so it is forgotten after this many backward ones.
+ */
+enum { SEARCHES_PER_HISTORY = 70 };
 
-typedef struct {
-    push_node base;
-    int penalty;
-    int moved; /* the cell of the box that moved last, or NO_CELL */
-} node;
-
-typedef struct {
-    matched_search matched;
-    best_first_config config;
-    pz_random random;
-    pattern_scorer scorer;
-    int start_priority, best_priority;
-    int64_t expansions, patience;
-    int64_t last_expansion; /* it ends after this one, unless it finds a better position first */
-    waypoint *own_waypoint; /* NULL until it has set one */
-    move_counts played;
-} best_first;
-
-static node *node_in(const best_first *f, uint32_t id) {
-    return (node *)node_of(&f->matched.search, id);
-}
-
-static int count_boxes_on(const board *b, const position *p, const uint64_t *cells) {
-    DECLARE_CELL_SET(boxes, b);
-    set_intersection(b, boxes, p->boxes, cells);
-    return set_size(b, boxes);
-}
-
-static int penalty_of(const best_first *f, const position *p) {
-    const best_first_config *c = &f->config;
-    const search_direction *sd = f->matched.search.search_dir;
-    const board *b = sd->board;
-    DECLARE_CELL_SET(closed, b);
-    set_difference(b, closed, p->open, p->region);
-    int penalty = c->per_closed_cell * set_size(b, closed);
-    if (c->per_region > 0) {
-        penalty += c->per_region * pz_count_regions(b, closed);
-    }
-    if (c->per_box_off_target > 0) {
-        penalty += c->per_box_off_target * (b->box_count - count_boxes_on(b, p, sd->targets));
-    }
-    if (c->per_box_on_source > 0) {
-        penalty += c->per_box_on_source * count_boxes_on(b, p, sd->sources);
-    }
-    pz_count_steps(f->matched.search.ctx->budget, 50 + 16 * (size_t)b->tiles);
-    return penalty;
-}
-
-static int priority_of(const best_first *f, int left, int pattern_score, int penalty) {
-    return f->config.per_push * left + pattern_score / PATTERN_SCORE_UNIT + penalty;
-}
-
-/* A push is queued with the penalty of the position before it. */
-static bool queue_pushes(best_first *f, uint32_t id, const position *p, int left) {
-    push_search *s = &f->matched.search;
-    const search_direction *sd = s->search_dir;
-    int penalty = node_in(f, id)->penalty;
-    DECLARE_CELL_SET(boxes, sd->board);
-    choose_boxes(s->ctx, sd, p, true, boxes);
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        FOR_EACH_CELL_WHERE (
-            box, tile, sd->board,
-            boxes[tile] ? boxes[tile] & movable_boxes(sd, p->boxes, p->region, tile, direction)
-                        : 0) {
-            int change = bound_change(&f->matched.bound, box, direction);
-            if (change >= NO_MATCHING / 4) {
-                continue;
-            }
-            int to = sd->board->next[box][direction];
-            int score = pz_score_after_move(&f->scorer, box, to);
-            int priority = priority_of(f, max_int(left + (change | 1), 0), score, penalty);
-            priority +=
-                f->config.per_familiarity * familiarity(&f->played, sd->board, p->boxes, box, to);
-            priority += f->config.noise > 0 ? random_between(&f->random, 0, f->config.noise) : 0;
-            int rank = max_int(START_RANK + priority - f->start_priority, 0);
-            if (!queue_push(s, 0, id, box, direction, rank)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* Tests a position for deadlocks, and queues its pushes. False when the engine must end. */
+/* Tests a position for deadlocks, and queues its moves. False when the engine must end. */
 static bool expand(best_first *f, uint32_t id, const position *p) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
-    const node *n = node_in(f, id);
+    const best_first_node *n = node_in(f, id);
     pz_count_steps(s->ctx->budget, 100 + 16 * (size_t)(sd->board->box_count + sd->board->tiles));
     if (n->moved != NO_CELL && is_corral_deadlock(s->ctx, sd, p, n->moved)) {
         return true;
@@ -134,17 +50,11 @@ static bool expand(best_first *f, uint32_t id, const position *p) {
         f->last_expansion = f->expansions * 3 / 2 + f->patience;
         pz_note_best_position(s->ctx, sd, p->boxes, state_key(&s->states, id), &f->own_waypoint);
     }
+    if (f->expansions % SAMPLE_INTERVAL == 0) {
+        pz_count_patterns(&s->ctx->history->patterns, sd, p->boxes);
+    }
     s->ctx->budget->progress.expanded++;
-    return f->expansions <= f->last_expansion && queue_pushes(f, id, p, left);
-}
-
-/* Completes the node of a new position, and records it. False if the two directions meet there. */
-static bool admit(best_first *f, uint32_t id, const position *p, int moved) {
-    push_search *s = &f->matched.search;
-    node *n = node_in(f, id);
-    n->moved = moved;
-    n->penalty = penalty_of(f, p);
-    return !pz_meet(s->ctx, s->search_dir, &s->states, id);
+    return f->expansions <= f->last_expansion && pz_queue_moves(f, id, p, left);
 }
 
 /* A position whose penalty has risen goes back into the queue before its costly tests. Most such
@@ -153,76 +63,70 @@ static bool examine(push_search *s, uint32_t id, position *p) {
     best_first *f = (best_first *)s;
     bool is_back_from_the_queue = s->moved == NO_CELL;
     if (is_back_from_the_queue) {
+        if (node_in(f, id)->is_unplayed) {
+            count_move(&f->played, s->search_dir->board, p->boxes, node_in(f, id)->moved);
+        }
         return expand(f, id, p);
     }
     count_move(&f->played, s->search_dir->board, p->boxes, s->moved);
-    if (!admit(f, id, p, s->moved)) {
+    if (!pz_admit_position(f, id, p, s->moved)) {
         return false;
     }
-    const node *n = node_in(f, id);
+    const best_first_node *n = node_in(f, id);
     int rise = n->penalty - node_in(f, n->base.parent)->penalty;
     return rise > f->config.per_push
                ? queue_push(s, 0, id, 0, NO_PUSH, (int)s->open.best_rank + rise)
                : expand(f, id, p);
 }
 
-/* Enters and expands a position that does not come from the queue. */
-static bool enter(best_first *f, const position *p, uint32_t parent, uint32_t *id) {
-    return pz_enter_position(&f->matched.search, p, parent, 0, id) &&
-           (*id == NO_STATE || (admit(f, *id, p, NO_CELL) && expand(f, *id, p)));
-}
-
 static bool enter_start(void *self, position *start) {
-    return enter(self, start, NO_STATE, &(uint32_t){0});
+    best_first *f = self;
+    uint32_t id = NO_STATE;
+    return pz_enter_position(&f->matched.search, start, NO_STATE, 0, &id) &&
+           (id == NO_STATE || (pz_admit_position(f, id, start, NO_CELL) && expand(f, id, start)));
 }
 
-/* Enters the path to a waypoint of the search's own direction, up to a random point that is more
- * often late than early. */
-static bool resume(best_first *f, pz_arena *arena) {
+/* Enters the positions on the path to one that an earlier search has reached. Then it expands
+ * them, which may enter others by macro moves. */
+static bool resume(best_first *f, pz_arena *arena, const position_record *end) {
     push_search *s = &f->matched.search;
     const search_direction *sd = s->search_dir;
-    const position_record *end =
-        pz_draw_waypoint(&s->ctx->history->waypoints[sd->pulls], &f->random);
     record_list path = {0};
     if (!pz_path_to(arena, end, &path)) {
         return false;
     }
-    int count = random_between(&f->random, 0, (int)path.count);
-    count = max_int(count, random_between(&f->random, 0, (int)path.count));
-    f->patience += count;
+    f->patience += (int64_t)path.count;
     DECLARE_POSITION(p, sd->board);
     uint32_t id = NO_STATE;
-    for (int i = 0; i < count; i++) {
+    for (size_t i = 0; i < path.count; i++) {
         unpack_with_region(sd, path.items[i]->key, &p);
-        if (!enter(f, &p, id, &id) || !pz_spend(s->ctx->budget, 16)) {
+        if (!pz_enter_position(s, &p, id, 0, &id) || !pz_spend(s->ctx->budget, 16)) {
             return false;
         }
         if (id == NO_STATE) {
             break; /* two threads recorded this position at once, so the path has it twice */
         }
+        if (!pz_admit_position(f, id, &p, NO_CELL)) {
+            return false;
+        }
+    }
+    for (uint32_t each = 0, count = s->states.count; each < count; each++) {
+        unpack_with_region(sd, state_key(&s->states, each), &p);
+        if (!expand(f, each, &p)) {
+            return false;
+        }
     }
     return true;
 }
 
-/* Draws the settings, and returns the direction with the targets that they aim at. NULL if there is
- * no memory. */
-static const search_direction *draw_settings(best_first *f, search_history *history,
-                                             pz_arena *arena, const search_direction *sd) {
-    const position_record *aim = pz_draw_waypoint(&history->waypoints[!sd->pulls], &f->random);
-    f->config = pz_best_first_config(&f->random, aim != NULL);
-    if (!aim || f->config.aim != TO_WAYPOINT) {
-        return sd;
-    }
-    int percent_short = f->config.aims_short ? MAX_PERCENT_SHORT : 0;
-    return pz_aim_at(arena, sd, pz_draw_ancestor(aim, percent_short, &f->random));
-}
-
 static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
                         const search_direction *sd) {
-    static const push_hooks to_the_end = {
-        .node_size = sizeof(node), .proves = true, .never_reopens = true, .examine = examine};
+    static const push_hooks to_the_end = {.node_size = sizeof(best_first_node),
+                                          .proves = true,
+                                          .never_reopens = true,
+                                          .examine = examine};
     static const push_hooks to_a_waypoint = {
-        .node_size = sizeof(node), .never_reopens = true, .examine = examine};
+        .node_size = sizeof(best_first_node), .never_reopens = true, .examine = examine};
     const best_first_config *c = &f->config;
     const push_hooks *hooks = c->aim == TO_WAYPOINT ? &to_a_waypoint : &to_the_end;
     if (!pz_push_search_open(&f->matched.search, hooks, ctx, arena, sd) ||
@@ -230,8 +134,9 @@ static bool open_tables(best_first *f, solve_context *ctx, pz_arena *arena,
         return false;
     }
     f->matched.bound.credit = TABLE_CREDIT;
-    return pz_scorer_open(&f->scorer, arena, &ctx->history->patterns, sd, c->per_own_pattern,
-                          c->per_other_pattern);
+    f->potentials = PZ_NEW_ZEROED(arena, known_potential, cell_count(sd->board) * DIRECTIONS);
+    return f->potentials && pz_scorer_open(&f->scorer, arena, &ctx->history->patterns, sd,
+                                           c->per_own_pattern, c->per_other_pattern);
 }
 
 static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
@@ -241,11 +146,22 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
         return NULL;
     }
     f->random = (pz_random){(uint64_t)variant * 2 + sd->pulls};
+    int restarts = variant % VARIANTS_PER_THREAD;
+    if (sd->pulls && restarts % SEARCHES_PER_HISTORY == 0) {
+        pz_forget_history(ctx->history);
+    }
     f->best_priority = INT32_MAX;
-    f->patience = FIRST_PATIENCE + (int64_t)PATIENCE_PER_RESTART * (variant % VARIANTS_PER_THREAD);
-    sd = draw_settings(f, ctx->history, arena, sd);
+    bool can_aim = ctx->history->waypoints[!sd->pulls].added > 0;
+    f->config = pz_best_first_config(&f->random, can_aim);
+    f->patience = FIRST_PATIENCE + (int64_t)PATIENCE_PER_RESTART * restarts;
+    f->patience /= f->config.makes_macro_moves ? MACRO_SLOWDOWN : 1;
+    leg chosen = pz_draw_leg(ctx->history->waypoints, sd, f->config.pairs_drawn, &f->random);
+    if (f->config.aim == TO_WAYPOINT && chosen.to) {
+        sd = pz_aim_at(arena, sd, chosen.to);
+    }
     bool is_ready = sd && open_tables(f, ctx, arena, sd) &&
-                    (!f->config.resumes || resume(f, arena)) && pz_visit_starts(sd, enter_start, f);
+                    (!f->config.resumes || resume(f, arena, chosen.from)) &&
+                    pz_visit_starts(sd, enter_start, f);
     return is_ready ? f : NULL;
 }
 

@@ -20,12 +20,15 @@ enum { PATTERN_SCORE_UNIT = 64 };
 
 typedef struct {
     search_aim aim;
-    bool aims_short; /* at a position before the waypoint, which may itself be a dead end */
     bool resumes;    /* it also starts from a part of the path to a waypoint of its direction */
+    int pairs_drawn; /* see pz_draw_leg */
+    bool makes_macro_moves;
 
     /* The weights of the priority's terms. */
     int per_push; /* of the matching bound */
     int per_closed_cell, per_region, per_box_off_target, per_box_on_source;
+    int per_stuck_box; /* see stuck_boxes.h */
+    int if_seen;       /* an earlier search in this direction has reached the position */
     int per_own_pattern, per_other_pattern; /* see pz_scorer_open */
     int per_familiarity;                    /* see move_counts.h */
     int noise;                              /* the most that is added at random */

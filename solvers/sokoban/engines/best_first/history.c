@@ -12,6 +12,15 @@ bool pz_open_history(solve_context *ctx) {
     return ctx->history != NULL;
 }
 
+void pz_forget_history(search_history *history) {
+    for (int pulls = 0; pulls < 2; pulls++) {
+        history->waypoints[pulls].added = 0;
+        for (int entry = 0; entry < history->patterns.windows * PATTERNS; entry++) {
+            atomic_store_explicit(&history->patterns.seen[pulls][entry], 0, memory_order_relaxed);
+        }
+    }
+}
+
 void pz_note_best_position(solve_context *ctx, const search_direction *sd, const uint64_t *boxes,
                            const uint64_t *key, waypoint **own) {
     pz_count_patterns(&ctx->history->patterns, sd, boxes);

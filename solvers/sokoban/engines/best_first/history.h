@@ -16,6 +16,9 @@ typedef struct search_history {
 /* Gives the context an empty history, unless it has one. False if there is no memory. */
 bool pz_open_history(solve_context *ctx);
 
+/* Empties the history. Searches that are using it may go on. */
+void pz_forget_history(search_history *history);
+
 /* Counts the patterns of a search's new best position, which has been recorded with pz_meet, and
  * makes it that search's waypoint. The search keeps `own`, which starts as NULL. */
 void pz_note_best_position(solve_context *ctx, const search_direction *sd, const uint64_t *boxes,

@@ -2,6 +2,7 @@
 #include "sokoban/engines/best_first/patterns.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/budget_internal.h"
 
@@ -48,7 +49,8 @@ static int times_seen(const pattern_counts *counts, bool pulls, int entry) {
 
 /* Two threads that count one entry at once may lose a count, which does no harm. */
 void pz_count_patterns(pattern_counts *counts, const search_direction *sd, const uint64_t *boxes) {
-    uint16_t pattern_of[MAX_WINDOWS] = {0};
+    uint16_t pattern_of[counts->windows];
+    memset(pattern_of, 0, sizeof pattern_of);
     FOR_EACH_CELL (box, sd->board, boxes) {
         for (int bit = 0; bit < WINDOW_CELLS; bit++) {
             pattern_of[counts->windows_of[box][bit]] |= (uint16_t)(1 << bit);

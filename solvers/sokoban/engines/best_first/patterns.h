@@ -1,9 +1,9 @@
 /* A heuristic for best_first.c that is learnt during a solve, from the two directions' searches.
  *
  * A *window* is the 3 by 3 cells around a floor cell, and its *pattern* is which of them hold
- * boxes. Whenever a search reaches its best position so far, the pattern of every window is counted
- * for that direction. Later searches prefer the patterns that the other direction has had often,
- * and avoid those that their own has had often.
+ * boxes. In each best position of a search, and in a sample of its others, the pattern of every
+ * window is counted for that direction. Later searches prefer the patterns that the other direction
+ * has had often, and avoid those that their own has had often.
  *
  * Every position that the backward search reaches can be solved. So its patterns are free of
  * deadlocks, and show the order in which goals can be filled; and likewise in reverse. The patterns

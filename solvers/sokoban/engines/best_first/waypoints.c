@@ -3,13 +3,17 @@
 
 enum { PERCENT_OLDER = 35 };
 
+/* A drawn position is sometimes the waypoint, and otherwise short of it by a part of its path. */
+enum { PERCENT_EXACT = 15, MAX_PERCENT_SHORT = 60 };
+
 waypoint *pz_add_waypoint(waypoint_list *list, const position_record *record) {
     waypoint *place = &list->ring[list->added++ % MAX_WAYPOINTS];
     *place = record;
     return place;
 }
 
-const position_record *pz_draw_waypoint(waypoint_list *list, pz_random *random) {
+/* The newest waypoint, or sometimes an older one. NULL if there is none. */
+static const position_record *draw_waypoint(waypoint_list *list, pz_random *random) {
     unsigned added = list->added;
     if (added == 0) {
         return NULL;
@@ -19,17 +23,42 @@ const position_record *pz_draw_waypoint(waypoint_list *list, pz_random *random) 
     return list->ring[(added - 1 - (unsigned)age) % MAX_WAYPOINTS];
 }
 
-const position_record *pz_draw_ancestor(const position_record *record, int percent,
-                                        pz_random *random) {
-    int64_t depth = 0;
-    for (const position_record *at = record; at->parent; at = at->parent) {
-        depth++;
+/* A position on the path to a waypoint. */
+static const position_record *draw_position(waypoint_list *list, pz_random *random) {
+    const position_record *record = draw_waypoint(list, random);
+    if (!record || random_chance(random, PERCENT_EXACT)) {
+        return record;
     }
-    int steps = random_between(random, 0, (int)(depth * percent / 100));
+    int steps = random_between(random, 0, (int)((int64_t)record->depth * MAX_PERCENT_SHORT / 100));
     for (; steps > 0 && record->parent; steps--) {
         record = record->parent;
     }
     return record;
+}
+
+/* The boxes that must move, and the regions of the aim. */
+static int difficulty_of(leg pair, const search_direction *sd) {
+    const board *b = sd->board;
+    DECLARE_POSITION(from, b);
+    DECLARE_POSITION(to, b);
+    unpack_key(sd, pair.from->key, &from);
+    unpack_key(sd, pair.to->key, &to);
+    set_difference(b, from.boxes, from.boxes, to.boxes);
+    return set_size(b, from.boxes) + pz_count_regions(b, to.open);
+}
+
+leg pz_draw_leg(waypoint_list lists[2], const search_direction *sd, int pairs, pz_random *random) {
+    leg best = {0};
+    for (int least = INT32_MAX; pairs > 0; pairs--) {
+        leg pair = {.from = draw_position(&lists[sd->pulls], random)};
+        pair.to = draw_position(&lists[!sd->pulls], random);
+        int difficulty = pair.from && pair.to ? difficulty_of(pair, sd) : INT32_MAX;
+        if (difficulty <= least) {
+            least = difficulty;
+            best = pair;
+        }
+    }
+    return best;
 }
 
 const search_direction *pz_aim_at(pz_arena *arena, const search_direction *sd,

@@ -25,12 +25,15 @@ typedef struct {
 /* Adds a waypoint. The search that has reached it stores better ones in the place returned. */
 waypoint *pz_add_waypoint(waypoint_list *list, const position_record *record);
 
-/* The newest waypoint, or sometimes an older one. NULL if there is none. */
-const position_record *pz_draw_waypoint(waypoint_list *list, pz_random *random);
+/* Where a search may resume, and the position of the other direction that it may aim at. Either is
+ * NULL if its direction has no waypoint. */
+typedef struct {
+    const position_record *from, *to;
+} leg;
 
-/* A position on the path to a record, at most `percent` of the path before it. */
-const position_record *pz_draw_ancestor(const position_record *record, int percent,
-                                        pz_random *random);
+/* Draws pairs of positions on the paths to waypoints, which may themselves be dead ends. Returns
+ * the pair that seems the easiest to join. `lists` are the forward and the backward waypoints. */
+leg pz_draw_leg(waypoint_list lists[2], const search_direction *sd, int pairs, pz_random *random);
 
 /* A copy of a direction whose targets are the boxes of a record. A search with it proves nothing
  * about the level. NULL if there is no memory. */
