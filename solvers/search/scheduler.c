@@ -2,10 +2,13 @@
 #include "search/scheduler.h"
 
 #include <sched.h>
+#include <time.h>
 
 #include "core/direction.h"
 
 enum { SLICE_WORK = 20000, MOST_SLICES_AT_ONCE = 4 };
+
+enum { WAITING_WORK = 10 * SLICE_WORK, WAITING_NAP_NS = 20000 };
 
 /* An engine is not restarted once it has been refused memory, or has ended without progress, this
  * many times in a row. */
@@ -99,9 +102,10 @@ static void close_instance(const scheduler *s, engine_instance *instance) {
     instance->age = 0;
 }
 
-static bool goes_before(const scheduler *s, const engine_instance *one,
-                        const engine_instance *other) {
-    return other == s->waiting || (one != s->waiting && one->due < other->due);
+/* An instance that waits for another thread lets the others go first, if they are nearly due. */
+static int64_t turn_of(const scheduler *s, const engine_instance *instance) {
+    return instance->due +
+           (instance == s->waiting ? WAITING_WORK / instance->engine->schedule.share : 0);
 }
 
 /* An instance that waits for its phase does not save up its share meanwhile. */
@@ -112,7 +116,7 @@ static engine_instance *next_instance(scheduler *s) {
     for (engine_instance *each = s->instances; each < end; each++) {
         if (!may_run(s, each)) {
             stopped |= 1U << (each - s->instances);
-        } else if (!next || goes_before(s, each, next)) {
+        } else if (!next || turn_of(s, each) < turn_of(s, next)) {
             next = each;
         }
     }
@@ -209,7 +213,8 @@ bool pz_run_slice(scheduler *s) {
     int bound_before = s->best->lower_bound;
     s->budget->stopped_by = PZ_NOT_STOPPED;
     if (instance == s->waiting) {
-        sched_yield(); /* The thread that it waits for may need this processor. */
+        /* The thread that it waits for may need this processor. */
+        nanosleep(&(struct timespec){.tv_nsec = WAITING_NAP_NS}, NULL);
     }
     slice_end end = run_engine(s, instance);
     s->waiting = end == ENGINE_WAITS ? instance : NULL;

@@ -102,6 +102,23 @@ START_TEST(the_later_exact_searches_claim_nothing_false_without_memory) {
 }
 END_TEST
 
+START_TEST(a_shared_search_claims_nothing_false_without_memory) {
+    pz_objective objective = (pz_objective)_i;
+    double least = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE).cost;
+    pz_result result = {0};
+    for (size_t bytes = 30000; !result.optimal; bytes += bytes / 8) {
+        renew_budget();
+        const pz_sokoban_level *level = two_rooms();
+        lender from = {.max_loans = 12, .polls_per_loan = 5};
+        pz_budget_limit_memory(budget, bytes);
+        result = solve_with_lender(&from, level, objective, USE_EXACT_ONLY & AT_ONCE);
+        REQUIRE(result.status != PZ_UNSOLVABLE && result.lower_bound <= least &&
+                    (!result.optimal || result.cost == least),
+                "with %zu bytes", bytes);
+    }
+}
+END_TEST
+
 START_TEST(a_solve_that_gets_no_thread_repeats_exactly) {
     pz_objective objective = (pz_objective)_i;
     pz_result alone = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE);
@@ -167,6 +184,7 @@ void add_sokoban_thread_tests(TCase *tests) {
     tcase_add_loop_test(tests, threads_share_the_search_for_moves, 0, 2);
     tcase_add_loop_test(tests, threads_share_the_later_exact_searches, 0, 2);
     tcase_add_loop_test(tests, the_later_exact_searches_claim_nothing_false_without_memory, 0, 2);
+    tcase_add_loop_test(tests, a_shared_search_claims_nothing_false_without_memory, 0, 2);
     tcase_add_loop_test(tests, a_solve_that_gets_no_thread_repeats_exactly, 0, objectives);
     tcase_add_test(tests, a_cancel_stops_every_thread_and_keeps_the_solution);
     tcase_add_loop_test(tests, threads_share_one_memory_limit, 0, 6);
