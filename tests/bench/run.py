@@ -51,6 +51,7 @@ SECTIONS_WITH_DATA = {
     "sokoban-threads": sokoban_threads.two_threads,
     "any": sokoban.any_solution,
     "other-collections": sokoban.other_collections,
+    "hard-levels": sokoban.hard_levels,
     "korf": permutations.korf,
     "korf-command-line": permutations.korf_from_the_command_line,
     "puzzlescript": puzzlescript.proofs,

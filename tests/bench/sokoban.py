@@ -109,7 +109,8 @@ def sample(setup: Setup) -> None:
 
 def tally(times: list[float], count: int) -> str:
     times = [each for each in times if each <= 10]
-    return f"{len(times)} of {count} in {sum(times):.1f} s; {sum(each <= 2 for each in times)} at 2 s"
+    sooner = ", ".join(f"{sum(each <= limit for each in times)} at {limit} s" for limit in (1, 2))
+    return f"{len(times)} of {count} in {sum(times):.1f} s; {sooner}"
 
 
 def race(setup: Setup, collection: str, rotate: bool = False, with_peer: bool = False) -> None:
@@ -136,8 +137,13 @@ def any_solution(setup: Setup) -> None:
 def other_collections(setup: Setup) -> None:
     for collection in ("xsokoban", "sasquatch1"):
         race(setup, collection, rotate=True)
-    for collection in ("microban2", "microban4", "sasquatch2", "sasquatch4", "hard"):
+    for collection in ("microban2", "microban4", "sasquatch2", "sasquatch4"):
         race(setup, collection)
+
+
+def hard_levels(setup: Setup) -> None:
+    for collection in ("missed", "hard"):
+        race(setup, collection, rotate=True)
 
 
 def known_solutions(setup: Setup) -> None:
