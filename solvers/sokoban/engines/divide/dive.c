@@ -174,24 +174,20 @@ static void go_on_with_sublevel(diver *d) {
     }
 }
 
+static void step(void *self, int64_t until) {
+    diver *d = self;
+    if (d->way_there.solve) {
+        go_on_with_sublevel(d);
+    } else if (d->is_diving) {
+        go_on_diving(d, until);
+    } else {
+        start_dive(d);
+    }
+}
+
 static slice_end run(void *self, int64_t until) {
     diver *d = self;
-    pz_budget *budget = d->ctx->budget;
-    while (slice_continues(d->ctx, until) && !has_solution(d->ctx)) {
-        int64_t work_before = pz_work_done(budget);
-        if (d->way_there.solve) {
-            go_on_with_sublevel(d);
-        } else if (d->is_diving) {
-            go_on_diving(d, until);
-        } else {
-            start_dive(d);
-        }
-        if (!pz_spend(budget, 1000) || budget->stopped_by != PZ_NOT_STOPPED) {
-            return ENGINE_ENDED;
-        }
-        d->work += pz_work_done(budget) - work_before;
-    }
-    return SLICE_USED;
+    return pz_run_steps(d->ctx, until, &d->work, step, d);
 }
 
 static void *open_diver(solve_context *ctx, pz_arena *arena, const search_direction *sd,

@@ -111,25 +111,22 @@ static void go_on_with_search(splitter *s) {
     }
 }
 
+static void step(void *self, int64_t until) {
+    (void)until;
+    splitter *s = self;
+    if (s->search.solve) {
+        go_on_with_search(s);
+    } else if (s->searches < SEARCHES_PER_CUT) {
+        s->searches++;
+        start_search(s);
+    } else {
+        cut_again(s);
+    }
+}
+
 static slice_end run(void *self, int64_t until) {
     splitter *s = self;
-    pz_budget *budget = s->ctx->budget;
-    while (slice_continues(s->ctx, until) && !has_solution(s->ctx)) {
-        int64_t work_before = pz_work_done(budget);
-        if (s->search.solve) {
-            go_on_with_search(s);
-        } else if (s->searches < SEARCHES_PER_CUT) {
-            s->searches++;
-            start_search(s);
-        } else {
-            cut_again(s);
-        }
-        if (!pz_spend(budget, 64) || budget->stopped_by != PZ_NOT_STOPPED) {
-            return ENGINE_ENDED;
-        }
-        s->work += pz_work_done(budget) - work_before;
-    }
-    return SLICE_USED;
+    return pz_run_steps(s->ctx, until, &s->work, step, s);
 }
 
 static void *open_splitter(solve_context *ctx, pz_arena *arena, const search_direction *sd,

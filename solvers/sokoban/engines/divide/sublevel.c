@@ -120,3 +120,16 @@ void pz_sublevel_stop(sublevel_search *search) {
         search->solve = NULL;
     }
 }
+
+slice_end pz_run_steps(const solve_context *ctx, int64_t until, int64_t *work,
+                       void (*step)(void *self, int64_t until), void *self) {
+    while (slice_continues(ctx, until) && !has_solution(ctx)) {
+        int64_t work_before = pz_work_done(ctx->budget);
+        step(self, until);
+        if (!pz_spend(ctx->budget, 64) || ctx->budget->stopped_by != PZ_NOT_STOPPED) {
+            return ENGINE_ENDED;
+        }
+        *work += pz_work_done(ctx->budget) - work_before;
+    }
+    return SLICE_USED;
+}

@@ -34,4 +34,9 @@ sublevel_status pz_sublevel_step(sublevel_search *search, int64_t most_work, pz_
 /* Makes a search idle, and frees its memory. */
 void pz_sublevel_stop(sublevel_search *search);
 
+/* The `run` of an engine that uses sublevels. It repeats `step` and adds its work to `work`. The
+ * engine ends at any stop of the budget, before a sublevel's scheduler can clear it. */
+slice_end pz_run_steps(const solve_context *ctx, int64_t until, int64_t *work,
+                       void (*step)(void *self, int64_t until), void *self);
+
 #endif
