@@ -240,8 +240,12 @@ def test_two_busy_maps_do_not_displace_each_other(tmp_path):
         items = [{"map_id": each} for each in ids] * 300
         for _ in range(2):
             server.send("/v1/grid/batch", across(100) | {"items": items})
-        sizes = [server.send(f"{MAPS}/{each}")["bytes"] for each in ids]
-        assert sizes[0] * 4 < sizes[1] and server.metric("puzzled_map_cache_bytes") == sum(sizes)
+
+        def holds_both_and_one_table():  # a table may be finished between two readings
+            sizes = [server.send(f"{MAPS}/{each}")["bytes"] for each in ids]
+            assert sizes[0] * 4 < sizes[1]
+            return server.metric("puzzled_map_cache_bytes") == sum(sizes)
+        wait_until(holds_both_and_one_table)
 
 
 def test_a_much_edited_map_is_prepared_afresh():

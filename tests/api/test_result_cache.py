@@ -20,7 +20,7 @@ def server(tmp_path):
 @pytest.fixture
 def level(server):
     """Its shortest solutions have 162 moves. The first that the search finds has 47 pushes, and the best 45."""
-    return "\n".join(server.send("/v1/sokoban/levels/147", headers=ANN)["level"]) + "\n"
+    return "".join(row[::-1] + "\n" for row in server.send("/v1/sokoban/levels/147", headers=ANN)["level"])
 
 
 def remember(server, text):
