@@ -17,7 +17,7 @@ static uint64_t spread_in_tile(uint64_t cells, const uint64_t leaves[DIRECTIONS]
 static void add_approaches(pz_budget *budget, const search_direction *sd, const uint64_t *region,
                            uint64_t *cells) {
     const board *b = sd->board;
-    uint64_t leaves[b->tiles][DIRECTIONS];
+    uint64_t leaves[set_words(b)][DIRECTIONS];
     for (int tile = 0; tile < b->tiles; tile++) {
 #pragma GCC unroll 4
         for (int direction = 0; direction < DIRECTIONS; direction++) {
