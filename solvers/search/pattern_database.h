@@ -84,7 +84,8 @@ static inline uint16_t *pattern_reordering(const pz_pattern_database *database, 
 }
 
 static inline unsigned pattern_bit(const pz_pattern_database *database, size_t row, size_t order) {
-    return database->bits[row * database->row_bytes + order / 8] >> order % 8 & 1U;
+    unsigned byte = database->bits[row * database->row_bytes + order / 8];
+    return byte >> order % 8 & 1U;
 }
 
 /* The cursor after the pattern's piece on `from` slides to the empty cell `to`. */
