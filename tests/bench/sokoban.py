@@ -92,8 +92,8 @@ def report_excess(setup: Setup, name: str, costs: dict[int, int], objective: str
 
 def xsokoban(setup: Setup) -> None:
     for objective in ("pushes", "moves"):
-        outcomes = solve(setup, "xsokoban", objective, 10)
-        report_proven(f"XSokoban, {objective} proven at 10 s", outcomes)
+        outcomes = solve(setup, "xsokoban", objective, 2)
+        report_proven(f"XSokoban, {objective} proven at 2 s", outcomes)
         report_excess(setup, f"XSokoban, {objective} over the known",
                       {each.level: each.cost for each in outcomes if each.cost >= 0}, objective)
 
