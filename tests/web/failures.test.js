@@ -12,7 +12,7 @@ test("a busy server is reported for as long as it is busy", async (t) => {
     [{ status: 503, json: { code: "overloaded", detail: "The queue is full." } }, /^The server is busyThe queue/],
     [{ status: 502, body: "<h1>Bad Gateway</h1>" }, /^The server can't be reachedThe reply was HTTP 502/],
   ]) {
-    await user.page.route("**/solve", (route) => route.fulfill(answer));
+    await user.route("**/solve", (route) => route.fulfill(answer));
     await user.click("Solve");
     await user.sees(".notice", notice);
     await user.sees(".cost", "");
@@ -28,7 +28,7 @@ test("a notice goes when its request is no longer wanted", async (t) => {
     [500, "P.B"],
     [503, "P..B"],
   ]) {
-    await user.page.route("**/solve", (route) => route.fulfill({ status, json: { code: "some", detail: "No." } }));
+    await user.route("**/solve", (route) => route.fulfill({ status, json: { code: "some", detail: "No." } }));
     await user.click("Solve");
     await user.sees(".notice", /No\./);
     await user.textArea.fill(text);
@@ -39,11 +39,11 @@ test("a notice goes when its request is no longer wanted", async (t) => {
 test("a server that hangs is reported, and asked again", async (t) => {
   const user = await visit(t, MAP);
   await user.page.clock.install();
-  await user.page.route("**/solve", () => {});
+  await user.route("**/solve", () => {});
   await Promise.all([user.page.waitForRequest("**/solve"), user.click("Solve")]);
   await user.page.clock.fastForward(9000);
   await user.sees(".notice", /^The server is not answering/);
-  await user.page.route("**/solve", (route) => route.continue());
+  await user.route("**/solve", (route) => route.continue());
   await user.page.clock.fastForward(9000);
   await user.sees(".cost", "1.4 s");
   await user.sees(".notice", "");

@@ -100,7 +100,7 @@ test("moves that are made while the server is slow are played in order", CHROMIU
   const user = await visit(t, linkTo("sokoban", CORRIDOR));
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await user.page.route("**/verify", (route) => released.then(() => route.continue()));
+  await user.route("**/verify", (route) => released.then(() => route.continue()));
   await user.press("ArrowRight", "ArrowLeft", "z", "ArrowRight", "ArrowRight", "ControlOrMeta+z");
   await user.sees(".caption", /^Play with/);
   release();

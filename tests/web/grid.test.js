@@ -138,7 +138,7 @@ test("when a solve fails, the old path and cost go, and so does the notice with 
   await user.sees(".cost", "Cost 4");
   const [onPath, plain] = [await user.colourAt([2, 2.4]), await user.colourAt([0, 2.4])];
   const json = { code: "internal_error", detail: "It broke." };
-  await user.page.route("**/solve", (route) => route.fulfill({ status: 500, json }), { times: 1 });
+  await user.route("**/solve", (route) => route.fulfill({ status: 500, json }), { times: 1 });
   await user.paint("Wall", [4, 4]);
   await user.sees(".notice", /It broke/);
   assert.doesNotMatch(await user.text(".caption, .solver"), /Cost \d/);

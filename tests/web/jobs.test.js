@@ -73,7 +73,7 @@ test("a time limit that is raised during a search gives it the added time", CHRO
   const solves = user.record("/solve");
   let resolve;
   const isRaised = new Promise((resolver) => (resolve = resolver));
-  await user.page.route("**/jobs/*", (route) => isRaised.then(() => route.continue()), { times: 1 });
+  await user.route("**/jobs/*", (route) => isRaised.then(() => route.continue()), { times: 1 });
   await startJob(user);
   await user.choose("30 s");
   resolve();
@@ -85,7 +85,7 @@ test("a time limit that is raised during a search gives it the added time", CHRO
 test("a lost connection, even during Cancel, does not lose the job", async (t) => {
   const user = await visit(t, LONG_SEARCH, { refusals: /ERR_CONNECTION_RESET/ });
   const stateOfJob = await startJob(user);
-  await user.page.route("**/jobs/*", (route) => route.abort("connectionreset"));
+  await user.route("**/jobs/*", (route) => route.abort("connectionreset"));
   await user.sees(".notice", /can't be reached/);
   const failedCancel = user.page.waitForEvent("requestfailed", (request) => request.method() === "DELETE");
   await user.click("Cancel");
@@ -115,7 +115,7 @@ test("the page picks its job up again after the server restarts", async (t) => {
 test("a job that the server has lost is started again", async (t) => {
   const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 400 }), { refusals: /status of 404/ });
   const lostJob = { status: 202, json: { id: "0".repeat(32), state: "queued" } };
-  await user.page.route(isJobStart, (route) => route.fulfill(lostJob), { times: 1 });
+  await user.route(isJobStart, (route) => route.fulfill(lostJob), { times: 1 });
   const solves = user.record("/solve");
   await user.click("Solve");
   await user.sees(".outcome", /The time ran out/);
@@ -126,9 +126,9 @@ test("the frogs' best solution shortens on the board while the search runs", asy
   const user = await visit(t, linkTo("frogs", "*WB\nBW*"));
   const first = { status: "unknown", cost: null, optimal: false, stopped_by: "time", stats: { expanded: 1 } };
   let solution = "*WB W*B WB* *BW B*W BW*";
-  await user.page.route("**/solve", (route) => route.fulfill({ json: first }));
-  await user.page.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a" } }));
-  await user.page.route("**/jobs/a", (route) => {
+  await user.route("**/solve", (route) => route.fulfill({ json: first }));
+  await user.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a" } }));
+  await user.route("**/jobs/a", (route) => {
     const best = { cost: solution.split(" ").length - 1, solution };
     return route.fulfill({ json: { state: "running", progress: { cost: best.cost, lower_bound: 1 }, best } });
   });
@@ -142,7 +142,7 @@ test("the frogs' best solution shortens on the board while the search runs", asy
 test("without a store for jobs, a plain solve does the work", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", HARD_LEVEL, { time_limit_ms: 500 }), { refusals: /status of 503/ });
   const json = { code: "store_unavailable", detail: "The store is away." };
-  await user.page.route(isJobStart, (route) => route.fulfill({ status: 503, json }));
+  await user.route(isJobStart, (route) => route.fulfill({ status: 503, json }));
   const plainSolve = user.page.waitForRequest(
     (request) => !isJobStart(new URL(request.url())) && request.postData()?.includes('"time_limit_ms":500'),
   );
@@ -155,8 +155,8 @@ test("without a store for jobs, a plain solve does the work", CHROMIUM_ONLY, asy
 test("a job that failed says why", async (t) => {
   const user = await visit(t, LONG_SEARCH);
   const job = { id: "a", state: "failed", error: { status: 500, code: "internal_error", detail: "It broke." } };
-  await user.page.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a", state: "queued" } }));
-  await user.page.route("**/jobs/a", (route) => route.fulfill({ json: job }));
+  await user.route(isJobStart, (route) => route.fulfill({ status: 202, json: { id: "a", state: "queued" } }));
+  await user.route("**/jobs/a", (route) => route.fulfill({ json: job }));
   await user.click("Solve");
   await user.sees(".notice", /It broke/);
   await user.sees(".searching", "");

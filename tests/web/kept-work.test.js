@@ -17,13 +17,13 @@ async function savedPack(user) {
 async function holdBack(user, pattern) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await user.page.route(pattern, (route) => released.then(() => route.continue()));
+  await user.route(pattern, (route) => released.then(() => route.continue()));
   return release;
 }
 
 test("a pack's rows fill as solutions are found, and Stop keeps them", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, "/");
-  await user.page.route("**/batch?*", (route) =>
+  await user.route("**/batch?*", (route) =>
     route.continue({ url: route.request().url().replace("time_limit_ms=1000", "time_limit_ms=20000") }),
   );
   await user.drop("hard.sok", `${HARD_LEVEL}\n\n`.repeat(6));
@@ -39,7 +39,7 @@ test("stored solutions are shown at once, and later searches start from them", C
   await user.sees(".cost, .solution", "4 moves udRR");
   await user.solve("2 moves");
 
-  await user.page.route("**/batch?*", () => {}, { times: 1 });
+  await user.route("**/batch?*", () => {}, { times: 1 });
   const firstBatch = user.page.waitForRequest("**/batch?*");
   await user.drop("set.sok", `${ROOM}\n\nSolution\nududRR\n\n${CORRIDOR}\n`);
   await user.sees(COSTS, "6 moves");

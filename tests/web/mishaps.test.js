@@ -12,7 +12,7 @@ test("a board whose reading failed is read again", async (t) => {
     ["P..B", { status: 200, body: "<h1>Please sign in</h1>" }],
     ["P...B", { status: 403, body: "<h1>Forbidden</h1>" }],
   ]) {
-    await user.page.route("**/validate?*", (route) => route.fulfill(answer));
+    await user.route("**/validate?*", (route) => route.fulfill(answer));
     await user.textArea.fill(text);
     await user.sees(".notice", /Try again/);
     await user.sees(".errors", "");

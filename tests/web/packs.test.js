@@ -46,7 +46,7 @@ test(
       const lines = results.map(({ item, ...result }) => JSON.stringify({ item, ...(item ? unstarted : result) }));
       await route.fulfill({ body: `${lines.join("\n")}\n` });
     };
-    await user.page.route("**/batch?*", solveOnlyTheFirst, { times: 1 });
+    await user.route("**/batch?*", solveOnlyTheFirst, { times: 1 });
     await user.drop("set.sok", packOf({ A: "#@$.#", B: "#@$ .#", C: "#@$  .#" }));
     await user.sees("tbody .badge", "Proven optimal Not tried Not tried");
     await user.sees(".tally", "1 of 3 tried, 1 solved");
@@ -69,7 +69,7 @@ test("a level that ran out of time can be searched for longer, and that can be s
 test("a longer search of many levels is split, so that each gets more time than before", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, "/");
   const batches = [];
-  await user.page.route("**/batch?*", (route) => {
+  await user.route("**/batch?*", (route) => {
     const itemMs = Number(new URL(route.request().url()).searchParams.get("time_limit_ms"));
     const count = batches.length ? route.request().postDataJSON().items.length : 25;
     batches.push([count, itemMs]);

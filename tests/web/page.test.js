@@ -101,7 +101,7 @@ test("the board can be resized, and a late check undoes no typing", async (t) =>
   const user = await visit(t, MAP);
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await user.page.route("**/validate", (route) => released.then(() => route.continue()), { times: 1 });
+  await user.route("**/validate", (route) => released.then(() => route.continue()), { times: 1 });
   await user.enter(user.page.getByLabel("Columns"), "4");
   await user.page.getByLabel("Rows").selectText();
   await user.press("3");

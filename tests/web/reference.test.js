@@ -101,7 +101,7 @@ test("a route shows no other route's reply, whether that has come or is on its w
   await user.enter(user.page.getByRole("searchbox"), "frogs solve");
   await eventually(() => shownRoute(user), "/v1/frogs/solve");
   assert.equal(await reply.count(), 0);
-  await user.page.route("**/solve*", () => {});
+  await user.route("**/solve*", () => {});
   await user.click("TRY");
   await user.enter(user.page.getByRole("searchbox"), "tiles solve");
   await eventually(() => shownRoute(user), "/v1/tiles/solve");
@@ -140,7 +140,7 @@ test("the playground's key is used, and is not in the curl command", async (t) =
 
 test("a server that was built without the viewer shows example requests and the document", async (t) => {
   const user = await visit(t, "/docs", { refusals: /status of 404|rapidoc-min.js.*was blocked/ });
-  await user.page.route("**/rapidoc/**", (route) => route.fulfill({ status: 404 }));
+  await user.route("**/rapidoc/**", (route) => route.fulfill({ status: 404 }));
   await user.page.reload();
   await user.sees(".plain", /Routes: solve, batch.*curl .*\/v1\/sokoban\/solve/);
   assert.equal(await user.page.locator(".document").textContent(), TEXT);

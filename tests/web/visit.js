@@ -109,6 +109,13 @@ class User {
     this.textArea = page.getByLabel("The puzzle as text");
   }
 
+  /** Playwright's `route`. A loaded page starts to heed routes a little later, so this waits until a probe is caught. */
+  async route(...parameters) {
+    await this.page.route(...parameters);
+    await this.page.route("**/healthz?probe", (route) => route.fulfill({ body: "caught" }), { times: 1 });
+    await eventually(() => this.page.evaluate(async () => (await fetch("/healthz?probe")).text()), "caught");
+  }
+
   /** The text of all that the selector finds, with blanks squeezed. */
   async text(selector) {
     return (await this.page.locator(selector).allTextContents()).join(" ").replace(/\s+/g, " ").trim();
