@@ -109,7 +109,7 @@ class User {
     this.textArea = page.getByLabel("The puzzle as text");
   }
 
-  /** Playwright's `route`. A loaded page starts to heed routes a little later, so this waits until a probe is caught. */
+  /** Playwright's `route`. A loaded page heeds routes a little later, so this waits until a probe is caught. */
   async route(...parameters) {
     await this.page.route(...parameters);
     await this.page.route("**/healthz?probe", (route) => route.fulfill({ body: "caught" }), { times: 1 });
