@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "grid/dijkstra/bucket_dijkstra.h"
 #include "grid/dijkstra/sweep.h"
 #include "grid/engines/open_list.h"
 
@@ -53,6 +54,7 @@ typedef struct {
     /* In a race with Dijkstra's search. */
     bool is_racing;
     double first_bound, least_bound; /* at the start, and at any cell expanded */
+    double distance;                 /* in cells, from the start to the nearest goal */
     int64_t head_start;              /* what `give_up_at` was at first */
 } astar;
 
@@ -104,8 +106,8 @@ static void earn_more_work(astar *a, double bound) {
     if (bound < a->least_bound) {
         const terrain *t = a->search->terrain;
         a->least_bound = bound;
-        a->search->give_up_at =
-            a->head_start + expected_sweep_steps(t, (a->first_bound - bound) / t->least);
+        double covered = a->distance * (1 - bound / a->first_bound);
+        a->search->give_up_at = a->head_start + expected_sweep_steps(t, covered);
     }
 }
 
@@ -163,5 +165,6 @@ search_end pz_grid_astar_while_ahead(path_search *search) {
                        .is_racing = true,
                        .first_bound = bound,
                        .least_bound = bound,
+                       .distance = distance_to_nearest_goal(search),
                        .head_start = search->give_up_at});
 }

@@ -38,9 +38,9 @@ static search_end search_by_dijkstra(path_search *s) {
  * Elsewhere Dijkstra's search is quicker, since it takes several times less work for each cell. */
 static search_end search_any_costs(path_search *s) {
     enum { STEPS_PER_CELL_OF_DISTANCE = 32, STEPS_FOR_NEAR_GOALS = 20000, STEPS_PER_GOAL = 16 };
-    if (s->lists_explored || s->give_up_at < INT64_MAX ||
-        usable_landmarks(s->map, s->terrain, s->start)) {
-        return pz_grid_astar(s);
+    if (s->lists_explored || s->give_up_at < INT64_MAX) {
+        bool by_buckets = !s->lists_explored && pz_has_small_moves(s->terrain);
+        return by_buckets ? pz_grid_bucket_dijkstra(s) : pz_grid_astar(s);
     }
     s->give_up_at = pz_work_done(s->arena->budget) + STEPS_FOR_NEAR_GOALS +
                     STEPS_PER_GOAL * (int64_t)s->goals.count +
