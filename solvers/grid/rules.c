@@ -140,15 +140,29 @@ static size_t move_on_hexagons(pz_hex hex, pz_grid grid, pz_pos *cell, pz_moves 
     return at;
 }
 
+/* How many of the moves come before any that a change may bear on. One beside a diagonal may. */
+static size_t moves_before_a_change(const terrain *t, pz_moves moves) {
+    if (t->changes.count == 0) {
+        return moves.count;
+    }
+    size_t count = 0;
+    while (t->diagonal == PZ_DIAGONAL_NEVER && count < moves.count &&
+           grid_holds(&t->grid, moves.cells[count]) &&
+           !cell_values_find(&t->changes, moves.cells[count])) {
+        count++;
+    }
+    return count;
+}
+
 static size_t make_moves_quickly(const pz_game *game, void *position, pz_moves moves,
                                  double *cost) {
     const terrain *t = game->puzzle;
     grid_position *at = position;
-    if (!moves.cells || !t->grid.byte_costs || t->changes.count > 0 || !has_plain_steps(t) ||
-        !(cost_at(t, at->cell) > 0) ||
+    if (!moves.cells || !t->grid.byte_costs || !has_plain_steps(t) || !(cost_at(t, at->cell) > 0) ||
         (size_t)at->via_passed < ((const pz_grid_query *)game->options)->via_count) {
         return 0;
     }
+    moves.count = moves_before_a_change(t, moves);
     if (t->hex) {
         return move_on_hexagons(t->hex, t->grid, &at->cell, moves, cost);
     }
