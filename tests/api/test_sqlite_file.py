@@ -4,6 +4,7 @@ import re
 import resource
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -34,11 +35,6 @@ def fill(folder):
         (folder / "filler").write_bytes(bytes(3 << 20))
 
 
-def answer_of(server, *request):
-    """Two servers that keep trying to open one file on a full disk can be in each other's way for a moment."""
-    return wait_until(lambda: (reply := server.send(*request)).json.get("code") != "store_unavailable" and reply)
-
-
 @pytest.mark.parametrize("crashes, spare_kib", [(False, 0), (False, 32), (True, 0)])
 def test_jobs_can_be_read_after_a_restart_on_a_full_disk(small_disk, crashes, spare_kib):
     folder, serve = small_disk
@@ -52,12 +48,31 @@ def test_jobs_can_be_read_after_a_restart_on_a_full_disk(small_disk, crashes, sp
     fill(folder)
     (folder / "spare").unlink()
     with serve() as server, serve() as other:
-        assert [answer_of(each, path)["result"]["cost"] for each in (server, other)] == [2, 2]
-        assert answer_of(server, JOB, EASY)["code"] == "store_full" and server.metric("puzzled_store_up") == 0
-        assert server.log_line("the disk is full") and answer_of(server, path)["state"] == "done"
+        assert [each.send(path)["result"]["cost"] for each in (server, other)] == [2, 2]
+        assert server.send(JOB, EASY)["code"] == "store_full" and server.metric("puzzled_store_up") == 0
+        assert server.log_line("the disk is full") and server.send(path)["state"] == "done"
         (folder / "filler").unlink()
         wait_until(lambda: server.metric("puzzled_store_up") and other.metric("puzzled_store_up"))
         assert when_over(other, submit(server, "frogs/solve", EASY))["result"]["cost"] == 2
+
+
+def test_a_server_that_starts_on_a_full_disk_spoils_no_read_of_another(small_disk):
+    folder, serve = small_disk
+    with serve() as server:
+        path = submit(server, "frogs/solve", EASY)
+        when_over(server, path)
+    fill(folder)
+
+    def start_others():
+        for _ in range(30):
+            with serve() as other:
+                assert other.send(path).status == 200
+
+    with serve() as server, ThreadPoolExecutor(1) as thread:
+        others = thread.submit(start_others)
+        while not others.done():
+            assert server.send(path).status == 200
+        others.result()
 
 
 def test_jobs_can_be_read_after_a_restart_when_no_file_may_grow(tmp_path):

@@ -3,7 +3,8 @@
  * Every write transaction also holds an flock on the file PATH-lock. SQLite before 3.51.3 has the
  * "WAL-reset bug": if one process checkpoints the write-ahead log while another commits, a
  * transaction can be lost and the file corrupted. SQLite checkpoints inside COMMIT, but after it
- * has released its own write lock. Holding the flock until COMMIT returns keeps the two apart. */
+ * has released its own write lock. Holding the flock until COMMIT returns keeps the two apart.
+ * A read-only connection holds it to read too; build_log_index in open.c says why. */
 #include "store/sqlite/database.h"
 
 #include <errno.h>
@@ -119,7 +120,7 @@ void copy_text_at(database *db, int column, char *to, size_t size) {
     (void)snprintf(to, size, "%s", text ? (const char *)text : "");
 }
 
-static void take_writer_lock(database *db) {
+void take_writer_lock(database *db) {
     for (int waits = 0; flock(db->writer_lock, LOCK_EX | LOCK_NB) != 0; waits++) {
         if (errno != EWOULDBLOCK) {
             fail_with(db, strerror(errno));
@@ -132,10 +133,14 @@ static void take_writer_lock(database *db) {
     }
 }
 
+void release_writer_lock(const database *db) {
+    flock(db->writer_lock, LOCK_UN);
+}
+
 int run_with_writer_lock(database *db, const char *sql) {
     take_writer_lock(db);
     int code = db->error ? SQLITE_ABORT : sqlite3_exec(db->file, sql, NULL, NULL, NULL);
-    flock(db->writer_lock, LOCK_UN);
+    release_writer_lock(db);
     return code;
 }
 
@@ -149,12 +154,18 @@ static void set_synchronous(database *db, transaction_kind kind) {
     }
 }
 
+static bool needs_writer_lock(const database *db) {
+    return db->kind != READING || db->is_read_only;
+}
+
 database *begin_transaction(store_connection *c, transaction_kind kind) {
     database *db = (database *)c;
     db->error = STORE_OK;
     db->kind = kind;
     if (kind != READING) {
         set_synchronous(db, kind);
+    }
+    if (needs_writer_lock(db)) {
         take_writer_lock(db);
     }
     run_sql(db, kind == READING ? "BEGIN" : "BEGIN IMMEDIATE", NULL);
@@ -173,8 +184,8 @@ store_status commit_transaction(database *db, store_status status) {
     if (!sqlite3_get_autocommit(db->file)) {
         sqlite3_exec(db->file, "ROLLBACK", NULL, NULL, NULL);
     }
-    if (db->kind != READING) {
-        flock(db->writer_lock, LOCK_UN);
+    if (needs_writer_lock(db)) {
+        release_writer_lock(db);
     }
     return db->error ? db->error : status;
 }

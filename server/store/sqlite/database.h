@@ -59,6 +59,10 @@ void fail_with(database *db, const char *why);
 /* A busy handler for SQLite: sleeps briefly, and returns 0 once STORE_TIMEOUT_MS have passed. */
 int wait_for_lock(void *unused, int waits);
 
+/* These lock and unlock PATH-lock. A wait of more than STORE_TIMEOUT_MS is recorded as an error. */
+void take_writer_lock(database *db);
+void release_writer_lock(const database *db);
+
 /* Runs statements that may write, outside a transaction, and returns SQLite's result code. */
 int run_with_writer_lock(database *db, const char *sql);
 

@@ -143,23 +143,45 @@ static void configure(database *db, const char *pragmas) {
     check_code(db, code);
 }
 
-/* A store of the current format is not written to here, so a disk that is nearly full will do. */
-static void open_to_write(database *db, const char *path) {
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    create_private_file(db, path);
-    if (db->error || !check_code(db, sqlite3_open_v2(path, &db->file, flags, NULL))) {
-        return;
+/* Opens the database and its lock file, and reads nothing yet. */
+static bool open_connection(database *db, const char *name, int flags) {
+    if (db->error ||
+        !check_code(db, sqlite3_open_v2(name, &db->file, flags | SQLITE_OPEN_NOMUTEX, NULL))) {
+        return false;
     }
     sqlite3_busy_handler(db->file, wait_for_lock, NULL);
-    begin_transaction(&db->base, READING);
-    if (sqlite3_db_readonly(db->file, "main") == 1) {
+    if ((flags & SQLITE_OPEN_READWRITE) && sqlite3_db_readonly(db->file, "main") == 1) {
         fail_with(db, "its file is read-only");
-    }
-    int64_t version = check_version(db);
-    check_integrity(db);
-    if (commit_transaction(db, STORE_OK) == STORE_OK) {
+    } else {
         open_writer_lock(db);
     }
+    return !db->error;
+}
+
+/* A connection's first read builds the index of the log, PATH-shm, if no process has it open. On a
+ * full disk that fails, and leaves an empty index that other processes trust until this one closes
+ * it. So after a failure the lock stays held, and close_file releases it. */
+static bool build_log_index(database *db) {
+    take_writer_lock(db);
+    query_number(db, "PRAGMA user_version");
+    drop_row(db);
+    if (!db->error) {
+        release_writer_lock(db);
+    }
+    return !db->error;
+}
+
+/* A store of the current format is not written to here, so a disk that is nearly full will do. */
+static void open_to_write(database *db, const char *path) {
+    create_private_file(db, path);
+    if (!open_connection(db, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) ||
+        !build_log_index(db)) {
+        return;
+    }
+    begin_transaction(&db->base, READING);
+    int64_t version = check_version(db);
+    check_integrity(db);
+    commit_transaction(db, STORE_OK);
     if (!db->error && version == 0) {
         configure(db, "PRAGMA auto_vacuum = FULL");
     }
@@ -187,22 +209,18 @@ static char *read_only_uri(const char *path) {
 /* Even to read, SQLite ordinarily needs 32 KiB of disk for the index of its log, PATH-shm. With
  * readonly_shm it builds that index in memory, and still respects other processes' locks. */
 static void open_to_read(database *db, const char *path) {
-    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     char *uri = read_only_uri(path);
-    check_code(db, uri ? sqlite3_open_v2(uri, &db->file, flags, NULL) : SQLITE_NOMEM);
+    check_code(db, uri ? SQLITE_OK : SQLITE_NOMEM);
+    db->is_read_only = open_connection(db, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
     sqlite3_free(uri);
-    if (db->error) {
+    if (!db->is_read_only) {
         return;
     }
-    db->is_read_only = true;
-    sqlite3_busy_handler(db->file, wait_for_lock, NULL);
     begin_transaction(&db->base, READING);
     if (check_version(db) < latest_version()) {
         check_code(db, SQLITE_FULL); /* there is no room to create or migrate its tables */
     }
-    if (commit_transaction(db, STORE_OK) == STORE_OK) {
-        open_writer_lock(db);
-    }
+    commit_transaction(db, STORE_OK);
 }
 
 /* Leaves `db` as it is before it is opened, but for the cause of its last failure. */
