@@ -43,7 +43,7 @@ static unsigned method_flag(const char *method) {
 
 static void try_operation(const operation *op, const char *method, const char *path,
                           api_route *route) {
-    if (matches_name(path, op->name, route)) {
+    if (path[0] == op->name[0] && matches_name(path, op->name, route)) {
         route->methods |= method_flag(op->method);
         if (method_flag(op->method) == method_flag(method)) {
             route->operation = op;

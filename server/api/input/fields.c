@@ -110,14 +110,16 @@ static const char *untyped_value(const call *c, const char *name) {
 }
 
 bool get_bool(call *c, const char *name, bool *value) {
+    if (!is_given(c, name)) {
+        return false;
+    }
     const json_t *json = field_in_json(c, name);
     const char *text = untyped_value(c, name);
     if (json_is_boolean(json)) {
         *value = json_is_true(json);
         return true;
     }
-    return (text && read_truth(text, value)) ||
-           ((json || text) && refuse_value(c, name, "true or false"));
+    return (text && read_truth(text, value)) || refuse_value(c, name, "true or false");
 }
 
 static bool is_whole(double number) {
@@ -154,8 +156,11 @@ bool get_int(call *c, const char *name, int64_t least, int64_t most, int64_t *va
 
 bool get_amount(call *c, const char *name, double *value) {
     double number = 0;
-    if (!is_given(c, name) || !read_number(c, name, &number) || number < 0) {
-        return is_given(c, name) && refuse_value(c, name, "a number that is not negative");
+    if (!is_given(c, name)) {
+        return false;
+    }
+    if (!read_number(c, name, &number) || number < 0) {
+        return refuse_value(c, name, "a number that is not negative");
     }
     *value = number;
     return true;
@@ -178,24 +183,27 @@ static const char *string_value(const call *c, const char *name) {
 }
 
 bool get_text(call *c, const char *name, pz_text *value) {
+    if (!is_given(c, name)) {
+        return false;
+    }
     const char *string = string_value(c, name);
     if (!string) {
-        return is_given(c, name) && refuse_value(c, name, "a string");
+        return refuse_value(c, name, "a string");
     }
     *value = pz_text_of(string);
     return true;
 }
 
 bool get_choice(call *c, const char *name, const char *const *choices, int *value) {
+    if (!is_given(c, name)) {
+        return false;
+    }
     const char *string = string_value(c, name);
     for (int i = 0; string && choices[i]; i++) {
         if (strcasecmp(string, choices[i]) == 0) {
             *value = i;
             return true;
         }
-    }
-    if (!is_given(c, name)) {
-        return false;
     }
     buffer list = {.budget = c->budget};
     for (int i = 0; choices[i]; i++) {
@@ -306,12 +314,14 @@ static bool positions_in_text(pz_text text, buffer *cells) {
 }
 
 bool get_positions(call *c, const char *name, const pz_pos **cells, size_t *count) {
+    if (!is_given(c, name)) {
+        return false;
+    }
     const json_t *list = field_in_json(c, name);
     const char *string = string_value(c, name);
     buffer found = {.budget = c->budget};
     if (string ? !positions_in_text(pz_text_of(string), &found) : !json_is_array(list)) {
-        return is_given(c, name) &&
-               refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
+        return refuse_value(c, name, "a list of positions, such as [[0, 0], [0, 1]]");
     }
     for (size_t i = 0; !found.failed && i < json_array_size(list); i++) {
         double pair[2] = {0};
