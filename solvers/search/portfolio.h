@@ -22,6 +22,7 @@ enum {
     BRIEF = 1 << 4,        /* with RESTARTS: it ends soon, so fruitless runs never retire it */
     RAISES_BOUND = 1 << 5, /* it gets four times its share once the bound is over half the cost */
     TIRES = 1 << 6,        /* with DECAYS: its share shrinks ten times as fast */
+    REPLACES_FIRST = 1 << 7, /* once it has opened, the first engine ends on that thread */
 };
 
 enum {

@@ -141,8 +141,23 @@ static slice_end run_as_guest(const scheduler *s, engine_instance *instance, int
     return end;
 }
 
+static void open_instance(scheduler *s, engine_instance *instance) {
+    const pz_engine *engine = instance->engine;
+    int variant = engine->schedule.variant + instance->restarts;
+    if (engine->schedule.options & PER_THREAD) {
+        variant += s->thread_number * VARIANTS_PER_THREAD;
+    }
+    instance->state = engine->open(s->context, &instance->arena, engine->settings, variant);
+    instance->joinable = engine->join ? instance->state : NULL;
+    engine_instance *first = &s->instances[0];
+    if (instance->state && engine->schedule.options & REPLACES_FIRST && instance != first) {
+        close_instance(s, first);
+        first->has_ended = true;
+    }
+}
+
 /* The slices of a split engine grow with the threads, which so meet at its lock no more often. */
-static slice_end run_engine(const scheduler *s, engine_instance *instance) {
+static slice_end run_engine(scheduler *s, engine_instance *instance) {
     const pz_engine *engine = instance->engine;
     int slices = engine->join ? min_int(s->thread_count, MOST_SLICES_AT_ONCE) : 1;
     int64_t until = pz_work_done(s->budget) + (int64_t)SLICE_WORK * slices;
@@ -150,12 +165,7 @@ static slice_end run_engine(const scheduler *s, engine_instance *instance) {
         return run_as_guest(s, instance, until);
     }
     if (!instance->state) {
-        int variant = engine->schedule.variant + instance->restarts;
-        if (engine->schedule.options & PER_THREAD) {
-            variant += s->thread_number * VARIANTS_PER_THREAD;
-        }
-        instance->state = engine->open(s->context, &instance->arena, engine->settings, variant);
-        instance->joinable = engine->join ? instance->state : NULL;
+        open_instance(s, instance);
     }
     return instance->state ? engine->run(instance->state, until) : ENGINE_ENDED;
 }

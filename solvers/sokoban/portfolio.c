@@ -37,7 +37,7 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
 
 static const portfolio_entry FOR_MOVES[MAX_PORTFOLIO_ENGINES] = {
     {&pz_move_optimal,     USE_EXACT_SEARCH,     {ALWAYS, 8,  0,               EXHAUSTIVE, 0}},
-    {&pz_potential_search, USE_POTENTIAL_SEARCH, {ALWAYS, 8,  LONG_DELAY * 3L, EXHAUSTIVE | RAISES_BOUND, 0}},
+    {&pz_potential_search, USE_POTENTIAL_SEARCH, {ALWAYS, 8,  LONG_DELAY * 3L, EXHAUSTIVE | RAISES_BOUND | REPLACES_FIRST, 0}},
     {&pz_optimiser,        USE_OPTIMISER,        {SOLVED, 12, LONG_DELAY * 2L, DECAYS | TIRES | PER_THREAD, 0}},
     FINDERS(LONG_DELAY),
 };

@@ -1,4 +1,4 @@
-/* How a portfolio shares out its work when threads come and go. */
+/* How a portfolio shares out its work when engines and threads come and go. */
 #include "lender.h"
 #include "search/portfolio.h"
 
@@ -42,6 +42,7 @@ START_TEST(an_engine_whose_thread_is_taken_back_keeps_its_share) {
     const pz_engine engines[] = {
         {open_counter, count_slice, .schedule = {FINDING, 10, .options = PER_THREAD}},
         {open_counter, count_slice, .schedule = {FINDING, share, .variant = 1}}};
+    slices[0] = slices[1] = 0;
     lender from = {.max_loans = 2, .polls_per_loan = 1};
     pz_budget_lend_threads(budget, 2, lend, &from);
     pz_run_portfolio(&(pz_portfolio){engines, 2, new_workspace(NULL, &budget->kept),
@@ -52,6 +53,24 @@ START_TEST(an_engine_whose_thread_is_taken_back_keeps_its_share) {
 }
 END_TEST
 
+static void *fail_to_open(void *best, pz_arena *arena, const void *settings, int variant) {
+    (void)best, (void)arena, (void)settings, (void)variant;
+    slices[1] = 1;
+    return NULL;
+}
+
+START_TEST(an_engine_replaces_the_first_only_if_it_opens) {
+    bool opens = _i;
+    const pz_engine engines[] = {{open_counter, count_slice, .schedule = {FINDING, 1}},
+                                 {opens ? open_counter : fail_to_open, count_slice,
+                                  .schedule = {FINDING, 1, 100000, REPLACES_FIRST, 1}}};
+    slices[0] = slices[1] = 0;
+    pz_run_portfolio(&(pz_portfolio){engines, 2, .own = new_workspace(NULL, &budget->kept)});
+    ck_assert_int_eq(slices[0], opens ? 0 : COUNTED_SLICES - 1);
+}
+END_TEST
+
 void add_portfolio_thread_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_engine_whose_thread_is_taken_back_keeps_its_share, 0, 3);
+    tcase_add_loop_test(tests, an_engine_replaces_the_first_only_if_it_opens, 0, 2);
 }

@@ -52,7 +52,6 @@ typedef struct {
     const uint8_t *hotspots[2];     /* forward and backward, once they are needed */
     position_writer reached;        /* where the two directions meet: see meeting.h */
     struct search_history *history; /* NULL until it is needed: see best_first/history.h */
-    bool has_potential_search;      /* it has started on this thread, and replaces move_optimal.c */
 
     /* Its moves are LURD, in the budget's `kept` arena. Its cost is the count that the objective
      * minimises, and its second count is the other one. */

@@ -64,10 +64,7 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
                                                    .make_keys = make_exact_keys});
 }
 
-static slice_end run(void *self, int64_t until) {
-    const two_sided *s = self;
-    return s->ctx->has_potential_search ? ENGINE_ENDED : pz_layered_run(self, until);
-}
-
-const engine pz_move_optimal = {
-    .open = open_search, .run = run, .close = pz_two_sided_close, .join = pz_matched_sides_join};
+const engine pz_move_optimal = {.open = open_search,
+                                .run = pz_layered_run,
+                                .close = pz_two_sided_close,
+                                .join = pz_matched_sides_join};

@@ -125,8 +125,7 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     for (int trial = 0; goes_on && trial < TRIALS && pz_work_done(ctx->budget) < until; trial++) {
         goes_on = make_trial(ps, arena);
     }
-    ctx->has_potential_search = goes_on && start(ps, arena);
-    return ctx->has_potential_search ? ps : NULL;
+    return goes_on && start(ps, arena) ? ps : NULL;
 }
 
 static void *join_search(solve_context *ctx, pz_arena *arena, const void *opened) {
