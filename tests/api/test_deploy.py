@@ -17,7 +17,7 @@ from stores import ENDLESS, Redis, events_of, submit, when_over, when_searching
 
 DEPLOY = ROOT / "scripts/deploy"
 NGINX = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
-MAIN_FILE = """daemon off; master_process off; pid pid; events {}
+MAIN_FILE = """daemon off; master_process off; pid pid; error_log error.log; events {}
 http {
     access_log off; include site.conf;
     client_body_temp_path t1; proxy_temp_path t2; fastcgi_temp_path t3; uwsgi_temp_path t4; scgi_temp_path t5;
@@ -42,7 +42,7 @@ def nginx(folder, name, changes):
     (folder / "site.conf").write_text(site)
     (folder / "nginx.conf").write_text(MAIN_FILE)
     shutil.copy(DEPLOY / "nginx/proxy.conf", folder / "puzzled-proxy.conf")
-    process = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+    process = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", folder / "error.log"])
     try:
         wait_until(lambda: process.poll() is not None or proxy.is_listening())
         yield proxy
@@ -120,6 +120,17 @@ def test_the_proxy_keeps_the_metrics_and_query_strings_private(fleet, tmp_path):
     proxy.send("/healthz?token=hush")
     wait_until(lambda: "/healthz" in (tmp_path / "access.log").read_text())
     assert "hush" not in (tmp_path / "access.log").read_text()
+
+
+def test_the_proxy_logs_no_token_when_the_replicas_are_down(fleet, tmp_path):
+    proxy, replicas = fleet
+    for each in replicas:
+        each.kill()
+    for path in "/v1/jobs/0/events?token=hush", "/healthz":
+        with proxy.raw(f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()) as link:
+            assert Reply.read_from(link).status == 502
+    log = (tmp_path / "error.log").read_text()
+    assert "/healthz" in log and "hush" not in log
 
 
 def test_the_servers_own_pages_are_known_behind_the_proxy(fleet):
