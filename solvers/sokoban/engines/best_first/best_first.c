@@ -96,23 +96,19 @@ static bool resume(best_first *f, pz_arena *arena, const position_record *end) {
         return false;
     }
     f->patience += (int64_t)path.count;
-    DECLARE_POSITION(p, sd->board);
     uint32_t id = NO_STATE;
     for (size_t i = 0; i < path.count; i++) {
-        unpack_with_region(sd, path.items[i]->key, &p);
-        if (!pz_enter_position(s, &p, id, 0, &id) || !pz_spend(s->ctx->budget, 16)) {
+        if (!pz_enter_key(s, path.items[i]->key, id, 0, &id) || !pz_spend(s->ctx->budget, 16)) {
             return false;
         }
         if (id == NO_STATE) {
             break; /* two threads recorded this position at once, so the path has it twice */
         }
-        if (!pz_admit_position(f, id, &p, NO_CELL)) {
-            return false;
-        }
     }
+    DECLARE_POSITION(p, sd->board);
     for (uint32_t each = 0, count = s->states.count; each < count; each++) {
         unpack_with_region(sd, state_key(&s->states, each), &p);
-        if (!expand(f, each, &p)) {
+        if (!pz_admit_position(f, each, &p, NO_CELL) || !expand(f, each, &p)) {
             return false;
         }
     }
@@ -155,7 +151,10 @@ static void *open_search(solve_context *ctx, pz_arena *arena, const search_direc
     f->config = pz_best_first_config(&f->random, can_aim);
     f->patience = FIRST_PATIENCE + (int64_t)PATIENCE_PER_RESTART * restarts;
     f->patience /= f->config.makes_macro_moves ? MACRO_SLOWDOWN : 1;
-    leg chosen = pz_draw_leg(ctx->history->waypoints, sd, f->config.pairs_drawn, &f->random);
+    leg chosen = {0};
+    if (f->config.resumes || f->config.aim == TO_WAYPOINT) {
+        chosen = pz_draw_leg(ctx->history->waypoints, sd, f->config.pairs_drawn, &f->random);
+    }
     if (f->config.aim == TO_WAYPOINT && chosen.to) {
         sd = pz_aim_at(arena, sd, chosen.to);
     }

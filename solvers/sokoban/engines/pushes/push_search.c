@@ -11,8 +11,7 @@ bool pz_push_search_open(push_search *s, const push_hooks *hooks, solve_context 
     return pz_state_table_init(&s->states, arena, sd->key_words, hooks->node_size);
 }
 
-static inline bool enter_key(push_search *s, const uint64_t *key, uint32_t parent, int cost,
-                             uint32_t *id) {
+bool pz_enter_key(push_search *s, const uint64_t *key, uint32_t parent, int cost, uint32_t *id) {
     uint32_t hash = state_hash(&s->states, key);
     *id = state_find(&s->states, key, hash);
     if (*id == NO_STATE) {
@@ -31,7 +30,7 @@ static inline bool enter_key(push_search *s, const uint64_t *key, uint32_t paren
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id) {
     uint64_t key[s->search_dir->key_words];
     pack_key(s->search_dir, p->boxes, p->player, key);
-    return enter_key(s, key, parent, cost, id);
+    return pz_enter_key(s, key, parent, cost, id);
 }
 
 static bool meets(push_search *s, uint32_t id) {
@@ -78,7 +77,7 @@ static bool process_entry(push_search *s, queued_push entry) {
         copy_key_moving(sd, key, state_key(&s->states, entry.state), entry.box, to, p.player);
     }
     uint32_t id = NO_STATE;
-    return enter_key(s, key, entry.state, cost, &id) && examine_entered(s, id, &p);
+    return pz_enter_key(s, key, entry.state, cost, &id) && examine_entered(s, id, &p);
 }
 
 slice_end pz_push_search_run(void *self, int64_t until) {

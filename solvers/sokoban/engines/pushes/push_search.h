@@ -55,6 +55,7 @@ static inline push_node *node_of(const push_search *s, uint32_t id) {
 /* Adds a position to the table, or lowers its cost. Sets `id` to NO_STATE if the position is
  * known to be dead or was reached as cheaply before. False if the budget stops the work. */
 bool pz_enter_position(push_search *s, const position *p, uint32_t parent, int cost, uint32_t *id);
+bool pz_enter_key(push_search *s, const uint64_t *key, uint32_t parent, int cost, uint32_t *id);
 
 /* A start_visitor that enters a start position and examines it. */
 bool pz_enter_start(void *self, position *start);
