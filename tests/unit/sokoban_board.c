@@ -65,6 +65,14 @@ START_TEST(the_flood_fill_finds_exactly_the_region) {
         fill_by_cells(&b, open, from, stack, expected);
         REQUIRE(is_subset(&b, region, expected) && is_subset(&b, expected, region), "round %d",
                 round);
+        FOR_EACH_CELL (cell, &b, expected) {
+            if (cell != from && random_chance(&random, 95)) {
+                set_remove(region, cell);
+            }
+        }
+        pz_extend_region(&b, open, region);
+        REQUIRE(is_subset(&b, region, expected) && is_subset(&b, expected, region), "round %d",
+                round);
         large += set_size(&b, region) > b.floor_count / 4;
     }
     ck_assert_int_gt(large, 10);

@@ -35,25 +35,30 @@ static inline void fill_and_spill(const board *b, const uint64_t *open, int tile
 }
 
 /* For up to 64 tiles, whose set fits a register. */
-static void flood_few_tiles(const board *b, const uint64_t *open, int tile, uint64_t *region) {
-    for (uint64_t waiting = bit_of(tile); waiting;) {
-        tile = __builtin_ctzll(waiting);
+static inline void flood_few_tiles(const board *b, const uint64_t *open, uint64_t waiting,
+                                   uint64_t *region) {
+    while (waiting) {
+        int tile = __builtin_ctzll(waiting);
         waiting &= waiting - 1;
         fill_and_spill(b, open, tile, region, &waiting, true);
     }
 }
 
-static void flood_many_tiles(const board *b, const uint64_t *open, int tile, uint64_t *region) {
+/* The region's cells are all in the tiles from `first` to `last`. */
+static void flood_many_tiles(const board *b, const uint64_t *open, int first, int last,
+                             uint64_t *region) {
     int words = b->tiles / 64 + 1;
     uint64_t waiting[words];
     memset(waiting, 0, sizeof waiting);
-    set_add(waiting, tile);
+    for (int tile = first; tile <= last; tile++) {
+        set_add(waiting, tile);
+    }
     for (int word = 0; word < words;) {
         if (!waiting[word]) {
             word++;
             continue;
         }
-        tile = word * 64 + __builtin_ctzll(waiting[word]);
+        int tile = word * 64 + __builtin_ctzll(waiting[word]);
         set_remove(waiting, tile);
         fill_and_spill(b, open, tile, region, waiting, false);
         word = max_int(word - 1, 0); /* a row has at most 32 tiles, so no neighbour is further */
@@ -68,23 +73,24 @@ void pz_flood(const board *b, const uint64_t *open, int from, uint64_t *region) 
     memset(region, 0, set_words(b) * sizeof *region);
     set_add(region, from);
     if (b->tiles <= 64) {
-        flood_few_tiles(b, open, from >> 6, region);
+        flood_few_tiles(b, open, bit_of(from >> 6), region);
     } else {
-        flood_many_tiles(b, open, from >> 6, region);
+        flood_many_tiles(b, open, from >> 6, from >> 6, region);
     }
 }
 
 void pz_extend_region(const board *b, const uint64_t *open, uint64_t *region) {
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (int tile = 0; tile < b->tiles; tile++) {
-            uint64_t fresh = adjacent_to(b, region, tile) & open[tile] & ~region[tile];
-            if (fresh) {
-                region[tile] = fill_tile(region[tile] | fresh, open[tile]);
-                grew = true;
-            }
-        }
+    if (b->tiles > 64) {
+        flood_many_tiles(b, open, 0, b->tiles - 1, region);
+        return;
     }
+    uint64_t waiting = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        uint64_t fresh = adjacent_to(b, region, tile) & open[tile] & ~region[tile];
+        region[tile] |= fresh;
+        waiting |= (uint64_t)(fresh != 0) << tile;
+    }
+    flood_few_tiles(b, open, waiting, region);
 }
 
 /* Regions of one cell are common, and need no flood fill. */
