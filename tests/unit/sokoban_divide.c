@@ -27,30 +27,75 @@ static const char ONE_ROOM[] = "########\n"
                                "#  @   #\n"
                                "########\n";
 
-enum { DIVE_ALONE = USE_DIVE | USE_BACKWARD | USE_FREEZE };
-
 static const pz_sokoban_level *read_level(const char *text) {
     return pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_DETECT, NULL, &(pz_report){0});
 }
 
-static pz_result solve_by(unsigned parts, const char *text) {
-    return pz_sokoban_solve_by_parts(budget, read_level(text), PZ_OBJECTIVE_ANY, parts);
+static pz_status status_of(const solve_context *ctx, const pz_sokoban_level *level) {
+    if (!has_solution(ctx)) {
+        return pz_is_decided(&ctx->best) ? PZ_UNSOLVABLE : PZ_UNKNOWN;
+    }
+    const char *moves = (const char *)ctx->best.moves.items;
+    pz_budget *own = pz_budget_new();
+    ck_assert(pz_sokoban_play(own, level, moves, strlen(moves)).replay.solved);
+    pz_budget_free(own);
+    return PZ_SOLVED;
+}
+
+/* Runs no other engine on the whole level. Its sublevels get all the parts. */
+static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
+    pz_arena *arena = &budget->kept;
+    prepared_level prepared;
+    walk_finder walks;
+    solve_context ctx = {.arena = arena,
+                         .budget = budget,
+                         .objective = PZ_OBJECTIVE_ANY,
+                         .parts = USE_EVERYTHING,
+                         .prepared = &prepared,
+                         .walks = &walks};
+    if (!pz_walk_finder_open(&walks, arena, level) || !pz_prepare_level(&prepared, arena, level) ||
+        !pz_context_open(&ctx)) {
+        return pz_stopped(budget);
+    }
+    position_set reached = {.key_words = prepared.forward.key_words};
+    ctx.reached = (position_writer){.set = &reached, .arena = arena};
+    pz_result result = {0};
+    if (pz_diagnose(&ctx, &result)) {
+        return result;
+    }
+    void *state = e->open(&ctx, arena, e == &pz_dive ? &prepared.backward : &prepared.forward, 0);
+    if (state) {
+        e->run(state, INT64_MAX);
+        e->close(state);
+    }
+    return (pz_result){.status = status_of(&ctx, level),
+                       .stopped_by = budget->stopped_by,
+                       .lower_bound = ctx.best.lower_bound};
 }
 
 START_TEST(the_dive_solves_a_chain) {
-    ck_assert_int_eq(solve_by(DIVE_ALONE, CHAIN).status, PZ_SOLVED);
+    ck_assert_int_eq(solve_by(&pz_dive, read_level(CHAIN)).status, PZ_SOLVED);
 }
 END_TEST
 
 START_TEST(splitting_solves_two_rooms) {
-    ck_assert_int_eq(solve_by(USE_SPLITTING, TWO_ROOMS).status, PZ_SOLVED);
+    ck_assert_int_eq(solve_by(&pz_splitting, read_level(TWO_ROOMS)).status, PZ_SOLVED);
 }
 END_TEST
 
 START_TEST(a_level_of_another_kind_costs_them_no_search) {
-    pz_result result = solve_by(DIVE_ALONE | USE_SPLITTING, ONE_ROOM);
+    const pz_sokoban_level *level = read_level(ONE_ROOM);
+    ck_assert_int_eq(solve_by(_i ? &pz_dive : &pz_splitting, level).status, PZ_UNKNOWN);
+    ck_assert_uint_eq(budget->progress.expanded, 0);
+    ck_assert_int_eq(pz_sokoban_solve(budget, level, NULL).status, PZ_SOLVED);
+}
+END_TEST
+
+START_TEST(a_sublevel_uses_only_the_parts_of_the_whole_solve) {
+    stop_after_polls(50);
+    pz_result result =
+        pz_sokoban_solve_by_parts(budget, read_level(TWO_ROOMS), PZ_OBJECTIVE_ANY, USE_SPLITTING);
     ck_assert(result.status == PZ_UNKNOWN && result.expanded == 0);
-    ck_assert_int_eq(solve_by(USE_EVERYTHING, ONE_ROOM).status, PZ_SOLVED);
 }
 END_TEST
 
@@ -61,8 +106,7 @@ START_TEST(short_of_memory_they_solve_or_say_so) {
         renew_budget();
         const pz_sokoban_level *level = read_level(_i ? CHAIN : TWO_ROOMS);
         pz_budget_limit_memory(budget, limit);
-        result = pz_sokoban_solve_by_parts(budget, level, PZ_OBJECTIVE_ANY,
-                                           _i ? DIVE_ALONE : USE_SPLITTING);
+        result = solve_by(_i ? &pz_dive : &pz_splitting, level);
         REQUIRE(result.status == PZ_SOLVED ||
                     (result.status == PZ_UNKNOWN && result.stopped_by == PZ_STOPPED_BY_MEMORY),
                 "status %d at %zu bytes", result.status, limit);
@@ -81,13 +125,12 @@ START_TEST(splitting_claims_nothing_false) {
         small_level l = random_level(&random, random_between(&random, 4, 6));
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         stop_after_polls(10);
-        pz_result result =
-            pz_sokoban_solve_by_parts(budget, level_of(&l), PZ_OBJECTIVE_ANY, USE_SPLITTING);
+        pz_result result = solve_by(&pz_splitting, level_of(&l));
         REQUIRE(result.status == PZ_UNKNOWN ||
                     result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED),
                 "status %d\n%s", result.status, level_text(&l));
         REQUIRE(optimum < 0 || result.lower_bound <= optimum, "%s", level_text(&l));
-        solved += result.cost > 0;
+        solved += optimum > 0 && result.status == PZ_SOLVED;
     }
     ck_assert_int_gt(solved, 30);
 }
@@ -117,7 +160,7 @@ START_TEST(a_sublevel_ends_with_the_player_where_he_is_wanted) {
                                              "#@$ .   #\n"
                                              "#########\n");
     const board *b = &prepared->board;
-    solve_context whole = {.budget = budget, .prepared = prepared};
+    solve_context whole = {.budget = budget, .parts = USE_EVERYTHING, .prepared = prepared};
     sublevel sub = {b->boxes, b->goals, NULL, pz_board_cell(b, (pz_pos){1, _i ? 7 : 1})};
     sublevel_search search;
     pz_sublevel_start(&search, &whole, sub, &(pz_random){0});
@@ -165,7 +208,8 @@ END_TEST
 void add_sokoban_divide_tests(TCase *tests) {
     tcase_add_test(tests, the_dive_solves_a_chain);
     tcase_add_test(tests, splitting_solves_two_rooms);
-    tcase_add_test(tests, a_level_of_another_kind_costs_them_no_search);
+    tcase_add_loop_test(tests, a_level_of_another_kind_costs_them_no_search, 0, 2);
+    tcase_add_test(tests, a_sublevel_uses_only_the_parts_of_the_whole_solve);
     tcase_add_loop_test(tests, short_of_memory_they_solve_or_say_so, 0, 2);
     tcase_add_test(tests, splitting_claims_nothing_false);
     tcase_add_test(tests, a_chain_is_dug_from_its_open_end);

@@ -61,12 +61,12 @@ static bool prepare(nested_solve *s, pz_arena *arena, const board *b, sublevel s
     return pz_walk_finder_open(&s->walks, arena, &s->level);
 }
 
-static bool open_context(nested_solve *s, pz_arena *arena, int seed) {
+static bool open_context(nested_solve *s, pz_arena *arena, unsigned parts, int seed) {
     s->reached = (position_set){.key_words = s->prepared.forward.key_words};
     s->ctx = (solve_context){.arena = arena,
                              .budget = arena->budget,
                              .objective = PZ_OBJECTIVE_ANY,
-                             .parts = USE_EVERYTHING & ~USE_DIVE,
+                             .parts = parts & ~(unsigned)USE_DIVE,
                              .seed = seed,
                              .prepared = &s->prepared,
                              .walks = &s->walks,
@@ -81,7 +81,7 @@ void pz_sublevel_start(sublevel_search *search, const solve_context *whole, subl
     *search = (sublevel_search){.arena = pz_arena_open(whole->budget)};
     nested_solve *s = PZ_NEW(&search->arena, nested_solve, 1);
     if (!s || !prepare(s, &search->arena, &whole->prepared->board, sub) ||
-        !open_context(s, &search->arena, random_between(random, 1, MAX_SEED))) {
+        !open_context(s, &search->arena, whole->parts, random_between(random, 1, MAX_SEED))) {
         pz_arena_close(&search->arena);
         return;
     }
