@@ -85,37 +85,30 @@ START_TEST(threads_share_the_later_exact_searches) {
 }
 END_TEST
 
-START_TEST(the_later_exact_searches_claim_nothing_false_without_memory) {
-    pz_objective objective = (pz_objective)_i;
+/* Solves with more and more memory, from `bytes` on, until the proof fits. */
+static void require_nothing_false_without_memory(pz_objective objective, unsigned parts,
+                                                 size_t bytes, int max_loans) {
     double least = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE).cost;
-    pz_result result = {0};
-    for (size_t bytes = 10000; !result.optimal; bytes += bytes / 10) {
+    for (pz_result result = {0}; !result.optimal; bytes += bytes / 10) {
         renew_budget();
         const pz_sokoban_level *level = two_rooms();
+        lender from = {.max_loans = max_loans, .polls_per_loan = 5};
         pz_budget_limit_memory(budget, bytes);
-        result = pz_sokoban_solve_by_parts(budget, level, objective, LATER_ENGINES);
+        result = solve_with_lender(&from, level, objective, parts);
         REQUIRE(
             result.status != PZ_UNSOLVABLE && result.lower_bound <= least &&
                 (result.optimal ? result.cost == least : result.stopped_by == PZ_STOPPED_BY_MEMORY),
             "with %zu bytes", bytes);
     }
 }
+
+START_TEST(the_later_exact_searches_claim_nothing_false_without_memory) {
+    require_nothing_false_without_memory((pz_objective)_i, LATER_ENGINES, 10000, 0);
+}
 END_TEST
 
 START_TEST(a_shared_search_claims_nothing_false_without_memory) {
-    pz_objective objective = (pz_objective)_i;
-    double least = pz_sokoban_solve_by_parts(budget, two_rooms(), objective, AT_ONCE).cost;
-    pz_result result = {0};
-    for (size_t bytes = 30000; !result.optimal; bytes += bytes / 8) {
-        renew_budget();
-        const pz_sokoban_level *level = two_rooms();
-        lender from = {.max_loans = 12, .polls_per_loan = 5};
-        pz_budget_limit_memory(budget, bytes);
-        result = solve_with_lender(&from, level, objective, USE_EXACT_ONLY & AT_ONCE);
-        REQUIRE(result.status != PZ_UNSOLVABLE && result.lower_bound <= least &&
-                    (!result.optimal || result.cost == least),
-                "with %zu bytes", bytes);
-    }
+    require_nothing_false_without_memory((pz_objective)_i, USE_EXACT_ONLY & AT_ONCE, 30000, 12);
 }
 END_TEST
 
