@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "core/heap.h"
+#include "grid/dijkstra/backward_costs.h"
+#include "grid/dijkstra/general_search.h"
 #include "grid/prepared/prepared_map.h"
 #include "grid_reference.h"
 
@@ -235,20 +237,36 @@ static void check_rest_of_game(const trial *t, const pz_result *result, int roun
             result->cost);
 }
 
-static bool is_right_partial(const moving_trial *m, const pz_result *result) {
+/* Cuts the query's via cells down to those that can be reached in their given order, and searches
+ * it. Returns what comes next: a via cell, or the goals. */
+static pz_cells search_reachable_legs(moving_trial *m) {
+    pz_grid_query *q = &m->t.query;
+    size_t count = q->via_count;
+    q->via_order = PZ_VIA_GIVEN;
+    for (q->via_count = 0;; q->via_count++) {
+        search_states(m, q->start);
+        pz_cells next = {&q->via[q->via_count], 1};
+        if (q->via_count == count || !isfinite(least_cost(m, next))) {
+            return q->via_count == count ? pz_goals_of(q) : next;
+        }
+    }
+}
+
+static bool is_right_partial(moving_trial *m, const pz_result *result) {
     const pz_grid_query *q = &m->t.query;
-    if (!q->allow_partial || q->via_count > 0 || !result->path) {
+    if (!q->allow_partial || !result->path) {
         return (result->path != NULL) ==
                (q->allow_partial && seen_cost(&m->t, q->start.row, q->start.col) > 0);
     }
+    pz_cells goals = search_reachable_legs(m);
     const terrain layout = {.hex = q->hex};
     double nearest = INFINITY;
     double cheapest = INFINITY;
     for (int i = 0; i < m->t.grid.rows * m->t.grid.cols; i++) {
         pz_pos cell = cell_at(&m->t, i);
         double cost = least_cost(m, (pz_cells){&cell, 1});
-        for (size_t goal = 0; isfinite(cost) && goal < pz_goals_of(q).count; goal++) {
-            double away = least_distance(&layout, cell, pz_goals_of(q).items[goal]);
+        for (size_t goal = 0; isfinite(cost) && goal < goals.count; goal++) {
+            double away = least_distance(&layout, cell, goals.items[goal]);
             if (away < nearest || (away == nearest && cost < cheapest)) {
                 nearest = away;
                 cheapest = cost;
@@ -418,6 +436,78 @@ START_TEST(larger_grids_agree_with_astar) {
 }
 END_TEST
 
+/* Arriving at the via cell from above is the cheapest, but it then takes a turn to go on. */
+START_TEST(a_partial_path_arrives_as_suits_its_end) {
+    const pz_grid grid = {2, 5, NULL, (const uint8_t[]){1, 1, 0, 0, 0, 2, 1, 1, 0, 1}};
+    const pz_grid_query q = {.goal = {1, 4},
+                             .via = &(pz_pos){1, 1},
+                             .via_count = 1,
+                             .turn_cost = 5,
+                             .allow_partial = true};
+    pz_result result = pz_grid_solve(budget, &grid, &q);
+    ck_assert_int_eq(result.status, PZ_UNSOLVABLE);
+    ck_assert_double_eq(((const pz_grid_details *)result.details)->partial_cost, 9);
+}
+END_TEST
+
+static void check_costs_by_side(const pz_grid *grid, const pz_grid_query *q, int round) {
+    enum { SOURCES = 4 };
+    pz_arena arena = pz_arena_open(budget);
+    terrain t = {.grid = *grid};
+    REQUIRE(pz_measure_costs(&t, budget) && pz_apply_query(&t, &arena, q), "memory");
+    pz_cells sources = {(pz_pos[SOURCES]){q->start, q->via[0], q->goal, q->start}, SOURCES};
+    side_costs last_turns = pz_costs_of_turns(&t, t.facing);
+    side_costs tuned[SOURCES];
+    side_costs general[SOURCES];
+    REQUIRE(pz_backward_costs(budget, &t, sources, pz_goals_of(q), &last_turns, tuned) &&
+                pz_costs_by_side(budget, &t, sources, pz_goals_of(q), &last_turns, general),
+            "memory");
+    for (int i = 0; i < SOURCES * DIRECTIONS; i++) {
+        REQUIRE(tuned[i / DIRECTIONS].by_side[i % DIRECTIONS] ==
+                    general[i / DIRECTIONS].by_side[i % DIRECTIONS],
+                "round %d: side %d", round, i);
+    }
+    pz_arena_close(&arena);
+}
+
+/* The turn costs and the cells' costs lie on both sides of what the tuned search can take. */
+START_TEST(small_turns_agree_with_the_general_search) {
+    enum { LARGE = 30 };
+    static const double TURN_COSTS[] = {1, 2, 7, 64, 127, 128, 1.5};
+    uint8_t costs[LARGE * LARGE];
+    const pz_grid grid = {LARGE, LARGE, NULL, costs};
+    pz_random random = {34};
+    for (int round = 0; round < 300 * rounds(); round++) {
+        renew_budget();
+        int greatest = round % 5 ? 1 + round % 9 : random_between(&random, 250, 253);
+        for (int i = 0; i < LARGE * LARGE; i++) {
+            bool is_wall = random_chance(&random, 10 * (round % 4));
+            costs[i] = is_wall ? 0 : (uint8_t)random_between(&random, 1, greatest);
+        }
+        pz_pos cells[6];
+        for (int i = 0; i < COUNT(cells); i++) {
+            cells[i] = random_cell(&random, &grid);
+        }
+        pz_grid_query q = {.start = cells[0],
+                           .goal = cells[1],
+                           .goals = &cells[1],
+                           .goal_count = (size_t)random_between(&random, 1, 2),
+                           .via = &cells[3],
+                           .via_count = (size_t)random_between(&random, 0, 2),
+                           .blocked = &cells[5],
+                           .blocked_count = 1,
+                           .turn_cost = TURN_COSTS[round % COUNT(TURN_COSTS)],
+                           .heading = (pz_heading)random_between(&random, 0, PZ_HEADING_DOWN)};
+        check_costs_by_side(&grid, &q, round);
+        pz_result fastest = pz_grid_solve(budget, &grid, &q);
+        q.algorithm = PZ_GRID_ASTAR;
+        pz_result general = pz_grid_solve(budget, &grid, &q);
+        REQUIRE(fastest.status == general.status && fastest.cost == general.cost,
+                "round %d: %.17g, not %.17g", round, fastest.cost, general.cost);
+    }
+}
+END_TEST
+
 START_TEST(a_path_has_no_loop_that_rounding_hides) {
     enum { SMALL = 8 };
     static const double COSTS[] = {0, 1e-9, 1e-9, 1e9, 1e9};
@@ -493,6 +583,8 @@ void add_grid_movement_tests(TCase *tests) {
     tcase_add_test(tests, matrix_field_and_range_agree_with_plain_dijkstra);
     tcase_add_test(tests, a_long_order_lies_between_its_bound_and_the_given_order);
     tcase_add_test(tests, larger_grids_agree_with_astar);
+    tcase_add_test(tests, a_partial_path_arrives_as_suits_its_end);
+    tcase_add_test(tests, small_turns_agree_with_the_general_search);
     tcase_add_test(tests, a_path_has_no_loop_that_rounding_hides);
     tcase_add_test(tests, only_moves_that_cannot_be_taken_back_may_lose);
     tcase_add_test(tests, movement_without_a_meaning_is_invalid);

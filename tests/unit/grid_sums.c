@@ -6,6 +6,7 @@
 #include "grid/dijkstra/arrival_queue.h"
 #include "grid/dijkstra/bucket_dijkstra.h"
 #include "grid/dijkstra/ordered_dijkstra.h"
+#include "grid/dijkstra/ordered_path.h"
 #include "grid/prepared/prepared_map.h"
 #include "grid/queries/query_setup.h"
 #include "grid_reference.h"

@@ -5,6 +5,7 @@
 
 #include "grid/dijkstra/general_search.h"
 #include "grid/dijkstra/sweep.h"
+#include "grid/dijkstra/turning_dijkstra.h"
 
 typedef struct {
     const pz_grid *grid;
@@ -44,8 +45,21 @@ static bool sweep_to_sources(source_set *set, pz_arena *arena, const terrain *t,
     return cell_values_open(&set->costs, arena, set->wanted) && pz_sweep(arena->budget, t, &s);
 }
 
+/* Whether the search is likely to be long enough to pay for a copy of the grid. */
+static bool goes_far(const terrain *t, pz_cells sources, pz_pos goal) {
+    enum { CELLS_COPIED_PER_CELL_SEARCHED = 256 };
+    double furthest = 1;
+    for (size_t i = 0; i < sources.count; i++) {
+        furthest = max_double(furthest, manhattan(sources.items[i], goal));
+    }
+    return furthest * furthest * CELLS_COPIED_PER_CELL_SEARCHED > (double)grid_cells(&t->grid);
+}
+
 bool pz_backward_costs(pz_budget *budget, const terrain *t, pz_cells sources, pz_cells goals,
                        const side_costs *final_costs, side_costs *costs) {
+    if (pz_has_small_turns(t) && goes_far(t, sources, goals.items[0])) {
+        return pz_turning_costs(budget, t, sources, goals, final_costs, costs);
+    }
     if (t->turn_cost > 0) {
         return pz_costs_by_side(budget, t, sources, goals, final_costs, costs);
     }

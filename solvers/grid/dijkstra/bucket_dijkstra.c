@@ -1,11 +1,9 @@
-/* Dijkstra's search with a ring of buckets, one for each distance (Dial, 1969).
+/* Dijkstra's search on a ring of buckets.
  *
  * With four or six neighbours, a cell costs the same from every side. Cells are expanded in order
  * of distance, so the first neighbour to touch a cell gives it its least cost: that is the proof of
  * optimality. Each cell is therefore queued once, needs no stored distance, and its cost byte can
- * be overwritten with the direction from which it was entered. The processor can't predict whether
- * a neighbour is new, so the inner loop has no such branch: it always writes the cell to the end of
- * a bucket, and moves that end only for a new cell.
+ * be overwritten with the direction from which it was entered.
  *
  * The search works on a copy of the costs. So that a short query need not copy a large grid, it
  * copies a window round the start. If the distance grows enough that a path could have reached the
@@ -17,15 +15,10 @@
 #include "grid/dijkstra/bucket_dijkstra.h"
 
 #include "core/heap.h"
+#include "grid/dijkstra/bucket_ring.h"
 #include "grid/dijkstra/window.h"
 
-enum { MOST_BUCKETS = 256, FIRST_CAPACITY = 64, CELLS_BETWEEN_POLLS = 4096, WINDOW_GROWTH = 8 };
-
-/* Every bucket in use has room for one more cell. */
-typedef struct {
-    int *tail[MOST_BUCKETS], *limit[MOST_BUCKETS], *first[MOST_BUCKETS];
-    unsigned mask; /* the number of buckets in use, less one */
-} ring;
+enum { CELLS_BETWEEN_POLLS = 4096, WINDOW_GROWTH = 8 };
 
 /* The byte of a cell that has been reached is this plus the place in steps_of of the step into it.
  */
@@ -42,7 +35,7 @@ typedef struct {
     pz_arena *arena;
     const terrain *terrain;
     pz_pos start;
-    ring ring;
+    bucket_ring ring;
     unsigned distance; /* of the bucket that is being emptied; 2^24 cells at 251 each still fit */
 
     window window;
@@ -66,35 +59,9 @@ typedef struct {
     unsigned visited_below; /* cells at a lower distance were visited in a smaller window */
 } engine;
 
-static __attribute__((noinline)) bool enlarge(pz_arena *arena, ring *r, unsigned bucket) {
-    size_t count = r->first[bucket] ? (size_t)(r->tail[bucket] - r->first[bucket]) : 0;
-    size_t capacity = count ? 2 * count : FIRST_CAPACITY;
-    int *cells = pz_resize(arena, r->first[bucket], capacity, sizeof *cells);
-    if (!cells) {
-        return false;
-    }
-    r->first[bucket] = cells;
-    r->tail[bucket] = cells + count;
-    r->limit[bucket] = cells + capacity;
-    return true;
-}
-
-static bool open_ring(pz_arena *arena, ring *r, unsigned greatest_cost) {
-    for (r->mask = 1; r->mask < greatest_cost;) {
-        r->mask = 2 * r->mask + 1;
-    }
-    for (unsigned bucket = 0; bucket <= r->mask; bucket++) {
-        r->first[bucket] = NULL;
-        if (!enlarge(arena, r, bucket)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* The byte of a cell of the grid, or NULL if it is outside the window. */
 static uint8_t *byte_of(const engine *e, pz_pos cell) {
-    return window_holds(&e->window, cell) ? &e->window.bytes[window_index(&e->window, cell)] : NULL;
+    return window_holds(&e->window, cell) ? window_byte(&e->window, cell) : NULL;
 }
 
 /* With passages it is the whole grid, since a link may lead anywhere. */
@@ -117,8 +84,7 @@ static int entry_of(const engine *e, pz_pos cell) {
 }
 
 static pz_pos cell_of(const engine *e, int entry) {
-    pz_pos inside = frame_pos(&e->window.frame, e->terrain->hex ? entry / 2 : entry);
-    return (pz_pos){e->window.corner.row + inside.row, e->window.corner.col + inside.col};
+    return window_cell(&e->window, e->terrain->hex ? entry / 2 : entry);
 }
 
 static void measure_steps(engine *e) {
@@ -165,7 +131,7 @@ static bool open_window(engine *e) {
         return false;
     }
     memcpy(e->ring.tail, e->ring.first, (e->ring.mask + 1) * sizeof *e->ring.tail);
-    e->window.bytes[window_index(&e->window, e->start)] = (uint8_t)entered_by(e->terrain->hex);
+    *window_byte(&e->window, e->start) = (uint8_t)entered_by(e->terrain->hex);
     *e->ring.tail[0]++ = entry_of(e, e->start);
     measure_steps(e);
     e->visited_below = e->distance;
@@ -190,7 +156,7 @@ static bool open_engine(engine *e, pz_arena *arena, const terrain *t, pz_pos sta
     e->goal_reached = NULL;
     e->arrivals = (pz_heap){0};
     e->link_ends = (cell_values){0};
-    return open_ring(arena, &e->ring, (unsigned)t->greatest) && open_window(e) &&
+    return pz_open_ring(arena, &e->ring, (unsigned)t->greatest) && open_window(e) &&
            (!t->passages ||
             cell_values_open(&e->link_ends, arena, t->passages->reversed_links.first.count + 1));
 }
@@ -198,7 +164,7 @@ static bool open_engine(engine *e, pz_arena *arena, const terrain *t, pz_pos sta
 /* What the inner loop needs, as a value that the compiler keeps in registers. */
 typedef struct {
     pz_arena *arena;
-    ring *ring;
+    bucket_ring *ring;
     uint8_t *bytes;
     unsigned mask, distance;
     bool is_hex;
@@ -213,14 +179,9 @@ static inline bool touch(toucher t, int entry, unsigned step) {
     uint8_t *byte = &t.bytes[entry >> t.is_hex];
     unsigned cost = *byte;
     unsigned is_new = cost - 1 < greatest_small_cost(t.is_hex);
-    unsigned bucket = (t.distance + cost) & t.mask;
-    int *tail = t.ring->tail[bucket];
-    *tail = entry;
-    tail += is_new;
-    t.ring->tail[bucket] = tail;
     /* is_new ? entered_by + step : cost, in a form that the compiler can't make a branch. */
     *byte = (uint8_t)(cost ^ ((cost ^ (entered_by(t.is_hex) + step)) & -is_new));
-    return __builtin_expect(tail != t.ring->limit[bucket], 1) || enlarge(t.arena, t.ring, bucket);
+    return ring_add_if(t.arena, t.ring, (t.distance + cost) & t.mask, entry, is_new);
 }
 
 /* `link` is the index of the link that leads to the cell, or BY_STEP. */
@@ -305,7 +266,7 @@ static bool take_arrivals(engine *e) {
         uint64_t link = heap_pop(&e->arrivals).value;
         pz_pos end = e->terrain->passages->links.all.items[link].to;
         if (!cell_values_find(&e->link_ends, end)) {
-            e->window.bytes[window_index(&e->window, end)] = (uint8_t)entered_by(e->terrain->hex);
+            *window_byte(&e->window, end) = (uint8_t)entered_by(e->terrain->hex);
             going = expand_marked(e, end, (double)link);
         }
     }
@@ -321,7 +282,7 @@ static void visit_cells(engine *e, const int *cells, size_t count) {
 
 /* Every cost is less than a whole turn of the ring, so no cell joins this bucket meanwhile. */
 static bool empty_bucket(engine *e) {
-    ring *r = &e->ring;
+    bucket_ring *r = &e->ring;
     unsigned bucket = e->distance & r->mask;
     for (const int *cells = r->first[bucket]; cells < r->tail[bucket];) {
         size_t left = (size_t)(r->tail[bucket] - cells);
@@ -341,9 +302,8 @@ static bool empty_bucket(engine *e) {
 /* Moves `distance` on to the next that has cells or arrivals, and enlarges the window if need be.
  */
 static search_end find_next_bucket(engine *e) {
-    const ring *r = &e->ring;
-    for (unsigned empty = 0;
-         r->tail[e->distance & r->mask] == r->first[e->distance & r->mask] && !is_arrival_due(e);
+    const bucket_ring *r = &e->ring;
+    for (unsigned empty = 0; entries_in_bucket(r, e->distance & r->mask) == 0 && !is_arrival_due(e);
          e->distance++) {
         if (empty++ < r->mask) {
             continue;

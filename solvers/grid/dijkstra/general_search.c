@@ -29,9 +29,7 @@ static bool read_bucket(path_finder *f) {
     path_search *search = f->search;
     for (size_t i = 0; i < g->settled.count; i++) {
         const settled_node *s = &g->settled.items[i];
-        bool is_goal = f->goals.count == 1 ? same_cell(s->node.cell, f->goals.items[0].at)
-                                           : cell_values_find(&f->goals, s->node.cell) != NULL;
-        if (is_goal) {
+        if (is_in_cell_set(&f->goals, s->node.cell)) {
             double cost = s->cost + (search->final_costs ? search->final_costs[s->node.side] : 0);
             f->best = cost < f->best_cost ? s->node : f->best;
             f->best_cost = min_double(cost, f->best_cost);
@@ -69,6 +67,7 @@ search_end pz_general_path(path_search *search) {
     }
     bool has_links = t->passages && t->passages->links.all.count > 0;
     f.graph.target = search->goals.count == 1 && !has_links ? search->goals.items : NULL;
+    f.graph.give_up_at = search->give_up_at;
     search_end end = pz_start_from(&f.graph, (pz_cells){&search->start, 1}, &turns)
                          ? SEARCH_FOUND
                          : SEARCH_STOPPED;
@@ -82,6 +81,8 @@ search_end pz_general_path(path_search *search) {
         }
         pz_report_bound(search->arena->budget, f.best_cost < INFINITY ? 0 : bound);
     }
+    search->gave_up =
+        end == SEARCH_STOPPED && pz_work_done(search->arena->budget) > search->give_up_at;
     return end != SEARCH_STOPPED && f.best_cost < INFINITY ? append_path(&f) : end;
 }
 

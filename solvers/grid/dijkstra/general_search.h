@@ -1,5 +1,4 @@
-/* The searches that suit every kind of movement, and the only ones for a turn cost. move_graph.h
- * has their method. */
+/* The searches that suit every kind of movement. move_graph.h has their method. */
 #ifndef PZ_GRID_GENERAL_SEARCH_H
 #define PZ_GRID_GENERAL_SEARCH_H
 

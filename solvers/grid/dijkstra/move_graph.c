@@ -41,8 +41,11 @@ side_costs pz_costs_of_turns(const terrain *t, facing from) {
 }
 
 bool pz_move_graph_open(move_graph *g, pz_arena *arena, const terrain *t, bool backward) {
-    *g = (move_graph){
-        .terrain = t, .steps = steps_of(t), .sides = side_count(t), .backward = backward};
+    *g = (move_graph){.terrain = t,
+                      .steps = steps_of(t),
+                      .sides = side_count(t),
+                      .backward = backward,
+                      .give_up_at = INT64_MAX};
     g->side_turn_cost = pz_cost_of_turn(t, facing_on(g->steps.headings[0]), g->steps.headings[1]);
     size_t page_size = PAGE_CELLS * (size_t)g->sides * sizeof(node_state);
     double reach = max_double(SQRT_2 * (t->greatest + t->least), g->side_turn_cost);
@@ -215,7 +218,7 @@ __attribute__((flatten)) search_end pz_settle_next_bucket(move_graph *g) {
                 prefetch(g, bucket->items[i + LOOKAHEAD]);
             }
             take(g, bucket->items[i]);
-            if (g->queue.failed || !pz_spend(budget, 12)) {
+            if (g->queue.failed || !pz_spend(budget, 12) || pz_work_done(budget) > g->give_up_at) {
                 return SEARCH_STOPPED;
             }
         }

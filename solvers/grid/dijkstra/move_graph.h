@@ -38,6 +38,7 @@ typedef struct {
     double side_turn_cost; /* from one side to the next */
     bool backward;         /* moves are followed from their ends */
     const pz_pos *target;  /* if set, the search is A* towards it; there must be no links */
+    int64_t give_up_at;    /* it stops when pz_work_done passes this */
     cell_pages nodes;
     cell_pages errors; /* if it is open: by node, what rounding has taken from its cost */
     cost_queue queue;

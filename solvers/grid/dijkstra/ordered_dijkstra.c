@@ -16,9 +16,9 @@
 #include <math.h>
 
 #include "grid/dijkstra/arrival_queue.h"
-#include "grid/dijkstra/window.h"
+#include "grid/dijkstra/growing_window.h"
 
-enum { BATCH = 64, FIRST_MARGIN = 12, ALL_HEADINGS = (1 << HEADINGS) - 1 };
+enum { BATCH = 64, ALL_HEADINGS = (1 << HEADINGS) - 1 };
 
 /* The bits of a cell's byte. A wall has none. Above them, a settled cell of a forward search has
  * the heading on which it was reached. */
@@ -27,8 +27,7 @@ enum {
     WANTS_DIAGONAL = 2,
     IS_UNSETTLED = 4,
     IS_OPEN = 8,
-    UNTOUCHED = 15,
-    FLAG_BITS = 4
+    UNTOUCHED = 15
 };
 
 typedef struct {
@@ -37,16 +36,13 @@ typedef struct {
     const sweep *sweep;
     arrival_queue queue;
     double least_move;
-    window window;
-    pz_pos inner_low, inner_high;     /* between these, a cell's neighbours need no larger window */
+    growing_window cells;
     uint64_t moves[2][HEADINGS];      /* by whether a cell is pushed: what a step adds to `what` */
-    int offsets[2][HEADINGS];         /* and to an index of the window */
     uint8_t corners[1 << DIRECTIONS]; /* see clear_corners; by a bit for each open side */
     unsigned hex_steps;               /* a bit for the heading of each */
-    bool reports_bound;
-    cell_values link_ends;       /* those that a link settled, and its index */
-    uint64_t *is_beside_one_way; /* in a backward sweep with such cells: a bit for each cell */
-    bool is_ended;               /* by the visitor */
+    cell_values link_ends;            /* those that a link settled, and its index */
+    uint64_t *is_beside_one_way;      /* in a backward sweep with such cells: a bit for each cell */
+    bool is_ended;                    /* by the visitor */
 } engine;
 
 /* An arrival's `what` is a cell and a heading. With ALONG_LINK the cell's column is instead the
@@ -69,57 +65,17 @@ static inline double rounded_down(double step, double unit) {
     return unit > 0 ? floor(step / unit) * unit : step;
 }
 
-/* ---- The window ---- */
-
-static void measure_window(engine *e) {
-    const terrain *t = e->terrain;
-    pz_pos low = e->window.corner;
-    pz_pos end = {low.row + e->window.frame.rows, low.col + e->window.frame.cols};
-    e->inner_low = (pz_pos){low.row + (low.row > 0), low.col + (low.col > 0)};
-    e->inner_high =
-        (pz_pos){end.row - 1 - (end.row < t->grid.rows), end.col - 1 - (end.col < t->grid.cols)};
-    for (int i = 1; i <= 2; i++) {
-        pz_pos cell = {i, i};
-        int pushed = t->hex && is_pushed(t->hex, cell);
-        for (int heading = 0; heading < HEADINGS; heading++) {
-            pz_pos next = step_on(t->hex, cell, heading);
-            e->moves[pushed][heading] = what_of(next, heading) - what_of(cell, 0);
-            e->offsets[pushed][heading] =
-                window_index(&e->window, next) - window_index(&e->window, cell);
-        }
-    }
-}
-
-/* Makes the window hold a cell and a margin round it. The margin is as large as the window was, so
- * all the copying is in proportion to the final size. */
-static __attribute__((noinline)) bool enlarge_window(engine *e, pz_pos cell) {
-    const window old = e->window;
-    pz_pos size = {old.frame.rows, old.frame.cols};
-    pz_pos margin = {size.row + FIRST_MARGIN, size.col + FIRST_MARGIN};
-    pz_pos low = {min_int(old.corner.row, cell.row - margin.row),
-                  min_int(old.corner.col, cell.col - margin.col)};
-    pz_pos high = {max_int(old.corner.row + size.row, cell.row + margin.row),
-                   max_int(old.corner.col + size.col, cell.col + margin.col)};
-    if (!pz_open_window(&e->window, e->arena, e->terrain, low, high, UNTOUCHED)) {
-        e->queue.failed = true;
-        return false;
-    }
-    for (pz_pos at = old.corner; at.row < old.corner.row + size.row; at.row++) {
-        memcpy(e->window.bytes + window_index(&e->window, at), old.bytes + window_index(&old, at),
-               (size_t)size.col);
-    }
-    pz_release(e->arena, old.bytes);
-    measure_window(e);
-    return true;
-}
-
-static inline bool cover(engine *e, pz_pos cell) {
-    return (cell.row >= e->inner_low.row && cell.row <= e->inner_high.row &&
-            cell.col >= e->inner_low.col && cell.col <= e->inner_high.col) ||
-           enlarge_window(e, cell);
-}
-
 /* ---- The stages of a batch ---- */
+
+/* Makes room for a cell and its neighbours. */
+static inline bool cover(engine *e, pz_pos cell) {
+    if (window_surrounds(&e->cells, cell) ||
+        pz_grow_window(&e->cells, e->arena, e->terrain, cell)) {
+        return true;
+    }
+    e->queue.failed = true;
+    return false;
+}
 
 static const pz_grid_link *links_followed(const engine *e) {
     const passages *p = e->terrain->passages;
@@ -143,10 +99,10 @@ static size_t settle(engine *e, const arrival *taken, size_t count, arrival *res
         if (!cover(e, cell_in(&a))) {
             return 0;
         }
-        uint8_t *byte = &e->window.bytes[window_index(&e->window, cell_in(&a))];
+        uint8_t *byte = window_byte(&e->cells.window, cell_in(&a));
         unsigned is_new = (*byte & IS_UNSETTLED) != 0;
         *byte = (uint8_t)((*byte & ~(unsigned)(UNTOUCHED - IS_OPEN)) |
-                          (is_new * (unsigned)heading_in(&a)) << FLAG_BITS);
+                          (is_new * (unsigned)heading_in(&a)) << TRAIL_SHIFT);
         settled[listed] = a;
         listed += is_new;
     }
@@ -200,10 +156,10 @@ static inline unsigned clear_corners(const engine *e, const uint8_t *cell, const
 static inline unsigned claim_forward(const engine *e, pz_pos at, uint8_t *cell, unsigned allowed) {
     const terrain *t = e->terrain;
     if (t->hex) {
-        return claim_steps(cell, e->offsets[is_pushed(t->hex, at)], HEADINGS,
+        return claim_steps(cell, e->cells.offsets[is_pushed(t->hex, at)], HEADINGS,
                            allowed & e->hex_steps, WANTS_STRAIGHT, false);
     }
-    const int *offsets = e->offsets[0];
+    const int *offsets = e->cells.offsets[0];
     unsigned corners = t->diagonal ? clear_corners(e, cell, offsets) & allowed >> DIRECTIONS : 0;
     unsigned claimed = claim_steps(cell, offsets, DIRECTIONS, allowed, WANTS_STRAIGHT, false);
     if (t->diagonal) {
@@ -233,10 +189,10 @@ static inline unsigned claim_backward(const engine *e, pz_pos at, uint8_t *cell,
     bool is_beside = e->is_beside_one_way && e->is_beside_one_way[index / 64] >> index % 64 & 1;
     unsigned allowed = is_beside ? neighbours_leading_to(t, at) : ALL_HEADINGS;
     if (t->hex) {
-        return claim_steps(cell, e->offsets[is_pushed(t->hex, at)], HEADINGS,
+        return claim_steps(cell, e->cells.offsets[is_pushed(t->hex, at)], HEADINGS,
                            allowed & e->hex_steps, IS_UNSETTLED, true);
     }
-    const int *offsets = e->offsets[0];
+    const int *offsets = e->cells.offsets[0];
     if (!t->diagonal) {
         return claim_steps(cell, offsets, DIRECTIONS, allowed, IS_UNSETTLED, true);
     }
@@ -249,7 +205,7 @@ static inline unsigned claim_backward(const engine *e, pz_pos at, uint8_t *cell,
 /* A bit for the heading of each neighbour that a step from an arrival is the first to reach. */
 static inline uint64_t claim_neighbours(const engine *e, const arrival *from, bool backward) {
     pz_pos at = cell_in(from);
-    uint8_t *cell = e->window.bytes + window_index(&e->window, at);
+    uint8_t *cell = window_byte(&e->cells.window, at);
     if (backward) {
         return claim_backward(e, at, cell, heading_in(from));
     }
@@ -400,6 +356,14 @@ static double bucket_width(const terrain *t) {
 }
 
 static void learn_steps(engine *e) {
+    pz_hex hex = e->terrain->hex;
+    for (int i = 1; i <= 2; i++) {
+        pz_pos cell = {i, i}; /* on hexagons, just one of the two is pushed */
+        uint64_t *moves = e->moves[hex && is_pushed(hex, cell)];
+        for (int heading = 0; heading < HEADINGS; heading++) {
+            moves[heading] = what_of(step_on(hex, cell, heading), heading) - what_of(cell, 0);
+        }
+    }
     step_list steps = steps_of(e->terrain);
     for (int i = 0; i < steps.count; i++) {
         e->hex_steps |= 1U << steps.headings[i];
@@ -433,12 +397,12 @@ static bool mark_beside_one_way(engine *e) {
 }
 
 static bool open_engine(engine *e, pz_arena *arena, const terrain *t, const sweep *s) {
+    pz_pos first = s->from.count > 0 ? s->from.items[0] : (pz_pos){0};
     *e = (engine){.arena = arena,
                   .terrain = t,
                   .sweep = s,
                   .least_move = rounded_down(t->least, s->unit),
-                  .window = {.corner = s->from.count > 0 ? s->from.items[0] : (pz_pos){0}},
-                  .inner_high = {-1, -1}};
+                  .cells = window_growing_from(first, UNTOUCHED)};
     learn_steps(e);
     link_list links = t->passages ? t->passages->links.all : (link_list){0};
     for (size_t i = 0; i < links.count; i++) {
@@ -461,8 +425,8 @@ static void start_from(engine *e, pz_pos cell) {
     }
 }
 
-/* False if the budget stops it. */
-static bool run(engine *e) {
+/* `search` may be NULL. False if it gives up, or the budget stops it. */
+static bool run(engine *e, path_search *search) {
     enum { STEPS_PER_ARRIVAL = 6, STEPS_PER_BATCH = 12 };
     pz_budget *budget = e->arena->budget;
     for (size_t i = 0; i < e->sweep->from.count && !e->is_ended; i++) {
@@ -474,13 +438,14 @@ static bool run(engine *e) {
     const arrival *taken = NULL;
     size_t count = 0;
     while (!e->is_ended && (count = pz_take_arrivals(&e->queue, e->least_move, BATCH, &taken))) {
-        pz_report_bound(budget, e->reports_bound ? taken->cost.rounded : 0);
+        pz_report_bound(budget, search ? taken->cost.rounded : 0);
         if (e->sweep->backward) {
             advance_backward(e, taken, count);
         } else {
             advance_forward(e, taken, count);
         }
-        if (!pz_spend(budget, STEPS_PER_BATCH + STEPS_PER_ARRIVAL * count)) {
+        size_t steps = STEPS_PER_BATCH + STEPS_PER_ARRIVAL * count;
+        if (!(search && !e->is_ended ? spend_on_search(search, steps) : pz_spend(budget, steps))) {
             return false;
         }
     }
@@ -489,44 +454,12 @@ static bool run(engine *e) {
 
 bool pz_ordered_sweep(pz_arena *arena, const terrain *t, const sweep *s) {
     engine e;
-    return open_engine(&e, arena, t, s) && run(&e);
+    return open_engine(&e, arena, t, s) && run(&e, NULL);
 }
 
-/* ---- A path ---- */
-
-typedef struct {
-    path_search *search;
-    cell_values goals;
-    pz_pos end;
-} path_finder;
-
-static bool is_short_of_goal(void *context, pz_pos cell, double cost) {
-    path_finder *f = context;
-    f->end = cell;
-    f->search->cost = cost;
-    return f->goals.count == 1 ? !same_cell(cell, f->goals.items[0].at)
-                               : !cell_values_find(&f->goals, cell);
-}
-
-static pz_pos cell_before(void *self, pz_pos cell) {
-    const engine *e = self;
-    int heading = e->window.bytes[window_index(&e->window, cell)] >> FLAG_BITS;
-    const cell_value *end = heading == ALONG_LINK ? cell_values_find(&e->link_ends, cell) : NULL;
-    return end ? e->terrain->passages->links.all.items[(size_t)end->value].from
-               : step_on(e->terrain->hex, cell, opposite(heading));
-}
-
-search_end pz_ordered_path(path_search *search) {
-    path_finder f = {.search = search};
-    const sweep s = {.from = {&search->start, 1}, .visit = is_short_of_goal, .context = &f};
+bool pz_ordered_sweep_for(path_search *search, const sweep *s, sweep_trail *trail) {
     engine e;
-    if (!open_cell_set(&f.goals, search->arena, search->terrain, search->goals) ||
-        !open_engine(&e, search->arena, search->terrain, &s)) {
-        return SEARCH_STOPPED;
-    }
-    e.reports_bound = true;
-    if (!run(&e)) {
-        return SEARCH_STOPPED;
-    }
-    return e.is_ended ? trace_back(search, f.end, cell_before, &e) : SEARCH_EXHAUSTED;
+    bool is_swept = open_engine(&e, search->arena, search->terrain, s) && run(&e, search);
+    *trail = (sweep_trail){e.cells.window, e.link_ends};
+    return is_swept;
 }

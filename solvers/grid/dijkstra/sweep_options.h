@@ -38,4 +38,9 @@ static inline bool open_cell_set(cell_values *set, pz_arena *arena, const terrai
     return going;
 }
 
+static inline bool is_in_cell_set(const cell_values *set, pz_pos cell) {
+    return set->count == 1 ? same_cell(cell, set->items[0].at)
+                           : cell_values_find(set, cell) != NULL;
+}
+
 #endif

@@ -25,12 +25,12 @@ static void copy_changes(const window *w, const terrain *t, uint8_t open) {
     bool are_many = t->changes.count > 4 * (size_t)cells;
     for (int i = 0; are_many && i < cells; i++) {
         pz_pos cell = {w->corner.row + i / w->frame.cols, w->corner.col + i % w->frame.cols};
-        w->bytes[window_index(w, cell)] = byte_of(cost_at(t, cell), open);
+        *window_byte(w, cell) = byte_of(cost_at(t, cell), open);
     }
     for (size_t i = 0; !are_many && i < t->changes.count; i++) {
         cell_value change = t->changes.items[i];
         if (window_holds(w, change.at)) {
-            w->bytes[window_index(w, change.at)] = byte_of(change.value, open);
+            *window_byte(w, change.at) = byte_of(change.value, open);
         }
     }
 }
@@ -50,8 +50,7 @@ bool pz_open_window(window *w, pz_arena *arena, const terrain *t, pz_pos low, pz
     size_t cols = (size_t)w->frame.cols;
     for (int row = 0; row < w->frame.rows; row++) {
         pz_pos first = {w->corner.row + row, w->corner.col};
-        copy_row(w->bytes + window_index(w, first), t->grid, grid_index(&t->grid, first), cols,
-                 open);
+        copy_row(window_byte(w, first), t->grid, grid_index(&t->grid, first), cols, open);
         if (!pz_spend(arena->budget, 2 + cols / 32)) {
             return false;
         }

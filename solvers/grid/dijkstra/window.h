@@ -33,4 +33,14 @@ static inline int window_index(const window *w, pz_pos cell) {
     return frame_index(&w->frame, within_window(w, cell));
 }
 
+static inline uint8_t *window_byte(const window *w, pz_pos cell) {
+    return &w->bytes[window_index(w, cell)];
+}
+
+/* The inverse of window_index. */
+static inline pz_pos window_cell(const window *w, int index) {
+    pz_pos inside = frame_pos(&w->frame, index);
+    return (pz_pos){w->corner.row + inside.row, w->corner.col + inside.col};
+}
+
 #endif

@@ -5,8 +5,9 @@
 
 #include "grid/dijkstra/bucket_dijkstra.h"
 #include "grid/dijkstra/general_search.h"
-#include "grid/dijkstra/ordered_dijkstra.h"
+#include "grid/dijkstra/ordered_path.h"
 #include "grid/dijkstra/sweep.h"
+#include "grid/dijkstra/turning_dijkstra.h"
 #include "grid/engines/path_engines.h"
 
 /* Sets the search's goals to those that are open, and that the map does not know to be cut off.
@@ -34,22 +35,42 @@ static search_end search_by_dijkstra(path_search *s) {
     return pz_has_small_moves(s->terrain) ? pz_grid_bucket_dijkstra(s) : pz_ordered_path(s);
 }
 
-/* A* goes straight to the goal where the ground is open and cheap, or where landmarks help.
- * Elsewhere Dijkstra's search is quicker, since it takes several times less work for each cell. */
-static search_end search_any_costs(path_search *s) {
-    enum { STEPS_PER_CELL_OF_DISTANCE = 32, STEPS_FOR_NEAR_GOALS = 20000, STEPS_PER_GOAL = 16 };
-    if (s->lists_explored || s->give_up_at < INT64_MAX) {
-        bool by_buckets = !s->lists_explored && pz_has_small_moves(s->terrain);
-        return by_buckets ? pz_grid_bucket_dijkstra(s) : pz_grid_astar(s);
-    }
-    s->give_up_at = pz_work_done(s->arena->budget) + STEPS_FOR_NEAR_GOALS +
-                    STEPS_PER_GOAL * (int64_t)s->goals.count +
-                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)distance_to_nearest_goal(s);
-    search_end end = pz_grid_astar_while_ahead(s);
+typedef search_end path_engine(path_search *s);
+
+/* Gives an engine so many steps of work. If it gives up, the second takes over, with no limit. */
+static search_end try_first(path_search *s, int64_t steps, path_engine *first,
+                            path_engine *second) {
+    s->give_up_at = pz_work_done(s->arena->budget) + steps;
+    search_end end = first(s);
     bool gave_up = s->gave_up;
     s->gave_up = false;
     s->give_up_at = INT64_MAX;
-    return gave_up ? search_by_dijkstra(s) : end;
+    return gave_up ? second(s) : end;
+}
+
+/* A* goes straight to the goal where the ground is open and cheap, or where landmarks help.
+ * Elsewhere Dijkstra's search is quicker, since it takes several times less work for each cell. A
+ * search that is itself being tried has no work to spare for both. */
+static search_end search_any_costs(path_search *s) {
+    enum { STEPS_PER_CELL_OF_DISTANCE = 32, STEPS_FOR_NEAR_GOALS = 20000, STEPS_PER_GOAL = 16 };
+    if (s->lists_explored) {
+        return pz_grid_astar(s);
+    }
+    if (s->give_up_at < INT64_MAX) {
+        return search_by_dijkstra(s);
+    }
+    int64_t steps = STEPS_FOR_NEAR_GOALS + STEPS_PER_GOAL * (int64_t)s->goals.count +
+                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)distance_to_nearest_goal(s);
+    return try_first(s, steps, pz_grid_astar_while_ahead, search_by_dijkstra);
+}
+
+/* The general search needs no copy of the grid, and its A* goes straight over open ground. It gets
+ * about the work of those two. */
+static search_end search_small_turns(path_search *s) {
+    enum { CELLS_COPIED_PER_STEP = 8, STEPS_PER_CELL_OF_DISTANCE = 32 };
+    int64_t steps = (int64_t)grid_cells(&s->terrain->grid) / CELLS_COPIED_PER_STEP +
+                    STEPS_PER_CELL_OF_DISTANCE * (int64_t)distance_to_nearest_goal(s);
+    return try_first(s, steps, pz_general_path, pz_turning_path);
 }
 
 /* The engines that search cells, with the landmarks if the map has them. */
@@ -135,6 +156,9 @@ static search_end search_fastest(path_search *s) {
 
 static search_end search_by(path_search *s, pz_grid_algorithm algorithm) {
     const terrain *t = s->terrain;
+    if (pz_has_small_turns(t) && algorithm == PZ_GRID_AUTO && !s->lists_explored) {
+        return search_small_turns(s);
+    }
     if (t->turn_cost > 0 || (t->passages && (algorithm == PZ_GRID_ASTAR || s->lists_explored))) {
         return pz_general_path(s);
     }

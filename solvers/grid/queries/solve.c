@@ -20,6 +20,7 @@ typedef struct {
     query_setup setup;
     via_plan plan;
     path_search search;
+    size_t leg;   /* the first that the path lacks */
     double cost;  /* of the path so far */
     double *legs; /* NULL without `via` */
     cell_list waypoints;
@@ -63,6 +64,23 @@ static search_end add_leg(solver *s, pz_cells goals) {
     pz_arena_close(&scratch);
     search->arena = NULL;
     return end;
+}
+
+/* Extends the path through the rest of the plan's cells, and then to the cheapest of `goals`. */
+static search_end add_legs(solver *s, pz_cells goals) {
+    for (pz_cells via = s->plan.via; s->leg <= via.count; s->leg++) {
+        bool is_via = s->leg < via.count;
+        s->search.final_costs =
+            is_via && s->plan.final_costs ? s->plan.final_costs[s->leg].by_side : NULL;
+        search_end end = add_leg(s, is_via ? (pz_cells){&via.items[s->leg], 1} : goals);
+        if (end != SEARCH_FOUND) {
+            return end;
+        }
+        if (s->legs) {
+            s->legs[s->leg] = s->search.cost;
+        }
+    }
+    return SEARCH_FOUND;
 }
 
 /* Runs are replayed as they are, and then expanded if the query wants every cell. */
@@ -119,19 +137,38 @@ static pz_result explain_failure(const solver *s, pz_cells goals, bool is_via) {
     return pz_with_reason_cells(s->budget, result, goals.items, goals.count);
 }
 
-/* The result when a leg has no path to `goals`. With `allow_partial`, the path so far is extended
- * to the cell that is nearest to them. */
-static pz_result unreachable_result(solver *s, pz_cells goals, bool is_via) {
+/* Drops the legs that the path lacks, and extends it to the cheapest of `ends`. With a turn cost,
+ * the best way to arrive at a `via` cell depends on where the path goes next, so it starts again.
+ */
+static bool end_path_early(solver *s, pz_cells ends) {
+    s->plan.via.count = s->leg;
+    s->search.lists_explored = s->search.may_give_runs = false;
+    if (s->plan.final_costs && s->leg > 0) {
+        s->leg = 0;
+        s->cost = 0;
+        s->search.facing = s->setup.terrain.facing;
+        s->search.path.count = 1;
+        s->waypoints.count = s->query->smooth ? 1 : 0;
+        if (!pz_find_final_costs(&s->setup, &s->plan, ends)) {
+            return false;
+        }
+    }
+    return add_legs(s, ends) == SEARCH_FOUND;
+}
+
+/* The result when a leg has no path. With `allow_partial`, the path goes to the cell that is
+ * nearest to that leg's end. */
+static pz_result unreachable_result(solver *s) {
+    bool is_via = s->leg < s->plan.via.count;
+    pz_cells goals = is_via ? (pz_cells){&s->plan.via.items[s->leg], 1} : pz_goals_of(s->query);
     pz_result result = explain_failure(s, goals, is_via);
     if (!s->query->allow_partial) {
         return result;
     }
     cell_list nearest = {0};
-    s->search.lists_explored = s->search.may_give_runs = false;
-    s->search.final_costs = NULL;
     if (pz_find_nearest_cells(&s->setup.arena, &s->setup.terrain, s->search.start, goals,
                               &nearest) &&
-        add_leg(s, (pz_cells){nearest.items, nearest.count}) == SEARCH_FOUND) {
+        end_path_early(s, (pz_cells){nearest.items, nearest.count})) {
         return with_checked_path(s, result);
     }
     result.stopped_by = s->budget->stopped_by;
@@ -163,20 +200,9 @@ static pz_result search_legs(solver *s) {
     if (!begin_path(s) || !pz_plan_via(&s->setup, &s->plan)) {
         return pz_stopped(s->budget);
     }
-    pz_cells via = s->plan.via;
-    for (size_t leg = 0; leg <= via.count; leg++) {
-        bool is_via = leg < via.count;
-        pz_cells goals = is_via ? (pz_cells){&via.items[leg], 1} : pz_goals_of(s->query);
-        s->search.final_costs =
-            is_via && s->plan.final_costs ? s->plan.final_costs[leg].by_side : NULL;
-        search_end end = add_leg(s, goals);
-        if (end != SEARCH_FOUND) {
-            return end == SEARCH_STOPPED ? pz_stopped(s->budget)
-                                         : unreachable_result(s, goals, is_via);
-        }
-        if (s->legs) {
-            s->legs[leg] = s->search.cost;
-        }
+    search_end end = add_legs(s, pz_goals_of(s->query));
+    if (end != SEARCH_FOUND) {
+        return end == SEARCH_STOPPED ? pz_stopped(s->budget) : unreachable_result(s);
     }
     return with_checked_path(s, pz_solved(s->budget, s->cost));
 }

@@ -117,11 +117,10 @@ static bool put_in_order(query_setup *setup, via_plan *plan) {
 
 /* From the last leg to the first: the cost of going on from each side of a cell, less the least of
  * them. Where no path goes on, all sides are alike. */
-static bool find_final_costs(query_setup *setup, via_plan *plan) {
+bool pz_find_final_costs(query_setup *setup, via_plan *plan, pz_cells goals) {
     const terrain *t = &setup->terrain;
     const side_costs nothing = {0};
     plan->final_costs = PZ_NEW_ZEROED(&setup->arena, side_costs, plan->via.count);
-    pz_cells goals = pz_goals_of(setup->query);
     const side_costs *later = &nothing;
     for (size_t leg = plan->via.count; plan->final_costs && leg-- > 0;) {
         side_costs *own = &plan->final_costs[leg];
@@ -144,5 +143,5 @@ bool pz_plan_via(query_setup *setup, via_plan *plan) {
     *plan = (via_plan){.via = {query->via, query->via_count}};
     return query->via_count == 0 ||
            ((query->via_order != PZ_VIA_BEST || put_in_order(setup, plan)) &&
-            (query->turn_cost == 0 || find_final_costs(setup, plan)));
+            (query->turn_cost == 0 || pz_find_final_costs(setup, plan, pz_goals_of(query))));
 }

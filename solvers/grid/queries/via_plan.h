@@ -17,4 +17,8 @@ typedef struct {
 /* False if the budget stops it. */
 bool pz_plan_via(query_setup *setup, via_plan *plan);
 
+/* Sets `final_costs` anew, for a path through the plan's cells to these goals. False if the budget
+ * stops it. */
+bool pz_find_final_costs(query_setup *setup, via_plan *plan, pz_cells goals);
+
 #endif
