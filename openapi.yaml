@@ -3198,7 +3198,7 @@ components:
         threshold:
           description: >-
             In an image, a pixel darker than this is a wall and any other costs 1. White is 255. The default
-            is 128, but 206 in a ROS map: an image of only 0, 205 and 254.
+            is 128, but 206 in a ROS map: an image of only 0, 205 and 254. Tables and arrays refuse it.
           type: [integer, "null"]
           minimum: 0
           maximum: 256

@@ -33,6 +33,12 @@ static void fold_line(pz_reader *reader, pz_text line, tile_table *table, const 
                      "them or a length after them, and the other lines do not settle it. Set "
                      "extra_number to first or last.",
                      pz_quote(line).string);
+    } else if (table->count == 1) {
+        pz_error(reader, "not_square", PZ_NO_CELL,
+                 "The %s is only %s. Digits that are run together must be all nine, and a "
+                 "spreadsheet drops a 0 from their start. Else put blanks or commas between the "
+                 "numbers.",
+                 name_of(reader), pz_quote(table->cells[0].text).string);
     } else if (!board) {
         pz_error(reader, "not_square", PZ_NO_CELL,
                  "The board is one line of %d numbers, which make no square. Give a board that is "

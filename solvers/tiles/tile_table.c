@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "text/table_cells.h"
+#include "text/table_labels.h"
 
 enum { NUMBER_CAP = 1000000000, LONGEST_NUMBER = 32, LONGEST_LINE = 1 << 16 };
 
@@ -180,7 +181,8 @@ static void split_lines(pz_budget *budget, pz_text text, bool rows_only, tile_li
 }
 
 typedef struct {
-    int first_line, names_in_row;
+    int first_line;         /* 1 under a header */
+    int names_in_row;       /* 1 beside a column of labels */
     bool keeps_empty_cells; /* as the blank, except in columns at the sides that hold nothing */
 } reading;
 
@@ -238,44 +240,47 @@ static const tile_word *first_word(const tile_line *line) {
     return word;
 }
 
-/* Whether the first line is a size line, or has names, or counts the columns from 0 or 1. */
+static void add_label(label_run *run, const tile_word *word) {
+    pz_add_label(run, word->text, word->number != NOT_A_NUMBER);
+}
+
+/* Whether the first line gives the size of the others, or labels the columns. */
 static bool may_have_header(const tile_lines *all) {
     const tile_line *line = all->lines;
-    const tile_word *first = first_word(line);
     pz_pos size;
     if (pz_read_size_line(line->text, &size) == 2 &&
         size.row * (int64_t)size.col == (int64_t)(all->count - 1) * all->lines[1].width) {
         return true;
     }
-    bool counts = first->number == 0 || first->number == 1;
-    bool are_names = line->numbers == 0;
-    for (const tile_word *word = first + 1; word < first + line->width; word++) {
-        counts = counts && word->number == word[-1].number + 1;
-        are_names = are_names && !texts_equal(word->text, word[-1].text);
+    label_run run = NEW_LABEL_RUN;
+    for (int col = 0; col < line->width; col++) {
+        add_label(&run, first_word(line) + col);
     }
-    return counts || are_names;
+    return run.counts || run.are_names;
 }
 
-/* Whether the first column numbers the rows below the first line, as R and pandas write it. */
-static bool has_row_numbers(const tile_lines *all) {
-    int first = first_word(&all->lines[1])->number;
+/* Whether the first column labels the rows below the first line. */
+static bool may_have_row_labels(const tile_lines *all) {
+    label_run run = NEW_LABEL_RUN;
     for (int i = 1; i < all->count; i++) {
-        if (first_word(&all->lines[i])->number != first + i - 1) {
-            return false;
-        }
+        add_label(&run, first_word(&all->lines[i]));
     }
-    return first == 0 || first == 1;
+    return run.counts || run.are_names;
 }
 
+/* Each reading drops more than the one before. Only labels may be dropped: the rest of a mistyped
+ * board can be a whole smaller one. */
 void pz_lay_out_tiles(pz_budget *budget, pz_text text, bool rows_only, tile_table *table) {
     tile_lines all;
     split_lines(budget, text, rows_only, &all);
     bool has_header = !rows_only && all.count > 2 && may_have_header(&all);
-    int choices = !has_header ? 1 : has_row_numbers(&all) ? 3 : 2;
-    for (int choice = 0; choice < 2 * choices; choice++) {
-        read_as(&all, (reading){choice >= 2, choice >= 4, choice % 2}, table);
-        if (table->is_whole) {
-            return;
+    int reading_count = !has_header ? 1 : may_have_row_labels(&all) ? 3 : 2;
+    for (int dropped = 0; dropped < reading_count; dropped++) {
+        for (int keeps_empty = 0; keeps_empty <= 1; keeps_empty++) {
+            read_as(&all, (reading){dropped >= 1, dropped >= 2, keeps_empty}, table);
+            if (table->is_whole) {
+                return;
+            }
         }
     }
     read_as(&all, (reading){.first_line = has_header && all.lines[0].numbers == 0}, table);

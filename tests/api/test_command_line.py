@@ -66,6 +66,13 @@ def test_an_unproven_cost_is_marked(flags):
     assert (result.stdout[:2], result.returncode) == ("<=", 3) and int(result.stdout[2:]) > 0
 
 
+def test_an_unproven_order_has_its_bound():
+    stops = [[7 * i % 30, 11 * i * i % 29] for i in range(30)]
+    query = {"grid": ["123" * 10] * 30, "start": [0, 0], "goal": [0, 0], "via": stops, "turn_cost": 3}
+    result = puzzle("solve grid --via-order best", json.dumps(query))
+    assert (result.stdout[:2], result.returncode) == ("<=", 3) and "the lower bound is" in result.stderr
+
+
 @pytest.mark.parametrize("arguments, text, words", [
     ("solve chess", "", "name the puzzle"),
     ("slove grid", "", "no command slove"),

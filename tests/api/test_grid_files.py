@@ -34,6 +34,8 @@ def pair(depth, colour, first, second, extra=b""):
     ("#  #  #\nS  .  E\n", "", "000 111"),
     ("X X X X\nX S o X\nX o E X\n", "legend=X:wall,o:2", "0000 0120 0210"),
     ("1 1 1 1\n1 S 0 1\n1 0 E 1\n", "legend=1:wall,0:2", "0000 0120 0210"),
+    ("X X X X X\nX S   E X\nX X X X X\n", "legend=X:wall,S:start,E:goal", "00000 01110 00000"),
+    ("X X X\nX S X\nX E X\n", "legend=X:wall,S:start,E:goal", "000 010 010"),
     ("X X X\nX a X\nb c d\n", "legend=X:wall&legend_default=2", "000 020 222"),
     ("XXXX\nXa X\nbcdX\n", "legend=X:wall&legend_default=2", "0000 0220 2220"),
     ("S . . E", "", "1111"),
@@ -47,6 +49,7 @@ def pair(depth, colour, first, second, extra=b""):
     (json.dumps(["# # #", "S . E"]), "", "000 111"),
     (" S#  \n .E \n", "", "10 11"),
     ("\tS #\n\t  E\n\t## \n", "", "110 111 001"),
+    ("\t   \n\tS#E\n", "", "111 101"),
     ("  #####\n  S   E\n  #####\n", "", "00000 11111 00000"),
     (" S#\n  E\n", "legend=%20:1", "110 111"),
     ("S#E\n\n...\n\n.#.\n", "", "101 111 101"),
@@ -94,6 +97,13 @@ def pair(depth, colour, first, second, extra=b""):
     (npy("|u1", [7, 8, 0]), "legend=7:2&legend_default=3", "233"),
     # A default in tables and matrices.
     ("a,b\n7,0\n7,3\n", "legend=7:2&legend_default=1", "21 21"),
+    ("X..5\n.7..\n", "legend=X:wall,5:3&legend_default=1", "0113 1111"),
+    ("Level1\nX..X..\n......\n", "legend=X:wall&legend_default=1", "011011 111111"),
+    ("Maze 3\nX~~X~~\nXXXX~~\n", "legend=X:wall&legend_default=1", "011011 000011"),
+    ("2 3\nX..\n...\n", "legend=X:wall&legend_default=1", "011 111"),
+    ("Level1\n010000\n000000\n", "legend=1:wall&legend_default=1", "101111 111111"),
+    ("Level 1\n\nX,a,b\nc,d,X\n", "legend=X:wall&legend_default=1", "011 110"),
+    ("Var1,Var2,Var3\n5,6,7\n", "", "567"),
     ("sand,sand\ngrass,ice\n", "legend=grass:2&legend_default=wall", "00 20"),
     ({"grid": [[7, None, 2.5]], "legend": {"7": 2}, "legend_default": 4}, "", "244"),
 ], ids=lambda value: repr(value)[:30])
@@ -103,9 +113,22 @@ def test_a_file_is_read_as_its_author_meant(server, body, query, costs):
 
 @pytest.mark.parametrize("body, query, words", [
     (" S#\n  E\n", "", ["margin", "legend", '" S#"']),
+    ("\t S#\n\t  E\n", "", ["margin", "left"]),
+    ("S    \n#### \n   # \n#### \nE    \n", "", ["margin", "right"]),
     ("S#  \n #E \n", "", ["margin", "right"]),
     ("S #\n  E\n#  \n", "", ["between the cells"]),
     ("S   #\n#   E\n", "", ["between the cells", "legend"]),
+    ("S     #\n   #  E\n", "", ["between the cells", "legend"]),
+    ("X   E\n  S   X\n", "legend=X:wall,S:start,E:goal", ["between the cells", "legend"]),
+    ("[1 2; 3 4]\n[5 6; 7 8]\n", "", ["2 boards", "index"]),
+    ("[[1 2]] [[5 6]]\n", "", ["[[1"]),
+    ("[[1 2]\n [3 4]]\n5 6\n", "", ["2 boards"]),
+    *((f"{names}\n0,0,1\n0,1,2\n", "", ["coordinates", "header to row"])
+      for names in ("r,c,w", "pos_x,pos_y,cost", "from,to,weight", "Var1,Var2,value")),
+    ("row,col,kind,cost\n0,0,1,1\n0,1,2,1\n", "", ["coordinates"]),
+    ("x,y\n4,5\n6,1\n", "", ["coordinates"]),
+    ("id,a,b\n101,5,6\n107,7,8\n", "", ['"id"', "header to both"]),
+    *((grid, "threshold=128", ["threshold"]) for grid in (npy("|u1", [100, 255]), "100,255\n", "[[100,255]]")),
     ("S#E\n.\n", "", ["Row 1", "legend=:wall"]),
     ("S#\n..E\n", "", ["Row 0", "legend=:1"]),
     ("S#E\nooo\n", "", ["ooo"]),
@@ -212,6 +235,8 @@ def test_a_level_has_a_default_too(server, puzzle, text, query, cost):
 def test_a_default_keeps_a_row_of_unnamed_symbols(server):
     query = "legend=P:player,B:bean,X:wall&legend_default=floor"
     assert board_of(server, "pacman", "PXB\nabc\n", query) == ["PXB", "..."]
+    assert board_of(server, "pacman", "Map 12\nPXBXXX\n", query) == ["PXBXXX"]
+    assert board_of(server, "pacman", "1 3\nPXB\n", query) == ["PXB"]
 
 
 def zipped(name):

@@ -98,6 +98,7 @@ def test_a_hexagonal_map_sets_hex(server, axis, index, layout):
 @pytest.mark.parametrize("body, query, words", [
     (tmj(), "", ["Tiled", "legend", "cost_property"]),
     (tmj(), "legend=1:1,2:1,3:1", ["[1, 2]", "no tile"]),
+    (tmj(), "legend=2147483650:wall&legend_default=1", ["tile 2 with flip bits"]),
     (tmj(infinite=True), LEGEND, ["infinite"]),
     (tmx(xml_layer('<chunk x="0" y="0">1</chunk>')), LEGEND, ["infinite"]),
     (tmj(orientation="staggered"), LEGEND, ["staggered"]),

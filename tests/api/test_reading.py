@@ -213,6 +213,9 @@ PAIRS = [
     ("frogs", "", "*AB\nA*B", "*AB\nBA*"),
     ("tiles", "", "1 2 3\n4 5 6\n7 0 8", "1 2 3\n4 0 6\n7 5 8"),
     ("grid", "start=0,0&goal=0,1", "7 1 7\n7 7 7", "7 2 7\n7 7 7"),
+    ("grid", "start=0,0&goal=0,1", "[[7 1 7]\n [7 7 7]]", "[[7 2 7]\n [7 7 7]]"),
+    ("grid", "start=0,0&goal=0,1", "[7, 1, 7]\n[7, 7, 7]", "array([[7, 2, 7],\n       [7, 7, 7]], dtype=int8)"),
+    ("grid", "start=0,0&goal=0,1", "[7 1 7; 7 7 7]", "[7 2 7\n 7 7 7]"),
     ("grid", "", "SE.#\n...#", "S.E#\n...#"),
 ]
 
@@ -262,6 +265,13 @@ def test_an_option_settles_a_refusal(server, puzzle, text, query, cost):
 
 def test_a_batch_with_no_level_in_it_names_the_character(server):
     assert "'\"' at [0, 0]" in server.send("/v1/sokoban/batch", '"#####"\n"#@$.#"\n"#####"\n')["detail"]
+
+
+@pytest.mark.parametrize("text", [
+    ",A,B\nr1,1,2\nr2,3,0\n", '"","V1","V2"\n"1",1,2\n"2",3,0\n', ",0,1\n0,1,2\n1,3,0\n",
+    "name,a,b\ntop,1,2\nlow,3,0\n"])
+def test_tiles_lose_the_same_labels_as_a_grid(server, text):
+    assert board_of(server, "tiles", text) == board_of(server, "grid", text) == [[1, 2], [3, 0]]
 
 
 def test_an_array_of_tiles_is_one_board(server):

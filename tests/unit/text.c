@@ -145,6 +145,7 @@ static const char *const MOVES[][2] = {
     {"rrU*ld", "rrUld"},
     {"1 R 2 U", NULL},
     {"1R\n2U", NULL},
+    {"1 2R\n2 U", NULL},
     {"1 R\n2 R\n4 R", NULL},
     {"5 R\n6 R", NULL},
     {"1. 3R", NULL},

@@ -190,6 +190,9 @@ void write_result_console(console_text *text, const call *c, const answer *a) {
                  stop_name(c, result->stopped_by),
                  lacks_proof(c, a) ? " before this cost was proven least" : "",
                  cost_in_api(c->puzzle, result->lower_bound));
+    } else if (lacks_proof(c, a)) {
+        add_note(text, "this cost is not proven least; the lower bound is %.15g",
+                 cost_in_api(c->puzzle, result->lower_bound));
     }
     static const verdict verdicts[] = {[PZ_UNKNOWN] = VERDICT_UNKNOWN,
                                        [PZ_SOLVED] = VERDICT_SUCCESS,

@@ -208,7 +208,8 @@ const pz_grid *read_grid(call *c, pz_grid_query *defaults, const uint8_t **water
     bool is_matrix = span || json_is_array(json_array_get(field_in_json(c, "grid"), 0));
     get_index(c);
     if (((is_matrix || c->is_binary) && !check_only_grid(c)) ||
-        (is_matrix && !check_tiled_options(c, false))) {
+        (is_matrix &&
+         !(check_tiled_options(c, false) && refuse_unless(c, false, "threshold", "an image")))) {
         return NULL;
     }
     pz_grid_file file = is_matrix ? read_matrix(c, span, &options) : read_file(c, &options);

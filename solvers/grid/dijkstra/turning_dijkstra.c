@@ -235,43 +235,54 @@ search_end pz_turning_path(path_search *search) {
 /* ---- Costs by side ---- */
 
 typedef struct {
-    const cell_values *cells; /* each value is the last place of that cell among the sources */
-    side_costs *costs;
-    size_t missing; /* sides of those cells */
-} source_set;
+    engine engine;     /* the value of each wanted cell is its last place among the sources */
+    side_costs *costs; /* by that place */
+    size_t missing;    /* sides of those cells */
+} cost_finder;
 
-static double note_source(void *context, move_node node, double cost) {
-    source_set *set = context;
-    const cell_value *source = cell_values_find(set->cells, node.cell);
-    if (source) {
-        set->costs[(size_t)source->value].by_side[node.side] = cost;
-    }
-    return --set->missing > 0 ? INFINITY : cost;
+static side_costs *costs_of(const cost_finder *f, pz_pos cell) {
+    const cell_value *source = cell_values_find(&f->engine.wanted, cell);
+    return source ? &f->costs[(size_t)source->value] : NULL;
 }
 
-static bool find_costs(engine *e, pz_cells sources, pz_cells goals, const side_costs *final_costs,
-                       side_costs *costs) {
-    source_set set = {&e->wanted, costs, e->wanted.count * DIRECTIONS};
-    e->context = &set;
+static double note_source(void *context, move_node node, double cost) {
+    cost_finder *f = context;
+    side_costs *costs = costs_of(f, node.cell);
+    if (costs) {
+        costs->by_side[node.side] = cost;
+    }
+    return --f->missing > 0 ? INFINITY : cost;
+}
+
+static void list_sources(cost_finder *f, pz_cells sources) {
+    f->missing = f->engine.wanted.count * DIRECTIONS;
     for (size_t i = 0; i < sources.count; i++) {
-        costs[i] = (side_costs){{INFINITY, INFINITY, INFINITY, INFINITY}};
-        if (cell_values_find(&e->wanted, sources.items[i])) {
-            cell_values_set(&e->wanted, sources.items[i], (double)i);
+        f->costs[i] = (side_costs){{INFINITY, INFINITY, INFINITY, INFINITY}};
+        cell_value *source = cell_values_find(&f->engine.wanted, sources.items[i]);
+        if (source) {
+            source->value = (double)i;
         }
     }
-    bool is_done = set.missing == 0 || (start_from(e, goals, final_costs) && run(e));
-    for (size_t i = 0; i < sources.count; i++) {
-        const cell_value *last = cell_values_find(&e->wanted, sources.items[i]);
-        costs[i] = costs[last ? (size_t)last->value : i];
-    }
-    return is_done;
 }
 
 bool pz_turning_costs(pz_budget *budget, const terrain *t, pz_cells sources, pz_cells goals,
                       const side_costs *final_costs, side_costs *costs) {
     pz_arena scratch = pz_arena_open(budget);
-    engine e = {.arena = &scratch, .terrain = t, .backward = true, .visit = note_source};
-    bool is_done = open_engine(&e, sources) && find_costs(&e, sources, goals, final_costs, costs);
+    cost_finder f = {.engine = {.arena = &scratch,
+                                .terrain = t,
+                                .backward = true,
+                                .visit = note_source,
+                                .context = &f}};
+    f.costs = costs;
+    bool is_done = open_engine(&f.engine, sources);
+    if (is_done) {
+        list_sources(&f, sources);
+        is_done = f.missing == 0 || (start_from(&f.engine, goals, final_costs) && run(&f.engine));
+    }
+    for (size_t i = 0; is_done && i < sources.count; i++) {
+        const side_costs *found = costs_of(&f, sources.items[i]); /* a cell may be listed twice */
+        costs[i] = found ? *found : costs[i];
+    }
     pz_arena_close(&scratch);
     return is_done;
 }

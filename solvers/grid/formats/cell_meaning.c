@@ -13,7 +13,7 @@ enum { BYTE_VALUES = UINT8_MAX + 1 };
 struct pz_grid_legend {
     legend_table table;
     pz_grid_file *marks; /* the starts, goals and one-way cells that have been read */
-    bool has_words;
+    bool has_words, names_floor;
     /* For the formats that come a byte a cell. */
     double cost_of_byte[BYTE_VALUES];
     uint8_t byte_cost_of_byte[BYTE_VALUES];
@@ -55,6 +55,10 @@ const pz_grid_legend *pz_grid_legend_new(pz_budget *budget, pz_legend entries, p
     for (size_t i = legend->table.number_count; i < legend->table.count; i++) {
         legend->has_words |= pz_count_characters(legend->table.rows[i].symbol) > 1;
     }
+    for (size_t i = 0; i < legend->table.count; i++) {
+        const legend_row *row = &legend->table.rows[i];
+        legend->names_floor |= row->meaning > 0 && !is_word(row->symbol, " ");
+    }
     legend->byte_costs_are_exact = true;
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
         double cost = pz_legend_default_or(legend, byte);
@@ -89,6 +93,10 @@ double pz_legend_default_or(const pz_grid_legend *legend, double usual) {
 
 bool pz_legend_has_words(const pz_grid_legend *legend) {
     return legend && legend->has_words;
+}
+
+bool pz_legend_names_floor(const pz_grid_legend *legend) {
+    return legend && legend->names_floor;
 }
 
 static void add_marks(pz_pos *first, size_t *count, pz_pos cell, size_t more) {

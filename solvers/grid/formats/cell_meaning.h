@@ -21,6 +21,9 @@ double pz_legend_default_or(const pz_grid_legend *legend, double usual);
 /* Whether some symbol of the legend is a word of several characters. */
 bool pz_legend_has_words(const pz_grid_legend *legend);
 
+/* Whether some symbol of the legend, other than the space, has a cost above 0. */
+bool pz_legend_names_floor(const pz_grid_legend *legend);
+
 /* A copy of a legend whose numbers are rounded to so many binary digits, as those of a file of
  * narrow floats have been. NULL if the budget stops it. */
 const pz_grid_legend *pz_legend_rounded(pz_budget *budget, const pz_grid_legend *legend, int bits);

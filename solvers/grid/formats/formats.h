@@ -38,6 +38,8 @@ bool pz_is_maze(const grid_reader *r, pz_text text);
 bool pz_find_mazes(const grid_reader *r, pz_text text, pz_collection *found);
 const pz_grid *pz_read_maze(grid_reader *r, const pz_board_text *board);
 
+bool pz_holds_printed_matrices(const grid_reader *r, pz_text text);
+row_format pz_printed_matrix_format(const grid_reader *r);
 bool pz_is_printed_matrix(pz_budget *budget, pz_text text);
 const pz_grid *pz_read_printed_matrix(grid_reader *r, pz_text text);
 

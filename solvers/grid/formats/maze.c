@@ -90,9 +90,9 @@ static bool is_all_symbols(const maze_symbols *s, pz_text line) {
 }
 
 /* Whether a line could be a table's row. A legend's symbols are values in both, but only a maze has
- * a start or a wall that the legend does not name. */
+ * a start or a wall that the legend does not name, or a floor that it does not name. */
 static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
-    if (!pz_is_mostly_values(s->legend, line)) {
+    if (!pz_is_mostly_values(s->legend, line) || pz_is_numbered_title(line)) {
         return false;
     }
     if (!s->legend) {
@@ -105,7 +105,8 @@ static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
         }
     }
     bool has_default = pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
-    return !has_default || has_digits || pz_legend_has_words(s->legend) ||
+    bool has_unnamed_floor = has_default || (is_drawn && !pz_legend_names_floor(s->legend));
+    return !has_unnamed_floor || has_digits || pz_legend_has_words(s->legend) ||
            text_holds_any(line, ",;|\t");
 }
 
@@ -169,13 +170,15 @@ static bool is_row(const void *context, pz_text line) {
     return 2 * known > characters || (cost == 0 && cost_of_first(s, line) == 0);
 }
 
-/* A line of spaces is a row if it is exactly as wide. Under a legend's default, so is any line. */
+/* A line of blanks is a row if it is exactly as wide. Under a legend's default, so is any line but
+ * a title or a size line. */
 static bool may_be_row(const void *context, pz_text line, pz_text row) {
     const maze_symbols *s = context;
     bool has_default = s->legend && pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
     bool is_as_wide = pz_count_characters(line) == pz_count_characters(row);
-    return (is_as_wide && (span_at_start(line, is_space) == line.size ||
-                           (has_default && !pz_is_comment_line(line)))) ||
+    bool is_text = pz_is_comment_line(line) || pz_is_numbered_title(line) ||
+                   pz_line_of_numbers(line, (int[2]){0}, 2);
+    return (is_as_wide && (trim(line).size == 0 || (has_default && !is_text))) ||
            pz_resembles_row(s->budget, s->is_symbol, line, row);
 }
 
@@ -231,9 +234,12 @@ typedef struct {
     size_t rows_at;  /* the rows that reach it */
     size_t walls_at; /* the rows that have a wall just there */
     size_t walls;    /* the rows that have a wall at this end, wherever that is */
+    bool is_open_at_top, is_open_at_bottom; /* the first row, or the last, has none */
 } side;
 
 static void add_to_side(side *s, size_t column, bool is_further_out, bool is_wall) {
+    s->is_open_at_top |= s->rows_at == 0 && !is_wall;
+    s->is_open_at_bottom = !is_wall;
     if (is_further_out) {
         s->column = column;
         s->rows_at = 0;
@@ -244,18 +250,20 @@ static void add_to_side(side *s, size_t column, bool is_further_out, bool is_wal
     s->walls += is_wall;
 }
 
-/* An outer wall may have gaps, for a way in and a way out. */
+/* An outer wall may have gaps, for a way in and a way out. Without both corners, it may as well
+ * be a wall to go round. */
 static bool is_outer_wall(const side *s, size_t rows) {
-    return s->walls == rows || (rows > 2 && 2 * s->walls_at > rows);
+    bool has_corners = !s->is_open_at_top && !s->is_open_at_bottom;
+    return s->walls == rows || (rows > 2 && 2 * s->walls_at > rows && has_corners);
 }
 
 typedef struct {
     side left, right;
     size_t longest;
+    size_t tabs; /* that every row starts with */
     pz_text first_row;
     bool has_inner_space; /* a row has a space between its characters, or is only spaces */
     bool has_drawn_floor; /* some cell is open, and is not a space, a start or a goal */
-    bool is_tab_indented; /* every row starts with a tab */
 } row_survey;
 
 static bool has_drawn_floor(const maze *m, pz_text row) {
@@ -268,8 +276,12 @@ static bool has_drawn_floor(const maze *m, pz_text row) {
     return false;
 }
 
+static bool is_tab(char c) {
+    return c == '\t';
+}
+
 static bool survey_rows(maze *m, row_survey *s) {
-    *s = (row_survey){.left.column = SIZE_MAX, .is_tab_indented = true};
+    *s = (row_survey){.left.column = SIZE_MAX, .tabs = SIZE_MAX};
     pz_text row;
     for (pz_text rest = m->board.rows; next_row(m, &rest, &row); m->rows++) {
         row_extent e = extent_of(m, row);
@@ -277,7 +289,7 @@ static bool survey_rows(maze *m, row_survey *s) {
         s->longest = e.length > s->longest ? e.length : s->longest;
         s->has_inner_space |= e.end == 0 || text_holds(trim(row), ' ');
         s->has_drawn_floor = s->has_drawn_floor || has_drawn_floor(m, row);
-        s->is_tab_indented &= starts_with_word(row, "\t");
+        s->tabs = span_at_start(first_bytes(row, s->tabs), is_tab);
         if (e.end > 0) {
             add_to_side(&s->left, e.start, e.start < s->left.column, e.starts_with_wall);
             add_to_side(&s->right, e.end, e.end > s->right.column, e.ends_with_wall);
@@ -294,8 +306,8 @@ static bool survey_rows(maze *m, row_survey *s) {
  * another character. */
 static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
     bool has_no_floor_spaces = m->step > 1 || (s->has_drawn_floor && !s->has_inner_space);
-    bool is_left_clear = s->left.column == 0 || s->is_tab_indented || has_no_floor_spaces ||
-                         is_outer_wall(&s->left, m->rows);
+    bool is_left_clear =
+        s->left.column == s->tabs || has_no_floor_spaces || is_outer_wall(&s->left, m->rows);
     bool is_right_clear =
         s->longest == s->right.column || has_no_floor_spaces || is_outer_wall(&s->right, m->rows);
     if (!is_left_clear || !is_right_clear) {

@@ -2,19 +2,28 @@
  * or "array([[1., 2.], [3., 4.]])", MATLAB's "[1 2; 3 4]", or a Python list on each line. It writes
  * the cells out as a table with tabs, and passes that to table.c. */
 #include "core/budget_internal.h"
+#include "grid/formats/cell_meaning.h"
 #include "grid/formats/formats.h"
+#include "text/boards/titles.h"
 
 static bool is_in_function_name(char c) {
     return is_letter(c) + (c == '.');
 }
 
+/* Takes white space and the start of a call, such as "array(", off a text. True if it had a call.
+ */
+static bool skip_call(pz_text *text) {
+    *text = text_after(*text, span_at_start(*text, is_white_space));
+    pz_text arguments = text_after(*text, span_at_start(*text, is_in_function_name));
+    bool is_call = skip_prefix(&arguments, "(");
+    *text = is_call ? arguments : *text;
+    return is_call;
+}
+
 /* The text from its first bracket to its last, without a call such as "array(..., dtype=int8)"
  * round it. Empty if it has no such form. */
 static pz_text brackets_of(pz_text text) {
-    text = text_after(text, span_at_start(text, is_white_space));
-    pz_text arguments = text_after(text, span_at_start(text, is_in_function_name));
-    bool is_call = skip_prefix(&arguments, "(");
-    text = is_call ? arguments : text;
+    bool is_call = skip_call(&text);
     const char *last = starts_with_word(text, "[") ? memrchr(text.bytes, ']', text.size) : NULL;
     if (!last) {
         return first_bytes(text, 0);
@@ -27,20 +36,108 @@ static pz_text brackets_of(pz_text text) {
     return ends_well ? text_between(text.bytes, last + 1) : first_bytes(text, 0);
 }
 
-/* The brackets must match and be at most two deep, with only commas and white space outside them.
- * So a table between the lines "[start]" and "[end]" is no such matrix. */
-bool pz_is_printed_matrix(pz_budget *budget, pz_text text) {
-    text = brackets_of(text);
+/* A pair of brackets, with all that is in it. */
+typedef struct {
+    size_t size;   /* 0 if they don't match, or are over two deep */
+    bool has_rows; /* it can only be a whole matrix, and not one row */
+} bracketed;
+
+/* `text` starts with the first of the pair. */
+static bracketed measure_brackets(pz_budget *budget, pz_text text) {
+    bool has_rows = false;
     int depth = 0;
-    for (size_t i = 0; i < text.size && pz_spend_in_loop(budget, i); i++) {
+    for (size_t i = 0; i < text.size && depth <= 2 && pz_spend_in_loop(budget, i); i++) {
         char c = text.bytes[i];
         depth += (c == '[') - (c == ']');
-        if (depth < 0 || depth > 2 || (depth == 0 && !is_white_space(c) && !is_one_of(c, "],"))) {
-            return false;
+        has_rows |= (depth == 2) | (c == ';');
+        if (depth == 0) {
+            return (bracketed){c == ']' ? i + 1 : 0, has_rows};
         }
     }
-    return text.size > 0 && depth == 0;
+    return (bracketed){0};
 }
+
+static bool is_between_rows(char c) {
+    return is_white_space(c) + (c == ',');
+}
+
+/* It is one whole matrix, or else rows with only commas and white space between them. So a table
+ * between the lines "[start]" and "[end]" is none. */
+bool pz_is_printed_matrix(pz_budget *budget, pz_text text) {
+    text = brackets_of(text);
+    for (pz_text rest = text; rest.size > 0 && pz_spend(budget, 4);) {
+        bracketed next = measure_brackets(budget, rest);
+        if (next.size == 0 || (next.has_rows && next.size < text.size)) {
+            return false;
+        }
+        rest = text_after(rest, next.size);
+        rest = text_after(rest, span_at_start(rest, is_between_rows));
+    }
+    return text.size > 0;
+}
+
+/* Finding several in a text. */
+
+/* Whether the line starts with a bracket, and is no title such as "[Level 1]" or "[1]". */
+static bool opens_rows(const grid_reader *r, pz_text line) {
+    skip_call(&line);
+    if (!skip_prefix(&line, "[")) {
+        return false;
+    }
+    pz_text first = first_bytes(line, span_before(line, is_between_rows));
+    return first.size == 0 || first.bytes[0] == '[' || text_holds(first, ';') ||
+           (first.size < trim_end(line).size && pz_is_cell_value(r->legend, first));
+}
+
+static bool is_row(const void *context, pz_text line) {
+    const grid_reader *r = context;
+    return opens_rows(r, line) || (!pz_is_comment_line(line) && !pz_is_numbered_title(line) &&
+                                   pz_is_mostly_values(r->legend, line));
+}
+
+static bool may_be_row(const void *context, pz_text line, pz_text row) {
+    (void)context;
+    (void)row;
+    return text_holds_any(line, "[]") && !pz_is_comment_line(line);
+}
+
+/* A whole matrix ends with its bracket. */
+static size_t height_of(const void *context, pz_text text) {
+    const grid_reader *r = context;
+    text_line at = {.rest = text};
+    skip_call(&text);
+    bracketed matrix = measure_brackets(r->reader.budget, text);
+    size_t height = 0;
+    while (matrix.has_rows && at.rest.bytes < text.bytes + matrix.size &&
+           pz_advance(r->reader.budget, &at)) {
+        height += at.text.size > 0 && (is_row(r, at.text) || may_be_row(r, at.text, at.text));
+    }
+    return height;
+}
+
+/* The first row decides, though a count of cases may come before it. */
+bool pz_holds_printed_matrices(const grid_reader *r, pz_text text) {
+    if (!text_holds(text, '[')) {
+        return false;
+    }
+    int rows = 0;
+    for (text_line at = {.rest = text}; pz_advance(r->reader.budget, &at);) {
+        if (is_row(r, at.text) && (rows++ > 0 || !pz_line_of_numbers(at.text, &(int){0}, 1))) {
+            return opens_rows(r, at.text);
+        }
+    }
+    return false;
+}
+
+row_format pz_printed_matrix_format(const grid_reader *r) {
+    return (row_format){.context = r,
+                        .is_row = is_row,
+                        .may_be_row = may_be_row,
+                        .height_of = height_of,
+                        .may_be_double_spaced = true};
+}
+
+/* Reading one. */
 
 typedef struct {
     char *end;

@@ -26,7 +26,18 @@ static bool has_no_header(grid_reader *r, const char *format) {
     return !r->reader.failed;
 }
 
-/* Only tables and mazes come several to a text. */
+/* To pass over this one would turn greys into costs. */
+static bool has_no_threshold(grid_reader *r) {
+    if (r->threshold != 0) {
+        pz_error(
+            &r->reader, "threshold", PZ_NO_CELL,
+            "The grid is no image, so its numbers are costs. Leave threshold out, and name any "
+            "walls in legend.");
+    }
+    return !r->reader.failed;
+}
+
+/* Only tables, mazes and printed matrices come several to a text. */
 static bool find_grids(const grid_reader *r, pz_text text, pz_collection *found) {
     if (r->reader.options.rows_only || pz_grid_is_moving_ai(text) || pz_is_plain_pgm(text) ||
         pz_is_esri_ascii(text)) {
@@ -35,8 +46,12 @@ static bool find_grids(const grid_reader *r, pz_text text, pz_collection *found)
     if (pz_is_maze(r, text)) {
         return pz_find_mazes(r, text, found);
     }
+    if (pz_holds_printed_matrices(r, text)) {
+        row_format matrices = pz_printed_matrix_format(r);
+        return pz_find_boards(r->reader.budget, text, &matrices, found);
+    }
     row_format table = pz_table_format(r);
-    return pz_is_printed_matrix(r->reader.budget, text) ||
+    return pz_is_printed_matrix(r->reader.budget, text) || /* a single column, such as "[1]\n[2]" */
            pz_find_boards(r->reader.budget, text, &table, found);
 }
 
@@ -48,6 +63,9 @@ static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
     }
     if (pz_is_plain_pgm(text)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, text) : NULL;
+    }
+    if (!has_no_threshold(r)) {
+        return NULL;
     }
     if (pz_is_esri_ascii(text)) {
         return has_no_header(r, "an ESRI raster") ? pz_read_esri_ascii(r, text) : NULL;
@@ -69,7 +87,8 @@ static bool tidy_text(grid_reader *r, pz_text *file) {
 
 static const pz_grid *read_any_format(grid_reader *r, pz_text file) {
     if (pz_is_npy(file)) {
-        return has_no_header(r, "a NumPy array") ? pz_read_npy(r, file) : NULL;
+        return has_no_header(r, "a NumPy array") && has_no_threshold(r) ? pz_read_npy(r, file)
+                                                                        : NULL;
     }
     if (pz_is_raw_pgm(file)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, file) : NULL;

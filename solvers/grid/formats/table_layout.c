@@ -80,23 +80,26 @@ static void check_size_line(layout_search *s) {
 
 /* A header of numbers. */
 
-/* Whether the cells of a line, from the one numbered `first_cell` on, count up from `start`. */
-static bool counts_from(const table_syntax *syntax, pz_text line, size_t first_cell, size_t start) {
+/* If the cells of a line count up from the one numbered `first_cell` on, their first number, which
+ * is 0 or 1. Else NO_COUNT. */
+enum { NO_COUNT = -1 };
+static int start_of_count(const table_syntax *syntax, pz_text line, size_t first_cell) {
     cell_cursor cursor = pz_cells_of(syntax->between, line);
-    size_t counted = 0;
+    label_run run = {.counts = syntax->between != EACH_CHARACTER};
     pz_text cell;
-    for (size_t i = 0; pz_next_cell(syntax->budget, &cursor, &cell) && pz_spend(syntax->budget, 8);
+    for (size_t i = 0;
+         run.counts && pz_next_cell(syntax->budget, &cursor, &cell) && pz_spend(syntax->budget, 8);
          i++) {
         cell = pz_without_quotes(cell);
-        if (i >= first_cell && cell.size > 0 && !pz_is_written_number(cell, start + counted++)) {
-            return false;
+        if (i >= first_cell && cell.size > 0) {
+            pz_add_label(&run, cell, true);
         }
     }
-    return counted > 0 && syntax->between != EACH_CHARACTER;
+    return run.counts && run.size > 0 ? (int)run.first_number : NO_COUNT;
 }
 
 static bool has_row_names(const table_block *block) {
-    return block->column_has_names && block->rows > 1;
+    return block->first_column.are_names && block->rows > 1;
 }
 
 /* pandas writes ",0,1" above "0,5,6", and prints "0 1" above "0 5 6". If the first line of values
@@ -107,8 +110,8 @@ static bool take_numbered_header(layout_search *s) {
     line_shape shape = pz_shape_of(syntax, first_bytes(line->text, 256));
     bool has_named_corner = !pz_is_cell_value(syntax->legend, pz_without_quotes(shape.first));
     size_t first_cell = shape.leading_empty + has_named_corner;
-    bool from_0 = counts_from(syntax, line->text, first_cell, 0);
-    bool counts = from_0 || counts_from(syntax, line->text, first_cell, 1);
+    int start = start_of_count(syntax, line->text, first_cell);
+    bool counts = start != NO_COUNT;
     if (!counts && shape.leading_empty == 0) {
         return false;
     }
@@ -116,8 +119,9 @@ static bool take_numbered_header(layout_search *s) {
     size_t width = pz_shape_of(syntax, line->text).width;
     bool has_corner = width == below.width && first_cell == below.margin + 1;
     bool lacks_corner = width + 1 == below.width && first_cell == below.margin && width > 1;
-    bool is_sure = (counts && below.column_counts && !has_named_corner) || has_row_names(&below);
-    bool is_likely = has_corner && from_0 && !has_named_corner && cols_of(&below) > 2;
+    bool is_sure =
+        (counts && below.first_column.counts && !has_named_corner) || has_row_names(&below);
+    bool is_likely = has_corner && start == 0 && !has_named_corner && cols_of(&below) > 2;
     if (below.rows == 0 || !(has_corner || lacks_corner) || !(is_sure || is_likely)) {
         return false;
     }
@@ -154,11 +158,38 @@ static void refuse_counting_column(layout_search *s) {
                  s->header_line ? "both" : "column", s->header_line ? "row" : "none");
 }
 
-static bool names_coordinate(pz_text cell) {
-    static const char *const names[] = {"x",         "y",      "i",    "j",   "row",
-                                        "col",       "column", "lat",  "lon", "latitude",
-                                        "longitude", "Var1",   "Var2", NULL};
-    return is_any_word(pz_without_quotes(cell), names);
+static bool is_between_words(char c) {
+    return is_letter(c) + is_digit(c) == 0;
+}
+
+/* Whether one of the first few names of a header has this word in it, as "pos_x" has "x". */
+static bool names_column(const table_syntax *syntax, pz_text names, const char *wanted) {
+    enum { MOST_COLUMNS = 4, LONGEST_NAME = 64 }; /* a row's name, two coordinates and a cost */
+    cell_cursor cursor = pz_cells_of(syntax->between, names);
+    pz_text cell;
+    for (int i = 0; i < MOST_COLUMNS && pz_next_cell(syntax->budget, &cursor, &cell); i++) {
+        cell = first_bytes(cell, LONGEST_NAME);
+        for (pz_text word; next_token(&cell, is_between_words, &word);) {
+            if (is_word(word, wanted)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* R calls the coordinates of a melted matrix Var1 and Var2, but MATLAB calls any columns so. */
+static bool names_coordinates(const table_syntax *syntax, pz_text names) {
+    static const char *const PAIRS[][2] = {
+        {"x", "y"},        {"i", "j"},           {"r", "c"},      {"row", "col"},
+        {"row", "column"}, {"lat", "lon"},       {"lat", "lng"},  {"latitude", "longitude"},
+        {"from", "to"},    {"source", "target"}, {"Var1", "Var2"}};
+    for (size_t i = 0; i < sizeof PAIRS / sizeof *PAIRS; i++) {
+        if (names_column(syntax, names, PAIRS[i][0]) && names_column(syntax, names, PAIRS[i][1])) {
+            return !names_column(syntax, names, "Var3");
+        }
+    }
+    return false;
 }
 
 /* NumPy saves a header as a comment. */
@@ -170,22 +201,18 @@ static pz_text names_above(const layout_search *s) {
 
 /* A table under a header such as "x,y,cost" lists one cell on each line, and is not the grid. */
 static void check_cell_list(layout_search *s) {
-    enum { MOST_COLUMNS = 4 }; /* a row's name, two coordinates and a cost */
-    const table_syntax *syntax = &s->block.syntax;
-    cell_cursor cursor = pz_cells_of(syntax->between, names_above(s));
-    int coordinates = 0;
-    pz_text cell;
-    for (int i = 0; i < MOST_COLUMNS && pz_next_cell(syntax->budget, &cursor, &cell); i++) {
-        coordinates += names_coordinate(cell);
-    }
-    if (coordinates == 2 && cols_of(&s->block) - s->drops_column == 3) {
+    if (cols_of(&s->block) > 1 && names_coordinates(&s->block.syntax, names_above(s))) {
         pz_ambiguous(s->reader, "cell_list", PZ_NO_CELL,
                      "Line %zu, %s, names coordinates. If each line below it is one cell, pivot "
-                     "the table; if "
-                     "they are a grid of three columns, set header to %s.",
+                     "the table; if they are the rows of a grid, set header to %s.",
                      s->above.number, pz_quote(s->above.text).string,
                      s->drops_column ? "both" : "row");
     }
+}
+
+static bool is_name_of_key(pz_text name) {
+    static const char *const KEYS[] = {"id", "index", "row", "name", "Unnamed: 0", NULL};
+    return is_any_word(name, KEYS);
 }
 
 /* Takes the line above the rows for the names of the columns if it fits them, and with it the first
@@ -206,7 +233,7 @@ static void take_named_header(layout_search *s) {
         s->header_line = s->above.number;
     } else if (lacks_corner) {
         bool is_from_r =
-            block->column_counts && is_quoted(names.first) && quotes_only_first_cell(block);
+            block->first_column.counts && is_quoted(names.first) && quotes_only_first_cell(block);
         s->drops_column = has_row_names(block) || is_from_r;
         s->header_line = s->drops_column ? s->above.number : 0;
     }
@@ -214,8 +241,14 @@ static void take_named_header(layout_search *s) {
         check_cell_list(s);
     }
     bool fits = s->header_line || (lacks_corner && names.width > 1);
-    if (fits && !s->drops_column && block->column_counts && block->rows > 1) {
+    if (fits && !s->drops_column && block->first_column.counts && block->rows > 1) {
         refuse_counting_column(s);
+    } else if (s->header_line && !s->drops_column &&
+               is_name_of_key(pz_without_quotes(names.first))) {
+        pz_ambiguous(s->reader, "header_column", (pz_pos){0, 0},
+                     "The first column is named %s. If it holds the names of the rows, set header "
+                     "to both; if it holds cells, to row.",
+                     pz_quote(pz_without_quotes(names.first)).string);
     }
 }
 
@@ -228,14 +261,14 @@ static void check_counting(layout_search *s) {
     pz_text first_cell = pz_shape_of(&block->syntax, first_bytes(block->first_row, 256)).first;
     pz_text other_rows = text_between(text_end(block->first_row), text_end(block->text));
     bool alone_is_quoted = is_quoted(first_cell) && !text_holds(other_rows, '"');
-    if (counts_from(&block->syntax, block->first_row, 0, 0) || alone_is_quoted) {
+    if (start_of_count(&block->syntax, block->first_row, 0) == 0 || alone_is_quoted) {
         pz_ambiguous(s->reader, "header_row", (pz_pos){0, 0},
                      "Line %zu, %s, may be a row of cells, or may number the columns. Set "
                      "header to row to drop it, or to none to keep it.",
                      block->first_line, pz_quote(block->first_row).string);
     }
-    bool counts_from_0 = pz_is_written_number(pz_without_quotes(first_cell), 0);
-    if (block->column_counts && block->rows >= (counts_from_0 ? 3U : 5U)) {
+    if (block->first_column.counts &&
+        block->rows >= (block->first_column.first_number == 0 ? 3U : 5U)) {
         refuse_counting_column(s);
     }
 }

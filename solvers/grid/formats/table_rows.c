@@ -9,6 +9,7 @@
 
 static separator separator_of(const grid_reader *r, pz_text rows, bool has_other_rows) {
     bool has_point = false;
+    bool has_word = false;
     pz_text line;
     for (pz_text rest = rows;
          pz_next_line(&rest, &line) && pz_spend(r->reader.budget, 2 * steps_for(line));) {
@@ -25,9 +26,12 @@ static separator separator_of(const grid_reader *r, pz_text rows, bool has_other
             return between;
         }
         has_point = has_point || text_holds(line, '.');
+        has_word = has_word || (r->legend && pz_text_number(line, '.', &(double){0}) < line.size);
     }
-    /* A point is not a cell unless the legend says so, so it shows a single column of numbers. */
-    bool point_is_cell = pz_legend_cost_of_text(r->legend, pz_text_of("."), &(double){0});
+    /* A point shows a single column of numbers, unless the legend or its default makes it a cell.
+     */
+    bool point_is_cell = pz_legend_cost_of_text(r->legend, pz_text_of("."), &(double){0}) ||
+                         (has_word && pz_legend_default_or(r->legend, NO_MEANING) != NO_MEANING);
     return has_point && !point_is_cell ? BLANKS : EACH_CHARACTER;
 }
 
@@ -45,30 +49,6 @@ static table_syntax syntax_of(const grid_reader *r, pz_text rows, bool has_other
 static bool is_value(const table_syntax *syntax, pz_text content) {
     return pz_text_number(content, '.', &(double){0}) > 0 ||
            pz_is_cell_value(syntax->legend, content);
-}
-
-/* Whether the text starts with a letter of any script. Punctuation, shapes, emoji and full-width
- * digits are told by their first bytes in UTF-8. */
-static bool starts_with_letter(pz_text text) {
-    unsigned char first = (unsigned char)text.bytes[0];
-    if (first < 0x80) {
-        return is_letter(text.bytes[0]);
-    }
-    bool is_symbol = first == 0xC2 || first == 0xE2 || first == 0xF0;
-    bool is_wide_digit =
-        skip_prefix(&text, "\xEF\xBC") && text.size > 0 && (unsigned char)text.bytes[0] <= 0xA0;
-    return starts_character((char)first) && !is_symbol && !is_wide_digit;
-}
-
-/* A name has a letter, differs from the one before it, and is no word for a missing value. */
-static bool may_be_name(pz_text content, pz_text previous) {
-    static const char *const not_names[] = {"true", "false", "null", "none",
-                                            "nil",  "n/a",   "wall", NULL};
-    bool has_letter = false;
-    for (size_t i = 0; i < content.size && i < 64; i++) {
-        has_letter = has_letter || starts_with_letter(text_after(content, i));
-    }
-    return has_letter && !texts_equal(content, previous) && !is_any_word(content, not_names);
 }
 
 line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
@@ -92,7 +72,7 @@ line_shape pz_shape_of(const table_syntax *syntax, pz_text line) {
         if (is_value(syntax, content)) {
             shape.values += content.size > 0;
         } else {
-            shape.are_names = shape.are_names && may_be_name(content, previous) &&
+            shape.are_names = shape.are_names && pz_may_be_name(content, previous) &&
                               !texts_equal(content, before_previous);
         }
         before_previous = previous;
@@ -135,12 +115,6 @@ bool pz_is_skipped(const table_syntax *syntax, size_t width, pz_text line) {
     return shape.width != width || shape.values == 0;
 }
 
-bool pz_is_written_number(pz_text text, size_t number) {
-    return text.size > 0 && (text.bytes[0] != '0' || text.size == 1) &&
-           pz_take_digits(&text, SIZE_MAX / 10) == number && text.size == 0 &&
-           is_digit(text.bytes[-1]);
-}
-
 /* What a row looks like to the finder. */
 
 static bool is_in_plain_row(char c) {
@@ -157,13 +131,20 @@ static bool is_digits_and_symbols(const grid_reader *r, pz_text line) {
     return true;
 }
 
+/* A legend's default would make cells of any word. */
+static bool is_title(const pz_grid_legend *legend, pz_text line) {
+    return pz_is_numbered_title(line) &&
+           !pz_legend_cost_of_text(legend, first_bytes(line, span_before(line, is_blank)),
+                                   &(double){0});
+}
+
 static bool is_row(const void *context, pz_text line) {
     const grid_reader *r = context;
     line = trim_start(line);
     if (span_at_start(first_bytes(line, 64), is_in_plain_row) == first_bytes(line, 64).size) {
         return !pz_is_empty_row(line);
     }
-    return !pz_is_comment(r->legend, line) &&
+    return !pz_is_comment(r->legend, line) && !is_title(r->legend, line) &&
            (pz_is_mostly_values(r->legend, line) || (r->legend && is_digits_and_symbols(r, line)));
 }
 
@@ -196,7 +177,7 @@ static bool may_be_row_of_digits(const grid_reader *r, pz_text line, pz_text row
     memset(is_symbol + '0', true, 10);
     is_symbol['#'] = is_symbol['.'] = is_as_wide; /* the digits may be a mistyped row of a maze */
     return (is_as_wide && r->legend && !pz_is_comment(r->legend, line) &&
-            !pz_starts_as_title(line)) ||
+            !pz_starts_as_title(line) && !pz_is_numbered_title(line)) ||
            pz_resembles_row(r->reader.budget, is_symbol, line, row);
 }
 
@@ -244,8 +225,6 @@ row_format pz_table_format(const grid_reader *r) {
 typedef struct {
     table_block block;
     size_t lines_counted; /* as rows; more than block.rows while they may yet prove to be padding */
-    size_t first_count;   /* what the first column starts from */
-    pz_text previous_name;
 } block_survey;
 
 static void survey_first_column(block_survey *s, pz_text line) {
@@ -259,14 +238,7 @@ static void survey_first_column(block_survey *s, pz_text line) {
     }
     b->margin = empty;
     cell = pz_without_quotes(cell);
-    if (s->lines_counted == 1) {
-        s->first_count = pz_is_written_number(cell, 1);
-    }
-    b->column_counts =
-        b->column_counts && pz_is_written_number(cell, s->first_count + s->lines_counted - 1);
-    b->column_has_names =
-        b->column_has_names && !is_value(&b->syntax, cell) && may_be_name(cell, s->previous_name);
-    s->previous_name = cell;
+    pz_add_label(&b->first_column, cell, b->first_column.are_names && is_value(&b->syntax, cell));
 }
 
 /* Empty rows after the last that holds something are padding, as spreadsheets save it. */
@@ -279,7 +251,7 @@ static void add_line(block_survey *s, pz_text line) {
     }
     b->rows = s->lines_counted;
     b->text = text_between(b->text.bytes, text_end(line));
-    if (b->margin > 0 || b->column_counts || b->column_has_names) {
+    if (b->margin > 0 || b->first_column.counts || b->first_column.are_names) {
         survey_first_column(s, line);
     }
 }
@@ -289,8 +261,7 @@ table_block pz_measure_block(const grid_reader *r, pz_text text, size_t first_li
     bool has_columns = syntax.between != EACH_CHARACTER;
     block_survey s = {.block = {.syntax = syntax,
                                 .text = first_bytes(text, 0),
-                                .column_counts = has_columns,
-                                .column_has_names = has_columns}};
+                                .first_column = has_columns ? NEW_LABEL_RUN : (label_run){0}}};
     table_block *b = &s.block;
     pz_text line;
     for (size_t number = first_line;

@@ -6,6 +6,7 @@
 #include "grid/formats/formats.h"
 #include "text/boards/titles.h"
 #include "text/table_cells.h"
+#include "text/table_labels.h"
 
 /* How the lines of one table are split. */
 typedef struct {
@@ -34,9 +35,6 @@ bool pz_is_comment(const pz_grid_legend *legend, pz_text line);
  * could not be a row. */
 bool pz_is_skipped(const table_syntax *syntax, size_t width, pz_text line);
 
-/* Whether the text is exactly the whole number `number`. */
-bool pz_is_written_number(pz_text text, size_t number);
-
 /* A block of rows. */
 typedef struct {
     table_syntax syntax;
@@ -44,12 +42,9 @@ typedef struct {
     pz_text first_row;
     size_t first_line; /* the number of that row's line, from 1 */
     size_t rows;
-    size_t width;  /* of the first row */
-    size_t margin; /* the empty cells that every row starts with */
-
-    /* The first column after the margin. */
-    bool column_counts;    /* 0, 1, 2 and so on, or the same from 1 */
-    bool column_has_names; /* no values, and no name twice in succession */
+    size_t width;           /* of the first row */
+    size_t margin;          /* the empty cells that every row starts with */
+    label_run first_column; /* after the margin */
 } table_block;
 
 /* Measures the rows of `text`, which starts with the first of them. If the budget stops it, the

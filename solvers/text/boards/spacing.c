@@ -63,8 +63,7 @@ size_t pz_cell_pitch(pz_reader *reader, pz_text rows, bool has_drawn_floor) {
         return s.pitch;
     }
     bool is_lone_row = rows.size == 0 && (reader->options.rows_only || s.pitch > 2);
-    if (has_holes || (top.size > 0 && has_dotted_line(top, 3)) ||
-        (s.pitch % 2 == 0 && !is_lone_row)) {
+    if (has_holes || (top.size > 0 && has_dotted_line(top, 3)) || (s.pitch > 1 && !is_lone_row)) {
         pz_ambiguous(
             reader, "spaced_cells", PZ_NO_CELL,
             "The spaces in %s and the other rows may be floor, or may only stand between the "

@@ -37,6 +37,19 @@ bool pz_starts_as_title(pz_text line) {
            !is_word(word, "false");
 }
 
+static bool is_lower_case(char c) {
+    return (c >= 'a') & (c <= 'z');
+}
+
+bool pz_is_numbered_title(pz_text line) {
+    line = trim(line);
+    if (line.size == 0 || to_lower(line.bytes[0]) == line.bytes[0]) {
+        return false;
+    }
+    size_t letters = 1 + span_at_start(text_after(line, 1), is_lower_case);
+    return letters >= 3 && pz_line_of_numbers(text_after(line, letters), &(int){0}, 1);
+}
+
 static bool is_padding(char c) {
     return is_blank(c) + (c == ',') + (c == ';') + (c == '"') + (c == '\n') + (c == '\r');
 }

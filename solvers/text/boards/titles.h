@@ -39,6 +39,10 @@ bool pz_starts_with_key(pz_text line);
  */
 bool pz_starts_as_title(pz_text line);
 
+/* Whether the line is a word with a capital and then a number, as "Maze 3" and "Level12" are. Even
+ * a legend's default, which gives every character a meaning, makes no row of that. */
+bool pz_is_numbered_title(pz_text line);
+
 /* Whether the line holds only separators and quotes, as a spreadsheet saves an empty row. */
 bool pz_is_empty_row(pz_text line);
 

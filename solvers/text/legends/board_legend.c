@@ -66,11 +66,12 @@ static character_counts count_symbols(const board_legend *t, pz_text line) {
 }
 
 /* A mistyped row is still to be reported as one. Under a legend's default, any line is a row that
- * is as wide as one. */
+ * is as wide as one, but for a title or a size line. */
 static bool is_row_of_characters(const board_legend *t, pz_text line) {
     character_counts counts = count_symbols(t, line);
-    bool is_as_wide =
-        t->table.fallback && counts.all > 0 && pz_count_characters(line) == t->row_width;
+    bool is_as_wide = t->table.fallback && counts.all > 0 &&
+                      pz_count_characters(line) == t->row_width && !pz_is_numbered_title(line) &&
+                      !pz_line_of_numbers(line, (int[2]){0}, 2);
     return 2 * counts.known > counts.all || is_as_wide ||
            (counts.starts_with_wall && counts.ends_with_wall);
 }

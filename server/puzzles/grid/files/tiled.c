@@ -288,6 +288,21 @@ static bool sort_properties(call *c, const tiled_map *map) {
                   MAX_QUOTED, map->property_name);
 }
 
+/* An id that was copied from a layer with its flip bits would never match. */
+static bool check_legend_ids(call *c, pz_legend legend) {
+    for (size_t i = 0; i < legend.count; i++) {
+        const char *symbol = legend.entries[i].symbol;
+        double id = 0;
+        if (symbol && is_number(symbol, &id) && id > TILE_ID_BITS && id <= UINT32_MAX) {
+            return refuse(c, INVALID_PUZZLE, "legend",
+                          "The legend names %.0f, which is the Tiled tile %u with flip bits. Those "
+                          "are ignored: name the tile itself.",
+                          id, (uint32_t)id & TILE_ID_BITS);
+        }
+    }
+    return true;
+}
+
 static bool parse_map(call *c, const json_t *object, pz_text text, tiled_map *map) {
     pz_text property = {0};
     if (is_given(c, "cost_property") && !get_text(c, "cost_property", &property)) {
@@ -305,7 +320,8 @@ static bool parse_map(call *c, const json_t *object, pz_text text, tiled_map *ma
 pz_grid_file read_tiled(call *c, const json_t *object, pz_text text, pz_legend legend) {
     pz_grid_file file = {0};
     tiled_map map;
-    if (!parse_map(c, object, text, &map) || !read_layout(c, &map, &file.hex)) {
+    if (!parse_map(c, object, text, &map) || !read_layout(c, &map, &file.hex) ||
+        !check_legend_ids(c, legend)) {
         return file;
     }
     const tiled_layer *layer = pick_layer(c, &map);

@@ -7,7 +7,7 @@
 #include "base/gzip.h"
 #include "text/lines.h"
 
-enum { ID_SIZE = 4, ID_BITS = 0x0FFFFFFF, SLICE = 64 << 10 };
+enum { ID_SIZE = 4, SLICE = 64 << 10 };
 
 static bool refuse_count(const tile_ids *ids, const char *comparison) {
     return refuse(ids->call, INVALID_PUZZLE, "grid",
@@ -99,7 +99,7 @@ static bool take_decimal_ids(tile_ids *ids, uint32_t *into, size_t count) {
                           "of 32 bits, with a comma after it.",
                           ids->taken + i + 1);
         }
-        into[i] = (uint32_t)id & ID_BITS;
+        into[i] = (uint32_t)id & TILE_ID_BITS;
     }
     ids->rest = text_between(at, end);
     ids->taken += count;
@@ -112,7 +112,7 @@ bool take_tile_ids(tile_ids *ids, uint32_t *into, size_t count) {
     }
     memcpy(into, ids->rest.bytes, count * ID_SIZE);
     for (size_t i = 0; i < count; i++) {
-        into[i] = le32toh(into[i]) & ID_BITS;
+        into[i] = le32toh(into[i]) & TILE_ID_BITS;
     }
     ids->rest = text_after(ids->rest, count * ID_SIZE);
     return true;

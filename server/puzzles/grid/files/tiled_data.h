@@ -4,6 +4,8 @@
 
 #include "puzzles/grid/files/tiled_map.h"
 
+enum { TILE_ID_BITS = 0x0FFFFFFF }; /* the others are for flips and rotation */
+
 typedef struct {
     call *call;
     bool is_binary; /* `rest` has four bytes for each tile; else it is decimal numbers */
