@@ -1,7 +1,9 @@
 /* The layered search on random graphs, against a plain search, while its threads are cut short in
  * the middle of their expansions. */
-#include "search/layered/layered_search.h"
+#include <unistd.h>
+
 #include "lender.h"
+#include "search/layered/layered_search.h"
 
 enum { NODES = 6000, MOST_EDGES = 4 * NODES, NO_EDGE = -1 };
 
@@ -88,7 +90,11 @@ static bool expand(layer_worker *w, uint32_t id) {
         } else if (!reach(w, g.edges[edge].end[!w->side], id, sum_of(cost, g.edges[edge].cost))) {
             return false;
         }
-        sched_yield(); /* so that threads interleave, even on one processor */
+        /* So that threads interleave, even on one processor. On a busy machine, sched_yield would
+         * give a whole time slice to another process. */
+        if (edge % 16 == 1) {
+            usleep(1);
+        }
     }
     return layer_close(w, id);
 }
