@@ -20,6 +20,20 @@ static const char TWO_ROOMS[] = "#################\n"
                                 "#      ###      #\n"
                                 "#################\n";
 
+/* The goals can't be filled without putting a box aside first. */
+static const char STOREROOM[] = "###########\n"
+                                "#   #.    #\n"
+                                "# $ #.    #\n"
+                                "#@ $   # ##\n"
+                                "# $ #.. $ #\n"
+                                "#   # #   #\n"
+                                "###########\n";
+
+static const struct {
+    const engine *engine;
+    const char *level;
+} KINDS[] = {{&pz_splitting, TWO_ROOMS}, {&pz_dive, CHAIN}, {&pz_parking, STOREROOM}};
+
 static const char ONE_ROOM[] = "########\n"
                                "#      #\n"
                                "# $..$ #\n"
@@ -63,7 +77,8 @@ static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
     if (pz_diagnose(&ctx, &result)) {
         return result;
     }
-    void *state = e->open(&ctx, arena, e == &pz_dive ? &prepared.backward : &prepared.forward, 0);
+    void *state =
+        e->open(&ctx, arena, e == &pz_splitting ? &prepared.forward : &prepared.backward, 0);
     if (state) {
         e->run(state, INT64_MAX);
         e->close(state);
@@ -73,19 +88,14 @@ static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
                        .lower_bound = ctx.best.lower_bound};
 }
 
-START_TEST(the_dive_solves_a_chain) {
-    ck_assert_int_eq(solve_by(&pz_dive, read_level(CHAIN)).status, PZ_SOLVED);
-}
-END_TEST
-
-START_TEST(splitting_solves_two_rooms) {
-    ck_assert_int_eq(solve_by(&pz_splitting, read_level(TWO_ROOMS)).status, PZ_SOLVED);
+START_TEST(each_solves_a_level_of_its_kind) {
+    ck_assert_int_eq(solve_by(KINDS[_i].engine, read_level(KINDS[_i].level)).status, PZ_SOLVED);
 }
 END_TEST
 
 START_TEST(a_level_of_another_kind_costs_them_no_search) {
     const pz_sokoban_level *level = read_level(ONE_ROOM);
-    ck_assert_int_eq(solve_by(_i ? &pz_dive : &pz_splitting, level).status, PZ_UNKNOWN);
+    ck_assert_int_eq(solve_by(KINDS[_i].engine, level).status, PZ_UNKNOWN);
     ck_assert_uint_eq(budget->progress.expanded, 0);
     ck_assert_int_eq(pz_sokoban_solve(budget, level, NULL).status, PZ_SOLVED);
 }
@@ -104,9 +114,9 @@ START_TEST(short_of_memory_they_solve_or_say_so) {
     pz_result result = {0};
     for (size_t limit = 0; result.status != PZ_SOLVED; limit += 200) {
         renew_budget();
-        const pz_sokoban_level *level = read_level(_i ? CHAIN : TWO_ROOMS);
+        const pz_sokoban_level *level = read_level(KINDS[_i].level);
         pz_budget_limit_memory(budget, limit);
-        result = solve_by(_i ? &pz_dive : &pz_splitting, level);
+        result = solve_by(KINDS[_i].engine, level);
         REQUIRE(result.status == PZ_SOLVED ||
                     (result.status == PZ_UNKNOWN && result.stopped_by == PZ_STOPPED_BY_MEMORY),
                 "status %d at %zu bytes", result.status, limit);
@@ -206,11 +216,10 @@ START_TEST(stuck_boxes_are_those_that_no_removals_free) {
 END_TEST
 
 void add_sokoban_divide_tests(TCase *tests) {
-    tcase_add_test(tests, the_dive_solves_a_chain);
-    tcase_add_test(tests, splitting_solves_two_rooms);
-    tcase_add_loop_test(tests, a_level_of_another_kind_costs_them_no_search, 0, 2);
+    tcase_add_loop_test(tests, each_solves_a_level_of_its_kind, 0, COUNT(KINDS));
+    tcase_add_loop_test(tests, a_level_of_another_kind_costs_them_no_search, 0, COUNT(KINDS));
     tcase_add_test(tests, a_sublevel_uses_only_the_parts_of_the_whole_solve);
-    tcase_add_loop_test(tests, short_of_memory_they_solve_or_say_so, 0, 2);
+    tcase_add_loop_test(tests, short_of_memory_they_solve_or_say_so, 0, COUNT(KINDS));
     tcase_add_test(tests, splitting_claims_nothing_false);
     tcase_add_test(tests, a_chain_is_dug_from_its_open_end);
     tcase_add_loop_test(tests, a_sublevel_ends_with_the_player_where_he_is_wanted, 0, 2);

@@ -150,6 +150,15 @@ static inline int set_size(const board *b, const uint64_t *set) {
     return size;
 }
 
+/* The number of cells that are in both sets. */
+static inline int count_common(const board *b, const uint64_t *one, const uint64_t *other) {
+    int count = 0;
+    for (int tile = 0; tile < b->tiles; tile++) {
+        count += __builtin_popcountll(one[tile] & other[tile]);
+    }
+    return count;
+}
+
 /* A random cell of the set, or NO_CELL if it is empty. */
 static inline int draw_cell(const board *b, const uint64_t *set, pz_random *random) {
     int place = random_between(random, 1, max_int(set_size(b, set), 1));

@@ -8,7 +8,7 @@
 
 extern const engine pz_push_optimal, pz_push_meeting, pz_move_optimal, pz_potential_search,
     pz_conflict_bound, pz_additive_conflict_bound, pz_goal_macros, pz_fess, pz_cost_bounded_fess,
-    pz_optimiser, pz_best_first, pz_greedy, pz_splitting, pz_dive;
+    pz_optimiser, pz_best_first, pz_greedy, pz_splitting, pz_dive, pz_parking;
 
 /* The portfolio of the context's objective. Its engines are stored in `engines`. */
 pz_portfolio pz_portfolio_of(solve_context *ctx, pz_engine engines[MAX_PORTFOLIO_ENGINES]);

@@ -31,12 +31,13 @@ enum {
     USE_PUSH_MEETING = 1 << 16,
     USE_SPLITTING = 1 << 17,
     USE_DIVE = 1 << 18,
+    USE_PARKING = 1 << 19,
     /* Without it, the expensive engines and the threads start at once. */
-    USE_DELAYED_START = 1 << 19,
-    USE_EVERYTHING = (1 << 20) - 1,
-    USE_EXACT_ONLY =
-        USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS | USE_FESS |
-                           USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY | USE_SPLITTING | USE_DIVE)
+    USE_DELAYED_START = 1 << 20,
+    USE_EVERYTHING = (1 << 21) - 1,
+    USE_EXACT_ONLY = USE_EVERYTHING & ~(USE_GREEDY | USE_CONFLICT_BOUND | USE_GOAL_MACROS |
+                                        USE_FESS | USE_OPTIMISER | USE_BEST_FIRST | USE_SYMMETRY |
+                                        USE_SPLITTING | USE_DIVE | USE_PARKING)
 };
 
 typedef struct {

@@ -19,12 +19,6 @@ typedef struct {
     int bound;
 } parent;
 
-static int count_boxes_on(const board *b, const position *p, const uint64_t *cells) {
-    DECLARE_CELL_SET(boxes, b);
-    set_intersection(b, boxes, p->boxes, cells);
-    return set_size(b, boxes);
-}
-
 static int penalty_of(const best_first *f, const position *p) {
     const best_first_config *c = &f->config;
     const search_direction *sd = f->matched.search.search_dir;
@@ -37,10 +31,10 @@ static int penalty_of(const best_first *f, const position *p) {
         penalty += c->per_region * pz_count_regions(b, closed);
     }
     if (c->per_box_off_target > 0) {
-        penalty += c->per_box_off_target * (b->box_count - count_boxes_on(b, p, sd->targets));
+        penalty += c->per_box_off_target * (b->box_count - count_common(b, p->boxes, sd->targets));
     }
     if (c->per_box_on_source > 0) {
-        penalty += c->per_box_on_source * count_boxes_on(b, p, sd->sources);
+        penalty += c->per_box_on_source * count_common(b, p->boxes, sd->sources);
     }
     if (c->per_stuck_box > 0) {
         penalty += c->per_stuck_box * pz_count_stuck_boxes(budget, sd, p);

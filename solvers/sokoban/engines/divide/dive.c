@@ -3,12 +3,12 @@
  * back, which a search that heads for the nearest end never tries.
  *
  * The dive is a greedy search that pulls boxes off the goals, in their digging order, and as far
- * away as it can. It ends once the goals that start empty are clear. That position becomes the end
- * of a sublevel, which the usual engines can solve. If either half fails, it dives again with other
- * weights. It proves nothing, and ends at once on a level of another kind. */
+ * away as it can. It ends once the goals that start empty are clear. A relay (relay.h) then looks
+ * for the way to that position. If either half fails, it dives again with other weights. It proves
+ * nothing, and ends at once on a level of another kind. */
 #include "sokoban/board/move_counts.h"
 #include "sokoban/engines/divide/digging_order.h"
-#include "sokoban/engines/divide/sublevel.h"
+#include "sokoban/engines/divide/relay.h"
 #include "sokoban/engines/engines.h"
 #include "sokoban/engines/pushes/push_search.h"
 
@@ -17,9 +17,6 @@ enum { LEAST_DEPTH = 10, GOALS_PER_EMPTY_GOAL = 3 };
 
 /* After a new best position, a dive may go on for half as many expansions again, and this many. */
 enum { PATIENCE = 3000 };
-
-/* A sublevel may take the first allowance, and this fraction of the engine's work so far. */
-enum { FIRST_ALLOWANCE = 40000000, ALLOWANCE_DIVISOR = 4 };
 
 /* A queue's rank is the priority, shifted to give the start this rank. */
 enum { START_RANK = MAX_RANK - 512 };
@@ -47,7 +44,7 @@ typedef struct {
     solve_context *ctx;
     pz_random random;
     digging_order order;
-    sublevel_search way_there;
+    relay relay;
     int64_t work;
 } diver;
 
@@ -153,31 +150,16 @@ static void start_dive(diver *d) {
 }
 
 static void go_on_diving(diver *d, int64_t until) {
-    const search_direction *sd = d->search.search_dir;
     d->is_diving = pz_push_search_run(&d->search, until) == SLICE_USED;
     if (d->end != NO_STATE) {
-        DECLARE_POSITION(end, sd->board);
-        unpack_key(sd, state_key(&d->search.states, d->end), &end);
-        sublevel sub = {.boxes = sd->board->boxes, .goals = end.boxes, .finish = end.player};
-        pz_sublevel_start(&d->way_there, d->ctx, sub, &d->random);
-    }
-}
-
-static void go_on_with_sublevel(diver *d) {
-    solve_context *ctx = d->ctx;
-    push_list pushes = {0};
-    int64_t allowance = FIRST_ALLOWANCE + d->work / ALLOWANCE_DIVISOR;
-    sublevel_status status = pz_sublevel_step(&d->way_there, allowance, ctx->arena, &pushes);
-    if (status == SUBLEVEL_SOLVED &&
-        pz_trace_pushes(ctx, d->search.search_dir, &d->search.states, d->end, &pushes)) {
-        pz_offer_pushes(ctx, &pushes);
+        pz_relay_start(&d->relay, d->ctx, &d->search.states, d->end, &d->random);
     }
 }
 
 static void step(void *self, int64_t until) {
     diver *d = self;
-    if (d->way_there.solve) {
-        go_on_with_sublevel(d);
+    if (relay_is_running(&d->relay)) {
+        pz_relay_step(&d->relay, d->ctx, d->work);
     } else if (d->is_diving) {
         go_on_diving(d, until);
     } else {
@@ -212,7 +194,7 @@ static void *open_diver(solve_context *ctx, pz_arena *arena, const search_direct
 
 static void close_diver(void *self) {
     diver *d = self;
-    pz_sublevel_stop(&d->way_there);
+    pz_sublevel_stop(&d->relay.way_there);
     pz_arena_close(&d->arena);
 }
 

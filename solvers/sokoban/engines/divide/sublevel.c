@@ -66,7 +66,7 @@ static bool open_context(nested_solve *s, pz_arena *arena, unsigned parts, int s
     s->ctx = (solve_context){.arena = arena,
                              .budget = arena->budget,
                              .objective = PZ_OBJECTIVE_ANY,
-                             .parts = parts & ~(unsigned)USE_DIVE,
+                             .parts = parts & ~(unsigned)(USE_DIVE | USE_PARKING),
                              .seed = seed,
                              .prepared = &s->prepared,
                              .walks = &s->walks,

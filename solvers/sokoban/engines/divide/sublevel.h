@@ -1,6 +1,6 @@
 /* Searches for any solution to a *sublevel*: a level on the same floor with other boxes and goals,
  * and perhaps more walls. The search is a portfolio of its own, which runs a slice at a time.
- * It has the USE_* parts of the whole solve, except the dive. */
+ * It has the USE_* parts of the whole solve, except the dive and parking. */
 #ifndef PZ_SOKOBAN_SUBLEVEL_H
 #define PZ_SOKOBAN_SUBLEVEL_H
 

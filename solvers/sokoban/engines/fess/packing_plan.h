@@ -41,6 +41,10 @@ typedef struct {
 bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_direction *sd,
                   int64_t max_work, uint32_t seed, bool parks_far);
 
+/* Whether the targets can't all be unpacked without parking a box. False if the budget stops the
+ * work. */
+bool pz_needs_parking(solve_context *ctx, const search_direction *sd);
+
 /* Makes a plan that fills all targets in one stage. False if the budget stops the work. */
 bool pz_plan_without_order(plan *pl, pz_arena *arena, const search_direction *sd);
 

@@ -358,3 +358,12 @@ bool pz_find_plan(plan *pl, solve_context *ctx, pz_arena *arena, const search_di
     pz_arena_close(&scratch);
     return found;
 }
+
+bool pz_needs_parking(solve_context *ctx, const search_direction *sd) {
+    pz_arena scratch = pz_arena_open(ctx->budget);
+    planner p = {
+        .ctx = ctx, .arena = &scratch, .search_dir = sd->reverse, .fewest_off_target = INT32_MAX};
+    bool is_known = open_planner(&p) && pz_visit_starts(p.search_dir, enter_start, &p);
+    pz_arena_close(&scratch);
+    return is_known && p.fewest_off_target > 0;
+}
