@@ -22,7 +22,7 @@ PZ_BEGIN_DECLS
 typedef struct pz_puzzlescript pz_puzzlescript;
 
 /* Compiles a game, which keeps no pointer into `text`. NULL on failure, with errors in `report`
- * whose details start with "Line N: ". */
+ * whose details start with "Line N: ". Its warnings, of what is ignored, are in that form too. */
 const pz_puzzlescript *pz_puzzlescript_compile(pz_budget *budget, pz_text text, pz_report *report);
 
 #define PZ_SPRITE_SIZE 5

@@ -18,6 +18,15 @@ static const struct {
                 {0x1EA0, 0x1EFE, 2, 1},  {0x2160, 0x216F, 1, 16}, {0x24B6, 0x24CF, 1, 26},
                 {0xFF21, 0xFF3A, 1, 32}};
 
+/* The blocks of punctuation and symbols that games are likely to use. Any other character beyond
+ * ASCII counts as a letter. */
+static const struct {
+    uint32_t first, last;
+} SYMBOLS[] = {{0x80, 0xA9},     {0xAB, 0xB1},     {0xB4, 0xB4},      {0xB6, 0xB8},
+               {0xBB, 0xBB},     {0xBF, 0xBF},     {0xD7, 0xD7},      {0xF7, 0xF7},
+               {0x2000, 0x206F}, {0x20A0, 0x20FF}, {0x2190, 0x245F},  {0x2500, 0x2775},
+               {0x2794, 0x2BFF}, {0x3000, 0x3004}, {0x1F300, 0x1FAFF}};
+
 static bool is_wide_blank(uint32_t code) {
     return code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x2029 ||
            code == 0x202F || code == 0x205F || code == 0x3000 || code == 0xFEFF;
@@ -65,6 +74,28 @@ void pz_ps_fold_text(pz_text text, char *folded) {
         }
         at += character.size;
     }
+}
+
+static bool is_name_character(pz_text character) {
+    if (character.size == 1) {
+        char c = character.bytes[0];
+        return is_letter(c) || is_digit(c) || c == '_';
+    }
+    uint32_t code = pz_ps_fold_character(character);
+    for (size_t i = 0; i < sizeof SYMBOLS / sizeof *SYMBOLS; i++) {
+        if (code >= SYMBOLS[i].first && code <= SYMBOLS[i].last) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t pz_ps_name_size(pz_text text) {
+    pz_text rest = text;
+    while (rest.size > 0 && is_name_character(first_character(rest))) {
+        rest = text_after(rest, first_character(rest).size);
+    }
+    return text.size - rest.size;
 }
 
 const ps_glyph *pz_ps_find_glyph(const pz_puzzlescript *game, pz_text character) {

@@ -26,8 +26,8 @@
  *  8. The level is won after `win`, or if there are win conditions and all hold. That ends play.
  *  9. `checkpoint` saves the board.
  * 10. After `again`, if the objects are not as they were before this turn, a turn without a key
- *     follows. But if that turn would change no object and give neither `win` nor `restart`, it
- *     has no effect at all, not even a `checkpoint`.
+ *     follows. If that turn changes no object and gives neither `win` nor `restart`, it skips
+ *     step 8.
  *
  * An opening turn has no key and skips step 8, but the `again` turns that follow it are ordinary
  * ones. It skips step 7 too: a `restart` there does nothing.

@@ -7,6 +7,7 @@
  * shares a layer with a and b, and c shares one with d. */
 typedef struct {
     const char *rules, *level, *prelude, *win, *legend;
+    const char *objects, *layers; /* these go on from the last line of their sections */
 } parts;
 
 enum { PRELUDE_LINE = 1, LEGEND_LINE = 24, RULES_LINE = 33 };
@@ -19,12 +20,13 @@ static pz_text text_of_game(parts game) {
     static char text[4096];
     (void)snprintf(text, sizeof text,
                    "%s\nOBJECTS\nBackground .\nblack\nPlayer p\nblue\n"
-                   "a\nred\nb\nred\nc\nred\nd\nred\ne\nred\nf\nred\n"
+                   "a\nred\nb\nred\nc\nred\nd\nred\ne\nred\nf\nred%s\n"
                    "LEGEND\nab = a or b\nac = a or c\n1 = a and c\n2 = p and c\n%s\nSOUNDS\n"
-                   "COLLISIONLAYERS\nBackground\nPlayer, a, b\nc d\ne\nf\nRULES\n%s\n"
+                   "COLLISIONLAYERS\nBackground\nPlayer, a, b\nc d\ne\nf%s\nRULES\n%s\n"
                    "WINCONDITIONS\n%s\nLEVELS\n%s\n",
-                   or_empty(game.prelude), or_empty(game.legend), or_empty(game.rules),
-                   or_empty(game.win), game.level ? game.level : "p.");
+                   or_empty(game.prelude), or_empty(game.objects), or_empty(game.legend),
+                   or_empty(game.layers), or_empty(game.rules), or_empty(game.win),
+                   game.level ? game.level : "p.");
     return pz_text_of(text);
 }
 
@@ -160,6 +162,12 @@ static const struct {
      "rrr",
      ". pe . c",
      false},
+    {{.rules =
+          "[ > p | a ] -> [ > p | b ] again\n[ stationary p ] -> checkpoint\n[ up p ] -> restart",
+      .level = "pa"},
+     "ru",
+     "p b",
+     false},
     {{.rules = "[ p ] -> win\nlate [ p c ] -> restart", .level = "pc"}, "r", "p c", false},
     {{.rules = "[ action p ] -> win", .level = "p."}, "x", "p .", true},
     {{.rules = "[ p ] -> [ p e ]", .level = "pa", .prelude = "require_player_movement"},
@@ -193,6 +201,21 @@ static const struct {
     {{.rules = "[ a ] up -> [ b ] c", .level = "pa"}, "x", "p b", false},
     {{.rules = "", .level = "p.a\nb\n(a comment)\nc...."}, "", "p . a/b b b/c . .", false},
     {{.rules = "", .level = "p\u00C9\u00E9", .legend = "\u00C9 = e"}, "", "p e e", false},
+    {{.level = "p.\n(a blank follows) \n.a"}, "", "p .", false},
+    {{.level = "p.\r\n(a CR follows)\r\n.a\r"}, "", "p ./. a", false},
+    {{.level = "p.", .win = "some p on c )"}, "r", ". p", true},
+    {{.layers = "\n) e",
+      .level = "pe",
+      .rules = "[ e ] -> [ e no f ]\n[ p ] -> [ p e ]\n[ p ] -> [ p f ]"},
+     "x",
+     "pf e",
+     false},
+    {{.objects = "\n\n\u2500\u2500\u2500\ng\nred", .layers = " g", .level = "pg"},
+     "",
+     "p g",
+     false},
+    {{.objects = "\n0\n0\n0\n0\n0\n0", .level = "pf"}, "", "p f", false},
+    {{.objects = "\n\n) g\nblue", .level = "pg"}, "", "p f", false},
 };
 
 START_TEST(a_game_plays_as_in_the_reference_engine) {
@@ -248,6 +271,31 @@ START_TEST(an_error_gives_its_line_and_quotes_the_word) {
     const pz_fault *error = &report.errors.items[0];
     ck_assert_msg(error->line == ERRORS[_i].line && strstr(error->detail, ERRORS[_i].words), "%s",
                   error->detail);
+}
+END_TEST
+
+static const struct {
+    parts game;
+    size_t line;
+    const char *code;
+} WARNINGS[] = {
+    {{.rules = "[ > p | a ] -> [ > p | > a"}, RULES_LINE, "ignored_rule"},
+    {{.rules = "[ a ] [ p ] -> [ b ]"}, RULES_LINE, "ignored_rule"},
+    {{.rules = "[ 1 no c ] -> [ b ]"}, RULES_LINE, "ignored_rule"},
+    {{.rules = "[ a ] up -> [ b ]"}, RULES_LINE, "ignored_word"},
+    {{.objects = "\n\n....."}, 20, "ignored_line"},
+    {{.legend = "x = ) e"}, LEGEND_LINE, "stray_bracket"},
+    {{.layers = " e"}, RULES_LINE - 2, "several_layers"},
+    {{.level = "p.\n..."}, RULES_LINE + 5, "ragged_rows"},
+    {{.level = "p.\n(two levels) \np."}, RULES_LINE + 5, "blank_after_comment"},
+};
+
+START_TEST(what_is_let_pass_gets_a_warning_with_its_line) {
+    pz_report report = {0};
+    ck_assert(pz_puzzlescript_compile(budget, text_of_game(WARNINGS[_i].game), &report));
+    ck_assert_uint_eq(report.warnings.count, 1);
+    ck_assert_str_eq(report.warnings.items[0].code, WARNINGS[_i].code);
+    ck_assert_uint_eq(report.warnings.items[0].line, WARNINGS[_i].line);
 }
 END_TEST
 
@@ -436,6 +484,7 @@ END_TEST
 void add_puzzlescript_language_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_game_plays_as_in_the_reference_engine, 0, COUNT(PLAYS));
     tcase_add_loop_test(tests, an_error_gives_its_line_and_quotes_the_word, 0, COUNT(ERRORS));
+    tcase_add_loop_test(tests, what_is_let_pass_gets_a_warning_with_its_line, 0, COUNT(WARNINGS));
     tcase_add_loop_test(tests, chance_counts_only_if_it_can_affect_a_win, 0, COUNT(CHANCES));
     tcase_add_loop_test(tests, an_illegal_key_is_named_and_changes_nothing, 0, COUNT(ILLEGAL_KEYS));
     tcase_add_test(tests, every_bad_rule_win_condition_and_row_is_reported);

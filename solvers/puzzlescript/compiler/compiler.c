@@ -1,4 +1,4 @@
-/* Errors, limits and kept memory, for all the passes. */
+/* Errors, warnings, limits and kept memory, for all the passes. */
 #include "puzzlescript/compiler/compiler.h"
 
 #include <stdarg.h>
@@ -6,18 +6,34 @@
 
 enum { BLOCK_SIZE = 16384, MOST_EXPANDED_WORDS = 40000000 };
 
-bool pz_ps_error(ps_compiler *compiler, const char *code, const char *format, ...) {
+static bool add_fault(ps_compiler *compiler, pz_faults *faults, const char *code,
+                      const char *format, va_list arguments) {
     char detail[320];
-    va_list arguments;
-    va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
-    pz_fault *fault = pz_faults_add(compiler->budget, &compiler->report->errors, code, PZ_NO_CELL,
-                                    "Line %zu: %s", compiler->line, detail);
+    pz_fault *fault = pz_faults_add(compiler->budget, faults, code, PZ_NO_CELL, "Line %zu: %s",
+                                    compiler->line, detail);
     if (fault) {
         fault->line = compiler->line;
     }
+    return fault != NULL;
+}
+
+bool pz_ps_error(ps_compiler *compiler, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_fault(compiler, &compiler->report->errors, code, format, arguments);
+    va_end(arguments);
     return false;
+}
+
+bool pz_ps_warn(ps_compiler *compiler, const char *code, const char *format, ...) {
+    pz_faults *warnings = &compiler->report->warnings;
+    va_list arguments;
+    va_start(arguments, format);
+    bool has_memory = warnings->count >= PZ_MAX_CELL_FAULTS ||
+                      add_fault(compiler, warnings, code, format, arguments);
+    va_end(arguments);
+    return has_memory;
 }
 
 bool pz_ps_over_limit(ps_compiler *compiler, const char *what, size_t limit) {

@@ -25,7 +25,10 @@ typedef enum {
 typedef struct {
     pz_text code;    /* with blanks in place of comments, and trimmed */
     pz_text leading; /* the start of `code`, as far as the first comment in it */
-    bool is_blank;   /* it has nothing, not even a part of a comment */
+    bool is_blank;   /* it has nothing; or only comments, and then a blank */
+    bool has_comment;
+    bool has_stray_bracket; /* one that closes no comment */
+    bool continues;         /* it starts with that, and so goes on with the object or layer above */
 } ps_line;
 
 /* A name stands for one object, for one of several ("or"), or for all of several ("and"). */
@@ -103,6 +106,9 @@ typedef struct {
 bool pz_ps_error(ps_compiler *compiler, const char *code, const char *format, ...) PZ_PRINTF(3);
 bool pz_ps_over_limit(ps_compiler *compiler, const char *what, size_t limit);
 
+/* Warns of something on the current line that is let pass. False only if there is no memory. */
+bool pz_ps_warn(ps_compiler *compiler, const char *code, const char *format, ...) PZ_PRINTF(3);
+
 /* Reports a syntax error: the quoted word, and then `problem`. */
 bool pz_ps_bad_word(ps_compiler *compiler, pz_text word, const char *problem);
 
@@ -159,11 +165,6 @@ bool pz_ps_next_line(ps_compiler *compiler, ps_line *line);
 /* A part of a line, as the game spells it. */
 static inline pz_text as_written(const ps_compiler *compiler, pz_text text) {
     return (pz_text){compiler->original.bytes + (text.bytes - compiler->lower), text.size};
-}
-
-/* Whether the byte can be part of an object's name. */
-static inline bool is_name_character(char c) {
-    return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80);
 }
 
 static inline bool is_text(pz_text text, const char *word) {

@@ -74,8 +74,13 @@ static bool add_rule(ps_compiler *compiler) {
     rules->commands |= rule->commands;
     ps_open_phase *phase = rule->is_late ? &rules->late : &rules->early;
     size_t first_rule = phase->rules.count;
-    return pz_ps_expand_rule(compiler, phase) &&
-           (phase->rules.count == first_rule || join_group(compiler, phase, first_rule));
+    if (!pz_ps_expand_rule(compiler, phase)) {
+        return false;
+    }
+    return phase->rules.count > first_rule
+               ? join_group(compiler, phase, first_rule)
+               : pz_ps_warn(compiler, "ignored_rule",
+                            "no cells can match the rule, so it is ignored.");
 }
 
 bool pz_ps_read_rules_line(ps_compiler *compiler, ps_line line) {
@@ -89,8 +94,8 @@ bool pz_ps_read_rules_line(ps_compiler *compiler, ps_line line) {
         return end_loop(compiler, line.leading);
     }
     if (!pz_ps_parse_rule(compiler, line.leading)) {
-        compiler->rules->group_line =
-            compiler->line; /* so that a "+" after it is no second error */
+        /* So that a "+" after it is no second error. */
+        compiler->rules->group_line = compiler->line;
         return false;
     }
     return PZ_APPEND(&compiler->scratch, &compiler->rules->lines, compiler->line) &&

@@ -7,9 +7,18 @@ static bool separates_names(char c) {
     return is_blank(c) | (c == ',');
 }
 
-/* An object that is listed in several layers belongs to the last. */
+static bool put_in_last_layer(ps_compiler *compiler, pz_puzzlescript_object *object) {
+    int earlier = object->layer;
+    object->layer = compiler->layer_count - 1;
+    return earlier < 0 || earlier == object->layer ||
+           pz_ps_warn(compiler, "several_layers",
+                      "%s is in an earlier layer too, but belongs only to the last that lists it.",
+                      pz_quote(pz_text_of(object->name)).string);
+}
+
 bool pz_ps_read_layers_line(ps_compiler *compiler, ps_line line) {
-    if (compiler->layer_count == PZ_PUZZLESCRIPT_MAX_LAYERS) {
+    compiler->layer_count += !line.continues || compiler->layer_count == 0;
+    if (compiler->layer_count > PZ_PUZZLESCRIPT_MAX_LAYERS) {
         return pz_ps_over_limit(compiler, "collision layers", PZ_PUZZLESCRIPT_MAX_LAYERS);
     }
     for (pz_text word; next_token(&line.code, separates_names, &word);) {
@@ -22,10 +31,11 @@ bool pz_ps_read_layers_line(ps_compiler *compiler, ps_line line) {
                                   "is defined with \"and\", so its objects can't share a layer.");
         }
         for (size_t i = 0; i < name->object_count; i++) {
-            compiler->objects.items[name->objects[i]].layer = compiler->layer_count;
+            if (!put_in_last_layer(compiler, &compiler->objects.items[name->objects[i]])) {
+                return false;
+            }
         }
     }
-    compiler->layer_count++;
     return true;
 }
 

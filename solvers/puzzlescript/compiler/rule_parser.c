@@ -1,6 +1,6 @@
 /* Reads the words of a rule: its prefixes, the patterns on each side of the arrow, and its
  * commands. As in the reference engine, a name, a modifier or a bar outside the brackets is
- * ignored, and so is a rule whose brackets don't pair up. */
+ * ignored, and so is a rule whose brackets don't pair up. Each gets a warning. */
 #include "puzzlescript/compiler/written_rule.h"
 
 enum { MOST_WORDS = 4000, MOST_GAPS = 2 };
@@ -223,6 +223,12 @@ static bool read_modifier(rule_parser *parser, pz_text word, int modifier) {
     return true;
 }
 
+static bool ignore_word(rule_parser *parser, pz_text word) {
+    return pz_ps_warn(parser->compiler, "ignored_word",
+                      "%s is outside the brackets, and is ignored.",
+                      pz_quote(as_written(parser->compiler, word)).string);
+}
+
 static bool read_punctuation(rule_parser *parser, pz_text word) {
     switch (word.bytes[0]) {
     case '[':
@@ -237,7 +243,7 @@ static bool read_punctuation(rule_parser *parser, pz_text word) {
         parser->pattern_count[parser->side]++;
         return close_cell(parser, true);
     case '|':
-        return !parser->in_brackets || close_cell(parser, false);
+        return parser->in_brackets ? close_cell(parser, false) : ignore_word(parser, word);
     default:
         parser->has_arrow = true;
         if (parser->in_brackets) {
@@ -258,15 +264,16 @@ static bool read_word(rule_parser *parser, pz_text word, pz_text *rest) {
     }
     int modifier = modifier_of(word);
     if (modifier != NO_MODIFIER) {
-        return !parser->in_brackets || read_modifier(parser, word, modifier);
+        return parser->in_brackets ? read_modifier(parser, word, modifier)
+                                   : ignore_word(parser, word);
     }
     const ps_name *name = pz_ps_find_name(parser->compiler, word);
     if (name) {
-        return !parser->in_brackets || add_terms(parser, word, name);
+        return parser->in_brackets ? add_terms(parser, word, name) : ignore_word(parser, word);
     }
     if (is_text(word, "...")) {
         parser->is_gap = parser->in_brackets;
-        return true;
+        return parser->in_brackets || ignore_word(parser, word);
     }
     unsigned command = command_of(word);
     if (!command) {
@@ -314,7 +321,13 @@ static bool finish_rule(rule_parser *parser, pz_text line) {
     if (parser->problem && !rule->is_ignored) {
         return pz_ps_error(parser->compiler, "syntax_error", "%s", parser->problem);
     }
-    return rule->is_ignored || check_gaps(parser->compiler, rule);
+    if (rule->is_ignored) {
+        return pz_ps_warn(
+            parser->compiler, "ignored_rule",
+            "the rule is ignored. Each pattern before \"->\" needs both its brackets, "
+            "and a pattern of its own after the arrow, unless only commands follow.");
+    }
+    return check_gaps(parser->compiler, rule);
 }
 
 bool pz_ps_parse_rule(ps_compiler *compiler, pz_text line) {

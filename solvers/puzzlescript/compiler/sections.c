@@ -39,7 +39,7 @@ static bool read_setting_with_value(ps_compiler *compiler, pz_text key, pz_text 
 static bool read_prelude_line(ps_compiler *compiler, ps_line line) {
     static const char *const WITH_VALUES[] = {
         "title", "author", "color_palette", "background_color", "realtime_interval", NULL};
-    pz_text key = {line.leading.bytes, span_at_start(line.leading, is_name_character)};
+    pz_text key = {line.leading.bytes, pz_ps_name_size(line.leading)};
     if (is_any_word(key, WITH_VALUES)) {
         return read_setting_with_value(compiler, key, trim(text_after(line.leading, key.size)));
     }
@@ -94,8 +94,10 @@ static bool read_win_condition(ps_compiler *compiler, ps_line line) {
     if (count == 5) {
         return pz_ps_bad_word(compiler, words[4], "comes after the end of the win condition.");
     }
+    /* The reference engine takes a stray bracket for a fifth word, and then reads only two. */
+    bool has_on = count == 4 && !line.has_stray_bracket;
     return read_test(compiler, words[1], &condition.subject) &&
-           (count < 4 || read_test(compiler, words[3], &condition.on)) &&
+           (!has_on || read_test(compiler, words[3], &condition.on)) &&
            PZ_APPEND(&compiler->scratch, &compiler->win_conditions, condition);
 }
 
@@ -130,6 +132,7 @@ static bool open_level(ps_compiler *compiler, pz_text first_row) {
 
 /* What lies beyond the first row's width is never used. */
 static bool check_row(ps_compiler *compiler, pz_text row) {
+    size_t width = pz_count_characters(row);
     for (size_t col = 0; col < compiler->level_width && row.size > 0; col++) {
         pz_text character = first_character(row);
         if (!pz_ps_find_glyph(compiler->game, character)) {
@@ -141,11 +144,20 @@ static bool check_row(ps_compiler *compiler, pz_text row) {
         }
         row = text_after(row, character.size);
     }
-    return true;
+    return width == compiler->level_width ||
+           pz_ps_warn(compiler, "ragged_rows",
+                      "the row has %zu cells, but the first has %zu, so %s.", width,
+                      compiler->level_width,
+                      width < compiler->level_width ? "its last is repeated" : "it is cut short");
 }
 
 static bool read_levels_line(ps_compiler *compiler, ps_line line) {
     pz_text row = line.leading;
+    if (line.is_blank && line.has_comment && compiler->level_rows.count > 0 &&
+        !pz_ps_warn(compiler, "blank_after_comment",
+                    "the blank after the comment makes this a blank line, which ends the level.")) {
+        return false;
+    }
     if (line.is_blank) {
         return close_level(compiler);
     }
@@ -206,6 +218,11 @@ static bool is_equals_sign(char c) {
 }
 
 static bool read_line(ps_compiler *compiler, ps_line line) {
+    if (line.has_stray_bracket &&
+        !pz_ps_warn(compiler, "stray_bracket",
+                    "\")\" closes no comment, and may change what its line means.")) {
+        return false;
+    }
     bool is_empty = span_at_start(line.code, is_equals_sign) == line.code.size;
     bool may_be_heading = !is_empty && compiler->section != LEVELS;
     for (ps_section section = OBJECTS; may_be_heading && section < SECTION_COUNT; section++) {

@@ -1,7 +1,7 @@
 /* Splits a game's text into lines, and takes out the comments. These are in round brackets, which
  * may nest and span lines. The text of a message has none. A bracket that closes nothing is a blank
- * in the sections before the rules, and ends its line from there on. In a setting of the prelude,
- * such as a title, it is text. */
+ * from the objects to the layers, and elsewhere ends its line. In a setting of the prelude, such as
+ * a title, it is text. */
 #include "puzzlescript/characters.h"
 #include "puzzlescript/compiler/compiler.h"
 
@@ -65,11 +65,20 @@ static pz_text next_piece(const ps_compiler *compiler, pz_text rest, bool is_fir
     if (piece.size == rest.size || starts_message(compiler, piece, is_first)) {
         return rest;
     }
-    if (compiler->section == PRELUDE && trim(piece).size > 0) {
+    if (compiler->section == PRELUDE && trim(piece).size > 0 && !is_text(trim(piece), "objects")) {
         const char *comment = memchr(rest.bytes, '(', rest.size);
         return comment ? text_between(rest.bytes, comment) : rest;
     }
     return piece;
+}
+
+/* The reference engine takes what follows a line's opening comments for a line of its own. If that
+ * is only blanks, it is a blank line. A CR is no such blank, since the editor removes it. */
+static bool ends_in_blank(const ps_compiler *compiler, pz_text line) {
+    while (line.size > 0 && as_written(compiler, line).bytes[line.size - 1] == '\r') {
+        line.size--;
+    }
+    return line.size > 0 && is_blank(line.bytes[line.size - 1]);
 }
 
 bool pz_ps_next_line(ps_compiler *compiler, ps_line *line) {
@@ -79,12 +88,15 @@ bool pz_ps_next_line(ps_compiler *compiler, ps_line *line) {
     }
     compiler->line++;
     pz_text rest = trim(whole);
-    *line = (ps_line){.leading = {whole.bytes, 0},
-                      .is_blank = rest.size == 0 && compiler->comment_depth == 0};
+    bool may_be_blank = rest.size == 0 || ends_in_blank(compiler, whole);
+    *line = (ps_line){.leading = {whole.bytes, 0}};
     while (rest.size > 0) {
         if (compiler->comment_depth > 0 || rest.bytes[0] == '(') {
+            line->has_comment = true;
             rest = blank_comment(compiler, rest);
         } else if (rest.bytes[0] == ')') {
+            line->has_stray_bracket = true;
+            line->continues |= line->leading.size == 0;
             if (compiler->section == PRELUDE || compiler->section >= RULES) {
                 break;
             }
@@ -96,5 +108,7 @@ bool pz_ps_next_line(ps_compiler *compiler, ps_line *line) {
         }
     }
     line->code = trim(text_between(whole.bytes, rest.bytes));
+    line->is_blank = may_be_blank && line->code.size == 0 && compiler->comment_depth == 0 &&
+                     !line->has_stray_bracket;
     return true;
 }

@@ -143,11 +143,8 @@ static bool play_turn(press *self, int key) {
         self->is_won = conditions_hold(board);
         return goes_on && !self->is_won;
     }
-    if (key == NO_KEY && !(board->commands & PS_WIN) &&
-        same_objects(self, board->planes, self->before)) {
-        return false;
-    }
-    self->is_won = (board->commands & PS_WIN) || conditions_hold(board);
+    bool is_idle = key == NO_KEY && same_objects(self, board->planes, self->before);
+    self->is_won = (board->commands & PS_WIN) || (!is_idle && conditions_hold(board));
     return !self->is_won && end_turn(self);
 }
 

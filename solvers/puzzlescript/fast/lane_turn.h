@@ -163,8 +163,7 @@ static inline turn_result play_turn(board *b, const key_lanes *keys, lanes where
     if (any(restarting)) {
         restart(b, restarting, &result);
     }
-    standing &= keys ? ALL_LANES : result.had_effect;
-    result.won = given.win | meeting_conditions(b, standing);
+    result.won = given.win | meeting_conditions(b, keys ? standing : standing & result.had_effect);
     save_checkpoint(b, given.checkpoint & standing);
     result.goes_on &= ~result.won;
     result.doubtful &= b->plan->may_omit_objects ? ~result.won : NO_LANES;

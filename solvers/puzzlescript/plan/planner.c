@@ -199,7 +199,7 @@ static bool analyse(planner *p, const pz_puzzlescript_level *level, const uint64
     if (!pz_ps_find_effects(&p->effects, &p->scratch, level, position)) {
         return false;
     }
-    /* Whether an `again` turn saves a checkpoint depends on every object. */
+    /* Whether an `again` turn is played, and so saves a checkpoint, depends on every object. */
     reduces = reduces && !level->game->keeps_checkpoint;
     if (!pz_ps_find_relevance(&p->relevance, &p->scratch, &p->effects, reduces)) {
         return false;
