@@ -69,7 +69,7 @@ static bool take_next(number_reader *r, bool follows_digit) {
         (c == '-' && !follows_digit && r->rest.size > 1 && is_digit(r->rest.bytes[1]))) {
         return take_number(r);
     }
-    if (skip_prefix(&r->rest, "->") || skip_prefix(&r->rest, "→")) {
+    if (pz_skip_long_separator(&r->rest) || skip_prefix(&r->rest, "→")) {
         return true;
     }
     if (!is_between_numbers(c)) {

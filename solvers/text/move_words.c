@@ -50,10 +50,23 @@ bool pz_refuse_word(pz_reader *reader, pz_text rest, const char *moves) {
     return false;
 }
 
+bool pz_skip_long_separator(pz_text *text) {
+    static const char *const SEPARATORS[] = {"->", "•", "“", "”", "‘", "’"};
+    for (size_t i = 0; i < sizeof SEPARATORS / sizeof *SEPARATORS; i++) {
+        if (skip_prefix(text, SEPARATORS[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool refuse(speller *s, pz_text rest) {
-    return pz_refuse_word(s->reader, rest,
-                          "Send only the moves, as letters (l, u, r, d), as words (up, north) or "
-                          "as arrows.");
+    return pz_refuse_word(
+        s->reader, rest,
+        s->vocabulary.has_action
+            ? "Send only the moves, as letters (l, u, r, d, x), as words (up, north, action) or as "
+              "arrows."
+            : "Send only the moves, as letters (l, u, r, d), as words (up, north) or as arrows.");
 }
 
 static bool note_kind(speller *s, word_kind kind) {
@@ -238,7 +251,7 @@ static bool take_next(speller *s) {
     if (is_white_space(c) || is_digit(c) || c == '(' || c == ')' ||
         (follows_number && is_one_of(c, ".:,;"))) {
         *s->out++ = c;
-    } else if (skip_prefix(&s->rest, "->")) {
+    } else if (pz_skip_long_separator(&s->rest)) {
         return true;
     } else if (!is_move_separator(c) && !is_list_bracket(s, c)) {
         return take_arrow(s);

@@ -28,6 +28,9 @@ static inline bool is_move_separator(char c) {
            (c == '\'') + (c == '"') + (c == '`') + (c == '*') + (c == '-') + (c == '|');
 }
 
+/* Takes a separator of several bytes off a text, such as a bullet. False if it starts with none. */
+bool pz_skip_long_separator(pz_text *text);
+
 /* pz_moves_read, for any vocabulary. */
 char *pz_read_letters(pz_budget *budget, pz_text text, pz_move_vocabulary vocabulary,
                       pz_report *report);

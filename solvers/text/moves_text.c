@@ -47,6 +47,14 @@ static bool refuse(moves_reader *r, const char *fault) {
     return false;
 }
 
+static bool refuse_count(moves_reader *r) {
+    pz_error(
+        &r->reader, "run_length", PZ_NO_CELL,
+        "\"%zu\" is not a move, and has nothing to repeat. A count goes before its move, as in 2r.",
+        r->count);
+    return false;
+}
+
 static bool read_character(moves_reader *r, char c) {
     size_t count = r->count ? r->count : 1;
     if (is_digit(c)) {
@@ -55,8 +63,7 @@ static bool read_character(moves_reader *r, char c) {
     }
     if (c == ')') {
         if (r->count || r->depth == 0) {
-            return refuse(r, r->count ? "a count with nothing to repeat"
-                                      : "a ')' that closes nothing");
+            return r->count ? refuse_count(r) : refuse(r, "a ')' that closes nothing");
         }
         r->depth--;
         return repeat(r, r->groups[r->depth].start, r->groups[r->depth].count);
@@ -183,8 +190,12 @@ char *pz_read_letters(pz_budget *budget, pz_text text, pz_move_vocabulary vocabu
     if (!(may_be_numbered(text) ? read_numbered_steps(&r, text) : read_moves(&r, text))) {
         return NULL;
     }
-    if (r.count || r.depth) {
-        refuse(&r, r.count ? "a count with nothing to repeat" : "a '(' that is still open");
+    if (r.count) {
+        refuse_count(&r);
+        return NULL;
+    }
+    if (r.depth) {
+        refuse(&r, "a '(' that is still open");
         return NULL;
     }
     return PZ_APPEND(&budget->kept, &r.letters, '\0') ? r.letters.items : NULL;

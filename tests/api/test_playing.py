@@ -19,7 +19,8 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
 
 @pytest.mark.parametrize("puzzle, board, cost, spellings", [
     ("sokoban", LEVEL, 4, ["down right right right", ["d", "R", "right", "EAST"], "↓→→→", "```\nd3r\n```",
-                           "1. Down\r\n2. Right\r\n3. R\r\n4. R", '["down", "right", "right", "right"]', "v>>>"]),
+                           "1. Down\r\n2. Right\r\n3. R\r\n4. R", '["down", "right", "right", "right"]', "v>>>",
+                           "• down\n• right\n• right\n• right", "[“down”, “right”, ‘right’, ‘right’]"]),
     ("grid", GRID, 6, ["ddrruu", "south, south, east, east, north, north", "1,0 2,0 2,1 2,2 1,2 0,2",
                        [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [0, 2]],
                        "[(1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2)]"]),
@@ -30,7 +31,7 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
     ("pacman", PACMAN, 1.7, ["d, l, D", "Down, Left, shoot down", "down left DOWN", "DOWN LEFT SHOOT DOWN",
                              "↓← shoot ↓"]),
     ("frogs", FROGS, 2, [[2, 4], "2 4", "1. 2\n2. 4.", "[2, 4]", ["2", "4"], "*WWBB WW*BB WWBB*"]),
-    ("tiles", TILES, 2, ["dr", [5, 8], "5, 8", "1: 5\n2: 8", "5 -> 8", "down right"]),
+    ("tiles", TILES, 2, ["dr", [5, 8], "5, 8", "1: 5\n2: 8", "5 -> 8", "• 5\n• 8", "down right"]),
 ])
 def test_every_spelling_is_the_same_solution(server, puzzle, board, cost, spellings):
     for solution in spellings:
@@ -45,6 +46,7 @@ def test_every_spelling_is_the_same_solution(server, puzzle, board, cost, spelli
     ("sokoban", LEVEL, "down → right", '"→"'),
     ("sokoban", LEVEL, ["down", None], "Entry 1"),
     ("sokoban", LEVEL, "drx", '"drx"'),
+    ("sokoban", LEVEL, "d1r3", '"3"'),
     ("pacman", PACMAN, "down left shoot", '"shoot"'),
     ("grid", GRID, "1,0 2", '"2"'),
     ("grid", GRID, "1,0 then 2,0", '"then"'),
