@@ -125,14 +125,13 @@ static void fill_scores(search_puzzle *puzzle) {
     }
 }
 
-static search_state start_state(const search_puzzle *puzzle) {
-    const tile_board *board = puzzle->board;
+/* Without its score. */
+static search_state start_state(const tile_board *board) {
     search_state start = {.blank = (uint8_t)board->blank};
     memcpy(start.tiles, board->tiles, sizeof start.tiles);
     for (int cell = 0; cell < board->cells; cell++) {
         if (cell != board->blank) {
             start.distance += (uint16_t)cell_distance(board, board->tiles[cell], cell);
-            start.score += puzzle->scores[board->tiles[cell]][cell];
         }
     }
     for (int row = 0; row < board->rows; row++) {
@@ -142,6 +141,11 @@ static search_state start_state(const search_puzzle *puzzle) {
         update_conflicts(board, &start, COLUMNS, col);
     }
     return start;
+}
+
+int pz_manhattan_bound(const tile_board *board) {
+    search_state start = start_state(board);
+    return bound_to_goal(NULL, &start);
 }
 
 manhattan_search *pz_manhattan_search_new(const tile_board *board, pz_incumbent *best) {
@@ -156,7 +160,11 @@ manhattan_search *pz_manhattan_search_new(const tile_board *board, pz_incumbent 
         return NULL;
     }
     fill_scores(&search->puzzle);
-    search->start = start_state(&search->puzzle);
+    search->start = start_state(board);
+    for (int cell = 0; cell < board->cells; cell++) {
+        search->start.score +=
+            cell == board->blank ? 0 : search->puzzle.scores[board->tiles[cell]][cell];
+    }
     search->ida = ida_open(best->arena, &search->puzzle, &search->start, best);
     return search;
 }

@@ -8,6 +8,9 @@
 
 typedef struct manhattan_search manhattan_search;
 
+/* The board's lower bound, with no search. */
+int pz_manhattan_bound(const tile_board *board);
+
 /* Sets up both searches in the incumbent's arena, and offers the start's bound. NULL without
  * memory. */
 manhattan_search *pz_manhattan_search_new(const tile_board *board, pz_incumbent *best);

@@ -1,11 +1,12 @@
 /* The rules of the sliding tiles, as a game. A position is the numbers, row after row. The rules
  * share no moves with the searches. */
+#include <math.h>
 #include <stdio.h>
 
 #include "core/frame.h"
 #include "play/canonical_board.h"
 #include "play/replay.h"
-#include "tiles/tile_board.h"
+#include "tiles/manhattan_search.h"
 
 static void set_start(const pz_game *game, void *position) {
     memcpy(position, ((const pz_tiles *)game->puzzle)->board, game->position_size);
@@ -88,6 +89,21 @@ static pz_result solve(pz_budget *budget, const pz_game *game, const void *posit
     return improve(budget, game, position, NULL);
 }
 
+/* Near the goal the lower bound is mostly the cost, so a move that raises it needs no solve. */
+static bool bound_costs_to_go(pz_budget *budget, const pz_game *game, const void *const *positions,
+                              size_t count, pz_bounds *bounds) {
+    pz_tiles tiles = *(const pz_tiles *)game->puzzle;
+    bool goes_on = !pz_budget_expired(budget);
+    for (size_t i = 0; goes_on && i < count; i++) {
+        tile_board board;
+        tiles.board = positions[i];
+        pz_tile_board_init(&board, &tiles);
+        bounds[i].lower = fmax(bounds[i].lower, pz_manhattan_bound(&board));
+        goes_on = pz_spend(budget, 16 * game->position_size);
+    }
+    return goes_on;
+}
+
 /* A board without its numbers: for each cell, where its tile belongs. */
 typedef struct {
     pz_pos size;
@@ -121,7 +137,8 @@ static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
                                .write_position = write_position,
                                .read_position = read_position,
                                .canonical_form = canonical_form,
-                               .solve = solve};
+                               .solve = solve,
+                               .bound_costs_to_go = bound_costs_to_go};
 
 pz_game pz_tiles_as_game(const pz_tiles *tiles, pz_table_cache *tables) {
     return (pz_game){pz_tiles_are_valid(tiles) ? &RULES : NULL, tiles, tables,
