@@ -2801,7 +2801,7 @@ components:
                 level: ["BB....P"]
                 cost: 6
                 seed: 7
-                generator: 1
+                generator: 2
                 canonical_id: "9c9d4fe6d71a7f588da31011d49114fd"
         application/x-ndjson:
           schema: {type: string, description: A GeneratedLevel a line. `Puzzled-Warning` says if there are fewer than `count`.}
@@ -3016,7 +3016,8 @@ components:
       description: >-
         Up to 16,777,216 moves. Directions are the letters `lurd` or `nsew`, words (`up`, `north`) or arrows, in a plain,
         numbered or printed list, with run lengths as in `3l` and `2(ud)`. Tiles also take the number of the tile that slides,
-        a grid takes cells and diagonal directions, and frogs take cups. Anything else is refused, with the error
+        a grid takes cells and diagonal directions, and frogs take cups. A list of cells may begin with the start, which is
+        then no move, and has no place in the list. Anything else is refused, with the error
         `unreadable_moves`. A saved game's `*` ends `played`. A game that is played backwards, such as `[]rrU`, is refused.
       anyOf:
         - {type: string, title: A text}
@@ -3589,7 +3590,7 @@ components:
       properties:
         game: {type: string}
         movable:
-          description: The names of the objects to shuffle. By default they are the player, and those that a rule gives a direction.
+          description: The names of the objects to shuffle, or `player`. By default they are the player, and those that a rule gives a direction or carries to another cell.
           type: [array, string, "null"]
           items: {type: string}
     PuzzlescriptBoard:
@@ -3990,7 +3991,7 @@ components:
               description: >-
                 `blocked`, `box_blocked`, `tongue_missed`, `after_the_end`, `not_beside_blank`,
                 `wrong_start`, `not_adjacent`, `cuts_corner`, `one_way`, `not_a_jump` or `too_far`; for PuzzleScript,
-                `already_won` or `endless_turn`.
+                `no_action`, `already_won` or `endless_turn`.
               type: string
             detail: {type: string}
     Grade:

@@ -60,6 +60,10 @@ typedef struct {
     double lower, upper;
 } pz_bounds;
 
+/* Takes the least cost from the position with this index, or INFINITY, and a solution of that cost,
+ * which it replays. Returns false to end the search. */
+typedef bool pz_proof_fn(void *context, size_t index, double cost, pz_moves solution);
+
 typedef struct pz_game pz_game;
 
 /* A position is a block of the game's `position_size` bytes. It holds no pointer, so memcpy copies
@@ -113,6 +117,13 @@ typedef struct {
      * solved one by one. False if the budget stops it. */
     bool (*bound_costs_to_go)(pz_budget *budget, const pz_game *game, const void *const *positions,
                               size_t count, pz_bounds *bounds);
+
+    /* Optional: one search for many unsolved positions that can be reached from `root`. It may cost
+     * several solves, so it is used only after a few have left many open. It may end at any time.
+     * The positions last until the first call of `on_proof`. */
+    void (*solve_together)(pz_budget *budget, const pz_game *game, const void *root,
+                           const void *const *positions, size_t count, pz_proof_fn *on_proof,
+                           void *context);
 } pz_rules;
 
 /* One puzzle under its rules. It never changes, so threads may share it. */

@@ -1,6 +1,5 @@
 /* Random puzzles of any kind, alone or in sets, each with its proven least cost. A puzzle depends
- * on its generator, the options and its seed, and never on the time, the threads or how a search
- * went.
+ * on its generator, the options and its seed, and never on the time, the threads or the processor.
  */
 #ifndef PUZZLED_GENERATE_H
 #define PUZZLED_GENERATE_H

@@ -14,8 +14,8 @@ PZ_BEGIN_DECLS
 const char *pz_puzzlescript_write_rows(pz_budget *budget, const pz_puzzlescript_level *level,
                                        const void *position);
 
-/* Sets a flag for each of the game's objects: whether it is the player, or a rule can give it a
- * direction to move in. */
+/* Sets a flag for each of the game's objects: whether it is the player, or a rule that is not late
+ * can give it a direction, or carry it to another cell. */
 void pz_puzzlescript_find_movable(const pz_puzzlescript *game, bool *is_movable);
 
 /* A level, and a flag for each object that is to be shuffled. */

@@ -10,6 +10,7 @@ typedef struct generator_descriptor {
     const char *const *fields; /* its own request fields; ends in NULL */
     const char *advice;        /* what to ask for if nothing is found, such as "more cells" */
     bool takes_board; /* it starts from a board, which may be a text body; so it has no GET */
+    bool has_bracketed_comments; /* in its files; otherwise they start with a semicolon */
 
     /* Reads its own fields. On failure it notes the errors, and what it returns is not used. */
     pz_generator (*read)(call *c);

@@ -207,6 +207,45 @@ bool pz_bound_together(pz_cost_graph *graph) {
     return spread_bounds(graph) && goes_on;
 }
 
+typedef struct {
+    pz_cost_graph *graph;
+    const uint32_t *nodes;
+} open_nodes;
+
+/* The search gives only the lower bound. The upper comes from a replay, as far as a settled node.
+ */
+static bool add_proof(void *context, size_t index, double cost, pz_moves solution) {
+    const open_nodes *open = context;
+    pz_cost_graph *graph = open->graph;
+    uint32_t node = open->nodes[index];
+    bool goes_on = narrow(graph, node, (pz_bounds){cost, INFINITY});
+    for (size_t i = 0; goes_on && i < solution.count && !pz_is_settled(graph, node); i++) {
+        node = add_step(graph, node, pz_move_at(solution, i), &(pz_step){0});
+        goes_on = node != NO_STATE;
+    }
+    return spread_bounds(graph) && goes_on;
+}
+
+void pz_solve_together(pz_cost_graph *graph) {
+    enum { FEWEST_NODES = 8 };
+    const pz_game *game = graph->game;
+    if (!game->rules->solve_together) {
+        return;
+    }
+    uint32_t *nodes = PZ_NEW(graph->arena, uint32_t, graph->nodes.count);
+    const void **positions = PZ_NEW(graph->arena, const void *, graph->nodes.count);
+    size_t count = 0;
+    for (uint32_t node = 0; nodes && positions && node < graph->nodes.count; node++) {
+        nodes[count] = node;
+        positions[count] = state_key(&graph->nodes, node);
+        count += !pz_is_settled(graph, node);
+    }
+    if (count >= FEWEST_NODES) {
+        game->rules->solve_together(graph->arena->budget, game, state_key(&graph->nodes, 0),
+                                    positions, count, add_proof, &(open_nodes){graph, nodes});
+    }
+}
+
 /* A move from a node that keeps to its upper bound, and lowers it; NULL if there is none. */
 static const pz_cost_edge *best_edge_from(const pz_cost_graph *graph, uint32_t node) {
     const node_data *data = data_of(graph, node);

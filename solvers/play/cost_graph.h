@@ -45,6 +45,10 @@ bool pz_add_result(pz_cost_graph *graph, uint32_t node, const pz_result *result)
 /* Lets the game bound all the nodes in one search, if it can. */
 bool pz_bound_together(pz_cost_graph *graph);
 
+/* Lets the game solve all the open nodes in one search, if it can and there are many. They must all
+ * be reachable from the first node. Any that it leaves open can still be solved alone. */
+void pz_solve_together(pz_cost_graph *graph);
+
 /* Adds the moves from each of the nodes that is not settled to any other node. */
 bool pz_add_cross_moves(pz_cost_graph *graph, const uint32_t *nodes, size_t count);
 

@@ -2,7 +2,8 @@
  *
  * A solve from the start settles every position on a cheapest way. What is left lies round the
  * mistakes. A solve in the middle of the stretch with the widest bounds either settles one half of
- * it, or is at the far end of a detour and settles both. */
+ * it, or is at the far end of a detour and settles both. If a few such solves leave much open, the
+ * game may have one search for all of it. */
 #include <math.h>
 
 #include "core/budget_internal.h"
@@ -58,13 +59,17 @@ static size_t choose_position(const game_line *line) {
 }
 
 static bool settle_start_first(game_line *line) {
+    enum { SOLVES_ALONE = 2 };
     if (!pz_settle(&line->graph, line->nodes[0]) ||
         !pz_add_cross_moves(&line->graph, line->nodes, line->count)) {
         return false;
     }
-    for (size_t index; (index = choose_position(line)) < line->count;) {
+    for (size_t index, solves = 1; (index = choose_position(line)) < line->count; solves++) {
         if (!pz_settle(&line->graph, line->nodes[index])) {
             return false;
+        }
+        if (solves == SOLVES_ALONE) {
+            pz_solve_together(&line->graph);
         }
     }
     return true;

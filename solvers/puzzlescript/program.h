@@ -42,6 +42,7 @@
 
 /* The movements, and the keys: the four directions, and then the action. */
 enum { PS_ACTION = DIRECTIONS, PS_MOVEMENTS };
+#define PS_KEY_LETTERS "lurdx"
 
 enum { PS_MAX_PASSES = 200, PS_MAX_JUMPS = 200, PS_MAX_TAGS = 30 };
 

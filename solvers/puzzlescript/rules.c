@@ -5,6 +5,7 @@
 #include "play/replay.h"
 #include "puzzlescript/design/canonical_position.h"
 #include "puzzlescript/engine/turn.h"
+#include "puzzlescript/level_search.h"
 #include "text/lines.h"
 
 static void set_start(const pz_game *game, void *position) {
@@ -125,21 +126,22 @@ static pz_text canonical_form(pz_budget *budget, const pz_game *game, const void
     return pz_ps_canonical_form(budget, game->puzzle, position);
 }
 
-#define RULES_WITH_KEYS(keys)                                                                      \
-    {                                                                                              \
-        .move_form = PZ_LETTER_MOVES, .set_start = set_start, .is_solved = is_solved,              \
-        .letters = (keys), .make_move = make_move, .write_position = write_position,               \
-        .read_position = read_position, .canonical_form = canonical_form, .solve = solve,          \
-        .improve = improve                                                                         \
-    }
-
-static const pz_rules WITH_ACTION = RULES_WITH_KEYS("lurdx");
-static const pz_rules WITHOUT_ACTION = RULES_WITH_KEYS("lurd");
+/* Under `noaction`, x is still a key, though not a legal one. */
+static const pz_rules RULES = {.move_form = PZ_LETTER_MOVES,
+                               .letters = PS_KEY_LETTERS,
+                               .set_start = set_start,
+                               .is_solved = is_solved,
+                               .make_move = make_move,
+                               .write_position = write_position,
+                               .read_position = read_position,
+                               .canonical_form = canonical_form,
+                               .solve = solve,
+                               .improve = improve,
+                               .solve_together = pz_ps_solve_together};
 
 pz_game pz_puzzlescript_as_game(const pz_puzzlescript_level *level,
                                 const pz_puzzlescript_options *options) {
-    const pz_rules *rules = level->game->summary.has_action ? &WITH_ACTION : &WITHOUT_ACTION;
-    return (pz_game){rules, level, options, level->position_size, strlen(rules->letters)};
+    return (pz_game){&RULES, level, options, level->position_size, PS_MOVEMENTS};
 }
 
 /* ---- Which rules fire ---- */

@@ -5,13 +5,10 @@
  * what can't affect a win. If that engine gives up, or its solution does not replay, they start
  * again on one that leaves out nothing. A level too large for either gets the plain engine. */
 #include "play/replay.h"
-#include "puzzlescript/fast/fast_engine.h"
-#include "search/batched/game_expander.h"
+#include "puzzlescript/level_search.h"
 #include "search/batched/searches.h"
 
 #include <string.h>
-
-static const char KEYS[] = "lurdx";
 
 /* In steps. Most proofs are over before a second search would have paid for itself. */
 enum { FINDER_DELAY = 1000000 };
@@ -27,15 +24,6 @@ typedef struct {
     bool has_endless_turn;           /* the search has met one */
     int64_t replay_ns;               /* by which the deadline has been brought forward */
 } request;
-
-static char *write_keys(pz_arena *arena, const void *puzzle, const pz_move_list *moves) {
-    (void)puzzle;
-    char *letters = PZ_NEW_ZEROED(arena, char, moves->count + 1);
-    for (size_t i = 0; letters && i < moves->count; i++) {
-        letters[i] = KEYS[moves->items[i]];
-    }
-    return letters;
-}
 
 /* A solution must not be lost to the deadline that ended its search, but a game's turns can take
  * any time. So the replay goes on past the deadline, though not for long. */
@@ -79,7 +67,7 @@ static void *keep_time_for_replay(void *search, pz_arena *arena, const void *set
     (void)variant;
     request *r = *(request *const *)settings;
     const pz_incumbent *best = ((const pz_batched_search *)search)->best;
-    const char *solution = write_keys(&arena->budget->kept, NULL, &best->moves);
+    const char *solution = pz_ps_write_keys(&arena->budget->kept, NULL, &best->moves);
     int64_t started = pz_now_ns();
     if (solution && replay(r, solution).solved) {
         r->options.solution = solution;
@@ -109,39 +97,16 @@ static void run_searches(request *r, pz_batched_search *search) {
     r->replay_ns = 0;
 }
 
-/* Sets up the fast engine with the widest vectors that there is memory for. NULL if it won't fit.
- */
-static const ps_fast_engine *open_fast_engine(const request *r, pz_arena *arena, bool reduces,
-                                              pz_batched_search *search) {
-    for (size_t lanes = MOST_LANES; lanes >= FEWEST_LANES; lanes = search->expander.batch / 2) {
-        if (!pz_ps_fast_expander(&search->expander, arena, r->level, r->position, reduces, lanes)) {
-            break;
-        }
-        search->state = search->expander.open(search->expander.puzzle, arena);
-        if (search->state) {
-            return search->expander.puzzle;
-        }
-        pz_arena_close(arena);
-    }
-    pz_arena_close(arena);
-    return NULL;
-}
-
 /* Returns false if the engine gave up. */
 static bool search(request *r, pz_incumbent *best, bool reduces) {
     pz_arena arena = pz_arena_open(r->budget);
-    pz_batched_search search = {.best = best};
-    const ps_fast_engine *fast = open_fast_engine(r, &arena, reduces, &search);
-    pz_game_start from = {&r->game, r->position};
-    if (!fast && !pz_budget_expired(r->budget)) {
-        search.expander = pz_game_expander(&from);
-        search.state = search.expander.open(&from, &arena);
+    ps_level_search search;
+    if (pz_ps_open_search(&search, &arena, r->level, r->position, reduces, MOST_LANES)) {
+        search.batched.best = best;
+        run_searches(r, &search.batched);
     }
-    if (search.state) {
-        run_searches(r, &search);
-    }
-    r->has_endless_turn = fast && fast->has_endless_turn;
-    bool has_given_up = fast && fast->has_given_up && !pz_is_decided(best);
+    r->has_endless_turn = search.fast && search.fast->has_endless_turn;
+    bool has_given_up = search.fast && search.fast->has_given_up && !pz_is_decided(best);
     pz_arena_close(&arena);
     return !has_given_up;
 }
@@ -181,7 +146,7 @@ static pz_result result_of(const request *r, const pz_incumbent *best) {
 static bool try_to_solve(request *r, bool reduces, pz_result *result) {
     bool has_time = pz_begin_search(r->budget);
     pz_arena scratch = pz_arena_open(r->budget);
-    pz_incumbent best = pz_no_incumbent(&scratch, write_keys, NULL);
+    pz_incumbent best = pz_no_incumbent(&scratch, pz_ps_write_keys, NULL);
     best.accepts_any = r->options.aim == PZ_ANY_SOLUTION;
     if (r->position[PS_WON_WORD]) {
         start_from(&best, "");

@@ -180,8 +180,26 @@ def test_generate_shuffles_the_movable_things_within_the_walls(server, movable, 
         assert 5 <= each["cost"] == analysis["cost"] <= 7 and analysis["canonical_id"] == each["canonical_id"]
 
 
+def test_the_player_can_be_shuffled_under_its_legends_name(server):
+    by_name, by_object = (ask(server, "generate", KEYS, index=2, seed=3, movable=name) for name in ("Player", "hero"))
+    assert by_name["level"] == by_object["level"]
+
+
+def test_the_action_key_under_noaction_is_an_illegal_move(server):
+    error = ask(server, "verify", index=1, solution="r action")["error"]
+    assert (error["step"], error["code"]) == (1, "no_action") and "noaction" in error["detail"]
+    assert ask(server, "grade", index=1, solution="xr", on_illegal="skip")["skipped"] == [0]
+
+
+def test_validate_warns_of_an_ignored_rule_also_once_the_game_is_remembered(server):
+    game = ICE.replace("RULES\n", "RULES\n[ Rock ] -> [ Ice\n")
+    for _ in range(2):
+        [warning] = ask(server, "validate", game)["warnings"]
+        assert (warning["code"], warning["line"]) == ("ignored_rule", line_of(game, "[ Rock ] -> [ Ice"))
+
+
 def test_generate_says_what_it_cannot_do(server):
-    assert '"crates"' in ask(server, "generate", KEYS, index=1, movable="crates")["detail"]
+    assert re.search('"crates".* crate,', ask(server, "generate", KEYS, index=1, movable="crates")["detail"])
     assert ask(server, "generate", level=["PF"]).status == 422
 
 
@@ -228,11 +246,14 @@ def test_a_job_solves_every_level(store):
         assert [each["cost"] for each in job["result"]["results"]] == COSTS["keys"]
 
 
-def test_the_command_line():
+def test_the_command_line(tmp_path):
     def run(*words):
         return subprocess.run([BUILD / "puzzle", *words], capture_output=True, text=True, check=True).stdout
     file = FOLDER / "keys.txt"
     assert run("solve", "puzzlescript", file).split() == [str(cost) for cost in COSTS["keys"]]
     assert run("verify", "puzzlescript", file, "--index", "1", "--solution", "llxrrrrd") == "solved 8\n"
     assert run("validate", "puzzlescript", file) == "3 of 3 valid\n"
-    assert run("generate", "puzzlescript", file, "--index", "2", "--seed", "1").count("#########") == 2
+    made = run("generate", "puzzlescript", file, "--index", "2", "--seed", "1")
+    assert made.count("#########") == 2
+    (pasted := tmp_path / "game.txt").write_text(f"{KEYS}\n{made}")
+    assert made.startswith(f"(seed 1, cost {run('solve', 'puzzlescript', pasted).split()[-1]})\n")

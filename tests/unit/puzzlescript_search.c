@@ -1,8 +1,11 @@
 /* The fast PuzzleScript engine against the plain one, and the searches against a plain one. */
+#include <math.h>
+
 #include "core/direction.h"
 #include "core/state_table.h"
 #include "engine_agreement.h"
 #include "lender.h"
+#include "puzzled/puzzlescript_design.h"
 #include "random_game.h"
 #include "search/batched/game_expander.h"
 #include "search/batched/searches.h"
@@ -141,6 +144,54 @@ START_TEST(costs_and_unsolvable_agree_with_a_plain_search) {
 }
 END_TEST
 
+typedef struct {
+    const random_game *game;
+    const void *positions[12];
+    int costs[12];
+    size_t count, proofs;
+} related_positions;
+
+static bool check_proof(void *context, size_t index, double cost, pz_moves solution) {
+    related_positions *all = context;
+    int least = all->costs[index];
+    REQUIRE(cost == (least == UNSOLVABLE ? INFINITY : (double)least), "%g, not %d:\n%s", cost,
+            least, all->game->text);
+    pz_game game = pz_puzzlescript_as_game(&all->game->level, NULL);
+    void *position = pz_new_position(budget, &game, all->positions[index]);
+    REQUIRE(pz_play(budget, &game, position, solution, NULL, NULL).solved == (least > 0), "%s",
+            all->game->text);
+    all->proofs++;
+    return true;
+}
+
+START_TEST(one_search_for_many_positions_agrees_with_a_plain_search_of_each) {
+    pz_random random = {300};
+    size_t proofs = 0;
+    for (int round = 0; round < 150 * rounds(); round++) {
+        renew_budget();
+        random_game game;
+        make_random_game(&game, &random, 4);
+        int polls = 0;
+        limit_work(&polls);
+        pz_game rules = pz_puzzlescript_as_game(&game.level, NULL);
+        related_positions all = {.game = &game};
+        bool is_small = !rules.rules->is_solved(&rules, game.level.start);
+        for (; is_small && all.count < COUNT(all.costs); all.count++) {
+            all.positions[all.count] = wander(&game.level, &random, (int)all.count);
+            all.costs[all.count] = plain_search(&game.level, all.positions[all.count], 100);
+            is_small = all.costs[all.count] != TOO_LARGE && !pz_budget_expired(budget);
+        }
+        pz_budget_on_progress(budget, NULL, NULL);
+        if (is_small) {
+            rules.rules->solve_together(budget, &rules, game.level.start, all.positions, all.count,
+                                        check_proof, &all);
+        }
+        proofs += all.proofs;
+    }
+    ck_assert_uint_gt(proofs, 300);
+}
+END_TEST
+
 /* ---- Chosen games ---- */
 
 static const char PUSH[] = "[ > Player | Crate ] -> [ > Player | > Crate ]\n";
@@ -154,7 +205,8 @@ static pz_puzzlescript_level level_with(const char *rules, const char *rows) {
     static char text[1 << 17];
     (void)snprintf(text, sizeof text,
                    "OBJECTS\nBackground .\nred\n\nPlayer p\nred\n\nCrate *\nred\n\nWall #\nred\n\n"
-                   "Target t\nred\n\nGlow g\nred\n\nLEGEND\nSOUNDS\nCOLLISIONLAYERS\nBackground\n"
+                   "Target t\nred\n\nGlow g\nred\n\nLEGEND\n@ = Crate and "
+                   "Target\nSOUNDS\nCOLLISIONLAYERS\nBackground\n"
                    "Target\nPlayer, Crate, Wall\nGlow\nRULES\n%s\nWINCONDITIONS\n"
                    "all Target on Crate\nLEVELS\n%s\n",
                    rules, rows);
@@ -195,6 +247,83 @@ START_TEST(proofs_hold_where_they_could_go_wrong) {
     pz_result result = solve(TRAPS[_i].rules, TRAPS[_i].rows, (pz_puzzlescript_options){0});
     ck_assert_int_eq(cost_of(result), TRAPS[_i].cost);
     ck_assert(result.optimal || result.status == PZ_UNSOLVABLE);
+}
+END_TEST
+
+/* A wasteful game. */
+static const char YARD[] = "p.....\n..*...\n...*..\n.t..t.\n......";
+static const char STROLL[] = "rrrrrddddllllluuurxdrulurrrddlddllluuuurrrdxdlurrdddllluuurrrrrr";
+
+START_TEST(a_grade_under_any_memory_limit_agrees_with_a_solve_of_each_position) {
+    static const char *const EXTRAS[] = {
+        "", "[ action Player ] -> restart",
+        "late [ Player Target ] -> checkpoint\n[ action Player ] -> restart"};
+    char rules[200];
+    (void)snprintf(rules, sizeof rules, "%s%s", PUSH, EXTRAS[_i]);
+    pz_puzzlescript_level level = level_with(rules, _i < 2 ? YARD : "p....\n..*..\n.t...\n.....");
+    pz_game game = pz_puzzlescript_as_game(&level, NULL);
+    pz_played played = pz_play_list(budget, &game, pz_letter_moves(STROLL), PZ_SKIP_ILLEGAL);
+    int costs[sizeof STROLL] = {0};
+    void *position = pz_new_position(budget, &game, NULL);
+    for (size_t i = 0; i < played.moves.count; i++) {
+        game.rules->make_move(budget, &game, position, pz_move_at(played.moves, i));
+        costs[i] = cost_of(pz_puzzlescript_solve(budget, &level, position, NULL));
+    }
+    for (size_t limit = 1 << 16, is_whole = false; !is_whole; limit += limit / 4) {
+        pz_budget *small = pz_budget_new();
+        pz_budget_limit_memory(small, limit);
+        pz_grade grade = pz_grade_moves(small, &game, &played);
+        is_whole = grade.moves && grade.stopped_by == PZ_NOT_STOPPED && limit > 1 << 22;
+        for (size_t i = 0; grade.moves && i < played.moves.count; i++) {
+            double cost = grade.moves[i].cost_to_go;
+            ck_assert(cost == costs[i] ||
+                      (isnan(cost) && grade.stopped_by == PZ_STOPPED_BY_MEMORY));
+        }
+        pz_budget_free(small);
+    }
+}
+END_TEST
+
+static int solves;
+
+static pz_result count_solve(pz_budget *own, const pz_game *game, const void *position,
+                             pz_aim aim) {
+    (void)aim;
+    solves++;
+    return pz_puzzlescript_solve(own, game->puzzle, position, NULL);
+}
+
+START_TEST(a_wasteful_game_is_graded_in_three_solves_and_one_search) {
+    pz_puzzlescript_level level = level_with(PUSH, YARD);
+    pz_game game = pz_puzzlescript_as_game(&level, NULL);
+    pz_rules counted = *game.rules;
+    counted.solve = count_solve;
+    counted.improve = NULL;
+    game.rules = &counted;
+    pz_played played = pz_play_list(budget, &game, pz_letter_moves(STROLL), PZ_SKIP_ILLEGAL);
+    solves = 0;
+    ck_assert_int_eq(pz_grade_moves(budget, &game, &played).stopped_by, PZ_NOT_STOPPED);
+    ck_assert_int_eq(solves, 3);
+}
+END_TEST
+
+/* No shuffle of so many crates could be decided. The rule moves them without a direction. */
+START_TEST(a_template_that_is_too_hard_to_solve_gives_levels) {
+    pz_puzzlescript_level level =
+        level_with("[ > Player | Crate | no Crate no Wall ] -> [ | Player | Crate ]",
+                   "p.......\n.*.*.*..\n..*.*...\n........\n.t.t.t..\n..t.t...\n........");
+    bool is_movable[PZ_PUZZLESCRIPT_MAX_OBJECTS];
+    pz_puzzlescript_find_movable(level.game, is_movable);
+    pz_puzzlescript_template original = {&level, is_movable};
+    pz_generator generator = pz_puzzlescript_generator(&original);
+    pz_generated made = pz_generate(budget, &generator, &(pz_generate_options){.seed = 1, 12, 14});
+    /* Another level for this seed needs a new version of the generator. */
+    ck_assert_str_eq(made.text,
+                     "P.......\n........\n...*....\n........\n.T.@.@..\n..@.@...\n........\n");
+    ck_assert(pz_puzzlescript_read_level(budget, level.game, pz_text_of(made.text), &level,
+                                         &(pz_report){0}));
+    ck_assert(made.cost >= 12 && made.cost <= 14);
+    ck_assert_int_eq(plain_search(&level, level.start, 1000000), (int)made.cost);
 }
 END_TEST
 
@@ -392,6 +521,11 @@ void add_puzzlescript_search_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_engines_agree_on_random_rules_and_play, 0, 6);
     tcase_add_loop_test(tests, the_engines_agree_on_full_batches, 0, 3);
     tcase_add_loop_test(tests, costs_and_unsolvable_agree_with_a_plain_search, 0, 2);
+    tcase_add_test(tests, one_search_for_many_positions_agrees_with_a_plain_search_of_each);
+    tcase_add_loop_test(tests, a_grade_under_any_memory_limit_agrees_with_a_solve_of_each_position,
+                        0, 3);
+    tcase_add_test(tests, a_wasteful_game_is_graded_in_three_solves_and_one_search);
+    tcase_add_test(tests, a_template_that_is_too_hard_to_solve_gives_levels);
     tcase_add_loop_test(tests, proofs_hold_where_they_could_go_wrong, 0, COUNT(TRAPS));
     tcase_add_test(tests, a_solution_that_is_slow_to_replay_outlives_a_stop);
     tcase_add_test(tests, a_limit_leaves_a_solution_and_a_bound_that_repeat);

@@ -311,20 +311,22 @@ static bool write_reply(api_reply *reply, call *c, const answer *a) {
     return true;
 }
 
-/* Writes a collection that `solve` can read. */
+/* Writes a collection that `solve` can read, or levels to paste into a game. */
 static void write_console(console_text *text, call *c, const answer *a) {
     const generate_request *request = a->input;
     const pz_generated_set *set = a->output;
+    bool in_brackets = c->puzzle->generator->has_bracketed_comments;
     for (size_t i = 0; i < set->count; i++) {
         const pz_generated *made = &set->items[i];
-        put_format(&text->out, "%s; seed %lld, ", i > 0 ? "\n" : "", (long long)made->seed);
+        put_format(&text->out, "%s%sseed %lld, ", i > 0 ? "\n" : "", in_brackets ? "(" : "; ",
+                   (long long)made->seed);
         if (c->puzzle->generator->write_caption) {
             c->puzzle->generator->write_caption(&text->out, &request->generator, made);
         } else {
             put(&text->out, "cost ");
             put_cost(&text->out, c, made->cost);
         }
-        put_format(&text->out, "\n%s", made->text);
+        put_format(&text->out, "%s\n%s", in_brackets ? ")" : "", made->text);
     }
     text->verdict = set->count < request->count ? VERDICT_UNKNOWN : VERDICT_SUCCESS;
 }

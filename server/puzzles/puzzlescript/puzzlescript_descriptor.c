@@ -170,6 +170,7 @@ static void write_game(buffer *out, const call *c) {
 /* ---- The descriptor ---- */
 
 static const move_error MOVE_ERRORS[] = {
+    {"no_action", "The game has no action key: its prelude says noaction."},
     {"already_won", "The level has already been won."},
     {"endless_turn", "Its turn never ends: the again turns repeat, or pass their limit."},
     {0}};

@@ -21,18 +21,35 @@ static bool is_same_name(pz_text given, const char *name) {
     return order == 0;
 }
 
+static bool refuse_name(call *c, const pz_puzzlescript_summary *summary, pz_text name) {
+    enum { MOST_LISTED = 30 };
+    buffer names = {.budget = c->budget};
+    for (size_t i = 0; i < summary->object_count && i < MOST_LISTED; i++) {
+        put_format(&names, "%s%s", i > 0 ? ", " : "", summary->objects[i].name);
+    }
+    put(&names, summary->object_count > MOST_LISTED ? " and others" : "");
+    return buffer_string(&names) &&
+           refuse(c, INVALID_REQUEST, "movable",
+                  "The game has no object \"%.*s\". Give player, or names from its section "
+                  "OBJECTS: %s.",
+                  name.size < MAX_QUOTED ? (int)name.size : MAX_QUOTED, name.bytes, names.bytes);
+}
+
+/* Of the legend's names, a compiled game knows only the player's. */
 static bool mark_object(call *c, template_input *input, pz_text name) {
-    const pz_puzzlescript_summary *summary = pz_puzzlescript_describe(input->puzzle.level.game);
+    const pz_puzzlescript *game = input->puzzle.level.game;
+    const pz_puzzlescript_summary *summary = pz_puzzlescript_describe(game);
+    bool is_player = is_same_name(name, "player");
     for (size_t i = 0; i < summary->object_count; i++) {
         if (!pz_budget_spend(c->budget, 64 + name.size)) {
             return false;
         }
+        input->is_movable[i] |= is_player && pz_puzzlescript_is_player(game, i);
         if (is_same_name(name, summary->objects[i].name)) {
             return input->is_movable[i] = true;
         }
     }
-    return refuse(c, INVALID_REQUEST, "movable", "The game has no object \"%.*s\".",
-                  name.size < MAX_QUOTED ? (int)name.size : MAX_QUOTED, name.bytes);
+    return is_player || refuse_name(c, summary, name);
 }
 
 /* Commas or blanks are between the names. */
@@ -92,6 +109,7 @@ const generator_descriptor PUZZLESCRIPT_GENERATOR = {
     .fields = (const char *const[]){"game", "index", "level", "movable", NULL},
     .advice = "a wider range of costs, a roomier level, or more objects in movable",
     .takes_board = true,
+    .has_bracketed_comments = true,
     .read = read_template,
     .write_json = write_level,
     .csv_columns = ",level",

@@ -1,14 +1,22 @@
-/* Makes a level from a template: lifts its movable things off the board, and puts them down in
- * random cells. It works on the cells' characters, so that the result can be written as rows. */
+/* Lifts a template's movable things off the board, and puts them down elsewhere. It works on the
+ * cells' characters, so that the result can be written as rows. */
+#include "puzzlescript/design/shuffle.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/budget_internal.h"
-#include "core/random.h"
-#include "puzzled/puzzlescript_design.h"
 #include "puzzlescript/design/legend_rows.h"
 
 enum { SET_WORDS = PZ_PUZZLESCRIPT_MAX_OBJECTS / 64, PLACES_TO_TRY = 64 };
-enum { VERSION = 1, MOST_CANDIDATES = 2000 };
+
+typedef struct {
+    uint64_t words[SET_WORDS];
+} object_set;
+
+static void add_object(object_set *set, size_t object) {
+    set->words[object / 64] |= UINT64_C(1) << object % 64;
+}
 
 /* ---- Which objects move ---- */
 
@@ -31,8 +39,39 @@ static void mark_if_moved(const pz_puzzlescript *game, const ps_cell *cell, ps_f
     }
 }
 
+static int compare_facts(const void *a, const void *b) {
+    return *(const ps_fact *)a - *(const ps_fact *)b;
+}
+
+static bool lists(ps_facts facts, ps_fact fact) {
+    return bsearch(&fact, facts.items, facts.count, sizeof fact, compare_facts) != NULL;
+}
+
+/* Marks the objects that a pattern takes out of one cell, and puts in another. */
+static void mark_carried(const pz_puzzlescript *game, const ps_pattern *pattern, bool *is_movable) {
+    size_t objects = game->summary.object_count;
+    object_set taken = {{0}};
+    for (int at = 0; at < pattern->cell_count; at++) {
+        const ps_cell *cell = pattern->cells[at];
+        for (size_t i = 0; i < cell->required.count && cell->required.items[i] < objects; i++) {
+            if (lists(cell->removed, cell->required.items[i])) {
+                add_object(&taken, cell->required.items[i]);
+            }
+        }
+    }
+    for (int at = 0; at < pattern->cell_count; at++) {
+        const ps_cell *cell = pattern->cells[at];
+        for (size_t i = 0; i < cell->added.count && cell->added.items[i] < objects; i++) {
+            ps_fact object = cell->added.items[i];
+            is_movable[object] |=
+                taken.words[object / 64] >> object % 64 & 1 && !lists(cell->required, object);
+        }
+    }
+}
+
 static void mark_moved_by(const pz_puzzlescript *game, const ps_rule *rule, bool *is_movable) {
     for (int p = 0; p < rule->pattern_count; p++) {
+        mark_carried(game, &rule->patterns[p], is_movable);
         for (int i = 0; i < rule->patterns[p].cell_count; i++) {
             const ps_cell *cell = rule->patterns[p].cells[i];
             mark_if_moved(game, cell, cell->required, is_movable);
@@ -55,51 +94,43 @@ void pz_puzzlescript_find_movable(const pz_puzzlescript *game, bool *is_movable)
     }
 }
 
-/* ---- Shuffling ---- */
+/* ---- Lifting the things ---- */
 
-/* Without the level's background, which a glyph need not name. */
-typedef struct {
-    uint64_t words[SET_WORDS];
-} object_set;
-
-/* The movable objects of one of the template's cells, and where they are now. */
+/* The sets here leave out the level's background, which a glyph need not name. */
 typedef struct {
     object_set objects;
-    int cell;
+    int cell; /* in the template */
 } thing;
 
-typedef struct {
-    pz_arena scratch;
+struct ps_shuffler {
+    pz_arena *arena;
     const pz_puzzlescript_level *level;
     const pz_puzzlescript *game;
     int cell_count;
     size_t background;
-    object_set *glyph_sets; /* for each of the game's glyphs */
-    const ps_glyph **cells; /* the board without its things, in reading order */
-    bool *is_open;          /* for each cell: nothing fixed keeps the player out */
-    bool *is_reached;       /* for each cell: it is, or has been, in `places` */
-    thing **occupants;      /* for each cell; NULL where there is none */
-    PZ_ARRAY(thing) things; /* those that were lifted */
-    PZ_ARRAY(int) places;   /* the cells in which to put them */
-} shuffler;
-
-static void add_object(object_set *set, size_t object) {
-    set->words[object / 64] |= UINT64_C(1) << object % 64;
-}
+    object_set *glyph_sets;    /* for each of the game's glyphs */
+    const ps_glyph **cells;    /* the board without its things, in reading order */
+    const ps_glyph **arranged; /* room for that board with them */
+    bool *is_open;             /* for each cell: nothing fixed keeps the player out */
+    bool *is_reached;          /* for each cell: it is, or has been, in `places` */
+    thing **occupants;         /* for each cell of the template; NULL where there is none */
+    PZ_ARRAY(thing) things;    /* those that were lifted */
+    PZ_ARRAY(int) places;      /* the cells in which to put them */
+};
 
 static bool is_empty(const object_set *set) {
     return memcmp(set, &(object_set){{0}}, sizeof *set) == 0;
 }
 
 /* The glyph for exactly the objects of two sets; NULL if there is none, or they share an object. */
-static const ps_glyph *glyph_for(const shuffler *s, object_set set, const object_set *more) {
+static const ps_glyph *glyph_for(const ps_shuffler *s, object_set set, const object_set *more) {
     for (int i = 0; more && i < SET_WORDS; i++) {
         if (set.words[i] & more->words[i]) {
             return NULL;
         }
         set.words[i] |= more->words[i];
     }
-    for (size_t i = 0; i < s->game->glyph_count && pz_spend(s->scratch.budget, 2); i++) {
+    for (size_t i = 0; i < s->game->glyph_count && pz_spend(s->arena->budget, 2); i++) {
         if (memcmp(&s->glyph_sets[i], &set, sizeof set) == 0) {
             return &s->game->glyphs[i];
         }
@@ -119,13 +150,14 @@ static size_t background_of(const pz_puzzlescript_level *level) {
     return (size_t)game->background;
 }
 
-static bool open_shuffler(shuffler *s) {
+static bool open_shuffler(ps_shuffler *s) {
     size_t cells = (size_t)s->cell_count;
-    s->glyph_sets = PZ_NEW_ZEROED(&s->scratch, object_set, s->game->glyph_count);
-    s->cells = PZ_NEW(&s->scratch, const ps_glyph *, cells);
-    s->occupants = PZ_NEW_ZEROED(&s->scratch, thing *, cells);
-    s->is_open = PZ_NEW(&s->scratch, bool, cells);
-    s->is_reached = PZ_NEW_ZEROED(&s->scratch, bool, cells);
+    s->glyph_sets = PZ_NEW_ZEROED(s->arena, object_set, s->game->glyph_count);
+    s->cells = PZ_NEW(s->arena, const ps_glyph *, cells);
+    s->arranged = PZ_NEW(s->arena, const ps_glyph *, cells);
+    s->occupants = PZ_NEW_ZEROED(s->arena, thing *, cells);
+    s->is_open = PZ_NEW(s->arena, bool, cells);
+    s->is_reached = PZ_NEW_ZEROED(s->arena, bool, cells);
     for (size_t i = 0; s->glyph_sets && i < s->game->glyph_count; i++) {
         ps_facts objects = s->game->glyphs[i].objects;
         for (size_t k = 0; k < objects.count; k++) {
@@ -134,11 +166,11 @@ static bool open_shuffler(shuffler *s) {
             }
         }
     }
-    return s->glyph_sets && s->cells && s->occupants && s->is_open && s->is_reached &&
-           PZ_RESERVE(&s->scratch, &s->places, cells);
+    return s->glyph_sets && s->cells && s->arranged && s->occupants && s->is_open &&
+           s->is_reached && PZ_RESERVE(s->arena, &s->places, cells);
 }
 
-static void reach(shuffler *s, int cell) {
+static void reach(ps_shuffler *s, int cell) {
     if (!s->is_reached[cell]) {
         s->is_reached[cell] = true;
         s->places.items[s->places.count++] = cell;
@@ -159,7 +191,7 @@ static void find_fences(const pz_puzzlescript *game, const bool *is_movable, boo
 }
 
 /* A thing stays where it is if the legend has no character for its cell without it. */
-static bool lift_thing(shuffler *s, int cell, const bool *is_movable, const bool *is_fence) {
+static bool lift_thing(ps_shuffler *s, int cell, const bool *is_movable, const bool *is_fence) {
     pz_pos at = {cell / s->level->cols, cell % s->level->cols};
     object_set fixed = {{0}};
     thing lifted = {.cell = cell};
@@ -175,13 +207,13 @@ static bool lift_thing(shuffler *s, int cell, const bool *is_movable, const bool
         s->cells[cell] = glyph_for(s, fixed, &lifted.objects);
     } else if (!is_empty(&lifted.objects)) {
         reach(s, cell);
-        return PZ_APPEND(&s->scratch, &s->things, lifted);
+        return PZ_APPEND(s->arena, &s->things, lifted);
     }
-    return pz_spend(s->scratch.budget, s->game->summary.object_count);
+    return pz_spend(s->arena->budget, s->game->summary.object_count);
 }
 
 /* Adds the open cells that are connected to the things' own. */
-static void find_places(shuffler *s) {
+static void find_places(ps_shuffler *s) {
     int cols = s->level->cols;
     for (size_t i = 0; i < s->places.count; i++) {
         int cell = s->places.items[i];
@@ -195,86 +227,85 @@ static void find_places(shuffler *s) {
     }
 }
 
-static const ps_glyph *glyph_with(const shuffler *s, int cell, const thing *added) {
-    const ps_glyph *there = s->cells[cell];
-    return there ? glyph_for(s, s->glyph_sets[there - s->game->glyphs], &added->objects) : NULL;
-}
-
-/* Swaps a thing with whatever a random cell holds, if the legend can show both in their new cells.
- * So a thing that fits in few cells, or in none but its own, is never left without one. */
-static void move_thing(shuffler *s, thing *moved, pz_random *random) {
-    for (int tries = 0; tries < PLACES_TO_TRY; tries++) {
-        int cell = s->places.items[random_between(random, 0, (int)s->places.count - 1)];
-        thing *other = s->occupants[cell];
-        if (glyph_with(s, cell, moved) && (!other || glyph_with(s, moved->cell, other))) {
-            s->occupants[moved->cell] = other;
-            if (other) {
-                other->cell = moved->cell;
-            }
-            s->occupants[cell] = moved;
-            moved->cell = cell;
-            return;
-        }
+ps_shuffler *pz_ps_new_shuffler(pz_arena *arena, const pz_puzzlescript_template *original) {
+    const pz_puzzlescript_level *level = original->level;
+    ps_shuffler *s = PZ_NEW(arena, ps_shuffler, 1);
+    if (!s) {
+        return NULL;
     }
-}
-
-static bool shuffle(shuffler *s, const bool *is_movable, pz_random *random) {
+    *s = (ps_shuffler){arena, level, level->game, level->rows * level->cols,
+                       .background = background_of(level)};
     bool is_fence[PZ_PUZZLESCRIPT_MAX_OBJECTS] = {0};
-    find_fences(s->game, is_movable, is_fence);
-    for (int cell = 0; cell < s->cell_count; cell++) {
-        if (!lift_thing(s, cell, is_movable, is_fence)) {
-            return false;
-        }
+    find_fences(s->game, original->is_movable, is_fence);
+    bool goes_on = open_shuffler(s);
+    for (int cell = 0; goes_on && cell < s->cell_count; cell++) {
+        goes_on = lift_thing(s, cell, original->is_movable, is_fence);
+    }
+    if (!goes_on) {
+        return NULL;
     }
     find_places(s);
     for (size_t i = 0; i < s->things.count; i++) {
         s->occupants[s->things.items[i].cell] = &s->things.items[i];
     }
+    return s;
+}
+
+/* ---- Arrangements ---- */
+
+size_t pz_ps_count_things(const ps_shuffler *s) {
+    return s->things.count;
+}
+
+void pz_ps_first_arrangement(const ps_shuffler *s, int *cells) {
     for (size_t i = 0; i < s->things.count; i++) {
-        move_thing(s, &s->things.items[i], random);
+        cells[i] = s->things.items[i].cell;
     }
+}
+
+static const ps_glyph *glyph_with(const ps_shuffler *s, int cell, size_t added) {
+    const ps_glyph *there = s->cells[cell];
+    const object_set *objects = &s->things.items[added].objects;
+    return there ? glyph_for(s, s->glyph_sets[there - s->game->glyphs], objects) : NULL;
+}
+
+void pz_ps_move_thing(const ps_shuffler *s, int *cells, size_t moved, pz_random *random) {
+    for (int tries = 0; tries < PLACES_TO_TRY; tries++) {
+        int cell = s->places.items[random_between(random, 0, (int)s->places.count - 1)];
+        if (!glyph_with(s, cell, moved)) {
+            continue;
+        }
+        size_t other = 0;
+        while (other < s->things.count && cells[other] != cell) {
+            other++;
+        }
+        if (other == s->things.count) {
+            cells[moved] = cell;
+            return;
+        }
+        if (glyph_with(s, cells[moved], other)) {
+            cells[other] = cells[moved];
+            cells[moved] = cell;
+            return;
+        }
+    }
+}
+
+size_t pz_ps_count_unmoved(const ps_shuffler *s, const int *cells) {
+    size_t count = 0;
     for (size_t i = 0; i < s->things.count; i++) {
-        const thing *moved = &s->things.items[i];
-        s->cells[moved->cell] = glyph_with(s, moved->cell, moved);
+        const thing *first = s->occupants[cells[i]];
+        count +=
+            first && memcmp(&first->objects, &s->things.items[i].objects, sizeof(object_set)) == 0;
     }
-    return !pz_budget_expired(s->scratch.budget);
+    return count;
 }
 
-/* NULL if the budget stops it. */
-static const char *shuffled_rows(pz_budget *budget, const pz_puzzlescript_level *original,
-                                 const bool *is_movable, pz_random *random) {
-    shuffler s = {.scratch = pz_arena_open(budget),
-                  .level = original,
-                  .game = original->game,
-                  .cell_count = original->rows * original->cols,
-                  .background = background_of(original)};
-    bool is_shuffled = open_shuffler(&s) && shuffle(&s, is_movable, random);
-    const char *rows = is_shuffled ? pz_ps_rows_of_glyphs(budget, original, s.cells) : NULL;
-    pz_arena_close(&s.scratch);
-    return rows;
-}
-
-static pz_draw_outcome draw_level(pz_budget *budget, const pz_generator *generator, pz_draw *draw,
-                                  pz_candidate *candidate) {
-    const pz_puzzlescript_template *original = generator->context;
-    pz_random random = {draw->random};
-    candidate->text = shuffled_rows(budget, original->level, original->is_movable, &random);
-    draw->random = random.state;
-    pz_puzzlescript_level *level = PZ_NEW(&budget->kept, pz_puzzlescript_level, 1);
-    if (!candidate->text || !level) {
-        return PZ_DRAW_NO_MORE;
+const char *pz_ps_arranged_rows(const ps_shuffler *s, const int *cells) {
+    memcpy(s->arranged, s->cells, (size_t)s->cell_count * sizeof(const ps_glyph *));
+    for (size_t i = 0; i < s->things.count; i++) {
+        s->arranged[cells[i]] = glyph_with(s, cells[i], i);
     }
-    if (!pz_puzzlescript_read_level(budget, original->level->game, pz_text_of(candidate->text),
-                                    level, &(pz_report){0}) ||
-        memcmp(level->drawn, original->level->drawn, level->position_size) == 0) {
-        return PZ_DRAW_AGAIN;
-    }
-    candidate->game = pz_puzzlescript_as_game(level, NULL);
-    return PZ_DRAWN;
-}
-
-pz_generator pz_puzzlescript_generator(const pz_puzzlescript_template *original) {
-    return (pz_generator){draw_level, VERSION, MOST_CANDIDATES,
-                          .size = {original->level->rows, original->level->cols},
-                          .context = (void *)original};
+    pz_budget *budget = s->arena->budget;
+    return pz_budget_expired(budget) ? NULL : pz_ps_rows_of_glyphs(budget, s->level, s->arranged);
 }

@@ -25,6 +25,7 @@ typedef struct {
     uint16_t sources[MOST_SUCCESSORS]; /* each successor's word among the matrices of the runs */
     pz_origin origins[MOST_SUCCESSORS];
     pz_estimate estimate_list[MOST_SUCCESSORS];
+    uint8_t winning_moves[LANES];
     PZ_ARRAY(uint64_t) keys;
     pz_successors successors;
 } expansion;
@@ -102,15 +103,27 @@ static inline lanes record_flips(expansion *e, size_t run, lanes where) {
     return changed;
 }
 
+static inline pz_origin origin_of(const expansion *e, size_t run, size_t lane) {
+    return (pz_origin){(uint16_t)(lane % e->parent_count),
+                       (uint8_t)(run * e->keys_per_run + lane / e->parent_count)};
+}
+
 static inline void note_winner(expansion *e, size_t run, lanes won) {
     size_t word = 0;
     while (!won[word]) {
         word++;
     }
-    size_t lane = word * 64 + lowest_bit(won[word]);
     e->successors.wins = true;
-    e->successors.winner = (pz_origin){(uint16_t)(lane % e->parent_count),
-                                       (uint8_t)(run * e->keys_per_run + lane / e->parent_count)};
+    e->successors.winner = origin_of(e, run, word * 64 + lowest_bit(won[word]));
+}
+
+static inline void note_every_win(expansion *e, size_t run, lanes won) {
+    for (size_t word = 0; word < LANES / 64; word++) {
+        for (uint64_t bits = won[word]; bits; bits &= bits - 1) {
+            pz_origin origin = origin_of(e, run, word * 64 + lowest_bit(bits));
+            e->winning_moves[origin.parent] = origin.move;
+        }
+    }
 }
 
 static inline void make_run(expansion *e, size_t run, pz_detail detail) {
@@ -126,7 +139,10 @@ static inline void make_run(expansion *e, size_t run, pz_detail detail) {
     if (any(result.endless) && !b->engine->has_endless_turn) {
         b->engine->has_endless_turn = true;
     }
-    if (any(result.won)) {
+    if (detail == WITH_EVERY_WIN) {
+        note_every_win(e, run, result.won);
+        e->is_new[run] = record_flips(e, run, used & ~result.endless & ~result.won);
+    } else if (any(result.won)) {
         note_winner(e, run, result.won);
     } else if (detail != ONLY_WINS) {
         e->is_new[run] = record_flips(e, run, used & ~result.endless);
@@ -185,8 +201,12 @@ static inline bool write_successors(expansion *e, const pz_key *batch, pz_detail
     if (!widen_flips(e, width) || !PZ_RESERVE(e->board.arena, &e->keys, count * width)) {
         return false;
     }
-    e->successors =
-        (pz_successors){count, width, e->keys.items, e->origins, .estimates = e->estimate_list};
+    e->successors = (pz_successors){count,
+                                    width,
+                                    e->keys.items,
+                                    e->origins,
+                                    .estimates = e->estimate_list,
+                                    .winning_moves = e->winning_moves};
     write_keys(e, batch);
     for (size_t i = 0; detail == WITH_ESTIMATES && i < count; i++) {
         uint64_t counters = e->estimates[e->sources[i] / LANES].words[e->sources[i] % LANES];
@@ -207,6 +227,7 @@ static const pz_successors *expand(void *self, const pz_key *batch, size_t count
     e->flip_words = 0;
     e->successors = (pz_successors){0};
     b->is_stopped = b->engine->has_given_up;
+    memset(e->winning_moves, NO_WINNING_MOVE, count);
     load_batch(e, batch);
     for (size_t run = 0; run < e->run_count && !e->successors.wins && poll_budget(b); run++) {
         make_run(e, run, detail);

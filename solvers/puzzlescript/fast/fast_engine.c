@@ -1,6 +1,8 @@
 /* Chooses the width of vector, and hands out the bits of the keys. */
 #include "puzzlescript/fast/fast_engine.h"
 
+#include <string.h>
+
 /* In bytes of board. A larger one gets narrower vectors, or none. */
 enum { LARGEST_WIDE_BOARD = 16 << 20, LARGEST_BOARD = 128 << 20 };
 
@@ -14,6 +16,38 @@ size_t pz_ps_key_bit(ps_fast_engine *engine, ps_place place) {
     }
     pthread_mutex_unlock(&engine->lock);
     return bit_plus_one - 1;
+}
+
+/* Adds the cells of a board's planes to a set of places, `offset` on from the objects' own. */
+static void add_board(const ps_plan *plan, const uint64_t *planes, size_t offset,
+                      uint64_t *places) {
+    for (size_t object = 0; is_object(plan->game, object); object++) {
+        ps_place plane = plan->plane_of_object[object];
+        for (size_t word = 0; plane && word < plan->words; word++) {
+            add_bits_at(places, offset + plane + word * 64, planes[object * plan->words + word]);
+        }
+    }
+}
+
+pz_key pz_ps_key_of(ps_fast_engine *engine, const uint64_t *position, uint64_t *room) {
+    const ps_plan *plan = &engine->plan;
+    uint64_t *places = room + place_set_words(plan);
+    memset(room, 0, 2 * place_set_words(plan) * sizeof *room);
+    const uint64_t *planes = position + PS_FIRST_PLANE_WORD;
+    add_board(plan, planes, 0, places);
+    size_t end = plan->objects_end; /* of the places that can differ */
+    if (plan->to_checkpoint && plan->game->keeps_checkpoint) {
+        add_board(plan, planes + plan->game->summary.object_count * plan->words,
+                  plan->to_checkpoint, places);
+        end = plan->kept_end;
+    }
+    for (size_t word = 0; word * 64 < end; word++) {
+        for (uint64_t bits = places[word] ^ plan->start[word];
+             bits && word * 64 + lowest_bit(bits) < end; bits &= bits - 1) {
+            add_bit(room, pz_ps_key_bit(engine, (ps_place)(word * 64 + lowest_bit(bits))));
+        }
+    }
+    return (pz_key){room, (engine->bit_count + 63) / 64};
 }
 
 static pz_expander widest_expander(ps_fast_engine *engine, size_t most_lanes) {

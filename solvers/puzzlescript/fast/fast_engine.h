@@ -44,6 +44,10 @@ bool pz_ps_fast_expander(pz_expander *expander, pz_arena *arena, const pz_puzzle
 /* The bit of a key that stands for a place, which it is given if it has none. */
 size_t pz_ps_key_bit(ps_fast_engine *engine, ps_place place);
 
+/* The key of a position that can be reached from the engine's own. It is made in `room`, which has
+ * twice the plan's place_set_words. */
+pz_key pz_ps_key_of(ps_fast_engine *engine, const uint64_t *position, uint64_t *room);
+
 /* The three compilations. The wider two need AVX2 and AVX-512, and are only built on x86-64. */
 pz_expander pz_ps_expander_128(ps_fast_engine *engine);
 pz_expander pz_ps_expander_256(ps_fast_engine *engine);

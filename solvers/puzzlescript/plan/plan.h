@@ -128,6 +128,11 @@ static inline uint64_t bits_at(const uint64_t *set, size_t first) {
     return set[first / 64] >> first % 64 | set[first / 64 + 1] << 1 << (63 - first % 64);
 }
 
+static inline void add_bits_at(uint64_t *set, size_t first, uint64_t bits) {
+    set[first / 64] |= bits << first % 64;
+    set[first / 64 + 1] |= bits >> 1 >> (63 - first % 64);
+}
+
 static inline size_t lowest_bit(uint64_t bits) {
     return (size_t)__builtin_ctzll(bits);
 }

@@ -47,9 +47,7 @@ static void number_planes(planner *p) {
 
 static void add_cells(const ps_plan *plan, uint64_t *set, size_t first, const uint64_t *cells) {
     for (size_t word = 0; word < plan->words; word++) {
-        for (uint64_t bits = cells[word]; bits; bits &= bits - 1) {
-            add_bit(set, first + word * 64 + lowest_bit(bits));
-        }
+        add_bits_at(set, first + word * 64, cells[word]);
     }
 }
 

@@ -44,10 +44,14 @@ typedef struct {
     pz_estimate *estimates;
     bool wins;
     pz_origin winner;
+    const uint8_t *winning_moves; /* under WITH_EVERY_WIN: one for each position of the batch */
 } pz_successors;
 
-/* How much of the successors is wanted. */
-typedef enum { ONLY_WINS, WITH_KEYS, WITH_ESTIMATES } pz_detail;
+enum { NO_WINNING_MOVE = UINT8_MAX };
+
+/* How much of the successors is wanted. Under WITH_EVERY_WIN, which only position_graph.h needs of
+ * a puzzle, `wins` stays false, and all the moves that don't win have keys. */
+typedef enum { ONLY_WINS, WITH_KEYS, WITH_ESTIMATES, WITH_EVERY_WIN } pz_detail;
 
 typedef struct {
     void *puzzle;
