@@ -210,3 +210,8 @@ def test_every_form_of_a_set_can_be_solved_for_its_costs(server, puzzle, tmp_pat
     ("grid", {"rows": 256, "cols": 256, "count": 257}, "limit_exceeded")])
 def test_requests_that_cannot_be_met(server, puzzle, fields, code):
     assert server.send(f"/v1/{puzzle}/generate", fields)["code"] == code
+
+
+def test_a_requests_own_memory_limit_is_named(server):
+    reply = server.send("/v1/grid/generate", {"rows": 256, "cols": 256, "seed": 1, "memory_limit_mb": 1})
+    assert reply.status == 422 and "Raise memory_limit_mb" in reply["detail"]

@@ -147,14 +147,20 @@ static const char *other_advice(const generate_request *request) {
     return request->options.parts > 1 ? ", or for fewer parts" : "";
 }
 
-/* Refuses the request if nothing is found, unless it was cancelled, or lacked memory or a worker.
- */
+/* Refuses the request if nothing is found, unless it was cancelled, or the server lacked memory or
+ * a worker. */
 static bool generate_one(call *c, const generate_request *request, pz_generated_set *set) {
     pz_generated made = pz_generate(c->budget, &request->generator, &request->options);
     pz_stop stop = pz_budget_stopped_by(c->budget);
     if (made.text) {
         *set = (pz_generated_set){.items = call_keep(c, &made, sizeof made), .count = 1};
         return set->items != NULL;
+    }
+    if (stop == PZ_STOPPED_BY_MEMORY && is_given(c, "memory_limit_mb")) {
+        pz_budget_limit_memory(c->budget, SIZE_MAX);
+        return refuse(c, LIMIT_EXCEEDED, "memory_limit_mb",
+                      "No good puzzle was found before memory ran out. Raise memory_limit_mb, or "
+                      "ask for an easier one.");
     }
     if ((stop != PZ_NOT_STOPPED && stop != PZ_STOPPED_BY_TIME) || c->request->never_started) {
         return false;

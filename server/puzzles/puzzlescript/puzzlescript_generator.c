@@ -107,7 +107,7 @@ static void write_level_csv(buffer *out, const pz_generator *generator, const pz
 
 const generator_descriptor PUZZLESCRIPT_GENERATOR = {
     .fields = (const char *const[]){"game", "index", "level", "movable", NULL},
-    .advice = "a wider range of costs, a roomier level, or more objects in movable",
+    .advice = "a roomier level, or more objects in movable",
     .takes_board = true,
     .has_bracketed_comments = true,
     .read = read_template,
