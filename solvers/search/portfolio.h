@@ -26,7 +26,7 @@ enum {
 };
 
 enum {
-    MAX_PORTFOLIO_ENGINES = 24,
+    MAX_PORTFOLIO_ENGINES = 26,
     VARIANTS_PER_THREAD = 1 << 20, /* the variants of different threads are this far apart */
     MAX_POSITION_BITS = 56,        /* more make an EXHAUSTIVE share shrink no faster */
 };

@@ -32,6 +32,7 @@ enum { RANDOM_RESTARTS = RESTARTS | PER_THREAD };
     {&pz_fess,       USE_FESS | USE_BACKWARD,       {FINDING, 2,  (delay) * 4L, RANDOM_RESTARTS, 1}}, \
     {&pz_splitting,  USE_SPLITTING,                 {FINDING, 10, (delay) * 4L, DECAYS, 0}}, \
     {&pz_dive,       USE_DIVE | USE_BACKWARD,       {FINDING, 200, (delay) * 4L, 0, 0}}, \
+    {&pz_parking,    USE_PARKING | USE_FORWARD,     {FINDING, 80, (delay) * 8L, 0, 0}}, \
     {&pz_parking,    USE_PARKING | USE_BACKWARD,    {FINDING, 80, (delay) * 8L, 0, 0}}, \
     {&pz_best_first, USE_BEST_FIRST | USE_FORWARD,  {FINDING, 44, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}, \
     {&pz_best_first, USE_BEST_FIRST | USE_BACKWARD, {FINDING, 44, (delay) * 4L, RANDOM_RESTARTS | BRIEF, 1}}

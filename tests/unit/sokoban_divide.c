@@ -29,10 +29,25 @@ static const char STOREROOM[] = "###########\n"
                                 "#   # #   #\n"
                                 "###########\n";
 
-static const struct {
+/* The boxes are in each other's way, so none can go straight to a goal. */
+static const char JAM[] = "###########\n"
+                          "#   ## @  #\n"
+                          "#.  # $   #\n"
+                          "#.    $ $ #\n"
+                          "#.  ## #  #\n"
+                          "#   #  # ##\n"
+                          "###########\n";
+
+typedef struct {
     const engine *engine;
+    bool pulls;
     const char *level;
-} KINDS[] = {{&pz_splitting, TWO_ROOMS}, {&pz_dive, CHAIN}, {&pz_parking, STOREROOM}};
+} level_kind;
+
+static const level_kind KINDS[] = {{&pz_splitting, false, TWO_ROOMS},
+                                   {&pz_parking, false, JAM},
+                                   {&pz_parking, true, STOREROOM},
+                                   {&pz_dive, true, CHAIN}};
 
 static const char ONE_ROOM[] = "########\n"
                                "#      #\n"
@@ -57,7 +72,7 @@ static pz_status status_of(const solve_context *ctx, const pz_sokoban_level *lev
 }
 
 /* Runs no other engine on the whole level. Its sublevels get all the parts. */
-static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
+static pz_result solve_by(const level_kind *kind, const pz_sokoban_level *level) {
     pz_arena *arena = &budget->kept;
     prepared_level prepared;
     walk_finder walks;
@@ -77,8 +92,8 @@ static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
     if (pz_diagnose(&ctx, &result)) {
         return result;
     }
-    void *state =
-        e->open(&ctx, arena, e == &pz_splitting ? &prepared.forward : &prepared.backward, 0);
+    const engine *e = kind->engine;
+    void *state = e->open(&ctx, arena, kind->pulls ? &prepared.backward : &prepared.forward, 0);
     if (state) {
         e->run(state, INT64_MAX);
         e->close(state);
@@ -89,15 +104,29 @@ static pz_result solve_by(const engine *e, const pz_sokoban_level *level) {
 }
 
 START_TEST(each_solves_a_level_of_its_kind) {
-    ck_assert_int_eq(solve_by(KINDS[_i].engine, read_level(KINDS[_i].level)).status, PZ_SOLVED);
+    ck_assert_int_eq(solve_by(&KINDS[_i], read_level(KINDS[_i].level)).status, PZ_SOLVED);
 }
 END_TEST
 
 START_TEST(a_level_of_another_kind_costs_them_no_search) {
     const pz_sokoban_level *level = read_level(ONE_ROOM);
-    ck_assert_int_eq(solve_by(KINDS[_i].engine, level).status, PZ_UNKNOWN);
+    ck_assert_int_eq(solve_by(&KINDS[_i], level).status, PZ_UNKNOWN);
     ck_assert_uint_eq(budget->progress.expanded, 0);
     ck_assert_int_eq(pz_sokoban_solve(budget, level, NULL).status, PZ_SOLVED);
+}
+END_TEST
+
+START_TEST(parking_gives_up_when_it_can_not_clear_the_goals) {
+    const pz_sokoban_level *level = read_level("###########\n"
+                                               "#   ##    #\n"
+                                               "#@$ #..   #\n"
+                                               "# $  ..#  #\n"
+                                               "# $ ####$ #\n"
+                                               "#   ####  #\n"
+                                               "###########\n");
+    pz_result result =
+        pz_sokoban_solve_by_parts(budget, level, PZ_OBJECTIVE_ANY, USE_PARKING | USE_BACKWARD);
+    ck_assert(result.status == PZ_UNKNOWN && result.expanded > 0);
 }
 END_TEST
 
@@ -116,7 +145,7 @@ START_TEST(short_of_memory_they_solve_or_say_so) {
         renew_budget();
         const pz_sokoban_level *level = read_level(KINDS[_i].level);
         pz_budget_limit_memory(budget, limit);
-        result = solve_by(KINDS[_i].engine, level);
+        result = solve_by(&KINDS[_i], level);
         REQUIRE(result.status == PZ_SOLVED ||
                     (result.status == PZ_UNKNOWN && result.stopped_by == PZ_STOPPED_BY_MEMORY),
                 "status %d at %zu bytes", result.status, limit);
@@ -126,8 +155,8 @@ START_TEST(short_of_memory_they_solve_or_say_so) {
 }
 END_TEST
 
-/* A part that can't be solved says nothing about the level. */
-START_TEST(splitting_claims_nothing_false) {
+/* A sublevel that can't be solved says nothing about the level. */
+START_TEST(splitting_and_forward_parking_claim_nothing_false) {
     pz_random random = {31};
     int solved = 0;
     for (int round = 0; round < 1500 * rounds(); round++) {
@@ -135,7 +164,7 @@ START_TEST(splitting_claims_nothing_false) {
         small_level l = random_level(&random, random_between(&random, 4, 6));
         int optimum = plain_search(&l, PZ_OBJECTIVE_MOVES).moves;
         stop_after_polls(10);
-        pz_result result = solve_by(&pz_splitting, level_of(&l));
+        pz_result result = solve_by(&KINDS[_i], level_of(&l));
         REQUIRE(result.status == PZ_UNKNOWN ||
                     result.status == (optimum < 0 ? PZ_UNSOLVABLE : PZ_SOLVED),
                 "status %d\n%s", result.status, level_text(&l));
@@ -171,7 +200,7 @@ START_TEST(a_sublevel_ends_with_the_player_where_he_is_wanted) {
                                              "#########\n");
     const board *b = &prepared->board;
     solve_context whole = {.budget = budget, .parts = USE_EVERYTHING, .prepared = prepared};
-    sublevel sub = {b->boxes, b->goals, NULL, pz_board_cell(b, (pz_pos){1, _i ? 7 : 1})};
+    sublevel sub = {b->boxes, b->goals, NULL, b->player, pz_board_cell(b, (pz_pos){1, _i ? 7 : 1})};
     sublevel_search search;
     pz_sublevel_start(&search, &whole, sub, &(pz_random){0});
     push_list pushes = {0};
@@ -220,7 +249,8 @@ void add_sokoban_divide_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_level_of_another_kind_costs_them_no_search, 0, COUNT(KINDS));
     tcase_add_test(tests, a_sublevel_uses_only_the_parts_of_the_whole_solve);
     tcase_add_loop_test(tests, short_of_memory_they_solve_or_say_so, 0, COUNT(KINDS));
-    tcase_add_test(tests, splitting_claims_nothing_false);
+    tcase_add_loop_test(tests, splitting_and_forward_parking_claim_nothing_false, 0, 2);
+    tcase_add_test(tests, parking_gives_up_when_it_can_not_clear_the_goals);
     tcase_add_test(tests, a_chain_is_dug_from_its_open_end);
     tcase_add_loop_test(tests, a_sublevel_ends_with_the_player_where_he_is_wanted, 0, 2);
     tcase_add_loop_test(tests, stuck_boxes_are_those_that_no_removals_free, 0, COUNT(STUCK));

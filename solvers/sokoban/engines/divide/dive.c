@@ -152,7 +152,8 @@ static void start_dive(diver *d) {
 static void go_on_diving(diver *d, int64_t until) {
     d->is_diving = pz_push_search_run(&d->search, until) == SLICE_USED;
     if (d->end != NO_STATE) {
-        pz_relay_start(&d->relay, d->ctx, &d->search.states, d->end, &d->random);
+        pz_relay_start(&d->relay, d->ctx, d->search.search_dir, &d->search.states, d->end,
+                       &d->random);
     }
 }
 
@@ -194,7 +195,7 @@ static void *open_diver(solve_context *ctx, pz_arena *arena, const search_direct
 
 static void close_diver(void *self) {
     diver *d = self;
-    pz_sublevel_stop(&d->relay.way_there);
+    pz_sublevel_stop(&d->relay.rest);
     pz_arena_close(&d->arena);
 }
 

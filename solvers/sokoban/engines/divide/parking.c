@@ -1,41 +1,50 @@
-/* The parking engine, for levels on which boxes must be stored out of the way before the goals can
- * be filled: as when most boxes have to cross the goals, and come back from the other side. Such
- * moves lead away from the goals, and a badly parked box shows its harm only many moves later.
+/* The parking engine, for levels on which boxes must be put out of the way before the goals can be
+ * filled. Such moves bring no box nearer to a goal, and a badly parked box shows its harm only many
+ * moves later, so the other engines find them late.
  *
- * A backward search parks the boxes: it pulls each off its goal, to any cell. It prefers positions
- * that leave the most *room*, which is the cells that a box from the goals could still be pulled
- * to. So it fills dead ends first, and keeps the ways open. Positions with equally many boxes on
- * goals form a *layer*, and each *round* expands the best position of every layer.
+ * Its search moves only boxes that are on sources, each to any cell. It prefers the positions that
+ * leave the most *room*, which is the cells that a box could still be moved to. So it fills dead
+ * ends first, and keeps the ways open. Positions with equally many boxes on sources form a *layer*,
+ * and each *round* expands the best position of every layer.
  *
- * Once the goals are clear, a relay (relay.h) looks for the way to that position. If either half
- * fails, the engine parks again, with ties broken otherwise. It proves nothing. */
+ * The search ends once no box is *in the way*. Forward, those are the stuck boxes (stuck_boxes.h),
+ * as behind a blocked door. Backward, they are the boxes on goals, which suits levels where most
+ * boxes must cross the goals and come back. A relay (relay.h) then solves the rest of the level. If
+ * either half fails, the engine parks again, with ties broken otherwise. It proves nothing. */
 #include "core/heap.h"
 #include "sokoban/board/approaches.h"
 #include "sokoban/deadlocks/freeze.h"
+#include "sokoban/engines/best_first/stuck_boxes.h"
 #include "sokoban/engines/divide/relay.h"
 #include "sokoban/engines/engines.h"
 #include "sokoban/engines/fess/packing_plan.h"
 
-/* The level's kind: at most half of the goals start filled, the packing plan needs parking, and a
- * search clears the goals within the work of a trial. The trial is the longer one once a search has
- * cleared three quarters of them. */
+/* The engine ends unless a search succeeds within the work of a trial. The trial is the longer one
+ * once a search has left only a quarter of the boxes in the way. */
 enum { SHORT_TRIAL = 12000000, LONG_TRIAL = 50000000 };
 
-enum { MOST_ROUNDS = 50 };
+/* If the first forward search succeeds within a few rounds, the other engines need no help. */
+enum { FEW_ROUNDS = 16, MOST_ROUNDS = 120 };
+
+typedef struct {
+    uint32_t parent;
+    int moved; /* the cell of the box that moved last, or NO_CELL */
+} node;
 
 typedef struct {
     solve_context *ctx;
     const search_direction *search_dir;
     pz_random random;
     relay relay;
-    int fewest_on_goals; /* in any search so far */
+    int fewest_in_the_way; /* in any search so far */
     int64_t work;
+    int searches;
 
-    /* The present search. A state's data is the id of its parent. */
+    /* The present search. */
     pz_arena arena;
     bool is_searching;
     pz_state_table states;
-    pz_heap *layers; /* by the number of boxes on goals: the states that are yet to be expanded */
+    pz_heap *layers; /* by the number of boxes on sources: the states that are yet to be expanded */
     int next_layer, rounds;
 } parker;
 
@@ -43,14 +52,14 @@ typedef struct {
 static uint64_t crowding_of(parker *k, const position *p) {
     const board *b = k->search_dir->board;
     DECLARE_CELL_SET(room, b);
-    set_copy(b, room, b->goals);
+    set_copy(b, room, k->search_dir->sources);
     pz_add_approaches(k->ctx->budget, k->search_dir->reverse, p->region, room);
     int closed = b->floor_count - b->box_count - set_size(b, p->region);
     int crowding = b->floor_count - set_size(b, room) + closed + random_between(&k->random, 0, 1);
     return (uint64_t)crowding;
 }
 
-static bool enter(parker *k, const position *p, uint32_t parent) {
+static bool enter(parker *k, const position *p, node n) {
     const board *b = k->search_dir->board;
     uint64_t key[k->search_dir->key_words];
     pack_key(k->search_dir, p->boxes, p->player, key);
@@ -59,10 +68,9 @@ static bool enter(parker *k, const position *p, uint32_t parent) {
     if (id == NO_STATE || id < known) {
         return id != NO_STATE;
     }
-    *(uint32_t *)state_data(&k->states, id) = parent;
-    int on_goals = count_common(b, p->boxes, b->goals);
-    k->fewest_on_goals = min_int(k->fewest_on_goals, on_goals);
-    return heap_push(&k->arena, &k->layers[on_goals], (heap_entry){crowding_of(k, p), id});
+    *(node *)state_data(&k->states, id) = n;
+    pz_heap *layer = &k->layers[count_common(b, p->boxes, k->search_dir->sources)];
+    return heap_push(&k->arena, layer, (heap_entry){crowding_of(k, p), id});
 }
 
 /* Enters every placement of one box. `p` is left as it was, except for its player and region. */
@@ -74,7 +82,7 @@ static bool enter_placements(parker *k, uint32_t id, position *p, int box) {
         move_box(p, box, at->cell);
         if (!is_freeze_deadlock(sd, p->boxes, at->cell)) {
             normalise_player(sd->board, p, player_at_placement(sd, at));
-            if (!enter(k, p, id) ||
+            if (!enter(k, p, (node){id, at->cell}) ||
                 !pz_spend(k->ctx->budget, 100 + 28 * (size_t)sd->board->tiles)) {
                 return false;
             }
@@ -84,17 +92,17 @@ static bool enter_placements(parker *k, uint32_t id, position *p, int box) {
     return true;
 }
 
-static bool expand(parker *k, uint32_t id) {
+static bool expand(parker *k, uint32_t id, const position *p) {
     const search_direction *sd = k->search_dir;
     const board *b = sd->board;
-    DECLARE_POSITION(p, b);
+    DECLARE_CELL_SET(boxes, b);
     DECLARE_POSITION(next, b);
-    unpack_with_region(sd, state_key(&k->states, id), &p);
-    place_boxes(b, &next, p.boxes);
+    choose_boxes(k->ctx, sd, p, true, boxes);
+    place_boxes(b, &next, p->boxes);
     k->ctx->budget->progress.expanded++;
     FOR_EACH_CELL_WHERE (box, tile, b,
-                         p.boxes[tile] & b->goals[tile] & adjacent_to(b, p.region, tile)) {
-        pz_find_box_paths(&k->ctx->paths, sd, &p, box, (path_limits){0});
+                         boxes[tile] & sd->sources[tile] & adjacent_to(b, p->region, tile)) {
+        pz_find_box_paths(&k->ctx->paths, sd, p, box, (path_limits){0});
         if (!enter_placements(k, id, &next, box)) {
             return false;
         }
@@ -102,8 +110,26 @@ static bool expand(parker *k, uint32_t id) {
     return true;
 }
 
+/* False when the search must end, as it does once it has started the relay. */
+static bool examine(parker *k, uint32_t id) {
+    const search_direction *sd = k->search_dir;
+    DECLARE_POSITION(p, sd->board);
+    unpack_with_region(sd, state_key(&k->states, id), &p);
+    int moved = ((const node *)state_data(&k->states, id))->moved;
+    if (moved != NO_CELL && is_corral_deadlock(k->ctx, sd, &p, moved)) {
+        return true;
+    }
+    int in_the_way = sd->pulls ? count_common(sd->board, p.boxes, sd->sources)
+                               : pz_count_stuck_boxes(k->ctx->budget, sd, &p);
+    k->fewest_in_the_way = min_int(k->fewest_in_the_way, in_the_way);
+    if (in_the_way == 0) {
+        pz_relay_start(&k->relay, k->ctx, sd, &k->states, id, &k->random);
+    }
+    return in_the_way > 0 && expand(k, id, &p);
+}
+
 static bool enter_start(void *self, position *start) {
-    return enter(self, start, NO_STATE);
+    return enter(self, start, (node){NO_STATE, NO_CELL});
 }
 
 static void start_search(parker *k) {
@@ -112,19 +138,10 @@ static void start_search(parker *k) {
     k->layers = PZ_NEW_ZEROED(&k->arena, pz_heap, (size_t)sd->board->box_count + 1);
     k->next_layer = sd->board->box_count;
     k->rounds = 0;
+    k->searches++;
     k->is_searching = k->layers &&
-                      pz_state_table_init(&k->states, &k->arena, sd->key_words, sizeof(uint32_t)) &&
+                      pz_state_table_init(&k->states, &k->arena, sd->key_words, sizeof(node)) &&
                       pz_visit_starts(sd, enter_start, k);
-}
-
-static void end_round(parker *k) {
-    bool is_clear = k->layers[0].count > 0;
-    if (is_clear) {
-        uint32_t end = (uint32_t)heap_pop(&k->layers[0]).value;
-        pz_relay_start(&k->relay, k->ctx, &k->states, end, &k->random);
-    }
-    k->next_layer = k->search_dir->board->box_count;
-    k->is_searching = !is_clear && ++k->rounds < MOST_ROUNDS;
 }
 
 static void step(void *self, int64_t until) {
@@ -134,27 +151,48 @@ static void step(void *self, int64_t until) {
         pz_relay_step(&k->relay, k->ctx, k->work);
     } else if (!k->is_searching) {
         start_search(k);
-    } else if (k->next_layer == 0) {
-        end_round(k);
+    } else if (k->next_layer < 0) {
+        k->next_layer = k->search_dir->board->box_count;
+        k->is_searching = ++k->rounds < MOST_ROUNDS;
     } else {
         pz_heap *layer = &k->layers[k->next_layer--];
-        k->is_searching = layer->count == 0 || expand(k, (uint32_t)heap_pop(layer).value);
+        k->is_searching = layer->count == 0 || examine(k, (uint32_t)heap_pop(layer).value);
     }
+}
+
+static bool is_worth_going_on(const parker *k) {
+    if (k->fewest_in_the_way == 0) {
+        return k->search_dir->pulls || k->searches > 1 || k->rounds >= FEW_ROUNDS;
+    }
+    bool came_near = k->fewest_in_the_way * 4 <= k->search_dir->board->box_count;
+    return k->work < (came_near ? LONG_TRIAL : SHORT_TRIAL);
 }
 
 static slice_end run(void *self, int64_t until) {
     parker *k = self;
     slice_end end = pz_run_steps(k->ctx, until, &k->work, step, k);
-    bool came_near = k->fewest_on_goals * 4 <= k->search_dir->board->box_count;
-    int64_t trial = came_near ? LONG_TRIAL : SHORT_TRIAL;
-    return k->fewest_on_goals == 0 || k->work < trial ? end : ENGINE_ENDED;
+    return is_worth_going_on(k) ? end : ENGINE_ENDED;
+}
+
+/* At most half of the goals start filled. Forward, at least half of the boxes start stuck; and
+ * backward, the packing plan needs parking. */
+static bool suits_level(solve_context *ctx, const search_direction *sd) {
+    const board *b = sd->board;
+    if (count_common(b, b->boxes, b->goals) * 2 > b->box_count) {
+        return false;
+    }
+    if (sd->pulls) {
+        return pz_needs_parking(ctx, sd->reverse);
+    }
+    DECLARE_POSITION(start, b);
+    place_boxes(b, &start, b->boxes);
+    normalise_player(b, &start, b->player);
+    return pz_count_stuck_boxes(ctx->budget, sd, &start) * 2 >= b->box_count;
 }
 
 static void *open_parker(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          int variant) {
-    const board *b = sd->board;
-    if (count_common(b, b->boxes, b->goals) * 2 > b->box_count ||
-        !pz_needs_parking(ctx, sd->reverse)) {
+    if (!suits_level(ctx, sd)) {
         return NULL;
     }
     parker *k = PZ_NEW(arena, parker, 1);
@@ -162,7 +200,7 @@ static void *open_parker(solve_context *ctx, pz_arena *arena, const search_direc
         *k = (parker){.ctx = ctx,
                       .search_dir = sd,
                       .random = {(uint64_t)variant},
-                      .fewest_on_goals = b->box_count,
+                      .fewest_in_the_way = sd->board->box_count,
                       .arena = pz_arena_open(ctx->budget)};
     }
     return k;
@@ -170,7 +208,7 @@ static void *open_parker(solve_context *ctx, pz_arena *arena, const search_direc
 
 static void close_parker(void *self) {
     parker *k = self;
-    pz_sublevel_stop(&k->relay.way_there);
+    pz_sublevel_stop(&k->relay.rest);
     pz_arena_close(&k->arena);
 }
 

@@ -79,7 +79,8 @@ static void start_search(splitter *s) {
     int finish = random_chance(&s->random, PERCENT_WITH_FINISH)
                      ? draw_cell(b, other_work, &s->random)
                      : b->finish;
-    pz_sublevel_start(&s->search, s->ctx, (sublevel){boxes, goals, walls, finish}, &s->random);
+    pz_sublevel_start(&s->search, s->ctx, (sublevel){boxes, goals, walls, b->player, finish},
+                      &s->random);
 }
 
 static bool has_plan(const part *p, const push_list *plan) {

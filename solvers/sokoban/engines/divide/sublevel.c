@@ -20,6 +20,7 @@ typedef struct nested_solve {
 
 static bool write_level(pz_sokoban_level *level, pz_arena *arena, const board *b, sublevel sub) {
     *level = *b->level;
+    level->player = frame_index(&level->frame, pz_board_pos(b, sub.player));
     level->box_count = set_size(b, sub.boxes);
     level->cells = PZ_NEW(arena, uint8_t, (size_t)level->frame.size);
     if (!level->cells) {

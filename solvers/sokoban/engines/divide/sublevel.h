@@ -6,11 +6,12 @@
 
 #include "sokoban/engines/solve_context.h"
 
-/* In cells of the whole level's board. The player starts where he does there. */
+/* In cells of the whole level's board. */
 typedef struct {
     const uint64_t *boxes, *goals;
     const uint64_t *walls; /* may be NULL */
-    int finish;            /* the player must be able to walk there in the end; or NO_CELL */
+    int player;
+    int finish; /* the player must be able to walk there in the end; or NO_CELL */
 } sublevel;
 
 /* Zeroed, it is idle. */
