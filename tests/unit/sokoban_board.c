@@ -1,9 +1,11 @@
-/* Compares the flood fill over tiles with one that visits a cell at a time. */
-#include "sokoban/board/board.h"
+/* Compares the flood fill over tiles with one that visits a cell at a time, and the search of
+ * obstacles with the flood fill. */
+#include "sokoban/board/obstacles.h"
 #include "unit.h"
 
-/* A walled square of floor, with the player, a box and a goal in its first row. */
-static const pz_sokoban_level *open_square(pz_arena *arena, int side) {
+/* A walled square of floor, with the player, a box and a goal in its first row, and some
+ * walls below their row. */
+static const pz_sokoban_level *square(pz_arena *arena, int side, int walls, pz_random *random) {
     size_t width = (size_t)side + 1;
     char *text = PZ_NEW_ZEROED(arena, char, width *(size_t)side + 1);
     ck_assert(text);
@@ -12,6 +14,10 @@ static const pz_sokoban_level *open_square(pz_arena *arena, int side) {
         memset(line, row == 0 || row == side - 1 ? '#' : ' ', width);
         line[0] = line[side - 1] = '#';
         line[side] = '\n';
+    }
+    for (int i = 0; i < walls; i++) {
+        size_t row = (size_t)random_between(random, 3, side - 1);
+        text[row * width + (size_t)random_between(random, 0, side - 1)] = '#';
     }
     for (size_t i = 0; i < 3; i++) {
         text[width + 1 + i] = "@$."[i];
@@ -44,7 +50,7 @@ START_TEST(the_flood_fill_finds_exactly_the_region) {
     pz_random random = {50};
     pz_arena arena = pz_arena_open(budget);
     board b;
-    ck_assert(pz_board_open(&b, &arena, open_square(&arena, SIDES[_i])));
+    ck_assert(pz_board_open(&b, &arena, square(&arena, SIDES[_i], 0, &random)));
     uint64_t *open = set_new(&arena, &b);
     uint64_t *region = set_new(&arena, &b);
     uint64_t *expected = set_new(&arena, &b);
@@ -80,7 +86,59 @@ START_TEST(the_flood_fill_finds_exactly_the_region) {
 }
 END_TEST
 
+/* Tries the box from `from` on every cell, with the player on a side of it. Returns how often it
+ * cut the floor. */
+static int require_sides_as_flooded(const obstacle_graph *g, uint64_t *open, int from) {
+    const board *b = g->board;
+    DECLARE_CELL_SET(region, b);
+    int cuts = 0;
+    set_add(open, from);
+    FOR_EACH_CELL (to, b, open) {
+        unsigned sides = sides_in(b, open, to);
+        for (unsigned left = sides; left; left &= left - 1) {
+            int side = __builtin_ctz(left);
+            unsigned others = sides & ~(1U << side);
+            set_remove(open, to);
+            pz_flood(b, open, b->next[to][side], region);
+            set_add(open, to);
+            unsigned joined = pz_sides_joined_to(g, from, to, side, others);
+            REQUIRE(joined == (sides_in(b, region, to) & others), "cell %d, side %d", to, side);
+            cuts += joined != others;
+        }
+    }
+    return cuts;
+}
+
+/* A side of 18 puts floor on the very edge of the tiles. */
+START_TEST(obstacles_tell_the_sides_that_a_flood_fill_joins) {
+    pz_random random = {51};
+    int cuts = 0;
+    for (int round = 0; round < 60 * rounds(); round++) {
+        renew_budget();
+        int side = random_chance(&random, 30) ? 18 : random_between(&random, 11, 18);
+        board b;
+        obstacle_graph g;
+        ck_assert(pz_board_open(&b, &budget->kept, square(&budget->kept, side, 4 * side, &random)));
+        b.box_count = 30;
+        ck_assert(pz_obstacles_open(&g, &budget->kept, &b) && g.on);
+        DECLARE_CELL_SET(open, &b);
+        for (int position = 0; position < 3; position++) {
+            set_copy(&b, open, b.floor);
+            int box = NO_CELL;
+            for (int i = random_between(&random, 1, b.box_count); i > 0; i--) {
+                box = draw_cell(&b, b.floor, &random);
+                set_remove(open, box);
+            }
+            pz_set_obstacles(&g, open);
+            cuts += require_sides_as_flooded(&g, open, box);
+        }
+    }
+    ck_assert_int_gt(cuts, 1000);
+}
+END_TEST
+
 void add_sokoban_board_tests(TCase *tests) {
+    tcase_add_test(tests, obstacles_tell_the_sides_that_a_flood_fill_joins);
     tcase_add_loop_test(tests, the_flood_fill_finds_exactly_the_region, 0,
                         sizeof SIDES / sizeof *SIDES);
 }

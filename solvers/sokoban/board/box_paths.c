@@ -9,7 +9,7 @@ bool pz_box_paths_open(box_paths *paths, pz_arena *arena, const board *b) {
         (box_paths){.budget = arena->budget,
                     .placements = PZ_NEW(arena, box_placement, (size_t)b->floor_count * DIRECTIONS),
                     .sides_seen = PZ_NEW_ZEROED(arena, uint8_t, cell_count(b))};
-    return paths->placements && paths->sides_seen;
+    return paths->placements && paths->sides_seen && pz_obstacles_open(&paths->obstacles, arena, b);
 }
 
 /* Rotates a mask of directions by quarter turns. */
@@ -35,35 +35,58 @@ int pz_count_side_groups(const board *b, const uint64_t *open, int cell) {
     return BITS[free_sides] - BITS[links] + (links == 15);
 }
 
-/* The sides of a box that the player can walk to from `side`, leaving out those known to be
- * `elsewhere`. The eight cells around the box decide most cases without a flood fill. */
-static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int box, int side,
-                             unsigned elsewhere) {
-    unsigned free_sides = sides_in(b, open, box) & ~elsewhere;
+/* Those of a box's free sides that the eight cells around it join to `side`. They are all of them
+ * in most cases, and then nothing need be searched. */
+static inline unsigned locally_joined(const board *b, const uint64_t *open, int box, int side,
+                                      unsigned free_sides) {
     unsigned links = corner_links(b, open, box, free_sides);
     unsigned joined = 1U << side;
     for (int round = 0; round < 3; round++) {
         joined |= turned(joined & links, 1) | (turned(joined, 3) & links);
     }
-    if (joined == free_sides) {
-        return joined;
-    }
+    return joined;
+}
+
+/* The sides of a box that the player can walk to from `side`. */
+static unsigned flooded_sides(const board *b, uint64_t *open, int box, int side) {
     DECLARE_CELL_SET(region, b);
     uint64_t word = open[box >> 6];
     set_remove(open, box);
     pz_flood(b, open, b->next[box][side], region);
     open[box >> 6] = word;
-    pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
     return sides_in(b, region, box);
 }
 
 int pz_count_adjacent_regions(box_paths *paths, const board *b, uint64_t *open, int cell,
                               unsigned joined) {
     int parts = joined != 0;
-    for (unsigned free_sides = sides_in(b, open, cell); free_sides & ~joined; parts++) {
-        joined |= joined_sides(paths, b, open, cell, __builtin_ctz(free_sides & ~joined), joined);
+    for (unsigned left = sides_in(b, open, cell) & ~joined; left; parts++) {
+        int side = __builtin_ctz(left);
+        if (locally_joined(b, open, cell, side, left) == left) {
+            return parts + 1;
+        }
+        left &= ~flooded_sides(b, open, cell, side);
+        pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
     }
     return parts;
+}
+
+/* The sides that the player can walk to from `side`, once the box has reached the cell `to`. */
+static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, int to, int side) {
+    unsigned free_sides = sides_in(b, open, to) & ~(unsigned)paths->sides_seen[to];
+    unsigned joined = locally_joined(b, open, to, side, free_sides);
+    if (joined == free_sides) {
+        return joined;
+    }
+    pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
+    if (!paths->obstacles.on) {
+        return flooded_sides(b, open, to, side);
+    }
+    int from = paths->placements[0].cell;
+    set_remove(open, from);
+    pz_set_obstacles(&paths->obstacles, open);
+    set_add(open, from);
+    return joined | pz_sides_joined_to(&paths->obstacles, from, to, side, free_sides & ~joined);
 }
 
 static bool is_allowed(const path_limits *limits, int from, int to, int side) {
@@ -87,7 +110,7 @@ static bool extend_placement(box_paths *paths, const search_direction *sd, uint6
             !is_allowed(limits, from.cell, to, side)) {
             continue;
         }
-        uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side, paths->sides_seen[to]);
+        uint8_t joined = (uint8_t)joined_sides(paths, b, open, to, side);
         paths->sides_seen[to] |= joined;
         paths->placements[paths->count++] =
             (box_placement){to, from.pushes + 1, index, (uint8_t)direction, joined};

@@ -4,6 +4,7 @@
 #ifndef PZ_SOKOBAN_BOX_PATHS_H
 #define PZ_SOKOBAN_BOX_PATHS_H
 
+#include "sokoban/board/obstacles.h"
 #include "sokoban/board/position.h"
 
 /* A cell that the box can reach, with the sides of it that the player can then walk to. */
@@ -19,6 +20,7 @@ typedef struct {
     box_placement *placements; /* in order of pushes */
     int count;
     uint8_t *sides_seen; /* by cell; zeros between searches */
+    obstacle_graph obstacles;
 } box_paths;
 
 /* Optional limits on a search. Zero the members that are not wanted. */
