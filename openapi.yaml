@@ -2737,7 +2737,7 @@ components:
             type: string
             description: >-
               Sokoban. The pack that was sent, in its own bytes, with each new solution added. The Content-Type
-              has its charset, which is UTF-8 for JSON and XML. With `items`,
+              has its charset, which is UTF-8 for JSON and XML. An .slc file becomes .sok, with a warning. With `items`,
               their levels in their order. A level with an error is kept, and named in `Puzzled-Warning`.
     Generated:
       description: >-

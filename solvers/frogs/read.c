@@ -55,6 +55,11 @@ static const char *read_row(pz_reader *reader, pz_text text, int row) {
         return NULL;
     }
     text = reader->options.strict ? text : trim(text);
+    if (starts_with_word(text, "start ")) {
+        pz_error(reader, "label", PZ_NO_CELL,
+                 "The row %s has a label. Take that out; or, if its letters are frogs, the spaces.",
+                 pz_quote(text).string);
+    }
     size_t cups = count_cups(reader->budget, text);
     if (!pz_spend(reader->budget, 1)) {
         return NULL;
@@ -115,6 +120,7 @@ static bool has_empty_cup(pz_text text) {
 static size_t split_rows(pz_text line, pz_text rows[2]) {
     pz_text rest = line;
     if (pz_next_word(&rest, &rows[0]) && pz_next_word(&rest, &rows[1]) && trim(rest).size == 0 &&
+        !pz_starts_with_key(rows[0]) &&
         (rows[0].size > 1 || (has_empty_cup(rows[0]) && has_empty_cup(rows[1])))) {
         return 2;
     }
@@ -169,10 +175,8 @@ static void check_notes(pz_reader *reader, pz_text text, const pz_board_text *bo
                         const pz_frogs *frogs) {
     for (text_line at = {.rest = text}; pz_advance(reader->budget, &at);) {
         pz_text value = trim(at.text);
-        bool is_named = skip_prefix(&value, "max_jump");
-        while (is_named && value.size > 0 && is_one_of(value.bytes[0], " =:")) {
-            value = text_after(value, 1);
-        }
+        bool is_named = starts_with_word(value, "max") && text_holds_string(value, "jump");
+        value = is_named ? text_after(value, value.size - span_at_end(value, is_digit)) : value;
         int jump = 0;
         if ((is_named || at.text.bytes > board->rows.bytes) &&
             pz_line_of_numbers(value, &jump, 1) && jump != frogs->max_jump) {

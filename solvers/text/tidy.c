@@ -13,6 +13,8 @@ static const struct {
     {"\xE2\x80\xAF", true},  /* narrow no-break space */
     {"\xE2\x80\x87", true},  /* figure space */
     {"\xE2\x80\x8B", false}, /* zero-width space */
+    {"\xE2\x80\x8E", false}, /* left-to-right mark */
+    {"\xE2\x81\xA0", false}, /* word joiner */
     {"\xEF\xBB\xBF", false}, /* the byte order mark of a file joined to another */
     {"\x1A", false},         /* the end-of-file mark of DOS */
 };

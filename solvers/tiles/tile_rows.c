@@ -18,11 +18,14 @@ typedef struct {
     unsigned places; /* those that fit all the lines */
 } tile_rows;
 
-/* One number alone is a title or a size, unless it is a whole board. */
+/* One number alone is a title or a size, unless it is a whole board. A line such as
+ * "Goal: 123804765" must not pass for a title either. */
 static bool is_split_row(const tile_line *line) {
     bool is_run_together = line->width == 3 && trim(line->text).size == 3;
-    return 2 * line->numbers > line->width && !pz_is_comment_line(line->text) && line->count > 1 &&
-           !is_run_together;
+    bool is_goal = starts_with_word(line->text, "goal") &&
+                   span_at_end(trim(line->text), is_digit) == SHORTEST_LISTED;
+    return (2 * line->numbers > line->width || is_goal) && !pz_is_comment_line(line->text) &&
+           line->count > 1 && !is_run_together;
 }
 
 static bool is_row(const void *context, pz_text text) {

@@ -36,6 +36,7 @@ static bool is_one_tile(char c) {
 
 /* A slash separates only numbers, so that "n/a" and "#DIV/0!" stay one word. */
 bool pz_next_tile_word(pz_text *line, pz_text *word) {
+    skip_prefix(line, "array("); /* as NumPy prints one */
     *line = text_after(*line, span_at_start(*line, is_separator));
     bool is_numeric = line->size > 0 && is_one_tile(line->bytes[0]);
     *word = first_bytes(*line, is_numeric ? span_before(*line, is_separator)

@@ -54,14 +54,43 @@ def test_the_form_of_a_solution(server):
         f"{LONG}Title: L\n\nSolution/Pushes 76/76\n{'R' * 70}\nRRRRRR\n\n")
 
 
-@pytest.mark.parametrize("pack, kept", [
-    (SLC, ["Set", "Free to copy", "Everybody", "Title: A & B", "Author: Nobody"]),
-    ("; map\nHHHHH\nHWBDH\nHHHHH\n; easy\n", ["; map\n#####\n#@$.#\n#####\n; easy\n"]),
-    ("3 5\n#####\n#PBF#\n#####\n3 6\n######\n#PB.F#\n######\n0 0\n", ["#@$-.#"])])
-def test_other_notations_come_back_as_xsb(server, pack, kept):
-    output = written(server, pack)
-    assert [text for text in kept if text not in output] == []
-    assert_is_solved_copy(server, pack, output)
+SOLUTION = "\nSolution/Moves 2/2\nRR\n\n"
+
+
+@pytest.mark.parametrize("levels, query", [
+    (["; map\nHHHHHH\nHWB DH\nHHHHHH\n; easy\n", "; 2\nhhhhhh\nhwb dh\nhhhhhh\n"], ""),
+    (["2\n3 6\n######\n#PB.F#\n######\n", "1 4\nSB.T\n"], ""),
+    (["6H|HWB DH|6H\n", "; 2\n6#|#@$-.#|6#\n"], ""),
+    (["# # # # # #\n# P B . F #\n# # # # # #\n"] * 2, "notation=pbf"),
+    (["0,0,0,0,0,0\n0,4,3,1,2,0\n0,0,0,0,0,0\n"] * 2, "legend=0:wall,1:floor,2:goal,3:box,4:player"),
+    (["UUUUUU\nURL.DU\nUUUUUU\n"] * 2, "legend=U:wall,R:player,L:box,.:floor,D:goal"),
+    (["@$ .\n"] * 2, "legend=@:player,$:box,.:goal&legend_default=wall")], ids=lambda value: repr(value)[:30])
+def test_a_pack_keeps_its_notation(server, levels, query):
+    pack = "".join(f"{level}\n" for level in levels)
+    output = written(server, pack, query)
+    assert output == "".join(level + SOLUTION for level in levels)
+    assert [each["stored"]["moves"] for each in results(server, output, query)] == [2, 2]
+    assert written(server, output, query) == output
+
+
+def test_a_solution_in_the_letters_of_a_notation_is_no_level(server):
+    output = written(server, "W \n  \nB \nD \n")
+    assert output.endswith("\ndD\n\n") and len(results(server, output)) == 1
+
+
+def test_a_size_line_stays_with_its_level(server):
+    assert written(server, "1 4\nSB.T\n1 5\nSB.T.\n") == f"1 4\nSB.T\n{SOLUTION}1 5\nSB.T.\n{SOLUTION}"
+
+
+def test_an_slc_file_loses_nothing_and_says_that_it_is_converted(server):
+    extras = "<!-- By hand --><Hint>Push\n#@$.#</Hint><L>   </L><L>  #</L></Level>"
+    pack = SLC.replace("</Level>", extras).replace("<Level ", '<Level Rating="7" ')
+    reply = server.send("/v1/sokoban/batch", pack, {"Accept": "text/x-sok"})
+    kept = ["Title: Set", "Free to copy", "Everybody", "Title: A & B", "Author: Nobody", "Rating: 7", "By hand",
+            "Hint: Push\n; #@$.#\n", "#####\n-  \n  #\n", "now .sok"]
+    assert [text for text in kept if text not in reply.text] == []
+    assert "now .sok" in reply.headers["Puzzled-Warning"]
+    assert_is_solved_copy(server, pack, reply.text)
 
 
 def test_levels_with_an_error_or_no_solution_are_kept(server):

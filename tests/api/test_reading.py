@@ -126,7 +126,7 @@ def test_positions_count_the_rows_and_columns_of_an_array(server, puzzle, field,
 
 
 @pytest.mark.parametrize("puzzle, body, word", [
-    ("pacman", {"map": [["P", " ", "B"]]}, "blanks"),
+    ("pacman", {"map": [["P", " ", ".", " ", "B"]]}, "blanks"),
     ("sokoban", {"level": [[0, 5, 4, 2]]}, "legend"),
     ("sokoban", {"level": [[5, 4, 2, 3]], "legend": {"5": "player", "4": "box", "2": "goal"}}, "[0, 3]"),
     ("sokoban", {"level": LEVEL, "legend": {"#": "prop"}}, "prop"),

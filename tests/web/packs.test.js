@@ -111,6 +111,16 @@ for (const [name, encode] of Object.entries({
   });
 }
 
+test("a pack that is read with a legend is saved in its own symbols", CHROMIUM_ONLY, async (t) => {
+  const level = (solution) => `XXXXX\nX@$.X\nXXXXX\n${solution}\n`;
+  const user = await visit(t, "/");
+  await user.drop("set.sok", level("").repeat(2));
+  await user.enter(user.page.locator(".mends").getByLabel("Legend"), "X:wall");
+  await user.sees(".tally", "2 of 2 tried, 2 solved");
+  const [download] = await Promise.all([user.page.waitForEvent("download"), user.click("Save with solutions")]);
+  assert.equal(readFileSync(await download.path(), "utf8"), level("\nSolution 1/1\nR\n").repeat(2));
+});
+
 test("an .slc file is opened with the button", async (t) => {
   const user = await visit(t, "/");
   const level = (id, row) => `<Level Id="${id}"><L>######</L><L>${row}</L><L>######</L></Level>`;

@@ -5,6 +5,7 @@
 #include "api/input/fields.h"
 #include "api/puzzle.h"
 #include "base/text_position.h"
+#include "text/lines.h"
 
 void api_init(void) {
     init_json_parser();
@@ -109,8 +110,12 @@ static bool refuse_syntax(call *c, const syntax_error *error) {
     const char *end = c->text.bytes + c->text.size;
     bool is_board = !c->root_is_items && !is_json(skip_json_space(c->text.bytes, end), end);
     bool is_comment = error->at < end && *error->at == '/';
+    const char *cause = is_comment ? "JSON has no comments" : error->message;
+    if (error->at < end && *error->at == '\'') {
+        cause = "JSON has \" round a string, where Python prints '";
+    }
     return refuse(c, MALFORMED_JSON, NULL, "The JSON is broken at line %d, column %d: %s.%s",
-                  at.row + 1, at.col + 1, is_comment ? "JSON has no comments" : error->message,
+                  at.row + 1, at.col + 1, cause,
                   is_board ? " To send the puzzle as text, use Content-Type: text/plain." : "");
 }
 
@@ -166,18 +171,9 @@ bool read_json_items(call *c, pz_text array) {
 }
 
 static const char *end_of_line(const char *at, const char *end) {
-    enum {
-        WINDOW = 4096
-    }; /* so that a text with only one of the two is not read again and again */
-    for (size_t size = 0; at < end; at += size) {
-        size = end - at < WINDOW ? (size_t)(end - at) : WINDOW;
-        const char *feed = memchr(at, '\n', size);
-        const char *carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : size);
-        if (carriage || feed) {
-            return carriage ? carriage : feed;
-        }
-    }
-    return end;
+    pz_text line = {at, 0};
+    pz_next_line(&(pz_text){at, (size_t)(end - at)}, &line);
+    return text_end(line);
 }
 
 /* Whether the first line ends an object and the next begins one, as in no single JSON document. */
@@ -229,17 +225,27 @@ static bool read_json(call *c, const char *first) {
                   c->puzzle->example);
 }
 
+/* Whether the text after an opening fence is a name such as "text", and not the first row. The
+ * letters left out are those that rows have. */
+static bool is_language(pz_text name) {
+    return name.size == 0 || is_word(name, "json") ||
+           (is_letter(name.bytes[0]) && !text_holds_any(name, "#*.,") &&
+            text_holds_any(name, "acdefgijklmnoqrtuvyz"));
+}
+
 /* A puzzle that was copied from a chat or a README may still be inside its ``` lines. */
 static pz_text without_fence(pz_text text) {
-    const char *end = text.bytes + text.size;
-    const char *first = skip_json_space(text.bytes, end);
-    while (end > first && is_json_space(end[-1])) {
-        end--;
+    const char *first = skip_json_space(text.bytes, text_end(text));
+    pz_text inside = text_between(first, text_end(text));
+    inside.size -= span_at_end(inside, is_white_space);
+    size_t ticks = 0;
+    while (inside.size > 1 && inside.bytes[0] == '`' && text_end(inside)[-1] == '`') {
+        inside = (pz_text){inside.bytes + 1, inside.size - 2};
+        ticks++;
     }
-    bool is_fenced =
-        end - first > 6 && memcmp(first, "```", 3) == 0 && memcmp(end - 3, "```", 3) == 0;
-    const char *inside = is_fenced ? memchr(first, '\n', (size_t)(end - first)) : NULL;
-    return inside ? (pz_text){inside, (size_t)(end - 3 - inside)} : text;
+    pz_text name = text_between(inside.bytes, end_of_line(inside.bytes, text_end(inside)));
+    inside = text_after(inside, is_language(trim(name)) ? name.size : 0);
+    return ticks >= 3 ? inside : text;
 }
 
 static bool read_body(call *c) {

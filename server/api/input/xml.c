@@ -52,6 +52,11 @@ static void on_text(void *self, const XML_Char *text, int size) {
     xml->on_text(xml->context, (pz_text){text, (size_t)size});
 }
 
+static void on_comment(void *self, const XML_Char *text) {
+    xml_reader *xml = self;
+    xml->on_comment(xml->context, text);
+}
+
 static void on_doctype(void *self, const XML_Char *name, const XML_Char *system,
                        const XML_Char *public, int has_declarations) {
     (void)name;
@@ -73,6 +78,7 @@ static bool feed(xml_reader *xml, pz_text text) {
     XML_SetUserData(xml->parser, xml);
     XML_SetElementHandler(xml->parser, on_start, on_end);
     XML_SetCharacterDataHandler(xml->parser, on_text);
+    XML_SetCommentHandler(xml->parser, xml->on_comment ? on_comment : NULL);
     XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
     XML_SetSkippedEntityHandler(xml->parser, on_unknown_entity);
     for (size_t at = 0; at < text.size; at += CHUNK) {

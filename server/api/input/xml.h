@@ -14,6 +14,7 @@ typedef struct {
     void (*on_start)(void *context, const char *name, const char **attributes);
     void (*on_end)(void *context, const char *name);
     void (*on_text)(void *context, pz_text text);
+    void (*on_comment)(void *context, const char *text); /* optional */
 
     XML_Parser parser;
     int depth;         /* in a handler of the root element, 1 */

@@ -5,18 +5,16 @@
 #include "api/input/fields.h"
 #include "api/input/legend_input.h"
 #include "puzzles/sokoban/slc.h"
+#include "text/lines.h"
 #include "json/writer.h"
 
 const char *const NOTATION_NAMES[] = {"auto", "xsb", "pbf", "hbdw", NULL};
 
-static bool holds(pz_text text, const char *part) {
-    return memmem(text.bytes, text.size, part, strlen(part)) != NULL;
-}
-
 /* A level on one line with a run of walls in it has surely lost its line breaks. */
 static bool was_flattened(const call *c) {
-    return may_be_flattened(c) && !holds(c->text, "|") && !is_xml(c->text) &&
-           (holds(c->text, "###") || holds(c->text, "HHH") || holds(c->text, "hhh"));
+    return may_be_flattened(c) && !text_holds_string(c->text, "|") && !is_xml(c->text) &&
+           (text_holds_string(c->text, "###") || text_holds_string(c->text, "HHH") ||
+            text_holds_string(c->text, "hhh"));
 }
 
 const pz_sokoban_level *read_level(call *c, pz_notation notation) {

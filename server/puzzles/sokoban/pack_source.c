@@ -92,13 +92,12 @@ bool find_pack_source(call *c, const pz_sokoban_pack *pack, bool is_from_xml, pa
     *source = (pack_source){.preamble = pack->preamble,
                             .levels = levels,
                             .line_end = pz_text_of("\n"),
-                            .has_foreign_rows = is_from_xml || is_given(c, "legend")};
+                            .is_from_xml = is_from_xml};
     if (!levels) {
         return false;
     }
     for (size_t i = 0; is_from_xml && i < count; i++) {
-        levels[i] = (level_source_text){.rows = pack->collection.boards[i].rows,
-                                        .notes = pack->entries[i].text};
+        levels[i] = (level_source_text){.rows = pack->entries[i].text};
     }
     if (!is_from_xml && count > 0) {
         divide_text(c, pack, source, levels);

@@ -19,7 +19,7 @@ typedef struct {
     pz_text mark, preamble;
     const level_source_text *levels; /* one for each board */
     pz_text line_end;                /* the pack's first */
-    bool has_foreign_rows;           /* they are from XML, or in the symbols of a legend */
+    bool is_from_xml;                /* the pieces are then made anew, as those of a .sok file */
 } pack_source;
 
 /* `pack` is what was found in the call's level text. Returns false if the budget stops it. */

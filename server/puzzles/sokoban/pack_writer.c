@@ -132,7 +132,6 @@ static bool keeps_its_place(const call *c, size_t place) {
            json_number_value(json_object_get(next, "index")) == (double)(place + 2);
 }
 
-/* Other programs read only xsb, so rows in any other notation are replaced. */
 static void write_level_of_pack(level_writer *w, const pack_source *pack) {
     const call *c = w->call;
     size_t place = (size_t)(c->board - pack_of(c)->collection.boards);
@@ -143,12 +142,7 @@ static void write_level_of_pack(level_writer *w, const pack_source *pack) {
         copy(w, pack->preamble);
     }
     copy(w, level->above);
-    if (w->puzzle &&
-        (pack->has_foreign_rows || pz_sokoban_notation(w->puzzle->level) != PZ_NOTATION_XSB)) {
-        put_rows(w);
-    } else {
-        copy(w, level->rows);
-    }
+    copy(w, level->rows);
     if (item_has(c, "level") && c->board->title.size == 0) {
         put_id_as_title(w);
     }

@@ -6,6 +6,7 @@
 
 #include "api/input/board_input.h"
 #include "api/input/xml.h"
+#include "text/lines.h"
 
 typedef struct {
     call *call;
@@ -17,55 +18,56 @@ typedef struct {
     /* Lines of a .sok file: those of the collection, and those of the current level. */
     buffer preamble, notes;
     buffer entries;
-    bool in_preamble_field;
+    buffer text; /* since the last tag outside a row */
 } slc_reader;
 
 bool is_xml(pz_text text) {
-    const char *end = text.bytes + text.size;
-    const char *first = skip_json_space(text.bytes, end);
-    size_t size = (size_t)(end - first);
-    return size > 5 && first[0] == '<' &&
-           (first[1] == '?' || first[1] == '!' || strncasecmp(first + 1, "Soko", 4) == 0 ||
-            strncasecmp(first + 1, "Leve", 4) == 0);
+    text = text_between(skip_json_space(text.bytes, text_end(text)), text_end(text));
+    return text.size > 5 && (starts_with_word(text, "<?") || starts_with_word(text, "<!") ||
+                             starts_with_word(text, "<Soko") || starts_with_word(text, "<Leve"));
 }
 
 /* Each line after the first becomes a comment, so that none can be taken for a row. */
-static void put_field_text(buffer *lines, pz_text text) {
-    for (size_t i = 0; i < text.size; i++) {
-        put_char(lines, text.bytes[i]);
-        put(lines, text.bytes[i] == '\n' ? "; " : "");
-    }
-}
-
-static void put_attribute(buffer *lines, const char *key, const XML_Char **attributes,
-                          const char *name) {
-    for (; *attributes; attributes += 2) {
-        if (strcasecmp(attributes[0], name) == 0 && *attributes[1]) {
-            put_format(lines, "%s: ", key);
-            put_field_text(lines, pz_text_of(attributes[1]));
+static void put_field(slc_reader *r, const char *key, pz_text text) {
+    buffer *lines = r->in_level ? &r->notes : &r->preamble;
+    bool is_first = true;
+    for (pz_text line; pz_next_line(&text, &line);) {
+        if (trim(line).size > 0) {
+            put(lines, is_first ? key : ";");
+            put(lines, is_first ? ": " : " ");
+            put_bytes(lines, line.bytes, line.size);
             put_char(lines, '\n');
+            is_first = false;
         }
     }
 }
 
-static void add_to_preamble(slc_reader *r, const XML_Char *name, const XML_Char **attributes) {
-    static const char *const fields[] = {"Title", "Description", "Email", "Url", NULL};
-    put_attribute(&r->preamble, "Author", attributes, "Copyright");
-    for (const char *const *field = fields; *field; field++) {
-        if (strcasecmp(name, *field) == 0) {
-            put_format(&r->preamble, "%s: ", *field);
-            r->in_preamble_field = true;
+/* Leaves out only what the rows show, and what is about XML itself. */
+static void put_attributes(slc_reader *r, const XML_Char **attributes) {
+    static const char *const SIZES[] = {"Width", "Height", "MaxWidth", "MaxHeight", NULL};
+    for (; *attributes; attributes += 2) {
+        pz_text name = pz_text_of(attributes[0]);
+        const char *key = is_word(name, "Copyright") ? "Author" : attributes[0];
+        if (!is_any_word(name, SIZES) && !starts_with_word(name, "xmlns") &&
+            !starts_with_word(name, "xsi:")) {
+            put_field(r, is_word(name, "Id") ? "Title" : key, pz_text_of(attributes[1]));
         }
     }
+}
+
+static void end_text(slc_reader *r, const char *key) {
+    put_field(r, key, buffer_text(&r->text));
+    r->text.size = 0;
+}
+
+static void on_comment(void *self, const char *text) {
+    put_field(self, "Note", pz_text_of(text));
 }
 
 static void begin_level(slc_reader *r, const XML_Char **attributes) {
     r->in_level = true;
     r->board = (pz_board_text){.line = XML_GetCurrentLineNumber(r->xml.parser)};
     r->rows.size = r->notes.size = 0;
-    put_attribute(&r->notes, "Title", attributes, "Id");
-    put_attribute(&r->notes, "Author", attributes, "Copyright");
-    put_char(&r->notes, '\n');
     for (; *attributes; attributes += 2) {
         if (strcasecmp(attributes[0], "Id") == 0) {
             const char *title = call_keep(r->call, attributes[1], strlen(attributes[1]) + 1);
@@ -78,6 +80,7 @@ static void begin_level(slc_reader *r, const XML_Char **attributes) {
 static void on_start(void *self, const XML_Char *name, const XML_Char **attributes) {
     slc_reader *r = self;
     bool is_level = strcasecmp(name, "Level") == 0;
+    end_text(r, "Note");
     if (r->in_row || (is_level && r->in_level)) {
         refuse_xml(&r->xml, "an element is nested too deep");
     } else if (is_level) {
@@ -87,9 +90,8 @@ static void on_start(void *self, const XML_Char *name, const XML_Char **attribut
     } else if (strcasecmp(name, "L") == 0) {
         r->in_row = true;
         r->board.line = r->rows.size ? r->board.line : XML_GetCurrentLineNumber(r->xml.parser);
-    } else if (!r->in_level && !r->in_preamble_field) {
-        add_to_preamble(r, name, attributes);
     }
+    put_attributes(r, attributes);
 }
 
 /* A buffer has room to spare, which 100,000 levels would multiply. */
@@ -99,8 +101,26 @@ static pz_text exact_copy(slc_reader *r, buffer *lines) {
     return copy ? (pz_text){copy, lines->size} : pz_text_of("");
 }
 
+/* The level as in a .sok file, where a row of blanks would end it. */
+static pz_text entry_text(slc_reader *r) {
+    pz_text rest = buffer_text(&r->rows);
+    for (pz_text row; pz_next_line(&rest, &row);) {
+        bool is_blank_row = trim(row).size == 0;
+        row = text_after(row, is_blank_row && row.size > 0);
+        put(&r->text, is_blank_row ? "-" : "");
+        put_bytes(&r->text, row.bytes, row.size);
+        put_char(&r->text, '\n');
+    }
+    put_bytes(&r->text, r->notes.bytes, r->notes.size);
+    put_char(&r->text, '\n');
+    pz_text text = exact_copy(r, &r->text);
+    r->text.size = 0;
+    return text;
+}
+
 static void on_end(void *self, const XML_Char *name) {
     slc_reader *r = self;
+    end_text(r, name);
     if (r->in_row) {
         put_char(&r->rows, '\n');
         r->in_row = false;
@@ -114,23 +134,17 @@ static void on_end(void *self, const XML_Char *name) {
         r->boards.failed =
             r->boards.failed || r->rows.failed || !pz_text_tidy(r->call->budget, &r->board.rows);
         put_bytes(&r->boards, (const char *)&r->board, sizeof r->board);
-        pz_sokoban_pack_entry entry = {.text = exact_copy(r, &r->notes)};
+        pz_sokoban_pack_entry entry = {.text = entry_text(r)};
         put_bytes(&r->entries, (const char *)&entry, sizeof entry);
-        r->boards.failed = r->boards.failed || r->notes.failed || r->entries.failed;
+        r->boards.failed =
+            r->boards.failed || r->notes.failed || r->text.failed || r->entries.failed;
         r->in_level = false;
-    } else if (r->in_preamble_field) {
-        put_char(&r->preamble, '\n');
-        r->in_preamble_field = false;
     }
 }
 
 static void on_text(void *self, pz_text text) {
     slc_reader *r = self;
-    if (r->in_row) {
-        put_bytes(&r->rows, text.bytes, text.size);
-    } else if (r->in_preamble_field) {
-        put_field_text(&r->preamble, text);
-    }
+    put_bytes(r->in_row ? &r->rows : &r->text, text.bytes, text.size);
 }
 
 bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {
@@ -139,14 +153,16 @@ bool find_in_slc(call *c, pz_text text, pz_sokoban_pack *pack) {
                             .context = &r,
                             .on_start = on_start,
                             .on_end = on_end,
-                            .on_text = on_text},
+                            .on_text = on_text,
+                            .on_comment = on_comment},
+                    .text = {.budget = c->budget},
                     .boards = {.budget = c->budget},
                     .rows = {.budget = c->budget},
                     .notes = {.budget = c->budget},
                     .preamble = {.budget = c->budget},
                     .entries = {.budget = c->budget}};
     bool parsed = parse_xml(&r.xml, text);
-    put(&r.preamble, r.preamble.size > 0 ? "\n" : "");
+    put(&r.preamble, "Note: " SLC_IS_CONVERTED "\n\n");
     parsed = parsed && !r.boards.failed && !r.preamble.failed;
     *pack = (pz_sokoban_pack){.preamble = buffer_text(&r.preamble),
                               .collection = {(pz_board_text *)(void *)r.boards.bytes,

@@ -5,6 +5,7 @@
 #include "api/input/fields.h"
 #include "puzzles/sokoban/level_input.h"
 #include "puzzles/sokoban/shared_pack.h"
+#include "puzzles/sokoban/slc.h"
 #include "json/writer.h"
 
 const char *const OBJECTIVE_NAMES[] = {
@@ -19,6 +20,11 @@ sokoban_puzzle *read_sokoban_puzzle(call *c) {
     get_choice(c, "notation", NOTATION_NAMES, &notation);
     sokoban_puzzle puzzle = {.level = read_level(c, (pz_notation)notation),
                              .options = {.objective = (pz_objective)objective}};
+    const pack_source *pack = c->request->format == REPLY_PACK ? pack_source_of(c) : NULL;
+    if (pack && pack->is_from_xml && c->position == 0) {
+        pz_faults_add(c->budget, &c->problem.report.warnings, "converted", PZ_NO_CELL,
+                      SLC_IS_CONVERTED);
+    }
     if (!puzzle.level || has_problem(c) ||
         !read_stored_solutions(c, puzzle.level, puzzle.options.objective, &puzzle.stored)) {
         return NULL;

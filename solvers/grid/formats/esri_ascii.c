@@ -50,8 +50,22 @@ static bool skip_to_header(pz_text *text) {
     return true;
 }
 
-bool pz_is_esri_ascii(pz_text text) {
-    return skip_to_header(&text);
+/* A header in another form would pass for a table's title, and its cells with no data for costs. */
+static bool names_no_data(pz_text text) {
+    text = first_bytes(text, MOST_HEADER_BYTES);
+    pz_text line;
+    for (int number = 0; number < MOST_TITLE_LINES && pz_next_line(&text, &line); number++) {
+        skip_prefix(&line, "\"");
+        if ((starts_with_word(line, "nodata_value") || starts_with_word(line, "null:")) &&
+            text_holds_any(line, "123456789")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool pz_is_esri_ascii(const grid_reader *r, pz_text text) {
+    return skip_to_header(&text) || (!r->legend && names_no_data(text));
 }
 
 static bool is_minus_infinity(pz_text word) {
@@ -92,7 +106,9 @@ static bool read_header(pz_reader *reader, pz_text *text, raster_header *header)
     }
     if (!is_count(header->rows) || !is_count(header->cols)) {
         pz_error(reader, "wrong_size", PZ_NO_CELL,
-                 "The raster's header must give ncols and nrows, as whole numbers from 1.");
+                 "The raster's header must give ncols and nrows, as whole numbers from 1, in lines "
+                 "such as \"ncols 7\". To read the rows as a table, name the value for no data in "
+                 "legend, as legend=255:wall.");
     }
     return !reader->failed;
 }

@@ -28,7 +28,7 @@ bool pz_is_raw_pgm(pz_text file);
 bool pz_is_plain_pgm(pz_text text);
 const pz_grid *pz_read_pgm(grid_reader *r, pz_text file);
 
-bool pz_is_esri_ascii(pz_text text);
+bool pz_is_esri_ascii(const grid_reader *r, pz_text text);
 const pz_grid *pz_read_esri_ascii(grid_reader *r, pz_text text);
 
 /* Its test, pz_grid_is_moving_ai, is public. */

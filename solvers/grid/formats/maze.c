@@ -12,6 +12,9 @@
 
 enum { ASCII = 128 };
 
+/* The places beside a row: before its first character, after its last, and beyond its line. */
+typedef enum { LEFT_SIDE, RIGHT_SIDE, MISSING_CELLS } side;
+
 static const board_alphabet ALPHABET = {
     .symbols = "#.SEG ",
     .help =
@@ -110,15 +113,27 @@ static bool is_table_row(const maze_symbols *s, pz_text line, bool is_drawn) {
            text_holds_any(line, ",;|\t");
 }
 
+typedef struct {
+    bool has_start, has_goal; /* in the drawn lines so far */
+} marks;
+
+/* Only a maze has a wall and the start on one line, or the start and the goal in several. */
+static bool settles_maze(marks *seen, pz_text line, bool follows_drawn_line) {
+    seen->has_start |= text_holds(line, 'S');
+    seen->has_goal |= text_holds_any(line, "EG");
+    return (seen->has_start && seen->has_goal && follows_drawn_line) ||
+           (text_holds(line, 'S') && text_holds(line, '#') && line.size > 3);
+}
+
 /* A maze has a line that only a maze can have, and no line of numbers after it. Before it may come
- * a count and a size line, unless that is as wide as a row. A line with both a wall and the start
- * settles the matter. */
+ * a count and a size line, unless that is as wide as a row. */
 bool pz_is_maze(const grid_reader *r, pz_text text) {
     maze_symbols symbols;
     learn_symbols(&symbols, r, text_holds(text, 'A') && text_holds(text, 'B'));
     pz_text numbers = {0};
     int lines_of_numbers = 0;
     bool has_drawn_line = false;
+    marks seen = {0};
     for (pz_text line;
          pz_next_line(&text, &line) && pz_spend(symbols.budget, 64 + line.size / 8);) {
         line = trim(line);
@@ -134,7 +149,7 @@ bool pz_is_maze(const grid_reader *r, pz_text text) {
         if (is_drawn && r->legend && line.size == numbers.size && !text_holds(numbers, ' ')) {
             return false;
         }
-        if (is_drawn && text_holds(line, 'S') && text_holds(line, '#') && line.size > 3) {
+        if (is_drawn && settles_maze(&seen, line, has_drawn_line)) {
             return true;
         }
         has_drawn_line = is_drawn;
@@ -150,8 +165,9 @@ typedef struct {
     maze_symbols symbols;
     pz_board_text board;
     size_t rows, cols;
-    size_t margin; /* the blanks to drop before each row */
-    size_t step;   /* from one cell to the next: over 1 if spaces stand between them */
+    size_t margin;     /* the blanks to drop before each row */
+    bool is_unsure[2]; /* by side: the spaces that are dropped there may be floor */
+    size_t step;       /* from one cell to the next: over 1 if spaces stand between them */
 } maze;
 
 /* Whether the line starts and ends with a wall, or most of its characters are symbols. */
@@ -170,15 +186,14 @@ static bool is_row(const void *context, pz_text line) {
     return 2 * known > characters || (cost == 0 && cost_of_first(s, line) == 0);
 }
 
-/* A line of blanks is a row if it is exactly as wide. Under a legend's default, so is any line but
- * a title or a size line. */
+/* Under a legend's default, any line as wide as a row is one, but for a title or a size line. */
 static bool may_be_row(const void *context, pz_text line, pz_text row) {
     const maze_symbols *s = context;
     bool has_default = s->legend && pz_legend_default_or(s->legend, NO_MEANING) != NO_MEANING;
     bool is_as_wide = pz_count_characters(line) == pz_count_characters(row);
     bool is_text = pz_is_comment_line(line) || pz_is_numbered_title(line) ||
                    pz_line_of_numbers(line, (int[2]){0}, 2);
-    return (is_as_wide && (trim(line).size == 0 || (has_default && !is_text))) ||
+    return (is_as_wide && has_default && !is_text) ||
            pz_resembles_row(s->budget, s->is_symbol, line, row);
 }
 
@@ -228,40 +243,11 @@ static row_extent extent_of(const maze *m, pz_text row) {
     return e;
 }
 
-/* How the rows meet the left or the right side of the drawing. */
 typedef struct {
-    size_t column;   /* the least `start` or the greatest `end` */
-    size_t rows_at;  /* the rows that reach it */
-    size_t walls_at; /* the rows that have a wall just there */
-    size_t walls;    /* the rows that have a wall at this end, wherever that is */
-    bool is_open_at_top, is_open_at_bottom; /* the first row, or the last, has none */
-} side;
-
-static void add_to_side(side *s, size_t column, bool is_further_out, bool is_wall) {
-    s->is_open_at_top |= s->rows_at == 0 && !is_wall;
-    s->is_open_at_bottom = !is_wall;
-    if (is_further_out) {
-        s->column = column;
-        s->rows_at = 0;
-        s->walls_at = 0;
-    }
-    s->rows_at += column == s->column;
-    s->walls_at += is_wall && column == s->column;
-    s->walls += is_wall;
-}
-
-/* An outer wall may have gaps, for a way in and a way out. Without both corners, it may as well
- * be a wall to go round. */
-static bool is_outer_wall(const side *s, size_t rows) {
-    bool has_corners = !s->is_open_at_top && !s->is_open_at_bottom;
-    return s->walls == rows || (rows > 2 && 2 * s->walls_at > rows && has_corners);
-}
-
-typedef struct {
-    side left, right;
+    size_t left, right;                 /* the least `start` and the greatest `end` */
+    bool has_left_wall, has_right_wall; /* every row has a wall just there */
     size_t longest;
-    size_t tabs; /* that every row starts with */
-    pz_text first_row;
+    size_t tabs;          /* that every row starts with */
     bool has_inner_space; /* a row has a space between its characters, or is only spaces */
     bool has_drawn_floor; /* some cell is open, and is not a space, a start or a goal */
 } row_survey;
@@ -281,50 +267,31 @@ static bool is_tab(char c) {
 }
 
 static bool survey_rows(maze *m, row_survey *s) {
-    *s = (row_survey){.left.column = SIZE_MAX, .tabs = SIZE_MAX};
+    *s = (row_survey){.left = SIZE_MAX, .tabs = SIZE_MAX};
     pz_text row;
     for (pz_text rest = m->board.rows; next_row(m, &rest, &row); m->rows++) {
         row_extent e = extent_of(m, row);
-        s->first_row = m->rows == 0 ? row : s->first_row;
         s->longest = e.length > s->longest ? e.length : s->longest;
         s->has_inner_space |= e.end == 0 || text_holds(trim(row), ' ');
         s->has_drawn_floor = s->has_drawn_floor || has_drawn_floor(m, row);
         s->tabs = span_at_start(first_bytes(row, s->tabs), is_tab);
-        if (e.end > 0) {
-            add_to_side(&s->left, e.start, e.start < s->left.column, e.starts_with_wall);
-            add_to_side(&s->right, e.end, e.end > s->right.column, e.ends_with_wall);
-        }
+        s->has_left_wall =
+            e.starts_with_wall && (m->rows == 0 || (s->has_left_wall && e.start == s->left));
+        s->has_right_wall =
+            e.ends_with_wall && (m->rows == 0 || (s->has_right_wall && e.end == s->right));
+        s->left = e.end > 0 && e.start < s->left ? e.start : s->left;
+        s->right = e.end > s->right ? e.end : s->right;
         if (!pz_spend(m->symbols.budget, 4 * steps_for(row))) {
             return false;
         }
     }
-    s->left.column = s->right.column > 0 ? s->left.column : 0;
+    s->left = s->right > 0 ? s->left : 0;
     return true;
 }
 
-/* Spaces beside all the rows are a margin if they are outside a wall, or if the floor is drawn in
- * another character. */
-static bool settle_margins(maze *m, const row_survey *s, size_t *end) {
-    bool has_no_floor_spaces = m->step > 1 || (s->has_drawn_floor && !s->has_inner_space);
-    bool is_left_clear =
-        s->left.column == s->tabs || has_no_floor_spaces || is_outer_wall(&s->left, m->rows);
-    bool is_right_clear =
-        s->longest == s->right.column || has_no_floor_spaces || is_outer_wall(&s->right, m->rows);
-    if (!is_left_clear || !is_right_clear) {
-        pz_error(&m->file->reader, "margin", PZ_NO_CELL,
-                 "The maze that starts at line %zu, %s, has spaces to the %s of all its cells. "
-                 "They may be a margin, or floor on which a path can go round. If they are "
-                 "floor, name the space in legend, as legend=%%20:1; if not, take them out.",
-                 m->board.line, pz_quote(s->first_row).string, is_left_clear ? "right" : "left");
-        return false;
-    }
-    m->margin = s->left.column;
-    *end = s->right.column;
-    return true;
-}
-
-/* Where the legend names the space, or rows must keep their places, a space is a cell unless it is
- * beyond a wall that every row has. */
+/* Spaces beside all the rows are a margin if the floor is drawn in another character; else that is
+ * checked once the cells are read. Where the legend names the space, or rows must keep their
+ * places, a space is a cell unless it is beyond a straight and solid wall. */
 static bool measure(maze *m) {
     bool keeps_places = m->file->reader.options.rows_only;
     bool space_is_named = m->symbols.is_in_legend[' '];
@@ -334,13 +301,12 @@ static bool measure(maze *m) {
     }
     m->step =
         space_is_named ? 1 : pz_cell_pitch(&m->file->reader, m->board.rows, s.has_drawn_floor);
-    size_t end = s.right.walls == m->rows ? s.right.column : s.longest;
-    if (m->step > 1 || (!space_is_named && !keeps_places)) {
-        if (!settle_margins(m, &s, &end)) {
-            return false;
-        }
-    } else if (!keeps_places && s.left.walls == m->rows) {
-        m->margin = s.left.column;
+    bool drops_margins = m->step > 1 || (!space_is_named && !keeps_places);
+    size_t end = drops_margins || s.has_right_wall ? s.right : s.longest;
+    m->margin = drops_margins || (s.has_left_wall && !keeps_places) ? s.left : 0;
+    if (drops_margins && !(s.has_drawn_floor && (m->step > 1 || !s.has_inner_space))) {
+        m->is_unsure[LEFT_SIDE] = s.left / m->step > s.tabs / m->step;
+        m->is_unsure[RIGHT_SIDE] = (s.longest - s.right) / m->step > 0;
     }
     m->cols = (end - m->margin + m->step - 1) / m->step;
     return !m->file->reader.failed;
@@ -352,12 +318,13 @@ static size_t cells_before(const maze *m, size_t column) {
     return cells < m->cols ? cells : m->cols;
 }
 
-/* Whether a row has an open cell from `first_col` on, other than the spaces round it. */
-static bool is_open_from(const maze *m, const pz_grid *grid, size_t row, row_extent e,
-                         size_t first_col) {
-    size_t start = cells_before(m, e.start);
-    size_t end = cells_before(m, e.end);
-    for (size_t col = first_col > start ? first_col : start; col < end; col++) {
+/* Whether a row has an open cell, other than the spaces round it, above or below one side of the
+ * row `other`. */
+static bool is_open_beside(const maze *m, const pz_grid *grid, size_t row, row_extent e,
+                           row_extent other, side where) {
+    size_t first = where == LEFT_SIDE ? 0 : where == RIGHT_SIDE ? other.end : other.length;
+    size_t end = cells_before(m, where == LEFT_SIDE && other.start < e.end ? other.start : e.end);
+    for (size_t col = cells_before(m, first > e.start ? first : e.start); col < end; col++) {
         if (pz_grid_cost(grid, row * m->cols + col) > 0) {
             return true;
         }
@@ -365,36 +332,77 @@ static bool is_open_from(const maze *m, const pz_grid *grid, size_t row, row_ext
     return false;
 }
 
-/* What short rows leave out has been read as wall. It may be floor whose spaces an editor dropped,
- * and that matters if a path could reach it. */
-static bool check_short_rows(const maze *m, const pz_grid *grid) {
+/* Finds the first row at whose side a path could step out of the drawing. Its `number` is from 1,
+ * and 0 if there is none. */
+static text_line find_way_out(const maze *m, const pz_grid *grid, side where) {
     row_extent above = {0};
+    text_line line_above = {0};
     pz_text rest = m->board.rows;
-    pz_text line;
-    pz_text line_above = {0};
-    for (size_t row = 0; next_row(m, &rest, &line); row++) {
-        row_extent e = extent_of(m, line);
-        size_t cells = cells_before(m, e.length);
-        bool is_reached =
-            cells < m->cols && ((e.end > 0 && !e.ends_with_wall) ||
-                                (row > 0 && is_open_from(m, grid, row - 1, above, cells)));
-        bool reaches_above =
-            row > 0 && is_open_from(m, grid, row, e, cells_before(m, above.length));
-        if (is_reached || reaches_above) {
-            pz_error(
-                &m->file->reader, "ragged_rows", (pz_pos){(int)row - !is_reached, -1},
-                "Row %zu of the maze, %s, is shorter than the longest, and what is missing may "
-                "be wall or floor. Fill it in, or say which: legend=:wall or legend=:1.",
-                row - !is_reached, pz_quote(is_reached ? line : line_above).string);
-            return false;
+    for (text_line at = {.number = 1};
+         next_row(m, &rest, &at.text) && pz_spend(m->symbols.budget, 8 + m->cols / 2);
+         at.number++) {
+        size_t row = at.number - 1;
+        row_extent e = extent_of(m, at.text);
+        bool is_open =
+            !(where == LEFT_SIDE ? e.starts_with_wall : e.ends_with_wall) &&
+            (where != MISSING_CELLS || (e.end > 0 && cells_before(m, e.length) < m->cols));
+        if (is_open || (row > 0 && is_open_beside(m, grid, row - 1, above, e, where))) {
+            return at;
         }
-        if (!pz_spend(m->symbols.budget, 8 + m->cols / 2)) {
-            return false;
+        if (row > 0 && is_open_beside(m, grid, row, e, above, where)) {
+            return line_above;
         }
         above = e;
-        line_above = line;
+        line_above = at;
     }
-    return true;
+    return (text_line){0};
+}
+
+/* An outer wall has its corners, and may have a gap. With more, a path could leave by one and come
+ * back by another, so the top and the bottom must be solid to show that it is no wall to go round.
+ */
+static bool is_outer_wall(const maze *m, const pz_grid *grid, size_t col) {
+    size_t walls = 0;
+    size_t gaps = 0;
+    bool is_wall = false;
+    for (size_t row = 0; row < m->rows && pz_spend_in_loop(m->symbols.budget, row); row++) {
+        gaps += is_wall && pz_grid_cost(grid, row * m->cols + col) > 0;
+        is_wall = pz_grid_cost(grid, row * m->cols + col) == 0;
+        walls += is_wall;
+    }
+    bool is_framed = m->cols > 2;
+    for (size_t i = 0; is_framed && i < m->cols && pz_spend_in_loop(m->symbols.budget, i); i++) {
+        is_framed =
+            pz_grid_cost(grid, i) == 0 && pz_grid_cost(grid, (m->rows - 1) * m->cols + i) == 0;
+    }
+    return pz_grid_cost(grid, col) == 0 && is_wall && 2 * walls > m->rows &&
+           (gaps < 2 || is_framed);
+}
+
+/* Spaces that may be floor are a margin only outside a wall. What short rows leave out has been
+ * read as wall, but may be floor whose spaces an editor dropped. Both matter if a path could get
+ * there. */
+static bool check_sides(const maze *m, const pz_grid *grid, bool missing_is_named) {
+    for (side where = LEFT_SIDE; where <= RIGHT_SIDE; where++) {
+        text_line at = m->is_unsure[where] ? find_way_out(m, grid, where) : (text_line){0};
+        if (at.number && !is_outer_wall(m, grid, where == LEFT_SIDE ? 0 : m->cols - 1)) {
+            pz_error(&m->file->reader, "margin", PZ_NO_CELL,
+                     "The maze has spaces to the %s of all its cells, as in row %zu, %s. They may "
+                     "be a margin, or floor on which a path can go round. If they are floor, "
+                     "%sname the space in legend, as legend=%%20:1; if not, take them out.",
+                     where == LEFT_SIDE ? "left" : "right", at.number - 1, pz_quote(at.text).string,
+                     m->step > 1 ? "take out those between the cells, and " : "");
+            return false;
+        }
+    }
+    text_line at = missing_is_named ? (text_line){0} : find_way_out(m, grid, MISSING_CELLS);
+    if (at.number) {
+        pz_error(&m->file->reader, "ragged_rows", (pz_pos){(int)at.number - 1, -1},
+                 "Row %zu of the maze, %s, is shorter than the longest, and what is missing may "
+                 "be wall or floor. Fill it in, or say which: legend=:wall or legend=:1.",
+                 at.number - 1, pz_quote(at.text).string);
+    }
+    return !at.number && pz_spend(m->symbols.budget, 1);
 }
 
 /* Reading the cells. */
@@ -449,5 +457,5 @@ const pz_grid *pz_read_maze(grid_reader *r, const pz_board_text *board) {
         }
     }
     const pz_grid *grid = pz_grid_finish(&builder);
-    return grid && (missing_is_named || check_short_rows(&m, grid)) ? grid : NULL;
+    return grid && check_sides(&m, grid, missing_is_named) ? grid : NULL;
 }

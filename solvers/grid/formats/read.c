@@ -40,7 +40,7 @@ static bool has_no_threshold(grid_reader *r) {
 /* Only tables, mazes and printed matrices come several to a text. */
 static bool find_grids(const grid_reader *r, pz_text text, pz_collection *found) {
     if (r->reader.options.rows_only || pz_grid_is_moving_ai(text) || pz_is_plain_pgm(text) ||
-        pz_is_esri_ascii(text)) {
+        pz_is_esri_ascii(r, text)) {
         return true;
     }
     if (pz_is_maze(r, text)) {
@@ -67,7 +67,7 @@ static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
     if (!has_no_threshold(r)) {
         return NULL;
     }
-    if (pz_is_esri_ascii(text)) {
+    if (pz_is_esri_ascii(r, text)) {
         return has_no_header(r, "an ESRI raster") ? pz_read_esri_ascii(r, text) : NULL;
     }
     if (pz_is_maze(r, text)) {

@@ -23,8 +23,8 @@ static bool lies_in(pz_text part, pz_text whole) {
 }
 
 /* Returns where a level's own text starts. `gap` is the text between the rows of the level before
- * and its own. If its title is in the gap's last paragraph, the level starts with that paragraph,
- * or with just the title when the paragraph also holds the notes of the level before. */
+ * and its own. If its title or size is in the gap's last paragraph, the level starts with that
+ * paragraph, or with just that line when the paragraph also holds the notes of the level before. */
 static const char *start_of_level(pz_budget *budget, pz_text gap, const pz_board_text *board,
                                   bool is_first) {
     const char *paragraph = NULL;
@@ -39,7 +39,8 @@ static const char *start_of_level(pz_budget *budget, pz_text gap, const pz_board
             continue;
         }
         paragraph = line.bytes;
-        if (lies_in(board->title, line)) {
+        if (lies_in(board->title, line) ||
+            (board->has_size && pz_line_of_numbers(line, (int[2]){0}, 2))) {
             title_line = line.bytes;
         }
     }

@@ -16,6 +16,8 @@ typedef struct {
     const board_limit *limit;
     char symbol_of[256]; /* NUL for a character that is not in the alphabet */
     size_t indent;       /* the blanks that all rows start with */
+    bool space_is_cell;  /* it is floor, or may be meant as that: there are walls and no other floor
+                          */
     bool spaced;         /* spaces stand between the cells, and are not cells themselves */
     board_cells *board;  /* its `cells` are NULL while measuring */
     pz_pos at;           /* of the next cell */
@@ -23,10 +25,6 @@ typedef struct {
     int shortest_row;
     bool too_large;
 } cell_reader;
-
-static bool space_is_floor(const cell_reader *r) {
-    return r->symbol_of[' '] != '\0';
-}
 
 static bool filling(const cell_reader *r) {
     return r->board->cells != NULL;
@@ -81,9 +79,11 @@ static bool find_layout(cell_reader *r, pz_text rows) {
         survey_row(r, at.text, &s);
     }
     r->indent = s.indent.size;
-    r->spaced = space_is_floor(r) ? pz_cell_pitch(reader, rows, false) > 1
-                                  : pz_has_gaps_throughout(reader->budget, rows);
-    if (space_is_floor(r) && !r->spaced && !s.starts_with_walls) {
+    bool has_floor = text_holds(rows, r->alphabet->symbols[1]);
+    r->space_is_cell = r->symbol_of[' '] || (!has_floor && text_holds(rows, r->alphabet->wall));
+    r->spaced = r->space_is_cell || !has_floor ? pz_cell_pitch(reader, rows, false) > 1
+                                               : pz_has_gaps_throughout(reader->budget, rows);
+    if (r->space_is_cell && !r->spaced && !s.starts_with_walls) {
         r->indent -= span_at_end(s.indent, is_space);
     }
     if (s.quoted_row.size > 0 && s.has_plain_row) {
@@ -135,7 +135,7 @@ static bool read_character(cell_reader *r, pz_text character) {
     char c = character.bytes[0];
     char symbol = r->symbol_of[(unsigned char)c];
     r->follows_cell =
-        !(r->spaced && c == ' ' && (space_is_floor(r) ? r->follows_cell : r->at.col > 0));
+        !(r->spaced && c == ' ' && (r->space_is_cell ? r->follows_cell : r->at.col > 0));
     if (!r->follows_cell) {
         if (filling(r)) {
             pz_untidy(r->reader, "spacing", r->at, "after a space");
@@ -248,7 +248,7 @@ static pz_text row_content(const cell_reader *r, pz_text line) {
     line = unquote(line);
     line = text_after(line, r->indent < line.size ? r->indent : line.size);
     size_t size = trim_end(line).size;
-    size += space_is_floor(r) ? span_at_start(text_after(line, size), is_space) : 0;
+    size += r->space_is_cell ? span_at_start(text_after(line, size), is_space) : 0;
     return (pz_text){line.bytes, size};
 }
 

@@ -27,8 +27,8 @@ bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet 
 
 void pz_mark_symbols(const board_alphabet *alphabet, bool is_symbol[256]);
 
-/* Whether a line next to a row may be a mistyped row: it is mostly symbols, or is as wide as the
- * row and not words. */
+/* Whether a line next to a row may be a mistyped row: it is mostly symbols, has a row at one end,
+ * or is as wide as the row and not words. A line of blanks may be one where a space is a symbol. */
 bool pz_resembles_row(pz_budget *budget, const bool is_symbol[256], pz_text line, pz_text row);
 
 /* Refuses a first or last row that has no symbol at all, since it may be a title. */

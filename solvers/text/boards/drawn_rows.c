@@ -1,5 +1,6 @@
 /* What a row looks like in a board that is drawn in characters. */
 #include "text/boards/board_text.h"
+#include "text/solution_lines.h"
 
 /* ---- Telling a mistyped row from a title ---- */
 
@@ -28,14 +29,37 @@ static character_counts count_characters(pz_budget *budget, const bool is_symbol
     return counts;
 }
 
+/* Whether a line starts or ends with just a row's width of symbols, as "[code]X.P" does. */
+static bool has_row_at_end(pz_budget *budget, const bool is_symbol[256], pz_text line, size_t width,
+                           bool is_at_start) {
+    size_t size = 0;
+    for (size_t i = 0; i < line.size && size <= width && pz_spend_in_loop(budget, i); i++) {
+        char c = line.bytes[is_at_start ? i : line.size - 1 - i];
+        if (!is_symbol[(unsigned char)c] && c != ' ') {
+            return size == width && width > 2 && (i > size || !is_letter(c));
+        }
+        size = c == ' ' ? size : i + 1;
+    }
+    return false;
+}
+
 /* A row in other characters has few kinds of them, as "ooo" has. "Map 1" has many. */
 bool pz_resembles_row(pz_budget *budget, const bool is_symbol[256], pz_text line, pz_text row) {
+    if (trim(line).size == 0) {
+        return is_symbol[' '] && pz_count_characters(trim_end(row)) <= line.size &&
+               line.size <= pz_count_characters(row);
+    }
     line = trim(unquote(row).size < row.size ? unquote(line) : line);
-    if (line.size == 0 || pz_line_of_numbers(line, (int[2]){0}, 2)) {
+    row = trim(unquote(row));
+    if (line.size == 0 || pz_line_of_numbers(line, (int[2]){0}, 2) || is_word(line, "```")) {
         return false;
     }
+    if (!pz_is_comment_line(line) && (has_row_at_end(budget, is_symbol, line, row.size, true) ||
+                                      has_row_at_end(budget, is_symbol, line, row.size, false))) {
+        return true;
+    }
     character_counts counts = count_characters(budget, is_symbol, line);
-    bool is_as_wide = pz_count_characters(line) == pz_count_characters(trim(unquote(row)));
+    bool is_as_wide = pz_count_characters(line) == pz_count_characters(row);
     bool is_half_symbols = 2 * counts.symbols >= counts.all;
     bool is_letters_below =
         line.bytes > row.bytes && (counts.capitals == line.size || counts.lower_case == line.size);
@@ -128,11 +152,11 @@ static bool is_whole_level(const board_alphabet *alphabet, pz_text line) {
 }
 
 /* Among walled levels, a line without a wall may be text in a notation's characters, such as the
- * title "BBC", the solution "dD" or the ornament "-*-". */
+ * title "BBC" or the ornament "-*-". A solution such as "dD" is a row only beside another. */
 static bool is_row(const void *context, pz_text line) {
     const drawn_rows *d = context;
     line = trim(unquote(line));
-    for (size_t i = 0; i < d->count && line.size > 0; i++) {
+    for (size_t i = 0; i < d->count && line.size > 0 && !is_line_of_moves(line); i++) {
         const board_alphabet *alphabet = &d->alphabets[i];
         if (is_in_alphabet(d, i, line) &&
             (!d->has_walled_levels || holds_wall(alphabet, line) || text_holds(line, '@') ||
@@ -165,8 +189,13 @@ static bool may_be_row(const void *context, pz_text line, pz_text row) {
         which++;
     }
     char wall = d->alphabets[which].wall;
-    if (content.size == 0 || (content.bytes[0] == wall && text_end(content)[-1] == wall)) {
-        return content.size > 0;
+    if (content.size == 0) {
+        bool is_outer_wall = span_at_start(cells, is_in_outer_wall) == cells.size &&
+                             span_at_start(cells, is_sokoban_wall) >= 3;
+        return !is_outer_wall && pz_resembles_row(d->budget, d->is_symbol[which], line, row);
+    }
+    if (content.bytes[0] == wall && text_end(content)[-1] == wall) {
+        return true;
     }
     bool is_words = span_at_start(content, is_in_words) == content.size;
     if (!is_words && is_in_alphabet(d, which, content)) {
@@ -207,6 +236,7 @@ bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet 
     drawn_rows d = {.budget = budget, .alphabets = alphabets, .count = count};
     for (size_t i = 0; i < count; i++) {
         pz_mark_symbols(&alphabets[i], d.is_symbol[i]);
+        d.is_symbol[i][' '] |= !text_holds(text, alphabets[i].symbols[1]); /* it may be the floor */
     }
     bool is_sokoban = alphabets->pieces[0] != NULL;
     d.has_walled_levels = is_sokoban && (text_holds(text, '#') || text_holds_string(text, "HH") ||

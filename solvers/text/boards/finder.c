@@ -131,14 +131,16 @@ static void take_lines_above(const finder *f, row_run *run) {
     }
 }
 
-/* A line on its own such as "-----" or "* * *". Dots may be a row that a blank line has cut off. */
+/* A line on its own such as "-----" or "* * *". Dots, or "#   #", may be a row that a blank line
+ * has cut off. */
 static bool is_ornament(const finder *f, const row_run *run) {
     pz_text line = trim(unquote(run->first.text));
     if (run->first.number < run->last.number || run->height || f->format->may_be_double_spaced) {
         return false;
     }
     for (size_t i = 0; i < line.size && pz_spend_in_loop(f->budget, i); i++) {
-        if (line.bytes[i] == '.' || (line.bytes[i] != line.bytes[0] && !is_blank(line.bytes[i]))) {
+        if (line.bytes[i] == '.' || line.bytes[i] != line.bytes[i % 2] ||
+            (line.bytes[i] != line.bytes[0] && !is_blank(line.bytes[i]))) {
             return false;
         }
     }

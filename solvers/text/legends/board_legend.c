@@ -3,6 +3,7 @@
 #include "text/legends/board_legend.h"
 
 #include "core/budget_internal.h"
+#include "text/solution_lines.h"
 
 enum { WALL_MEANING = 0, LOOKUP_STEPS = 8 };
 
@@ -87,6 +88,24 @@ static bool is_row(const board_legend *t, pz_text line) {
     return t->rows_are_numbers ? is_row_of_numbers(t, line) : is_row_of_characters(t, line);
 }
 
+/* A line of spaces is a row if the legend names them, and it touches a line that is as wide. Moves
+ * under a solution's heading are none, whatever their letters mean. */
+static bool is_row_in_place(board_legend *t, text_line at) {
+    size_t width = pz_count_characters(at.text);
+    bool fits_above = width == t->width_above;
+    t->width_above = width;
+    t->is_in_solution =
+        !t->reader->options.rows_only &&
+        (is_solution_heading(at.text) || (t->is_in_solution && is_line_of_moves(at.text)));
+    if (width > 0 && span_at_start(at.text, is_space) == at.text.size &&
+        !t->reader->options.rows_only) {
+        return !t->rows_are_numbers && pz_legend_find_text(&t->table, pz_text_of(" ")) &&
+               (fits_above ||
+                (pz_advance(t->reader->budget, &at) && pz_count_characters(at.text) == width));
+    }
+    return !t->is_in_solution && is_row(t, at.text);
+}
+
 /* "1 0 1" may be three numbers or five characters. It is numbers unless some other line, such as
  * "11111" or "1@$.1", can only be a row of characters. */
 static void look_for_numbers(board_legend *t, pz_text text) {
@@ -96,7 +115,7 @@ static void look_for_numbers(board_legend *t, pz_text text) {
         token_counts tokens = count_tokens(budget, line);
         if (tokens.numbers == tokens.all && (tokens.all > 1 || text_holds(line, ','))) {
             t->most_numbers = tokens.all > t->most_numbers ? tokens.all : t->most_numbers;
-        } else if (!has_characters) {
+        } else if (!has_characters && !is_line_of_moves(line)) {
             character_counts counts = count_symbols(t, line);
             has_characters = counts.all >= 3 && counts.known == counts.all;
         }
@@ -121,19 +140,15 @@ bool pz_survey_rows(board_legend *t, pz_reader *reader, pz_text *text, pz_legend
         return false;
     }
     for (size_t i = 0; i < alphabet_count; i++) {
-        for (const char *symbol = alphabets[i].symbols; *symbol; symbol++) {
-            t->is_own_symbol[(unsigned char)*symbol] = true;
-        }
+        pz_mark_symbols(&alphabets[i], t->is_own_symbol);
     }
     if (t->table.number_count > 0) {
         look_for_numbers(t, *text);
     }
-    pz_text line;
-    for (pz_text rest = *text; !t->rows_are_numbers && pz_next_line(&rest, &line) &&
-                               pz_spend(reader->budget, steps_for(line));) {
-        if (is_row(t, line)) {
-            note_unnamed(t, line);
-            t->row_width = pz_count_characters(line);
+    for (text_line at = {.rest = *text}; !t->rows_are_numbers && pz_advance(reader->budget, &at);) {
+        if (is_row_in_place(t, at)) {
+            note_unnamed(t, at.text);
+            t->row_width = t->width_above;
         }
     }
     return pz_spend(reader->budget, 1);
@@ -166,8 +181,8 @@ static void refuse_cell(const board_legend *t, pz_text cell, pz_pos at) {
 
 /* Where the legend names numbers, a digit that it lacks must not pass for a run length. */
 static char *translate_row(pz_budget *budget, const void *legend, text_line row, char *out) {
-    const board_legend *t = legend;
-    if (!is_row(t, row.text) || !pz_spend(budget, 1)) {
+    board_legend *t = *(board_legend *const *)legend;
+    if (!is_row_in_place(t, row) || !pz_spend(budget, 1)) {
         return NULL;
     }
     pz_text cell;
@@ -187,5 +202,7 @@ static char *translate_row(pz_budget *budget, const void *legend, text_line row,
 
 bool pz_translate_rows(board_legend *t, pz_text *text, const char *symbols) {
     t->symbols = symbols;
-    return pz_translate_lines(t->reader->budget, text, t, 1, translate_row) && !t->reader->failed;
+    t->width_above = 0;
+    t->is_in_solution = false;
+    return pz_translate_lines(t->reader->budget, text, &t, 1, translate_row) && !t->reader->failed;
 }

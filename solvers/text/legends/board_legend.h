@@ -18,6 +18,10 @@ typedef struct {
     size_t most_numbers;   /* on one line */
     size_t row_width;      /* in characters, of the last row */
     bool unnamed[256];     /* the bytes that rows hold and the legend does not name */
+
+    /* Of the line before, while the lines are gone through. */
+    size_t width_above;
+    bool is_in_solution;
 } board_legend;
 
 /* Checks the legend, tidies `text`, and looks over its rows. Returns false on failure. */

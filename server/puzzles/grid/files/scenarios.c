@@ -84,8 +84,8 @@ bool is_scenario_file(pz_text text) {
 }
 
 static bool has_same_map(const scenario *a, const scenario *b) {
-    return a->map.size == b->map.size && memcmp(a->map.bytes, b->map.bytes, a->map.size) == 0 &&
-           a->numbers[WIDTH] == b->numbers[WIDTH] && a->numbers[HEIGHT] == b->numbers[HEIGHT];
+    return texts_equal(a->map, b->map) && a->numbers[WIDTH] == b->numbers[WIDTH] &&
+           a->numbers[HEIGHT] == b->numbers[HEIGHT];
 }
 
 static bool write_items(call *c, scenario_lines *lines, buffer *json) {

@@ -12,7 +12,7 @@ const BATCH = "v1/sokoban/batch";
 const BATCH_MS = 30_000;
 
 /**
- * The pack as a .sok file. The server converts the user's own file, so its authors, comments and encoding are kept.
+ * The pack as a .sok file. The server copies the user's own file, so its notation, notes and encoding are kept.
  * A file that was too large to keep through a reload is rebuilt from the titles and boards.
  * @param {Pack} pack
  * @param {AbortSignal} signal
@@ -35,20 +35,22 @@ async function fetchSok(call, signal) {
 }
 
 /**
- * Puts the rows of the mended levels in place of the faulty ones. The text around them stays.
+ * Puts the rows of the mended levels in place of the faulty ones. The text around them stays. They are in xsb, so
+ * a pack that needed options to be read has all its rows replaced, and needs none afterwards.
  * @param {string} text the pack's
  * @param {Pack} pack
  * @param {AbortSignal} signal
  */
-async function withMendedLevels(text, { items }, signal) {
-  if (!items.some((item) => item.isMended)) return text;
-  const query = { include_board: true };
+async function withMendedLevels(text, { source, items }, signal) {
+  const query = { ...source?.options, include_board: true };
+  const replacesAll = Object.values(source?.options ?? {}).some((value) => value && value !== "auto");
   const { boards } = await request("v1/sokoban/validate", { body: text, query, signal, workMs: BATCH_MS });
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   const [lineEnd] = /\r\n?|\n/.exec(text) ?? ["\n"];
   for (const [place, { isMended, cells }] of [...items.entries()].reverse()) {
-    const { line, line_count: count } = boards[place];
-    if (isMended) lines.splice(line - 1, count, ...rowsOf(cells).map((row) => row + lineEnd));
+    const { line, line_count: count, valid } = boards[place];
+    const isReplaced = isMended || (replacesAll && valid);
+    if (isReplaced) lines.splice(line - 1, count, ...rowsOf(cells).map((row) => row + lineEnd));
   }
   return lines.join("");
 }
@@ -71,12 +73,14 @@ export const PACK_TOOLS = {
 
   async withSolutions(pack, signal) {
     const { text, charset } = await sokOf(pack, signal);
-    let level = await withMendedLevels(text, pack, signal);
+    const hasMended = pack.items.some((item) => item.isMended);
+    let level = hasMended ? await withMendedLevels(text, pack, signal) : text;
+    const query = hasMended ? {} : pack.source?.options;
     // A request adds one solution to each level, and a level may have one for each objective.
     const solutions = pack.items.map((item) => pack.solutionsOf(item));
     while (solutions.some((each) => each.length)) {
       const items = solutions.map((each, place) => ({ index: place + 1, solution: each.pop() }));
-      level = (await fetchSok({ body: { operation: "verify", level, items } }, signal)).text;
+      level = (await fetchSok({ body: { operation: "verify", level, items }, query }, signal)).text;
     }
     return new File([bytesOfPack(level, charset)], `${pack.title.replace(/\.\w+$/, "")} (solved).sok`);
   },
