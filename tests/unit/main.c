@@ -55,6 +55,7 @@ static const struct {
     {"sokoban_board", add_sokoban_board_tests},
     {"sokoban_divide", add_sokoban_divide_tests},
     {"sokoban_fess", add_sokoban_fess_tests},
+    {"sokoban_optimiser", add_sokoban_optimiser_tests},
     {"sokoban_symmetry", add_sokoban_symmetry_tests},
     {"sokoban_threads", add_sokoban_thread_tests},
     {"puzzlescript_language", add_puzzlescript_language_tests},

@@ -65,6 +65,7 @@ void add_sokoban_objective_tests(TCase *tests);
 void add_sokoban_board_tests(TCase *tests);
 void add_sokoban_divide_tests(TCase *tests);
 void add_sokoban_fess_tests(TCase *tests);
+void add_sokoban_optimiser_tests(TCase *tests);
 void add_sokoban_symmetry_tests(TCase *tests);
 void add_sokoban_thread_tests(TCase *tests);
 void add_puzzlescript_language_tests(TCase *tests);

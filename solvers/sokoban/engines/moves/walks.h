@@ -4,6 +4,7 @@
 #ifndef PZ_SOKOBAN_WALKS_H
 #define PZ_SOKOBAN_WALKS_H
 
+#include "sokoban/engines/moves/find_walks.h"
 #include "sokoban/engines/two_sided/two_sided.h"
 
 /* Finds the cells from which a box could be moved, whether or not the player can reach them. */
@@ -60,7 +61,7 @@ static inline void list_pushes(child_list *list, position *p) {
     const board *b = sd->board;
     DECLARE_CELL_SET(push_cells, b);
     find_push_cells(sd, p, push_cells);
-    int count = walk_distances_to(b, list->ctx->budget, p, push_cells, list->visits);
+    int count = find_walks(b, list->ctx->budget, p, push_cells, list->visits);
     list->count = 0;
     for (const visit *v = list->visits; v < list->visits + count; v++) {
         for (unsigned beside = sides_in(b, p->boxes, v->cell); beside; beside &= beside - 1) {
@@ -87,7 +88,7 @@ static inline void list_walks(child_list *list, const position *p, int box, int 
     for (int i = 0; i <= list->symmetries.count && is_subset(b, p->boxes, sd->targets); i++) {
         set_add(ends, image_number(&list->symmetries, i, b->player));
     }
-    list->count = walk_distances_to(b, list->ctx->budget, p, ends, list->visits);
+    list->count = find_walks(b, list->ctx->budget, p, ends, list->visits);
     for (int i = 0; i < list->count; i++) {
         visit v = list->visits[i];
         list->items[i] = (child){box, b->next[box][direction], direction, .player = v.cell,

@@ -1,10 +1,13 @@
 /* The optimiser: an engine that shortens the best solution by large neighbourhood search (Shaw,
  * 1998). It proves nothing.
  *
- * It divides its work between two neighbourhoods, of random size and place: vicinity.h, which
- * changes any boxes a little, and reroute.h, which changes a few boxes freely. The longer it finds
- * nothing, the larger it makes them, until it gives up. */
+ * It divides its work among three neighbourhoods, of random size and place: vicinity.h, which
+ * changes any boxes a little; reroute.h, which changes a few boxes freely; and order_beam.h, which
+ * changes only the order of the pushes. The longer it finds nothing, the larger it makes them,
+ * until it gives up. A beam drops other positions backward than forward, so it tries both
+ * directions. */
 #include "sokoban/engines/engines.h"
+#include "sokoban/engines/optimiser/order_beam.h"
 #include "sokoban/engines/optimiser/reorder.h"
 #include "sokoban/engines/optimiser/reroute.h"
 #include "sokoban/engines/optimiser/vicinity.h"
@@ -20,18 +23,30 @@ enum { FIRST_WIDTH = 32, MAX_WIDTH = 1 << 15, MAX_VICINITY_RUNS = 200 };
  * in sixteenths of those. */
 enum { MAX_NOISE = 14, MAX_AGEING = 12 };
 
+enum { LEAST_ORDER_WIDTH = 8, MAX_ORDER_AGEING = 6 };
+
+typedef enum { VICINITY, REROUTE, ORDER, KINDS } neighbourhood_kind;
+
+/* Of the work, by kind. No order saves a push. */
+static const int SHARES_FOR_MOVES[KINDS] = {6, 1, 1};
+static const int SHARES_FOR_PUSHES[KINDS] = {1, 1, 0};
+
 typedef struct {
     working_solution working;
     pz_random random;
-    cost_potentials potentials;
+    cost_potentials potentials[2]; /* forward and backward */
     bool *is_free;
     int lone_boxes_tried;
     int reroute_failures;
 
-    vicinity_search *vicinity; /* the one in progress, or NULL */
-    pz_arena vicinity_arena;
+    neighbourhood_kind kind; /* the latest */
+    int64_t work[KINDS];
+
+    /* At most one beam search is in progress. */
+    vicinity_search *vicinity;
+    order_beam *orders;
+    pz_arena beam_arena;
     int width, max_width, failures_at_max_width;
-    int64_t reroute_work, vicinity_work;
 } optimiser;
 
 /* Boxes that move close together in time are the likeliest to be in each other's way. */
@@ -80,13 +95,23 @@ static bool try_reroute(optimiser *o) {
     return went_well;
 }
 
+/* The first of `length` places in a row among `count`. The ends are chosen most often. */
+static int draw_stretch(optimiser *o, int count, int length) {
+    int centre = random_between(&o->random, 0, count);
+    return min_int(max_int(centre - length / 2, 0), count - length);
+}
+
 static vicinity draw_vicinity(optimiser *o) {
-    int runs = run_count(&o->working);
-    int length = min_int(runs, MAX_VICINITY_RUNS);
-    int centre = random_between(&o->random, 0, runs);
-    int first = min_int(max_int(centre - length / 2, 0), runs - length);
+    int length = min_int(run_count(&o->working), MAX_VICINITY_RUNS);
+    int first = draw_stretch(o, run_count(&o->working), length);
     vicinity limits = {.first_run = first, .end_run = first + length};
-    limits.max_displaced = random_chance(&o->random, 40) ? 1 : random_between(&o->random, 2, 3);
+    limits.pulls = random_chance(&o->random, 50);
+    limits.keeps_to_paths = random_chance(&o->random, 15);
+    if (limits.keeps_to_paths) {
+        limits.max_displaced = random_between(&o->random, 3, MAX_DISPLACED);
+    } else {
+        limits.max_displaced = random_chance(&o->random, 45) ? 1 : random_between(&o->random, 2, 3);
+    }
     limits.width = o->width / limits.max_displaced;
     int unit =
         needs_fewer_pushes(o->working.ctx) ? FIRST_COUNT_WEIGHT / 2 : o->working.weights.move;
@@ -95,27 +120,53 @@ static vicinity draw_vicinity(optimiser *o) {
     return limits;
 }
 
-/* Starts a vicinity search, or goes on with the one in progress. */
-static bool try_vicinity(optimiser *o, int64_t until) {
-    working_solution *d = &o->working;
-    if (!o->vicinity) {
-        o->vicinity =
-            pz_vicinity_open(&o->vicinity_arena, d, &o->potentials, draw_vicinity(o), &o->random);
+static order_limits draw_order_limits(optimiser *o) {
+    int steps = (int)o->working.steps.count;
+    int length = min_int(steps, MAX_ORDERED_STEPS);
+    order_limits limits = {.first = (size_t)draw_stretch(o, steps, length)};
+    limits.end = limits.first + (size_t)length;
+    limits.pulls = random_chance(&o->random, 70);
+    limits.width = max_int(o->width >> random_between(&o->random, 3, 4), LEAST_ORDER_WIDTH);
+    limits.ageing = random_between(&o->random, 0, MAX_ORDER_AGEING);
+    return limits;
+}
+
+static bool has_beam(const optimiser *o) {
+    return o->vicinity || o->orders;
+}
+
+static bool open_beam(optimiser *o) {
+    if (o->kind == ORDER) {
+        o->orders = pz_order_beam_open(&o->beam_arena, &o->working, draw_order_limits(o));
+    } else {
+        vicinity limits = draw_vicinity(o);
+        o->vicinity = pz_vicinity_open(&o->beam_arena, &o->working, &o->potentials[limits.pulls],
+                                       limits, &o->random);
     }
-    counts before = d->cost;
-    vicinity_status status = o->vicinity ? pz_vicinity_run(o->vicinity, until) : VICINITY_STOPPED;
-    if (status == VICINITY_PAUSED) {
+    return has_beam(o);
+}
+
+/* Starts a beam search, or goes on with the one in progress. */
+static bool try_beam(optimiser *o, int64_t until) {
+    counts before = o->working.cost;
+    if (!has_beam(o) && !open_beam(o)) {
+        return false;
+    }
+    beam_status status =
+        o->orders ? pz_order_beam_run(o->orders, until) : pz_vicinity_run(o->vicinity, until);
+    if (status == BEAM_PAUSED) {
         return true;
     }
-    pz_arena_close(&o->vicinity_arena);
+    pz_arena_close(&o->beam_arena);
     o->vicinity = NULL;
-    if (is_less(d->cost, before)) {
+    o->orders = NULL;
+    if (is_less(o->working.cost, before)) {
         o->failures_at_max_width = 0;
-    } else {
+    } else if (o->kind == VICINITY) {
         o->failures_at_max_width += o->width == o->max_width;
-        o->width = min_int(o->width + o->width / 3, o->max_width);
+        o->width = min_int(o->width + o->width / 4, o->max_width);
     }
-    return status == VICINITY_FINISHED;
+    return status == BEAM_FINISHED;
 }
 
 static bool has_given_up(const optimiser *o) {
@@ -124,19 +175,22 @@ static bool has_given_up(const optimiser *o) {
            o->reroute_failures > 4 * (run_count(d) + 1) * d->board->box_count;
 }
 
-/* Tries the kind of neighbourhood that has had less than its share of the work. */
+/* The kind of neighbourhood that has had the least work for its share. */
+static neighbourhood_kind next_kind(const optimiser *o) {
+    const int *shares = needs_fewer_pushes(o->working.ctx) ? SHARES_FOR_PUSHES : SHARES_FOR_MOVES;
+    neighbourhood_kind next = VICINITY;
+    for (neighbourhood_kind kind = REROUTE; kind < KINDS; kind++) {
+        next = o->work[kind] * shares[next] < o->work[next] * shares[kind] ? kind : next;
+    }
+    return next;
+}
+
 static bool try_next(optimiser *o, int64_t until) {
     pz_budget *budget = o->working.ctx->budget;
     int64_t before = pz_work_done(budget);
-    int reroute_eighths = needs_fewer_pushes(o->working.ctx) ? 4 : 1;
-    if (!o->vicinity &&
-        o->reroute_work * (8 - reroute_eighths) < o->vicinity_work * reroute_eighths) {
-        bool went_well = try_reroute(o);
-        o->reroute_work += pz_work_done(budget) - before;
-        return went_well;
-    }
-    bool went_well = try_vicinity(o, until);
-    o->vicinity_work += pz_work_done(budget) - before;
+    o->kind = has_beam(o) ? o->kind : next_kind(o);
+    bool went_well = o->kind == REROUTE ? try_reroute(o) : try_beam(o, until);
+    o->work[o->kind] += pz_work_done(budget) - before;
     return went_well;
 }
 
@@ -144,7 +198,7 @@ static slice_end run(void *self, int64_t until) {
     optimiser *o = self;
     working_solution *d = &o->working;
     while (slice_continues(d->ctx, until)) {
-        if (!o->vicinity && is_less(counts_of(&d->ctx->best), d->cost)) {
+        if (!has_beam(o) && is_less(counts_of(&d->ctx->best), d->cost)) {
             o->failures_at_max_width = 0;
             o->reroute_failures /= 2;
             o->width = max_int(o->width / 2, FIRST_WIDTH);
@@ -165,9 +219,10 @@ static bool open_searches(optimiser *o) {
     o->width = FIRST_WIDTH;
     o->max_width =
         displacements < MAX_WIDTH / 16 ? max_int(16 * (int)displacements, FIRST_WIDTH) : MAX_WIDTH;
-    o->vicinity_arena = pz_arena_open(d->ctx->budget);
+    o->beam_arena = pz_arena_open(d->ctx->budget);
     o->is_free = PZ_NEW(o->working.arena, bool, (size_t)o->working.board->box_count);
-    return o->is_free && pz_cost_potentials_open(&o->potentials, &o->working);
+    return o->is_free && pz_cost_potentials_open(&o->potentials[0], d, d->search_dir) &&
+           pz_cost_potentials_open(&o->potentials[1], d, d->search_dir->reverse);
 }
 
 static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_direction *sd,
@@ -183,7 +238,7 @@ static void *open_optimiser(solve_context *ctx, pz_arena *arena, const search_di
 }
 
 static void close_optimiser(void *self) {
-    pz_arena_close(&((optimiser *)self)->vicinity_arena);
+    pz_arena_close(&((optimiser *)self)->beam_arena);
 }
 
 const engine pz_optimiser = {.open = open_optimiser, .run = run, .close = close_optimiser};
@@ -201,12 +256,12 @@ void pz_shorten_walks(solve_context *ctx) {
     int64_t work = WORK_PER_CUBED_PUSH * pushes * pushes * pushes;
     int64_t until = pz_work_done(ctx->budget) + (work < MAX_WORK ? work : MAX_WORK) + FIRST_WORK;
     pz_arena scratch = pz_arena_open(ctx->budget);
-    optimiser o = {.vicinity_arena = pz_arena_open(ctx->budget)};
+    optimiser o = {.beam_arena = pz_arena_open(ctx->budget)};
     bool goes_on = pz_working_open(&o.working, ctx, &scratch) && pz_reorder(&o.working, until);
     goes_on = goes_on && work >= MIN_SEARCH_WORK && open_searches(&o);
     while (goes_on && o.width < LAST_WIDTH && pz_work_done(ctx->budget) < until) {
         goes_on = try_next(&o, until);
     }
-    pz_arena_close(&o.vicinity_arena);
+    pz_arena_close(&o.beam_arena);
     pz_arena_close(&scratch);
 }

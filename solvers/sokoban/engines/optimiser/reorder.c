@@ -16,8 +16,8 @@ static int least_walk(const working_solution *d, size_t from, size_t to) {
     if (to == d->steps.count) {
         return 0;
     }
-    int player = from == 0 ? b->player : d->steps.items[from - 1].cell;
-    int cell = cell_behind(b, &d->steps.items[to]);
+    int player = player_at(d, from);
+    int cell = destination_at(d, to);
     if (b->tiles == 1) {
         return manhattan((pz_pos){player / TILE_SIDE, player % TILE_SIDE},
                          (pz_pos){cell / TILE_SIDE, cell % TILE_SIDE});
@@ -50,8 +50,7 @@ static bool saves(const working_solution *d, const position *before, exchange e)
     if (late == NO_WALK) {
         return false;
     }
-    int onward =
-        e.end < d->steps.count ? pz_walk_to(d, &p, cell_behind(b, &d->steps.items[e.end])) : 0;
+    int onward = pz_walk_to(d, &p, destination_at(d, e.end));
     return onward != NO_WALK && early + late + onward <= spare;
 }
 

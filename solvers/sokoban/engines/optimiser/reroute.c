@@ -3,9 +3,9 @@
 
 #include "core/heap.h"
 #include "core/result_builder.h"
-#include "sokoban/board/walk_distances.h"
 #include "sokoban/bounds/min_cost_matching.h"
 #include "sokoban/deadlocks/freeze.h"
+#include "sokoban/engines/moves/find_walks.h"
 
 /* A run of a box that is not free. The free boxes move only between such runs. */
 typedef struct {
@@ -70,7 +70,7 @@ static int play_steps(rerouting *r, position *p, size_t first, size_t end) {
     int cost = 0;
     for (const step *s = r->steps + first; s < r->steps + end; s++) {
         int to = r->board->next[s->cell][s->direction];
-        int walk = has(p->open, to) ? walk_to(r, p, cell_behind(r->board, s)) : NO_WALK;
+        int walk = has(p->open, to) ? walk_to(r, p, cell_before(r->working, s)) : NO_WALK;
         if (walk == NO_WALK) {
             return NO_WALK;
         }
@@ -123,8 +123,7 @@ static bool set_up(rerouting *r) {
     place_boxes(b, &end, start.boxes);
     end.player = start.player;
     r->old_cost = play_steps(r, &end, near->first, near->end);
-    r->last_push_cell =
-        near->end < r->working->steps.count ? cell_behind(b, &r->steps[near->end]) : NO_CELL;
+    r->last_push_cell = destination_at(r->working, near->end);
     r->old_cost += walk_to(r, &end, r->last_push_cell);
 
     uint64_t *sources = set_new(r->arena, b);
@@ -215,7 +214,7 @@ static bool push_free_boxes(rerouting *r, uint32_t id, position *p, const uint64
     }
     int count = 0;
     if (!r->near->ignores_walks) {
-        count = walk_distances_to(b, r->ctx->budget, p, push_cells, r->visits);
+        count = find_walks(b, r->ctx->budget, p, push_cells, r->visits);
     } else {
         pz_flood(b, p->open, p->player, p->region);
         FOR_EACH_CELL_WHERE (push_cell, tile, b, push_cells[tile] & p->region[tile]) {

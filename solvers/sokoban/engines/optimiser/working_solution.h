@@ -5,7 +5,7 @@
 
 #include "sokoban/engines/solve_context.h"
 
-/* One push. */
+/* One push, or one pull. */
 typedef struct {
     int cell, direction;
     int box;  /* a number that the box keeps throughout the solution */
@@ -29,6 +29,7 @@ typedef struct {
     solve_context *ctx;
     pz_arena *arena;
     const board *board;
+    const search_direction *search_dir; /* forward, except in a copy from pz_working_copy */
     weights weights;
     step_list steps;
     counts cost;
@@ -39,6 +40,9 @@ typedef struct {
 
     int *box_on; /* scratch, by cell */
 } working_solution;
+
+/* How a slice of a search that may be paused has ended. The budget stops it for good. */
+typedef enum { BEAM_PAUSED, BEAM_FINISHED, BEAM_STOPPED } beam_status;
 
 /* Makes a working solution of the context's best solution. False if the budget stops the work, or
  * the solution is too long. */
@@ -61,19 +65,50 @@ bool pz_working_offer(const working_solution *d);
  * stops the work. */
 bool pz_working_replace(working_solution *d, step_list steps);
 
+/* Copies a working solution into `arena`, to be read and played. With `pulls`, the copy leads from
+ * the goals back to the start. False if the budget stops the work. */
+bool pz_working_copy(working_solution *copy, const working_solution *d, pz_arena *arena,
+                     bool pulls);
+
+/* Turns pushes into the pulls that undo them, in the order of those; or pulls into pushes. */
+void pz_reverse_steps(const board *b, step *steps, size_t count);
+
 static inline int run_count(const working_solution *d) {
     return (int)d->run_starts.count - 1;
 }
 
-/* Where the player stands to make a push. */
-static inline int cell_behind(const board *b, const step *s) {
-    return b->next[s->cell][opposite(s->direction)];
+/* Where the player stands to make a step. */
+static inline int cell_before(const working_solution *d, const step *s) {
+    return player_before(d->search_dir, s->cell, s->direction);
+}
+
+/* Where it leaves him. */
+static inline int cell_after(const working_solution *d, const step *s) {
+    return player_after(d->search_dir, s->cell, s->direction);
+}
+
+/* Where he is once the steps before this index have been made. NO_CELL before the first pull, since
+ * a solution may end anywhere. */
+static inline int player_at(const working_solution *d, size_t index) {
+    if (index > 0) {
+        return cell_after(d, &d->steps.items[index - 1]);
+    }
+    return d->search_dir->pulls ? NO_CELL : d->board->player;
+}
+
+/* Where he has to walk to from there. NO_CELL after the last push. */
+static inline int destination_at(const working_solution *d, size_t index) {
+    if (index < d->steps.count) {
+        return cell_before(d, &d->steps.items[index]);
+    }
+    return d->search_dir->pulls ? d->board->player : NO_CELL;
 }
 
 /* Sets `p` to the position before the step with this index. */
 void pz_position_before(const working_solution *d, size_t index, position *p);
 
-/* The steps of the player's shortest walk to a cell, or NO_WALK. */
+/* The steps of the player's shortest walk to a cell, or NO_WALK. NO_CELL, for either end of the
+ * walk, stands for any cell. */
 int pz_walk_to(const working_solution *d, const position *p, int cell);
 
 /* Plays the steps from `first` to before `end` on any position. Returns the moves, or NO_WALK if
