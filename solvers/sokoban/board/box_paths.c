@@ -48,12 +48,14 @@ static inline unsigned locally_joined(const board *b, const uint64_t *open, int 
 }
 
 /* The sides of a box that the player can walk to from `side`. */
-static unsigned flooded_sides(const board *b, uint64_t *open, int box, int side) {
+static unsigned flooded_sides(pz_budget *budget, const board *b, uint64_t *open, int box,
+                              int side) {
     DECLARE_CELL_SET(region, b);
     uint64_t word = open[box >> 6];
     set_remove(open, box);
     pz_flood(b, open, b->next[box][side], region);
     open[box >> 6] = word;
+    pz_count_steps(budget, 8 * (size_t)b->tiles);
     return sides_in(b, region, box);
 }
 
@@ -65,8 +67,7 @@ int pz_count_adjacent_regions(box_paths *paths, const board *b, uint64_t *open, 
         if (locally_joined(b, open, cell, side, left) == left) {
             return parts + 1;
         }
-        left &= ~flooded_sides(b, open, cell, side);
-        pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
+        left &= ~flooded_sides(paths->budget, b, open, cell, side);
     }
     return parts;
 }
@@ -78,10 +79,10 @@ static unsigned joined_sides(box_paths *paths, const board *b, uint64_t *open, i
     if (joined == free_sides) {
         return joined;
     }
-    pz_count_steps(paths->budget, 8 * (size_t)b->tiles);
     if (!paths->obstacles.on) {
-        return flooded_sides(b, open, to, side);
+        return flooded_sides(paths->budget, b, open, to, side);
     }
+    pz_count_steps(paths->budget, 16);
     int from = paths->placements[0].cell;
     set_remove(open, from);
     pz_set_obstacles(&paths->obstacles, open);
