@@ -38,7 +38,7 @@ typedef struct {
     relay relay;
     int fewest_in_the_way; /* in any search so far */
     int64_t work;
-    int searches;
+    int rounds_to_success; /* before the first one */
 
     /* The present search. */
     pz_arena arena;
@@ -138,7 +138,6 @@ static void start_search(parker *k) {
     k->layers = PZ_NEW_ZEROED(&k->arena, pz_heap, (size_t)sd->board->box_count + 1);
     k->next_layer = sd->board->box_count;
     k->rounds = 0;
-    k->searches++;
     k->is_searching = k->layers &&
                       pz_state_table_init(&k->states, &k->arena, sd->key_words, sizeof(node)) &&
                       pz_visit_starts(sd, enter_start, k);
@@ -153,6 +152,7 @@ static void step(void *self, int64_t until) {
         start_search(k);
     } else if (k->next_layer < 0) {
         k->next_layer = k->search_dir->board->box_count;
+        k->rounds_to_success += k->fewest_in_the_way > 0;
         k->is_searching = ++k->rounds < MOST_ROUNDS;
     } else {
         pz_heap *layer = &k->layers[k->next_layer--];
@@ -162,7 +162,7 @@ static void step(void *self, int64_t until) {
 
 static bool is_worth_going_on(const parker *k) {
     if (k->fewest_in_the_way == 0) {
-        return k->search_dir->pulls || k->searches > 1 || k->rounds >= FEW_ROUNDS;
+        return k->search_dir->pulls || k->rounds_to_success >= FEW_ROUNDS;
     }
     bool came_near = k->fewest_in_the_way * 4 <= k->search_dir->board->box_count;
     return k->work < (came_near ? LONG_TRIAL : SHORT_TRIAL);
