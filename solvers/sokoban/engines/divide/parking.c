@@ -73,6 +73,10 @@ static bool enter(parker *k, const position *p, node n) {
     return heap_push(&k->arena, layer, (heap_entry){crowding_of(k, p), id});
 }
 
+static size_t placement_work(const board *b) {
+    return 100 + 28 * (size_t)b->tiles;
+}
+
 /* Enters every placement of one box. `p` is left as it was, except for its player and region. */
 static bool enter_placements(parker *k, uint32_t id, position *p, int box) {
     const search_direction *sd = k->search_dir;
@@ -83,7 +87,7 @@ static bool enter_placements(parker *k, uint32_t id, position *p, int box) {
         if (!is_freeze_deadlock(sd, p->boxes, at->cell)) {
             normalise_player(sd->board, p, player_at_placement(sd, at));
             if (!enter(k, p, (node){id, at->cell}) ||
-                !pz_spend(k->ctx->budget, 100 + 28 * (size_t)sd->board->tiles)) {
+                !pz_spend(k->ctx->budget, placement_work(sd->board))) {
                 return false;
             }
         }
@@ -174,11 +178,12 @@ static slice_end run(void *self, int64_t until) {
     return is_worth_going_on(k) ? end : ENGINE_ENDED;
 }
 
-/* At most half of the goals start filled. Forward, at least half of the boxes start stuck; and
- * backward, the packing plan needs parking. */
+/* At most half of the goals start filled, and no single expansion can outlast a trial. Forward, at
+ * least half of the boxes start stuck; and backward, the packing plan needs parking. */
 static bool suits_level(solve_context *ctx, const search_direction *sd) {
     const board *b = sd->board;
-    if (count_common(b, b->boxes, b->goals) * 2 > b->box_count) {
+    if (count_common(b, b->boxes, b->goals) * 2 > b->box_count ||
+        (size_t)b->box_count * (size_t)sd->square_count > SHORT_TRIAL / placement_work(b)) {
         return false;
     }
     if (sd->pulls) {
