@@ -21,7 +21,7 @@ enum {
     EXHAUSTIVE = 1 << 3,   /* its share shrinks as it runs, if there are many `position_bits` */
     BRIEF = 1 << 4,        /* with RESTARTS: it ends soon, so fruitless runs never retire it */
     RAISES_BOUND = 1 << 5, /* it gets four times its share once the bound is over half the cost */
-    TIRES = 1 << 6,        /* it DECAYS ten times as fast once the bound is over 3/4 the cost */
+    TIRES = 1 << 6,        /* it DECAYS four times as fast, and ten times when near a proof */
     REPLACES_FIRST = 1 << 7, /* once it has opened, the first engine ends on that thread */
 };
 

@@ -178,8 +178,11 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
     instance->age += work;
     instance->work_since_progress = progressed ? 0 : instance->work_since_progress + work * copies;
     if (schedule->options & DECAYS) {
-        bool tires = schedule->options & TIRES && s->best->lower_bound > s->best->cost / 4 * 3;
-        int64_t halving_work = tires ? HALVING_WORK / 10 : HALVING_WORK;
+        bool is_proof_near = s->best->lower_bound > s->best->cost / 4 * 3;
+        int64_t halving_work = HALVING_WORK;
+        if (schedule->options & TIRES) {
+            halving_work /= is_proof_near ? 10 : 4;
+        }
         work += work * (instance->work_since_progress / 1000) / (halving_work / 1000);
     }
     if (schedule->options & EXHAUSTIVE) {

@@ -106,6 +106,7 @@ START_TEST(a_vicinity_of_all_the_boxes_holds_the_optimum) {
         vicinity limits = {.pulls = _i, .max_displaced = 3, .width = 1 << 20};
         REQUIRE(cost_in_vicinity(&l, solution, limits, &random) == optimum, "%s", level_text(&l));
         limits.width = random_between(&random, 1, 8);
+        limits.greed = random_between(&random, 1, 6);
         limits.keeps_to_paths = round % 2;
         ck_assert_int_le(cost_in_vicinity(&l, solution, limits, &random), (int)strlen(solution));
         shortened += optimum < (int)strlen(solution);

@@ -21,7 +21,10 @@ enum { FIRST_WIDTH = 32, MAX_WIDTH = 1 << 15, MAX_VICINITY_RUNS = 200 };
 
 /* The largest `noise` of a vicinity search, in moves or half pushes, and its largest `ageing`,
  * in sixteenths of those. */
-enum { MAX_NOISE = 14, MAX_AGEING = 12 };
+enum { MAX_NOISE = 10, MAX_AGEING = 12 };
+
+/* Searches of different `greed` miss different gains. */
+enum { MAX_GREED = 6 };
 
 enum { LEAST_ORDER_WIDTH = 8, MAX_ORDER_AGEING = 6 };
 
@@ -115,6 +118,8 @@ static vicinity draw_vicinity(optimiser *o) {
     limits.width = o->width / limits.max_displaced;
     int unit =
         needs_fewer_pushes(o->working.ctx) ? FIRST_COUNT_WEIGHT / 2 : o->working.weights.move;
+    limits.greed =
+        needs_fewer_pushes(o->working.ctx) ? 2 : random_between(&o->random, 1, MAX_GREED);
     limits.noise = random_between(&o->random, 0, MAX_NOISE) * unit;
     limits.ageing = random_between(&o->random, 0, MAX_AGEING) * unit / 16;
     return limits;

@@ -135,8 +135,8 @@ static node after_moving(const search *s, node n, int moves, int pushes, const i
     const cost_potentials *pt = s->potentials;
     int cost = moves * s->working.weights.move + pushes * s->working.weights.push;
     n.cost += cost;
-    n.estimate += cost + pt->of_box[box[1]] - pt->of_box[box[0]] + pt->of_player[player[1]] -
-                  pt->of_player[player[0]];
+    n.estimate += cost + s->limits.greed * (pt->of_box[box[1]] - pt->of_box[box[0]]) / 2 +
+                  pt->of_player[player[1]] - pt->of_player[player[0]];
     return n;
 }
 

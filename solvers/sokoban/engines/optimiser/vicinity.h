@@ -23,6 +23,7 @@ typedef struct {
     bool keeps_to_paths; /* it makes only pushes that the working solution makes at some time */
     int max_displaced;
     int width;  /* the positions expanded at each run, for each number of displaced boxes; not 0 */
+    int greed;  /* the weight of the boxes' potentials in a priority, in halves */
     int noise;  /* the most that is added at random to a displacement's priority */
     int ageing; /* what is added to that priority for each run that the displacement lasts */
 } vicinity;
