@@ -3199,7 +3199,9 @@ components:
         threshold:
           description: >-
             In an image, a pixel darker than this is a wall and any other costs 1. White is 255. The default
-            is 128, but 206 in a ROS map: an image of only 0, 205 and 254. Tables and arrays refuse it.
+            is 128, but 206 in a ROS map: an image of only 0, 205 and 254. It is required if no pixel would
+            be open, or the floor has a darker shade that covers over half as much as the walls. Tables and
+            arrays refuse it.
           type: [integer, "null"]
           minimum: 0
           maximum: 256

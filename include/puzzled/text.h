@@ -35,6 +35,9 @@ typedef struct {
     bool has_size;     /* a line "rows cols" came before it */
     pz_pos size;       /* what that line said */
     size_t stray_line; /* the first line near it that is neither row nor comment; 0 for none */
+    /* Lines left out above and below it that may be rows after all; empty for none. Its reader
+     * refuses the board if they would matter. */
+    pz_text doubtful_above, doubtful_below;
 } pz_board_text;
 
 #define PZ_MAX_BOARDS 100000

@@ -138,7 +138,8 @@ static bool read_matrix(pz_reader *reader, const pz_board_text *text, const pz_t
                         pz_tiles *result) {
     tile_table table;
     pz_lay_out_tiles(reader->budget, text->rows, reader->options.rows_only, &table);
-    if (!pz_spend(reader->budget, 1)) {
+    pz_check_doubtful_lines(reader, text);
+    if (reader->failed || !pz_spend(reader->budget, 1)) {
         return false;
     }
     if (table.rows == 1 && table.count > 0 && !table.ragged_row.bytes && !table.is_too_large &&
@@ -198,16 +199,18 @@ static bool read_meaning(const char *meaning, double *value) {
     return is_known && number < MAX_TILE_CELLS;
 }
 
-/* A line is a row if most of its words are numbers or named, and it is no size line or count. */
+/* A line is a row if most of its words are numbers or named, or it starts with two such. */
 static char *translate_row(pz_budget *budget, const void *legend, text_line at, char *out) {
     pz_text line = at.text;
     size_t words = 0;
     size_t tiles = 0;
+    bool starts_as_row = false;
     pz_text rest = line;
     const char *copied = line.bytes;
     for (pz_text word; pz_next_tile_word(&rest, &word) && pz_spend(budget, 8); words++) {
         const legend_row *entry = pz_legend_find_text(legend, word);
         tiles += entry || is_digit(word.bytes[0]);
+        starts_as_row |= words == 1 && tiles == 2;
         if (entry) {
             out = mempcpy(out, copied, (size_t)(word.bytes - copied));
             out += snprintf(out, sizeof "99", "%d", (int)entry->meaning % MAX_TILE_CELLS);
@@ -215,7 +218,8 @@ static char *translate_row(pz_budget *budget, const void *legend, text_line at, 
         }
     }
     out = mempcpy(out, copied, (size_t)(text_end(line) - copied));
-    return words > 1 && 2 * tiles > words && !pz_is_comment_line(line) ? out : NULL;
+    return words > 1 && (2 * tiles > words || starts_as_row) && !pz_is_comment_line(line) ? out
+                                                                                          : NULL;
 }
 
 bool pz_tiles_apply_legend(pz_budget *budget, pz_text *text, pz_legend legend, pz_report *report) {

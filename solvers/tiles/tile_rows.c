@@ -129,16 +129,21 @@ static void cut_to_tiles(const tile_rows *t, pz_board_text *board) {
 
 /* ---- Where a board ends ---- */
 
+/* Returns whether the number is a tile's, and new. */
+static bool take_number(int number, bool is_taken[MAX_TILE_CELLS]) {
+    bool is_new = number >= 0 && number < MAX_TILE_CELLS && !is_taken[number];
+    if (is_new) {
+        is_taken[number] = true;
+    }
+    return is_new;
+}
+
 /* Returns whether the line's numbers are all new. */
 static bool take_numbers(const tile_line *line, bool is_taken[MAX_TILE_CELLS]) {
     for (const tile_word *word = line->words; word < line->words + line->count; word++) {
-        if (word->number == EMPTY_CELL) {
-            continue;
-        }
-        if (word->number < 0 || word->number >= MAX_TILE_CELLS || is_taken[word->number]) {
+        if (word->number != EMPTY_CELL && !take_number(word->number, is_taken)) {
             return false;
         }
-        is_taken[word->number] = true;
     }
     return true;
 }
@@ -205,6 +210,89 @@ static size_t height_of(const void *context, pz_text text) {
             pz_is_whole_tile_board(t->budget, next.text));
 }
 
+/* ---- Rows among words ---- */
+
+/* The board that such a row would join. */
+typedef struct {
+    pz_budget *budget;
+    int width;
+    bool is_taken[MAX_TILE_CELLS];
+} board_numbers;
+
+static bool is_in_numbers(char c) {
+    return is_digit(c) + is_blank(c) + is_between_cells(c) + (c == '|');
+}
+
+static bool is_no_digit(char c) {
+    return !is_digit(c);
+}
+
+/* Whether a line has a row's width of numbers side by side that are below `limit`, and that the
+ * board lacks. */
+static bool holds_new_row(const board_numbers *b, pz_text text, int limit) {
+    if (pz_is_comment_line(text)) {
+        return false;
+    }
+    tile_line line;
+    pz_split_tile_line(b->budget, text, &line);
+    for (pz_text rest = line.text; rest.size > 0 && pz_spend(b->budget, 1);) {
+        rest = text_after(rest, span_at_start(rest, is_no_digit));
+        pz_text numbers = first_bytes(rest, span_at_start(rest, is_in_numbers));
+        rest = text_after(rest, numbers.size);
+        pz_split_tile_line(b->budget, numbers, &line);
+        board_numbers joined = *b;
+        int count = 0;
+        for (int i = 0; i < line.count; i++) {
+            count +=
+                line.words[i].number < limit && take_number(line.words[i].number, joined.is_taken);
+        }
+        if (count >= b->width) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Counts such lines in a text, and sets `found` to the last. */
+static int find_new_rows(const board_numbers *b, pz_text text, int limit, pz_text *found) {
+    int count = 0;
+    for (text_line at = {.rest = text}; pz_advance(b->budget, &at);) {
+        if (holds_new_row(b, at.text, limit)) {
+            *found = at.text;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* A row with a note, as in "6 7 8 <- the last row", is mostly words, and the other rows may be a
+ * whole board without it. Its numbers tell it from a title: they are the ones that come next. */
+static void note_rows_among_words(pz_budget *budget, pz_text above, pz_board_text *board,
+                                  pz_text below) {
+    if (span_at_start(above, is_no_digit) == above.size &&
+        span_at_start(below, is_no_digit) == below.size) {
+        return;
+    }
+    board_numbers b = {.budget = budget};
+    tile_table table;
+    pz_lay_out_tiles(budget, board->rows, false, &table);
+    b.width = table.cols;
+    for (int i = 0; i < table.count; i++) {
+        take_number(table.cells[i].number, b.is_taken);
+    }
+    if (b.width < PZ_TILES_MIN_SIDE || b.width > PZ_TILES_MAX_SIDE) {
+        return;
+    }
+    pz_text any;
+    int rows = table.rows + find_new_rows(&b, above, MAX_TILE_CELLS, &any) +
+               find_new_rows(&b, below, MAX_TILE_CELLS, &any);
+    if (rows > table.rows) {
+        int limit = min_int(rows, PZ_TILES_MAX_SIDE) * b.width;
+        find_new_rows(&b, above, limit, &board->doubtful_above);
+        find_new_rows(&b, below, limit, &board->doubtful_below);
+    }
+}
+
 bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     tile_rows t = {.budget = budget, .places = BEFORE | AFTER | BOTH};
     row_format format = {.context = &t,
@@ -221,9 +309,16 @@ bool pz_tiles_find(pz_budget *budget, pz_text text, pz_collection *collection) {
     if (!pz_find_boards(budget, text, &format, collection)) {
         return false;
     }
-    for (size_t i = 0;
-         i < collection->count && collection->count <= PZ_MAX_BOARDS && pz_spend(budget, 1); i++) {
-        cut_to_tiles(&t, &collection->boards[i]);
+    pz_board_text *boards = collection->boards;
+    size_t count = collection->count <= PZ_MAX_BOARDS ? collection->count : 0;
+    const char *start = text.bytes;
+    for (size_t i = 0; i < count && pz_spend(budget, 1); i++) {
+        const char *end = i + 1 < count ? boards[i + 1].rows.bytes : text_end(text);
+        pz_text rows = boards[i].rows;
+        note_rows_among_words(budget, text_between(start, rows.bytes), &boards[i],
+                              text_between(text_end(rows), end));
+        start = text_end(rows);
+        cut_to_tiles(&t, &boards[i]);
     }
     return pz_spend(budget, 1);
 }

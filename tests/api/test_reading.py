@@ -24,10 +24,11 @@ def packed(samples, depth):
     return bytes(int(bits[at:at + 8].ljust(8, "0"), 2) for at in range(0, len(bits), 8))
 
 
-def png_of(mask, depth, colour, dark, light, interlaced=False, extra=b""):
+def png_of(mask, depth, colour, *pixels, interlaced=False, extra=b""):
+    """Each cell of the mask picks one of the pixels."""
     lines = [row[left::across] for top, left, down, across in (ADAM7 if interlaced else [(0, 0, 1, 1)])
              for row in mask[top::down] if row[left::across]]
-    data = b"".join(b"\0" + packed([sample for cell in line for sample in (light if cell else dark)], depth)
+    data = b"".join(b"\0" + packed([sample for cell in line for sample in pixels[cell]], depth)
                     for line in lines)
     return png_file(len(mask), len(mask[0]), depth, colour, data, interlaced, extra)
 
@@ -53,7 +54,8 @@ def board_of(server, puzzle, body, query=""):
     (16, 6, [0, 0, 0, 65535], [65535] * 4, b""),
 ])
 def test_every_kind_of_png_is_read(server, depth, colour, dark, light, extra, interlaced):
-    assert board_of(server, "grid", png_of(MASK, depth, colour, dark, light, interlaced, extra)) == MASK
+    assert board_of(server, "grid", png_of(MASK, depth, colour, dark, light, interlaced=interlaced,
+                                           extra=extra)) == MASK
 
 
 def test_the_options_of_an_image(server):

@@ -180,7 +180,7 @@ static pz_grid_file read_file(call *c, const pz_grid_file_options *options) {
         file = pz_grid_read_board(c->budget, c->board, options, report);
     } else if (!is_png(bytes)) {
         file = pz_grid_read_file(c->budget, bytes, options, report);
-    } else if (decode_png(c->budget, bytes, greys, &image, report)) {
+    } else if (decode_png(c->budget, bytes, greys, options->threshold, &image, report)) {
         file = pz_grid_read_image(c->budget, &image, options, report);
     }
     refuse_board_or_legend(c, "grid", known);
@@ -294,7 +294,8 @@ void explain_mask(pz_budget *budget, const pz_grid *grid, const pz_grid_query *q
     }
     result->reason.detail =
         "The start and the goal are both on 0, which is a wall. The grid holds only 0 and 1; if 0 "
-        "is meant to be free, send it with legend=0:1,1:wall.";
+        "is meant to be free, send it with legend=0:1,1:wall. For an image with a dark floor, name "
+        "the floor's value in legend, and give legend_default=wall.";
 }
 
 /* With the fewest digits that give the same double back. */

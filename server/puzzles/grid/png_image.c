@@ -17,6 +17,7 @@ enum {
 typedef struct {
     pz_budget *budget;
     png_greys greys;
+    int64_t threshold;
     pz_text rest;
     size_t allowance; /* the bytes that libpng may still read */
     char fault[128];  /* empty if it was the budget that stopped libpng */
@@ -74,8 +75,18 @@ static uint32_t laid_on_white(uint32_t grey, uint32_t alpha, uint32_t white) {
     return (grey * alpha + white * (white - alpha) + white / 2) / white;
 }
 
-static bool counts_as_transparent(const png_reader *r, uint32_t alpha, uint32_t opaque) {
-    return r->greys == AS_ROS_READS ? alpha < opaque : alpha <= opaque / 2;
+static bool is_dark(const png_reader *r, uint32_t grey, uint32_t white) {
+    return (grey * UINT8_MAX + white / 2) / white < r->threshold;
+}
+
+/* The soft edge of a wall is light only by the white behind it, so it is no opaque floor. */
+static bool counts_as_transparent(const png_reader *r, uint32_t grey, uint32_t alpha,
+                                  uint32_t white) {
+    if (r->greys == AS_ROS_READS || alpha == 0 || alpha == white) {
+        return alpha < white;
+    }
+    return !is_dark(r, laid_on_white(grey, alpha, white), white) &&
+           (alpha <= white / 2 || is_dark(r, grey, white));
 }
 
 static uint32_t sample_of(const png_reader *r, const png_byte *pixel, size_t channel) {
@@ -92,8 +103,8 @@ static void store_pixel(png_reader *r, const png_byte *pixel, size_t at) {
     if (r->channels % 2 == 0) {
         uint32_t white = (uint32_t)r->image->largest;
         uint32_t alpha = sample_of(r, pixel, r->channels - 1);
+        is_transparent = counts_as_transparent(r, value, alpha, white);
         value = laid_on_white(value, alpha, white);
-        is_transparent = counts_as_transparent(r, alpha, white);
     }
     if (value > r->image->largest) {
         png_error(r->png, "a pixel is not in its palette");
@@ -139,7 +150,7 @@ static void read_palette(png_reader *r) {
         uint32_t alpha = i < alpha_count ? alphas[i] : UINT8_MAX;
         uint32_t grey = grey_of(r, colours[i].red, colours[i].green, colours[i].blue);
         r->palette[i] = (uint8_t)laid_on_white(grey, alpha, UINT8_MAX);
-        r->is_transparent_index[i] = counts_as_transparent(r, alpha, UINT8_MAX);
+        r->is_transparent_index[i] = counts_as_transparent(r, grey, alpha, UINT8_MAX);
     }
 }
 
@@ -217,11 +228,12 @@ static bool decode_guarded(png_reader *r) {
     return true;
 }
 
-bool decode_png(pz_budget *budget, pz_text file, png_greys greys, pz_grid_image *image,
-                pz_report *report) {
+bool decode_png(pz_budget *budget, pz_text file, png_greys greys, int64_t threshold,
+                pz_grid_image *image, pz_report *report) {
     *image = (pz_grid_image){0};
     png_reader r = {.budget = budget,
                     .greys = greys,
+                    .threshold = threshold ? threshold : PZ_GRID_DEFAULT_THRESHOLD,
                     .rest = file,
                     .allowance = SIZE_MAX,
                     .image = image,

@@ -106,9 +106,12 @@ const puzzle_descriptor PACMAN = {
     .example = "{\"map\":[\"XP\",\".S\",\"B.\"]}",
     .cost_decimals = 1,
     .move_errors =
-        (const move_error[]){{"tongue_missed", "The tongue does not reach the bean."},
-                             {"after_the_end", "It comes after the bean has been eaten."},
-                             {0}},
+        (const move_error[]){
+            {"tongue_missed", "The tongue does not reach the bean. A capital letter shoots it; "
+                              "steps are in lower case."},
+            {"after_the_end", "It comes after the bean has been eaten. A capital letter shoots the "
+                              "tongue; steps are in lower case."},
+            {0}},
     .read = read_puzzle,
     .prepare_text = prepare_text,
     .find_boards = find,

@@ -25,7 +25,7 @@ bool pz_is_npy(pz_text file);
 const pz_grid *pz_read_npy(grid_reader *r, pz_text file);
 
 bool pz_is_raw_pgm(pz_text file);
-bool pz_is_plain_pgm(pz_text text);
+bool pz_is_plain_pgm(pz_budget *budget, pz_text text);
 const pz_grid *pz_read_pgm(grid_reader *r, pz_text file);
 
 bool pz_is_esri_ascii(const grid_reader *r, pz_text text);

@@ -7,13 +7,17 @@
 /* The greys in which ROS saves a map. Its third, 0, is for occupied cells. */
 enum { ROS_UNMAPPED = 205, ROS_FREE = 254, WHITE = UINT8_MAX };
 
+/* Greys that are this far apart look like different things. */
+enum { CONTRAST = 32 };
+
 typedef struct {
     grid_reader *file;
     const pz_grid_image *image;
-    bool *is_used;      /* by value: some opaque pixel has it */
+    size_t *count_of;   /* by value: the opaque pixels that have it */
     double *meaning_of; /* by value */
     bool has_grey[WHITE + 1];
     bool has_transparent;
+    size_t open_of_grey[WHITE + 1]; /* how many pixels are open, transparent ones included */
 } image_reader;
 
 void pz_refuse_pixel(pz_reader *reader, pz_pos cell, size_t value, size_t largest) {
@@ -45,16 +49,17 @@ static bool survey(image_reader *m) {
             return false;
         }
         if (!image->transparent || !image->transparent[i]) {
-            m->is_used[value] = true;
+            m->count_of[value]++;
         } else {
             m->has_transparent = true;
+            m->open_of_grey[grey_of(image, value)]++;
         }
         if (!pz_spend_in_loop(m->file->reader.budget, i)) {
             return false;
         }
     }
     for (size_t value = 0; value <= image->largest; value++) {
-        m->has_grey[grey_of(image, value)] |= m->is_used[value];
+        m->has_grey[grey_of(image, value)] |= m->count_of[value] > 0;
     }
     return true;
 }
@@ -80,7 +85,7 @@ static double legend_meaning(const image_reader *m, size_t value) {
     }
     double meaning = by_grey != NO_MEANING ? by_grey : pz_legend_default_or(legend, NO_MEANING);
     pz_legend_cost_of_number(legend, (double)value, &meaning);
-    if (by_grey != NO_MEANING && by_grey != meaning && m->is_used[value]) {
+    if (by_grey != NO_MEANING && by_grey != meaning && m->count_of[value] > 0) {
         pz_error(&m->file->reader, "bad_legend", PZ_NO_CELL,
                  "The legend gives different meanings to the image's value %zu and to its grey, "
                  "%d. In legend, name only the image's own values, which go from 0 to %zu.",
@@ -122,18 +127,19 @@ static bool learn_meanings(image_reader *m) {
     bool has_floor = false;
     for (size_t value = 0; value <= m->image->largest && !m->file->reader.failed; value++) {
         double meaning = m->file->legend ? legend_meaning(m, value) : NO_MEANING;
-        if (meaning == NO_MEANING && m->is_used[value]) {
+        if (meaning == NO_MEANING && m->count_of[value] > 0) {
             meaning = usual_meaning(m, grey_of(m->image, value));
         }
         m->meaning_of[value] = meaning;
-        has_floor |= m->is_used[value] && meaning != 0;
+        has_floor |= m->count_of[value] > 0 && meaning != 0;
+        m->open_of_grey[grey_of(m->image, value)] += meaning != 0 ? m->count_of[value] : 0;
     }
     return has_floor;
 }
 
 static void refuse_dark_image(const image_reader *m) {
     size_t last = m->image->largest;
-    while (!m->is_used[last]) {
+    while (m->count_of[last] == 0) {
         last--;
     }
     pz_error(&m->file->reader, "dark_image", PZ_NO_CELL,
@@ -141,6 +147,67 @@ static void refuse_dark_image(const image_reader *m) {
              "dark greys, or classes such as 0 and 1. Set threshold, or give the values their "
              "meanings in legend.",
              last, m->image->largest);
+}
+
+static bool is_wall(const image_reader *m, size_t i) {
+    const pz_grid_image *image = m->image;
+    return !(image->transparent && image->transparent[i]) && m->meaning_of[value_at(image, i)] == 0;
+}
+
+static bool touches_wall(const image_reader *m, size_t i, size_t col) {
+    size_t cols = m->image->cols;
+    return (col > 0 && is_wall(m, i - 1)) || (col + 1 < cols && is_wall(m, i + 1)) ||
+           (i >= cols && is_wall(m, i - cols)) ||
+           (i + cols < m->image->rows * cols && is_wall(m, i + cols));
+}
+
+/* Looks for more than `most` open pixels no lighter than `pale` that are no soft edge of a wall.
+ * Returns the first, or SIZE_MAX if there are not so many. */
+static size_t find_pale_pixels(const image_reader *m, int pale, size_t most) {
+    const pz_grid_image *image = m->image;
+    size_t first = SIZE_MAX;
+    size_t count = 0;
+    for (size_t i = 0, col = 0;
+         count <= most && i < image->rows * image->cols && pz_spend(m->file->reader.budget, 4);
+         i++) {
+        if (grey_of(image, value_at(image, i)) <= pale && !is_wall(m, i) &&
+            !touches_wall(m, i, col)) {
+            first = count++ ? first : i;
+        }
+        col = col + 1 < image->cols ? col + 1 : 0;
+    }
+    return count > most ? first : SIZE_MAX;
+}
+
+/* Marks are few beside the walls. A second shade of open pixels that covers half as much as they do
+ * may be pale walls, thin lines, or a ROS map's unmapped space. */
+static void check_shades(const image_reader *m) {
+    const size_t *open = m->open_of_grey;
+    int lightest = WHITE;
+    while (lightest > 0 && open[lightest] == 0) {
+        lightest--;
+    }
+    size_t light = 0;
+    size_t pale = 0;
+    int commonest = 0; /* of the pale */
+    for (int grey = 0; grey <= lightest; grey++) {
+        bool is_pale = grey + CONTRAST <= lightest;
+        *(is_pale ? &pale : &light) += open[grey];
+        commonest = is_pale && open[grey] > open[commonest] ? grey : commonest;
+    }
+    size_t walls = m->image->rows * m->image->cols - light - pale;
+    size_t first = pale > walls / 2 && light > walls
+                       ? find_pale_pixels(m, lightest - CONTRAST, walls / 2)
+                       : SIZE_MAX;
+    if (first == SIZE_MAX) {
+        return;
+    }
+    pz_pos cell = cell_at(m->image, first);
+    pz_error(
+        &m->file->reader, "pale_image", cell,
+        "The pixel [%d, %d] and others have a grey such as %d, which may be pale or thin walls, or "
+        "floor like the grey %d. Say which: threshold=%d makes it wall, and threshold=128 floor.",
+        cell.row, cell.col, commonest, lightest, (commonest + lightest + 1) / 2);
 }
 
 /* Where only the walls are drawn, the transparent background is the floor. Beside an opaque floor
@@ -159,7 +226,8 @@ static double transparent_meaning(const image_reader *m, size_t i, bool has_floo
         pz_pos cell = cell_at(m->image, i);
         pz_error(&m->file->reader, "transparent", cell,
                  "The pixel [%d, %d] is transparent, and may be floor or lie outside the map. Say "
-                 "which: legend=transparent:1 or legend=transparent:wall.",
+                 "which: legend=transparent:1 or legend=transparent:wall. If all other pixels are "
+                 "walls, give threshold=256.",
                  cell.row, cell.col);
     }
     return meaning == NO_MEANING ? 1 : meaning;
@@ -185,13 +253,16 @@ const pz_grid *pz_read_pixels(grid_reader *r, const pz_grid_image *image,
     pz_arena scratch = pz_arena_open(r->reader.budget);
     image_reader m = {.file = r,
                       .image = image,
-                      .is_used = PZ_NEW_ZEROED(&scratch, bool, image->largest + 1),
+                      .count_of = PZ_NEW_ZEROED(&scratch, size_t, image->largest + 1),
                       .meaning_of = PZ_NEW(&scratch, double, image->largest + 1)};
-    bool is_read = m.is_used && m.meaning_of && survey(&m);
+    bool is_read = m.count_of && m.meaning_of && survey(&m);
     if (is_read) {
         bool has_floor = learn_meanings(&m);
-        if (!has_floor && !m.has_transparent && !r->legend && r->threshold == 0 && !r->grey_costs) {
+        bool is_by_default = !r->legend && r->threshold == 0 && !r->grey_costs;
+        if (is_by_default && !has_floor && !m.has_transparent) {
             refuse_dark_image(&m);
+        } else if (is_by_default && !r->reader.failed && !(has_floor && m.has_transparent)) {
+            check_shades(&m);
         }
         is_read = !r->reader.failed && add_pixels(&m, has_floor, builder);
     }

@@ -39,8 +39,8 @@ static bool has_no_threshold(grid_reader *r) {
 
 /* Only tables, mazes and printed matrices come several to a text. */
 static bool find_grids(const grid_reader *r, pz_text text, pz_collection *found) {
-    if (r->reader.options.rows_only || pz_grid_is_moving_ai(text) || pz_is_plain_pgm(text) ||
-        pz_is_esri_ascii(r, text)) {
+    if (r->reader.options.rows_only || pz_grid_is_moving_ai(text) ||
+        pz_is_plain_pgm(r->reader.budget, text) || pz_is_esri_ascii(r, text)) {
         return true;
     }
     if (pz_is_maze(r, text)) {
@@ -61,7 +61,7 @@ static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
     if (pz_grid_is_moving_ai(text)) {
         return has_no_header(r, "a Moving AI map") ? pz_read_moving_ai_map(r, text) : NULL;
     }
-    if (pz_is_plain_pgm(text)) {
+    if (pz_is_plain_pgm(r->reader.budget, text)) {
         return has_no_header(r, "an image") ? pz_read_pgm(r, text) : NULL;
     }
     if (!has_no_threshold(r)) {
@@ -76,7 +76,8 @@ static const pz_grid *read_board(grid_reader *r, const pz_board_text *board) {
     if (pz_is_printed_matrix(r->reader.budget, text)) {
         return pz_read_printed_matrix(r, text);
     }
-    return pz_read_table(r, board);
+    pz_check_doubtful_lines(&r->reader, board);
+    return r->reader.failed ? NULL : pz_read_table(r, board);
 }
 
 /* A format that the library does not read may show only once it is decoded. */

@@ -211,10 +211,31 @@ static bool may_be_row(const void *context, pz_text line, pz_text row) {
            (!is_above && shape.values > 0 && shape.width > 1 && syntax.between != BLANKS);
 }
 
+static bool is_beside_value(char c) {
+    return is_blank(c) + (c == ',') + (c == ';') + (c == '|') + (c == '"') + (c == '<') +
+           (c == '(');
+}
+
+/* Whether a line of words has a row's width of values side by side, as "7 8 9 <- the last row". */
+static bool holds_row(const void *context, pz_text line, pz_text row) {
+    const grid_reader *r = context;
+    if (is_row(r, line) || is_title(r->legend, line) || pz_is_comment(r->legend, line)) {
+        return false;
+    }
+    size_t width = width_of(r, row);
+    size_t run = 0;
+    for (pz_text word; run < width && next_token(&line, is_beside_value, &word) &&
+                       pz_spend(r->reader.budget, 8 + steps_for(word));) {
+        run = pz_is_cell_value(r->legend, word) ? run + 1 : 0;
+    }
+    return width > 1 && run == width;
+}
+
 row_format pz_table_format(const grid_reader *r) {
     return (row_format){.context = r,
                         .is_row = is_row,
                         .may_be_row = may_be_row,
+                        .is_doubtful = holds_row,
                         .width_of = width_of,
                         .most_cells = PZ_GRID_MAX_CELLS,
                         .may_be_double_spaced = true};

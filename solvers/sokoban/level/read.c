@@ -62,12 +62,26 @@ static void check_counts(pz_reader *reader, pz_notation notation, const piece_co
     }
 }
 
+/* `row` is off the board, and the player can step towards it from `cell`. */
+static bool check_row_beyond(pz_reader *reader, const pz_board_text *text, pz_pos cell, int row) {
+    pz_text line = row < cell.row ? text->doubtful_above : text->doubtful_below;
+    if (row == cell.row || line.size == 0) {
+        return true;
+    }
+    pz_ambiguous(
+        reader, row < cell.row ? "line_above" : "line_below", cell,
+        "The line %s the level, %s, may be a blank line, or a row of floor that the player "
+        "can reach from [%d, %d]. If it is floor, give legend=%%20:floor; if not, empty it.",
+        row < cell.row ? "above" : "below", pz_quote(line).string, cell.row, cell.col);
+    return false;
+}
+
 /* Follows the player's walks, through boxes too. A cell that a short row leaves out may be wall, or
  * floor whose spaces an editor dropped, so it must be out of reach. Beyond the board's edge there
  * is nothing; reaching that is worth a warning, except in pbf, which has no outer wall by custom.
  */
-static bool check_enclosure(pz_reader *reader, pz_arena *arena, const board_cells *board,
-                            pz_sokoban_level *level) {
+static bool check_enclosure(pz_reader *reader, pz_arena *arena, const pz_board_text *text,
+                            const board_cells *board, pz_sokoban_level *level) {
     pz_pos *stack = PZ_NEW(arena, pz_pos, (size_t)level->frame.size);
     bool *seen = PZ_NEW_ZEROED(arena, bool, (size_t)level->frame.size);
     if (!stack || !seen) {
@@ -83,6 +97,9 @@ static bool check_enclosure(pz_reader *reader, pz_arena *arena, const board_cell
             int index = frame_index(&level->frame, next);
             if (!frame_holds(&level->frame, next) || next.row < board->first_row) {
                 edge = edge.row < 0 ? cell : edge;
+                if (!check_row_beyond(reader, text, cell, next.row)) {
+                    return false;
+                }
             } else if (next.col >= level->row_lengths[next.row]) {
                 pz_refuse_short_row(reader, board, next.row);
                 return false;
@@ -101,7 +118,8 @@ static bool check_enclosure(pz_reader *reader, pz_arena *arena, const board_cell
 }
 
 static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
-                                           const board_cells *board, pz_notation notation) {
+                                           const pz_board_text *text, const board_cells *board,
+                                           pz_notation notation) {
     pz_frame frame = frame_around(board->rows, board->cols);
     pz_sokoban_level *level =
         pz_resize(&reader->budget->kept, NULL,
@@ -120,7 +138,7 @@ static const pz_sokoban_level *build_level(pz_reader *reader, pz_arena *arena,
     }
     piece_counts found = fill_cells(board, level);
     check_counts(reader, notation, &found);
-    return !reader->failed && check_enclosure(reader, arena, board, level) ? level : NULL;
+    return !reader->failed && check_enclosure(reader, arena, text, board, level) ? level : NULL;
 }
 
 const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_text *board,
@@ -137,7 +155,8 @@ const pz_sokoban_level *pz_sokoban_read_board(pz_budget *budget, const pz_board_
         if (!is_notation_given && !reader.failed) {
             pz_check_run_lengths(&reader, board->rows);
         }
-        level = pz_spend(budget, 1) ? build_level(&reader, &scratch, &cells, notation) : NULL;
+        level =
+            pz_spend(budget, 1) ? build_level(&reader, &scratch, board, &cells, notation) : NULL;
     }
     pz_arena_close(&scratch);
     return level;

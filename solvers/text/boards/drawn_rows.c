@@ -179,15 +179,20 @@ static bool is_in_outer_wall(char c) {
     return is_sokoban_wall(c) + (c == ' ') + (c == '-') + (c == '_');
 }
 
+static size_t alphabet_of_row(const drawn_rows *d, pz_text cells) {
+    size_t which = 0;
+    while (which + 1 < d->count && !is_in_alphabet(d, which, cells)) {
+        which++;
+    }
+    return which;
+}
+
 /* Nothing beyond a solid wall can change a level, so there only a broken wall is a row. */
 static bool may_be_row(const void *context, pz_text line, pz_text row) {
     const drawn_rows *d = context;
     pz_text content = trim(unquote(row).size < row.size ? unquote(line) : line);
     pz_text cells = trim(unquote(row));
-    size_t which = 0;
-    while (which + 1 < d->count && !is_in_alphabet(d, which, cells)) {
-        which++;
-    }
+    size_t which = alphabet_of_row(d, cells);
     char wall = d->alphabets[which].wall;
     if (content.size == 0) {
         bool is_outer_wall = span_at_start(cells, is_in_outer_wall) == cells.size &&
@@ -221,6 +226,15 @@ static bool may_be_row(const void *context, pz_text line, pz_text row) {
     return false;
 }
 
+/* A line of spaces beside what looks like an outer wall passes for a blank line. Only the level's
+ * reader can tell whether the player gets round that wall. */
+static bool may_be_floor(const void *context, pz_text line, pz_text row) {
+    const drawn_rows *d = context;
+    return trim(line).size == 0 &&
+           pz_resembles_row(d->budget, d->is_symbol[alphabet_of_row(d, trim(unquote(row)))], line,
+                            row);
+}
+
 void pz_mark_symbols(const board_alphabet *alphabet, bool is_symbol[256]) {
     for (const char *symbol = alphabet->symbols; *symbol; symbol++) {
         is_symbol[(unsigned char)*symbol] = true;
@@ -245,6 +259,7 @@ bool pz_find_drawn_boards(pz_budget *budget, pz_text text, const board_alphabet 
     row_format format = {.context = &d,
                          .is_row = is_row,
                          .may_be_row = may_be_row,
+                         .is_doubtful = may_be_floor,
                          .most_cells = is_sokoban ? 1 << 16 : 0};
     return pz_find_boards(budget, text, &format, collection);
 }

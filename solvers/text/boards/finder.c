@@ -192,10 +192,28 @@ static void read_titles_up_to(finder *f, const char *end, pz_board_text *next) {
     pz_read_titles(f->budget, between, previous, next);
 }
 
+static void note_doubtful_lines(const finder *f, const row_run *run, pz_board_text *board) {
+    const row_format *format = f->format;
+    pz_text above = text_between(f->floor, run->first.text.bytes);
+    pz_text below = run->last.rest;
+    pz_text line;
+    if (pz_previous_line(&above, &line) && line.size > 0 &&
+        format->is_doubtful(format->context, line, run->first.text)) {
+        board->doubtful_above = line;
+    }
+    if (pz_next_line(&below, &line) && line.size > 0 &&
+        format->is_doubtful(format->context, line, run->last.text)) {
+        board->doubtful_below = line;
+    }
+}
+
 static bool add_board(finder *f, const row_run *run, const char *end_of_titles) {
     pz_board_text board = {.rows = text_between(run->first.text.bytes, text_end(run->last.text)),
                            .line = run->first.number};
     read_titles_up_to(f, end_of_titles, &board);
+    if (f->format->is_doubtful) {
+        note_doubtful_lines(f, run, &board);
+    }
     if (is_table(f)) {
         board.has_size = run->size.row > 0;
         board.size = run->size;

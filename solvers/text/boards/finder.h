@@ -20,6 +20,10 @@ typedef struct {
     /* Whether another line, next to this row, may be a mistyped row or a header. */
     bool (*may_be_row)(const void *context, pz_text line, pz_text row);
 
+    /* Optional: whether a line that touches this outer row, and has been left out, may be a row all
+     * the same. The board keeps it as `doubtful_above` or `doubtful_below`. */
+    bool (*is_doubtful)(const void *context, pz_text line, pz_text row);
+
     /* Optional: if the cells show how many rows a board has that starts `text`, that number; else
      * 0. Such a board needs no blank line after it, and may have any other lines between its rows.
      */
@@ -48,6 +52,9 @@ bool pz_find_and_pick(pz_reader *reader, pz_text text, board_finder *find, pz_bo
 /* Refuses a board whose size line does not give its rows and columns. */
 void pz_check_size_line(pz_reader *reader, const pz_board_text *board, pz_pos size,
                         bool in_any_order);
+
+/* Refuses a table that has a doubtful line, as a row with a note. */
+void pz_check_doubtful_lines(pz_reader *reader, const pz_board_text *board);
 
 /* For a strict reader, refuses the text near a board that is neither a row nor a comment. */
 void pz_check_stray_text(pz_reader *reader, const pz_board_text *board);

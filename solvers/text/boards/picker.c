@@ -67,6 +67,17 @@ void pz_check_size_line(pz_reader *reader, const pz_board_text *board, pz_pos si
     }
 }
 
+void pz_check_doubtful_lines(pz_reader *reader, const pz_board_text *board) {
+    bool is_above = board->doubtful_above.size > 0;
+    pz_text line = is_above ? board->doubtful_above : board->doubtful_below;
+    if (line.size > 0) {
+        pz_ambiguous(reader, is_above ? "line_above" : "line_below", PZ_NO_CELL,
+                     "The line %s may be a row with a note, or only text. If it is a row, take the "
+                     "note out; if not, start it with \"; \".",
+                     pz_quote(trim(line)).string);
+    }
+}
+
 void pz_check_stray_text(pz_reader *reader, const pz_board_text *board) {
     if (board->stray_line && reader->options.strict) {
         pz_error(reader, "stray_text", PZ_NO_CELL,

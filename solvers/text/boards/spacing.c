@@ -51,10 +51,12 @@ static bool has_dotted_line(pz_text row, int pitch) {
 
 size_t pz_cell_pitch(pz_reader *reader, pz_text rows, bool has_drawn_floor) {
     column_survey s = survey_columns(reader->budget, rows);
-    if (s.cells_touch || s.widest_gap == 0) {
+    if (s.cells_touch) {
         return 1;
     }
     pz_text top = {0};
+    bool is_one_line = pz_next_line(&rows, &top) && rows.size == 0;
+    top = trim(unquote(top));
     while (top.size == 0 && pz_next_line(&rows, &top) && pz_spend(reader->budget, 8)) {
         top = trim(unquote(top));
     }
@@ -62,7 +64,7 @@ size_t pz_cell_pitch(pz_reader *reader, pz_text rows, bool has_drawn_floor) {
     if ((has_holes && s.pitch == 2) || (has_drawn_floor && s.pitch == s.widest_gap + 1)) {
         return s.pitch;
     }
-    bool is_lone_row = rows.size == 0 && (reader->options.rows_only || s.pitch > 2);
+    bool is_lone_row = is_one_line && (reader->options.rows_only || s.pitch > 2);
     if (has_holes || (top.size > 0 && has_dotted_line(top, 3)) || (s.pitch > 1 && !is_lone_row)) {
         pz_ambiguous(
             reader, "spaced_cells", PZ_NO_CELL,

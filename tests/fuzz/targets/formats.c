@@ -37,7 +37,7 @@ static const pz_grid *read_grid_file(pz_budget *budget, pz_text bytes,
     pz_grid_image image;
     if (!is_png(bytes)) {
         file = pz_grid_read_file(budget, bytes, options, report);
-    } else if (decode_png(budget, bytes, AS_PEOPLE_SEE, &image, report)) {
+    } else if (decode_png(budget, bytes, AS_PEOPLE_SEE, 0, &image, report)) {
         file = pz_grid_read_image(budget, &image, options, report);
     }
     expect_fair_report(file.grid != NULL, report);
