@@ -22,7 +22,7 @@ enum {
     BRIEF = 1 << 4,        /* with RESTARTS: it ends soon, so fruitless runs never retire it */
     RAISES_BOUND = 1 << 5, /* it gets four times its share once the bound is over half the cost */
     TIRES = 1 << 6,        /* it DECAYS four times as fast, and ten times when near a proof */
-    REPLACES_FIRST = 1 << 7, /* once it has opened, the first engine ends on that thread */
+    REPLACES_FIRST = 1 << 7, /* once it is ready, the first engine ends on that thread */
 };
 
 enum {
@@ -32,8 +32,9 @@ enum {
 };
 
 /* An engine has ended when it has done all that it can, or the budget has stopped it. One that
- * waits can do nothing until another thread has got further, so another engine runs meanwhile. */
-typedef enum { SLICE_USED, ENGINE_WAITS, ENGINE_ENDED } slice_end;
+ * waits can do nothing until another thread has got further, so another engine runs meanwhile.
+ * ENGINE_READY comes only from `prepare`. */
+typedef enum { SLICE_USED, ENGINE_WAITS, ENGINE_ENDED, ENGINE_READY } slice_end;
 
 /* When an engine runs, and how much. Work is counted in the steps of pz_spend. */
 typedef struct {
@@ -58,6 +59,10 @@ typedef struct {
      * other thread joins that. This returns that thread's state, for `run` but not for `close`;
      * NULL without memory. `first` is what `open` returned, and is in use on its own thread. */
     void *(*join)(void *context, pz_arena *arena, const void *settings, const void *first);
+
+    /* Optional: for tables that take so long that the other engines must have turns meanwhile. It
+     * gets the instance's slices, in place of `run`, until it returns ENGINE_READY. */
+    slice_end (*prepare)(void *self);
 } pz_engine;
 
 /* What the engines of one thread work with. */

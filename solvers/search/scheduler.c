@@ -99,6 +99,7 @@ static void close_instance(const scheduler *s, engine_instance *instance) {
         pz_arena_close(&instance->arena);
     }
     instance->state = NULL;
+    instance->is_preparing = false;
     instance->age = 0;
 }
 
@@ -141,19 +142,24 @@ static slice_end run_as_guest(const scheduler *s, engine_instance *instance, int
     return end;
 }
 
-static void open_instance(scheduler *s, engine_instance *instance) {
+static void make_ready(scheduler *s, engine_instance *instance) {
+    instance->is_preparing = false;
+    instance->joinable = instance->engine->join ? instance->state : NULL;
+    engine_instance *first = &s->instances[0];
+    if (instance->engine->schedule.options & REPLACES_FIRST && instance != first) {
+        close_instance(s, first);
+        first->has_ended = true;
+    }
+}
+
+static void open_instance(const scheduler *s, engine_instance *instance) {
     const pz_engine *engine = instance->engine;
     int variant = engine->schedule.variant + instance->restarts;
     if (engine->schedule.options & PER_THREAD) {
         variant += s->thread_number * VARIANTS_PER_THREAD;
     }
     instance->state = engine->open(s->context, &instance->arena, engine->settings, variant);
-    instance->joinable = engine->join ? instance->state : NULL;
-    engine_instance *first = &s->instances[0];
-    if (instance->state && engine->schedule.options & REPLACES_FIRST && instance != first) {
-        close_instance(s, first);
-        first->has_ended = true;
-    }
+    instance->is_preparing = instance->state != NULL;
 }
 
 /* The slices of a split engine grow with the threads, which so meet at its lock no more often. */
@@ -166,6 +172,13 @@ static slice_end run_engine(scheduler *s, engine_instance *instance) {
     }
     if (!instance->state) {
         open_instance(s, instance);
+    }
+    if (instance->is_preparing) {
+        slice_end end = engine->prepare ? engine->prepare(instance->state) : ENGINE_READY;
+        if (end != ENGINE_READY) {
+            return end;
+        }
+        make_ready(s, instance);
     }
     return instance->state ? engine->run(instance->state, until) : ENGINE_ENDED;
 }
@@ -185,13 +198,14 @@ static void charge(const scheduler *s, engine_instance *instance, int64_t work, 
         }
         work += work * (instance->work_since_progress / 1000) / (halving_work / 1000);
     }
-    if (schedule->options & EXHAUSTIVE) {
+    if (schedule->options & EXHAUSTIVE && !instance->is_preparing) {
         int64_t most = MAX_POSITION_BITS - SMALL_BITS;
         int64_t bits = min_int(max_int(s->portfolio->position_bits - SMALL_BITS, 0), (int)most);
         int64_t periods = instance->age * copies / EXHAUSTIVE_HALVING_WORK;
         work += work * periods * (bits * bits * bits) / (most * most * most);
     }
-    if (schedule->options & RAISES_BOUND && s->best->cost / 2 < s->best->lower_bound) {
+    if (schedule->options & RAISES_BOUND && !instance->is_preparing &&
+        s->best->cost / 2 < s->best->lower_bound) {
         work /= 4;
     }
     instance->due += work / schedule->share / (s->thread_count / copies);

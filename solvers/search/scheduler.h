@@ -15,7 +15,7 @@ typedef struct {
     int64_t age; /* the work since it was opened */
     int64_t work_since_progress;
     int restarts, refusals, fruitless_ends;
-    bool has_ended;
+    bool is_preparing, has_ended;
 
     /* Of a split engine, on the solving thread: the state that others may join, or NULL; and how
      * many of them are in a slice of it. */

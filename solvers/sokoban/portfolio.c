@@ -95,9 +95,9 @@ static size_t list_engines(const solve_context *ctx, pz_engine *engines) {
     for (const portfolio_entry *entry = entries_for(ctx); entry->engine; entry++) {
         if ((ctx->parts & entry->needs) == entry->needs) {
             const engine *e = entry->engine;
-            engines[count] =
-                (pz_engine){open_engine, e->run,          e->close,
-                            entry,       entry->schedule, e->join ? join_engine : NULL};
+            engines[count] = (pz_engine){open_engine, e->run,          e->close,
+                                         entry,       entry->schedule, e->join ? join_engine : NULL,
+                                         e->prepare};
             if (entry->schedule.options & RESTARTS) {
                 engines[count].schedule.variant += ctx->seed * VARIANTS_PER_THREAD;
             }

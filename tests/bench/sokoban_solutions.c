@@ -32,7 +32,8 @@ static void check_potentials(const prepared_level *prepared, pz_arena *arena, co
     symmetry_group symmetries;
     move_potentials potentials;
     if (!pz_find_symmetries(&symmetries, arena, &prepared->forward) ||
-        !pz_move_potentials_open(&potentials, arena, &prepared->forward, &symmetries)) {
+        !pz_move_potentials_open(&potentials, arena, &prepared->forward, &symmetries) ||
+        !pz_fit_potentials(&potentials, INT64_MAX)) {
         give_up("can't find potentials for", moves);
     }
     int count = (int)strlen(moves);

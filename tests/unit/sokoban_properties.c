@@ -182,9 +182,10 @@ START_TEST(no_move_of_a_solution_lowers_the_potential_by_more_than_one) {
         }
         prepared_level prepared;
         move_potentials mp;
-        ck_assert(
-            pz_prepare_level(&prepared, &budget->kept, level_of(&l)) &&
-            pz_move_potentials_open(&mp, &budget->kept, &prepared.forward, &(symmetry_group){0}));
+        symmetry_group no_symmetries = {0};
+        ck_assert(pz_prepare_level(&prepared, &budget->kept, level_of(&l)) &&
+                  pz_move_potentials_open(&mp, &budget->kept, &prepared.forward, &no_symmetries) &&
+                  pz_fit_potentials(&mp, INT64_MAX));
         const board *b = &prepared.board;
         DECLARE_POSITION(p, b);
         place_boxes(b, &p, b->boxes);
@@ -450,6 +451,33 @@ START_TEST(a_written_level_reads_back_the_same) {
 }
 END_TEST
 
+typedef struct {
+    uint64_t expanded;
+    int polls, stall, longest_stall; /* a stall is polls in a row without an expansion */
+} stall_watch;
+
+static bool watch_stalls(void *self, const pz_progress *progress) {
+    stall_watch *w = self;
+    w->stall = progress->expanded == w->expanded ? w->stall + 1 : 0;
+    w->expanded = progress->expanded;
+    w->longest_stall = max_int(w->longest_stall, w->stall);
+    return ++w->polls < 3000;
+}
+
+/* Fitting the potentials of so large a room takes thousands of polls. */
+START_TEST(other_engines_run_while_potentials_are_fitted) {
+    const char *text = "@19-|-9($-)-|20-|-9($-)-|12(20-|)-9(.-)-|20-|-9(.-)-|20-";
+    const pz_sokoban_level *room =
+        pz_sokoban_read(budget, pz_text_of(text), PZ_NOTATION_XSB, NULL, &(pz_report){0});
+    stall_watch watch = {0};
+    pz_budget_on_progress(budget, watch_stalls, &watch);
+    pz_sokoban_solve_by_parts(budget, room, PZ_OBJECTIVE_MOVES,
+                              USE_EXACT_SEARCH | USE_POTENTIAL_SEARCH | USE_FORWARD | USE_BACKWARD);
+    ck_assert_int_gt(watch.longest_stall, 500);
+    ck_assert_int_lt(watch.longest_stall, 1500);
+}
+END_TEST
+
 void add_sokoban_property_tests(TCase *tests) {
     tcase_add_test(tests, a_written_level_reads_back_the_same);
     tcase_add_test(tests, the_optimiser_mostly_finds_the_optimum_of_a_small_level);
@@ -465,6 +493,7 @@ void add_sokoban_property_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_later_exact_engines_keep_the_optimum, PZ_OBJECTIVE_MOVES,
                         PZ_OBJECTIVE_PUSHES + 1);
     tcase_add_test(tests, no_move_of_a_solution_lowers_the_potential_by_more_than_one);
+    tcase_add_test(tests, other_engines_run_while_potentials_are_fitted);
     tcase_add_test(tests, turning_a_level_keeps_its_optimum);
     tcase_add_test(tests, no_position_along_a_solution_is_called_dead);
 }

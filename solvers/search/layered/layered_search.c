@@ -335,6 +335,7 @@ void pz_layered_close(layer_worker *first) {
     if (first->search) {
         pz_arena_close(&first->search->memory.kept);
         pthread_mutex_destroy(&first->search->lock);
+        first->search = NULL;
     }
 }
 

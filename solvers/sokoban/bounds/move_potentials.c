@@ -30,6 +30,7 @@ enum { REFIT_ITERATIONS = 250 };
 typedef struct fitting {
     step_graph graph;
     move_flow flow;
+    int round_end; /* the count of iterations at which the next trial is made */
     move_potentials trial;
     int64_t *lengths; /* by step */
     int *squares;     /* by box */
@@ -152,18 +153,26 @@ static void keep_trial(fitting *f, move_potentials *mp) {
 }
 
 /* Keeps the best trial in `mp`. */
-static bool fit_in_rounds(fitting *f, move_potentials *mp) {
-    for (int iterations = FIRST_ITERATIONS; f->flow.iterations < MAX_ITERATIONS;
-         iterations = f->flow.iterations / 2) {
-        if (!pz_move_flow_iterate(&f->flow, iterations) || !fit_trial(f)) {
+static bool end_round(fitting *f, move_potentials *mp) {
+    if (!fit_trial(f)) {
+        return false;
+    }
+    int64_t gain = (int64_t)f->trial.at_start - mp->at_start;
+    if (gain >= 0) {
+        keep_trial(f, mp);
+    }
+    mp->is_fitted =
+        f->round_end >= MAX_ITERATIONS || (gain >= 0 && gain <= mp->at_start / LEAST_GAIN);
+    f->round_end += f->round_end / 2;
+    return true;
+}
+
+bool pz_fit_potentials(move_potentials *mp, int64_t until) {
+    fitting *f = mp->fitting;
+    while (!mp->is_fitted && pz_work_done(f->flow.budget) < until) {
+        if (!pz_move_flow_iterate(&f->flow, 1) ||
+            (f->flow.iterations == f->round_end && !end_round(f, mp))) {
             return false;
-        }
-        int64_t gain = (int64_t)f->trial.at_start - mp->at_start;
-        if (gain >= 0) {
-            keep_trial(f, mp);
-        }
-        if (gain >= 0 && gain <= mp->at_start / LEAST_GAIN) {
-            break;
         }
     }
     return true;
@@ -187,13 +196,14 @@ bool pz_move_potentials_open(move_potentials *mp, pz_arena *arena, const search_
     if (!f || !pz_step_graph_open(&f->graph, arena, sd, symmetries) || f->graph.ends.count == 0) {
         return false;
     }
+    f->round_end = FIRST_ITERATIONS;
     f->lengths = PZ_NEW(arena, int64_t, f->graph.steps.count);
     f->squares = PZ_NEW(arena, int, (size_t)sd->board->box_count);
     f->sample_sums[0] = PZ_NEW_ZEROED(arena, float, (size_t)weight_count(sd));
     f->sample_sums[1] = PZ_NEW_ZEROED(arena, float, (size_t)weight_count(sd));
     return f->lengths && f->squares && f->sample_sums[0] && f->sample_sums[1] &&
            allocate_weights(mp, arena, f) && allocate_weights(&f->trial, arena, f) &&
-           pz_move_flow_open(&f->flow, arena, &f->graph) && fit_in_rounds(f, mp);
+           pz_move_flow_open(&f->flow, arena, &f->graph);
 }
 
 void pz_note_sample(move_potentials *mp, bool is_backward, const position *p) {

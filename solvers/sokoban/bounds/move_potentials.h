@@ -31,17 +31,22 @@ typedef struct {
     int32_t *box_weights;    /* by the player's spot, and then by square */
     int64_t *player_weights; /* by spot */
     int at_start;            /* the potential of the start, in moves */
+    bool is_fitted;          /* more fitting would gain little */
     struct fitting *fitting; /* what refitting needs */
 } move_potentials;
 
-/* About the work of pz_move_potentials_open. */
+/* About the work of opening and fitting. */
 int64_t pz_move_potentials_work(const search_direction *sd);
 
-/* Finds potentials that are high at the start, and equal for a position and its images. `sd` is the
- * forward direction. False if the budget stops the work, or the level is huge or plainly
- * unsolvable. */
+/* `sd` is the forward direction. False if the budget stops the work, or the level is huge or
+ * plainly unsolvable. */
 bool pz_move_potentials_open(move_potentials *mp, pz_arena *arena, const search_direction *sd,
                              const symmetry_group *symmetries);
+
+/* Looks for potentials that are high at the start, and equal for a position and its images, until
+ * `is_fitted` is set or pz_work_done reaches `until`. Meanwhile `at_start` is a proven bound, or
+ * negative. False if the budget stops the work. */
+bool pz_fit_potentials(move_potentials *mp, int64_t until);
 
 /* Potentials that are as high as possible at the start may be low close by, where a search then
  * wanders. Note a sample of the positions that it expands on each side, and refit. The new

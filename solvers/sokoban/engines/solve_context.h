@@ -128,8 +128,9 @@ typedef struct {
     slice_end (*run)(void *self, int64_t until);
     void (*close)(void *self);
     void *(*join)(solve_context *ctx, pz_arena *arena, const void *first);
-    /* Optional: about the work of `open`, where that is great. The engine starts later by as much.
-     */
+    slice_end (*prepare)(void *self);
+    /* Optional: about the work of `open` and `prepare`, where that is great. The engine starts
+     * later by as much. */
     int64_t (*opening_work)(const search_direction *sd);
 } engine;
 

@@ -8,17 +8,21 @@
 #include "sokoban/engines/engines.h"
 #include "sokoban/engines/moves/walks.h"
 
-/* The number of trials and the work of each. None starts once the opening has taken MAX_WORK. */
-enum { TRIALS = 4, TRIAL_WORK = 1500000, MAX_WORK = 30000000 };
+/* The number of trials and the work of each. */
+enum { TRIALS = 4, TRIAL_WORK = 1500000 };
+
+/* The work of a slice of `prepare`. Trials start only within the first. */
+enum { PREPARING_WORK = 30000000 };
 
 /* The work of a trial without USE_DELAYED_START, so that small levels get beyond them. */
 enum { BRIEF_TRIAL_WORK = 3000 };
 
 typedef struct {
     two_sided search;
+    pz_arena *arena;
     move_potentials potentials; /* the first worker finds them, and then all only read them */
     int *squares;               /* of the boxes of the position in hand */
-    bool is_trial;
+    bool is_slow_to_fit, is_trial;
 } potential_search;
 
 static int rank_of(const potential_search *ps, int side, int moves, int64_t weight) {
@@ -87,11 +91,12 @@ static potential_search *new_search(solve_context *ctx, pz_arena *arena) {
     if (!ps || !pz_two_sided_open(&ps->search, ctx, arena)) {
         return NULL;
     }
+    ps->arena = arena;
     ps->squares = PZ_NEW(arena, int, (size_t)ps->search.board->box_count);
     return ps->squares ? ps : NULL;
 }
 
-static bool start(potential_search *ps, pz_arena *arena) {
+static bool start(potential_search *ps) {
     two_sided_hooks hooks = {.breaks_ties = has_tie_break(ps->search.ctx->objective),
                              .cost_step = 1,
                              .expand = expand,
@@ -99,17 +104,17 @@ static bool start(potential_search *ps, pz_arena *arena) {
                              .rank_of_start = rank_of_start,
                              .make_keys = make_exact_keys};
     pz_offer_bound(&ps->search.ctx->best, ps->potentials.at_start);
-    return pz_two_sided_start(&ps->search, arena, &hooks);
+    return pz_two_sided_start(&ps->search, ps->arena, &hooks);
 }
 
 /* False if it has decided the solve, or the budget has stopped it. */
-static bool make_trial(potential_search *ps, pz_arena *arena) {
-    if (!start(ps, arena)) {
+static bool make_trial(potential_search *ps) {
+    if (!start(ps)) {
         return false;
     }
     int work = ps->search.ctx->parts & USE_DELAYED_START ? TRIAL_WORK : BRIEF_TRIAL_WORK;
     ps->is_trial = true;
-    slice_end end = pz_layered_run(ps, pz_work_done(arena->budget) + work);
+    slice_end end = pz_layered_run(ps, pz_work_done(ps->arena->budget) + work);
     ps->is_trial = false;
     pz_two_sided_close(ps);
     return end != ENGINE_ENDED && pz_refit_potentials(&ps->potentials);
@@ -118,14 +123,27 @@ static bool make_trial(potential_search *ps, pz_arena *arena) {
 static void *open_search(solve_context *ctx, pz_arena *arena, const search_direction *sd,
                          int variant) {
     (void)variant;
-    int64_t until = pz_work_done(ctx->budget) + MAX_WORK;
     potential_search *ps = new_search(ctx, arena);
-    bool goes_on =
+    bool is_open =
         ps && pz_move_potentials_open(&ps->potentials, arena, sd, &ps->search.children.symmetries);
-    for (int trial = 0; goes_on && trial < TRIALS && pz_work_done(ctx->budget) < until; trial++) {
-        goes_on = make_trial(ps, arena);
+    return is_open ? ps : NULL;
+}
+
+static slice_end prepare(void *self) {
+    potential_search *ps = self;
+    solve_context *ctx = ps->search.ctx;
+    int64_t until = pz_work_done(ctx->budget) + PREPARING_WORK;
+    bool goes_on = pz_fit_potentials(&ps->potentials, until);
+    pz_offer_bound(&ctx->best, ps->potentials.at_start);
+    if (goes_on && !ps->potentials.is_fitted) {
+        ps->is_slow_to_fit = true;
+        return SLICE_USED;
     }
-    return goes_on && start(ps, arena) ? ps : NULL;
+    int trials = ps->is_slow_to_fit ? 0 : TRIALS;
+    for (int trial = 0; goes_on && trial < trials && pz_work_done(ctx->budget) < until; trial++) {
+        goes_on = make_trial(ps);
+    }
+    return goes_on && start(ps) ? ENGINE_READY : ENGINE_ENDED;
 }
 
 static void *join_search(solve_context *ctx, pz_arena *arena, const void *opened) {
@@ -142,4 +160,5 @@ const engine pz_potential_search = {.open = open_search,
                                     .run = pz_layered_run,
                                     .close = pz_two_sided_close,
                                     .join = join_search,
+                                    .prepare = prepare,
                                     .opening_work = pz_move_potentials_work};
