@@ -1,7 +1,7 @@
 /* The optimiser's beam searches, each alone and in both directions; and the walks that they use. */
 #include "small_level.h"
+#include "sokoban/board/find_walks.h"
 #include "sokoban/engines/engines.h"
-#include "sokoban/engines/moves/find_walks.h"
 #include "sokoban/engines/optimiser/order_beam.h"
 #include "sokoban/engines/optimiser/vicinity.h"
 

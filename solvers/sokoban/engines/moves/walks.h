@@ -4,7 +4,7 @@
 #ifndef PZ_SOKOBAN_WALKS_H
 #define PZ_SOKOBAN_WALKS_H
 
-#include "sokoban/engines/moves/find_walks.h"
+#include "sokoban/board/find_walks.h"
 #include "sokoban/engines/two_sided/two_sided.h"
 
 /* Finds the cells from which a box could be moved, whether or not the player can reach them. */

@@ -7,7 +7,7 @@
 #include "sokoban/engines/optimiser/order_beam.h"
 
 #include "core/heap.h"
-#include "sokoban/engines/moves/find_walks.h"
+#include "sokoban/board/find_walks.h"
 
 enum { SET_WORDS = MAX_ORDERED_STEPS / 64, KEY_WORDS = SET_WORDS + 1, NONE = -1 };
 

@@ -3,9 +3,9 @@
 
 #include "core/heap.h"
 #include "core/result_builder.h"
+#include "sokoban/board/find_walks.h"
 #include "sokoban/bounds/min_cost_matching.h"
 #include "sokoban/deadlocks/freeze.h"
-#include "sokoban/engines/moves/find_walks.h"
 
 /* A run of a box that is not free. The free boxes move only between such runs. */
 typedef struct {

@@ -15,8 +15,8 @@
 #include "sokoban/engines/optimiser/vicinity.h"
 
 #include "core/heap.h"
+#include "sokoban/board/find_walks.h"
 #include "sokoban/bounds/min_cost_matching.h"
-#include "sokoban/engines/moves/find_walks.h"
 #include "sokoban/engines/moves/walks.h"
 
 enum { NO_LINK = -1 };

@@ -1,7 +1,7 @@
 /* Measures and replays the optimiser's working solution. */
 #include "sokoban/engines/optimiser/working_solution.h"
 
-#include "sokoban/engines/moves/find_walks.h"
+#include "sokoban/board/find_walks.h"
 
 int pz_walk_to(const working_solution *d, const position *p, int cell) {
     const board *b = d->board;

@@ -1,6 +1,6 @@
 /* The search is compiled once for each shape of board. Its loops over the tiles are then unrolled,
  * its sets stay in registers, and a ring has no branch but its last. */
-#include "sokoban/engines/moves/find_walks.h"
+#include "sokoban/board/find_walks.h"
 
 enum { MAX_TILES = 9 };
 
