@@ -61,7 +61,7 @@ static void *fail_to_open(void *best, pz_arena *arena, const void *settings, int
 
 START_TEST(an_engine_replaces_the_first_only_if_it_opens) {
     bool opens = _i;
-    const pz_engine engines[] = {{open_counter, count_slice, .schedule = {FINDING, 1}},
+    const pz_engine engines[] = {{open_counter, count_slice, .schedule = {FINDING, .share = 1}},
                                  {opens ? open_counter : fail_to_open, count_slice,
                                   .schedule = {FINDING, 1, 100000, REPLACES_FIRST, 1}}};
     slices[0] = slices[1] = 0;
