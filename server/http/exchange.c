@@ -34,7 +34,7 @@ static void choose_request_id(exchange *x) {
 /* The only function here that runs on a worker's thread. */
 static void on_task_progress(request_task *task, bool is_done) {
     exchange *x = (exchange *)task;
-    post_update(&x->server->updates, &x->update, is_done);
+    post_update(&x->server->updates, &x->update, is_done, pool_has_queued_tasks(task->pool));
 }
 
 /* An exchange is too large for malloc's fast paths, so the server keeps a few for reuse. */

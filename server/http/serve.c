@@ -151,7 +151,9 @@ static void run(event_loop *loop) {
                                            [SIGNALS] = {loop->signal_fd, POLLIN, 0}};
     while (s->phase < FINISHING || s->exchange_count > 0) {
         int timeout = timeout_ms(loop);
-        (void)poll(sources, SOURCE_COUNT, timeout != 0 && may_sleep(&s->updates) ? timeout : 0);
+        loop_sleep how = s->turn.has_unsuspended_task ? NAPPING : ASLEEP;
+        (void)poll(sources, SOURCE_COUNT,
+                   timeout != 0 && may_sleep(&s->updates, how) ? timeout : 0);
         s->turn = (loop_turn){.started_ns = pz_now_ns()};
         if (sources[UPDATES].revents) {
             eventfd_read(s->updates.event_fd, &(eventfd_t){0});

@@ -1,4 +1,4 @@
-/* A linked list under a mutex. Only an update that finds the loop asleep writes to the eventfd. */
+/* A linked list under a mutex. The eventfd is written at most once in each sleep of the loop. */
 #include "http/update_queue.h"
 
 #include <sys/eventfd.h>
@@ -8,10 +8,10 @@ update_queue open_update_queue(void) {
                           .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-void post_update(update_queue *queue, task_update *update, bool is_done) {
+void post_update(update_queue *queue, task_update *update, bool is_done, bool more_will_follow) {
     pthread_mutex_lock(&queue->lock);
-    bool must_wake = queue->is_loop_asleep;
-    queue->is_loop_asleep = false;
+    bool must_wake = queue->sleep == ASLEEP || (queue->sleep == NAPPING && !more_will_follow);
+    queue->sleep = must_wake ? AWAKE : queue->sleep;
     update->is_done = is_done;
     if (!update->is_queued) {
         update->is_queued = true;
@@ -24,16 +24,17 @@ void post_update(update_queue *queue, task_update *update, bool is_done) {
     }
 }
 
-bool may_sleep(update_queue *queue) {
+bool may_sleep(update_queue *queue, loop_sleep how) {
     pthread_mutex_lock(&queue->lock);
-    bool is_empty = queue->is_loop_asleep = !queue->first;
+    bool is_empty = !queue->first;
+    queue->sleep = is_empty ? how : AWAKE;
     pthread_mutex_unlock(&queue->lock);
     return is_empty;
 }
 
 void take_updates(update_queue *queue, update_handler *handle) {
     pthread_mutex_lock(&queue->lock);
-    queue->is_loop_asleep = false;
+    queue->sleep = AWAKE;
     task_update *next = queue->first;
     queue->first = NULL;
     while (next) {

@@ -14,20 +14,24 @@ typedef struct task_update {
     bool is_queued, is_done;
 } task_update;
 
+/* A nap is a sleep that ends by itself within a few milliseconds. */
+typedef enum { AWAKE, NAPPING, ASLEEP } loop_sleep;
+
 typedef struct {
     int event_fd; /* for the loop to wait on and read; -1 if it could not be opened */
     pthread_mutex_t lock;
     task_update *first;
-    bool is_loop_asleep;
+    loop_sleep sleep;
 } update_queue;
 
 update_queue open_update_queue(void);
 
-/* Queues an update, from any thread. */
-void post_update(update_queue *queue, task_update *update, bool is_done);
+/* Queues an update, from any thread. If more will follow, a napping loop is left for the last of
+ * them to wake, so that a burst of small requests costs one wake-up. */
+void post_update(update_queue *queue, task_update *update, bool is_done, bool more_will_follow);
 
-/* False if there are updates. Otherwise the next one writes to `event_fd`. */
-bool may_sleep(update_queue *queue);
+/* False if there are updates. Otherwise post_update will write to `event_fd`. */
+bool may_sleep(update_queue *queue, loop_sleep how);
 
 /* It may free the task_update if `is_done`. */
 typedef void update_handler(void *owner, bool is_done);

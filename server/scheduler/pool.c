@@ -26,7 +26,7 @@ struct pool {
     pthread_mutex_t lock;
     slots *slots;
     pool_task *first_task, **tasks_end;
-    size_t task_count;
+    atomic_size_t task_count;
     pool_thread *threads, *idle_threads;
     pool_thread *threads_to_wake;    /* linked by next_idle; see unlock_and_wake */
     size_t short_count, short_limit; /* threads in the short lane that are not blocked */
@@ -190,6 +190,10 @@ void pool_free(pool *p) {
 
 bool pool_is_closing(const pool *p) {
     return p->is_closing;
+}
+
+bool pool_has_queued_tasks(const pool *p) {
+    return p->task_count > 0;
 }
 
 slots *pool_slots(const pool *p) {

@@ -33,6 +33,9 @@ slots *pool_slots(const pool *p);
 void pool_add(pool *p, pool_task *task);
 void pool_wake(pool *p);
 
+/* Whether any task waits for a thread. The answer may be out of date at once. */
+bool pool_has_queued_tasks(const pool *p);
+
 /* Runs a copy of the task at once, on a thread outside the short lane. False if there is none. */
 bool pool_start_long_task(pool *p, pool_task task);
 
