@@ -77,6 +77,23 @@ def test_walls_lighter_than_the_threshold_do_not_vanish(server, image):
     assert board_of(server, "grid", image, as_floor)[0] == [1] * 6
 
 
+@pytest.mark.parametrize("is_upright", [False, True])
+def test_one_thin_wall_between_two_lines_of_pixels_does_not_vanish(server, is_upright):
+    rows = ["#" + cell * 18 + "#" for cell in "##...++.........##"]
+    rows = list(zip(*rows)) if is_upright else rows
+    image = drawn(rows, {".": 255, "#": 0, "+": 140})
+    as_wall = re.search(r"threshold=\d+", validated(server, "grid", image)["errors"][0]["detail"])[0]
+    assert board_of(server, "grid", image, as_wall) == [[int(cell == ".") for cell in row] for row in rows]
+
+
+@pytest.mark.parametrize("line", ["." + "+" * 18 + ".", "#" * 17 + "++.", "####++###..........."],
+                         ids=["a drawn path", "a wall's soft end", "a letter's stroke"])
+def test_other_thin_pale_lines_are_floor(server, line):
+    rows = ["#" * 20] * 3 + ["." * 20] * 3 + [line] + ["." * 20] * 3
+    image = drawn(rows, {".": 255, "#": 0, "+": 140})
+    assert board_of(server, "grid", image) == [[int(cell != "#") for cell in row] for row in rows]
+
+
 def test_white_walls_on_nothing_are_refused_with_their_remedy(server):
     image = png_of(ROOM_COSTS, 8, 4, [255, 255], [0, 0])
     assert "threshold=256" in validated(server, "grid", image)["errors"][0]["detail"]

@@ -7,9 +7,6 @@
 /* The greys in which ROS saves a map. Its third, 0, is for occupied cells. */
 enum { ROS_UNMAPPED = 205, ROS_FREE = 254, WHITE = UINT8_MAX };
 
-/* Greys that are this far apart look like different things. */
-enum { CONTRAST = 32 };
-
 typedef struct {
     grid_reader *file;
     const pz_grid_image *image;
@@ -24,20 +21,6 @@ void pz_refuse_pixel(pz_reader *reader, pz_pos cell, size_t value, size_t larges
     pz_error(reader, "bad_pixel", cell,
              "The pixel [%d, %d] is %zu, but the image's header says that white is %zu.", cell.row,
              cell.col, value, largest);
-}
-
-static size_t value_at(const pz_grid_image *image, size_t i) {
-    return image->largest > UINT8_MAX ? (size_t)image->pixels[2 * i] << 8 | image->pixels[2 * i + 1]
-                                      : image->pixels[i];
-}
-
-static pz_pos cell_at(const pz_grid_image *image, size_t i) {
-    return (pz_pos){(int)(i / image->cols), (int)(i % image->cols)};
-}
-
-static int grey_of(const pz_grid_image *image, size_t value) {
-    return image->palette ? image->palette[value]
-                          : (int)((value * WHITE + image->largest / 2) / image->largest);
 }
 
 static bool survey(image_reader *m) {
@@ -149,67 +132,6 @@ static void refuse_dark_image(const image_reader *m) {
              last, m->image->largest);
 }
 
-static bool is_wall(const image_reader *m, size_t i) {
-    const pz_grid_image *image = m->image;
-    return !(image->transparent && image->transparent[i]) && m->meaning_of[value_at(image, i)] == 0;
-}
-
-static bool touches_wall(const image_reader *m, size_t i, size_t col) {
-    size_t cols = m->image->cols;
-    return (col > 0 && is_wall(m, i - 1)) || (col + 1 < cols && is_wall(m, i + 1)) ||
-           (i >= cols && is_wall(m, i - cols)) ||
-           (i + cols < m->image->rows * cols && is_wall(m, i + cols));
-}
-
-/* Looks for more than `most` open pixels no lighter than `pale` that are no soft edge of a wall.
- * Returns the first, or SIZE_MAX if there are not so many. */
-static size_t find_pale_pixels(const image_reader *m, int pale, size_t most) {
-    const pz_grid_image *image = m->image;
-    size_t first = SIZE_MAX;
-    size_t count = 0;
-    for (size_t i = 0, col = 0;
-         count <= most && i < image->rows * image->cols && pz_spend(m->file->reader.budget, 4);
-         i++) {
-        if (grey_of(image, value_at(image, i)) <= pale && !is_wall(m, i) &&
-            !touches_wall(m, i, col)) {
-            first = count++ ? first : i;
-        }
-        col = col + 1 < image->cols ? col + 1 : 0;
-    }
-    return count > most ? first : SIZE_MAX;
-}
-
-/* Marks are few beside the walls. A second shade of open pixels that covers half as much as they do
- * may be pale walls, thin lines, or a ROS map's unmapped space. */
-static void check_shades(const image_reader *m) {
-    const size_t *open = m->open_of_grey;
-    int lightest = WHITE;
-    while (lightest > 0 && open[lightest] == 0) {
-        lightest--;
-    }
-    size_t light = 0;
-    size_t pale = 0;
-    int commonest = 0; /* of the pale */
-    for (int grey = 0; grey <= lightest; grey++) {
-        bool is_pale = grey + CONTRAST <= lightest;
-        *(is_pale ? &pale : &light) += open[grey];
-        commonest = is_pale && open[grey] > open[commonest] ? grey : commonest;
-    }
-    size_t walls = m->image->rows * m->image->cols - light - pale;
-    size_t first = pale > walls / 2 && light > walls
-                       ? find_pale_pixels(m, lightest - CONTRAST, walls / 2)
-                       : SIZE_MAX;
-    if (first == SIZE_MAX) {
-        return;
-    }
-    pz_pos cell = cell_at(m->image, first);
-    pz_error(
-        &m->file->reader, "pale_image", cell,
-        "The pixel [%d, %d] and others have a grey such as %d, which may be pale or thin walls, or "
-        "floor like the grey %d. Say which: threshold=%d makes it wall, and threshold=128 floor.",
-        cell.row, cell.col, commonest, lightest, (commonest + lightest + 1) / 2);
-}
-
 /* Where only the walls are drawn, the transparent background is the floor. Beside an opaque floor
  * it may as well be what lies outside the map. */
 static double transparent_meaning(const image_reader *m, size_t i, bool has_floor) {
@@ -262,7 +184,8 @@ const pz_grid *pz_read_pixels(grid_reader *r, const pz_grid_image *image,
         if (is_by_default && !has_floor && !m.has_transparent) {
             refuse_dark_image(&m);
         } else if (is_by_default && !r->reader.failed && !(has_floor && m.has_transparent)) {
-            check_shades(&m);
+            pz_check_pale_walls(&r->reader,
+                                &(thresholded_image){image, m.meaning_of, m.open_of_grey});
         }
         is_read = !r->reader.failed && add_pixels(&m, has_floor, builder);
     }
