@@ -3088,7 +3088,8 @@ components:
         include_interim:
           description: >-
             With `Accept: application/x-ndjson`, an item that will be tried again also gets a line after
-            each try, with its best result so far and `"interim": true`. Its last line is the final one.
+            each try, with its best result so far and `"interim": true`. A long try ends when it finds
+            the item's first solution, so that this is sent at once. An item's last line is the final one.
           type: [boolean, "null"]
         table:
           description: >-

@@ -5,6 +5,9 @@
 #include "scheduler/extra_threads.h"
 #include "scheduler/item_queue.h"
 
+/* A quicker search is left to finish, since its final answer comes soon enough. */
+#define FIRST_INTERIM_NS (100 * NS_PER_MS)
+
 /* What the threads of one batch share. It lives on the stack of the thread that called run_items.
  */
 typedef struct {
@@ -20,6 +23,7 @@ typedef struct {
     batch_run *run;
     worker_context *worker;
     item_try plan;
+    int64_t stop_at_solution_ns; /* from this time on, having a solution ends the try */
     bool was_stopped_at_solution;
 } running_try;
 
@@ -54,7 +58,7 @@ static bool poll_try(void *context, const pz_progress *progress) {
     running_try *try = context;
     bool goes_on = worker_poll(try->worker, progress);
     borrow_if_useful(try->run, try->worker);
-    if (try->plan.stops_at_first_solution && progress->cost >= 0) {
+    if (progress->cost >= 0 && pz_now_ns() >= try->stop_at_solution_ns) {
         try->was_stopped_at_solution = true;
         pz_budget_set_deadline(try->worker->budget, pz_now_ns());
     }
@@ -154,8 +158,22 @@ static bool put_back(batch_run *run, const item_run *item, const item_try *last)
     return kept != NULL;
 }
 
+/* A client that takes interim answers must not wait through a long try for a first solution. */
+static int64_t when_to_stop_at_solution(const item_range *range, const item_try *plan) {
+    if (plan->stops_at_first_solution) {
+        return 0;
+    }
+    bool has_solution = plan->earlier && plan->earlier->best.answer.result.status == PZ_SOLVED;
+    return range->on_interim && range->execution->call.operation->is_search && !has_solution
+               ? pz_now_ns() + FIRST_INTERIM_NS
+               : INT64_MAX;
+}
+
 static void try_item(batch_run *run, worker_context *w, item_try plan) {
-    running_try try = {.run = run, .worker = w, .plan = plan};
+    running_try try = {.run = run,
+                       .worker = w,
+                       .plan = plan,
+                       .stop_at_solution_ns = when_to_stop_at_solution(run->range, &plan)};
     item_run item;
     run_try(&try, &item);
     bool was_cut_short = (item.was_sliced || try.was_stopped_at_solution) &&

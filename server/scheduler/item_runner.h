@@ -18,7 +18,7 @@ typedef struct {
     void (*on_item)(void *context, item_run *item);
 
     /* Optional: called before that with the item's best answer, after each try that was cut short.
-     */
+     * A long try is then cut short as soon as it gives the item its first solution. */
     void (*on_interim)(void *context, const item_run *item);
     void *context;
 } item_range;

@@ -108,6 +108,23 @@ def test_a_stream_has_interim_results_only_on_request(server):
         assert costs == sorted(costs, reverse=True)
 
 
+def test_a_first_solution_is_streamed_before_its_long_search_ends(server):
+    body = {"items": [HARD], "time_limit_ms": 50000, "include_interim": True, "include_path": True}
+    with server.connection() as link:
+        link.request("POST", "/v1/frogs/batch", json.dumps(body), NDJSON)
+        first = json.loads(link.getresponse().readline())
+    assert first["interim"] and first["path"][-1] == HARD["goal"] and len(first["path"]) == first["cost"] + 1
+
+
+def test_a_search_is_cut_short_only_for_its_first_solution(server):
+    def interim_marks(time_ms):
+        body = {"items": [HARD], "time_limit_ms": time_ms, "include_interim": True}
+        lines = server.send("/v1/frogs/batch", body, NDJSON).text.splitlines()
+        return [json.loads(line).get("interim") for line in lines]
+
+    assert with_time_enough(500, interim_marks, any) == [True, None]
+
+
 def test_a_board_as_read_has_its_lines_and_its_best_stored_solution(server):
     pack = "; One\n######\n#@$ .#\n######\n\nSolution\nRlrR\n\nSolution\nRR\n\n#####|#@$.#|#####\n"
     boards = server.send("/v1/sokoban/validate?include_board=true", pack)["boards"]
