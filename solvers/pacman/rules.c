@@ -19,8 +19,8 @@ static void set_start(const pz_game *game, void *position) {
 }
 
 static bool is_solved(const pz_game *game, const void *position) {
-    (void)game;
-    return ((const pacman_position *)position)->stage == FED;
+    const pacman_position *at = position;
+    return at->stage == FED || at->cell == ((const pz_pacman_map *)game->puzzle)->bean;
 }
 
 static pz_step shoot(const pz_pacman_map *map, pacman_position *at, pz_move move) {
@@ -96,14 +96,12 @@ static bool read_position(pz_budget *budget, const pz_game *game, const char *te
     return true;
 }
 
-/* The search needs some way to the bean. Standing on it, he eats it by a shot of no length. */
 static pz_result solve(pz_budget *budget, const pz_game *game, const void *position, pz_aim aim) {
     (void)aim;
     const pacman_position *at = position;
     pz_pacman_map map = *(const pz_pacman_map *)game->puzzle;
-    if (at->stage == FED || at->cell == map.bean) {
-        return (pz_result){
-            .status = PZ_SOLVED, .optimal = true, .solution = at->stage == FED ? "" : "D"};
+    if (is_solved(game, position)) {
+        return (pz_result){.status = PZ_SOLVED, .optimal = true, .solution = ""};
     }
     map.pacman = at->cell;
     map.starts_quick = at->stage == QUICK;

@@ -16,12 +16,16 @@ static bool ends_in_number(pz_text text) {
     return size > 0 && is_digit(text.bytes[size - 1]);
 }
 
+/* What stands between two numbers, beside blanks and commas. */
+enum { GAP_WITH_BRACKET = 1, GAP_WITH_ARROW = 2 };
+
 typedef struct {
     pz_reader reader;
     pz_text rest;
     size_t per_move; /* how many numbers make a move */
     PZ_ARRAY(int) numbers;
     int open_brackets;
+    int gap, first_gap; /* since the last number, and after the first */
 } number_reader;
 
 static bool refuse(number_reader *r, pz_text rest) {
@@ -45,6 +49,19 @@ static bool is_step_number(const number_reader *r, size_t number) {
            is_one_of(after.bytes[0], "0123456789[(");
 }
 
+/* Unlike gaps put the numbers in groups, as in "(2, 0), (4, 2)" or "2->0, 4->2". */
+static bool check_gap(number_reader *r) {
+    r->first_gap = r->numbers.count == 1 ? r->gap : r->first_gap;
+    bool is_grouped = r->per_move == 1 && r->numbers.count > 1 && r->gap != r->first_gap;
+    r->gap = 0;
+    if (is_grouped) {
+        pz_error(&r->reader, "not_a_move", PZ_NO_CELL,
+                 "The numbers are in groups, and a group is not a move. Send one number for each "
+                 "move, without the place that it moves to.");
+    }
+    return !is_grouped;
+}
+
 static bool take_number(number_reader *r) {
     pz_text word = r->rest;
     int sign = skip_prefix(&r->rest, "-") ? -1 : 1;
@@ -60,7 +77,7 @@ static bool take_number(number_reader *r) {
         pz_limit_error(&r->reader, "There are over %d moves, which is the limit.", PZ_MAX_MOVES);
         return false;
     }
-    return PZ_APPEND(&r->reader.budget->kept, &r->numbers, sign * (int)number);
+    return check_gap(r) && PZ_APPEND(&r->reader.budget->kept, &r->numbers, sign * (int)number);
 }
 
 static bool take_next(number_reader *r, bool follows_digit) {
@@ -69,13 +86,20 @@ static bool take_next(number_reader *r, bool follows_digit) {
         (c == '-' && !follows_digit && r->rest.size > 1 && is_digit(r->rest.bytes[1]))) {
         return take_number(r);
     }
-    if (pz_skip_long_separator(&r->rest) || skip_prefix(&r->rest, "→")) {
+    if (skip_prefix(&r->rest, "->") || skip_prefix(&r->rest, "→")) {
+        r->gap |= GAP_WITH_ARROW;
+        return true;
+    }
+    if (pz_skip_long_separator(&r->rest)) {
         return true;
     }
     if (!is_between_numbers(c)) {
         return refuse(r, r->rest);
     }
     r->open_brackets += (c == '(') - (c == ')');
+    r->gap |= c == ')' || c == ']'        ? GAP_WITH_BRACKET
+              : c == '-' && follows_digit ? GAP_WITH_ARROW
+                                          : 0;
     r->rest = text_after(r->rest, 1);
     return true;
 }
@@ -108,6 +132,7 @@ static pz_move_vocabulary vocabulary_of(const pz_game *game) {
     const pz_rules *rules = game->rules;
     return (pz_move_vocabulary){.has_action = rules->letters && strchr(rules->letters, 'x'),
                                 .has_shots = rules->letters && strchr(rules->letters, 'L'),
+                                .has_numbers = rules->takes_numbers,
                                 .reads_diagonals = rules->move_form == PZ_CELL_MOVES,
                                 .has_diagonals =
                                     rules->has_diagonals && rules->has_diagonals(game)};

@@ -35,6 +35,8 @@ typedef struct {
     bool has_seen_run;        /* of three letters or more */
     bool has_seen_small_name; /* one that is not all in capitals */
     pz_text shot;             /* the word "shoot", until its direction has come */
+    pz_text lone_move;        /* the last word that was one move with no count */
+    bool starts_with_number;
     int open_brackets;
 } speller;
 
@@ -61,6 +63,8 @@ bool pz_skip_long_separator(pz_text *text) {
 }
 
 static bool refuse(speller *s, pz_text rest) {
+    size_t before = span_at_end(text_between(s->whole.bytes, rest.bytes), is_letter);
+    rest = text_between(rest.bytes - (before == 1), text_end(rest)); /* all of "N/A" */
     return pz_refuse_word(
         s->reader, rest,
         s->vocabulary.has_action
@@ -85,9 +89,18 @@ static void put_move(speller *s, char letter) {
     s->shot.size = 0;
 }
 
+static bool follows_number(const speller *s) {
+    return s->rest.bytes > s->whole.bytes && is_digit(s->rest.bytes[-1]);
+}
+
 /* Puts the move for which the next `size` bytes stand. */
 static bool take_move(speller *s, word_kind kind, size_t size, char letter) {
     bool may_stand = note_kind(s, kind);
+    if (!follows_number(s)) {
+        s->lone_move = first_bytes(s->rest, size);
+    } else if (s->vocabulary.has_numbers) {
+        *s->out++ = ' '; /* "5up" is no plainer than "5 up" */
+    }
     put_move(s, letter);
     s->rest = text_after(s->rest, size);
     return may_stand;
@@ -195,6 +208,7 @@ static bool take_letters(speller *s) {
         }
     }
     s->has_seen_run |= size > 2;
+    s->lone_move = size == 1 && !follows_number(s) ? first_bytes(word, 1) : s->lone_move;
     s->rest = text_after(word, size);
     return pz_spend(s->reader->budget, size % 4096);
 }
@@ -235,33 +249,63 @@ static bool take_arrow(speller *s) {
     return refuse(s, s->rest);
 }
 
+static bool has_moves(const speller *s) {
+    return memchr(s->has_seen, true, sizeof s->has_seen) != NULL;
+}
+
+/* Refuses a count that may as well belong to the move before it, as in "right 2 down". */
+static bool check_count(speller *s) {
+    s->starts_with_number |= !has_moves(s);
+    if (s->starts_with_number || s->lone_move.size == 0) {
+        return true;
+    }
+    pz_text before = text_between(text_end(s->lone_move), s->rest.bytes);
+    pz_text after = text_after(s->rest, span_at_start(s->rest, is_digit));
+    if (span_at_end(before, is_blank) < before.size || span_at_start(after, is_white_space) == 0) {
+        return true;
+    }
+    pz_error(s->reader, "run_length", PZ_NO_CELL,
+             "%s is not a move, since its count may belong to the next. A count goes before its "
+             "move, as in 2r.",
+             pz_quote(text_between(s->lone_move.bytes, after.bytes)).string);
+    return false;
+}
+
 /* Square brackets go round the whole list. Elsewhere they are a jump of a game played backwards. */
 static bool is_list_bracket(speller *s, char c) {
-    bool has_moves = memchr(s->has_seen, true, sizeof s->has_seen) != NULL;
     s->open_brackets += (c == '[') - (c == ']');
-    return (c == '[' && !has_moves) || (c == ']' && s->open_brackets >= 0);
+    return (c == '[' && !has_moves(s)) || (c == ']' && s->open_brackets >= 0);
 }
 
 static bool take_next(speller *s) {
     char c = s->rest.bytes[0];
-    bool follows_number = s->rest.bytes > s->whole.bytes && is_digit(s->rest.bytes[-1]);
+    bool is_after_number = follows_number(s);
     if (is_letter(c)) {
         return take_word(s);
     }
-    if (is_white_space(c) || is_digit(c) || c == '(' || c == ')' ||
-        (follows_number && is_one_of(c, ".:,;"))) {
-        *s->out++ = c;
-    } else if (pz_skip_long_separator(&s->rest)) {
-        return true;
-    } else if (!is_move_separator(c) && !is_list_bracket(s, c)) {
-        return take_arrow(s);
+    if (is_digit(c) && !is_after_number && !check_count(s)) {
+        return false;
     }
-    s->rest = text_after(s->rest, 1);
+    if (is_white_space(c) || is_digit(c) || c == '(' || c == ')' ||
+        (is_after_number && is_one_of(c, ".:,;"))) {
+        *s->out++ = c;
+        s->rest = text_after(s->rest, 1);
+        return true;
+    }
+    if (!pz_skip_long_separator(&s->rest)) {
+        if (!is_move_separator(c) && !is_list_bracket(s, c)) {
+            return take_arrow(s);
+        }
+        s->rest = text_after(s->rest, 1);
+    }
+    if (is_after_number) {
+        *s->out++ = ' ';
+    }
     return true;
 }
 
 bool pz_spell_as_letters(pz_reader *reader, pz_move_vocabulary vocabulary, pz_text *text) {
-    char *letters = PZ_NEW(&reader->budget->kept, char, text->size + 1);
+    char *letters = PZ_NEW(&reader->budget->kept, char, text->size + text->size / 2 + 1);
     speller s = {reader, vocabulary, *text, *text, .out = letters};
     while (letters && s.rest.size > 0) {
         if (!pz_spend(reader->budget, 8) || !take_next(&s)) {

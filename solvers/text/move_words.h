@@ -10,6 +10,7 @@ typedef struct {
     bool has_shots;       /* a capital is another move, for which "shoot up" stands */
     bool reads_diagonals; /* "northeast" and "up-right" are one move each */
     bool has_diagonals;   /* and so are "NE" and, in a list, "ur" */
+    bool has_numbers;     /* a number can name the piece that moves */
 } pz_move_vocabulary;
 
 /* The letters that stand for up-left, up-right, down-left and down-right. */

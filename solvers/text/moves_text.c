@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     pz_reader reader;
+    bool has_numbers; /* as in the vocabulary */
     PZ_ARRAY(char) letters;
     group groups[MAX_GROUP_DEPTH];
     size_t depth;
@@ -55,6 +56,14 @@ static bool refuse_count(moves_reader *r) {
     return false;
 }
 
+static bool refuse_numbered_piece(moves_reader *r) {
+    pz_error(&r->reader, "run_length", PZ_NO_CELL,
+             "\"%zu\" and a direction is not a move: the number may be a count, or the piece that "
+             "moves. Send numbers alone or directions alone, with any counts as in 2r.",
+             r->count);
+    return false;
+}
+
 static bool read_character(moves_reader *r, char c) {
     size_t count = r->count ? r->count : 1;
     if (is_digit(c)) {
@@ -88,6 +97,9 @@ static bool read_moves(moves_reader *r, pz_text text) {
         char c = text.bytes[i];
         if (r->count && is_digit(c) && i > 0 && is_blank(text.bytes[i - 1])) {
             return refuse(r, "a number after a number. Leave out any numbers of steps");
+        }
+        if (r->count && r->has_numbers && is_letter(c) && is_blank(text.bytes[i - (i > 0)])) {
+            return refuse_numbered_piece(r);
         }
         if (!pz_spend(r->reader.budget, 1) || (!is_white_space(c) && !read_character(r, c))) {
             return false;
@@ -171,7 +183,8 @@ static pz_text without_white_space(pz_text text) {
 
 char *pz_read_letters(pz_budget *budget, pz_text text, pz_move_vocabulary vocabulary,
                       pz_report *report) {
-    moves_reader r = {.reader = pz_reader_open(budget, NULL, report)};
+    moves_reader r = {.reader = pz_reader_open(budget, NULL, report),
+                      .has_numbers = vocabulary.has_numbers};
     if (!pz_text_tidy(budget, &text)) {
         return NULL;
     }

@@ -20,6 +20,7 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
 @pytest.mark.parametrize("puzzle, board, cost, spellings", [
     ("sokoban", LEVEL, 4, ["down right right right", ["d", "R", "right", "EAST"], "↓→→→", "```\nd3r\n```",
                            "1. Down\r\n2. Right\r\n3. R\r\n4. R", '["down", "right", "right", "right"]', "v>>>",
+                           "down, 3 right", "down\n3 right", "1 down 3 right", "d 3r", "1-d\n2-r\n3-r\n4-r",
                            "• down\n• right\n• right\n• right", "[“down”, “right”, ‘right’, ‘right’]"]),
     ("grid", GRID, 6, ["ddrruu", "south, south, east, east, north, north", "1,0 2,0 2,1 2,2 1,2 0,2",
                        [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [1, 2], [0, 2]],
@@ -30,7 +31,10 @@ DIAGONALS = pytest.approx(2 * 2 ** 0.5)
     ("grid", OPEN | {"diagonal": "never"}, 4, ["se se", "dr dr"]),
     ("pacman", PACMAN, 1.7, ["d, l, D", "Down, Left, shoot down", "down left DOWN", "DOWN LEFT SHOOT DOWN",
                              "↓← shoot ↓"]),
+    ("pacman", PACMAN, 2, ["down left down", "dldR"]),
     ("frogs", FROGS, 2, [[2, 4], "2 4", "1. 2\n2. 4.", "[2, 4]", ["2", "4"], "*WWBB WW*BB WWBB*"]),
+    ("frogs", FROGS, 4, ["2 -> 0 ->\n2 -> 4", "- 2\n- 0\n- 2\n- 4", "(2) (0) (2) (4)", "2-0-2-4", "(2, 0, 2, 4)"]),
+    ("tiles", TILES, 4, ["u2dr", "1. up\n2. down\n3. down\n4. right", "1 u\n2 d\n3 d\n4 r"]),
     ("tiles", TILES, 2, ["dr", [5, 8], "5, 8", "1: 5\n2: 8", "5 -> 8", "• 5\n• 8", "down right"]),
 ])
 def test_every_spelling_is_the_same_solution(server, puzzle, board, cost, spellings):
@@ -53,6 +57,13 @@ def test_every_spelling_is_the_same_solution(server, puzzle, board, cost, spelli
     ("frogs", FROGS, "left", '"left"'),
     ("frogs", FROGS, [2, 4.5], '"4.5"'),
     ("tiles", TILES, "tile 5", '"tile"'),
+    ("sokoban", LEVEL, "N/A", '"N/A"'),
+    *(("grid", GRID, f"{count}{gap}down", f'"{count}"') for count in ("right 2", "R2", "→ 2") for gap in " \n"),
+    *(("tiles", TILES, f"5{gap}up, 8{gap}left", '"5"') for gap in ("", " ", "-", " - ", "->")),
+    ("tiles", TILES, "5↑ 8←", '"5"'),
+    ("tiles", TILES, "5 U 8 L", '"5"'),
+    ("tiles", TILES, "[(2, 1), (2, 2)]", "groups"),
+    *(("frogs", FROGS, pairs, "groups") for pairs in ("[(2, 0), (4, 2)]", "2->0, 4->2", "2-0 4-2", "2 → 0\n4 → 2")),
 ])
 @pytest.mark.parametrize("operation, field", [("verify", "solution"), ("grade", "solution"), ("hint", "played")])
 def test_what_is_no_move_is_quoted_and_never_judged(server, operation, field, puzzle, board, solution, word):
