@@ -22,6 +22,10 @@ bool names_png_file(const char *path) {
     return path && has_ending(path, ".png");
 }
 
+bool names_json_file(const char *path) {
+    return path && has_ending(path, ".json");
+}
+
 static bool find_format(const char *path, const api_route *route, reply_format *format) {
     static const struct {
         const char *ending;

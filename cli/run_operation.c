@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "api/generator.h"
 #include "api/output/console_notes.h"
 #include "api/service_state.h"
 #include "base/machine.h"
@@ -166,6 +167,8 @@ static exit_code run_request(command *c, const command_route *request, pz_budget
     if (c->output && !check_output_file(c, request, &format)) {
         return EXIT_BAD_INPUT;
     }
+    bool as_json =
+        c->as_json || (is_generate(request->route.operation) && names_json_file(c->output));
     buffer held_output = {.budget = c->budget};
     command_run run = {.task = {.request = {.route = request->route,
                                             .query = c->options,
@@ -181,7 +184,7 @@ static exit_code run_request(command *c, const command_route *request, pz_budget
                        .command = c,
                        .printer = {.lock = PTHREAD_MUTEX_INITIALIZER,
                                    .budget = c->budget,
-                                   .as_json = c->as_json,
+                                   .as_json = as_json,
                                    .held_output = c->output ? &held_output : NULL}};
     if (!read_files(c, request, &run.task.body)) {
         return EXIT_BAD_INPUT;

@@ -9,7 +9,8 @@
 
 PZ_BEGIN_DECLS
 
-#define PZ_MAX_SEED ((UINT64_C(1) << 53) - 1) /* of the seeds that the library chooses */
+/* The seeds that the library chooses have at most 11 digits, which a spreadsheet keeps whole. */
+#define PZ_SEED_BITS 36
 #define PZ_MAX_PARTS 1000
 
 /* Every member may be left 0. */

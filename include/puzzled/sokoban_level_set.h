@@ -25,7 +25,7 @@ typedef struct {
 } pz_sokoban_level_set;
 
 /* Generates up to `count` levels, no two with the same canonical form. The first seed is that
- * of `options`, and the others are drawn from it, each below 2^53. It uses the threads that the
+ * of `options`, and the others are drawn from it, each below 2^36. It uses the threads that the
  * budget can lend. Unless the budget stops it, the levels are the same for any number of threads,
  * and a larger count only adds to them. */
 pz_sokoban_level_set pz_sokoban_generate_set(pz_budget *budget,

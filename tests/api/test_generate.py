@@ -147,12 +147,12 @@ def test_an_id_is_the_same_only_for_the_same_puzzle(server, puzzle, request_, tu
 
 
 @pytest.mark.parametrize("puzzle, fields, digest", [
-    ("tiles", {}, "d57e50e11a4a"),
-    ("tiles", {"rows": 4, "cols": 4, "min_cost": 25, "max_cost": 25}, "daf82582caf1"),
-    ("frogs", {"cups": 15}, "d4f85979333b"),
-    ("frogs", {"cups": 30, "colours": 4, "part": [2, 3]}, "73231b98494b"),
-    ("grid", {}, "7dc469bf185e"),
-    ("pacman", {"min_cost": 20}, "366b0acbd16b"),
+    ("tiles", {}, "a89733810133"),
+    ("tiles", {"rows": 4, "cols": 4, "min_cost": 25, "max_cost": 25}, "76a61d163114"),
+    ("frogs", {"cups": 15}, "78ed78bff6ec"),
+    ("frogs", {"cups": 30, "colours": 4, "part": [2, 3]}, "0a7d36191885"),
+    ("grid", {}, "58226585165d"),
+    ("pacman", {"min_cost": 20}, "58b1843fe404"),
 ])
 def test_a_seed_gives_its_pinned_puzzles(server, puzzle, fields, digest):
     """Whatever changes these must raise the generator's version, and say so in the changelog."""
@@ -192,10 +192,16 @@ def test_every_form_of_a_set_can_be_solved_for_its_costs(server, puzzle, tmp_pat
                     for kind in ("application/x-ndjson", "text/csv"))
     assert [json.loads(line) for line in lines.splitlines()] == made["levels"]
     assert [float(row["cost"]) for row in csv.DictReader(io.StringIO(table))] == costs
-    for name in ["set.csv", "set.jsonl"] + ["set.txt"] * (puzzle != "grid"):  # a grid's text has no start
+    assert all(len(row["seed"]) < 12 for row in csv.DictReader(io.StringIO(table)))  # a spreadsheet rounds longer ones
+
+    def written(name):
         subprocess.run([BUILD / "puzzle", "generate", puzzle, "--output", tmp_path / name,
                         *(f"--{name}={value}" for name, value in fields.items())], env=clean_environment(), check=True)
-        text = (tmp_path / name).read_bytes().decode()
+        return (tmp_path / name).read_bytes().decode()
+
+    assert json.loads(written("set.json")) == made
+    for name in ["set.csv", "set.jsonl"] + ["set.txt"] * (puzzle != "grid"):  # a grid's text has no start
+        text = written(name)
         assert text == {"set.csv": table, "set.jsonl": lines}.get(name, text)
         assert [each["cost"] for each in server.send(f"/v1/{puzzle}/batch", text)["results"]] == costs
 

@@ -10,6 +10,8 @@
 #include "api/puzzle.h"
 #include "json/writer.h"
 
+#define MAX_SEED ((INT64_C(1) << 53) - 1) /* a JavaScript number holds it exactly */
+
 enum { MAX_COUNT = 10000, MAX_CELLS_IN_SET = 1 << 24 };
 
 typedef struct {
@@ -51,12 +53,12 @@ static void read_seed(call *c, generate_request *request) {
         request->options.seed = is_random ? random : (uint32_t)pz_now_ns();
     } else if (json_is_number(json)) {
         int64_t seed = 0;
-        get_int(c, "seed", 0, (int64_t)PZ_MAX_SEED, &seed);
+        get_int(c, "seed", 0, MAX_SEED, &seed);
         request->options.seed = (uint64_t)seed;
     } else if (get_text(c, "seed", &text)) {
         double number = -1;
         bool is_number = pz_text_number(text, '.', &number) == text.size && number >= 0 &&
-                         number <= (double)PZ_MAX_SEED && number == floor(number);
+                         number <= (double)MAX_SEED && number == floor(number);
         request->options.seed = is_number ? (uint64_t)number : pz_seed_of_text(text);
         request->seed_text = is_number ? (pz_text){0} : text;
     }

@@ -20,7 +20,7 @@ static uint64_t hash_of(pz_text text) {
 }
 
 uint64_t pz_seed_of_text(pz_text text) {
-    return hash_of(text) & PZ_MAX_SEED;
+    return hash_of(text) >> (64 - PZ_SEED_BITS);
 }
 
 /* The copy has a NUL after it. */

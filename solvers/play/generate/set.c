@@ -85,11 +85,8 @@ static void borrow_idle_threads(set_builder *b) {
     }
 }
 
-/* 52 bits, so that a JavaScript number holds it exactly. */
 static uint64_t draw_seed(pz_random *random) {
-    enum { HALF_BITS = 26 };
-    uint64_t high = (uint64_t)random_between(random, 0, (1 << HALF_BITS) - 1);
-    return high << HALF_BITS | (uint64_t)random_between(random, 0, (1 << HALF_BITS) - 1);
+    return random_bits(random) >> (64 - PZ_SEED_BITS);
 }
 
 /* The first rounds are small, so that options that can't be met are noticed early. */
