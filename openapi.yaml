@@ -947,6 +947,7 @@ paths:
               properties:
                 goals: {anyOf: [{$ref: "#/components/schemas/Goals"}, {type: "null", title: Not given}]}
                 goal: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}], description: In place of `goals`.}
+                goal_m: {$ref: "#/components/schemas/Point"}
                 max_cost: {type: [number, "null"], minimum: 0, description: Cells that cost more count as having no way.}
             example: {grid: ["12301"], goals: [[0, 0]]}
       responses:
@@ -977,9 +978,10 @@ paths:
             schema:
               type: object
               allOf: [{$ref: "#/components/schemas/Ground"}, {$ref: "#/components/schemas/Limits"}]
-              required: [start, max_cost]
+              required: [max_cost]
               properties:
-                start: {$ref: "#/components/schemas/Position"}
+                start: {anyOf: [{$ref: "#/components/schemas/Position"}, {type: "null", title: Not given}], description: Required unless `start_m` is given.}
+                start_m: {$ref: "#/components/schemas/Point"}
                 max_cost: {type: number, minimum: 0}
             example: {grid: ["12301"], start: [0, 0], max_cost: 4}
       responses:

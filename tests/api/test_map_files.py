@@ -170,6 +170,19 @@ def test_positions_are_in_the_maps_metres(server, yaw, path):
     assert reply["path_m"] == path
 
 
+@pytest.mark.parametrize("yaw", ["0", "nan", "-nan"])
+def test_range_and_field_take_metres(server, yaw):
+    files = two_files(yaml(origin=f"[-1, 2, {yaw}]"), ROOM)
+    assert server.send("/v1/grid/range?start_m=-0.75,2.75&max_cost=1", files, FORM)["cells"] == [[0, 0, 0], [1, 0, 1]]
+    assert server.send("/v1/grid/field?goal_m=-0.75,2.75", files, FORM)["costs"][1] == [1, 2, 3]
+
+
+def test_a_robot_too_wide_for_its_start_is_told_so(server):
+    files = two_files(yaml(), ROOM)
+    reason = server.send("/v1/grid/solve?start=0,0&goal=1,2&robot_radius_m=0.3", files, FORM)["reason"]
+    assert reason["code"] == "start_on_wall" and "robot_radius_m" in reason["detail"]
+
+
 def test_a_robot_overlaps_no_wall(server):
     rng = random.Random(1)
     for radius in [0, 0.5, 0.6, 0.75, 1.5, 1.6, 2.2, 3, 40]:

@@ -20,7 +20,9 @@ static pz_result solve(pz_budget *budget, const void *self) {
     query.may_skip_cells = !puzzle->include_path && puzzle->frame.resolution == 0;
     pz_result result = pz_grid_solve(budget, puzzle->grid, &query);
     report_work(budget, puzzle, steps);
-    if (puzzle->query.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
+    if (puzzle->has_robot) {
+        explain_robot(budget, &result);
+    } else if (puzzle->query.change_count == 0 && !(puzzle->map && puzzle->map->base)) {
         explain_mask(budget, puzzle->grid, &puzzle->query, &result);
     }
     return result;

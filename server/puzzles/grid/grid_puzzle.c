@@ -168,6 +168,7 @@ const void *read_grid_puzzle(call *c) {
         read_query(c, &puzzle);
         read_blocked_and_changes(c, &puzzle);
         check_room_for_robot(c, &puzzle);
+        puzzle.has_robot = is_given(c, "robot_radius_m");
         puzzle.include_path = c->include_path;
         read_via(c, puzzle.grid, &puzzle.query);
         read_movement(c, puzzle.grid, &puzzle.query);

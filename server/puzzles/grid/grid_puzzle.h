@@ -16,6 +16,7 @@ typedef struct {
     bool is_drawn;                     /* `batch` is the copy that has them drawn in */
     const uint8_t *water;              /* see pz_grid_file */
     map_frame frame;
+    bool has_robot;    /* the cells too near a wall for `robot_radius_m` are walls in `grid` */
     bool include_path; /* as the call has it */
 
     /* Where the board is enough, a start or goal that was not given is PZ_NO_CELL. */

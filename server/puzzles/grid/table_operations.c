@@ -140,5 +140,6 @@ static bool write_range(buffer *out, call *c, const answer *a) {
     }
 
 const operation MATRIX = TABLE_OPERATION("matrix", write_matrix, "sources", "targets");
-const operation FIELD = TABLE_OPERATION("field", write_field, "goals", "goal", "max_cost");
-const operation RANGE = TABLE_OPERATION("range", write_range, "start", "max_cost");
+const operation FIELD =
+    TABLE_OPERATION("field", write_field, "goals", "goal", "goal_m", "max_cost");
+const operation RANGE = TABLE_OPERATION("range", write_range, "start", "start_m", "max_cost");

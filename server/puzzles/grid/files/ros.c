@@ -117,6 +117,18 @@ const pz_grid *keep_robot_clear(call *c, const map_frame *frame, const pz_grid *
     return is_whole ? pz_grid_finish(&builder) : NULL;
 }
 
+void explain_robot(pz_budget *budget, pz_result *result) {
+    if (result->status != PZ_UNSOLVABLE) {
+        return;
+    }
+    buffer detail = {.budget = budget};
+    put_format(&detail,
+               "%s Any cell within robot_radius_m of a wall, of unknown space or of the map's edge "
+               "counts as a wall.",
+               result->reason.detail);
+    result->reason.detail = buffer_string(&detail) ? detail.bytes : result->reason.detail;
+}
+
 bool get_point(call *c, const char *name, const map_frame *frame, const pz_grid *grid,
                pz_pos *cell) {
     double x = 0;

@@ -13,6 +13,9 @@ bool get_grey_costs(call *c, const ros_map *map, pz_grey_costs *costs);
  * would overlap a wall, or reach past the map's edge. */
 const pz_grid *keep_robot_clear(call *c, const map_frame *frame, const pz_grid *grid);
 
+/* Adds to the reason of an unsolvable result that such cells are walls. */
+void explain_robot(pz_budget *budget, pz_result *result);
+
 /* Sets `cell` to the one that holds the point in a field that is given, such as `start_m`. */
 bool get_point(call *c, const char *name, const map_frame *frame, const pz_grid *grid,
                pz_pos *cell);

@@ -126,14 +126,22 @@ static bool take_mode(call *c, const yaml_fields *f, ros_map *map) {
            refuse_key(c, MODE, "trinary, scale or raw");
 }
 
-static bool take_fields(call *c, const yaml_fields *f, ros_map *map) {
+/* ROS's map_saver writes that yaw for a map whose orientation was never set. */
+static void take_nan_as_no_turn(char *yaw) {
+    if (strcmp(yaw + (*yaw == '-'), "nan") == 0) {
+        memcpy(yaw, "0", sizeof "0");
+    }
+}
+
+static bool take_fields(call *c, yaml_fields *f, ros_map *map) {
+    take_nan_as_no_turn(f->values[ORIGIN][2]);
     double origin[3];
     double resolution = 0;
     if (!take_numbers(f, RESOLUTION, &resolution, 1) || resolution < 1e-9) {
         return refuse_key(c, RESOLUTION, "the metres of a pixel, such as 0.05");
     }
     if (!take_numbers(f, ORIGIN, origin, 3)) {
-        return refuse_key(c, ORIGIN, "[x, y, yaw]");
+        return refuse_key(c, ORIGIN, "three numbers, [x, y, yaw]");
     }
     map->frame = (map_frame){resolution, origin[0], origin[1], origin[2]};
     const char *negate = f->values[NEGATE][0];
