@@ -39,9 +39,9 @@ static bool take_as_companion(const command *c, const command_route *request,
 bool read_files(command *c, const command_route *request, buffer *body) {
     const puzzle_descriptor *puzzle = request->route.puzzle;
     const char *board_file = NULL;
-    for (size_t i = 0; puzzle->companion_field && i < c->option_count; i++) {
+    for (size_t i = 0; i < c->option_count; i++) {
         query_option *option = &c->options[i];
-        if (strcmp(option->name, "map") == 0) {
+        if (puzzle->companion_field && strcmp(option->name, "map") == 0) {
             board_file = option->value;
             if (!take_as_companion(c, request, option)) {
                 return false;

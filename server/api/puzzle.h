@@ -59,8 +59,9 @@ struct puzzle_descriptor {
     /* Optional: whether a body in JSON is a file that holds the board, and not a request. */
     bool (*is_json_file)(pz_text body);
 
-    /* Optional: the fields whose texts people keep in files beside the board's, ending in NULL; and
-     * the one that a file stands for, told from its start, or NULL if it is for none. */
+    /* Optional: the fields whose texts people keep in files beside the body's, ending in NULL.
+     * Optional too: the one that a file stands for, told from its start, or NULL if it is for none.
+     */
     const char *const *companion_fields;
     const char *(*companion_field)(pz_text file);
 

@@ -9,6 +9,7 @@ import pytest
 from harness import BUILD, started
 from spec import ROOT
 from stores import submit, when_over
+from test_uploads import FORM, form
 
 FOLDER = ROOT / "examples/puzzlescript"
 GAMES = {path.stem: path.read_text() for path in FOLDER.glob("*.txt")}
@@ -191,11 +192,22 @@ def test_the_action_key_under_noaction_is_an_illegal_move(server):
     assert ask(server, "grade", index=1, solution="xr", on_illegal="skip")["skipped"] == [0]
 
 
-def test_validate_warns_of_an_ignored_rule_also_once_the_game_is_remembered(server):
+def test_every_operation_warns_of_an_ignored_rule(server):
     game = ICE.replace("RULES\n", "RULES\n[ Rock ] -> [ Ice\n")
-    for _ in range(2):
-        [warning] = ask(server, "validate", game)["warnings"]
+    replies = [ask(server, "validate", game) for _ in range(2)] + ask(server, "batch", game)["results"]
+    for reply in replies + [ask(server, route, game, index=1) for route in ("solve", "hint", "analyze")]:
+        [warning] = reply["warnings"]
         assert (warning["code"], warning["line"]) == ("ignored_rule", line_of(game, "[ Rock ] -> [ Ice"))
+
+
+def test_a_game_is_a_second_file_beside_a_table_of_its_levels(server, tmp_path):
+    table = b"id,index\na,2\nb,1\n"
+    for parts, costs in [([("file", table, "set.csv")], [14, 3]), ([], [3, 14])]:
+        reply = server.send("/v1/puzzlescript/batch", form(*parts, ("game", ICE.encode(), "ice.txt")), FORM)
+        assert [each["cost"] for each in reply["results"]] == costs
+    (tmp_path / "set.csv").write_bytes(table)
+    command = [BUILD / "puzzle", "solve", "puzzlescript", tmp_path / "set.csv", "--game", FOLDER / "ice.txt"]
+    assert subprocess.run(command, capture_output=True, check=True).stdout == b"14\n3\n"
 
 
 def test_generate_says_what_it_cannot_do(server):

@@ -104,25 +104,27 @@ static bool name_companions(upload *u, form *f) {
     return true;
 }
 
-/* Finds the part that takes the place of the body: the one named "file" or after the puzzle's board
- * field, or else the only file. Leaves NULL if the form has only ordinary fields. */
+/* How plainly a part is the one that takes the place of the body; 0 if it is an ordinary field. */
+static int rank_as_body(const puzzle_descriptor *puzzle, const form_part *part) {
+    bool is_board = part->is_file && is_named(part, puzzle->board_field);
+    if (is_companion_field(puzzle, part->name)) {
+        return is_board;
+    }
+    return is_board || is_named(part, "file") ? 3 : part->is_file ? 2 : 0;
+}
+
+/* Leaves NULL if the form has only ordinary fields. */
 static bool find_main_part(upload *u, const form *f, const form_part **main_part) {
-    const char *board_field = u->request->route.puzzle->board_field;
-    const form_part *named = NULL;
-    const form_part *file = NULL;
-    size_t named_count = 0;
-    size_t file_count = 0;
+    int best = 1;
+    size_t candidates = 0;
     for (const form_part *part = f->parts; part < f->parts + f->count; part++) {
-        if (is_named(part, "file") || (part->is_file && is_named(part, board_field))) {
-            named = part;
-            named_count++;
-        } else if (part->is_file && !is_companion_field(u->request->route.puzzle, part->name)) {
-            file = part;
-            file_count++;
+        int rank = rank_as_body(u->request->route.puzzle, part);
+        if (rank >= best) {
+            candidates = rank > best ? 1 : candidates + 1;
+            best = rank;
+            *main_part = part;
         }
     }
-    *main_part = named ? named : file;
-    size_t candidates = named ? named_count : file_count;
     return candidates <= 1 ||
            refuse(&u->call, INVALID_REQUEST, NULL,
                   "The form has %zu files that could be the puzzle. Send one, named file.",

@@ -196,6 +196,7 @@ const puzzle_descriptor PUZZLESCRIPT = {
     .improve = improve,
     .wants_any_solution = wants_any_solution,
     .write_cache_key = write_cache_key,
+    .companion_fields = (const char *const[]){"game", NULL},
     .write_result = write_result,
     .generator = &PUZZLESCRIPT_GENERATOR,
     .describe = describe,

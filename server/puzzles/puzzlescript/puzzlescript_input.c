@@ -45,6 +45,16 @@ static void add_game_warnings(call *c, const compiled_game *compiled) {
     }
 }
 
+/* A rule that is ignored may be why a level can't be solved, so every operation says so. */
+static void add_ignored_rules(call *c, const compiled_game *compiled) {
+    for (size_t i = 0; i < compiled->warnings.count; i++) {
+        pz_fault *warning = &compiled->warnings.items[i];
+        if (strcmp(warning->code, "ignored_rule") == 0) {
+            copy_faults(c, &c->problem.report.warnings, &(pz_faults){.items = warning, .count = 1});
+        }
+    }
+}
+
 static held_game *hold_game(call *c, pz_text text) {
     held_game *held = call_allocate(c, sizeof *held);
     if (!held || !(held->compiled = hold_compiled_game(c, text))) {
@@ -156,6 +166,9 @@ bool read_game_and_level(call *c, puzzlescript_puzzle *puzzle) {
         return false;
     }
     puzzle->compiled = held->compiled;
+    if (c->operation != &VALIDATE) {
+        add_ignored_rules(c, held->compiled);
+    }
     const pz_puzzlescript_summary *summary = pz_puzzlescript_describe(held->compiled->game);
     if (summary->chance_line && !c->board_is_enough) {
         size_t known = c->problem.report.errors.count;
