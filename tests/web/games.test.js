@@ -91,10 +91,32 @@ test("a walk on a grid has to pass its stops", async (t) => {
   const user = await visit(t, linkTo("grid", "11\n11", { start: "0,0", goal: "0,1", via: "1,0" }));
   await user.choose("Play");
   await user.press("ArrowRight");
-  await user.sees(".caption", "Cost 1 after 1 step");
+  await user.sees(".caption", "Cost 1 after 1 step, but a stop is still to be passed");
+  await user.page.reload();
+  await user.sees(".caption", /^Cost 1 after/);
   await user.press("ArrowDown", "ArrowLeft", "ArrowUp", "ArrowRight");
   await user.sees(".review p", "You took a cost of 5, and the best is a cost of 3.");
 });
+
+for (const [options, keys] of [
+  [{ via: "0,2;0,1", via_order: "best" }, ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown"]],
+  [{ turn_cost: "5" }, ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown"]],
+  [{ one_way: "0,0,right;0,1,down" }, ["ArrowRight", "ArrowDown", "ArrowRight", "ArrowDown"]],
+  [{ links: "0,1,2,2,0" }, ["x", "ArrowRight", "x"]],
+  [{ diagonal: "always" }, ["PageDown", "PageDown"]],
+  [{ diagonal: "always", start: "2,0", goal: "0,2" }, ["PageUp", "PageUp"]],
+  [{ hex: "odd_r" }, ["PageDown", "PageDown", "ArrowRight"]],
+  [{ hex: "even_q", start: "2,2", goal: "0,0" }, ["Home", "Home", "ArrowUp"]],
+  [{ hex: "even_r", start: "0,2", goal: "2,1" }, ["End", "End"]],
+]) {
+  test(`a grid's par is reached by keys with ${new URLSearchParams(options)}`, async (t) => {
+    const user = await visit(t, linkTo("grid", "111\n111\n111", { start: "0,0", goal: "2,2", ...options }));
+    await user.sees(".par", /^Par/);
+    await user.choose("Play");
+    await user.press(...keys);
+    await user.sees(".review p", /^Perfect/);
+  });
+}
 
 test("moves that are made while the server is slow are played in order", CHROMIUM_ONLY, async (t) => {
   const user = await visit(t, linkTo("sokoban", CORRIDOR));

@@ -57,11 +57,24 @@ test("a mended level is saved in place of the faulty one, with its notes", CHROM
   await user.click("Broken");
   await user.paint("Goal", [1, 4]);
   await user.solve("2 moves");
-  await user.sees("tbody tr:last-child td:not(:last-child)", "2 BrokenMended 2 moves Proven optimal");
+  await user.sees("tbody tr:last-child td:not(:last-child)", "2 BrokenEdited 2 moves Proven optimal");
   assert.match(
     await savedPack(user),
     /\n\n######\n#@\$ \.#\n######\nTitle: Broken\nAuthor: Nobody\n\nSolution.*\nRR\n/,
   );
+});
+
+test("an edit of a valid level replaces it only on request", CHROMIUM_ONLY, async (t) => {
+  const user = await visit(t, "/");
+  await user.drop("set.sok", `${CORRIDOR}\nTitle: Corridor\n\n${ROOM}\nTitle: Room\n`);
+  await user.sees(COSTS, "1 move 2 moves");
+  await user.click("Room");
+  await user.paint("Wall", [1, 4]);
+  await user.solve("2 moves");
+  assert.ok((await savedPack(user)).includes(ROOM));
+  await user.click("Replace the row with my edit");
+  await user.sees("tbody tr:last-child td:not(:last-child)", "2 RoomEdited 2 moves Proven optimal");
+  assert.ok((await savedPack(user)).includes(ROOM.replace("#    #", "#   ##")));
 });
 
 test("a pack is solved again for pushes, and each row keeps its game", async (t) => {

@@ -115,3 +115,17 @@ test("a cell that two legs explore is counted once", async (t) => {
   const user = await visit(t, linkTo("grid", "11111", options));
   await user.sees(".caption", "Cost 8 after 8 steps, with 5 cells explored");
 });
+
+test("on small cells, a click beside the start paints, and a drag from there moves the start", async (t) => {
+  const user = await visit(t, "/#grid");
+  await user.drop("field.txt", `${"1".repeat(300)}\n`.repeat(300));
+  await user.sees(".cost", "Cost 598");
+  const start = user.page.getByLabel("Start at");
+  await user.enter(start, "20,20");
+  const solves = user.record("/solve");
+  await user.paint("Wall", [22, 22]);
+  await eventually(() => solves.some(({ changes, grid }) => changes?.length === 1 || grid?.[22][22] === "0"), true);
+  assert.equal(await start.inputValue(), "20,20");
+  await user.paint("Wall", [22, 21], [100, 100]);
+  await eventually(() => start.inputValue(), "100,100");
+});

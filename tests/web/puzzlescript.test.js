@@ -1,7 +1,7 @@
 // The PuzzleScript page: a game's text, its levels, and playing them.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, linkTo, visit } from "./visit.js";
+import { CHROMIUM_ONLY, eventually, linkTo, visit } from "./visit.js";
 
 const [PLAYER, CRATE, GROUND] = ["#0000ff", "#ff8800", "#eeeeee"];
 const GAME = `title Crates
@@ -116,6 +116,24 @@ test("a generated level is added to the pasted game, and to its link", async (t)
   await user.sees(".stage h2", "Level 3");
   const other = await visit(t, `/${new URL(await user.copy("Copy link")).hash}`);
   await other.sees(".stage h2, .par", `Level 3 ${await user.text(".par")}`);
+});
+
+test("the levels keep their games and pars when one is generated", CHROMIUM_ONLY, async (t) => {
+  const user = await visit(t, "/#puzzlescript");
+  await user.drop("crates.txt", GAME.replace("PCT..", "PCT..\n.....\n....."));
+  await user.sees(".tally", "2 of 2 tried, 2 solved");
+  await user.click("Level 1");
+  await user.press("ArrowDown");
+  await user.sees(".caption", "Move 1 of 1");
+  const batches = user.record("/batch");
+  await user.click("Today's puzzle");
+  await user.sees(".pack h2, .tally", "crates.txt 3 of 3 tried, 3 solved");
+  assert.deepEqual(
+    batches.flatMap(({ items }) => items.map(({ index }) => index)),
+    [3],
+  );
+  await user.click("Level 1");
+  await user.sees(".caption", "Move 1 of 1");
 });
 
 test("a game of chance is drawn, and says by its line why it has no par", async (t) => {

@@ -48,7 +48,7 @@ static bool check_direction(call *c, const pz_grid_query *query, const char *fie
     }
     return refuse(
         c, INVALID_REQUEST, field,
-        "In %s, the direction is %s, but with %s %s no step goes that way.%s", field,
+        "In %s, the direction is \"%s\", but with %s %s no step goes that way.%s", field,
         name_of(heading), query->hex ? "hex" : "diagonal",
         query->hex ? HEX_LAYOUTS[query->hex] : DIAGONALS[query->diagonal],
         query->hex ? " The slanting steps are up_left, up_right, down_left and down_right." : "");

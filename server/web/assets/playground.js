@@ -65,6 +65,7 @@ function workspaceOf(puzzle) {
     workspaces.set(puzzle, workspace);
     workspace.model.watch(saveSoon);
     addresses.set(puzzle, restore(workspace.model, workspace.solver) ?? "");
+    if (workspace.model.draft.played.length) workspace.stage.startPlaying();
   }
   return workspace;
 }

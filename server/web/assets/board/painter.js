@@ -3,7 +3,7 @@ import { isRead } from "../model/draft.js";
 import { segments } from "../ui/controls.js";
 import { h, isShortcut } from "../ui/dom.js";
 import { theme } from "../ui/theme.js";
-import { ARROW_KEYS, beside, between, isSame } from "./cells.js";
+import { ARROW_KEYS, beside, between, distance, isSame } from "./cells.js";
 import { Pen } from "./pen.js";
 
 /** @import { Draft } from "../model/draft.js" */
@@ -18,6 +18,8 @@ const ICON_PIXELS = 48;
 /** How near a piece the pointer must be to drag it, in CSS pixels. Small cells can't be hit exactly. */
 const FINGER_REACH = 24;
 const MOUSE_REACH = 10;
+/** In CSS pixels. A pointer that has moved less has only clicked. */
+const SHORTEST_DRAG = 4;
 const HELP = "Click or drag to paint, or use the arrow keys and Space.";
 
 /** Sends `change` when another brush is chosen. */
@@ -29,6 +31,8 @@ export class Painter extends EventTarget {
   #cursor = [0, 0];
   /** @type {Stroke | undefined} */
   #stroke;
+  /** @type {PointerEvent | undefined} a press beside a piece, until it turns out to be a click or to drag the piece */
+  #undecided;
   #speech = h("span", { class: "unseen", "aria-live": "polite" });
 
   /**
@@ -81,9 +85,8 @@ export class Painter extends EventTarget {
    * The tool that drags the piece under the pointer, if there is one.
    * @param {PointerEvent} event
    */
-  #grabbedBy(event) {
+  #grabbedBy(event, reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH) {
     const { puzzle, draft } = this.#model;
-    const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
     return puzzle.grab?.(draft, this.#homeOf(this.#view.cellAt(event)), reach / this.#view.cellSize, this.brush);
   }
 
@@ -96,7 +99,8 @@ export class Painter extends EventTarget {
     const brush = this.#grabbedBy(event) ?? this.brush;
     this.#stroke = { brush, draftBefore: this.#model.draft, first: cell, last: cell };
     this.#model.isPainting = true;
-    this.#paint(this.#stroke, [cell]);
+    this.#undecided = brush !== this.brush && !this.#grabbedBy(event, 0) ? event : undefined;
+    if (!this.#undecided) this.#paint(this.#stroke, [cell]);
   }
 
   /** @param {PointerEvent} event */
@@ -109,12 +113,16 @@ export class Painter extends EventTarget {
     }
     const cell = this.#view.cellAt(event);
     if (!event.isPrimary || !this.#canPaint || isSame(cell, stroke.last)) return;
+    const press = this.#undecided;
+    if (press && distance([press.y, press.x], [event.y, event.x]) < SHORTEST_DRAG) return;
+    this.#undecided = undefined;
     this.#paint(stroke, stroke.brush.movesPiece ? [cell] : lineOfCells(stroke.last, cell));
     stroke.last = cell;
   }
 
   #endStroke() {
     if (!this.#stroke) return;
+    if (this.#undecided) this.#paint({ ...this.#stroke, brush: this.brush }, [this.#stroke.first]);
     this.#stroke = undefined;
     this.#model.isPainting = false;
     this.#model.notify();

@@ -28,7 +28,7 @@ import { boardKey } from "../board/cells.js";
 /**
  * A game that the user's text defines, with its rules and its levels.
  * @typedef {object} Definition
- * @property {string} id differs for each reading of a text
+ * @property {string} id is the same only for texts with the same rules
  * @property {string} text
  * @property {number} levelCount
  * @property {any} summary the `game` that `validate` gave

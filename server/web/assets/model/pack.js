@@ -2,7 +2,7 @@
 import { streamBatch } from "../api/client.js";
 import { withRetries } from "../api/failures.js";
 import { boardKey } from "../board/cells.js";
-import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.js";
+import { bestOf, isFinal, isValid, requestKey, settingsOf, storedOutcome } from "./draft.js";
 
 /** @import { Fault, ItemResult, Outcome } from "../api/client.js" */
 /** @import { Cells } from "../board/cells.js" */
@@ -19,7 +19,7 @@ import { bestOf, isFinal, requestKey, settingsOf, storedOutcome } from "./draft.
  * @property {string} [solution] the best that was known before this pack's searches
  * @property {string[]} [otherSolutions] those that were found with other settings
  * @property {Move[]} [played] the user's game
- * @property {boolean} [isMended] it was faulty, and `cells` is what the user has made of it
+ * @property {boolean} [isEdited] `cells` is what the user has made of it
  * @property {string} [error] why it can't be solved
  * @property {string} [warning] what the server had to assume when it read this item
  * @property {number} [duplicateOf] the place of an earlier item that is the same puzzle
@@ -144,14 +144,45 @@ export class Pack {
    * Keeps what the user has done with an item: a game, or the mending of its faults.
    * @param {Draft} draft one that was opened from this pack
    */
-  takeWork({ place = -1, cells, played, validation }) {
-    const item = this.items[place];
-    if (!item || validation?.errors.length !== 0) return;
-    if ((item.error || item.isMended) && boardKey(cells) !== boardKey(item.cells)) {
-      Object.assign(item, { cells, isMended: true, error: undefined, solution: undefined, otherSolutions: undefined });
-      this.#register(item);
+  takeWork(draft) {
+    const item = this.items[draft.place ?? -1];
+    if (!item || !isValid(draft)) return;
+    if (item.error || item.isEdited) this.takeEdit(draft);
+    if (!this.lacksEdit(draft)) item.played = draft.played;
+  }
+
+  /**
+   * Whether a draft from this pack is a valid board other than its item's.
+   * @param {Draft} draft
+   */
+  lacksEdit(draft) {
+    const item = this.items[draft.place ?? -1];
+    return item !== undefined && isValid(draft) && boardKey(draft.cells) !== boardKey(item.cells);
+  }
+
+  /**
+   * Puts a draft's board in place of its item's.
+   * @param {Draft} draft
+   */
+  takeEdit(draft) {
+    if (!this.lacksEdit(draft)) return;
+    const { cells, place = -1 } = draft;
+    const cleared = { error: undefined, solution: undefined, otherSolutions: undefined, duplicateOf: undefined };
+    this.#register(Object.assign(this.items[place], { cells, isEdited: true, ...cleared }));
+  }
+
+  /**
+   * Takes the games and the answers of the puzzles that an earlier pack has too.
+   * @param {Pack} earlier
+   */
+  inherit(earlier) {
+    const games = new Map(earlier.items.map((item) => [earlier.#keys.get(item), item.played]));
+    for (const [item, key] of this.#keys) {
+      const answer = earlier.answers.get(key);
+      item.played = games.get(key);
+      if (answer) this.answers.set(key, bestOf(this.answers.get(key), answer));
+      if (answer && isFinal(answer)) this.#tried.add(key);
     }
-    if (boardKey(cells) === boardKey(item.cells)) item.played = played;
   }
 
   /** @param {PackItem} item */
@@ -202,7 +233,7 @@ export class Pack {
   async solveRound(signal, onResult) {
     // A file that can hold solutions is itself the first batch, so that the server starts from them. Any other is sent
     // as items, which also carry what the file does not say, such as the tiles' goal.
-    const isAsRead = !this.wasStarted && !this.items.some((item) => item.isMended);
+    const isAsRead = !this.wasStarted && !this.items.some((item) => item.isEdited);
     const source = isAsRead && this.#puzzle.packTools ? this.source : undefined;
     this.wasStarted = true;
     const { untried, unfinished } = this;
@@ -229,7 +260,7 @@ export class Pack {
     return withRetries(signal, async (onRecovery) => {
       if (!waiting.size) return;
       const sent = source ? this.items : [...waiting];
-      // An item may be mended while the batch runs.
+      // An item may be edited while the batch runs.
       const keys = sent.map((item) => this.#keys.get(item));
       const call = source
         ? { body: source.bytes ?? source.text, query: { ...query, ...source.options } }

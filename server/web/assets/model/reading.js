@@ -30,7 +30,7 @@ export function validateDrafts(model) {
     task.run(subject, async (signal) => {
       const reply = await validate(puzzle, draft, signal);
       // The settings may have changed meanwhile, so the reply is applied to the model's draft of now.
-      if (!signal.aborted) model.complete(findingsOf(puzzle, model.draft, reply));
+      if (!signal.aborted) model.complete(findingsOf(model, reply));
     });
   });
 }
@@ -48,8 +48,8 @@ function isBlank({ text, bytes }) {
 /** @param {Puzzle} puzzle @param {Draft} draft @param {AbortSignal} signal @returns {Promise<Reply>} */
 async function validate(puzzle, draft, signal) {
   const { source } = draft;
-  if (source && isBlank(source))
-    return refusal("empty_body", "The text is empty. Paint on the board, or paste a puzzle.");
+  const remedy = puzzle.editor ? "Paste a game." : "Paint on the board, or paste a puzzle.";
+  if (source && isBlank(source)) return refusal("empty_body", `The text is empty. ${remedy}`);
   const body = source ? (source.bytes ?? source.text) : puzzle.request(draft);
   // Which of a level's stored solutions is the best depends on the objective.
   const { objective } = settingsOf(puzzle, draft.options);
@@ -74,12 +74,11 @@ function refusalOf(error) {
 /**
  * What a reply from `validate` adds to its draft. Of a text with many puzzles, the one that the option `index`
  * names is shown, or else the first valid one.
- * @param {Puzzle} puzzle
- * @param {Draft} draft
+ * @param {Model} model
  * @param {Reply} reply
  * @returns {Partial<Draft>}
  */
-function findingsOf(puzzle, draft, reply) {
+function findingsOf({ puzzle, draft, history, position }, reply) {
   const { errors, warnings } = reply;
   const boards = puzzle.levelsOf?.(reply, draft) ?? reply.boards ?? [];
   const { source } = draft;
@@ -97,5 +96,8 @@ function findingsOf(puzzle, draft, reply) {
   if (warning) validation.warnings.push(warning);
   if (boards.length === 1 && !read.definition) return { ...read, title: title || draft.title, validation };
   const pack = Pack.fromReading(puzzle, { ...draft, validation }, boards, [...errors, ...warnings]);
-  return { ...read, title: pack.items[place].title, validation, pack, place };
+  const earlier = history.slice(0, position).findLast((each) => each.pack)?.pack;
+  if (earlier) pack.inherit(earlier);
+  const { title: itemTitle, played = draft.played } = pack.items[place];
+  return { ...read, title: itemTitle, played, validation, pack, place };
 }

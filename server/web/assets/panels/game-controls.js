@@ -16,6 +16,8 @@ import { keepsArrowKeys } from "../ui/focus.js";
 const SHORTEST_SWIPE = 20;
 const PLAYED_FROM = "body, a, button, summary, select, [type=checkbox], [type=radio], [type=range], .surface";
 const TAKE_BACK_KEYS = ["z", "Z", "Backspace"];
+/** @type {Record<string, number[] | undefined>} the corners of a keypad, with their ways down and right */
+const SLANT_KEYS = { Home: [-1, -1], PageUp: [-1, 1], End: [1, -1], PageDown: [1, 1] };
 
 export class GameControls {
   #model;
@@ -133,8 +135,10 @@ export class GameControls {
   #onKey(event) {
     const target = /** @type {Element} */ (event.target);
     if (!this.#canPlay || !target.matches(PLAYED_FROM) || keepsArrowKeys(target) || isShortcut(event)) return;
-    const direction = ARROW_KEYS[event.key];
+    const [direction, way] = [ARROW_KEYS[event.key], SLANT_KEYS[event.key]];
+    const { slant } = this.#model.puzzle.game;
     if (direction) this.#move(direction);
+    else if (way && slant) this.#try((draft, played) => slant(draft, played, way));
     else if (TAKE_BACK_KEYS.includes(event.key)) this.takeBack(1);
     else if (event.key.toLowerCase() === "x" && !this.#action.hidden) this.#act();
     else if (/^[1-9]$/.test(event.key) && !target.matches("select")) this.#count = Number(event.key);

@@ -32,6 +32,7 @@ export class PackTable {
   #progress = h("progress", { "aria-label": "Puzzles tried" });
   #action = button("", () => (this.#isSolving ? this.#stop() : this.#solve()));
   #again = button("Solve again with these settings", () => this.#solveAgain());
+  #takeEdit = button("Replace the row with my edit", () => this.#replaceRow());
   #save = button("Save with solutions", () => this.#download(), "save");
   #close = iconButton("Close the table", () => this.#model.change({ pack: undefined }), "close");
   #head = h("tr");
@@ -44,7 +45,7 @@ export class PackTable {
       "div",
       { class: "spread" },
       this.#title,
-      h("div", { class: "row" }, this.#tally, this.#action, this.#again, this.#save, this.#close),
+      h("div", { class: "row" }, this.#tally, this.#action, this.#again, this.#takeEdit, this.#save, this.#close),
     ),
     this.#progress,
     h("div", { class: "scroller" }, h("table", {}, h("thead", {}, this.#head), this.#rows), this.#more),
@@ -107,6 +108,13 @@ export class PackTable {
     this.#model.change({ pack: pack?.withSettings(options) });
   }
 
+  #replaceRow() {
+    const { draft, key = "", answer } = this.#model;
+    this.#pack?.takeEdit(draft);
+    if (answer) this.#pack?.addAnswer(key, answer);
+    this.#model.notify();
+  }
+
   #stop() {
     this.#solving.stop();
     this.#isSolving = false;
@@ -144,6 +152,7 @@ export class PackTable {
     this.#tally.textContent = `${figure(tried)} of ${figure(items.length)} tried, ${figure(solved)} solved`;
     this.#action.hidden = !this.#isSolving && !untried.length && !unfinished.length;
     this.#again.hidden = !pack.differsIn(this.#model.draft.options);
+    this.#takeEdit.hidden = !pack.lacksEdit(this.#model.draft);
     if (this.#isSolving) this.#action.textContent = "Stop";
     else if (untried.length) this.#action.textContent = `Go on with the other ${figure(untried.length)}`;
     else this.#action.textContent = `Search longer for ${figure(unfinished.length)}`;
@@ -182,17 +191,17 @@ export class PackTable {
       },
     );
     const showNotes = whenChanged(
-      (/** @type {number | undefined} */ duplicateOf, /** @type {boolean | undefined} */ isMended) =>
+      (/** @type {number | undefined} */ duplicateOf, /** @type {boolean | undefined} */ isEdited) =>
         fill(
           notes,
-          isMended && badge("quiet", "Mended"),
+          isEdited && badge("quiet", "Edited"),
           duplicateOf !== undefined && badge("open", `Same as no. ${figure(duplicateOf + 1)}`),
           item.warning && h("p", { class: "open" }, item.warning),
         ),
     );
     this.#rowUpdaters.push(() => {
       showResult(pack.answerOf(item), item.error, this.#isSolving);
-      showNotes(item.duplicateOf, item.isMended);
+      showNotes(item.duplicateOf, item.isEdited);
     });
   }
 

@@ -198,7 +198,7 @@ export class Stage extends EventTarget {
       ...blamed.map((cell) => ({ cell, detail: reason })),
       ...overlays.flatMap(({ marks = [] }) => marks),
     ]);
-    const [headline, detail] = replay?.caption(at) ?? ["", this.painter.help];
+    const [headline, detail] = replay?.caption(at) ?? ["", draft.cells.length ? this.painter.help : ""];
     fill(this.#caption, headline && h("strong", {}, headline), " ", h("span", {}, detail));
     this.dispatchEvent(new Event("draw"));
   }

@@ -63,6 +63,7 @@ import { drawPlayIcon } from "../board/symbols.js";
  * @typedef {object} Game
  * @property {(draft: Draft, played: Move[], direction: string, count: number) => Move[]} move what an arrow key or a
  *   swipe tries after `played`. `count` is the digit that was typed before it, or 1
+ * @property {(draft: Draft, played: Move[], way: number[]) => Move[]} [slant] what a key for a diagonal tries
  * @property {(draft: Draft, played: Move[], cell: Cell) => Move[]} [tap] what a click on a cell tries
  * @property {Action} [action]
  * @property {(draft: Draft, moves: Move[], judge: Judge) => Replay} replay

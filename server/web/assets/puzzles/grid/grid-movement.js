@@ -126,6 +126,18 @@ function directionOfDrag(options, from, to) {
   return nameOf(sides.reduce((best, side) => (distance(side, way) < distance(best, way) ? side : best)));
 }
 
+/**
+ * The neighbour that lies slantwise from a cell, among squares or hexagons.
+ * @param {Options} options
+ * @param {Cell} from
+ * @param {number[]} way such as `[-1, 1]` for up and right
+ */
+export function slantwiseOf(options, from, way) {
+  const { placeOf, cellAt, sides } = layoutOf(options);
+  const step = sides.find((side) => nameOf(side) === nameOf(way)) ?? way;
+  return cellAt(placeOf(from).map((each, axis) => each + step[axis]));
+}
+
 /** @type {Brush} */
 const ONE_WAY = {
   label: "One-way",

@@ -95,6 +95,7 @@ const SETTINGS = [
       ["given", "As placed"],
       ["best", "Best order"],
     ],
+    isRule: true,
     appliesTo: ({ via }) => Boolean(via),
   },
   { ...switchSetting("smooth", "Path", "By cells", "Smoothed"), appliesTo: hasSquares },
@@ -226,7 +227,9 @@ export const grid = {
     ...["1", "3", "6", "9"].map((cost) => costBrush(`Cost ${cost}`, cost)),
     ...MARKER_BRUSHES,
     ...MOVEMENT_BRUSHES,
-    playBrush("Walk to the goal with the arrow keys, or click the next cell."),
+    playBrush(
+      "Walk to the goal with the arrow keys, or click the next cell. Home, End, Page Up and Page Down go slantwise.",
+    ),
   ],
   newBoard: resized([], [13, 21], "1"),
   adaptNewBoard: (cells, options) => ({ options: withEnds({ cells, options }) }),

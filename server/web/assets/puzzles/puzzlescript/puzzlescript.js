@@ -34,9 +34,15 @@ function cellsOf({ kinds, cells, changes = [] }, moveCount = 0) {
   return rows;
 }
 
-/** @param {Reply} reply @param {Draft} draft @returns {ReadBoard[]} */
-function levelsOf({ boards = [], game }, { source }) {
-  const id = String(crypto.getRandomValues(new Uint32Array(2)));
+/**
+ * A text that only adds levels to the earlier one keeps its id, and so its levels keep their answers and games.
+ * @param {Reply} reply
+ * @param {Draft} draft
+ * @returns {ReadBoard[]}
+ */
+function levelsOf({ boards = [], game }, { source, definition: earlier }) {
+  const onlyAdds = earlier?.text && `${source?.text}\n\n`.startsWith(`${earlier.text.trimEnd()}\n\n`);
+  const id = onlyAdds ? earlier.id : String(crypto.getRandomValues(new Uint32Array(2)));
   const definition = { id, text: source?.text, levelCount: boards.length, summary: game };
   return boards.map((board, i) => ({
     ...board,
@@ -81,9 +87,10 @@ function template(draft, par = 0) {
  * @param {{level: string[]}} reply
  * @param {Draft} draft
  */
-function withNewLevel({ level }, draft) {
-  const { text, levelCount } = /** @type {Definition} */ (draft.definition);
-  return { source: { text: `${text.trimEnd()}\n\n${level.join("\n")}\n` }, options: { index: String(levelCount + 1) } };
+function withNewLevel({ level }, { definition, pack }) {
+  const { text, levelCount } = /** @type {Definition} */ (definition);
+  const source = { text: `${text.trimEnd()}\n\n${level.join("\n")}\n` };
+  return { title: pack?.title, source, definition, options: { index: String(levelCount + 1) } };
 }
 
 /** @type {Puzzle} */

@@ -35,21 +35,21 @@ async function fetchSok(call, signal) {
 }
 
 /**
- * Puts the rows of the mended levels in place of the faulty ones. The text around them stays. They are in xsb, so
+ * Puts the rows of the edited levels in place of the file's. The text around them stays. They are in xsb, so
  * a pack that needed options to be read has all its rows replaced, and needs none afterwards.
  * @param {string} text the pack's
  * @param {Pack} pack
  * @param {AbortSignal} signal
  */
-async function withMendedLevels(text, { source, items }, signal) {
+async function withEditedLevels(text, { source, items }, signal) {
   const query = { ...source?.options, include_board: true };
   const replacesAll = Object.values(source?.options ?? {}).some((value) => value && value !== "auto");
   const { boards } = await request("v1/sokoban/validate", { body: text, query, signal, workMs: BATCH_MS });
   const lines = text.split(/(?<=\n|\r(?!\n))/);
   const [lineEnd] = /\r\n?|\n/.exec(text) ?? ["\n"];
-  for (const [place, { isMended, cells }] of [...items.entries()].reverse()) {
+  for (const [place, { isEdited, cells }] of [...items.entries()].reverse()) {
     const { line, line_count: count, valid } = boards[place];
-    const isReplaced = isMended || (replacesAll && valid);
+    const isReplaced = isEdited || (replacesAll && valid);
     if (isReplaced) lines.splice(line - 1, count, ...rowsOf(cells).map((row) => row + lineEnd));
   }
   return lines.join("");
@@ -73,9 +73,9 @@ export const PACK_TOOLS = {
 
   async withSolutions(pack, signal) {
     const { text, charset } = await sokOf(pack, signal);
-    const hasMended = pack.items.some((item) => item.isMended);
-    let level = hasMended ? await withMendedLevels(text, pack, signal) : text;
-    const query = hasMended ? {} : pack.source?.options;
+    const hasEdited = pack.items.some((item) => item.isEdited);
+    let level = hasEdited ? await withEditedLevels(text, pack, signal) : text;
+    const query = hasEdited ? {} : pack.source?.options;
     // A request adds one solution to each level, and a level may have one for each objective.
     const solutions = pack.items.map((item) => pack.solutionsOf(item));
     while (solutions.some((each) => each.length)) {
