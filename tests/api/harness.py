@@ -21,6 +21,7 @@ PATIENCE = 60
 # HARD has a solution at once but is never proven. SLOW_LEVEL has none within a millisecond.
 SLOW_LEVEL = {"level": "40#|#@37-#|#-18($-)-#|#38-#|#-18($-)-#|#38-#|#36.--#|40#"}
 HARD = {"start": "ABCDEFGHIJKLMNOPQRSTUVWXYZ*", "goal": "*ZYXWVUTSRQPONMLKJIHGFEDCBA"}
+HUNGRY = {"start": "ABCDEFGHIJKLMN*", "goal": "*NMLKJIHGFEDCBA", "time_limit_ms": 60000}  # soon fills 16 MB
 EASY = {"start": "*WWBB", "goal": "WWBB*"}
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import EASY, HARD, wait_until
+from harness import EASY, HARD, HUNGRY, wait_until
 from stores import ENDLESS, ROOMY, events_of, job_when, submit, when_over, when_searching
 
 REQUESTS = [
@@ -180,8 +180,8 @@ def test_a_job_pauses_for_direct_requests(store):
 
 def test_jobs_leave_half_of_the_memory(store):
     with store.serve("--memory-mb", 16) as server:
-        job = when_over(server, submit(server, "frogs/solve", ENDLESS))["result"]
-        direct = server.send("/v1/frogs/solve", HARD | {"time_limit_ms": 60000})
+        job = when_over(server, submit(server, "frogs/solve", HUNGRY))["result"]
+        direct = server.send("/v1/frogs/solve", HUNGRY)
     assert job["stopped_by"] == direct["stopped_by"] == "memory"
     assert job["stats"]["expanded"] < direct["stats"]["expanded"]
 

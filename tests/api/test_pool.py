@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from harness import EASY, HARD, PATIENCE, Reply, started, wait_until
+from harness import EASY, HARD, HUNGRY, PATIENCE, Reply, started, wait_until
 
 SOLVE = "/v1/frogs/solve"
 
@@ -100,7 +100,7 @@ def test_a_half_close_gets_the_best_solution_so_far(server):
 
 def test_the_memory_pool_bounds_searches_and_uploads():
     with started("--memory-mb", 16) as server:
-        assert server.send(SOLVE, HARD | {"time_limit_ms": 60000})["stopped_by"] == "memory"
+        assert server.send(SOLVE, HUNGRY)["stopped_by"] == "memory"
         assert server.send("/v1/pacman/solve", b"." * (20 << 20))["code"] == "overloaded"
         assert server.send(SOLVE, EASY)["cost"] == 2
 
