@@ -22,6 +22,7 @@ def test_an_example_works(server, tmp_path, command, shown):
     command = command.replace("curl ", "curl --fail --noproxy '*' ")
     output = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", command], text=True, cwd=tmp_path)
     assert output and '"unknown"' not in output
+    assert "text/x-sok" not in command or "\nSolution" in output
     if shown:
         assert json.loads(output) | {"stats": None} == json.loads(shown) | {"stats": None}
 

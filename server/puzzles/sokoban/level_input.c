@@ -17,6 +17,12 @@ static bool was_flattened(const call *c) {
             text_holds_string(c->text, "hhh"));
 }
 
+/* Rows that had been joined would have walls between them, and "#@$.#" has none. */
+static bool is_one_walled_row(pz_text text) {
+    return text.size > 2 && text.bytes[0] == '#' &&
+           memchr(text.bytes + 1, '#', text.size - 1) == text_end(text) - 1;
+}
+
 const pz_sokoban_level *read_level(call *c, pz_notation notation) {
     pz_report *report = &c->problem.report;
     pz_text text = {0};
@@ -35,7 +41,8 @@ const pz_sokoban_level *read_level(call *c, pz_notation notation) {
                  : pz_sokoban_read(c->budget, text, notation, &c->reading, report);
     refuse_board(c, "level", known);
     pz_pos size = level ? pz_sokoban_size(level) : (pz_pos){0};
-    return check_line_breaks(c, size.row) && check_cell_count(c, size.col) ? level : NULL;
+    bool is_whole = (level && is_one_walled_row(c->text)) || check_line_breaks(c, size.row);
+    return is_whole && check_cell_count(c, size.col) ? level : NULL;
 }
 
 const pz_draft *read_draft(call *c, pz_notation notation) {

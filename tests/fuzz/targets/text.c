@@ -4,6 +4,7 @@
 
 #include "fuzz/exchange.h"
 #include "fuzz/fuzz.h"
+#include "text/lines.h"
 #include "json/writer.h"
 
 enum { MOST_MOVES_COMPARED = 1 << 16 };
@@ -103,6 +104,17 @@ static bool is_beyond_grammar(pz_budget *budget, pz_text input) {
             (has_mark || strlen(joined) != input.size || !is_valid_utf8(input)));
 }
 
+/* Such a count may be refused, since it may belong to the move before it. */
+static bool has_count_before_blank(pz_budget *budget, pz_text text) {
+    EXPECT(pz_text_tidy(budget, &text));
+    for (size_t i = 1; i < text.size; i++) {
+        if (is_digit(text.bytes[i - 1]) && is_white_space(text.bytes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_moves(pz_budget *budget, pz_text input) {
     pz_budget *brief = brief_budget(&(int){8});
     pz_report report = {0};
@@ -113,7 +125,8 @@ static void check_moves(pz_budget *budget, pz_text input) {
         if (is_beyond_grammar(budget, input)) {
             EXPECT(!moves || !moves[strspn(moves, "lurdLURD")]);
         } else if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
-            EXPECT(moves && strcmp(moves, in_lurd(&expected)) == 0);
+            EXPECT(moves ? strcmp(moves, in_lurd(&expected)) == 0
+                         : has_count_before_blank(budget, input));
         } else {
             /* Only an empty group can be counted past what is compared, and give little. */
             EXPECT(!moves || strlen(moves) > MOST_MOVES_COMPARED ||
