@@ -16,6 +16,8 @@ BUILD = Path(sys.argv[1])
 PASSED = BUILD / "passed"
 TIDY = ["clang-tidy", "-p", str(BUILD), "--quiet"]
 VERSION = subprocess.check_output([*TIDY, "--version"])
+# The analyser allocates so much that huge pages make it a tenth faster.
+TIDY_ENVIRONMENT = os.environ | {"GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={64 << 20}"}
 COMMANDS = json.loads((BUILD / "compile_commands.json").read_text())
 
 
@@ -34,7 +36,7 @@ def passes(source: Path) -> bool:
     key = fingerprint(source)
     if key and (PASSED / key).exists():
         return True
-    check = subprocess.run([*TIDY, source], capture_output=True, text=True)
+    check = subprocess.run([*TIDY, source], capture_output=True, text=True, env=TIDY_ENVIRONMENT)
     if check.returncode:
         print(check.stdout + check.stderr, end="", flush=True)
     elif key and key == fingerprint(source):  # it may have been edited meanwhile
