@@ -35,16 +35,6 @@ static bool same_faults(const pz_faults *a, const pz_faults *b) {
     return a->count == b->count;
 }
 
-/* jansson reads a number such as 1e-400 as 0, so only the scan can refuse it. */
-static bool has_underflow(const pz_faults *faults) {
-    for (size_t i = 0; i < faults->count; i++) {
-        if (strstr(faults->items[i].detail, "too small to tell from 0")) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_plain_matrix(const json_t *rows) {
     for (size_t r = 0; r < json_array_size(rows); r++) {
         const json_t *row = json_array_get(rows, r);
@@ -70,7 +60,7 @@ static bool compare_matrix(pz_budget *budget, const json_span *span, const json_
     pz_report converted = {0};
     const pz_grid *quick = scan_matrix(budget, span, NULL, &scanned);
     const pz_grid *slow = convert_matrix(budget, rows, NULL, &converted);
-    EXPECT(same_faults(&scanned.errors, &converted.errors) || has_underflow(&scanned.errors));
+    EXPECT(same_faults(&scanned.errors, &converted.errors));
     expect_fair_report(quick != NULL, &scanned);
     EXPECT(!quick || same_grid(quick, slow));
     return true;

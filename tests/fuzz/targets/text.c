@@ -104,11 +104,16 @@ static bool is_beyond_grammar(pz_budget *budget, pz_text input) {
             (has_mark || strlen(joined) != input.size || !is_valid_utf8(input)));
 }
 
-/* Such a count may be refused, since it may belong to the move before it. */
-static bool has_count_before_blank(pz_budget *budget, pz_text text) {
+/* Whether a count stands between a lone letter and white space, and so may belong to that letter.
+ */
+static bool has_count_in_doubt(pz_budget *budget, pz_text text) {
     EXPECT(pz_text_tidy(budget, &text));
     for (size_t i = 1; i < text.size; i++) {
-        if (is_digit(text.bytes[i - 1]) && is_white_space(text.bytes[i])) {
+        pz_text before = first_bytes(text, i);
+        before.size -= span_at_end(before, is_digit);
+        bool ends_count = before.size < i && is_white_space(text.bytes[i]);
+        before.size -= span_at_end(before, is_blank);
+        if (ends_count && span_at_end(before, is_letter) == 1) {
             return true;
         }
     }
@@ -126,7 +131,7 @@ static void check_moves(pz_budget *budget, pz_text input) {
             EXPECT(!moves || !moves[strspn(moves, "lurdLURD")]);
         } else if (expand(&(const char *){without_blanks(budget, input)}, &expected, 0)) {
             EXPECT(moves ? strcmp(moves, in_lurd(&expected)) == 0
-                         : has_count_before_blank(budget, input));
+                         : has_count_in_doubt(budget, input));
         } else {
             /* Only an empty group can be counted past what is compared, and give little. */
             EXPECT(!moves || strlen(moves) > MOST_MOVES_COMPARED ||
