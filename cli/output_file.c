@@ -13,17 +13,9 @@
 #include "api/batch/batch_formats.h"
 #include "console.h"
 
-static bool has_ending(const char *path, const char *ending) {
-    const char *own = strrchr(path, '.');
+bool has_ending(const char *path, const char *ending) {
+    const char *own = path ? strrchr(path, '.') : NULL;
     return own && strcasecmp(own, ending) == 0;
-}
-
-bool names_png_file(const char *path) {
-    return path && has_ending(path, ".png");
-}
-
-bool names_json_file(const char *path) {
-    return path && has_ending(path, ".json");
 }
 
 static bool find_format(const char *path, const api_route *route, reply_format *format) {

@@ -10,9 +10,8 @@
  * destroy the input. For a batch it sets `format` by the file's ending. */
 bool check_output_file(const command *c, const command_route *request, reply_format *format);
 
-/* Whether a path, which may be NULL, ends in ".png", or in ".json". */
-bool names_png_file(const char *path);
-bool names_json_file(const char *path);
+/* Whether a path, which may be NULL, has an ending such as ".png", in either case. */
+bool has_ending(const char *path, const char *ending);
 
 /* Writes a temporary file in the same folder, and renames it over `path`. A file that is replaced
  * keeps its permissions, and a symbolic link is followed. */

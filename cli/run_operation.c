@@ -168,13 +168,13 @@ static exit_code run_request(command *c, const command_route *request, pz_budget
         return EXIT_BAD_INPUT;
     }
     bool as_json =
-        c->as_json || (is_generate(request->route.operation) && names_json_file(c->output));
+        c->as_json || (is_generate(request->route.operation) && has_ending(c->output, ".json"));
     buffer held_output = {.budget = c->budget};
     command_run run = {.task = {.request = {.route = request->route,
                                             .query = c->options,
                                             .query_count = c->option_count,
                                             .format = format,
-                                            .prefers_png = names_png_file(c->output),
+                                            .prefers_png = has_ending(c->output, ".png"),
                                             .is_from_command_line = true},
                                 .reply = {.body = {.budget = task_budget}},
                                 .body = {.budget = task_budget},

@@ -49,7 +49,7 @@ static bool is_step_number(const number_reader *r, size_t number) {
            is_one_of(after.bytes[0], "0123456789[(");
 }
 
-/* Unlike gaps put the numbers in groups, as in "(2, 0), (4, 2)" or "2->0, 4->2". */
+/* Gaps of different kinds group the numbers, as in "(2, 0), (4, 2)" or "2->0, 4->2". */
 static bool check_gap(number_reader *r) {
     r->first_gap = r->numbers.count == 1 ? r->gap : r->first_gap;
     bool is_grouped = r->per_move == 1 && r->numbers.count > 1 && r->gap != r->first_gap;

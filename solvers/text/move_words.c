@@ -305,6 +305,7 @@ static bool take_next(speller *s) {
 }
 
 bool pz_spell_as_letters(pz_reader *reader, pz_move_vocabulary vocabulary, pz_text *text) {
+    /* A number and an arrow of one byte each may gain a blank between them. */
     char *letters = PZ_NEW(&reader->budget->kept, char, text->size + text->size / 2 + 1);
     speller s = {reader, vocabulary, *text, *text, .out = letters};
     while (letters && s.rest.size > 0) {

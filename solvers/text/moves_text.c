@@ -95,10 +95,11 @@ static bool read_character(moves_reader *r, char c) {
 static bool read_moves(moves_reader *r, pz_text text) {
     for (size_t i = 0; i < text.size; i++) {
         char c = text.bytes[i];
-        if (r->count && is_digit(c) && i > 0 && is_blank(text.bytes[i - 1])) {
+        bool follows_count_and_blank = r->count && i > 0 && is_blank(text.bytes[i - 1]);
+        if (follows_count_and_blank && is_digit(c)) {
             return refuse(r, "a number after a number. Leave out any numbers of steps");
         }
-        if (r->count && r->has_numbers && is_letter(c) && is_blank(text.bytes[i - (i > 0)])) {
+        if (follows_count_and_blank && r->has_numbers && is_letter(c)) {
             return refuse_numbered_piece(r);
         }
         if (!pz_spend(r->reader.budget, 1) || (!is_white_space(c) && !read_character(r, c))) {

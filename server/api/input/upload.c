@@ -104,21 +104,26 @@ static bool name_companions(upload *u, form *f) {
     return true;
 }
 
-/* How plainly a part is the one that takes the place of the body; 0 if it is an ordinary field. */
-static int rank_as_body(const puzzle_descriptor *puzzle, const form_part *part) {
+/* How plainly a part is the one that takes the place of the body, from not at all. */
+typedef enum { ORDINARY_FIELD, BOARD_AS_COMPANION, ANY_FILE, NAMED_FILE } body_rank;
+
+static body_rank rank_as_body(const puzzle_descriptor *puzzle, const form_part *part) {
     bool is_board = part->is_file && is_named(part, puzzle->board_field);
     if (is_companion_field(puzzle, part->name)) {
-        return is_board;
+        return is_board ? BOARD_AS_COMPANION : ORDINARY_FIELD;
     }
-    return is_board || is_named(part, "file") ? 3 : part->is_file ? 2 : 0;
+    if (is_board || is_named(part, "file")) {
+        return NAMED_FILE;
+    }
+    return part->is_file ? ANY_FILE : ORDINARY_FIELD;
 }
 
 /* Leaves NULL if the form has only ordinary fields. */
 static bool find_main_part(upload *u, const form *f, const form_part **main_part) {
-    int best = 1;
+    body_rank best = BOARD_AS_COMPANION;
     size_t candidates = 0;
     for (const form_part *part = f->parts; part < f->parts + f->count; part++) {
-        int rank = rank_as_body(u->request->route.puzzle, part);
+        body_rank rank = rank_as_body(u->request->route.puzzle, part);
         if (rank >= best) {
             candidates = rank > best ? 1 : candidates + 1;
             best = rank;
